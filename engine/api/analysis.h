@@ -1,0 +1,90 @@
+// An analysis is a pure function of files and a setup, so storing those two stores it (docs/api.md).
+#pragma once
+
+#include "api/inputs.h"
+#include "base/json.h"
+#include "schedule/finding.h"
+#include "schedule/graph.h"
+#include "schedule/schedule.h"
+
+typedef struct Source Source;
+
+// Something among the files that can be analysed: a kernel, a task graph, a log.
+typedef struct {
+    const Source *source;
+    const Input *input; // the chief file
+    const char *name;   // such as a kernel's; with the file's path it makes the id
+    const char *title;
+    const char *detail; // or NULL
+    // The highest is analysed when the setup names none. A task graph has 30, a kernel 20, a profile 10.
+    int priority;
+    const char *id; // filled in by subjects_list
+} Subject;
+
+typedef LIST(Subject) Subjects;
+
+// A line in the details of an event.
+typedef struct {
+    const char *name, *value;
+} Detail;
+
+typedef struct {
+    const char *title;
+    LIST(Detail) details;
+    const char *opens; // JSON: members to add to the setup to look inside this event, or NULL
+} EventDetails;
+
+typedef struct Analysis {
+    Arena *arena;
+    const char *slot;
+    const cJSON *setup;
+    Inputs inputs;
+    Subject subject;
+    LIST(const Schedule *) schedules; // the first is shown first; there may be none
+    Findings findings;
+    Strings notes; // what a reader should know about the files, such as a log that was cut off
+    void *state;   // the source's own
+    struct Attachment *attachments;
+} Analysis;
+
+// engine/api/sources/NAME.c defines `const Source NAME_source`; the build lists them.
+struct Source {
+    const char *name;
+    void (*list)(Arena *arena, Inputs inputs, Subjects *subjects);
+    // Allocates in analysis->arena.
+    void (*analyse)(Analysis *analysis);
+    void (*report)(const Analysis *analysis, Json report);
+    // The rest are optional. `describe` is for the schedules that this source made.
+    void (*describe)(Arena *arena, const Analysis *analysis, const Schedule *schedule, uint32_t event,
+                     EventDetails *details);
+    // `name` is an id from the report's "graphs", and `open` lists the folded nodes to open.
+    const Graph *(*graph)(Arena *arena, Analysis *analysis, const char *name, Strings open);
+};
+
+// Adds to the analyses of any source: measured beside modelled, findings, source lines.
+// engine/api/extensions/NAME.c defines `const Extension NAME_extension`. Every member is optional.
+typedef struct {
+    int order; // lowest first
+    void (*analyse)(Analysis *analysis);
+    void (*report)(const Analysis *analysis, Json report);
+    void (*describe)(Arena *arena, const Analysis *analysis, const Schedule *schedule, uint32_t event,
+                     EventDetails *details);
+    // NULL if the name is not this extension's.
+    const Graph *(*graph)(Arena *arena, Analysis *analysis, const char *name, Strings open);
+} Extension;
+
+Subjects subjects_list(Arena *arena, Inputs inputs);
+// The analysis lives in a new child of `arena`, and borrows the inputs.
+Analysis *analysis_make(Arena *arena, Inputs inputs, const cJSON *setup);
+void analysis_report(const Analysis *analysis, Json report);
+EventDetails analysis_describe(Arena *arena, const Analysis *analysis, const Schedule *schedule,
+                               uint32_t event);
+const Graph *analysis_graph(Arena *arena, Analysis *analysis, const char *name, Strings open);
+
+// State that an extension keeps with an analysis. `key` is any address that is the extension's own.
+void analysis_attach(Analysis *analysis, const void *key, void *state);
+void *analysis_attached(const Analysis *analysis, const void *key);
+
+void details_add(Arena *arena, EventDetails *details, const char *name, const char *value);
+// Lists a graph that can be asked for.
+void report_offer_graph(Json report, const char *id, const char *title);

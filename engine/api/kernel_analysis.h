@@ -1,0 +1,12 @@
+#pragma once
+
+#include "api/analysis.h"
+#include "kernel/kernel.h"
+
+// NULL for an analysis of anything else.
+const KernelModel *analysis_kernel(const Analysis *analysis);
+
+// The kernel that an input of kind "kernel" holds.
+static inline const KernelFile *input_kernel_file(const Input *input) {
+    return input->parsed;
+}

@@ -1,0 +1,120 @@
+#include "api/session.h"
+
+#include "base/limits.h"
+
+#include <string.h>
+
+Inputs session_add_file(Request *request, const char *path, Bytes bytes) {
+    Pipescope *session = request->session;
+    Arena *arena = arena_new(request->arena);
+    uint32_t next_id = session->next_input_id;
+    Inputs added = {0};
+    inputs_read(arena, path, bytes, &next_id, &added);
+    if (session->inputs.count + added.count > LIMIT_FILES)
+        fail_as(arena, FAILURE_LIMIT, "%s: more than the limit of %d files would be open", path, LIMIT_FILES);
+    inputs_to_json(added, json_add_array(request->answer, "files"));
+    LIST_RESERVE(session->arena, session->inputs, session->inputs.count + added.count);
+    LIST_EACH (input, added)
+        session->inputs.items[session->inputs.count++] = *input;
+    session->next_input_id = next_id;
+    arena_adopt(session->arena, arena);
+    return added;
+}
+
+static size_t slot_index(const Pipescope *session, const char *slot) {
+    size_t index = 0;
+    while (index < session->analyses.count && strcmp(session->analyses.items[index]->slot, slot) != 0)
+        index++;
+    return index;
+}
+
+void session_keep(Request *request, Analysis *analysis, const char *slot) {
+    Pipescope *session = request->session;
+    analysis->slot = arena_string(analysis->arena, slot);
+    size_t index = slot_index(session, slot);
+    if (index == session->analyses.count) {
+        LIST_ADD(session->arena, session->analyses, analysis);
+    } else {
+        arena_free(session->analyses.items[index]->arena);
+        session->analyses.items[index] = analysis;
+    }
+    arena_adopt(session->arena, analysis->arena);
+}
+
+static bool uses_arena(const Analysis *analysis, const Arena *arena) {
+    LIST_EACH (input, analysis->inputs)
+        if ((*input)->arena == arena)
+            return true;
+    return false;
+}
+
+void session_remove_file(Pipescope *session, const Input *input) {
+    Arena *arena = input->arena;
+    size_t kept = 0;
+    LIST_EACH (analysis, session->analyses) {
+        if (uses_arena(*analysis, arena))
+            arena_free((*analysis)->arena);
+        else
+            session->analyses.items[kept++] = *analysis;
+    }
+    session->analyses.count = kept;
+    kept = 0;
+    LIST_EACH (other, session->inputs)
+        if ((*other)->arena != arena)
+            session->inputs.items[kept++] = *other;
+    session->inputs.count = kept;
+    arena_free(arena);
+}
+
+void inputs_to_json(Inputs inputs, Json files) {
+    LIST_EACH (entry, inputs) {
+        const Input *input = *entry;
+        Json file = json_add_object(files, NULL);
+        json_add_integer(file, "id", input->id);
+        json_add_string(file, "path", input->path);
+        json_add_string(file, "kind", input->kind);
+        json_add_integer(file, "bytes", (int64_t)input->bytes.size);
+        json_add_string(file, "problem", input->problem);
+        if (input->container)
+            json_add_integer(file, "container", input->container->id);
+    }
+}
+
+Inputs request_inputs(Request *request) {
+    const cJSON *ids = json_array_or_null(request->arena, request->name, request->json, "files");
+    if (!ids)
+        return request->session->inputs;
+    Map wanted = {0};
+    JSON_EACH (item, ids) {
+        uint64_t id;
+        if (!json_integer(item, &id))
+            fail(request->arena, "%s: \"files\" must list file ids", request->name);
+        map_put(request->arena, &wanted, id, 0);
+    }
+    Inputs chosen = {0};
+    LIST_EACH (entry, request->session->inputs) {
+        const Input *holder = *entry;
+        while (holder && map_get(&wanted, holder->id) == NONE)
+            holder = holder->container;
+        if (holder)
+            LIST_ADD(request->arena, chosen, *entry);
+    }
+    return chosen;
+}
+
+Analysis *request_analysis(Request *request, const char *key) {
+    const char *slot = json_string_or(request->arena, request->name, request->json, key, "main");
+    size_t index = slot_index(request->session, slot);
+    if (index == request->session->analyses.count)
+        fail(request->arena, "%s: there is no analysis named \"%s\"; send \"analyze\" first", request->name,
+             slot);
+    return request->session->analyses.items[index];
+}
+
+const Schedule *request_schedule(Request *request, const Analysis *analysis) {
+    const char *id = json_string_or(request->arena, request->name, request->json, "schedule", NULL);
+    LIST_EACH (schedule, analysis->schedules)
+        if (!id || strcmp((*schedule)->id, id) == 0)
+            return *schedule;
+    fail(request->arena, "%s has no such timeline", analysis->subject.title);
+}

@@ -1,0 +1,57 @@
+// What stands behind the public header: files, analyses by slot name, and the request being answered.
+#pragma once
+
+#include "api/analysis.h"
+#include "base/failure.h"
+#include "pipescope.h"
+
+typedef enum { COLUMN_U8, COLUMN_U16, COLUMN_U32, COLUMN_F64 } ColumnType;
+
+typedef struct {
+    const char *name;
+    ColumnType type;
+    size_t count;
+    void *data;
+} Column;
+
+typedef struct {
+    Pipescope *session;
+    Arena *arena;     // freed at the next call, or at once if this one fails
+    const char *name; // the query's, for messages
+    const cJSON *json;
+    Json answer;
+    LIST(Column) columns;
+} Request;
+
+// engine/api/requests/NAME.c defines `const RequestType NAME_requests[]`, ended by {0}.
+typedef struct {
+    const char *name;
+    void (*answer)(Request *request);
+} RequestType;
+
+struct Pipescope {
+    Context context;
+    Arena *arena;
+    Inputs inputs;
+    uint32_t next_input_id;
+    LIST(Analysis *) analyses;
+    Request request;
+    char failure_answer[7 * sizeof(Failure)]; // written without allocating
+};
+
+// Adds a file and what it holds, all or nothing. Returns the inputs that were added.
+Inputs session_add_file(Request *request, const char *path, Bytes bytes);
+// Takes over an analysis made in the request's arena, in place of the slot's last. It cannot fail afterwards.
+void session_keep(Request *request, Analysis *analysis, const char *slot);
+// Frees the inputs that came with one file, and every analysis that used them.
+void session_remove_file(Pipescope *session, const Input *input);
+void inputs_to_json(Inputs inputs, Json files);
+
+// The inputs whose ids the request's "files" lists, with all that they hold; else every input.
+Inputs request_inputs(Request *request);
+// The analysis in the slot that this member names; "main" if it is absent.
+Analysis *request_analysis(Request *request, const char *key);
+// The schedule that the request's "schedule" names; else the first.
+const Schedule *request_schedule(Request *request, const Analysis *analysis);
+// Bulk numbers for the answer, zeroed. They cross as typed arrays if the request has "columns": "binary".
+void *request_add_column(Request *request, const char *name, ColumnType type, size_t count);

@@ -1,0 +1,164 @@
+#include "base/failure.h"
+#include "base/json.h"
+#include "base/limits.h"
+#include "base/text.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+enum { MOST_EXACT_DIGITS = 15 };
+
+static const char *after_string(const char *at, const char *end) {
+    for (at++; at < end && *at != '"'; at++)
+        at += *at == '\\' && at + 1 < end;
+    return at + (at < end);
+}
+
+static const char *after_number(const char *at, const char *end, bool *is_long_integer) {
+    const char *digits = at + (*at == '-');
+    for (at = digits; at < end && isdigit((unsigned char)*at);)
+        at++;
+    const char *digits_end = at;
+    while (at < end && *at && strchr("0123456789.eE+-", *at))
+        at++;
+    *is_long_integer = at == digits_end && at - digits > MOST_EXACT_DIGITS;
+    return at;
+}
+
+// Checks the nesting too, since cJSON recurses. Leaves `quoted` empty if no integer is long.
+static void quote_long_integers(const char *name, const char *text, const char *end, Text *quoted) {
+    const char *copied = text;
+    int depth = 0;
+    for (const char *at = text; at < end;) {
+        if (*at == '"') {
+            at = after_string(at, end);
+        } else if (*at == '-' || isdigit((unsigned char)*at)) {
+            const char *start = at;
+            bool is_long;
+            at = after_number(at, end, &is_long);
+            if (is_long) {
+                text_add_bytes(quoted, copied, (size_t)(start - copied));
+                text_printf(quoted, "\"%.*s\"", (int)(at - start), start);
+                copied = at;
+            }
+        } else {
+            depth += (*at == '[' || *at == '{') - (*at == ']' || *at == '}');
+            if (depth > LIMIT_JSON_DEPTH)
+                fail_as(quoted->arena, FAILURE_LIMIT, "%s: JSON is nested deeper than the limit of %d", name,
+                        LIMIT_JSON_DEPTH);
+            at++;
+        }
+    }
+    if (copied != text)
+        text_add_bytes(quoted, copied, (size_t)(end - copied));
+}
+
+static const char *after_space(const char *at, const char *end) {
+    while (at < end && isspace((unsigned char)*at))
+        at++;
+    return at;
+}
+
+static _Noreturn void fail_on_syntax(Arena *arena, const char *name, const char *text, const char *stop,
+                                     const char *end) {
+    uint32_t line = 1, column = 1;
+    for (; text < stop; text++) {
+        line += *text == '\n';
+        column = *text == '\n' ? 1 : column + 1;
+    }
+    if (stop + 1 >= end || after_space(stop, end) == end)
+        fail_at(arena, line, column, "%s: line %u: the JSON is cut short or ends wrongly", name, line);
+    fail_at(arena, line, column, "%s: line %u, column %u: this is not valid JSON", name, line, column);
+}
+
+static void release_tree(void *tree) {
+    cJSON_Delete(tree);
+}
+
+cJSON *json_parse_substring(Arena *arena, const char *name, const char *text, size_t length) {
+    void **tree = arena_on_free(arena, release_tree);
+    Arena *scratch = arena_new(arena);
+    Text quoted = text_new(scratch);
+    quote_long_integers(name, text, text + length, &quoted);
+    if (quoted.count) {
+        text = quoted.items;
+        length = quoted.count;
+    }
+    const char *stop = text, *end = text + length;
+    *tree = cJSON_ParseWithLengthOpts(text, length, &stop, false);
+    if (!*tree || (stop = after_space(stop, end)) != end)
+        fail_on_syntax(arena, name, text, stop, end);
+    arena_free(scratch);
+    return *tree;
+}
+
+cJSON *json_parse(Arena *arena, const char *name, const char *text) {
+    return json_parse_substring(arena, name, text, strlen(text));
+}
+
+const cJSON *json_get(const cJSON *object, const char *key) {
+    if (!cJSON_IsObject(object))
+        return NULL;
+    const cJSON *member = cJSON_GetObjectItemCaseSensitive(object, key);
+    if (!member)
+        member = cJSON_GetObjectItem(object, key);
+    return cJSON_IsNull(member) ? NULL : member;
+}
+
+bool json_integer(const cJSON *item, uint64_t *value) {
+    if (cJSON_IsString(item) || cJSON_IsRaw(item))
+        return parse_integer(item->valuestring, value);
+    if (!cJSON_IsNumber(item) || !(fabs(item->valuedouble) <= 0x1p53) ||
+        item->valuedouble != floor(item->valuedouble))
+        return false;
+    *value = (uint64_t)(int64_t)item->valuedouble;
+    return true;
+}
+
+const char *json_string_or(Arena *arena, const char *where, const cJSON *object, const char *key,
+                           const char *fallback) {
+    const cJSON *member = json_get(object, key);
+    if (member && !cJSON_IsString(member))
+        fail(arena, "%s: \"%s\" must be a string", where, key);
+    return member ? member->valuestring : fallback;
+}
+
+const char *json_required_string(Arena *arena, const char *where, const cJSON *object, const char *key) {
+    const char *string = json_string_or(arena, where, object, key, NULL);
+    if (!string)
+        fail(arena, "%s: \"%s\" is missing", where, key);
+    return string;
+}
+
+double json_number_or(Arena *arena, const char *where, const cJSON *object, const char *key,
+                      double fallback) {
+    const cJSON *member = json_get(object, key);
+    if (member && !(cJSON_IsNumber(member) && isfinite(member->valuedouble)))
+        fail(arena, "%s: \"%s\" must be a number", where, key);
+    return member ? member->valuedouble : fallback;
+}
+
+uint64_t json_count_or(Arena *arena, const char *where, const cJSON *object, const char *key,
+                       uint64_t fallback, uint64_t most) {
+    const cJSON *member = json_get(object, key);
+    uint64_t count = fallback;
+    if (member && (!json_integer(member, &count) || count > most))
+        fail(arena, "%s: \"%s\" must be a whole number from 0 to %" PRIu64, where, key, most);
+    return count;
+}
+
+bool json_bool_or(Arena *arena, const char *where, const cJSON *object, const char *key, bool fallback) {
+    const cJSON *member = json_get(object, key);
+    if (member && !cJSON_IsBool(member))
+        fail(arena, "%s: \"%s\" must be true or false", where, key);
+    return member ? cJSON_IsTrue(member) : fallback;
+}
+
+const cJSON *json_array_or_null(Arena *arena, const char *where, const cJSON *object, const char *key) {
+    const cJSON *member = json_get(object, key);
+    if (member && !cJSON_IsArray(member))
+        fail(arena, "%s: \"%s\" must be an array", where, key);
+    return member;
+}

@@ -1,0 +1,18 @@
+// What the engine refuses, in one place. docs/limits.md lists the same figures for users.
+// A limit that concerns one reader alone stands in that reader's header.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define MEBIBYTE ((size_t)1 << 20)
+
+#define LIMIT_MEMORY_BYTES (1800 * MEBIBYTE) // below the 2 GiB that a WebAssembly module gets
+#define LIMIT_FILE_BYTES (512 * MEBIBYTE)
+#define LIMIT_FILES 20000
+#define LIMIT_CONTAINER_DEPTH 4 // an archive in an archive in ...
+#define LIMIT_JSON_DEPTH 200
+#define LIMIT_BLOCKS 65535
+#define LIMIT_INSTRUCTIONS ((uint64_t)100000000) // of one launch, unless the setup raises it
+#define LIMIT_DETAILED_EVENTS 1500000            // past this, some blocks keep only their totals
+#define LIMIT_LANES 65535

@@ -1,0 +1,103 @@
+#include "base/text.h"
+
+#include "base/list.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+Text text_new(Arena *arena) {
+    return (Text){.arena = arena};
+}
+
+void text_add_bytes(Text *text, const void *bytes, size_t size) {
+    LIST_RESERVE(text->arena, *text, text->count + size + 1);
+    if (size)
+        memcpy(text->items + text->count, bytes, size);
+    text->count += size;
+}
+
+void text_add(Text *text, const char *string) {
+    text_add_bytes(text, string, strlen(string));
+}
+
+void text_add_char(Text *text, char character) {
+    LIST_ADD(text->arena, *text, character);
+}
+
+void text_vprintf(Text *text, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    char first_try[256];
+    int length = vsnprintf(first_try, sizeof first_try, format, again);
+    va_end(again);
+    if (length < (int)sizeof first_try) {
+        text_add_bytes(text, first_try, (size_t)MAX(length, 0));
+        return;
+    }
+    LIST_RESERVE(text->arena, *text, text->count + (size_t)length + 1);
+    vsnprintf(text->items + text->count, (size_t)length + 1, format, arguments);
+    text->count += (size_t)length;
+}
+
+void text_printf(Text *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(text, format, arguments);
+    va_end(arguments);
+}
+
+char *text_string(Text *text) {
+    LIST_RESERVE(text->arena, *text, text->count + 1);
+    text->items[text->count] = 0;
+    return text->items;
+}
+
+char *format_string(Arena *arena, const char *format, ...) {
+    Text text = text_new(arena);
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&text, format, arguments);
+    va_end(arguments);
+    return text_string(&text);
+}
+
+bool starts_with_word(const char *text, const char *prefix) {
+    for (; *prefix; text++, prefix++)
+        if (tolower((unsigned char)*text) != tolower((unsigned char)*prefix))
+            return false;
+    return true;
+}
+
+bool same_word(const char *a, const char *b) {
+    return starts_with_word(a, b) && a[strlen(b)] == 0;
+}
+
+bool ends_with_word(const char *text, const char *suffix) {
+    size_t length = strlen(text), suffix_length = strlen(suffix);
+    return length >= suffix_length && starts_with_word(text + length - suffix_length, suffix);
+}
+
+const char *base_name(const char *path) {
+    const char *name = path;
+    for (; *path; path++)
+        if (*path == '/' || *path == '\\')
+            name = path + 1;
+    return name;
+}
+
+bool parse_integer(const char *text, uint64_t *value) {
+    bool negative = *text == '-';
+    text += negative || *text == '+';
+    if (!isdigit((unsigned char)*text))
+        return false;
+    char *end;
+    errno = 0;
+    uint64_t magnitude = strtoull(text, &end, starts_with_word(text, "0x") ? 16 : 10);
+    if (errno || *end || (negative && magnitude > (uint64_t)INT64_MAX + 1))
+        return false;
+    *value = negative ? 0 - magnitude : magnitude;
+    return true;
+}

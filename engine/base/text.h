@@ -1,0 +1,45 @@
+// Building strings, and reading text as people save it.
+#pragma once
+
+#include "base/bytes.h"
+
+#include <stdarg.h>
+
+typedef struct {
+    Arena *arena;
+    char *items;
+    size_t count, capacity;
+} Text;
+
+Text text_new(Arena *arena);
+void text_add(Text *text, const char *string);
+void text_add_bytes(Text *text, const void *bytes, size_t size);
+void text_add_char(Text *text, char character);
+void text_printf(Text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void text_vprintf(Text *text, const char *format, va_list arguments);
+// Valid until the text next grows.
+char *text_string(Text *text) __attribute__((returns_nonnull));
+
+// For what is never translated; `say` (base/words.h) is for sentences.
+char *format_string(Arena *arena, const char *format, ...)
+    __attribute__((format(printf, 2, 3), returns_nonnull));
+
+// UTF-8 with LF line ends and no BOM, from UTF-8 or UTF-16 with any line ends. NULL for binary data.
+// `bytes` must be followed by a NUL, so that clean text needs no copy.
+const char *text_decode(Arena *arena, Bytes bytes);
+// The string itself, or a copy with U+FFFD for each byte that is not UTF-8.
+const char *text_as_utf8(Arena *arena, const char *string);
+
+// In place and without allocating, with a question mark for each such byte.
+void text_mend_utf8(char *string);
+
+// These three ignore ASCII case.
+bool same_word(const char *a, const char *b);
+bool starts_with_word(const char *text, const char *prefix);
+bool ends_with_word(const char *text, const char *suffix);
+
+// What follows the last slash or backslash.
+const char *base_name(const char *path);
+
+// Decimal or 0x hexadecimal, whole string. A minus sign gives two's complement.
+bool parse_integer(const char *text, uint64_t *value);

@@ -1,0 +1,80 @@
+// The command line: the only part that does I/O. It speaks to the engine through the public header.
+// A command gives up by `fail`, which prints the cause and exits with status 2.
+#pragma once
+
+#include "base/failure.h"
+#include "base/json.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "pipescope.h"
+
+enum { EXIT_ANALYSED = 0, EXIT_GATE_TRIPPED = 1, EXIT_BAD_INPUT = 2 };
+
+typedef struct {
+    const char *name;  // with its dashes
+    const char *value; // what the help calls its value, or NULL for a switch
+    const char *help;
+} Option;
+
+typedef struct {
+    const char *name, *value;
+} GivenOption;
+
+typedef struct {
+    Arena *arena;
+    Pipescope *session;
+    Strings operands;
+    LIST(GivenOption) options;
+    bool shows_progress;
+    double next_progress_seconds;
+} Cli;
+
+// engine/cli/commands/NAME.c defines `const Command NAME_command`; the build lists them.
+typedef struct {
+    const char *name, *operands, *summary;
+    const Option *options;        // ended by {0}; or NULL
+    const Option *shared_options; // a second such list, such as SETUP_OPTIONS
+    const char *examples;         // or NULL
+    int (*run)(Cli *cli);
+} Command;
+
+// A part of the terminal report. engine/cli/sections/NAME.c defines `const ReportSection NAME_section`.
+typedef struct {
+    int order;                                    // lowest first; the verdict is 10, notes are 90
+    void (*print)(Cli *cli, const cJSON *report); // prints nothing if the report lacks its part
+} ReportSection;
+
+extern const Command *const COMMANDS[];
+extern const ReportSection *const SECTIONS[];
+
+void cli_read_arguments(Cli *cli, const Command *command, int count, char **arguments);
+void cli_print_help(const Command *command);
+// The last value given, "" for a switch, or NULL.
+const char *cli_option(const Cli *cli, const char *name);
+Strings cli_option_values(const Cli *cli, const char *name);
+
+// "-" is standard input. The bytes are followed by a NUL.
+Bytes cli_read_file(Cli *cli, const char *path);
+const char *cli_read_text(Cli *cli, const char *path);
+// "-" is standard output.
+void cli_write_file(Cli *cli, const char *path, Bytes bytes);
+// Adds a file, or every file below a folder, and appends their ids to `ids` if that has a node.
+void cli_add_path(Cli *cli, const char *path, Json ids);
+
+Json cli_new_request(Cli *cli, const char *query);
+// The answer, as text that lasts until the next request, or parsed. A failed request fails the command.
+const char *cli_send(Cli *cli, Json request);
+const cJSON *cli_ask(Cli *cli, Json request);
+void cli_fail_if_refused(Cli *cli, const char *answer);
+
+// A line on a terminal's stderr, once a run has lasted a while.
+void cli_follow_progress(Cli *cli);
+void cli_clear_progress(Cli *cli);
+
+// Members of an answer, for printing: "" or 0 when absent. Control characters become question marks,
+// so that a file cannot drive the terminal.
+const char *cli_string(Cli *cli, const cJSON *object, const char *key);
+const char *cli_printable(Cli *cli, const char *text);
+double cli_number(const cJSON *object, const char *key);
+// Folded at the report's width, with `lead` before the first line and as many spaces before the others.
+void cli_print_wrapped(const char *lead, const char *text);

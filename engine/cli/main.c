@@ -1,0 +1,79 @@
+#include "base/limits.h"
+#include "cli/cli.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    Cli cli;
+    int count;
+    char **arguments;
+    int status;
+} Invocation;
+
+static void print_commands(FILE *stream) {
+    fputs("Pipescope analyses Ascend NPU kernels, with no device and no CANN.\n\n"
+          "Usage: pipescope COMMAND [ARGUMENTS]\n\n",
+          stream);
+    for (const Command *const *command = COMMANDS; *command; command++)
+        fprintf(stream, "  %-10s %s\n", (*command)->name, (*command)->summary);
+    fputs("\n\"pipescope COMMAND --help\" lists a command's options.\n"
+          "Exit status: 0 analysed, 1 a gate tripped, 2 bad input or usage.\n",
+          stream);
+}
+
+static bool asks_for_help(const char *argument) {
+    return strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0;
+}
+
+static void run_command(void *argument) {
+    Invocation *invocation = argument;
+    Cli *cli = &invocation->cli;
+    const char *name = invocation->arguments[1];
+    const Command *const *command = COMMANDS;
+    while (*command && strcmp((*command)->name, strcmp(name, "analyse") == 0 ? "analyze" : name) != 0)
+        command++;
+    if (!*command)
+        fail(cli->arena, "there is no command \"%s\"; \"pipescope --help\" lists them", name);
+    for (int i = 2; i < invocation->count; i++) {
+        if (asks_for_help(invocation->arguments[i])) {
+            cli_print_help(*command);
+            return;
+        }
+    }
+    cli_read_arguments(cli, *command, invocation->count - 2, invocation->arguments + 2);
+    invocation->status = (*command)->run(cli);
+    if (fflush(stdout) != 0)
+        fail(cli->arena, "the output could not be written");
+}
+
+static void print_failure(Failure *failure) {
+    for (char *at = failure->message; *at; at++)
+        if ((unsigned char)*at < ' ' && *at != '\n')
+            *at = '?';
+    fprintf(stderr, "pipescope: %s\n", failure->message);
+}
+
+int main(int count, char **arguments) {
+    if (count < 2 || asks_for_help(arguments[1]) || strcmp(arguments[1], "help") == 0) {
+        print_commands(count < 2 ? stderr : stdout);
+        return count < 2 ? EXIT_BAD_INPUT : EXIT_ANALYSED;
+    }
+    if (strcmp(arguments[1], "--version") == 0) {
+        puts("pipescope " PIPESCOPE_VERSION);
+        return EXIT_ANALYSED;
+    }
+    Context context = {.memory_limit = LIMIT_MEMORY_BYTES};
+    Invocation invocation = {
+        {.arena = arena_new_root(&context), .session = pipescope_open()}, count, arguments, 0};
+    Cli *cli = &invocation.cli;
+    Failure failure = {.message = "out of memory"};
+    if (!cli->arena || !cli->session || !attempt(cli->arena, run_command, &invocation, &failure)) {
+        cli_clear_progress(cli);
+        print_failure(&failure);
+        invocation.status = EXIT_BAD_INPUT;
+    }
+    pipescope_close(cli->session);
+    arena_free(cli->arena);
+    return invocation.status;
+}

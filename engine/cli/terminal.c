@@ -1,0 +1,75 @@
+#include "cli/cli.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { REPORT_WIDTH = 100 };
+
+static double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static void show_progress(void *user, const char *stage, double done, double total) {
+    Cli *cli = user;
+    double now = seconds_now();
+    if (now < cli->next_progress_seconds)
+        return;
+    cli->next_progress_seconds = now + 0.1;
+    cli->shows_progress = true;
+    if (total > 0)
+        fprintf(stderr, "\r\033[K%s: %.0f%%", stage, 100 * done / total);
+    else
+        fprintf(stderr, "\r\033[K%s: %.0f", stage, done);
+}
+
+void cli_follow_progress(Cli *cli) {
+    cli->next_progress_seconds = seconds_now() + 0.3;
+    if (isatty(STDERR_FILENO))
+        pipescope_on_progress(cli->session, show_progress, cli);
+}
+
+void cli_clear_progress(Cli *cli) {
+    if (cli->shows_progress)
+        fputs("\r\033[K", stderr);
+    cli->shows_progress = false;
+}
+
+const char *cli_printable(Cli *cli, const char *text) {
+    char *copy = arena_string(cli->arena, text);
+    for (char *at = copy; *at; at++)
+        if ((unsigned char)*at < ' ' || *at == '\x7f')
+            *at = '?';
+    return copy;
+}
+
+const char *cli_string(Cli *cli, const cJSON *object, const char *key) {
+    const cJSON *member = json_get(object, key);
+    return cJSON_IsString(member) ? cli_printable(cli, member->valuestring) : "";
+}
+
+double cli_number(const cJSON *object, const char *key) {
+    const cJSON *member = json_get(object, key);
+    uint64_t whole;
+    if (cJSON_IsNumber(member))
+        return member->valuedouble;
+    return json_integer(member, &whole) ? (double)whole : 0;
+}
+
+void cli_print_wrapped(const char *lead, const char *text) {
+    size_t indent = strlen(lead), column = indent;
+    fputs(lead, stdout);
+    while (*text) {
+        size_t length = strcspn(text, " ");
+        if (column > indent && column + 1 + length > REPORT_WIDTH) {
+            printf("\n%*s", (int)indent, "");
+            column = indent;
+        }
+        column += (size_t)printf("%s%.*s", column > indent ? " " : "", (int)length, text);
+        text += length + strspn(text + length, " ");
+    }
+    putchar('\n');
+}

@@ -1,0 +1,40 @@
+// Pipescope: performance analysis of Ascend NPU kernels. Requests and answers are JSON (docs/api.md).
+//
+// A session holds files and analyses. Sessions share nothing, so each may live on a thread of its own.
+// An answer is UTF-8, and is valid until the next call on its session. A call that fails changes nothing,
+// and answers {"error": message, "failed": "input" | "limit" | "memory"}.
+#ifndef PIPESCOPE_H
+#define PIPESCOPE_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PIPESCOPE_VERSION "0.1.0"
+
+typedef struct Pipescope Pipescope;
+
+// `total` is 0 when it is not known.
+typedef void (*PipescopeProgress)(void *user, const char *stage, double done, double total);
+
+// NULL when memory is short.
+Pipescope *pipescope_open(void);
+void pipescope_close(Pipescope *session);
+
+// Copies the bytes. `path` pairs companion files and names the file in messages; it is never opened.
+const char *pipescope_add_file(Pipescope *session, const char *path, const void *bytes, size_t size);
+
+const char *pipescope_request(Pipescope *session, const char *json);
+
+// The data of the last answer's column whose "index" is given, or NULL. Little-endian, and aligned.
+const void *pipescope_column(const Pipescope *session, size_t index, size_t *bytes);
+
+void pipescope_on_progress(Pipescope *session, PipescopeProgress callback, void *user);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,38 @@
+// All the code of a file, decoded once.
+#pragma once
+
+#include "base/text.h"
+#include "elf/elf.h"
+#include "isa/instruction.h"
+
+enum { WORD_BYTES = 4 };
+
+typedef struct {
+    const KernelFile *file;
+    Family family;
+    uint64_t base;     // address of code[0]
+    Instruction *code; // one slot for every word from the first code section to the end of the last
+    uint32_t slots;
+    uint32_t instructions, unknown; // filler outside any function is not counted
+} Program;
+
+// `family` is the file's own, unless the user names a chip for a file whose flags are not known.
+Program *program_decode(Arena *arena, const KernelFile *file, Family family);
+// One word of main code.
+Instruction instruction_decode(Family family, uint32_t word);
+
+// With its type suffix, such as "ADD.s64" or "SET_FLAG.MTE2.V"; ".word" when unknown.
+const char *instruction_name(Arena *arena, Family family, const Instruction *instruction);
+// As the assembler accepts it, with branch targets as addresses.
+void program_print_slot(Text *text, const Program *program, uint32_t slot);
+
+static inline uint64_t program_address(const Program *program, uint32_t slot) {
+    return program->base + (uint64_t)slot * WORD_BYTES;
+}
+
+// NONE for an address outside the code.
+static inline uint32_t program_slot(const Program *program, uint64_t address) {
+    uint64_t offset = address - program->base;
+    return offset % WORD_BYTES == 0 && offset / WORD_BYTES < program->slots ? (uint32_t)(offset / WORD_BYTES)
+                                                                            : NONE;
+}

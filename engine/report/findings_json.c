@@ -1,0 +1,34 @@
+#include "report/findings_json.h"
+
+static int compare_weight(const void *a, const void *b) {
+    const Finding *left = a, *right = b;
+    int by_severity = COMPARE(left->severity, right->severity);
+    return by_severity ? by_severity : COMPARE(right->gain_cycles, left->gain_cycles);
+}
+
+static void finding_to_json(const Finding *finding, Json json) {
+    static const char *const SEVERITIES[] = {"error", "warning", "advice"};
+    json_add_string(json, "rule", finding->rule);
+    json_add_string(json, "severity", SEVERITIES[finding->severity]);
+    json_add_string(json, "message", finding->message);
+    json_add_string(json, "remedy", finding->remedy);
+    if (finding->addresses.count)
+        json_add_hex(json, "address", finding->addresses.items[0]);
+    Json addresses = json_add_array(json, "addresses");
+    LIST_EACH (address, finding->addresses)
+        json_add_hex(addresses, NULL, *address);
+    Json events = json_add_array(json, "events");
+    LIST_EACH (event, finding->events)
+        json_add_integer(events, NULL, *event);
+    json_add_integer(json, "count", (int64_t)finding->count);
+    if (finding->gain_cycles > 0)
+        json_add_rounded(json, "gain_cycles", finding->gain_cycles, 0);
+    json_add_string(json, "what_if", finding->what_if);
+}
+
+void findings_to_json(Findings findings, Json list) {
+    findings.items = arena_copy(list.arena, findings.items, findings.count * sizeof(Finding));
+    LIST_SORT(list.arena, findings, compare_weight);
+    LIST_EACH (finding, findings)
+        finding_to_json(finding, json_add_object(list, NULL));
+}

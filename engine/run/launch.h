@@ -1,0 +1,53 @@
+// How a kernel is started: chip, blocks, and the bytes of its arguments (docs/launch.md).
+#pragma once
+
+#include "base/bytes.h"
+#include "base/json.h"
+#include "base/list.h"
+#include "chip/chip.h"
+
+// Eight bytes at `offset` that hold the address of another area.
+typedef struct {
+    uint32_t offset, area;
+} LaunchPointer;
+
+// The argument block, or the start of a buffer in global memory. What follows the bytes is tensor data.
+typedef struct {
+    const char *name;
+    LIST(uint8_t) bytes;
+    LIST(uint8_t) assumed; // for each byte, 1 if we chose it
+    LIST(LaunchPointer) pointers;
+} LaunchArea;
+
+enum { ARGUMENT_BLOCK = 0 };
+
+// The direction of a branch on tensor contents, as the user chose it.
+typedef struct {
+    uint64_t address;
+    bool taken;
+} BranchChoice;
+
+typedef struct {
+    const char *name;   // of its file, for messages
+    const char *kernel; // or NULL
+    const Chip *chip;   // or NULL
+    uint32_t blocks;    // 0 when not given
+    bool blocks_assumed;
+    bool has_arguments;
+    bool is_call;
+    bool l2_warm;
+    double mhz;                         // 0 for the chip's
+    double busy_cores[CORE_KIND_COUNT]; // all 0 if it has the chip to itself
+    LIST(LaunchArea) areas;             // ARGUMENT_BLOCK first
+    LIST(BranchChoice) branches;
+    Strings assumptions; // one sentence for each thing that we chose
+} Launch;
+
+// With an empty argument block.
+Launch *launch_new(Arena *arena);
+uint32_t launch_add_area(Arena *arena, Launch *launch, const char *name);
+// The area grows with known zeros as needed.
+void launch_put(Arena *arena, LaunchArea *area, uint32_t offset, Bytes bytes, bool assumed);
+void launch_put_pointer(Arena *arena, LaunchArea *area, uint32_t offset, uint32_t target);
+
+Launch *launch_from_json(Arena *arena, const char *name, const cJSON *json);

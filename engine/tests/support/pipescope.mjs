@@ -1,0 +1,81 @@
+// Drives the command line, built natively and as WebAssembly. `analyze`, `query` and `pipescope` run both
+// and insist on the same output, so every test that uses them is also a test of that.
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const root = resolve(dirname(fileURLToPath(import.meta.url)), '../../..');
+const sharedFolder = process.env.PIPESCOPE_SHARED ?? join(root, '../shared');
+const corpusFolder = process.env.PIPESCOPE_CORPUS ?? join(homedir(), '.cache/pipescope/corpus');
+
+export const shared = (...path) => join(sharedFolder, ...path);
+export const corpus = (...path) => join(corpusFolder, ...path);
+
+// Options for `test`, so that it skips visibly.
+export const needsShared = { skip: !existsSync(sharedFolder) && 'the shared folder is absent' };
+export const needsCorpus = { skip: needsShared.skip || (!existsSync(corpusFolder) && 'the corpus is absent') };
+
+const COMMANDS = {
+  optimised: [join(root, 'build/pipescope')],
+  sanitized: [join(root, 'build/sanitized/pipescope')],
+  wasm: [process.execPath, join(root, 'build/pipescope.cjs')],
+};
+const BUILDS = (process.env.PIPESCOPE_BUILDS ?? 'sanitized,wasm').split(',');
+
+export function runBuild(build, args, input = '') {
+  const [command, ...lead] = COMMANDS[build];
+  const result = spawnSync(command, [...lead, ...args], { input, encoding: 'utf8', maxBuffer: 2 ** 30, cwd: root });
+  assert.ifError(result.error);
+  const crashed = ![0, 1, 2].includes(result.status) || /Sanitizer|runtime error/.test(result.stderr);
+  assert.ok(!crashed, `${build} build crashed on ${args.join(' ')}\n${result.stderr}`);
+  return { status: result.status, stdout: result.stdout, stderr: result.stderr };
+}
+
+export function pipescope(args, { input, builds = BUILDS } = {}) {
+  const [first, ...others] = builds.map((build) => runBuild(build, args, input));
+  for (const other of others) {
+    assert.equal(other.status, first.status, `builds differ in status on ${args.join(' ')}`);
+    assert.equal(other.stdout, first.stdout, `builds differ in output on ${args.join(' ')}`);
+  }
+  return first;
+}
+
+export function analyze(args, options) {
+  const { status, stdout, stderr } = pipescope(['analyze', ...args, '--json'], options);
+  assert.equal(status, 0, stderr);
+  return JSON.parse(stdout);
+}
+
+// The message with which the command is refused.
+export function refusal(args) {
+  const { status, stderr } = pipescope(args);
+  assert.equal(status, 2, `${args.join(' ')} was not refused`);
+  return stderr;
+}
+
+// One answer for each request. A request may be a string, to keep 64-bit numbers whole.
+export function query(requests, { files = [], builds } = {}) {
+  const input = requests.map((request) => (typeof request === 'string' ? request : JSON.stringify(request))).join('\n');
+  const { status, stdout, stderr } = pipescope(['query', ...files], { input, builds });
+  assert.equal(status, 0, stderr);
+  return stdout.trimEnd().split('\n').map((line) => JSON.parse(line));
+}
+
+export function readTable(path) {
+  const [header, ...rows] = readFileSync(path, 'utf8').split('\n').filter(Boolean).map((line) => line.split('\t'));
+  return rows.map((cells) => Object.fromEntries(header.map((name, index) => [name, cells[index] ?? ''])));
+}
+
+const scratchFolder = mkdtempSync(join(tmpdir(), 'pipescope-'));
+process.on('exit', () => rmSync(scratchFolder, { recursive: true, force: true }));
+
+// A path in a folder that is removed afterwards; the file is written if `content` is given.
+export function scratch(name, content) {
+  const path = join(scratchFolder, name);
+  mkdirSync(dirname(path), { recursive: true });
+  if (content !== undefined) writeFileSync(path, content);
+  return path;
+}

@@ -1,0 +1,62 @@
+// Traces, constants and edits in; a schedule out. Nothing is executed again.
+#pragma once
+
+#include "chip/constants.h"
+#include "schedule/schedule.h"
+#include "trace/trace.h"
+
+typedef enum {
+    EDIT_DROP,           // the instruction at `slot` is not there
+    EDIT_NARROW_BARRIER, // the BAR.ALL at `slot` only makes `consumer` wait for `producer`
+    EDIT_PRESET_FLAG,    // the flag is set once at the start, so each wait pairs with the set before its own
+    EDIT_IDEAL_TRANSFER, // the transfer at `slot` pays for its bytes only, as if merged and aligned
+    EDIT_NO_BANK_CONFLICTS, // at `slot`, or everywhere if that is NONE
+    EDIT_FREE_SCALAR,       // scalar work and its cache misses take no time
+    EDIT_KIND_COUNT
+} EditKind;
+
+typedef struct {
+    EditKind kind;
+    uint32_t slot;
+    CoreKind core; // for EDIT_PRESET_FLAG
+    Pipe producer, consumer;
+    uint32_t flag;
+} Edit;
+
+typedef LIST(Edit) Edits;
+
+typedef struct {
+    const Constants *constants;
+    double mhz;
+    bool l2_warm;
+    double busy_cores[CORE_KIND_COUNT];
+    Edits edits;
+    uint32_t event_budget; // 0 keeps no events, which is the quickest way to a total
+} TimingOptions;
+
+// An operation that could never go on.
+typedef struct {
+    uint32_t trace, position;
+    Pipe pipe;
+    uint32_t event; // NONE if its detail was not kept
+} Stuck;
+
+typedef struct {
+    double start, end;
+    double busy[PIPE_COUNT];
+    uint32_t first_lane; // of its core; see timing_lane
+    bool has_events;
+} TraceTimes;
+
+typedef struct {
+    // One group of lanes for each core that ran. The timeline has an event for every operation of a detailed
+    // trace, but for mask and register writes and scalar accesses, which show only where they stall.
+    Schedule *schedule;
+    TraceTimes *traces;  // by trace
+    double *slot_cycles; // for each slot, over all cores: the time it held its pipe or the scalar unit
+    LIST(Stuck) stuck;   // empty unless it hangs
+    Work work;           // of the operations that finished
+    double *slot_conflict_cycles; // for each slot: the part of its time lost to UB bank conflicts
+} Timing;
+
+Timing *timing_run(Arena *arena, const Run *run, const TimingOptions *options);

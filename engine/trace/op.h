@@ -1,0 +1,53 @@
+// One operation that a core handed to a pipe, or one scalar access to UB or global memory.
+// Equal operations are kept once for a whole launch, so anything derived from one can be cached by its index.
+#pragma once
+
+#include "isa/instruction.h"
+
+// A value's mark is a set of these; 0 means known.
+enum { MARK_ASSUMED = 1, MARK_DATA = 2 };
+
+// The vector mask's mode, and the cube's rounding of f32, from CTRL.
+enum { MODE_COUNT = 1, MODE_HF32 = 2, MODE_ATOMIC = 4 };
+
+typedef struct {
+    // Register values at issue. A flag's number is in `t`.
+    // A scalar access has its address in `n` (an offset, for UB), its bytes in `m` and its Space in `t`.
+    uint64_t d, n, m, t;
+    // What else it depends on. Vector work: the mask, low half first. LOAD_3D: the feature-map shape.
+    // Fixpipe: ND_PARA.
+    uint64_t state[2];
+    uint32_t slot;  // in Program.code
+    uint32_t extra; // in Run.extras, or NONE
+    uint8_t modes;
+    uint8_t address_marks; // of `d` and `n`, and of `m` where that is an address
+    uint8_t shape_marks;   // of everything else
+    uint8_t padding[5];    // zero, since operations are compared as bytes
+} Op;
+
+// State too large for an Op. VNCHWCONV: 16 source, then 16 destination addresses. VSEL: the compare mask
+// in words 0 and 1. A 950 vector function: its parameter block.
+typedef struct {
+    uint32_t words[32];
+} OpExtra;
+
+// How much an operation does. Fields that do not apply are 0.
+typedef struct {
+    Space from, to;
+    uint64_t bytes;  // payload of a transfer; for fixpipe, as written
+    uint32_t bursts; // contiguous pieces on the side of global memory, else on the source's
+    uint32_t burst_bytes;
+    uint32_t repeats, element_bytes; // vector work
+    uint32_t m, k, n;                // MMAD; fixpipe has M and N
+    uint32_t steps;                  // MMAD: 16 x k0 x 16 blocks
+    uint8_t unit_flag;
+} OpShape;
+
+OpShape op_shape(Family family, const Instruction *instruction, const Op *op);
+
+// The totals that a launch is checked by.
+typedef struct {
+    uint64_t gm_read_bytes, gm_write_bytes, macs;
+} Work;
+
+void work_add(Work *work, const Instruction *instruction, const OpShape *shape);

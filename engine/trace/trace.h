@@ -1,0 +1,83 @@
+// What the cores of a launch did, with no clock. Execution makes it once; timing and findings read it.
+#pragma once
+
+#include "isa/program.h"
+#include "trace/op.h"
+
+typedef enum { OUTCOME_ENDS, OUTCOME_DEADLOCK, OUTCOME_FAULT, OUTCOME_LIMIT, OUTCOME_UNSUPPORTED } Outcome;
+
+const char *outcome_name(Outcome outcome);
+
+// The operation at `position` read global memory that another core had written: a message.
+typedef struct {
+    uint32_t position;
+    uint32_t writer, writer_position; // a trace, and a position in its `ops`
+} Handover;
+
+// One core's part in one block.
+typedef struct {
+    uint32_t block, sub_block;
+    CoreKind kind;
+    uint32_t entry; // slot of the first instruction
+    uint64_t instructions;
+    Indexes ops;        // in Run.ops, in program order
+    LIST(uint8_t) path; // the way through the code (trace/path.h)
+    LIST(Handover) handovers;
+    // The first trace that took the same path, and whose operations differ at most in global addresses.
+    // Its own index if there is none. On-chip analysis of one holds for the other.
+    uint32_t alike;
+    // The first position that ran after a branch on an assumed value, and on tensor data; NONE if none did.
+    uint32_t first_after_assumed, first_after_data;
+    Outcome outcome;    // OUTCOME_DEADLOCK: it was left waiting for another core
+    uint32_t last_slot; // where it ended or stopped
+} Trace;
+
+// A range of global memory that the launch names.
+typedef struct {
+    const char *name;
+    uint64_t address;
+} Buffer;
+
+// A branch whose direction depended on tensor contents.
+typedef struct {
+    uint32_t slot;
+    uint64_t executions, taken;
+} DataBranch;
+
+typedef struct {
+    const Program *program;
+    const Chip *chip;
+    uint32_t blocks;
+    uint32_t cores_per_block[CORE_KIND_COUNT];
+    bool is_call;       // an ordinary function, called on a core that is already running
+    LIST(Trace) traces; // by block; within one, the cube core first. Blocks that never started have none.
+    LIST(Op) ops;
+    LIST(OpExtra) extras;
+    LIST(Buffer) buffers; // by address
+    LIST(DataBranch) data_branches;
+    uint64_t *executions; // for each slot, over all cores
+    uint64_t instructions;
+    uint64_t opaque_ops; // executed pipe instructions whose size is not known
+    Work work;
+
+    // As far as execution can tell. A hang among the pipes of one core is found by timing.
+    Outcome outcome;
+    const char *stop_cause; // NULL if it ends
+    uint32_t stop_trace;
+    uint8_t stop_marks; // what the stop may rest on
+} Run;
+
+static inline const Instruction *run_instruction(const Run *run, const Op *op) {
+    return &run->program->code[op->slot];
+}
+
+static inline const OpExtra *run_extra(const Run *run, const Op *op) {
+    return op->extra == NONE ? NULL : &run->extras.items[op->extra];
+}
+
+// NULL for an address in no buffer.
+const Buffer *run_buffer_at(const Run *run, uint64_t address);
+// "x+0x200", or the plain address.
+const char *run_describe_address(Arena *arena, const Run *run, Space space, uint64_t address);
+// "block 3 vector 1", "block 0 cube"
+const char *trace_name(Arena *arena, const Run *run, const Trace *trace);

@@ -1,0 +1,76 @@
+# The engine is built three ways from one source: optimised, under ASan and UBSan, and to WebAssembly.
+ENGINE_SOURCES := $(sort $(shell find engine -name '*.c' -not -path 'engine/cli/*' -not -path 'engine/tests/*'))
+CLI_SOURCES := $(sort $(shell find engine/cli -name '*.c'))
+TEST_SOURCES := $(sort $(wildcard engine/tests/*.c engine/tests/support/*.c))
+
+# No fused multiply-add: native and WebAssembly reports must be identical.
+LANGUAGE_FLAGS := -std=c11 -D_POSIX_C_SOURCE=200809L -ffp-contract=off -Iengine -Iengine/include \
+	-Ibuild/generated $(THIRD_PARTY_INCLUDES)
+WARNING_FLAGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers $(WERROR)
+
+EMCC := NODE_PATH=/usr/share/nodejs emcc
+COMPILE_native = $(CC) -O2 -fPIC $(CFLAGS)
+COMPILE_sanitized = $(CC) -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -DPIPESCOPE_SANITIZE
+COMPILE_wasm = $(EMCC) -O3
+TOOLS_native := tools-compiler
+TOOLS_sanitized := tools-compiler
+TOOLS_wasm := tools-emscripten
+
+objects = $(patsubst %.c,build/$(1)/%.o,$(2))
+library_objects = $(call objects,$(1),$(ENGINE_SOURCES) build/generated/api_registry.c) \
+	build/$(1)/cJSON.o $(ZLIB_PARTS:%=build/$(1)/zlib/%.o)
+cli_objects = $(call library_objects,$(1)) $(call objects,$(1),$(CLI_SOURCES) build/generated/cli_registry.c)
+
+define compile_rules
+build/$(1)/%.o: %.c | $(THIRD_PARTY_HEADERS) $$(GENERATED_HEADERS) $(TOOLS_$(1))
+	@mkdir -p $$(@D)
+	@$$(COMPILE_$(1)) $$(LANGUAGE_FLAGS) $$(WARNING_FLAGS) -MMD -MP -c $$< -o $$@
+build/$(1)/cJSON.o: $(CJSON_DIR)/cJSON.h | $(TOOLS_$(1))
+	@mkdir -p $$(@D)
+	@$$(COMPILE_$(1)) -w -c $(CJSON_DIR)/cJSON.c -o $$@
+build/$(1)/zlib/%.o: $(ZLIB_DIR)/zlib.h | $(TOOLS_$(1))
+	@mkdir -p $$(@D)
+	@$$(COMPILE_$(1)) -w -c $(ZLIB_DIR)/$$*.c -o $$@
+-include $(patsubst %.o,%.d,$(call objects,$(1),$(ENGINE_SOURCES) $(CLI_SOURCES) $(TEST_SOURCES)))
+endef
+$(foreach build,native sanitized wasm,$(eval $(call compile_rules,$(build))))
+
+# These folders are lists: adding a file adds a format, a request or a command.
+.PHONY: always
+build/generated/api_registry.c: always
+	@wasm-build/list-parts $@ api/registry.h engine/api/formats:Format:format engine/api/sources:Source:source \
+		engine/api/extensions:Extension:extension engine/api/requests:RequestType:requests
+build/generated/cli_registry.c: always
+	@wasm-build/list-parts $@ cli/cli.h engine/cli/commands:Command:command \
+		engine/cli/sections:ReportSection:section
+
+build/pipescope: $(call cli_objects,native)
+	@echo "Linking $@"
+	@$(COMPILE_native) $^ $(LDFLAGS) -lm -o $@
+
+build/sanitized/pipescope: $(call cli_objects,sanitized)
+	@$(COMPILE_sanitized) $^ -lm -o $@
+
+build/sanitized/engine-tests: $(call library_objects,sanitized) $(call objects,sanitized,$(TEST_SOURCES))
+	@$(COMPILE_sanitized) $^ -lm -o $@
+
+build/native/engine-tests: $(call library_objects,native) $(call objects,native,$(TEST_SOURCES))
+	@$(COMPILE_native) $^ -lm -o $@
+
+# -O1 skips Binaryen's passes, which take most of a link's time.
+WASM_LINK_LEVEL ?= -O3
+WASM_LINK_FLAGS = $(WASM_LINK_LEVEL) -sSINGLE_FILE=1 -sALLOW_MEMORY_GROWTH=1 -sWASM_BIGINT=1 -sDYNAMIC_EXECUTION=0 \
+	-sTOTAL_STACK=1MB
+
+# The same command line, for Node.
+build/pipescope.cjs: $(call cli_objects,wasm)
+	@echo "Linking $@"
+	@$(EMCC) $^ $(WASM_LINK_FLAGS) -sENVIRONMENT=node -sNODERAWFS=1 -sEXIT_RUNTIME=1 -o build/wasm/cli.js
+	@cp build/wasm/cli.js $@
+
+.PHONY: test-engine
+test-engine: build/native/engine-tests build/sanitized/engine-tests build/pipescope build/sanitized/pipescope \
+		build/pipescope.cjs
+	build/native/engine-tests
+	build/sanitized/engine-tests
+	node --test --test-reporter=spec engine/tests/*.test.mjs
