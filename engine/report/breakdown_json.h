@@ -1,0 +1,7 @@
+#pragma once
+
+#include "base/json.h"
+#include "schedule/critical_path.h"
+
+// Where the time of the critical path went, and what perfect overlap would leave of it.
+void breakdown_to_json(const Schedule *schedule, const CriticalPath *path, Json breakdown);
