@@ -19,7 +19,7 @@ typedef struct {
     const char *name;
     uint64_t address, size;
     uint32_t section;
-    bool is_global;
+    bool is_global, is_weak;
     bool is_simt; // 950
 } Function;
 
@@ -44,7 +44,7 @@ typedef struct {
     Family family;
     bool is_relocatable;
     uint64_t page_base; // ADRP counts pages from this address: 0, but for files rewritten after linking
-    uint32_t unresolved_relocations;
+    uint32_t unresolved_relocations; // in code: an unknown type, a missing symbol, or a value out of reach
     LIST(Section) sections;
     LIST(Function) functions; // by address
     // Every global function, with pairs joined. Some are ordinary functions, which only their code tells.
@@ -58,3 +58,5 @@ KernelFile *elf_read(Arena *arena, const char *name, Bytes bytes);
 // NULL if there is none.
 const Section *elf_section(const KernelFile *file, const char *name);
 const Function *elf_function_at(const KernelFile *file, uint64_t address);
+// The raw payload of a kernel's first meta record of this type. False if it has none.
+bool elf_meta_record(Bytes meta, uint32_t type, Bytes *payload);
