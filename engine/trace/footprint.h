@@ -38,3 +38,5 @@ Extent region_extent(const Region *region);
 uint64_t region_pieces(const Region *region);
 // The address of piece `index`, below region_pieces.
 uint64_t region_piece(const Region *region, uint64_t index);
+// The same bytes in fewer pieces: those that touch or repeat each other are joined.
+Region region_merged(Region region);

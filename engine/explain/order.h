@@ -1,0 +1,72 @@
+// What orders the operations of one block, whatever their timing: flags, barriers, the scalar unit's issue,
+// the unit flag, buffer locks, and flags and messages between its cores. A pipe starts its operations in
+// order and finishes them in order, but may start one before the last has finished.
+//
+// The walk keeps one vector clock for each pipe and nothing for each operation, so it is linear in time.
+#pragma once
+
+#include "timing/timing.h"
+
+// The traces of one block, which are adjacent in Run.traces.
+typedef struct {
+    uint32_t first, count;
+    uint32_t copies; // blocks that behave like it, itself included
+} Block;
+
+typedef LIST(Block) Blocks;
+
+Block block_of_trace(const Run *run, uint32_t trace);
+// One block for each set of blocks whose traces are alike.
+Blocks distinct_blocks(Arena *arena, const Run *run);
+
+// A track is one pipe of one core of the block.
+enum { BLOCK_CORES = 3, CORE_TRACKS = 8, BLOCK_TRACKS = BLOCK_CORES * CORE_TRACKS };
+
+// `core` counts from the block's first trace. FLOWCTRL and ALL belong to the scalar unit.
+unsigned track_of(uint32_t core, Pipe pipe);
+Pipe track_pipe(unsigned track);
+// The pipe that carries an operation out: a set's producer, a wait's consumer.
+Pipe operation_pipe(const Instruction *instruction);
+
+// For each track: its operations at lower positions have finished.
+typedef struct {
+    uint32_t finished[BLOCK_TRACKS];
+} Clock;
+
+typedef struct {
+    uint32_t trace, position; // in Run.traces, and in that trace's `ops`
+} Place;
+
+static inline const Op *place_op(const Run *run, Place place) {
+    return &run->ops.items[run->traces.items[place.trace].ops.items[place.position]];
+}
+
+typedef struct {
+    Place place;
+    const Op *op;
+    const Instruction *instruction;
+    unsigned track;
+    const Clock *clock; // what has surely finished when it starts; for a wait or barrier, when it ends
+    // What it waited for: a wait's set (both vector cores' for a cube core), a lock's last release, the MMAD
+    // behind a unit flag, or the store behind a message.
+    Reason reason; // REASON_NONE without sources
+    uint32_t source_count;
+    Place sources[BLOCK_CORES];
+} Step;
+
+// Happens-before: whether an operation that was visited earlier has surely finished when `step` starts.
+static inline bool step_follows(const Step *step, unsigned track, uint32_t position) {
+    return position < step->clock->finished[track];
+}
+
+// False ends the walk. The step is valid only during the call.
+typedef bool (*StepVisitor)(void *user, const Step *step);
+
+// Visits each operation after all that it waits for, in program order as far as that allows. False if some
+// were not reached, because of a hang or because the visitor said so. `edit_of_slot` is NULL, or has for each
+// slot NULL, an EDIT_DROP or an EDIT_NARROW_BARRIER; a dropped operation is visited, but orders nothing.
+bool order_walk(Arena *arena, const Run *run, Block block, const Edit *const *edit_of_slot, StepVisitor visit,
+                void *user);
+
+// 2 or 3 for an MMAD or fixpipe that uses the unit flag, else 0.
+unsigned unit_flag_of(const Instruction *instruction, const Op *op);

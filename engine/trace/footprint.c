@@ -1,0 +1,148 @@
+#include "trace/footprint_parts.h"
+
+static uint64_t saturated_sum(uint64_t a, uint64_t b) {
+    return a > UINT64_MAX - b ? UINT64_MAX : a + b;
+}
+
+static uint64_t saturated_product(uint64_t a, uint64_t b) {
+    if ((a | b) >> 32 == 0)
+        return a * b;
+    return b != 0 && a > UINT64_MAX / b ? UINT64_MAX : a * b;
+}
+
+Extent region_extent(const Region *region) {
+    Extent extent = {region->base, saturated_sum(region->base, region->length)};
+    for (unsigned i = 0; i < REGION_DIMENSIONS; i++) {
+        uint64_t stride = (uint64_t)region->strides[i];
+        if (region->strides[i] >= 0)
+            extent.end = saturated_sum(extent.end, saturated_product(region->counts[i] - 1, stride));
+        else
+            extent.start -= MIN(extent.start, saturated_product(region->counts[i] - 1, 0 - stride));
+    }
+    return extent;
+}
+
+uint64_t region_pieces(const Region *region) {
+    return saturated_product((uint64_t)region->counts[0] * region->counts[1], region->counts[2]);
+}
+
+uint64_t region_piece(const Region *region, uint64_t index) {
+    uint64_t address = region->base;
+    for (unsigned i = 0; i < REGION_DIMENSIONS && index > 0; i++) {
+        address += index % region->counts[i] * (uint64_t)region->strides[i];
+        index /= region->counts[i];
+    }
+    return address;
+}
+
+Region region_merged(Region region) {
+    Region merged = region;
+    unsigned used = 0;
+    for (unsigned i = 0; i < REGION_DIMENSIONS; i++) {
+        merged.counts[i] = 1;
+        merged.strides[i] = 0;
+    }
+    for (unsigned i = 0; i < REGION_DIMENSIONS; i++) {
+        uint64_t stride = (uint64_t)region.strides[i];
+        if (region.counts[i] <= 1 || stride == 0)
+            continue;
+        if (region.strides[i] > 0 && stride <= merged.length) {
+            merged.length = saturated_sum(merged.length, saturated_product(region.counts[i] - 1, stride));
+        } else {
+            merged.counts[used] = region.counts[i];
+            merged.strides[used++] = region.strides[i];
+        }
+    }
+    return merged;
+}
+
+Region region_read(Space space, uint64_t address, uint64_t length) {
+    static const uint16_t ALIGNMENTS[SPACE_COUNT] = {
+        [SPACE_NONE] = 1, [SPACE_GM] = 1,          [SPACE_UB] = 32,
+        [SPACE_L1] = 32,  [SPACE_L0A] = 512,       [SPACE_L0B] = 512,
+        [SPACE_L0C] = 64, [SPACE_BIAS_TABLE] = 64, [SPACE_FIXPIPE_BUFFER] = 64};
+    return (Region){.space = space,
+                    .is_exact = true,
+                    .alignment = ALIGNMENTS[space],
+                    .base = space == SPACE_GM ? address : (uint32_t)address,
+                    .length = length,
+                    .counts = {1, 1, 1}};
+}
+
+Region region_written(Space space, uint64_t address, uint64_t length) {
+    Region region = region_read(space, address, length);
+    region.writes = true;
+    return region;
+}
+
+Region region_repeated(Region region, uint64_t count, int64_t stride) {
+    unsigned dimension = 0;
+    while (dimension + 1 < REGION_DIMENSIONS && region.counts[dimension] != 1)
+        dimension++;
+    region.counts[dimension] = (uint32_t)count;
+    region.strides[dimension] = count > 1 ? stride : 0;
+    return region;
+}
+
+Region region_shifted(Region region, uint64_t bytes) {
+    region.base += bytes;
+    if (bytes % region.alignment != 0)
+        region.alignment = 1;
+    return region;
+}
+
+Region region_exact_if(Region region, bool is_exact) {
+    region.is_exact = region.is_exact && is_exact;
+    return region;
+}
+
+void footprint_add(Footprint *footprint, Region region) {
+    if (region.length == 0 || region.counts[0] == 0 || region.counts[1] == 0 || region.counts[2] == 0)
+        return;
+    if (region.space == SPACE_NONE || footprint->count == FOOTPRINT_REGIONS)
+        footprint->is_complete = false;
+    else
+        footprint->regions[footprint->count++] = region;
+}
+
+void footprint_doubt(Footprint *footprint) {
+    for (uint32_t i = 0; i < footprint->count; i++)
+        footprint->regions[i].is_exact = false;
+}
+
+static void scalar_footprint(const Instruction *instruction, const Op *op, Footprint *footprint) {
+    Region region = region_read(op->t < SPACE_COUNT ? (Space)op->t : SPACE_NONE, op->n, op->m);
+    region.writes = instruction->operation == OP_STORE || instruction->operation == OP_STORE_PAIR;
+    region.alignment = (uint16_t)(1U << (instruction->type & 3));
+    footprint_add(footprint, region);
+}
+
+static void pipe_footprint(Family family, const Instruction *instruction, const Op *op, const OpExtra *extra,
+                           Footprint *footprint) {
+    if (instruction->operation == OP_VECTOR) {
+        vector_footprint(instruction, op, extra, footprint);
+    } else if (instruction->operation == OP_MMAD) {
+        mmad_footprint(instruction, op, footprint);
+    } else if (instruction->operation == OP_FIXPIPE) {
+        fixpipe_footprint(instruction, op, footprint);
+    } else if (family == FAMILY_A5) {
+        transfer_footprint_950(instruction, op, footprint);
+        return;
+    } else {
+        transfer_footprint(instruction, op, footprint);
+    }
+    if (family != FAMILY_A2)
+        footprint_doubt(footprint);
+}
+
+void op_footprint(Family family, const Instruction *instruction, const Op *op, const OpExtra *extra,
+                  Footprint *footprint) {
+    Operation operation = instruction->operation;
+    footprint->count = 0;
+    footprint->is_complete =
+        operation != OP_UNKNOWN && operation != OP_OPAQUE && operation != OP_VECTOR_FUNCTION;
+    if (operation >= OP_LOAD && operation <= OP_STORE_PAIR)
+        scalar_footprint(instruction, op, footprint);
+    else if (operation >= OP_COPY && operation <= OP_VECTOR)
+        pipe_footprint(family, instruction, op, extra, footprint);
+}
