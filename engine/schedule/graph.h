@@ -17,7 +17,9 @@ typedef struct {
     uint32_t event;   // an example in the first schedule, or NONE
     bool folded;      // naming `id` in a request's "open" shows what it holds
     bool critical;
-    bool faulty; // part of a cycle or another error
+    bool faulty;       // part of a cycle or another error
+    Indexes addresses; // every instruction that it stands for, where there are several
+    Strings lines;     // more about it, shown on demand
 } GraphNode;
 
 typedef enum {
@@ -36,14 +38,21 @@ typedef struct {
     const char *label; // or NULL
     bool carried;      // goes round a loop, to a later iteration
     bool critical, faulty;
+    const char *detail; // a sentence shown on demand, or NULL
 } GraphEdge;
 
 // A frame around nodes: a core, a loop, a function.
 typedef struct {
     const char *id, *label;
     uint32_t parent; // or NONE
-    bool foldable;
+    bool foldable;   // `id` is in the request's "open", and taking it out folds the frame
+    // Or NULL. Naming this in "open" shows more of the frame, such as a loop's trips one by one.
+    const char *opens;
 } GraphGroup;
+
+typedef struct {
+    const char *name, *heading;
+} GraphColumn;
 
 typedef struct {
     const char *title;
@@ -51,4 +60,11 @@ typedef struct {
     LIST(GraphNode) nodes; // in program or topological order
     LIST(GraphEdge) edges;
     LIST(GraphGroup) groups;
+    LIST(GraphColumn) columns; // left to right; those not listed follow, headed by their names
+    bool flows_down;           // else from left to right, as a graph with columns always does
 } Graph;
+
+// The name used in JSON, and the words for a legend.
+const char *edge_kind_name(EdgeKind kind);
+const char *edge_kind_words(Arena *arena, EdgeKind kind);
+bool graph_is_open(Strings open, const char *id);

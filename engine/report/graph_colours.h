@@ -1,0 +1,10 @@
+// The colours of exported graphs: those of the page's light theme.
+#pragma once
+
+#include "schedule/graph.h"
+
+#define COLOUR_CRITICAL "#f2a900"
+#define COLOUR_FAULTY "#cf222e"
+
+const char *pipe_colour(Pipe pipe);
+const char *edge_colour(const GraphEdge *edge);
