@@ -1,11 +1,14 @@
 // All the code of a file, decoded once.
 #pragma once
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "elf/elf.h"
-#include "isa/instruction.h"
+#include "isa/print.h"
 
 enum { WORD_BYTES = 4 };
+
+#define LIMIT_CODE_BYTES (64 * MEBIBYTE) // from the first code section to the end of the last
 
 typedef struct {
     const KernelFile *file;
@@ -22,9 +25,13 @@ Program *program_decode(Arena *arena, const KernelFile *file, Family family);
 Instruction instruction_decode(Family family, uint32_t word);
 
 // With its type suffix, such as "ADD.s64" or "SET_FLAG.MTE2.V"; ".word" when unknown.
+// A name that is another chip's, and unconfirmed on this one, ends in a question mark.
 const char *instruction_name(Arena *arena, Family family, const Instruction *instruction);
 // As the assembler accepts it, with branch targets as addresses.
 void program_print_slot(Text *text, const Program *program, uint32_t slot);
+// The same, with `label` for the target unless it is NULL.
+void program_print_labelled(Text *text, const Program *program, uint32_t slot, const char *label);
+Encoded program_encoded(const Program *program, uint32_t slot);
 
 static inline uint64_t program_address(const Program *program, uint32_t slot) {
     return program->base + (uint64_t)slot * WORD_BYTES;

@@ -1,0 +1,67 @@
+// Which tables each family of chips uses.
+#include "isa/description.h"
+
+#define ON(family) (1U << FAMILY_##family)
+// No table is published for the 310P and the 910A. Most of their words match the 910B's.
+#define LIKE_A2 (ON(A2) | ON(310P) | ON(910A))
+#define LIKE_A5 (ON(A5) | ON(310B))
+
+static const struct {
+    const Row *rows;
+    unsigned families;
+    CodeContext context;
+} TABLES[] = {
+    {0},
+    {SCALAR_ROWS, LIKE_A2 | LIKE_A5},
+    {SCALAR_A2_ROWS, LIKE_A2 | ON(310B)},
+    {FLOW_ROWS, LIKE_A2 | LIKE_A5},
+    {FLOW_A2_ROWS, LIKE_A2},
+    {TRANSFER_ROWS, LIKE_A2 | LIKE_A5},
+    {TRANSFER_A2_ROWS, LIKE_A2},
+    {CUBE_A2_ROWS, LIKE_A2},
+    {VECTOR_A2_ROWS, LIKE_A2},
+};
+
+enum { TABLE_SHIFT = 9 };
+
+const Row *row_by_number(uint16_t number) {
+    return number ? &TABLES[number >> TABLE_SHIFT].rows[number % (1 << TABLE_SHIFT)] : NULL;
+}
+
+uint16_t row_next(Family family, CodeContext context, uint16_t number) {
+    if (number && row_by_number(number + 1)->name)
+        return number + 1;
+    for (size_t table = (number >> TABLE_SHIFT) + 1; table < COUNT_OF(TABLES); table++)
+        if (TABLES[table].families >> family & 1 && TABLES[table].context == context)
+            return table << TABLE_SHIFT;
+    return 0;
+}
+
+// The vendor's debugger knows these on the 310P.
+static bool is_control_flow(const Row *row) {
+    return row->operation >= OP_JUMP && row->operation <= OP_END && row->operation != OP_LOOP &&
+           row->operation != OP_NOP;
+}
+
+bool row_is_borrowed(Family family, const Row *row) {
+    if (family == FAMILY_310B)
+        return row->pipe != PIPE_SCALAR && !is_control_flow(row);
+    return family == FAMILY_910A || (family == FAMILY_310P && !is_control_flow(row));
+}
+
+bool family_has_vector_functions(Family family) {
+    return LIKE_A5 >> family & 1;
+}
+
+const char *special_register_name(unsigned number) {
+    static const char *const NAMES[] = {
+        [0] = "PC",           [1] = "BLOCKID",     [2] = "STATUS",
+        [3] = "CTRL",         [4] = "PARA_BASE",   [8] = "LPCNT",
+        [9] = "BLOCKDIM",     [10] = "FMATRIX",    [11] = "CONDITION_FLAG",
+        [13] = "PADDING",     [16] = "COREID",     [22] = "L1_3D_SIZE",
+        [67] = "SYS_VA_BASE", [72] = "SYS_CNT",    [92] = "FMATRIX_B",
+        [95] = "SUBBLOCKDIM", [96] = "SUBBLOCKID", [97] = "ND_PARA",
+        [99] = "FFTS_BASE",   [100] = "MASK_LOW",  [101] = "MASK_HIGH",
+    };
+    return number < COUNT_OF(NAMES) ? NAMES[number] : NULL;
+}

@@ -1,0 +1,129 @@
+// Code is decoded from function symbols and launch targets, because a word does not tell its context.
+#include "isa/program.h"
+
+#include "base/failure.h"
+#include "base/words.h"
+#include "isa/decode.h"
+
+#include <string.h>
+
+enum { NOP_WORD = 0x41400000 };
+
+typedef enum { SLOT_ABSENT, SLOT_WAITING, SLOT_DECODED } SlotState;
+
+typedef struct {
+    Program *program;
+    Arena *scratch;
+    uint8_t *states;
+    const Decoder *decoders[CONTEXT_COUNT];
+} Sweep;
+
+static bool has_code(const Section *section) {
+    return section->is_code && section->bytes.size >= WORD_BYTES;
+}
+
+static void measure(Arena *arena, Program *program) {
+    uint64_t first = UINT64_MAX, last = 0;
+    LIST_EACH (section, program->file->sections) {
+        if (!has_code(section))
+            continue;
+        uint64_t end = section->address + section->bytes.size;
+        first = MIN(first, section->address);
+        last = MAX(last, end < section->address ? UINT64_MAX : end);
+    }
+    if (first >= last)
+        return;
+    if (last - first > LIMIT_CODE_BYTES)
+        fail_as(arena, FAILURE_LIMIT, "%s: its code spans more than the limit of %s.", program->file->name,
+                byte_size(arena, LIMIT_CODE_BYTES));
+    program->base = first;
+    program->slots = (last - first) / WORD_BYTES;
+}
+
+static void load_words(Sweep *sweep) {
+    Program *program = sweep->program;
+    LIST_EACH (section, program->file->sections) {
+        uint32_t first = has_code(section) ? program_slot(program, section->address) : NONE;
+        if (first == NONE || sweep->states[first] != SLOT_ABSENT)
+            continue;
+        const uint8_t *bytes = section->bytes.data;
+        size_t end = first + section->bytes.size / WORD_BYTES;
+        for (size_t slot = first; slot < end && !sweep->states[slot]; slot++, bytes += WORD_BYTES) {
+            program->code[slot].word = bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+            program->code[slot].pipe = PIPE_NONE;
+            sweep->states[slot] = SLOT_WAITING;
+        }
+    }
+}
+
+// Returns the slot after the instruction. One that is cut off becomes an unknown word.
+static uint32_t decode_slot(Sweep *sweep, CodeContext context, uint32_t slot) {
+    Program *program = sweep->program;
+    Instruction *instruction = &program->code[slot];
+    if (!sweep->decoders[context])
+        sweep->decoders[context] = decoder_new(sweep->scratch, program->family, context);
+    // One spare slot follows the last.
+    decoder_decode(sweep->decoders[context], instruction->word | (uint64_t)instruction[1].word << 32,
+                   instruction);
+    uint32_t end = slot + instruction->length / WORD_BYTES;
+    for (uint32_t tail = slot + 1; tail < end; tail++) {
+        if (sweep->states[tail] == SLOT_WAITING)
+            continue;
+        *instruction = (Instruction){.word = instruction->word, .length = WORD_BYTES, .pipe = PIPE_NONE};
+        end = slot + 1;
+    }
+    while (slot < end)
+        sweep->states[slot++] = SLOT_DECODED;
+    program->instructions++;
+    program->unknown += instruction->operation == OP_UNKNOWN;
+    return end;
+}
+
+static void decode_range(Sweep *sweep, CodeContext context, uint32_t slot, uint32_t end) {
+    while (slot < end && sweep->states[slot] == SLOT_WAITING)
+        slot = decode_slot(sweep, context, slot);
+}
+
+static void decode_function(Sweep *sweep, const Function *function, CodeContext context) {
+    uint32_t first = program_slot(sweep->program, function->address);
+    if (first != NONE)
+        decode_range(sweep, context, first,
+                     first + MIN(function->size / WORD_BYTES, sweep->program->slots - first));
+}
+
+static bool is_filler(uint32_t word) {
+    return word == NOP_WORD || word == 0 || word == UINT32_MAX;
+}
+
+// What no symbol covers is main code too, but for the filler at each end.
+static void decode_gaps(Sweep *sweep) {
+    const Program *program = sweep->program;
+    const uint8_t *next;
+    for (uint32_t slot = 0; (next = memchr(sweep->states + slot, SLOT_WAITING, program->slots - slot));) {
+        uint32_t first = next - sweep->states, end = first;
+        while (sweep->states[end] == SLOT_WAITING)
+            end++;
+        slot = end;
+        while (first < end && is_filler(program->code[first].word))
+            first++;
+        while (first < end && is_filler(program->code[end - 1].word))
+            end--;
+        decode_range(sweep, CONTEXT_MAIN, first, end);
+    }
+}
+
+Program *program_decode(Arena *arena, const KernelFile *file, Family family) {
+    Program *program = NEW(arena, Program);
+    program->file = file;
+    program->family = family;
+    measure(arena, program);
+    program->code = NEW_ARRAY(arena, Instruction, program->slots + 1);
+    Sweep sweep = {.program = program, .scratch = arena_new(arena)};
+    sweep.states = NEW_ARRAY(sweep.scratch, uint8_t, program->slots + 1);
+    load_words(&sweep);
+    LIST_EACH (function, file->functions)
+        decode_function(&sweep, function, function->is_simt ? CONTEXT_SIMT : CONTEXT_MAIN);
+    decode_gaps(&sweep);
+    arena_free(sweep.scratch);
+    return program;
+}
