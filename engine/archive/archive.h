@@ -1,0 +1,27 @@
+// Zip, tar, gzip, and the self-extracting packages (.run) that operator builds make. Nothing is ever run or
+// written to disk, so a member's path is only a label.
+#pragma once
+
+#include "base/bytes.h"
+#include "base/limits.h"
+#include "base/list.h"
+
+// Of one given file, with every archive inside it.
+#define LIMIT_EXPANDED_BYTES (512 * MEBIBYTE)
+
+typedef struct {
+    const char *path;
+    Bytes bytes;
+} ArchiveMember;
+
+typedef struct {
+    Arena *arena;
+    const char *name;   // of the archive, for messages
+    uint64_t *expanded; // bytes so far, shared with the archives around and beside this one
+    LIST(ArchiveMember) members;
+} Unpacking;
+
+// Also true for compressions that cannot be read, so that archive_unpack can name them.
+bool archive_recognise(Bytes bytes);
+// Lists the regular files. Fails if the archive is damaged, cannot be read or passes a limit.
+void archive_unpack(Unpacking *unpacking, Bytes bytes);
