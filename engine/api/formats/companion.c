@@ -1,0 +1,20 @@
+// The .json beside an operator's kernel file.
+#include "elf/companion.h"
+
+#include "api/inputs.h"
+
+#include <string.h>
+
+static const char *recognise(Arena *scratch, const Input *input) {
+    (void)scratch;
+    const char *text = input->text;
+    bool is_companion = text && text[strspn(text, " \t\n")] == '{' && strstr(text, "\"binFileName\"") &&
+                        strstr(text, "\"kernelName\"");
+    return is_companion ? "companion" : NULL;
+}
+
+static const void *read(Arena *arena, const Input *input) {
+    return companion_read(arena, input->path, input->text);
+}
+
+const Format companion_format = {.rank = 20, .recognise = recognise, .read = read};

@@ -1,0 +1,67 @@
+#include "elf/companion.h"
+
+#include "base/json.h"
+#include "base/limits.h"
+#include "base/text.h"
+
+#include <string.h>
+
+// A negative number means "chosen at launch".
+static uint32_t fixed_count(const cJSON *item, uint64_t most) {
+    uint64_t value;
+    return item && json_integer(item, &value) && value <= most ? (uint32_t)value : 0;
+}
+
+static uint64_t element_count(const cJSON *shape) {
+    uint64_t count = cJSON_IsArray(shape) ? 1 : 0;
+    JSON_EACH (extent, shape)
+        if (__builtin_mul_overflow(count, fixed_count(extent, UINT32_MAX), &count))
+            return 0;
+    return count;
+}
+
+static const char *text_member(Arena *arena, const cJSON *object, const char *key) {
+    const char *text = cJSON_GetStringValue(json_get(object, key));
+    return arena_string(arena, text ? text : "");
+}
+
+// A list of tensors takes one pointer and is described by its first; an absent optional one is null.
+static void add_tensors(Arena *arena, Companion *companion, const cJSON *list, bool is_output) {
+    JSON_EACH (item, list) {
+        const cJSON *tensor = cJSON_IsArray(item) ? item->child : item;
+        LIST_ADD(arena, companion->tensors,
+                 (CompanionTensor){text_member(arena, tensor, "name"), text_member(arena, tensor, "dtype"),
+                                   is_output, element_count(json_get(tensor, "shape"))});
+    }
+}
+
+const Companion *companion_read(Arena *arena, const char *name, const char *text) {
+    Arena *scratch = arena_new(arena);
+    const cJSON *root = json_parse(scratch, name, text), *support = json_get(root, "supportInfo");
+    Companion *companion = NEW(arena, Companion);
+    companion->file_name = arena_string(arena, json_required_string(arena, name, root, "binFileName"));
+    companion->kernel_name = arena_string(arena, json_required_string(arena, name, root, "kernelName"));
+    companion->blocks = fixed_count(json_get(root, "blockDim"), LIMIT_BLOCKS);
+    companion->tiling_bytes = fixed_count(json_get(root, "opParaSize"), UINT32_MAX);
+    companion->pointers = (uint32_t)cJSON_GetArraySize(json_get(root, "parameters"));
+    companion->workspaces = fixed_count(json_get(json_get(root, "workspace"), "num"), companion->pointers);
+    companion->syncs_across_cores = fixed_count(json_get(root, "intercoreSync"), 1);
+    add_tensors(arena, companion, json_get(support, "inputs"), false);
+    add_tensors(arena, companion, json_get(support, "outputs"), true);
+    arena_free(scratch);
+    return companion;
+}
+
+// Whether `name` is `stem`, or goes on from it with this separator.
+static bool continues(const char *name, const char *stem, char separator) {
+    size_t length = strlen(stem);
+    return length && strncmp(name, stem, length) == 0 && (!name[length] || name[length] == separator);
+}
+
+int companion_fit(const Companion *companion, const KernelFile *file) {
+    bool names_a_kernel = false;
+    LIST_EACH (kernel, file->kernels)
+        names_a_kernel |= continues(kernel->name, companion->kernel_name, '_') ||
+                          continues(kernel->name, companion->file_name, '_');
+    return 2 * names_a_kernel + continues(base_name(file->name), companion->file_name, '.');
+}
