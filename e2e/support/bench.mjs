@@ -1,0 +1,31 @@
+// What benchmarks share. Each e2e/bench/*.mjs is a program that calls `record` for each of its figures.
+import { appendFileSync } from 'node:fs';
+
+// `figure` and `peer` are text with units, such as "41 M/s" and "llvm-mca 1.1 M/s".
+// `atLeast` or `atMost` is the target for `ratio`, or for `value` where there is no peer.
+export function record({ name, figure, peer, ratio, value = ratio, atLeast, atMost }) {
+  const target = atLeast !== undefined ? `≥ ${atLeast}` : atMost !== undefined ? `≤ ${atMost}` : undefined;
+  const met = target && value >= (atLeast ?? -Infinity) && value <= (atMost ?? Infinity);
+  const line = JSON.stringify({ name, figure, peer, ratio, target, met });
+  if (process.env.PIPESCOPE_BENCH_RESULTS) appendFileSync(process.env.PIPESCOPE_BENCH_RESULTS, `${line}\n`);
+  else console.log(line);
+}
+
+export function skip(name, reason) {
+  record({ name, figure: `skipped: ${reason}` });
+}
+
+export function median(values) {
+  return [...values].sort((a, b) => a - b)[values.length >> 1];
+}
+
+// The least wall time of several runs.
+export async function bestSeconds(work, runs = 3) {
+  let best = Infinity;
+  for (let run = 0; run < runs; run++) {
+    const start = performance.now();
+    await work();
+    best = Math.min(best, (performance.now() - start) / 1000);
+  }
+  return best;
+}

@@ -1,0 +1,37 @@
+// The system's browsers and the built page. Playwright downloads no browser of its own.
+import { chromium } from '@playwright/test';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+
+export const PAGE_URL = new URL('../../build/index.html', import.meta.url).href;
+export const VIEWPORT = { width: 1280, height: 720 };
+
+const PROGRAMS = { chromium: ['chromium', 'chromium-browser', 'google-chrome'], firefox: ['firefox-esr', 'firefox'] };
+
+export function browserPath(name) {
+  const paths = PROGRAMS[name].flatMap((program) => process.env.PATH.split(delimiter).map((folder) => join(folder, program)));
+  return process.env[`PIPESCOPE_${name.toUpperCase()}`] ?? paths.find((path) => existsSync(path));
+}
+
+// For scripts. Calls `use` with the built page in Chromium, and closes the browser afterwards.
+export async function withPage(use, options = {}) {
+  const browser = await chromium.launch({ executablePath: browserPath('chromium') });
+  try {
+    const page = await browser.newPage({ viewport: VIEWPORT, locale: 'en-US', ...options });
+    page.on('pageerror', (error) => console.error(error));
+    await page.goto(PAGE_URL);
+    return await use(page);
+  } finally {
+    await browser.close();
+  }
+}
+
+// Resolves once the engine has had nothing to do for a moment.
+export async function settle(page, timeout = 80_000) {
+  await page.evaluate(() => (window.lastBusy = performance.now()));
+  const isSettled = () => {
+    if (document.querySelector('[data-busy]')) window.lastBusy = performance.now();
+    return performance.now() - window.lastBusy > 200;
+  };
+  await page.waitForFunction(isSettled, undefined, { timeout });
+}

@@ -1,0 +1,21 @@
+import { defineConfig } from '@playwright/test';
+import { browserPath, VIEWPORT } from './e2e/support/browser.mjs';
+
+export default defineConfig({
+  testDir: 'e2e',
+  testMatch: '*.spec.mjs',
+  forbidOnly: Boolean(process.env.CI),
+  workers: 1,
+  timeout: 90_000,
+  expect: { timeout: 20_000 },
+  reporter: 'list',
+  use: { viewport: VIEWPORT, locale: 'en-US' },
+  projects: [
+    { name: 'chromium', use: { browserName: 'chromium', launchOptions: { executablePath: browserPath('chromium') } } },
+    {
+      name: 'firefox',
+      grep: /@firefox/,
+      use: { browserName: 'firefox', channel: 'moz-firefox', launchOptions: { executablePath: browserPath('firefox') } },
+    },
+  ],
+});

@@ -1,0 +1,162 @@
+// The page's side of the engine. Jobs run one at a time in a worker. The client remembers what each slot
+// was made from, so a worker can be ended at any moment: the next one is brought to the same state.
+import { signal } from '@preact/signals';
+import { cancellation, Connection } from './connection';
+import { PipescopeError } from './error';
+import type { InputFile } from './messages';
+import type { FileEntry, FilesAnswer, Progress, Report, Request, Setup } from './types';
+
+export interface Recipe {
+  files: readonly InputFile[];
+  setup: Setup;
+}
+
+export interface Analysis extends Recipe {
+  slot: string;
+  report: Report;
+  /** Every file as the engine sees it, with the members of archives, and all that could be analysed. */
+  contents: FilesAnswer;
+}
+
+export interface RequestOptions {
+  /** Files for the request's "files" member. */
+  files?: readonly InputFile[];
+  /** Withdraws the request if it has not started. */
+  signal?: AbortSignal;
+}
+
+// Waiting this long for a result that nobody wants costs more than starting a new worker.
+const PATIENCE_MS = 1500;
+
+export class EngineClient {
+  /** Set while a job runs. */
+  readonly activity = signal<Partial<Progress> | undefined>(undefined);
+  private connection = this.connect();
+  private queue: Promise<unknown> = Promise.resolve();
+  private readonly recipes = new Map<string, Recipe>();
+  private readonly settings = new Map<string, Request>();
+  private readonly analysing = new Map<string, AbortController>();
+  private cancellations = 0;
+
+  request<Answer>(request: Request, { files, signal }: RequestOptions = {}): Promise<Answer> {
+    return this.enqueue(signal, async (connection) => {
+      await this.restoreSlots(connection);
+      const ids = files && { files: await loadFiles(connection, files) };
+      return connection.call<Answer>({ request: { ...request, ...ids } });
+    });
+  }
+
+  /** For a request that sets something for the session, such as its language: every new worker gets it too. */
+  async configure(request: Request): Promise<void> {
+    await this.request(request);
+    this.settings.set(request.query, request);
+  }
+
+  /** The latest call for a slot wins: earlier ones may be rejected as cancelled. Failure leaves the slot as it was. */
+  analyse(slot: string, recipe: Recipe): Promise<Analysis> {
+    this.analysing.get(slot)?.abort();
+    const latest = new AbortController();
+    this.analysing.set(slot, latest);
+    return this.enqueue(latest.signal, async (connection) => {
+      let timer: number | undefined;
+      latest.signal.onabort = () => (timer = setTimeout(() => connection.end(cancellation()), PATIENCE_MS));
+      try {
+        const files = await loadFiles(connection, recipe.files);
+        const contents = await connection.call<FilesAnswer>({ request: { query: 'files', files } });
+        const report = await fillSlot(connection, slot, recipe);
+        this.recipes.set(slot, recipe);
+        return { files: recipe.files, setup: recipe.setup, slot, report, contents };
+      } finally {
+        latest.signal.onabort = null;
+        clearTimeout(timer);
+        void this.enqueue(undefined, (next) => this.removeUnusedFiles(next)).catch(() => undefined);
+      }
+    });
+  }
+
+  /** Reads files without analysing them. Those that cannot be read are set aside, each with its cause. */
+  inspect(files: readonly InputFile[]): Promise<FilesAnswer & { readable: InputFile[]; problems: string[] }> {
+    return this.enqueue(undefined, async (connection) => {
+      const readable: InputFile[] = [];
+      const problems: string[] = [];
+      for (const [done, file] of files.entries()) {
+        this.activity.value = { stage: file.path, done, total: files.length };
+        try {
+          await loadFiles(connection, [file]);
+          readable.push(file);
+        } catch (error) {
+          if (connection.ended || !(error instanceof PipescopeError)) throw error;
+          problems.push(error.message);
+        }
+      }
+      const request = { query: 'files', files: await loadFiles(connection, readable) };
+      return { ...(await connection.call<FilesAnswer>({ request })), readable, problems };
+    });
+  }
+
+  forget(slot: string): void {
+    this.analysing.get(slot)?.abort();
+    this.recipes.delete(slot);
+  }
+
+  /** Stops the running job and those that wait. */
+  cancel(): void {
+    this.cancellations++;
+    this.connection.end(cancellation());
+  }
+
+  private connect(): Connection {
+    return new Connection((progress) => (this.activity.value = progress));
+  }
+
+  private enqueue<Result>(signal: AbortSignal | undefined, job: (to: Connection) => Promise<Result>): Promise<Result> {
+    const cancellations = this.cancellations;
+    const result = this.queue.then(async () => {
+      if (signal?.aborted || cancellations !== this.cancellations) throw cancellation();
+      this.activity.value = {};
+      try {
+        if (this.connection.ended) await this.reconnect();
+        return await job(this.connection);
+      } finally {
+        this.activity.value = undefined;
+      }
+    });
+    this.queue = result.catch(() => undefined);
+    return result;
+  }
+
+  private async reconnect(): Promise<void> {
+    this.connection = this.connect();
+    for (const request of this.settings.values()) await this.connection.call({ request });
+  }
+
+  private async restoreSlots(connection: Connection): Promise<void> {
+    for (const [slot, recipe] of this.recipes) if (!connection.slots.has(slot)) await fillSlot(connection, slot, recipe);
+  }
+
+  private async removeUnusedFiles(connection: Connection): Promise<void> {
+    const used = new Set([...this.recipes.values()].flatMap(({ files }) => files));
+    const unused = [...connection.fileIds].filter(([file]) => !used.has(file));
+    if (unused.length === 0) return;
+    for (const [file] of unused) connection.fileIds.delete(file);
+    await connection.call({ request: { query: 'remove_files', files: unused.map(([, id]) => id) } });
+  }
+}
+
+async function loadFiles(connection: Connection, files: readonly InputFile[]): Promise<number[]> {
+  const ids: number[] = [];
+  for (const file of files) {
+    const id = connection.fileIds.get(file) ?? (await connection.call<FileEntry[]>({ file }))[0].id;
+    connection.fileIds.set(file, id);
+    ids.push(id);
+  }
+  return ids;
+}
+
+async function fillSlot(connection: Connection, slot: string, recipe: Recipe): Promise<Report> {
+  const files = await loadFiles(connection, recipe.files);
+  const request = { query: 'analyze', analysis: slot, files, setup: recipe.setup };
+  const report = await connection.call<Report>({ request });
+  connection.slots.add(slot);
+  return report;
+}

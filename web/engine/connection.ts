@@ -1,0 +1,58 @@
+// One worker, from its start to its end, and what its session holds.
+import workerScript from 'built:worker';
+import { t } from '../lib/words';
+import { type Failure, PipescopeError } from './error';
+import type { Call, InputFile, Reply } from './messages';
+import type { Progress } from './types';
+
+// Chromium starts no module worker and no neighbouring file from file://, but it does start this.
+const workerUrl = URL.createObjectURL(new Blob([workerScript], { type: 'text/javascript' }));
+
+export class Connection {
+  readonly fileIds = new Map<InputFile, number>();
+  readonly slots = new Set<string>();
+  ended = false;
+  private readonly worker = new Worker(workerUrl);
+  private pending?: { resolve(answer: unknown): void; reject(error: PipescopeError): void };
+
+  constructor(onProgress: (progress: Progress) => void) {
+    this.worker.onmessage = ({ data }: MessageEvent<Reply>) => {
+      if ('progress' in data) onProgress(data.progress);
+      else if ('answer' in data) this.pending?.resolve(data.answer);
+      else this.fail(data.failure);
+    };
+    this.worker.onerror = (event) => this.fail({ failed: 'crash', error: event.message });
+  }
+
+  call<Answer>(call: Call): Promise<Answer> {
+    return new Promise((resolve, reject) => {
+      if (this.ended) return reject(cancellation());
+      this.pending = { resolve: resolve as (answer: unknown) => void, reject };
+      this.worker.postMessage(call);
+    });
+  }
+
+  end(error: PipescopeError): void {
+    this.ended = true;
+    this.worker.terminate();
+    this.pending?.reject(error);
+  }
+
+  // A module's memory never shrinks, so running out of it also calls for a new worker.
+  private fail(failure: Failure): void {
+    const cause = failure.error;
+    if (failure.failed === 'crash') {
+      const error = t('The engine stopped unexpectedly ({cause}). Your files and settings are kept.', { cause });
+      this.end(new PipescopeError({ ...failure, error }));
+    } else if (failure.failed === 'memory') {
+      const error = t('The engine ran out of memory. Your files and settings are kept.');
+      this.end(new PipescopeError({ ...failure, error }));
+    } else {
+      this.pending?.reject(new PipescopeError(failure));
+    }
+  }
+}
+
+export function cancellation(): PipescopeError {
+  return new PipescopeError({ failed: 'cancelled', error: t('Cancelled.') });
+}

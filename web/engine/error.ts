@@ -1,0 +1,32 @@
+// "crash" and "cancelled" come only from an engine in a worker.
+export type FailureKind = 'input' | 'limit' | 'memory' | 'crash' | 'cancelled';
+
+export interface Failure {
+  failed: FailureKind;
+  error: string;
+  line?: number;
+  column?: number;
+}
+
+export class PipescopeError extends Error {
+  readonly kind: FailureKind;
+  /** The place in the text that was being read, from 1. */
+  readonly line?: number;
+  readonly column?: number;
+
+  constructor({ failed, error, line, column }: Failure) {
+    super(error);
+    this.name = 'PipescopeError';
+    this.kind = failed;
+    this.line = line;
+    this.column = column;
+  }
+}
+
+export function isCancelled(error: unknown): boolean {
+  return error instanceof PipescopeError && error.kind === 'cancelled';
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,11 @@
+// What crosses between the page and the worker. The page sends one call at a time.
+import type { Failure } from './error';
+import type { Progress, Request } from './types';
+
+export interface InputFile {
+  readonly path: string;
+  readonly bytes: Uint8Array;
+}
+
+export type Call = { file: InputFile } | { request: Request };
+export type Reply = { progress: Progress } | { answer: unknown } | { failure: Failure };

@@ -1,0 +1,32 @@
+// The worker's whole program: one session, which answers the page's calls.
+import { type Failure, messageOf, PipescopeError } from './error';
+import type { Call, Reply } from './messages';
+import { Pipescope } from './pipescope';
+
+const PROGRESS_INTERVAL_MS = 80;
+
+const reply = (message: Reply, transfer: Transferable[] = []): void => postMessage(message, { transfer });
+
+let lastProgress = 0;
+const opening = Pipescope.open((progress) => {
+  if (performance.now() - lastProgress < PROGRESS_INTERVAL_MS) return;
+  lastProgress = performance.now();
+  reply({ progress });
+});
+
+function failureOf(error: unknown): Failure {
+  if (!(error instanceof PipescopeError)) return { failed: 'crash', error: messageOf(error) };
+  return { failed: error.kind, error: error.message, line: error.line, column: error.column };
+}
+
+onmessage = async ({ data: call }: MessageEvent<Call>) => {
+  try {
+    const session = await opening;
+    if ('file' in call) return reply({ answer: session.addFile(call.file.path, call.file.bytes) });
+    const answer = session.request<{ columns?: object }>(call.request);
+    const columns = Object.values(answer.columns ?? {}).filter((column) => ArrayBuffer.isView(column));
+    reply({ answer }, columns.map((column) => column.buffer as ArrayBuffer));
+  } catch (error) {
+    reply({ failure: failureOf(error) });
+  }
+};

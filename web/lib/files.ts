@@ -1,0 +1,76 @@
+// From what the browser hands over to bytes with a path.
+import type { InputFile } from '../engine/messages';
+import { formatBytes } from './format';
+import { t } from './words';
+
+// The engine's own limits (docs/limits.md), applied before any memory is spent on reading.
+const MAX_FILE_BYTES = 512 * 2 ** 20;
+const MAX_TOTAL_BYTES = 1800 * 2 ** 20;
+const MAX_FILES = 20000;
+
+export interface ChosenFile {
+  path: string;
+  file: File;
+}
+
+export function textFile(path: string, text: string): InputFile {
+  return { path, bytes: new TextEncoder().encode(text) };
+}
+
+export function pickedFiles(list: FileList): ChosenFile[] {
+  return [...list].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
+}
+
+async function entriesOf(folder: FileSystemDirectoryEntry): Promise<FileSystemEntry[]> {
+  const reader = folder.createReader();
+  const entries: FileSystemEntry[] = [];
+  for (;;) {
+    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+    if (batch.length === 0) return entries;
+    entries.push(...batch);
+  }
+}
+
+/** Call it during the drop event: the browser empties `transfer` afterwards. */
+export async function droppedFiles(transfer: DataTransfer): Promise<ChosenFile[]> {
+  const chosen: ChosenFile[] = [];
+  const entries: FileSystemEntry[] = [];
+  for (const item of transfer.items) {
+    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+    if (entry?.isDirectory) entries.push(entry);
+    else if (file) chosen.push({ path: file.name, file });
+  }
+  try {
+    for (const entry of entries) {
+      if (chosen.length > MAX_FILES) break;
+      if (entry.isDirectory) entries.push(...(await entriesOf(entry as FileSystemDirectoryEntry)));
+      else chosen.push({ path: entry.fullPath.slice(1), file: await fileOf(entry as FileSystemFileEntry) });
+    }
+  } catch {
+    throw new Error(t('The browser would not read the dropped folder. Use "Choose a folder" instead.'));
+  }
+  return chosen.sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+const fileOf = (entry: FileSystemFileEntry): Promise<File> => new Promise((resolve, reject) => entry.file(resolve, reject));
+
+function checkLimits(chosen: ChosenFile[]): void {
+  if (chosen.length > MAX_FILES) throw new Error(t('These are more than the limit of {count} files.', { count: MAX_FILES }));
+  const large = chosen.find(({ file }) => file.size > MAX_FILE_BYTES);
+  if (large)
+    throw new Error(t('{path} is larger than the limit of {size}.', { path: large.path, size: formatBytes(MAX_FILE_BYTES) }));
+  if (chosen.reduce((sum, { file }) => sum + file.size, 0) > MAX_TOTAL_BYTES)
+    throw new Error(t('Together these files are larger than the limit of {size}.', { size: formatBytes(MAX_TOTAL_BYTES) }));
+}
+
+export async function readFiles(chosen: ChosenFile[]): Promise<InputFile[]> {
+  checkLimits(chosen);
+  const read = async ({ path, file }: ChosenFile): Promise<InputFile> => {
+    try {
+      return { path, bytes: new Uint8Array(await file.arrayBuffer()) };
+    } catch {
+      throw new Error(t('{path} could not be read.', { path }));
+    }
+  };
+  return Promise.all(chosen.map(read));
+}

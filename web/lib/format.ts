@@ -1,0 +1,48 @@
+// Numbers for people. They read the same in every language, and as they do in the terminal.
+import { t } from './words';
+
+const GROUPED = [0, 1, 2, 3].map((digits) => new Intl.NumberFormat('en-US', { maximumFractionDigits: digits }));
+
+/** "1,234,567", with at most three decimals. */
+export function formatCount(value: number, decimals = 0): string {
+  return GROUPED[Math.min(decimals, 3)].format(value);
+}
+
+function threeFigures(value: number): string {
+  const size = Math.abs(value);
+  return formatCount(value, size >= 100 ? 0 : size >= 10 ? 1 : 2);
+}
+
+export function formatCycles(cycles: number): string {
+  if (cycles === 1) return t('1 cycle');
+  return t('{count} cycles', { count: formatCount(cycles, Math.abs(cycles) < 100 ? 1 : 0) });
+}
+
+/** "850 ns", "12.4 µs", "3.21 ms" */
+export function formatMicroseconds(microseconds: number): string {
+  const size = Math.abs(microseconds);
+  if (size >= 1e6) return `${threeFigures(microseconds / 1e6)} s`;
+  if (size >= 1e3) return `${threeFigures(microseconds / 1e3)} ms`;
+  return size >= 1 ? `${threeFigures(microseconds)} µs` : `${threeFigures(microseconds * 1e3)} ns`;
+}
+
+/** "1,800 cycles · 1 µs", or the cycles alone where the clock is not known. */
+export function formatDuration(cycles: number, mhz?: number): string {
+  return mhz ? `${formatCycles(cycles)} · ${formatMicroseconds(cycles / mhz)}` : formatCycles(cycles);
+}
+
+/** "512 B", "1.5 KiB", "6 GiB" */
+export function formatBytes(bytes: number): string {
+  const units = ['B', 'KiB', 'MiB', 'GiB', 'TiB'];
+  const power = Math.min(units.length - 1, Math.floor(Math.log2(Math.max(1, Math.abs(bytes))) / 10));
+  return `${formatCount(bytes / 1024 ** power, 1)} ${units[power]}`;
+}
+
+/** 0.253 is "25%", and 0.025 is "2.5%". */
+export function formatPercent(share: number): string {
+  return `${formatCount(share * 100, Math.abs(share) < 0.1 ? 1 : 0)}%`;
+}
+
+export function formatAddress(address: number): string {
+  return `0x${address.toString(16)}`;
+}

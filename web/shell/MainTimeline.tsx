@@ -1,0 +1,42 @@
+import { signal } from '@preact/signals';
+import type { JSX } from 'preact';
+import type { Report } from '../engine/types';
+import { t } from '../lib/words';
+import { cursor, shownSchedules, timeWindow } from '../state/view';
+import { Timeline } from '../timeline/Timeline';
+import type { Track } from '../timeline/types';
+import { Select } from '../ui/controls';
+import { applying, partsOf } from './plugins';
+import { Slot } from './Slot';
+
+/** A further track under the main timeline's own, on the same axis: a what-if, or the other side of a comparison. */
+export const besideTrack = signal<Track | undefined>(undefined);
+
+function ScheduleChoice({ report: { schedules }, shown }: { report: Report; shown: string[] }): JSX.Element {
+  const [first, ...others] = schedules;
+  const choices = [
+    ...schedules.map(({ id, title }) => ({ ids: [id], label: title })),
+    ...others.map(({ id, title }) => ({ ids: [first.id, id], label: t('{first} and {second}', { first: first.title, second: title }) })),
+  ];
+  return (
+    <Select
+      label={t('Timeline to show')}
+      value={JSON.stringify(shown)}
+      options={choices.map(({ ids, label }) => ({ value: JSON.stringify(ids), label }))}
+      onChange={(ids) => (shownSchedules.value = JSON.parse(ids) as string[])}
+    />
+  );
+}
+
+export function MainTimeline({ report }: { report: Report }): JSX.Element {
+  const chosen = shownSchedules.value.filter((id) => report.schedules.some((schedule) => schedule.id === id));
+  const shown = chosen.length > 0 ? chosen : [report.schedules[0].id];
+  const tracks: Track[] = shown.map((schedule) => ({ schedule }));
+  if (besideTrack.value) tracks.push(besideTrack.value);
+  return (
+    <Timeline tracks={tracks} window={timeWindow} cursor={cursor} takesPageKeys>
+      {report.schedules.length > 1 && <ScheduleChoice report={report} shown={shown} />}
+      <Slot parts={applying(partsOf('timelineTools'), report)} props={{ report }} />
+    </Timeline>
+  );
+}

@@ -1,0 +1,54 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Analysis } from '../engine/client';
+import type { InputFile } from '../engine/messages';
+import { formatBytes, formatCount } from '../lib/format';
+import { t } from '../lib/words';
+import { showError } from '../state/notices';
+import { receiveFiles, removeFile } from '../state/opening';
+import { closeAll } from '../state/snapshot';
+import { Button } from '../ui/controls';
+import { Badge } from '../ui/display';
+import { FileButton } from '../ui/FileButton';
+import { Popover } from '../ui/floating';
+
+const FILES_AT_A_TIME = 200;
+
+function FileList({ analysis }: { analysis: Analysis }): JSX.Element {
+  const [shown, setShown] = useState(FILES_AT_A_TIME);
+  const kinds = new Map(analysis.contents.files.map(({ path, kind }) => [path, kind]));
+  const row = (file: InputFile): JSX.Element => (
+    <li key={file.path} class="row">
+      <span class="clip grow" title={file.path}>{file.path}</span>
+      <Badge>{kinds.get(file.path)}</Badge>
+      <span class="muted small">{formatBytes(file.bytes.length)}</span>
+      <Button
+        kind="quiet"
+        icon="close"
+        label={t('Remove {path}', { path: file.path })}
+        onClick={() => removeFile(file).catch(showError)}
+      />
+    </li>
+  );
+  return (
+    <>
+      <ul class="file-list">{analysis.files.slice(0, shown).map(row)}</ul>
+      <div class="row">
+        <FileButton icon="plus" onFiles={(files) => receiveFiles(files, true)}>{t('Add files')}</FileButton>
+        {shown < analysis.files.length && <Button onClick={() => setShown(shown + FILES_AT_A_TIME)}>{t('Show more')}</Button>}
+        <span class="grow" />
+        <Button onClick={closeAll}>{t('Close all')}</Button>
+      </div>
+    </>
+  );
+}
+
+export function OpenFiles({ analysis }: { analysis: Analysis }): JSX.Element {
+  const count = analysis.files.length;
+  const children = count === 1 ? t('1 file') : t('{count} files', { count: formatCount(count) });
+  return (
+    <Popover title={t('Open files')} width={480} button={{ kind: 'quiet', icon: 'file', class: 'muted-button', children }}>
+      {() => <FileList analysis={analysis} />}
+    </Popover>
+  );
+}

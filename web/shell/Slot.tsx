@@ -1,0 +1,16 @@
+import type { JSX } from 'preact';
+import { Boundary } from '../ui/Boundary';
+import type { Part } from './plugins';
+
+/** Renders plug-ins' parts one after another. */
+export function Slot<Props extends object>({ parts, props }: { parts: Part<Props>[]; props: Props }): JSX.Element {
+  return (
+    <>
+      {parts.map((part) => (
+        <Boundary key={part}>
+          <part.View {...props} />
+        </Boundary>
+      ))}
+    </>
+  );
+}

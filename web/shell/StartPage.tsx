@@ -1,0 +1,55 @@
+import type { JSX } from 'preact';
+import { t } from '../lib/words';
+import { waitingFiles } from '../state/opening';
+import { openSample, samples } from '../state/samples';
+import { Button } from '../ui/controls';
+import { FileButton } from '../ui/FileButton';
+import { Icon } from '../ui/Icon';
+import { chooseFiles, takeFiles } from './DropTarget';
+import { partsOf } from './plugins';
+import { Slot } from './Slot';
+import './start.css';
+
+function DropZone(): JSX.Element {
+  const waiting = waitingFiles.value.map(({ path }) => path).join(', ');
+  return (
+    <div class="drop-zone">
+      <Icon name="upload" size={26} />
+      <h2>{t('Drop a kernel.o here')}</h2>
+      <p class="muted">{t('Or a build folder, an archive, a PyPTO output folder, or a profile.')}</p>
+      <div class="row">
+        <Button kind="primary" onClick={chooseFiles}>{t('Choose files')}</Button>
+        <FileButton folder onFiles={takeFiles}>{t('Choose a folder')}</FileButton>
+      </div>
+      {waiting && <p class="small">{t('Kept for the next drop: {paths}', { paths: waiting })}</p>}
+    </div>
+  );
+}
+
+export function StartPage(): JSX.Element {
+  return (
+    <div class="scroll">
+      <div class="start">
+        <div class="start-hero">
+          <div class="stack">
+            <h1>{t('See where an Ascend kernel spends its time.')}</h1>
+            <p class="start-lead">{t('No NPU, no CANN and no server: your files never leave this page.')}</p>
+          </div>
+          <DropZone />
+        </div>
+        <section class="stack">
+          <h2>{t('Try a sample')}</h2>
+          <div class="tiles">
+            {samples.map((sample) => (
+              <button key={sample.name} type="button" class="tile" data-sample={sample.name} onClick={() => openSample(sample)}>
+                <strong>{t(sample.title)}</strong>
+                <span>{t(sample.summary)}</span>
+              </button>
+            ))}
+          </div>
+        </section>
+        <Slot parts={partsOf('startSections')} props={{}} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,139 @@
+// The answer first: how long, what bounds it, and the worst finding.
+import type { JSX } from 'preact';
+import type { Finding, Report, Run } from '../engine/types';
+import { formatBytes, formatCount, formatMicroseconds } from '../lib/format';
+import { t } from '../lib/words';
+import { select } from '../state/analysis';
+import { activeTab } from '../state/view';
+import { Button } from '../ui/controls';
+import { Badge, BasisBadge, PipeLabel, SeverityBadge } from '../ui/display';
+import { Popover } from '../ui/floating';
+import { applying, partsOf } from './plugins';
+import { Slot } from './Slot';
+import './verdict.css';
+
+function Sentences(props: { title: string; summary: string; sentences: string[]; class: string }): JSX.Element | null {
+  if (props.sentences.length === 0) return null;
+  return (
+    <Popover title={props.title} width={480} button={{ class: `chip ${props.class}`, children: props.summary }}>
+      {() => (
+        <>
+          <h2>{props.title}</h2>
+          <ul class="verdict-sentences">
+            {props.sentences.map((sentence, index) => <li key={index}>{sentence}</li>)}
+          </ul>
+        </>
+      )}
+    </Popover>
+  );
+}
+
+function Time({ report: { run, schedules } }: { report: Report }): JSX.Element | null {
+  const source = run?.cycles === undefined ? schedules[0] : run;
+  if (source?.cycles === undefined) return null;
+  const { cycles, mhz, basis = 'modelled' } = source;
+  const microseconds = run?.microseconds ?? (mhz && cycles / mhz);
+  const band = run?.error_band;
+  return (
+    <div class="verdict-time">
+      <div class="verdict-figure">
+        {run?.is_lower_bound && <span title={t('Some work is of unknown length, so this is a lower bound')}>≥</span>}
+        <strong data-testid="cycles" data-cycles={cycles}>{formatCount(cycles)}</strong> <span class="muted">{t('cycles')}</span>
+      </div>
+      <div class="row small">
+        {microseconds ? <span>{formatMicroseconds(microseconds)}</span> : undefined}
+        <BasisBadge basis={basis} />
+      </div>
+      {band && (
+        <div class="muted small" title={band.reason}>
+          {t('likely {low} to {high}', { low: formatCount(band.low_cycles), high: formatCount(band.high_cycles) })}
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Outcome({ run }: { run: Run }): JSX.Element | null {
+  if (!run.outcome || run.outcome === 'ends') return null;
+  const names = { deadlock: t('deadlock'), fault: t('fault'), limit: t('stopped at the limit'), unsupported: t('unsupported') };
+  const isError = run.outcome === 'deadlock' || run.outcome === 'fault';
+  const show = (): void => {
+    select({ address: run.stop_address });
+    activeTab.value = 'code';
+  };
+  return (
+    <p class="verdict-line">
+      <Badge tone={isError ? 'error' : 'warning'}>{names[run.outcome]}</Badge>
+      <span>{run.stop_cause}</span>
+      {run.stop_address && <Button kind="link" class="mono" onClick={show}>{run.stop_address}</Button>}
+    </p>
+  );
+}
+
+function WorstFinding({ finding }: { finding: Finding }): JSX.Element {
+  const show = (): void => {
+    select({ event: finding.events[0], address: finding.address });
+    activeTab.value = 'findings';
+  };
+  return (
+    <p class="verdict-line">
+      <SeverityBadge severity={finding.severity} />
+      <span class="clip" title={finding.message}>{finding.message}</span>
+      <Button kind="link" onClick={show}>{t('Show')}</Button>
+    </p>
+  );
+}
+
+function Work({ run }: { run: Run }): JSX.Element {
+  const { chip, blocks, instructions, gm_read_bytes: read, gm_write_bytes: written, macs } = run;
+  const exactly = (bytes = 0): string => t('{count} bytes', { count: formatCount(bytes) });
+  return (
+    <>
+      {chip && <span>{chip}</span>}
+      {blocks !== undefined && <span>{blocks === 1 ? t('1 block') : t('{count} blocks', { count: formatCount(blocks) })}</span>}
+      {instructions !== undefined && <span>{t('{count} instructions', { count: formatCount(instructions) })}</span>}
+      {read !== undefined && <span data-testid="bytes-read" title={exactly(read)}>{t('{size} read', { size: formatBytes(read) })}</span>}
+      {written !== undefined && (
+        <span data-testid="bytes-written" title={exactly(written)}>{t('{size} written', { size: formatBytes(written) })}</span>
+      )}
+      {macs ? <span>{t('{count} MACs', { count: formatCount(macs) })}</span> : undefined}
+    </>
+  );
+}
+
+export function Verdict({ report }: { report: Report }): JSX.Element {
+  const { run, findings, notes } = report;
+  const assumed = run?.assumed ?? [];
+  const worst = findings.find(({ rule }) => rule !== run?.outcome);
+  return (
+    <section class="verdict" aria-label={t('Verdict')}>
+      <Time report={report} />
+      <div class="verdict-lines">
+        {run && <Outcome run={run} />}
+        {run?.bound && (
+          <p class="verdict-bound">
+            <PipeLabel pipe={run.bound.pipe}>{''}</PipeLabel> {run.bound.sentence}
+          </p>
+        )}
+        {worst && <WorstFinding finding={worst} />}
+        <Slot parts={applying(partsOf('verdict'), report)} props={{ report }} />
+        {notes.length > 0 && <p class="clip small" title={notes[0]}>{notes[0]}</p>}
+        <div class="verdict-work">
+          <Sentences
+            class="tone-warning"
+            title={t('These figures rest on assumptions')}
+            summary={assumed.length === 1 ? t('1 assumption') : t('{count} assumptions', { count: assumed.length })}
+            sentences={assumed}
+          />
+          <Sentences
+            class="tone-info"
+            title={t('Notes on these files')}
+            summary={notes.length === 1 ? t('1 note') : t('{count} notes', { count: notes.length })}
+            sentences={notes}
+          />
+          {run && <Work run={run} />}
+        </div>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,47 @@
+// Asking the engine from a component.
+import { useEffect, useState } from 'preact/hooks';
+import type { Analysis, Recipe } from '../engine/client';
+import type { PipescopeError } from '../engine/error';
+import type { Request } from '../engine/types';
+import { catalogue } from '../lib/words';
+import { analyseIn, analyses, closeAnalysis, engine, MAIN } from './analysis';
+
+export interface Loaded<Data> {
+  /** The last good answer. It stays while the next is on its way, and if that fails. */
+  data?: Data;
+  error?: PipescopeError;
+  loading: boolean;
+}
+
+function useLoaded<Data>(load: ((signal: AbortSignal) => Promise<Data>) | undefined, keys: unknown[]): Loaded<Data> {
+  const [settled, setSettled] = useState<{ data?: Data; error?: PipescopeError; keys?: unknown[] }>({});
+  useEffect(() => {
+    if (!load) return setSettled({});
+    const wanted = new AbortController();
+    load(wanted.signal).then(
+      (data) => wanted.signal.aborted || setSettled({ data, keys }),
+      (error: PipescopeError) => wanted.signal.aborted || setSettled(({ data }) => ({ data, error, keys })),
+    );
+    return () => wanted.abort();
+  }, keys);
+  if (!load) return { loading: false };
+  const isCurrent = keys.every((key, index) => key === settled.keys?.[index]);
+  return { data: settled.data, error: isCurrent ? settled.error : undefined, loading: !isCurrent };
+}
+
+/**
+ * Asks again when the request's JSON, its analysis, the language or one of `alsoOn` changes.
+ * Give undefined to ask nothing.
+ */
+export function useRequest<Answer>(request: Request | undefined, alsoOn: unknown[] = []): Loaded<Answer> {
+  const about = analyses.value[request?.analysis ?? MAIN] ?? analyses.value[MAIN];
+  const keys = [JSON.stringify(request), about, catalogue.value, ...alsoOn];
+  return useLoaded(request && ((signal) => engine.request<Answer>(request, { signal })), keys);
+}
+
+/** An analysis of the component's own, closed with it. `recipe.files` must keep its identity until it changes. */
+export function useAnalysis(slot: string, recipe: Recipe | undefined): Loaded<Analysis> {
+  useEffect(() => () => closeAnalysis(slot), [slot]);
+  const keys = [slot, recipe?.files, JSON.stringify(recipe?.setup), catalogue.value];
+  return useLoaded(recipe && (() => analyseIn(slot, recipe)), keys);
+}

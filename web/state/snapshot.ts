@@ -1,0 +1,98 @@
+// The whole of the user's work as one value, and the way into an event and back.
+import { batch, signal } from '@preact/signals';
+import type { InputFile } from '../engine/messages';
+import type { Setup } from '../engine/types';
+import { closeAnalysis, files, MAIN, reanalyse, report, setup } from './analysis';
+import { activeTab, cursor, resetView, route, type Selection, selection, shownSchedules } from './view';
+import { type Span, timeWindow, viewStates } from './view';
+
+export interface View {
+  route: string;
+  tab?: string;
+  schedules: readonly string[];
+  window?: Span;
+  cursor?: number;
+  selection: Selection;
+  states: Readonly<Record<string, unknown>>;
+}
+
+/** A place that the user drilled down from. */
+export interface Step {
+  title: string;
+  setup: Setup;
+  view: Partial<View>;
+}
+
+/** Plain JSON, but for the files' bytes. */
+export interface Snapshot {
+  files: readonly InputFile[];
+  setup: Setup;
+  view: Partial<View>;
+  trail?: readonly Step[];
+}
+
+export const trail = signal<readonly Step[]>([]);
+
+function currentView(): View {
+  return {
+    route: route.value,
+    tab: activeTab.value,
+    schedules: shownSchedules.value,
+    window: timeWindow.value,
+    cursor: cursor.value,
+    selection: selection.value,
+    states: viewStates.value,
+  };
+}
+
+function showView(view: Partial<View>): void {
+  route.value = view.route ?? '';
+  activeTab.value = view.tab;
+  shownSchedules.value = view.schedules ?? [];
+  timeWindow.value = view.window;
+  cursor.value = view.cursor;
+  selection.value = view.selection ?? {};
+  viewStates.value = view.states ?? {};
+}
+
+/** An `effect` that calls this runs again at every change. */
+export function snapshot(): Snapshot {
+  return { files: files.value, setup: setup.value, view: currentView(), trail: trail.value };
+}
+
+export function closeAll(): void {
+  batch(() => {
+    closeAnalysis(MAIN);
+    resetView();
+    trail.value = [];
+  });
+}
+
+/** Analyses only if files or setup differ, and leaves the address bar alone. On failure nothing changes. */
+export async function restore(saved: Snapshot): Promise<boolean> {
+  const show = (): void => {
+    if (saved.files.length === 0) closeAll();
+    showView(saved.view);
+    trail.value = saved.trail ?? [];
+  };
+  const open = files.peek();
+  const sameFiles = open.length === saved.files.length && open.every((file, index) => file === saved.files[index]);
+  const unchanged = sameFiles && JSON.stringify(saved.setup) === JSON.stringify(setup.peek());
+  if (saved.files.length > 0 && !unchanged) return reanalyse(saved, show);
+  batch(show);
+  return true;
+}
+
+/** Looks inside an event, given the `opens` of its details. */
+export function drillInto(opens: Setup): Promise<boolean> {
+  const step = { title: report.peek()?.subject.title ?? '', setup: setup.peek(), view: currentView() };
+  return reanalyse({ files: files.peek(), setup: { ...step.setup, ...opens } }, () => {
+    resetView();
+    trail.value = [...trail.value, step];
+  });
+}
+
+export function returnTo(depth: number): Promise<boolean> {
+  const steps = trail.peek();
+  return restore({ ...steps[depth], files: files.peek(), trail: steps.slice(0, depth) });
+}

@@ -1,0 +1,71 @@
+// What the user is looking at. All of it is plain JSON, and part of a snapshot.
+import { signal } from '@preact/signals';
+
+/** Start and end, in cycles. */
+export type Span = readonly [number, number];
+
+export interface Selection {
+  /** The slot and schedule that `event` and `range` belong to: by default "main" and its first. */
+  analysis?: string;
+  schedule?: string;
+  event?: number;
+  /** Of an instruction, in hex. */
+  address?: string;
+  range?: Span;
+}
+
+/** '' is the analysis, or the start page if nothing is open; 'learn/flags' is #/learn/flags. */
+export const route = signal('');
+export const activeTab = signal<string | undefined>(undefined);
+/** Ids of the main analysis's schedules that are shown; none means the first. */
+export const shownSchedules = signal<readonly string[]>([]);
+/** Undefined shows everything. */
+export const timeWindow = signal<Span | undefined>(undefined);
+/** A moment, marked on the timeline. */
+export const cursor = signal<number | undefined>(undefined);
+export const selection = signal<Selection>({});
+export const viewStates = signal<Readonly<Record<string, unknown>>>({});
+
+export interface ViewState<Value> {
+  value: Value;
+}
+
+const subjectKeys = new Set<string>();
+
+/**
+ * A view's own JSON state, used like a signal. Make it once, at the top of a module. Its key is kept in
+ * links. With the scope 'subject' it returns to `initial` when something else is opened.
+ */
+export function viewState<Value>(key: string, initial: Value, scope: 'subject' | 'page' = 'page'): ViewState<Value> {
+  if (scope === 'subject') subjectKeys.add(key);
+  return {
+    get value() {
+      return (viewStates.value[key] ?? initial) as Value;
+    },
+    set value(next) {
+      viewStates.value = { ...viewStates.peek(), [key]: next };
+    },
+  };
+}
+
+export function resetView(): void {
+  shownSchedules.value = [];
+  timeWindow.value = cursor.value = undefined;
+  selection.value = {};
+  viewStates.value = Object.fromEntries(Object.entries(viewStates.value).filter(([key]) => !subjectKeys.has(key)));
+}
+
+export function navigate(to: string): void {
+  if (route.peek() === to) return;
+  route.value = to;
+  location.hash = `/${to}`;
+}
+
+/** Fragments that do not start with "#/" are left to whoever knows them, such as review links. */
+export function followLocation(): void {
+  const read = (): void => {
+    if (/^(#\/|#?$)/.test(location.hash)) route.value = location.hash.slice(2);
+  };
+  addEventListener('hashchange', read);
+  read();
+}

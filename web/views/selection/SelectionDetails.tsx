@@ -1,0 +1,50 @@
+import type { JSX } from 'preact';
+import { activeTab, analyses, Await, BasisBadge, Button, drillInto, type EventAnswer, Facts } from '../../kit';
+import { formatDuration, MAIN, PipeLabel, select, selection, t, useRequest } from '../../kit';
+
+function EventDetails({ event }: { event: EventAnswer }): JSX.Element {
+  const { analysis = MAIN, schedule } = selection.value;
+  const report = analyses.value[analysis]?.report;
+  const mhz = report?.schedules.find(({ id }) => id === schedule || !schedule)?.mhz;
+  const { cause, opens, address } = event;
+  const addressView =
+    analysis === MAIN && report?.code ? (
+      <Button kind="link" class="mono" title={t('Show in the code')} onClick={() => (activeTab.value = 'code')}>
+        {address}
+      </Button>
+    ) : (
+      <code>{address}</code>
+    );
+  const causeView = cause && (
+    <Button kind="link" onClick={() => select({ analysis, schedule, event: cause.event, address: cause.address })}>
+      {t('{label} on {lane}', { label: cause.label, lane: cause.group === event.group ? cause.lane : `${cause.group} ${cause.lane}` })}
+    </Button>
+  );
+  return (
+    <div class="stack">
+      <div class="row">
+        <h3 class="grow mono" style={{ overflowWrap: 'anywhere' }}>{event.title}</h3>
+        <BasisBadge basis={event.basis} />
+      </div>
+      {opens && analysis === MAIN && <Button icon="forward" onClick={() => drillInto(opens)}>{t('Look inside')}</Button>}
+      <Facts
+        rows={[
+          [t('Lane'), <PipeLabel pipe={event.pipe}>{`${event.group} · ${event.lane}`}</PipeLabel>],
+          [t('Start'), formatDuration(event.start, mhz)],
+          [t('Duration'), formatDuration(event.end - event.start, mhz)],
+          [t('Address'), address && addressView],
+          ...event.details.map(({ name, value }) => [name, value] as const),
+          [t('Before it'), event.reason !== 'none' && event.waited_for],
+          [t('Waited for'), causeView],
+        ]}
+      />
+    </div>
+  );
+}
+
+export function SelectionDetails(): JSX.Element {
+  const { analysis, schedule, event } = selection.value;
+  const loaded = useRequest<EventAnswer>(event === undefined ? undefined : { query: 'event', analysis, schedule, event });
+  if (event !== undefined) return <Await loaded={loaded}>{(answer) => <EventDetails event={answer} />}</Await>;
+  return <p class="muted small">{t('Click an event to see what it does and what it waited for.')}</p>;
+}
