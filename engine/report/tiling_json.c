@@ -1,0 +1,122 @@
+#include "report/tiling_json.h"
+
+#include "base/words.h"
+
+#include <string.h>
+
+void scratch_sizes_to_json(const Scratch *scratch, ScratchStatus status, Json json) {
+    json_add_string(json, "status", scratch_status_name(status));
+    if (status >= SCRATCH_REJECTED) {
+        json_add_null(json, "min");
+        json_add_null(json, "max");
+        return;
+    }
+    json_add_integer(json, "min", scratch->min.vendor);
+    json_add_integer(json, "max", scratch->max.vendor);
+    if (scratch->min.exact > UINT32_MAX || scratch->max.exact > UINT32_MAX) {
+        json_add_integer(json, "exact_min", scratch->min.exact);
+        json_add_integer(json, "exact_max", scratch->max.exact);
+    }
+}
+
+static void add_call(const ScratchCall *call, Json json) {
+    json_add_string(json, "api", call->calculator->name);
+    json_add_string(json, "call", call_words(json.arena, call));
+    Json arguments = json_add_object(json, "args");
+    for (const ParameterUse *use = call->calculator->parameters; use->parameter; use++)
+        json_add_string(arguments, PARAMETERS[use->parameter].name,
+                        call_argument_text(json.arena, call, use->parameter));
+}
+
+static void add_working(const Scratch *scratch, Json working) {
+    Arena *arena = working.arena;
+    LIST_EACH (term, scratch->terms) {
+        if (!term->used || !term->meaning)
+            continue;
+        Json step = json_add_object(working, NULL);
+        json_add_string(step, "name", term->name);
+        json_add_integer(step, "value", term->value.exact);
+        json_add_string(step, "meaning", translate(arena, term->meaning));
+        if (!term->formula || !term->formula[strspn(term->formula, "0123456789")])
+            continue;
+        json_add_string(step, "formula", expression_print(arena, term->formula, (Terms){0}));
+        if (term->formula[word_length(term->formula)])
+            json_add_string(step, "numbers", expression_print(arena, term->formula, scratch->terms));
+    }
+}
+
+void scratch_to_json(const ScratchCall *call, const Scratch *scratch, uint32_t architecture, Json json) {
+    static const char *const KINDS[] = {"refusal", "error", "warning", "trap", "note"};
+    add_call(call, json);
+    json_add_integer(json, "arch", architecture);
+    scratch_sizes_to_json(scratch, scratch->status, json);
+    if (scratch->is_usable) {
+        json_add_integer(json, "least", scratch->least);
+        json_add_integer(json, "useful", scratch->useful);
+    }
+    Json working = json_add_array(json, "working");
+    if (scratch->status < SCRATCH_REJECTED)
+        add_working(scratch, working);
+    Json remarks = json_add_array(json, "remarks");
+    LIST_EACH (remark, scratch->remarks) {
+        Json entry = json_add_object(remarks, NULL);
+        json_add_string(entry, "kind", KINDS[remark->kind]);
+        json_add_string(entry, "code", remark->code);
+        json_add_string(entry, "message", remark->message);
+    }
+    const ScratchCall *nearest = scratch_nearest(json.arena, scratch, architecture);
+    if (nearest) {
+        Json entry = json_add_object(json, "nearest");
+        add_call(nearest, entry);
+        const Scratch *mended = scratch_calculate(json.arena, nearest, architecture);
+        scratch_sizes_to_json(mended, mended->status, entry);
+    }
+}
+
+static void add_memory(const MemoryBudget *memory, Json json) {
+    static const char *const KINDS[] = {"buffer", "scratch", "reserved"};
+    json_add_string(json, "name", space_name(memory->space));
+    json_add_integer(json, "capacity", memory->capacity);
+    json_add_integer(json, "used", memory->used);
+    json_add_integer(json, "over", MAX(memory->used - memory->capacity, 0));
+    json_add_string(json, "verdict", memory_verdict(json.arena, memory));
+    Json parts = json_add_array(json, "parts");
+    LIST_EACH (part, memory->parts) {
+        Json entry = json_add_object(parts, NULL);
+        json_add_string(entry, "kind", KINDS[part->kind]);
+        json_add_string(entry, "name", part->name);
+        json_add_string(entry, "detail", part->detail);
+        json_add_integer(entry, "offset", part->offset);
+        json_add_integer(entry, "bytes", part->bytes);
+        json_add_integer(entry, "copies", part->copies);
+        json_add_string(entry, "shares", part->shares);
+    }
+}
+
+static void add_solution(const PlanVariable *variable, Solution solution, Json json) {
+    json_add_string(json, "variable", variable->name);
+    json_add_integer(json, "step", solution.step);
+    if (solution.value)
+        json_add_integer(json, "largest", solution.value);
+    json_add_string(json, "limit", solution.sentence);
+}
+
+void budget_to_json(const Plan *plan, const Budget *budget, Json json) {
+    Arena *arena = json.arena;
+    json_add_string(json, "chip", plan->chip->name);
+    json_add_bool(json, "fits", !budget->overflowing && !budget->refused);
+    json_add_string(json, "verdict", budget_verdict(arena, budget));
+    Json memories = json_add_array(json, "memories");
+    LIST_EACH (memory, budget->memories)
+        add_memory(memory, json_add_object(memories, NULL));
+    Json calls = json_add_array(json, "calls");
+    LIST_EACH (call, budget->calls)
+        scratch_to_json(&call->call, call->scratch, plan->chip->architecture, json_add_object(calls, NULL));
+    Json solutions = json_add_array(json, "solutions");
+    LIST_EACH (variable, plan->variables)
+        add_solution(variable, plan_solve(arena, plan, budget, variable), json_add_object(solutions, NULL));
+    Json notes = json_add_array(json, "notes");
+    Strings sentences = budget_notes(arena, plan, budget);
+    LIST_EACH (sentence, sentences)
+        json_add_string(notes, NULL, *sentence);
+}

@@ -1,0 +1,132 @@
+#include "base/failure.h"
+#include "base/text.h"
+#include "tiling/memory.h"
+#include "tiling/plan.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static const cJSON *read_list(Arena *arena, const char *where, const cJSON *json, const char *key, int most) {
+    const cJSON *list = json_array_or_null(arena, where, json, key);
+    if (cJSON_GetArraySize(list) > most)
+        fail_as(arena, FAILURE_LIMIT, "%s: \"%s\" has more than the limit of %d entries", where, key, most);
+    return list;
+}
+
+static const char *read_name(Arena *arena, const char *where, const cJSON *json) {
+    const char *name = json_required_string(arena, where, json, "name");
+    if (strlen(name) > LIMIT_PLAN_NAME)
+        fail_as(arena, FAILURE_LIMIT, "%s: a name is longer than the limit of %d bytes", where,
+                LIMIT_PLAN_NAME);
+    return name;
+}
+
+// A misspelt member would otherwise change the budget in silence.
+static void refuse_other_members(Arena *arena, const char *where, const cJSON *object, const char *known) {
+    if (!cJSON_IsObject(object))
+        fail(arena, "%s must be an object with these members: %s", where, known);
+    JSON_EACH (member, object) {
+        bool found = false;
+        for (const char *at = known; *at && !found; at += strspn(at, ", ")) {
+            size_t length = word_length(at);
+            found = strlen(member->string) == length && starts_with_word(at, member->string);
+            at += length;
+        }
+        if (!found)
+            fail(arena, "%s has no member \"%.80s\"; it may have %s", where, member->string, known);
+    }
+}
+
+static int64_t read_positive(Arena *arena, const char *where, const cJSON *json, const char *key,
+                             int64_t fallback, int64_t most) {
+    const cJSON *member = json_get(json, key);
+    uint64_t value = (uint64_t)fallback;
+    if (member && (!json_integer(member, &value) || value < 1 || value > (uint64_t)most))
+        fail(arena, "%s: \"%s\" must be a whole number from 1 to %d", where, key, (int)most);
+    return (int64_t)value;
+}
+
+static void read_variable(Arena *arena, const char *where, const cJSON *json, Plan *plan) {
+    refuse_other_members(arena, format_string(arena, "%s: variables", where), json,
+                         "name, value, step, most");
+    const char *name = read_name(arena, where, json);
+    if (!*name || isdigit((unsigned char)*name) || name[word_length(name)] || same_word(name, "x"))
+        fail(arena,
+             "%s: \"%s\" cannot name a variable: use letters, digits and _, as in M or tile_n, but not x "
+             "alone",
+             where, name);
+    LIST_EACH (other, plan->variables)
+        if (strcmp(other->name, name) == 0)
+            fail(arena, "%s: two variables are named \"%s\"", where, name);
+    where = format_string(arena, "%s: %s", where, name);
+    LIST_ADD(arena, plan->variables,
+             (PlanVariable){name, read_positive(arena, where, json, "value", 1, LIMIT_TILE),
+                            read_positive(arena, where, json, "step", 0, LIMIT_TILE),
+                            read_positive(arena, where, json, "most", LIMIT_TILE, LIMIT_TILE)});
+}
+
+static uint32_t buffer_named(const Plan *plan, const char *name) {
+    LIST_EACH (buffer, plan->buffers)
+        if (strcmp(buffer->name, name) == 0)
+            return (uint32_t)(buffer - plan->buffers.items);
+    return NONE;
+}
+
+static uint32_t read_host(Arena *arena, const char *where, const cJSON *json, const Plan *plan, Space space) {
+    const char *name = json_string_or(arena, where, json, "shares", "");
+    if (!*name)
+        return NONE;
+    uint32_t host = buffer_named(plan, name);
+    if (host == NONE || plan->buffers.items[host].space != space)
+        fail(arena, "%s: it cannot share with \"%.80s\", which is no earlier buffer of the same memory",
+             where, name);
+    return plan->buffers.items[host].shares == NONE ? host : plan->buffers.items[host].shares;
+}
+
+static void read_buffer(Arena *arena, const char *where, const cJSON *json, Plan *plan) {
+    refuse_other_members(arena, format_string(arena, "%s: buffers", where), json,
+                         "name, shape, type, depth, memory, shares, pad_rows");
+    PlanBuffer buffer = {read_name(arena, where, json)};
+    if (buffer_named(plan, buffer.name) != NONE)
+        fail(arena, "%s: two buffers are named \"%s\"", where, buffer.name);
+    where = format_string(arena, "%s: %s", where, buffer.name);
+    if (!json_get(json, "shape"))
+        fail(arena, "%s: \"%s\" is missing", where, "shape");
+    buffer.shape = member_as_text(arena, json_get(json, "shape"));
+    buffer.type = type_require(arena, where, json_string_or(arena, where, json, "type", "half"));
+    const char *memory = json_string_or(arena, where, json, "memory", "UB");
+    buffer.space = memory_find(memory);
+    if (buffer.space == SPACE_NONE)
+        fail(arena, "%s: no memory is named \"%.80s\"; there are UB, L1, L0A, L0B and L0C", where, memory);
+    buffer.depth = (uint32_t)read_positive(arena, where, json, "depth", 1, LIMIT_PLAN_DEPTH);
+    buffer.shares = read_host(arena, where, json, plan, buffer.space);
+    buffer.pads_rows = json_bool_or(arena, where, json, "pad_rows", false);
+    LIST_ADD(arena, plan->buffers, buffer);
+}
+
+static PlanCall read_call(Arena *arena, const char *where, const cJSON *json) {
+    if (cJSON_IsString(json))
+        return (PlanCall){json->valuestring};
+    refuse_other_members(arena, format_string(arena, "%s: calls", where), json, "call, scratch");
+    const char *scratch = json_string_or(arena, where, json, "scratch", "min");
+    if (!same_word(scratch, "min") && !same_word(scratch, "max"))
+        fail(arena, "%s must be %s or %s, not \"%.80s\"", format_string(arena, "%s: scratch", where), "min",
+             "max", scratch);
+    return (PlanCall){json_required_string(arena, where, json, "call"), same_word(scratch, "max")};
+}
+
+Plan *plan_from_json(Arena *arena, const char *where, const cJSON *json) {
+    refuse_other_members(arena, where, json, "chip, variables, buffers, calls, api_reserve");
+    Plan *plan = NEW(arena, Plan);
+    plan->chip = tiling_chip(arena, where, json_string_or(arena, where, json, "chip", NULL));
+    JSON_EACH (variable, read_list(arena, where, json, "variables", LIMIT_PLAN_VARIABLES))
+        read_variable(arena, where, variable, plan);
+    JSON_EACH (buffer, read_list(arena, where, json, "buffers", LIMIT_PLAN_BUFFERS))
+        read_buffer(arena, where, buffer, plan);
+    JSON_EACH (call, read_list(arena, where, json, "calls", LIMIT_PLAN_CALLS))
+        LIST_ADD(arena, plan->calls, read_call(arena, where, call));
+    if (json_get(json, "api_reserve"))
+        plan->api_reserve =
+            json_bool_or(arena, where, json, "api_reserve", true) ? RESERVE_ALWAYS : RESERVE_NEVER;
+    return plan;
+}
