@@ -5,6 +5,8 @@
 #include <string.h>
 
 #define LONGEST_SCRIPT MEBIBYTE
+#define LEAST_ALLOWANCE (64 * MEBIBYTE)
+#define GREATEST_EXPANSION 2000
 
 static const struct {
     const char *name, *magic;
@@ -51,13 +53,19 @@ bool archive_recognise(Bytes bytes) {
     return is_plain_archive(payload_of(bytes));
 }
 
+// Deflate gains at most 1,032 times, so only archives packed within each other meet the lower limits.
+Allowance archive_allowance(const char *name, size_t archive_bytes) {
+    uint64_t in_proportion = round_up((uint64_t)archive_bytes * GREATEST_EXPANSION, MEBIBYTE);
+    return (Allowance){.name = name, .limit = MIN(MAX(in_proportion, LEAST_ALLOWANCE), LIMIT_EXPANDED_BYTES)};
+}
+
 void unpacking_check_room(const Unpacking *unpacking, uint64_t bytes) {
-    if (bytes > LIMIT_EXPANDED_BYTES - *unpacking->expanded)
-        fail_as(
-            unpacking->arena, FAILURE_LIMIT,
-            "%s expands past the limit of %zu MiB for one archive. Unpack it, and give only the files that "
-            "are needed",
-            unpacking->name, LIMIT_EXPANDED_BYTES / MEBIBYTE);
+    const Allowance *allowance = unpacking->allowance;
+    if (bytes > allowance->limit - allowance->used)
+        fail_as(unpacking->arena, FAILURE_LIMIT,
+                "%s expands past the limit of %zu MiB for an archive of its size. Unpack it, and give only "
+                "the files that are needed",
+                allowance->name, (size_t)allowance->limit / MEBIBYTE);
 }
 
 void unpacking_add(Unpacking *unpacking, const char *path, Bytes bytes) {

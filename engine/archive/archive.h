@@ -14,13 +14,20 @@ typedef struct {
     Bytes bytes;
 } ArchiveMember;
 
+// Shared by an archive and all those inside it, or each could expand to the whole limit.
+typedef struct {
+    const char *name; // of the outermost
+    uint64_t used, limit;
+} Allowance;
+
 typedef struct {
     Arena *arena;
-    const char *name;   // of the archive, for messages
-    uint64_t *expanded; // bytes so far, shared with the archives around and beside this one
+    const char *name; // of the archive, for messages
+    Allowance *allowance;
     LIST(ArchiveMember) members;
 } Unpacking;
 
+Allowance archive_allowance(const char *name, size_t archive_bytes);
 // Also true for compressions that cannot be read, so that archive_unpack can name them.
 bool archive_recognise(Bytes bytes);
 // Lists the regular files. Fails if the archive is damaged, cannot be read or passes a limit.

@@ -37,7 +37,7 @@ static bool expand(Unpacking *unpacking, Bytes input, int kind, size_t size, Byt
     unpacking_check_room(unpacking, size);
     if (size / GREATEST_RATIO > input.size)
         return false;
-    *unpacking->expanded += size;
+    unpacking->allowance->used += size;
     uint8_t *output = arena_alloc(unpacking->arena, size + 1, 1);
     Arena *scratch = arena_new(unpacking->arena);
     z_stream stream;
@@ -72,7 +72,7 @@ static size_t measure_gzip(Unpacking *unpacking, Bytes bytes) {
     arena_free(scratch);
     if (status == Z_STREAM_END)
         return size;
-    *unpacking->expanded += size; // or many damaged members could each take the whole limit's time
+    unpacking->allowance->used += size; // or many damaged members could each take the whole limit's time
     if (status == Z_BUF_ERROR)
         fail(unpacking->arena, "%s is cut short: its compressed data ends early", unpacking->name);
     fail(unpacking->arena, "%s is damaged: its compressed data does not match its checksum or is not valid",

@@ -90,7 +90,7 @@ static int linked_first(const void *a, const void *b) {
 // A file that cannot be read is kept, so that its fault is reported under its own name.
 static void drop_superseded_objects(Arena *arena, EmbeddedFiles *files) {
     LIST_SORT(arena, *files, linked_first);
-    if (files->items[0].is_relocatable || !LIST_LAST(*files).is_relocatable)
+    if (files->count == 0 || files->items[0].is_relocatable || !LIST_LAST(*files).is_relocatable)
         return;
     Arena *scratch = arena_new(arena);
     Names linked_entries = {0};
@@ -105,10 +105,7 @@ static void drop_superseded_objects(Arena *arena, EmbeddedFiles *files) {
     arena_free(scratch);
 }
 
-static _Noreturn void fail_for_lack_of_device_code(Arena *arena, const char *name, Bytes bytes,
-                                                   size_t broken) {
-    if (broken)
-        fail(arena, "%s is cut short or damaged: the device code in it runs past its end", name);
+void host_fail_as_empty(Arena *arena, const char *name, Bytes bytes) {
     if (!elf_is_elf(bytes))
         fail(arena, "%s holds no Ascend device code", name);
     if (elf_is_64_bit_little_endian(bytes) && elf_extent(bytes) == 0)
@@ -124,8 +121,8 @@ static _Noreturn void fail_for_lack_of_device_code(Arena *arena, const char *nam
 EmbeddedFiles host_find_device_files(Arena *arena, const char *name, Bytes bytes) {
     size_t broken = 0;
     EmbeddedFiles files = scan(arena, name, bytes, &broken);
-    if (files.count == 0)
-        fail_for_lack_of_device_code(arena, name, bytes, broken);
+    if (files.count == 0 && broken)
+        fail(arena, "%s is cut short or damaged: the device code in it runs past its end", name);
     drop_superseded_objects(arena, &files);
     return files;
 }

@@ -5,10 +5,9 @@
 
 #include <string.h>
 
-// Archives within one given file share a count, or each could expand to the whole limit.
 typedef struct {
-    uint64_t *expanded;
-} Allowance;
+    Allowance *allowance;
+} Archive;
 
 static const char *recognise(Arena *scratch, const Input *input) {
     (void)scratch;
@@ -19,14 +18,15 @@ static const void *read(Arena *arena, const Input *input) {
     for (const Input *outer = input->container; outer; outer = outer->container)
         if (strcmp(outer->kind, "archive") == 0)
             return outer->parsed;
-    Allowance *allowance = NEW(arena, Allowance);
-    allowance->expanded = NEW(arena, uint64_t);
-    return allowance;
+    Archive *archive = NEW(arena, Archive);
+    archive->allowance = NEW(arena, Allowance);
+    *archive->allowance = archive_allowance(input->path, input->bytes.size);
+    return archive;
 }
 
 static void unpack(Arena *arena, const Input *input, Members *members) {
-    const Allowance *allowance = input->parsed;
-    Unpacking unpacking = {.arena = arena, .name = input->path, .expanded = allowance->expanded};
+    const Archive *archive = input->parsed;
+    Unpacking unpacking = {.arena = arena, .name = input->path, .allowance = archive->allowance};
     archive_unpack(&unpacking, input->bytes);
     LIST_EACH (member, unpacking.members)
         LIST_ADD(arena, *members, (Member){member->path, member->bytes});

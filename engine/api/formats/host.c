@@ -13,6 +13,8 @@ static const char *recognise(Arena *scratch, const Input *input) {
 
 static void unpack(Arena *arena, const Input *input, Members *members) {
     EmbeddedFiles files = host_find_device_files(arena, input->path, input->bytes);
+    if (files.count == 0 && !input->container) // every package holds plain host libraries
+        host_fail_as_empty(arena, input->path, input->bytes);
     LIST_EACH (file, files)
         LIST_ADD(arena, *members,
                  (Member){format_string(arena, "device-0x%zx.o", file->offset), file->bytes});
