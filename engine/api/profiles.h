@@ -1,0 +1,34 @@
+// The vendor's files among the inputs. Those of one OPPROF folder are one profile.
+#pragma once
+
+#include "api/analysis.h"
+#include "measured/profile.h"
+
+#define KIND_SIMULATOR_LOG "simulator-log"
+#define KIND_CHROME_TRACE "chrome-trace"
+#define KIND_PROFILE_TABLE "profile-table"
+#define KIND_VIEWER_DATA "viewer-data"
+
+typedef struct {
+    const char *folder; // NULL for a file that stands alone: an op_summary, or a trace not of the simulator
+    Inputs inputs;
+    ProfileFiles files;
+} ProfileGroup;
+
+typedef LIST(ProfileGroup) ProfileGroups;
+
+ProfileGroups profile_groups(Arena *arena, Inputs inputs);
+// The OPPROF folder of a file: its own, less `dump`, `simulator` and a core's name.
+const char *profile_folder(Arena *arena, const Input *input);
+// The setup's "chip" and "mhz".
+ProfileChoice profile_choice(Arena *arena, const cJSON *setup);
+
+// What a board's profile of this kernel says of its launch; all zero if there is none among the inputs.
+// `path` receives the file that says so, and may be NULL.
+LaunchFacts profiled_launch(Arena *arena, Inputs inputs, const Input *kernel_file, const char *kernel,
+                            const char **path);
+
+// Shows the profile with the analysis: its timeline, its notes, and "measured" in the report.
+void analysis_add_profile(Analysis *analysis, Profile *profile);
+// NULL if it has none.
+Profile *analysis_profile(const Analysis *analysis);

@@ -1,0 +1,33 @@
+#include "cli/setup.h"
+
+#include <string.h>
+
+static int run(Cli *cli) {
+    const char *output = cli_option(cli, "-o"), *format = cli_option(cli, "--format");
+    cli_send(cli, cli_analyze_request(cli, cli->operands, "main"));
+    Json request = cli_new_request(cli, "export_timeline");
+    json_add_string(request, "schedule", cli_option(cli, "--timeline"));
+    json_add_string(request, "format",
+                    format                                     ? format
+                    : output && ends_with_word(output, ".csv") ? "csv"
+                                                               : "trace");
+    const char *text = json_required_string(cli->arena, "answer", cli_ask(cli, request), "text");
+    cli_write_file(cli, output ? output : "-", (Bytes){(const uint8_t *)text, strlen(text)});
+    return EXIT_ANALYSED;
+}
+
+static const Option OPTIONS[] = {
+    {"-o", "FILE", "write here, not to standard output"},
+    {"--format", "NAME", "trace or csv; by default csv for a FILE.csv, else trace"},
+    {"--timeline", "ID", "which timeline, such as measured; by default the first"},
+    {0},
+};
+
+const Command export_command = {
+    .name = "export",
+    .operands = "FILE... [OPTIONS]",
+    .summary = "Write a timeline as Chrome trace JSON, for Perfetto and MindStudio Insight, or as CSV.",
+    .options = OPTIONS,
+    .shared_options = SETUP_OPTIONS,
+    .run = run,
+};

@@ -1,0 +1,181 @@
+#include "base/words.h"
+#include "cli/cli.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { SHOWN_ROWS = 10, SHOWN_COLUMNS = 6, WIDEST_CELL = 44 };
+
+static const char *cycles_text(Cli *cli, const cJSON *object, const char *key) {
+    return json_get(object, key) ? grouped(cli->arena, (uint64_t)MIN(cli_number(object, key), 1e19)) : "-";
+}
+
+static const char *time_sentence(Cli *cli, const cJSON *measured) {
+    Arena *arena = cli->arena;
+    double microseconds = cli_number(measured, "microseconds");
+    const char *cycles = cycles_text(cli, measured, "cycles");
+    if (!json_get(measured, "cycles"))
+        return microseconds > 0 ? say(arena, "%.3f us", microseconds) : NULL;
+    if (!json_get(measured, "mhz"))
+        return microseconds > 0 ? say(arena, "%s cycles, %.2f us", cycles, microseconds)
+                                : say(arena, "%s cycles", cycles);
+    if (json_get(measured, "is_clock_assumed"))
+        return say(arena, "%s cycles, %.2f us at an assumed %.0f MHz", cycles, microseconds,
+                   cli_number(measured, "mhz"));
+    return say(arena, "%s cycles, %.2f us at %.0f MHz", cycles, microseconds, cli_number(measured, "mhz"));
+}
+
+static void print_fact(Cli *cli, const char *name, const char *value) {
+    if (value && *value)
+        cli_print_wrapped(format_string(cli->arena, "  %-10s", name), value);
+}
+
+static void print_facts(Cli *cli, const cJSON *measured) {
+    Arena *arena = cli->arena;
+    print_fact(cli, say(arena, "Kernel"), cli_string(cli, measured, "kernel"));
+    print_fact(cli, say(arena, "Chip"), cli_string(cli, measured, "chip"));
+    print_fact(cli, json_get(measured, "is_lower_bound") ? say(arena, "At least") : say(arena, "Time"),
+               time_sentence(cli, measured));
+    if (json_get(measured, "task_microseconds"))
+        print_fact(
+            cli, say(arena, "Task"),
+            say(arena, "%.2f us, with the cost of starting it", cli_number(measured, "task_microseconds")));
+    if (json_get(measured, "blocks"))
+        print_fact(cli, say(arena, "Blocks"), cycles_text(cli, measured, "blocks"));
+    const cJSON *replay = json_get(measured, "replay");
+    if (replay)
+        print_fact(cli, say(arena, "Replay"),
+                   say(arena, "%s logged values computed again, of which %s differ",
+                       cycles_text(cli, replay, "compared"), cycles_text(cli, replay, "mismatches")));
+}
+
+static void print_times(Cli *cli, const char *name, const cJSON *times, double whole, bool has_model,
+                        bool is_largest) {
+    printf("  %-10s%12s", name, cycles_text(cli, times, "measured"));
+    if (whole > 0 && json_get(times, "measured"))
+        printf("%7.0f%%", 100 * cli_number(times, "measured") / whole);
+    else
+        printf("%8s", "-");
+    if (has_model)
+        printf("%12s", cycles_text(cli, times, "modelled"));
+    if (json_get(times, "difference_percent"))
+        printf("%+11.1f%%", cli_number(times, "difference_percent"));
+    puts(is_largest ? say(cli->arena, "  <- largest difference") : "");
+}
+
+static void print_core(Cli *cli, const cJSON *core, const char *largest_pipe) {
+    Arena *arena = cli->arena;
+    const cJSON *cycles = json_get(core, "cycles");
+    bool has_model = json_get(cycles, "modelled");
+    if (!json_first_child(json_get(core, "pipes")))
+        return;
+    printf("\n  %s\n  %-10s%12s%8s", say(arena, "Busy cycles of %s", cli_string(cli, core, "name")),
+           say(arena, "Pipe"), say(arena, "Measured"), say(arena, "Share"));
+    if (has_model)
+        printf("%12s%12s", say(arena, "Modelled"), say(arena, "Difference"));
+    putchar('\n');
+    double whole = cli_number(cycles, "measured");
+    JSON_EACH (pipe, json_get(core, "pipes")) {
+        const char *name = cli_string(cli, pipe, "pipe");
+        print_times(cli, name, pipe, whole, has_model, strcmp(name, largest_pipe) == 0);
+    }
+    print_times(cli, say(arena, "Whole core"), cycles, whole, has_model, false);
+}
+
+static void print_cores(Cli *cli, const cJSON *measured) {
+    const cJSON *largest = json_get(measured, "largest_difference");
+    JSON_EACH (core, json_get(measured, "cores")) {
+        const char *name = cli_string(cli, core, "name");
+        bool has_largest = strcmp(name, cli_string(cli, largest, "core")) == 0;
+        if (has_largest || strcmp(name, cli_string(cli, measured, "slowest_core")) == 0)
+            print_core(cli, core, has_largest ? cli_string(cli, largest, "pipe") : "");
+    }
+    int count = cJSON_GetArraySize(json_get(measured, "cores"));
+    if (count > 1)
+        printf("  %s\n", say(cli->arena, "The slowest of %d cores is %s; --json lists them all.", count,
+                             cli_string(cli, measured, "slowest_core")));
+    if (largest) {
+        putchar('\n');
+        cli_print_wrapped("  ", cli_string(cli, largest, "sentence"));
+    }
+}
+
+static const char *cell_text(Cli *cli, const cJSON *cell) {
+    if (cJSON_IsNumber(cell))
+        return format_string(cli->arena, "%.10g", cell->valuedouble);
+    return cJSON_IsString(cell) ? cli_printable(cli, cell->valuestring) : "-";
+}
+
+// A summary of launches has some fifty columns, of which these say most.
+static Indexes shown_columns(Cli *cli, const cJSON *names) {
+    static const char *const CHIEF[] = {"Op Name", "Task Type", "Task Duration(us)", "Block Num",
+                                        "Block Dim"};
+    Indexes first = {0}, chief = {0};
+    uint32_t index = 0;
+    JSON_EACH (name, names) {
+        if (index < SHOWN_COLUMNS)
+            LIST_ADD(cli->arena, first, index);
+        for (size_t i = 0; i < COUNT_OF(CHIEF); i++)
+            if (same_word(name->valuestring, CHIEF[i]))
+                LIST_ADD(cli->arena, chief, index);
+        index++;
+    }
+    return chief.count ? chief : first;
+}
+
+static void print_grid(Cli *cli, const cJSON *table) {
+    LIST(const cJSON *) lines = {0};
+    LIST_ADD(cli->arena, lines, json_get(table, "columns"));
+    JSON_EACH (row, json_get(table, "rows"))
+        LIST_ADD(cli->arena, lines, json_get(row, "cells"));
+    Indexes columns = shown_columns(cli, lines.items[0]);
+    size_t *widths = NEW_ARRAY(cli->arena, size_t, columns.count);
+    LIST_EACH (line, lines)
+        for (size_t i = 0; i < columns.count; i++)
+            widths[i] =
+                MAX(widths[i], strlen(cell_text(cli, cJSON_GetArrayItem(*line, (int)columns.items[i]))));
+    LIST_EACH (line, lines) {
+        for (size_t i = 0; lines.count > 1 && i < columns.count; i++) {
+            bool is_number = cJSON_IsNumber(cJSON_GetArrayItem(lines.items[1], (int)columns.items[i]));
+            int width = (int)MIN(widths[i], WIDEST_CELL);
+            printf("  %*.*s",
+                   is_number               ? width
+                   : i + 1 < columns.count ? -width
+                                           : 0,
+                   width, cell_text(cli, cJSON_GetArrayItem(*line, (int)columns.items[i])));
+        }
+        putchar('\n');
+    }
+}
+
+static void print_first_table(Cli *cli) {
+    Json request = cli_new_request(cli, "measured_table");
+    json_add_integer(request, "count", SHOWN_ROWS);
+    const cJSON *table = cli_ask(cli, request);
+    const char *title = cli_string(cli, table, "title");
+    double total = cli_number(table, "total");
+    printf("\n  %s\n", total > SHOWN_ROWS ? say(cli->arena, "%s: the first %d of %s rows", title, SHOWN_ROWS,
+                                                cycles_text(cli, table, "total"))
+                       : total > 0        ? title
+                                          : say(cli->arena, "%s has no rows.", title));
+    if (total > 0)
+        print_grid(cli, table);
+}
+
+static void print(Cli *cli, const cJSON *report) {
+    const cJSON *measured = json_get(report, "measured");
+    if (!measured)
+        return;
+    const char *origin = cli_string(cli, measured, "origin");
+    bool is_board = strcmp(origin, "board") == 0;
+    printf("\n%s\n", is_board                       ? say(cli->arena, "Measured on a board")
+                     : strcmp(origin, "trace") == 0 ? say(cli->arena, "Read from a trace")
+                                                    : say(cli->arena, "Measured by the vendor's simulator"));
+    print_facts(cli, measured);
+    print_cores(cli, measured);
+    // A board's first table is what the cores above were read from.
+    if (!json_get(report, "code") && !(is_board && json_first_child(json_get(measured, "cores"))))
+        print_first_table(cli);
+}
+
+const ReportSection measured_section = {40, print};

@@ -1,0 +1,8 @@
+// Chrome trace JSON: the simulator's trace.json and dump2trace files, our own exports, and any other.
+#pragma once
+
+#include "measured/recording.h"
+
+bool chrome_trace_recognise(const char *text);
+// One pass. A file that is cut off is read as far as it goes. The result points into `text`.
+Recording *chrome_trace_read(Arena *arena, const char *path, const char *text);

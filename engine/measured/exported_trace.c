@@ -1,0 +1,44 @@
+#include "measured/exported_trace.h"
+
+#include "base/json.h"
+#include "measured/json_scan.h"
+
+enum { FASTEST_MHZ = 1000000 };
+
+static bool slice_equals(Slice slice, const char *text) {
+    return slice.length == strlen(text) && memcmp(slice.start, text, slice.length) == 0;
+}
+
+static void restore_span(Span *span, size_t span_count) {
+    Scanner scanner = {span->text_length ? span->text + 1 : "}"};
+    double cycles = 0, cause;
+    for (Slice key; scan_key(&scanner, &key);) {
+        Slice value = scan_value(&scanner);
+        if (SLICE_IS(key, "start_cycle") && !slice_number(value, 0, &span->start))
+            span->start = 0;
+        if (SLICE_IS(key, "cycles") && !slice_number(value, 0, &cycles))
+            cycles = 0;
+        if (SLICE_IS(key, "cause") && slice_number(value, 0, &cause) && cause >= 0 &&
+            cause < (double)span_count)
+            span->cause = (uint32_t)cause;
+        for (EventKind kind = 0; SLICE_IS(key, "kind") && kind < EVENT_KIND_COUNT; kind++)
+            span->kind = slice_equals(value, event_kind_name(kind)) ? kind : span->kind;
+        for (Reason reason = 0; SLICE_IS(key, "reason") && reason < REASON_COUNT; reason++)
+            span->reason = slice_equals(value, reason_name(reason)) ? reason : span->reason;
+    }
+    span->end = span->start + MAX(cycles, 0);
+}
+
+void exported_trace_restore(Arena *scratch, Recording *recording, Slice own_data) {
+    const cJSON *data = json_parse_substring(scratch, recording->path, own_data.start, own_data.length);
+    double mhz = json_number_or(scratch, recording->path, data, "mhz", 0);
+    recording->mhz = mhz >= 1 && mhz <= FASTEST_MHZ ? mhz : 0;
+    const char *basis = json_string_or(scratch, recording->path, data, "basis", "");
+    for (Basis known = BASIS_MODELLED; known <= BASIS_ASSUMED; known++)
+        if (strcmp(basis, basis_name(known)) == 0)
+            recording->basis = known;
+    recording->in_cycles = true;
+    recording->starts_at_zero = true;
+    LIST_EACH (span, recording->spans)
+        restore_span(span, recording->spans.count);
+}

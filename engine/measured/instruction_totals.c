@@ -1,0 +1,101 @@
+#include "measured/instruction_totals.h"
+
+#include "base/text.h"
+#include "base/words.h"
+#include "measured/json_scan.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { MOST_ROWS = 200000 };
+
+typedef struct {
+    const Event *first;
+    double executions, cycles;
+} Total;
+
+typedef LIST(Total) Totals;
+
+const char *span_operands(Arena *arena, const Span *span) {
+    if (!span->text_length)
+        return NULL;
+    Scanner scanner = {span->text};
+    if (!scan_take(&scanner, '{'))
+        return arena_substring(arena, span->text, span->text_length);
+    scanner.at = arena_substring(arena, scanner.at, span->text_length - 1);
+    for (Slice key; scan_key(&scanner, &key);) {
+        Slice value = scan_value(&scanner);
+        if (SLICE_IS(key, "detail") && value.length && !scanner.has_stopped)
+            return slice_unescape(arena, value);
+    }
+    return NULL;
+}
+
+static int compare_totals(const void *a, const void *b) {
+    return COMPARE(((const Total *)b)->cycles, ((const Total *)a)->cycles);
+}
+
+static Totals add_up(Arena *scratch, const Profile *profile) {
+    const Schedule *schedule = profile->schedule;
+    Totals totals = {0};
+    Map by_key = {0};
+    LIST_EACH (event, schedule->events) {
+        uint64_t key = event->label;
+        double cycles = event->end - event->start;
+        if (profile->origin == ORIGIN_SIMULATOR) {
+            const Span *span = profile_span(profile, event);
+            if (event->kind == EVENT_STALL)
+                continue;
+            key = hash_mix(hash_mix(hash_mix(0, key), span->pc), schedule->lanes.items[event->lane].pipe);
+            bool in_cycles = profile->parts.items[event->owner].recording->in_cycles;
+            cycles = round((span->end - span->start) * (in_cycles ? 1 : schedule->mhz));
+        }
+        uint32_t index = map_get(&by_key, key);
+        if (index == NONE) {
+            index = (uint32_t)totals.count;
+            map_put(scratch, &by_key, key, index);
+            LIST_ADD(scratch, totals, (Total){event});
+        }
+        totals.items[index].executions++;
+        totals.items[index].cycles += cycles;
+    }
+    LIST_SORT(scratch, totals, compare_totals);
+    return totals;
+}
+
+static void add_row(Arena *arena, Table *table, const Profile *profile, const Total *total) {
+    const Schedule *schedule = profile->schedule;
+    Cell *cell = table_add_row(arena, table);
+    (cell++)->text = schedule->labels.list.items[total->first->label];
+    if (profile->origin != ORIGIN_SIMULATOR) {
+        *cell++ = cell_from_number(total->executions);
+        *cell = cell_from_number(total->cycles / schedule->mhz);
+        return;
+    }
+    const Span *span = profile_span(profile, total->first);
+    (cell++)->text = span->pc ? format_string(arena, "0x%" PRIx64, span->pc) : NULL;
+    (cell++)->text = schedule->lanes.items[total->first->lane].name;
+    *cell++ = cell_from_number(total->executions);
+    *cell++ = total->first->kind == EVENT_UNKNOWN && total->cycles == 0 ? (Cell){0}
+                                                                        : cell_from_number(total->cycles);
+    cell->text = span_operands(arena, span);
+}
+
+const Table *instruction_totals(Arena *arena, const Profile *profile) {
+    static const char *const INSTRUCTION_COLUMNS[] = {"instr",  "addr",   "pipe", "call_count",
+                                                      "cycles", "detail", NULL};
+    static const char *const EVENT_COLUMNS[] = {"name", "count", "time(us)", NULL};
+    bool is_simulated = profile->origin == ORIGIN_SIMULATOR;
+    Table *table = is_simulated ? table_new(arena, say(arena, "Instructions"), NULL, TABLE_INSTRUCTIONS)
+                                : table_new(arena, say(arena, "Events by name"), NULL, TABLE_OTHER);
+    for (const char *const *column = is_simulated ? INSTRUCTION_COLUMNS : EVENT_COLUMNS; *column; column++)
+        LIST_ADD(arena, table->columns, *column);
+    Arena *scratch = arena_new(arena);
+    Totals totals = add_up(scratch, profile);
+    for (size_t i = 0; i < MIN(totals.count, MOST_ROWS); i++)
+        add_row(arena, table, profile, &totals.items[i]);
+    if (totals.count > MOST_ROWS)
+        table->note = say(arena, "Only the %s longest are listed.", grouped(arena, MOST_ROWS));
+    arena_free(scratch);
+    return table;
+}

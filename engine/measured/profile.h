@@ -1,0 +1,66 @@
+// All that the vendor's files say about one launch.
+#pragma once
+
+#include "chip/chip.h"
+#include "measured/core_logs.h"
+#include "measured/viewer_data.h"
+
+// Exactly one member is set.
+typedef struct {
+    const SimLog *log;
+    const Recording *trace;
+    const Table *table;
+    const ViewerData *viewer;
+} ProfileFile;
+
+typedef LIST(ProfileFile) ProfileFiles;
+
+typedef enum { ORIGIN_BOARD, ORIGIN_SIMULATOR, ORIGIN_TRACE } Origin;
+
+// What a board's files say of the launch. A member that they do not give is NULL or 0.
+typedef struct {
+    const char *kernel, *chip;
+    uint32_t blocks;
+    double mhz;
+    double task_microseconds; // with the cost of starting the task
+} LaunchFacts;
+
+// All members may be left zero.
+typedef struct {
+    const char *core;   // leave out the timelines of all others
+    const char *kernel; // of a table of many launches, take this kernel's
+    const Chip *chip;   // these two give the clock where the files do not
+    double mhz;
+} ProfileChoice;
+
+// A recording's place in the timeline. An event's `owner` is one of these, and its `subject` a span there.
+typedef struct {
+    const Recording *recording;
+    const char *core; // for tracks that name none
+} TimelinePart;
+
+typedef struct {
+    Origin origin;
+    LaunchFacts launch;
+    bool is_clock_assumed;
+    double cycles, microseconds; // 0 when not known
+    bool is_lower_bound;         // a file is cut off
+    uint32_t launches;           // rows of an op_summary that count
+    LIST(CoreLogs) logs;
+    LIST(TimelinePart) parts;
+    Schedule *schedule; // NULL if there are only tables
+    uint64_t load_address;
+    Cores cores;
+    Tables tables;
+    Strings notes;
+} Profile;
+
+// The profile borrows the files.
+Profile *profile_make(Arena *arena, ProfileFiles files, const ProfileChoice *choice);
+// Event addresses become the PCs less this. At first it is the page of the lowest PC.
+void profile_set_load_address(Profile *profile, uint64_t load_address);
+// NULL for an event that stands for no span.
+const Span *profile_span(const Profile *profile, const Event *event);
+// NULL if the core's timeline is not from logs.
+const CoreLogs *profile_logs_of(const Profile *profile, const char *core);
+const char *origin_name(Origin origin);

@@ -1,0 +1,51 @@
+// A timeline as one vendor file, or one pair of logs, has it: in its own unit, and in any order.
+#pragma once
+
+#include "schedule/schedule.h"
+
+// Part of a file's text.
+typedef struct {
+    const char *start;
+    uint32_t length;
+} Slice;
+
+typedef struct {
+    const char *core; // NULL if the file is of one core and does not say which
+    const char *name;
+    Pipe pipe;
+} Track;
+
+typedef struct {
+    double start, end;
+    uint64_t pc;      // absolute; 0 when there is none
+    const char *text; // a log's operands, or a trace event's `args` as JSON
+    uint32_t text_length;
+    uint32_t label;
+    uint32_t cause; // another span, or NONE
+    uint16_t track;
+    uint8_t kind, reason;
+} Span;
+
+typedef struct {
+    const char *path;
+    bool in_cycles;    // else microseconds
+    bool is_simulated; // its events are instructions, from the vendor's simulator
+    bool is_cut_off;
+    bool starts_at_zero; // else its first event does
+    bool lacks_lengths;  // from one log of a pair
+    Basis basis;         // a trace that we exported keeps its own
+    double mhz;          // 0 if the file does not tell
+    LIST(Track) tracks;
+    LIST(Span) spans;
+    Names labels;
+    Strings notes;
+} Recording;
+
+// The track for any of the vendor's spellings of a pipe. False for another name.
+bool track_for_pipe(const char *name, size_t length, Track *track);
+// What follows `key` in the text, up to a comma, space or quote. Empty if the key is not there.
+Slice operand_value(Slice text, const char *key);
+// The pipe that a SET_FLAG or WAIT_FLAG runs on, by its operands; PIPE_NONE for anything else.
+Pipe flag_pipe(const char *name, Slice operands);
+// Marks flags and barriers as such, and makes each set the cause of its wait.
+void recording_link_flags(Arena *arena, Recording *recording);

@@ -1,0 +1,224 @@
+#include "measured/timeline.h"
+
+#include "base/text.h"
+#include "base/words.h"
+
+#include <math.h>
+#include <string.h>
+
+// A track of one part, and the lane that it becomes.
+typedef struct {
+    uint64_t order;
+    uint32_t part, track;
+    const char *core;
+} Placing;
+
+typedef struct {
+    Arena *arena, *scratch;
+    const Profile *profile;
+    Schedule *schedule;
+    uint32_t **lanes; // by part and track; NONE for a track that is left out
+    double origin;
+} Making;
+
+// Along the way that data takes through a core.
+static uint64_t pipe_rank(Pipe pipe) {
+    static const Pipe ORDER[] = {PIPE_SCALAR, PIPE_FLOWCTRL, PIPE_MTE2, PIPE_MTE1, PIPE_CUBE,
+                                 PIPE_VECTOR, PIPE_FIXP,     PIPE_MTE3, PIPE_ALL};
+    uint64_t rank = 0;
+    while (rank < COUNT_OF(ORDER) && ORDER[rank] != pipe)
+        rank++;
+    return rank;
+}
+
+// The simulator's cores go by number, the cube core first; other groups follow in order of appearance.
+static uint64_t group_rank(const char *core, uint32_t appearance) {
+    uint32_t number, sub_block;
+    CoreKind kind;
+    uint64_t rank = core_name_parts(core, &number, &kind, &sub_block)
+                        ? (uint64_t)number * 4 + (kind == CORE_CUBE ? 0 : 1 + MIN(sub_block, 2))
+                        : UINT32_MAX;
+    return rank << 24 | appearance;
+}
+
+static int compare_placings(const void *a, const void *b) {
+    return COMPARE(((const Placing *)a)->order, ((const Placing *)b)->order);
+}
+
+static void add_lanes(Making *making, const char *only_core) {
+    const Profile *profile = making->profile;
+    LIST(Placing) placings = {0};
+    Names groups = {0};
+    making->lanes = NEW_ARRAY(making->scratch, uint32_t *, profile->parts.count);
+    for (uint32_t part = 0; part < profile->parts.count; part++) {
+        const Recording *recording = profile->parts.items[part].recording;
+        size_t groups_of_earlier_parts = groups.list.count;
+        making->lanes[part] = NEW_ARRAY(making->scratch, uint32_t, recording->tracks.count);
+        for (uint32_t i = 0; i < recording->tracks.count; i++) {
+            const Track *track = &recording->tracks.items[i];
+            const char *core = track->core ? track->core : profile->parts.items[part].core;
+            uint32_t group = names_add(making->scratch, &groups, core);
+            uint64_t order =
+                group_rank(core, group) << 4 | (recording->is_simulated ? pipe_rank(track->pipe) : 0);
+            making->lanes[part][i] = NONE;
+            if (group >= groups_of_earlier_parts && (!only_core || strcmp(core, only_core) == 0))
+                LIST_ADD(making->scratch, placings, (Placing){order, part, i, core});
+        }
+    }
+    LIST_SORT(making->scratch, placings, compare_placings);
+    LIST_EACH (placing, placings) {
+        const Track *track = &profile->parts.items[placing->part].recording->tracks.items[placing->track];
+        making->lanes[placing->part][placing->track] =
+            schedule_add_lane(making->arena, making->schedule, placing->core, track->name, track->pipe);
+    }
+}
+
+static double to_cycles(const Making *making, const Recording *recording, double time) {
+    if (recording->in_cycles)
+        return time;
+    double cycles = time * making->schedule->mhz;
+    // Thousandths drop the noise of decimal times.
+    return recording->is_simulated ? round(cycles) : round(cycles * 1000) / 1000;
+}
+
+static double find_origin(const Making *making) {
+    double origin = INFINITY;
+    for (size_t part = 0; part < making->profile->parts.count; part++) {
+        const Recording *recording = making->profile->parts.items[part].recording;
+        double first = recording->starts_at_zero ? 0 : INFINITY;
+        LIST_EACH (span, recording->spans)
+            if (making->lanes[part][span->track] != NONE)
+                first = MIN(first, span->start);
+        origin = MIN(origin, to_cycles(making, recording, first));
+    }
+    LIST_EACH (core, making->profile->logs) {
+        const SimLog *log = core_logs_closed(core);
+        if (log)
+            origin = MIN(origin, (double)log->start);
+    }
+    return origin;
+}
+
+// A flag or barrier of the simulator's lasts from its issue; here it stands where it took effect.
+static Event event_for(const Making *making, const Recording *recording, const Span *span) {
+    double end = to_cycles(making, recording, span->end) - making->origin;
+    bool stands_at_end = recording->is_simulated && span->kind == EVENT_SYNC;
+    return (Event){.start = stands_at_end ? end : to_cycles(making, recording, span->start) - making->origin,
+                   .end = end,
+                   .cause = NONE,
+                   .address = NONE,
+                   .kind = span->kind,
+                   .reason = span->reason};
+}
+
+static void add_events(Making *making, uint32_t part) {
+    const Recording *recording = making->profile->parts.items[part].recording;
+    Schedule *schedule = making->schedule;
+    Arena *scratch = arena_new(making->scratch);
+    uint32_t *labels = NEW_ARRAY(scratch, uint32_t, recording->labels.list.count);
+    memset(labels, 0xff, recording->labels.list.count * sizeof *labels);
+    uint32_t *events = NEW_ARRAY(scratch, uint32_t, recording->spans.count);
+    LIST_RESERVE(making->arena, schedule->events, schedule->events.count + recording->spans.count);
+    for (uint32_t i = 0; i < recording->spans.count; i++) {
+        const Span *span = &recording->spans.items[i];
+        events[i] = NONE;
+        if (making->lanes[part][span->track] == NONE)
+            continue;
+        if (labels[span->label] == NONE)
+            labels[span->label] =
+                names_add(making->arena, &schedule->labels, recording->labels.list.items[span->label]);
+        Event event = event_for(making, recording, span);
+        event.label = labels[span->label];
+        event.lane = (uint16_t)making->lanes[part][span->track];
+        event.owner = part;
+        event.subject = i;
+        events[i] = schedule_add(making->arena, schedule, event);
+    }
+    for (uint32_t i = 0; i < recording->spans.count; i++) {
+        const Span *span = &recording->spans.items[i];
+        if (span->cause == NONE || events[i] == NONE || events[span->cause] == NONE)
+            continue;
+        Event *event = &schedule->events.items[events[i]];
+        if (schedule->events.items[events[span->cause]].start <= event->start)
+            event->cause = events[span->cause];
+    }
+    arena_free(scratch);
+}
+
+static void add_overhead(Making *making, uint32_t lane, const char *label, double start, double end) {
+    if (end <= start)
+        return;
+    Event event = schedule_event(making->arena, making->schedule, (uint16_t)lane, label,
+                                 start - making->origin, end - making->origin);
+    event.kind = EVENT_STALL;
+    event.reason = REASON_OVERHEAD;
+    schedule_add(making->arena, making->schedule, event);
+}
+
+// A core starts before its first instruction, and stops after its last.
+static void add_core_ends(Making *making, uint32_t part, const SimLog *log) {
+    const Recording *recording = making->profile->parts.items[part].recording;
+    double first = INFINITY, last = 0;
+    uint32_t top_lane = NONE;
+    LIST_EACH (span, recording->spans) {
+        first = MIN(first, span->start);
+        last = MAX(last, span->end);
+        top_lane = MIN(top_lane, making->lanes[part][span->track]);
+    }
+    add_overhead(making, top_lane, say(making->arena, "core starts"), (double)log->start, first);
+    add_overhead(making, top_lane, say(making->arena, "core stops"), last, (double)log->tick);
+}
+
+Schedule *timeline_make(Arena *arena, const Profile *profile, const char *only_core, double mhz) {
+    Basis basis = profile->parts.items[0].recording->basis;
+    const char *title = basis == BASIS_MEASURED ? say(arena, "Measured") : say(arena, "Exported");
+    Making making = {arena, arena_new(arena), profile, schedule_new(arena, "measured", title, basis, mhz)};
+    add_lanes(&making, only_core);
+    making.origin = find_origin(&making);
+    for (uint32_t part = 0; part < profile->parts.count; part++) {
+        add_events(&making, part);
+        // The parts that come from logs are first, and in their order.
+        const SimLog *log = part < profile->logs.count ? core_logs_closed(&profile->logs.items[part]) : NULL;
+        if (log)
+            add_core_ends(&making, part, log);
+    }
+    arena_free(making.scratch);
+    schedule_finish(arena, making.schedule);
+    return making.schedule;
+}
+
+static CoreTimes core_of_lanes(const Profile *profile, const Lane *first, const Lane *end) {
+    CoreTimes core = core_times_new(first->group, CORE_VECTOR);
+    bool is_named = core_name_parts(core.name, &core.number, &core.kind, &core.sub_block);
+    const CoreLogs *logs = profile_logs_of(profile, core.name);
+    const SimLog *closed = logs ? core_logs_closed(logs) : NULL;
+    double start = INFINITY, finish = 0;
+    for (const Lane *lane = first; lane < end; lane++) {
+        for (uint32_t i = lane->first; i < lane->first + lane->count; i++) {
+            start = MIN(start, profile->schedule->events.items[i].start);
+            finish = MAX(finish, profile->schedule->events.items[i].end);
+        }
+        if (!is_named && (lane->pipe == PIPE_CUBE || lane->pipe == PIPE_MTE1 || lane->pipe == PIPE_FIXP))
+            core.kind = CORE_CUBE;
+        // On the 950 a vector function's lane covers the lanes of its parts.
+        if (!logs || !logs->recording->lacks_lengths)
+            core.measured.busy[lane->pipe] = MAX(core.measured.busy[lane->pipe], lane->busy);
+    }
+    core.number = is_named ? core.number : NONE;
+    core.block = closed ? closed->block : NONE;
+    core.measured.cycles = closed ? (double)(closed->tick - closed->start) : MAX(finish - start, 0);
+    return core;
+}
+
+Cores timeline_cores(Arena *arena, const Profile *profile) {
+    Cores cores = {0};
+    const Lane *first = profile->schedule->lanes.items, *end = first + profile->schedule->lanes.count;
+    while (first < end) {
+        const Lane *next = first;
+        while (next < end && strcmp(next->group, first->group) == 0)
+            next++;
+        LIST_ADD(arena, cores, core_of_lanes(profile, first, next));
+        first = next;
+    }
+    return cores;
+}

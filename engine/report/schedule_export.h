@@ -1,0 +1,16 @@
+// A schedule for other programs.
+#pragma once
+
+#include "schedule/schedule.h"
+
+// One line about an event, or NULL. It need last only as long as `scratch`.
+typedef struct {
+    const char *(*describe)(Arena *scratch, const void *user, uint32_t event);
+    const void *user;
+} EventDescriber;
+
+// For Perfetto and MindStudio Insight: a process for each core, a thread for each lane, and a flow arrow for
+// each wait on something other than program order. measured/exported_trace.c reads it back exactly.
+char *schedule_to_chrome_trace(Arena *arena, const Schedule *schedule, EventDescriber describer);
+// A row for each event. No cell can become a formula.
+char *schedule_to_csv(Arena *arena, const Schedule *schedule, EventDescriber describer);

@@ -1,0 +1,105 @@
+// One table of the profile, a page at a time. The engine sorts and filters.
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { Await, Button, Empty, formatCount, Icon, select, selection, t, useRequest } from '../../kit';
+import type { TableAnswer } from './types';
+
+const PAGE_ROWS = 200;
+const NUMBER = new Intl.NumberFormat('en-US', { maximumFractionDigits: 6 });
+const IDENTIFIER = /(^|[ _])(id|pid|addr)$/i;
+
+interface Order {
+  sort?: string;
+  descending?: boolean;
+}
+
+function cellText(cell: string | number | null, column: string): string {
+  if (typeof cell !== 'number') return cell ?? '–';
+  return IDENTIFIER.test(column) ? String(cell) : NUMBER.format(cell);
+}
+
+function Grid({ table, order, onOrder }: { table: TableAnswer; order: Order; onOrder(order: Order): void }): JSX.Element {
+  const { columns, rows } = table;
+  const classes = columns.map((_, index) => (rows.some(({ cells }) => typeof cells[index] === 'number') ? 'numeric' : undefined));
+  const pickable = (address?: string): JSX.HTMLAttributes<HTMLTableRowElement> | undefined =>
+    address === undefined
+      ? undefined
+      : {
+          tabIndex: 0,
+          'aria-current': selection.value.address === address,
+          onClick: () => select({ address }),
+          onKeyDown: ({ key }) => key === 'Enter' && select({ address }),
+        };
+  const heading = (column: string, index: number): JSX.Element => {
+    const isSorted = order.sort === column;
+    const sortBy = (): void => onOrder({ sort: column, descending: isSorted ? !order.descending : classes[index] === 'numeric' });
+    return (
+      <th key={index} scope="col" class={classes[index]} aria-sort={isSorted ? (order.descending ? 'descending' : 'ascending') : undefined}>
+        <button type="button" onClick={sortBy}>
+          {column}
+          {isSorted && <Icon name={order.descending ? 'down' : 'up'} size={12} />}
+        </button>
+      </th>
+    );
+  };
+  return (
+    <table class="table measured-grid" aria-label={table.title}>
+      <thead>
+        <tr>{columns.map(heading)}</tr>
+      </thead>
+      <tbody>
+        {rows.map(({ cells, address }, row) => (
+          <tr key={row} {...pickable(address)}>
+            {cells.map((cell, index) => <td key={index} class={classes[index]}>{cellText(cell, columns[index])}</td>)}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Pages({ first, total, onMove }: { first: number; total: number; onMove(first: number): void }): JSX.Element | null {
+  if (total <= PAGE_ROWS) return null;
+  const last = Math.min(total, first + PAGE_ROWS);
+  return (
+    <>
+      <span class="muted measured-range">
+        {t('{first} to {last} of {total}', { first: formatCount(first + 1), last: formatCount(last), total: formatCount(total) })}
+      </span>
+      <Button kind="quiet" icon="back" label={t('Previous rows')} disabled={first === 0} onClick={() => onMove(first - PAGE_ROWS)} />
+      <Button kind="quiet" icon="forward" label={t('Next rows')} disabled={last === total} onClick={() => onMove(last)} />
+    </>
+  );
+}
+
+/** Its tools join the toolbar that comes before it. */
+export function ProfileTable({ index }: { index: number }): JSX.Element {
+  const [view, setView] = useState<Order & { first: number; filter: string }>({ first: 0, filter: '' });
+  const loaded = useRequest<TableAnswer>({ query: 'measured_table', table: index, count: PAGE_ROWS, ...view });
+  return (
+    <>
+      <div class="toolbar measured-tools">
+        <input
+          type="search"
+          aria-label={t('Filter rows')}
+          placeholder={t('Filter rows')}
+          value={view.filter}
+          onInput={({ currentTarget }) => setView({ ...view, first: 0, filter: currentTarget.value })}
+        />
+        <span class="grow clip muted" title={loaded.data?.note}>{loaded.data?.note}</span>
+        <Pages first={view.first} total={loaded.data?.total ?? 0} onMove={(first) => setView({ ...view, first })} />
+      </div>
+      <Await loaded={loaded}>
+        {(table) =>
+          table.total === 0 ? (
+            <Empty>{view.filter ? t('No row holds that text.') : t('This table has no rows.')}</Empty>
+          ) : (
+            <div class="scroll">
+              <Grid table={table} order={view} onOrder={(order) => setView({ ...view, ...order, first: 0 })} />
+            </div>
+          )
+        }
+      </Await>
+    </>
+  );
+}

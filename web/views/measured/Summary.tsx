@@ -1,0 +1,48 @@
+// The profile's line of the verdict.
+import type { JSX } from 'preact';
+import { activeTab, BasisBadge, Button, formatCount, formatMicroseconds, type Report, t } from '../../kit';
+import type { Measured } from './types';
+
+function originOf({ origin }: Measured): string {
+  if (origin === 'board') return t('on a board');
+  return origin === 'simulator' ? t('by the vendor’s simulator') : t('from a trace');
+}
+
+function factsOf(measured: Measured): (string | undefined | false)[] {
+  const { microseconds, mhz, blocks, launches = 0, task_microseconds: task } = measured;
+  const clock = mhz && (measured.is_clock_assumed ? t('{mhz} MHz assumed', { mhz }) : t('{mhz} MHz', { mhz }));
+  return [
+    microseconds !== undefined && formatMicroseconds(microseconds),
+    originOf(measured),
+    measured.chip,
+    clock || undefined,
+    blocks !== undefined && (blocks === 1 ? t('1 block') : t('{count} blocks', { count: formatCount(blocks) })),
+    launches > 1 && t('{count} launches', { count: formatCount(launches) }),
+    task !== undefined && t('{time} with the task’s start', { time: formatMicroseconds(task) }),
+  ];
+}
+
+export function Summary({ report }: { report: Report }): JSX.Element | null {
+  const { measured, schedules } = report;
+  if (!measured) return null;
+  const { cycles, largest_difference: largest } = measured;
+  const basis = measured.origin === 'trace' ? schedules[0].basis : 'measured';
+  return (
+    <>
+      <p class="measured-summary">
+        <BasisBadge basis={basis} />
+        {cycles !== undefined && (
+          <strong data-testid="measured-cycles" data-cycles={cycles}>
+            {measured.is_lower_bound
+              ? t('at least {count} cycles', { count: formatCount(cycles) })
+              : t('{count} cycles', { count: formatCount(cycles) })}
+          </strong>
+        )}
+        <span class="clip muted small">{factsOf(measured).filter(Boolean).join(' · ')}</span>
+        {largest && <Button kind="link" onClick={() => (activeTab.value = 'measured')}>{t('Beside the model')}</Button>}
+      </p>
+      {!report.run && measured.kernel && <p class="clip small mono">{measured.kernel}</p>}
+      {measured.origin === 'trace' && schedules[0].note && <p class="clip small muted">{schedules[0].note}</p>}
+    </>
+  );
+}
