@@ -4,6 +4,8 @@
 
 // An event follows at once from one that ended this recently. Only so many can be under way in one pipe.
 enum { AT_ONCE_CYCLES = 2, MOST_IN_FLIGHT = 16, MOST_LANES_OF_A_CORE = 32 };
+// A pause of the scalar unit this long, which ends as a pipe finishes something, is taken for a full queue.
+enum { LONG_PAUSE_CYCLES = 32 };
 
 typedef struct {
     Event *events;
@@ -62,6 +64,25 @@ static void set_cause(Event *event, uint32_t cause, Reason reason) {
     event->reason = cause == NONE ? REASON_NONE : reason;
 }
 
+static bool follows_at_once(const Event *events, uint32_t cause, uint32_t index) {
+    return cause != NONE && events[index].start - events[cause].end <= AT_ONCE_CYCLES;
+}
+
+static void infer_issue(const Core *core, const Lane *lane, uint32_t index) {
+    Event *event = &core->events[index];
+    uint32_t issuer = last_issued(core, index), before = last_ended(core, lane, index, LANES_ISSUING);
+    double pause = issuer == NONE ? 0 : event->start - core->events[issuer].start;
+    if (issuer != NONE && pause <= AT_ONCE_CYCLES) {
+        set_cause(event, issuer, REASON_IN_ORDER);
+    } else if (follows_at_once(core->events, before, index)) {
+        set_cause(event, before, REASON_IN_ORDER);
+    } else {
+        uint32_t in_pipe = last_ended(core, lane, index, LANES_ALL);
+        bool was_let_go = pause > LONG_PAUSE_CYCLES && follows_at_once(core->events, in_pipe, index);
+        set_cause(event, was_let_go ? in_pipe : issuer, was_let_go ? REASON_QUEUE_FULL : REASON_NONE);
+    }
+}
+
 static void infer_cause(const Core *core, const Lane *lane, uint32_t index) {
     const Event *events = core->events;
     Event *event = &core->events[index];
@@ -73,19 +94,18 @@ static void infer_cause(const Core *core, const Lane *lane, uint32_t index) {
         set_cause(event, last_ended(core, lane, index, LANES_ALL), REASON_BARRIER);
         return;
     }
-    uint32_t issuer = last_issued(core, index);
-    uint32_t before = last_ended(core, lane, index, issues(lane) ? LANES_ISSUING : LANES_OWN);
-    double issued = issuer == NONE ? 0 : events[issuer].start,
-           freed = before == NONE ? 0 : events[before].end;
-    bool follows_at_once = before != NONE && event->start - freed <= AT_ONCE_CYCLES;
     // A wait whose flag was set long before was not held up by it.
-    if (event->cause != NONE && event->start - events[event->cause].end <= AT_ONCE_CYCLES)
+    if (follows_at_once(events, event->cause, index))
         return;
-    if (issues(lane))
-        set_cause(event, event->start - issued <= AT_ONCE_CYCLES || freed < issued ? issuer : before,
-                  REASON_IN_ORDER);
+    if (issues(lane)) {
+        infer_issue(core, lane, index);
+        return;
+    }
+    uint32_t before = last_ended(core, lane, index, LANES_OWN);
+    if (follows_at_once(events, before, index))
+        set_cause(event, before, REASON_IN_ORDER);
     else
-        set_cause(event, follows_at_once ? before : issuer, follows_at_once ? REASON_IN_ORDER : REASON_ISSUE);
+        set_cause(event, last_issued(core, index), REASON_ISSUE);
 }
 
 void infer_causes(Schedule *schedule) {
