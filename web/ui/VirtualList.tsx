@@ -13,6 +13,8 @@ interface Props {
   row(index: number): ComponentChildren;
   /** Scrolled into view when it changes. */
   selected?: number;
+  /** The row at the top at first, if none is selected. */
+  initial?: number;
   /** By a click or the arrow keys. */
   onSelect?(index: number): void;
   /** By a double click or Enter. */
@@ -36,6 +38,9 @@ export function VirtualList(props: Props): JSX.Element {
   const end = Math.min(count, Math.ceil((top + height) / rowHeight));
 
   useEffect(() => props.onRange?.(first, end), [first, end]);
+  useLayoutEffect(() => {
+    if (selected === undefined && ref.current) ref.current.scrollTop = ((props.initial ?? 0) * rowHeight) / speed;
+  }, []);
   useLayoutEffect(() => {
     if (selected === undefined || !ref.current || height === 0) return;
     const rowTop = selected * rowHeight;

@@ -1,6 +1,9 @@
 import type { JSX } from 'preact';
 import { activeTab, analyses, Await, BasisBadge, Button, drillInto, type EventAnswer, Facts } from '../../kit';
 import { formatDuration, MAIN, PipeLabel, select, selection, t, useRequest } from '../../kit';
+import { holds, loadedTracks } from '../../timeline/tracks';
+import { RangeStatistics } from './RangeStatistics';
+import './selection.css';
 
 function EventDetails({ event }: { event: EventAnswer }): JSX.Element {
   const { analysis = MAIN, schedule } = selection.value;
@@ -23,7 +26,7 @@ function EventDetails({ event }: { event: EventAnswer }): JSX.Element {
   return (
     <div class="stack">
       <div class="row">
-        <h3 class="grow mono" style={{ overflowWrap: 'anywhere' }}>{event.title}</h3>
+        <h3 class="grow mono selection-title">{event.title}</h3>
         <BasisBadge basis={event.basis} />
       </div>
       {opens && analysis === MAIN && <Button icon="forward" onClick={() => drillInto(opens)}>{t('Look inside')}</Button>}
@@ -43,8 +46,21 @@ function EventDetails({ event }: { event: EventAnswer }): JSX.Element {
 }
 
 export function SelectionDetails(): JSX.Element {
-  const { analysis, schedule, event } = selection.value;
+  const { analysis, schedule, event, address, range } = selection.value;
   const loaded = useRequest<EventAnswer>(event === undefined ? undefined : { query: 'event', analysis, schedule, event });
-  if (event !== undefined) return <Await loaded={loaded}>{(answer) => <EventDetails event={answer} />}</Await>;
-  return <p class="muted small">{t('Click an event to see what it does and what it waited for.')}</p>;
+  const track = loadedTracks.value.find((candidate) => holds(candidate, selection.value));
+  if (event === undefined && !range)
+    return (
+      <p class="muted small">
+        {address
+          ? t('The instruction at {address}. Any events of its own stand out on the timeline.', { address })
+          : t('Click an event or an idle gap to see its cause. Drag on the scale to measure a range.')}
+      </p>
+    );
+  return (
+    <div class="stack">
+      {event !== undefined && <Await loaded={loaded}>{(answer) => <EventDetails event={answer} />}</Await>}
+      {range && track && <RangeStatistics events={track.events} range={range} />}
+    </div>
+  );
 }
