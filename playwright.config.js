@@ -15,7 +15,11 @@ export default defineConfig({
     {
       name: 'firefox',
       grep: /@firefox/,
-      use: { browserName: 'firefox', channel: 'moz-firefox', launchOptions: { executablePath: browserPath('firefox') } },
+      use: {
+        browserName: 'firefox',
+        channel: 'moz-firefox',
+        launchOptions: { executablePath: browserPath('firefox') },
+      },
     },
   ],
 });

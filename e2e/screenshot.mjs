@@ -16,7 +16,9 @@ const STEPS = {
   route: (page, route) => page.goto(`${PAGE_URL}#/${route}`),
   press: (page, key) => page.keyboard.press(key),
   click: (page, target) =>
-    /^\d+,\d+$/.test(target) ? page.mouse.click(...target.split(',').map(Number)) : page.getByText(target).first().click(),
+    /^\d+,\d+$/.test(target)
+      ? page.mouse.click(...target.split(',').map(Number))
+      : page.getByText(target).first().click(),
 };
 
 await withPage(

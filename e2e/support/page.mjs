@@ -12,7 +12,10 @@ export { analyze, scratch } from '../../engine/tests/support/pipescope.mjs';
 // Collects what no page of ours may do: ask the network for anything, throw, or open an alert box.
 export function watch(page) {
   const faults = [];
-  page.on('request', (request) => /^(file|blob|data):/.test(request.url()) || faults.push(`request for ${request.url()}`));
+  page.on(
+    'request',
+    (request) => /^(file|blob|data):/.test(request.url()) || faults.push(`request for ${request.url()}`),
+  );
   page.on('pageerror', (error) => faults.push(error.stack ?? error.message));
   page.on('console', (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));
   page.on('dialog', (dialog) => faults.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
@@ -79,5 +82,7 @@ export async function shownCycles(page) {
 export async function expectAccessible(page) {
   const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
   const grave = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  expect(grave.flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`))).toEqual([]);
+  expect(
+    grave.flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`)),
+  ).toEqual([]);
 }

@@ -131,7 +131,8 @@ export class EngineClient {
   }
 
   private async restoreSlots(connection: Connection): Promise<void> {
-    for (const [slot, recipe] of this.recipes) if (!connection.slots.has(slot)) await fillSlot(connection, slot, recipe);
+    for (const [slot, recipe] of this.recipes)
+      if (!connection.slots.has(slot)) await fillSlot(connection, slot, recipe);
   }
 
   private async removeUnusedFiles(connection: Connection): Promise<void> {

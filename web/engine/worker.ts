@@ -25,7 +25,10 @@ onmessage = async ({ data: call }: MessageEvent<Call>) => {
     if ('file' in call) return reply({ answer: session.addFile(call.file.path, call.file.bytes) });
     const answer = session.request<{ columns?: object }>(call.request);
     const columns = Object.values(answer.columns ?? {}).filter((column) => ArrayBuffer.isView(column));
-    reply({ answer }, columns.map((column) => column.buffer as ArrayBuffer));
+    reply(
+      { answer },
+      columns.map((column) => column.buffer as ArrayBuffer),
+    );
   } catch (error) {
     reply({ failure: failureOf(error) });
   }

@@ -52,15 +52,21 @@ export async function droppedFiles(transfer: DataTransfer): Promise<ChosenFile[]
   return chosen.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
-const fileOf = (entry: FileSystemFileEntry): Promise<File> => new Promise((resolve, reject) => entry.file(resolve, reject));
+const fileOf = (entry: FileSystemFileEntry): Promise<File> =>
+  new Promise((resolve, reject) => entry.file(resolve, reject));
 
 function checkLimits(chosen: ChosenFile[]): void {
-  if (chosen.length > MAX_FILES) throw new Error(t('These are more than the limit of {count} files.', { count: MAX_FILES }));
+  if (chosen.length > MAX_FILES)
+    throw new Error(t('These are more than the limit of {count} files.', { count: MAX_FILES }));
   const large = chosen.find(({ file }) => file.size > MAX_FILE_BYTES);
   if (large)
-    throw new Error(t('{path} is larger than the limit of {size}.', { path: large.path, size: formatBytes(MAX_FILE_BYTES) }));
+    throw new Error(
+      t('{path} is larger than the limit of {size}.', { path: large.path, size: formatBytes(MAX_FILE_BYTES) }),
+    );
   if (chosen.reduce((sum, { file }) => sum + file.size, 0) > MAX_TOTAL_BYTES)
-    throw new Error(t('Together these files are larger than the limit of {size}.', { size: formatBytes(MAX_TOTAL_BYTES) }));
+    throw new Error(
+      t('Together these files are larger than the limit of {size}.', { size: formatBytes(MAX_TOTAL_BYTES) }),
+    );
 }
 
 export async function readFiles(chosen: ChosenFile[]): Promise<InputFile[]> {

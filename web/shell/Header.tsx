@@ -36,7 +36,14 @@ function Place(): JSX.Element | null {
   return (
     <>
       {trail.value.map(({ title }, depth) => (
-        <Button key={depth} kind="quiet" icon="back" class="shrinks" label={t('Back to {title}', { title })} onClick={() => returnTo(depth)}>
+        <Button
+          key={depth}
+          kind="quiet"
+          icon="back"
+          class="shrinks"
+          label={t('Back to {title}', { title })}
+          onClick={() => returnTo(depth)}
+        >
           <span class="clip">{title}</span>
         </Button>
       ))}
@@ -59,12 +66,19 @@ export function Header({ page }: { page?: Page }): JSX.Element {
       </div>
       <nav aria-label={t('Pages')}>
         {listed.map((other) => (
-          <a key={other.route} class="button quiet" href={`#/${other.route}`} aria-current={other === page ? 'page' : undefined}>
+          <a
+            key={other.route}
+            class="button quiet"
+            href={`#/${other.route}`}
+            aria-current={other === page ? 'page' : undefined}
+          >
             {other.title()}
           </a>
         ))}
       </nav>
-      <Button kind="quiet" icon="folder" onClick={chooseFiles}>{t('Open')}</Button>
+      <Button kind="quiet" icon="folder" onClick={chooseFiles}>
+        {t('Open')}
+      </Button>
       <Slot parts={partsOf('actions')} props={{}} />
       <Button kind="quiet" icon="theme" label={t('Dark theme')} aria-pressed={isDark.value} onClick={toggleTheme} />
     </header>

@@ -16,7 +16,10 @@ function ScheduleChoice({ report: { schedules }, shown }: { report: Report; show
   const [first, ...others] = schedules;
   const choices = [
     ...schedules.map(({ id, title }) => ({ ids: [id], label: title })),
-    ...others.map(({ id, title }) => ({ ids: [first.id, id], label: t('{first} and {second}', { first: first.title, second: title }) })),
+    ...others.map(({ id, title }) => ({
+      ids: [first.id, id],
+      label: t('{first} and {second}', { first: first.title, second: title }),
+    })),
   ];
   return (
     <Select

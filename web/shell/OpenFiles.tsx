@@ -19,7 +19,9 @@ function FileList({ analysis }: { analysis: Analysis }): JSX.Element {
   const kinds = new Map(analysis.contents.files.map(({ path, kind }) => [path, kind]));
   const row = (file: InputFile): JSX.Element => (
     <li key={file.path} class="row">
-      <span class="clip grow" title={file.path}>{file.path}</span>
+      <span class="clip grow" title={file.path}>
+        {file.path}
+      </span>
       <Badge>{kinds.get(file.path)}</Badge>
       <span class="muted small">{formatBytes(file.bytes.length)}</span>
       <Button
@@ -34,8 +36,12 @@ function FileList({ analysis }: { analysis: Analysis }): JSX.Element {
     <>
       <ul class="file-list">{analysis.files.slice(0, shown).map(row)}</ul>
       <div class="row">
-        <FileButton icon="plus" onFiles={(files) => receiveFiles(files, true)}>{t('Add files')}</FileButton>
-        {shown < analysis.files.length && <Button onClick={() => setShown(shown + FILES_AT_A_TIME)}>{t('Show more')}</Button>}
+        <FileButton icon="plus" onFiles={(files) => receiveFiles(files, true)}>
+          {t('Add files')}
+        </FileButton>
+        {shown < analysis.files.length && (
+          <Button onClick={() => setShown(shown + FILES_AT_A_TIME)}>{t('Show more')}</Button>
+        )}
         <span class="grow" />
         <Button onClick={closeAll}>{t('Close all')}</Button>
       </div>
@@ -47,7 +53,11 @@ export function OpenFiles({ analysis }: { analysis: Analysis }): JSX.Element {
   const count = analysis.files.length;
   const children = count === 1 ? t('1 file') : t('{count} files', { count: formatCount(count) });
   return (
-    <Popover title={t('Open files')} width={480} button={{ kind: 'quiet', icon: 'file', class: 'muted-button', children }}>
+    <Popover
+      title={t('Open files')}
+      width={480}
+      button={{ kind: 'quiet', icon: 'file', class: 'muted-button', children }}
+    >
       {() => <FileList analysis={analysis} />}
     </Popover>
   );

@@ -18,8 +18,12 @@ function DropZone(): JSX.Element {
       <h2>{t('Drop a kernel.o here')}</h2>
       <p class="muted">{t('Or a build folder, an archive, a PyPTO output folder, or a profile.')}</p>
       <div class="row">
-        <Button kind="primary" onClick={chooseFiles}>{t('Choose files')}</Button>
-        <FileButton folder onFiles={takeFiles}>{t('Choose a folder')}</FileButton>
+        <Button kind="primary" onClick={chooseFiles}>
+          {t('Choose files')}
+        </Button>
+        <FileButton folder onFiles={takeFiles}>
+          {t('Choose a folder')}
+        </FileButton>
       </div>
       {waiting && <p class="small">{t('Kept for the next drop: {paths}', { paths: waiting })}</p>}
     </div>
@@ -41,7 +45,13 @@ export function StartPage(): JSX.Element {
           <h2>{t('Try a sample')}</h2>
           <div class="tiles">
             {samples.map((sample) => (
-              <button key={sample.name} type="button" class="tile" data-sample={sample.name} onClick={() => openSample(sample)}>
+              <button
+                key={sample.name}
+                type="button"
+                class="tile"
+                data-sample={sample.name}
+                onClick={() => openSample(sample)}
+              >
                 <strong>{t(sample.title)}</strong>
                 <span>{t(sample.summary)}</span>
               </button>

@@ -14,7 +14,12 @@ const ROWS_SHOWN = 9;
 
 function SubjectList(props: { subjects: Subject[]; current: string; onChosen(): void }): JSX.Element {
   const [filter, setFilter] = useState('');
-  const [marked, setMarked] = useState(Math.max(0, props.subjects.findIndex(({ id }) => id === props.current)));
+  const [marked, setMarked] = useState(
+    Math.max(
+      0,
+      props.subjects.findIndex(({ id }) => id === props.current),
+    ),
+  );
   const matches = props.subjects.filter(({ id, title, detail = '' }) =>
     `${title} ${id} ${detail}`.toLowerCase().includes(filter.trim().toLowerCase()),
   );
@@ -61,7 +66,11 @@ function SubjectList(props: { subjects: Subject[]; current: string; onChosen(): 
 export function SubjectPicker({ analysis }: { analysis: Analysis }): JSX.Element {
   const { id, title, file } = analysis.report.subject;
   const { subjects } = analysis.contents;
-  const name = <span class="subject-title clip" title={file}>{title}</span>;
+  const name = (
+    <span class="subject-title clip" title={file}>
+      {title}
+    </span>
+  );
   if (subjects.length < 2) return name;
   const children = [name, <span class="tab-count">{subjects.length}</span>, <Icon name="down" />];
   return (

@@ -20,7 +20,9 @@ function Sentences(props: { title: string; summary: string; sentences: string[];
         <>
           <h2>{props.title}</h2>
           <ul class="verdict-sentences">
-            {props.sentences.map((sentence, index) => <li key={index}>{sentence}</li>)}
+            {props.sentences.map((sentence, index) => (
+              <li key={index}>{sentence}</li>
+            ))}
           </ul>
         </>
       )}
@@ -38,7 +40,10 @@ function Time({ report: { run, schedules } }: { report: Report }): JSX.Element |
     <div class="verdict-time">
       <div class="verdict-figure">
         {run?.is_lower_bound && <span title={t('Some work is of unknown length, so this is a lower bound')}>≥</span>}
-        <strong data-testid="cycles" data-cycles={cycles}>{formatCount(cycles)}</strong> <span class="muted">{t('cycles')}</span>
+        <strong data-testid="cycles" data-cycles={cycles}>
+          {formatCount(cycles)}
+        </strong>{' '}
+        <span class="muted">{t('cycles')}</span>
       </div>
       <div class="row small">
         {microseconds ? <span>{formatMicroseconds(microseconds)}</span> : undefined}
@@ -55,7 +60,12 @@ function Time({ report: { run, schedules } }: { report: Report }): JSX.Element |
 
 function Outcome({ run }: { run: Run }): JSX.Element | null {
   if (!run.outcome || run.outcome === 'ends') return null;
-  const names = { deadlock: t('deadlock'), fault: t('fault'), limit: t('stopped at the limit'), unsupported: t('unsupported') };
+  const names = {
+    deadlock: t('deadlock'),
+    fault: t('fault'),
+    limit: t('stopped at the limit'),
+    unsupported: t('unsupported'),
+  };
   const isError = run.outcome === 'deadlock' || run.outcome === 'fault';
   const show = (): void => {
     select({ address: run.stop_address });
@@ -65,7 +75,11 @@ function Outcome({ run }: { run: Run }): JSX.Element | null {
     <p class="verdict-line">
       <Badge tone={isError ? 'error' : 'warning'}>{names[run.outcome]}</Badge>
       <span>{run.stop_cause}</span>
-      {run.stop_address && <Button kind="link" class="mono" onClick={show}>{run.stop_address}</Button>}
+      {run.stop_address && (
+        <Button kind="link" class="mono" onClick={show}>
+          {run.stop_address}
+        </Button>
+      )}
     </p>
   );
 }
@@ -78,8 +92,12 @@ function WorstFinding({ finding }: { finding: Finding }): JSX.Element {
   return (
     <p class="verdict-line">
       <SeverityBadge severity={finding.severity} />
-      <span class="clip" title={finding.message}>{finding.message}</span>
-      <Button kind="link" onClick={show}>{t('Show')}</Button>
+      <span class="clip" title={finding.message}>
+        {finding.message}
+      </span>
+      <Button kind="link" onClick={show}>
+        {t('Show')}
+      </Button>
     </p>
   );
 }
@@ -90,11 +108,19 @@ function Work({ run }: { run: Run }): JSX.Element {
   return (
     <>
       {chip && <span>{chip}</span>}
-      {blocks !== undefined && <span>{blocks === 1 ? t('1 block') : t('{count} blocks', { count: formatCount(blocks) })}</span>}
+      {blocks !== undefined && (
+        <span>{blocks === 1 ? t('1 block') : t('{count} blocks', { count: formatCount(blocks) })}</span>
+      )}
       {instructions !== undefined && <span>{t('{count} instructions', { count: formatCount(instructions) })}</span>}
-      {read !== undefined && <span data-testid="bytes-read" title={exactly(read)}>{t('{size} read', { size: formatBytes(read) })}</span>}
+      {read !== undefined && (
+        <span data-testid="bytes-read" title={exactly(read)}>
+          {t('{size} read', { size: formatBytes(read) })}
+        </span>
+      )}
       {written !== undefined && (
-        <span data-testid="bytes-written" title={exactly(written)}>{t('{size} written', { size: formatBytes(written) })}</span>
+        <span data-testid="bytes-written" title={exactly(written)}>
+          {t('{size} written', { size: formatBytes(written) })}
+        </span>
       )}
       {macs ? <span>{t('{count} MACs', { count: formatCount(macs) })}</span> : undefined}
     </>
@@ -117,7 +143,11 @@ export function Verdict({ report }: { report: Report }): JSX.Element {
         )}
         {worst && <WorstFinding finding={worst} />}
         <Slot parts={applying(partsOf('verdict'), report)} props={{ report }} />
-        {notes.length > 0 && <p class="clip small" title={notes[0]}>{notes[0]}</p>}
+        {notes.length > 0 && (
+          <p class="clip small" title={notes[0]}>
+            {notes[0]}
+          </p>
+        )}
         <div class="verdict-work">
           <Sentences
             class="tone-warning"

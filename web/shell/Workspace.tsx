@@ -72,16 +72,28 @@ export function Workspace({ report }: { report: Report }): JSX.Element {
             </div>
           )}
           {isSplit && (
-            <Splitter label={t('Height of the timeline')} orientation="horizontal" share={above} onChange={(share) => (timelineShare.value = share)} />
+            <Splitter
+              label={t('Height of the timeline')}
+              orientation="horizontal"
+              share={above}
+              onChange={(share) => (timelineShare.value = share)}
+            />
           )}
           {tabs.length > 0 && <ReportTabs tabs={tabs} report={report} />}
         </div>
       </div>
       {panels.length > 0 && (
         <>
-          <Splitter label={t('Width of the side panels')} orientation="vertical" share={left} onChange={(share) => (mainShare.value = share)} />
+          <Splitter
+            label={t('Width of the side panels')}
+            orientation="vertical"
+            share={left}
+            onChange={(share) => (mainShare.value = share)}
+          />
           <div class="side">
-            {panels.map((panel) => <SidePanel key={panel.id} panel={panel} report={report} />)}
+            {panels.map((panel) => (
+              <SidePanel key={panel.id} panel={panel} report={report} />
+            ))}
           </div>
         </>
       )}

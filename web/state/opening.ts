@@ -110,6 +110,7 @@ export async function removeFile(removed: InputFile): Promise<void> {
   const rest = open.files.filter((file) => file !== removed);
   const { subjects } = await engine.inspect(rest);
   if (subjects.length === 0) closeAll();
-  else if (subjects.some(({ id }) => id === open.report.subject.id)) await reanalyse({ files: rest, setup: open.setup });
+  else if (subjects.some(({ id }) => id === open.report.subject.id))
+    await reanalyse({ files: rest, setup: open.setup });
   else await openFiles(rest);
 }

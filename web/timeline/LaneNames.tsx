@@ -18,11 +18,22 @@ export function LaneNames({ layout, scrollTop, height, cycles, onToggle }: Props
   const name = ({ kind, core, strips, top, height: rowHeight }: Row): JSX.Element => {
     const style = { top: top - scrollTop, height: rowHeight };
     if (kind === 'heading' || kind === 'collapsed') {
-      const toggle = ({ shiftKey }: MouseEvent): void => onToggle(shiftKey ? layout.rows.map((row) => row.core) : [core], kind === 'collapsed');
+      const toggle = ({ shiftKey }: MouseEvent): void =>
+        onToggle(shiftKey ? layout.rows.map((row) => row.core) : [core], kind === 'collapsed');
       return (
-        <button key={core.name} type="button" class={`timeline-name ${kind}`} style={style} tabIndex={-1} aria-expanded={kind === 'heading'} onClick={toggle}>
+        <button
+          key={core.name}
+          type="button"
+          class={`timeline-name ${kind}`}
+          style={style}
+          tabIndex={-1}
+          aria-expanded={kind === 'heading'}
+          onClick={toggle}
+        >
           <Icon name={kind === 'heading' ? 'down' : 'forward'} size={10} />
-          <span class="clip" title={core.name}>{core.name}</span>
+          <span class="clip" title={core.name}>
+            {core.name}
+          </span>
         </button>
       );
     }

@@ -32,7 +32,11 @@ export function Minimap({ controller, width }: { controller: Controller; width: 
         return lanesByPipe(track.events.data.lanes).map((lanes) => ({ events: track.events, lanes, window }));
       });
       const height = (HEIGHT - 4) / bands.length;
-      drawBands(context, bands.map((band, line) => ({ ...band, y: 2 + line * height, height })), width);
+      drawBands(
+        context,
+        bands.map((band, line) => ({ ...band, y: 2 + line * height, height })),
+        width,
+      );
     },
     [tracks, total, width],
   );
@@ -41,14 +45,17 @@ export function Minimap({ controller, width }: { controller: Controller; width: 
     const time = timeAt(pointIn(event.currentTarget, event));
     const shifted = (cycles: number): void => controller.show(panned([from, to], cycles / (to - from)));
     const move = (point: Point): void => shifted(timeAt(point) - time);
-    const frame = (point: Point): void => controller.show([Math.min(time, timeAt(point)), Math.max(time, timeAt(point))]);
+    const frame = (point: Point): void =>
+      controller.show([Math.min(time, timeAt(point)), Math.max(time, timeAt(point))]);
     const isOnFrame = isZoomed && time >= from - timeAt({ x: 4, y: 0 }) && time <= to + timeAt({ x: 4, y: 0 });
     followPress(event, { drag: isOnFrame ? move : frame, click: () => shifted(time - (from + to) / 2) });
   };
   return (
     <div class="timeline-minimap" onPointerDown={press} onWheel={(wheel) => onWheel(wheel, controller, true)}>
       <Canvas width={width} height={HEIGHT} draw={draw} />
-      {isZoomed && <div class="timeline-frame" style={{ left: (from / total) * width, width: ((to - from) / total) * width }} />}
+      {isZoomed && (
+        <div class="timeline-frame" style={{ left: (from / total) * width, width: ((to - from) / total) * width }} />
+      )}
     </div>
   );
 }

@@ -32,7 +32,10 @@ function useMatches(controller: Controller, track: LoadedTrack): readonly number
   const { analysis = MAIN, address, event } = selection.value;
   const wanted = analysis === track.slot && event === undefined ? Number(address) : NaN;
   const addresses = track.events.data.columns.address;
-  const executions = useMemo(() => (isNaN(wanted) ? [] : track.events.filter((other) => addresses[other] === wanted)), [track, wanted]);
+  const executions = useMemo(
+    () => (isNaN(wanted) ? [] : track.events.filter((other) => addresses[other] === wanted)),
+    [track, wanted],
+  );
   return (controller.query.value.trim() && controller.found.value.get(track)) || executions;
 }
 
@@ -43,13 +46,21 @@ export function Plot({ controller, track, scene, gridTimes, wheelZooms, onScroll
   const matches = useMatches(controller, track);
   const selected = selectedEvent(track);
   const causes = events.data.columns.cause;
-  const effects = useMemo(() => (selected === undefined ? [] : events.filter((event) => causes[event] === selected)), [events, selected]);
+  const effects = useMemo(
+    () => (selected === undefined ? [] : events.filter((event) => causes[event] === selected)),
+    [events, selected],
+  );
   const hovered = pointer && targetAt(scene, pointer.inPlot.x, pointer.inPlot.y);
   const [range, cursor, hasArrows] = [controller.selectedRange, controller.cursor.value, showsArrows.value];
 
   const drawBelow = useCallback(
     (context: CanvasRenderingContext2D) => {
-      drawEvents(context, scene, gridTimes.map((time) => time / ratio), matches);
+      drawEvents(
+        context,
+        scene,
+        gridTimes.map((time) => time / ratio),
+        matches,
+      );
       if (hasArrows && matches.length === 0) drawSignalArrows(context, scene);
     },
     [scene, gridTimes.join(), matches, hasArrows],
@@ -72,7 +83,8 @@ export function Plot({ controller, track, scene, gridTimes, wheelZooms, onScroll
     // Overlays' own elements take their own clicks.
     if (!(event.target instanceof HTMLCanvasElement)) return;
     const { window } = controller;
-    const mark = (to: Point, from: Point): void => controller.selectRange(track, timeAt(scene, from.x) * ratio, timeAt(scene, to.x) * ratio);
+    const mark = (to: Point, from: Point): void =>
+      controller.selectRange(track, timeAt(scene, from.x) * ratio, timeAt(scene, to.x) * ratio);
     const move = (to: Point, from: Point): void => {
       controller.show(panned(window, (from.x - to.x) / scene.width));
       onScroll(scene.scrollTop + from.y - to.y);

@@ -22,7 +22,10 @@ export function ticksOf({ window, width }: Axis, mhz: number | undefined): Tick[
   const most = Math.min(width / PIXELS_PER_TICK, window[1] - window[0]);
   const { step, values } = ticks(scaled(window, 1 / unit), most);
   const decimals = Math.max(0, -Math.floor(Math.log10(step) + 1e-9));
-  return values.map((value) => ({ time: value * unit, label: decimals > 0 ? value.toFixed(decimals) : formatCount(value) }));
+  return values.map((value) => ({
+    time: value * unit,
+    label: decimals > 0 ? value.toFixed(decimals) : formatCount(value),
+  }));
 }
 
 export function Ruler({ controller, axis, marks }: { controller: Controller; axis: Axis; marks: Tick[] }): JSX.Element {

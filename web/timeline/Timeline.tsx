@@ -19,26 +19,46 @@ const showsTime = viewState('timeline.microseconds', false);
 
 function Corner({ controller }: { controller: Controller }): JSX.Element {
   const tracks = controller.tracks.value;
-  const setAll = (isOpen: boolean): void => setCoresOpen(tracks.flatMap(({ events }) => coresOf(events.data.lanes)), isOpen);
+  const setAll = (isOpen: boolean): void =>
+    setCoresOpen(
+      tracks.flatMap(({ events }) => coresOf(events.data.lanes)),
+      isOpen,
+    );
   const hasClock = Boolean(tracks[0]?.events.data.mhz);
   return (
     <div class="timeline-corner">
       <Button kind="quiet" icon="down" label={t('Open every core')} onClick={() => setAll(true)} />
       <Button kind="quiet" icon="up" label={t('Collapse every core')} onClick={() => setAll(false)} />
-      <Button kind="quiet" class="timeline-unit" disabled={!hasClock} title={t('Change the unit')} onClick={() => (showsTime.value = !showsTime.value)}>
+      <Button
+        kind="quiet"
+        class="timeline-unit"
+        disabled={!hasClock}
+        title={t('Change the unit')}
+        onClick={() => (showsTime.value = !showsTime.value)}
+      >
         {hasClock && showsTime.value ? 'µs' : t('cycles')}
       </Button>
     </div>
   );
 }
 
-function Tracks({ controller, tracks, takesPageKeys = false }: TimelineProps & { controller: Controller }): JSX.Element {
+function Tracks({
+  controller,
+  tracks,
+  takesPageKeys = false,
+}: TimelineProps & { controller: Controller }): JSX.Element {
   const scale = useRef<HTMLDivElement>(null);
   const { width } = useSize(scale);
   const axis = { total: controller.total.value, window: controller.window, width };
   const first = controller.tracks.value[0];
   const marks = first ? ticksOf(axis, showsTime.value ? first.events.data.mhz : undefined) : [];
-  const shared = { controller, width, gridTimes: marks.map(({ time }) => time), ownsWheel: takesPageKeys, isTitled: tracks.length > 1 };
+  const shared = {
+    controller,
+    width,
+    gridTimes: marks.map(({ time }) => time),
+    ownsWheel: takesPageKeys,
+    isTitled: tracks.length > 1,
+  };
   const corner = useMemo(() => <Corner controller={controller} />, [controller]);
   return (
     <>

@@ -25,7 +25,13 @@ function Help(): JSX.Element {
   return <Facts rows={rows} />;
 }
 
-export function Toolbar({ controller, children }: { controller: Controller; children: ComponentChildren }): JSX.Element {
+export function Toolbar({
+  controller,
+  children,
+}: {
+  controller: Controller;
+  children: ComponentChildren;
+}): JSX.Element {
   return (
     <div class="toolbar timeline-toolbar">
       {children}
@@ -35,7 +41,11 @@ export function Toolbar({ controller, children }: { controller: Controller; chil
         <Button kind="quiet" icon="minus" label={t('Zoom out')} onClick={() => controller.zoom(2)} />
         <Button kind="quiet" icon="plus" label={t('Zoom in')} onClick={() => controller.zoom(0.5)} />
         <Button kind="quiet" icon="fit" label={t('Show everything')} onClick={() => controller.show(undefined)} />
-        <Popover title={t('Keys and mouse')} width={420} button={{ kind: 'quiet', icon: 'keyboard', label: t('Keys and mouse') }}>
+        <Popover
+          title={t('Keys and mouse')}
+          width={420}
+          button={{ kind: 'quiet', icon: 'keyboard', label: t('Keys and mouse') }}
+        >
           {() => <Help />}
         </Popover>
       </div>

@@ -21,7 +21,9 @@ function Gap({ events, next }: { events: EventIndex; next?: number }): JSX.Eleme
   return (
     <>
       <div>{events.data.reasons[reason[next]].words}</div>
-      {cause[next] !== NONE && <div class="muted">{t('Cause: {event}', { event: describeEvent(events, cause[next]) })}</div>}
+      {cause[next] !== NONE && (
+        <div class="muted">{t('Cause: {event}', { event: describeEvent(events, cause[next]) })}</div>
+      )}
     </>
   );
 }
@@ -52,7 +54,9 @@ export function Tooltip({ events, target, at }: { events: EventIndex; target: Ta
     <div class="timeline-tooltip" role="tooltip" style={style}>
       <strong>
         <PipeLabel pipe={lane.pipe}>
-          {gap ? t('{lane} is idle for {time}', { lane: lane.name, time: formatCycles(gap[1] - gap[0]) }) : events.labelOf(event)}
+          {gap
+            ? t('{lane} is idle for {time}', { lane: lane.name, time: formatCycles(gap[1] - gap[0]) })
+            : events.labelOf(event)}
         </PipeLabel>
       </strong>
       {gap ? <Gap events={events} next={event} /> : <Event events={events} event={event} />}

@@ -61,11 +61,16 @@ function Lanes({ controller, track, width, gridTimes, ownsWheel }: Shared & { tr
     const isNew = selected !== selectedAtFirst.current;
     selectedAtFirst.current = undefined;
     if (selected === undefined || !strip || !isNew) return;
-    if (strip.isThin) setCoresOpen(cores.filter(({ name }) => name === strip.lane.group), true);
+    if (strip.isThin)
+      setCoresOpen(
+        cores.filter(({ name }) => name === strip.lane.group),
+        true,
+      );
     if (!selection.peek().range) controller.reveal(scaled(spanOf(events, selected), ratio));
   }, [selected]);
   useEffect(() => {
-    if (strip && !strip.isThin && (strip.top < scrollTop || strip.top + strip.height > scrollTop + height)) scrollTo(strip.top - height / 2);
+    if (strip && !strip.isThin && (strip.top < scrollTop || strip.top + strip.height > scrollTop + height))
+      scrollTo(strip.top - height / 2);
   }, [selected, strip?.isThin, height === 0]);
 
   const wheelZooms = ownsWheel && layout.height <= height;
@@ -87,7 +92,8 @@ function Lanes({ controller, track, width, gridTimes, ownsWheel }: Shared & { tr
       </div>
       {cores.length === 0 && <Empty>{t('Nothing ran.')}</Empty>}
       <div class="visually-hidden" aria-live="polite">
-        {selected !== undefined && `${describeEvent(events, selected)}, ${formatCycles(events.end[selected] - events.start[selected])}`}
+        {selected !== undefined &&
+          `${describeEvent(events, selected)}, ${formatCycles(events.end[selected] - events.start[selected])}`}
       </div>
     </div>
   );
@@ -112,7 +118,9 @@ export function TrackPane(props: Shared & { track: Track; position: number; isTi
               <span>{formatDuration(data.cycles, data.mhz)}</span>
             </>
           )}
-          <span class="clip muted" title={data.note}>{data.note}</span>
+          <span class="clip muted" title={data.note}>
+            {data.note}
+          </span>
         </div>
       )}
       <Await loaded={loaded}>{(track) => <Lanes {...props} track={track} />}</Await>

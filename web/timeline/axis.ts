@@ -57,5 +57,8 @@ export function ticks([from, to]: Span, most: number): { step: number; values: n
   const power = 10 ** Math.floor(Math.log10(least));
   const step = power * ([1, 2, 5].find((multiple) => multiple * power >= least) ?? 10);
   const first = Math.ceil(from / step);
-  return { step, values: Array.from({ length: Math.floor(to / step) - first + 1 }, (_, index) => (first + index) * step) };
+  return {
+    step,
+    values: Array.from({ length: Math.floor(to / step) - first + 1 }, (_, index) => (first + index) * step),
+  };
 }

@@ -13,7 +13,9 @@ export class Controller {
   /** In the order shown, with a hole for each that has not come yet. */
   readonly places = signal<readonly (LoadedTrack | undefined)[]>([]);
   readonly tracks = computed(() => this.places.value.filter((track) => track !== undefined));
-  readonly total = computed(() => Math.max(1, ...this.tracks.value.map((track) => track.events.data.cycles * this.ratio(track))));
+  readonly total = computed(() =>
+    Math.max(1, ...this.tracks.value.map((track) => track.events.data.cycles * this.ratio(track))),
+  );
   readonly query = signal('');
   /** Each track's events that match the query, by label or by address. */
   readonly found = computed(() => new Map(this.tracks.value.map((track) => [track, search(track, this.query.value)])));
@@ -43,7 +45,10 @@ export class Controller {
   get selectedSpan(): Span | undefined {
     const track = this.activeTrack;
     const event = track && selectedEvent(track);
-    return this.selectedRange ?? (track && event !== undefined ? scaled(spanOf(track.events, event), this.ratio(track)) : undefined);
+    return (
+      this.selectedRange ??
+      (track && event !== undefined ? scaled(spanOf(track.events, event), this.ratio(track)) : undefined)
+    );
   }
 
   ratio(track: LoadedTrack): number {
@@ -79,7 +84,9 @@ export class Controller {
   }
 
   selectRange(track: LoadedTrack, a: number, b: number): void {
-    const [from, to] = [a, b].map((time) => Math.round(Math.max(0, Math.min(this.total.value, time)) / this.ratio(track)));
+    const [from, to] = [a, b].map((time) =>
+      Math.round(Math.max(0, Math.min(this.total.value, time)) / this.ratio(track)),
+    );
     selectIn(track, { range: [Math.min(from, to), Math.max(from, to)] });
   }
 
@@ -87,7 +94,9 @@ export class Controller {
   async enterSelection(): Promise<void> {
     const { analysis = MAIN, schedule, event, range } = selection.value;
     const canOpen = analysis === MAIN && event !== undefined && !range;
-    const details = canOpen ? await engine.request<EventAnswer>({ query: 'event', schedule, event }).catch(showError) : undefined;
+    const details = canOpen
+      ? await engine.request<EventAnswer>({ query: 'event', schedule, event }).catch(showError)
+      : undefined;
     if (details?.opens) await drillInto(details.opens);
     else this.frameSelection();
   }

@@ -52,7 +52,8 @@ export function drawBands(context: CanvasRenderingContext2D, bands: readonly Ban
   if (bands.length === 0) return;
   const image = new ImageData(context.canvas.width, bands.length);
   bands.forEach((band, line) => fillLine(image, line, band));
-  if (lines.width < image.width || lines.height < image.height) Object.assign(lines, { width: image.width, height: image.height });
+  if (lines.width < image.width || lines.height < image.height)
+    Object.assign(lines, { width: image.width, height: image.height });
   lines.getContext('2d')?.putImageData(image, 0, 0);
   context.imageSmoothingEnabled = false;
   bands.forEach(({ y, height }, line) => context.drawImage(lines, 0, line, image.width, 1, 0, y, width, height));

@@ -45,7 +45,12 @@ function drawLabel(context: Context, label: string, box: Box, colour: string): v
   const room = Math.floor((box.x + box.width - left - 2) / CHARACTER_WIDTH);
   if (room < Math.min(4, label.length) || box.height < FONT_SIZE) return;
   context.fillStyle = colour;
-  context.fillText(label.length > room ? `${label.slice(0, room - 1)}…` : label, left, box.y + box.height / 2 + 0.5, room * CHARACTER_WIDTH);
+  context.fillText(
+    label.length > room ? `${label.slice(0, room - 1)}…` : label,
+    left,
+    box.y + box.height / 2 + 0.5,
+    room * CHARACTER_WIDTH,
+  );
 }
 
 // Work is solid, a flag is a notch, a stall is pale, and what is unknown or never ends is hatched.
@@ -91,9 +96,11 @@ export function isCrowded(scene: Scene, { lane, isThin }: Strip): boolean {
 function drawRows(context: Context, scene: Scene, gridTimes: readonly number[]): void {
   const rows = rowsBetween(scene.layout, scene.scrollTop, scene.scrollTop + scene.height);
   context.fillStyle = token('--sunken');
-  for (const { kind, top, height } of rows) if (kind === 'heading') context.fillRect(0, top - scene.scrollTop, scene.width, height);
+  for (const { kind, top, height } of rows)
+    if (kind === 'heading') context.fillRect(0, top - scene.scrollTop, scene.width, height);
   context.fillStyle = token('--line');
-  for (const { kind, top } of rows) if (kind !== 'lane' && top > 0) context.fillRect(0, top - scene.scrollTop, scene.width, 1);
+  for (const { kind, top } of rows)
+    if (kind !== 'lane' && top > 0) context.fillRect(0, top - scene.scrollTop, scene.width, 1);
   context.globalAlpha = 0.6;
   for (const time of gridTimes) context.fillRect(Math.round(xOf(scene, time)), 0, 1, scene.height);
 }
@@ -104,7 +111,7 @@ function drawMatches(context: Context, scene: Scene, lane: Lane, matches: readon
   const [first, past] = events.within(lane, scene.window);
   const pixel = timeAt(scene, 1) - scene.window[0];
   const placeOf = (event: number): number => firstAbove((at) => matches[at], 0, matches.length, event - 1);
-  for (let at = placeOf(first); at < matches.length && matches[at] < past; ) {
+  for (let at = placeOf(first); at < matches.length && matches[at] < past;) {
     const event = matches[at];
     drawEvent(context, scene, lane, event);
     at = placeOf(events.after(lane, events.start[event] + pixel, event + 1));
@@ -112,11 +119,22 @@ function drawMatches(context: Context, scene: Scene, lane: Lane, matches: readon
 }
 
 /** If there are `matches`, in index order, all other events are dimmed. */
-export function drawEvents(context: Context, scene: Scene, gridTimes: readonly number[], matches: readonly number[]): void {
+export function drawEvents(
+  context: Context,
+  scene: Scene,
+  gridTimes: readonly number[],
+  matches: readonly number[],
+): void {
   const { events, window } = scene;
   const strips = visibleStrips(scene);
   const crowded = new Set(strips.filter((strip) => isCrowded(scene, strip)));
-  const bandOf = ({ lane, top, height }: Strip): Band => ({ events, lanes: [lane], window, y: top - scene.scrollTop, height });
+  const bandOf = ({ lane, top, height }: Strip): Band => ({
+    events,
+    lanes: [lane],
+    window,
+    y: top - scene.scrollTop,
+    height,
+  });
   context.font = `${FONT_SIZE}px ${token('--mono')}`;
   context.textBaseline = 'middle';
   drawRows(context, scene, gridTimes);
@@ -129,7 +147,8 @@ export function drawEvents(context: Context, scene: Scene, gridTimes: readonly n
     }
     const [first, past] = events.within(strip.lane, window);
     for (let event = first; event < past; event++)
-      if (events.end[event] >= window[0] && !(strip.isThin && events.kindOf(event) === 'sync')) drawEvent(context, scene, strip.lane, event);
+      if (events.end[event] >= window[0] && !(strip.isThin && events.kindOf(event) === 'sync'))
+        drawEvent(context, scene, strip.lane, event);
   }
   context.globalAlpha = 1;
   for (const { lane } of strips) drawMatches(context, scene, lane, matches);

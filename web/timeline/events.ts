@@ -103,7 +103,9 @@ export class EventIndex {
   gapAt(lane: Lane, time: number): { span: Span; next?: number } {
     const next = this.after(lane, time);
     const from = next === lane.first ? 0 : this.end[this.furthest[next - 1]];
-    return next < lane.first + lane.count ? { span: [from, this.start[next]], next } : { span: [from, this.data.cycles] };
+    return next < lane.first + lane.count
+      ? { span: [from, this.start[next]], next }
+      : { span: [from, this.data.cycles] };
   }
 
   /** In index order. */

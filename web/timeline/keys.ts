@@ -23,7 +23,9 @@ const JUMPS: Record<string, ((controller: Controller) => void) | undefined> = {
 
 function isForSomethingElse({ target, ctrlKey, metaKey, altKey, defaultPrevented }: KeyboardEvent): boolean {
   const typing = 'input:not([type=checkbox]), textarea, select, [contenteditable], dialog';
-  return defaultPrevented || ctrlKey || metaKey || altKey || (target instanceof Element && target.closest(typing) !== null);
+  return (
+    defaultPrevented || ctrlKey || metaKey || altKey || (target instanceof Element && target.closest(typing) !== null)
+  );
 }
 
 /** Zooming and panning, while the focus is in `root`, or anywhere on the page. */

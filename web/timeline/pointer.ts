@@ -43,10 +43,15 @@ export function followPress(press: JSX.TargetedPointerEvent<HTMLElement>, gestur
 }
 
 /** Sideways pans. Up and down zooms with Ctrl, as a pinch does, or where it would have nothing to scroll. */
-export function onWheel(wheel: JSX.TargetedWheelEvent<HTMLElement>, controller: Controller, alwaysZooms: boolean): void {
+export function onWheel(
+  wheel: JSX.TargetedWheelEvent<HTMLElement>,
+  controller: Controller,
+  alwaysZooms: boolean,
+): void {
   const unit = wheel.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : PIXELS_PER_LINE;
   const { currentTarget: element, deltaX, deltaY } = wheel;
-  if (wheel.shiftKey || Math.abs(deltaX) > Math.abs(deltaY)) controller.pan(((deltaX || deltaY) * unit) / element.clientWidth);
+  if (wheel.shiftKey || Math.abs(deltaX) > Math.abs(deltaY))
+    controller.pan(((deltaX || deltaY) * unit) / element.clientWidth);
   else if (wheel.ctrlKey || wheel.metaKey || alwaysZooms)
     controller.zoom(ZOOM_PER_PIXEL ** (deltaY * unit), pointIn(element, wheel).x / element.clientWidth);
   else return;

@@ -49,7 +49,8 @@ export function coresOf(lanes: readonly Lane[]): Core[] {
 
 /** All if there are few; else the first of each make-up, such as one cube core and one vector core. */
 export function initiallyOpen(cores: readonly Core[]): Set<string> {
-  if (cores.reduce((sum, { lanes }) => sum + lanes.length, 0) <= LANES_ALL_OPEN) return new Set(cores.map(({ name }) => name));
+  if (cores.reduce((sum, { lanes }) => sum + lanes.length, 0) <= LANES_ALL_OPEN)
+    return new Set(cores.map(({ name }) => name));
   const firsts = new Map<string, string>();
   for (const { name, lanes } of cores) {
     const makeUp = lanes.map((lane) => lane.name).join();
@@ -78,7 +79,11 @@ function arrange(cores: readonly Core[], isOpen: (core: Core) => boolean, laneHe
       add('collapsed', core, Math.max(HEADING_HEIGHT, 4 + 3 * Math.min(core.lanes.length, 8)), core.lanes);
     }
   }
-  return { rows, strips: new Map(rows.flatMap(({ strips }) => strips.map((strip) => [strip.lane, strip]))), height: top };
+  return {
+    rows,
+    strips: new Map(rows.flatMap(({ strips }) => strips.map((strip) => [strip.lane, strip]))),
+    height: top,
+  };
 }
 
 /** Lanes grow a little to use spare `room`. */
@@ -91,7 +96,10 @@ export function layOut(cores: readonly Core[], isOpen: (core: Core) => boolean, 
 
 export function rowsBetween({ rows }: Layout, top: number, bottom: number): Row[] {
   const first = firstAbove((row) => rows[row].top + rows[row].height, 0, rows.length, top);
-  return rows.slice(first, firstAbove((row) => rows[row].top, first, rows.length, bottom));
+  return rows.slice(
+    first,
+    firstAbove((row) => rows[row].top, first, rows.length, bottom),
+  );
 }
 
 export function stripAt(layout: Layout, y: number): Strip | undefined {

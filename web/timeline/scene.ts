@@ -54,5 +54,13 @@ export function targetAt(scene: Scene, x: number, y: number): Target | undefined
 
 export function viewOf(scene: Scene, analysis: string): TrackView {
   const { events, width, height, window } = scene;
-  return { analysis, data: events.data, width, height, window, x: (time) => xOf(scene, time), box: (event) => boxOf(scene, event) };
+  return {
+    analysis,
+    data: events.data,
+    width,
+    height,
+    window,
+    x: (time) => xOf(scene, time),
+    box: (event) => boxOf(scene, event),
+  };
 }

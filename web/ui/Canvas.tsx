@@ -22,5 +22,7 @@ export function Canvas({ width, height, draw, class: className }: Props): JSX.El
     context.restore();
   }, [draw, pixelWidth, pixelHeight, isDark.value]);
   const style = { width, height, display: 'block' };
-  return <canvas ref={ref} class={className} width={pixelWidth} height={pixelHeight} style={style} aria-hidden="true" />;
+  return (
+    <canvas ref={ref} class={className} width={pixelWidth} height={pixelHeight} style={style} aria-hidden="true" />
+  );
 }

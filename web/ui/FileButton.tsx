@@ -12,7 +12,11 @@ interface Props extends ButtonProps {
 /** Opens the browser's file chooser. Its input is never in the document, where the page keeps just one. */
 export function FileButton({ folder = false, onFiles, ...rest }: Props): JSX.Element {
   const choose = (): void => {
-    const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true, webkitdirectory: folder });
+    const input = Object.assign(document.createElement('input'), {
+      type: 'file',
+      multiple: true,
+      webkitdirectory: folder,
+    });
     input.onchange = () => input.files?.length && readFiles(pickedFiles(input.files)).then(onFiles).catch(showError);
     input.click();
   };

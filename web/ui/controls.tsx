@@ -10,7 +10,14 @@ export interface ButtonProps extends Omit<ComponentProps<'button'>, 'icon' | 'cl
   class?: string;
 }
 
-export function Button({ kind = 'plain', icon, label, class: extra = '', children, ...rest }: ButtonProps): JSX.Element {
+export function Button({
+  kind = 'plain',
+  icon,
+  label,
+  class: extra = '',
+  children,
+  ...rest
+}: ButtonProps): JSX.Element {
   const classes = `button ${kind} ${children === undefined ? 'icon-only' : ''} ${extra}`;
   return (
     <button type="button" class={classes} aria-label={label} title={label} {...rest}>
@@ -70,7 +77,12 @@ export function Segmented<Value extends string>({ label, value, options, onChang
   return (
     <div class="segmented" role="group" aria-label={label}>
       {options.map((option) => (
-        <Button key={option.value} kind="quiet" aria-pressed={option.value === value} onClick={() => onChange(option.value)}>
+        <Button
+          key={option.value}
+          kind="quiet"
+          aria-pressed={option.value === value}
+          onClick={() => onChange(option.value)}
+        >
           {option.label}
         </Button>
       ))}

@@ -18,15 +18,31 @@ export function Badge(props: { tone?: Tone; title?: string; children: ComponentC
 
 export function BasisBadge({ basis }: { basis: Basis }): JSX.Element {
   if (basis === 'measured')
-    return <Badge tone="success" title={t('Read from a profile or a log')}>{t('measured')}</Badge>;
+    return (
+      <Badge tone="success" title={t('Read from a profile or a log')}>
+        {t('measured')}
+      </Badge>
+    );
   if (basis === 'assumed')
-    return <Badge tone="warning" title={t('Rests on values that Pipescope chose')}>{t('assumed')}</Badge>;
-  return <Badge tone="info" title={t('Computed by the timing model')}>{t('modelled')}</Badge>;
+    return (
+      <Badge tone="warning" title={t('Rests on values that Pipescope chose')}>
+        {t('assumed')}
+      </Badge>
+    );
+  return (
+    <Badge tone="info" title={t('Computed by the timing model')}>
+      {t('modelled')}
+    </Badge>
+  );
 }
 
 export function SeverityBadge({ severity }: { severity: Severity }): JSX.Element {
   if (severity === 'error') return <Badge tone="error">{t('error')}</Badge>;
-  return severity === 'warning' ? <Badge tone="warning">{t('warning')}</Badge> : <Badge tone="info">{t('advice')}</Badge>;
+  return severity === 'warning' ? (
+    <Badge tone="warning">{t('warning')}</Badge>
+  ) : (
+    <Badge tone="info">{t('advice')}</Badge>
+  );
 }
 
 /** A pipe's colour, and its name unless another is given. */

@@ -6,7 +6,12 @@ function Target({ address }: { address: string }): JSX.Element {
     event.stopPropagation();
     select({ address });
   };
-  return <span class="code-target" title={t('Go to the target (Enter)')} onClick={follow}> → {address}</span>;
+  return (
+    <span class="code-target" title={t('Go to the target (Enter)')} onClick={follow}>
+      {' '}
+      → {address}
+    </span>
+  );
 }
 
 export function Heading(): JSX.Element {
@@ -28,15 +33,23 @@ export function Line({ line, mostCycles }: { line: CodeLine; mostCycles: number 
   const heat = mostCycles > 0 ? cycles / mostCycles : 0;
   return (
     <>
-      <span class={line.function ? 'code-address code-entry' : 'code-address'} title={word}>{address}</span>
+      <span class={line.function ? 'code-address code-entry' : 'code-address'} title={word}>
+        {address}
+      </span>
       <span class="code-count">{executions > 0 && formatCount(executions)}</span>
-      <span class="code-cycles" style={{ '--heat-share': `${heat * 100}%` }}>{cycles > 0 && formatCount(cycles)}</span>
+      <span class="code-cycles" style={{ '--heat-share': `${heat * 100}%` }}>
+        {cycles > 0 && formatCount(cycles)}
+      </span>
       <span class="code-pipe">{pipe && <PipeLabel pipe={pipe} />}</span>
       <span class={mostCycles > 0 && executions === 0 ? 'code-text clip muted' : 'code-text clip'} title={text}>
         <b>{name}</b> {operands}
         {target && <Target address={target} />}
       </span>
-      {line.function && <span class="code-function clip" title={line.function}>{line.function}</span>}
+      {line.function && (
+        <span class="code-function clip" title={line.function}>
+          {line.function}
+        </span>
+      )}
     </>
   );
 }

@@ -15,16 +15,27 @@ const LONGEST_NAME = 80;
 type Functions = CodeSummary['functions'];
 
 function FunctionChoice({ functions, address }: { functions: Functions; address: number }): JSX.Element {
-  const current = functions.find((entry) => address >= Number(entry.address) && address < Number(entry.address) + entry.bytes);
+  const current = functions.find(
+    (entry) => address >= Number(entry.address) && address < Number(entry.address) + entry.bytes,
+  );
   const options = functions.map(({ name, address: value }) => ({ value, label: name.slice(0, LONGEST_NAME) }));
-  return <Select label={t('Function')} value={current?.address ?? ''} options={options} onChange={(to) => select({ address: to })} />;
+  return (
+    <Select
+      label={t('Function')}
+      value={current?.address ?? ''}
+      options={options}
+      onChange={(to) => select({ address: to })}
+    />
+  );
 }
 
 function Summary({ code }: { code: CodeSummary }): JSX.Element {
   const [count, unknown] = [formatCount(code.instructions), formatCount(code.unknown)];
   return (
     <span class="muted code-summary">
-      {code.unknown > 0 ? t('{count} instructions, {unknown} of them unknown', { count, unknown }) : t('{count} instructions', { count })}
+      {code.unknown > 0
+        ? t('{count} instructions, {unknown} of them unknown', { count, unknown })
+        : t('{count} instructions', { count })}
     </span>
   );
 }
@@ -32,7 +43,9 @@ function Summary({ code }: { code: CodeSummary }): JSX.Element {
 function entryOf({ code, run }: Report): string | undefined {
   const kernel = run?.kernel;
   const functions = code?.functions ?? [];
-  return (functions.find(({ name }) => name === kernel) ?? functions.find(({ name }) => kernel && name.startsWith(kernel)))?.address;
+  return (
+    functions.find(({ name }) => name === kernel) ?? functions.find(({ name }) => kernel && name.startsWith(kernel))
+  )?.address;
 }
 
 export function Listing({ report }: { report: Report }): JSX.Element {

@@ -1,5 +1,16 @@
 import type { JSX } from 'preact';
-import { Facts, formatCount, formatDuration, formatPercent, Meter, pipeColour, PipeLabel, type Span, t, Table } from '../../kit';
+import {
+  Facts,
+  formatCount,
+  formatDuration,
+  formatPercent,
+  Meter,
+  pipeColour,
+  PipeLabel,
+  type Span,
+  t,
+  Table,
+} from '../../kit';
 import type { EventIndex } from '../../timeline/events';
 
 interface PipeTotal {
@@ -50,7 +61,9 @@ export function RangeStatistics({ events, range }: { events: EventIndex; range: 
         ]}
       />
       <Table label={t('Lanes in the range')} columns={columns} rows={totalsIn(events, range)} />
-      <p class="muted small">{t('Busy is the mean over the cores, of the events that are drawn.')} {note}</p>
+      <p class="muted small">
+        {t('Busy is the mean over the cores, of the events that are drawn.')} {note}
+      </p>
     </div>
   );
 }

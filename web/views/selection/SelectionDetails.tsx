@@ -20,7 +20,10 @@ function EventDetails({ event }: { event: EventAnswer }): JSX.Element {
     );
   const causeView = cause && (
     <Button kind="link" onClick={() => select({ analysis, schedule, event: cause.event, address: cause.address })}>
-      {t('{label} on {lane}', { label: cause.label, lane: cause.group === event.group ? cause.lane : `${cause.group} ${cause.lane}` })}
+      {t('{label} on {lane}', {
+        label: cause.label,
+        lane: cause.group === event.group ? cause.lane : `${cause.group} ${cause.lane}`,
+      })}
     </Button>
   );
   return (
@@ -29,7 +32,11 @@ function EventDetails({ event }: { event: EventAnswer }): JSX.Element {
         <h3 class="grow mono selection-title">{event.title}</h3>
         <BasisBadge basis={event.basis} />
       </div>
-      {opens && analysis === MAIN && <Button icon="forward" onClick={() => drillInto(opens)}>{t('Look inside')}</Button>}
+      {opens && analysis === MAIN && (
+        <Button icon="forward" onClick={() => drillInto(opens)}>
+          {t('Look inside')}
+        </Button>
+      )}
       <Facts
         rows={[
           [t('Lane'), <PipeLabel pipe={event.pipe}>{`${event.group} · ${event.lane}`}</PipeLabel>],
@@ -47,7 +54,9 @@ function EventDetails({ event }: { event: EventAnswer }): JSX.Element {
 
 export function SelectionDetails(): JSX.Element {
   const { analysis, schedule, event, address, range } = selection.value;
-  const loaded = useRequest<EventAnswer>(event === undefined ? undefined : { query: 'event', analysis, schedule, event });
+  const loaded = useRequest<EventAnswer>(
+    event === undefined ? undefined : { query: 'event', analysis, schedule, event },
+  );
   const track = loadedTracks.value.find((candidate) => holds(candidate, selection.value));
   if (event === undefined && !range)
     return (

@@ -1,0 +1,53 @@
+# Running, testing, linting and measuring. Each target sets up all that it needs.
+.PHONY: run test test-web test-browser lint lint-format lint-layers lint-script format bench
+
+# Playwright and ESLint need a newer Node than Debian 12's.
+WITH_NODE := wasm-build/with-node
+RUN_SAMPLE := $(wildcard samples/add_double.s samples/add_double.launch.json)
+
+run: all
+	build/pipescope analyze $(RUN_SAMPLE)
+	@wasm-build/open-page build/index.html
+
+# One after another, so that their output is not mixed and browsers have the machine to themselves.
+test: tools-node
+	@$(MAKE) test-engine
+	@$(MAKE) test-web
+	@$(MAKE) test-browser
+
+test-web: build/pipescope build/pipescope.mjs $(NODE_MODULES)
+	@$(WITH_NODE) node --import ./web/tests/support/register.mjs --test --test-reporter=spec web/tests/*.test.mjs
+
+test-browser: all $(NODE_MODULES) tools-browsers
+	@PIPESCOPE_BUILDS=optimised $(WITH_NODE) npx playwright test
+
+C_FILES := $(sort $(shell find engine wasm-build e2e -name '*.[ch]'))
+SCRIPT_FILES := '**/*.{js,mjs,cjs,ts,tsx,css}'
+TIDY_STAMPS := $(patsubst %.c,build/tidy/%.ok,$(filter engine/%.c,$(C_FILES)))
+
+lint: lint-format lint-layers lint-script $(TIDY_STAMPS)
+
+lint-format: tools-linters $(NODE_MODULES)
+	@clang-format --dry-run --Werror $(C_FILES)
+	npx prettier --log-level warn --check $(SCRIPT_FILES)
+
+lint-layers: tools-node
+	node wasm-build/check-layers.mjs
+
+lint-script: $(NODE_MODULES)
+	$(WITH_NODE) npx eslint --max-warnings 0 .
+	npx tsc
+
+# The object stands for the headers that the file includes.
+build/tidy/%.ok: %.c build/native/%.o .clang-tidy | tools-linters
+	@mkdir -p $(@D)
+	@clang-tidy --quiet --warnings-as-errors='*' $< -- $(LANGUAGE_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@
+
+format: tools-linters $(NODE_MODULES)
+	@clang-format -i $(C_FILES)
+	npx prettier --log-level warn --write $(SCRIPT_FILES)
+
+# `make bench ONLY=timeline` runs those whose names hold that word.
+bench: all build/pipescope.cjs $(NODE_MODULES) tools-browsers
+	@PIPESCOPE_BUILDS=optimised $(WITH_NODE) node e2e/support/run-benchmarks.mjs $(ONLY)
