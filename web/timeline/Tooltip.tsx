@@ -20,7 +20,7 @@ function Gap({ events, next }: { events: EventIndex; next?: number }): JSX.Eleme
   const { cause, reason } = events.data.columns;
   return (
     <>
-      <div>{events.data.reasons[reason[next]].words}</div>
+      <div>{t('Held up by: {reason}', { reason: events.data.reasons[reason[next]].words })}</div>
       {cause[next] !== NONE && (
         <div class="muted">{t('Cause: {event}', { event: describeEvent(events, cause[next]) })}</div>
       )}

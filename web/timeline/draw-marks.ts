@@ -7,7 +7,7 @@ import { isCrowded, visibleStrips } from './draw-events';
 import { type Box, boxOf, boxOfSpan, type Scene, type Target, visiblePart } from './scene';
 
 // Every event waits for its issue and for the one before it, so arrows for those would say nothing.
-const SIGNALS = new Set(['flag', 'barrier', 'cross_core', 'unit_flag', 'poll', 'buffer_lock', 'dependency']);
+const SIGNALS = new Set(['flag', 'barrier', 'cross-core', 'unit-flag', 'poll', 'buffer-lock', 'dependency']);
 const PIXELS_PER_ARROW = 8;
 const MOST_EFFECTS = 200;
 const HEAD = 4;

@@ -44,8 +44,8 @@ function EventDetails({ event }: { event: EventAnswer }): JSX.Element {
           [t('Duration'), formatDuration(event.end - event.start, mhz)],
           [t('Address'), address && addressView],
           ...event.details.map(({ name, value }) => [name, value] as const),
-          [t('Before it'), event.reason !== 'none' && event.waited_for],
-          [t('Waited for'), causeView],
+          [t('Held up by'), event.reason !== 'none' && event.waited_for],
+          [t('Cause'), causeView],
         ]}
       />
     </div>
