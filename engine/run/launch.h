@@ -19,7 +19,7 @@ typedef struct {
     LIST(LaunchPointer) pointers;
 } LaunchArea;
 
-enum { ARGUMENT_BLOCK = 0 };
+enum { ARGUMENT_BLOCK = 0, LIMIT_BUFFERS = 900, LIMIT_AREA_BYTES = 4 << 20 };
 
 // The direction of a branch on tensor contents, as the user chose it.
 typedef struct {

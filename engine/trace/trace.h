@@ -32,6 +32,8 @@ typedef struct {
     uint32_t last_slot; // where it ended or stopped
 } Trace;
 
+#define BUFFER_SPACING ((uint64_t)1 << 38) // a buffer has no size, so each gets more than any chip has
+
 // A range of global memory that the launch names.
 typedef struct {
     const char *name;
@@ -49,7 +51,8 @@ typedef struct {
     const Chip *chip;
     uint32_t blocks;
     uint32_t cores_per_block[CORE_KIND_COUNT];
-    bool is_call;       // an ordinary function, called on a core that is already running
+    bool is_call;             // an ordinary function, called on a core that is already running
+    bool is_one_core_of_many; // a task or a log run alone: its waits for other cores count as over
     LIST(Trace) traces; // by block; within one, the cube core first. Blocks that never started have none.
     LIST(Op) ops;
     LIST(OpExtra) extras;
@@ -75,6 +78,12 @@ static inline const OpExtra *run_extra(const Run *run, const Op *op) {
     return op->extra == NONE ? NULL : &run->extras.items[op->extra];
 }
 
+static inline uint32_t run_block_cores(const Run *run) {
+    return run->cores_per_block[CORE_CUBE] + run->cores_per_block[CORE_VECTOR];
+}
+
+// How many blocks the chip runs at once.
+uint32_t run_resident_blocks(const Run *run);
 // NULL for an address in no buffer.
 const Buffer *run_buffer_at(const Run *run, uint64_t address);
 // "x+0x200", or the plain address.

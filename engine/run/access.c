@@ -1,0 +1,227 @@
+// Scalar loads and stores. The core's own stack is flat, since nearly all accesses go there.
+#include "base/words.h"
+#include "run/core.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MOST_BYTES = 2 * sizeof(uint64_t) }; // of a pair
+enum { MOST_ARGUMENT_BYTES = 65536 };
+
+typedef struct {
+    uint8_t bytes[MOST_BYTES];
+    Label labels[MOST_BYTES];
+} Moved;
+
+static uint64_t displacement(const Core *core, const Instruction *instruction) {
+    return instruction->flags & IS_INDEXED ? core->x[instruction->m] << instruction->type
+                                           : (uint64_t)(int64_t)instruction->offset;
+}
+
+uint64_t core_access_address(const Core *core, const Instruction *instruction) {
+    uint64_t base = core->x[instruction->n];
+    return (instruction->flags & IS_POST_INDEXED ? base : base + displacement(core, instruction)) &
+           GLOBAL_ADDRESS_MASK;
+}
+
+static inline void load_register(Core *core, unsigned index, const uint8_t *bytes, const Label *labels,
+                                 size_t size) {
+    uint64_t value = 0, halves[2] = {0};
+    // A constant size makes each copy one move.
+    switch (size) {
+    case 1: memcpy(&value, bytes, 1), memcpy(halves, labels, 2); break;
+    case 2: memcpy(&value, bytes, 2), memcpy(halves, labels, 4); break;
+    case 4: memcpy(&value, bytes, 4), memcpy(halves, labels, 8); break;
+    default: memcpy(&value, bytes, 8), memcpy(halves, labels, 16); break;
+    }
+    core->x[index] = value;
+    core->labelled &= ~(1U << index);
+    if (halves[0] | halves[1]) {
+        memcpy(&core->labels[index], halves, sizeof halves);
+        core->labelled |= 1U << index;
+    }
+}
+
+static inline void store_value(uint64_t value, const Labels *from, uint8_t *bytes, Label *labels,
+                               size_t size) {
+    switch (size) {
+    case 1: memcpy(bytes, &value, 1), memcpy(labels, from, 2); break;
+    case 2: memcpy(bytes, &value, 2), memcpy(labels, from, 4); break;
+    case 4: memcpy(bytes, &value, 4), memcpy(labels, from, 8); break;
+    default: memcpy(bytes, &value, 8), memcpy(labels, from, 16); break;
+    }
+}
+
+static const Labels KNOWN;
+
+static inline void store_register(const Core *core, unsigned index, uint8_t *bytes, Label *labels,
+                                  size_t size) {
+    store_value(core->x[index], core->labelled >> index & 1 ? &core->labels[index] : &KNOWN, bytes, labels,
+                size);
+}
+
+static inline void move(Core *core, const Instruction *instruction, uint8_t *bytes, Label *labels) {
+    size_t size = (size_t)1 << instruction->type;
+    switch (instruction->operation) {
+    case OP_LOAD_PAIR: load_register(core, instruction->m, bytes + size, labels + size, size); // fall through
+    case OP_LOAD: load_register(core, instruction->d, bytes, labels, size); break;
+    case OP_STORE_PAIR:
+        store_register(core, instruction->m, bytes + size, labels + size, size); // fall through
+    default:
+        if (instruction->flags & HAS_IMMEDIATE)
+            store_value((uint64_t)(int64_t)instruction->immediate, &KNOWN, bytes, labels, size);
+        else
+            store_register(core, instruction->d, bytes, labels, size);
+    }
+}
+
+static bool is_store(const Instruction *instruction) {
+    return instruction->operation == OP_STORE || instruction->operation == OP_STORE_PAIR;
+}
+
+static size_t access_bytes(const Instruction *instruction) {
+    return (size_t)(instruction->operation >= OP_LOAD_PAIR ? 2 : 1) << instruction->type;
+}
+
+static uint32_t stack_line(uint64_t address) {
+    return path_access_number(ACCESS_STACK, (uint32_t)(address % STACK_BYTES / CACHE_LINE_BYTES));
+}
+
+static void move_sparse(Core *core, const Instruction *instruction, Memory *memory, uint64_t address) {
+    Moved moved;
+    size_t size = access_bytes(instruction);
+    if (is_store(instruction)) {
+        move(core, instruction, moved.bytes, moved.labels);
+        memory_write(memory, address, size, moved.bytes, moved.labels);
+        return;
+    }
+    memory_read(memory, address, size, moved.bytes, moved.labels);
+    // Generated epilogues read words of the first stack that nothing wrote, and decide nothing by them.
+    if (memory == &core->other_stacks)
+        for (size_t i = 0; i < size; i++)
+            moved.labels[i] = moved.labels[i] == MARK_DATA && !moved.bytes[i] ? 0 : moved.labels[i];
+    move(core, instruction, moved.bytes, moved.labels);
+}
+
+static uint32_t record(Core *core, Space space, uint64_t address, size_t size, uint8_t marks) {
+    return core_record_op(
+        core,
+        &(Op){
+            .n = address, .m = size, .t = space, .slot = core->slot, .extra = NONE, .address_marks = marks});
+}
+
+static uint32_t access_global(Core *core, const Instruction *instruction, uint64_t address, uint8_t marks) {
+    Machine *machine = core->machine;
+    size_t size = access_bytes(instruction);
+    image_touch(machine, address, address + size);
+    move_sparse(core, instruction, &machine->global, address);
+    uint64_t in_arguments = address - machine->arguments_address, in_image = address - machine->load_address;
+    if (in_arguments < MOST_ARGUMENT_BYTES)
+        return path_access_number(ACCESS_ARGUMENTS, (uint32_t)(in_arguments / CACHE_LINE_BYTES));
+    if (in_image < machine->image_bytes)
+        return path_access_number(ACCESS_IMAGE, (uint32_t)(in_image / CACHE_LINE_BYTES));
+    uint32_t op = record(core, SPACE_GM, address, size, marks);
+    if (is_store(instruction)) {
+        messages_note_write(core, address, size);
+    } else if (core->dropped_cache) {
+        core->dropped_cache = false;
+        messages_note_read(core, address, size);
+        messages_note_poll(core, op);
+    }
+    return ACCESS_OP;
+}
+
+static uint32_t access_elsewhere(Core *core, const Instruction *instruction, uint64_t address,
+                                 uint8_t marks) {
+    if (address >= STACKS && address < GLOBAL_MEMORY) {
+        move_sparse(core, instruction, &core->other_stacks, address);
+        return stack_line(address);
+    }
+    if (address >= UB_WINDOW && address < STACKS) {
+        move_sparse(core, instruction, &core->ub, address - UB_WINDOW);
+        record(core, SPACE_UB, address - UB_WINDOW, access_bytes(instruction), marks);
+        return ACCESS_OP;
+    }
+    // A pointer that was read from a tensor has the value 0 here, whatever it would have on a device.
+    if (address >= GLOBAL_MEMORY || marks & MARK_DATA)
+        return access_global(core, instruction, address, marks);
+    core_stop(core, OUTCOME_FAULT, marks,
+              say(core->machine->arena,
+                  "a scalar access to 0x%" PRIx64 ", where there is no memory: a pointer is probably null",
+                  address));
+    return stack_line(0);
+}
+
+// What is read from an uncertain place is as uncertain.
+static void add_marks(Core *core, unsigned index, size_t size, uint8_t marks) {
+    if (!(core->labelled >> index & 1))
+        core->labels[index] = KNOWN;
+    for (size_t i = 0; i < size; i++)
+        core->labels[index].bytes[i] |= marks;
+    core->labelled |= 1U << index;
+}
+
+static void finish_load(Core *core, const Instruction *instruction, uint8_t marks) {
+    size_t size = (size_t)1 << instruction->type;
+    for (unsigned i = 0; i <= (instruction->operation == OP_LOAD_PAIR); i++) {
+        unsigned index = i ? instruction->m : instruction->d;
+        if (marks)
+            add_marks(core, index, size, marks);
+        if (instruction->flags & SIGN_EXTENDS) {
+            core->x[index] = (uint64_t)sign_extend(core->x[index], 8 * (unsigned)size);
+            for (size_t byte = size; byte < sizeof(uint64_t); byte++)
+                core->labels[index].bytes[byte] = core->labels[index].bytes[size - 1];
+        }
+    }
+}
+
+static uint32_t drop_cache(Core *core, const Instruction *instruction) {
+    uint64_t address = instruction->variant ? 0 : core->x[instruction->n] & GLOBAL_ADDRESS_MASK;
+    core->dropped_cache = true;
+    if (!instruction->variant && address < GLOBAL_MEMORY)
+        return stack_line(address);
+    record(core, SPACE_GM, address, 0, labels_of_registers(core, instruction->reads) & LABEL_MARKS);
+    return ACCESS_OP;
+}
+
+uint32_t core_access(Core *core, const Instruction *instruction) {
+    if (instruction->operation == OP_DCCI)
+        return drop_cache(core, instruction);
+    uint64_t address = core_access_address(core, instruction);
+    uint32_t address_registers =
+        1U << instruction->n | (instruction->flags & IS_INDEXED ? 1U << instruction->m : 0);
+    uint8_t marks = core->labelled & address_registers
+                        ? labels_use(core, labels_of_registers(core, address_registers))
+                        : 0;
+    uint64_t next_base = core->x[instruction->n] + displacement(core, instruction);
+    uint64_t offset = address - core->stack_address;
+    uint32_t number;
+    if (offset < STACK_BYTES && offset + access_bytes(instruction) <= STACK_BYTES) {
+        move(core, instruction, core->stack->bytes + offset, core->stack->labels + offset);
+        core->stack_lowest_written = MIN(core->stack_lowest_written, (size_t)offset);
+        number = stack_line(address);
+    } else {
+        number = access_elsewhere(core, instruction, address, marks);
+    }
+    if (marks || instruction->flags & (SIGN_EXTENDS | IS_POST_INDEXED)) {
+        if (!is_store(instruction))
+            finish_load(core, instruction, marks);
+        if (instruction->flags & IS_POST_INDEXED)
+            core->x[instruction->n] = next_base;
+    }
+    return number;
+}
+
+void core_poke(Core *core, uint64_t address, uint64_t value, size_t size) {
+    Moved moved;
+    store_value(value, &KNOWN, moved.bytes, moved.labels, size);
+    uint64_t offset = address - core->stack_address;
+    if (offset <= STACK_BYTES - size)
+        store_value(value, &KNOWN, core->stack->bytes + offset, core->stack->labels + offset, size);
+    else if (address >= GLOBAL_MEMORY)
+        memory_write(&core->machine->global, address, size, moved.bytes, moved.labels);
+    else if (address >= STACKS)
+        memory_write(&core->other_stacks, address, size, moved.bytes, moved.labels);
+    else if (address >= UB_WINDOW)
+        memory_write(&core->ub, address - UB_WINDOW, size, moved.bytes, moved.labels);
+}

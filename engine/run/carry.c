@@ -1,0 +1,130 @@
+// Pipes compute nothing here, so what they write becomes tensor data. The exceptions are small copies and
+// fills of bytes that we know: tiling data and messages between cores travel that way.
+#include "run/core.h"
+#include "trace/footprint.h"
+
+#include <string.h>
+
+enum { MOST_COPIED_BYTES = 65536, MOST_FILLED_BYTES = 4096, MOST_POLLED_BYTES = 8192, MOST_PIECES = 4096 };
+
+static Memory *memory_of(Core *core, Space space) {
+    return space == SPACE_GM   ? &core->machine->global
+           : space == SPACE_UB ? &core->ub
+           : space == SPACE_L1 ? &core->l1
+                               : NULL;
+}
+
+static void forget_region(Core *core, const Region *region) {
+    Memory *memory = memory_of(core, region->space);
+    Extent extent = region_extent(region);
+    if (!memory || !memory_holds_any(memory, extent.start, extent.end))
+        return;
+    uint64_t pieces = region_pieces(region);
+    if (pieces > MOST_PIECES)
+        memory_forget(memory, extent.start, extent.end);
+    else
+        for (uint64_t i = 0; i < pieces; i++)
+            memory_forget(memory, region_piece(region, i), region_piece(region, i) + region->length);
+    if (region->space == SPACE_GM)
+        core->machine->memory_version++;
+}
+
+static bool is_small(const Region *region, uint64_t most_bytes) {
+    return region->length <= most_bytes &&
+           region_pieces(region) <= MIN(MOST_PIECES, most_bytes / region->length);
+}
+
+static void copy_piece(Core *core, const Region *from, const Region *to, uint64_t piece, uint8_t marks) {
+    uint64_t source = region_piece(from, piece), target = region_piece(to, piece);
+    size_t length = (size_t)MIN(from->length, to->length);
+    uint8_t bytes[CACHE_LINE_BYTES];
+    Label labels[CACHE_LINE_BYTES];
+    for (size_t done = 0, part; done < length; done += part) {
+        part = MIN(length - done, sizeof bytes);
+        memory_read(memory_of(core, from->space), source + done, part, bytes, labels);
+        for (size_t i = 0; i < part; i++)
+            labels[i] |= labels[i] == MARK_DATA ? 0 : marks;
+        memory_write(memory_of(core, to->space), target + done, part, bytes, labels);
+    }
+    memory_forget(memory_of(core, to->space), target + length, target + to->length);
+    if (from->space == SPACE_GM)
+        messages_note_read(core, source, length);
+    if (to->space == SPACE_GM)
+        messages_note_write(core, target, length);
+}
+
+static bool carry_copy(Core *core, uint32_t index, const Footprint *footprint) {
+    const Op *op = &core->machine->run->ops.items[index];
+    const Region *from = &footprint->regions[0], *to = &footprint->regions[1];
+    if (footprint->count < 2 || !to->writes || !memory_of(core, from->space) || !memory_of(core, to->space) ||
+        !is_small(from, MOST_COPIED_BYTES) || region_pieces(from) != region_pieces(to) ||
+        (to->space == SPACE_GM && op->modes & MODE_ATOMIC))
+        return false;
+    Extent source = region_extent(from);
+    if (from->space == SPACE_GM && source.end - source.start <= MOST_COPIED_BYTES)
+        image_touch(core->machine, source.start, source.end);
+    if (from->space == SPACE_GM && to->space == SPACE_UB && is_small(from, MOST_POLLED_BYTES))
+        messages_note_poll(core, index);
+    if (!memory_holds_any(memory_of(core, from->space), source.start, source.end))
+        return false;
+    for (uint64_t piece = 0; piece < region_pieces(from); piece++)
+        copy_piece(core, from, to, piece, op->address_marks);
+    return true;
+}
+
+static bool carry_fill(Core *core, const Region *region, uint64_t value, size_t element_bytes, Label label) {
+    Memory *memory = memory_of(core, region->space);
+    if (!memory || !region->is_exact || label & MARK_DATA || !is_small(region, MOST_FILLED_BYTES))
+        return false;
+    uint8_t bytes[CACHE_LINE_BYTES];
+    Label labels[CACHE_LINE_BYTES];
+    for (size_t i = 0; i < sizeof bytes; i++) {
+        bytes[i] = (uint8_t)(value >> 8 * (i % element_bytes));
+        labels[i] = label;
+    }
+    for (uint64_t piece = 0; piece < region_pieces(region); piece++)
+        for (size_t done = 0; done < region->length; done += sizeof bytes)
+            memory_write(memory, region_piece(region, piece) + done,
+                         (size_t)MIN(region->length - done, sizeof bytes), bytes, labels);
+    return true;
+}
+
+static bool carry_write(Core *core, const Instruction *instruction, const Region *region) {
+    if (instruction->operation == OP_FILL)
+        return carry_fill(core, region, core->special[SPECIAL_FILL_VALUE],
+                          bits(instruction->word, 2, 2) ? 4 : 2, core->special_labels[SPECIAL_FILL_VALUE]);
+    if (instruction->operation == OP_VECTOR && instruction->variant == FORM_DUPLICATE)
+        return carry_fill(core, region, core->x[instruction->n], bits(instruction->word, 23, 23) ? 4 : 2,
+                          labels_of_registers(core, 1U << instruction->n));
+    return false;
+}
+
+// The compare mask can hold the address of VSEL's bit array.
+static void carry_compare_mask(Core *core, VectorForm form, const Op *op) {
+    if (form == FORM_COMPARE)
+        core->compare_mask_marks = MARK_DATA;
+    if (form != FORM_LOAD_MASK)
+        return;
+    Label labels[sizeof core->compare_mask];
+    memory_read(&core->ub, op->d, sizeof core->compare_mask, (uint8_t *)core->compare_mask, labels);
+    core->compare_mask_marks = (labels[0] | labels[1] | labels[2] | labels[3]) & LABEL_MARKS;
+}
+
+void carry_effects(Core *core, const Instruction *instruction, uint32_t index) {
+    const Run *run = core->machine->run;
+    const Op *op = &run->ops.items[index];
+    if (instruction->operation == OP_VECTOR) {
+        carry_compare_mask(core, instruction->variant, op);
+        if (instruction->variant != FORM_DUPLICATE &&
+            !(core->machine->facts.items[index].ub_pages_written & core->ub.filled_low_pages))
+            return;
+    }
+    Footprint footprint;
+    op_footprint(run->program->family, instruction, op, run_extra(run, op), &footprint);
+    bool is_copy = instruction->operation == OP_COPY || instruction->operation == OP_COPY_ALIGNED;
+    if (is_copy && carry_copy(core, index, &footprint))
+        return;
+    for (const Region *region = footprint.regions; region < footprint.regions + footprint.count; region++)
+        if (region->writes && !carry_write(core, instruction, region))
+            forget_region(core, region);
+}

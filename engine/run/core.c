@@ -1,0 +1,108 @@
+// The start and end of one core's part in a block.
+#include "run/core.h"
+
+#include <string.h>
+
+enum { ON_CHIP_LINES = 1 << 15 };
+
+static void reset(Core *core, Machine *machine) {
+    struct Stack *stack = core->stack;
+    size_t lowest = core->stack_lowest_written;
+    if (stack) {
+        memset(stack->bytes + lowest, 0, STACK_BYTES - lowest);
+        memset(stack->labels + lowest, 0, (STACK_BYTES - lowest) * sizeof(Label));
+    } else {
+        stack = NEW(machine->scratch, struct Stack);
+    }
+    arena_free(core->arena);
+    *core = (Core){.machine = machine, .stack = stack, .stack_lowest_written = STACK_BYTES};
+    core->arena = arena_new(machine->scratch);
+    core->ub = core->l1 = core->other_stacks = memory_new(core->arena, ON_CHIP_LINES);
+    for (unsigned i = 0; i < POLL_HISTORY; i++)
+        core->polls[i].op = NONE;
+}
+
+void core_start(Core *core, Machine *machine, Trace trace, uint32_t core_id) {
+    Run *run = machine->run;
+    reset(core, machine);
+    core->index = (uint32_t)run->traces.count;
+    trace.alike = core->index;
+    trace.first_after_assumed = trace.first_after_data = NONE;
+    LIST_ADD(machine->arena, run->traces, trace);
+    core->trace = trace;
+    core->slot = trace.entry;
+    core->stack_address = STACKS + (uint64_t)core_id * STACK_BYTES;
+
+    core->special[SPECIAL_BLOCK_ID] = trace.block;
+    core->special[SPECIAL_BLOCK_DIM] = machine->launch->blocks;
+    core->special_labels[SPECIAL_BLOCK_DIM] = machine->launch->blocks_assumed ? MARK_ASSUMED : 0;
+    core->special[SPECIAL_SUB_BLOCK_ID] = trace.sub_block;
+    core->special[SPECIAL_SUB_BLOCK_DIM] = run->cores_per_block[trace.kind];
+    core->special[SPECIAL_CORE_ID] = core_id;
+    core->special[SPECIAL_PARA_BASE] = launch_area_address(ARGUMENT_BLOCK);
+    core->special[SPECIAL_MASK_LOW] = core->special[SPECIAL_MASK_HIGH] = UINT64_MAX;
+    core->special_labels[SPECIAL_VECTOR_COUNT] = core->special_labels[SPECIAL_VECTOR_SUM] = MARK_DATA;
+    core->special_labels[SPECIAL_SYSTEM_COUNTER] = MARK_DATA;
+    if (run->is_call) {
+        core->x[0] = launch_area_address(ARGUMENT_BLOCK);
+        core->x[STACK_POINTER] = core->stack_address + STACK_BYTES - PAGE_BYTES;
+        core->x[LINK_REGISTER] = RETURN_TO_CALLER;
+    }
+}
+
+void core_stop(Core *core, Outcome outcome, uint8_t marks, const char *cause) {
+    Trace *trace = &core->trace;
+    core->state = CORE_STOPPED;
+    core->stop_cause = cause;
+    core->stop_marks = marks | (trace->first_after_assumed != NONE ? MARK_ASSUMED : 0) |
+                       (trace->first_after_data != NONE ? MARK_DATA : 0);
+    trace->outcome = outcome;
+    trace->last_slot = core->slot;
+}
+
+static bool same_path(const Trace *a, const Trace *b) {
+    return a->entry == b->entry && a->instructions == b->instructions && a->ops.count == b->ops.count &&
+           a->path.count == b->path.count &&
+           (!a->path.count || memcmp(a->path.items, b->path.items, a->path.count) == 0);
+}
+
+// Traces that are alike share one path.
+static void share_or_trim_path(Core *core) {
+    Machine *machine = core->machine;
+    Trace *trace = &core->trace;
+    uint64_t hash =
+        hash_mix(hash_mix(core->ops_hash, hash_bytes(trace->path.items, trace->path.count)), trace->kind);
+    hash = hash_mix(hash, (uint64_t)trace->first_after_assumed << 32 | trace->first_after_data);
+    uint32_t earlier = map_get(&machine->traces_by_hash, hash);
+    bool shares = earlier != NONE && same_path(trace, &machine->run->traces.items[earlier]);
+    trace->path.items =
+        arena_resize(machine->arena, trace->path.items, trace->path.capacity, shares ? 0 : trace->path.count);
+    trace->path.capacity = trace->path.count;
+    if (shares) {
+        trace->path.items = machine->run->traces.items[earlier].path.items;
+        trace->alike = earlier;
+        machine->trace_bytes -= trace->path.count;
+    } else {
+        map_put(machine->scratch, &machine->traces_by_hash, hash, core->index);
+    }
+}
+
+void core_hand_in_trace(Core *core) {
+    Machine *machine = core->machine;
+    Run *run = machine->run;
+    Trace *trace = &core->trace;
+    share_or_trim_path(core);
+    if (trace->ops.capacity * sizeof(uint32_t) > PAGE_BYTES) {
+        trace->ops.items =
+            arena_resize(machine->arena, trace->ops.items, trace->ops.capacity * sizeof(uint32_t),
+                         trace->ops.count * sizeof(uint32_t));
+        trace->ops.capacity = trace->ops.count;
+    }
+    run->traces.items[core->index] = *trace;
+    if (run->outcome == OUTCOME_ENDS && trace->outcome != OUTCOME_ENDS) {
+        run->outcome = trace->outcome;
+        run->stop_cause = core->stop_cause;
+        run->stop_marks = core->stop_marks;
+        run->stop_trace = core->index;
+    }
+}

@@ -1,0 +1,178 @@
+// The state of execution. Addresses as the scalar unit sees them, with SYS_VA_BASE at 0:
+//
+//   0x80000    UB          0x100000 + COREID * 0x8000   the core's stack and globals
+//   all above  global memory, with the file's image, the argument block and the buffers
+#pragma once
+
+#include "run/run.h"
+#include "trace/cross_core.h"
+
+enum { UB_WINDOW = 0x80000, STACKS = 0x100000, STACK_BYTES = 0x8000, GLOBAL_MEMORY = 0x1000000 };
+#define GLOBAL_ADDRESS_MASK (((uint64_t)1 << 48) - 1) // higher bits are cache hints
+#define RETURN_TO_CALLER ((uint64_t)0xfffff000)
+
+typedef enum {
+    SPECIAL_PC = 0,
+    SPECIAL_BLOCK_ID = 1,
+    SPECIAL_CTRL = 3,
+    SPECIAL_PARA_BASE = 4,
+    SPECIAL_LOOP_COUNT = 8,
+    SPECIAL_BLOCK_DIM = 9,
+    SPECIAL_FEATURE_MAP_A = 10,
+    SPECIAL_CONDITION = 11,
+    SPECIAL_FILL_VALUE = 15,
+    SPECIAL_CORE_ID = 16,
+    SPECIAL_VECTOR_COUNT = 57,
+    SPECIAL_SYSTEM_COUNTER = 72,
+    SPECIAL_VECTOR_SUM = 87,
+    SPECIAL_FEATURE_MAP_B = 92,
+    SPECIAL_SUB_BLOCK_DIM = 95,
+    SPECIAL_SUB_BLOCK_ID = 96,
+    SPECIAL_ND_PARA = 97,
+    SPECIAL_MASK_LOW = 100,
+    SPECIAL_MASK_HIGH = 101,
+    SPECIAL_COUNT = 256
+} Special;
+
+// One label for each byte of a register.
+typedef struct {
+    Label bytes[sizeof(uint64_t)];
+} Labels;
+
+typedef enum { CORE_RUNNING, CORE_YIELDED, CORE_POLLING, CORE_WAITING, CORE_STOPPED } CoreState;
+
+typedef struct {
+    uint32_t body;
+    uint64_t turns_left;
+} HardwareLoop;
+
+enum { LOOP_DEPTH = 8, POLL_HISTORY = 8 };
+
+typedef struct {
+    uint32_t op, repeats;
+    uint64_t registers_hash, memory_version;
+} PollRecord;
+
+// What is worked out once for each distinct operation.
+typedef struct {
+    Work work;
+    uint64_t local_hash;       // of all but its global addresses
+    uint64_t ub_pages_written; // as Memory.filled_low_pages
+} OpFacts;
+
+// A byte that the launch lacks. Its index + 1 is the origin in its label.
+typedef struct {
+    uint32_t area, offset;
+} MissingByte;
+
+// What the cores of a launch share.
+typedef struct {
+    Arena *arena;   // the run's
+    Arena *scratch; // freed when it ends
+    Run *run;
+    const Launch *launch;
+    const Watcher *watcher;
+    uint64_t instruction_limit;
+    uint64_t load_address, image_bytes, arguments_address;
+    Memory global;
+    uint64_t memory_version; // grows whenever a core could see something new from another
+    CrossCore cross_core;
+    LIST(OpFacts) facts;
+    uint32_t *op_table, op_table_size;
+    uint32_t *last_ops;      // for each slot
+    uint32_t *data_branches; // for each slot, its index in Run.data_branches + 1
+    int8_t *branch_choices;  // for each slot: 1 taken, -1 not taken
+    Map extras_by_hash, traces_by_hash;
+    size_t trace_bytes;
+    LIST(MissingByte) missing;
+} Machine;
+
+struct Core {
+    uint64_t x[REGISTER_COUNT];
+    uint32_t slot;
+    uint32_t labelled; // a bit for each register with any label; the others' `labels` are stale
+    bool flag;
+    Label flag_label;
+    Labels labels[REGISTER_COUNT];
+
+    Machine *machine;
+    uint32_t index; // of its trace
+    Trace trace;    // moved into the run when the core stops
+    uint64_t ops_hash;
+    CoreState state;
+    uint32_t awaited_slot; // the wait that holds it, while CORE_WAITING
+    const char *stop_cause;
+    uint8_t stop_marks;
+
+    uint64_t special[SPECIAL_COUNT];
+    Label special_labels[SPECIAL_COUNT];
+    HardwareLoop loops[LOOP_DEPTH];
+    unsigned loop_depth;
+    uint32_t vector_addresses[8][8];
+    uint8_t vector_address_marks, compare_mask_marks, parameter_marks;
+    uint32_t compare_mask[4];
+    OpExtra parameters;
+    unsigned parameter_words;
+
+    bool dropped_cache; // by DCCI, since its last load from global memory
+    PollRecord polls[POLL_HISTORY];
+    unsigned next_poll, idle_polls;
+    uint64_t polled_version;
+
+    Arena *arena; // of its sparse memories
+    Memory ub, l1, other_stacks;
+    uint64_t stack_address;
+    size_t stack_lowest_written;
+    struct Stack {
+        uint8_t bytes[STACK_BYTES];
+        Label labels[STACK_BYTES];
+    } * stack;
+};
+
+// machine.c
+Machine *machine_new(Arena *arena, const Program *program, const Chip *chip, const Launch *launch,
+                     const RunOptions *options);
+void machine_finish(Machine *machine);
+
+// core.c
+void core_start(Core *core, Machine *machine, Trace trace, uint32_t core_id);
+// Ends it at the current instruction.
+void core_stop(Core *core, Outcome outcome, uint8_t marks, const char *cause);
+void core_hand_in_trace(Core *core);
+
+// execute.c: runs until the state changes, or for at most `budget` instructions.
+void core_execute(Core *core, uint64_t budget);
+
+// labels.c
+Label labels_join_origins(const Core *core, Label a, Label b);
+// Gives the result of a scalar computation its labels, before the values change.
+void labels_propagate(Core *core, const Instruction *instruction);
+Label labels_of_registers(const Core *core, uint32_t registers);
+void labels_fill(Core *core, unsigned index, Label label);
+// The marks of a value that decides something. Fails if the launch lacks a byte of it.
+uint8_t labels_use(const Core *core, Label label);
+
+static inline Label labels_join(const Core *core, Label a, Label b) {
+    return a == b || a <= LABEL_MARKS || b <= LABEL_MARKS ? a | b : labels_join_origins(core, a, b);
+}
+
+// access.c: loads, stores and DCCI. The result is the access's number for the path.
+uint64_t core_access_address(const Core *core, const Instruction *instruction);
+uint32_t core_access(Core *core, const Instruction *instruction);
+void core_poke(Core *core, uint64_t address, uint64_t value, size_t size);
+
+// image.c: what global memory holds at the start.
+void image_place_launch(Machine *machine);
+void image_touch(Machine *machine, uint64_t start, uint64_t end);
+
+// issue.c
+void core_issue(Core *core, const Instruction *instruction);
+uint32_t core_record_op(Core *core, const Op *op);
+
+// carry.c: what an operation does to the bytes that we follow.
+void carry_effects(Core *core, const Instruction *instruction, uint32_t op);
+
+// messages.c: cores that talk through global memory.
+void messages_note_write(Core *core, uint64_t address, size_t size);
+void messages_note_read(Core *core, uint64_t address, size_t size);
+void messages_note_poll(Core *core, uint32_t op);

@@ -1,0 +1,321 @@
+// The interpreter's loop: scalar computation and flow control.
+#include "base/words.h"
+#include "run/arithmetic.h"
+#include "run/core.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { OFFSET_BITS = 46 }; // of a branch offset in a register
+
+static void note_decision(Core *core, uint8_t marks) {
+    Trace *trace = &core->trace;
+    if (marks & MARK_ASSUMED && trace->first_after_assumed == NONE)
+        trace->first_after_assumed = (uint32_t)trace->ops.count;
+    if (marks & MARK_DATA && trace->first_after_data == NONE)
+        trace->first_after_data = (uint32_t)trace->ops.count;
+}
+
+// The direction of a branch on a labelled value. On tensor data, the user may have chosen it.
+static bool decide(Core *core, bool taken, Label label) {
+    Machine *machine = core->machine;
+    uint8_t marks = labels_use(core, label);
+    note_decision(core, marks);
+    if (!(marks & MARK_DATA))
+        return taken;
+    if (machine->branch_choices[core->slot])
+        taken = machine->branch_choices[core->slot] > 0;
+    if (!machine->data_branches[core->slot]) {
+        LIST_ADD(machine->arena, machine->run->data_branches, (DataBranch){core->slot});
+        machine->data_branches[core->slot] = (uint32_t)machine->run->data_branches.count;
+    }
+    DataBranch *branch = &machine->run->data_branches.items[machine->data_branches[core->slot] - 1];
+    branch->executions++;
+    branch->taken += taken;
+    return taken;
+}
+
+static uint64_t own_address(const Core *core) {
+    return core->machine->load_address + program_address(core->machine->run->program, core->slot);
+}
+
+static uint32_t slot_at(Core *core, uint64_t address, uint32_t registers) {
+    Machine *machine = core->machine;
+    uint8_t marks = core->labelled & registers ? labels_use(core, labels_of_registers(core, registers)) : 0;
+    note_decision(core, marks);
+    uint32_t slot = program_slot(machine->run->program, address - machine->load_address);
+    if (slot != NONE)
+        return slot;
+    if (machine->run->is_call && address == RETURN_TO_CALLER)
+        core_stop(core, OUTCOME_ENDS, 0, NULL);
+    else
+        core_stop(core, OUTCOME_FAULT, marks, say(machine->arena, "a jump to an address outside the code"));
+    return core->slot;
+}
+
+static inline uint32_t relative_target(Core *core, const Instruction *instruction, uint32_t slots) {
+    bool in_register = instruction->flags & TARGET_IN_REGISTER;
+    int64_t words = in_register ? sign_extend(core->x[instruction->t], OFFSET_BITS) : instruction->offset;
+    uint32_t registers = in_register ? 1U << instruction->t : 0;
+    uint64_t target = core->slot + (uint64_t)words;
+    if (target < slots && !(core->labelled & registers))
+        return (uint32_t)target;
+    return slot_at(core, own_address(core) + (uint64_t)words * WORD_BYTES, registers);
+}
+
+static void link(Core *core) {
+    core->x[LINK_REGISTER] = own_address(core) + WORD_BYTES;
+    core->labelled &= ~(1U << LINK_REGISTER);
+}
+
+static void start_loop(Core *core) {
+    uint8_t marks = labels_use(core, core->special_labels[SPECIAL_LOOP_COUNT]);
+    uint64_t turns = core->special[SPECIAL_LOOP_COUNT];
+    note_decision(core, marks);
+    if (turns == 0 && !(marks & MARK_DATA)) {
+        core_stop(core, OUTCOME_FAULT, marks, say(core->machine->arena, "a hardware loop with a count of 0"));
+        return;
+    }
+    // A loop that was left by a jump leaves its entry behind; the oldest makes room.
+    if (core->loop_depth == LOOP_DEPTH)
+        memmove(core->loops, core->loops + 1, --core->loop_depth * sizeof(HardwareLoop));
+    core->loops[core->loop_depth++] = (HardwareLoop){core->slot + 1, MAX(turns, 1U)};
+}
+
+static uint32_t end_loop(Core *core) {
+    if (core->loop_depth == 0) {
+        core_stop(core, OUTCOME_FAULT, 0, say(core->machine->arena, "ENDLOOP with no LOOP before it"));
+        return core->slot;
+    }
+    HardwareLoop *loop = &core->loops[core->loop_depth - 1];
+    if (--loop->turns_left)
+        return loop->body;
+    core->loop_depth--;
+    return core->slot + 1;
+}
+
+static void read_special(Core *core, const Instruction *instruction, uint64_t instructions) {
+    unsigned special = (unsigned)instruction->offset % SPECIAL_COUNT;
+    core->special[SPECIAL_PC] = own_address(core);
+    core->special[SPECIAL_CONDITION] = core->flag;
+    core->special_labels[SPECIAL_CONDITION] = core->flag_label;
+    core->special[SPECIAL_SYSTEM_COUNTER] = instructions; // it only has to grow
+    core->x[instruction->d] = core->special[special];
+    labels_fill(core, instruction->d, core->special_labels[special]);
+}
+
+static void write_special(Core *core, const Instruction *instruction) {
+    unsigned special = (unsigned)instruction->offset % SPECIAL_COUNT;
+    core->special[special] =
+        instruction->flags & HAS_IMMEDIATE ? (uint64_t)instruction->immediate : core->x[instruction->n];
+    core->special_labels[special] = labels_of_registers(core, instruction->reads);
+    if (special == SPECIAL_CONDITION) {
+        core->flag = core->special[special] != 0;
+        core->flag_label = core->special_labels[special];
+    }
+    if (path_is_op(instruction))
+        core_issue(core, instruction);
+}
+
+static uint64_t page_address(const Core *core, const Instruction *instruction) {
+    const uint64_t page_bytes = 4096;
+    uint64_t from_base = own_address(core) - core->machine->run->program->file->page_base;
+    return from_base - from_base % page_bytes + (uint64_t)(int64_t)instruction->immediate * page_bytes;
+}
+
+static uint64_t with_field(uint64_t old, const Instruction *instruction, uint64_t value) {
+    uint64_t mask = bits(UINT64_MAX, instruction->variant - 1U, 0) << instruction->offset;
+    return (old & ~mask) | (value << instruction->offset & mask);
+}
+
+static void stop_unsupported(Core *core, const Instruction *instruction) {
+    Arena *arena = core->machine->arena;
+    const Program *program = core->machine->run->program;
+    if (instruction->length == 0 || instruction->operation == OP_IN_FUNCTION)
+        core_stop(core, OUTCOME_FAULT, 0,
+                  say(arena, "execution left its function and ran into bytes that are not its code"));
+    else if (instruction->operation == OP_UNKNOWN)
+        core_stop(core, OUTCOME_UNSUPPORTED, 0,
+                  say(arena, "the word 0x%08x is no instruction that we know", instruction->word));
+    else
+        core_stop(core, OUTCOME_UNSUPPORTED, 0,
+                  say(arena, "%s cannot be executed, because its effect is not published",
+                      instruction_name(arena, program->family, instruction)));
+}
+
+static bool take_cross_core_flag(Core *core, const Instruction *instruction) {
+    uint64_t value =
+        instruction->flags & HAS_IMMEDIATE ? (uint64_t)instruction->immediate : core->x[instruction->t];
+    Token token;
+    return cross_core_wait(&core->machine->cross_core, core->index, instruction->operation, value, &token);
+}
+
+// A wait is recorded when it is reached, and the core then stays on the next instruction until it is over.
+static void wait_for_other_core(Core *core, const Instruction *instruction) {
+    core_issue(core, instruction);
+    core->awaited_slot = core->slot;
+    if (!take_cross_core_flag(core, instruction))
+        core->state = CORE_WAITING;
+}
+
+static inline void compute(Core *core, const Instruction *instruction) {
+    uint64_t *result = &core->x[instruction->d];
+    uint64_t left = core->x[instruction->n];
+    bool is_immediate = instruction->flags & HAS_IMMEDIATE, is_float = instruction->type == TYPE_F32;
+    uint64_t immediate = (uint64_t)(int64_t)instruction->immediate;
+    uint64_t right = is_immediate ? immediate : core->x[instruction->m];
+    unsigned distance = (is_immediate ? immediate : left) & 63;
+    if (core->labelled & instruction->reads || (core->flag_label && instruction->operation == OP_SEL))
+        labels_propagate(core, instruction);
+    else
+        core->labelled &= ~instruction->writes;
+    switch (instruction->operation) {
+    case OP_ADD: *result = is_float ? arithmetic_result(instruction, 0, left, right) : left + right; break;
+    case OP_SUB: *result = is_float ? arithmetic_result(instruction, 0, left, right) : left - right; break;
+    case OP_SEL: *result = core->flag ? left : right; break;
+    case OP_AND: *result = left & right; break;
+    case OP_OR: *result = left | right; break;
+    case OP_XOR: *result = left ^ right; break;
+    case OP_CMPN: *result = arithmetic_compare(instruction->type, instruction->variant, left, right); break;
+    case OP_SHL: *result <<= distance; break;
+    case OP_SHR:
+        *result =
+            instruction->type == TYPE_S64 ? (uint64_t)((int64_t)*result >> distance) : *result >> distance;
+        break;
+    case OP_MOV: *result = left; break;
+    case OP_SIGNEXT: *result = (uint64_t)sign_extend(left, 8U << instruction->type); break;
+    case OP_ZEROEXT: *result = bits(left, (8U << instruction->type) - 1, 0); break;
+    case OP_MOV_IMMEDIATE: *result = immediate; break;
+    case OP_INSERT: *result = with_field(*result, instruction, is_immediate ? immediate : left); break;
+    default: *result = arithmetic_result(instruction, *result, left, right); break;
+    }
+}
+
+static inline bool compare(const Core *core, const Instruction *instruction, Label *label) {
+    bool is_immediate = instruction->flags & HAS_IMMEDIATE;
+    uint32_t registers = 1U << instruction->n | (is_immediate ? 0 : 1U << instruction->m);
+    *label = core->labelled & registers ? labels_of_registers(core, registers) : 0;
+    return arithmetic_compare(instruction->type, instruction->variant, core->x[instruction->n],
+                              is_immediate ? (uint64_t)(int64_t)instruction->immediate
+                                           : core->x[instruction->m]);
+}
+
+// The next slot.
+static inline uint32_t branch(Core *core, const Instruction *instruction, uint32_t slots) {
+    Label label = core->flag_label;
+    bool taken = core->flag;
+    uint32_t target;
+    switch (instruction->operation) {
+    case OP_JUMPCMP: taken = compare(core, instruction, &label); // fall through
+    case OP_JUMPC:
+        taken = label ? decide(core, taken, label) : taken;
+        return taken ? relative_target(core, instruction, slots) : core->slot + 1;
+    case OP_JUMP: return relative_target(core, instruction, slots);
+    case OP_CALL: target = relative_target(core, instruction, slots); break;
+    case OP_JUMPR: return slot_at(core, core->x[instruction->n], 1U << instruction->n);
+    case OP_CALLR: target = slot_at(core, core->x[instruction->n], 1U << instruction->n); break;
+    case OP_RET: return slot_at(core, core->x[LINK_REGISTER], 1U << LINK_REGISTER);
+    default: return end_loop(core);
+    }
+    link(core);
+    return target;
+}
+
+static void execute_rare(Core *core, const Instruction *instruction, uint64_t instructions) {
+    switch (instruction->operation) {
+    case OP_READ_SPECIAL: read_special(core, instruction, instructions); break;
+    case OP_WRITE_SPECIAL: write_special(core, instruction); break;
+    case OP_ADRP:
+        core->x[instruction->d] = page_address(core, instruction);
+        labels_fill(core, instruction->d, 0);
+        break;
+    case OP_LOOP: start_loop(core); break;
+    case OP_END: core_stop(core, OUTCOME_ENDS, 0, NULL); break;
+    case OP_TRAP:
+        core_stop(
+            core, OUTCOME_FAULT, 0,
+            say(core->machine->arena, "the kernel aborted itself with TRAP, as a failed assertion does"));
+        break;
+    case OP_HINT:
+    case OP_NOP:
+    case OP_DSB: break;
+    case OP_WAIT_CROSS_CORE:
+    case OP_WAIT_IN_GROUP: wait_for_other_core(core, instruction); break;
+    default: core_issue(core, instruction); break;
+    }
+}
+
+static bool can_execute(const Instruction *instruction) {
+    return instruction->operation != OP_UNKNOWN && instruction->operation != OP_IN_FUNCTION &&
+           (instruction->operation != OP_OPAQUE || path_is_op(instruction));
+}
+
+static bool watcher_objects(Core *core, const Instruction *instruction) {
+    const Watcher *watcher = core->machine->watcher;
+    if (watcher->step(watcher->user, core, instruction))
+        return false;
+    core_stop(core, OUTCOME_LIMIT, 0, say(core->machine->arena, "the run was stopped early"));
+    return true;
+}
+
+static uint64_t execute_into(Core *core, uint64_t budget, uint8_t **path_end) {
+    const Machine *machine = core->machine;
+    const Instruction *code = machine->run->program->code;
+    const uint32_t slots = machine->run->program->slots;
+    const bool is_watched = machine->watcher && machine->watcher->step;
+    uint64_t *executions = machine->run->executions, done = 0;
+    uint8_t *path = *path_end;
+    for (; done < budget && core->state == CORE_RUNNING; done++) {
+        uint32_t slot = core->slot, next = slot + 1;
+        const Instruction *instruction = &code[slot];
+        Operation operation = instruction->operation;
+        if (is_watched && watcher_objects(core, instruction))
+            break;
+        if (operation == OP_CMP) {
+            core->flag = compare(core, instruction, &core->flag_label);
+        } else if (operation >= OP_ADD && operation <= OP_INSERT) {
+            compute(core, instruction);
+        } else if (path_is_access(operation)) {
+            path = path_put(path, core_access(core, instruction));
+        } else if (path_is_branch(operation)) {
+            next = branch(core, instruction, slots);
+            path = path_put(path, path_jump_number(slot, next));
+        } else if (can_execute(instruction)) {
+            execute_rare(core, instruction, core->trace.instructions + done);
+            next = slot + instruction->length / WORD_BYTES;
+        } else {
+            stop_unsupported(core, instruction);
+            break;
+        }
+        executions[slot]++;
+        if (next < slots)
+            core->slot = next;
+        else if (core->state != CORE_STOPPED)
+            core_stop(core, OUTCOME_FAULT, 0, say(machine->arena, "execution ran past the end of the code"));
+    }
+    *path_end = path;
+    return done;
+}
+
+void core_execute(Core *core, uint64_t budget) {
+    Machine *machine = core->machine;
+    Trace *trace = &core->trace;
+    if (core->state == CORE_WAITING &&
+        !take_cross_core_flag(core, &machine->run->program->code[core->awaited_slot]))
+        return;
+    core->state = CORE_RUNNING;
+    size_t ops_before = trace->ops.count, path_before = trace->path.count;
+    // The path grows by stretches, so that the loop need not check for room.
+    while (budget && core->state == CORE_RUNNING) {
+        uint64_t stretch = MIN(budget, MIN(trace->instructions / 4 + 128, 16384U));
+        LIST_RESERVE(machine->arena, trace->path, trace->path.count + (size_t)stretch * PATH_NUMBER_BYTES);
+        uint8_t *end = trace->path.items + trace->path.count;
+        uint64_t done = execute_into(core, stretch, &end);
+        trace->path.count = (size_t)(end - trace->path.items);
+        trace->instructions += done;
+        machine->run->instructions += done;
+        budget -= done;
+    }
+    machine->trace_bytes +=
+        (trace->ops.count - ops_before) * sizeof(uint32_t) + (trace->path.count - path_before);
+}

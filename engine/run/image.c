@@ -1,0 +1,86 @@
+// What global memory holds before the first instruction: the launch's bytes, and the file's sections.
+#include "run/core.h"
+
+#include <string.h>
+
+enum { ARGUMENTS_ADDRESS = 0x60000000, MISSING_BYTES = 4096 };
+
+uint64_t launch_area_address(uint32_t area) {
+    const uint64_t first_buffer = 16 * BUFFER_SPACING;
+    return area == ARGUMENT_BLOCK ? ARGUMENTS_ADDRESS : first_buffer + (area - 1) * BUFFER_SPACING;
+}
+
+// Any other buffer may go on with tensor data.
+static bool must_be_whole(const Launch *launch, uint32_t index) {
+    const char *name = launch->areas.items[index].name;
+    return index == ARGUMENT_BLOCK || starts_with_word(name, "tiling") || ends_with_word(name, "tiling");
+}
+
+static Label label_past_end(Machine *machine, uint32_t area, uint32_t offset) {
+    if (machine->missing.count + 1 == LABEL_ORIGINS)
+        return MARK_DATA;
+    LIST_ADD(machine->scratch, machine->missing, (MissingByte){area, offset});
+    return (Label)(machine->missing.count << LABEL_ORIGIN_SHIFT | MARK_DATA);
+}
+
+static void place_area(Machine *machine, uint32_t index) {
+    const LaunchArea *area = &machine->launch->areas.items[index];
+    const Watcher *watcher = machine->watcher && machine->watcher->label ? machine->watcher : NULL;
+    size_t given = area->bytes.count;
+    size_t size = given + (watcher                                 ? watcher->bytes_past_end
+                           : must_be_whole(machine->launch, index) ? MISSING_BYTES
+                                                                   : 0);
+    Arena *scratch = arena_new(machine->scratch);
+    uint8_t *bytes = NEW_ARRAY(scratch, uint8_t, size);
+    Label *labels = NEW_ARRAY(scratch, Label, size);
+    for (uint32_t i = 0; i < size; i++) {
+        bytes[i] = i < given ? area->bytes.items[i] : 0;
+        labels[i] = i >= given ? MARK_DATA : area->assumed.items[i] ? MARK_ASSUMED : 0;
+        if (watcher)
+            labels[i] = watcher->label(watcher->user, index, i, labels[i]);
+        else if (i >= given)
+            labels[i] = label_past_end(machine, index, i);
+    }
+    LIST_EACH (pointer, area->pointers)
+        store_little_endian(bytes + pointer->offset, launch_area_address(pointer->area), sizeof(uint64_t));
+    memory_write(&machine->global, launch_area_address(index), size, bytes, labels);
+    arena_free(scratch);
+}
+
+void image_place_launch(Machine *machine) {
+    const Launch *launch = machine->launch;
+    for (uint32_t index = 0; index < launch->areas.count; index++) {
+        place_area(machine, index);
+        if (index != ARGUMENT_BLOCK)
+            LIST_ADD(machine->arena, machine->run->buffers,
+                     (Buffer){launch->areas.items[index].name, launch_area_address(index)});
+    }
+    const uint64_t most_image_bytes = 0x40000000;
+    LIST_EACH (section, machine->run->program->file->sections)
+        if (section->is_loaded && section->address < most_image_bytes &&
+            section->size < most_image_bytes - section->address)
+            machine->image_bytes = MAX(machine->image_bytes, section->address + section->size);
+}
+
+static void load_line(Machine *machine, uint64_t address) {
+    uint8_t bytes[CACHE_LINE_BYTES] = {0};
+    const Label known[CACHE_LINE_BYTES] = {0};
+    uint64_t start = address - machine->load_address;
+    LIST_EACH (section, machine->run->program->file->sections) {
+        uint64_t from = MAX(start, section->address);
+        uint64_t to = MIN(start + CACHE_LINE_BYTES, section->address + section->bytes.size);
+        if (section->is_loaded && from < to)
+            memcpy(bytes + (from - start), section->bytes.data + (from - section->address),
+                   (size_t)(to - from));
+    }
+    memory_write(&machine->global, address, CACHE_LINE_BYTES, bytes, known);
+}
+
+// Sections are brought in line by line as they are read, since most of them is code that never is.
+void image_touch(Machine *machine, uint64_t start, uint64_t end) {
+    start = MAX(start, machine->load_address) / CACHE_LINE_BYTES * CACHE_LINE_BYTES;
+    end = MIN(end, machine->load_address + machine->image_bytes);
+    for (uint64_t address = start; address < end; address += CACHE_LINE_BYTES)
+        if (!memory_line(&machine->global, address))
+            load_line(machine, address);
+}

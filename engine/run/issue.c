@@ -1,0 +1,240 @@
+// Hands an instruction to its pipe: captures the registers, and keeps each distinct operation once.
+#include "run/core.h"
+#include "trace/footprint.h"
+
+#include <string.h>
+
+static uint64_t ub_pages_written(const Run *run, const Op *op) {
+    Footprint footprint;
+    op_footprint(run->program->family, run_instruction(run, op), op, run_extra(run, op), &footprint);
+    uint64_t pages = 0;
+    for (const Region *region = footprint.regions; region < footprint.regions + footprint.count; region++) {
+        Extent extent = region_extent(region);
+        if (region->writes && region->space == SPACE_UB && extent.start < extent.end)
+            pages |= bit_range(MIN(extent.start / PAGE_BYTES, 63U), MIN((extent.end - 1) / PAGE_BYTES, 63U));
+    }
+    return pages;
+}
+
+static OpFacts facts_of(const Run *run, const Op *op) {
+    const Instruction *instruction = run_instruction(run, op);
+    OpShape shape = op_shape(run->program->family, instruction, op);
+    OpFacts facts = {0};
+    work_add(&facts.work, instruction, &shape);
+    Op local = *op;
+    if (shape.to == SPACE_GM)
+        local.d = 0;
+    if (shape.from == SPACE_GM || (path_is_access(instruction->operation) && op->t == SPACE_GM))
+        local.n = 0;
+    facts.local_hash = hash_bytes(&local, sizeof local);
+    if (instruction->operation == OP_VECTOR)
+        facts.ub_pages_written = ub_pages_written(run, op);
+    return facts;
+}
+
+// The table holds indexes + 1.
+static uint32_t *table_entry(Machine *machine, const Op *op) {
+    uint32_t mask = machine->op_table_size - 1;
+    uint64_t hash = hash_mix(hash_mix(op->d + (op->n << 1), op->m + ((uint64_t)op->slot << 36)),
+                             op->t ^ op->state[0] << 1);
+    uint32_t at = (uint32_t)hash_mix(hash, op->state[1] + op->extra) & mask;
+    while (machine->op_table[at] &&
+           memcmp(&machine->run->ops.items[machine->op_table[at] - 1], op, sizeof *op) != 0)
+        at = (at + 1) & mask;
+    return &machine->op_table[at];
+}
+
+static void grow_table(Machine *machine) {
+    size_t old_bytes = machine->op_table_size * sizeof(uint32_t);
+    machine->op_table_size = MAX(machine->op_table_size * 4, 256U);
+    machine->op_table = arena_resize(machine->scratch, machine->op_table, old_bytes,
+                                     machine->op_table_size * sizeof(uint32_t));
+    memset(machine->op_table, 0, machine->op_table_size * sizeof(uint32_t));
+    for (uint32_t i = 0; i < machine->run->ops.count; i++)
+        *table_entry(machine, &machine->run->ops.items[i]) = i + 1;
+}
+
+static uint32_t intern(Machine *machine, const Op *op) {
+    Run *run = machine->run;
+    uint32_t last = machine->last_ops[op->slot];
+    if (last && memcmp(&run->ops.items[last - 1], op, sizeof *op) == 0)
+        return last - 1;
+    if (run->ops.count >= machine->op_table_size / 2)
+        grow_table(machine);
+    uint32_t *entry = table_entry(machine, op);
+    if (!*entry) {
+        LIST_ADD(machine->arena, run->ops, *op);
+        LIST_ADD(machine->scratch, machine->facts, facts_of(run, op));
+        machine->trace_bytes += sizeof(Op) + sizeof(OpFacts);
+        *entry = (uint32_t)run->ops.count;
+    }
+    machine->last_ops[op->slot] = *entry;
+    return *entry - 1;
+}
+
+uint32_t core_record_op(Core *core, const Op *op) {
+    Machine *machine = core->machine;
+    uint32_t index = intern(machine, op);
+    LIST_ADD(machine->arena, core->trace.ops, index);
+    core->ops_hash = hash_mix(core->ops_hash, machine->facts.items[index].local_hash);
+    return index;
+}
+
+static uint32_t intern_extra(Machine *machine, const OpExtra *extra) {
+    Run *run = machine->run;
+    uint64_t hash = hash_bytes(extra, sizeof *extra);
+    uint32_t index = map_get(&machine->extras_by_hash, hash);
+    if (index == NONE || memcmp(&run->extras.items[index], extra, sizeof *extra) != 0) {
+        index = (uint32_t)run->extras.count;
+        LIST_ADD(machine->arena, run->extras, *extra);
+        map_put(machine->scratch, &machine->extras_by_hash, hash, index);
+        machine->trace_bytes += sizeof *extra;
+    }
+    return index;
+}
+
+static uint8_t marks_of(const Core *core, const Instruction *instruction, uint32_t registers) {
+    registers &= instruction->reads & core->labelled;
+    return registers ? labels_use(core, labels_of_registers(core, registers)) : 0;
+}
+
+static void capture_special(const Core *core, Special special, unsigned index, Op *op) {
+    op->state[index] = core->special[special];
+    op->shape_marks |= labels_use(core, core->special_labels[special]);
+}
+
+static void capture_address_registers(Core *core, const Instruction *instruction, Op *op) {
+    OpExtra extra;
+    const unsigned firsts[] = {(unsigned)bits(instruction->word, 14, 12),
+                               (unsigned)bits(instruction->word, 19, 17)};
+    for (unsigned i = 0; i < 32; i++)
+        extra.words[i] = core->vector_addresses[(firsts[i / 16] + i / 8 % 2) % 8][i % 8];
+    op->extra = intern_extra(core->machine, &extra);
+    op->address_marks |= core->vector_address_marks;
+}
+
+// A scalar operand changes no size or address, and is left out so that equal work is one operation.
+static void capture_vector(Core *core, const Instruction *instruction, Op *op) {
+    VectorForm form = instruction->variant;
+    bool scalar_in_m = form == FORM_ONE_SOURCE || form == FORM_AXPY || form == FORM_COMPARE_SCALAR;
+    uint32_t addresses = 1U << instruction->d | (form == FORM_DUPLICATE ? 0 : 1U << instruction->n);
+    if (form == FORM_DUPLICATE)
+        op->n = 0;
+    if (scalar_in_m)
+        op->m = 0;
+    else if (form == FORM_MERGE)
+        op->shape_marks |= marks_of(core, instruction, 1U << instruction->m);
+    else if (instruction->m || form == FORM_TWO_SOURCES || form == FORM_ACCUMULATE_TWO ||
+             form >= FORM_COMPARE)
+        addresses |= 1U << instruction->m;
+    op->address_marks = marks_of(core, instruction, addresses);
+    op->shape_marks |= marks_of(core, instruction, 1U << instruction->t);
+    capture_special(core, SPECIAL_MASK_LOW, 0, op);
+    if (!(op->modes & MODE_COUNT))
+        capture_special(core, SPECIAL_MASK_HIGH, 1, op);
+    if (form == FORM_SCATTER_TRANSPOSE)
+        capture_address_registers(core, instruction, op);
+    if (form == FORM_SELECT && bits(op->t, 49, 48) == 2) {
+        op->extra = intern_extra(core->machine, &(OpExtra){{core->compare_mask[0], core->compare_mask[1]}});
+        op->address_marks |= core->compare_mask_marks;
+    }
+}
+
+static void capture_transfer_or_matrix(const Core *core, const Instruction *instruction, Op *op) {
+    bool m_is_address = instruction->operation == OP_MMAD;
+    uint32_t m = 1U << instruction->m;
+    op->address_marks =
+        marks_of(core, instruction, 1U << instruction->d | 1U << instruction->n | (m_is_address ? m : 0));
+    op->shape_marks = marks_of(core, instruction, 1U << instruction->t | (m_is_address ? 0 : m));
+    if (!m_is_address && instruction->type == SPACE_GM)
+        op->n &= GLOBAL_ADDRESS_MASK;
+    if (!m_is_address && instruction->variant == SPACE_GM)
+        op->d &= GLOBAL_ADDRESS_MASK;
+    if (instruction->operation == OP_LOAD_3D)
+        capture_special(core, bits(op->t, 47, 47) ? SPECIAL_FEATURE_MAP_B : SPECIAL_FEATURE_MAP_A, 0, op);
+    if (instruction->operation == OP_FIXPIPE)
+        capture_special(core, SPECIAL_ND_PARA, 0, op);
+}
+
+static void capture_registers(const Core *core, const Instruction *instruction, Op *op) {
+    uint64_t control = core->special[SPECIAL_CTRL];
+    op->d = instruction->reads >> instruction->d & 1 ? core->x[instruction->d] : 0;
+    op->n = instruction->reads >> instruction->n & 1 ? core->x[instruction->n] : 0;
+    op->m = instruction->reads >> instruction->m & 1 ? core->x[instruction->m] : 0;
+    op->t = instruction->reads >> instruction->t & 1 ? core->x[instruction->t] : 0;
+    op->modes = (bits(control, 56, 56) ? MODE_COUNT : 0) | (bits(control, 46, 46) ? MODE_HF32 : 0) |
+                (bits(control, 8, 6) ? MODE_ATOMIC : 0);
+}
+
+static void push_parameters(Core *core, const Instruction *instruction) {
+    const uint64_t values[] = {core->x[instruction->d], core->x[instruction->n], core->x[instruction->m],
+                               core->x[instruction->t]};
+    if (core->parameter_words * sizeof(uint32_t) + sizeof values <= sizeof core->parameters) {
+        memcpy(core->parameters.words + core->parameter_words, values, sizeof values);
+        core->parameter_words += 2 * COUNT_OF(values);
+    }
+    core->parameter_marks |= labels_of_registers(core, instruction->reads) & LABEL_MARKS;
+}
+
+// `n` becomes the body's address in the file.
+static void launch_vector_function(Core *core, const Instruction *instruction, Op *op) {
+    Machine *machine = core->machine;
+    op->n = instruction->reads ? core->x[instruction->n] - machine->load_address
+                               : program_address(machine->run->program, core->slot) +
+                                     (uint64_t)((int64_t)instruction->offset * WORD_BYTES);
+    op->extra = intern_extra(machine, &core->parameters);
+    op->address_marks = op->shape_marks = core->parameter_marks;
+    core->parameters = (OpExtra){0};
+    core->parameter_words = core->parameter_marks = 0;
+    memory_forget(&core->ub, 0, STACKS - UB_WINDOW);
+}
+
+// Settings that later vector work depends on. False for any other instruction.
+static bool change_settings(Core *core, const Instruction *instruction) {
+    switch (instruction->operation) {
+    case OP_SET_MASK:
+        core->special[SPECIAL_MASK_LOW + instruction->variant] = core->x[instruction->n];
+        core->special_labels[SPECIAL_MASK_LOW + instruction->variant] =
+            labels_of_registers(core, instruction->reads);
+        return true;
+    case OP_SET_ADDRESS:
+        core->vector_addresses[instruction->type % 8][instruction->variant % 8] =
+            (uint32_t)core->x[instruction->n];
+        core->vector_addresses[instruction->type % 8][(instruction->variant + 1) % 8] =
+            (uint32_t)core->x[instruction->m];
+        core->vector_address_marks |= marks_of(core, instruction, instruction->reads);
+        return true;
+    case OP_PUSH_PARAMETERS: push_parameters(core, instruction); return true;
+    default: return instruction->operation == OP_WRITE_SPECIAL;
+    }
+}
+
+void core_issue(Core *core, const Instruction *instruction) {
+    Machine *machine = core->machine;
+    Operation operation = instruction->operation;
+    Op op = {.slot = core->slot, .extra = NONE};
+    bool moves_data = operation >= OP_COPY && operation <= OP_VECTOR;
+    if (operation >= OP_SET_FLAG && operation <= OP_WAIT_IN_GROUP) {
+        op.t =
+            instruction->flags & HAS_IMMEDIATE ? (uint64_t)instruction->immediate : core->x[instruction->t];
+        op.shape_marks = marks_of(core, instruction, instruction->reads);
+    } else if (moves_data) {
+        capture_registers(core, instruction, &op);
+        if (operation == OP_VECTOR)
+            capture_vector(core, instruction, &op);
+        else
+            capture_transfer_or_matrix(core, instruction, &op);
+    } else if (operation == OP_VECTOR_FUNCTION) {
+        launch_vector_function(core, instruction, &op);
+    } else if (!change_settings(core, instruction)) {
+        machine->run->opaque_ops += operation == OP_OPAQUE;
+    }
+    uint32_t index = core_record_op(core, &op);
+    if (moves_data) {
+        work_sum(&machine->run->work, &machine->facts.items[index].work);
+        carry_effects(core, instruction, index);
+    } else if (is_cross_core_set(operation)) {
+        cross_core_set(&machine->cross_core, core->index, operation, op.t, (Token){0});
+        machine->memory_version++;
+    }
+}

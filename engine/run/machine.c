@@ -1,0 +1,181 @@
+// Runs the blocks of a launch. As many as the chip holds are resident, and each of their cores runs in turn
+// until it ends or must wait for another.
+#include "base/failure.h"
+#include "base/limits.h"
+#include "base/words.h"
+#include "run/core.h"
+
+enum {
+    LOAD_ADDRESS = 0x10000000,
+    GLOBAL_LINES = 600000,
+    TURN_INSTRUCTIONS = 1 << 22,
+    IDLE_POLLS_BEFORE_HANG = 64,
+    FIRST_VECTOR_CORE_ID = 32,
+};
+
+typedef struct {
+    Machine *machine;
+    const Kernel *kernel;
+    Core *cores; // block by block
+    uint32_t core_count, next_block, last_block, blocks_ended;
+} Scheduler;
+
+Machine *machine_new(Arena *arena, const Program *program, const Chip *chip, const Launch *launch,
+                     const RunOptions *options) {
+    Arena *scratch = arena_new(arena);
+    Run *run = NEW(arena, Run);
+    *run = (Run){.program = program,
+                 .chip = chip,
+                 .blocks = launch->blocks,
+                 .is_call = launch->is_call,
+                 .stop_trace = NONE};
+    run->executions = NEW_ARRAY(arena, uint64_t, program->slots);
+    Machine *machine = NEW(scratch, Machine);
+    *machine = (Machine){
+        .arena = arena,
+        .scratch = scratch,
+        .run = run,
+        .launch = launch,
+        .watcher = options->watcher,
+        .instruction_limit = options->instruction_limit ? options->instruction_limit : LIMIT_INSTRUCTIONS,
+        .load_address = LOAD_ADDRESS,
+        .arguments_address = launch_area_address(ARGUMENT_BLOCK),
+        .global = memory_new(scratch, GLOBAL_LINES),
+        .cross_core = {.arena = scratch, .run = run},
+    };
+    machine->last_ops = NEW_ARRAY(scratch, uint32_t, program->slots);
+    machine->data_branches = NEW_ARRAY(scratch, uint32_t, program->slots);
+    machine->branch_choices = NEW_ARRAY(scratch, int8_t, program->slots);
+    LIST_EACH (choice, launch->branches) {
+        uint32_t slot = program_slot(program, choice->address);
+        if (slot == NONE || !path_is_branch(program->code[slot].operation))
+            fail(arena, "%s: \"branches\" names 0x%llx, where there is no branch", launch->name,
+                 (unsigned long long)choice->address);
+        machine->branch_choices[slot] = choice->taken ? 1 : -1;
+    }
+    return machine;
+}
+
+void machine_finish(Machine *machine) {
+    arena_free(machine->scratch);
+}
+
+static void start_block(Scheduler *scheduler, Core *cores) {
+    const Run *run = scheduler->machine->run;
+    const KernelFile *file = run->program->file;
+    uint32_t place = (uint32_t)(cores - scheduler->cores) / run_block_cores(run);
+    for (CoreKind kind = 0; kind < CORE_KIND_COUNT; kind++) {
+        for (uint32_t sub_block = 0; sub_block < run->cores_per_block[kind]; sub_block++) {
+            const Function *entry = &file->functions.items[scheduler->kernel->entries[kind]];
+            Trace trace = {.block = scheduler->next_block,
+                           .sub_block = sub_block,
+                           .kind = kind,
+                           .entry = program_slot(run->program, entry->address)};
+            if (trace.entry == NONE)
+                fail(scheduler->machine->arena, "%s: %s has no code", file->name, entry->name);
+            uint32_t id = kind == CORE_CUBE
+                              ? place
+                              : FIRST_VECTOR_CORE_ID + place * run->cores_per_block[kind] + sub_block;
+            core_start(cores++, scheduler->machine, trace, id);
+        }
+    }
+    scheduler->next_block++;
+}
+
+static void refill_if_ended(Scheduler *scheduler, const Core *core) {
+    uint32_t size = run_block_cores(scheduler->machine->run);
+    Core *block = scheduler->cores + (size_t)(core - scheduler->cores) / size * size;
+    for (uint32_t i = 0; i < size; i++)
+        if (block[i].state != CORE_STOPPED)
+            return;
+    scheduler->blocks_ended++;
+    if (scheduler->next_block < scheduler->last_block && scheduler->machine->run->outcome == OUTCOME_ENDS)
+        start_block(scheduler, block);
+}
+
+static const char *passed_limit(const Machine *machine) {
+    if (machine->run->instructions >= machine->instruction_limit)
+        return say(machine->arena, "it had not ended after the limit of %s instructions",
+                   grouped(machine->arena, machine->instruction_limit));
+    if (machine->trace_bytes >= LIMIT_TRACE_BYTES)
+        return say(machine->arena, "it had not ended when its trace reached the limit of %zu MiB",
+                   LIMIT_TRACE_BYTES / MEBIBYTE);
+    return NULL;
+}
+
+static void stop(Core *core, Outcome outcome, const char *cause) {
+    core_stop(core, outcome, 0, cause);
+    core_hand_in_trace(core);
+}
+
+// A polling core runs again when memory has changed, or a few times more when nothing else can.
+static bool is_due(const Core *core, bool all_are_idle) {
+    if (core->state == CORE_POLLING && core->polled_version == core->machine->memory_version)
+        return all_are_idle && core->idle_polls < IDLE_POLLS_BEFORE_HANG;
+    return core->state != CORE_STOPPED;
+}
+
+// False if no core got anywhere.
+static bool run_round(Scheduler *scheduler, bool all_are_idle) {
+    Machine *machine = scheduler->machine;
+    Run *run = machine->run;
+    uint64_t before = run->instructions;
+    bool any_stopped = false;
+    for (Core *core = scheduler->cores; core < scheduler->cores + scheduler->core_count; core++) {
+        if (!is_due(core, all_are_idle))
+            continue;
+        const char *limit = passed_limit(machine);
+        if (limit) {
+            stop(core, OUTCOME_LIMIT, limit);
+            continue;
+        }
+        core_execute(core, MIN(machine->instruction_limit - run->instructions, (uint64_t)TURN_INSTRUCTIONS));
+        if (core->state == CORE_STOPPED) {
+            any_stopped = true;
+            core_hand_in_trace(core);
+            refill_if_ended(scheduler, core);
+        }
+        if (run->instructions / TURN_INSTRUCTIONS != before / TURN_INSTRUCTIONS)
+            report_progress(machine->arena, say(machine->scratch, "Executing"), scheduler->blocks_ended,
+                            scheduler->last_block);
+    }
+    return any_stopped || run->instructions > before;
+}
+
+static void stop_waiting_cores(Scheduler *scheduler) {
+    Arena *arena = scheduler->machine->arena;
+    for (Core *core = scheduler->cores; core < scheduler->cores + scheduler->core_count; core++) {
+        if (core->state == CORE_WAITING) {
+            core->slot = core->awaited_slot;
+            stop(core, OUTCOME_DEADLOCK, say(arena, "it waits for a flag that no other core sets"));
+        } else if (core->state != CORE_STOPPED) {
+            stop(core, OUTCOME_DEADLOCK,
+                 say(arena, "it polls global memory for a value that no other core writes"));
+        }
+    }
+}
+
+Run *run_launch(Arena *arena, const Program *program, const Kernel *kernel, const Chip *chip,
+                const Launch *launch, const RunOptions *options) {
+    Machine *machine = machine_new(arena, program, chip, launch, options);
+    Run *run = machine->run;
+    if (options->block_limit)
+        run->blocks = MIN(run->blocks, options->block_limit);
+    run->cores_per_block[CORE_CUBE] = kernel->entries[CORE_CUBE] != NONE;
+    run->cores_per_block[CORE_VECTOR] =
+        kernel->entries[CORE_VECTOR] != NONE ? MAX(kernel->vectors_per_block, 1U) : 0;
+    run->is_one_core_of_many = run->is_call && run_block_cores(run) == 1;
+    image_place_launch(machine);
+
+    uint32_t size = run_block_cores(run);
+    Scheduler scheduler = {machine, kernel, .core_count = run_resident_blocks(run) * size,
+                           .last_block = run->blocks};
+    scheduler.cores = NEW_ARRAY(machine->scratch, Core, scheduler.core_count);
+    for (uint32_t first = 0; first < scheduler.core_count; first += size)
+        start_block(&scheduler, scheduler.cores + first);
+    while (run_round(&scheduler, false) || run_round(&scheduler, true))
+        continue;
+    stop_waiting_cores(&scheduler);
+    machine_finish(machine);
+    return run;
+}

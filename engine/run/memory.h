@@ -1,0 +1,51 @@
+// Sparse memory whose every byte has a value and a label. What was never written is 0 and tensor data.
+#pragma once
+
+#include "base/map.h"
+#include "trace/op.h"
+#include "trace/path.h"
+
+// The low two bits are the marks. The rest says where the value came from, and is 0 when nobody asks.
+typedef uint16_t Label;
+
+enum { LABEL_MARKS = MARK_ASSUMED | MARK_DATA, LABEL_ORIGIN_SHIFT = 2, LABEL_ORIGINS = 1 << 14 };
+
+typedef struct {
+    uint8_t bytes[CACHE_LINE_BYTES];
+    Label labels[CACHE_LINE_BYTES];
+    // The last core to write here: its trace, the position of the write, and a bit for each byte it wrote.
+    uint32_t writer, writer_position;
+    uint64_t written;
+} Line;
+
+enum { PAGE_LINES = 64, PAGE_BYTES = PAGE_LINES * CACHE_LINE_BYTES };
+
+typedef struct {
+    uint64_t number;
+    uint64_t filled; // a bit for each line that holds anything
+    Line *lines[PAGE_LINES];
+} Page;
+
+typedef struct {
+    Arena *arena;
+    Map index;
+    LIST(Page *) pages;
+    Page *recent;
+    uint64_t filled_low_pages; // a bit for each of the first 64 pages, which is all of UB
+    size_t line_count;
+    size_t line_limit; // past it, new lines are not kept and read back as data
+} Memory;
+
+Memory memory_new(Arena *arena, size_t line_limit);
+// NULL if it holds nothing.
+Line *memory_line(Memory *memory, uint64_t address);
+void memory_read(Memory *memory, uint64_t address, size_t size, uint8_t *bytes, Label *labels);
+void memory_write(Memory *memory, uint64_t address, size_t size, const uint8_t *bytes, const Label *labels);
+bool memory_holds_any(Memory *memory, uint64_t start, uint64_t end);
+// Makes the bytes tensor data again.
+void memory_forget(Memory *memory, uint64_t start, uint64_t end);
+
+// Bits `first` to `last` of 64, both included.
+static inline uint64_t bit_range(uint64_t first, uint64_t last) {
+    return (UINT64_MAX >> (63 - last)) & (UINT64_MAX << first);
+}

@@ -1,0 +1,34 @@
+// Executes the scalar unit of every core of a launch, to traces.
+#pragma once
+
+#include "run/launch.h"
+#include "run/memory.h"
+#include "trace/trace.h"
+
+typedef struct Core Core;
+
+// Follows values through a run: it gives the launch's bytes their labels, and sees every instruction.
+typedef struct {
+    void *user;
+    // Optional. The label of a byte of an area, also of the `bytes_past_end` that follow it. `usual` has the
+    // marks.
+    Label (*label)(void *user, uint32_t area, uint32_t offset, Label usual);
+    uint32_t bytes_past_end;
+    // Needed with `label`: the label of a value computed from two that differ and both have an origin.
+    Label (*join)(void *user, Label a, Label b);
+    // Before the instruction runs (run/core.h shows the state). False stops the run as OUTCOME_LIMIT.
+    bool (*step)(void *user, Core *core, const Instruction *instruction);
+} Watcher;
+
+typedef struct {
+    uint64_t instruction_limit; // 0 for the usual one
+    uint32_t block_limit;       // run only the first blocks of the launch; 0 for all
+    const Watcher *watcher;
+} RunOptions;
+
+// Fails if the kernel uses argument or tiling bytes that the launch lacks, unless a watcher labels them.
+Run *run_launch(Arena *arena, const Program *program, const Kernel *kernel, const Chip *chip,
+                const Launch *launch, const RunOptions *options);
+
+// Where an area of the launch lies in global memory.
+uint64_t launch_area_address(uint32_t area);

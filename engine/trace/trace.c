@@ -1,0 +1,40 @@
+#include "trace/trace.h"
+
+#include "base/words.h"
+
+#include <inttypes.h>
+
+const char *outcome_name(Outcome outcome) {
+    static const char *const NAMES[] = {"ends", "deadlock", "fault", "limit", "unsupported"};
+    return NAMES[outcome];
+}
+
+const Buffer *run_buffer_at(const Run *run, uint64_t address) {
+    if (run->buffers.count == 0)
+        return NULL;
+    uint64_t index = (address - run->buffers.items[0].address) / BUFFER_SPACING;
+    return index < run->buffers.count ? &run->buffers.items[index] : NULL;
+}
+
+const char *run_describe_address(Arena *arena, const Run *run, Space space, uint64_t address) {
+    const Buffer *buffer = space == SPACE_GM ? run_buffer_at(run, address) : NULL;
+    if (!buffer)
+        return format_string(arena, "0x%" PRIx64, address);
+    return format_string(arena, "%s+0x%" PRIx64, buffer->name, address - buffer->address);
+}
+
+const char *trace_name(Arena *arena, const Run *run, const Trace *trace) {
+    if (trace->kind == CORE_CUBE)
+        return say(arena, "block %u cube", trace->block);
+    if (run->cores_per_block[CORE_VECTOR] > 1)
+        return say(arena, "block %u vector %u", trace->block, trace->sub_block);
+    return say(arena, "block %u vector", trace->block);
+}
+
+uint32_t run_resident_blocks(const Run *run) {
+    uint32_t resident = run->blocks;
+    for (CoreKind kind = 0; kind < CORE_KIND_COUNT; kind++)
+        if (run->cores_per_block[kind])
+            resident = MIN(resident, run->chip->cores[kind] / run->cores_per_block[kind]);
+    return MAX(resident, 1U);
+}
