@@ -4,8 +4,27 @@
 #include "base/json.h"
 #include "chip/chip.h"
 
-typedef struct Constants Constants;
+typedef enum { SET_SIMULATOR, SET_BOARD, SET_950, SET_COUNT } ConstantSet;
+
+typedef struct Constants {
+#define CONSTANT(name, ...) double name;
+#include "chip/constants.def"
+#undef CONSTANT
+    ConstantSet set;
+    bool is_overridden;
+} Constants;
 
 // `choice` is NULL, a set's name ("board", the default, or "simulator"), or an object with an optional
 // "set" and any constants to override.
 const Constants *constants_for(Arena *arena, const Chip *chip, const cJSON *choice);
+const char *constant_set_name(ConstantSet set);
+// Each with its value, meaning and source.
+void constants_to_json(const Constants *constants, Json list);
+
+// Relative errors of the board set, over launches that its fit did not see.
+typedef struct {
+    unsigned launches;
+    double median, ninetieth_percentile;
+} HeldOutError;
+
+HeldOutError constants_held_out_error(void);

@@ -44,7 +44,7 @@ typedef struct {
 typedef struct {
     double start, end;
     double busy[PIPE_COUNT];
-    uint32_t first_lane; // of its core; see timing_lane
+    uint32_t first_lane; // of its core
     bool has_events;
 } TraceTimes;
 
@@ -52,10 +52,11 @@ typedef struct {
     // One group of lanes for each core that ran. The timeline has an event for every operation of a detailed
     // trace, but for mask and register writes and scalar accesses, which show only where they stall.
     Schedule *schedule;
-    TraceTimes *traces;  // by trace
-    double *slot_cycles; // for each slot, over all cores: the time it held its pipe or the scalar unit
-    LIST(Stuck) stuck;   // empty unless it hangs
-    Work work;           // of the operations that finished
+    TraceTimes *traces;   // by trace
+    double *slot_cycles;  // for each slot, over all cores: the time it held its pipe or the scalar unit
+    LIST(Stuck) stuck;    // empty unless it hangs
+    Work work;            // of the operations that finished
+    uint64_t unknown_ops; // of unknown length, which make the total a lower bound
     double *slot_conflict_cycles; // for each slot: the part of its time lost to UB bank conflicts
 } Timing;
 

@@ -1,0 +1,32 @@
+// The scalar unit's caches: which lines they hold, and from when.
+#pragma once
+
+#include "base/arena.h"
+
+enum { CACHE_SETS = 128, CACHE_WAYS = 4 };
+
+typedef struct {
+    uint64_t tag; // 0 for none
+    int64_t ready;
+    bool dirty;
+} CacheLine;
+
+// The newest line of a set comes first.
+typedef struct {
+    CacheLine sets[CACHE_SETS][CACHE_WAYS];
+} Cache;
+
+static inline CacheLine *cache_find(Cache *cache, unsigned set, uint64_t tag) {
+    for (CacheLine *line = cache->sets[set]; line < cache->sets[set] + CACHE_WAYS; line++)
+        if (line->tag == tag)
+            return line;
+    return NULL;
+}
+
+static inline CacheLine *cache_fill(Cache *cache, unsigned set, uint64_t tag, int64_t ready) {
+    CacheLine *lines = cache->sets[set];
+    for (unsigned way = CACHE_WAYS - 1; way > 0; way--)
+        lines[way] = lines[way - 1];
+    lines[0] = (CacheLine){tag, ready, false};
+    return lines;
+}

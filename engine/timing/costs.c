@@ -1,0 +1,198 @@
+#include "timing/costs.h"
+
+#include "chip/vector_costs.h"
+#include "trace/path.h"
+
+#include <math.h>
+
+enum { BLOCK_BYTES = 32, BANK_GROUPS = 16, BLOCKS_PER_REPEAT = 8, MMAD_F32 = 10 };
+
+// What is looked up once for each instruction.
+typedef struct {
+    const VectorCost *vector;
+    uint32_t edits; // a bit for each EditKind
+    uint8_t producer, consumer;
+} SlotFacts;
+
+typedef struct {
+    const Run *run;
+    const Constants *constants;
+    const Instruction *instruction;
+    const Op *op;
+    const SlotFacts *slot;
+    OpShape shape;
+} Pricing;
+
+static bool is_edited(const Pricing *pricing, EditKind kind) {
+    return pricing->slot->edits >> kind & 1;
+}
+
+// A bank group serves one block a cycle, and the stride decides how many of a repeat's blocks share one.
+static unsigned blocks_in_one_group(uint64_t block_stride) {
+    if (block_stride == 0)
+        return 1; // one block, read once
+    unsigned groups = BANK_GROUPS >> MIN(__builtin_ctzll(block_stride), 4);
+    return BLOCKS_PER_REPEAT / MIN(groups, BLOCKS_PER_REPEAT);
+}
+
+static unsigned conflict_cycles_per_repeat(VectorForm form, uint64_t control) {
+    unsigned stride_bits, operands;
+    if (form == FORM_TWO_SOURCES || form == FORM_ACCUMULATE_TWO)
+        stride_bits = 8, operands = 3;
+    else if (form >= FORM_ONE_SOURCE && form <= FORM_BROADCAST)
+        stride_bits = 16, operands = form == FORM_DUPLICATE || form == FORM_BROADCAST ? 1 : 2;
+    else
+        return 1;
+    unsigned worst = 1;
+    for (unsigned i = 0; i < operands; i++)
+        worst = MAX(worst, blocks_in_one_group(bits(control, (i + 1) * stride_bits - 1, i * stride_bits)));
+    return worst;
+}
+
+static void price_vector(const Pricing *pricing, OpCost *cost) {
+    const VectorCost *vector = pricing->slot->vector;
+    double rate = pricing->shape.element_bytes >= 4 ? vector->rate_32 : vector->rate_16;
+    double conflicted = MAX(rate, conflict_cycles_per_repeat(pricing->instruction->variant, pricing->op->t));
+    if (is_edited(pricing, EDIT_NO_BANK_CONFLICTS))
+        conflicted = rate;
+    cost->lead = (uint32_t)(pricing->constants->vector_lead + vector->depth);
+    cost->occupancy = (int64_t)ceil(conflicted * pricing->shape.repeats);
+    cost->conflict_cycles = (int64_t)((conflicted - rate) * pricing->shape.repeats);
+}
+
+static void price_mmad(const Pricing *pricing, OpCost *cost) {
+    const OpShape *shape = &pricing->shape;
+    bool is_full_f32 = pricing->instruction->type == MMAD_F32 && !(pricing->op->modes & MODE_HF32);
+    double step =
+        (is_full_f32 ? pricing->constants->mmad_f32_step : 1) * (shape->m <= 16 && shape->n <= 16 ? 2 : 1);
+    cost->lead = shape->steps ? (uint32_t)pricing->constants->mmad_lead : 0;
+    cost->occupancy = (int64_t)ceil(step * shape->steps);
+}
+
+static double on_chip_rate(const Constants *constants, const OpShape *shape) {
+    switch (shape->to) {
+    case SPACE_L0A: return constants->l0a_rate;
+    case SPACE_L0B: return constants->l0b_rate;
+    case SPACE_BIAS_TABLE:
+    case SPACE_FIXPIPE_BUFFER: return constants->table_rate;
+    default:
+        return shape->from == SPACE_UB && shape->to == SPACE_UB ? constants->ub_copy_rate
+                                                                : constants->on_chip_rate;
+    }
+}
+
+static void price_transfer(const Pricing *pricing, OpCost *cost) {
+    const Constants *constants = pricing->constants;
+    const OpShape *shape = &pricing->shape;
+    if (shape->bytes && (shape->from == SPACE_GM || shape->to == SPACE_GM)) {
+        cost->action = shape->from == SPACE_GM ? ACTION_READ : ACTION_WRITE;
+        cost->charged_bytes = shape->bytes;
+        if (is_edited(pricing, EDIT_IDEAL_TRANSFER))
+            return;
+        cost->charged_bytes = MAX(shape->bytes, shape->bursts * (uint64_t)constants->least_burst_bytes);
+        if (shape->burst_bytes % BLOCK_BYTES)
+            cost->occupancy = (int64_t)(constants->unaligned_burst * shape->bursts);
+        return;
+    }
+    bool is_3d = pricing->instruction->operation == OP_LOAD_3D;
+    cost->lead = (uint32_t)(cost->pipe == PIPE_VECTOR ? constants->vector_lead
+                            : is_3d                   ? constants->load_3d_lead
+                                                      : constants->load_2d_lead);
+    cost->occupancy = (int64_t)ceil((double)shape->bytes / on_chip_rate(constants, shape));
+}
+
+static void price_synchronisation(const Pricing *pricing, OpCost *cost) {
+    const Instruction *instruction = pricing->instruction;
+    Operation operation = instruction->operation;
+    if (operation == OP_SET_FLAG || operation == OP_WAIT_FLAG) {
+        cost->action = operation == OP_SET_FLAG ? ACTION_SET : ACTION_WAIT;
+        cost->pipe = operation == OP_SET_FLAG ? instruction->type : instruction->variant;
+        cost->flag = flag_index(instruction->type, instruction->variant, pricing->op->t);
+    } else if (operation == OP_GET_BUFFER || operation == OP_RELEASE_BUFFER) {
+        bool holds_pipe = instruction->variant == 0;
+        cost->action = operation == OP_RELEASE_BUFFER ? ACTION_UNLOCK
+                       : holds_pipe                   ? ACTION_LOCK
+                                                      : ACTION_SETTING;
+        cost->flag = (uint32_t)(pricing->op->t % LOCK_COUNT);
+    } else if (operation == OP_BARRIER && is_edited(pricing, EDIT_NARROW_BARRIER)) {
+        cost->action = ACTION_NARROW_BARRIER;
+        cost->flag = pricing->slot->producer;
+        cost->pipe = pricing->slot->consumer;
+    } else if (operation == OP_BARRIER) {
+        cost->action = instruction->pipe == PIPE_ALL ? ACTION_BARRIER_ALL : ACTION_BARRIER;
+    } else {
+        cost->action = operation == OP_SET_CROSS_CORE || operation == OP_SET_IN_GROUP ? ACTION_CROSS_SET
+                                                                                      : ACTION_CROSS_WAIT;
+    }
+}
+
+static void price(const Pricing *pricing, OpCost *cost) {
+    Operation operation = pricing->instruction->operation;
+    cost->action = ACTION_WORK;
+    cost->unit_flag = pricing->shape.unit_flag;
+    if (operation >= OP_SET_FLAG && operation <= OP_BARRIER) {
+        price_synchronisation(pricing, cost);
+    } else if (operation >= OP_COPY && operation <= OP_FIXPIPE) {
+        price_transfer(pricing, cost);
+    } else if (operation == OP_MMAD) {
+        price_mmad(pricing, cost);
+    } else if (operation == OP_VECTOR) {
+        price_vector(pricing, cost);
+    } else if (operation == OP_VECTOR_FUNCTION) {
+        cost->pipe = PIPE_VECTOR;
+        cost->is_unknown =
+            !vector_function_cycles(pricing->run, pricing->op, pricing->constants, &cost->occupancy);
+    } else if (operation == OP_OPAQUE) {
+        cost->is_unknown = true;
+        cost->occupancy = 1;
+    } else {
+        bool is_mask = operation == OP_SET_MASK || operation == OP_SET_ADDRESS;
+        cost->action = ACTION_SETTING;
+        cost->lead = (uint32_t)(is_mask                         ? pricing->constants->vector_lead + 2
+                                : operation == OP_WRITE_SPECIAL ? pricing->constants->register_write
+                                                                : 0);
+    }
+}
+
+// The pipe that serves a pipe code. What holds the scalar unit is filed under it.
+static Pipe serving_pipe(Pipe pipe) {
+    return pipe == PIPE_UNKNOWN_MTE ? PIPE_MTE2 : pipe == PIPE_ALL || pipe > PIPE_FIXP ? PIPE_SCALAR : pipe;
+}
+
+static SlotFacts *edited_slots(Arena *arena, const Program *program, Edits edits) {
+    SlotFacts *slots = NEW_ARRAY(arena, SlotFacts, program->slots);
+    LIST_EACH (edit, edits) {
+        bool everywhere = edit->slot == NONE && edit->kind == EDIT_NO_BANK_CONFLICTS;
+        uint32_t end = everywhere ? program->slots : edit->slot < program->slots ? edit->slot + 1 : 0;
+        for (uint32_t slot = everywhere ? 0 : edit->slot; slot < end; slot++) {
+            slots[slot].edits |= 1U << edit->kind;
+            if (edit->kind == EDIT_NARROW_BARRIER) {
+                slots[slot].producer = serving_pipe(edit->producer);
+                slots[slot].consumer = edit->consumer;
+            }
+        }
+    }
+    return slots;
+}
+
+const OpCost *costs_of_ops(Arena *arena, const Run *run, const TimingOptions *options) {
+    const Program *program = run->program;
+    SlotFacts *slots = edited_slots(arena, program, options->edits);
+    OpCost *costs = NEW_ARRAY(arena, OpCost, run->ops.count);
+    LIST_EACH (op, run->ops) {
+        const Instruction *instruction = run_instruction(run, op);
+        SlotFacts *slot = &slots[op->slot];
+        OpCost *cost = &costs[op - run->ops.items];
+        if (path_is_access(instruction->operation) || slot->edits >> EDIT_DROP & 1)
+            continue;
+        if (instruction->operation == OP_VECTOR && !slot->vector)
+            slot->vector = vector_cost(instruction_name(arena, program->family, instruction));
+        Pricing pricing = {
+            run, options->constants, instruction, op, slot, op_shape(program->family, instruction, op)};
+        cost->pipe = instruction->pipe;
+        price(&pricing, cost);
+        cost->pipe = serving_pipe(cost->pipe);
+        work_add(&cost->work, instruction, &pricing.shape);
+    }
+    return costs;
+}

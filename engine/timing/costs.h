@@ -1,0 +1,52 @@
+// What each distinct operation costs its pipe. A pipe starts one a cycle and finishes them in order:
+//
+//     finish = max(start + lead, the last finish) + occupancy
+#pragma once
+
+#include "timing/timing.h"
+
+typedef enum {
+    ACTION_NOTHING, // dropped by an edit, or of no size
+    ACTION_SETTING, // a mask or register write: it takes a place in its pipe and is no event
+    ACTION_WORK,
+    ACTION_READ,
+    ACTION_WRITE, // of global memory, whose time depends on the other cores
+    ACTION_SET,
+    ACTION_WAIT,
+    ACTION_BARRIER,
+    ACTION_BARRIER_ALL,
+    ACTION_NARROW_BARRIER,
+    ACTION_CROSS_SET,
+    ACTION_CROSS_WAIT,
+    ACTION_LOCK,
+    ACTION_UNLOCK,
+} Action;
+
+enum {
+    FLAG_NUMBERS = 8,
+    FLAG_PIPES = PIPE_FIXP + 1,
+    FLAG_COUNT = FLAG_PIPES * FLAG_PIPES * FLAG_NUMBERS,
+    LOCK_COUNT = 32
+};
+
+typedef struct {
+    int64_t occupancy; // for global memory: what its bursts add to its bytes' time
+    int64_t conflict_cycles;
+    uint64_t charged_bytes;
+    Work work;
+    uint32_t lead;
+    uint32_t flag; // a flag's index, or a lock's number
+    uint8_t action, pipe, unit_flag;
+    bool is_unknown; // of unknown length
+} OpCost;
+
+static inline uint32_t flag_index(Pipe producer, Pipe consumer, uint64_t number) {
+    return (MIN(producer, PIPE_FIXP) * FLAG_PIPES + MIN(consumer, PIPE_FIXP)) * FLAG_NUMBERS +
+           (uint32_t)(number % FLAG_NUMBERS);
+}
+
+// One for each of Run.ops.
+const OpCost *costs_of_ops(Arena *arena, const Run *run, const TimingOptions *options);
+
+// vector_function.c. False if its length cannot be known.
+bool vector_function_cycles(const Run *run, const Op *op, const Constants *constants, int64_t *cycles);

@@ -1,0 +1,161 @@
+// Writes the schedule. The scalar lane is cut into stretches at each pause and each issue of pipe work.
+#include "base/words.h"
+#include "timing/state.h"
+
+static const Pipe LANES[CORE_KIND_COUNT][7] = {
+    [CORE_CUBE] = {PIPE_SCALAR, PIPE_MTE2, PIPE_MTE1, PIPE_CUBE, PIPE_FIXP, PIPE_MTE3, PIPE_NONE},
+    [CORE_VECTOR] = {PIPE_SCALAR, PIPE_MTE2, PIPE_VECTOR, PIPE_MTE3, PIPE_NONE},
+};
+
+// A chip with one kind of core has all the pipes in it.
+static uint32_t other_working_pipes(const Timer *timer) {
+    uint32_t pipes = 0;
+    if (!timer->run->cores_per_block[CORE_CUBE] || !timer->run->cores_per_block[CORE_VECTOR])
+        for (size_t i = 0; i < timer->run->ops.count; i++)
+            if (timer->costs[i].action >= ACTION_WORK && timer->costs[i].action <= ACTION_WRITE)
+                pipes |= 1U << timer->costs[i].pipe;
+    return pipes;
+}
+
+static void add_lanes(Timer *timer, TimedCore *core, const char *group, uint32_t other_pipes) {
+    for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
+        core->lanes[pipe] = NONE;
+    for (const Pipe *pipe = LANES[core->kind]; *pipe != PIPE_NONE; pipe++)
+        core->lanes[*pipe] =
+            schedule_add_lane(timer->arena, timer->timing->schedule, group, pipe_name(*pipe), *pipe);
+    for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
+        if (other_pipes >> pipe & 1 && core->lanes[pipe] == NONE)
+            core->lanes[pipe] =
+                schedule_add_lane(timer->arena, timer->timing->schedule, group, pipe_name(pipe), pipe);
+}
+
+void events_add_lanes(Timer *timer) {
+    uint32_t other_pipes = other_working_pipes(timer), numbers[CORE_KIND_COUNT] = {0};
+    for (TimedCore *core = timer->cores; core < timer->cores + timer->core_count; core++) {
+        uint32_t number = numbers[core->kind]++;
+        add_lanes(timer, core,
+                  core->kind == CORE_CUBE ? say(timer->arena, "cube core %u", number)
+                                          : say(timer->arena, "vector core %u", number),
+                  other_pipes);
+    }
+    Names *labels = &timer->timing->schedule->labels;
+    timer->scalar_label = names_add(timer->arena, labels, say(timer->arena, "scalar code"));
+    timer->miss_label = names_add(timer->arena, labels, say(timer->arena, "cache miss"));
+}
+
+static uint32_t label_of_slot(Timer *timer, uint32_t slot) {
+    const Program *program = timer->run->program;
+    if (!timer->slot_labels[slot])
+        timer->slot_labels[slot] =
+            1 + names_add(timer->arena, &timer->timing->schedule->labels,
+                          instruction_name(timer->scratch, program->family, &program->code[slot]));
+    return timer->slot_labels[slot] - 1;
+}
+
+static Event event_at(const TimedCore *core, Pipe pipe, EventKind kind, Bound start, int64_t end) {
+    return (Event){(double)start.time,
+                   (double)end,
+                   .cause = start.event,
+                   .address = NONE,
+                   .owner = core->index,
+                   .subject = NONE,
+                   .lane = (uint16_t)core->lanes[pipe],
+                   .kind = kind,
+                   .reason = start.reason};
+}
+
+static uint32_t add_named(TimedCore *core, Event event, const char *label) {
+    Timer *timer = core->timer;
+    event.label = names_add(timer->arena, &timer->timing->schedule->labels, label);
+    return schedule_add(timer->arena, timer->timing->schedule, event);
+}
+
+void events_open_summary(TimedCore *core, Bound start) {
+    core->is_detailed = false;
+    if (core->timer->options->event_budget)
+        core->summary = add_named(core, event_at(core, PIPE_SCALAR, EVENT_SUMMARY, start, start.time),
+                                  say(core->timer->scratch, "totals only"));
+}
+
+static uint32_t add(TimedCore *core, Event event, uint32_t slot) {
+    Timer *timer = core->timer;
+    event.address = (uint32_t)program_address(timer->run->program, slot);
+    return schedule_add(timer->arena, timer->timing->schedule, event);
+}
+
+uint32_t events_add_detail(TimedCore *core, Pipe pipe, EventKind kind, uint32_t position, Bound start,
+                           int64_t end) {
+    if (core->lanes[pipe] == NONE)
+        return start.event;
+    uint32_t slot = core->timer->run->ops.items[core->trace->ops.items[position]].slot;
+    Event event = event_at(core, pipe, kind, start, end);
+    event.label = label_of_slot(core->timer, slot);
+    event.subject = position;
+    return add(core, event, slot);
+}
+
+uint32_t events_open_stretch(TimedCore *core) {
+    Event event = event_at(core, PIPE_SCALAR, EVENT_WORK, core->stretch_cause, core->stretch_cause.time);
+    event.label = core->timer->scalar_label;
+    return core->stretch = add(core, event, MIN(core->stretch_slot, core->timer->run->program->slots - 1));
+}
+
+// Detail ends here for a block that alone has more events than are kept.
+static void check_budget(TimedCore *core) {
+    if (core->timer->timing->schedule->events.count < core->timer->options->event_budget)
+        return;
+    events_open_summary(core, core->stretch_cause);
+    core->timer->is_cut_short = true;
+}
+
+void events_close_stretch(TimedCore *core, int64_t time) {
+    core->times->busy[PIPE_SCALAR] += (double)(time - core->stretch_cause.time);
+    if (core->is_detailed && (core->stretch != NONE || time > core->stretch_cause.time)) {
+        uint32_t stretch = events_stretch(core);
+        core->timer->timing->schedule->events.items[stretch].end = (double)time;
+        core->stretch_cause = (Bound){time, stretch, REASON_IN_ORDER};
+        core->stretch = NONE;
+        core->stretch_slot = core->scalar.slot;
+        check_budget(core);
+    }
+    core->stretch_cause.time = time;
+}
+
+void events_scalar_pause(TimedCore *core, int64_t from, Bound until, uint32_t position) {
+    events_close_stretch(core, from);
+    if (core->is_detailed && position != NONE) {
+        until.event = events_add_detail(core, PIPE_SCALAR, EVENT_SYNC, position, until, until.time);
+        until.reason = REASON_IN_ORDER;
+    } else if (core->is_detailed && until.reason == REASON_CACHE_MISS) {
+        Event event = event_at(core, PIPE_SCALAR, EVENT_STALL, core->stretch_cause, until.time);
+        event.label = core->timer->miss_label;
+        event.reason = event.reason == REASON_CORE_BUSY ? REASON_CORE_BUSY : REASON_CACHE_MISS;
+        until = (Bound){until.time, add(core, event, core->scalar.slot), REASON_IN_ORDER};
+    }
+    core->stretch_cause = until;
+}
+
+static void summarise_pipes(TimedCore *core, int64_t end) {
+    Event summary = core->timer->timing->schedule->events.items[core->summary];
+    core->timer->timing->schedule->events.items[core->summary].end = (double)end;
+    for (Pipe pipe = PIPE_VECTOR; pipe <= PIPE_FIXP; pipe++) {
+        if (core->lanes[pipe] != NONE && (double)core->pipes[pipe].busy_until > summary.start) {
+            summary.lane = (uint16_t)core->lanes[pipe];
+            summary.end = (double)core->pipes[pipe].busy_until;
+            schedule_add(core->timer->arena, core->timer->timing->schedule, summary);
+        }
+    }
+}
+
+uint32_t events_finish_block(TimedCore *core, Bound done, int64_t end) {
+    if (!core->is_detailed) {
+        if (core->summary != NONE)
+            summarise_pipes(core, end);
+        return core->summary;
+    }
+    if (end == done.time)
+        return done.event;
+    Event event = event_at(core, PIPE_SCALAR, EVENT_STALL, done, end);
+    event.reason = REASON_OVERHEAD;
+    return add_named(core, event, say(core->timer->scratch, "core exit"));
+}

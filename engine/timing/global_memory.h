@@ -1,0 +1,30 @@
+// Global memory as all cores share it: an L2 cache in front of main memory, each with one bandwidth.
+// Requests are served first come, first served, so they must be made in order of time.
+//
+// Not modelled: L2's sets and replacement (the oldest data leaves), cache hints, and cores that queue for one
+// address.
+#pragma once
+
+#include "timing/costs.h"
+
+typedef struct {
+    Arena *arena;
+    const Run *run;
+    const Constants *constants;
+    bool starts_warm;
+    double memory_rate, l2_rate; // this launch's share, in bytes a cycle
+    double memory_free, l2_free; // when each has served all that was asked of it
+    uint64_t filled_bytes;       // that have entered L2 so far
+    Map granules_by_number;
+    LIST(struct Granule) granules;
+} GlobalMemory;
+
+GlobalMemory global_memory_new(Arena *arena, const Run *run, const TimingOptions *options);
+
+typedef struct {
+    int64_t lead, finish;
+} Served;
+
+// `pipe_free` is when the pipe's earlier work finishes.
+Served global_memory_serve(GlobalMemory *memory, uint32_t op, const OpCost *cost, int64_t start,
+                           int64_t pipe_free);

@@ -1,0 +1,58 @@
+// A poll is a wait for the write that ends it.
+#include "timing/state.h"
+
+static uint64_t place_key(uint32_t trace, uint32_t position) {
+    return (uint64_t)trace << 32 | position;
+}
+
+void messages_list(Timer *timer) {
+    LIST_EACH (trace, timer->run->traces) {
+        LIST_EACH (handover, trace->handovers) {
+            uint64_t key = place_key(handover->writer, handover->writer_position);
+            if (map_get(&timer->messages_by_place, key) == NONE) {
+                map_put(timer->scratch, &timer->messages_by_place, key, (uint32_t)timer->messages.count);
+                LIST_ADD(timer->scratch, timer->messages, (Token){-1, NONE});
+            }
+        }
+    }
+}
+
+void messages_sent(TimedCore *core, uint32_t position, Token token) {
+    Timer *timer = core->timer;
+    uint32_t index = map_get(&timer->messages_by_place, place_key(core->index, position));
+    if (index != NONE) {
+        timer->messages.items[index] = token;
+        timer_wake_waiters(timer);
+    }
+}
+
+static const Handover *first_handover_from(const Trace *trace, uint32_t position) {
+    size_t low = 0, high = trace->handovers.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (trace->handovers.items[middle].position < position)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return trace->handovers.items + low;
+}
+
+bool messages_await(TimedCore *core, uint32_t position, Bound *bound) {
+    const Trace *trace = core->trace;
+    const Timer *timer = core->timer;
+    if (trace->handovers.count == 0)
+        return true;
+    const Handover *end = trace->handovers.items + trace->handovers.count;
+    for (const Handover *handover = first_handover_from(trace, position);
+         handover < end && handover->position == position; handover++) {
+        Token token = timer->messages.items[map_get(&timer->messages_by_place,
+                                                    place_key(handover->writer, handover->writer_position))];
+        if (token.time < 0) {
+            core->needs_other_core = true;
+            return false;
+        }
+        bound_raise(bound, token.time, token.event, REASON_POLL);
+    }
+    return true;
+}

@@ -1,0 +1,223 @@
+// In-order issue. Scalar instructions run at once; the rest go to their pipe's queue.
+//
+// Not modelled: which pairs of instructions may share a cycle, beyond their dependences and the rule that a
+// load or store is the last of its cycle.
+#include "timing/state.h"
+#include "trace/path.h"
+
+enum { SLOTS_PER_CODE_LINE = 32, SHORTEST_MISS = 48 };
+
+void scalar_start(TimedCore *core, int64_t time) {
+    core->scalar = (Scalar){.now = time,
+                            .hold = time,
+                            .slot = core->trace->entry,
+                            .code_line = NONE,
+                            .instructions_left = core->trace->instructions,
+                            .path = core->trace->path.items};
+    if (!core->has_run && !core->timer->scalar_is_free)
+        scalar_prefetch_code(core, time);
+}
+
+static int64_t taken_branch_cycles(TimedCore *core, const Step *step, uint32_t slot, bool taken) {
+    bool predicted = step->prediction == PREDICT_ALWAYS;
+    if (step->prediction == PREDICT_BY_HISTORY) {
+        uint8_t *counter = &core->predictors[slot % PREDICTORS];
+        predicted = *counter >= 2;
+        *counter = taken ? MIN(*counter + 1, 3) : MAX(*counter - 1, 0);
+    }
+    return predicted == taken ? 1 : step->latency;
+}
+
+// Goes on after a pause that something else caused.
+static void resume(TimedCore *core, Bound until, uint32_t position) {
+    Scalar *scalar = &core->scalar;
+    events_scalar_pause(core, scalar->now, until, position);
+    core->timer->slot_cycles[core->timer->run->ops.items[core->trace->ops.items[position]].slot] +=
+        until.time - scalar->now;
+    scalar->now = scalar->hold = until.time;
+    scalar->issued_now = 0;
+}
+
+static bool await_pipe(const TimedCore *core, Pipe pipe, Bound *until) {
+    const PipeState *state = &core->pipes[pipe];
+    bound_raise(until, state->last_finish, state->last_event, REASON_BARRIER);
+    return state->left == state->entered;
+}
+
+static bool await_all_pipes(TimedCore *core, Bound *until) {
+    for (Pipe pipe = PIPE_VECTOR; pipe <= PIPE_FIXP; pipe++)
+        if (!await_pipe(core, pipe, until))
+            return false;
+    if (!core->timer->scalar_is_free) {
+        bound_raise(until, MAX(core->scalar.loads_done, core->scalar.stores_done), events_stretch(core),
+                    REASON_CACHE_MISS);
+        until->time = MAX(until->time, core->scalar.now + (int64_t)core->timer->constants->all_barrier);
+    }
+    return true;
+}
+
+// Carries out an operation that holds the scalar unit itself. False if it cannot end yet.
+static bool hold_for(TimedCore *core, uint32_t position) {
+    Timer *timer = core->timer;
+    uint32_t index = core->trace->ops.items[position];
+    const OpCost *cost = &timer->costs[index];
+    const Op *op = &timer->run->ops.items[index];
+    Bound until = {core->scalar.now, events_stretch(core), REASON_IN_ORDER};
+    Token token = {0};
+    switch (cost->action) {
+    case ACTION_WAIT:
+        if (!tokens_take(&core->flags[cost->flag], &token))
+            return false;
+        bound_raise(&until, token.time + 1, token.event, REASON_FLAG);
+        break;
+    case ACTION_CROSS_WAIT:
+        core->needs_other_core = !cross_core_wait(&timer->cross_core, core->index,
+                                                  run_instruction(timer->run, op)->operation, op->t, &token);
+        if (core->needs_other_core)
+            return false;
+        bound_raise(&until, token.time, token.event, REASON_CROSS_CORE);
+        break;
+    case ACTION_BARRIER_ALL:
+        if (!await_all_pipes(core, &until))
+            return false;
+        break;
+    case ACTION_NARROW_BARRIER:
+        if (!await_pipe(core, cost->flag, &until))
+            return false;
+        break;
+    default: break;
+    }
+    resume(core, until, position);
+    return true;
+}
+
+// A set by the scalar unit fires when its loads are done, and does not hold it.
+static void set_from_scalar(TimedCore *core, uint32_t index, uint32_t position) {
+    Timer *timer = core->timer;
+    const Op *op = &timer->run->ops.items[index];
+    Bound fired = {MAX(core->scalar.now, core->scalar.loads_done), events_stretch(core), REASON_IN_ORDER};
+    Token token = {fired.time, events_add(core, PIPE_SCALAR, EVENT_SYNC, position, fired, fired.time)};
+    if (timer->costs[index].action == ACTION_SET) {
+        flag_give(core, timer->costs[index].flag, token);
+        return;
+    }
+    token.time += (int64_t)timer->constants->cross_core_delay;
+    cross_core_set(&timer->cross_core, core->index, run_instruction(timer->run, op)->operation, op->t, token);
+    timer_wake_waiters(timer);
+}
+
+// False if the queue is full, and when it will have room is not yet known.
+static bool await_room(TimedCore *core, const PipeState *pipe, Bound *until) {
+    if (pipe->entered < pipe->depth)
+        return true;
+    if (pipe->entered - pipe->left >= pipe->depth &&
+        (pipes_advance(core), pipe->entered - pipe->left >= pipe->depth))
+        return false;
+    const Queued *leaving = &pipe->ring[(pipe->entered - pipe->depth) % QUEUE_RING];
+    bound_raise(until, leaving->start, leaving->freed_by, REASON_QUEUE_FULL);
+    return true;
+}
+
+static bool issue_op(TimedCore *core, int64_t *time) {
+    Scalar *scalar = &core->scalar;
+    uint32_t index = core->trace->ops.items[scalar->position];
+    const OpCost *cost = &core->timer->costs[index];
+    if (cost->pipe != PIPE_SCALAR) {
+        Bound until = {*time, NONE, REASON_NONE};
+        if (!await_room(core, &core->pipes[cost->pipe], &until))
+            return false;
+        if (until.time > *time) {
+            events_scalar_pause(core, *time, until, NONE);
+            *time = until.time;
+        }
+        pipe_enter(core, index, *time);
+    } else if (cost->action == ACTION_SET || cost->action == ACTION_CROSS_SET) {
+        scalar->now = *time;
+        set_from_scalar(core, index, scalar->position);
+    } else {
+        scalar->is_waiting = cost->action != ACTION_NOTHING && cost->action != ACTION_SETTING;
+    }
+    scalar->position++;
+    return true;
+}
+
+static bool issue_access(TimedCore *core, const Step *step, int64_t *time) {
+    Scalar *scalar = &core->scalar;
+    const uint8_t *path = scalar->path;
+    uint32_t number = path_take(&path);
+    if (path_access_kind(number) == ACCESS_OP) {
+        Bound until = {*time, NONE, REASON_NONE};
+        if (!messages_await(core, scalar->position, &until))
+            return false;
+        if (until.time > *time) {
+            events_scalar_pause(core, *time, until, scalar->position);
+            *time = until.time;
+        }
+    }
+    scalar->path = path;
+    int64_t asked = *time;
+    *time = scalar_access(core, step, number, asked);
+    if (*time - asked >= SHORTEST_MISS)
+        events_scalar_pause(core, asked, (Bound){*time, NONE, REASON_CACHE_MISS}, NONE);
+    return true;
+}
+
+static inline int64_t earliest_issue(TimedCore *core, const Step *step, unsigned width) {
+    Scalar *scalar = &core->scalar;
+    if (scalar->slot / SLOTS_PER_CODE_LINE != scalar->code_line) {
+        scalar->code_line = scalar->slot / SLOTS_PER_CODE_LINE;
+        int64_t fetched = scalar_fetch(core, scalar->code_line, scalar->hold);
+        scalar->hold = MAX(scalar->hold, fetched);
+    }
+    int64_t time = MAX(scalar->now + (scalar->issued_now >= width), scalar->hold);
+    for (unsigned i = 0; i < COUNT_OF(step->sources); i++)
+        time = MAX(time, scalar->ready[step->sources[i]]);
+    if (time - scalar->now >= SHORTEST_MISS) {
+        events_scalar_pause(core, scalar->now, (Bound){time, NONE, REASON_CACHE_MISS}, NONE);
+        core->timer->slot_cycles[scalar->slot] += time - scalar->now;
+        scalar->now = time;
+        scalar->issued_now = 0;
+    }
+    return time;
+}
+
+bool scalar_advance(TimedCore *core) {
+    Timer *timer = core->timer;
+    Scalar *scalar = &core->scalar;
+    const uint64_t before = scalar->instructions_left + scalar->is_waiting;
+    const unsigned width = (unsigned)timer->constants->issue_width;
+    const bool is_free = timer->scalar_is_free;
+    for (;;) {
+        if (scalar->is_waiting) {
+            pipes_advance(core);
+            if (!hold_for(core, scalar->position - 1))
+                break;
+            scalar->is_waiting = false;
+        }
+        if (!scalar->instructions_left)
+            break;
+        const uint32_t slot = scalar->slot;
+        const Step *step = &timer->steps[slot];
+        int64_t time = is_free ? scalar->now : earliest_issue(core, step, width);
+        const int64_t last = scalar->now;
+        uint32_t next = slot + step->words;
+        if (step->kind == STEP_SIMPLE) {
+            scalar->ready[step->results[0]] = time + step->latency;
+        } else if (step->kind == STEP_BRANCH) {
+            next = path_jump_target(slot, path_take(&scalar->path));
+            scalar->hold = time + taken_branch_cycles(core, step, slot, next != slot + 1);
+        } else if (step->kind == STEP_ACCESS) {
+            if (!issue_access(core, step, &time))
+                break;
+            scalar->hold = time + 1;
+        } else if (!issue_op(core, &time)) {
+            break;
+        }
+        scalar->issued_now = time > last ? 1 : scalar->issued_now + 1;
+        timer->slot_cycles[slot] += time - last;
+        scalar->now = time;
+        scalar->slot = next;
+        scalar->instructions_left--;
+    }
+    return scalar->instructions_left + scalar->is_waiting != before;
+}

@@ -1,0 +1,64 @@
+#include "timing/state.h"
+#include "trace/path.h"
+
+#include <string.h>
+
+static double latency_of(const Instruction *instruction, const Constants *constants) {
+    Operation operation = instruction->operation;
+    bool is_float = instruction->type == TYPE_F32;
+    switch (operation) {
+    case OP_ADD:
+    case OP_SUB: return is_float ? constants->float_latency : 1;
+    case OP_MUL:
+        return is_float                             ? constants->float_latency
+               : instruction->flags & HAS_IMMEDIATE ? 1
+                                                    : constants->multiply_latency;
+    case OP_MADD: return is_float ? constants->float_latency : constants->multiply_add_latency;
+    case OP_DIV:
+    case OP_REM: return is_float ? constants->float_divide_latency : constants->divide_latency;
+    case OP_SQRT: return constants->square_root_latency;
+    case OP_CMP: return 0; // JUMPC may share its cycle
+    default: return path_is_branch(operation) ? constants->taken_branch : 1;
+    }
+}
+
+// In the simulator's logs a jump by a constant is free near the start of a 16-byte fetch group.
+static Prediction prediction_of(const Instruction *instruction, uint64_t address) {
+    if (instruction->flags & TARGET_IN_REGISTER)
+        return PREDICT_NEVER;
+    if (instruction->operation == OP_JUMP)
+        return address % 8 == 0 ? PREDICT_ALWAYS : PREDICT_NEVER;
+    return instruction->operation == OP_JUMPC ? PREDICT_BY_HISTORY : PREDICT_NEVER;
+}
+
+static void list_registers(uint8_t *list, size_t room, uint64_t registers, uint8_t none) {
+    memset(list, none, room);
+    for (size_t i = 0; registers && i < room; registers &= registers - 1)
+        list[i++] = (uint8_t)__builtin_ctzll(registers);
+}
+
+const Step *steps_of_program(Arena *arena, const Run *run, const Constants *constants) {
+    const Program *program = run->program;
+    const uint64_t condition = (uint64_t)1 << CONDITION_REGISTER;
+    Step *steps = NEW_ARRAY(arena, Step, program->slots);
+    for (uint32_t slot = 0; slot < program->slots; slot++) {
+        if (!run->executions[slot])
+            continue;
+        const Instruction *instruction = &program->code[slot];
+        Operation operation = instruction->operation;
+        Step *step = &steps[slot];
+        bool reads_condition = operation == OP_JUMPC || operation == OP_SEL;
+        list_registers(step->sources, sizeof step->sources,
+                       instruction->reads | (reads_condition ? condition : 0), NO_SOURCE);
+        list_registers(step->results, sizeof step->results,
+                       instruction->writes | (operation == OP_CMP ? condition : 0), NO_RESULT);
+        step->kind = path_is_branch(operation)   ? STEP_BRANCH
+                     : path_is_access(operation) ? STEP_ACCESS
+                     : path_is_op(instruction)   ? STEP_OP
+                                                 : STEP_SIMPLE;
+        step->words = instruction->length / WORD_BYTES;
+        step->latency = (uint32_t)latency_of(instruction, constants);
+        step->prediction = prediction_of(instruction, program_address(program, slot));
+    }
+    return steps;
+}
