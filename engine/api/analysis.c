@@ -31,6 +31,10 @@ static Extensions ordered_extensions(Arena *arena) {
     return extensions;
 }
 
+const char *subject_id(Arena *arena, const Subject *subject) {
+    return format_string(arena, "%s#%s", subject->input->path, subject->name);
+}
+
 Subjects subjects_list(Arena *arena, Inputs inputs) {
     Subjects subjects = {0};
     for (const Source *const *source = SOURCES; *source; source++) {
@@ -39,7 +43,7 @@ Subjects subjects_list(Arena *arena, Inputs inputs) {
         for (size_t i = first; i < subjects.count; i++) {
             Subject *subject = &subjects.items[i];
             subject->source = *source;
-            subject->id = format_string(arena, "%s#%s", subject->input->path, subject->name);
+            subject->id = subject_id(arena, subject);
         }
     }
     return subjects;
@@ -65,12 +69,17 @@ static _Noreturn void fail_for_lack_of_subject(Arena *arena, Inputs inputs) {
          first->path, first->kind);
 }
 
+static const char *kernel_named_by(Arena *arena, const cJSON *setup) {
+    const cJSON *in_launch = json_get(json_get(setup, "launch"), "kernel");
+    return json_string_or(arena, "setup", setup, "kernel", cJSON_GetStringValue(in_launch));
+}
+
 static Subject choose_subject(Arena *arena, Inputs inputs, const cJSON *setup) {
     Subjects subjects = subjects_list(arena, inputs);
     if (subjects.count == 0)
         fail_for_lack_of_subject(arena, inputs);
     const char *id = json_string_or(arena, "setup", setup, "subject", NULL);
-    const char *kernel = id ? NULL : json_string_or(arena, "setup", setup, "kernel", NULL);
+    const char *kernel = id ? NULL : kernel_named_by(arena, setup);
     const Subject *best = NULL;
     for (int pass = 0; pass < 2 && !best; pass++) {
         LIST_EACH (subject, subjects) {

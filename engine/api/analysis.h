@@ -73,6 +73,7 @@ typedef struct {
     const Graph *(*graph)(Arena *arena, Analysis *analysis, const char *name, Strings open);
 } Extension;
 
+const char *subject_id(Arena *arena, const Subject *subject);
 Subjects subjects_list(Arena *arena, Inputs inputs);
 // The analysis lives in a new child of `arena`, and borrows the inputs.
 Analysis *analysis_make(Arena *arena, Inputs inputs, const cJSON *setup);

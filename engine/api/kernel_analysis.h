@@ -10,3 +10,6 @@ const KernelModel *analysis_kernel(const Analysis *analysis);
 static inline const KernelFile *input_kernel_file(const Input *input) {
     return input->parsed;
 }
+
+// Instruction, sizes and addresses of an event that timing_run made from this run.
+void describe_run_event(Arena *arena, const Run *run, const Event *event, EventDetails *details);

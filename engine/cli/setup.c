@@ -1,9 +1,15 @@
 #include "cli/setup.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 const Option SETUP_OPTIONS[] = {
     {"--launch", "FILE", "the kernel's arguments and block count"},
     {"--kernel", "NAME", "which kernel, if the files hold several"},
     {"--chip", "NAME", "such as Ascend910B3"},
+    {"--constants", "SET", "board (the default), simulator, or a JSON file of overrides"},
+    {"--constant", "NAME=VALUE", "override one timing constant; may be repeated"},
+    {"--instruction-limit", "N", "stop a launch after so many instructions"},
     {"--subject", "ID", "what to analyse, by the id that --list prints"},
     {"--setup", "JSON", "any further members of the setup (docs/api.md)"},
     {0},
@@ -12,6 +18,28 @@ const Option SETUP_OPTIONS[] = {
 static void add_launch(Cli *cli, const char *path, Json setup) {
     json_add_copy(setup, "launch", json_parse(cli->arena, path, cli_read_text(cli, path)));
     json_add_string(setup, "launch_name", path);
+}
+
+void cli_add_constants(Cli *cli, Json setup) {
+    const char *set = cli_option(cli, "--constants");
+    Strings overrides = cli_option_values(cli, "--constant");
+    if (!set && !overrides.count)
+        return;
+    Json constants = json_add_object(setup, "constants");
+    if (!set || same_word(set, "board") || same_word(set, "simulator"))
+        json_add_string(constants, "set", set);
+    else
+        JSON_EACH (member, json_parse(cli->arena, set, cli_read_text(cli, set)))
+            json_add_copy(constants, member->string ? member->string : "", member);
+    LIST_EACH (override, overrides) {
+        const char *equals = strchr(*override, '=');
+        char *end = NULL;
+        double value = equals ? strtod(equals + 1, &end) : 0;
+        if (!equals || end == equals + 1 || *end)
+            fail(cli->arena, "--constant takes NAME=NUMBER, not \"%s\"", *override);
+        json_add_number(constants, arena_substring(cli->arena, *override, (size_t)(equals - *override)),
+                        value);
+    }
 }
 
 Json cli_analyze_request(Cli *cli, Strings paths, const char *slot) {
@@ -27,6 +55,8 @@ Json cli_analyze_request(Cli *cli, Strings paths, const char *slot) {
     json_add_string(setup, "kernel", cli_option(cli, "--kernel"));
     json_add_string(setup, "chip", cli_option(cli, "--chip"));
     json_add_string(setup, "subject", cli_option(cli, "--subject"));
+    json_add_string(setup, "instruction_limit", cli_option(cli, "--instruction-limit"));
+    cli_add_constants(cli, setup);
     if (cli_option(cli, "--launch"))
         add_launch(cli, cli_option(cli, "--launch"), setup);
     if (cli_option(cli, "--setup")) {

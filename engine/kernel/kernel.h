@@ -15,6 +15,7 @@ typedef struct {
     TimingOptions options;
     const Timing *timing; // NULL with `run`
     Outcome outcome;      // of execution and timing together
+    Strings assumptions;  // the launch's, and the chip if we chose it
     uint8_t stop_marks;   // what an outcome other than OUTCOME_ENDS may rest on
 } KernelModel;
 
@@ -29,3 +30,11 @@ typedef struct {
 } KernelRequest;
 
 KernelModel *kernel_model(Arena *arena, const KernelFile *file, const KernelRequest *request);
+
+// The functions that can be launched or called as a task, leaving out those that other code only calls.
+typedef LIST(const Kernel *) KernelChoices;
+KernelChoices kernel_choices(Arena *arena, const KernelFile *file);
+// By its symbol, its name in the source, or its tiling key. NULL if there is none.
+const Kernel *kernel_find(Arena *arena, const KernelFile *file, const char *name);
+// Without C++ mangling.
+const char *kernel_title(Arena *arena, const Kernel *kernel);

@@ -1,0 +1,34 @@
+#include "run/launch.h"
+#include "api/inputs.h"
+#include "base/text.h"
+
+#include <string.h>
+
+enum { MOST_LAUNCH_BYTES = 32 << 20 };
+
+static bool has_key(const char *text, const char *quoted_key) {
+    for (const char *at = text; (at = strchr(at, '"')); at++)
+        if (starts_with_word(at, quoted_key))
+            return true;
+    return false;
+}
+
+// Told without parsing, so that a launch with a slip in it gets a message about the slip.
+static const char *recognise(Arena *scratch, const Input *input) {
+    (void)scratch;
+    const char *text = input->text;
+    if (!text || input->bytes.size > MOST_LAUNCH_BYTES || text[strspn(text, " \t\n")] != '{')
+        return NULL;
+    bool has_header =
+        has_key(text, "\"version\"") || has_key(text, "\"kernel\"") || has_key(text, "\"chip\"");
+    bool has_arguments =
+        has_key(text, "\"args\"") && (has_header || has_key(text, "\"buffer\"")) && !has_key(text, "\"ph\"");
+    bool is_short_form = input->bytes.size < 1024 && has_key(text, "\"blocks\"");
+    return has_arguments || is_short_form ? "launch" : NULL;
+}
+
+static const void *read(Arena *arena, const Input *input) {
+    return launch_from_json(arena, input->path, json_parse(arena, input->path, input->text));
+}
+
+const Format launch_format = {.rank = 25, .recognise = recognise, .read = read};

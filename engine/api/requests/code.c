@@ -1,0 +1,49 @@
+// The listing, a range of slots at a time.
+#include "api/kernel_analysis.h"
+#include "api/session.h"
+
+static void add_line(Request *request, const KernelModel *model, uint32_t slot, Json lines) {
+    const Program *program = model->program;
+    const Instruction *instruction = &program->code[slot];
+    uint64_t address = program_address(program, slot);
+    Json line = json_add_object(lines, NULL);
+    json_add_integer(line, "slot", slot);
+    json_add_hex(line, "address", address);
+    json_add_string(line, "word", format_string(request->arena, "0x%08x", instruction->word));
+    Text text = text_new(request->arena);
+    program_print_slot(&text, program, slot);
+    json_add_string(line, "text", text_string(&text));
+    json_add_string(line, "pipe", pipe_name(instruction->pipe));
+    json_add_integer(line, "executions", model->run ? (int64_t)model->run->executions[slot] : 0);
+    json_add_rounded(line, "cycles", model->timing ? model->timing->slot_cycles[slot] : 0, 0);
+    const Function *function = elf_function_at(model->file, address);
+    if (function && function->address == address)
+        json_add_string(line, "function", function->name);
+    if (instruction->operation >= OP_JUMP && instruction->operation <= OP_JUMPCMP &&
+        !(instruction->flags & TARGET_IN_REGISTER))
+        json_add_hex(line, "target", address + (uint64_t)((int64_t)instruction->offset * WORD_BYTES));
+}
+
+static void code(Request *request) {
+    const Analysis *analysis = request_analysis(request, "analysis");
+    const KernelModel *model = analysis_kernel(analysis);
+    if (!model)
+        fail(request->arena, "%s is no kernel, so it has no code", analysis->subject.title);
+    const Program *program = model->program;
+    uint64_t first = json_count_or(request->arena, request->name, request->json, "first", 0, UINT32_MAX);
+    uint64_t count =
+        json_count_or(request->arena, request->name, request->json, "count", program->slots, UINT32_MAX);
+    bool executed_only = json_bool_or(request->arena, request->name, request->json, "executed_only", false);
+    double most_cycles = 0;
+    for (uint32_t slot = 0; model->timing && slot < program->slots; slot++)
+        most_cycles = MAX(most_cycles, model->timing->slot_cycles[slot]);
+    json_add_integer(request->answer, "slots", program->slots);
+    json_add_hex(request->answer, "base", program->base);
+    json_add_rounded(request->answer, "most_cycles", most_cycles, 0);
+    Json lines = json_add_array(request->answer, "lines");
+    for (uint64_t slot = first; slot < MIN(first + count, program->slots); slot++)
+        if (executed_only ? model->run && model->run->executions[slot] : program->code[slot].length)
+            add_line(request, model, (uint32_t)slot, lines);
+}
+
+const RequestType code_requests[] = {{"code", code}, {0}};

@@ -1,0 +1,93 @@
+#include "base/words.h"
+#include "cli/cli.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const char *count_of(Cli *cli, const cJSON *object, const char *key) {
+    return grouped(cli->arena, (uint64_t)cli_number(object, key));
+}
+
+static void print_heading(Cli *cli, const cJSON *report, const cJSON *run) {
+    const cJSON *subject = json_get(report, "subject");
+    printf("%s\n%s\n\n", cli_string(cli, subject, "title"), cli_string(cli, subject, "file"));
+    if (json_get(run, "blocks"))
+        printf("Launch      %s block%s on %s at %g MHz\n", count_of(cli, run, "blocks"),
+               cli_number(run, "blocks") == 1 ? "" : "s", cli_string(cli, run, "chip"),
+               cli_number(run, "mhz"));
+}
+
+static void print_outcome(Cli *cli, const cJSON *run) {
+    if (!json_get(run, "stop_cause"))
+        return;
+    const char *address = cli_string(cli, run, "stop_address"),
+               *rests_on = cli_string(cli, run, "stop_rests_on");
+    cli_print_wrapped("Outcome     ",
+                      format_string(cli->arena, "%s%s%s. %s", cli_string(cli, run, "outcome"),
+                                    *address ? " at " : "", address, cli_string(cli, run, "stop_cause")));
+    if (*rests_on)
+        cli_print_wrapped(
+            "            ",
+            strcmp(rests_on, "assumed") == 0
+                ? "This may come from the assumed arguments, and need not be the kernel's fault."
+                : "This may come from tensor contents, which are taken as zeros.");
+}
+
+static void print_time(Cli *cli, const cJSON *run) {
+    if (!json_get(run, "cycles"))
+        return;
+    printf("Time        %s%s cycles", json_get(run, "is_lower_bound") ? "at least " : "",
+           count_of(cli, run, "cycles"));
+    if (json_get(run, "microseconds"))
+        printf(", %.2f us", cli_number(run, "microseconds"));
+    printf(" (%s%s%s)\n", cli_string(cli, run, "basis"),
+           json_get(run, "stop_cause") ? ", until it stopped" : "",
+           json_first_child(json_get(run, "assumed")) ? ", for the assumed values below" : "");
+    const cJSON *band = json_get(run, "error_band");
+    if (band)
+        cli_print_wrapped("Likely      ",
+                          format_string(cli->arena, "%s to %s cycles. %s", count_of(cli, band, "low_cycles"),
+                                        count_of(cli, band, "high_cycles"), cli_string(cli, band, "reason")));
+    if (json_get(run, "unchecked"))
+        cli_print_wrapped("Error       ", cli_string(cli, run, "unchecked"));
+    if (json_get(run, "bound"))
+        cli_print_wrapped("Limit       ", cli_string(cli, json_get(run, "bound"), "sentence"));
+}
+
+static void print_work(Cli *cli, const cJSON *report, const cJSON *run) {
+    if (json_get(run, "gm_read_bytes"))
+        printf("Work        %s read, %s written, %s multiply-accumulates\n",
+               byte_size(cli->arena, (uint64_t)cli_number(run, "gm_read_bytes")),
+               byte_size(cli->arena, (uint64_t)cli_number(run, "gm_write_bytes")),
+               count_of(cli, run, "macs"));
+    const cJSON *code = json_get(report, "code");
+    if (code)
+        printf("Code        %s instructions, %s unknown; %s executed\n", count_of(cli, code, "instructions"),
+               count_of(cli, code, "unknown"), count_of(cli, run, "instructions"));
+}
+
+static void print_assumptions(Cli *cli, const cJSON *run) {
+    const char *lead = "Assumed     ";
+    JSON_EACH (assumption, json_get(run, "assumed")) {
+        cli_print_wrapped(lead, cli_printable(cli, assumption->valuestring));
+        lead = "            ";
+    }
+    lead = "On data     ";
+    JSON_EACH (branch, json_get(run, "data_branches")) {
+        printf("%sthe branch at %s depends on tensor contents: taken %s of %s times\n", lead,
+               cli_string(cli, branch, "address"), count_of(cli, branch, "taken"),
+               count_of(cli, branch, "executions"));
+        lead = "            ";
+    }
+}
+
+static void print(Cli *cli, const cJSON *report) {
+    const cJSON *run = json_get(report, "run");
+    print_heading(cli, report, run);
+    print_outcome(cli, run);
+    print_time(cli, run);
+    print_work(cli, report, run);
+    print_assumptions(cli, run);
+}
+
+const ReportSection verdict_section = {10, print};

@@ -1,0 +1,12 @@
+// How far a modelled time can be trusted.
+#pragma once
+
+#include "kernel/kernel.h"
+
+typedef struct {
+    double
+        share; // the true time is expected between total / (1 + share) and total * (1 + share); 0 if unknown
+    const char *reason; // where the figure comes from, and what widened it
+} ErrorBand;
+
+ErrorBand kernel_error_band(Arena *arena, const KernelModel *model);

@@ -1,0 +1,156 @@
+#include "kernel/kernel.h"
+
+#include "arguments/complete.h"
+#include "base/failure.h"
+#include "base/limits.h"
+#include "base/words.h"
+#include "run/run.h"
+
+static _Noreturn void fail_on_name(Arena *arena, const KernelFile *file, const char *name,
+                                   KernelChoices choices) {
+    const size_t most_listed = 5;
+    Text names = text_new(arena);
+    for (size_t i = 0; i < MIN(choices.count, most_listed); i++)
+        text_printf(&names, "%s%s", i ? ", " : "", choices.items[i]->name);
+    fail(arena, "%s has no kernel named \"%s\"; it has %s%s", file->name, name, text_string(&names),
+         choices.count > most_listed ? ", ..." : "");
+}
+
+static _Noreturn void fail_on_half(Arena *arena, const KernelFile *file, const Kernel *kernel) {
+    if (kernel->entries[CORE_CUBE] == NONE)
+        fail(arena,
+             "%s holds only the vector half of the mixed kernel %s, which cannot run without its cube half: "
+             "give the linked file that has both",
+             file->name, kernel->name);
+    fail(arena,
+         "%s holds only the cube half of the mixed kernel %s, which cannot run without its vector half: give "
+         "the linked file that has both",
+         file->name, kernel->name);
+}
+
+static const Kernel *choose_kernel(Arena *arena, const KernelFile *file, const char *name) {
+    KernelChoices choices = kernel_choices(arena, file);
+    if (choices.count == 0)
+        fail(arena, "%s has no code: there is no function in it", file->name);
+    const Kernel *kernel = name ? kernel_find(arena, file, name) : choices.items[0];
+    if (!kernel)
+        fail_on_name(arena, file, name, choices);
+    if (kernel->lacks_partner)
+        fail_on_half(arena, file, kernel);
+    return kernel;
+}
+
+static const Chip *choose_chip(Arena *arena, KernelModel *model, const Chip *named) {
+    const KernelFile *file = model->file;
+    // The vendor's plain "Ascend910B" is a first-generation chip, but people mean the A2 family by it.
+    if (named && file->family == FAMILY_A2 && named == chip_find("Ascend910B"))
+        named = NULL;
+    if (named && file->family != FAMILY_UNKNOWN && named->family != file->family)
+        fail(arena, "%s is compiled for the %s, and cannot run on %s", file->name, family_name(file->family),
+             named->name);
+    if (named)
+        return named;
+    const Chip *chip = chip_default(file->family);
+    if (chip)
+        LIST_ADD(arena, model->assumptions,
+                 say(arena, "chip = %s: the file names only the family", chip->name));
+    return chip;
+}
+
+static const char *why_not_run(Arena *arena, const KernelModel *model) {
+    if (!model->chip)
+        return say(arena,
+                   "The file's flags (0x%x) name no chip that we know, so only its container is shown. Name "
+                   "the chip to decode it.",
+                   model->file->flags);
+    Family family = model->chip->family;
+    if (family == FAMILY_310P || family == FAMILY_910A)
+        return say(arena,
+                   "No instruction table is published for the %s: its instruction names are unconfirmed, and "
+                   "it is neither executed nor timed.",
+                   family_name(family));
+    return NULL;
+}
+
+// Some builds leave a half under the kernel's plain name. It gives itself away by signalling the other kind
+// of core.
+static bool talks_to_absent_half(const Kernel *kernel, const Run *run) {
+    if (kernel->meta.size || run->is_one_core_of_many || run_block_cores(run) > 1)
+        return false;
+    bool signals_own_kind = false, needs_other_kind = false;
+    LIST_EACH (op, run->ops) {
+        Operation operation = run_instruction(run, op)->operation;
+        signals_own_kind |= operation == OP_SET_CROSS_CORE && bits(op->t, 5, 4) != 2;
+        needs_other_kind |= operation == OP_SET_CROSS_CORE || operation == OP_WAIT_CROSS_CORE;
+    }
+    return needs_other_kind && !signals_own_kind;
+}
+
+static bool waits_for_other_cores(const Run *run) {
+    LIST_EACH (op, run->ops)
+        if (run_instruction(run, op)->operation == OP_WAIT_CROSS_CORE)
+            return true;
+    return false;
+}
+
+// A wait that hangs comes before whatever execution, which has no clock, met later on that core.
+// But a core that is left waiting for one that stopped is no hang of its own.
+static void settle_outcome(KernelModel *model) {
+    const Run *run = model->run;
+    model->outcome = run->outcome;
+    model->stop_marks = run->stop_marks;
+    LIST_EACH (stuck, model->timing->stuck) {
+        const Trace *trace = &run->traces.items[stuck->trace];
+        bool holds_stopped_core =
+            stuck->trace == run->stop_trace && stuck->pipe == PIPE_SCALAR &&
+            run_instruction(run, &run->ops.items[trace->ops.items[stuck->position]])->operation == OP_BARRIER;
+        if (run->outcome != OUTCOME_ENDS && run->outcome != OUTCOME_DEADLOCK && !holds_stopped_core &&
+            !(stuck->pipe == PIPE_SCALAR && run_block_cores(run) == 1 && !waits_for_other_cores(run)))
+            continue;
+        model->outcome = OUTCOME_DEADLOCK;
+        // The set that never came may lie on a path that was not taken, anywhere in the block.
+        const Trace *block = &run->traces.items[trace->block * run_block_cores(run)];
+        for (const Trace *core = block; core < block + run_block_cores(run); core++)
+            model->stop_marks |= (core->first_after_assumed != NONE ? MARK_ASSUMED : 0) |
+                                 (core->first_after_data != NONE ? MARK_DATA : 0);
+        model->stop_marks |= run->ops.items[trace->ops.items[stuck->position]].shape_marks;
+    }
+}
+
+static void time_run(Arena *arena, KernelModel *model, const KernelRequest *request) {
+    const Launch *launch = model->launch;
+    model->options = (TimingOptions){
+        .constants = constants_for(arena, model->chip, request->constants),
+        .mhz = launch->mhz > 0 ? launch->mhz : model->chip->mhz,
+        .l2_warm = launch->l2_warm,
+        .busy_cores = {launch->busy_cores[CORE_CUBE], launch->busy_cores[CORE_VECTOR]},
+        .event_budget = request->totals_only ? 0 : LIMIT_DETAILED_EVENTS,
+    };
+    model->timing = timing_run(arena, model->run, &model->options);
+    settle_outcome(model);
+}
+
+KernelModel *kernel_model(Arena *arena, const KernelFile *file, const KernelRequest *request) {
+    const Launch *given = request->launch ? request->launch : launch_new(arena);
+    KernelModel *model = NEW(arena, KernelModel);
+    model->file = file;
+    model->launch = given;
+    model->outcome = OUTCOME_UNSUPPORTED;
+    model->kernel = choose_kernel(arena, file, request->kernel ? request->kernel : given->kernel);
+    model->chip = choose_chip(arena, model, request->chip ? request->chip : given->chip);
+    model->program = program_decode(arena, file, model->chip ? model->chip->family : FAMILY_UNKNOWN);
+    model->not_run = why_not_run(arena, model);
+    if (model->not_run)
+        return model;
+    model->launch = arguments_complete(arena, model->program, model->kernel, model->chip, given);
+    LIST_EACH (assumption, model->launch->assumptions)
+        LIST_ADD(arena, model->assumptions, *assumption);
+    model->run = run_launch(arena, model->program, model->kernel, model->chip, model->launch,
+                            &(RunOptions){.instruction_limit = request->instruction_limit});
+    if (talks_to_absent_half(model->kernel, model->run))
+        fail_on_half(arena, file, model->kernel);
+    if (model->run->is_one_core_of_many && waits_for_other_cores(model->run))
+        LIST_ADD(arena, model->assumptions, say(arena, "flags from the task's other cores arrive at once"));
+    time_run(arena, model, request);
+    return model;
+}
