@@ -217,8 +217,8 @@ static bool try_step(Walk *walk, Core *core, unsigned track, uint32_t position, 
     Clock *clock = &walk->tracks[track].clock;
     Step step = {
         {walk->block.first + core->index, position}, op, run_instruction(walk->run, op), track, clock};
-    clock->finished[core->index * CORE_TRACKS] =
-        position; // scalar accesses precede what is issued after them
+    uint32_t *scalar_finished = &clock->finished[core->index * CORE_TRACKS];
+    *scalar_finished = MAX(*scalar_finished, position); // scalar accesses precede what is issued after them
     if (walk->is_stopped || !synchronise(walk, core, &step, releases))
         return false;
     if (track % CORE_TRACKS == 0 && (step.source_count > 0 || step.instruction->operation == OP_BARRIER))
