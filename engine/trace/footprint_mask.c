@@ -93,20 +93,22 @@ static void add_stretch(Footprint *footprint, const StridedOperand *operand, Str
     }
 }
 
-// A mask such as 0x5555... or 0x0f0f..., which is the same in every block that it reaches, is one region.
-static bool add_periodic(Footprint *footprint, const StridedOperand *operand, const Stretch *stretches,
+// A mask such as 0x5555... or 0x000f000f..., whose period divides a block or is whole blocks, is one region.
+static bool add_periodic(Footprint *footprint, StridedOperand operand, const Stretch *stretches,
                          uint32_t count, uint32_t repeats) {
-    uint32_t per_block = BLOCK_BITS / operand->element_bits, period = stretches[1].start - stretches[0].start;
-    if (operand->element_bits < 8 || per_block % period != 0 || count % (per_block / period) != 0 ||
-        stretches[0].end > period)
+    uint32_t per_block = BLOCK_BITS / operand.element_bits, period = stretches[1].start - stretches[0].start;
+    uint32_t in_block = MAX(per_block / period, 1), blocks_apart = MAX(period / per_block, 1);
+    if (operand.element_bits < 8 || period * in_block != per_block * blocks_apart || count % in_block != 0 ||
+        stretches[0].start / per_block != (stretches[in_block - 1].end - 1) / per_block)
         return false;
     for (uint32_t i = 1; i < count; i++)
         if (stretches[i].start != stretches[0].start + i * period ||
             stretches[i].end != stretches[0].end + i * period)
             return false;
-    Region piece = region_repeated(piece_of(operand, stretches[0]), per_block / period,
-                                   period * operand->element_bits / 8);
-    add_blocks(footprint, operand, piece, count / (per_block / period), repeats);
+    Region piece =
+        region_repeated(piece_of(&operand, stretches[0]), in_block, period * operand.element_bits / 8);
+    operand.block_stride *= blocks_apart;
+    add_blocks(footprint, &operand, piece, count / in_block, repeats);
     return true;
 }
 
@@ -116,7 +118,7 @@ void footprint_add_strided(Footprint *footprint, StridedOperand operand, const E
     if (count <= MOST_STRETCHES) {
         for (uint32_t i = 0; i < count; i++)
             add_stretch(footprint, &operand, stretches[i], elements->repeats, true);
-    } else if (!add_periodic(footprint, &operand, stretches, count, elements->repeats)) {
+    } else if (!add_periodic(footprint, operand, stretches, count, elements->repeats)) {
         add_stretch(footprint, &operand, (Stretch){stretches[0].start, stretches[count - 1].end},
                     elements->repeats, false);
     }

@@ -35,10 +35,6 @@ static void copy(const Instruction *instruction, const Op *op, Footprint *footpr
     }
     add_bursts(footprint, source(instruction, op, length), bursts, bits_of(op->m, 47, 32) * BLOCK_BYTES);
     add_bursts(footprint, written, bursts, bits_of(op->m, 63, 48) * unit);
-    if (instruction->type == SPACE_L0C || to == SPACE_L0C)
-        footprint->is_complete = false; // these count in other units
-    if (!footprint->is_complete)
-        footprint_doubt(footprint);
 }
 
 // Xm: bursts [15:4], bytes [36:16], pads [53:48] and [59:54]. Xt: the two gaps, in bytes in GM and blocks in
@@ -130,7 +126,6 @@ static void fill(const Instruction *instruction, const Op *op, Footprint *footpr
 }
 
 void transfer_footprint(const Instruction *instruction, const Op *op, Footprint *footprint) {
-    enum { FIRST_LOAD_3D = 0x63 }; // has other fields than the second version
     switch (instruction->operation) {
     case OP_COPY: copy(instruction, op, footprint); break;
     case OP_COPY_ALIGNED: copy_aligned(instruction, op, footprint); break;
@@ -138,11 +133,7 @@ void transfer_footprint(const Instruction *instruction, const Op *op, Footprint 
     case OP_LOAD_2D: load_2d(instruction, op, 1, bits_of(instruction->word, 5, 5), footprint); break;
     case OP_LOAD_2D_TRANSPOSE: load_2d_transpose(instruction, op, footprint); break;
     case OP_FILL: fill(instruction, op, footprint); break;
-    default:
-        if (instruction->word >> 24 == FIRST_LOAD_3D)
-            footprint->is_complete = false;
-        else
-            load_3d(instruction, op, footprint);
+    default: load_3d(instruction, op, footprint);
     }
 }
 

@@ -23,7 +23,7 @@ static uint32_t element_bytes(const Instruction *instruction) {
     case FORM_GATHER: return word & 8 ? 4 : 2;
     case FORM_COMPARE: return word & 1 ? 4 : 2;
     case FORM_COMPARE_VECTORS:
-    case FORM_COMPARE_SCALAR: return word & 1 || word >> 25 == COMPARE_S32 ? 4 : 2;
+    case FORM_COMPARE_SCALAR: return word & 1 || (word >> 25 == COMPARE_S32 && word & 2) ? 4 : 2;
     case FORM_COMPRESS: return type & 1 ? 2 : 4;
     default: break;
     }

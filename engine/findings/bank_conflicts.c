@@ -1,0 +1,37 @@
+// Vector operands whose blocks fall into the same bank groups of UB.
+#include "findings/rule.h"
+
+static const double LEAST_SHARE = 0.05, LEAST_GAIN = 0.01;
+
+static void finish(Checks *checks, void *state) {
+    (void)state;
+    const Timing *timing = checks->model->timing;
+    Indexes slots = {0};
+    double lost = 0, busy = 0;
+    for (uint32_t slot = 0; slot < checks->run->program->slots; slot++) {
+        lost += timing->slot_conflict_cycles[slot];
+        if (timing->slot_conflict_cycles[slot] > 0)
+            LIST_ADD(checks->scratch, slots, slot);
+    }
+    for (size_t trace = 0; trace < checks->run->traces.count; trace++)
+        busy += timing->traces[trace].busy[PIPE_VECTOR];
+    if (slots.count == 0 || lost < LEAST_SHARE * busy)
+        return;
+    sort_slots(checks, slots, timing->slot_conflict_cycles);
+    Arena *arena = checks->arena;
+    Draft *draft = draft_advice(
+        checks, "bank-conflicts",
+        say(arena, "Bank conflicts in UB take %.0f%% of the vector pipe's time, most of all in %s.",
+            100 * lost / MAX(busy, lost), slot_words(checks, slots.items[0])),
+        say(arena, "Pad each row by 32 bytes so that block strides are odd, and let two sources start 256 "
+                   "bytes apart, "
+                   "modulo 512."));
+    draft_offer(checks, draft, NULL, say(arena, "Without bank conflicts"), LEAST_GAIN);
+    draft_add_edit(checks, draft, (Edit){EDIT_NO_BANK_CONFLICTS, NONE});
+    LIST_EACH (slot, slots) {
+        draft_add_slot(checks, draft, *slot);
+        draft->finding.count += checks->run->executions[*slot];
+    }
+}
+
+const Rule BANK_CONFLICTS_RULE = {.is_advice = true, .finish = finish};

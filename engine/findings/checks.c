@@ -1,0 +1,92 @@
+#include "findings/rule.h"
+
+// Advice stands in the order in which its gains are simulated.
+static const Rule *const RULES[] = {&DEADLOCK_RULE,        &RACE_RULE,
+                                    &BUFFER_OVERFLOW_RULE, &MISALIGNED_RULE,
+                                    &MISSING_BARRIER_RULE, &FLAG_LEFT_SET_RULE,
+                                    &FLAG_REUSED_RULE,     &DOUBLE_BUFFERING_RULE,
+                                    &TRANSFERS_RULE,       &NEEDLESS_SYNC_RULE,
+                                    &SCALAR_BOUND_RULE,    &BANK_CONFLICTS_RULE,
+                                    &IDLE_CORES_RULE,      &UNBALANCED_CORES_RULE,
+                                    &UNCHECKED_RULE};
+
+static uint64_t place_key(Place place) {
+    return (uint64_t)place.trace << 32 | place.position;
+}
+
+// From the places of the drafts to their events, and from their first addresses to the longest event there.
+typedef struct {
+    Map by_place, by_address;
+} Examples;
+
+enum { WANTED = NONE - 1 };
+
+static Examples find_examples(Checks *checks, const Schedule *schedule) {
+    Examples examples = {0};
+    LIST_EACH (draft, checks->drafts) {
+        LIST_EACH (place, (*draft)->places)
+            map_put(checks->scratch, &examples.by_place, place_key(*place), WANTED);
+        if ((*draft)->finding.addresses.count > 0)
+            map_put(checks->scratch, &examples.by_address, (*draft)->finding.addresses.items[0], WANTED);
+    }
+    const Event *events = schedule->events.items;
+    for (uint32_t i = 0; checks->drafts.count > 0 && i < schedule->events.count; i++) {
+        uint64_t key = place_key((Place){events[i].owner, events[i].subject});
+        uint32_t known = map_get(&examples.by_place, key);
+        if (known == WANTED || (known != NONE && events[known].kind == EVENT_STALL))
+            map_put(checks->scratch, &examples.by_place, key, i);
+        known = map_get(&examples.by_address, events[i].address);
+        if (known == WANTED ||
+            (known != NONE && events[i].end - events[i].start > events[known].end - events[known].start))
+            map_put(checks->scratch, &examples.by_address, events[i].address, i);
+    }
+    return examples;
+}
+
+static void add_events(Checks *checks, const Examples *examples, Draft *draft) {
+    Finding *finding = &draft->finding;
+    if (finding->events.count > 0)
+        return;
+    LIST_EACH (place, draft->places) {
+        uint32_t event = map_get(&examples->by_place, place_key(*place));
+        if (event < WANTED)
+            LIST_ADD(checks->arena, finding->events, event);
+    }
+    uint32_t longest =
+        finding->addresses.count ? map_get(&examples->by_address, finding->addresses.items[0]) : NONE;
+    if (finding->events.count == 0 && longest < WANTED)
+        LIST_ADD(checks->arena, finding->events, longest);
+}
+
+static void publish(Checks *checks) {
+    LIST_EACH (draft, checks->drafts)
+        LIST_EACH (slot, (*draft)->slots)
+            LIST_ADD(checks->arena, (*draft)->finding.addresses,
+                     (uint32_t)program_address(checks->run->program, *slot));
+    const Timing *timing = checks->model->timing;
+    Examples examples = timing ? find_examples(checks, timing->schedule) : (Examples){0};
+    LIST_EACH (draft, checks->drafts) {
+        add_events(checks, &examples, *draft);
+        (*draft)->finding.what_if = (*draft)->what_if.id;
+        LIST_ADD(checks->arena, checks->checked->findings, (*draft)->finding);
+        if ((*draft)->what_if.id)
+            LIST_ADD(checks->arena, checks->checked->what_ifs, (*draft)->what_if);
+    }
+}
+
+Checked *check_kernel(Arena *arena, const KernelModel *model, bool is_thorough) {
+    Checked *checked = NEW(arena, Checked);
+    Checks checks = {arena, arena_new(arena), model, model->run, checked, .is_thorough = is_thorough};
+    if (model->run) {
+        checks.blocks = distinct_blocks(checks.scratch, model->run);
+        checks.gives_advice =
+            model->outcome == OUTCOME_ENDS && model->timing && model->timing->schedule->cycles > 0;
+        survey(&checks, RULES, COUNT_OF(RULES));
+        simulate_gains(&checks);
+        publish(&checks);
+    } else {
+        note_unchecked(&checks, say(arena, "Nothing was checked, because the kernel could not be executed."));
+    }
+    arena_free(checks.scratch);
+    return checked;
+}

@@ -1,0 +1,52 @@
+// Runs every rule on a kernel, and simulates what following its advice would gain (docs/findings.md).
+#pragma once
+
+#include "explain/order.h"
+#include "kernel/kernel.h"
+#include "schedule/finding.h"
+
+// By default, what-ifs are timed and waits are tried away until these are used up.
+enum { LIMIT_RETIMED_INSTRUCTIONS = 3000000, LIMIT_TRIAL_OPERATIONS = 2000000, THOROUGH_TRIAL_FACTOR = 100 };
+
+// A change to the kernel whose effect can be timed.
+typedef struct {
+    const char *id;    // the rule's name, and what tells its findings apart
+    const char *title; // such as "With the buffers in UB doubled"
+    Edits edits;
+    bool is_simulated;
+} WhatIf;
+
+typedef LIST(WhatIf) WhatIfs;
+
+// One member of a hang. It waits for the next.
+typedef struct {
+    Stuck stuck;
+    uint32_t address;
+    const char *core, *instruction;
+    const char *reason; // a sentence
+} Waiter;
+
+typedef struct {
+    LIST(Waiter) waiters;
+    bool is_cycle; // the last waits for the first; otherwise, for something that never comes
+} Hang;
+
+typedef struct {
+    Findings findings;
+    WhatIfs what_ifs;
+    Strings unchecked; // a sentence for each thing that could not be checked
+    Hang hang;
+    bool can_do_more; // a thorough check would simulate more gains, or try more waits
+    // For each slot: whether data needs the flag or barrier there, as a sentence; NULL if that is not known.
+    const char **necessity;
+} Checked;
+
+// `is_thorough` lifts the two limits above.
+Checked *check_kernel(Arena *arena, const KernelModel *model, bool is_thorough);
+
+// NULL if no finding offers it.
+const WhatIf *what_if_named(const Checked *checked, const char *id);
+// Whether some kernel could offer it.
+bool what_if_is_possible(const char *id);
+// The launch with `edits` applied. Events are kept only if asked for.
+Timing *time_with_edits(Arena *arena, const KernelModel *model, Edits edits, bool keeps_events);

@@ -1,0 +1,188 @@
+// Two pipes take turns at one buffer: the writer cannot refill it until the reader has used up all that it
+// wrote. The what-if sets each flag that guards such a reuse once at the start, which moves its edge back one
+// iteration.
+#include "findings/flag_balance.h"
+
+enum { LEAST_REUSES = 2, MOST_EXTENTS = 1 << 16 };
+static const double LEAST_GAIN = 0.02;
+
+// The last time that a reading pipe caught up with a writing one.
+typedef struct {
+    uint32_t write, read;
+    bool has_caught_up;
+} Handoff;
+
+typedef struct {
+    Map seen;
+    LIST(Extent) list;
+} Extents;
+
+typedef struct {
+    Extents used, reused;
+    Draft writers;
+    uint64_t reuses, counted_at;
+    uint32_t writer_tracks; // a bit for each
+    Pipe writer, reader;    // of the first reuse
+} Memory;
+
+typedef struct {
+    Memory memories[SPACE_COUNT];
+    bool is_waited_for[FLAG_COUNT];
+    bool feeds[CORE_TRACKS][CORE_TRACKS];
+} KindOfCore;
+
+typedef struct {
+    KindOfCore kinds[CORE_KIND_COUNT];
+    uint32_t last_write[BLOCK_TRACKS];
+    Handoff handoffs[BLOCK_TRACKS][CORE_TRACKS]; // by writer, then reader
+    const Footprint *footprint;
+    uint64_t steps;
+} Buffers;
+
+static KindOfCore *kind_at(const Checks *checks, Buffers *buffers, const Step *step) {
+    return &buffers->kinds[checks->run->traces.items[step->place.trace].kind];
+}
+
+static void add_extent(Checks *checks, Extents *extents, const Region *region) {
+    Extent extent = region_extent(region);
+    uint64_t key = extent.start << 32 ^ extent.end;
+    if (extents->list.count < MOST_EXTENTS && map_get(&extents->seen, key) == NONE) {
+        map_put(checks->scratch, &extents->seen, key, 1);
+        LIST_ADD(checks->scratch, extents->list, extent);
+    }
+}
+
+static int compare_start(const void *a, const void *b) {
+    return COMPARE(((const Extent *)a)->start, ((const Extent *)b)->start);
+}
+
+static uint64_t covered_bytes(Checks *checks, Extents *extents) {
+    uint64_t bytes = 0, reached = 0;
+    LIST_SORT(checks->scratch, extents->list, compare_start);
+    LIST_EACH (extent, extents->list) {
+        bytes += MAX(reached, extent->end) - MAX(reached, extent->start);
+        reached = MAX(reached, extent->end);
+    }
+    return bytes;
+}
+
+static void start_block(Checks *checks, void *state) {
+    (void)checks;
+    Buffers *buffers = state;
+    for (unsigned writer = 0; writer < BLOCK_TRACKS; writer++)
+        for (unsigned reader = 0; reader < CORE_TRACKS; reader++)
+            buffers->handoffs[writer][reader] = (Handoff){0};
+}
+
+static void on_step(Checks *checks, void *state, const Step *step, const Footprint *footprint) {
+    Buffers *buffers = state;
+    KindOfCore *kind = kind_at(checks, buffers, step);
+    buffers->footprint = footprint;
+    buffers->steps++;
+    if (step->instruction->operation == OP_WAIT_FLAG)
+        kind->is_waited_for[flag_index(step->instruction, step->op)] = true;
+    for (const Region *region = footprint->regions; region < footprint->regions + footprint->count;
+         region++) {
+        if (region->writes && region->space != SPACE_GM) {
+            buffers->last_write[step->track] = step->place.position;
+            add_extent(checks, &kind->memories[region->space].used, region);
+        }
+    }
+}
+
+static void count_reuse(Checks *checks, Buffers *buffers, const Step *step, const Dependency *dependency) {
+    Memory *memory = &kind_at(checks, buffers, step)->memories[dependency->space];
+    const Footprint *footprint = buffers->footprint;
+    if (memory->counted_at == buffers->steps)
+        return;
+    memory->counted_at = buffers->steps;
+    if (memory->reuses++ == 0) {
+        memory->writer = track_pipe(step->track);
+        memory->reader = track_pipe(dependency->from_track);
+        draft_add_place(checks, &memory->writers, step->place);
+    }
+    memory->writers.finding.count += checks->block->copies;
+    memory->writer_tracks |= 1U << step->track % CORE_TRACKS;
+    draft_add_slot(checks, &memory->writers, step->op->slot);
+    for (const Region *region = footprint->regions; region < footprint->regions + footprint->count; region++)
+        if (region->writes && region->space == dependency->space)
+            add_extent(checks, &memory->reused, region);
+}
+
+static void on_dependency(Checks *checks, void *state, const Step *step, const Dependency *dependency) {
+    Buffers *buffers = state;
+    unsigned from = dependency->from_track % CORE_TRACKS, to = step->track % CORE_TRACKS;
+    if (dependency->from.trace != step->place.trace || from == to || from == 0 || to == 0)
+        return;
+    if (dependency->hazard == READ_AFTER_WRITE)
+        kind_at(checks, buffers, step)->feeds[from][to] = true;
+    if (dependency->space == SPACE_GM)
+        return;
+    if (dependency->hazard == READ_AFTER_WRITE) {
+        Handoff *handoff = &buffers->handoffs[dependency->from_track][to];
+        uint32_t write = dependency->from.position;
+        if (write > handoff->write || handoff->read == 0)
+            *handoff =
+                (Handoff){write, step->place.position, write == buffers->last_write[dependency->from_track]};
+    } else if (dependency->hazard == WRITE_AFTER_READ) {
+        const Handoff *handoff = &buffers->handoffs[step->track][from];
+        if (handoff->has_caught_up && dependency->from.position > handoff->write && dependency->is_ordered &&
+            step_follows(step, dependency->from_track, handoff->read))
+            count_reuse(checks, buffers, step, dependency);
+    }
+}
+
+// Flags that lead to a writer and carry no data: they only hand buffers back.
+static void preset_reuse_flags(Checks *checks, Draft *draft, const KindOfCore *kind, CoreKind core,
+                               uint32_t writer_tracks) {
+    for (unsigned flag = 0; flag < FLAG_COUNT; flag++) {
+        unsigned from = flag / FLAG_NUMBERS / CORE_TRACKS, to = flag / FLAG_NUMBERS % CORE_TRACKS;
+        if (kind->is_waited_for[flag] && from != 0 && writer_tracks >> to & 1 && !kind->feeds[from][to])
+            draft_add_edit(
+                checks, draft,
+                (Edit){EDIT_PRESET_FLAG, NONE, core, track_pipe(from), track_pipe(to), flag % FLAG_NUMBERS});
+    }
+}
+
+static const char *remedy_for(Checks *checks, Memory *memory, Space space) {
+    Arena *arena = checks->arena;
+    uint64_t doubled = covered_bytes(checks, &memory->used) + covered_bytes(checks, &memory->reused);
+    uint64_t capacity = chip_capacity(checks->run->chip, space);
+    if (doubled <= capacity)
+        return say(
+            arena,
+            "Give each queue two buffers, as in InitBuffer(queue, 2, bytes). They fit: %s of %s in %s.",
+            byte_size(arena, doubled), byte_size(arena, capacity), space_name(space));
+    return say(arena,
+               "Halve the tile, then give each queue two buffers, as in InitBuffer(queue, 2, bytes). At this "
+               "size they "
+               "would overflow %s by %s bytes, so the gain is an upper bound.",
+               space_name(space), grouped(arena, doubled - capacity));
+}
+
+static void report(Checks *checks, KindOfCore *kind, CoreKind core, Space space) {
+    Memory *memory = &kind->memories[space];
+    Draft *draft = draft_advice(
+        checks, "no-double-buffering",
+        say(checks->arena, "%s and %s take turns, because %s of %s is refilled only after it has been read.",
+            pipe_name(memory->writer), pipe_name(memory->reader),
+            byte_size(checks->arena, covered_bytes(checks, &memory->reused)), space_name(space)),
+        remedy_for(checks, memory, space));
+    draft->slots = memory->writers.slots;
+    draft->places = memory->writers.places;
+    draft->finding.count = memory->writers.finding.count;
+    preset_reuse_flags(checks, draft, kind, core, memory->writer_tracks);
+    if (draft->what_if.edits.count > 0)
+        draft_offer(checks, draft, space_name(space),
+                    say(checks->arena, "With double buffering in %s", space_name(space)), LEAST_GAIN);
+}
+
+static void finish(Checks *checks, void *state) {
+    Buffers *buffers = state;
+    for (CoreKind core = 0; core < CORE_KIND_COUNT; core++)
+        for (Space space = SPACE_UB; space <= SPACE_L0C; space++)
+            if (buffers->kinds[core].memories[space].reuses >= LEAST_REUSES)
+                report(checks, &buffers->kinds[core], core, space);
+}
+
+const Rule DOUBLE_BUFFERING_RULE = {sizeof(Buffers), true, start_block, on_step, on_dependency, finish};

@@ -1,0 +1,134 @@
+#include "findings/rule.h"
+
+enum { MOST_SLOTS = 200 };
+
+static const char *doubt_words(Arena *arena, uint8_t marks) {
+    if (marks & MARK_ASSUMED)
+        return say(arena, "This rests on arguments that were assumed; give the real launch to be sure.");
+    if (marks & MARK_DATA)
+        return say(arena, "This rests on tensor contents, which are not known.");
+    return say(arena, "This rests on an instruction whose effect is not known exactly.");
+}
+
+static Draft *draft_new(Checks *checks, Finding finding) {
+    Draft *draft = NEW(checks->scratch, Draft);
+    draft->finding = finding;
+    LIST_ADD(checks->scratch, checks->drafts, draft);
+    return draft;
+}
+
+Draft *draft_warning(Checks *checks, const char *rule, uint8_t marks, const char *message,
+                     const char *remedy) {
+    if (marks)
+        message = format_string(checks->arena, "%s %s", message, doubt_words(checks->arena, marks));
+    return draft_new(checks, (Finding){rule, SEVERITY_WARNING, message, remedy});
+}
+
+Draft *draft_fault(Checks *checks, const char *rule, uint8_t marks, const char *message, const char *remedy) {
+    return marks ? draft_warning(checks, rule, marks, message, remedy)
+                 : draft_new(checks, (Finding){rule, SEVERITY_ERROR, message, remedy});
+}
+
+Draft *draft_advice(Checks *checks, const char *rule, const char *message, const char *remedy) {
+    return draft_new(checks, (Finding){rule, SEVERITY_ADVICE, message, remedy});
+}
+
+void draft_add_slot(Checks *checks, Draft *draft, uint32_t slot) {
+    if (draft->slots.count >= MOST_SLOTS)
+        return;
+    LIST_EACH (listed, draft->slots)
+        if (*listed == slot)
+            return;
+    LIST_ADD(checks->scratch, draft->slots, slot);
+}
+
+void draft_add_place(Checks *checks, Draft *draft, Place place) {
+    LIST_ADD(checks->scratch, draft->places, place);
+    draft_add_slot(checks, draft, place_op(checks->run, place)->slot);
+}
+
+void draft_offer(Checks *checks, Draft *draft, const char *variant, const char *title, double least_gain) {
+    const char *rule = draft->finding.rule;
+    draft->what_if.id = variant ? format_string(checks->arena, "%s:%s", rule, variant) : rule;
+    draft->what_if.title = title;
+    draft->least_gain = least_gain;
+}
+
+void draft_add_edit(Checks *checks, Draft *draft, Edit edit) {
+    LIST_ADD(checks->arena, draft->what_if.edits, edit);
+}
+
+typedef struct {
+    uint32_t slot;
+    double weight;
+} Weighted;
+
+static int compare_heaviest_first(const void *a, const void *b) {
+    return COMPARE(((const Weighted *)b)->weight, ((const Weighted *)a)->weight);
+}
+
+void sort_slots(Checks *checks, Indexes slots, const double *weight_of_slot) {
+    Weighted *weighted = NEW_ARRAY(checks->scratch, Weighted, slots.count);
+    for (size_t i = 0; i < slots.count; i++)
+        weighted[i] = (Weighted){slots.items[i], weight_of_slot[slots.items[i]]};
+    sort_stable(checks->scratch, weighted, slots.count, sizeof *weighted, compare_heaviest_first);
+    for (size_t i = 0; i < slots.count; i++)
+        slots.items[i] = weighted[i].slot;
+}
+
+void note_unchecked(Checks *checks, const char *sentence) {
+    LIST_ADD(checks->arena, checks->checked->unchecked, sentence);
+}
+
+bool tally_count(Checks *checks, Tally *tally, uint32_t group, uint64_t key, uint32_t slot) {
+    uint32_t index = map_get(&tally->by_key, hash_mix(group, key));
+    if (index == NONE && tally->drafts.count >= MOST_TALLIED)
+        index = map_get(&tally->first_of_group, group);
+    if (index == NONE)
+        return false;
+    Draft *draft = tally->drafts.items[index];
+    draft->finding.count += checks->block->copies;
+    draft_add_slot(checks, draft, slot);
+    return true;
+}
+
+void tally_start(Checks *checks, Tally *tally, uint32_t group, uint64_t key, Draft *draft) {
+    map_put(checks->scratch, &tally->by_key, hash_mix(group, key), (uint32_t)tally->drafts.count);
+    if (map_get(&tally->first_of_group, group) == NONE)
+        map_put(checks->scratch, &tally->first_of_group, group, (uint32_t)tally->drafts.count);
+    LIST_ADD(checks->scratch, tally->drafts, draft);
+    draft->finding.count = checks->block->copies;
+}
+
+uint8_t path_marks(const Run *run, Place place) {
+    const Trace *trace = &run->traces.items[place.trace];
+    return (place.position >= trace->first_after_assumed ? MARK_ASSUMED : 0) |
+           (place.position >= trace->first_after_data ? MARK_DATA : 0);
+}
+
+uint8_t place_marks(const Run *run, Place place) {
+    const Op *op = place_op(run, place);
+    return path_marks(run, place) | op->address_marks | op->shape_marks;
+}
+
+const char *slot_words(Checks *checks, uint32_t slot) {
+    const Program *program = checks->run->program;
+    return say(checks->arena, "%s at 0x%x",
+               instruction_name(checks->scratch, program->family, &program->code[slot]),
+               (uint32_t)program_address(program, slot));
+}
+
+const char *ascend_pipe_name(Pipe pipe) {
+    switch (pipe) {
+    case PIPE_SCALAR: return "S";
+    case PIPE_VECTOR: return "V";
+    case PIPE_CUBE: return "M";
+    case PIPE_FIXP: return "FIX";
+    default: return pipe_name(pipe);
+    }
+}
+
+const char *hard_event_name(Checks *checks, Pipe producer, Pipe consumer) {
+    return format_string(checks->scratch, "HardEvent::%s_%s", ascend_pipe_name(producer),
+                         ascend_pipe_name(consumer));
+}

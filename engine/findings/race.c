@@ -1,0 +1,81 @@
+// Two pipes of one core touch the same bytes, one of them writes, and nothing orders them.
+#include "findings/rule.h"
+
+typedef struct {
+    Tally tally;
+    Indexes unsure_slots;
+    Map is_unsure;
+} Races;
+
+static const char *race_words(Checks *checks, const Step *step, const Dependency *dependency) {
+    Arena *arena = checks->arena;
+    const char *later = slot_words(checks, step->op->slot), *later_pipe = pipe_name(track_pipe(step->track));
+    const char *earlier = slot_words(checks, place_op(checks->run, dependency->from)->slot);
+    const char *earlier_pipe = pipe_name(track_pipe(dependency->from_track));
+    const char *size = byte_size(arena, dependency->bytes), *space = space_name(dependency->space);
+    const char *address = run_describe_address(arena, checks->run, dependency->space, dependency->address);
+    if (dependency->hazard == READ_AFTER_WRITE)
+        return say(arena, "%s (%s) may read %s of %s from %s before %s (%s) has written them.", later_pipe,
+                   later, size, space, address, earlier_pipe, earlier);
+    if (dependency->hazard == WRITE_AFTER_READ)
+        return say(arena, "%s (%s) may overwrite %s of %s from %s before %s (%s) has read them.", later_pipe,
+                   later, size, space, address, earlier_pipe, earlier);
+    return say(arena, "%s (%s) and %s (%s) both write %s of %s from %s, in no fixed order.", later_pipe,
+               later, earlier_pipe, earlier, size, space, address);
+}
+
+static bool can_race(const Step *step, const Dependency *dependency, const Op *earlier) {
+    if (dependency->is_ordered || dependency->from_track == step->track ||
+        dependency->from.trace != step->place.trace)
+        return false;
+    if (dependency->space != SPACE_GM)
+        return true;
+    // The scalar unit reaches global memory through its cache, and polls it on purpose.
+    bool is_scalar =
+        track_pipe(step->track) == PIPE_SCALAR || track_pipe(dependency->from_track) == PIPE_SCALAR;
+    bool both_add = dependency->hazard == WRITE_AFTER_WRITE && earlier->modes & step->op->modes & MODE_ATOMIC;
+    return !is_scalar && !both_add;
+}
+
+static void on_dependency(Checks *checks, void *state, const Step *step, const Dependency *dependency) {
+    Races *races = state;
+    const Op *earlier = place_op(checks->run, dependency->from);
+    if (!can_race(step, dependency, earlier))
+        return;
+    uint8_t marks =
+        earlier->address_marks | earlier->shape_marks | step->op->address_marks | step->op->shape_marks;
+    if (!dependency->is_exact || marks & MARK_DATA) {
+        if (map_get(&races->is_unsure, step->op->slot) == NONE)
+            LIST_ADD(checks->scratch, races->unsure_slots, step->op->slot);
+        map_put(checks->scratch, &races->is_unsure, step->op->slot, 1);
+        return;
+    }
+    marks |= checks->order_marks;
+    Pipe producer = track_pipe(dependency->from_track), consumer = track_pipe(step->track);
+    // One missing flag makes many races, so those between the same pipes in one memory are one finding.
+    uint32_t group = (uint32_t)marks << 16 | producer << 12 | consumer << 8 | dependency->space;
+    if (tally_count(checks, &races->tally, group, 0, step->op->slot))
+        return;
+    const char *event = hard_event_name(checks, producer, consumer);
+    Draft *draft =
+        draft_fault(checks, "race", marks, race_words(checks, step, dependency),
+                    say(checks->arena,
+                        "Put SetFlag<%s> after the first access and WaitFlag<%s> before the second, or pass "
+                        "the tensor through a TQue.",
+                        event, event));
+    draft_add_place(checks, draft, step->place);
+    draft_add_place(checks, draft, dependency->from);
+    tally_start(checks, &races->tally, group, 0, draft);
+}
+
+static void finish(Checks *checks, void *state) {
+    const Races *races = state;
+    if (races->unsure_slots.count > 0)
+        note_unchecked(
+            checks, say(checks->arena,
+                        "Whether %s races with another pipe is not known, because the bytes that they touch "
+                        "are not known exactly (such instructions: %zu).",
+                        slot_words(checks, races->unsure_slots.items[0]), races->unsure_slots.count));
+}
+
+const Rule RACE_RULE = {sizeof(Races), .dependency = on_dependency, .finish = finish};

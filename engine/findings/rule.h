@@ -1,0 +1,93 @@
+// What a rule is given, and how it reports. A false alarm costs more than a miss: only `draft_fault` makes
+// errors, and only from what rests on no assumed value, no tensor data and no inexact region.
+#pragma once
+
+#include "base/words.h"
+#include "explain/dependencies.h"
+#include "findings/checks.h"
+
+// With MARK_ASSUMED and MARK_DATA, what a finding may rest on.
+enum { MARK_INEXACT = 4 };
+
+// A finding before its events are looked up and its gain is simulated.
+typedef struct {
+    Finding finding;
+    Indexes slots;
+    LIST(Place) places; // examples; without any, the longest event at the first slot serves
+    WhatIf what_if;
+    double least_gain; // as a share of the launch's time; advice that gains less is left out
+} Draft;
+
+typedef struct {
+    Arena *arena;   // for what is reported
+    Arena *scratch; // freed when all rules have finished
+    const KernelModel *model;
+    const Run *run;
+    Checked *checked;
+    LIST(Draft *) drafts;
+    Blocks blocks;
+    bool is_thorough;
+    bool gives_advice; // the launch ends, and was timed
+    bool saw_all;      // the survey reached every operation of `blocks`
+
+    // During the survey.
+    const Block *block;
+    uint8_t order_marks; // what the order of the block's operations rests on, so far
+} Checks;
+
+// One walk over the distinct blocks serves all rules. Every function is optional.
+typedef struct {
+    size_t state_bytes; // zeroed at the start
+    bool is_advice;
+    void (*start_block)(Checks *checks, void *state);
+    void (*step)(Checks *checks, void *state, const Step *step, const Footprint *footprint);
+    void (*dependency)(Checks *checks, void *state, const Step *step, const Dependency *dependency);
+    void (*finish)(Checks *checks, void *state);
+} Rule;
+
+extern const Rule DEADLOCK_RULE, RACE_RULE, BUFFER_OVERFLOW_RULE, MISALIGNED_RULE, MISSING_BARRIER_RULE,
+    FLAG_LEFT_SET_RULE, FLAG_REUSED_RULE, DOUBLE_BUFFERING_RULE, TRANSFERS_RULE, NEEDLESS_SYNC_RULE,
+    SCALAR_BOUND_RULE, BANK_CONFLICTS_RULE, IDLE_CORES_RULE, UNBALANCED_CORES_RULE, UNCHECKED_RULE;
+
+void survey(Checks *checks, const Rule *const *rules, size_t count);
+
+// An error if `marks` is 0; else a warning that says what it rests on.
+Draft *draft_fault(Checks *checks, const char *rule, uint8_t marks, const char *message, const char *remedy);
+Draft *draft_warning(Checks *checks, const char *rule, uint8_t marks, const char *message,
+                     const char *remedy);
+Draft *draft_advice(Checks *checks, const char *rule, const char *message, const char *remedy);
+void draft_add_slot(Checks *checks, Draft *draft, uint32_t slot);
+// Adds its slot too.
+void draft_add_place(Checks *checks, Draft *draft, Place place);
+// `variant` is NULL for a rule that has one finding at most.
+void draft_offer(Checks *checks, Draft *draft, const char *variant, const char *title, double least_gain);
+void draft_add_edit(Checks *checks, Draft *draft, Edit edit);
+// The heaviest first.
+void sort_slots(Checks *checks, Indexes slots, const double *weight_of_slot);
+void note_unchecked(Checks *checks, const char *sentence);
+
+// Occurrences that share a key make one finding. Past MOST_TALLIED keys, others of a key's group join its
+// first.
+enum { MOST_TALLIED = 8 };
+
+typedef struct {
+    Map by_key, first_of_group;
+    LIST(Draft *) drafts;
+} Tally;
+
+// Counts an occurrence at `slot` in every copy of the block. False if it needs a draft, to be given to
+// tally_start.
+bool tally_count(Checks *checks, Tally *tally, uint32_t group, uint64_t key, uint32_t slot);
+void tally_start(Checks *checks, Tally *tally, uint32_t group, uint64_t key, Draft *draft);
+
+// What the way to a place rests on, and that with what its operands rest on.
+uint8_t path_marks(const Run *run, Place place);
+uint8_t place_marks(const Run *run, Place place);
+
+// "VADD.f16 at 0x1a4"
+const char *slot_words(Checks *checks, uint32_t slot);
+// As Ascend C spells it in PIPE_V or HardEvent::V_MTE3.
+const char *ascend_pipe_name(Pipe pipe);
+const char *hard_event_name(Checks *checks, Pipe producer, Pipe consumer);
+
+void simulate_gains(Checks *checks);

@@ -1,0 +1,53 @@
+// On the core that takes longest, the scalar unit is busier than any pipe.
+#include "findings/rule.h"
+
+enum { LISTED_SLOTS = 8 };
+static const double LEAST_SHARE = 0.5, LEAST_GAIN = 0.2;
+
+static const TraceTimes *longest_trace(const Checks *checks) {
+    const TraceTimes *times = checks->model->timing->traces, *longest = times;
+    for (size_t i = 1; i < checks->run->traces.count; i++)
+        if (times[i].end - times[i].start > longest->end - longest->start)
+            longest = &times[i];
+    return longest;
+}
+
+static void add_costliest_slots(Checks *checks, Draft *draft) {
+    const Program *program = checks->run->program;
+    Indexes slots = {0};
+    for (uint32_t slot = 0; slot < program->slots; slot++)
+        if (checks->run->executions[slot] > 0 && program->code[slot].operation < OP_SET_FLAG)
+            LIST_ADD(checks->scratch, slots, slot);
+    sort_slots(checks, slots, checks->model->timing->slot_cycles);
+    for (size_t i = 0; i < MIN(slots.count, LISTED_SLOTS); i++) {
+        draft_add_slot(checks, draft, slots.items[i]);
+        draft->finding.count += checks->run->executions[slots.items[i]];
+    }
+}
+
+static void finish(Checks *checks, void *state) {
+    (void)state;
+    const TraceTimes *times = longest_trace(checks);
+    double scalar = times->busy[PIPE_SCALAR] + times->busy[PIPE_FLOWCTRL], span = times->end - times->start;
+    if (span <= 0 || scalar < LEAST_SHARE * span)
+        return;
+    for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
+        if (times->busy[pipe] > scalar)
+            return;
+    Arena *arena = checks->arena;
+    Draft *draft = draft_advice(
+        checks, "scalar-bound",
+        say(arena,
+            "The scalar unit is busy for %.0f%% of the slowest core's time, so the pipes wait for "
+            "instructions.",
+            100 * MIN(scalar / span, 1)),
+        say(arena,
+            "Give each instruction more data, replace GetValue and SetValue loops by vector calls, compute "
+            "sizes "
+            "in the host's tiling, and create TPipe outside the kernel class. The gain is an upper bound."));
+    add_costliest_slots(checks, draft);
+    draft_offer(checks, draft, NULL, say(arena, "With scalar work free"), LEAST_GAIN);
+    draft_add_edit(checks, draft, (Edit){EDIT_FREE_SCALAR, NONE});
+}
+
+const Rule SCALAR_BOUND_RULE = {.is_advice = true, .finish = finish};

@@ -1,0 +1,76 @@
+// The one walk over a launch that feeds every rule.
+#include "findings/rule.h"
+
+typedef struct {
+    const Rule *rule;
+    void *state;
+} Running;
+
+typedef struct {
+    Checks *checks;
+    LIST(Running) all, on_step, on_dependency;
+} Survey;
+
+static bool visit_step(void *user, const Step *step, const Footprint *footprint) {
+    Survey *survey = user;
+    Checks *checks = survey->checks;
+    checks->order_marks |= path_marks(checks->run, step->place);
+    if (step->instruction->operation >= OP_SET_FLAG && step->instruction->operation <= OP_WAIT_IN_GROUP)
+        checks->order_marks |= step->op->shape_marks;
+    if (step->instruction->operation == OP_OPAQUE) // it might be a wait that we do not know
+        checks->order_marks |= MARK_INEXACT;
+    LIST_EACH (running, survey->on_step)
+        running->rule->step(checks, running->state, step, footprint);
+    return true;
+}
+
+static void visit_dependency(void *user, const Step *step, const Dependency *dependency) {
+    Survey *survey = user;
+    LIST_EACH (running, survey->on_dependency)
+        running->rule->dependency(survey->checks, running->state, step, dependency);
+}
+
+static void walk_blocks(Survey *survey) {
+    enum { BLOCK_EFFORT = 1000 }; // of setting a walk up
+    Checks *checks = survey->checks;
+    uint64_t effort = DEPENDENCY_EFFORT, blocks_left = 0;
+    DependencyVisitor visitor = {visit_step, visit_dependency, survey, &effort};
+    checks->saw_all = true;
+    LIST_EACH (block, checks->blocks) {
+        effort -= MIN(effort, BLOCK_EFFORT);
+        checks->block = block;
+        checks->order_marks = 0;
+        LIST_EACH (running, survey->all)
+            if (running->rule->start_block && effort > 0)
+                running->rule->start_block(checks, running->state);
+        if (effort == 0 || !dependencies_walk(checks->scratch, checks->run, *block, &visitor))
+            checks->saw_all = false;
+        blocks_left += effort == 0 ? block->copies : 0;
+    }
+    if (blocks_left > 0)
+        note_unchecked(
+            checks,
+            say(checks->arena,
+                "The launch is too large to check in full. Blocks not checked to their end for races, "
+                "overflows and alignment: %s.",
+                grouped(checks->arena, blocks_left)));
+}
+
+void survey(Checks *checks, const Rule *const *rules, size_t count) {
+    Survey survey = {checks};
+    for (size_t i = 0; i < count; i++) {
+        if (rules[i]->is_advice && !checks->gives_advice)
+            continue;
+        Running running = {rules[i], arena_alloc(checks->scratch, 1, rules[i]->state_bytes)};
+        LIST_ADD(checks->scratch, survey.all, running);
+        if (rules[i]->step)
+            LIST_ADD(checks->scratch, survey.on_step, running);
+        if (rules[i]->dependency)
+            LIST_ADD(checks->scratch, survey.on_dependency, running);
+    }
+    report_progress(checks->arena, say(checks->scratch, "Checking"), 0, 0);
+    walk_blocks(&survey);
+    LIST_EACH (running, survey.all)
+        if (running->rule->finish)
+            running->rule->finish(checks, running->state);
+}

@@ -1,0 +1,113 @@
+// Transfers to and from global memory that are too short or badly aligned to reach its bandwidth.
+#include "findings/rule.h"
+
+// The vendor's guide: 512-byte alignment, and the best rate from about 16 KiB a copy. Half of that costs
+// little.
+enum { GOOD_BURST_BYTES = 512, GOOD_TRANSFER_BYTES = 8192, LEAST_SMALL_TRANSFERS = 8 };
+static const double LEAST_GAIN = 0.02;
+
+typedef enum { SHORT_BURSTS, SMALL, UNALIGNED, FLAW_COUNT } Flaw;
+
+// The first flawed execution of an instruction decides its flaw.
+typedef struct {
+    Flaw flaw;
+    OpShape shape;
+    uint64_t address, count;
+} Flawed;
+
+typedef struct {
+    Map by_slot;
+    LIST(Flawed) flawed;
+    Indexes slots[FLAW_COUNT];
+} Transfers;
+
+static Flaw flaw_of(const OpShape *shape, const Region *global) {
+    Region merged = region_merged(*global);
+    bool is_scattered = region_pieces(&merged) > 1;
+    if (shape->bursts > 1 && shape->burst_bytes < GOOD_BURST_BYTES &&
+        (is_scattered || shape->burst_bytes % 32 != 0))
+        return SHORT_BURSTS;
+    if (shape->bytes < GOOD_TRANSFER_BYTES)
+        return SMALL;
+    bool is_aligned =
+        global->base % GOOD_BURST_BYTES == 0 && (!is_scattered || merged.strides[0] % GOOD_BURST_BYTES == 0);
+    return is_aligned ? FLAW_COUNT : UNALIGNED;
+}
+
+static void on_step(Checks *checks, void *state, const Step *step, const Footprint *footprint) {
+    Transfers *transfers = state;
+    const Region *global = footprint->regions, *end = footprint->regions + footprint->count;
+    while (global < end && global->space != SPACE_GM)
+        global++;
+    if (global == end || track_pipe(step->track) == PIPE_SCALAR || step->op->shape_marks & MARK_DATA)
+        return;
+    OpShape shape = op_shape(checks->run->program->family, step->instruction, step->op);
+    Flaw flaw = flaw_of(&shape, global);
+    if (flaw == FLAW_COUNT)
+        return;
+    uint32_t index = map_get(&transfers->by_slot, step->op->slot);
+    if (index == NONE) {
+        index = (uint32_t)transfers->flawed.count;
+        map_put(checks->scratch, &transfers->by_slot, step->op->slot, index);
+        LIST_ADD(checks->scratch, transfers->flawed, (Flawed){flaw, shape, global->base});
+        LIST_ADD(checks->scratch, transfers->slots[flaw], step->op->slot);
+    }
+    transfers->flawed.items[index].count += checks->block->copies;
+}
+
+static Draft *start_draft(Checks *checks, const Flawed *worst, const char *who) {
+    Arena *arena = checks->arena;
+    Draft *draft;
+    if (worst->flaw == SHORT_BURSTS) {
+        draft = draft_advice(
+            checks, "short-bursts",
+            say(arena,
+                "%s moves its data in %u-byte bursts, %s at a time, and each burst has a cost of its own.",
+                who, worst->shape.burst_bytes, grouped(arena, worst->shape.bursts)),
+            say(arena, "Copy whole rows with one long blockLen in DataCopy or DataCopyPad, and rearrange "
+                       "them on chip."));
+        draft_offer(checks, draft, NULL, say(arena, "With short bursts merged"), LEAST_GAIN);
+    } else if (worst->flaw == SMALL) {
+        draft = draft_advice(
+            checks, "small-transfers",
+            say(arena, "%s moves only %s at a time, so the latency of global memory outweighs the data.", who,
+                byte_size(arena, worst->shape.bytes)),
+            say(arena, "Use larger tiles, so that each DataCopy moves 16 KiB or more."));
+        draft_offer(checks, draft, NULL, say(arena, "With small transfers merged"), LEAST_GAIN);
+    } else {
+        draft = draft_advice(
+            checks, "unaligned-transfers",
+            say(arena, "%s has bursts that do not start on a 512-byte boundary of global memory, from %s on.",
+                who, run_describe_address(arena, checks->run, SPACE_GM, worst->address)),
+            say(arena, "Choose tile sizes and row pitches that are multiples of 512 bytes."));
+        draft_offer(checks, draft, NULL, say(arena, "With transfers aligned"), LEAST_GAIN);
+    }
+    return draft;
+}
+
+static const Flawed *flawed_at(const Transfers *transfers, uint32_t slot) {
+    return &transfers->flawed.items[map_get(&transfers->by_slot, slot)];
+}
+
+static void finish(Checks *checks, void *state) {
+    const Transfers *transfers = state;
+    for (Flaw flaw = 0; flaw < FLAW_COUNT; flaw++) {
+        Indexes slots = transfers->slots[flaw];
+        uint64_t count = 0;
+        LIST_EACH (slot, slots)
+            count += flawed_at(transfers, *slot)->count;
+        // A core that makes only a few transfers has none to merge.
+        if (count == 0 || (flaw == SMALL && count < (uint64_t)LEAST_SMALL_TRANSFERS * checks->run->blocks))
+            continue;
+        sort_slots(checks, slots, checks->model->timing->slot_cycles);
+        Draft *draft =
+            start_draft(checks, flawed_at(transfers, slots.items[0]), slot_words(checks, slots.items[0]));
+        draft->finding.count = count;
+        LIST_EACH (slot, slots) {
+            draft_add_slot(checks, draft, *slot);
+            draft_add_edit(checks, draft, (Edit){EDIT_IDEAL_TRANSFER, *slot});
+        }
+    }
+}
+
+const Rule TRANSFERS_RULE = {sizeof(Transfers), true, .step = on_step, .finish = finish};

@@ -1,0 +1,68 @@
+// Lists what the other rules could not see.
+#include "findings/rule.h"
+
+typedef struct {
+    Map seen;
+    uint32_t first, count;
+} Slots;
+
+typedef struct {
+    Slots unknown, from_data;
+    bool touches_global;
+} Blind;
+
+static void add(Checks *checks, Slots *slots, uint32_t slot) {
+    if (map_get(&slots->seen, slot) != NONE)
+        return;
+    map_put(checks->scratch, &slots->seen, slot, 1);
+    if (slots->count++ == 0)
+        slots->first = slot;
+}
+
+static void on_step(Checks *checks, void *state, const Step *step, const Footprint *footprint) {
+    Blind *blind = state;
+    if (!footprint->is_complete)
+        add(checks, &blind->unknown, step->op->slot);
+    if (footprint->count > 0 && (step->op->address_marks | step->op->shape_marks) & MARK_DATA)
+        add(checks, &blind->from_data, step->op->slot);
+    for (uint32_t i = 0; i < footprint->count; i++)
+        blind->touches_global |= footprint->regions[i].space == SPACE_GM;
+}
+
+static void finish(Checks *checks, void *state) {
+    const Blind *blind = state;
+    const Run *run = checks->run;
+    Arena *arena = checks->arena;
+    if (checks->model->outcome != OUTCOME_ENDS)
+        note_unchecked(checks, say(arena, "The kernel does not reach its end, so what follows the stop was "
+                                          "not checked, and there is no advice."));
+    if (checks->model->launch->assumptions.count > 0)
+        note_unchecked(
+            checks,
+            say(arena,
+                "Part of the launch was assumed. The real one may take other paths and use other sizes."));
+    if (run->data_branches.count > 0)
+        note_unchecked(
+            checks,
+            say(arena, "Branches on tensor contents were followed one way only, such as %s (in all: %zu).",
+                slot_words(checks, run->data_branches.items[0].slot), run->data_branches.count));
+    if (blind->unknown.count > 0)
+        note_unchecked(
+            checks,
+            say(arena, "The bytes that some instructions touch are not all known, such as %s (in all: %u).",
+                slot_words(checks, blind->unknown.first), blind->unknown.count));
+    if (blind->from_data.count > 0)
+        note_unchecked(
+            checks,
+            say(arena,
+                "Some instructions take an address or a size from tensor contents, such as %s (in all: %u).",
+                slot_words(checks, blind->from_data.first), blind->from_data.count));
+    if (blind->touches_global)
+        note_unchecked(checks, say(arena, "A launch gives no sizes for buffers in global memory, so accesses "
+                                          "past their ends are not found."));
+    if (blind->touches_global && run->traces.count > 1)
+        note_unchecked(checks,
+                       say(arena, "Races between different cores in global memory are not looked for."));
+}
+
+const Rule UNCHECKED_RULE = {sizeof(Blind), .step = on_step, .finish = finish};

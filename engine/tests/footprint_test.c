@@ -1,0 +1,197 @@
+#include "tests/support/check.h"
+#include "trace/footprint.h"
+
+#include <string.h>
+
+enum { UB_BYTES = 1 << 16 };
+static const uint32_t VADD_F16 = 0x84400000, VADD_F32 = 0x84c00000;
+static const uint64_t ALL = UINT64_MAX;
+
+static uint64_t next_random(uint64_t *state) {
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return *state ^ *state >> 29;
+}
+
+// Such as "r UB 0x20+64 x2*128; w GM 0x0+64", with a question mark after an inexact region.
+static const char *shown(Arena *arena, Family family, Instruction instruction, Op op) {
+    Footprint footprint;
+    op_footprint(family, &instruction, &op, NULL, &footprint);
+    Text text = text_new(arena);
+    for (const Region *region = footprint.regions; region < footprint.regions + footprint.count; region++) {
+        text_printf(&text, "%s%c %s 0x%llx+%llu", text.count ? "; " : "", region->writes ? 'w' : 'r',
+                    space_name(region->space), (unsigned long long)region->base,
+                    (unsigned long long)region->length);
+        for (unsigned i = 0; i < REGION_DIMENSIONS; i++)
+            if (region->counts[i] > 1)
+                text_printf(&text, " x%u*%lld", region->counts[i], (long long)region->strides[i]);
+        text_add(&text, region->is_exact ? "" : "?");
+    }
+    text_add(&text, footprint.is_complete ? "" : "; more");
+    return text_string(&text);
+}
+
+static Instruction transfer(Operation operation, Space from, Space to, uint32_t word) {
+    return (Instruction){.word = word, .operation = operation, .type = from, .variant = to};
+}
+
+static Instruction vector(VectorForm form, uint32_t word) {
+    return (Instruction){.word = word, .operation = OP_VECTOR, .variant = form};
+}
+
+TEST(copies_step_over_their_gaps) {
+    Op op = {.d = 0x100, .n = 0x9000, .m = 3 << 4 | 2 << 16 | 1ULL << 32 | 4ULL << 48};
+    CHECK_STRING(shown(arena, FAMILY_A2, transfer(OP_COPY, SPACE_GM, SPACE_UB, 0), op),
+                 "r GM 0x9000+64 x3*96; w UB 0x100+64 x3*192");
+}
+
+TEST(an_aligned_load_writes_its_padding_and_a_store_does_not_read_it) {
+    Op op = {.m = 2 << 4 | 30 << 16 | 1ULL << 48, .t = 6 | 1ULL << 32};
+    CHECK_STRING(shown(arena, FAMILY_A2, transfer(OP_COPY_ALIGNED, SPACE_GM, SPACE_UB, 2), op),
+                 "r GM 0x0+30 x2*36; w UB 0x0+64 x2*96");
+    CHECK_STRING(shown(arena, FAMILY_A2, transfer(OP_COPY_ALIGNED, SPACE_UB, SPACE_GM, 2), op),
+                 "r UB 0x0+30 x2*224; w GM 0x0+30 x2*31");
+}
+
+TEST(the_950_gives_strides_in_place_of_gaps) {
+    Op op = {.m = 4 << 4 | 100ULL << 25, .t = 400 | 128ULL << 40};
+    CHECK_STRING(shown(arena, FAMILY_A5, transfer(OP_COPY_ALIGNED, SPACE_GM, SPACE_UB, 0x74800000), op),
+                 "r GM 0x0+100 x4*400; w UB 0x0+128 x4*128");
+}
+
+TEST(nd2nz_writes_columns_of_blocks) {
+    Op op = {.m = 1 << 4 | 16 << 16 | 40ULL << 32, .t = 64 | 32 << 16 | 1ULL << 32};
+    CHECK_STRING(shown(arena, FAMILY_A2, transfer(OP_COPY_ND2NZ, SPACE_GM, SPACE_L1, 1), op),
+                 "r GM 0x0+80 x16*128; w L1 0x0+32 x16*32 x3*1024");
+}
+
+TEST(load_2d_can_count_down) {
+    Op op = {.m = 8 | 3 << 16 | 2 << 24};
+    CHECK_STRING(shown(arena, FAMILY_A2, transfer(OP_LOAD_2D, SPACE_L1, SPACE_L0A, 1 << 5), op),
+                 "r L1 0x1000+512 x3*-1024; w L0A 0x0+512 x3*512");
+    Region down = {.base = 0x1000, .length = 512, .counts = {3, 1, 1}, .strides = {-1024}};
+    CHECK_EQUAL(region_extent(&down).start, 0x800);
+    CHECK_EQUAL(region_extent(&down).end, 0x1200);
+}
+
+TEST(load_3d_is_exact_only_for_a_plain_matrix) {
+    Instruction load = transfer(OP_LOAD_3D, SPACE_L1, SPACE_L0A, 0x65400000);
+    Op op = {.m = 32 | 16 << 16 | 16ULL << 32,
+             .t = 1 | 1 << 6 | 1 << 12 | 1 << 20 | 64ULL << 48,
+             .state = {64 | 1 << 16}};
+    CHECK_STRING(shown(arena, FAMILY_A2, load, op), "r L1 0x800+512 x2*2048; w L0A 0x0+1024");
+    op.t += 2 << 12;
+    CHECK_STRING(shown(arena, FAMILY_A2, load, op), "r L1 0x0+8192?; w L0A 0x0+1024?");
+}
+
+TEST(mmad_reads_its_result_unless_it_starts_from_zero) {
+    Instruction mmad = {.operation = OP_MMAD, .type = 3};
+    Op op = {.t = 16 | 48 << 12 | 20 << 24};
+    CHECK_STRING(shown(arena, FAMILY_A2, mmad, op),
+                 "r L0A 0x0+1536; r L0B 0x0+3072; r L0C 0x0+2048; w L0C 0x0+2048");
+    op.t |= 1ULL << 63;
+    CHECK_STRING(shown(arena, FAMILY_A2, mmad, op), "r L0A 0x0+1536; r L0B 0x0+3072; w L0C 0x0+2048");
+}
+
+TEST(fixpipe_reads_only_the_columns_of_a_last_group) {
+    Op op = {.m = 20 << 4 | 16 << 16 | 100ULL << 32, .t = 16 | 1ULL << 34 | 1ULL << 43, .state = {1}};
+    CHECK_STRING(shown(arena, FAMILY_A2, transfer(OP_FIXPIPE, SPACE_L0C, SPACE_GM, 0), op),
+                 "r L0C 0x0+1024; r L0C 0x400+16 x16*64; w GM 0x0+40 x16*200");
+}
+
+TEST(count_mode_ends_in_a_partial_repeat) {
+    Op op = {.d = 0x1000, .t = 1 | 1 << 16 | 8ULL << 32 | 8ULL << 40, .state = {140}, .modes = MODE_COUNT};
+    CHECK_STRING(shown(arena, FAMILY_A2, vector(FORM_DUPLICATE, 0x82800000), op),
+                 "w UB 0x1000+512; w UB 0x1200+32; w UB 0x1220+16");
+}
+
+TEST(a_conversion_uses_half_the_blocks_on_its_narrow_side) {
+    Op op = {.d = 0x1000, .t = 1 | 1 << 16 | 4ULL << 32 | 8ULL << 40 | 2ULL << 56, .state = {ALL, ALL}};
+    CHECK_STRING(shown(arena, FAMILY_A2, vector(FORM_CONVERT, 0x8c000008), op),
+                 "r UB 0x0+512; w UB 0x1000+256");
+}
+
+TEST(a_reduction_writes_one_result_for_each_repeat) {
+    Op op = {.d = 0x1004, .t = 2 | 1 << 16 | 8ULL << 32 | 3ULL << 56, .state = {ALL}};
+    CHECK_STRING(shown(arena, FAMILY_A2, vector(FORM_REDUCE_SUM, 0x82c00380), op),
+                 "r UB 0x0+768; w UB 0x1004+4 x3*8");
+    CHECK_STRING(shown(arena, FAMILY_A2, vector(FORM_REDUCE_SUM, 0x82c00382), op), "r UB 0x0+768");
+}
+
+TEST(what_is_not_established_is_incomplete) {
+    CHECK_STRING(shown(arena, FAMILY_A2, vector(FORM_OTHER, 0), (Op){0}), "; more");
+    CHECK_STRING(shown(arena, FAMILY_A2, (Instruction){.operation = OP_DCCI}, (Op){.m = 64, .t = SPACE_GM}),
+                 "");
+}
+
+static uint64_t random_mask(uint64_t *random, unsigned style) {
+    static const uint64_t PATTERNS[] = {0x5555555555555555, 0x0f0f0f0f0f0f0f0f, 0x00f000f000f000f0, ALL};
+    uint64_t bits = next_random(random);
+    return style == 0 ? bits : style == 1 ? ALL >> bits % 64 << (bits >> 8) % 64 : PATTERNS[style - 2];
+}
+
+// Returns whether every region was exact.
+static bool mark_writes(const Footprint *footprint, uint8_t *bytes) {
+    bool is_exact = true;
+    for (const Region *region = footprint->regions; region < footprint->regions + footprint->count;
+         region++) {
+        for (uint64_t i = 0; region->writes && i < region_pieces(region); i++)
+            memset(bytes + region_piece(region, i), 1, region->length);
+        is_exact = is_exact && region->is_exact;
+    }
+    return is_exact;
+}
+
+TEST(masked_operands_agree_with_element_by_element) {
+    uint8_t *found = NEW_ARRAY(arena, uint8_t, UB_BYTES), *expected = NEW_ARRAY(arena, uint8_t, UB_BYTES);
+    uint64_t random = 1, exact = 0;
+    for (unsigned round = 0; round < 600; round++) {
+        uint64_t size = round % 2 ? 2 : 4, block_stride = next_random(&random) % 4,
+                 repeat_stride = next_random(&random) % 20;
+        uint64_t repeats = next_random(&random) % 5;
+        unsigned style = round / 2 % 6;
+        Op op = {.t = block_stride | repeat_stride << 24 | repeats << 56};
+        op.state[0] = random_mask(&random, style);
+        op.state[1] = random_mask(&random, style);
+        Instruction add = vector(FORM_TWO_SOURCES, size == 2 ? VADD_F16 : VADD_F32);
+        Footprint footprint;
+        op_footprint(FAMILY_A2, &add, &op, NULL, &footprint);
+        memset(found, 0, UB_BYTES);
+        memset(expected, 0, UB_BYTES);
+        bool is_exact = mark_writes(&footprint, found);
+        for (uint64_t repeat = 0; repeat < repeats; repeat++)
+            for (uint64_t at = 0; at < 256; at += size)
+                if (op.state[at / size / 64] >> at / size % 64 & 1)
+                    memset(expected + 32 * (repeat * repeat_stride + at / 32 * block_stride) + at % 32, 1,
+                           size);
+        for (unsigned at = 0; at < 4096; at++)
+            CHECK(is_exact ? found[at] == expected[at] : found[at] >= expected[at]);
+        CHECK(footprint.is_complete && (is_exact || style == 0));
+        exact += is_exact;
+    }
+    CHECK(exact >= 500);
+}
+
+TEST(any_register_values_give_well_formed_regions) {
+    uint64_t random = 2;
+    OpExtra extra = {{UINT32_MAX}};
+    for (unsigned round = 0; round < 30000; round++) {
+        Instruction instruction = {.word = (uint32_t)next_random(&random),
+                                   .operation = OP_COPY + round % (OP_VECTOR - OP_COPY + 1)};
+        instruction.type = next_random(&random) % SPACE_COUNT;
+        instruction.variant =
+            next_random(&random) % (instruction.operation == OP_VECTOR ? FORM_COUNT : SPACE_COUNT);
+        Op op = {.modes = next_random(&random) % 2};
+        uint64_t *values[] = {&op.d, &op.n, &op.m, &op.t, &op.state[0], &op.state[1]};
+        for (size_t i = 0; i < COUNT_OF(values); i++)
+            *values[i] = next_random(&random) % 4 ? next_random(&random) : ALL;
+        Footprint footprint;
+        op_footprint(round % 7 ? FAMILY_A2 : FAMILY_A5, &instruction, &op, &extra, &footprint);
+        for (const Region *region = footprint.regions; region < footprint.regions + footprint.count;
+             region++) {
+            Region merged = region_merged(*region);
+            CHECK(region->length > 0 && region->alignment > 0 && region_pieces(region) > 0);
+            CHECK(region_extent(region).start <= region->base && region_extent(region).end >= region->base);
+            CHECK_EQUAL(region_extent(&merged).end, region_extent(region).end);
+        }
+    }
+}

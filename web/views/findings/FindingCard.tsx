@@ -1,0 +1,90 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { activeTab, Button, type Finding, formatCount, formatCycles, formatPercent, Meter } from '../../kit';
+import { type Report, select, selection, SeverityBadge, t } from '../../kit';
+import { WaitCycle } from './WaitCycle';
+import { applyWhatIfs } from './whatIf';
+
+const LISTED_ADDRESSES = 6;
+
+interface Props {
+  finding: Finding;
+  report: Report;
+}
+
+function Addresses({ finding: { addresses, events }, report }: Props): JSX.Element {
+  const [showsAll, setShowsAll] = useState(false);
+  const listed = showsAll ? addresses : addresses.slice(0, LISTED_ADDRESSES);
+  const show = (address: string, index: number): void => {
+    select({ address, event: index === 0 || events.length === addresses.length ? events[index] : undefined });
+    if (report.code) activeTab.value = 'code';
+  };
+  return (
+    <>
+      {listed.map((address, index) => (
+        <Button key={address} kind="link" class="mono" title={t('Show in the code')} onClick={() => show(address, index)}>
+          {address}
+        </Button>
+      ))}
+      {listed.length < addresses.length && (
+        <Button kind="link" onClick={() => setShowsAll(true)}>{t('{count} more', { count: addresses.length - listed.length })}</Button>
+      )}
+    </>
+  );
+}
+
+function Gain({ finding, report }: Props): JSX.Element | null {
+  const total = report.run?.cycles ?? report.schedules[0]?.cycles;
+  const offered = report.checks?.what_ifs.find(({ id }) => id === finding.what_if);
+  const gain = finding.gain_cycles;
+  if (!gain && !offered) return null;
+  const applied = report.what_if?.ids ?? [];
+  const isApplied = !!offered && applied.includes(offered.id);
+  const toggle = (id: string): void => void applyWhatIfs(isApplied ? applied.filter((other) => other !== id) : [...applied, id]);
+  return (
+    <div class="findings-gain">
+      {gain && total ? (
+        <div title={t('Computed by the timing model')}>
+          <strong>{t('saves {share}', { share: formatPercent(gain / total) })}</strong>
+          <Meter share={gain / total} colour="var(--success)" />
+          <span class="muted small">{t('{cycles}, modelled', { cycles: formatCycles(gain) })}</span>
+        </div>
+      ) : (
+        <div class="muted small">{offered?.is_simulated ? t('no modelled gain') : t('gain not simulated')}</div>
+      )}
+      {offered && (
+        <Button kind={isApplied ? 'primary' : 'plain'} aria-pressed={isApplied} title={offered.title} onClick={() => toggle(offered.id)}>
+          {t('What if?')}
+        </Button>
+      )}
+    </div>
+  );
+}
+
+export function FindingCard({ finding, report }: Props): JSX.Element {
+  const { rule, severity, message, remedy, address, events, count } = finding;
+  const chosen = selection.value;
+  const isChosen = events.length > 0 ? !chosen.schedule && chosen.event === events[0] : !!address && chosen.address === address;
+  const hang = rule === 'deadlock' ? report.checks?.hang : undefined;
+  const choose = (): void => select(address ? { event: events[0], address } : { event: events[0] });
+  return (
+    <li class="findings-card" aria-current={isChosen} data-rule={rule}>
+      <div class="findings-severity"><SeverityBadge severity={severity} /></div>
+      <div class="findings-text">
+        {address || events.length > 0 ? (
+          <button type="button" class="findings-message" onClick={choose}>{message}</button>
+        ) : (
+          <p class="findings-message">{message}</p>
+        )}
+        {hang && <WaitCycle hang={hang} />}
+        {remedy && <p class="muted">{remedy}</p>}
+        <div class="row wrap small">
+          <span class="muted mono">{rule}</span>
+          {count > 1 && <span class="muted" title={t('How often it happens')}>{`× ${formatCount(count)}`}</span>}
+          <Addresses finding={finding} report={report} />
+        </div>
+      </div>
+      <Gain finding={finding} report={report} />
+    </li>
+  );
+}

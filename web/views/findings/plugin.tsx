@@ -1,0 +1,16 @@
+import { type Plugin, t } from '../../kit';
+import { AppliedWhatIf, Findings } from './Findings';
+
+export default {
+  tabs: [
+    {
+      id: 'findings',
+      order: 10,
+      title: () => t('Findings'),
+      applies: (report) => report.findings.length > 0 || !!report.checks,
+      count: (report) => report.findings.length,
+      View: Findings,
+    },
+  ],
+  verdict: [{ order: 10, applies: (report) => !!report.what_if, View: AppliedWhatIf }],
+} satisfies Plugin;
