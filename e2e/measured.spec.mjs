@@ -1,0 +1,56 @@
+import { readFileSync } from 'node:fs';
+import { boardFiles, logPair } from '../engine/tests/support/profiles.mjs';
+import { analyze, corpus, expect, expectAccessible, openFiles, PAGE_URL, shared, skipWithoutCorpus, test } from './support/page.mjs';
+
+const measuredCycles = (page) => page.getByTestId('measured-cycles');
+
+test("a board's tables show each block's pipes, and can be sorted", async ({ page }) => {
+  await openFiles(page, ...boardFiles('board', '<b>add</b>'));
+  await expect(measuredCycles(page)).toHaveText('20,000 cycles');
+  await expect(page.getByRole('region', { name: 'Verdict' })).toContainText('<b>add</b>');
+  await expect(page.getByRole('row', { name: /MTE2/ })).toContainText('15,000');
+  await page.getByRole('row', { name: /block 0/ }).press('Enter');
+  await expect(page.getByRole('row', { name: /MTE2/ })).toContainText('50%');
+  await expectAccessible(page);
+
+  await page.getByLabel('Table to show').selectOption({ label: 'PipeUtilization.csv' });
+  await page.getByRole('button', { name: 'aiv_total_cycles' }).click();
+  await expect(page.getByRole('row').nth(1)).toContainText('20,000');
+  await expectAccessible(page);
+});
+
+test('a pair of logs lists its instructions, and exports a trace that opens again', async ({ page }) => {
+  await openFiles(page, ...logPair('logs'));
+  await page.getByLabel('Table to show').selectOption({ label: 'Instructions' });
+  await page.getByLabel('Filter rows').fill('vadd');
+  await expect(page.getByRole('table', { name: 'Instructions' }).getByRole('row')).toHaveCount(2);
+
+  await page.getByRole('button', { name: 'Export', exact: true }).click();
+  const saved = page.waitForEvent('download');
+  await page.getByRole('group', { name: 'Measured', exact: true }).getByRole('button', { name: 'Chrome trace' }).click();
+  const path = await (await saved).path();
+  expect(JSON.parse(readFileSync(path, 'utf8')).traceEvents.some(({ ph }) => ph === 's')).toBe(true);
+  expect(analyze([path], { builds: ['optimised'] }).measured.cycles).toBe(900);
+});
+
+test("each kind of real file shows the command line's figure", async ({ browser }) => {
+  skipWithoutCorpus();
+  const kinds = [
+    ['sim-catlass-gemv1/dump/core0.veccore0.instr_log.dump', 'sim-catlass-gemv1/dump/core0.veccore0.instr_popped_log.dump'],
+    ['sim-catlass-gemv1/simulator/core5.veccore0/trace.json'],
+    ['sim-catlass-gemv1/simulator/core0.veccore0/core0.veccore0_instr_exe.csv'],
+    ['sim-haclv2-hgemv/dump2trace_core0.json'],
+    ['sim-msopprof-test/dump/91095/core0.veccore0.instr_log.dump'],
+    ['board-wendy-add/PipeUtilization.csv', 'board-wendy-add/OpBasicInfo.csv'],
+    ['board-a5-scatter/op_summary_20260523022610.csv'],
+  ].map((paths) => paths.map((path) => shared('real', path)));
+  for (const files of [...kinds, [corpus('board-hamming-topk/visualize_data.bin')]]) {
+    const fresh = await browser.newPage();
+    await fresh.goto(PAGE_URL);
+    await openFiles(fresh, ...files);
+    await expect(fresh.getByRole('tabpanel').getByRole('row').nth(1)).toBeVisible();
+    const { cycles } = analyze(files, { builds: ['optimised'] }).measured;
+    if (cycles) await expect(measuredCycles(fresh)).toHaveAttribute('data-cycles', String(cycles));
+    await fresh.close();
+  }
+});
