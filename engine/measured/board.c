@@ -62,8 +62,12 @@ static void read_launch_row(const Table *table, size_t row, LaunchFacts *facts) 
 }
 
 void board_read_launch(const Table *table, LaunchFacts *facts) {
-    if (table->kind == TABLE_BASIC_INFO && table_rows(table))
-        read_launch_row(table, 0, facts);
+    for (size_t row = 0; table->kind == TABLE_BASIC_INFO && row < table_rows(table); row++) {
+        if (table_text(table, row, "Op Name")) {
+            read_launch_row(table, row, facts);
+            return;
+        }
+    }
 }
 
 // The columns that tell of one kind of core. Older tables have no prefix, since their chips had one kind.
