@@ -28,6 +28,10 @@ const Row *row_by_number(uint16_t number) {
     return number ? &TABLES[number >> TABLE_SHIFT].rows[number % (1 << TABLE_SHIFT)] : NULL;
 }
 
+CodeContext row_context(uint16_t number) {
+    return TABLES[number >> TABLE_SHIFT].context;
+}
+
 uint16_t row_next(Family family, CodeContext context, uint16_t number) {
     if (number && row_by_number(number + 1)->name)
         return number + 1;

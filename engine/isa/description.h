@@ -78,6 +78,7 @@ typedef enum { CONTEXT_MAIN, CONTEXT_SIMD, CONTEXT_SIMT, CONTEXT_COUNT } CodeCon
 
 // Rows are numbered so that Instruction.row names one whatever the family. 0 is no row.
 const Row *row_by_number(uint16_t number);
+CodeContext row_context(uint16_t number);
 // The row after `number` among those of this family and context; the first after 0, and 0 after the last.
 uint16_t row_next(Family family, CodeContext context, uint16_t number);
 // Whether the row is another chip's, with no table or log to say that it holds on this family.
@@ -144,4 +145,12 @@ static inline uint64_t row_other_bits(const Row *row) {
     for (const Field *const *field = row->fields; *field; field++)
         explained |= field_bits(*field);
     return ~explained & (row_length(row) == 4 ? UINT32_MAX : UINT64_MAX);
+}
+
+// With no operand known, an instruction is written as its name and its whole word.
+static inline bool row_is_opaque(const Row *row) {
+    const Field *const *field = row->fields;
+    while (*field && (*field)->kind == FIELD_SUFFIX)
+        field++;
+    return !*field && (row->operation == OP_OPAQUE || row->operation == OP_IN_FUNCTION);
 }

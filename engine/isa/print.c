@@ -106,9 +106,12 @@ static char *put_instruction(char *out, const Encoded *encoded, uint64_t address
         *out = ']';
         out += (field->traits & CLOSES_BRACKET) != 0;
     }
-    if ((encoded->low ^ row->value) & ~explained)
+    bool is_usual = !((encoded->low ^ row->value) & ~explained);
+    if (row_is_opaque(row) && (!is_usual || row->operation == OP_OPAQUE))
+        out = put_hex(put(put_separator(out, &has_operand), "word="), encoded->low, 8);
+    else if (!is_usual)
         out = put_hex(put(put_separator(out, &has_operand), "other="), encoded->low & ~explained, 1);
-    if (encoded->high)
+    if (encoded->length == 16)
         out = put_hex(put(put_separator(out, &has_operand), "upper="), encoded->high, 1);
     return out;
 }
@@ -124,6 +127,45 @@ void print_field(Text *text, const Field *field, uint64_t word, uint64_t address
 
 void print_hex(Text *text, uint64_t value, unsigned digits) {
     commit(text, put_hex(reserve(text, 0), value, digits));
+}
+
+void print_encoded_bits(Text *text, Encoded encoded) {
+    if (encoded.length < 16) {
+        print_hex(text, encoded.low, 2 * encoded.length);
+        return;
+    }
+    print_hex(text, encoded.high, 16);
+    text_printf(text, "%016llx", (unsigned long long)encoded.low);
+}
+
+static void add_choices(Text *text, const Field *field) {
+    enum { MOST_LISTED = 4 };
+    uint32_t count = 0;
+    for (uint32_t raw = 0; raw < 1U << field_width(field); raw++)
+        count += field->choices[raw] != NULL;
+    text_add(text, count > 1 ? "{" : "");
+    for (uint32_t raw = 0, shown = 0; shown < count && count <= MOST_LISTED; raw++)
+        if (field->choices[raw])
+            text_printf(text, shown++ ? "|%s" : "%s", field->choices[raw]);
+    text_add(text, count > MOST_LISTED ? field->name : "");
+    text_add(text, count > 1 ? "}" : "");
+}
+
+void row_syntax(Text *text, const Row *row) {
+    const char *separator = " ";
+    text_add(text, row->name);
+    for (const Field *const *each = row->fields; *each; each++) {
+        const Field *field = *each;
+        text_add(text, field->kind == FIELD_SUFFIX ? "." : separator);
+        separator = field->kind == FIELD_SUFFIX ? " " : ", ";
+        text_add(text, field->traits & OPENS_BRACKET ? "[" : "");
+        if (field->choices)
+            add_choices(text, field);
+        else
+            text_printf(text, field->kind == FIELD_OPTION ? "%s=N" : "%s", field->name);
+        text_add(text, field->traits & CLOSES_BRACKET ? "]" : "");
+    }
+    text_add(text, row->operation == OP_OPAQUE && row_is_opaque(row) ? " word=N" : "");
 }
 
 const char *instruction_name(Arena *arena, Family family, const Instruction *instruction) {

@@ -17,3 +17,7 @@ void print_instruction(Text *text, const Encoded *encoded, uint64_t address, con
 void print_field(Text *text, const Field *field, uint64_t word, uint64_t address);
 // With 0x, and at least so many digits.
 void print_hex(Text *text, uint64_t value, unsigned digits);
+// How a row is written, such as "ADD.{s64|u64|f32} Xd, Xn, Xm".
+void row_syntax(Text *text, const Row *row);
+// All its bits as one hexadecimal number.
+void print_encoded_bits(Text *text, Encoded encoded);

@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-enum { NOP_WORD = 0x41400000 };
-
 typedef enum { SLOT_ABSENT, SLOT_WAITING, SLOT_DECODED } SlotState;
 
 typedef struct {

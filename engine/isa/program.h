@@ -6,7 +6,9 @@
 #include "elf/elf.h"
 #include "isa/print.h"
 
-enum { WORD_BYTES = 4 };
+enum { WORD_BYTES = 4, NOP_WORD = 0x41400000 };
+
+#define SIMD_FUNCTION_SUFFIX ".vector.thread" // as newer toolchains name the bodies
 
 #define LIMIT_CODE_BYTES (64 * MEBIBYTE) // from the first code section to the end of the last
 

@@ -13,6 +13,7 @@ static const Field TO_TYPE = SUFFIX("to", ROLE_NONE, AT(6, 3), CHOICES(16,
     ELEMENT_TYPES, "s4", "type9", "type10", "type11", "type12", "type13", "type14", "type15"));
 static const Field ROUNDING = SUFFIX("rounding", ROLE_NONE, AT(2, 0), CHOICES(8,
     "even", "away", "floor", "ceiling", "zero", "odd", "mode6", "deq"), REPORTED);
+static const Field RESULT_KIND = SUFFIX("type", ROLE_NONE, AT(23, 22), CHOICES(4, NULL, "type1", "type2"));
 static const Field MIDDLE_XT = X_REGISTER("Xt", ROLE_T, IS_READ, AT(11, 7));
 static const Field MASK_VALUE = X_REGISTER("Xn", ROLE_N, IS_READ, AT(6, 2));
 static const Field HIGH_HALF = OPTION("high", ROLE_VARIANT, AT(7, 7));
@@ -112,8 +113,7 @@ const Row VECTOR_A2_ROWS[] = {
     RARE(0xfe000003, 0x9c000001, "VIOU", DNMT),
     RARE(0xfe000003, 0x9e000000, "VAADD", DNMT),
     RARE(0xfec00003, 0x9e000001, "RPN_COR", DNMT),
-    RARE(0xfec00003, 0x9e400001, "VMULCONV", DNMT),
-    RARE(0xfec00003, 0x9e800001, "VMULCONV", DNMT),
+    RARE(0xfe000003, 0x9e000001, "VMULCONV", &RESULT_KIND, DNMT),
     RARE(0xfe400003, 0x9e400003, "VADDDEQRELU", DNMT),
     OPAQUE(0xffc00007, 0x80000001, "VSCMERGE", PIPE_VECTOR),
     OPAQUE(0xffc00007, 0x80000007, "VCSHUFFLE", PIPE_VECTOR),

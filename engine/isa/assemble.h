@@ -1,0 +1,32 @@
+// From text to a kernel ELF and back (docs/assembly.md).
+#pragma once
+
+#include "base/json.h"
+#include "isa/program.h"
+
+#define LIMIT_ASSEMBLED_BYTES (64 * MEBIBYTE)
+
+// The code that one line of the text became.
+typedef struct {
+    uint32_t line; // from 1
+    uint32_t bytes;
+    uint64_t address;
+} SourceLine;
+
+typedef struct {
+    Bytes elf;
+    const KernelFile *file; // the same, read
+    const char *launch;     // JSON, if the text has `.blocks` or `.arg`; else NULL
+    LIST(SourceLine) lines; // in the text's order
+} Assembly;
+
+// Fails at the first error, with its line and column. `text` has LF line ends (text_decode).
+const Assembly *assemble(Arena *arena, const char *name, const char *text);
+// Whether the text is meant for `assemble`. Looks only at its start.
+bool looks_like_assembly(Arena *scratch, const char *text);
+
+// Text that assembles to the same code, data, functions and meta records.
+void disassemble(Text *text, const Program *program);
+
+// Adds {name, kind, syntax, summary} for each directive, pseudo-instruction and instruction of the family.
+void assembly_help(Family family, Json entries);
