@@ -21,24 +21,36 @@ typedef struct {
 
 enum { WANTED = NONE - 1 };
 
+static void consider_event(Checks *checks, Examples *examples, const Event *events, uint32_t index) {
+    const Event *event = &events[index];
+    uint64_t key = place_key((Place){event->owner, event->subject});
+    uint32_t known = map_get(&examples->by_place, key);
+    if (known == WANTED || (known != NONE && events[known].kind == EVENT_STALL))
+        map_put(checks->scratch, &examples->by_place, key, index);
+    known = map_get(&examples->by_address, event->address);
+    if (known == WANTED ||
+        (known != NONE && event->end - event->start > events[known].end - events[known].start))
+        map_put(checks->scratch, &examples->by_address, event->address, index);
+}
+
 static Examples find_examples(Checks *checks, const Schedule *schedule) {
+    const Program *program = checks->run->program;
     Examples examples = {0};
+    bool *is_wanted = NEW_ARRAY(checks->scratch, bool, program->slots);
     LIST_EACH (draft, checks->drafts) {
-        LIST_EACH (place, (*draft)->places)
+        LIST_EACH (place, (*draft)->places) {
             map_put(checks->scratch, &examples.by_place, place_key(*place), WANTED);
-        if ((*draft)->finding.addresses.count > 0)
+            is_wanted[place_op(checks->run, *place)->slot] = true;
+        }
+        if ((*draft)->slots.count > 0) {
             map_put(checks->scratch, &examples.by_address, (*draft)->finding.addresses.items[0], WANTED);
+            is_wanted[(*draft)->slots.items[0]] = true;
+        }
     }
-    const Event *events = schedule->events.items;
-    for (uint32_t i = 0; checks->drafts.count > 0 && i < schedule->events.count; i++) {
-        uint64_t key = place_key((Place){events[i].owner, events[i].subject});
-        uint32_t known = map_get(&examples.by_place, key);
-        if (known == WANTED || (known != NONE && events[known].kind == EVENT_STALL))
-            map_put(checks->scratch, &examples.by_place, key, i);
-        known = map_get(&examples.by_address, events[i].address);
-        if (known == WANTED ||
-            (known != NONE && events[i].end - events[i].start > events[known].end - events[known].start))
-            map_put(checks->scratch, &examples.by_address, events[i].address, i);
+    for (uint32_t i = 0; i < schedule->events.count; i++) {
+        uint32_t slot = program_slot(program, schedule->events.items[i].address);
+        if (slot != NONE && is_wanted[slot])
+            consider_event(checks, &examples, schedule->events.items, i);
     }
     return examples;
 }

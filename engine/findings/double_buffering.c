@@ -133,21 +133,26 @@ static void on_dependency(Checks *checks, void *state, const Step *step, const D
 }
 
 // Flags that lead to a writer and carry no data: they only hand buffers back.
-static void preset_reuse_flags(Checks *checks, Draft *draft, const KindOfCore *kind, CoreKind core,
-                               uint32_t writer_tracks) {
+static Edits preset_reuse_flags(Checks *checks, const KindOfCore *kind, CoreKind core,
+                                uint32_t writer_tracks) {
+    Edits edits = {0};
     for (unsigned flag = 0; flag < FLAG_COUNT; flag++) {
         unsigned from = flag / FLAG_NUMBERS / CORE_TRACKS, to = flag / FLAG_NUMBERS % CORE_TRACKS;
         if (kind->is_waited_for[flag] && from != 0 && writer_tracks >> to & 1 && !kind->feeds[from][to])
-            draft_add_edit(
-                checks, draft,
+            LIST_ADD(
+                checks->arena, edits,
                 (Edit){EDIT_PRESET_FLAG, NONE, core, track_pipe(from), track_pipe(to), flag % FLAG_NUMBERS});
     }
+    return edits;
+}
+
+static uint64_t doubled_bytes(Checks *checks, Memory *memory) {
+    return covered_bytes(checks, &memory->used) + covered_bytes(checks, &memory->reused);
 }
 
 static const char *remedy_for(Checks *checks, Memory *memory, Space space) {
     Arena *arena = checks->arena;
-    uint64_t doubled = covered_bytes(checks, &memory->used) + covered_bytes(checks, &memory->reused);
-    uint64_t capacity = chip_capacity(checks->run->chip, space);
+    uint64_t doubled = doubled_bytes(checks, memory), capacity = chip_capacity(checks->run->chip, space);
     if (doubled <= capacity)
         return say(
             arena,
@@ -160,29 +165,48 @@ static const char *remedy_for(Checks *checks, Memory *memory, Space space) {
                space_name(space), grouped(arena, doubled - capacity));
 }
 
-static void report(Checks *checks, KindOfCore *kind, CoreKind core, Space space) {
-    Memory *memory = &kind->memories[space];
-    Draft *draft = draft_advice(
-        checks, "no-double-buffering",
-        say(checks->arena, "%s and %s take turns, because %s of %s is refilled only after it has been read.",
-            pipe_name(memory->writer), pipe_name(memory->reader),
-            byte_size(checks->arena, covered_bytes(checks, &memory->reused)), space_name(space)),
-        remedy_for(checks, memory, space));
+static void report(Checks *checks, Memory *memory, Space space, Edits edits) {
+    Arena *arena = checks->arena;
+    Draft *draft =
+        draft_advice(checks, "no-double-buffering",
+                     say(arena,
+                         "%s and %s take turns, because they share single buffers (%s of %s) that can be "
+                         "refilled only once they are read.",
+                         pipe_name(memory->writer), pipe_name(memory->reader),
+                         byte_size(arena, covered_bytes(checks, &memory->reused)), space_name(space)),
+                     remedy_for(checks, memory, space));
     draft->slots = memory->writers.slots;
     draft->places = memory->writers.places;
     draft->finding.count = memory->writers.finding.count;
-    preset_reuse_flags(checks, draft, kind, core, memory->writer_tracks);
-    if (draft->what_if.edits.count > 0)
+    draft->what_if.edits = edits;
+    if (edits.count > 0)
         draft_offer(checks, draft, space_name(space),
-                    say(checks->arena, "With double buffering in %s", space_name(space)), LEAST_GAIN);
+                    say(arena, "With double buffering in %s", space_name(space)), LEAST_GAIN);
+}
+
+// The same flags guard L0A and L0B, so the fuller one speaks for both.
+static void keep_fuller_operand(Checks *checks, Memory *left, Memory *right) {
+    if (left->reuses >= LEAST_REUSES && right->reuses >= LEAST_REUSES)
+        (doubled_bytes(checks, left) >= doubled_bytes(checks, right) ? right : left)->reuses = 0;
+}
+
+static void report_core(Checks *checks, KindOfCore *kind, CoreKind core) {
+    bool has_advice = false;
+    keep_fuller_operand(checks, &kind->memories[SPACE_L0A], &kind->memories[SPACE_L0B]);
+    for (Space space = SPACE_UB; space <= SPACE_L0C; space++) {
+        if (kind->memories[space].reuses < LEAST_REUSES)
+            continue;
+        // With no flags, barriers keep the turns. That has no what-if, and is said once.
+        Edits edits = preset_reuse_flags(checks, kind, core, kind->memories[space].writer_tracks);
+        if (edits.count > 0 || !has_advice)
+            report(checks, &kind->memories[space], space, edits);
+        has_advice = true;
+    }
 }
 
 static void finish(Checks *checks, void *state) {
-    Buffers *buffers = state;
     for (CoreKind core = 0; core < CORE_KIND_COUNT; core++)
-        for (Space space = SPACE_UB; space <= SPACE_L0C; space++)
-            if (buffers->kinds[core].memories[space].reuses >= LEAST_REUSES)
-                report(checks, &buffers->kinds[core], core, space);
+        report_core(checks, &((Buffers *)state)->kinds[core], core);
 }
 
 const Rule DOUBLE_BUFFERING_RULE = {sizeof(Buffers), true, start_block, on_step, on_dependency, finish};

@@ -47,9 +47,9 @@ const WhatIf *what_if_named(const Checked *checked, const char *id) {
 }
 
 bool what_if_is_possible(const char *id) {
-    static const char *const RULES[] = {"no-double-buffering", "short-bursts",     "small-transfers",
-                                        "unaligned-transfers", "needless-barrier", "needless-flag",
-                                        "wide-barrier",        "scalar-bound",     "bank-conflicts"};
+    static const char *const RULES[] = {"no-double-buffering", "short-bursts",  "small-transfers",
+                                        "needless-barrier",    "needless-flag", "wide-barrier",
+                                        "scalar-bound",        "bank-conflicts"};
     for (size_t i = 0; i < COUNT_OF(RULES); i++)
         if (starts_with_word(id, RULES[i]) && strcspn(id, ":") == strlen(RULES[i]))
             return true;

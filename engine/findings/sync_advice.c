@@ -16,15 +16,14 @@ static Draft *needless_barrier(Checks *checks, uint32_t slot, Pipe pipe) {
 
 static Draft *needless_flag(Checks *checks, uint32_t slot, Pipe producer, Pipe consumer) {
     Arena *arena = checks->arena;
-    const char *from = pipe_name(producer), *to = pipe_name(consumer);
     Draft *draft = draft_advice(
         checks, "needless-flag",
-        say(arena, "No data needs %s to wait for %s (%s) in this launch.", to, from,
-            slot_words(checks, slot)),
-        say(arena, "Remove the listed SetFlag and WaitFlag of %s together, unless other shapes need them.",
-            hard_event_name(checks, producer, consumer)));
-    draft_offer(checks, draft, format_string(arena, "%s-%s", from, to),
-                say(arena, "Without the needless flags from %s to %s", from, to), 0);
+        say(arena, "No data needs the wait of %s for %s (%s) in this launch, given its other flags.",
+            pipe_name(consumer), pipe_name(producer), slot_words(checks, slot)),
+        say(arena, "Remove the listed SetFlag and WaitFlag in pairs, unless other shapes need them. Where a "
+                   "TQue makes "
+                   "them, let tensors share a queue, or use a TBuf."));
+    draft_offer(checks, draft, NULL, say(arena, "Without the needless flags"), 0);
     return draft;
 }
 
@@ -51,8 +50,7 @@ static Draft *wide_barrier(Checks *checks, uint32_t slot, const Edit *edit) {
 static uint64_t kind_key(const Instruction *instruction, const Edit *edit) {
     if (edit->kind == EDIT_NARROW_BARRIER)
         return 1U << 16 | edit->producer << 8 | edit->consumer;
-    return instruction->operation == OP_BARRIER ? instruction->pipe
-                                                : 2U << 16 | instruction->type << 8 | instruction->variant;
+    return instruction->operation == OP_BARRIER ? instruction->pipe : PIPE_COUNT;
 }
 
 static Draft *start_draft(Checks *checks, uint32_t slot, const Edit *edit) {

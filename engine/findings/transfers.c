@@ -4,7 +4,7 @@
 // The vendor's guide: 512-byte alignment, and the best rate from about 16 KiB a copy. Half of that costs
 // little.
 enum { GOOD_BURST_BYTES = 512, GOOD_TRANSFER_BYTES = 8192, LEAST_SMALL_TRANSFERS = 8 };
-static const double LEAST_GAIN = 0.02;
+static const double LEAST_GAIN = 0.02, LEAST_UNALIGNED_SHARE = 0.25;
 
 typedef enum { SHORT_BURSTS, SMALL, UNALIGNED, FLAW_COUNT } Flaw;
 
@@ -80,13 +80,27 @@ static Draft *start_draft(Checks *checks, const Flawed *worst, const char *who) 
             say(arena, "%s has bursts that do not start on a 512-byte boundary of global memory, from %s on.",
                 who, run_describe_address(arena, checks->run, SPACE_GM, worst->address)),
             say(arena, "Choose tile sizes and row pitches that are multiples of 512 bytes."));
-        draft_offer(checks, draft, NULL, say(arena, "With transfers aligned"), LEAST_GAIN);
     }
     return draft;
 }
 
 static const Flawed *flawed_at(const Transfers *transfers, uint32_t slot) {
     return &transfers->flawed.items[map_get(&transfers->by_slot, slot)];
+}
+
+// A core that makes only a few transfers has none to merge. The model does not price alignment, so that
+// advice has no gain to show its worth, and is given where those transfers take much of the time.
+static bool matters(const Checks *checks, Flaw flaw, Indexes slots, uint64_t count) {
+    const Timing *timing = checks->model->timing;
+    if (flaw != UNALIGNED)
+        return count >= (flaw == SMALL ? (uint64_t)LEAST_SMALL_TRANSFERS * checks->run->blocks : 1);
+    double cycles = 0, block_cycles = 0;
+    LIST_EACH (slot, slots)
+        cycles += timing->slot_cycles[*slot];
+    for (size_t trace = 0; trace < checks->run->traces.count; trace++)
+        if (checks->run->traces.items[trace].kind == checks->run->traces.items[0].kind)
+            block_cycles += timing->traces[trace].end - timing->traces[trace].start;
+    return count > 0 && cycles >= LEAST_UNALIGNED_SHARE * block_cycles;
 }
 
 static void finish(Checks *checks, void *state) {
@@ -96,8 +110,7 @@ static void finish(Checks *checks, void *state) {
         uint64_t count = 0;
         LIST_EACH (slot, slots)
             count += flawed_at(transfers, *slot)->count;
-        // A core that makes only a few transfers has none to merge.
-        if (count == 0 || (flaw == SMALL && count < (uint64_t)LEAST_SMALL_TRANSFERS * checks->run->blocks))
+        if (!matters(checks, flaw, slots, count))
             continue;
         sort_slots(checks, slots, checks->model->timing->slot_cycles);
         Draft *draft =

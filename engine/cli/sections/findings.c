@@ -17,11 +17,8 @@ static void print_hang(Cli *cli, const cJSON *hang) {
                                           : "|  ",
                cli_string(cli, waiter, "core"), cli_string(cli, waiter, "pipe"),
                cli_string(cli, waiter, "instruction"), cli_string(cli, waiter, "address"));
-        cli_print_wrapped(format_string(cli->arena, "%s%s", INDENT,
-                                        !is_cycle      ? "     "
-                                        : waiter->next ? "|     "
-                                                       : "+---- "),
-                          cli_string(cli, waiter, "reason"));
+        const char *lead = !is_cycle ? "     " : waiter->next ? "|     " : "+---- ";
+        printf("%s%s%s\n", INDENT, lead, cli_string(cli, waiter, "reason"));
     }
 }
 
