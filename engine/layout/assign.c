@@ -1,6 +1,7 @@
 // Gives each node its layer.
 #include "base/map.h"
 #include "layout/layers.h"
+#include "schedule/loop_nest.h"
 
 static void assign_columns(Layers *layers) {
     const Graph *graph = layers->graph;
@@ -26,32 +27,6 @@ static Indexes *list_successors(Arena *arena, const Graph *graph) {
         if (!edge->carried)
             LIST_ADD(arena, successors[edge->from], edge->to);
     return successors;
-}
-
-// Depth first. An edge leads to a node that finished earlier, unless it closes a cycle.
-static Indexes finishing_order(Arena *arena, const Indexes *successors, size_t count) {
-    Indexes order = {0}, stack = {0};
-    bool *seen = NEW_ARRAY(arena, bool, count);
-    uint32_t *taken = NEW_ARRAY(arena, uint32_t, count);
-    for (uint32_t root = 0; root < count; root++) {
-        if (seen[root])
-            continue;
-        seen[root] = true;
-        LIST_ADD(arena, stack, root);
-        while (stack.count) {
-            uint32_t node = LIST_LAST(stack);
-            if (taken[node] == successors[node].count) {
-                LIST_ADD(arena, order, node);
-                stack.count--;
-                continue;
-            }
-            uint32_t next = successors[node].items[taken[node]++];
-            if (!seen[next])
-                LIST_ADD(arena, stack, next);
-            seen[next] = true;
-        }
-    }
-    return order;
 }
 
 // Longest path from the sources. Then a node with more edges out than in moves up to its first successor.

@@ -6,6 +6,10 @@
 
 #include "schedule/schedule.h"
 
+// A node of a graph is marked as critical from this part of the time on. A pipeline's first and last trips
+// put nearly every node on the path for a moment.
+#define CRITICAL_SHARE 0.02
+
 typedef struct {
     uint32_t event;
     double gap;        // before `start`, in which no event of the path ran

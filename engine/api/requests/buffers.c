@@ -1,0 +1,73 @@
+#include "api/kernel_analysis.h"
+#include "api/session.h"
+#include "explain/buffer_map.h"
+
+static void add_cores(const KernelModel *model, Json cores) {
+    for (uint32_t i = 0; i < model->run->traces.count; i++) {
+        const Trace *trace = &model->run->traces.items[i];
+        if (!model->timing->traces[i].has_events || trace->ops.count == 0)
+            continue;
+        Json core = json_add_object(cores, NULL);
+        json_add_integer(core, "core", i);
+        json_add_string(core, "name", trace_name(cores.arena, model->run, trace));
+        json_add_string(core, "kind", trace->kind == CORE_CUBE ? "cube" : "vector");
+    }
+}
+
+static void add_legend(Request *request) {
+    static const char *const KINDS[] = {
+        [PATCH_HELD] = "held", [PATCH_READ] = "read", [PATCH_WRITE] = "write"};
+    Json kinds = json_add_array(request->answer, "kinds");
+    for (size_t kind = 0; kind < COUNT_OF(KINDS); kind++)
+        json_add_string(kinds, NULL, KINDS[kind]);
+    Json memories = json_add_array(request->answer, "memories");
+    for (Space space = 0; space < SPACE_COUNT; space++)
+        json_add_string(memories, NULL, space_name(space));
+    Json pipes = json_add_array(request->answer, "pipes");
+    for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
+        json_add_string(pipes, NULL, pipe_name(pipe));
+}
+
+static void add_patches(Request *request, const BufferMap *map) {
+    size_t count = map->patches.count;
+    uint8_t *kinds = request_add_column(request, "kind", COLUMN_U8, count);
+    uint8_t *memories = request_add_column(request, "memory", COLUMN_U8, count);
+    uint8_t *pipes = request_add_column(request, "pipe", COLUMN_U8, count);
+    uint32_t *events = request_add_column(request, "event", COLUMN_U32, count);
+    uint32_t *lows = request_add_column(request, "low", COLUMN_U32, count);
+    uint32_t *highs = request_add_column(request, "high", COLUMN_U32, count);
+    double *starts = request_add_column(request, "start", COLUMN_F64, count);
+    double *ends = request_add_column(request, "end", COLUMN_F64, count);
+    for (size_t i = 0; i < count; i++) {
+        const Patch *patch = &map->patches.items[i];
+        kinds[i] = patch->kind;
+        memories[i] = patch->space;
+        pipes[i] = patch->pipe;
+        events[i] = patch->event;
+        lows[i] = (uint32_t)patch->low;
+        highs[i] = (uint32_t)patch->high;
+        starts[i] = patch->start;
+        ends[i] = patch->end;
+    }
+}
+
+static void answer_buffer_map(Request *request) {
+    Arena *arena = request->arena;
+    const Analysis *analysis = request_analysis(request, "analysis");
+    const KernelModel *model = analysis_kernel(analysis);
+    if (!model || !model->run || model->run->traces.count == 0)
+        fail(arena, "%s has no buffer map, because it is not a kernel that ran", analysis->subject.title);
+    uint32_t trace =
+        (uint32_t)json_count_or(arena, request->name, request->json, "core", 0, model->run->traces.count - 1);
+    double from = json_number_or(arena, request->name, request->json, "from", 0);
+    BufferMap map = buffer_map(arena, model->run, model->timing->schedule, trace,
+                               MAX(from, model->timing->traces[trace].start));
+    add_cores(model, json_add_array(request->answer, "cores"));
+    json_add_rounded(request->answer, "from", map.start, 2);
+    json_add_rounded(request->answer, "to", map.end, 2);
+    json_add_bool(request->answer, "is_cut", map.is_cut);
+    add_legend(request);
+    add_patches(request, &map);
+}
+
+const RequestType buffers_requests[] = {{"buffer_map", answer_buffer_map}, {0}};

@@ -1,0 +1,193 @@
+#include "explain/outline.h"
+
+#include "base/map.h"
+#include "explain/path_cursor.h"
+
+enum { CALL_DEPTH_MOST = 64, CALL_CHAINS_MOST = 20000 };
+
+typedef struct {
+    uint32_t loop, trip; // `trip` is NONE until this one does work
+    uint32_t trips;
+} ActiveLoop;
+
+// A stretch is a basic block as reached by one chain of calls. They are numbered in order of first execution.
+typedef struct {
+    Arena *arena, *scratch;
+    const Run *run;
+    const Trace *trace;
+    Outline outline;
+    bool *starts_stretch; // by slot
+    Map chains, stretches, sites;
+    Indexes stretch_slots;
+    Indexes calls; // the chain of each call that has not returned
+    LoopNest nest;
+    ActiveLoop active[LOOP_DEPTH_MOST];
+    uint32_t depth;
+} Reading;
+
+static uint64_t pair(uint32_t high, uint32_t low) {
+    return (uint64_t)high << 32 | low;
+}
+
+static PathCursor start_reading(Reading *reading) {
+    reading->calls.count = 0;
+    return path_cursor(reading->run, reading->trace, OUTLINE_INSTRUCTIONS);
+}
+
+static uint32_t current_chain(const Reading *reading) {
+    return reading->calls.count ? LIST_LAST(reading->calls) : NONE;
+}
+
+// Past the limits a call stays in its caller's chain, as recursion must.
+static void follow_call(Reading *reading, const PathCursor *cursor) {
+    Operation operation = cursor->instruction->operation;
+    if (operation == OP_RET && reading->calls.count)
+        reading->calls.count--;
+    if (operation != OP_CALL && operation != OP_CALLR)
+        return;
+    uint32_t chain = current_chain(reading);
+    uint64_t key = pair(chain, cursor->slot);
+    if (map_get(&reading->chains, key) == NONE && reading->calls.count < CALL_DEPTH_MOST &&
+        reading->chains.count < CALL_CHAINS_MOST)
+        map_put(reading->scratch, &reading->chains, key, (uint32_t)reading->chains.count);
+    if (map_get(&reading->chains, key) != NONE)
+        chain = map_get(&reading->chains, key);
+    LIST_ADD(reading->scratch, reading->calls, chain);
+}
+
+static uint32_t stretch_at(Reading *reading, uint32_t slot) {
+    uint64_t key = pair(current_chain(reading), slot);
+    uint32_t stretch = map_get(&reading->stretches, key);
+    if (stretch != NONE)
+        return stretch;
+    map_put(reading->scratch, &reading->stretches, key, (uint32_t)reading->stretch_slots.count);
+    LIST_ADD(reading->scratch, reading->stretch_slots, slot);
+    return (uint32_t)reading->stretch_slots.count - 1;
+}
+
+static void mark_stretches(Reading *reading) {
+    reading->starts_stretch = NEW_ARRAY(reading->scratch, bool, reading->run->program->slots);
+    bool follows_branch = true;
+    for (PathCursor cursor = start_reading(reading); path_step(&cursor);) {
+        reading->starts_stretch[cursor.slot] |= follows_branch;
+        follows_branch = path_is_branch(cursor.instruction->operation);
+    }
+}
+
+static void find_loops(Reading *reading) {
+    LIST(Indexes) successors = {0};
+    Map edges = {0};
+    uint32_t previous = NONE;
+    for (PathCursor cursor = start_reading(reading); path_step(&cursor); follow_call(reading, &cursor)) {
+        if (!reading->starts_stretch[cursor.slot])
+            continue;
+        uint32_t stretch = stretch_at(reading, cursor.slot);
+        if (stretch == successors.count)
+            LIST_ADD(reading->scratch, successors, (Indexes){0});
+        if (previous != NONE && map_get(&edges, pair(previous, stretch)) == NONE) {
+            map_put(reading->scratch, &edges, pair(previous, stretch), 0);
+            LIST_ADD(reading->scratch, successors.items[previous], stretch);
+        }
+        previous = stretch;
+    }
+    reading->nest = loop_nest(reading->scratch, successors.items, successors.count);
+    LIST_EACH (loop, reading->nest.loops)
+        LIST_ADD(reading->arena, reading->outline.loops,
+                 (OutlineLoop){loop->parent, reading->stretch_slots.items[loop->header], NONE, 0, 0});
+}
+
+static void leave_loops(Reading *reading, uint32_t depth) {
+    while (reading->depth > depth) {
+        const ActiveLoop *left = &reading->active[--reading->depth];
+        OutlineLoop *loop = &reading->outline.loops.items[left->loop];
+        if (left->trips)
+            loop->fewest_trips = MIN(loop->fewest_trips, left->trips);
+        loop->most_trips = MAX(loop->most_trips, left->trips);
+    }
+}
+
+static void enter_stretch(Reading *reading, uint32_t stretch) {
+    const NestedLoop *loops = reading->nest.loops.items;
+    uint32_t innermost = reading->nest.loop_of[stretch], kept = innermost;
+    while (kept != NONE &&
+           (loops[kept].depth >= reading->depth || reading->active[loops[kept].depth].loop != kept))
+        kept = loops[kept].parent;
+    leave_loops(reading, kept == NONE ? 0 : loops[kept].depth + 1);
+    if (innermost == NONE)
+        return;
+    for (uint32_t loop = innermost; loop != kept; loop = loops[loop].parent)
+        reading->active[loops[loop].depth] = (ActiveLoop){loop, NONE, 0};
+    reading->depth = loops[innermost].depth + 1;
+    if (loops[innermost].header == stretch)
+        reading->active[loops[innermost].depth].trip = NONE;
+}
+
+static uint32_t current_trip(Reading *reading, Pipe pipe) {
+    uint32_t trip = NONE;
+    for (ActiveLoop *active = reading->active; active < reading->active + reading->depth; active++) {
+        if (active->trip == NONE) {
+            active->trip = (uint32_t)reading->outline.trips.count;
+            LIST_ADD(reading->arena, reading->outline.trips, (Trip){active->loop, trip, active->trips});
+            active->trips++;
+        }
+        reading->outline.loops.items[active->loop].pipes |= 1U << pipe;
+        trip = active->trip;
+    }
+    return trip;
+}
+
+// Flags, barriers and writes of masks and registers only order or prepare work.
+static bool is_work(const Instruction *instruction) {
+    Operation operation = instruction->operation;
+    return (operation >= OP_COPY && operation <= OP_VECTOR) || operation == OP_VECTOR_FUNCTION ||
+           operation == OP_OPAQUE || (path_is_access(operation) && operation != OP_DCCI);
+}
+
+static bool differ_in_size(const Run *run, const Op *a, const Op *b) {
+    OpShape first = op_shape(run->program->family, run_instruction(run, a), a);
+    OpShape second = op_shape(run->program->family, run_instruction(run, b), b);
+    return first.bytes != second.bytes || first.repeats != second.repeats || first.m != second.m ||
+           first.k != second.k || first.n != second.n;
+}
+
+static Occurrence occurrence_of(Reading *reading, const PathCursor *cursor, const Op *op) {
+    if (!is_work(cursor->instruction))
+        return (Occurrence){NONE, NONE};
+    Outline *outline = &reading->outline;
+    uint64_t key = pair(current_chain(reading), cursor->slot);
+    uint32_t index = map_get(&reading->sites, key);
+    if (index == NONE) {
+        index = (uint32_t)outline->sites.count;
+        map_put(reading->scratch, &reading->sites, key, index);
+        uint32_t loop = reading->depth ? reading->active[reading->depth - 1].loop : NONE;
+        LIST_ADD(reading->arena, outline->sites, (Site){op, cursor->instruction->pipe, loop});
+    }
+    Site *site = &outline->sites.items[index];
+    site->varies = site->varies || (op != site->first_op && differ_in_size(reading->run, op, site->first_op));
+    return (Occurrence){index, current_trip(reading, site->pipe)};
+}
+
+static void place_operations(Reading *reading) {
+    Outline *outline = &reading->outline;
+    const Indexes *ops = &reading->trace->ops;
+    for (PathCursor cursor = start_reading(reading); path_step(&cursor); follow_call(reading, &cursor)) {
+        if (reading->starts_stretch[cursor.slot])
+            enter_stretch(reading, stretch_at(reading, cursor.slot));
+        if (!cursor.is_op || outline->occurrences.count == ops->count)
+            continue;
+        const Op *op = &reading->run->ops.items[ops->items[outline->occurrences.count]];
+        Occurrence occurrence = occurrence_of(reading, &cursor, op);
+        LIST_ADD(reading->arena, outline->occurrences, occurrence);
+    }
+    leave_loops(reading, 0);
+}
+
+Outline trace_outline(Arena *arena, const Run *run, const Trace *trace) {
+    Reading reading = {arena, arena_new(arena), run, trace};
+    mark_stretches(&reading);
+    find_loops(&reading);
+    place_operations(&reading);
+    reading.outline.is_cut = trace->instructions > OUTLINE_INSTRUCTIONS;
+    arena_free(reading.scratch);
+    return reading.outline;
+}

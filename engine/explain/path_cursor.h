@@ -1,0 +1,41 @@
+// Steps through the instructions that a core executed (trace/path.h).
+#pragma once
+
+#include "trace/path.h"
+#include "trace/trace.h"
+
+typedef struct {
+    const Program *program;
+    const uint8_t *next_number, *end;
+    uint64_t left;
+    uint32_t next_slot;
+
+    // Of the instruction last stepped over.
+    uint32_t slot;
+    const Instruction *instruction;
+    bool is_op; // it is the next entry of the trace's `ops`
+} PathCursor;
+
+static inline PathCursor path_cursor(const Run *run, const Trace *trace, uint64_t most_instructions) {
+    const uint8_t *path = trace->path.items;
+    return (PathCursor){run->program, path, path ? path + trace->path.count : NULL,
+                        MIN(trace->instructions, most_instructions), trace->entry};
+}
+
+static inline bool path_step(PathCursor *cursor) {
+    if (cursor->left == 0 || cursor->next_slot >= cursor->program->slots)
+        return false;
+    cursor->left--;
+    cursor->slot = cursor->next_slot;
+    cursor->instruction = &cursor->program->code[cursor->slot];
+    cursor->is_op = path_is_op(cursor->instruction);
+    cursor->next_slot += MAX(cursor->instruction->length / WORD_BYTES, 1);
+    Operation operation = cursor->instruction->operation;
+    if (cursor->next_number == cursor->end)
+        return true;
+    if (path_is_branch(operation))
+        cursor->next_slot = path_jump_target(cursor->slot, path_take(&cursor->next_number));
+    else if (path_is_access(operation))
+        cursor->is_op = path_access_kind(path_take(&cursor->next_number)) == ACCESS_OP;
+    return true;
+}
