@@ -2,10 +2,11 @@
 
 const char *pipe_colour(Pipe pipe) {
     static const char *const COLOURS[PIPE_COUNT] = {
-        [PIPE_VECTOR] = "#009e73", [PIPE_CUBE] = "#d55e00", [PIPE_MTE1] = "#56b4e9",
-        [PIPE_MTE2] = "#0072b2",   [PIPE_MTE3] = "#cc79a7", [PIPE_FIXP] = "#e69f00",
+        [PIPE_SCALAR] = "#9aa3b2", [PIPE_FLOWCTRL] = "#7d8799", [PIPE_MTE2] = "#2f8ad0",
+        [PIPE_MTE1] = "#7cc7f0",   [PIPE_VECTOR] = "#00a67a",   [PIPE_VECTOR2] = "#63cfae",
+        [PIPE_CUBE] = "#e06a1b",   [PIPE_MTE3] = "#e9ad1f",     [PIPE_FIXP] = "#cf82ae",
     };
-    return COLOURS[pipe] ? COLOURS[pipe] : "#8c959f";
+    return COLOURS[pipe] ? COLOURS[pipe] : "#9a94cf";
 }
 
 const char *edge_colour(const GraphEdge *edge) {

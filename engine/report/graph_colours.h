@@ -3,7 +3,7 @@
 
 #include "schedule/graph.h"
 
-#define COLOUR_CRITICAL "#f2a900"
+#define COLOUR_CRITICAL "#f0508c"
 #define COLOUR_FAULTY "#cf222e"
 
 const char *pipe_colour(Pipe pipe);

@@ -1,0 +1,34 @@
+export interface MemoryUse {
+  memory: string;
+  peak_bytes: number;
+  top_bytes: number;
+  capacity_bytes: number;
+  core: number;
+  is_lower_bound?: boolean;
+}
+
+declare module '../../engine/types' {
+  interface Report {
+    buffers?: MemoryUse[];
+  }
+}
+
+export interface BufferMapAnswer {
+  cores: { core: number; name: string; kind: string }[];
+  from: number;
+  to: number;
+  is_cut: boolean;
+  kinds: string[];
+  memories: string[];
+  pipes: string[];
+  columns: {
+    kind: Uint8Array;
+    memory: Uint8Array;
+    pipe: Uint8Array;
+    event: Uint32Array;
+    low: Uint32Array;
+    high: Uint32Array;
+    start: Float64Array;
+    end: Float64Array;
+  };
+}

@@ -1,0 +1,34 @@
+import type { JSX } from 'preact';
+import { t } from '../../kit';
+import type { EdgeKind, Graph } from './types';
+
+export function edgeWords(kind: EdgeKind): string {
+  const words = {
+    order: t('order'),
+    data: t('data'),
+    flag: t('flag'),
+    barrier: t('barrier'),
+    'cross-core': t('between cores'),
+    control: t('control flow'),
+  };
+  return words[kind];
+}
+
+export function Legend({ graph, critical }: { graph: Graph; critical: boolean }): JSX.Element {
+  const entries: [string, string][] = [...new Set(graph.edges.map(({ kind }) => kind))].sort().map((kind) => [kind, edgeWords(kind)]);
+  if (graph.edges.some(({ carried }) => carried)) entries.push(['order carried', t('to a later trip')]);
+  if (critical && graph.nodes.some((node) => node.critical)) entries.push(['critical', t('critical path')]);
+  return (
+    <div class="graph-legend">
+      {entries.map(([look, words]) => (
+        <span key={look}>
+          <svg class={`graph-edge ${look}`} width={20} height={8} aria-hidden="true">
+            <path class={look === 'critical' ? 'glow' : 'line'} d="M0 4h20" />
+          </svg>
+          {words}
+        </span>
+      ))}
+      {graph.note && <span class="clip" title={graph.note}>{graph.note}</span>}
+    </div>
+  );
+}
