@@ -2,6 +2,17 @@
 
 #include <math.h>
 
+static Json add_share(Json parts, const Share *share, double cycles) {
+    Json part = json_add_object(parts, NULL);
+    json_add_string(part, "kind", share_kind_name(share->kind));
+    json_add_string(part, "name", share->name);
+    json_add_string(part, "words", share_words(parts.arena, share));
+    if (share->pipe != PIPE_NONE)
+        json_add_string(part, "pipe", pipe_name(share->pipe));
+    json_add_rounded(part, "cycles", cycles, 0);
+    return part;
+}
+
 // Running totals are rounded, not parts, so that whole cycles still sum to the total.
 static void add_parts(const CriticalPath *path, Json parts) {
     double total = 0;
@@ -10,13 +21,7 @@ static void add_parts(const CriticalPath *path, Json parts) {
         total += share->cycles;
         if (cycles == 0)
             continue;
-        Json part = json_add_object(parts, NULL);
-        json_add_string(part, "kind", share_kind_name(share->kind));
-        json_add_string(part, "name", share->name);
-        json_add_string(part, "words", share_words(parts.arena, share));
-        if (share->pipe != PIPE_NONE)
-            json_add_string(part, "pipe", pipe_name(share->pipe));
-        json_add_rounded(part, "cycles", cycles, 0);
+        add_share(parts, share, cycles);
     }
 }
 
@@ -40,4 +45,19 @@ void breakdown_to_json(const Schedule *schedule, const CriticalPath *path, Json 
     json_add_rounded(overlap, "cycles", round(busiest->busy), 0);
     json_add_string(overlap, "group", busiest->group);
     json_add_string(overlap, "lane", busiest->name);
+}
+
+void lane_times_to_json(LaneTimes times, Json lanes) {
+    LIST_EACH (time, times) {
+        Json lane = json_add_object(lanes, NULL);
+        json_add_string(lane, "name", time->name);
+        json_add_string(lane, "pipe", pipe_name(time->pipe));
+        json_add_integer(lane, "lanes", time->lanes);
+        Json parts = json_add_array(lane, "parts");
+        LIST_EACH (idle, time->shares) {
+            Json part = add_share(parts, &idle->share, round(idle->share.cycles));
+            if (idle->longest != NONE)
+                json_add_integer(part, "event", idle->longest);
+        }
+    }
 }

@@ -99,13 +99,15 @@ const char *share_words(Arena *arena, const Share *share) {
         return say(arena, "%s work", share->name);
     if (share->kind == SHARE_SYNC)
         return say(arena, "flags and barriers taking effect");
+    if (share->kind == SHARE_DONE)
+        return say(arena, "nothing left to do");
     if (share->reason == REASON_NONE)
         return reason_words(arena, REASON_NONE);
     return say(arena, "waiting for %s", reason_words(arena, share->reason));
 }
 
 const char *share_kind_name(ShareKind kind) {
-    static const char *const NAMES[] = {"work", "sync", "wait"};
+    static const char *const NAMES[] = {"work", "sync", "wait", "done"};
     return NAMES[kind];
 }
 

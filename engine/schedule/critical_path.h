@@ -20,6 +20,7 @@ typedef enum {
     SHARE_WORK, // of the lanes with one name
     SHARE_SYNC, // flags and barriers taking effect
     SHARE_WAIT, // stalls and gaps, for one reason
+    SHARE_DONE, // a lane's time after its last event; never on the critical path
 } ShareKind;
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "schedule/critical_path.h"
+#include "schedule/idle.h"
 #include "tests/support/check.h"
 
 enum { SCALAR, LOAD, COMPUTE };
@@ -56,4 +56,20 @@ TEST(an_empty_schedule_has_no_path) {
     Schedule *schedule = three_lanes(arena);
     CHECK_STRING(shares_of(arena, schedule), "");
     CHECK(busiest_lane(schedule) == NULL);
+}
+
+TEST(each_gap_of_a_lane_goes_to_what_the_next_event_waited_for) {
+    Schedule *schedule = three_lanes(arena);
+    add(arena, schedule, LOAD, 0, 100, NONE, REASON_NONE);
+    add(arena, schedule, COMPUTE, 4, 10, NONE, REASON_ISSUE);
+    add(arena, schedule, COMPUTE, 8, 14, NONE, REASON_IN_ORDER);
+    add(arena, schedule, COMPUTE, 20, 30, NONE, REASON_FLAG);
+    uint32_t longest = add(arena, schedule, COMPUTE, 70, 80, NONE, REASON_FLAG);
+    schedule_finish(arena, schedule);
+    LaneTime vector = lane_times(arena, schedule).items[1];
+    Text text = text_new(arena);
+    LIST_EACH (idle, vector.shares)
+        text_printf(&text, "%s=%g ", idle->share.name, idle->share.cycles);
+    CHECK_STRING(text_string(&text), "VECTOR=30 flag=46 done=20 issue=4 ");
+    CHECK_EQUAL(vector.shares.items[1].longest, longest);
 }

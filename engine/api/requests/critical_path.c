@@ -56,4 +56,11 @@ static void answer_critical_path(Request *request) {
     }
 }
 
-const RequestType critical_path_requests[] = {{"critical_path", answer_critical_path}, {0}};
+static void answer_idle(Request *request) {
+    const Schedule *schedule = request_schedule(request, request_analysis(request, "analysis"));
+    json_add_rounded(request->answer, "cycles", schedule->cycles, 2);
+    lane_times_to_json(lane_times(request->arena, schedule), json_add_array(request->answer, "lanes"));
+}
+
+const RequestType critical_path_requests[] = {
+    {"critical_path", answer_critical_path}, {"idle", answer_idle}, {0}};

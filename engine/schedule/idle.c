@@ -1,0 +1,89 @@
+#include "schedule/idle.h"
+
+// A slot for each reason, and then these.
+enum { SLOT_WORK = REASON_COUNT, SLOT_SYNC, SLOT_DONE, SLOT_COUNT };
+
+typedef struct {
+    double cycles, longest_cycles;
+    uint32_t longest;
+} Slot;
+
+typedef struct {
+    const Lane *first;
+    uint32_t lanes;
+    Slot slots[SLOT_COUNT];
+} Tally;
+
+static void charge(Slot *slot, double cycles, uint32_t event) {
+    if (cycles <= 0)
+        return;
+    slot->cycles += cycles;
+    if (cycles > slot->longest_cycles) {
+        slot->longest_cycles = cycles;
+        slot->longest = event;
+    }
+}
+
+static unsigned slot_of(const Event *event) {
+    if (event->kind == EVENT_STALL || event->kind == EVENT_BLOCKED)
+        return event->reason;
+    return event->kind == EVENT_SYNC ? SLOT_SYNC : SLOT_WORK;
+}
+
+static void tally_lane(const Schedule *schedule, const Lane *lane, Tally *tally) {
+    double covered = 0;
+    for (uint32_t i = lane->first; i < lane->first + lane->count; i++) {
+        const Event *event = &schedule->events.items[i];
+        charge(&tally->slots[event->reason], event->start - covered, i);
+        charge(&tally->slots[slot_of(event)], event->end - MAX(event->start, covered), i);
+        covered = MAX(covered, event->end);
+    }
+    charge(&tally->slots[SLOT_DONE], schedule->cycles - covered, NONE);
+    tally->lanes++;
+}
+
+static bool is_whole(const Schedule *schedule, const Lane *lane) {
+    for (uint32_t i = lane->first; i < lane->first + lane->count; i++)
+        if (schedule->events.items[i].kind == EVENT_SUMMARY)
+            return false;
+    return lane->count > 0;
+}
+
+static Share share_of(const Tally *tally, unsigned slot) {
+    double cycles = tally->slots[slot].cycles / tally->lanes;
+    switch (slot) {
+    case SLOT_WORK: return (Share){SHARE_WORK, tally->first->name, tally->first->pipe, REASON_NONE, cycles};
+    case SLOT_SYNC: return (Share){SHARE_SYNC, "sync", PIPE_NONE, REASON_NONE, cycles};
+    case SLOT_DONE: return (Share){SHARE_DONE, "done", PIPE_NONE, REASON_NONE, cycles};
+    default: return (Share){SHARE_WAIT, reason_name((Reason)slot), PIPE_NONE, (Reason)slot, cycles};
+    }
+}
+
+static int compare_shares(const void *a, const void *b) {
+    const Share *left = &((const IdleShare *)a)->share, *right = &((const IdleShare *)b)->share;
+    int by_work = COMPARE(right->kind == SHARE_WORK, left->kind == SHARE_WORK);
+    return by_work ? by_work : COMPARE(right->cycles, left->cycles);
+}
+
+LaneTimes lane_times(Arena *arena, const Schedule *schedule) {
+    Names names = {0};
+    LIST(Tally) tallies = {0};
+    LIST_EACH (lane, schedule->lanes) {
+        if (lane->busy <= 0 || !is_whole(schedule, lane))
+            continue;
+        uint32_t index = names_add(arena, &names, lane->name);
+        if (index == tallies.count)
+            LIST_ADD(arena, tallies, (Tally){.first = lane});
+        tally_lane(schedule, lane, &tallies.items[index]);
+    }
+    LaneTimes times = {0};
+    LIST_EACH (tally, tallies) {
+        LaneTime time = {tally->first->name, tally->first->pipe, tally->lanes};
+        for (unsigned slot = 0; slot < SLOT_COUNT; slot++)
+            if (tally->slots[slot].cycles > 0)
+                LIST_ADD(arena, time.shares, (IdleShare){share_of(tally, slot), tally->slots[slot].longest});
+        LIST_SORT(arena, time.shares, compare_shares);
+        LIST_ADD(arena, times, time);
+    }
+    return times;
+}

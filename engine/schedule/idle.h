@@ -1,0 +1,22 @@
+// Why lanes were idle. Each gap goes to the reason for which the event after it waited.
+#pragma once
+
+#include "schedule/critical_path.h"
+
+typedef struct {
+    Share share;      // its cycles are the mean over the lanes
+    uint32_t longest; // the event that follows the longest such gap, or NONE
+} IdleShare;
+
+// The lanes of one name that did work, such as every core's MTE2.
+typedef struct {
+    const char *name;
+    Pipe pipe;
+    uint32_t lanes;
+    LIST(IdleShare) shares; // work first, then the largest; they sum to the schedule's cycles
+} LaneTime;
+
+typedef LIST(LaneTime) LaneTimes;
+
+// Lanes whose detail was not all kept are left out.
+LaneTimes lane_times(Arena *arena, const Schedule *schedule);

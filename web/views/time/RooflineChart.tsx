@@ -1,0 +1,46 @@
+// Work for each byte of global memory against work for each cycle, both on logarithmic axes.
+import type { JSX } from 'preact';
+import { formatCount, pipeColour, t } from '../../kit';
+import type { Roofline } from './types';
+
+const PLOT = { left: 46, right: 272, top: 16, bottom: 112 };
+
+/** Whole powers of ten around the values. */
+function axis(values: number[], from: number, to: number): { at(value: number): number; ticks: number[] } {
+  const low = Math.floor(Math.log10(Math.min(...values) / 2));
+  const high = Math.ceil(Math.log10(Math.max(...values) * 1.5));
+  const every = Math.ceil((high - low) / 4);
+  return {
+    at: (value) => from + ((Math.log10(value) - low) / (high - low)) * (to - from),
+    ticks: Array.from({ length: Math.floor((high - low) / every) + 1 }, (_, index) => 10 ** (low + index * every)),
+  };
+}
+
+function tickText(value: number): string {
+  if (value >= 1e6) return `${formatCount(value / 1e6)}M`;
+  return value >= 1e3 ? `${formatCount(value / 1e3)}k` : String(Number(value.toPrecision(1)));
+}
+
+export function RooflineChart({ roofline }: { roofline: Roofline }): JSX.Element {
+  const { per_byte: intensity, per_cycle: rate, peak_per_cycle: peak, peak_bytes_per_cycle: bandwidth, unit } = roofline;
+  const ridge = peak / bandwidth;
+  const x = axis([intensity, ridge], PLOT.left, PLOT.right);
+  const y = axis([rate, peak, x.ticks[0] * bandwidth * 2], PLOT.bottom, PLOT.top);
+  const roof = `M${PLOT.left} ${y.at(x.ticks[0] * bandwidth)}L${x.at(ridge)} ${y.at(peak)}H${PLOT.right}`;
+  return (
+    <svg class="time-roofline" viewBox="0 0 284 142" role="img" aria-label={roofline.sentence}>
+      {y.ticks.map((tick) => (
+        <g key={tick}>
+          <path class="grid" d={`M${PLOT.left} ${y.at(tick)}H${PLOT.right}`} />
+          <text x={PLOT.left - 5} y={y.at(tick) + 3} text-anchor="end">{tickText(tick)}</text>
+        </g>
+      ))}
+      {x.ticks.map((tick) => <text key={tick} x={x.at(tick)} y={PLOT.bottom + 13} text-anchor="middle">{tickText(tick)}</text>)}
+      <text x={PLOT.left} y={9}>{t('{unit} a cycle', { unit })}</text>
+      <text x={PLOT.right} y={139} text-anchor="end">{t('{unit} a byte', { unit })}</text>
+      <path class="roof" d={roof} />
+      <path class="drop" d={`M${x.at(intensity)} ${y.at(rate)}V${y.at(Math.min(peak, intensity * bandwidth))}`} />
+      <circle cx={x.at(intensity)} cy={y.at(rate)} r={4.5} fill={pipeColour(roofline.pipe)} />
+    </svg>
+  );
+}
