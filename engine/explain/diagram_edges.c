@@ -68,19 +68,69 @@ static void add_edge(Diagram *diagram, const Link *link) {
     LIST_ADD(arena, diagram->graph->edges, edge);
 }
 
+static uint32_t core_of(const Diagram *diagram, uint32_t node) {
+    return (uint32_t)(diagram->facts.items[node].core - diagram->cores);
+}
+
+// Cores have no trips in common. A flag that runs against the data, to work that repeats, frees a buffer.
+static void find_carried_between_cores(const Diagram *diagram, Links links) {
+    bool data_flows[BLOCK_CORES][BLOCK_CORES] = {0};
+    LIST_EACH (link, links)
+        data_flows[core_of(diagram, link->from)][core_of(diagram, link->to)] |= link->data != 0;
+    LIST_EACH (link, links) {
+        uint32_t from = core_of(diagram, link->from), to = core_of(diagram, link->to);
+        if (from != to)
+            link->is_carried =
+                !link->data && data_flows[to][from] && diagram->facts.items[link->to].operations > 1;
+    }
+}
+
+// One end of a link, and the pipe at its other.
+static uint64_t end_key(const Diagram *diagram, const Link *link, bool at_target) {
+    uint32_t own = at_target ? link->to : link->from, other = at_target ? link->from : link->to;
+    unsigned track = track_of(core_of(diagram, other), diagram->graph->nodes.items[other].pipe);
+    return (uint64_t)own << 16 | track << 2 | link->is_carried << 1 | at_target;
+}
+
+// One flag after two copies guards both, so it is drawn on the data that it guards.
+static void spread_syncs(Arena *scratch, const Diagram *diagram, Links links) {
+    Map syncs = {0};
+    for (uint32_t i = 0; i < links.count; i++)
+        for (int end = 0; end < 2 && links.items[i].sync != EDGE_DATA; end++)
+            map_put(scratch, &syncs, end_key(diagram, &links.items[i], end), i);
+    Map guarded = {0};
+    LIST_EACH (link, links) {
+        if (link->is_unordered || !(link->is_carried ? link->reused : link->data))
+            continue;
+        for (int end = 1; end >= 0; end--) {
+            uint32_t guard = map_get(&syncs, end_key(diagram, link, end));
+            map_put(scratch, &guarded, end_key(diagram, link, end), 0);
+            if (guard == NONE || link->sync != EDGE_DATA || link->from == link->to)
+                continue;
+            link->sync = links.items[guard].sync;
+            link->sync_place = links.items[guard].sync_place;
+        }
+    }
+    LIST_EACH (link, links)
+        link->is_shown_by_other =
+            !link->data && !link->reused && map_get(&guarded, end_key(diagram, link, true)) != NONE;
+}
+
 // Reuse of a buffer shows as the flag that guards it, and a pipe's own order as its column.
 static bool is_telling(const Diagram *diagram, const Link *link) {
     const GraphNode *nodes = diagram->graph->nodes.items;
     if (link->data || link->is_unordered)
         return true;
     bool is_one_pipe = nodes[link->from].pipe == nodes[link->to].pipe && link->sync != EDGE_CROSS_CORE;
-    return link->sync != EDGE_DATA && !(is_one_pipe && link->is_carried);
+    return link->sync != EDGE_DATA && !link->is_shown_by_other && !(is_one_pipe && link->is_carried);
 }
 
 void diagram_add_edges(Diagram *diagram) {
     Links links = diagram_links(diagram);
     Arena *scratch = arena_new(diagram->arena);
     LIST_SORT(scratch, links, compare_links);
+    find_carried_between_cores(diagram, links);
+    spread_syncs(scratch, diagram, links);
     Reach by_data = new_reach(scratch, diagram->facts.count),
           by_any = new_reach(scratch, diagram->facts.count);
     const NodeFacts *facts = diagram->facts.items;

@@ -30,8 +30,7 @@ typedef struct {
     Arena *scratch;
     TrackState tracks[BLOCK_TRACKS];
     LIST(Origin) origins[BLOCK_CORES]; // by position
-    uint32_t *first_step;              // by node; 0 until it has started
-    uint32_t steps;
+    bool *has_started;                 // by node
     Links links;
     Map by_ends;
 } Linker;
@@ -71,8 +70,7 @@ static Link *link_between(Linker *linker, Place from, Place to) {
     const DiagramCore *core = diagram_core(diagram, to.trace);
     bool is_one_core = core == diagram_core(diagram, from.trace);
     uint32_t trips = from.trace == to.trace ? trips_between(core, from.position, to.position) : 0;
-    bool leads_back =
-        is_one_core ? target <= source : linker->first_step[target] < linker->first_step[source];
+
     if (source == target && trips == 0)
         return NULL;
     uint64_t key = (uint64_t)source << 32 | target;
@@ -81,15 +79,16 @@ static Link *link_between(Linker *linker, Place from, Place to) {
         LIST_ADD(diagram->arena, linker->links, (Link){source, target, true, trips, EDGE_DATA});
     }
     Link *link = &linker->links.items[map_get(&linker->by_ends, key)];
-    link->is_carried &= trips > 0 || leads_back;
+    link->is_carried &= trips > 0 || (is_one_core && target <= source);
     link->trips = MIN(link->trips, trips);
     return link;
 }
 
 static void add_wait(TrackState *track, Wait wait) {
-    if (wait.work.trace != NONE)
-        track->waits[MIN(track->wait_count++, WAITS_KEPT - 1)] = wait;
-    track->wait_count = MIN(track->wait_count, WAITS_KEPT);
+    if (wait.work.trace == NONE)
+        return;
+    track->wait_count = MIN(track->wait_count + 1, WAITS_KEPT);
+    track->waits[track->wait_count - 1] = wait;
 }
 
 static void wait_for_sources(Linker *linker, const Step *step) {
@@ -99,7 +98,8 @@ static void wait_for_sources(Linker *linker, const Step *step) {
         Origin origin =
             linker->origins[source->trace - linker->diagram->subject->block.first].items[source->position];
         add_wait(&linker->tracks[step->track], (Wait){origin.own, step->place, kind});
-        add_wait(&linker->tracks[step->track], (Wait){origin.relayed, step->place, kind});
+        if (is_cross_core || origin.own.trace == NONE)
+            add_wait(&linker->tracks[step->track], (Wait){origin.relayed, step->place, kind});
     }
 }
 
@@ -152,8 +152,7 @@ static bool visit_step(void *user, const Step *step, const Footprint *footprint)
         wait_at_barrier(linker, step);
     uint32_t node = diagram_node(linker->diagram, step->place);
     if (node != NONE) {
-        if (!linker->first_step[node])
-            linker->first_step[node] = ++linker->steps;
+        linker->has_started[node] = true;
         end_waits(linker, &linker->tracks[step->track], step->place);
         end_waits(linker, &linker->tracks[step->track - step->track % CORE_TRACKS], step->place);
         linker->tracks[step->track].last_work = step->place;
@@ -173,7 +172,7 @@ static void visit_dependency(void *user, const Step *step, const Dependency *dep
 
 Links diagram_links(Diagram *diagram) {
     Arena *scratch = arena_new(diagram->arena);
-    Linker linker = {diagram, scratch, .first_step = NEW_ARRAY(scratch, uint32_t, diagram->facts.count)};
+    Linker linker = {diagram, scratch, .has_started = NEW_ARRAY(scratch, bool, diagram->facts.count)};
     for (unsigned track = 0; track < BLOCK_TRACKS; track++)
         linker.tracks[track].last_work = NOWHERE;
     uint64_t effort = LINK_EFFORT;
@@ -182,7 +181,7 @@ Links diagram_links(Diagram *diagram) {
     diagram->edges_are_cut = !reached_all && effort == 0;
     bool hangs = diagram->subject->timing->stuck.count > 0 && !reached_all && effort > 0;
     for (size_t i = 0; i < diagram->facts.count; i++)
-        diagram->facts.items[i].never_starts = hangs && !linker.first_step[i];
+        diagram->facts.items[i].never_starts = hangs && !linker.has_started[i];
     arena_free(scratch);
     return linker.links;
 }

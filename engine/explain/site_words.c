@@ -12,10 +12,9 @@ static const char *memory_words(const Run *run, Space space, uint64_t address) {
 
 static void name_scalar_access(Arena *arena, const Run *run, const Op *op, SiteWords *words) {
     Operation operation = run_instruction(run, op)->operation;
-    const char *memory = memory_words(run, (Space)op->t, op->n), *space = space_name((Space)op->t);
+    const char *space = space_name((Space)op->t);
     bool loads = operation == OP_LOAD || operation == OP_LOAD_PAIR;
-    words->label = loads ? say(arena, "%s → scalar", memory) : say(arena, "scalar → %s", memory);
-    words->route = loads ? say(arena, "%s → scalar", space) : say(arena, "scalar → %s", space);
+    words->label = words->route = loads ? say(arena, "%s → scalar", space) : say(arena, "scalar → %s", space);
     words->size = byte_size(arena, op->m);
 }
 

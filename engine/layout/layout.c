@@ -17,16 +17,18 @@ enum {
     TWO_LINE_HEIGHT = 40,
     CHANNEL_LEAST = 38,
     CHANNEL_STEEPEST = 160,
+    CHANNEL_PER_EDGE = 15,
+    CHANNEL_BUSIEST = 84,
     FRAME_BUTTON = 22,
 };
 
 static const double BOLD = 1.06;
 
 static const char *badge_of(Arena *arena, const GraphNode *node) {
-    const char *mark = node->folded ? "+" : NULL;
+    const char *mark = node->folded ? "⊕" : NULL;
     if (node->count <= 1)
         return mark;
-    return format_string(arena, mark ? "×%s +" : "×%s", grouped(arena, node->count));
+    return format_string(arena, mark ? "×%s ⊕" : "×%s", grouped(arena, node->count));
 }
 
 static void size_nodes(Arena *arena, const Graph *graph, NodeShape *shapes) {
@@ -67,6 +69,7 @@ static void measure_frames(Layers *layers) {
 // steep.
 static double *channel_widths(const Layers *layers) {
     double *widths = NEW_ARRAY(layers->arena, double, layers->layers.count);
+    uint32_t *ends = NEW_ARRAY(layers->arena, uint32_t, layers->layers.count);
     for (size_t i = 0; i < layers->graph->edges.count; i++) {
         Items route = layers->routes[i];
         const char *label = layers->graph->edges.items[i].label;
@@ -77,7 +80,10 @@ static double *channel_widths(const Layers *layers) {
             double wanted = MIN(MAX(rise / 6, CHANNEL_LEAST), CHANNEL_STEEPEST);
             if (label && step + 1 == route.count)
                 wanted = MAX(wanted, MIN(label_size, LABEL_WIDTH_MOST) + 26);
-            double *width = &widths[MIN(from->layer, to->layer)];
+            uint32_t channel = MIN(from->layer, to->layer);
+            ends[channel] += step + 1 == route.count;
+            wanted = MAX(wanted, MIN(ends[channel] * CHANNEL_PER_EDGE, CHANNEL_BUSIEST));
+            double *width = &widths[channel];
             *width = MAX(*width, wanted);
         }
     }

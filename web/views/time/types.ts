@@ -24,13 +24,12 @@ export interface Roofline {
   unit: string;
   cores: number;
   operations: number;
-  bytes: number;
   per_byte: number;
   per_cycle: number;
   peak_per_cycle: number;
-  peak_bytes_per_cycle: number;
-  bound: 'memory' | 'compute';
-  share_of_roof: number;
+  memory_bytes_per_cycle: number;
+  l2_bytes_per_cycle: number;
+  roof: 'memory' | 'compute';
   sentence: string;
 }
 

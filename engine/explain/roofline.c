@@ -1,0 +1,66 @@
+#include "explain/roofline.h"
+
+enum { REPEAT_BYTES = 256, FRACTAL_SIDE = 16 };
+
+// At its peak a pipe does a repeat or a step each cycle, and no step is part empty.
+typedef struct {
+    double operations, peak_operations, peak_cycles;
+} Effort;
+
+static void add_op(const Run *run, const Constants *constants, const Op *op, double times, Effort efforts[]) {
+    const Instruction *instruction = run_instruction(run, op);
+    if (times == 0 || (instruction->operation != OP_MMAD && instruction->operation != OP_VECTOR))
+        return;
+    OpShape shape = op_shape(run->program->family, instruction, op);
+    if (instruction->operation == OP_MMAD) {
+        bool is_full_f32 = shape.element_bytes == sizeof(float) && !(op->modes & MODE_HF32);
+        Effort *cube = &efforts[CORE_CUBE];
+        cube->operations += times * shape.m * shape.k * shape.n;
+        cube->peak_operations +=
+            times * (double)(round_up(shape.m, FRACTAL_SIDE) * round_up(shape.n, FRACTAL_SIDE)) * shape.k;
+        cube->peak_cycles += times * shape.steps * (is_full_f32 ? constants->mmad_f32_step : 1);
+    } else if (shape.element_bytes) {
+        Effort *vector = &efforts[CORE_VECTOR];
+        vector->operations += times * shape.repeats * REPEAT_BYTES / shape.element_bytes;
+        vector->peak_operations = vector->operations;
+        vector->peak_cycles += times * shape.repeats;
+    }
+}
+
+static void sum_efforts(Arena *arena, const Run *run, const Constants *constants, Effort efforts[]) {
+    Arena *scratch = arena_new(arena);
+    uint32_t *copies = NEW_ARRAY(scratch, uint32_t, run->traces.count);
+    double *times = NEW_ARRAY(scratch, double, run->ops.count);
+    LIST_EACH (trace, run->traces)
+        copies[trace->alike]++;
+    for (size_t i = 0; i < run->traces.count; i++)
+        if (copies[i])
+            LIST_EACH (op, run->traces.items[i].ops)
+                times[*op] += copies[i];
+    for (size_t i = 0; i < run->ops.count; i++)
+        add_op(run, constants, &run->ops.items[i], times[i], efforts);
+    arena_free(scratch);
+}
+
+Rooflines rooflines(Arena *arena, const Run *run, const Constants *constants, double cycles) {
+    Rooflines lines = {0};
+    double bytes = (double)(run->work.gm_read_bytes + run->work.gm_write_bytes);
+    if (bytes == 0 || cycles <= 0)
+        return lines;
+    Effort efforts[CORE_KIND_COUNT] = {0};
+    sum_efforts(arena, run, constants, efforts);
+    uint32_t blocks = run_resident_blocks(run), chip_cores = run->chip->cores[CORE_CUBE];
+    double of_cores = blocks * run_block_cores(run) * (constants->l2_read_rate + constants->write_rate);
+    double l2 = MIN(constants->l2_rate_per_core * chip_cores, of_cores);
+    double memory = MIN(constants->memory_rate_per_core * chip_cores, l2);
+    for (CoreKind kind = 0; kind < CORE_KIND_COUNT; kind++) {
+        const Effort *effort = &efforts[kind];
+        uint32_t cores = blocks * MAX(run->cores_per_block[kind], 1);
+        if (effort->operations > 0 && effort->peak_cycles > 0)
+            LIST_ADD(arena, lines,
+                     (Roofline){kind == CORE_CUBE ? PIPE_CUBE : PIPE_VECTOR, cores, effort->operations, bytes,
+                                effort->operations / cycles,
+                                cores * effort->peak_operations / effort->peak_cycles, memory, l2});
+    }
+    return lines;
+}
