@@ -8,9 +8,9 @@
 // Addresses are the file's own. The sections of a relocatable file are laid out from 0, code first.
 typedef struct {
     const char *name;
-    uint32_t type;
     uint64_t flags, address, size;
     Bytes bytes; // relocated; empty for NOBITS
+    uint32_t type;
     bool is_code;
     bool is_loaded; // code, constants or data that a core can read at `address`
 } Section;
