@@ -1,0 +1,59 @@
+// The engine's answers about source lines (docs/source-lines.md).
+export interface SourceFile {
+  path: string;
+  is_library: boolean;
+  has_text: boolean;
+  cycles?: number;
+}
+
+export interface LineCost {
+  line: number;
+  function?: string;
+  /** Of its costliest instruction, as is `pipe`. */
+  address: string;
+  pipe: string;
+  cycles?: number;
+  inclusive_cycles?: number;
+  executions?: number;
+}
+
+export interface FileLines {
+  path: string;
+  lines: LineCost[];
+  text?: string;
+  warning?: string;
+}
+
+export interface Frame {
+  path: string;
+  line: number;
+  function?: string;
+  is_charged?: boolean;
+}
+
+export interface Places {
+  places: { address: string; frames: Frame[] }[];
+}
+
+export interface LocatedError {
+  address: string;
+  function: string;
+  offset: string;
+  is_exact: boolean;
+  method: string;
+  doubts: string[];
+  frames: Frame[];
+}
+
+declare module '../../engine/types' {
+  interface Report {
+    source_lines?: {
+      available: boolean;
+      advice?: string;
+      cycles?: number;
+      hottest?: (LineCost & { path: string })[];
+    };
+  }
+}
+
+export const baseName = (path: string): string => path.replace(/^.*[/\\]/, '');
