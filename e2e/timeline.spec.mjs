@@ -19,10 +19,16 @@ test.beforeEach(async ({ page }) => {
 
 test('events are drawn in their lanes and colours, and gaps are left empty @firefox', async ({ page }) => {
   const colourAt = async (lane, cycles) =>
-    page.locator('.timeline-plot canvas').first().evaluate((canvas, [x, y]) => {
-      const { left, top } = canvas.getBoundingClientRect();
-      return [...canvas.getContext('2d').getImageData(x - left, y - top - 7, 1, 1).data];
-    }, await pointAt(page, lane, cycles));
+    page
+      .locator('.timeline-plot canvas')
+      .first()
+      .evaluate(
+        (canvas, [x, y]) => {
+          const { left, top } = canvas.getBoundingClientRect();
+          return [...canvas.getContext('2d').getImageData(x - left, y - top - 7, 1, 1).data];
+        },
+        await pointAt(page, lane, cycles),
+      );
   await expect.poll(() => colourAt('MTE2', 3200)).toEqual([0x2f, 0x8a, 0xd0, 255]);
   expect(await colourAt('VECTOR', 3500)).toEqual([0x00, 0xa6, 0x7a, 255]);
   expect(await colourAt('VECTOR', 3800)).toEqual([0, 0, 0, 0]);

@@ -26,7 +26,14 @@ await withPage(async (page) => {
   await page.getByRole('button', { name: 'Open every core' }).click();
   const idle = meanRate(await frameTimes(page, undefined, 60));
   const times = [];
-  for (const [key, frames] of [['w', 40], ['d', 60], ['a', 60], ['w', 140], ['d', 60], ['s', 140]]) {
+  for (const [key, frames] of [
+    ['w', 40],
+    ['d', 60],
+    ['a', 60],
+    ['w', 140],
+    ['d', 60],
+    ['s', 140],
+  ]) {
     const before = await shownWindow(page);
     times.push(...(await frameTimes(page, key, frames)));
     if (String(await shownWindow(page)) === String(before)) throw new Error(`the key ${key} moved nothing`);

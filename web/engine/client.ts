@@ -64,6 +64,7 @@ export class EngineClient {
         const files = await loadFiles(connection, recipe.files);
         const contents = await connection.call<FilesAnswer>({ request: { query: 'files', files } });
         const report = await fillSlot(connection, slot, recipe);
+        if (!this.analysing.has(slot)) throw cancellation();
         this.recipes.set(slot, recipe);
         return { files: recipe.files, setup: recipe.setup, slot, report, contents };
       } finally {
@@ -96,6 +97,7 @@ export class EngineClient {
 
   forget(slot: string): void {
     this.analysing.get(slot)?.abort();
+    this.analysing.delete(slot);
     this.recipes.delete(slot);
   }
 

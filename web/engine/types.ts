@@ -75,13 +75,16 @@ export interface Run {
   outcome: 'ends' | 'deadlock' | 'fault' | 'limit' | 'unsupported';
   stop_cause?: string;
   stop_address?: string;
+  stop_rests_on?: 'assumed' | 'data';
   assumed: string[];
   basis?: Basis;
   cycles?: number;
   microseconds?: number;
   is_lower_bound?: boolean;
   error_band?: { low_cycles: number; high_cycles: number; reason: string };
-  bound?: { pipe: string; sentence: string };
+  /** Why there is no error band. */
+  unchecked?: string;
+  bound?: { pipe: string; share?: number; sentence: string };
   kernel?: string;
   chip?: string;
   mhz?: number;

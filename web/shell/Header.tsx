@@ -80,7 +80,7 @@ export function Header({ page }: { page?: Page }): JSX.Element {
         {t('Open')}
       </Button>
       <Slot parts={partsOf('actions')} props={{}} />
-      <Button kind="quiet" icon="theme" label={t('Dark theme')} aria-pressed={isDark.value} onClick={toggleTheme} />
+      <Button kind="quiet" icon="theme" label={isDark.value ? t('Light theme') : t('Dark theme')}  onClick={toggleTheme} />
     </header>
   );
 }

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { pipeColour } from '../lib/pipes';
 import { t } from '../lib/words';
 import { waitingFiles } from '../state/opening';
 import { openSample, samples } from '../state/samples';
@@ -30,6 +31,27 @@ function DropZone(): JSX.Element {
   );
 }
 
+// An illustration of a pipeline, not the timeline of any kernel.
+function Pipeline(): JSX.Element {
+  const lanes = [
+    { pipe: 'MTE2', name: t('copy in'), offset: 0, width: 56 },
+    { pipe: 'VECTOR', name: t('compute'), offset: 58, width: 30 },
+    { pipe: 'MTE3', name: t('copy out'), offset: 90, width: 42 },
+  ];
+  return (
+    <svg class="start-pipeline" viewBox="0 0 440 62" aria-hidden="true">
+      {lanes.map(({ pipe, name, offset, width }, row) => (
+        <g key={pipe} transform={`translate(0 ${row * 22})`}>
+          <text y="12">{name}</text>
+          {[0, 1, 2, 3, 4].map((turn) => (
+            <rect key={turn} x={68 + offset + turn * 59} width={width} height="16" rx="3" fill={pipeColour(pipe)} />
+          ))}
+        </g>
+      ))}
+    </svg>
+  );
+}
+
 export function StartPage(): JSX.Element {
   return (
     <div class="scroll">
@@ -38,6 +60,7 @@ export function StartPage(): JSX.Element {
           <div class="stack">
             <h1>{t('See where an Ascend kernel spends its time.')}</h1>
             <p class="start-lead">{t('No NPU, no CANN and no server: your files never leave this page.')}</p>
+<Pipeline />
           </div>
           <DropZone />
         </div>

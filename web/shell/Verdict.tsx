@@ -30,17 +30,31 @@ function Sentences(props: { title: string; summary: string; sentences: string[];
   );
 }
 
+function Confidence({ run: { outcome, error_band: band, unchecked } }: { run: Run }): JSX.Element | null {
+  if (outcome && outcome !== 'ends') return <div class="muted small">{t('until it stopped')}</div>;
+  const reason = band?.reason ?? unchecked;
+  if (!reason) return null;
+  const children = band
+    ? t('likely {low} to {high}', { low: formatCount(band.low_cycles), high: formatCount(band.high_cycles) })
+    : t('not checked on a board');
+  return (
+    <Popover title={t('How far to trust this time')} button={{ kind: 'link', class: 'verdict-band', children }}>
+      {() => <p>{reason}</p>}
+    </Popover>
+  );
+}
+
 function Time({ report: { run, schedules } }: { report: Report }): JSX.Element | null {
   const source = run?.cycles === undefined ? schedules[0] : run;
   if (source?.cycles === undefined) return null;
   const { cycles, mhz, basis = 'modelled' } = source;
   const microseconds = run?.microseconds ?? (mhz && cycles / mhz);
-  const band = run?.error_band;
   return (
     <div class="verdict-time">
       <div class="verdict-figure">
         {run?.is_lower_bound && <span title={t('Some work is of unknown length, so this is a lower bound')}>≥</span>}
-        <strong data-testid="cycles" data-cycles={cycles}>
+        <span class="visually-hidden">{Math.round(cycles)}</span>
+<strong data-testid="cycles" aria-hidden="true">
           {formatCount(cycles)}
         </strong>{' '}
         <span class="muted">{t('cycles')}</span>
@@ -49,11 +63,7 @@ function Time({ report: { run, schedules } }: { report: Report }): JSX.Element |
         {microseconds ? <span>{formatMicroseconds(microseconds)}</span> : undefined}
         <BasisBadge basis={basis} />
       </div>
-      {band && (
-        <div class="muted small" title={band.reason}>
-          {t('likely {low} to {high}', { low: formatCount(band.low_cycles), high: formatCount(band.high_cycles) })}
-        </div>
-      )}
+      {run && <Confidence run={run} />}
     </div>
   );
 }
@@ -66,7 +76,7 @@ function Outcome({ run }: { run: Run }): JSX.Element | null {
     limit: t('stopped at the limit'),
     unsupported: t('unsupported'),
   };
-  const isError = run.outcome === 'deadlock' || run.outcome === 'fault';
+  const isError = (run.outcome === 'deadlock' || run.outcome === 'fault') && !run.stop_rests_on;
   const show = (): void => {
     select({ address: run.stop_address });
     activeTab.value = 'code';
@@ -75,6 +85,7 @@ function Outcome({ run }: { run: Run }): JSX.Element | null {
     <p class="verdict-line">
       <Badge tone={isError ? 'error' : 'warning'}>{names[run.outcome]}</Badge>
       <span>{run.stop_cause}</span>
+{run.stop_rests_on && <Badge tone="warning">{run.stop_rests_on === 'assumed' ? t('with assumed values') : t('depends on tensor contents')}</Badge>}
       {run.stop_address && (
         <Button kind="link" class="mono" onClick={show}>
           {run.stop_address}
@@ -136,7 +147,7 @@ export function Verdict({ report }: { report: Report }): JSX.Element {
       <Time report={report} />
       <div class="verdict-lines">
         {run && <Outcome run={run} />}
-        {run?.bound && (
+        {run?.bound && (run.outcome ?? 'ends') === 'ends' && (
           <p class="verdict-bound">
             <PipeLabel pipe={run.bound.pipe}>{''}</PipeLabel> {run.bound.sentence}
           </p>

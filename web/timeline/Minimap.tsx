@@ -6,14 +6,15 @@ import { Canvas } from '../ui/Canvas';
 import { panned } from './axis';
 import type { Controller } from './controller';
 import { drawBands } from './density';
+import type { EventIndex } from './events';
 import { followPress, onWheel, type Point, pointIn } from './pointer';
 
 const HEIGHT = 22;
 const MOST_LANES_AVERAGED = 64;
 
-function lanesByPipe(lanes: readonly Lane[]): Lane[][] {
+function lanesByPipe(events: EventIndex): Lane[][] {
   const pipes = new Map<string, Lane[]>();
-  for (const lane of lanes.filter(({ busy, count }) => busy > 0 && count > 0)) {
+  for (const lane of events.data.lanes.filter((each) => each.busy > 0 && events.hasDetail(each))) {
     const alike = pipes.get(lane.pipe) ?? [];
     if (alike.length < MOST_LANES_AVERAGED) alike.push(lane);
     pipes.set(lane.pipe, alike);
@@ -29,7 +30,7 @@ export function Minimap({ controller, width }: { controller: Controller; width: 
     (context: CanvasRenderingContext2D) => {
       const bands = tracks.flatMap((track) => {
         const window = [0, total / controller.ratio(track)] as const;
-        return lanesByPipe(track.events.data.lanes).map((lanes) => ({ events: track.events, lanes, window }));
+        return lanesByPipe(track.events).map((lanes) => ({ events: track.events, lanes, window }));
       });
       const height = (HEIGHT - 4) / bands.length;
       drawBands(

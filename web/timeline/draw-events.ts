@@ -10,6 +10,8 @@ import { type Box, boxOfSpan, type Scene, spanOf, visiblePart } from './scene';
 
 // A lane is crowded when its events average less room than this.
 const PIXELS_PER_EVENT = 3;
+// With less room than this, the notches of flags would hide the work.
+const PIXELS_PER_FLAG = 14;
 const WIDE_EVENT = 6;
 const FONT_SIZE = 10.5;
 const CHARACTER_WIDTH = FONT_SIZE * 0.61;
@@ -146,9 +148,11 @@ export function drawEvents(
       continue;
     }
     const [first, past] = events.within(strip.lane, window);
-    for (let event = first; event < past; event++)
-      if (events.end[event] >= window[0] && !(strip.isThin && events.kindOf(event) === 'sync'))
-        drawEvent(context, scene, strip.lane, event);
+    const showsFlags = !strip.isThin && (past - first) * PIXELS_PER_FLAG < scene.width;
+    for (let event = first; event < past; event++) {
+      const isMinor = events.kindOf(event) === 'sync' && (strip.isThin || events.end[event] === events.start[event]);
+      if (events.end[event] >= window[0] && (showsFlags || !isMinor)) drawEvent(context, scene, strip.lane, event);
+    }
   }
   context.globalAlpha = 1;
   for (const { lane } of strips) drawMatches(context, scene, lane, matches);

@@ -8,7 +8,7 @@ import { type Box, boxOf, boxOfSpan, type Scene, type Target, visiblePart } from
 
 // Every event waits for its issue and for the one before it, so arrows for those would say nothing.
 const SIGNALS = new Set(['flag', 'barrier', 'cross-core', 'unit-flag', 'poll', 'buffer-lock', 'dependency']);
-const PIXELS_PER_ARROW = 8;
+const PIXELS_PER_ARROW = 14;
 const MOST_EFFECTS = 200;
 const HEAD = 4;
 

@@ -75,6 +75,11 @@ export class EventIndex {
     return this.busyBefore[next - 1] + Math.max(0, Math.min(time, this.workEnd[next - 1]) - this.start[next - 1]);
   }
 
+  /** False for a lane that only sums up events that were not kept. */
+  hasDetail(lane: Lane): boolean {
+    return lane.count > 0 && (lane.busy === 0 || this.busyUntil(lane, this.data.cycles) > 0);
+  }
+
   busyIn(lane: Lane, [from, to]: Span): number {
     return this.busyUntil(lane, to) - this.busyUntil(lane, from);
   }

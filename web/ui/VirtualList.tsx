@@ -37,7 +37,7 @@ export function VirtualList(props: Props): JSX.Element {
   const first = Math.floor(top / rowHeight);
   const end = Math.min(count, Math.ceil((top + height) / rowHeight));
 
-  useEffect(() => props.onRange?.(first, end), [first, end]);
+  useEffect(() => props.onRange?.(first, end), [first, end, selected]);
   useLayoutEffect(() => {
     if (selected === undefined && ref.current) ref.current.scrollTop = ((props.initial ?? 0) * rowHeight) / speed;
   }, []);

@@ -1,108 +1,110 @@
-// The instructions, a row for each four bytes. Only those near the rows in view are fetched.
 import type { JSX } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
-import { Await, type CodeAnswer, type CodeSummary, formatAddress, formatCount, MAIN, type Report } from '../../kit';
-import { Select, select, selection, t, useRequest, VirtualList } from '../../kit';
+import { useState } from 'preact/hooks';
+import { Await, type CodeSummary, Empty, formatCount, MAIN, type Report, Segmented } from '../../kit';
+import { Select, select, selection, t, viewState, VirtualList } from '../../kit';
 import { applying, partsOf } from '../../shell/plugins';
 import { Slot } from '../../shell/Slot';
 import './code.css';
 import { Heading, Line } from './Line';
+import { type Filter, type Rows, useRows } from './rows';
 
-const SLOT_BYTES = 4;
-const BLOCK_SLOTS = 128;
+const ROW_HEIGHT = 20;
 const LONGEST_NAME = 80;
+
+const chosenFilter = viewState<Filter>('code.filter', 'all');
 
 type Functions = CodeSummary['functions'];
 
+function goTo(address: string): void {
+  chosenFilter.value = 'all';
+  select({ address });
+}
+
 function FunctionChoice({ functions, address }: { functions: Functions; address: number }): JSX.Element {
-  const current = functions.find(
-    (entry) => address >= Number(entry.address) && address < Number(entry.address) + entry.bytes,
-  );
+  const current = functions.find((entry) => address >= Number(entry.address) && address < Number(entry.address) + entry.bytes);
   const options = functions.map(({ name, address: value }) => ({ value, label: name.slice(0, LONGEST_NAME) }));
-  return (
-    <Select
-      label={t('Function')}
-      value={current?.address ?? ''}
-      options={options}
-      onChange={(to) => select({ address: to })}
-    />
-  );
+  return <Select label={t('Function')} value={current?.address ?? ''} options={options} onChange={goTo} />;
 }
 
 function Summary({ code }: { code: CodeSummary }): JSX.Element {
   const [count, unknown] = [formatCount(code.instructions), formatCount(code.unknown)];
   return (
     <span class="muted code-summary">
-      {code.unknown > 0
-        ? t('{count} instructions, {unknown} of them unknown', { count, unknown })
-        : t('{count} instructions', { count })}
+      {code.unknown > 0 ? t('{count} instructions, {unknown} of them unknown', { count, unknown }) : t('{count} instructions', { count })}
     </span>
   );
+}
+
+function FilterChoice(): JSX.Element {
+  const options: { value: Filter; label: string }[] = [
+    { value: 'all', label: t('All') },
+    { value: 'executed', label: t('Executed') },
+    { value: 'pipes', label: t('Pipe work') },
+    { value: 'hottest', label: t('Hottest first') },
+  ];
+  return <Segmented label={t('Instructions to list')} value={chosenFilter.value} options={options} onChange={(filter) => (chosenFilter.value = filter)} />;
 }
 
 function entryOf({ code, run }: Report): string | undefined {
   const kernel = run?.kernel;
   const functions = code?.functions ?? [];
-  return (
-    functions.find(({ name }) => name === kernel) ?? functions.find(({ name }) => kernel && name.startsWith(kernel))
-  )?.address;
+  return (functions.find(({ name }) => name === kernel) ?? functions.find(({ name }) => kernel && name.includes(kernel)))?.address;
 }
 
 export function Listing({ report }: { report: Report }): JSX.Element {
-  const [[firstShown, pastShown], setShown] = useState([0, 0]);
-  const first = Math.max(0, Math.floor(firstShown / BLOCK_SLOTS) - 1) * BLOCK_SLOTS;
-  const count = (Math.ceil(pastShown / BLOCK_SLOTS) + 1) * BLOCK_SLOTS - first;
-  const loaded = useRequest<CodeAnswer>({ query: 'code', first, count });
-  const lines = useMemo(() => new Map(loaded.data?.lines.map((line) => [line.slot, line])), [loaded.data]);
-  const base = Number(loaded.data?.base ?? 0);
-  const slotOf = (address: string | undefined): number | undefined => {
-    const slot = Math.floor((Number(address) - base) / SLOT_BYTES);
-    return slot >= 0 && slot < (loaded.data?.slots ?? 0) ? slot : undefined;
-  };
-  const { analysis = MAIN, address } = selection.value;
-  const selected = slotOf(analysis === MAIN ? address : undefined);
-  const marks = applying(partsOf('codeMarks'), report);
-  const row = (slot: number): JSX.Element => {
-    const line = lines.get(slot);
-    if (!line) return <span class="code-address">{loaded.loading ? '…' : '·'}</span>;
-    return (
-      <>
-        <Line line={line} mostCycles={loaded.data?.most_cycles ?? 0} />
-        <Slot parts={marks} props={{ report, line }} />
-      </>
-    );
-  };
-  const follow = (slot: number): void => {
-    const target = lines.get(slot)?.target;
-    if (target) select({ address: target });
-  };
-  const slotInView = selected !== undefined && selected >= firstShown && selected < pastShown ? selected : firstShown;
+  const hasRun = Boolean(report.run?.instructions);
+  const filter = hasRun ? chosenFilter.value : 'all';
+  const [addressInView, setAddressInView] = useState<string>();
+  const { code } = report;
   return (
     <div class="fill">
       <div class="toolbar code-toolbar">
-        {report.code && report.code.functions.length > 1 && (
-          <FunctionChoice functions={report.code.functions} address={base + slotInView * SLOT_BYTES} />
-        )}
+        {hasRun && <FilterChoice />}
+        {code && code.functions.length > 1 && <FunctionChoice functions={code.functions} address={Number(addressInView)} />}
         <Slot parts={applying(partsOf('codeTools'), report)} props={{ report }} />
-        {report.code && <Summary code={report.code} />}
+        {code && <Summary code={code} />}
       </div>
       <Heading />
-      <Await loaded={loaded}>
-        {({ slots }) => (
-          <VirtualList
-            class="code-lines"
-            label={t('Instructions')}
-            count={slots}
-            rowHeight={20}
-            row={row}
-            selected={selected}
-            initial={slotOf(entryOf(report))}
-            onSelect={(slot) => select({ address: formatAddress(base + slot * SLOT_BYTES) })}
-            onActivate={follow}
-            onRange={(from, to) => setShown([from, to])}
-          />
-        )}
-      </Await>
+      <Lines key={filter} report={report} filter={filter} onView={setAddressInView} />
     </div>
   );
+}
+
+function Lines({ report, filter, onView }: { report: Report; filter: Filter; onView(address: string): void }): JSX.Element {
+  const [shown, setShown] = useState([0, 0]);
+  const loaded = useRows(filter, shown);
+  const { analysis = MAIN, address } = selection.value;
+  const marks = applying(partsOf('codeMarks'), report);
+  const list = (rows: Rows): JSX.Element => {
+    if (rows.count === 0) return <Empty>{t('There is no such instruction.')}</Empty>;
+    const selected = rows.rowOf(analysis === MAIN ? address : undefined);
+    const row = (index: number): JSX.Element => {
+      const line = rows.lineAt(index);
+      if (!line) return <span class="code-address">{loaded.loading ? '…' : '·'}</span>;
+      return (
+        <>
+          <Line line={line} mostCycles={rows.mostCycles} />
+          <Slot parts={marks} props={{ report, line }} />
+        </>
+      );
+    };
+    const follow = (index: number): void => goTo(rows.lineAt(index)?.target ?? rows.addressAt(index));
+    const onRange = (first: number, past: number): void => {
+      setShown([first, past]);
+      onView(rows.addressAt(selected !== undefined && selected >= first && selected < past ? selected : first));
+    };
+    return (
+      <VirtualList
+        class="code-lines"
+        label={t('Instructions')}
+        count={rows.count}
+        rowHeight={ROW_HEIGHT}
+        initial={filter === 'all' ? rows.rowOf(entryOf(report)) : 0}
+        onSelect={(index) => select({ address: rows.addressAt(index) })}
+        onActivate={follow}
+        {...{ row, selected, onRange }}
+      />
+    );
+  };
+  return <Await loaded={loaded}>{list}</Await>;
 }

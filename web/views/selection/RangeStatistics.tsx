@@ -3,15 +3,16 @@ import {
   Facts,
   formatCount,
   formatDuration,
-  formatPercent,
-  Meter,
-  pipeColour,
+ 
+ 
+ 
   PipeLabel,
   type Span,
   t,
   Table,
 } from '../../kit';
 import type { EventIndex } from '../../timeline/events';
+import { Share } from './Share';
 
 interface PipeTotal {
   name: string;
@@ -24,7 +25,7 @@ interface PipeTotal {
 // Lanes that share a name, such as every core's MTE2, count as one.
 function totalsIn(index: EventIndex, range: Span): PipeTotal[] {
   const totals = new Map<string, PipeTotal>();
-  for (const lane of index.data.lanes.filter(({ count }) => count > 0)) {
+  for (const lane of index.data.lanes.filter((each) => index.hasDetail(each))) {
     const total = totals.get(lane.name) ?? { name: lane.name, pipe: lane.pipe, lanes: 0, busy: 0, events: 0 };
     const [first, past] = index.within(lane, range);
     total.lanes++;
@@ -36,33 +37,29 @@ function totalsIn(index: EventIndex, range: Span): PipeTotal[] {
 }
 
 export function RangeStatistics({ events, range }: { events: EventIndex; range: Span }): JSX.Element {
-  const { mhz, note } = events.data;
+  const { mhz } = events.data;
   const length = range[1] - range[0];
   const share = ({ busy, lanes }: PipeTotal): number => (length > 0 ? busy / lanes / length : 0);
   const columns = [
     { title: t('Lane'), cell: ({ pipe, name }: PipeTotal) => <PipeLabel pipe={pipe}>{name}</PipeLabel> },
     {
       title: t('Busy'),
-      cell: (total: PipeTotal) => (
-        <span class="selection-share">
-          <Meter share={share(total)} colour={pipeColour(total.pipe)} />
-          {formatPercent(share(total))}
-        </span>
-      ),
+      cell: (total: PipeTotal) => <Share share={share(total)} pipe={total.pipe} />,
     },
     { title: t('Events'), numeric: true, cell: (total: PipeTotal) => formatCount(total.events) },
   ];
   return (
-    <div class="stack selection-range">
+    <div class="stack selection-table">
+<h3>{t('Range')}</h3>
       <Facts
         rows={[
-          [t('Range'), t('cycles {from} to {to}', { from: formatCount(range[0]), to: formatCount(range[1]) })],
+          [t('Cycles'), t('{from} to {to}', { from: formatCount(range[0]), to: formatCount(range[1]) })],
           [t('Length'), formatDuration(length, mhz)],
         ]}
       />
       <Table label={t('Lanes in the range')} columns={columns} rows={totalsIn(events, range)} />
       <p class="muted small">
-        {t('Busy is the mean over the cores, of the events that are drawn.')} {note}
+        {t('Busy is the mean over the cores whose events were kept.')}
       </p>
     </div>
   );

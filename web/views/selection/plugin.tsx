@@ -1,4 +1,5 @@
 import { type Plugin, t } from '../../kit';
+import { PipeUse } from './PipeUse';
 import { SelectionDetails } from './SelectionDetails';
 
 export default {
@@ -10,5 +11,6 @@ export default {
       applies: (report) => report.schedules.length > 0,
       View: SelectionDetails,
     },
+{id: 'pipes', order: 60, title: () => t('Use of the pipes'), applies: (report) => report.schedules[0]?.pipes.length > 0, View: PipeUse},
   ],
 } satisfies Plugin;
