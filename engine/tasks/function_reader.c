@@ -1,0 +1,235 @@
+// Members come in any order, so operations name their tiles before those are described.
+#include "tasks/function_reader.h"
+
+#include "base/failure.h"
+#include "base/text.h"
+#include "tasks/json_fields.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { GRAPH_TYPE_LEAF = 3, GRAPH_TYPE_FUSED_LEAF = 4, OLD_FUNCTION_TYPE_LEAF = 5 };
+
+typedef struct {
+    Arena *arena, *scratch;
+    const char *file;
+    Names *names;
+    DumpedFunction dumped;
+    uint64_t graph_type, function_type;
+    Map tiles, raw_types; // by magic
+    Words raw_magics;     // for each tile
+    GraphBuilder builder; // begun by the first entry of "topo"
+    Words ready[READY_LIST_COUNT];
+} Reading;
+
+static const char *keep(Reading *reading, const char *text) {
+    if (!text)
+        return NULL;
+    uint32_t index = names_add(reading->arena, reading->names, text);
+    return reading->names->list.items[index];
+}
+
+static uint32_t tile_numbered(Reading *reading, uint64_t magic) {
+    uint32_t index = map_get(&reading->tiles, magic);
+    if (index == NONE) {
+        index = (uint32_t)reading->raw_magics.count;
+        map_put(reading->scratch, &reading->tiles, magic, index);
+        LIST_ADD(reading->scratch, reading->raw_magics, NO_NUMBER);
+        LIST_ADD(reading->arena, reading->dumped.function.tiles, (Tile){.id = magic, .memory = MEMORY_GLOBAL});
+    }
+    return index;
+}
+
+static const cJSON *tensor_memory(const cJSON *tensor) {
+    const cJSON *memory = json_get(tensor, "mem_type");
+    if (!memory)
+        memory = json_get(tensor, "mem.type");
+    return memory ? json_get(memory, "asis") : json_get(json_get(tensor, "memorytype"), "tobe");
+}
+
+static uint32_t describe_tile(Reading *reading, const cJSON *tensor) {
+    uint32_t index = tile_numbered(reading, id_member(reading->arena, reading->file, tensor, "magic"));
+    Tile *tile = &reading->dumped.function.tiles.items[index];
+    if (tile->shape.count)
+        return index;
+    tile->shape = tile_shape_from_json(reading->arena, reading->file, json_get(tensor, "shape"));
+    tile->memory = tile_memory_from_json(tensor_memory(tensor));
+    const cJSON *raw = json_get(tensor, "rawtensor");
+    if (cJSON_IsObject(raw))
+        tile->type = tile_type_from_json(json_get(raw, "datatype"));
+    else if (raw)
+        reading->raw_magics.items[index] = id_from_json(reading->arena, reading->file, "rawtensor", raw);
+    return index;
+}
+
+static void read_tensor(const cJSON *tensor, void *reading) {
+    describe_tile(reading, tensor);
+}
+
+static void read_raw_tensor(const cJSON *raw, void *state) {
+    Reading *reading = state;
+    const TileType *type = tile_type_from_json(json_get(raw, "datatype"));
+    if (type)
+        map_put(reading->scratch, &reading->raw_types, id_member(reading->arena, reading->file, raw, "rawmagic"), (uint32_t)(type - TILE_TYPES));
+}
+
+static void add_operands(Reading *reading, const cJSON *json, const char *key, TileOp *op) {
+    JSON_EACH (operand, json_array_or_null(reading->arena, reading->file, json, key)) {
+        uint32_t tile = cJSON_IsObject(operand)
+                            ? describe_tile(reading, operand)
+                            : tile_numbered(reading, id_from_json(reading->arena, reading->file, key, operand));
+        LIST_ADD(reading->arena, op->operands, tile);
+    }
+}
+
+static const char *source_place(Reading *reading, const cJSON *json) {
+    const cJSON *label = json_get(json, "semantic_label"), *file = json_get(json, "file"), *line = json_get(json, "line");
+    if (!file) {
+        file = json_get(label, "filename");
+        line = json_get(label, "lineno");
+    }
+    uint64_t number;
+    if (!file || !cJSON_IsString(file) || !*file->valuestring || !json_integer(line, &number))
+        return NULL;
+    return keep(reading, format_string(reading->scratch, "%s:%" PRIu64, base_name(file->valuestring), number));
+}
+
+static void add_call(Reading *reading, const cJSON *json, const TileOp *op) {
+    const cJSON *invocation = json_get(json, "invoke_info");
+    LeafUse leaf = {.hash = id_member(reading->arena, reading->file, json, "calleehash"),
+                    .number = id_member_or(reading->arena, reading->file, invocation, "program_id", NO_NUMBER),
+                    .core = core_from_json(json_get(invocation, "graph_type"))};
+    LIST_ADD(reading->arena, reading->dumped.calls, (Call){op->id, op->label, leaf});
+}
+
+static void read_operation(const cJSON *json, void *state) {
+    Reading *reading = state;
+    TileFunction *function = &reading->dumped.function;
+    const char *opcode = json_required_string(reading->arena, reading->file, json, "opcode");
+    if (tile_opcode_is_dropped(opcode)) {
+        function->dropped_ops++;
+        return;
+    }
+    TileOp op = {.id = id_member_or(reading->arena, reading->file, json, "opmagic", function->ops.count),
+                 .opcode = keep(reading, opcode),
+                 .label = keep(reading, label_from_json(json_get(json, "semantic_label"))),
+                 .place = source_place(reading, json)};
+    add_operands(reading, json, "ioperands", &op);
+    op.input_count = (uint32_t)op.operands.count;
+    add_operands(reading, json, "ooperands", &op);
+    LIST_ADD(reading->arena, function->ops, op);
+    if (json_get(json, "calleehash"))
+        add_call(reading, json, &op);
+}
+
+static void read_topo_entry(const cJSON *entry, void *state) {
+    Reading *reading = state;
+    Arena *arena = reading->arena;
+    const char *file = reading->file;
+    if (!reading->builder.graph)
+        reading->builder = graph_begin(arena, file, GRAPH_STATIC);
+    Task *task = graph_add_task(&reading->builder, 0, reading->builder.graph->tasks.count);
+    task->states_predecessors = json_get(entry, "ready_state") != NULL;
+    task->stated_predecessors = (int64_t)(0 - id_member_or(arena, file, entry, "ready_state", 0));
+    task->ext_type = (uint32_t)id_member_or(arena, file, entry, "ext_type", 0);
+    task->ext_params = words_member(arena, file, entry, "ext_params");
+    graph_add_use(&reading->builder, (LeafUse){.number = NO_NUMBER, .core = TASK_CORE_UNKNOWN});
+    JSON_EACH (successor, json_array_or_null(arena, file, entry, "out_graph"))
+        graph_add_edge(&reading->builder, (StatedEdge){0, task->id, id_from_json(arena, file, "out_graph", successor)});
+}
+
+static void read_topo(JsonCursor *cursor, Reading *reading) {
+    if (!cursor_enter(cursor, '{'))
+        return;
+    while (cursor_next_member(cursor)) {
+        if (cursor_key_is(cursor, "entrys"))
+            cursor_each(cursor, read_topo_entry, reading);
+        else
+            cursor_skip(cursor);
+    }
+}
+
+// Where a member that holds one number, or a list of them, is kept. NULL for any other member.
+static uint64_t *number_for(const JsonCursor *cursor, Reading *reading) {
+    return cursor_key_is(cursor, "hash")              ? &reading->dumped.function.hash
+           : cursor_key_is(cursor, "funcmagic")       ? &reading->dumped.magic
+           : cursor_key_is(cursor, "root_func_magic") ? &reading->dumped.root_magic
+           : cursor_key_is(cursor, "graphtype")       ? &reading->graph_type
+           : cursor_key_is(cursor, "functype")        ? &reading->function_type
+                                                      : NULL;
+}
+
+static Words *words_for(const JsonCursor *cursor, Reading *reading) {
+    return cursor_key_is(cursor, "programs")                   ? &reading->dumped.programs
+           : cursor_key_is(cursor, "aic_ready_subgraph_ids")   ? &reading->ready[READY_AIC]
+           : cursor_key_is(cursor, "aiv_ready_subgraph_ids")   ? &reading->ready[READY_AIV]
+           : cursor_key_is(cursor, "aicpu_ready_subgraph_ids") ? &reading->ready[READY_AICPU]
+                                                               : NULL;
+}
+
+static void read_member(JsonCursor *cursor, Reading *reading) {
+    uint64_t *number = number_for(cursor, reading);
+    Words *words = words_for(cursor, reading);
+    if (number)
+        *number = id_from_json(reading->arena, reading->file, cursor->key, cursor_parse(cursor));
+    else if (words)
+        *words = words_from_json(reading->arena, reading->file, cursor->key, cursor_parse(cursor));
+    else if (cursor_key_is(cursor, "func_magicname") || cursor_key_is(cursor, "magicname"))
+        reading->dumped.function.name = keep(reading, label_from_json(cursor_parse(cursor)));
+    else if (cursor_key_is(cursor, "operations"))
+        cursor_each(cursor, read_operation, reading);
+    else if (cursor_key_is(cursor, "tensors"))
+        cursor_each(cursor, read_tensor, reading);
+    else if (cursor_key_is(cursor, "rawtensors"))
+        cursor_each(cursor, read_raw_tensor, reading);
+    else if (cursor_key_is(cursor, "topo"))
+        read_topo(cursor, reading);
+    else
+        cursor_skip(cursor);
+}
+
+static bool is_leaf(const Reading *reading) {
+    if (reading->graph_type != NO_NUMBER)
+        return reading->graph_type == GRAPH_TYPE_LEAF || reading->graph_type == GRAPH_TYPE_FUSED_LEAF;
+    if (reading->function_type == NO_NUMBER)
+        return !reading->dumped.calls.count;
+    return reading->function_type == OLD_FUNCTION_TYPE_LEAF || strstr(reading->dumped.function.name, "leaf");
+}
+
+// Task i is the root's call i.
+static const TaskGraph *finish_graph(Reading *reading) {
+    TaskGraph *graph = reading->builder.graph;
+    graph->name = reading->dumped.function.name;
+    memcpy(graph->ready, reading->ready, sizeof graph->ready);
+    for (size_t i = 0; i < MIN(graph->tasks.count, reading->dumped.calls.count); i++) {
+        graph->tasks.items[i].label = reading->dumped.calls.items[i].label;
+        graph->uses.items[i] = reading->dumped.calls.items[i].leaf;
+    }
+    return graph_finish(&reading->builder);
+}
+
+DumpedFunction read_function(JsonCursor *cursor, Names *names) {
+    Reading reading = {.arena = cursor->arena,
+                       .scratch = arena_new(cursor->arena),
+                       .file = cursor->name,
+                       .names = names,
+                       .dumped.root_magic = NO_NUMBER,
+                       .graph_type = NO_NUMBER,
+                       .function_type = NO_NUMBER};
+    if (cursor_enter(cursor, '{'))
+        while (cursor_next_member(cursor))
+            read_member(cursor, &reading);
+    TileFunction *function = &reading.dumped.function;
+    if (!function->name)
+        function->name = format_string(reading.arena, "%" PRIu64, function->hash);
+    function->is_leaf = is_leaf(&reading);
+    for (size_t i = 0; i < reading.raw_magics.count; i++) {
+        uint32_t type = map_get(&reading.raw_types, reading.raw_magics.items[i]);
+        if (type != NONE)
+            function->tiles.items[i].type = &TILE_TYPES[type];
+    }
+    if (reading.builder.graph)
+        reading.dumped.graph = finish_graph(&reading);
+    arena_free(reading.scratch);
+    return reading.dumped;
+}

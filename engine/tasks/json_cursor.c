@@ -1,0 +1,165 @@
+#include "tasks/json_cursor.h"
+
+#include "base/failure.h"
+#include "base/text.h"
+#include "base/words.h"
+
+#include <string.h>
+
+enum { PART_BATCH_BYTES = 1 << 16, PROGRESS_BYTES = 1 << 22, HEAD_BYTES = 1 << 18 };
+
+typedef struct {
+    JsonCursor cursor;
+    void (*read)(JsonCursor *, void *);
+    void *state;
+} Walk;
+
+static const char *after_space(const char *at) {
+    while (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r')
+        at++;
+    return at;
+}
+
+static _Noreturn void fail_on_line(const JsonCursor *cursor, const char *at, uint32_t more_lines) {
+    uint32_t line = 1 + more_lines;
+    for (const char *next = cursor->text; next < at; next++)
+        line += *next == '\n';
+    if (!*at)
+        fail(cursor->arena, "%s: line %u: the JSON is cut short or ends wrongly", cursor->name, line);
+    fail(cursor->arena, "%s: line %u: this is not valid JSON", cursor->name, line);
+}
+
+static void expect(JsonCursor *cursor, char character) {
+    cursor->at = after_space(cursor->at);
+    if (*cursor->at != character)
+        fail_on_line(cursor, cursor->at, 0);
+    cursor->at += character != 0;
+}
+
+static void walk_text(void *argument) {
+    Walk *walk = argument;
+    walk->read(&walk->cursor, walk->state);
+    expect(&walk->cursor, 0);
+}
+
+void json_walk(Arena *arena, const char *name, const char *text, void (*read)(JsonCursor *, void *), void *state) {
+    Walk walk = {{.arena = arena, .name = name, .text = text, .at = text, .parts = arena_new(arena), .parts_since = text}, read, state};
+    Failure failure;
+    bool succeeded = attempt_input(arena, walk_text, &walk, &failure);
+    arena_free(walk.cursor.parts);
+    if (!succeeded && walk.cursor.parsing && failure.line)
+        fail_on_line(&walk.cursor, walk.cursor.parsing, failure.line - 1);
+    if (!succeeded)
+        fail_again(arena, &failure);
+}
+
+static const char *after_string(const JsonCursor *cursor, const char *at) {
+    for (at++; *at != '"'; at++) {
+        at += *at == '\\';
+        if (!*at)
+            fail_on_line(cursor, at, 0);
+    }
+    return at + 1;
+}
+
+void cursor_skip(JsonCursor *cursor) {
+    const char *start = after_space(cursor->at), *at = start;
+    if (*at == '"')
+        at = after_string(cursor, at);
+    else if (*at != '{' && *at != '[')
+        at += strcspn(at, ",:]} \n\t\r");
+    else
+        for (size_t depth = 0; at == start || depth;) {
+            char character = *at;
+            if (!character)
+                fail_on_line(cursor, at, 0);
+            depth += (size_t)(character == '{' || character == '[') - (character == '}' || character == ']');
+            at = character == '"' ? after_string(cursor, at) : at + 1;
+        }
+    if (at == start)
+        fail_on_line(cursor, at, 0);
+    cursor->at = at;
+}
+
+const cJSON *cursor_parse(JsonCursor *cursor) {
+    const char *start = after_space(cursor->at);
+    if (start - cursor->parts_since > PART_BATCH_BYTES) {
+        if ((start - cursor->text) / PROGRESS_BYTES != (cursor->parts_since - cursor->text) / PROGRESS_BYTES)
+            report_progress(cursor->arena, translate(cursor->arena, WORDS("Reading")), (double)(start - cursor->text), 0);
+        Arena *fresh = arena_new(cursor->arena);
+        arena_free(cursor->parts);
+        cursor->parts = fresh;
+        cursor->parts_since = start;
+    }
+    cursor_skip(cursor);
+    cursor->parsing = start;
+    const cJSON *part = json_parse_substring(cursor->parts, cursor->name, start, (size_t)(cursor->at - start));
+    cursor->parsing = NULL;
+    return part;
+}
+
+bool cursor_enter(JsonCursor *cursor, char bracket) {
+    cursor->at = after_space(cursor->at);
+    if (*cursor->at == bracket) {
+        cursor->at++;
+        cursor->is_first = true;
+        return true;
+    }
+    if (cJSON_IsNull(cursor_parse(cursor)))
+        return false;
+    if (bracket == '[')
+        fail(cursor->arena, "%s: \"%s\" must be an array", cursor->name, cursor->key);
+    fail(cursor->arena, "%s: an object is expected in or after \"%s\"", cursor->name, cursor->key);
+}
+
+static bool next_item(JsonCursor *cursor, char closing) {
+    bool is_first = cursor->is_first;
+    cursor->is_first = false;
+    cursor->at = after_space(cursor->at);
+    if (*cursor->at == closing) {
+        cursor->at++;
+        return false;
+    }
+    if (!is_first)
+        expect(cursor, ',');
+    return true;
+}
+
+bool cursor_next_element(JsonCursor *cursor) {
+    return next_item(cursor, ']');
+}
+
+bool cursor_next_member(JsonCursor *cursor) {
+    if (!next_item(cursor, '}'))
+        return false;
+    expect(cursor, '"');
+    const char *key = cursor->at;
+    cursor->at = after_string(cursor, key - 1);
+    size_t length = (size_t)(cursor->at - 1 - key);
+    length = length < sizeof cursor->key ? length : 0;
+    memcpy(cursor->key, key, length);
+    cursor->key[length] = 0;
+    expect(cursor, ':');
+    return true;
+}
+
+bool cursor_key_is(const JsonCursor *cursor, const char *key) {
+    return same_word(cursor->key, key);
+}
+
+void cursor_each(JsonCursor *cursor, void (*read)(const cJSON *, void *), void *state) {
+    if (cursor_enter(cursor, '['))
+        while (cursor_next_element(cursor))
+            read(cursor_parse(cursor), state);
+}
+
+bool json_starts_with(const char *text, char bracket) {
+    return text && *after_space(text) == bracket;
+}
+
+bool json_mentions(const char *text, const char *quoted_key) {
+    for (const char *at = text; *at && at - text < HEAD_BYTES; at++)
+        if (*at == '"' && starts_with_word(at, quoted_key))
+            return true;
+    return false;
+}

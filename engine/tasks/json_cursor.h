@@ -1,0 +1,35 @@
+// Walks the outer levels of a JSON text, and hands cJSON one small part at a time.
+// A whole program.json as one tree would take ten times the file's size.
+#pragma once
+
+#include "base/json.h"
+
+typedef struct {
+    Arena *arena;
+    const char *name;
+    const char *text, *at;
+    Arena *parts;
+    const char *parts_since; // where `parts` was last emptied
+    const char *parsing;     // the part that cJSON is reading, or NULL
+    bool is_first;           // nothing of the container just entered has been read
+    char key[64];            // of the current member; "" if it is longer
+} JsonCursor;
+
+// Calls `read` with a cursor at the start of `text`. A syntax error names its line in the whole text.
+void json_walk(Arena *arena, const char *name, const char *text, void (*read)(JsonCursor *, void *), void *state);
+
+// `bracket` is '{' or '['. A null is passed over, and gives false; any other value fails.
+bool cursor_enter(JsonCursor *cursor, char bracket);
+// These leave the container when it ends. Each value must then be entered, parsed or skipped.
+bool cursor_next_member(JsonCursor *cursor);
+bool cursor_next_element(JsonCursor *cursor);
+bool cursor_key_is(const JsonCursor *cursor, const char *key);
+void cursor_skip(JsonCursor *cursor);
+// Valid until the next value is parsed.
+const cJSON *cursor_parse(JsonCursor *cursor);
+// Parses each element of the array at the cursor.
+void cursor_each(JsonCursor *cursor, void (*read)(const cJSON *, void *), void *state);
+
+// For telling files apart: whether the text starts with `bracket`, and whether a key occurs near its start.
+bool json_starts_with(const char *text, char bracket);
+bool json_mentions(const char *text, const char *quoted_key);

@@ -1,0 +1,58 @@
+// The cycles of one tile operation, exactly as PyPTO's fast cost model gives them, its bugs included.
+#pragma once
+
+#include "base/json.h"
+#include "base/list.h"
+#include "tasks/tile_tables.h"
+
+// A dimension of 0 or less is dynamic.
+typedef LIST(int32_t) TileShape;
+
+// The smallest plane (last two dimensions) and batch (the others) over all operands, inputs first.
+typedef struct {
+    int32_t plane, batch;
+    int64_t largest_elements;
+    uint32_t operands;
+    bool first_is_empty, has_flat_operand, has_dynamic_dimension;
+} OperandSizes;
+
+// What makes a result differ from what the hardware would plausibly take.
+typedef enum {
+    QUIRK_WRAPS,
+    QUIRK_FLAT_OPERAND,
+    QUIRK_MAXIMUM_SLOPE,
+    QUIRK_SUB_SLOPE,
+    QUIRK_NO_LOAD_LATENCY,
+    QUIRK_SMALLEST_OPERAND,
+    QUIRK_DYNAMIC_DIMENSION,
+    QUIRK_HALVED,
+    QUIRK_ROUNDS_DOWN,
+    QUIRK_MISSING_LATENCY,
+    QUIRK_WRONG_ARCH,
+    QUIRK_COUNT
+} Quirk;
+
+typedef struct {
+    const char *refusal; // the vendor's: "shape", "dtype" or NULL
+    int32_t cycles;
+    bool is_fitted;
+    uint32_t quirks; // one bit for each Quirk
+} TileCost;
+
+TileShape tile_shape_from_json(Arena *arena, const char *where, const cJSON *dimensions);
+// "[64, 128]"
+const char *tile_shape_text(Arena *arena, TileShape shape);
+
+OperandSizes operand_sizes_new(void);
+void operand_sizes_add(OperandSizes *sizes, TileShape shape);
+
+// `Simulate` and `SimulateForPass`. `type` is the first operand's, or NULL if the vendor has no such type.
+TileCost tile_cost_generic(const char *opcode, const TileType *type, OperandSizes sizes);
+// `PostSimulate` and `PostSimulateForPass`: the opcode's fit, or without one the generic formula.
+TileCost tile_cost(TileArch arch, const char *opcode, const TileType *type, OperandSizes sizes);
+// `GetCyclesForPass`. `platform` is the device_platform setting, or "" if that is missing.
+TileCost tile_cost_on_platform(const char *platform, const char *opcode, const TileType *type, OperandSizes sizes);
+
+// The name used in JSON, and a sentence for people.
+const char *quirk_name(Quirk quirk);
+const char *quirk_words(Arena *arena, Quirk quirk);
