@@ -38,13 +38,14 @@ static void collect_samples(Sampling *sampling, const Profile *profile) {
     }
 }
 
-// Flags, barriers and writes of special registers are listed under various pipes, so only work is compared.
+// Flags, barriers and writes of special registers are listed under various pipes, so they are not compared.
 static bool differs(const Sample *sample, const Instruction *instruction) {
     if (sample->has_word)
         return instruction->length && instruction->word != sample->word;
     bool is_pipe_work = instruction->operation >= OP_COPY && instruction->operation <= OP_VECTOR;
     bool is_scalar_work = instruction->operation >= OP_ADD && instruction->operation <= OP_READ_SPECIAL;
-    return (is_pipe_work || is_scalar_work) && instruction->pipe != PIPE_UNKNOWN_MTE &&
+    bool is_branch = instruction->operation >= OP_JUMP && instruction->operation <= OP_ENDLOOP;
+    return (is_pipe_work || is_scalar_work || is_branch) && instruction->pipe != PIPE_UNKNOWN_MTE &&
            instruction->pipe != sample->pipe;
 }
 
@@ -55,7 +56,7 @@ static CodeMatch match_at(const Sampling *sampling, const Program *program, uint
         match.differing += slot == NONE || differs(sample, &program->code[slot]);
     }
     // The loader patches a few words of a file that is not linked.
-    bool may_be_patched = program->file->is_relocatable || program->file->unresolved_relocations;
+    bool may_be_patched = sampling->samples.items[0].has_word && (program->file->is_relocatable || program->file->unresolved_relocations);
     match.matches = match.differing <= (may_be_patched ? match.compared / RELOCATED_ONE_IN : 0);
     return match;
 }

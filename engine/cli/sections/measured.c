@@ -172,7 +172,9 @@ static void print(Cli *cli, const cJSON *report) {
                      : strcmp(origin, "trace") == 0 ? say(cli->arena, "Read from a trace")
                                                     : say(cli->arena, "Measured by the vendor's simulator"));
     print_facts(cli, measured);
-    print_cores(cli, measured);
+    // With no model beside them, a timeline's pipes are in the table of lanes already.
+    if (is_board || json_get(measured, "largest_difference"))
+        print_cores(cli, measured);
     // A board's first table is what the cores above were read from.
     if (!json_get(report, "code") && !(is_board && json_first_child(json_get(measured, "cores"))))
         print_first_table(cli);
