@@ -64,7 +64,7 @@ ProfileChoice profile_choice(Arena *arena, const cJSON *setup) {
                            .mhz = (double)json_count_or(arena, "setup", setup, "mhz", 0, UINT16_MAX)};
 }
 
-static LaunchFacts launch_of(const ProfileGroup *group, const char **path) {
+LaunchFacts profile_group_launch(const ProfileGroup *group, const char **path) {
     LaunchFacts facts = {0};
     for (size_t i = 0; i < group->files.count; i++) {
         const ProfileFile *file = &group->files.items[i];
@@ -73,7 +73,7 @@ static LaunchFacts launch_of(const ProfileGroup *group, const char **path) {
         if (file->viewer)
             LIST_EACH (table, file->viewer->tables)
                 board_read_launch(*table, &facts);
-        if (facts.kernel && !*path)
+        if (facts.kernel && path && !*path)
             *path = group->inputs.items[i]->path;
     }
     return facts;
@@ -86,7 +86,7 @@ LaunchFacts profiled_launch(Arena *arena, Inputs inputs, const Input *kernel_fil
     LaunchFacts found = {0};
     LIST_EACH (group, groups) {
         const char *source = NULL;
-        LaunchFacts facts = launch_of(group, &source);
+        LaunchFacts facts = profile_group_launch(group, &source);
         if (!facts.kernel || !names_kernel(facts.kernel, kernel))
             continue;
         found = facts;

@@ -18,6 +18,8 @@ typedef struct {
 typedef LIST(ProfileGroup) ProfileGroups;
 
 ProfileGroups profile_groups(Arena *arena, Inputs inputs);
+// `path`, unless NULL, points at NULL and receives the file that names the kernel.
+LaunchFacts profile_group_launch(const ProfileGroup *group, const char **path);
 // The OPPROF folder of a file: its own, less `dump`, `simulator` and a core's name.
 const char *profile_folder(Arena *arena, const Input *input);
 // The setup's "chip" and "mhz".

@@ -56,7 +56,8 @@ static CodeMatch match_at(const Sampling *sampling, const Program *program, uint
         match.differing += slot == NONE || differs(sample, &program->code[slot]);
     }
     // The loader patches a few words of a file that is not linked.
-    bool may_be_patched = sampling->samples.items[0].has_word && (program->file->is_relocatable || program->file->unresolved_relocations);
+    bool may_be_patched = sampling->samples.items[0].has_word &&
+                          (program->file->is_relocatable || program->file->unresolved_relocations);
     match.matches = match.differing <= (may_be_patched ? match.compared / RELOCATED_ONE_IN : 0);
     return match;
 }

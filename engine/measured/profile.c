@@ -124,8 +124,8 @@ static void add_timeline(Making *making) {
     if (!has_clock)
         profile->schedule->note =
             say(arena, "The trace names no clock, so each cycle here is one nanosecond.");
-    profile_set_load_address(profile, profile->origin == ORIGIN_SIMULATOR ? lowest_page(profile) : 0);
     if (profile->origin == ORIGIN_SIMULATOR) {
+        profile_set_load_address(profile, lowest_page(profile));
         profile->cores = timeline_cores(arena, profile);
         infer_causes(profile->schedule);
         profile->schedule->note = say(

@@ -78,7 +78,7 @@ static double to_cycles(const Making *making, const Recording *recording, double
         return time;
     double cycles = time * making->schedule->mhz;
     // Thousandths drop the noise of decimal times.
-    return recording->is_simulated ? round(cycles) : round(cycles * 1000) / 1000;
+    return recording->is_simulated ? rint(cycles) : rint(cycles * 1000) / 1000;
 }
 
 static double find_origin(const Making *making) {
@@ -106,9 +106,26 @@ static Event event_for(const Making *making, const Recording *recording, const S
     return (Event){.start = stands_at_end ? end : to_cycles(making, recording, span->start) - making->origin,
                    .end = end,
                    .cause = NONE,
-                   .address = NONE,
+                   .address = span->pc ? (uint32_t)MIN(span->pc, NONE) : NONE,
                    .kind = span->kind,
                    .reason = span->reason};
+}
+
+// Makes room, and gives the index of each track's first event. Events that go straight to their lane's
+// part of the list leave little for schedule_finish to move.
+static uint32_t *reserve_events(const Making *making, Arena *scratch, uint32_t part) {
+    const Recording *recording = making->profile->parts.items[part].recording;
+    uint32_t *next = NEW_ARRAY(scratch, uint32_t, recording->tracks.count);
+    LIST_EACH (span, recording->spans)
+        next[span->track] += making->lanes[part][span->track] != NONE;
+    size_t total = making->schedule->events.count;
+    for (size_t track = 0; track < recording->tracks.count; track++) {
+        total += next[track];
+        next[track] = (uint32_t)total - next[track];
+    }
+    LIST_RESERVE(making->arena, making->schedule->events, total);
+    making->schedule->events.count = total;
+    return next;
 }
 
 static void add_events(Making *making, uint32_t part) {
@@ -118,21 +135,21 @@ static void add_events(Making *making, uint32_t part) {
     uint32_t *labels = NEW_ARRAY(scratch, uint32_t, recording->labels.list.count);
     memset(labels, 0xff, recording->labels.list.count * sizeof *labels);
     uint32_t *events = NEW_ARRAY(scratch, uint32_t, recording->spans.count);
-    LIST_RESERVE(making->arena, schedule->events, schedule->events.count + recording->spans.count);
+    uint32_t *next_event = reserve_events(making, scratch, part);
     for (uint32_t i = 0; i < recording->spans.count; i++) {
         const Span *span = &recording->spans.items[i];
-        events[i] = NONE;
-        if (making->lanes[part][span->track] == NONE)
+        events[i] = making->lanes[part][span->track] == NONE ? NONE : next_event[span->track]++;
+        if (events[i] == NONE)
             continue;
         if (labels[span->label] == NONE)
             labels[span->label] =
                 names_add(making->arena, &schedule->labels, recording->labels.list.items[span->label]);
-        Event event = event_for(making, recording, span);
-        event.label = labels[span->label];
-        event.lane = (uint16_t)making->lanes[part][span->track];
-        event.owner = part;
-        event.subject = i;
-        events[i] = schedule_add(making->arena, schedule, event);
+        Event *event = &schedule->events.items[events[i]];
+        *event = event_for(making, recording, span);
+        event->label = labels[span->label];
+        event->lane = (uint16_t)making->lanes[part][span->track];
+        event->owner = part;
+        event->subject = i;
     }
     for (uint32_t i = 0; i < recording->spans.count; i++) {
         const Span *span = &recording->spans.items[i];

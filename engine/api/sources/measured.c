@@ -27,9 +27,19 @@ static Names cores_with_timelines(Arena *arena, const ProfileGroup *group) {
 static const char *title_of(const ProfileGroup *group, const Names *cores) {
     if (group->inputs.count > 1 && cores->list.count == 1)
         return cores->list.items[0];
+    const char *kernel = profile_group_launch(group, NULL).kernel;
+    if (kernel)
+        return kernel;
     if (group->inputs.count > 1 && *base_name(group->folder) && strcmp(group->folder, ".") != 0)
         return base_name(group->folder);
     return group->inputs.items[0]->name;
+}
+
+static const char *detail_of(Arena *arena, const ProfileGroup *group, const Names *cores) {
+    if (cores->list.count > 1)
+        return say(arena, "profile of %zu cores", cores->list.count);
+    return group->folder && *group->folder ? say(arena, "profile in %s", base_name(group->folder))
+                                           : say(arena, "profile");
 }
 
 static void list(Arena *arena, Inputs inputs, Subjects *subjects) {
@@ -37,8 +47,7 @@ static void list(Arena *arena, Inputs inputs, Subjects *subjects) {
     LIST_EACH (group, groups) {
         const Input *first = group->inputs.items[0];
         Names cores = cores_with_timelines(arena, group);
-        const char *detail = cores.list.count > 1 ? say(arena, "profile of %zu cores", cores.list.count)
-                                                  : say(arena, "profile");
+        const char *detail = detail_of(arena, group, &cores);
         LIST_ADD(arena, *subjects,
                  (Subject){NULL, first, WHOLE_PROFILE, title_of(group, &cores), detail, PRIORITY});
         for (size_t i = 0; cores.list.count > 1 && i < cores.list.count; i++)

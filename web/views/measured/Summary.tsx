@@ -1,6 +1,6 @@
 // The profile's line of the verdict.
 import type { JSX } from 'preact';
-import { activeTab, BasisBadge, Button, formatCount, formatMicroseconds, type Report, t } from '../../kit';
+import { activeTab, BasisBadge, Button, formatCount, formatMicroseconds, type Report, shownSchedules, t } from '../../kit';
 import type { Measured } from './types';
 
 function originOf({ origin }: Measured): string {
@@ -27,6 +27,10 @@ export function Summary({ report }: { report: Report }): JSX.Element | null {
   if (!measured) return null;
   const { cycles, largest_difference: largest } = measured;
   const basis = measured.origin === 'trace' ? schedules[0].basis : 'measured';
+  const showBoth = (): void => {
+    activeTab.value = 'measured';
+    shownSchedules.value = schedules.slice(0, 2).map(({ id }) => id);
+  };
   return (
     <>
       <p class="measured-summary">
@@ -39,10 +43,9 @@ export function Summary({ report }: { report: Report }): JSX.Element | null {
           </strong>
         )}
         <span class="clip muted small">{factsOf(measured).filter(Boolean).join(' · ')}</span>
-        {largest && <Button kind="link" onClick={() => (activeTab.value = 'measured')}>{t('Beside the model')}</Button>}
+        {largest && <Button kind="link" onClick={showBoth}>{t('Beside the model')}</Button>}
       </p>
-      {!report.run && measured.kernel && <p class="clip small mono">{measured.kernel}</p>}
-      {measured.origin === 'trace' && schedules[0].note && <p class="clip small muted">{schedules[0].note}</p>}
+      {!report.run && measured.kernel && measured.kernel !== report.subject.title && <p class="clip small mono">{measured.kernel}</p>}
     </>
   );
 }
