@@ -120,6 +120,7 @@ void constants_to_json(const Constants *constants, Json list) {
         json_add_string(entry, "name", definition->name);
         json_add_number(entry, "value", value_in(constants, definition));
         json_add_number(entry, "default", usual_value(definition, constants->set));
+        json_add_number(entry, "unfitted", definition->values[constants->set]);
         json_add_string(entry, "meaning", translate(list.arena, definition->meaning));
         json_add_string(entry, "source", translate(list.arena, source_of(constants, definition)));
     }

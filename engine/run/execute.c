@@ -119,8 +119,10 @@ static void write_special(Core *core, const Instruction *instruction) {
 
 static uint64_t page_address(const Core *core, const Instruction *instruction) {
     const uint64_t page_bytes = 4096;
-    uint64_t from_base = own_address(core) - core->machine->run->program->file->page_base;
-    return from_base - from_base % page_bytes + (uint64_t)(int64_t)instruction->immediate * page_bytes;
+    // Code that was moved after linking still counts its pages from the start of the file.
+    bool was_moved = core->machine->run->program->file->page_base != 0;
+    uint64_t from = was_moved ? core->machine->load_address : own_address(core);
+    return from - from % page_bytes + (uint64_t)(int64_t)instruction->immediate * page_bytes;
 }
 
 static uint64_t with_field(uint64_t old, const Instruction *instruction, uint64_t value) {

@@ -88,7 +88,7 @@ static void close_trace(TimedCore *core, Bound done, int64_t end) {
 static void finish_trace(TimedCore *core) {
     Timer *timer = core->timer;
     const Constants *constants = timer->constants;
-    double exit = timer->run->is_call       ? constants->call_overhead
+    double exit = timer->run->is_call       ? 0
                   : core->kind == CORE_CUBE ? constants->cube_exit
                                             : constants->vector_exit;
     Bound done = last_activity(core);

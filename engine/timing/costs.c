@@ -6,6 +6,7 @@
 #include <math.h>
 
 enum { BLOCK_BYTES = 32, BANK_GROUPS = 16, BLOCKS_PER_REPEAT = 8, MMAD_F32 = 10 };
+enum { EFFICIENT_TRANSFER_BYTES = 16384 }; // by the vendor's tuning guide
 
 // What is looked up once for each instruction.
 typedef struct {
@@ -57,6 +58,7 @@ static void price_vector(const Pricing *pricing, OpCost *cost) {
         conflicted = rate;
     cost->lead = (uint32_t)(pricing->constants->vector_lead + vector->depth);
     cost->occupancy = (int64_t)ceil(conflicted * pricing->shape.repeats);
+    cost->lead = (uint32_t)MAX(cost->lead, (int64_t)pricing->constants->vector_least - cost->occupancy);
     cost->conflict_cycles = (int64_t)((conflicted - rate) * pricing->shape.repeats);
 }
 
@@ -87,8 +89,12 @@ static void price_transfer(const Pricing *pricing, OpCost *cost) {
     if (shape->bytes && (shape->from == SPACE_GM || shape->to == SPACE_GM)) {
         cost->action = shape->from == SPACE_GM ? ACTION_READ : ACTION_WRITE;
         cost->charged_bytes = shape->bytes;
-        if (is_edited(pricing, EDIT_IDEAL_TRANSFER))
+        cost->latency_share = 1;
+        if (is_edited(pricing, EDIT_IDEAL_TRANSFER)) {
+            cost->latency_share =
+                (float)MIN(shape->bytes, (uint64_t)EFFICIENT_TRANSFER_BYTES) / EFFICIENT_TRANSFER_BYTES;
             return;
+        }
         cost->charged_bytes = MAX(shape->bytes, shape->bursts * (uint64_t)constants->least_burst_bytes);
         if (shape->burst_bytes % BLOCK_BYTES)
             cost->occupancy = (int64_t)(constants->unaligned_burst * shape->bursts);

@@ -34,6 +34,7 @@ typedef struct {
     int64_t conflict_cycles;
     uint64_t charged_bytes;
     Work work;
+    float latency_share; // of global memory: 1, or less for a part of a merged transfer
     uint32_t lead;
     uint32_t flag; // a flag's index, or a lock's number
     uint8_t action, pipe, unit_flag;

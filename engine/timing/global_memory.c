@@ -12,21 +12,20 @@ typedef struct Granule {
 } Granule;
 
 // Cores that run other work are taken to ask as much of the memory as ours do.
-static double own_share(const Run *run, const TimingOptions *options) {
-    double own = (double)run_resident_blocks(run) * run_block_cores(run);
-    double busy = options->busy_cores[CORE_CUBE] + options->busy_cores[CORE_VECTOR];
-    return busy > own ? own / busy : 1;
-}
-
 GlobalMemory global_memory_new(Arena *arena, const Run *run, const TimingOptions *options) {
     const Constants *constants = options->constants;
-    double cores = run->chip->cores[CORE_CUBE] * own_share(run, options);
-    return (GlobalMemory){arena,
-                          run,
-                          constants,
-                          options->l2_warm,
-                          constants->memory_rate_per_core * cores,
-                          constants->l2_rate_per_core * cores};
+    double own = (double)run_resident_blocks(run) * run_block_cores(run), all = run->chip->cores[CORE_CUBE];
+    double busy = MAX(own, options->busy_cores[CORE_CUBE] + options->busy_cores[CORE_VECTOR]);
+    double load = MIN((busy - 1) / all, 1); // squared below, as queues grow slowly at first
+    return (GlobalMemory){
+        arena,
+        run,
+        constants,
+        options->l2_warm,
+        .memory_latency = constants->read_latency + constants->latency_under_load * load * load,
+        .memory_rate = constants->memory_rate_per_core * all * own / busy,
+        .l2_rate = constants->l2_rate_per_core * all * own / busy,
+    };
 }
 
 static Granule *granule_of(GlobalMemory *memory, uint64_t number) {
@@ -94,6 +93,21 @@ static LineCounts touch_op(GlobalMemory *memory, const Op *op, uint64_t bytes) {
     return (LineCounts){lines, lines};
 }
 
+static bool is_warm(const GlobalMemory *memory) {
+    return memory->starts_warm && memory->filled_bytes <= memory->run->chip->l2_bytes;
+}
+
+int64_t global_memory_scalar_miss(GlobalMemory *memory, uint64_t address) {
+    bool misses = touch_lines(memory, address / L2_LINE_BYTES, 1) && !is_warm(memory);
+    return (int64_t)(misses ? memory->memory_latency : memory->constants->data_miss);
+}
+
+// Straight between powers of two: libm's own may round differently in WebAssembly.
+static double rough_log2(uint64_t value) {
+    int whole = 63 - __builtin_clzll(value);
+    return whole - 1 + (double)value / (double)((uint64_t)1 << whole);
+}
+
 static double queue_for(double *free, double asked, double bytes, double rate) {
     return bytes > 0 ? *free = MAX(*free, asked) + bytes / rate : 0;
 }
@@ -108,19 +122,24 @@ Served global_memory_serve(GlobalMemory *memory, uint32_t index, const OpCost *c
     // Writes stay in L2, and warm data is there, until it is full.
     bool is_read = cost->action == ACTION_READ,
          has_room = memory->filled_bytes <= memory->run->chip->l2_bytes;
-    if (has_room && (!is_read || memory->starts_warm))
+    if (is_read ? is_warm(memory) : has_room)
         counts.absent = 0;
     double missed = (double)counts.absent / (double)counts.lines, bytes = (double)cost->charged_bytes;
-    double lead = constants->write_latency;
+    double lead = constants->write_latency, slowest_line = 0;
     double occupancy =
         bytes / (instruction->operation == OP_FIXPIPE ? constants->fixpipe_rate : constants->write_rate);
     if (is_read) {
-        double rate = instruction->variant == SPACE_UB ? constants->ub_read_rate : constants->l1_read_rate;
-        lead = counts.absent ? constants->read_latency : constants->l2_read_latency;
-        occupancy = bytes * (missed / rate + (1 - missed) / MAX(rate, constants->l2_read_rate));
+        lead = counts.absent ? memory->memory_latency : constants->l2_read_latency;
+        slowest_line = counts.absent ? constants->latency_spread * rough_log2(counts.absent) : 0;
+        occupancy =
+            instruction->variant == SPACE_UB
+                ? bytes / constants->ub_read_rate
+                : bytes * (missed / constants->l1_read_rate + (1 - missed) / constants->l2_to_l1_rate);
     }
+    lead *= cost->latency_share;
     double asked = MAX((double)start, (double)pipe_free - lead);
-    double alone = asked + MAX(occupancy, (double)cost->occupancy);
+    double alone = MAX(asked + MAX(occupancy, (double)cost->occupancy),
+                       (double)start + slowest_line * cost->latency_share);
     double from_memory =
         queue_for(&memory->memory_free, asked, (double)counts.absent * L2_LINE_BYTES, memory->memory_rate);
     double from_l2 = queue_for(&memory->l2_free, asked, (double)payload, memory->l2_rate);

@@ -12,6 +12,7 @@ typedef struct {
     const Run *run;
     const Constants *constants;
     bool starts_warm;
+    double memory_latency;
     double memory_rate, l2_rate; // this launch's share, in bytes a cycle
     double memory_free, l2_free; // when each has served all that was asked of it
     uint64_t filled_bytes;       // that have entered L2 so far
@@ -28,3 +29,5 @@ typedef struct {
 // `pipe_free` is when the pipe's earlier work finishes.
 Served global_memory_serve(GlobalMemory *memory, uint32_t op, const OpCost *cost, int64_t start,
                            int64_t pipe_free);
+// How long a miss of the scalar unit's data cache takes. Its few bytes are not charged to the bandwidth.
+int64_t global_memory_scalar_miss(GlobalMemory *memory, uint64_t address);

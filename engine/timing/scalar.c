@@ -92,10 +92,10 @@ static bool hold_for(TimedCore *core, uint32_t position) {
 }
 
 // A set by the scalar unit fires when its loads are done, and does not hold it.
-static void set_from_scalar(TimedCore *core, uint32_t index, uint32_t position) {
+static void set_from_scalar(TimedCore *core, uint32_t index, uint32_t position, int64_t time) {
     Timer *timer = core->timer;
     const Op *op = &timer->run->ops.items[index];
-    Bound fired = {MAX(core->scalar.now, core->scalar.loads_done), events_stretch(core), REASON_IN_ORDER};
+    Bound fired = {MAX(time, core->scalar.loads_done), events_stretch(core), REASON_IN_ORDER};
     Token token = {fired.time, events_add(core, PIPE_SCALAR, EVENT_SYNC, position, fired, fired.time)};
     if (timer->costs[index].action == ACTION_SET) {
         flag_give(core, timer->costs[index].flag, token);
@@ -123,17 +123,19 @@ static bool issue_op(TimedCore *core, int64_t *time) {
     uint32_t index = core->trace->ops.items[scalar->position];
     const OpCost *cost = &core->timer->costs[index];
     if (cost->pipe != PIPE_SCALAR) {
-        Bound until = {*time, NONE, REASON_NONE};
+        const int64_t asked = *time;
+        Bound until = {asked, NONE, REASON_NONE};
         if (!await_room(core, &core->pipes[cost->pipe], &until))
             return false;
         if (until.time > *time) {
             events_scalar_pause(core, *time, until, NONE);
             *time = until.time;
+            scalar->now +=
+                until.time - asked; // the wait is the pipe's doing, and is not charged to this instruction
         }
         pipe_enter(core, index, *time);
     } else if (cost->action == ACTION_SET || cost->action == ACTION_CROSS_SET) {
-        scalar->now = *time;
-        set_from_scalar(core, index, scalar->position);
+        set_from_scalar(core, index, scalar->position, *time);
     } else {
         scalar->is_waiting = cost->action != ACTION_NOTHING && cost->action != ACTION_SETTING;
     }
@@ -214,7 +216,7 @@ bool scalar_advance(TimedCore *core) {
             break;
         }
         scalar->issued_now = time > last ? 1 : scalar->issued_now + 1;
-        timer->slot_cycles[slot] += time - last;
+        timer->slot_cycles[slot] += time - scalar->now;
         scalar->now = time;
         scalar->slot = next;
         scalar->instructions_left--;

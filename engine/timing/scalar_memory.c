@@ -36,16 +36,21 @@ int64_t scalar_fetch(TimedCore *core, uint32_t code_line, int64_t time) {
 }
 
 typedef struct {
-    uint64_t tag;
+    uint64_t tag, number;
     unsigned set;
-    int64_t miss;
-    bool is_global;
+    PathAccess kind;
 } DataLine;
 
-static DataLine data_line(const Constants *constants, PathAccess kind, uint64_t number) {
-    double miss = kind == ACCESS_STACK ? constants->stack_miss : constants->global_miss;
-    return (DataLine){(number << 2 | kind) + 1, (unsigned)(number % CACHE_SETS), (int64_t)miss,
-                      kind == ACCESS_OP};
+static DataLine data_line(PathAccess kind, uint64_t number) {
+    return (DataLine){(number << 2 | kind) + 1, number, (unsigned)(number % CACHE_SETS), kind};
+}
+
+// In the simulator's logs the stack comes from L2, and the arguments from main memory.
+static int64_t miss_cycles(Timer *timer, DataLine line) {
+    if (line.kind == ACCESS_OP)
+        return global_memory_scalar_miss(&timer->memory, line.number * CACHE_LINE_BYTES);
+    return (int64_t)(line.kind == ACCESS_STACK ? timer->constants->data_miss
+                                               : timer->constants->read_latency);
 }
 
 static int64_t store(TimedCore *core, DataLine wanted, int64_t time) {
@@ -55,19 +60,19 @@ static int64_t store(TimedCore *core, DataLine wanted, int64_t time) {
         unsigned entries = MIN((unsigned)core->timer->constants->store_buffer_lines, (unsigned)MOST_STORES);
         int64_t *entry = &scalar->store_buffer[scalar->stores++ % entries];
         time = MAX(time, *entry);
-        *entry = time + wanted.miss;
+        *entry = time + miss_cycles(core->timer, wanted);
         scalar->stores_done = MAX(scalar->stores_done, *entry);
         // The buffer hands its bytes to later loads, so the line counts as present at once.
         line = cache_fill(&core->data_cache, wanted.set, wanted.tag, time);
     }
-    line->dirty = wanted.is_global;
+    line->dirty = wanted.kind == ACCESS_OP;
     return time;
 }
 
 static int64_t load(TimedCore *core, DataLine wanted, int64_t time) {
     const CacheLine *line = cache_find(&core->data_cache, wanted.set, wanted.tag);
     if (!line)
-        line = cache_fill(&core->data_cache, wanted.set, wanted.tag, time + wanted.miss);
+        line = cache_fill(&core->data_cache, wanted.set, wanted.tag, time + miss_cycles(core->timer, wanted));
     return MAX(line->ready, time + (int64_t)core->timer->constants->load_latency);
 }
 
@@ -99,7 +104,7 @@ int64_t scalar_access(TimedCore *core, const Step *step, uint32_t number, int64_
         kind == ACCESS_OP ? &timer->run->ops.items[core->trace->ops.items[scalar->position++]] : NULL;
     bool in_ub = op && op->t == SPACE_UB,
          is_store = instruction->operation == OP_STORE || instruction->operation == OP_STORE_PAIR;
-    DataLine line = data_line(timer->constants, kind, op ? op->n / CACHE_LINE_BYTES : number >> 2);
+    DataLine line = data_line(kind, op ? op->n / CACHE_LINE_BYTES : number >> 2);
     if (timer->scalar_is_free) {
         // nothing takes time, but a message is still sent
     } else if (instruction->operation == OP_DCCI) {

@@ -34,9 +34,13 @@ static void code(Request *request) {
     uint64_t count =
         json_count_or(request->arena, request->name, request->json, "count", program->slots, UINT32_MAX);
     bool executed_only = json_bool_or(request->arena, request->name, request->json, "executed_only", false);
-    double most_cycles = 0;
+    uint32_t hottest = 0;
     for (uint32_t slot = 0; model->timing && slot < program->slots; slot++)
-        most_cycles = MAX(most_cycles, model->timing->slot_cycles[slot]);
+        if (model->timing->slot_cycles[slot] > model->timing->slot_cycles[hottest])
+            hottest = slot;
+    double most_cycles = model->timing ? model->timing->slot_cycles[hottest] : 0;
+    if (most_cycles > 0)
+        json_add_hex(request->answer, "hottest", program_address(program, hottest));
     json_add_integer(request->answer, "slots", program->slots);
     json_add_hex(request->answer, "base", program->base);
     json_add_rounded(request->answer, "most_cycles", most_cycles, 0);

@@ -1,5 +1,7 @@
 #include "chip/constants.h"
+#include "api/kernel_analysis.h"
 #include "api/session.h"
+#include "report/run_json.h"
 
 static void list_constants(Request *request) {
     const char *name = json_string_or(request->arena, request->name, request->json, "chip", NULL);
@@ -12,4 +14,16 @@ static void list_constants(Request *request) {
     constants_to_json(constants, json_add_array(request->answer, "constants"));
 }
 
-const RequestType constants_requests[] = {{"constants", list_constants}, {0}};
+// The total alone for other constants. Nothing is executed again, so a fit can ask thousands of times.
+static void retime(Request *request) {
+    const Analysis *analysis = request_analysis(request, "analysis");
+    const KernelModel *model = analysis_kernel(analysis);
+    if (!model || !model->timing)
+        fail(request->arena, "%s is no timed kernel", analysis->subject.title);
+    TimingOptions options = model->options;
+    options.constants = constants_for(request->arena, model->chip, json_get(request->json, "constants"));
+    options.event_budget = 0;
+    run_time_to_json(timing_run(request->arena, model->run, &options)->schedule, request->answer);
+}
+
+const RequestType constants_requests[] = {{"constants", list_constants}, {"retime", retime}, {0}};
