@@ -50,7 +50,8 @@ Rooflines rooflines(Arena *arena, const Run *run, const Constants *constants, do
     Effort efforts[CORE_KIND_COUNT] = {0};
     sum_efforts(arena, run, constants, efforts);
     uint32_t blocks = run_resident_blocks(run), chip_cores = run->chip->cores[CORE_CUBE];
-    double of_cores = blocks * run_block_cores(run) * (constants->l2_read_rate + constants->write_rate);
+    double of_cores = blocks * run_block_cores(run) *
+                      (MAX(constants->l2_to_l1_rate, constants->ub_read_rate) + constants->write_rate);
     double l2 = MIN(constants->l2_rate_per_core * chip_cores, of_cores);
     double memory = MIN(constants->memory_rate_per_core * chip_cores, l2);
     for (CoreKind kind = 0; kind < CORE_KIND_COUNT; kind++) {
