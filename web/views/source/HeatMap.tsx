@@ -22,13 +22,14 @@ function rowsOf({ lines, text }: FileLines): Row[] {
 
 function Cells({ row: { line, text, cost }, total, most }: { row: Row; total: number; most: number }): JSX.Element {
   const { cycles = 0, inclusive_cycles: inclusive = 0, executions, pipe } = cost ?? {};
+  const isOnlyCall = cycles === 0 && inclusive > 0;
   const heat = cycles > 0 ? 8 + 52 * Math.sqrt(cycles / most) : 0;
   return (
     <>
       <span class="source-number">{cycles > 0 && formatCount(cycles)}</span>
       <span class="source-share">{cycles > 0 && formatPercent(cycles / total)}</span>
       <span class="source-number muted">{inclusive > cycles && formatCount(inclusive)}</span>
-      <span class="source-runs muted">{executions !== undefined && formatCount(executions)}</span>
+      <span class="source-runs muted">{executions !== undefined && !isOnlyCall && formatCount(executions)}</span>
       <span class="source-pipe">{cycles > 0 && pipe && <PipeLabel pipe={pipe} />}</span>
       <span class="source-line muted">{line}</span>
       <span class="source-text mono" title={text} style={{ '--source-heat': `${heat}%` }}>{text}</span>
@@ -40,6 +41,7 @@ interface Props {
   file: FileLines;
   /** Cycles of the whole kernel. */
   total: number;
+  /** The hottest, if undefined. */
   line: number | undefined;
   onChoose(row: Row): void;
 }
@@ -47,7 +49,7 @@ interface Props {
 export function HeatMap({ file, total, line, onChoose }: Props): JSX.Element {
   const rows = useMemo(() => rowsOf(file), [file]);
   const most = useMemo(() => file.lines.reduce((high, { cycles = 0 }) => Math.max(high, cycles), 0), [file]);
-  const selected = rows.findIndex((row) => row.line === line);
+  const selected = rows.findIndex((row) => (line === undefined ? row.cost?.cycles === most : row.line === line));
   return (
     <>
       <div class="source-heading muted small">

@@ -52,9 +52,9 @@ function CallChain({ frames }: { frames: Frame[] }): JSX.Element | null {
 }
 
 function Files({ files, report }: { files: SourceFile[]; report: Report }): JSX.Element {
-  const { cycles: total = 0, hottest } = report.source_lines ?? {};
-  const start = hottest?.[0] ?? { path: files[0].path, line: undefined };
-  const { path = start.path, line } = files.some((file) => file.path === place.value.path) ? place.value : start;
+  const total = report.source_lines?.cycles ?? 0;
+  const chosenFile = files.find((file) => file.path === place.value.path);
+  const { path, has_text: hasText } = chosenFile ?? files.find((file) => file.has_text) ?? files[0];
   const frames = useSelectedFrames();
   const loaded = useRequest<FileLines>({ query: 'source_lines', path });
   const choose = (row: Row): void => {
@@ -62,14 +62,13 @@ function Files({ files, report }: { files: SourceFile[]; report: Report }): JSX.
     goTo(path, row.line);
   };
   const options = files.map((file) => ({ value: file.path, label: fileLabel(file, files, total) }));
-  const lacksText = files.some((file) => file.path === path && !file.has_text);
   return (
     <>
       <div class="toolbar source-toolbar">
         <Select label={t('Source file')} value={path} options={options} onChange={(chosen) => goTo(chosen)} />
         {total > 0 && <BasisBadge basis={report.run?.basis ?? 'modelled'} />}
         <span class="grow clip muted small" title={path}>
-          {lacksText ? t('Drop {name} on the page to see its text.', { name: baseName(path) }) : path}
+          {hasText ? path : t('Drop this file here to see its text.')}
         </span>
         <FileButton icon="file" onFiles={(added) => receiveFiles(added, true)}>{t('Add source files')}</FileButton>
         <LocateError />
@@ -78,7 +77,7 @@ function Files({ files, report }: { files: SourceFile[]; report: Report }): JSX.
         {(file) => (
           <>
             {file.warning && <Notice tone="warning">{file.warning}</Notice>}
-            <HeatMap file={file} total={total} line={file.path === path ? line : undefined} onChoose={choose} />
+            <HeatMap file={file} total={total} line={file.path === place.value.path ? place.value.line : undefined} onChoose={choose} />
           </>
         )}
       </Await>

@@ -51,7 +51,6 @@ declare module '../../engine/types' {
       available: boolean;
       advice?: string;
       cycles?: number;
-      hottest?: (LineCost & { path: string })[];
     };
   }
 }
