@@ -72,6 +72,8 @@ typedef struct {
 // Ended by a row with no name. Among the rows of a family, the first that matches wins.
 extern const Row SCALAR_ROWS[], SCALAR_A2_ROWS[], FLOW_ROWS[], FLOW_A2_ROWS[], TRANSFER_ROWS[],
     TRANSFER_A2_ROWS[], CUBE_A2_ROWS[], VECTOR_A2_ROWS[];
+extern const Row SCALAR_A5_ROWS[], FLOW_A5_ROWS[], TRANSFER_A5_ROWS[], CUBE_A5_ROWS[], VECTOR_A5_ROWS[],
+    SIMD_ROWS[], SIMT_ROWS[];
 
 // A word does not say which kind of code it is: that follows from how it is reached.
 typedef enum { CONTEXT_MAIN, CONTEXT_SIMD, CONTEXT_SIMT, CONTEXT_COUNT } CodeContext;
@@ -136,7 +138,7 @@ static inline unsigned scalar_field_register(unsigned raw) {
 // What the bits of a field stand for.
 static inline int64_t field_number(const Field *field, uint32_t raw) {
     bool is_signed = field->kind == FIELD_SIGNED || field->kind == FIELD_TARGET;
-    return is_signed ? sign_extend(raw, field_width(field)) : (int64_t)raw + field->bias;
+    return (is_signed ? sign_extend(raw, field_width(field)) : (int64_t)raw) + field->bias;
 }
 
 // The bits that neither the mask nor a field explains.

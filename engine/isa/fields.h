@@ -9,6 +9,7 @@
 #define X_REGISTER(name, role, traits, ...) {name, FIELD_REGISTER, role, traits, {__VA_ARGS__}, .prefix = "X"}
 #define SUFFIX(name, role, piece, ...) {name, FIELD_SUFFIX, role, 0, {piece}, __VA_ARGS__}
 #define OPTION(name, role, ...) {name, FIELD_OPTION, role, 0, {__VA_ARGS__}}
+#define CONFIRMED .certainty = CERTAINTY_CONFIRMED
 #define REPORTED .certainty = CERTAINTY_REPORTED
 #define INFERRED .certainty = CERTAINTY_INFERRED
 #define OPAQUE(mask, value, name, pipe) {mask, value, name, OP_OPAQUE, pipe}
@@ -30,5 +31,6 @@ static const Field XT = X_REGISTER("Xt", ROLE_T, IS_READ, AT(6, 2));
 #define PIPE_NAMES CHOICES(16, "S", "V", "M", "MTE1", "MTE2", "MTE3", "ALL", "MTE4", "MTE5", "V2", "F")
 
 static const Field SIZE = SUFFIX("size", ROLE_TYPE, AT(23, 22), CHOICES(4, "b8", "b16", "b32", "b64"));
+static const Field ON_VECTOR = {"pipe", FIELD_SUFFIX, CHOICES(1, "V")};
 static const Field ON_PIPE = SUFFIX("pipe", ROLE_PIPE, AT(13, 10), PIPE_NAMES);
 // clang-format on

@@ -99,8 +99,10 @@ typedef enum {
     OP_SET_ADDRESS, // MOVEVA: Xn and Xm into address register `type`, from entry `variant`
 
     OP_PUSH_PARAMETERS, // 950: Xd, Xn, Xm, Xt
-    OP_VECTOR_FUNCTION, // 950: at the address in Xn, or `offset` words away; `variant` is 1 for SIMT
-    OP_IN_FUNCTION,     // any instruction of a SIMD or SIMT body
+    // 950: at the address in Xn with TARGET_IN_REGISTER, else `offset` words away. `immediate` is the
+    // body's length in words, and `variant` is 1 for SIMT.
+    OP_VECTOR_FUNCTION,
+    OP_IN_FUNCTION, // any instruction of a SIMD or SIMT body
     OPERATION_COUNT
 } Operation;
 

@@ -4,6 +4,8 @@
 #include "base/failure.h"
 #include "base/words.h"
 #include "isa/decode.h"
+#include "isa/simd.h"
+#include "isa/tracker.h"
 
 #include <string.h>
 
@@ -64,6 +66,9 @@ static uint32_t decode_slot(Sweep *sweep, CodeContext context, uint32_t slot) {
     decoder_decode(sweep->decoders[context], instruction->word | (uint64_t)instruction[1].word << 32,
                    instruction);
     uint32_t end = slot + instruction->length / WORD_BYTES;
+    // Every row of 16 bytes also has bit 64 set.
+    if (instruction->length == 16 && slot + 2 < program->slots && !(instruction[2].word & 1))
+        *instruction = (Instruction){.word = instruction->word, .length = 16, .pipe = PIPE_NONE};
     for (uint32_t tail = slot + 1; tail < end; tail++) {
         if (sweep->states[tail] == SLOT_WAITING)
             continue;
@@ -77,20 +82,73 @@ static uint32_t decode_slot(Sweep *sweep, CodeContext context, uint32_t slot) {
     return end;
 }
 
-static void decode_range(Sweep *sweep, CodeContext context, uint32_t slot, uint32_t end) {
-    while (slot < end && sweep->states[slot] == SLOT_WAITING)
+static void decode_body(Sweep *sweep, CodeContext context, uint32_t slot, uint32_t words) {
+    const Program *program = sweep->program;
+    uint32_t end = words ? slot + MIN(words, program->slots - slot) : program->slots;
+    while (slot < end && sweep->states[slot] == SLOT_WAITING) {
+        const Instruction *instruction = &program->code[slot];
         slot = decode_slot(sweep, context, slot);
+        if (!words && (context == CONTEXT_SIMT || instruction->variant == SIMD_END))
+            break;
+    }
 }
 
-static void decode_function(Sweep *sweep, const Function *function, CodeContext context) {
-    uint32_t first = program_slot(sweep->program, function->address);
-    if (first != NONE)
-        decode_range(sweep, context, first,
-                     first + MIN(function->size / WORD_BYTES, sweep->program->slots - first));
+// A body may have no symbol, so that only the code that launches it tells where it is.
+static void follow_launches(Sweep *sweep, uint32_t first, uint32_t end) {
+    const Program *program = sweep->program;
+    Tracker tracker = {0};
+    for (uint32_t slot = first; slot < end; slot++) {
+        const Instruction *instruction = &program->code[slot];
+        uint64_t target;
+        if (instruction->operation == OP_VECTOR_FUNCTION &&
+            tracker_target(&tracker, program, slot, &target) && program_slot(program, target) != NONE)
+            decode_body(sweep, instruction->variant ? CONTEXT_SIMT : CONTEXT_SIMD,
+                        program_slot(program, target), instruction->immediate);
+        tracker_step(&tracker, program, slot);
+    }
+}
+
+static void decode_range(Sweep *sweep, CodeContext context, uint32_t first, uint32_t end) {
+    uint32_t slot = first;
+    while (slot < end && sweep->states[slot] == SLOT_WAITING)
+        slot = decode_slot(sweep, context, slot);
+    if (context == CONTEXT_MAIN && family_has_vector_functions(sweep->program->family))
+        follow_launches(sweep, first, slot);
+}
+
+static CodeContext context_of(const Program *program, const Function *function) {
+    if (!family_has_vector_functions(program->family))
+        return CONTEXT_MAIN;
+    if (function->is_simt || (program->family == FAMILY_A5 && ends_with_word(function->name, "_simt_entry")))
+        return CONTEXT_SIMT;
+    return strstr(function->name, SIMD_FUNCTION_SUFFIX) ? CONTEXT_SIMD : CONTEXT_MAIN;
+}
+
+static void decode_functions(Sweep *sweep, bool bodies, bool globals) {
+    const Program *program = sweep->program;
+    LIST_EACH (function, program->file->functions) {
+        CodeContext context = context_of(program, function);
+        uint32_t first = program_slot(program, function->address);
+        if (first != NONE && (context != CONTEXT_MAIN) == bodies && (function->is_global || !globals))
+            decode_range(sweep, context, first,
+                         first + MIN(function->size / WORD_BYTES, program->slots - first));
+    }
 }
 
 static bool is_filler(uint32_t word) {
     return word == NOP_WORD || word == 0 || word == UINT32_MAX;
+}
+
+// On the 310B each SIMD body follows a word of all ones, even one that nothing is seen to launch.
+static void decode_gap(Sweep *sweep, uint32_t slot, uint32_t end) {
+    const Instruction *code = sweep->program->code;
+    while (slot < end && slot > 0 && code[slot - 1].word == UINT32_MAX &&
+           family_has_vector_functions(sweep->program->family)) {
+        decode_body(sweep, CONTEXT_SIMD, slot, 0);
+        while (slot < end && (sweep->states[slot] == SLOT_DECODED || is_filler(code[slot].word)))
+            slot++;
+    }
+    decode_range(sweep, CONTEXT_MAIN, slot, end);
 }
 
 // What no symbol covers is main code too, but for the filler at each end.
@@ -106,7 +164,7 @@ static void decode_gaps(Sweep *sweep) {
             first++;
         while (first < end && is_filler(program->code[end - 1].word))
             end--;
-        decode_range(sweep, CONTEXT_MAIN, first, end);
+        decode_gap(sweep, first, end);
     }
 }
 
@@ -119,8 +177,10 @@ Program *program_decode(Arena *arena, const KernelFile *file, Family family) {
     Sweep sweep = {.program = program, .scratch = arena_new(arena)};
     sweep.states = NEW_ARRAY(sweep.scratch, uint8_t, program->slots + 1);
     load_words(&sweep);
-    LIST_EACH (function, file->functions)
-        decode_function(&sweep, function, function->is_simt ? CONTEXT_SIMT : CONTEXT_MAIN);
+    // Kernels go before local functions, which may turn out to be the bodies that they launch.
+    decode_functions(&sweep, true, false);
+    decode_functions(&sweep, false, true);
+    decode_functions(&sweep, false, false);
     decode_gaps(&sweep);
     arena_free(sweep.scratch);
     return program;

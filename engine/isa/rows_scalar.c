@@ -24,6 +24,11 @@ static const Field BITS_AT = OPTION("at", ROLE_OFFSET, AT(8, 5), AT(23, 22));
 static const Field BITS_WIDTH = {"width", FIELD_OPTION, ROLE_VARIANT, 0, {AT(4, 0)}, .bias = 1};
 static const Field FROM_SPECIAL = {"special", FIELD_SPECIAL, ROLE_OFFSET, 0, {AT(16, 12), AT(23, 22)}};
 static const Field TO_SPECIAL = {"special", FIELD_SPECIAL, ROLE_OFFSET, 0, {AT(23, 17)}};
+static const Field FROM_WIDE_SPECIAL = {"special", FIELD_SPECIAL, ROLE_OFFSET, 0, {AT(16, 12), AT(23, 22), AT(0, 0)}};
+static const Field TO_WIDE_SPECIAL = {"special", FIELD_SPECIAL, ROLE_OFFSET, 0, {AT(23, 17), AT(0, 0)}};
+static const Field EXTENDS = {"signed", FIELD_OPTION, ROLE_SIGNED, 0, {AT(24, 24)}, REPORTED};
+static const Field FLOAT_TYPE = SUFFIX("type", ROLE_TYPE, AT(23, 22), CHOICES(4, "s64", "u64", "f32", "f64"));
+static const Field ALWAYS_F64 = {"type", FIELD_SUFFIX, CHOICES(1, "f64")};
 
 static const Field BASE = X_REGISTER("Xn", ROLE_N, IS_READ | OPENS_BRACKET, AT(16, 12));
 static const Field STEPPED_BASE = X_REGISTER("Xn", ROLE_N, IS_READ | IS_WRITTEN | OPENS_BRACKET | CLOSES_BRACKET, AT(16, 12));
@@ -131,6 +136,68 @@ const Row SCALAR_A2_ROWS[] = {
     TYPED_OPAQUE(0xfe000000, 0x16000000, "ST_ATOMIC"),
     TYPED_OPAQUE(0xff000000, 0x18000000, "ST_DEV"),
     TYPED_OPAQUE(0xff000000, 0x1a000000, "LD_DEV"),
+    {0},
+};
+
+// What a width below 64 bits does to these is not established, and f64 is not executed.
+#define NARROW(mask, value, name, ...) {mask, value, name, OP_OPAQUE, S, {&SIZE, __VA_ARGS__}}
+#define DOUBLE(code, name) {0xffc0000f, 0x00c00000 | (code), name ".f64", OP_OPAQUE, S, {&XD, &XN, &XM}}
+
+const Row SCALAR_A5_ROWS[] = {
+    {0xff010000, 0x07000000, "MOVI", OP_MOV_IMMEDIATE, S, {&XD, &CONSTANT_16}},
+    {0xffc00000, 0x08000000, "ADDI", OP_ADD, S, {&XD, &XN, &CONSTANT_12}},
+    {0xffc00000, 0x08400000, "MULI", OP_MUL, S, {&XD, &XN, &CONSTANT_12}},
+    {0xffc00000, 0x08800000, "SUBI", OP_SUB, S, {&XD, &XN, &CONSTANT_12}},
+    {0xffc00000, 0x08c00000, "DC_PRELOADI", OP_HINT, S, {&BASE, &OFFSET}, REPORTED},
+    {0xfe000000, 0x0a000000, "CMPI", OP_CMP, S, {&CONSTANT_CONDITION, &XN, &SIGNED_12}},
+    {0xffc00fc0, 0x02c00200, "SHLI.b64", OP_SHL, S, {&XD_IN_PLACE, &SHIFT}, .type = TYPE_B64},
+    {0xffc00fc0, 0x02c00240, "SHL.b64", OP_SHL, S, {&XD_IN_PLACE, &XN}, .type = TYPE_B64},
+    {0xff000fc0, 0x02000280, "SHRI", OP_SHR, S, {&INTEGER, &XD_IN_PLACE, &SHIFT}},
+    {0xff000fc0, 0x020002c0, "SHR", OP_SHR, S, {&INTEGER, &XD_IN_PLACE, &XN}},
+    {0xff000f00, 0x02000b00, "INSERTI", OP_INSERT, S, {&XD_IN_PLACE, &CONSTANT_8, &CONSTANT_AT, &WHOLE_BYTE}},
+    {0xff000f80, 0x02000880, "MOV_SPR2X", OP_READ_SPECIAL, S, {&XD, &FROM_WIDE_SPECIAL}},
+    {0xff000f80, 0x02000900, "MOV_X2SPR", OP_WRITE_SPECIAL, S, {&TO_WIDE_SPECIAL, &XN}},
+    {0xffc00f80, 0x02c00180, "NOT.f64", OP_NOT, S, {&XD, &XN}, .type = TYPE_B64, INFERRED},
+
+    {0xfe000000, 0x1c000000, "LD_IO", OP_LOAD, S, {&SIZE, &XD, &BASE, &OFFSET, &EXTENDS}},
+    {0xfe000000, 0x1e000000, "LD_IO", OP_LOAD, S, {&SIZE, &XD, &STEPPED_BASE, &STEP, &EXTENDS}, IS_POST_INDEXED},
+    {0xff000000, 0x03000000, "ST_IO", OP_STORE, S, {&SIZE, &XD_READ, &BASE, &OFFSET}},
+    {0xff000000, 0x13000000, "ST_IO", OP_STORE, S, {&SIZE, &XD_READ, &STEPPED_BASE, &STEP}, IS_POST_INDEXED, REPORTED},
+    {0xfe000001, 0x0c000000, "LDP", OP_LOAD_PAIR, S, {&SIZE, &XD, &XM_LOADED, &BASE, &PAIR_OFFSET, &EXTENDS}},
+    {0xff000004, 0x0f000000, "STI_IO", OP_STORE, S, {&SIZE, &STORED, &BASE, &SPLIT_OFFSET}},
+    {0xff000004, 0x0f000004, "STI_IO", OP_STORE, S, {&SIZE, &STORED, &STEPPED_BASE, &SPLIT_STEP}, IS_POST_INDEXED, REPORTED},
+    {0xff000003, 0x0e000003, "STI", OP_OPAQUE, S, {&SIZE}},
+    {0xff000003, 0x0f000003, "STI_IO", OP_OPAQUE, S, {&SIZE}},
+    {0xff000070, 0x01000070, "ST_ATOMIC", OP_OPAQUE, S, {&SIZE}},
+    {0xfe000000, 0x16000000, "ST_ATOMIC", OP_OPAQUE, S, {&SIZE}},
+    {0xfe000000, 0x18000000, "ST_DEV", OP_OPAQUE, S, {&SIZE}},
+    {0xfe000000, 0x1a000000, "LD_DEV", OP_OPAQUE, S, {&SIZE}},
+
+    DOUBLE(1, "ADD"), DOUBLE(2, "SUB"), DOUBLE(3, "MUL"), DOUBLE(4, "MADD"),
+    DOUBLE(5, "DIV"), DOUBLE(6, "REM"), DOUBLE(7, "MAX"), DOUBLE(8, "MIN"),
+    {0xffc0000f, 0x00c0000e, "CMP", OP_OPAQUE, S, {&CONDITION, &ALWAYS_F64, &XN, &XM}},
+    {0xffc0000f, 0x00c0000f, "CMPN", OP_OPAQUE, S, {&CONDITION, &ALWAYS_F64, &XD, &XN, &XM}},
+    {0xffc00f80, 0x02c00000, "SQRT.f64", OP_OPAQUE, S, {&XD, &XN}},
+    {0xffc00f80, 0x02c00080, "NEG.f64", OP_OPAQUE, S, {&XD, &XN}},
+    {0xffc00f80, 0x02c00100, "ABS.f64", OP_OPAQUE, S, {&XD, &XN}},
+    {0xff000f9f, 0x02000589, "CONV.f642f32", OP_OPAQUE, S, {&XD, &XN}},
+    {0xff000f9f, 0x0200058a, "CONV.f322f64", OP_OPAQUE, S, {&XD, &XN}},
+    {0xff000fc0, 0x02000280, "SHRI", OP_OPAQUE, S, {&FLOAT_TYPE, &XD_IN_PLACE, &SHIFT}},
+    {0xff000fc0, 0x020002c0, "SHR", OP_OPAQUE, S, {&FLOAT_TYPE, &XD_IN_PLACE, &XN}},
+    {0xff000f80, 0x02000500, "SFLBITS", OP_OPAQUE, S, {&FLOAT_TYPE, &XD, &XN}},
+    NARROW(0xff00000f, 0x00000009, "SEL", &XD, &XN, &XM),
+    NARROW(0xff00000f, 0x0000000a, "AND", &XD, &XN, &XM),
+    NARROW(0xff00000f, 0x0000000b, "OR", &XD, &XN, &XM),
+    NARROW(0xff00000f, 0x0000000c, "XOR", &XD, &XN, &XM),
+    NARROW(0xff000fc0, 0x02000200, "SHLI", &XD_IN_PLACE, &SHIFT),
+    NARROW(0xff000fc0, 0x02000240, "SHL", &XD_IN_PLACE, &XN),
+    NARROW(0xff000fc0, 0x02000300, "SBCNT0", &XD, &XN),
+    NARROW(0xff000fc0, 0x02000340, "SBCNT1", &XD, &XN),
+    NARROW(0xff000fc0, 0x02000380, "SFF0", &XD, &XN),
+    NARROW(0xff000fc0, 0x020003c0, "SFF1", &XD, &XN),
+    NARROW(0xff000fc0, 0x02000400, "SBITSET0", &XD_IN_PLACE, &XN),
+    NARROW(0xff000fc0, 0x02000440, "SBITSET1", &XD_IN_PLACE, &XN),
+    NARROW(0xff000f80, 0x02000480, "CLZ", &XD, &XN),
     {0},
 };
 // clang-format on

@@ -178,10 +178,8 @@ static Value flag_operand(Assembler *as, size_t index, uint64_t last) {
 
 static void emit_flag(Assembler *as, bool is_set, Value event) {
     const char *from = pipe_operand(as, 0), *to = pipe_operand(as, 1);
-    bool is_vectors_own = as->now.chip->family == FAMILY_A5 && same_word(is_set ? from : to, "V");
     const char *name = is_set ? "SET_FLAG" : "WAIT_FLAG";
-    EMIT(as, format_string(as->arena, is_vectors_own ? "%s_V.%s.%s" : "%s.%s.%s", name, from, to),
-         VALUE(event));
+    EMIT(as, format_string(as->arena, "%s.%s.%s", name, from, to), VALUE(event));
 }
 
 static void use_flag(Assembler *as, const Keyword *keyword) {

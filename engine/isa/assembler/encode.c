@@ -50,7 +50,7 @@ static void index_add(Arena *arena, RowIndex *index, Span stem, const Row *row) 
 
 // The 950's table names each form apart, as in ADDI and LD_IO. The 910B's names for them are accepted too.
 static void index_add_older_names(Arena *arena, RowIndex *index, const Row *row) {
-    static const char *const ENDINGS[] = {"_SPR2X", "_X2SPR", "_IO", "_V", "I"};
+    static const char *const ENDINGS[] = {"_SPR2X", "_X2SPR", "_IO", "I"};
     Span stem = stem_of(span_of(row->name));
     for (size_t i = 0; i < COUNT_OF(ENDINGS); i++) {
         ptrdiff_t length = (ptrdiff_t)strlen(ENDINGS[i]);

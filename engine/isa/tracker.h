@@ -1,0 +1,14 @@
+// Follows the constants that straight-line code builds, to find targets that are given in a register.
+#pragma once
+
+#include "isa/program.h"
+
+// Starts zeroed.
+typedef struct {
+    uint32_t known; // a bit for each register
+    uint64_t values[REGISTER_COUNT];
+} Tracker;
+
+void tracker_step(Tracker *tracker, const Program *program, uint32_t slot);
+// Of the vector function that this slot launches. Call it before stepping over the slot.
+bool tracker_target(const Tracker *tracker, const Program *program, uint32_t slot, uint64_t *address);
