@@ -10,7 +10,7 @@
 #define FROM_TABLES WORDS("the vendor's performance tables")
 #define FROM_PLATFORM WORDS("the vendor's platform files")
 #define FROM_EMULATOR WORDS("reported by an independent emulator")
-#define FROM_BOARD WORDS("read off board profiles")
+#define FROM_LOGS_AND_BOARD WORDS("read off the simulator's logs or a board's profile, as the set is")
 #define FROM_ASSUMPTION WORDS("assumed: no figure is published")
 
 typedef struct {

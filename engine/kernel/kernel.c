@@ -72,16 +72,25 @@ static const char *why_not_run(Arena *arena, const KernelModel *model) {
     return NULL;
 }
 
-// Some builds leave a half under the kernel's plain name. It gives itself away by signalling the other kind
-// of core.
+static bool has_cross_core_code(const Program *program) {
+    for (uint32_t slot = 0; slot < program->slots; slot++)
+        if (program->code[slot].operation == OP_SET_CROSS_CORE ||
+            program->code[slot].operation == OP_WAIT_CROSS_CORE)
+            return true;
+    return false;
+}
+
+// Some builds leave a half under the kernel's plain name, with no meta record. It gives itself away by
+// signalling the other kind of core, or by waiting for it.
 static bool talks_to_absent_half(const Kernel *kernel, const Run *run) {
     if (kernel->meta.size || run->is_one_core_of_many || run_block_cores(run) > 1)
         return false;
-    bool signals_own_kind = false, needs_other_kind = false;
+    bool signals_own_kind = false;
+    bool needs_other_kind = run->outcome == OUTCOME_DEADLOCK && has_cross_core_code(run->program);
     LIST_EACH (op, run->ops) {
-        Operation operation = run_instruction(run, op)->operation;
-        signals_own_kind |= operation == OP_SET_CROSS_CORE && bits(op->t, 5, 4) != 2;
-        needs_other_kind |= operation == OP_SET_CROSS_CORE || operation == OP_WAIT_CROSS_CORE;
+        bool sets = run_instruction(run, op)->operation == OP_SET_CROSS_CORE;
+        signals_own_kind |= sets && bits(op->t, 5, 4) != 2;
+        needs_other_kind |= sets;
     }
     return needs_other_kind && !signals_own_kind;
 }

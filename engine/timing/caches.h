@@ -6,8 +6,9 @@
 enum { CACHE_SETS = 128, CACHE_WAYS = 4 };
 
 typedef struct {
-    uint64_t tag; // 0 for none
-    int64_t ready;
+    uint64_t tag;    // 0 for none
+    int64_t ready;   // for loads
+    int64_t arrives; // later than that, if a store asked for it
     bool dirty;
 } CacheLine;
 
@@ -27,6 +28,6 @@ static inline CacheLine *cache_fill(Cache *cache, unsigned set, uint64_t tag, in
     CacheLine *lines = cache->sets[set];
     for (unsigned way = CACHE_WAYS - 1; way > 0; way--)
         lines[way] = lines[way - 1];
-    lines[0] = (CacheLine){tag, ready, false};
+    lines[0] = (CacheLine){tag, ready, ready, false};
     return lines;
 }

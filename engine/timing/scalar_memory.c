@@ -53,19 +53,34 @@ static int64_t miss_cycles(Timer *timer, DataLine line) {
                                                : timer->constants->read_latency);
 }
 
+// In the simulator's logs, stores merge freely into the buffer's lines until it has been full. From then
+// until it is empty, only so many may wait for their lines.
+static void join_backlog(TimedCore *core, int64_t line_arrives) {
+    Scalar *scalar = &core->scalar;
+
+    unsigned entries = MIN((unsigned)core->timer->constants->store_backlog_queue, (unsigned)MOST_STORES);
+    scalar->backlog[scalar->backlogged++ % entries] = line_arrives;
+    scalar->backlog_full_until = scalar->backlog[scalar->backlogged % entries];
+}
+
 static int64_t store(TimedCore *core, DataLine wanted, int64_t time) {
     Scalar *scalar = &core->scalar;
     CacheLine *line = cache_find(&core->data_cache, wanted.set, wanted.tag);
+    scalar->has_overflowed &= time < scalar->stores_done;
     if (!line) {
         unsigned entries = MIN((unsigned)core->timer->constants->store_buffer_lines, (unsigned)MOST_STORES);
         int64_t *entry = &scalar->store_buffer[scalar->stores++ % entries];
+        scalar->has_overflowed |= *entry > time;
         time = MAX(time, *entry);
         *entry = time + miss_cycles(core->timer, wanted);
         scalar->stores_done = MAX(scalar->stores_done, *entry);
-        // The buffer hands its bytes to later loads, so the line counts as present at once.
+        // The buffer hands its bytes to later loads, so they need not wait for the line.
         line = cache_fill(&core->data_cache, wanted.set, wanted.tag, time);
+        line->arrives = *entry;
     }
     line->dirty = wanted.kind == ACCESS_OP;
+    if (scalar->has_overflowed && line->arrives > time)
+        join_backlog(core, line->arrives);
     return time;
 }
 
@@ -105,6 +120,7 @@ int64_t scalar_access(TimedCore *core, const Step *step, uint32_t number, int64_
     bool in_ub = op && op->t == SPACE_UB,
          is_store = instruction->operation == OP_STORE || instruction->operation == OP_STORE_PAIR;
     DataLine line = data_line(kind, op ? op->n / CACHE_LINE_BYTES : number >> 2);
+    time = MAX(time, scalar->backlog_full_until);
     if (timer->scalar_is_free) {
         // nothing takes time, but a message is still sent
     } else if (instruction->operation == OP_DCCI) {

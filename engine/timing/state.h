@@ -73,7 +73,9 @@ typedef struct {
     int64_t ready[SCOREBOARD_SIZE];
     int64_t loads_done, stores_done;
     int64_t store_buffer[MOST_STORES];
-    unsigned stores;
+    int64_t backlog[MOST_STORES], backlog_full_until;
+    unsigned stores, backlogged;
+    bool has_overflowed;
     bool is_waiting; // on the operation before `position`, which has issued
 } Scalar;
 
