@@ -1,0 +1,41 @@
+import { analyze, dropFiles, expect, expectAccessible, openSample, sample, settle, shownCycles, test } from './support/page.mjs';
+
+const HANGS = `.chip Ascend910B3
+.kernel hangs, vector
+    wait_flag MTE3, VECTOR
+    set_flag VECTOR, MTE3
+    wait_flag VECTOR, MTE3
+    set_flag MTE3, VECTOR
+    END
+`;
+
+test('advice selects its event, and its what-if shows both timelines', async ({ page }) => {
+  const { run, findings } = analyze([sample('add-single.s')], { builds: ['optimised'] });
+  await openSample(page, 'add-single');
+  const card = page.locator('[data-rule="no-double-buffering"]');
+  await card.getByRole('button', { name: /take turns/ }).press('Enter');
+  await expect(card).toHaveAttribute('aria-current', 'true');
+  await expect(page.getByRole('heading', { name: /MOV_OUT_TO_UB/ })).toBeVisible();
+
+  await card.getByRole('button', { name: 'What if?' }).click();
+  await expect(page.getByTestId('what-if')).toContainText((run.cycles - findings[0].gain_cycles).toLocaleString('en-US'));
+  await expect(page.getByLabel('Timeline to show')).toHaveValue('["modelled","what-if"]');
+  expect(await shownCycles(page)).toBe(run.cycles);
+  await expectAccessible(page);
+
+  await page.getByTestId('what-if').getByRole('button', { name: 'Remove' }).click();
+  await settle(page);
+  await expect(page.getByTestId('what-if')).toHaveCount(0);
+  await card.getByRole('button', { name: findings[0].address }).click();
+  await expect(page.getByRole('tab', { name: 'Code' })).toHaveAttribute('aria-selected', 'true');
+});
+
+test('a deadlock draws its cycle of waits', async ({ page }) => {
+  await dropFiles(page, { name: 'hangs.s', content: HANGS });
+  const waits = page.getByRole('list', { name: 'Cycle of waits' }).getByRole('button');
+  await expect(waits).toHaveText([/VECTOR.*WAIT_FLAG\.MTE3\.V/, /MTE3.*WAIT_FLAG\.V\.MTE3/]);
+  await waits.last().click();
+  await expect(page.getByRole('heading', { name: /WAIT_FLAG\.V\.MTE3/ })).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Not checked' })).toContainText('does not reach its end');
+  await expectAccessible(page);
+});
