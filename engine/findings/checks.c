@@ -1,14 +1,14 @@
 #include "findings/rule.h"
 
 // Advice stands in the order in which its gains are simulated.
-static const Rule *const RULES[] = {&DEADLOCK_RULE,        &RACE_RULE,
-                                    &BUFFER_OVERFLOW_RULE, &MISALIGNED_RULE,
-                                    &MISSING_BARRIER_RULE, &FLAG_LEFT_SET_RULE,
-                                    &FLAG_REUSED_RULE,     &DOUBLE_BUFFERING_RULE,
-                                    &TRANSFERS_RULE,       &NEEDLESS_SYNC_RULE,
-                                    &SCALAR_BOUND_RULE,    &BANK_CONFLICTS_RULE,
-                                    &IDLE_CORES_RULE,      &UNBALANCED_CORES_RULE,
-                                    &UNCHECKED_RULE};
+static const Rule *const RULES[] = {&DEADLOCK_RULE,         &RACE_RULE,
+                                    &BUFFER_OVERFLOW_RULE,  &MISALIGNED_RULE,
+                                    &CROSS_CORE_RACE_RULE,  &MISSING_BARRIER_RULE,
+                                    &FLAG_LEFT_SET_RULE,    &FLAG_REUSED_RULE,
+                                    &DOUBLE_BUFFERING_RULE, &TRANSFERS_RULE,
+                                    &NEEDLESS_SYNC_RULE,    &SCALAR_BOUND_RULE,
+                                    &BANK_CONFLICTS_RULE,   &IDLE_CORES_RULE,
+                                    &UNBALANCED_CORES_RULE, &UNCHECKED_RULE};
 
 static uint64_t place_key(Place place) {
     return (uint64_t)place.trace << 32 | place.position;

@@ -42,12 +42,15 @@ static void report(Checks *checks, uint64_t hung_blocks) {
     }
 }
 
-// A hang that execution found, where nothing could be timed.
-static void report_untimed(Checks *checks) {
+// A core that polls for ever: execution finds that, and timing has nothing to add.
+static void report_polling(Checks *checks) {
     const Run *run = checks->run;
-    Draft *draft =
-        draft_fault(checks, "deadlock", checks->model->stop_marks,
-                    run->stop_cause ? run->stop_cause : say(checks->arena, "The kernel hangs."), NULL);
+    Arena *arena = checks->arena;
+    Draft *draft = draft_fault(checks, "deadlock", checks->model->stop_marks,
+                               run->stop_cause ? say(arena, "The kernel hangs: %s.", run->stop_cause)
+                                               : say(arena, "The kernel hangs."),
+                               say(arena, "Check that some core writes what this one waits for. If the host "
+                                          "or another chip does, put it in the launch's buffer."));
     draft->finding.count = 1;
     if (run->stop_trace < run->traces.count)
         draft_add_slot(checks, draft, run->traces.items[run->stop_trace].last_slot);
@@ -59,7 +62,7 @@ static void finish(Checks *checks, void *state) {
     if (checks->model->outcome != OUTCOME_DEADLOCK)
         return;
     if (!timing || timing->stuck.count == 0) {
-        report_untimed(checks);
+        report_polling(checks);
         return;
     }
     Map hung_blocks = {0};

@@ -61,8 +61,8 @@ static void finish(Checks *checks, void *state) {
         note_unchecked(checks, say(arena, "A launch gives no sizes for buffers in global memory, so accesses "
                                           "past their ends are not found."));
     if (blind->touches_global && run->traces.count > 1)
-        note_unchecked(checks,
-                       say(arena, "Races between different cores in global memory are not looked for."));
+        note_unchecked(checks, say(arena, "Races in global memory between different blocks, or between two "
+                                          "vector cores, are not looked for."));
 }
 
 const Rule UNCHECKED_RULE = {sizeof(Blind), .step = on_step, .finish = finish};

@@ -77,12 +77,20 @@ test('a hang lists its waits: a cycle, or a chain to a set that never comes', ()
 
 test('a hang between cores crosses them, and is drawn', () => {
   const path = source(`${HEAD}.kernel k, cube\ncross_wait 1\ncross_set FIXP, 2\nEND\n.kernel k, vector\ncross_wait 2\ncross_set MTE3, 1\nEND\n`);
-  const [report, graph] = query([{ query: 'analyze' }, { query: 'graph', name: 'deadlock' }], { files: [path] });
+  const [report, graph] = query([{ query: 'analyze' }, { query: 'graph', graph: 'deadlock' }], { files: [path] });
   assert.equal(only(report, 'deadlock').severity, 'error');
   assert.ok(report.checks.hang.is_cycle);
   assert.deepEqual(report.checks.hang.waiters.map(({ core }) => core), ['block 0 cube', 'block 0 vector 0']);
   assert.deepEqual([graph.nodes.length, graph.edges.length], [2, 2]);
   assert.match(pipescope(['analyze', path]).stdout, /\+-> block 0 cube SCALAR/);
+});
+
+test('a tile that the cube core hands over with no flag is a warning', () => {
+  const mixed = readFileSync(sample('mixed.s'), 'utf8');
+  assert.deepEqual(faults(analyze([source(mixed)])), []);
+  const report = analyze([source(mixed.replace(/^.*cross_.*FULL.*$/gm, ''))]);
+  assert.deepEqual(faults(report), ['cross-core-race']);
+  assert.match(report.findings[0].message, /^FIX_L0C_TO_OUT.* on block 0 cube writes 32 KiB from workspace/);
 });
 
 test('flags left set or set twice are warnings', () => {

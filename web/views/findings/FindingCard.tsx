@@ -53,7 +53,7 @@ function Gain({ finding, report }: Props): JSX.Element | null {
         <div class="muted small">{offered?.is_simulated ? t('no modelled gain') : t('gain not simulated')}</div>
       )}
       {offered && (
-        <Button kind={isApplied ? 'primary' : 'plain'} aria-pressed={isApplied} title={offered.title} onClick={() => toggle(offered.id)}>
+        <Button aria-pressed={isApplied} title={offered.title} onClick={() => toggle(offered.id)}>
           {t('What if?')}
         </Button>
       )}

@@ -1,25 +1,7 @@
 import type { JSX } from 'preact';
-import { Button, changeSetup, formatCount, formatPercent, Notice, type Report, t } from '../../kit';
+import { Button, changeSetup, Notice, type Report, t } from '../../kit';
 import { FindingCard } from './FindingCard';
-import { applyWhatIfs } from './whatIf';
 import './findings.css';
-
-export function AppliedWhatIf({ report: { what_if: applied } }: { report: Report }): JSX.Element | null {
-  if (!applied) return null;
-  const share = formatPercent(Math.abs(applied.gain_cycles) / (applied.cycles + applied.gain_cycles));
-  const values = { title: applied.title, cycles: formatCount(applied.cycles), share };
-  return (
-    <p class="verdict-line" data-testid="what-if">
-      <span class="badge tone-success">{t('what-if')}</span>
-      <span class="clip">
-        {applied.gain_cycles >= 0
-          ? t('{title}: {cycles} cycles, {share} less (modelled).', values)
-          : t('{title}: {cycles} cycles, {share} more (modelled).', values)}
-      </span>
-      <Button kind="link" onClick={() => void applyWhatIfs([])}>{t('Remove')}</Button>
-    </p>
-  );
-}
 
 export function Findings({ report }: { report: Report }): JSX.Element {
   const { findings, checks } = report;

@@ -1,5 +1,6 @@
 import { type Plugin, t } from '../../kit';
-import { AppliedWhatIf, Findings } from './Findings';
+import { Findings } from './Findings';
+import { VerdictLine } from './VerdictLine';
 
 export default {
   tabs: [
@@ -12,5 +13,5 @@ export default {
       View: Findings,
     },
   ],
-  verdict: [{ order: 10, applies: (report) => !!report.what_if, View: AppliedWhatIf }],
+  verdict: [{ order: 10, applies: (report) => !!report.checks, View: VerdictLine }],
 } satisfies Plugin;
