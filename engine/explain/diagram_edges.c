@@ -121,6 +121,10 @@ static bool is_telling(const Diagram *diagram, const Link *link) {
     const GraphNode *nodes = diagram->graph->nodes.items;
     if (link->data || link->is_unordered)
         return true;
+    // A flag that the scalar unit sets says little about its last access, if that was in another loop.
+    if (nodes[link->from].pipe == PIPE_SCALAR && link->sync == EDGE_FLAG &&
+        nodes[link->from].group != nodes[link->to].group)
+        return false;
     bool is_one_pipe = nodes[link->from].pipe == nodes[link->to].pipe && link->sync != EDGE_CROSS_CORE;
     return link->sync != EDGE_DATA && !link->is_shown_by_other && !(is_one_pipe && link->is_carried);
 }

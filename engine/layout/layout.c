@@ -65,8 +65,8 @@ static void measure_frames(Layers *layers) {
     }
 }
 
-// What the edges need of the channel after each layer: room for labels, and for curves that are not too
-// steep.
+// What the edges need of the channel after each layer: room for labels, and for curves that are not too steep
+// or close.
 static double *channel_widths(const Layers *layers) {
     double *widths = NEW_ARRAY(layers->arena, double, layers->layers.count);
     uint32_t *ends = NEW_ARRAY(layers->arena, uint32_t, layers->layers.count);
@@ -104,7 +104,7 @@ static double space_layers(Layers *layers) {
     for (size_t i = 0; i < count; i++) {
         Layer *layer = &layers->layers.items[i];
         layer->start = along;
-        layer->size = ceil(MAX(layer->size, text_width(layer->heading, SMALL_FONT * BOLD)));
+        layer->size = ceil(MAX(layer->size, text_width(layer->heading, SMALL_FONT * BOLD) - 2 * MARGIN));
         along += layer->size + ceil(MAX(channels[i], trails[i] + leads[i + 1] + MARGIN));
     }
     return along;

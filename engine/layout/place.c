@@ -89,6 +89,9 @@ static void push_apart(Layers *layers, Gaps gaps, double *spare) {
 }
 
 static void attract(Layers *layers) {
+    double middle = 0;
+    for (uint32_t i = 0; i < layers->variables; i++)
+        middle += layers->across[i] / layers->variables;
     LIST_EACH (layer, layers->layers)
         LIST_EACH (entry, layer->items) {
             const Item *item = *entry;
@@ -98,7 +101,7 @@ static void attract(Layers *layers) {
                     sum += item_across(layers, *neighbour);
                     weight++;
                 }
-            layers->across[item->variable] = sum / weight * (1 - GRAVITY);
+            layers->across[item->variable] = sum / weight * (1 - GRAVITY) + middle * GRAVITY;
         }
 }
 
@@ -132,6 +135,33 @@ static void straighten_all(Layers *layers, int side) {
     }
 }
 
+typedef struct {
+    double low, high;
+    uint32_t variable;
+} Band;
+
+static int compare_bands(const void *a, const void *b) {
+    return COMPARE(((const Band *)a)->low, ((const Band *)b)->low);
+}
+
+// Edges that must cross keep pushing their nodes, away from all that is not joined to them.
+static void close_empty_bands(Arena *scratch, Layers *layers) {
+    LIST(Band) bands = {0};
+    LIST_EACH (layer, layers->layers)
+        LIST_EACH (item, layer->items) {
+            double centre = item_across(layers, *item), half = (*item)->size / 2;
+            LIST_ADD(scratch, bands, (Band){centre - half, centre + half, (*item)->variable});
+        }
+    LIST_SORT(scratch, bands, compare_bands);
+    double reached = 0, shift = 0;
+    LIST_EACH (band, bands) {
+        bool is_first = band == bands.items;
+        shift += is_first ? 0 : MAX(band->low - reached - FRAME_TITLE, 0);
+        reached = is_first ? band->high : MAX(reached, band->high);
+        layers->across[band->variable] = (band->low + band->high) / 2 - shift;
+    }
+}
+
 void layers_place(Layers *layers) {
     Arena *scratch = arena_new(layers->arena);
     Gaps gaps = list_gaps(scratch, layers);
@@ -144,5 +174,6 @@ void layers_place(Layers *layers) {
     for (int round = 0; round < STRAIGHTENINGS; round++)
         straighten_all(layers, round % 2 ? SIDE_BEFORE : SIDE_AFTER);
     tighten_frames(layers, gaps);
+    close_empty_bands(scratch, layers);
     arena_free(scratch);
 }

@@ -146,7 +146,8 @@ static void draw_straight(Router *router, size_t edge, Text *path) {
     Layers *layers = router->layers;
     const Item *from = layers->routes[edge].items[0], *to = layers->routes[edge].items[1];
     const Layer *layer = &layers->layers.items[from->layer];
-    double along = layer->start + layer->size / 2;
+    // Into a frame, it keeps clear of the title.
+    double along = layer->start + layer->size * (from->cluster == to->cluster ? 0.5 : 0.92);
     double start = item_across(layers, from) + from->size / 2, end = item_across(layers, to) - to->size / 2;
     Point base = layers_point(layers, along, end - HEAD_LENGTH);
     add_point(path, "M", layers_point(layers, along, start));

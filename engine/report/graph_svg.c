@@ -4,7 +4,14 @@
 #include "report/graph_colours.h"
 #include "report/graph_export.h"
 
-enum { TITLE_HEIGHT = 26, TITLE_FONT = 14, LEGEND_HEIGHT = 26, LEGEND_LINE = 22, EDGE_OF_PAGE = 12 };
+enum {
+    TITLE_HEIGHT = 26,
+    TITLE_FONT = 14,
+    LEGEND_HEIGHT = 26,
+    LEGEND_LINE = 22,
+    EDGE_OF_PAGE = 12,
+    WIDTH_LEAST = 480
+};
 
 #define INK "#1f2328"
 #define FAINT_INK "#57606a"
@@ -135,15 +142,15 @@ static double add_legend(Text *svg, const Graph *graph, double y) {
 
 const char *graph_to_svg(Arena *arena, const Graph *graph, const Layout *layout) {
     Text body = text_new(arena);
+    double height = TITLE_HEIGHT + layout->height + LEGEND_HEIGHT;
+    double legend = add_legend(&body, graph, height - EDGE_OF_PAGE);
+    double width = MAX(MAX(layout->width, legend), WIDTH_LEAST);
     add_text(&body, EDGE_OF_PAGE, 22,
              format_string(arena, "font-size=\"%d\" font-weight=\"600\" fill=\"" INK "\"", TITLE_FONT),
-             graph->title);
+             text_cut(arena, graph->title, TITLE_FONT, width - 6 * EDGE_OF_PAGE));
     text_printf(&body, "<g transform=\"translate(0 %d)\">\n", TITLE_HEIGHT);
     add_drawing(&body, graph, layout);
     text_add(&body, "</g>\n");
-    double height = TITLE_HEIGHT + layout->height + LEGEND_HEIGHT;
-    double legend = add_legend(&body, graph, height - EDGE_OF_PAGE);
-    double width = MAX(MAX(layout->width, legend), text_width(graph->title, TITLE_FONT) + 3 * EDGE_OF_PAGE);
 
     Text svg = text_new(arena);
     text_printf(

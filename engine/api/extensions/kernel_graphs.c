@@ -17,6 +17,8 @@ static const char *block_title(Arena *arena, const Run *run, Block block) {
         return say(arena, "Dependencies");
     if (block.copies == run->blocks)
         return say(arena, "Dependencies in each of the %u blocks", run->blocks);
+    if (block.copies == 2)
+        return say(arena, "Dependencies in block %u and one like it", number);
     if (block.copies > 1)
         return say(arena, "Dependencies in block %u and %u like it", number, block.copies - 1);
     return say(arena, "Dependencies in block %u", number);
@@ -71,8 +73,13 @@ static const Graph *draw_dependencies(Arena *arena, const Analysis *analysis, co
     LIST_EACH (distinct, blocks)
         if (distinct->first == block.first)
             block = *distinct;
-    GraphSubject subject = {run, model->timing, analysis->findings, block, block_title(arena, run, block),
-                            open};
+    GraphSubject subject = {
+        run,
+        model->timing,
+        analysis->findings,
+        block,
+        format_string(arena, "%s · %s", block_title(arena, run, block), model->kernel->name),
+        open};
     return dependency_graph(arena, &subject);
 }
 
