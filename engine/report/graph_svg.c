@@ -69,7 +69,7 @@ static void add_node(Text *svg, const GraphNode *node, const NodeShape *shape) {
         add_rectangle(svg, box, 5,
                       "fill=\"none\" stroke=\"" COLOUR_CRITICAL "\" stroke-width=\"7\" opacity=\".45\"");
     if (node->folded)
-        add_rectangle(svg, (Box){box.x + 3, box.y + 3, box.width, box.height}, 5, card);
+        add_rectangle(svg, (Box){box.x + 4, box.y + 3, box.width - 8, box.height}, 5, card);
     add_rectangle(svg, box, 5, card);
     add_rectangle(svg, box, 5, format_string(svg->arena, "fill=\"%s\" opacity=\".12\"", outline));
     if (shape->weight > 0)

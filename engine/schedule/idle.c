@@ -30,11 +30,30 @@ static unsigned slot_of(const Event *event) {
     return event->kind == EVENT_SYNC ? SLOT_SYNC : SLOT_WORK;
 }
 
+// A gap before an issue is shared out by what the issuing lane did meanwhile, since it may have waited too.
+// The events named are then that lane's.
+static void charge_gap(const Schedule *schedule, uint32_t index, double from, Slot *slots) {
+    const Event *events = schedule->events.items, *event = &events[index];
+    if (event->reason != REASON_ISSUE || event->cause == NONE || events[event->cause].lane == event->lane) {
+        charge(&slots[event->reason], event->start - from, index);
+        return;
+    }
+    uint32_t first = schedule->lanes.items[events[event->cause].lane].first, later = index;
+    double until = event->start;
+    for (uint32_t i = event->cause + 1; i-- > first && until > from; later = i) {
+        double start = MIN(MAX(events[i].start, from), until), end = MIN(MAX(events[i].end, start), until);
+        charge(&slots[events[later].reason], until - end, later);
+        charge(&slots[slot_of(&events[i]) == SLOT_WORK ? REASON_ISSUE : slot_of(&events[i])], end - start, i);
+        until = start;
+    }
+    charge(&slots[events[later].reason], until - from, later);
+}
+
 static void tally_lane(const Schedule *schedule, const Lane *lane, Tally *tally) {
     double covered = 0;
     for (uint32_t i = lane->first; i < lane->first + lane->count; i++) {
         const Event *event = &schedule->events.items[i];
-        charge(&tally->slots[event->reason], event->start - covered, i);
+        charge_gap(schedule, i, covered, tally->slots);
         charge(&tally->slots[slot_of(event)], event->end - MAX(event->start, covered), i);
         covered = MAX(covered, event->end);
     }
@@ -86,4 +105,19 @@ LaneTimes lane_times(Arena *arena, const Schedule *schedule) {
         LIST_ADD(arena, times, time);
     }
     return times;
+}
+
+IdleShare gap_behind(const Schedule *schedule, uint32_t event) {
+    const Event *events = schedule->events.items;
+    Tally tally = {&schedule->lanes.items[events[event].lane], 1};
+    double covered = 0;
+    for (uint32_t i = tally.first->first; i < event; i++)
+        covered = MAX(covered, events[i].end);
+    charge_gap(schedule, event, covered, tally.slots);
+    unsigned most = 0;
+    for (unsigned slot = 0; slot < SLOT_COUNT; slot++)
+        if (tally.slots[slot].cycles > tally.slots[most].cycles)
+            most = slot;
+    return (IdleShare){share_of(&tally, most),
+                       tally.slots[most].cycles > 0 ? tally.slots[most].longest : NONE};
 }

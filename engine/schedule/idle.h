@@ -1,4 +1,5 @@
-// Why lanes were idle. Each gap goes to the reason for which the event after it waited.
+// Why lanes were idle. Each gap goes to the reason for which the event after it waited. Where that is
+// the scalar unit, which may itself have stood at a barrier, it goes to what the scalar unit was doing.
 #pragma once
 
 #include "schedule/critical_path.h"
@@ -20,3 +21,5 @@ typedef LIST(LaneTime) LaneTimes;
 
 // Lanes whose detail was not all kept are left out.
 LaneTimes lane_times(Arena *arena, const Schedule *schedule);
+// The largest share of the gap before one event. Its `longest` is NONE if there is no gap.
+IdleShare gap_behind(const Schedule *schedule, uint32_t event);

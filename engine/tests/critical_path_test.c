@@ -73,3 +73,16 @@ TEST(each_gap_of_a_lane_goes_to_what_the_next_event_waited_for) {
     CHECK_STRING(text_string(&text), "VECTOR=30 flag=46 done=20 issue=4 ");
     CHECK_EQUAL(vector.shares.items[1].longest, longest);
 }
+
+TEST(a_late_issue_is_blamed_on_what_held_the_scalar_unit) {
+    Schedule *schedule = three_lanes(arena);
+    add(arena, schedule, SCALAR, 0, 5, NONE, REASON_NONE);
+    uint32_t resumed = add(arena, schedule, SCALAR, 90, 120, NONE, REASON_BARRIER);
+    uint32_t load = add(arena, schedule, LOAD, 100, 130, resumed, REASON_ISSUE);
+    schedule_finish(arena, schedule);
+    IdleShare gap = gap_behind(schedule, load);
+    CHECK_STRING(gap.share.name, "barrier");
+    CHECK_EQUAL(gap.share.cycles, 85);
+    CHECK_EQUAL(gap.longest, resumed);
+    CHECK_EQUAL(lane_times(arena, schedule).items[1].shares.items[2].share.cycles, 15);
+}

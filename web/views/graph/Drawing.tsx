@@ -68,7 +68,7 @@ function Node({ node, index, emphasis }: { node: GraphNode; index: number; empha
       data-node={index}
     >
       {critical && <rect class="glow" width={width} height={height} rx={5} />}
-      {node.folded && <rect class="face" x={3} y={3} width={width} height={height} rx={5} />}
+      {node.folded && <rect class="face" x={4} y={3} width={width - 8} height={height} rx={5} />}
       <rect class="face front" width={width} height={height} rx={5} />
       <rect class="weight" x={4} y={height - 4} width={(width - 8) * weight} height={2.5} rx={1} />
       <text class="label" x={11} y={16}>{label}</text>

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { Await, BasisBadge, Button, formatCount, formatCycles, formatPercent, PipeLabel, pipeColour, type Report } from '../../kit';
-import { select, shownSchedules, t, useRequest } from '../../kit';
+import { select, t, useRequest } from '../../kit';
+import { shownSchedule } from './critical';
 import { RooflineChart } from './RooflineChart';
 import type { Breakdown, CriticalPathAnswer, IdleAnswer, Part } from './types';
 
@@ -64,7 +65,7 @@ function IdleSection({ idle: { cycles, lanes }, schedule }: { idle: IdleAnswer; 
   const share = (part: Part | undefined): string => formatPercent((part?.cycles ?? 0) / cycles);
   return (
     <section>
-      <h3>{t('Why each pipe is idle')}</h3>
+      <h3>{t('Why each lane is idle')}</h3>
       {lanes.map(({ name, pipe, parts }) => (
         <div key={name}>
           <div class="time-lane">
@@ -92,7 +93,7 @@ function IdleSection({ idle: { cycles, lanes }, schedule }: { idle: IdleAnswer; 
 }
 
 export function TimeTab({ report }: { report: Report }): JSX.Element {
-  const schedule = report.schedules.find(({ id }) => shownSchedules.value.includes(id))?.id;
+  const schedule = shownSchedule(report);
   const path = useRequest<CriticalPathAnswer>({ query: 'critical_path', schedule });
   const idle = useRequest<IdleAnswer>({ query: 'idle', schedule });
   return (

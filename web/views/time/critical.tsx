@@ -2,15 +2,35 @@
 import { signal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { Canvas, Checkbox, type CodeLine, formatPercent, t, token, type TrackView, useRequest, viewState } from '../../kit';
+import { Canvas, Checkbox, type CodeLine, engine, formatPercent, type Report, select, selection, showError } from '../../kit';
+import { shownSchedules, t, token, type TrackView, useRequest, viewState } from '../../kit';
 import type { CriticalPathAnswer } from './types';
 
-export const showsPath = viewState('time.path', false);
+const showsPath = viewState('time.path', false);
 /** By address, its share of the path. The code's toolbar asks once, for all of its lines. */
 const shares = signal<ReadonlyMap<string, number>>(new Map());
 
-export function PathSwitch(): JSX.Element {
-  return <Checkbox label={t('Critical path')} checked={showsPath.value} onChange={(checked) => (showsPath.value = checked)} />;
+/** The first on the timeline. Undefined is the report's first. */
+export const shownSchedule = (report: Report): string | undefined => report.schedules.find(({ id }) => shownSchedules.value.includes(id))?.id;
+
+function PathSwitch({ onShow }: { onShow?(): void }): JSX.Element {
+  const change = (checked: boolean): void => {
+    showsPath.value = checked;
+    if (checked) onShow?.();
+  };
+  return <Checkbox label={t('Critical path')} checked={showsPath.value} onChange={change} />;
+}
+
+// The path often runs on a core that is out of view. Selecting its longest step brings the timeline there.
+async function revealPath(schedule: string | undefined): Promise<void> {
+  const { event, start, end } = (await engine.request<CriticalPathAnswer>({ query: 'critical_path', schedule })).columns;
+  const longest = end.reduce((best, _, step) => (end[step] - start[step] > end[best] - start[best] ? step : best), 0);
+  if (event.length > 0) select({ schedule, event: event[longest] });
+}
+
+export function TimelineSwitch({ report }: { report: Report }): JSX.Element {
+  const reveal = (): void => void (selection.value.event === undefined && revealPath(shownSchedule(report)).catch(showError));
+  return <PathSwitch onShow={reveal} />;
 }
 
 function firstEndingAfter(ends: Float64Array, time: number): number {
