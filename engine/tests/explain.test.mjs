@@ -37,10 +37,14 @@ test('an addition reads as copy in, compute, copy out, in a loop with its trip c
   ]);
 });
 
-test('with two buffers, reuse reaches two trips ahead and the addition leaves the critical path', () => {
+test('with two buffers, reuse reaches two trips ahead', () => {
   const drawn = graph('samples/add-double.s');
   assert.deepEqual(drawn.edges.filter(({ carried }) => carried).map(({ label }) => label), ['+2', '+2', '+2']);
-  assert.deepEqual(drawn.nodes.filter(({ critical }) => !critical).map(({ label }) => label), ['VADD']);
+});
+
+test('work that hides behind a long copy is not critical', () => {
+  const drawn = graph(kernel('hidden', '.buffer large, UB, 65536\ncopy large, x, 65536\nvec_add.f32 b, a, a, 256'));
+  assert.deepEqual(drawn.nodes.map(({ label, critical }) => [label, critical]), [['x → UB', true], ['VADD', undefined]]);
 });
 
 test('an open loop shows its trips three at a time, and loses no execution', () => {
@@ -83,7 +87,7 @@ test('copies that were unrolled come together, and barriers are edges', () => {
 test('a race is a faulty edge, and work behind a hang is faulty too', () => {
   const racing = graph(edited('add-single', (text) => text.replace(/^.*_flag MTE2, VECTOR.*$/gm, '')));
   assert.ok(racing.edges.some(({ faulty, from, to }) => faulty && racing.nodes[from].pipe === 'MTE2' && racing.nodes[to].label === 'VADD'));
-  const hanging = graph(edited('add-single', (text) => text.replace('set_flag VECTOR, MTE3', '')));
+  const hanging = graph(edited('add-single', (text) => text.replace('set_flag VECTOR, MTE3', '')), '--graph', 'dependencies');
   assert.deepEqual(hanging.nodes.filter(({ faulty }) => faulty).map(({ label }) => label), ['UB → z']);
 });
 
