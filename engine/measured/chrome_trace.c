@@ -13,6 +13,9 @@
 
 enum { BARE_ARRAY_PROBE_BYTES = 4096, DEEPEST_ROW = 31, SLOWEST_MHZ = 1001, FASTEST_MHZ = 3000 };
 
+// Times are decimal, so the sum of two may pass the next start by a rounding error.
+#define ROUNDING_MICROSECONDS 1e-6
+
 bool chrome_trace_recognise(const char *text) {
     Scanner scanner = {text};
     if (scan_take(&scanner, '{'))
@@ -136,8 +139,7 @@ static void add_rows(Reading *reading, size_t thread, Track track) {
     size_t depth = 0;
     LIST_EACH (index, reading->by_thread[thread]) {
         Span *span = &recording->spans.items[*index];
-        // Times are decimal, so the sum of two may pass the next start by a rounding error.
-        while (depth > 0 && ends[depth - 1] <= span->start + 1e-6)
+        while (depth > 0 && ends[depth - 1] <= span->start + ROUNDING_MICROSECONDS)
             depth--;
         depth = MIN(depth, DEEPEST_ROW);
         if (first + depth == recording->tracks.count) {
@@ -191,7 +193,22 @@ static void finish_simulated(Reading *reading) {
     recording->mhz = recording->in_cycles ? 0 : clock_from_flags(recording);
 }
 
+static bool has_overlaps(const Reading *reading) {
+    double *ends = NEW_ARRAY(reading->scratch, double, reading->events.threads.count);
+    LIST_EACH (span, reading->recording->spans) {
+        if (span->start + ROUNDING_MICROSECONDS < ends[span->track])
+            return true;
+        ends[span->track] = span->end;
+    }
+    return false;
+}
+
 static void finish_other(Reading *reading) {
+    if (!reading->events.flow_points.count && !has_overlaps(reading)) {
+        LIST_EACH (thread, reading->events.threads)
+            add_track(reading, track_of(reading, thread));
+        return;
+    }
     sort_threads(reading);
     link_flows(reading);
     for (size_t i = 0; i < reading->events.threads.count; i++)
@@ -216,9 +233,9 @@ static void add_notes(Arena *arena, Recording *recording, uint32_t passed_over) 
                      recording->path, grouped(arena, passed_over)));
 }
 
-Recording *chrome_trace_read(Arena *arena, const char *path, const char *text) {
+Recording *chrome_trace_read(Arena *arena, const char *path, const char *text, size_t size) {
     Reading reading = {.arena = arena, .scratch = arena_new(arena)};
-    reading.events = trace_events_scan(arena, reading.scratch, path, text);
+    reading.events = trace_events_scan(arena, reading.scratch, path, text, size);
     Recording *recording = reading.recording = reading.events.recording;
     if (recording->spans.count == 0 && recording->is_cut_off)
         fail(arena, "%s is cut off before the end of its first event", path);

@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { EVENTS_PER_PROGRESS = 1 << 16 };
+enum { EVENTS_PER_PROGRESS = 1 << 16, MOST_RESERVED_SPANS = 1 << 22 };
 #define EPOCH_LIKE_MICROSECONDS 1e12
 
 typedef struct {
@@ -195,6 +195,14 @@ static void add_event(Scan *scan, const Fields *fields) {
     }
 }
 
+// Growing the list step by step would copy it several times over.
+static void reserve_spans(Scan *scan) {
+    Recording *recording = scan->events.recording;
+    double expected =
+        (double)recording->spans.count * (double)scan->size / (double)(scan->scanner.at - scan->text);
+    LIST_RESERVE(scan->arena, recording->spans, (size_t)MIN(expected, MOST_RESERVED_SPANS));
+}
+
 // The format lets a bare array end without its bracket, so that a program may be stopped while it writes.
 static void scan_event_array(Scan *scan, bool may_stay_open) {
     Scanner *scanner = &scan->scanner;
@@ -210,6 +218,8 @@ static void scan_event_array(Scan *scan, bool may_stay_open) {
             return;
         add_event(scan, &fields);
         scan_take(scanner, ',');
+        if (count == EVENTS_PER_PROGRESS)
+            reserve_spans(scan);
         if (count % EVENTS_PER_PROGRESS == 0)
             report_progress(scan->arena, stage, (double)(scanner->at - scan->text), (double)scan->size);
     }
@@ -244,10 +254,10 @@ static _Noreturn void fail_where_stopped(const Scan *scan) {
             scan->events.recording->path, line, column);
 }
 
-TraceEvents trace_events_scan(Arena *arena, Arena *scratch, const char *path, const char *text) {
+TraceEvents trace_events_scan(Arena *arena, Arena *scratch, const char *path, const char *text, size_t size) {
     Recording *recording = NEW(arena, Recording);
     *recording = (Recording){.path = path, .basis = BASIS_MEASURED};
-    Scan scan = {arena, scratch, {text}, text, strlen(text), {.recording = recording}};
+    Scan scan = {arena, scratch, {text}, text, size, {.recording = recording}};
     scan_document(&scan);
     if (scan.scanner.has_stopped && scan_peek(&scan.scanner))
         fail_where_stopped(&scan);

@@ -37,4 +37,4 @@ typedef struct {
 } TraceEvents;
 
 // The lists that are not the recording's grow in `scratch`.
-TraceEvents trace_events_scan(Arena *arena, Arena *scratch, const char *path, const char *text);
+TraceEvents trace_events_scan(Arena *arena, Arena *scratch, const char *path, const char *text, size_t size);

@@ -7,7 +7,7 @@ static const char *recognise(Arena *scratch, const Input *input) {
 }
 
 static const void *read_trace(Arena *arena, const Input *input) {
-    return chrome_trace_read(arena, input->path, input->text);
+    return chrome_trace_read(arena, input->path, input->text, input->bytes.size);
 }
 
 // Formats that know a particular kind of trace, such as a task graph's, come first.
