@@ -176,7 +176,8 @@ static void print(Cli *cli, const cJSON *report) {
     if (is_board || json_get(measured, "largest_difference"))
         print_cores(cli, measured);
     // A board's first table is what the cores above were read from.
-    if (!json_get(report, "code") && !(is_board && json_first_child(json_get(measured, "cores"))))
+    if (!json_get(report, "code") && json_first_child(json_get(measured, "tables")) &&
+        !(is_board && json_first_child(json_get(measured, "cores"))))
         print_first_table(cli);
 }
 

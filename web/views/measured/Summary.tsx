@@ -26,7 +26,7 @@ export function Summary({ report }: { report: Report }): JSX.Element | null {
   const { measured, schedules } = report;
   if (!measured) return null;
   const { cycles, largest_difference: largest } = measured;
-  const basis = measured.origin === 'trace' ? schedules[0].basis : 'measured';
+  const basis = measured.origin === 'trace' && report.subject.kind === 'measured' ? schedules[0].basis : 'measured';
   const showBoth = (): void => {
     activeTab.value = 'measured';
     shownSchedules.value = schedules.slice(0, 2).map(({ id }) => id);

@@ -34,13 +34,14 @@ function MeasuredView({ report: { measured, subject } }: { report: Report }): JS
   );
 }
 
-const applies = (report: Report): boolean => report.measured !== undefined;
+// A task graph's profile has a time, and no tables.
+const hasTables = (report: Report): boolean => Boolean(report.measured?.tables.length);
 
 export default {
   tabs: [
     // A profile by itself opens on this tab; beside a kernel it follows the kernel's own.
-    { id: 'measured', order: 5, title: () => t('Measured'), applies: (report) => applies(report) && !report.code, View: MeasuredView },
-    { id: 'measured', order: 50, title: () => t('Measured'), applies: (report) => applies(report) && !!report.code, View: MeasuredView },
+    { id: 'measured', order: 5, title: () => t('Measured'), applies: (report) => hasTables(report) && !report.code, View: MeasuredView },
+    { id: 'measured', order: 50, title: () => t('Measured'), applies: (report) => hasTables(report) && !!report.code, View: MeasuredView },
   ],
-  verdict: [{ order: 20, applies, View: Summary }],
+  verdict: [{ order: 20, applies: (report) => !!report.measured, View: Summary }],
 } satisfies Plugin;
