@@ -1,0 +1,215 @@
+// Times the two queues.
+#include "base/text.h"
+#include "base/words.h"
+#include "fusion/clock.h"
+
+#include <inttypes.h>
+
+typedef enum { LANE_KERNELS, LANE_CACHES, LANE_SYNC, LANE_COUNT } LaneRole;
+
+static const struct {
+    const char *name;
+    LaneRole lane;
+    Cost cost; // COST_COUNT if it has none of its own
+} TASKS[TASK_KIND_COUNT] = {
+    [TASK_KERNEL] = {"kernel", LANE_KERNELS, COST_COUNT},
+    [TASK_PRELOAD] = {"preload", LANE_CACHES, COST_PRELOAD},
+    [TASK_FLUSH_BEFORE] = {"flush-before", LANE_CACHES, COST_FLUSH},
+    [TASK_FLUSH_AFTER] = {"flush-after", LANE_CACHES, COST_FLUSH},
+    [TASK_BARRIER] = {"barrier", LANE_SYNC, COST_BARRIER},
+    [TASK_FULL_BARRIER] = {"full-barrier", LANE_SYNC, COST_BARRIER},
+    [TASK_SIGNAL] = {"signal", LANE_SYNC, COST_BARRIER},
+    [TASK_WAIT] = {"wait", LANE_SYNC, COST_COUNT},
+    [TASK_NOTIFY] = {"event-notify", LANE_SYNC, COST_BARRIER},
+    [TASK_AWAIT] = {"event-wait", LANE_SYNC, COST_COUNT},
+    [TASK_RESET] = {"event-reset", LANE_SYNC, COST_COUNT},
+};
+
+const char *task_kind_name(TaskKind kind) {
+    return TASKS[kind].name;
+}
+
+const char *queue_title(Arena *arena, CoreKind queue) {
+    return queue == CORE_CUBE ? say(arena, "Cube queue") : say(arena, "Vector queue");
+}
+
+static const char *event_name(Arena *arena, uint64_t number) {
+    return format_string(arena, number > UINT32_MAX ? "0x%" PRIx64 : "%" PRIu64, number);
+}
+
+const char *task_label(Arena *arena, const Fusion *fusion, CoreKind queue, const QueueTask *task) {
+    bool is_cube = queue == CORE_CUBE;
+    switch (task->kind) {
+    case TASK_KERNEL: return fusion->scope.kernels.items[task->kernel].title;
+    case TASK_PRELOAD:
+        return task->value == UNKNOWN_UNITS
+                   ? say(arena, "preload")
+                   : say(arena, "preload %s", byte_size(arena, task->value * PRELOAD_UNIT_BYTES));
+    case TASK_FLUSH_BEFORE: return say(arena, "flush before");
+    case TASK_FLUSH_AFTER: return say(arena, "flush after");
+    case TASK_BARRIER: return is_cube ? say(arena, "cube barrier") : say(arena, "vector barrier");
+    case TASK_FULL_BARRIER: return say(arena, "full barrier");
+    case TASK_SIGNAL: return is_cube ? say(arena, "signal vector") : say(arena, "signal cube");
+    case TASK_WAIT: return is_cube ? say(arena, "wait for vector") : say(arena, "wait for cube");
+    case TASK_NOTIFY: return say(arena, "send event %s", event_name(arena, task->value));
+    case TASK_AWAIT: return say(arena, "wait for event %s", event_name(arena, task->value));
+    default: return say(arena, "reset event %s", event_name(arena, task->value));
+    }
+}
+
+typedef struct {
+    uint32_t next;
+    Moment ready;
+    uint16_t lanes[LANE_COUNT];
+    Indexes signals; // events
+    size_t waits;
+    uint64_t *preloaded; // units, by sub-kernel
+} Cursor;
+
+typedef struct {
+    Clock clock;
+    Cursor cursors[CORE_KIND_COUNT];
+    Map notified,
+        sent; // event numbers: to the event that sent it; and whether anything in the scope ever does
+} Walk;
+
+static const QueueTask *task_at(const Walk *walk, CoreKind queue) {
+    Queue tasks = walk->clock.fusion->queues.of[queue];
+    return walk->cursors[queue].next < tasks.count ? &tasks.items[walk->cursors[queue].next] : NULL;
+}
+
+static void perform(Walk *walk, CoreKind queue, Moment start, EventKind kind) {
+    Clock *clock = &walk->clock;
+    Cursor *cursor = &walk->cursors[queue];
+    const QueueTask *task = task_at(walk, queue);
+    LaneRole lane = TASKS[task->kind].lane;
+    Event mark = {.lane = cursor->lanes[lane], .kind = kind, .owner = queue, .subject = cursor->next++};
+    Cost cost = TASKS[task->kind].cost;
+    uint32_t event;
+    if (task->kind == TASK_KERNEL && kind != EVENT_BLOCKED) {
+        const SubKernel *kernel = &clock->fusion->scope.kernels.items[task->kernel];
+        event =
+            clock_add_kernel(clock, mark, kernel, start,
+                             clock_fetch_microseconds(clock, kernel, queue, cursor->preloaded[task->kernel],
+                                                      clock->fusion->copies));
+    } else { // a full barrier is a barrier and then a signal
+        double length = cost == COST_COUNT
+                            ? 0
+                            : clock->costs.microseconds[cost] * (1 + (task->kind == TASK_FULL_BARRIER));
+        event = clock_add(clock, mark, task_label(clock->arena, clock->fusion, queue, task), start, length);
+    }
+    if (task->kind == TASK_PRELOAD && task->kernel != NONE)
+        cursor->preloaded[task->kernel] = task->value;
+    if (task->kind == TASK_SIGNAL)
+        LIST_ADD(clock->arena, cursor->signals, event);
+    if (task->kind == TASK_NOTIFY)
+        map_put(clock->arena, &walk->notified, task->value, event);
+    cursor->ready = clock_after(clock, event, lane == LANE_SYNC ? REASON_BARRIER : REASON_CORE_BUSY);
+}
+
+static Moment across(Moment moment) {
+    return (Moment){moment.time, moment.cause, REASON_CROSS_CORE};
+}
+
+// Both queues take part in a full barrier and in a mixed kernel, whose halves soon meet at their own flags.
+static bool step_together(Walk *walk, const QueueTask *task, EventKind kind) {
+    const QueueTask *cube = task_at(walk, CORE_CUBE), *vector = task_at(walk, CORE_VECTOR);
+    if (!cube || !vector || cube->kind != vector->kind ||
+        (task->kind == TASK_KERNEL && cube->kernel != vector->kernel))
+        return false;
+    Moment on_cube = walk->cursors[CORE_CUBE].ready, on_vector = walk->cursors[CORE_VECTOR].ready;
+    perform(walk, CORE_CUBE, later_of(on_cube, across(on_vector)), kind);
+    perform(walk, CORE_VECTOR, later_of(on_vector, across(on_cube)), kind);
+    return true;
+}
+
+// False if the queue has ended, or must wait for the other.
+static bool step(Walk *walk, CoreKind queue) {
+    const Fusion *fusion = walk->clock.fusion;
+    const QueueTask *task = task_at(walk, queue);
+    if (!task)
+        return false;
+    Cursor *cursor = &walk->cursors[queue], *other = &walk->cursors[other_kind(queue)];
+    EventKind kind = TASKS[task->kind].lane == LANE_SYNC ? EVENT_SYNC : EVENT_WORK;
+    if (task->kind == TASK_KERNEL
+            ? is_mixed(&fusion->scope.kernels.items[task->kernel])
+            : task->kind == TASK_FULL_BARRIER && fusion->queues.of[other_kind(queue)].count)
+        return step_together(walk, task, kind);
+    Moment start = cursor->ready;
+    if (task->kind == TASK_WAIT) {
+        if (cursor->waits == other->signals.count)
+            return false;
+        start = later_of(start,
+                         clock_after(&walk->clock, other->signals.items[cursor->waits++], REASON_CROSS_CORE));
+    } else if (task->kind == TASK_AWAIT && map_get(&walk->sent, task->value) == NONE) {
+        kind = EVENT_UNKNOWN;
+    } else if (task->kind == TASK_AWAIT) {
+        if (map_get(&walk->notified, task->value) == NONE)
+            return false;
+        start =
+            later_of(start, clock_after(&walk->clock, map_get(&walk->notified, task->value), REASON_POLL));
+    }
+    perform(walk, queue, start, kind);
+    return true;
+}
+
+static void begin_queue(Walk *walk, CoreKind queue) {
+    Arena *arena = walk->clock.arena;
+    const Fusion *fusion = walk->clock.fusion;
+    Cursor *cursor = &walk->cursors[queue];
+    cursor->ready.cause = NONE;
+    if (fusion->queues.of[queue].count == 0)
+        return;
+    const char *group = queue_title(arena, queue);
+    Schedule *schedule = walk->clock.schedule;
+    cursor->lanes[LANE_KERNELS] = clock_add_kernel_lane(&walk->clock, group, queue);
+    cursor->lanes[LANE_CACHES] = schedule_add_lane(arena, schedule, group, say(arena, "Caches"), PIPE_SCALAR);
+    cursor->lanes[LANE_SYNC] =
+        schedule_add_lane(arena, schedule, group, say(arena, "Barriers"), PIPE_FLOWCTRL);
+    cursor->preloaded = NEW_ARRAY(arena, uint64_t, fusion->scope.kernels.count);
+    LIST_EACH (task, fusion->queues.of[queue])
+        if (task->kind == TASK_NOTIFY)
+            map_put(arena, &walk->sent, task->value, 0);
+}
+
+// A blocked task is drawn past the end of all else.
+static bool mark_blocked(Walk *walk) {
+    Schedule *schedule = walk->clock.schedule;
+    double end = MAX(walk->cursors[CORE_CUBE].ready.time, walk->cursors[CORE_VECTOR].ready.time);
+    bool hangs = false;
+    for (CoreKind queue = 0; queue < CORE_KIND_COUNT; queue++) {
+        if (task_at(walk, queue)) {
+            perform(walk, queue, walk->cursors[queue].ready, EVENT_BLOCKED);
+            LIST_LAST(schedule->events).end = end + MAX(end / 10, schedule->mhz);
+            hangs = true;
+        }
+    }
+    return hangs;
+}
+
+Schedule *fusion_schedule(Arena *arena, Fusion *fusion, FusionCosts costs) {
+    Schedule *schedule = schedule_new(arena, "fused", say(arena, "Fused"), BASIS_ASSUMED, fusion->chip->mhz);
+    Walk walk = {{arena, fusion, costs, schedule}};
+    for (CoreKind queue = 0; queue < CORE_KIND_COUNT; queue++)
+        begin_queue(&walk, queue);
+    while (step(&walk, CORE_CUBE) || step(&walk, CORE_VECTOR))
+        continue;
+    fusion->hangs = mark_blocked(&walk);
+    schedule_finish(arena, schedule);
+    LIST_EACH (event, schedule->events)
+        if (event->kind != EVENT_STALL)
+            fusion->queues.of[event->owner].items[event->subject].event =
+                (uint32_t)(event - schedule->events.items);
+    return schedule;
+}
+
+uint32_t *fusion_kernel_events(Arena *arena, const Fusion *fusion) {
+    uint32_t *events = NEW_ARRAY(arena, uint32_t, fusion->scope.kernels.count);
+    for (size_t i = 0; i < fusion->scope.kernels.count; i++)
+        events[i] = NONE;
+    for (CoreKind queue = 0; queue < CORE_KIND_COUNT; queue++)
+        LIST_EACH (task, fusion->queues.of[queue])
+            if (task->kind == TASK_KERNEL)
+                events[task->kernel] = MIN(events[task->kernel], task->event);
+    return events;
+}
