@@ -3,10 +3,9 @@
 
 # Playwright and ESLint need a newer Node than Debian 12's.
 WITH_NODE := wasm-build/with-node
-RUN_SAMPLE := $(wildcard samples/add_double.s samples/add_double.launch.json)
 
 run: all
-	build/pipescope analyze $(RUN_SAMPLE)
+	build/pipescope analyze samples/add-single.s
 	@wasm-build/open-page build/index.html
 
 # One after another, so that their output is not mixed and browsers have the machine to themselves.

@@ -54,7 +54,7 @@ export class EngineClient {
 
   /** The latest call for a slot wins: earlier ones may be rejected as cancelled. Failure leaves the slot as it was. */
   analyse(slot: string, recipe: Recipe): Promise<Analysis> {
-    this.analysing.get(slot)?.abort();
+    this.overtake(slot);
     const latest = new AbortController();
     this.analysing.set(slot, latest);
     return this.enqueue(latest.signal, async (connection) => {
@@ -95,8 +95,13 @@ export class EngineClient {
     });
   }
 
-  forget(slot: string): void {
+  /** Says that any analysis on its way to this slot is no longer worth waiting for. */
+  overtake(slot: string): void {
     this.analysing.get(slot)?.abort();
+  }
+
+  forget(slot: string): void {
+    this.overtake(slot);
     this.analysing.delete(slot);
     this.recipes.delete(slot);
   }

@@ -47,7 +47,8 @@ async function joinOpen(open: Analysis, added: readonly InputFile[], contents: F
   const now = analysis.peek();
   if (!now || !sameReport(open, now) || contents.files.some(({ kind }) => kind !== 'unknown')) return true;
   await reanalyse(open);
-  notify(t('{path} is not a kind of file that Pipescope reads.', { path: added[0].path }), 'error');
+  const { path, bytes } = added[0];
+  notify(bytes.length > 0 ? t('{path} is not a kind of file that Pipescope reads.', { path }) : t('{path} is empty.', { path }), 'error');
   return false;
 }
 
@@ -88,6 +89,7 @@ function showProblems(problems: string[], tone: 'warning' | 'error'): void {
 export async function receiveFiles(received: readonly InputFile[], alwaysJoin = false): Promise<boolean> {
   try {
     notice.value = undefined;
+    engine.overtake(MAIN);
     const { readable, problems, ...contents } = await engine.inspect(received);
     // Without its unreadable kernel, a launch would only earn a second, misleading complaint.
     const isWorthOpening = problems.length === 0 || contents.subjects.length > 0;

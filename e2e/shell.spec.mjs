@@ -1,0 +1,174 @@
+// Opening files, bad drops, Cancel and recovery.
+import { readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { pipescope } from '../engine/tests/support/pipescope.mjs';
+import { analyze, dropFiles, expect, expectAccessible, openSample, sample } from './support/page.mjs';
+import { scratch, settle, shownCycles, startDrop, test } from './support/page.mjs';
+import { pointAt } from './support/timeline.mjs';
+
+const SINGLE = sample('add-single.s');
+const DOUBLE = sample('add-double.s');
+const cyclesOf = (...args) => analyze(args).run.cycles;
+const verdict = (page) => page.getByRole('region', { name: 'Verdict' });
+const pageError = (page) => page.locator('.page-notice').getByRole('alert');
+const withTiles = (tiles) => readFileSync(SINGLE, 'utf8').replace(/^TILES = \d+/m, `TILES = ${tiles}`);
+
+function launch(changes) {
+  const args = ['x', 'y', 'z'].map((buffer) => ({ buffer }));
+  return {
+    name: 'launch.json',
+    content: JSON.stringify({ version: 1, chip: 'Ascend910B3', blocks: 2, args, ...changes }),
+  };
+}
+
+function assembled(source, name) {
+  const path = scratch(name);
+  pipescope(['asm', source, '-o', path], { builds: ['optimised'] });
+  return path;
+}
+
+// That the engine holds the analysis which the page shows.
+async function expectEventDetails(page) {
+  await page.mouse.click(...(await pointAt(page, 'MTE2', (await shownCycles(page)) / 2)));
+  await expect(page.getByRole('region', { name: 'Selection' })).toContainText('Start');
+}
+
+test('every sample opens with one click', async ({ page }) => {
+  await expectAccessible(page);
+  const names = await page.locator('[data-sample]').evaluateAll((tiles) => tiles.map((tile) => tile.dataset.sample));
+  expect(names).toEqual(expect.arrayContaining(['add-single', 'add-double', 'matmul', 'mixed']));
+  for (const name of names) {
+    await openSample(page, name);
+    await expect(page.locator('.workspace')).toBeVisible();
+    await expect(page.getByRole('alert')).toHaveCount(0);
+    await page.getByRole('link', { name: 'Pipescope' }).click();
+  }
+});
+
+test("a dropped kernel shows the command line's figure, and the next one replaces it @firefox", async ({ page }) => {
+  await dropFiles(page, SINGLE);
+  expect(await shownCycles(page)).toBe(cyclesOf(SINGLE));
+  await dropFiles(page, DOUBLE);
+  expect(await shownCycles(page)).toBe(cyclesOf(DOUBLE));
+  await expect(page.getByRole('button', { name: '1 file' })).toBeVisible();
+});
+
+test('a launch joins the open kernel, and can be removed again', async ({ page }) => {
+  await dropFiles(page, SINGLE);
+  await dropFiles(page, launch());
+  await expect(verdict(page)).toContainText('2 blocks');
+  await page.getByRole('button', { name: '2 files' }).click();
+  await expectAccessible(page);
+  await page.getByRole('button', { name: 'Remove launch.json' }).click();
+  await expect(verdict(page)).toContainText('8 blocks');
+  await page.getByRole('button', { name: 'Close all' }).click();
+  await expect(page.getByText('Drop a kernel.o here')).toBeVisible();
+});
+
+test('a launch that comes first waits for its kernel', async ({ page }) => {
+  await dropFiles(page, launch({ blocks: 3 }));
+  await expect(page.getByText('Kept for the next drop: launch.json')).toBeVisible();
+  await dropFiles(page, assembled(SINGLE, 'add.o'));
+  await expect(verdict(page)).toContainText('3 blocks');
+});
+
+test('a new version of the open file keeps the launch', async ({ page }) => {
+  await dropFiles(page, { name: 'add.o', content: readFileSync(assembled(SINGLE, 'add.o')) }, launch());
+  const before = await shownCycles(page);
+  const longer = assembled(scratch('longer.s', withTiles(16)), 'longer.o');
+  await dropFiles(page, { name: 'add.o', content: readFileSync(longer) });
+  expect(await shownCycles(page)).toBeGreaterThan(before);
+  await expect(verdict(page)).toContainText('2 blocks');
+});
+
+test('a folder offers each of its kernels, and a broken file in it does not stop the rest', async ({ page }) => {
+  const single = assembled(SINGLE, 'out/a/single.o');
+  const double = assembled(DOUBLE, 'out/b/double.o');
+  scratch('out/b/cut.o', readFileSync(single).subarray(0, 200));
+  const chooser = page.waitForEvent('filechooser');
+  await page.getByRole('button', { name: 'Choose a folder' }).click();
+  await (await chooser).setFiles(dirname(dirname(single)));
+  await expect(page.locator('.page-notice')).toContainText('out/b/cut.o');
+  for (const [name, path] of [
+    ['double', double],
+    ['single', single],
+  ]) {
+    await page.getByTitle('What to analyse').click();
+    await page.keyboard.type(name);
+    await expect(page.getByRole('dialog').getByRole('option')).toHaveCount(1);
+    await page.keyboard.press('Enter');
+    await settle(page);
+    expect(await shownCycles(page)).toBe(cyclesOf(path));
+  }
+});
+
+test('a bad drop names the file and the cause, and loses nothing', async ({ page }) => {
+  await dropFiles(page, SINGLE);
+  const cycles = await shownCycles(page);
+  const elf = readFileSync(assembled(SINGLE, 'add.o'));
+  const drops = [
+    [{ name: 'cut.o', content: elf.subarray(0, 200) }, /cut\.o.*short/],
+    [{ name: '<b>photo.png', content: Buffer.from([0x89, 0x50, 0, 1, 2, 3]) }, /<b>photo\.png is not a kind of file/],
+    [{ name: 'empty.o', content: '' }, /empty\.o is empty/],
+    [{ name: 'slip.json', content: '{"version": 1, "blocks": 2,, }' }, /slip\.json.*line 1/],
+    [launch({ kernel: 'another' }), /another/],
+  ];
+  for (const [file, message] of drops) {
+    await dropFiles(page, file);
+    await expect(pageError(page)).toHaveText(message);
+    expect(await shownCycles(page)).toBe(cycles);
+    await expect(page.getByRole('button', { name: '1 file' })).toBeVisible();
+  }
+  await expectEventDetails(page);
+});
+
+test('Cancel stops a long run and keeps what was open', async ({ page }) => {
+  await dropFiles(page, DOUBLE);
+  const cycles = await shownCycles(page);
+  await startDrop(page, { name: 'long.s', content: withTiles(250_000) });
+  await expect(page.getByRole('progressbar')).toBeVisible();
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  await settle(page, 10_000);
+  await expect(page.getByText('Cancelled.')).toBeVisible();
+  expect(await shownCycles(page)).toBe(cycles);
+  await expectEventDetails(page);
+});
+
+test('a later drop overtakes a long run', async ({ page }) => {
+  await startDrop(page, { name: 'long.s', content: withTiles(250_000) });
+  await expect(page.getByRole('progressbar')).toBeVisible();
+  await startDrop(page, DOUBLE);
+  await expect(page.getByTestId('cycles')).toBeVisible();
+  expect(await shownCycles(page)).toBe(cyclesOf(DOUBLE));
+});
+
+const MISHAPS = {
+  dies: [{ type: 'error', message: 'unreachable' }, 'stopped unexpectedly'],
+  'runs out of memory': [{ type: 'message', data: { failure: { failed: 'memory', error: '' } } }, 'ran out of memory'],
+};
+
+for (const [mishap, [event, message]] of Object.entries(MISHAPS))
+  test(`when the worker ${mishap}, the page says so and carries on`, async ({ page }) => {
+    await dropFiles(page, SINGLE);
+    await page.evaluate(({ type, ...members }) => {
+      const { postMessage } = Worker.prototype;
+      Worker.prototype.postMessage = function () {
+        Worker.prototype.postMessage = postMessage;
+        this.dispatchEvent(new (type === 'error' ? ErrorEvent : MessageEvent)(type, members));
+      };
+    }, event);
+    await dropFiles(page, DOUBLE);
+    await expect(pageError(page)).toContainText(message);
+    expect(await shownCycles(page)).toBe(cyclesOf(SINGLE));
+    await expectEventDetails(page);
+  });
+
+test('the dark theme is accessible too, and is remembered', async ({ page }) => {
+  await page.getByRole('button', { name: 'Dark theme' }).click();
+  await openSample(page, 'mixed');
+  await page.getByRole('tab', { name: 'Code' }).click();
+  await settle(page);
+  await expectAccessible(page);
+  await page.reload();
+  await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark');
+});
