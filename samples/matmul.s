@@ -9,7 +9,7 @@
 .arg b
 .arg c
 
-M = 512
+M = 1024
 K = 512
 N = 512
 SIDE = 128                              ; of a tile

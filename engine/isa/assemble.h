@@ -30,3 +30,7 @@ void disassemble(Text *text, const Program *program);
 
 // Adds {name, kind, syntax, summary} for each directive, pseudo-instruction and instruction of the family.
 void assembly_help(Family family, Json entries);
+// One sentence for a row; translated.
+const char *row_summary(Arena *arena, const Row *row);
+// Adds the members of the `encoding` request's answer.
+void encoding_to_json(Family family, CodeContext context, Encoded encoded, uint64_t address, Json answer);

@@ -31,6 +31,11 @@ static const struct {
 
 enum { TABLE_SHIFT = 9 };
 
+const char *context_name(CodeContext context) {
+    static const char *const NAMES[CONTEXT_COUNT] = {"main", "simd", "simt"};
+    return NAMES[context];
+}
+
 const Row *row_by_number(uint16_t number) {
     return number ? &TABLES[number >> TABLE_SHIFT].rows[number % (1 << TABLE_SHIFT)] : NULL;
 }

@@ -78,6 +78,8 @@ extern const Row SCALAR_A5_ROWS[], FLOW_A5_ROWS[], TRANSFER_A5_ROWS[], CUBE_A5_R
 // A word does not say which kind of code it is: that follows from how it is reached.
 typedef enum { CONTEXT_MAIN, CONTEXT_SIMD, CONTEXT_SIMT, CONTEXT_COUNT } CodeContext;
 
+const char *context_name(CodeContext context);
+
 // Rows are numbered so that Instruction.row names one whatever the family. 0 is no row.
 const Row *row_by_number(uint16_t number);
 CodeContext row_context(uint16_t number);

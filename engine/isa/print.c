@@ -81,6 +81,11 @@ static char *put_words(char *out, const Encoded *encoded) {
     return out;
 }
 
+static bool takes_label(const Row *row, const Field *field) {
+    bool builds_constant = row->operation >= OP_MOV_IMMEDIATE && row->operation <= OP_ADRP;
+    return field->kind == FIELD_TARGET || (builds_constant && field->role == ROLE_IMMEDIATE);
+}
+
 static char *put_instruction(char *out, const Encoded *encoded, uint64_t address, const char *label) {
     const Row *row = encoded->row;
     uint64_t explained = row->mask;
@@ -102,7 +107,7 @@ static char *put_instruction(char *out, const Encoded *encoded, uint64_t address
         }
         *out = '[';
         out += (field->traits & OPENS_BRACKET) != 0;
-        out = label && field->kind == FIELD_TARGET ? put(out, label) : put_field(out, field, raw, address);
+        out = label && takes_label(row, field) ? put(out, label) : put_field(out, field, raw, address);
         *out = ']';
         out += (field->traits & CLOSES_BRACKET) != 0;
     }
@@ -191,12 +196,8 @@ Encoded program_encoded(const Program *program, uint32_t slot) {
 }
 
 void program_print_slot(Text *text, const Program *program, uint32_t slot) {
-    program_print_labelled(text, program, slot, NULL);
-}
-
-void program_print_labelled(Text *text, const Program *program, uint32_t slot, const char *label) {
     Encoded encoded = program_encoded(program, slot);
-    print_instruction(text, &encoded, program_address(program, slot), label);
+    print_instruction(text, &encoded, program_address(program, slot), NULL);
     if (program->family != FAMILY_A2 && encoded.row && row_is_borrowed(program->family, encoded.row))
         text_add(text, " ; ?");
 }

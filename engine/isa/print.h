@@ -11,7 +11,7 @@ typedef struct {
     const Row *row;     // NULL when unknown
 } Encoded;
 
-// A branch target is written as `label`, or as its address if that is NULL.
+// Unless it is NULL, `label` is written for the target, or for the constant of MOV, MOVK or ADRP.
 void print_instruction(Text *text, const Encoded *encoded, uint64_t address, const char *label);
 // What one field of it says, without punctuation.
 void print_field(Text *text, const Field *field, uint64_t word, uint64_t address);

@@ -29,10 +29,8 @@ Instruction instruction_decode(Family family, uint32_t word);
 // With its type suffix, such as "ADD.s64" or "SET_FLAG.MTE2.V"; ".word" when unknown.
 // A name that is another chip's, and unconfirmed on this one, ends in a question mark.
 const char *instruction_name(Arena *arena, Family family, const Instruction *instruction);
-// As the assembler accepts it, with branch targets as addresses.
+// As the assembler accepts it, with branch targets as addresses. An unconfirmed name gets the comment "; ?".
 void program_print_slot(Text *text, const Program *program, uint32_t slot);
-// The same, with `label` for the target unless it is NULL.
-void program_print_labelled(Text *text, const Program *program, uint32_t slot, const char *label);
 Encoded program_encoded(const Program *program, uint32_t slot);
 
 static inline uint64_t program_address(const Program *program, uint32_t slot) {

@@ -3,6 +3,7 @@
 #include "api/session.h"
 #include "base/words.h"
 #include "isa/assemble.h"
+#include "isa/decode.h"
 
 #include <string.h>
 
@@ -108,8 +109,72 @@ static void answer_disassemble(Request *request) {
     json_add_integer(request->answer, "unknown", program->unknown);
 }
 
+static void answer_help(Request *request) {
+    assembly_help(requested_family(request, FAMILY_A2), json_add_array(request->answer, "entries"));
+    Json specials = json_add_array(request->answer, "special_registers");
+    for (unsigned number = 0; number < SPECIAL_REGISTER_COUNT; number++)
+        json_add_string(specials, NULL, special_register_name(number));
+}
+
+// Hexadecimal, with the first word in the lowest digits.
+static Encoded requested_bits(Request *request) {
+    Arena *arena = request->arena;
+    const char *word = json_required_string(arena, request->name, request->json, "word");
+    word += strspn(word, " \t");
+    word += starts_with_word(word, "0x") ? 2 : 0;
+    size_t digits = strspn(word, "0123456789abcdefABCDEF");
+    if (digits == 0 || digits > 32 || word[digits + strspn(word + digits, " \t\r\n")])
+        fail(arena, "%s: a word is 1 to 32 hexadecimal digits, such as 0x85401008", request->name);
+    Encoded encoded = {0};
+    for (size_t i = 0; i < digits; i++) {
+        encoded.high = encoded.high << 4 | encoded.low >> 60;
+        encoded.low =
+            encoded.low << 4 | (uint64_t)(word[i] <= '9' ? word[i] - '0' : (word[i] | 0x20) - 'a' + 10);
+    }
+    return encoded;
+}
+
+static CodeContext requested_context(Request *request) {
+    const char *name = json_string_or(request->arena, request->name, request->json, "context", "main");
+    for (CodeContext context = CONTEXT_MAIN; context < CONTEXT_COUNT; context++)
+        if (same_word(name, context_name(context)))
+            return context;
+    fail(request->arena, "%s: the context is main, simd or simt, not %s", request->name, name);
+}
+
+// With no word, the one at "address" in the kernel that is being analysed.
+static void answer_encoding_at(Request *request) {
+    const KernelModel *model = analysis_kernel(request_analysis(request, "slot"));
+    uint64_t address;
+    uint32_t slot = model && json_integer(json_get(request->json, "address"), &address)
+                        ? program_slot(model->program, address)
+                        : NONE;
+    if (slot == NONE || !model->program->code[slot].length)
+        fail(request->arena, "%s: no instruction starts at this address", request->name);
+    encoding_to_json(model->program->family, row_context(model->program->code[slot].row),
+                     program_encoded(model->program, slot), address, request->answer);
+}
+
+static void answer_encoding(Request *request) {
+    if (!json_get(request->json, "word") && json_get(request->json, "address")) {
+        answer_encoding_at(request);
+        return;
+    }
+    Family family = requested_family(request, FAMILY_A2);
+    CodeContext context = requested_context(request);
+    Encoded encoded = requested_bits(request);
+    unsigned length = instruction_length(family, context, (uint32_t)encoded.low);
+    if ((length < 16 && encoded.high) || (length < 8 && encoded.low >> 32))
+        fail(request->arena, "%s: an instruction that starts so has %u bits, but more are given",
+             request->name, 8 * length);
+    encoded.length = length;
+    encoding_to_json(family, context, encoded, 0, request->answer);
+}
+
 const RequestType assembly_requests[] = {
     {"assemble", answer_assemble},
     {"disassemble", answer_disassemble},
+    {"instruction_help", answer_help},
+    {"encoding", answer_encoding},
     {0},
 };

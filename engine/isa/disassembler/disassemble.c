@@ -1,26 +1,10 @@
 // A whole file as text. Words are printed as they are stored, so a relocatable file keeps its relocations.
-#include "base/map.h"
 #include "base/words.h"
-#include "elf/object.h"
-#include "isa/assemble.h"
-#include "isa/decode.h"
+#include "isa/disassembler/listing.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 enum { COMMENT_COLUMN = 56, HEX_LINE_BYTES = 32 };
-
-typedef struct {
-    Text *text;
-    Arena *scratch;
-    const Program *program;
-    Object object;
-    const Decoder *decoders[CONTEXT_COUNT];
-    Map labels; // by place_key, into `names`
-    Names names;
-    const ObjectFunction *function, *last_function; // the next to be printed, and the end of the list
-    CodeContext context;
-} Listing;
 
 // Where a walk through one section has got to.
 typedef struct {
@@ -29,111 +13,8 @@ typedef struct {
     size_t relocation;
 } Cursor;
 
-static uint64_t place_key(uint32_t section, uint64_t offset) {
-    return (uint64_t)section << 40 | offset;
-}
-
 static const ObjectSection *section_at(const Listing *listing, const Cursor *cursor) {
     return &listing->object.sections.items[cursor->section];
-}
-
-static bool holds_code(const ObjectSection *section) {
-    return section->flags & OBJECT_EXECUTABLE && section->bytes;
-}
-
-static const char *label_at(const Listing *listing, uint32_t section, uint64_t offset) {
-    uint32_t number = map_get(&listing->labels, place_key(section, offset));
-    return number == NONE ? NULL : listing->names.list.items[number];
-}
-
-// The slot whose decoding tells this word's context and length, or NULL for code that is never loaded.
-static const Instruction *slot_at(const Listing *listing, const ObjectSection *section, uint64_t offset) {
-    uint32_t slot =
-        section->origin->is_code ? program_slot(listing->program, section->origin->address + offset) : NONE;
-    return slot == NONE ? NULL : &listing->program->code[slot];
-}
-
-static CodeContext context_at(const Listing *listing, const ObjectSection *section, uint64_t offset) {
-    const Instruction *slot = slot_at(listing, section, offset);
-    return slot && slot->row ? row_context(slot->row) : listing->context;
-}
-
-static Encoded encoded_at(Listing *listing, const ObjectSection *section, uint64_t offset) {
-    const Instruction *slot = slot_at(listing, section, offset);
-    CodeContext context = context_at(listing, section, offset);
-    Encoded encoded = {.length = slot && slot->length && slot->length <= section->size - offset ? slot->length
-                                                                                                : WORD_BYTES};
-    encoded.low = load_little_endian(section->bytes + offset, MIN(encoded.length, 8));
-    encoded.high = encoded.length == 16 ? load_little_endian(section->bytes + offset + 8, 8) : 0;
-    if (slot && slot->length && !slot->row)
-        return encoded;
-    if (!listing->decoders[context])
-        listing->decoders[context] = decoder_new(listing->scratch, listing->program->family, context);
-    Instruction instruction;
-    decoder_decode(listing->decoders[context], encoded.low, &instruction);
-    encoded.row = instruction.length == encoded.length ? row_by_number(instruction.row) : NULL;
-    return encoded;
-}
-
-// As an offset in the instruction's section; UINT64_MAX if it has no target.
-static uint64_t target_of(const Encoded *encoded, uint64_t offset) {
-    for (const Field *const *field = encoded->row ? encoded->row->fields : NULL; field && *field; field++)
-        if ((*field)->kind == FIELD_TARGET)
-            return offset +
-                   ((uint64_t)field_number(*field, field_extract(*field, encoded->low)) << (*field)->shift);
-    return UINT64_MAX;
-}
-
-static bool is_plain_name(const char *name) {
-    size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.$");
-    bool may_be_register = !strpbrk(name, "abcdefghijklmnopqrstuvwyz") || (*name == 'x' && length <= 4);
-    return !name[length] && !strchr("0123456789.", *name) && !may_be_register;
-}
-
-// Labels start with a dot, and so cannot be the name of a function that is written plainly.
-static void want_label(Listing *listing, uint32_t index, uint64_t offset) {
-    const ObjectSection *section = &listing->object.sections.items[index];
-    bool starts_instruction = holds_code(section) && offset < section->size && offset % WORD_BYTES == 0;
-    for (uint64_t back = WORD_BYTES; starts_instruction && back < 16 && back <= offset; back += WORD_BYTES) {
-        const Instruction *before = slot_at(listing, section, offset - back);
-        starts_instruction = !before || before->length <= back;
-    }
-    if (!starts_instruction || label_at(listing, index, offset))
-        return;
-    const char *name = format_string(listing->scratch, ".L%" PRIx64, section->origin->address + offset);
-    if (names_find(&listing->names, name) != NONE)
-        name = format_string(listing->scratch, "%s_%u", name, index);
-    map_put(listing->scratch, &listing->labels, place_key(index, offset),
-            names_add(listing->scratch, &listing->names, name));
-}
-
-// The assembler makes a label of the first function with each name, unless that overlaps another.
-static void label_functions(Listing *listing) {
-    uint64_t free_from = 0;
-    LIST_EACH (function, listing->object.functions) {
-        uint64_t key = place_key(function->section, function->offset);
-        if (key < free_from || !function->size || function->size % WORD_BYTES)
-            continue;
-        free_from = key + function->size;
-        if (is_plain_name(function->name) && names_find(&listing->names, function->name) == NONE)
-            map_put(listing->scratch, &listing->labels, key,
-                    names_add(listing->scratch, &listing->names, function->name));
-    }
-}
-
-static void find_labels(Listing *listing) {
-    label_functions(listing);
-    for (uint32_t index = 0; index < listing->object.sections.count; index++) {
-        const ObjectSection *section = &listing->object.sections.items[index];
-        LIST_EACH (relocation, section->relocations)
-            if (relocation->section != NONE)
-                want_label(listing, relocation->section, relocation->addend);
-        for (uint64_t offset = 0; holds_code(section) && offset + WORD_BYTES <= section->size;) {
-            Encoded encoded = encoded_at(listing, section, offset);
-            want_label(listing, index, target_of(&encoded, offset));
-            offset += encoded.length;
-        }
-    }
 }
 
 static void print_name(Text *text, const char *name, bool may_be_plain) {
@@ -215,24 +96,22 @@ static void print_comment(Text *text, size_t line_start, uint64_t address, const
 }
 
 static void print_code_line(Listing *listing, Cursor *cursor) {
-    static const char *const CONTEXTS[] = {"main", "simd", "simt"};
     const ObjectSection *section = section_at(listing, cursor);
     Text *text = listing->text;
     print_functions(listing, cursor);
     Encoded encoded = encoded_at(listing, section, cursor->offset);
     if (context_at(listing, section, cursor->offset) != listing->context) {
         listing->context = context_at(listing, section, cursor->offset);
-        text_printf(text, ".context %s\n", CONTEXTS[listing->context]);
+        text_printf(text, ".context %s\n", context_name(listing->context));
     }
     const char *label = label_at(listing, cursor->section, cursor->offset);
     if (label && *label == '.')
         text_printf(text, "%s:\n", label);
     print_relocations(listing, cursor, encoded.length);
-    uint64_t target = target_of(&encoded, cursor->offset);
     size_t line_start = text->count;
     text_add_bytes(text, "    ", 4);
     print_instruction(text, &encoded, section->address + cursor->offset,
-                      target < section->size ? label_at(listing, cursor->section, target) : NULL);
+                      symbolic_operand(listing, cursor->section, cursor->offset, &encoded));
     print_comment(text, line_start, section->origin->address + cursor->offset, &encoded,
                   listing->program->family);
     cursor->offset += encoded.length;
