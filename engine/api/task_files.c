@@ -68,11 +68,14 @@ static bool belongs_to(const Input *companion, const Input *chief, Inputs graphs
     return true;
 }
 
+// A profiler may run out of room and record only some tasks. But where ids just count from 0, those of
+// any smaller run would match, so there the profile must cover half of the graph.
 static bool times_graph(const TaskProfile *profile, const TaskGraph *graph) {
     size_t found = 0;
     LIST_EACH (task, profile->graph->tasks)
         found += graph_find_task(graph, task->batch, task->id) != NONE;
-    return found && 2 * found >= MIN(profile->graph->tasks.count, graph->tasks.count);
+    bool counts_from_zero = graph->origin == GRAPH_STATIC || graph->origin == GRAPH_TOPO_JSON;
+    return found && 2 * found >= profile->graph->tasks.count && (!counts_from_zero || 2 * found >= graph->tasks.count);
 }
 
 static void add_graph(Arena *arena, Subjects *subjects, const Input *input, const TaskGraph *graph, int priority) {
@@ -209,4 +212,38 @@ const TaskFiles *task_files_gather(Arena *arena, Inputs inputs, const Subject *s
         files->simulated = find_profile(inputs, graphs, chief, files->graph, true);
     }
     return files;
+}
+
+static bool supplies_leaf(const TileProgram *program, const Map *used_functions) {
+    LIST_EACH (function, program->functions)
+        if (map_get(used_functions, (uintptr_t)function) != NONE)
+            return true;
+    return false;
+}
+
+static bool tells_of_leaf(const LeafFacts *facts, const FunctionCache *cache) {
+    LIST_EACH (fact, *facts)
+        if (cache->files->facts.count && function_cache_knows(cache, fact->leaf))
+            return true;
+    return false;
+}
+
+Inputs task_files_used(Arena *arena, Inputs inputs, const Input *chief, const TaskModel *model) {
+    Map used = {0}; // by address
+    map_put(arena, &used, (uintptr_t)chief->parsed, 0);
+    map_put(arena, &used, (uintptr_t)model->files->measured, 0);
+    map_put(arena, &used, (uintptr_t)model->files->simulated, 0);
+    LIST_EACH (leaf, model->cache.leaves) {
+        map_put(arena, &used, (uintptr_t)leaf->function, 0);
+        map_put(arena, &used, leaf->object ? (uintptr_t)leaf->object->file : 0, 0);
+    }
+    Inputs found = {0};
+    LIST_EACH (entry, inputs) {
+        const Input *input = *entry;
+        if ((input->parsed && map_get(&used, (uintptr_t)input->parsed) != NONE) ||
+            (program_of(input) && supplies_leaf(program_of(input), &used)) ||
+            (facts_of(input) && tells_of_leaf(facts_of(input), &model->cache)))
+            LIST_ADD(arena, found, input);
+    }
+    return found;
 }

@@ -2,14 +2,21 @@
 
 #include "base/text.h"
 #include "base/words.h"
+#include "report/run_json.h"
 #include "report/tile_json.h"
 
 #include <inttypes.h>
 
-static void add_time(const Schedule *schedule, Json json) {
+// A profile of tasks has none of the pipe tables that a kernel's has.
+static void add_measured(const TaskModel *model, Json json) {
+    const Schedule *schedule = model->measured->schedule;
+    json_add_string(json, "origin", "board");
     json_add_rounded(json, "cycles", schedule->cycles, 0);
     json_add_rounded(json, "microseconds", schedule->cycles / schedule->mhz, 3);
     json_add_number(json, "mhz", schedule->mhz);
+    json_add_bool(json, "is_clock_assumed", model->settings.is_chip_assumed);
+    json_add_array(json, "cores");
+    json_add_array(json, "tables");
 }
 
 static void add_assumptions(const TaskModel *model, Json list) {
@@ -37,8 +44,12 @@ static void add_run(const TaskModel *model, const Schedule *schedule, Json run) 
     bool hangs = model->leaf_schedule ? model->cache.leaves.items[model->focus].timing->stuck_ops : model->order.blocked;
     json_add_string(run, "outcome", hangs ? "deadlock" : "ends");
     add_assumptions(model, json_add_array(run, "assumed"));
-    json_add_string(run, "basis", basis_name(BASIS_MODELLED));
-    add_time(schedule, run);
+    if (hangs)
+        json_add_string(run, "stop_cause", model->leaf_schedule ? say(run.arena, "Operations wait for each other's tiles.") : say(run.arena, "Tasks wait for each other in a cycle."));
+    run_time_to_json(schedule, run);
+    // Among tasks the busiest core bounds nothing; the critical path does.
+    if (!model->leaf_schedule)
+        cJSON_DetachItemFromObjectCaseSensitive(run.node, "bound");
     if (rests_on_unknown_ops(model) || model->source_counts[TIME_UNKNOWN])
         json_add_bool(run, "is_lower_bound", true);
     json_add_string(run, "chip", model->settings.chip->name);
@@ -213,13 +224,8 @@ void task_model_to_json(const TaskModel *model, Json report) {
     const TaskTimeline *predicted = model->modelled ? model->modelled : model->simulated;
     if (predicted || model->leaf_schedule)
         add_run(model, predicted ? predicted->schedule : model->leaf_schedule, json_add_object(report, "run"));
-    if (model->measured) {
-        Json measured = json_object_member(report, "measured");
-        add_time(model->measured->schedule, measured);
-        Json assumed = json_add_array(measured, "assumed");
-        LIST_EACH (sentence, model->settings.assumptions)
-            json_add_string(assumed, NULL, *sentence);
-    }
+    if (model->measured)
+        add_measured(model, json_object_member(report, "measured"));
     Json tasks = json_add_object(report, "tasks");
     json_add_string(tasks, "architecture", tile_arch_name(model->cache.arch));
     add_settings(&model->settings, json_add_object(tasks, "settings"));

@@ -22,6 +22,12 @@ static uint64_t use_key(LeafUse use) {
     return use.name ? name_key(use.name, strlen(use.name)) : pair_key(2, use.number);
 }
 
+// The tasks of PyPTO 3 know a kernel only by its number.
+static uint64_t nameless_key(LeafUse use) {
+    use.name = NULL;
+    return use_key(use);
+}
+
 // An object file is "<function>_<its hash>_<program id>_<tail>.o", or has the leaf's own hash in its name.
 static uint64_t hash_in_file_name(const FunctionCache *cache, const Map *by_file_name, const char *name) {
     uint64_t previous = 0;
@@ -62,11 +68,8 @@ FunctionCache function_cache_new(Arena *arena, const LeafFiles *files, const Chi
                 map_put(arena, &cache.functions_by_key, function->hash, index);
         }
     }
-    for (uint32_t i = 0; i < files->facts.count; i++) {
-        LeafUse leaf = files->facts.items[i].leaf;
-        leaf.name = NULL;
-        map_put(arena, &cache.facts_by_key, use_key(leaf), i);
-    }
+    for (uint32_t i = 0; i < files->facts.count; i++)
+        map_put(arena, &cache.facts_by_key, nameless_key(files->facts.items[i].leaf), i);
     index_objects(&cache);
     return cache;
 }
@@ -102,6 +105,10 @@ static Leaf make_leaf(FunctionCache *cache, uint64_t key, LeafUse use) {
         object = map_get(&cache->objects_by_key, name_key(leaf.name, strlen(leaf.name)));
     leaf.object = object == NONE ? NULL : &cache->files->objects.items[object];
     return leaf;
+}
+
+bool function_cache_knows(const FunctionCache *cache, LeafUse use) {
+    return map_get(&cache->by_key, nameless_key(use)) != NONE;
 }
 
 uint32_t function_cache_get(FunctionCache *cache, LeafUse use) {

@@ -47,6 +47,8 @@ typedef struct {
 } FunctionCache;
 
 FunctionCache function_cache_new(Arena *arena, const LeafFiles *files, const Chip *chip);
+// Whether a leaf with this hash or number has been asked for. Counts no request.
+bool function_cache_knows(const FunctionCache *cache, LeafUse use);
 // The leaf's index.
 uint32_t function_cache_get(FunctionCache *cache, LeafUse use);
 // The index for each of the graph's uses. Counts each leaf's tasks.

@@ -27,6 +27,7 @@ typedef struct {
 
 typedef struct {
     const Chip *chip;
+    bool is_chip_assumed;
     Machine machine;
     TimeSource preferred;
     double ticks_per_microsecond;

@@ -79,7 +79,7 @@ static void read_tick_rate(Arena *arena, const TaskProfile *profile, const cJSON
 TaskSettings task_settings(Arena *arena, const TaskFiles *files, const cJSON *setup) {
     const char *name = json_string_or(arena, SETUP, setup, "chip", NULL);
     const Chip *chip = name ? chip_require(arena, SETUP, name) : likely_chip(files);
-    TaskSettings settings = {.chip = chip,
+    TaskSettings settings = {.chip = chip, .is_chip_assumed = !name,
                              .machine.overhead = read_overhead(arena, json_get(setup, "scheduler")),
                              .preferred = read_preference(arena, setup),
                              .merge_threshold = positive_count(arena, setup, "merge_threshold", VENDOR_MERGE_THRESHOLD, LIMIT_TASKS),

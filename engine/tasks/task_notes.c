@@ -82,6 +82,10 @@ void task_notes(Arena *arena, const TaskModel *model, Strings *notes) {
     }
     add(arena, notes, on_unknown_times(arena, model));
     add(arena, notes, on_missing_companion(arena, model));
+    // With no modelled time to carry them, the assumptions go here.
+    if (!model->modelled && !model->simulated)
+        LIST_EACH (sentence, model->settings.assumptions)
+            add(arena, notes, *sentence);
     if (model->unmatched_runs)
         add(arena, notes, say(arena, "Records of tasks that are not in the graph are left out: %s. The profile may be of another run.", grouped(arena, model->unmatched_runs)));
     if (model->graph->outside_edges)

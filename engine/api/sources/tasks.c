@@ -36,6 +36,10 @@ static void analyse(Analysis *analysis) {
 static void report(const Analysis *analysis, Json json) {
     const TaskModel *model = analysis->state;
     task_model_to_json(model, json);
+    Json files = json_add_array(json_object_member(json, "tasks"), "files");
+    Inputs used = task_files_used(json.arena, analysis->inputs, analysis->subject.input, model);
+    LIST_EACH (input, used)
+        json_add_string(files, NULL, (*input)->path);
     if (model->focus != NONE)
         report_offer_graph(json, "ops", say(json.arena, "Operations"));
     if (model->order.cycle.count)

@@ -20,10 +20,7 @@ static void print_times(Cli *cli, const cJSON *report, const cJSON *tasks) {
         if (cli_number(source, "tasks") > 0)
             text_printf(&sources, "%s%s: %s", sources.count ? "; " : "", cli_string(cli, source, "words"), figure(cli, source, "tasks"));
     print_line(cli, say(arena, "Task times"), text_string(&sources));
-    const cJSON *measured = json_get(report, "measured"), *settings = json_get(tasks, "settings");
-    const cJSON *scheduler = json_get(settings, "scheduler");
-    if (measured)
-        print_line(cli, say(arena, "Measured"), say(arena, "%s cycles, %.2f us", figure(cli, measured, "cycles"), cli_number(measured, "microseconds")));
+    const cJSON *settings = json_get(tasks, "settings"), *scheduler = json_get(settings, "scheduler");
     if (!json_get(tasks, "span_cycles"))
         return;
     print_line(cli, say(arena, "Modelled"),

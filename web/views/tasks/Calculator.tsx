@@ -1,0 +1,97 @@
+// The cycles of one tile operation.
+import type { JSX } from 'preact';
+import { Await, BasisBadge, Field, formatCycles, Notice, Select, t, useRequest, viewState } from '../../kit';
+import type { TileCost } from './types';
+
+const form = viewState('tasks.calculator', {
+  op: 'ADD',
+  dtype: 'FP32',
+  shapes: '64x128; 64x128; 64x128',
+  arch: 'A2A3',
+  entry: 'PostSimulate',
+  platform: 'ASCEND_910B2',
+});
+
+/** "64x128; 64x1", or "[64, 128], [64, 1]". Undefined for anything else. */
+function readShapes(text: string): number[][] | undefined {
+  const operands = text.split(/;|\]\s*,?\s*\[/).filter((operand) => operand.trim());
+  const shapes = operands.map((operand) => operand.split(/[\s,x×*[\]]+/i).filter(Boolean));
+  return shapes.length > 0 && shapes.flat().every((dimension) => /^-?\d+$/.test(dimension))
+    ? shapes.map((shape) => shape.map(Number))
+    : undefined;
+}
+
+function Result({ cost }: { cost: TileCost }): JSX.Element {
+  if (cost.cycles === undefined) return <Notice tone="error">{cost.message}</Notice>;
+  return (
+    <>
+      <p class="row wrap" role="status">
+        <strong class="tasks-cost" data-testid="tile-cycles">
+          {formatCycles(cost.cycles)}
+        </strong>
+        <BasisBadge basis="modelled" />
+        <span class="muted">
+          {cost.formula === 'fitted' ? t('by the fit for this opcode') : t('by the generic formula')}
+          {cost.pipe !== 'UNKNOWN' && ` · ${cost.pipe}`}
+        </span>
+      </p>
+      {cost.pipe === 'UNKNOWN' && <Notice>{t('PyPTO’s simulator has no pipe for this opcode. Names are case-sensitive.')}</Notice>}
+      {cost.quirks?.map(({ name, message }) => (
+        <Notice key={name} tone="warning">
+          {message}
+        </Notice>
+      ))}
+    </>
+  );
+}
+
+export function Calculator(): JSX.Element {
+  const known = useRequest<{ ops: string[]; dtypes: string[]; entries: string[] }>({ query: 'tile_ops' }).data;
+  const shapes = readShapes(form.value.shapes);
+  const cost = useRequest<TileCost>(shapes && { query: 'tile_op_cycles', ...form.value, op: form.value.op.trim(), shapes });
+  type Key = keyof typeof form.value;
+  const set = (key: Key, value: string): void => void (form.value = { ...form.value, [key]: value });
+  const text = (key: Key, list?: string): JSX.Element => (
+    <input value={form.value[key]} list={list} spellcheck={false} onInput={(event) => set(key, event.currentTarget.value)} />
+  );
+  const choice = (key: Key, label: string, values = [form.value[key]]): JSX.Element => (
+    <Field label={label}>
+      <Select label={label} value={form.value[key]} options={values.map((value) => ({ value, label: value }))} onChange={(value) => set(key, value)} />
+    </Field>
+  );
+  return (
+    <div class="pad stack">
+      <div class="tasks-calculator">
+        <Field label={t('Opcode')}>{text('op', 'tile-opcodes')}</Field>
+        {choice('dtype', t('Data type'), known?.dtypes)}
+        <Field label={t('Shapes, inputs first')} error={shapes ? undefined : t('Write them as 64x128; 64x1.')}>
+          {text('shapes')}
+        </Field>
+        {choice('entry', t('Entry point'), known?.entries)}
+        {form.value.entry === 'GetCyclesForPass' ? (
+          <Field label={t('Platform')}>{text('platform')}</Field>
+        ) : (
+          choice('arch', t('Architecture'), ['A2A3', 'A5'])
+        )}
+      </div>
+      <datalist id="tile-opcodes">
+        {known?.ops.map((op) => (
+          <option key={op} value={op} />
+        ))}
+      </datalist>
+      {shapes && <Await loaded={cost}>{(answer) => <Result cost={answer} />}</Await>}
+    </div>
+  );
+}
+
+export function CalculatorPage(): JSX.Element {
+  return (
+    <div class="tasks-page">
+      <div class="pad stack">
+        <h1>{t('Tile-op calculator')}</h1>
+        <p class="muted">{t('The cycles that PyPTO’s cost model gives one tile operation, with a warning where one of its quirks distorts them.')}</p>
+      </div>
+      <Calculator />
+    </div>
+  );
+}

@@ -1,0 +1,86 @@
+import type { JSX } from 'preact';
+import { Button, changeSetup, Field, type Report, Select, setup, t, useRequest } from '../../kit';
+import { CountInput } from './parts';
+import type { Scheduler, Tasks } from './types';
+
+function SchedulerFields({ scheduler }: { scheduler: Scheduler }): JSX.Element {
+  const fields: [keyof Scheduler, string][] = [
+    ['poll_cycles', t('Polling a core')],
+    ['edge_cycles', t('Resolving an edge')],
+    ['dispatch_cycles', t('Dispatching a task')],
+    ['setup_cycles', t('Setting up')],
+    ['count', t('Scheduler CPUs')],
+  ];
+  const chosen = setup.value.scheduler;
+  return (
+    <>
+      <h3>{t('Scheduler overhead, in cycles')}</h3>
+      <div class="tasks-fields">
+        {fields.map(([key, label]) => (
+          <Field key={key} label={label}>
+            <CountInput
+              value={scheduler[key]}
+              least={key === 'count' ? 1 : 0}
+              onChange={(value) => changeSetup({ scheduler: { ...scheduler, [key]: value } })}
+            />
+          </Field>
+        ))}
+      </div>
+      <div class="row wrap">
+        <Button disabled={chosen === 'none'} onClick={() => changeSetup({ scheduler: 'none' })}>
+          {t('No overhead')}
+        </Button>
+        <Button disabled={!chosen} onClick={() => changeSetup({ scheduler: undefined })}>
+          {t('As in PyPTO’s simulator')}
+        </Button>
+      </div>
+    </>
+  );
+}
+
+function MachineFields({ tasks: { settings, time_sources: sources = [] } }: { tasks: Tasks }): JSX.Element {
+  const options = sources.filter(({ selectable }) => selectable).map(({ name, words }) => ({ value: name, label: words }));
+  const preferred = options.find(({ value }) => value === settings.time_source) ?? options[0];
+  return (
+    <>
+      <div class="tasks-fields">
+        <Field label={t('Cube cores')}>
+          <CountInput value={settings.cube_cores} least={1} onChange={(count) => changeSetup({ cube_cores: count })} />
+        </Field>
+        <Field label={t('Vector cores')}>
+          <CountInput value={settings.vector_cores} least={1} onChange={(count) => changeSetup({ vector_cores: count })} />
+        </Field>
+      </div>
+      {options.length > 1 && (
+        <Field label={t('Take task times from')}>
+          <Select
+            label={t('Take task times from')}
+            value={preferred.value}
+            options={options}
+            onChange={(source) => changeSetup({ time_source: source })}
+          />
+        </Field>
+      )}
+      <SchedulerFields scheduler={settings.scheduler} />
+    </>
+  );
+}
+
+export function Settings({ report: { tasks } }: { report: Report }): JSX.Element | null {
+  const chips = useRequest<{ chips: { name: string }[] }>({ query: 'chips' }).data?.chips;
+  if (!tasks) return null;
+  const names = chips?.map(({ name }) => name) ?? [tasks.settings.chip];
+  return (
+    <div class="stack">
+      <Field label={t('Chip')} hint={t('Tile-op model: {architecture}', { architecture: tasks.architecture })}>
+        <Select
+          label={t('Chip')}
+          value={tasks.settings.chip}
+          options={names.map((name) => ({ value: name, label: name }))}
+          onChange={(chip) => changeSetup({ chip, cube_cores: undefined, vector_cores: undefined })}
+        />
+      </Field>
+      {tasks.cycles_without_overhead !== undefined && <MachineFields tasks={tasks} />}
+    </div>
+  );
+}
