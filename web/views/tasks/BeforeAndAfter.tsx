@@ -31,7 +31,11 @@ function Side({ id, title }: { id: string; title: string }): JSX.Element {
         {(graph) => (
           <Pane
             graph={graph}
-            emphasis={{ selected: picked === undefined ? NOTHING : new Set([picked]), found: virtualNodes(graph), critical: false }}
+            emphasis={{
+              selected: picked === undefined ? NOTHING : new Set([picked]),
+              found: virtualNodes(graph),
+              critical: false,
+            }}
             current={picked}
             onPick={(node) => pick(graph, node)}
             onToggle={toggle}
@@ -46,7 +50,11 @@ export function BeforeAndAfter({ topo }: { topo: Topo }): JSX.Element {
   return (
     <div class="tasks-sides">
       <Side id="tasks" title={t('Before: {count} edges', { count: formatCount(topo.edges_before) })} />
-      <Side key={topo.threshold} id="merged" title={t('After: {count} edges', { count: formatCount(topo.edges_after) })} />
+      <Side
+        key={topo.threshold}
+        id="merged"
+        title={t('After: {count} edges', { count: formatCount(topo.edges_after) })}
+      />
     </div>
   );
 }

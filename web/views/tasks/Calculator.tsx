@@ -35,7 +35,9 @@ function Result({ cost }: { cost: TileCost }): JSX.Element {
           {cost.pipe !== 'UNKNOWN' && ` · ${cost.pipe}`}
         </span>
       </p>
-      {cost.pipe === 'UNKNOWN' && <Notice>{t('PyPTO’s simulator has no pipe for this opcode. Names are case-sensitive.')}</Notice>}
+      {cost.pipe === 'UNKNOWN' && (
+        <Notice>{t('PyPTO’s simulator has no pipe for this opcode. Names are case-sensitive.')}</Notice>
+      )}
       {cost.quirks?.map(({ name, message }) => (
         <Notice key={name} tone="warning">
           {message}
@@ -48,15 +50,27 @@ function Result({ cost }: { cost: TileCost }): JSX.Element {
 export function Calculator(): JSX.Element {
   const known = useRequest<{ ops: string[]; dtypes: string[]; entries: string[] }>({ query: 'tile_ops' }).data;
   const shapes = readShapes(form.value.shapes);
-  const cost = useRequest<TileCost>(shapes && { query: 'tile_op_cycles', ...form.value, op: form.value.op.trim(), shapes });
+  const cost = useRequest<TileCost>(
+    shapes && { query: 'tile_op_cycles', ...form.value, op: form.value.op.trim(), shapes },
+  );
   type Key = keyof typeof form.value;
   const set = (key: Key, value: string): void => void (form.value = { ...form.value, [key]: value });
   const text = (key: Key, list?: string): JSX.Element => (
-    <input value={form.value[key]} list={list} spellcheck={false} onInput={(event) => set(key, event.currentTarget.value)} />
+    <input
+      value={form.value[key]}
+      list={list}
+      spellcheck={false}
+      onInput={(event) => set(key, event.currentTarget.value)}
+    />
   );
   const choice = (key: Key, label: string, values = [form.value[key]]): JSX.Element => (
     <Field label={label}>
-      <Select label={label} value={form.value[key]} options={values.map((value) => ({ value, label: value }))} onChange={(value) => set(key, value)} />
+      <Select
+        label={label}
+        value={form.value[key]}
+        options={values.map((value) => ({ value, label: value }))}
+        onChange={(value) => set(key, value)}
+      />
     </Field>
   );
   return (
@@ -89,7 +103,11 @@ export function CalculatorPage(): JSX.Element {
     <div class="tasks-page">
       <div class="pad stack">
         <h1>{t('Tile-op calculator')}</h1>
-        <p class="muted">{t('The cycles that PyPTO’s cost model gives one tile operation, with a warning where one of its quirks distorts them.')}</p>
+        <p class="muted">
+          {t(
+            'The cycles that PyPTO’s cost model gives one tile operation, with a warning where one of its quirks distorts them.',
+          )}
+        </p>
       </div>
       <Calculator />
     </div>

@@ -17,13 +17,15 @@ async function save(image: ImageName): Promise<void> {
 
 function columnsFor(fields: ImageField[]): Column<ImageField>[] {
   const startsPart = (field: ImageField): boolean => fields[fields.indexOf(field) - 1]?.part !== field.part;
-  const spaced = ({ hex, size }: ImageField): string => hex.replace(/..(?=.)/g, '$& ') + (2 * size > hex.length ? ' …' : '');
+  const spaced = ({ hex, size }: ImageField): string =>
+    hex.replace(/..(?=.)/g, '$& ') + (2 * size > hex.length ? ' …' : '');
   return [
     { title: t('Offset'), cell: ({ offset }) => <span class="mono muted">{formatAddress(offset)}</span> },
     { title: t('Bytes'), cell: (field) => <span class="mono">{spaced(field)}</span> },
     {
       title: t('Part'),
-      cell: (field) => startsPart(field) && <strong class={field.is_virtual ? 'tasks-virtual' : undefined}>{field.part}</strong>,
+      cell: (field) =>
+        startsPart(field) && <strong class={field.is_virtual ? 'tasks-virtual' : undefined}>{field.part}</strong>,
     },
     { title: t('Field'), cell: ({ name }) => name },
     { title: t('Value'), cell: ({ value }) => <span class="mono">{value}</span> },
@@ -64,7 +66,13 @@ export function ImageView({ image }: { image: ImageName }): JSX.Element {
                 onChange={move}
               />
             </div>
-            <div key={offset} class="scroll tasks-table" tabIndex={0} role="group" aria-label={t('Fields of the image')}>
+            <div
+              key={offset}
+              class="scroll tasks-table"
+              tabIndex={0}
+              role="group"
+              aria-label={t('Fields of the image')}
+            >
               <Table label={t('Fields of the image')} rows={fields} columns={columnsFor(fields)} />
             </div>
           </>

@@ -54,7 +54,9 @@ export function LeafTable({ report: { tasks, graph } }: { report: Report }): JSX
         <Filter label={t('Leaf name')} value={filter} onChange={search} />
         <span class="grow clip muted" data-testid="hit-rate">
           {graph && tasks
-            ? t('Times are cycles. Function cache: {rate} hits; each leaf is costed once.', { rate: tasks.cache.hit_rate })
+            ? t('Times are cycles. Function cache: {rate} hits; each leaf is costed once.', {
+                rate: tasks.cache.hit_rate,
+              })
             : t('Times are cycles. Pick a row to see its operations.')}
         </span>
         <RowPager first={first} total={loaded.data?.total ?? 0} onChange={setFirst} />

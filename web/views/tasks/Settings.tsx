@@ -39,7 +39,9 @@ function SchedulerFields({ scheduler }: { scheduler: Scheduler }): JSX.Element {
 }
 
 function MachineFields({ tasks: { settings, time_sources: sources = [] } }: { tasks: Tasks }): JSX.Element {
-  const options = sources.filter(({ selectable }) => selectable).map(({ name, words }) => ({ value: name, label: words }));
+  const options = sources
+    .filter(({ selectable }) => selectable)
+    .map(({ name, words }) => ({ value: name, label: words }));
   const preferred = options.find(({ value }) => value === settings.time_source) ?? options[0];
   return (
     <>
@@ -48,7 +50,11 @@ function MachineFields({ tasks: { settings, time_sources: sources = [] } }: { ta
           <CountInput value={settings.cube_cores} least={1} onChange={(count) => changeSetup({ cube_cores: count })} />
         </Field>
         <Field label={t('Vector cores')}>
-          <CountInput value={settings.vector_cores} least={1} onChange={(count) => changeSetup({ vector_cores: count })} />
+          <CountInput
+            value={settings.vector_cores}
+            least={1}
+            onChange={(count) => changeSetup({ vector_cores: count })}
+          />
         </Field>
       </div>
       {options.length > 1 && (

@@ -27,12 +27,20 @@ function missingFiles({ programs, programs_without_file: missing }: Topo): strin
 
 function remarks(topo: Topo): (string | false | undefined)[] {
   return [
-    t('Tasks that have the same list of successors, of at least the threshold’s length, share one virtual node. PyPTO’s threshold is 10.'),
-    t('Pure nodes, whose successors wait for nothing else: {pure}. Mixed nodes: {mixed}.', { pure: topo.pure, mixed: topo.mixed }),
+    t(
+      'Tasks that have the same list of successors, of at least the threshold’s length, share one virtual node. PyPTO’s threshold is 10.',
+    ),
+    t('Pure nodes, whose successors wait for nothing else: {pure}. Mixed nodes: {mixed}.', {
+      pure: topo.pure,
+      mixed: topo.mixed,
+    }),
     topo.lone > 0 && t('Nodes for a single task, which add an edge and save none: {count}.', { count: topo.lone }),
     topo.edges_if_sorted < topo.edges_after &&
-      t('Some lists differ only in their order. Sorted, they would leave {count} edges.', { count: formatCount(topo.edges_if_sorted) }),
-    !topo.is_static && t('PyPTO builds these images only for static kernels. Here the tasks are numbered in the order of their file.'),
+      t('Some lists differ only in their order. Sorted, they would leave {count} edges.', {
+        count: formatCount(topo.edges_if_sorted),
+      }),
+    !topo.is_static &&
+      t('PyPTO builds these images only for static kernels. Here the tasks are numbered in the order of their file.'),
     topo.refusal_words,
   ];
 }
@@ -50,7 +58,12 @@ export function TopoCache({ report: { tasks } }: { report: Report }): JSX.Elemen
   return (
     <div class="fill">
       <div class="toolbar">
-        <Segmented label={t('What to show')} value={shown.value} options={options} onChange={(next) => (shown.value = next)} />
+        <Segmented
+          label={t('What to show')}
+          value={shown.value}
+          options={options}
+          onChange={(next) => (shown.value = next)}
+        />
         <label class="row">
           {t('Threshold')}
           <CountInput value={topo.threshold} least={1} onChange={(count) => changeSetup({ merge_threshold: count })} />
@@ -63,7 +76,11 @@ export function TopoCache({ report: { tasks } }: { report: Report }): JSX.Elemen
         </Popover>
       </div>
       {warning && <p class="small tasks-warning">{warning}</p>}
-      {shown.value === 'graphs' ? <BeforeAndAfter topo={topo} /> : <ImageView key={`${shown.value} ${topo.threshold}`} image={shown.value} />}
+      {shown.value === 'graphs' ? (
+        <BeforeAndAfter topo={topo} />
+      ) : (
+        <ImageView key={`${shown.value} ${topo.threshold}`} image={shown.value} />
+      )}
     </div>
   );
 }

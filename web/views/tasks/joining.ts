@@ -14,7 +14,8 @@ export async function joinRun(added: readonly InputFile[]): Promise<boolean> {
     const { problems, subjects } = await engine.inspect(added);
     if (problems.length > 0 || !subjects.some(({ kind }) => kind === 'tasks')) return false;
     const used = (await analyseIn(TRIAL, { files, setup })).report.tasks?.files ?? [];
-    const isNew = (path: string): boolean => added.some((file) => path === file.path || path.startsWith(`${file.path}/`));
+    const isNew = (path: string): boolean =>
+      added.some((file) => path === file.path || path.startsWith(`${file.path}/`));
     return used.includes(open.report.subject.file) && used.some(isNew) && (await openFiles(files, setup));
   } catch {
     return false; // the ordinary drop then meets the same fault, and reports it

@@ -22,7 +22,13 @@ export default {
     { id: 'tile-op', order: 25, title: () => t('Tile op'), applies: isPypto, View: Calculator },
   ],
   panels: [
-    { id: 'inside', order: 8, title: () => t('Pipes of this task'), applies: (report) => hasGraph(report) && isTaskSelected(), View: Inside },
+    {
+      id: 'inside',
+      order: 8,
+      title: () => t('Pipes of this task'),
+      applies: (report) => hasGraph(report) && isTaskSelected(),
+      View: Inside,
+    },
     { id: 'machine', order: 20, title: () => t('Machine'), applies: isPypto, View: Settings },
   ],
   verdict: [{ order: 25, applies: hasGraph, View: Summary }],
