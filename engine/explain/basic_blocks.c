@@ -2,6 +2,9 @@
 
 #include "base/map.h"
 #include "explain/path_cursor.h"
+#include "isa/tracker.h"
+
+enum { DISTANCE_INSTRUCTIONS = 6 };
 
 // Until the blocks are known, transfers are between slots.
 typedef struct {
@@ -12,13 +15,26 @@ typedef struct {
     Map by_ends;
 } Finder;
 
+// The compiler builds a far distance in the few instructions before its jump.
+static bool far_distance(const Program *program, uint32_t slot, uint32_t *words) {
+    uint32_t first = slot;
+    while (first > 0 && slot - first < DISTANCE_INSTRUCTIONS &&
+           !path_is_branch(program->code[first - 1].operation))
+        first--;
+    Tracker tracker = {0};
+    for (; first < slot; first++)
+        tracker_step(&tracker, program, first);
+    *words = (uint32_t)tracker.values[program->code[slot].t];
+    return tracker.known >> program->code[slot].t & 1;
+}
+
 uint32_t branch_target(const Program *program, uint32_t slot) {
     const Instruction *instruction = &program->code[slot];
+    uint32_t words = (uint32_t)instruction->offset;
     if (instruction->operation < OP_JUMP || instruction->operation > OP_JUMPCMP ||
-        instruction->flags & TARGET_IN_REGISTER)
+        (instruction->flags & TARGET_IN_REGISTER && !far_distance(program, slot, &words)))
         return NONE;
-    uint32_t target = slot + (uint32_t)instruction->offset;
-    return target < program->slots ? target : NONE;
+    return slot + words < program->slots ? slot + words : NONE;
 }
 
 static bool is_jump(Operation operation) {

@@ -21,5 +21,5 @@ typedef struct {
 
 // `run` may be NULL. A jump through a register leads wherever the run took it.
 BasicBlocks basic_blocks(Arena *arena, const Program *program, const Function *function, const Run *run);
-// Where a jump or call leads, or NONE if a register says.
+// Where a jump or call leads, or NONE if only a run can tell.
 uint32_t branch_target(const Program *program, uint32_t slot);

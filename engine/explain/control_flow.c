@@ -1,6 +1,7 @@
 #include "explain/control_flow.h"
 
 #include "base/words.h"
+#include "dwarf/parameters.h"
 #include "explain/block_tree.h"
 #include "schedule/critical_path.h"
 
@@ -11,6 +12,7 @@ enum { OPEN_BLOCKS_MOST = 40, LINES_LISTED = 14, NAMES_IN_DETAIL = 3 };
 
 typedef struct {
     uint32_t instructions;
+    bool has_run;
     double cycles_by_pipe[PIPE_COUNT];
     Names work; // what its pipe instructions and calls are
 } Tally;
@@ -45,7 +47,7 @@ static const char *part_label(const Drawing *drawing, uint32_t part) {
     uint32_t address = address_of(drawing, first_slot(drawing, part));
     switch (drawing->parts.items[part].kind) {
     case PART_LOOP: return say(drawing->arena, "Loop at 0x%x", address);
-    case PART_IDLE: return say(drawing->arena, "Not run, from 0x%x", address);
+    case PART_IDLE:
     case PART_RANGE: return say(drawing->arena, "From 0x%x", address);
     default: return format_string(drawing->arena, "0x%x", address);
     }
@@ -65,7 +67,7 @@ static void draw_part(Drawing *drawing, uint32_t part, uint32_t group) {
     }
     LIST_ADD(drawing->arena, graph->nodes,
              (GraphNode){id, label, .group = group,
-                         .count = run ? run->executions[first_slot(drawing, part)] : 0,
+                         .count = run && kind != PART_RANGE ? run->executions[first_slot(drawing, part)] : 0,
                          .address = address_of(drawing, first_slot(drawing, part)), .event = NONE,
                          .folded = kind != PART_BLOCK});
     LIST_ADD(drawing->arena, drawing->tallies, (Tally){0});
@@ -88,6 +90,11 @@ static uint32_t node_of_block(Drawing *drawing, uint32_t block, Indexes *around)
     }
 }
 
+const char *function_words(Arena *arena, const Function *function) {
+    Demangled demangled;
+    return demangle(arena, function->name, &demangled) ? demangled.name : function->name;
+}
+
 // NULL for scalar work, flags and barriers.
 static const char *work_name(const Drawing *drawing, uint32_t slot) {
     const Program *program = drawing->subject->program;
@@ -95,7 +102,7 @@ static const char *work_name(const Drawing *drawing, uint32_t slot) {
     if (instruction->operation == OP_CALL && branch_target(program, slot) != NONE) {
         const Function *callee =
             elf_function_at(program->file, address_of(drawing, branch_target(program, slot)));
-        return callee ? format_string(drawing->arena, "%s()", callee->name) : NULL;
+        return callee ? format_string(drawing->arena, "%s()", function_words(drawing->arena, callee)) : NULL;
     }
     if (instruction->operation < OP_COPY || instruction->operation > OP_VECTOR)
         return NULL;
@@ -109,6 +116,7 @@ static void tally_instruction(Drawing *drawing, uint32_t index, uint32_t slot) {
     Tally *tally = &drawing->tallies.items[index];
     double cycles = subject->timing ? subject->timing->slot_cycles[slot] : 0;
     tally->instructions++;
+    tally->has_run |= subject->run && subject->run->executions[slot];
     tally->cycles_by_pipe[subject->program->code[slot].pipe] += cycles;
     node->cycles += cycles;
     LIST_ADD(drawing->arena, node->addresses, address_of(drawing, slot));
@@ -122,8 +130,9 @@ static void tally_instruction(Drawing *drawing, uint32_t index, uint32_t slot) {
     LIST_ADD(drawing->arena, node->lines, text_string(&line));
 }
 
-static void describe_node(Arena *arena, GraphNode *node, const Tally *tally) {
-    node->pipe = node->cycles > 0 ? PIPE_SCALAR : PIPE_NONE;
+static void describe_node(const Drawing *drawing, GraphNode *node, const Tally *tally) {
+    Arena *arena = drawing->arena;
+    node->pipe = tally->has_run ? PIPE_SCALAR : PIPE_NONE;
     for (Pipe pipe = PIPE_VECTOR; pipe <= PIPE_FIXP; pipe++)
         if (tally->cycles_by_pipe[pipe] > tally->cycles_by_pipe[node->pipe])
             node->pipe = pipe;
@@ -134,6 +143,8 @@ static void describe_node(Arena *arena, GraphNode *node, const Tally *tally) {
     LIST_EACH (name, tally->work.list)
         text_printf(&work, work.count ? ", %s" : "%s", *name);
     node->detail = work.count ? text_string(&work) : size;
+    if (drawing->subject->run && !tally->has_run)
+        node->detail = say(arena, "not run: %s", node->detail);
     if (node->folded)
         LIST_ADD(arena, node->lines, size);
     else if (tally->instructions > LINES_LISTED)
@@ -151,7 +162,7 @@ static void add_nodes(Drawing *drawing) {
                 tally_instruction(drawing, drawing->node_of[i], slot);
     }
     for (size_t i = 0; i < drawing->tallies.count; i++)
-        describe_node(drawing->arena, &drawing->graph->nodes.items[i], &drawing->tallies.items[i]);
+        describe_node(drawing, &drawing->graph->nodes.items[i], &drawing->tallies.items[i]);
 }
 
 // A way back to the start of a loop that holds its source.

@@ -14,3 +14,5 @@ typedef struct {
 } FlowSubject;
 
 Graph *control_flow_graph(Arena *arena, const FlowSubject *subject);
+// Its name as the source has it, where the symbol can be read so.
+const char *function_words(Arena *arena, const Function *function);

@@ -51,7 +51,9 @@ static const char *describe_link(const Diagram *diagram, const Link *link) {
                     say(arena, "Waits at 0x%x, %s.", (uint32_t)program_address(run->program, op->slot),
                         instruction_name(arena, run->program->family, run_instruction(run, op))));
     }
-    if (link->is_carried && link->trips)
+    if (link->is_carried && !link->trips)
+        text_printf(&text, "%s\n", say(arena, "It leads to a later execution."));
+    else if (link->is_carried)
         text_printf(&text, "%s\n",
                     link->trips == 1 ? say(arena, "It leads to the next trip.")
                                      : say(arena, "It leads %u trips ahead.", link->trips));

@@ -25,7 +25,7 @@ static const char *block_title(Arena *arena, const Run *run, Block block) {
 }
 
 static const char *flow_title(Arena *arena, const Function *function) {
-    return say(arena, "Control flow of %s", function->name);
+    return say(arena, "Control flow of %s", function_words(arena, function));
 }
 
 static bool was_entered(const KernelModel *model, const Function *function) {
@@ -78,7 +78,7 @@ static const Graph *draw_dependencies(Arena *arena, const Analysis *analysis, co
         model->timing,
         analysis->findings,
         block,
-        format_string(arena, "%s · %s", block_title(arena, run, block), model->kernel->name),
+        format_string(arena, "%s · %s", block_title(arena, run, block), analysis->subject.title),
         open};
     return dependency_graph(arena, &subject);
 }
@@ -89,7 +89,8 @@ static const Graph *draw_control_flow(Arena *arena, const KernelModel *model, co
     uint64_t address;
     const Function *function = parse_integer(choice, &address) ? elf_function_at(model->file, address) : NULL;
     LIST_EACH (candidate, model->file->functions)
-        if (!function && strcmp(candidate->name, choice) == 0)
+        if (!function &&
+            (strcmp(candidate->name, choice) == 0 || strcmp(function_words(arena, candidate), choice) == 0))
             function = candidate;
     if (!function)
         return NULL;
