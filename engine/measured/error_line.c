@@ -68,15 +68,18 @@ static size_t name_length(const char *at) {
 }
 
 static void read_names(Arena *arena, const char *text, ErrorLine *line) {
-    static const char *const KEYS[] = {"symbol", "kernel_name", "kernel info ext"};
+    for (const char *at = text; !line->symbol && (at = find_value(at, "symbol"));) {
+        size_t length = name_length(at);
+        if (length && at[length] == '+' && read_hex(at + length + 1, &line->offset)) {
+            line->symbol = arena_substring(arena, at, length);
+            LIST_ADD(arena, line->names, line->symbol);
+        }
+    }
+    static const char *const KEYS[] = {"kernel_name", "kernel info ext"};
     for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
         const char *name = find_value(text, KEYS[i]);
-        size_t length = name_length(name);
-        if (length == 0)
-            continue;
-        LIST_ADD(arena, line->names, arena_substring(arena, name, length));
-        if (i == 0 && name[length] == '+' && read_hex(name + length + 1, &line->offset))
-            line->symbol = LIST_LAST(line->names);
+        if (name_length(name))
+            LIST_ADD(arena, line->names, arena_substring(arena, name, name_length(name)));
     }
 }
 
@@ -121,10 +124,23 @@ static const char *latched_bits(const char *text, uint64_t *latched) {
     return "fixpipe";
 }
 
-// Up to the next core's line, whose values must not be mixed with this one's.
+// From its "core id" up to the next core's: a log has other lines with an "error code" or a "current".
 static const char *first_core(Arena *arena, const char *text) {
-    const char *first = find_value(text, "current"), *next = first ? find_key(first, "core id") : NULL;
+    const char *start = find_value(text, "pc start"), *next;
+    if (!start)
+        return text;
+    while ((next = find_key(text, "core id")) && next < start)
+        text = next;
     return next ? arena_substring(arena, text, (size_t)(next - text)) : text;
+}
+
+// Text copied from a web page has no-break spaces.
+static const char *with_plain_spaces(Arena *arena, const char *text) {
+    char *copy = arena_string(arena, text);
+    for (char *at = copy; *at; at++)
+        if (at[0] == '\xc2' && at[1] == '\xa0')
+            at[0] = at[1] = ' ';
+    return copy;
 }
 
 static void read_registers(Arena *arena, const char *text, ErrorLine *line) {
@@ -151,6 +167,7 @@ static void read_registers(Arena *arena, const char *text, ErrorLine *line) {
 
 ErrorLine error_line_read(Arena *arena, const char *text) {
     ErrorLine line = {0};
+    text = with_plain_spaces(arena, text);
     read_names(arena, text, &line);
     read_core(text, &line);
     if (!read_runtimes_answer(arena, text, &line))

@@ -11,12 +11,11 @@ const findTool = (name) => [name, `${name}-15`, `${name}-14`].find((tool) => spa
 const [clang, symbolizer] = ['clang', 'llvm-symbolizer'].map(findTool);
 const needsLlvm = { skip: !(clang && symbolizer) && 'clang or llvm-symbolizer is absent' };
 
-const addressesOf = (path, stride = 1) =>
-  Array.from({ length: sectionOf(readFileSync(path), '.text').length / 4 / stride }, (_, index) => 4 * stride * index);
+const addressesOf = (path) => Array.from({ length: sectionOf(readFileSync(path), '.text').length / 4 }, (_, index) => 4 * index);
 
-function ourFrames(path, addresses) {
-  const [{ files }] = query([{ query: 'files' }], { files: [path] });
-  const [answer] = query([{ query: 'source_at', file: files[0].id, addresses }], { files: [path] });
+function ourFrames(path, addresses, builds) {
+  const [{ files }] = query([{ query: 'files' }], { files: [path], builds });
+  const [answer] = query([{ query: 'source_at', file: files[0].id, addresses }], { files: [path], builds });
   assert.ok(answer.places, JSON.stringify(answer));
   return answer.places.map(({ frames }) => frames);
 }
@@ -74,8 +73,8 @@ test('the linked corpus files agree with LLVM', { skip: needsCorpus.skip || need
   });
   assert.ok(linked.length >= 10);
   for (const path of linked) {
-    const addresses = addressesOf(path, Number(process.env.PIPESCOPE_DWARF_STRIDE ?? 13));
-    assertSameFrames(ourFrames(path, addresses), llvmFrames(path, addresses), addresses, path);
+    const addresses = addressesOf(path);
+    assertSameFrames(ourFrames(path, addresses, ['optimised']), llvmFrames(path, addresses), addresses, path);
   }
 });
 

@@ -62,6 +62,8 @@ for (const [title, text, address, isExact] of [
   ['recorded bits that lead nowhere', `error code = 0x800000, ${PCS}, mte error info: 0xff00000024`, '0x900', false],
   ["the 950's decimal code", `error code = 341, ${PCS}, su error info: 0x1, ccu error info: 0x3000025`, '0x900', false],
   ['a folded line in capitals', 'PC\r\nSTART: 0X124000001840,\r\nCURRENT:\r\n0X1240000018A0', '0x8a0', false],
+  ['text from a web page', PCS.replaceAll(' ', '\u00a0'), '0x900', false],
+  ['its own line in a long log', `symbol: x\ncurrent=4\nerror code:507035\n${VECTOR}, error code = 0x10, ${PCS}, ccu error info: 0x3000025`, '0x894', true],
   ['two cores', `${VECTOR}, error code = 0x800000, ${PCS}\n${VECTOR}, ${PCS}, mte error info: 0x600000024`, '0x900', false],
   ['two entries', 'first pc start: 0x1200, second pc start: 0x1840, current: 0x1848', '0x848', false],
   ["the kernel's name", 'pc start: 0x1200, current: 0x1208\nfault kernel_name=k_1_mix_aic, id=0', '0x208', false],
