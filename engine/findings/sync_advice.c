@@ -82,7 +82,7 @@ void advise_on_syncs(Checks *checks, Indexes slots, const Edit *const *edit_of_s
         Draft *draft = checks->drafts.items[map_get(&by_kind, key)];
         edit.slot = *slot;
         draft->finding.count += (uint64_t)weights[*slot];
-        draft_add_slot(checks, draft, *slot);
+        LIST_ADD(checks->scratch, draft->slots, *slot); // all of them: a set must go with its wait
         draft_add_edit(checks, draft, edit);
     }
 }

@@ -3,7 +3,7 @@
 
 // The vendor's guide: 512-byte alignment, and the best rate from about 16 KiB a copy. Half of that costs
 // little.
-enum { GOOD_BURST_BYTES = 512, GOOD_TRANSFER_BYTES = 8192, LEAST_SMALL_TRANSFERS = 8 };
+enum { BLOCK_BYTES = 32, GOOD_BURST_BYTES = 512, GOOD_TRANSFER_BYTES = 8192, LEAST_SMALL_TRANSFERS = 8 };
 static const double LEAST_GAIN = 0.02, LEAST_UNALIGNED_SHARE = 0.25;
 
 typedef enum { SHORT_BURSTS, SMALL, UNALIGNED, FLAW_COUNT } Flaw;
@@ -21,17 +21,17 @@ typedef struct {
     Indexes slots[FLAW_COUNT];
 } Transfers;
 
-static Flaw flaw_of(const OpShape *shape, const Region *global) {
+static Flaw flaw_of(const Constants *constants, const OpShape *shape, const Region *global) {
     Region merged = region_merged(*global);
     bool is_scattered = region_pieces(&merged) > 1;
-    if (shape->bursts > 1 && shape->burst_bytes < GOOD_BURST_BYTES &&
-        (is_scattered || shape->burst_bytes % 32 != 0))
+    bool is_ragged = shape->burst_bytes % BLOCK_BYTES != 0 && shape->burst_bytes < GOOD_BURST_BYTES;
+    if (shape->bursts > 1 &&
+        (is_ragged || (is_scattered && shape->burst_bytes < constants->least_burst_bytes)))
         return SHORT_BURSTS;
     if (shape->bytes < GOOD_TRANSFER_BYTES)
         return SMALL;
-    bool is_aligned =
-        global->base % GOOD_BURST_BYTES == 0 && (!is_scattered || merged.strides[0] % GOOD_BURST_BYTES == 0);
-    return is_aligned ? FLAW_COUNT : UNALIGNED;
+    bool is_aligned = (merged.base | (uint64_t)merged.strides[0]) % GOOD_BURST_BYTES == 0;
+    return is_aligned || merged.length < GOOD_BURST_BYTES ? FLAW_COUNT : UNALIGNED;
 }
 
 static void on_step(Checks *checks, void *state, const Step *step, const Footprint *footprint) {
@@ -42,7 +42,7 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
     if (global == end || track_pipe(step->track) == PIPE_SCALAR || step->op->shape_marks & MARK_DATA)
         return;
     OpShape shape = op_shape(checks->run->program->family, step->instruction, step->op);
-    Flaw flaw = flaw_of(&shape, global);
+    Flaw flaw = flaw_of(checks->model->options.constants, &shape, global);
     if (flaw == FLAW_COUNT)
         return;
     uint32_t index = map_get(&transfers->by_slot, step->op->slot);

@@ -52,6 +52,21 @@ test('no case has an error, but the one that hangs', needsCorpus, () => {
     assert.deepEqual(errors(analyze(realCase(name), { builds })), outcome === 'ends' ? [] : ['deadlock'], name);
 });
 
+test('real kernels stay correct, and gain as simulated, without the flags and barriers called needless', needsCorpus, () => {
+  for (const name of ['pypto-gate-proj', 'pypto-rope-qkv', 'hamming-topk', 'csl-matmul-add-c2v-r64', 'ptoisa-ring-attn-t8-d16']) {
+    const [path, ...launch] = realCase(name);
+    const needless = analyze([path, ...launch], { builds }).findings.filter(({ rule }) => rule.startsWith('needless'));
+    const addresses = new Set(needless.flatMap((finding) => finding.addresses.map(Number)));
+    const before = analyze([path, ...launch, '--setup', JSON.stringify({ what_if: needless.map((finding) => finding.what_if) })], { builds });
+    const lines = pipescope(['disasm', path], { builds }).stdout.split('\n');
+    const edited = lines.map((line) => (addresses.has(Number(line.match(/; (0x\w+) 0x\w{8}/)?.[1])) ? '    NOP' : line));
+    const after = analyze([scratch('edited.s', edited.join('\n')), ...launch], { builds });
+    const faults = ({ findings }) => findings.filter(({ severity }) => severity !== 'advice').map(({ rule }) => rule);
+    assert.deepEqual(faults(after).filter((rule) => !faults(before).includes(rule)), [], name);
+    assert.ok(Math.abs(after.run.cycles - before.what_if.cycles) < 0.02 * before.run.cycles, name);
+  }
+});
+
 test('ptoisa-dequant-deadlock shows its cycle', needsCorpus, () => {
   const { hang } = analyze(realCase('ptoisa-dequant-deadlock')).checks;
   assert.deepEqual([hang.is_cycle, ...hang.waiters.map(({ instruction }) => instruction)], [true, 'WAIT_FLAG.MTE3.V', 'WAIT_FLAG.V.MTE3']);
