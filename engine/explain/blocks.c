@@ -20,7 +20,7 @@ Blocks distinct_blocks(Arena *arena, const Run *run) {
         for (uint32_t i = 0; i < block.count; i++)
             behaviour = hash_mix(behaviour, run->traces.items[first + i].alike);
         uint32_t known = map_get(&by_behaviour, behaviour);
-        if (known == NONE) {
+        if (known >= blocks.count) {
             map_put(arena, &by_behaviour, behaviour, (uint32_t)blocks.count);
             LIST_ADD(arena, blocks, block);
         } else {

@@ -92,7 +92,7 @@ static void send(Walk *walk, const Step *step, uint64_t key) {
 
 static uint64_t flag_key(const Core *core, const Step *step) {
     return signal_key(SIGNAL_FLAG, track_of(core->index, (Pipe)step->instruction->type),
-                      track_of(core->index, (Pipe)step->instruction->variant), (uint8_t)step->op->t);
+                      track_of(core->index, (Pipe)step->instruction->variant), step->op->t % FLAG_NUMBERS);
 }
 
 // Mode 2 goes to the cores of the other kind. Modes 0 and 1 go to those of its own; other blocks are not

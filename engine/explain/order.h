@@ -19,6 +19,8 @@ Block block_of_trace(const Run *run, uint32_t trace);
 // One block for each set of blocks whose traces are alike.
 Blocks distinct_blocks(Arena *arena, const Run *run);
 
+enum { FLAG_NUMBERS = 8 }; // for each pair of pipes
+
 // A track is one pipe of one core of the block.
 enum { BLOCK_CORES = 3, CORE_TRACKS = 8, BLOCK_TRACKS = BLOCK_CORES * CORE_TRACKS };
 

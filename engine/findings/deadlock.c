@@ -19,18 +19,28 @@ static const char *hang_words(Checks *checks, const Hang *hang) {
                first_pipe, first->address, first->core);
 }
 
+static const char *remedy_for(Checks *checks, const Hang *hang) {
+    const Run *run = checks->run;
+    const Stuck *last = &LIST_LAST(hang->waiters).stuck;
+    CoreKind kind = run->traces.items[last->trace].kind;
+    if (hang->is_cycle)
+        return say(checks->arena, "Break the cycle: move one SetFlag ahead of the wait that holds it up, or "
+                                  "set that flag once before the loop.");
+    if (run->program->code[stuck_slot(run, last)].operation == OP_WAIT_CROSS_CORE &&
+        run->blocks * run->cores_per_block[kind] > run->chip->cores[kind])
+        return say(checks->arena, "Check that every core sets this flag. With SyncAll, launch no more blocks "
+                                  "than the chip has cores.");
+    return say(checks->arena, "Give this wait a SetFlag or CrossCoreSetFlag on every path, and set a loop's "
+                              "first flag before the loop.");
+}
+
 static void report(Checks *checks, uint64_t hung_blocks) {
     const Hang *hang = &checks->checked->hang;
     const Run *run = checks->run;
     uint8_t marks = checks->model->stop_marks;
     LIST_EACH (waiter, hang->waiters)
         marks |= path_marks(run, (Place){waiter->stuck.trace, waiter->stuck.position});
-    Draft *draft = draft_fault(
-        checks, "deadlock", marks, hang_words(checks, hang),
-        hang->is_cycle ? say(checks->arena, "Break the cycle: move one SetFlag ahead of the wait that holds "
-                                            "it up, or set that flag once before the loop.")
-                       : say(checks->arena, "Give this wait a SetFlag or CrossCoreSetFlag on every path, and "
-                                            "set a loop's first flag before the loop."));
+    Draft *draft = draft_fault(checks, "deadlock", marks, hang_words(checks, hang), remedy_for(checks, hang));
     draft->finding.count = hung_blocks;
     draft_add_slot(
         checks, draft,

@@ -3,7 +3,7 @@
 
 #include "findings/rule.h"
 
-enum { FLAG_NUMBERS = 8, FLAG_COUNT = CORE_TRACKS * CORE_TRACKS * FLAG_NUMBERS };
+enum { FLAG_COUNT = CORE_TRACKS * CORE_TRACKS * FLAG_NUMBERS };
 
 typedef struct {
     int32_t pending;

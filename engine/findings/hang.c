@@ -208,7 +208,7 @@ static Hang find_hang(const Hung *hung, uint32_t track) {
     if (!involves_scalar(&hang))
         return hang;
     Hung freed = without_barriers(hung);
-    if (freed.of_track[track] != hung->of_track[track])
+    if (!freed.of_track[track] || freed.of_track[track] != hung->of_track[track])
         return hang;
     Hang among_pipes = follow_waits(&freed, track);
     return among_pipes.is_cycle && !involves_scalar(&among_pipes) ? among_pipes : hang;

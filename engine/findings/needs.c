@@ -14,6 +14,12 @@ static void need(Checks *checks, Needs *needs, const Step *step, unsigned from_t
              (Need){step->place.position, from_track, finished});
 }
 
+static void need_all(Checks *checks, Needs *needs, const Step *step, const uint32_t *finished_of_track) {
+    for (unsigned track = 0; track < checks->block->count * CORE_TRACKS; track++)
+        if (track_pipe(track) != PIPE_SCALAR)
+            need(checks, needs, step, track, finished_of_track[track]);
+}
+
 // These pass values through the compare mask or a special register, which no footprint shows.
 static bool uses_hidden_state(const Instruction *instruction, const Footprint *footprint) {
     if (instruction->operation != OP_VECTOR)
@@ -43,14 +49,10 @@ void needs_add_step(Checks *checks, Needs *needs, const Step *step, const Footpr
     bool is_work = footprint->count > 0 || !footprint->is_complete;
     bool is_unknown = !footprint->is_complete || uses_hidden_state(step->instruction, footprint) ||
                       (is_work && (step->op->address_marks | step->op->shape_marks) & MARK_DATA);
-    const uint32_t *wanted = NULL;
     if (is_unknown || publishes(step))
-        wanted = needs->after_work;
+        need_all(checks, needs, step, needs->after_work);
     else if (needs->has_unknown && (is_work || step->instruction->pipe == PIPE_ALL))
-        wanted = needs->after_unknown;
-    for (unsigned track = 0; wanted && track < checks->block->count * CORE_TRACKS; track++)
-        if (track_pipe(track) != PIPE_SCALAR)
-            need(checks, needs, step, track, wanted[track]);
+        need_all(checks, needs, step, needs->after_unknown);
     if (is_work)
         needs->after_work[step->track] = step->place.position + 1;
     if (is_unknown) {

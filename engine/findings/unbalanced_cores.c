@@ -19,11 +19,13 @@ static Loads loads_of(Checks *checks, CoreKind kind) {
         const TraceTimes *times = &checks->model->timing->traces[trace];
         if (checks->run->traces.items[trace].kind != kind)
             continue;
-        if (map_get(&by_lane, times->first_lane) == NONE) {
-            map_put(checks->scratch, &by_lane, times->first_lane, (uint32_t)loads.count);
+        size_t index = map_get(&by_lane, times->first_lane);
+        if (index >= loads.count) {
+            index = loads.count;
+            map_put(checks->scratch, &by_lane, times->first_lane, (uint32_t)index);
             LIST_ADD(checks->scratch, loads, (Load){0});
         }
-        Load *load = &loads.items[map_get(&by_lane, times->first_lane)];
+        Load *load = &loads.items[index];
         *load = (Load){load->cycles + times->end - times->start, trace, load->blocks + 1};
     }
     return loads;
