@@ -149,8 +149,10 @@ static Waiter waiter_of(Checks *checks, const Stuck *stuck, const char *reason) 
 static Hang follow_waits(const Hung *hung, uint32_t track) {
     Awaited awaited[BLOCK_TRACKS] = {0};
     uint32_t first = track;
-    for (; track != NONE && !awaited[track].reason; track = awaited[track].track)
+    do {
         awaited[track] = awaited_by(hung, track);
+        track = awaited[track].track;
+    } while (track != NONE && !awaited[track].reason);
     Hang hang = {.is_cycle = track != NONE};
     track = first = track == NONE ? first : track;
     do {
@@ -218,10 +220,13 @@ Hang explain_hang(Checks *checks) {
     const Timing *timing = checks->model->timing;
     const Stuck *first = timing->stuck.items;
     Hung hung = {checks, block_of_trace(checks->run, first->trace)};
-    LIST_EACH (stuck, timing->stuck)
+    LIST_EACH (stuck, timing->stuck) {
         if (stuck->trace - hung.block.first < hung.block.count)
             hung.of_track[track_of(stuck->trace - hung.block.first, stuck->pipe)] = stuck;
+        if (stuck->trace == first->trace && stuck->position < first->position)
+            first = stuck;
+    }
     unsigned track = track_of(first->trace - hung.block.first, first->pipe);
-    uint32_t pipe = oldest_stuck_pipe(&hung, scalar_track(track));
-    return find_hang(&hung, pipe == NONE ? track : pipe);
+    hung.of_track[track] = first;
+    return find_hang(&hung, track);
 }
