@@ -1,6 +1,8 @@
 // Which tables each family of chips uses.
 #include "isa/description.h"
 
+#include "base/text.h"
+
 #define ON(family) (1U << FAMILY_##family)
 // No table is published for the 310P and the 910A. Most of their words match the 910B's.
 #define LIKE_A2 (ON(A2) | ON(310P) | ON(910A))
@@ -55,13 +57,14 @@ uint16_t row_next(Family family, CodeContext context, uint16_t number) {
 
 // The vendor's debugger knows these on the 310P.
 static bool is_control_flow(const Row *row) {
-    return row->operation >= OP_JUMP && row->operation <= OP_END && row->operation != OP_LOOP &&
-           row->operation != OP_NOP;
+    bool is_branch = row->operation >= OP_JUMP && row->operation <= OP_RET;
+    return is_branch || row->operation == OP_ENDLOOP || row->operation == OP_END ||
+           same_word(row->name, "BREAK");
 }
 
 bool row_is_borrowed(Family family, const Row *row) {
     if (family == FAMILY_310B)
-        return row->pipe != PIPE_SCALAR && !is_control_flow(row);
+        return row->pipe != PIPE_SCALAR && row->pipe != PIPE_FLOWCTRL;
     return family == FAMILY_910A || (family == FAMILY_310P && !is_control_flow(row));
 }
 

@@ -98,7 +98,6 @@ typedef struct {
 typedef struct {
     Text bytes;
     bool has_address;
-    const char *where;
 } SectionDraft;
 
 typedef struct {

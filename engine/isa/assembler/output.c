@@ -16,8 +16,7 @@ uint32_t section_open(Assembler *as, ObjectSection section, bool has_address) {
     uint32_t index = as->now.section = as->now.sections++;
     if (index == as->object.sections.count) {
         LIST_ADD(as->arena, as->object.sections, section);
-        LIST_ADD(as->arena, as->drafts,
-                 (SectionDraft){text_new(as->arena), has_address, as->statement.mnemonic.start});
+        LIST_ADD(as->arena, as->drafts, (SectionDraft){text_new(as->arena), has_address});
     }
     as->object.sections.items[index].size = 0;
     as->now.context = CONTEXT_MAIN;
@@ -148,21 +147,26 @@ void function_close(Assembler *as) {
     reset_registers(now, as->named_registers, false);
 }
 
+// Where code has grown into a section with an address of its own, that one and those above it move up by
+// whole pages, so that offsets within a page stay right.
 void output_lay_out(Assembler *as) {
-    const ObjectSection *previous = NULL;
-    uint64_t end = 0;
+    uint64_t end = 0, code_start = 0, code_end = 0, moved = 0;
     for (size_t i = 0; i < as->object.sections.count && !as->object.is_relocatable; i++) {
         ObjectSection *section = &as->object.sections.items[i];
-        if (!(section->flags & OBJECT_ALLOCATED))
+        // Per-core globals have an address space of their own.
+        if (!(section->flags & OBJECT_ALLOCATED) || starts_with_word(section->name, ".bl"))
             continue;
-        if (!as->drafts.items[i].has_address)
+        if (!as->drafts.items[i].has_address) {
             section->address = round_up(end, MAX(section->alignment, 1));
-        else if (previous && section->type != OBJECT_NOBITS && section->size &&
-                 section->address > previous->address &&
-                 section->address - previous->address < previous->size)
-            refuse(as, as->drafts.items[i].where,
-                   say(as->arena, "section %s has grown into this section's address", previous->name));
-        previous = section->flags & OBJECT_EXECUTABLE ? section : NULL;
+        } else if (section->address + moved > code_start) {
+            if (section->address + moved < code_end)
+                moved = round_up(code_end - section->address, PAGE);
+            section->address += moved;
+        }
         end = MAX(end, section->address + section->size);
+        if (section->flags & OBJECT_EXECUTABLE) {
+            code_start = section->address;
+            code_end = section->address + section->size;
+        }
     }
 }

@@ -144,7 +144,7 @@ static void print_section(Listing *listing, uint32_t index) {
     if (!listing->object.is_relocatable && section->flags & OBJECT_ALLOCATED)
         text_printf(text, ", address=0x%" PRIx64, section->address);
     text_add_char(text, '\n');
-    if (listing->object.is_relocatable && section->flags & OBJECT_ALLOCATED)
+    if (listing->object.is_relocatable || index == listing->first_data)
         text_printf(text, ".S%u:\n", index);
     listing->context = CONTEXT_MAIN;
     while (holds_code(section) && cursor.offset + WORD_BYTES <= section->size)

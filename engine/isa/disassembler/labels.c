@@ -99,7 +99,19 @@ static void label_functions(Listing *listing) {
     }
 }
 
+static uint32_t find_first_data(const Listing *listing) {
+    uint64_t code_end = program_address(listing->program, listing->program->slots);
+    for (uint32_t index = 0; index < listing->object.sections.count && !listing->object.is_relocatable;
+         index++) {
+        const Section *section = listing->object.sections.items[index].origin;
+        if (section->is_loaded && section->address >= code_end)
+            return index;
+    }
+    return NONE;
+}
+
 void find_labels(Listing *listing) {
+    listing->first_data = find_first_data(listing);
     label_functions(listing);
     find_distances(listing);
     for (uint32_t index = 0; index < listing->object.sections.count; index++) {
@@ -124,17 +136,31 @@ static const char *label_within(const Listing *listing, uint32_t section, uint64
     return offset < listing->object.sections.items[section].size ? label_at(listing, section, offset) : NULL;
 }
 
-// Data keeps its address in a linked file, so a target outside the section is written as a number.
+// All data moves together when the code grows, so its first section's label serves for all of it.
+static const char *data_address(const Listing *listing, uint64_t address, unsigned ignored_bits) {
+    uint32_t index = listing->first_data;
+    uint64_t start = index == NONE ? 0 : listing->object.sections.items[index].address;
+    if (index == NONE || address >> ignored_bits < start >> ignored_bits)
+        return format_string(listing->scratch, "0x%" PRIx64, address);
+    return format_string(listing->scratch, ".S%u + 0x%" PRIx64, index, MAX(address, start) - start);
+}
+
 static const char *distance_text(Listing *listing, uint32_t index, const Distance *distance) {
     uint64_t start = listing->object.sections.items[index].origin->address;
     const char *origin = label_within(listing, index, distance->origin - start);
     const char *target = label_within(listing, index, distance->target - start);
     if (!target && !listing->object.is_relocatable)
-        target = format_string(listing->scratch, "0x%" PRIx64, distance->target);
+        target = data_address(listing, distance->target, 0);
     unsigned shift = distance->shift + 16 * distance->lane;
     return origin && target
                ? format_string(listing->scratch, "(%s - %s) >> %u & 0xffff", target, origin, shift)
                : NULL;
+}
+
+static const char *page_text(const Listing *listing, uint64_t place, int64_t pages) {
+    uint64_t page = ((place >> PAGE_BITS) + pages) << PAGE_BITS;
+    return format_string(listing->scratch, "(%s >> %d) - (. >> %d)", data_address(listing, page, PAGE_BITS),
+                         PAGE_BITS, PAGE_BITS);
 }
 
 const char *symbolic_operand(Listing *listing, uint32_t index, uint64_t offset, const Encoded *encoded) {
@@ -145,8 +171,6 @@ const char *symbolic_operand(Listing *listing, uint32_t index, uint64_t offset, 
         return distance_text(listing, index, distance);
     if (slot && slot->operation == OP_ADRP && !listing->object.is_relocatable &&
         !listing->program->file->page_base)
-        return format_string(listing->scratch, "%" PRId64 " - (. >> %d)",
-                             (int64_t)((section->address + offset) >> PAGE_BITS) + slot->immediate,
-                             PAGE_BITS);
+        return page_text(listing, section->address + offset, slot->immediate);
     return label_within(listing, index, target_of(encoded, offset));
 }

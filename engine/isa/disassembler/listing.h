@@ -20,7 +20,8 @@ typedef struct {
     const Decoder *decoders[CONTEXT_COUNT];
     Map labels; // by place_key, into `names`
     Names names;
-    Map distance_at; // by slot, into `distances`
+    uint32_t first_data; // the section that follows the code of a linked file, or NONE
+    Map distance_at;     // by slot, into `distances`
     LIST(Distance) distances;
     const ObjectFunction *function, *last_function; // the next to be printed, and the end of the list
     CodeContext context;
