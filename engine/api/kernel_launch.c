@@ -1,5 +1,7 @@
 #include "api/kernel_launch.h"
 
+#include "api/companions.h"
+#include "api/profiles.h"
 #include "base/limits.h"
 
 #include <string.h>
@@ -33,6 +35,21 @@ static const Launch *launch_among_files(Analysis *analysis) {
     return chosen ? chosen->parsed : NULL;
 }
 
+// A board's profile of the kernel knows its chip, clock and block count.
+static const Launch *with_profiled_facts(Analysis *analysis, const Launch *given) {
+    Arena *arena = analysis->arena;
+    LaunchFacts facts =
+        profiled_launch(arena, analysis->inputs, analysis->subject.input, analysis->subject.name, NULL);
+    Launch *launch = given ? arena_copy(arena, given, sizeof *given) : launch_new(arena);
+    if (!launch->blocks)
+        launch->blocks = MIN(facts.blocks, (uint32_t)LIMIT_BLOCKS);
+    if (!launch->chip && facts.chip && !json_get(analysis->setup, "chip")) {
+        launch->chip = chip_find(facts.chip);
+        launch->mhz = launch->mhz > 0 ? launch->mhz : facts.mhz;
+    }
+    return launch;
+}
+
 KernelRequest analysis_kernel_request(Analysis *analysis) {
     Arena *arena = analysis->arena;
     const cJSON *setup = analysis->setup, *launch = json_get(setup, "launch");
@@ -47,7 +64,10 @@ KernelRequest analysis_kernel_request(Analysis *analysis) {
         .instruction_limit =
             json_count_or(arena, "setup", setup, "instruction_limit", LIMIT_INSTRUCTIONS, UINT32_MAX),
     };
-    bool names_kernel = request.launch && request.launch->kernel && !json_get(setup, "subject");
+    const Input *companion = inputs_companion(arena, analysis->inputs, analysis->subject.input);
+    request.companion = companion ? companion->parsed : NULL;
+    request.launch = with_profiled_facts(analysis, request.launch);
+    bool names_kernel = request.launch->kernel && !json_get(setup, "subject");
     if (!request.kernel && !names_kernel)
         request.kernel = analysis->subject.name;
     return request;

@@ -1,24 +1,61 @@
 #include "arguments/complete.h"
 
+#include "arguments/draft.h"
+#include "base/limits.h"
 #include "base/words.h"
 
+#include <inttypes.h>
+
+static Launch *with_found_arguments(Arena *arena, const Program *program, const Kernel *kernel,
+                                    const Chip *chip, Launch *launch, const Companion *companion) {
+    Arena *scratch = arena_new(arena);
+    ArgumentHints hints = hints_gather(scratch, program->file, kernel, companion);
+    launch->is_call |= hints.is_task;
+    if (launch->blocks_assumed && (hints.blocks || launch->is_call)) {
+        launch->blocks = MIN(MAX(hints.blocks, 1U), (uint32_t)LIMIT_BLOCKS);
+        launch->blocks_assumed = false;
+    }
+    Draft draft = draft_new(scratch, program, kernel, chip, launch, &hints);
+    draft_search(&draft);
+    launch = draft_finish(arena, &draft);
+    arena_free(scratch);
+    if (launch->assumptions.count == 0)
+        LIST_ADD(arena, launch->assumptions, say(arena, "each argument points to a buffer of its own"));
+    return launch;
+}
+
+// Each run of bytes that a saved launch still marks as assumed.
+static void list_assumed_bytes(Arena *arena, Launch *launch) {
+    LIST_EACH (area, launch->areas) {
+        for (size_t start = 0, end; start < area->assumed.count; start = end + 1) {
+            for (end = start; end < area->assumed.count && area->assumed.items[end];)
+                end++;
+            if (end > start)
+                LIST_ADD(arena, launch->assumptions,
+                         say(arena, "%s+%zu to %zu: as chosen for you", area->name, start, end - 1));
+        }
+    }
+}
+
 const Launch *arguments_complete(Arena *arena, const Program *program, const Kernel *kernel, const Chip *chip,
-                                 const Launch *given) {
-    (void)program, (void)chip;
+                                 const Launch *given, const Companion *companion) {
     Launch *launch = arena_copy(arena, given, sizeof *given);
+    launch->assumptions = (Strings){0};
     if (!launch->blocks) {
-        launch->blocks = MAX(kernel->blocks, 1U);
-        launch->blocks_assumed = !kernel->blocks;
-        if (launch->blocks_assumed)
-            LIST_ADD(arena, launch->assumptions, say(arena, "blocks = %u", launch->blocks));
+        launch->blocks = 1;
+        launch->blocks_assumed = true;
     }
     if (launch->has_arguments)
-        return launch;
-    launch->areas = launch_new(arena)->areas;
-    for (uint32_t offset = 0; offset < MAX(kernel->argument_bytes, 256U); offset += sizeof(uint64_t)) {
-        uint32_t area = launch_add_area(arena, launch, format_string(arena, "arg%u", offset / 8));
-        launch_put_pointer(arena, &launch->areas.items[ARGUMENT_BLOCK], offset, area);
+        list_assumed_bytes(arena, launch);
+    else
+        launch = with_found_arguments(arena, program, kernel, chip, launch, companion);
+    if (launch->blocks_assumed)
+        LIST_ADD(arena, launch->assumptions, say(arena, "blocks = %u", launch->blocks));
+    LIST_EACH (choice, launch->branches) {
+        const char *place = format_string(arena, "0x%" PRIx64, choice->address);
+        LIST_ADD(arena, launch->assumptions,
+                 choice->taken ? say(arena, "the branch on tensor contents at %s is always taken", place)
+                               : say(arena, "the branch on tensor contents at %s is never taken", place));
     }
-    LIST_ADD(arena, launch->assumptions, say(arena, "every argument is a pointer to unknown data"));
     return launch;
 }

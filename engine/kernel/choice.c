@@ -1,30 +1,19 @@
 // Which of a file's global functions are kernels, and which one the user means.
+#include "arguments/hints.h"
 #include "dwarf/parameters.h"
-#include "isa/decode.h"
 #include "kernel/kernel.h"
 
 #include <string.h>
 
-// A launched kernel finishes on END; an ordinary function returns.
-static bool reaches_end(const KernelFile *file, const Kernel *kernel) {
-    const Function *function =
-        &file->functions.items[kernel->entries[kernel->entries[CORE_CUBE] == NONE ? CORE_VECTOR : CORE_CUBE]];
-    const Section *section = &file->sections.items[function->section];
-    uint64_t start = function->address - section->address;
-    if (!bytes_hold(section->bytes, start, function->size))
-        return false;
-    for (uint64_t end = start + function->size; end >= start + WORD_BYTES; end -= WORD_BYTES)
-        if (instruction_decode(
-                FAMILY_A2, (uint32_t)load_little_endian(section->bytes.data + end - WORD_BYTES, WORD_BYTES))
-                .operation == OP_END)
-            return true;
-    return false;
+static bool is_launched(const KernelFile *file, const Kernel *kernel) {
+    CoreKind kind = kernel->entries[CORE_CUBE] == NONE ? CORE_VECTOR : CORE_CUBE;
+    return function_is_launched(file, &file->functions.items[kernel->entries[kind]]);
 }
 
 KernelChoices kernel_choices(Arena *arena, const KernelFile *file) {
     KernelChoices launched = {0}, tasks = {0}, all = {0};
     LIST_EACH (kernel, file->kernels) {
-        if (reaches_end(file, kernel))
+        if (is_launched(file, kernel))
             LIST_ADD(arena, launched, kernel);
         else if (strcmp(kernel_title(arena, kernel), "kernel_entry") == 0)
             LIST_ADD(arena, tasks, kernel);

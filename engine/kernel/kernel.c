@@ -151,7 +151,8 @@ KernelModel *kernel_model(Arena *arena, const KernelFile *file, const KernelRequ
     model->not_run = why_not_run(arena, model);
     if (model->not_run)
         return model;
-    model->launch = arguments_complete(arena, model->program, model->kernel, model->chip, given);
+    model->launch =
+        arguments_complete(arena, model->program, model->kernel, model->chip, given, request->companion);
     LIST_EACH (assumption, model->launch->assumptions)
         LIST_ADD(arena, model->assumptions, *assumption);
     model->run = run_launch(arena, model->program, model->kernel, model->chip, model->launch,

@@ -1,6 +1,7 @@
 // One kernel from file to schedule: decode, complete the launch, execute, time.
 #pragma once
 
+#include "elf/companion.h"
 #include "run/launch.h"
 #include "timing/timing.h"
 
@@ -24,6 +25,7 @@ typedef struct {
     const char *kernel; // these two win over the launch's
     const Chip *chip;
     const Launch *launch;
+    const Companion *companion;
     const cJSON *constants; // the setup's: a set's name, or overrides
     uint64_t instruction_limit;
     bool totals_only; // keep no events

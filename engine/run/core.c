@@ -35,7 +35,8 @@ void core_start(Core *core, Machine *machine, Trace trace, uint32_t core_id) {
 
     core->special[SPECIAL_BLOCK_ID] = trace.block;
     core->special[SPECIAL_BLOCK_DIM] = machine->launch->blocks;
-    core->special_labels[SPECIAL_BLOCK_DIM] = machine->launch->blocks_assumed ? MARK_ASSUMED : 0;
+    core->special_labels[SPECIAL_BLOCK_DIM] =
+        machine->launch->blocks_assumed && !machine->ignores_assumed ? MARK_ASSUMED : 0;
     core->special[SPECIAL_SUB_BLOCK_ID] = trace.sub_block;
     core->special[SPECIAL_SUB_BLOCK_DIM] = run->cores_per_block[trace.kind];
     core->special[SPECIAL_CORE_ID] = core_id;

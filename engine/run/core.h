@@ -72,6 +72,7 @@ typedef struct {
     Run *run;
     const Launch *launch;
     const Watcher *watcher;
+    bool ignores_assumed;
     uint64_t instruction_limit;
     uint64_t load_address, image_bytes, arguments_address;
     Memory global;

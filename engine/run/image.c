@@ -13,7 +13,8 @@ uint64_t launch_area_address(uint32_t area) {
 // Any other buffer may go on with tensor data.
 static bool must_be_whole(const Launch *launch, uint32_t index) {
     const char *name = launch->areas.items[index].name;
-    return index == ARGUMENT_BLOCK || starts_with_word(name, "tiling") || ends_with_word(name, "tiling");
+    return !launch->allows_missing_bytes &&
+           (index == ARGUMENT_BLOCK || starts_with_word(name, "tiling") || ends_with_word(name, "tiling"));
 }
 
 static Label label_past_end(Machine *machine, uint32_t area, uint32_t offset) {
@@ -35,7 +36,9 @@ static void place_area(Machine *machine, uint32_t index) {
     Label *labels = NEW_ARRAY(scratch, Label, size);
     for (uint32_t i = 0; i < size; i++) {
         bytes[i] = i < given ? area->bytes.items[i] : 0;
-        labels[i] = i >= given ? MARK_DATA : area->assumed.items[i] ? MARK_ASSUMED : 0;
+        labels[i] = i >= given                                            ? MARK_DATA
+                    : area->assumed.items[i] && !machine->ignores_assumed ? MARK_ASSUMED
+                                                                          : 0;
         if (watcher)
             labels[i] = watcher->label(watcher->user, index, i, labels[i]);
         else if (i >= given)

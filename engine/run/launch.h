@@ -34,6 +34,7 @@ typedef struct {
     uint32_t blocks;    // 0 when not given
     bool blocks_assumed;
     bool has_arguments;
+    bool allows_missing_bytes; // they read as tensor data, since no user could have given them
     bool is_call;
     bool l2_warm;
     double mhz;                         // 0 for the chip's

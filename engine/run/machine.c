@@ -37,6 +37,7 @@ Machine *machine_new(Arena *arena, const Program *program, const Chip *chip, con
         .run = run,
         .launch = launch,
         .watcher = options->watcher,
+        .ignores_assumed = options->ignores_assumed,
         .instruction_limit = options->instruction_limit ? options->instruction_limit : LIMIT_INSTRUCTIONS,
         .load_address = LOAD_ADDRESS,
         .arguments_address = launch_area_address(ARGUMENT_BLOCK),

@@ -24,6 +24,7 @@ typedef struct {
     uint64_t instruction_limit; // 0 for the usual one
     uint32_t block_limit;       // run only the first blocks of the launch; 0 for all
     const Watcher *watcher;
+    bool ignores_assumed; // treats assumed bytes as known, which is quicker
 } RunOptions;
 
 // Fails if the kernel uses argument or tiling bytes that the launch lacks, unless a watcher labels them.

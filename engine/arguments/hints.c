@@ -1,0 +1,95 @@
+#include "arguments/hints.h"
+
+#include "dwarf/parameters.h"
+#include "isa/program.h"
+
+enum { POINTER_BYTES = 8, LEAST_ALIGNMENT = 4, MOST_PARAMETERS = 512 };
+
+static void place_parameters(Arena *arena, ArgumentHints *hints, Parameters parameters) {
+    uint64_t offset = 0;
+    LIST_EACH (parameter, parameters) {
+        if (!parameter->size || hints->parameters.count > MOST_PARAMETERS)
+            return;
+        offset = round_up(offset, MAX(parameter->alignment, (uint32_t)LEAST_ALIGNMENT));
+        if (parameter->shape != SHAPE_STRUCT)
+            LIST_ADD(arena, hints->parameters,
+                     (ParameterPlace){(uint32_t)offset, parameter->size, parameter->name,
+                                      parameter->shape == SHAPE_POINTER});
+        else
+            LIST_EACH (member, parameter->members)
+                if (member->count == 1)
+                    LIST_ADD(arena, hints->parameters,
+                             (ParameterPlace){(uint32_t)offset + member->offset, member->size, member->name,
+                                              member->shape == SHAPE_POINTER});
+        offset += parameter->size;
+    }
+}
+
+// A mixed operator takes the address for its cross-core flags first, which the companion does not count.
+static void place_tensors(Arena *arena, ArgumentHints *hints, const Kernel *kernel,
+                          const Companion *companion) {
+    uint32_t pointers = companion->pointers + (companion->tiling_bytes > 0);
+    bool has_sync_pointer = kernel->has_mix_suffix && kernel->argument_bytes > pointers * POINTER_BYTES;
+    Strings names = {0};
+    if (has_sync_pointer)
+        LIST_ADD(arena, names, "sync");
+    for (uint32_t i = 0; i < MIN(pointers, (uint32_t)MOST_PARAMETERS); i++) {
+        const char *name = i < companion->tensors.count ? companion->tensors.items[i].name : NULL;
+        LIST_ADD(arena, names,
+                 i == companion->pointers                           ? "tiling"
+                 : i + companion->workspaces >= companion->pointers ? "workspace"
+                                                                    : name);
+    }
+    for (uint32_t i = 0; i < names.count; i++)
+        LIST_ADD(arena, hints->parameters,
+                 (ParameterPlace){i * POINTER_BYTES, POINTER_BYTES, names.items[i], true});
+}
+
+static const Function *entry_of(const KernelFile *file, const Kernel *kernel) {
+    return &file->functions
+                .items[kernel->entries[kernel->entries[CORE_VECTOR] != NONE ? CORE_VECTOR : CORE_CUBE]];
+}
+
+ArgumentHints hints_gather(Arena *arena, const KernelFile *file, const Kernel *kernel,
+                           const Companion *companion) {
+    ArgumentHints hints = {.blocks = kernel->blocks ? kernel->blocks : companion ? companion->blocks : 0};
+    hints.is_task = !function_is_launched(file, entry_of(file, kernel));
+    if (hints.is_task)
+        return hints; // its one parameter is the address of the slots
+    const char *problem;
+    const DebugInfo *debug = companion ? NULL : dwarf_read(arena, file, &problem);
+    Parameters parameters = {0};
+    Demangled demangled;
+    if (companion)
+        place_tensors(arena, &hints, kernel, companion);
+    else if (debug && dwarf_parameters(arena, debug, entry_of(file, kernel)->address, &parameters))
+        place_parameters(arena, &hints, parameters);
+    else if (demangle(arena, kernel->name, &demangled))
+        place_parameters(arena, &hints, demangled.parameters);
+    return hints;
+}
+
+const ParameterPlace *hints_parameter_at(const ArgumentHints *hints, uint32_t offset) {
+    LIST_EACH (parameter, hints->parameters)
+        if (offset - parameter->offset < parameter->size)
+            return parameter;
+    return NULL;
+}
+
+bool function_is_launched(const KernelFile *file, const Function *function) {
+    const Section *section = &file->sections.items[function->section];
+    uint64_t start = function->address - section->address;
+    if (!bytes_hold(section->bytes, start, function->size))
+        return false;
+    bool returns = false;
+    for (uint64_t end = start + function->size; end >= start + WORD_BYTES; end -= WORD_BYTES) {
+        Operation operation =
+            instruction_decode(
+                FAMILY_A2, (uint32_t)load_little_endian(section->bytes.data + end - WORD_BYTES, WORD_BYTES))
+                .operation;
+        if (operation == OP_END)
+            return true;
+        returns |= operation == OP_RET;
+    }
+    return !returns;
+}

@@ -1,0 +1,74 @@
+#include "arguments/origins.h"
+
+static Label add(Origins *origins, Origin origin) {
+    if (origins->origins.count + 1 == LABEL_ORIGINS)
+        return 0;
+    LIST_ADD(origins->arena, origins->origins, origin);
+    return (Label)(origins->origins.count << LABEL_ORIGIN_SHIFT);
+}
+
+Label origins_add(Origins *origins, uint32_t area, uint32_t offset, Label marks) {
+    const size_t kept_for_sets = LABEL_ORIGINS / 3;
+    return origins->origins.count + kept_for_sets < LABEL_ORIGINS
+               ? add(origins, (Origin){area, offset, NONE, false}) | marks
+               : marks;
+}
+
+const Origin *origins_of(const Origins *origins, Label label) {
+    return label > LABEL_MARKS ? &origins->origins.items[(label >> LABEL_ORIGIN_SHIFT) - 1] : NULL;
+}
+
+static uint64_t place_key(uint32_t area, uint32_t offset) {
+    return (uint64_t)area << 32 | offset / ORIGIN_WORD_BYTES;
+}
+
+uint32_t origins_word_number(const Origins *origins, uint32_t area, uint32_t offset) {
+    return map_get(&origins->words_by_place, place_key(area, offset));
+}
+
+static WordSet set_of_one(Origins *origins, const Origin *origin) {
+    WordSet set = {0};
+    uint32_t word = origins_word_number(origins, origin->area, origin->offset);
+    if (word == NONE && origin->offset != NONE && origins->words.count < WORD_SET_SIZE) {
+        word = (uint32_t)origins->words.count;
+        LIST_ADD(origins->arena, origins->words,
+                 (Word){origin->area, origin->offset - origin->offset % ORIGIN_WORD_BYTES});
+        map_put(origins->arena, &origins->words_by_place, place_key(origin->area, origin->offset), word);
+    }
+    if (word != NONE)
+        set.bits[word / 64] = (uint64_t)1 << word % 64;
+    return set;
+}
+
+WordSet origins_words(Origins *origins, Label label) {
+    const Origin *origin = origins_of(origins, label);
+    if (!origin)
+        return (WordSet){0};
+    return origin->is_computed ? origins->sets.items[origin->set] : set_of_one(origins, origin);
+}
+
+static Label label_of_union(Origins *origins, Label a, Label b) {
+    WordSet set = origins_words(origins, a), other = origins_words(origins, b);
+    for (size_t i = 0; i < COUNT_OF(set.bits); i++)
+        set.bits[i] |= other.bits[i];
+    uint64_t hash = hash_bytes(&set, sizeof set);
+    uint32_t known = map_get(&origins->origins_by_set, hash);
+    if (known != NONE)
+        return (Label)known;
+    Label label = add(origins, (Origin){.set = (uint32_t)origins->sets.count, .is_computed = true});
+    if (label) {
+        LIST_ADD(origins->arena, origins->sets, set);
+        map_put(origins->arena, &origins->origins_by_set, hash, label);
+    }
+    return label;
+}
+
+Label origins_join(Origins *origins, Label a, Label b) {
+    uint64_t key = (uint64_t)(MIN(a, b) >> LABEL_ORIGIN_SHIFT) << 16 | MAX(a, b) >> LABEL_ORIGIN_SHIFT;
+    uint32_t joined = map_get(&origins->joins, key);
+    if (joined == NONE) {
+        joined = label_of_union(origins, a, b);
+        map_put(origins->arena, &origins->joins, key, joined);
+    }
+    return (Label)(joined | ((a | b) & LABEL_MARKS));
+}

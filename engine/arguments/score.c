@@ -1,0 +1,99 @@
+#include "arguments/score.h"
+
+#include "timing/timing.h"
+#include "trace/footprint.h"
+#include "trace/path.h"
+
+enum {
+    FOR_ENDING = 2000,
+    FOR_WRITING = 1500,
+    FOR_READING = 100,
+    FOR_EACH_INSTRUCTION = 10, // of pipe work that does something
+    FOR_EACH_FAULT = -40,
+    FOR_ANY_FAULT = -300,
+    FOR_EACH_EMPTY = -4,
+    FOR_EACH_TURN = 8,
+    FOR_DOUBLING_TRANSFERS = 8,
+    WANTED_TURNS = 8,
+    WANTED_TRANSFER_BYTES = 16384,
+    INSTRUCTIONS_PER_POINT = 1000,
+    SCALAR_CODE_PER_POINT = 50,
+};
+
+enum { DID_WORK = 1, WAS_EMPTY = 2, WAS_FAULTY = 4, MOVED_GLOBAL = 8 };
+
+static bool is_sound(const Run *run, const Region *region) {
+    const uint64_t largest_tensor = (uint64_t)1 << 32;
+    Extent extent = region_extent(region);
+    if (region->space != SPACE_GM)
+        return !region->is_exact ||
+               (extent.end <= chip_capacity(run->chip, region->space) && extent.start <= extent.end &&
+                region->base % MAX(region->alignment, 1U) == 0);
+    const Buffer *buffer = run_buffer_at(run, extent.start);
+    return buffer ? extent.end - buffer->address <= largest_tensor : extent.start < BUFFER_SPACING;
+}
+
+static unsigned judge(const Run *run, const Op *op) {
+    const Instruction *instruction = run_instruction(run, op);
+    bool is_access = path_is_access(instruction->operation);
+    if (!is_access && (instruction->operation < OP_COPY || instruction->operation > OP_VECTOR))
+        return 0;
+    Footprint footprint;
+    op_footprint(run->program->family, instruction, op, run_extra(run, op), &footprint);
+    unsigned verdict = is_access ? 0 : footprint.count || !footprint.is_complete ? DID_WORK : WAS_EMPTY;
+    for (const Region *region = footprint.regions; region < footprint.regions + footprint.count; region++) {
+        if (!is_sound(run, region) && !(op->address_marks & MARK_DATA))
+            return WAS_FAULTY;
+        if (region->space == SPACE_GM)
+            verdict |= is_access && !region->writes ? 0 : MOVED_GLOBAL | DID_WORK;
+    }
+    return verdict;
+}
+
+static unsigned doublings(uint64_t value) {
+    return value ? 63 - (unsigned)__builtin_clzll(value) : 0;
+}
+
+static Score score_coverage(Arena *scratch, const Run *run) {
+    uint8_t *verdicts = NEW_ARRAY(scratch, uint8_t, run->program->slots);
+    LIST_EACH (op, run->ops)
+        verdicts[op->slot] |= judge(run, op);
+    Score score = {.is_clean = true};
+    uint64_t turns = 0, transfers = 0, reached = 0;
+    for (uint32_t slot = 0; slot < run->program->slots; slot++) {
+        reached += run->executions[slot] > 0;
+        if (!verdicts[slot])
+            continue;
+        score.points += verdicts[slot] & WAS_FAULTY ? FOR_EACH_FAULT
+                        : verdicts[slot] & DID_WORK ? FOR_EACH_INSTRUCTION
+                                                    : FOR_EACH_EMPTY;
+        score.is_clean &= !(verdicts[slot] & WAS_FAULTY);
+        if (verdicts[slot] & MOVED_GLOBAL) {
+            turns = MAX(turns, run->executions[slot] /
+                                   MAX(run->blocks * run->cores_per_block[CORE_VECTOR], run->blocks));
+            transfers += run->executions[slot];
+        }
+    }
+    uint64_t mean_bytes = (run->work.gm_read_bytes + run->work.gm_write_bytes) / MAX(transfers, 1U);
+    score.points += FOR_EACH_TURN * (double)MIN(turns, (uint64_t)WANTED_TURNS) +
+                    FOR_DOUBLING_TRANSFERS * doublings(MIN(mean_bytes, (uint64_t)WANTED_TRANSFER_BYTES)) +
+                    (double)reached / SCALAR_CODE_PER_POINT + (score.is_clean ? 0 : FOR_ANY_FAULT);
+    return score;
+}
+
+static bool pipes_hang(Arena *scratch, const Run *run) {
+    TimingOptions options = {.constants = constants_for(scratch, run->chip, NULL), .mhz = run->chip->mhz};
+    return timing_run(scratch, run, &options)->stuck.count > 0;
+}
+
+Score score_run(Arena *scratch, const Run *run, double to_beat) {
+    Score score = score_coverage(scratch, run);
+    score.points += (run->work.gm_write_bytes ? FOR_WRITING : 0) +
+                    (run->work.gm_read_bytes ? FOR_READING : 0) -
+                    (double)run->instructions / INSTRUCTIONS_PER_POINT;
+    score.ends =
+        run->outcome == OUTCOME_ENDS && (score.points + FOR_ENDING <= to_beat || !pipes_hang(scratch, run));
+    score.points += score.ends ? FOR_ENDING : 0;
+    score.works = score.ends && run->work.gm_write_bytes;
+    return score;
+}

@@ -1,0 +1,14 @@
+// How representative a run is. The search keeps whichever values score highest.
+#pragma once
+
+#include "trace/trace.h"
+
+typedef struct {
+    double points;
+    bool works; // it ends, and writes global memory
+    bool ends;
+    bool is_clean; // nothing overflows or is misaligned
+} Score;
+
+// Hangs among the pipes take timing to find, so they are looked for only if the run would beat `to_beat`.
+Score score_run(Arena *scratch, const Run *run, double to_beat);
