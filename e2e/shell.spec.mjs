@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { pipescope } from '../engine/tests/support/pipescope.mjs';
 import { analyze, dropFiles, expect, expectAccessible, openSample, sample } from './support/page.mjs';
 import { scratch, settle, shownCycles, startDrop, test } from './support/page.mjs';
-import { pointAt } from './support/timeline.mjs';
+import { pointAt, regularTrace } from './support/timeline.mjs';
 
 const SINGLE = sample('add-single.s');
 const DOUBLE = sample('add-double.s');
@@ -171,4 +171,14 @@ test('the dark theme is accessible too, and is remembered', async ({ page }) => 
   await expectAccessible(page);
   await page.reload();
   await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark');
+});
+
+test('a profile dropped on a sample opens alone, and joins a kernel of your own', async ({ page }) => {
+  const trace = { name: 'trace.json', content: regularTrace({ cores: 1, turns: 3 }) };
+  await openSample(page, 'add-single');
+  await dropFiles(page, trace);
+  await expect(page.getByRole('button', { name: '1 file' })).toBeVisible();
+  expect(await shownCycles(page)).toBe(3000);
+  await dropFiles(page, SINGLE);
+  await expect(page.getByRole('button', { name: '2 files' })).toBeVisible();
 });

@@ -46,3 +46,8 @@ export function formatPercent(share: number): string {
 export function formatAddress(address: number): string {
   return `0x${address.toString(16)}`;
 }
+
+/** "core 0 · MTE2", or just "AIC 3" where the core's name already holds the lane's. */
+export function formatLane(core: string, lane: string): string {
+  return core.includes(lane) ? core : [core, lane].filter(Boolean).join(' · ');
+}

@@ -154,11 +154,6 @@ export function Verdict({ report }: { report: Report }): JSX.Element {
         )}
         {worst && <WorstFinding finding={worst} />}
         <Slot parts={applying(partsOf('verdict'), report)} props={{ report }} />
-        {notes.length > 0 && (
-          <p class="clip small" title={notes[0]}>
-            {notes[0]}
-          </p>
-        )}
         <div class="verdict-work">
           <Sentences
             class="tone-warning"
@@ -173,6 +168,11 @@ export function Verdict({ report }: { report: Report }): JSX.Element {
             sentences={notes}
           />
           {run && <Work run={run} />}
+        {notes.length > 0 && (
+          <p class="clip verdict-note" title={notes[0]}>
+            {notes[0]}
+          </p>
+        )}
         </div>
       </div>
     </section>

@@ -16,6 +16,9 @@ const PROBLEMS_SHOWN = 3;
 /** Files that came before what they belong to, such as a launch before its kernel. */
 export const waitingFiles = signal<readonly InputFile[]>([]);
 
+/** Nobody's profile or kernel belongs with one of our samples. */
+export const sampleFiles = new WeakSet<InputFile>();
+
 function merged(open: readonly InputFile[], added: readonly InputFile[]): InputFile[] {
   const paths = new Set(added.map(({ path }) => path));
   return [...open.filter(({ path }) => !paths.has(path)), ...added];
@@ -54,6 +57,7 @@ async function joinOpen(open: Analysis, added: readonly InputFile[], contents: F
 
 // True if the files made a difference to the open subject, or are a new version of it.
 async function tryJoining(open: Analysis, added: readonly InputFile[], contents: FilesAnswer): Promise<boolean> {
+  if (open.files.every((file) => sampleFiles.has(file))) return false;
   const isNewVersion = added.length === 1 && contents.subjects.some(({ id }) => id === open.report.subject.id);
   if (!isNewVersion && contents.subjects.some(({ kind }) => kind === open.report.subject.kind)) return false;
   try {

@@ -1,6 +1,6 @@
 import builtSamples from 'built:samples';
 import { textFile } from '../lib/files';
-import { openFiles } from './opening';
+import { openFiles, sampleFiles } from './opening';
 
 export interface Sample {
   name: string;
@@ -12,5 +12,7 @@ export interface Sample {
 export const samples: readonly Sample[] = builtSamples;
 
 export function openSample(sample: Sample): Promise<boolean> {
-  return openFiles(sample.files.map(({ path, text }) => textFile(path, text)));
+  const files = sample.files.map(({ path, text }) => textFile(path, text));
+  for (const file of files) sampleFiles.add(file);
+  return openFiles(files);
 }

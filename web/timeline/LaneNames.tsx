@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { formatPercent } from '../lib/format';
+import { formatLane, formatPercent } from '../lib/format';
 import { t } from '../lib/words';
 import { PipeLabel } from '../ui/display';
 import { Icon } from '../ui/Icon';
@@ -39,7 +39,7 @@ export function LaneNames({ layout, scrollTop, height, cycles, onToggle }: Props
     }
     const { lane } = strips[0];
     const share = formatPercent(cycles > 0 ? lane.busy / cycles : 0);
-    const title = t('{lane} is busy {share} of the time', { lane: `${core.name} ${lane.name}`, share });
+    const title = t('{lane} is busy {share} of the time', { lane: formatLane(core.name, lane.name), share });
     return (
       <div key={`${core.name}/${lane.name}`} class={`timeline-name ${kind}`} style={style} title={title}>
         <PipeLabel pipe={lane.pipe}>{''}</PipeLabel>

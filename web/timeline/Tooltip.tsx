@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { NONE } from '../engine/types';
-import { formatAddress, formatCount, formatCycles, formatDuration } from '../lib/format';
+import { formatAddress, formatCount, formatCycles, formatDuration, formatLane } from '../lib/format';
 import { t } from '../lib/words';
 import { PipeLabel } from '../ui/display';
 import type { EventIndex } from './events';
@@ -12,7 +12,7 @@ const ROOM_NEEDED = { x: 340, y: 110 };
 
 export function describeEvent(events: EventIndex, event: number): string {
   const { group, name } = events.laneOf(event);
-  return t('{label} on {lane}', { label: events.labelOf(event), lane: `${group} ${name}` });
+  return t('{label} on {lane}', { label: events.labelOf(event), lane: formatLane(group, name) });
 }
 
 function Gap({ events, next }: { events: EventIndex; next?: number }): JSX.Element {

@@ -34,7 +34,7 @@ function drawArrow(context: Context, scene: Scene, event: number): void {
   context.fill();
 }
 
-/** Draws none if they would be too many to follow. */
+/** Those that start and end in view; none if they would be too many to follow. */
 export function drawSignalArrows(context: Context, scene: Scene): void {
   const { reasons, columns } = scene.events.data;
   const isSignal = reasons.map(({ name }) => SIGNALS.has(name));
@@ -48,7 +48,11 @@ export function drawSignalArrows(context: Context, scene: Scene): void {
   context.save();
   context.strokeStyle = context.fillStyle = token('--muted');
   context.globalAlpha = 0.6;
-  for (const event of waiting) drawArrow(context, scene, event);
+  for (const event of waiting) {
+    const cause = columns.cause[event];
+    const y = cause === NONE ? -1 : boxOf(scene, cause).y;
+    if (y >= 0 && y < scene.height) drawArrow(context, scene, event);
+  }
   context.restore();
 }
 

@@ -7,7 +7,7 @@ import { Notice } from './display';
 
 /** Keeps a view that throws from taking the page, and the user's work, with it. */
 export function Boundary({ children }: { children: ComponentChildren }): JSX.Element {
-  const [error, retry] = useErrorBoundary((thrown) => console.error(thrown));
+  const [error, retry] = useErrorBoundary((thrown) => reportError(thrown));
   if (!error) return <>{children}</>;
   return (
     <Notice tone="error">

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { activeTab, analyses, Await, BasisBadge, Button, drillInto, type EventAnswer, Facts } from '../../kit';
-import { formatDuration, MAIN, PipeLabel, select, selection, t, useRequest } from '../../kit';
+import { formatDuration, formatLane, MAIN, PipeLabel, select, selection, t, useRequest } from '../../kit';
 import { holds, loadedTracks } from '../../timeline/tracks';
 import { RangeStatistics } from './RangeStatistics';
 import './selection.css';
@@ -22,7 +22,7 @@ function EventDetails({ event }: { event: EventAnswer }): JSX.Element {
     <Button kind="link" onClick={() => select({ analysis, schedule, event: cause.event, address: cause.address })}>
       {t('{label} on {lane}', {
         label: cause.label,
-        lane: cause.group === event.group ? cause.lane : `${cause.group} ${cause.lane}`,
+        lane: cause.group === event.group ? cause.lane : formatLane(cause.group, cause.lane),
       })}
     </Button>
   );
@@ -39,7 +39,7 @@ function EventDetails({ event }: { event: EventAnswer }): JSX.Element {
       )}
       <Facts
         rows={[
-          [t('Lane'), <PipeLabel pipe={event.pipe}>{`${event.group} · ${event.lane}`}</PipeLabel>],
+          [t('Lane'), <PipeLabel pipe={event.pipe}>{formatLane(event.group, event.lane)}</PipeLabel>],
           [t('Start'), formatDuration(event.start, mhz)],
           [t('Duration'), formatDuration(event.end - event.start, mhz)],
           [t('Address'), address && addressView],
