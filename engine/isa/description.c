@@ -14,6 +14,8 @@ static const struct {
     CodeContext context;
 } TABLES[] = {
     {0},
+    {PUSH_310B_ROWS, ON(310B)},
+    {PUSH_A5_ROWS, ON(A5)},
     {SCALAR_ROWS, LIKE_A2 | LIKE_A5},
     {SCALAR_A2_ROWS, LIKE_A2 | ON(310B)},
     {SCALAR_A5_ROWS, ON(A5)},

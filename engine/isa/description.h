@@ -73,7 +73,7 @@ typedef struct {
 extern const Row SCALAR_ROWS[], SCALAR_A2_ROWS[], FLOW_ROWS[], FLOW_A2_ROWS[], TRANSFER_ROWS[],
     TRANSFER_A2_ROWS[], CUBE_A2_ROWS[], VECTOR_A2_ROWS[];
 extern const Row SCALAR_A5_ROWS[], FLOW_A5_ROWS[], TRANSFER_A5_ROWS[], CUBE_A5_ROWS[], VECTOR_A5_ROWS[],
-    SIMD_ROWS[], SIMT_ROWS[];
+    PUSH_A5_ROWS[], PUSH_310B_ROWS[], SIMD_ROWS[], SIMT_ROWS[];
 
 // A word does not say which kind of code it is: that follows from how it is reached.
 typedef enum { CONTEXT_MAIN, CONTEXT_SIMD, CONTEXT_SIMT, CONTEXT_COUNT } CodeContext;

@@ -16,8 +16,19 @@ static const Field BODY_WORDS = {"words", FIELD_UNSIGNED, ROLE_IMMEDIATE, 0, {AT
 #define NUMBERED(value, name, operation, sureness, ...) {0xffe0801f, value, name, operation, V, {__VA_ARGS__}, sureness}
 #define LONG(value, name, operation, ...) {0xffe0001fffe00000, value, name, operation, V, .length = 8, .fields = __VA_ARGS__}
 
-const Row VECTOR_A5_ROWS[] = {
+// The 910B's table calls this LD_DDR. In 310B files it comes only before a launch, and its four registers
+// have just been packed with parameters.
+const Row PUSH_310B_ROWS[] = {
+    {0xffc00000, 0x1c000000, "PUSH_PB", OP_PUSH_PARAMETERS, V, {DNMT}, INFERRED},
+    {0},
+};
+
+const Row PUSH_A5_ROWS[] = {
     {0xff000000, 0x43000000, "PUSH_PB", OP_PUSH_PARAMETERS, V, {DNMT}},
+    {0},
+};
+
+const Row VECTOR_A5_ROWS[] = {
     LONG(0x15e0000415600000, "VFI", OP_VECTOR_FUNCTION, {&BODY, &BODY_WORDS}),
     LONG(0x15e0000515400000, "VF", OP_VECTOR_FUNCTION, {&ADDRESS, &BODY_WORDS}, .flags = TARGET_IN_REGISTER),
     LONG(0x15e0001c15200000, "VF_SIMT", OP_VECTOR_FUNCTION, {&ADDRESS, &BODY_WORDS}, .flags = TARGET_IN_REGISTER, .variant = 1),

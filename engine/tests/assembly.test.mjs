@@ -111,6 +111,10 @@ test('the listing maps each line to its instructions', () => {
   assert.deepEqual(launch, { version: 1, kernel: 'k', chip: launch.chip, blocks: 2, args: [] });
 });
 
+test('a kernel from assembly is not told to compile with -g', () => {
+  assert.equal(run(sample('add-single')).source_lines, undefined);
+});
+
 test('an error names its line, its column and its cause', () => {
   const cases = [
     ['NOP\n  FROB X1', 2, 3, /FROB is not an instruction/],
@@ -118,6 +122,7 @@ test('an error names its line, its column and its cause', () => {
     ['ADD X1, X2, 4096', 1, 13, /0 to 4095/],
     ['JUMP nowhere', 1, 6, /nowhere is not defined/],
     ['JUMPCMP.EQ X1, 0, far\n.space 4096\nfar: END', 1, 19, /cannot reach/],
+    ['; nothing yet', 1, 1, /no instruction/],
     ['a: NOP\na: NOP', 2, 1, /already in use/],
     ['A = 1 / 0', 1, 1, /divides by zero/],
     ['A = (1 + 2', 1, 5, /never closed/],

@@ -115,6 +115,11 @@ TEST(a_body_with_no_symbol_is_found_from_its_launch) {
     CHECK_STRING(instruction_name(arena, FAMILY_310B, &program->code[3]), "ADD.s64");
 }
 
+TEST(the_310b_pushes_parameters_with_a_word_that_is_a_load_elsewhere) {
+    CHECK_EQUAL(instruction_decode(FAMILY_310B, 0x1c1cd5ac).operation, OP_PUSH_PARAMETERS);
+    CHECK_EQUAL(instruction_decode(FAMILY_A5, 0x1c1cd5ac).operation, OP_LOAD);
+}
+
 TEST(a_long_instruction_that_is_cut_off_is_unknown) {
     const Program *program = program_of(arena, ".chip 950PR_9589\n.kernel k\nEND\n.word 0x15400000");
     CHECK_EQUAL(program->unknown, 1);

@@ -2,12 +2,27 @@
 #include "api/source_lines.h"
 
 #include "base/words.h"
+#include "isa/assemble.h"
 
 enum { REPORTED_LINES = 10 };
 
+// NULL unless the kernel was assembled from text, whose lines need no debugging information.
+static const Assembly *assembly_of(const Analysis *analysis) {
+    const Input *container = analysis->subject.input->container;
+    return container && input_is(container, "assembly") ? container->parsed : NULL;
+}
+
+static void describe_assembled(Arena *arena, const Analysis *analysis, uint32_t address,
+                               EventDetails *details) {
+    LIST_EACH (line, assembly_of(analysis)->lines)
+        if (address - line->address < line->bytes)
+            details_add(arena, details, say(arena, "Source line"),
+                        format_string(arena, "%s:%u", analysis->subject.input->container->name, line->line));
+}
+
 static void report(const Analysis *analysis, Json json) {
     const SourceLines *lines = analysis_source_lines(analysis);
-    if (!lines)
+    if (!lines || assembly_of(analysis))
         return;
     Json part = json_add_object(json, "source_lines");
     json_add_bool(part, "available", lines->info);
@@ -30,7 +45,11 @@ static void describe(Arena *arena, const Analysis *analysis, const Schedule *sch
                      EventDetails *details) {
     const SourceLines *lines = analysis_source_lines(analysis);
     uint32_t address = schedule->events.items[event].address;
-    if (!lines || !lines->info || address == NONE || schedule->basis == BASIS_MEASURED)
+    if (!lines || address == NONE || schedule->basis == BASIS_MEASURED)
+        return;
+    if (assembly_of(analysis))
+        describe_assembled(arena, analysis, address, details);
+    if (!lines->info)
         return;
     SourceFrames frames = {0};
     dwarf_frames(arena, lines->info, address, &frames);

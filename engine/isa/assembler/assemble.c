@@ -120,6 +120,8 @@ const Assembly *assemble(Arena *arena, const char *name, const char *text) {
     Assembler as = {.arena = arena_new(arena), .name = name, .text = text};
     run_pass(&as, PASS_NAMES);
     run_pass(&as, PASS_SIZES);
+    if (!as.now.total_bytes && !as.now.has_flags)
+        refuse(&as, text, say(arena, "the program has no instruction; the shortest is END"));
     output_lay_out(&as);
     run_pass(&as, PASS_BYTES);
     kernels_finish(&as);
