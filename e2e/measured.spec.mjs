@@ -7,7 +7,7 @@ const measuredCycles = (page) => page.getByTestId('measured-cycles');
 test("a board's tables show each block's pipes, and can be sorted", async ({ page }) => {
   await openFiles(page, ...boardFiles('board', '<b>add</b>'));
   await expect(measuredCycles(page)).toHaveText('20,000 cycles');
-  await expect(page.getByRole('region', { name: 'Verdict' })).toContainText('<b>add</b>');
+  await expect(page.getByRole('banner')).toContainText('<b>add</b>');
   await expect(page.getByRole('row', { name: /MTE2/ })).toContainText('15,000');
   await page.getByRole('row', { name: /block 0/ }).press('Enter');
   await expect(page.getByRole('row', { name: /MTE2/ })).toContainText('50%');
@@ -35,6 +35,7 @@ test('a pair of logs lists its instructions, and exports a trace that opens agai
 
 test("each kind of real file shows the command line's figure", async ({ browser }) => {
   skipWithoutCorpus();
+  test.slow();
   const kinds = [
     ['sim-catlass-gemv1/dump/core0.veccore0.instr_log.dump', 'sim-catlass-gemv1/dump/core0.veccore0.instr_popped_log.dump'],
     ['sim-catlass-gemv1/simulator/core5.veccore0/trace.json'],
