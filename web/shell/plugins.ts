@@ -74,6 +74,14 @@ export function partsOf<Kind extends keyof Parts>(kind: Kind): Parts[Kind][] {
   return parts.sort((a, b) => (a.order ?? 50) - (b.order ?? 50));
 }
 
+/** A part whose `applies` throws is left out, so that the others are still shown. */
 export function applying<Kind extends Pick<ReportPart, 'applies'>>(parts: Kind[], report: Report): Kind[] {
-  return parts.filter((part) => part.applies?.(report) ?? true);
+  return parts.filter((part) => {
+    try {
+      return part.applies?.(report) ?? true;
+    } catch (error) {
+      reportError(error);
+      return false;
+    }
+  });
 }
