@@ -80,7 +80,12 @@ export function Header({ page }: { page?: Page }): JSX.Element {
         {t('Open')}
       </Button>
       <Slot parts={partsOf('actions')} props={{}} />
-      <Button kind="quiet" icon="theme" label={isDark.value ? t('Light theme') : t('Dark theme')}  onClick={toggleTheme} />
+      <Button
+        kind="quiet"
+        icon="theme"
+        label={isDark.value ? t('Light theme') : t('Dark theme')}
+        onClick={toggleTheme}
+      />
     </header>
   );
 }

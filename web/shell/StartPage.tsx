@@ -60,7 +60,7 @@ export function StartPage(): JSX.Element {
           <div class="stack">
             <h1>{t('See where an Ascend kernel spends its time.')}</h1>
             <p class="start-lead">{t('No NPU, no CANN and no server: your files never leave this page.')}</p>
-<Pipeline />
+            <Pipeline />
           </div>
           <DropZone />
         </div>

@@ -54,7 +54,7 @@ function Time({ report: { run, schedules } }: { report: Report }): JSX.Element |
       <div class="verdict-figure">
         {run?.is_lower_bound && <span title={t('Some work is of unknown length, so this is a lower bound')}>≥</span>}
         <span class="visually-hidden">{Math.round(cycles)}</span>
-<strong data-testid="cycles" aria-hidden="true">
+        <strong data-testid="cycles" aria-hidden="true">
           {formatCount(cycles)}
         </strong>{' '}
         <span class="muted">{t('cycles')}</span>
@@ -85,7 +85,11 @@ function Outcome({ run }: { run: Run }): JSX.Element | null {
     <p class="verdict-line">
       <Badge tone={isError ? 'error' : 'warning'}>{names[run.outcome]}</Badge>
       <span>{run.stop_cause}</span>
-{run.stop_rests_on && <Badge tone="warning">{run.stop_rests_on === 'assumed' ? t('with assumed values') : t('depends on tensor contents')}</Badge>}
+      {run.stop_rests_on && (
+        <Badge tone="warning">
+          {run.stop_rests_on === 'assumed' ? t('with assumed values') : t('depends on tensor contents')}
+        </Badge>
+      )}
       {run.stop_address && (
         <Button kind="link" class="mono" onClick={show}>
           {run.stop_address}
@@ -168,11 +172,11 @@ export function Verdict({ report }: { report: Report }): JSX.Element {
             sentences={notes}
           />
           {run && <Work run={run} />}
-        {notes.length > 0 && (
-          <p class="clip verdict-note" title={notes[0]}>
-            {notes[0]}
-          </p>
-        )}
+          {notes.length > 0 && (
+            <p class="clip verdict-note" title={notes[0]}>
+              {notes[0]}
+            </p>
+          )}
         </div>
       </div>
     </section>

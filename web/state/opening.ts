@@ -51,7 +51,12 @@ async function joinOpen(open: Analysis, added: readonly InputFile[], contents: F
   if (!now || !sameReport(open, now) || contents.files.some(({ kind }) => kind !== 'unknown')) return true;
   await reanalyse(open);
   const { path, bytes } = added[0];
-  notify(bytes.length > 0 ? t('{path} is not a kind of file that Pipescope reads.', { path }) : t('{path} is empty.', { path }), 'error');
+  notify(
+    bytes.length > 0
+      ? t('{path} is not a kind of file that Pipescope reads.', { path })
+      : t('{path} is empty.', { path }),
+    'error',
+  );
   return false;
 }
 

@@ -21,7 +21,9 @@ function goTo(address: string): void {
 }
 
 function FunctionChoice({ functions, address }: { functions: Functions; address: number }): JSX.Element {
-  const current = functions.find((entry) => address >= Number(entry.address) && address < Number(entry.address) + entry.bytes);
+  const current = functions.find(
+    (entry) => address >= Number(entry.address) && address < Number(entry.address) + entry.bytes,
+  );
   const options = functions.map(({ name, address: value }) => ({ value, label: name.slice(0, LONGEST_NAME) }));
   return <Select label={t('Function')} value={current?.address ?? ''} options={options} onChange={goTo} />;
 }
@@ -30,7 +32,9 @@ function Summary({ code }: { code: CodeSummary }): JSX.Element {
   const [count, unknown] = [formatCount(code.instructions), formatCount(code.unknown)];
   return (
     <span class="muted code-summary">
-      {code.unknown > 0 ? t('{count} instructions, {unknown} of them unknown', { count, unknown }) : t('{count} instructions', { count })}
+      {code.unknown > 0
+        ? t('{count} instructions, {unknown} of them unknown', { count, unknown })
+        : t('{count} instructions', { count })}
     </span>
   );
 }
@@ -42,13 +46,22 @@ function FilterChoice(): JSX.Element {
     { value: 'pipes', label: t('Pipe work') },
     { value: 'hottest', label: t('Hottest first') },
   ];
-  return <Segmented label={t('Instructions to list')} value={chosenFilter.value} options={options} onChange={(filter) => (chosenFilter.value = filter)} />;
+  return (
+    <Segmented
+      label={t('Instructions to list')}
+      value={chosenFilter.value}
+      options={options}
+      onChange={(filter) => (chosenFilter.value = filter)}
+    />
+  );
 }
 
 function entryOf({ code, run }: Report): string | undefined {
   const kernel = run?.kernel;
   const functions = code?.functions ?? [];
-  return (functions.find(({ name }) => name === kernel) ?? functions.find(({ name }) => kernel && name.includes(kernel)))?.address;
+  return (
+    functions.find(({ name }) => name === kernel) ?? functions.find(({ name }) => kernel && name.includes(kernel))
+  )?.address;
 }
 
 export function Listing({ report }: { report: Report }): JSX.Element {
@@ -60,7 +73,9 @@ export function Listing({ report }: { report: Report }): JSX.Element {
     <div class="fill">
       <div class="toolbar code-toolbar">
         {hasRun && <FilterChoice />}
-        {code && code.functions.length > 1 && <FunctionChoice functions={code.functions} address={Number(addressInView)} />}
+        {code && code.functions.length > 1 && (
+          <FunctionChoice functions={code.functions} address={Number(addressInView)} />
+        )}
         <Slot parts={applying(partsOf('codeTools'), report)} props={{ report }} />
         {code && <Summary code={code} />}
       </div>
@@ -70,7 +85,15 @@ export function Listing({ report }: { report: Report }): JSX.Element {
   );
 }
 
-function Lines({ report, filter, onView }: { report: Report; filter: Filter; onView(address: string): void }): JSX.Element {
+function Lines({
+  report,
+  filter,
+  onView,
+}: {
+  report: Report;
+  filter: Filter;
+  onView(address: string): void;
+}): JSX.Element {
   const [shown, setShown] = useState([0, 0]);
   const loaded = useRows(filter, shown);
   const { analysis = MAIN, address } = selection.value;

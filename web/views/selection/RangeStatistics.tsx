@@ -1,16 +1,5 @@
 import type { JSX } from 'preact';
-import {
-  Facts,
-  formatCount,
-  formatDuration,
- 
- 
- 
-  PipeLabel,
-  type Span,
-  t,
-  Table,
-} from '../../kit';
+import { Facts, formatCount, formatDuration, PipeLabel, type Span, t, Table } from '../../kit';
 import type { EventIndex } from '../../timeline/events';
 import { Share } from './Share';
 
@@ -50,7 +39,7 @@ export function RangeStatistics({ events, range }: { events: EventIndex; range: 
   ];
   return (
     <div class="stack selection-table">
-<h3>{t('Range')}</h3>
+      <h3>{t('Range')}</h3>
       <Facts
         rows={[
           [t('Cycles'), t('{from} to {to}', { from: formatCount(range[0]), to: formatCount(range[1]) })],
@@ -58,9 +47,7 @@ export function RangeStatistics({ events, range }: { events: EventIndex; range: 
         ]}
       />
       <Table label={t('Lanes in the range')} columns={columns} rows={totalsIn(events, range)} />
-      <p class="muted small">
-        {t('Busy is the mean over the cores whose events were kept.')}
-      </p>
+      <p class="muted small">{t('Busy is the mean over the cores whose events were kept.')}</p>
     </div>
   );
 }

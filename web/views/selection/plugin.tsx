@@ -11,6 +11,12 @@ export default {
       applies: (report) => report.schedules.length > 0,
       View: SelectionDetails,
     },
-{id: 'pipes', order: 60, title: () => t('Use of the pipes'), applies: (report) => report.schedules[0]?.pipes.length > 0, View: PipeUse},
+    {
+      id: 'pipes',
+      order: 60,
+      title: () => t('Use of the pipes'),
+      applies: (report) => report.schedules[0]?.pipes.length > 0,
+      View: PipeUse,
+    },
   ],
 } satisfies Plugin;
