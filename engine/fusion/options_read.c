@@ -278,6 +278,7 @@ FusionOptions *fusion_options_read(Arena *arena, WrittenOptions written) {
     if (strlen(written.text) > LIMIT_OPTION_BYTES)
         fail_as(arena, FAILURE_LIMIT, "%s: the text is longer than the limit of %d bytes", written.where,
                 LIMIT_OPTION_BYTES);
+    written.text += starts_with_word(written.text, "\xef\xbb\xbf") ? 3 : 0; // pasted with its byte-order mark
     FusionOptions *options = NEW(arena, FusionOptions);
     *options = (FusionOptions){PATH_CAPTURED, written.release};
     OptionReader reader = {arena, written, options};

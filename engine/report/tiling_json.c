@@ -101,6 +101,41 @@ static void add_solution(const PlanVariable *variable, Solution solution, Json j
     json_add_string(json, "limit", solution.sentence);
 }
 
+static void add_buffer(const Plan *plan, const PlanBuffer *buffer, Json json) {
+    json_add_string(json, "name", buffer->name);
+    json_add_string(json, "shape", buffer->shape);
+    json_add_string(json, "type", type_name(buffer->type));
+    json_add_integer(json, "depth", buffer->depth);
+    json_add_string(json, "memory", space_name(buffer->space));
+    json_add_string(json, "shares", buffer->shares == NONE ? NULL : plan->buffers.items[buffer->shares].name);
+    json_add_bool(json, "pad_rows", buffer->pads_rows);
+}
+
+// As a plan file, with one spelling for everything.
+static void add_plan(const Plan *plan, Json json) {
+    json_add_string(json, "chip", plan->chip->name);
+    Json variables = json_add_array(json, "variables"), buffers = json_add_array(json, "buffers"),
+         calls = json_add_array(json, "calls");
+    LIST_EACH (variable, plan->variables) {
+        Json entry = json_add_object(variables, NULL);
+        json_add_string(entry, "name", variable->name);
+        json_add_integer(entry, "value", variable->value);
+        if (variable->step)
+            json_add_integer(entry, "step", variable->step);
+        if (variable->most < LIMIT_TILE)
+            json_add_integer(entry, "most", variable->most);
+    }
+    LIST_EACH (buffer, plan->buffers)
+        add_buffer(plan, buffer, json_add_object(buffers, NULL));
+    LIST_EACH (call, plan->calls) {
+        Json entry = json_add_object(calls, NULL);
+        json_add_string(entry, "call", call->words);
+        json_add_string(entry, "scratch", call->wants_max ? "max" : "min");
+    }
+    if (plan->api_reserve != RESERVE_IF_USED)
+        json_add_bool(json, "api_reserve", plan->api_reserve == RESERVE_ALWAYS);
+}
+
 void budget_to_json(const Plan *plan, const Budget *budget, Json json) {
     Arena *arena = json.arena;
     json_add_string(json, "chip", plan->chip->name);
@@ -119,4 +154,5 @@ void budget_to_json(const Plan *plan, const Budget *budget, Json json) {
     Strings sentences = budget_notes(arena, plan, budget);
     LIST_EACH (sentence, sentences)
         json_add_string(notes, NULL, *sentence);
+    add_plan(plan, json_add_object(json, "plan"));
 }

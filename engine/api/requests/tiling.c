@@ -119,10 +119,11 @@ static void add_message(Request *request, const char *text, const Plan *plan, co
 
 static void answer_plan(Request *request) {
     Arena *arena = request->arena;
+    const char *where = json_string_or(arena, request->name, request->json, "name", "plan");
     const cJSON *json = json_get(request->json, "plan");
-    const Plan *plan =
-        plan_from_json(arena, json_string_or(arena, request->name, request->json, "name", "plan"),
-                       json ? json : json_new_object(arena).node);
+    if (!json || cJSON_IsString(json))
+        json = json_parse(arena, where, json ? json->valuestring : "{}");
+    const Plan *plan = plan_from_json(arena, where, json);
     const Budget *budget = plan_budget(arena, plan, NULL, 0);
     const char *message = json_string_or(arena, request->name, request->json, "message", NULL);
     if (message)

@@ -1,0 +1,80 @@
+// The options as text, the system and release that read them, and what there is to say about them.
+import type { JSX } from 'preact';
+import { Badge, Button, download, Notice, Select, t } from '../../kit';
+import type { Explanation, Written } from './types';
+
+interface Props {
+  written: Written;
+  /** The last good one. */
+  explanation?: Explanation;
+  error?: string;
+  rows: number;
+  onChange(changes: Written): void;
+}
+
+export function OptionText({ written, explanation, error, rows, onChange }: Props): JSX.Element {
+  const path = explanation?.path ?? 'captured';
+  return (
+    <>
+      <div class="row wrap">
+        <Select
+          label={t('Path')}
+          value={path}
+          options={[
+            { value: 'captured', label: t('Captured graph (aclgraph)') },
+            { value: 'compiled', label: t('Compiled graph (GE)') },
+          ]}
+          onChange={(next) => onChange({ path: next, options: '' })}
+        />
+        {path === 'captured' && (
+          <Select
+            label={t('Release')}
+            value={written.release ?? '2026-07'}
+            options={['2026-07', '2026-05'].map((release) => ({ value: release, label: release }))}
+            onChange={(release) => onChange({ release })}
+          />
+        )}
+      </div>
+      <textarea
+        rows={rows}
+        aria-label={t('Options as text')}
+        aria-invalid={Boolean(error)}
+        spellcheck={false}
+        placeholder={t('Paste the Python dicts, a key=value:… string, or the JSON dump')}
+        value={written.options ?? ''}
+        // Text tells its own path. With none left, the present one stays.
+        onInput={({ currentTarget: { value } }) => onChange({ options: value, path: value.trim() ? undefined : path })}
+      />
+      {error && <Notice tone="error">{error}</Notice>}
+      {!error &&
+        explanation?.warnings.map(({ message, logged }, index) => (
+          <p key={index} class="fusion-warning">
+            {logged ? (
+              <Badge tone="warning" title={t("The vendor's code logs this, and goes on")}>
+                {t('logged')}
+              </Badge>
+            ) : (
+              <Badge tone="info">{t('beware')}</Badge>
+            )}
+            <span>{message}</span>
+          </p>
+        ))}
+    </>
+  );
+}
+
+export function vendorJson({ vendor_json }: Explanation): string {
+  return `${JSON.stringify(vendor_json, undefined, 2)}\n`;
+}
+
+export function SaveVendorJson({ explanation }: { explanation: Explanation }): JSX.Element | null {
+  if (!explanation.vendor_json) return null;
+  return (
+    <Button
+      icon="download"
+      onClick={() => download('super_kernel_options.json', vendorJson(explanation), 'application/json')}
+    >
+      {t("Save the vendor's JSON")}
+    </Button>
+  );
+}

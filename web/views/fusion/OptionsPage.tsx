@@ -1,0 +1,137 @@
+import type { JSX } from 'preact';
+import {
+  analysis,
+  Button,
+  changeSetup,
+  Field,
+  FileButton,
+  type InputFile,
+  navigate,
+  openSample,
+  receiveFiles,
+} from '../../kit';
+import { samples, Segmented, t, useRequest } from '../../kit';
+import { OptionTable } from './OptionTable';
+import { OptionText, SaveVendorJson, vendorJson } from './OptionText';
+import { fusionSetup, pageChip, pageNames, pageOptions } from './state';
+import type { Explanation, Written } from './types';
+
+const change = (changes: Written): void => {
+  pageOptions.value = { ...pageOptions.value, ...changes };
+};
+
+function loadOptions([file]: InputFile[]): void {
+  change({ options: new TextDecoder().decode(file.bytes), path: undefined });
+}
+
+async function addKernels(files: InputFile[]): Promise<void> {
+  if (await receiveFiles(files, true)) navigate('superkernel');
+}
+
+function Queues({ canDraw }: { canDraw: boolean }): JSX.Element {
+  const subject = analysis.value?.contents.subjects.find(({ kind }) => kind === 'fusion');
+  const sample = samples.find(({ name }) => name === 'fused');
+  const draw = async (): Promise<void> => {
+    const fusion = { ...fusionSetup(), path: undefined, ...pageOptions.value };
+    if (await changeSetup({ subject: subject?.id, kernel: undefined, fusion })) navigate('');
+  };
+  return (
+    <section class="card stack" aria-label={t('Kernels')}>
+      <h2>{t('Kernels')}</h2>
+      <p class="muted">
+        {t("To see the queues, open two or more kernels, a fused kernel's JSON, or sk_task_queue.json.")}
+      </p>
+      <div class="row wrap">
+        {subject && (
+          <Button kind="primary" disabled={!canDraw} onClick={draw}>
+            {t('Draw the queues')}
+          </Button>
+        )}
+        <FileButton icon="plus" onFiles={addKernels}>
+          {t('Add files')}
+        </FileButton>
+        {sample && !subject && (
+          <Button kind="quiet" onClick={() => openSample(sample)}>
+            {t('Open the sample')}
+          </Button>
+        )}
+      </div>
+      <Field label={t('Further symbols to try the patterns on, one a line')}>
+        <textarea
+          rows={2}
+          spellcheck={false}
+          value={pageNames.value}
+          onInput={(event) => (pageNames.value = event.currentTarget.value)}
+        />
+      </Field>
+    </section>
+  );
+}
+
+function Output({ explanation }: { explanation: Explanation }): JSX.Element {
+  return (
+    <section class="card stack" aria-label={t('Written out')}>
+      <div class="row">
+        <h2 class="grow">{t('Written out')}</h2>
+        <SaveVendorJson explanation={explanation} />
+      </div>
+      <pre class="fusion-code">{explanation.text || t('All options have their defaults.')}</pre>
+      {explanation.vendor_json && (
+        <details>
+          <summary>{t("The vendor's JSON form")}</summary>
+          <pre class="fusion-code">{vendorJson(explanation)}</pre>
+        </details>
+      )}
+    </section>
+  );
+}
+
+export function OptionsPage(): JSX.Element {
+  const names = pageNames.value.split(/[\s,]+/).filter(Boolean);
+  const { data, error } = useRequest<Explanation>({
+    query: 'fusion_explain',
+    ...pageOptions.value,
+    chip: pageChip.value,
+    names,
+  });
+  return (
+    <div class="fusion-page">
+      <div class="row wrap">
+        <h1 class="grow">{t('SuperKernel options')}</h1>
+        <span class="muted">{t('Chip')}</span>
+        <Segmented
+          label={t('Chip')}
+          value={pageChip.value}
+          options={['910B', '950'].map((name) => ({ value: name, label: name }))}
+          onChange={(name) => (pageChip.value = name)}
+        />
+      </div>
+      <div class="fusion-columns">
+        <div class="stack">
+          <section class="card stack" aria-label={t('As you wrote them')}>
+            <div class="row">
+              <h2 class="grow">{t('As you wrote them')}</h2>
+              <FileButton kind="quiet" icon="upload" onFiles={loadOptions}>
+                {t('From a file')}
+              </FileButton>
+            </div>
+            <OptionText
+              written={pageOptions.value}
+              explanation={data}
+              error={error?.message}
+              rows={5}
+              onChange={change}
+            />
+          </section>
+          <Queues canDraw={!error} />
+          {data && !error && <Output explanation={data} />}
+        </div>
+        {data && (
+          <section class="card" aria-label={t('What they come to')}>
+            <OptionTable explanation={data} onWrite={(options) => change({ options, path: data.path })} />
+          </section>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,15 @@
+import { changeSetup, setup, viewState } from '../../kit';
+import type { FusionSetup, Written } from './types';
+
+/** Of the options page, which needs no file. An analysis keeps its own in the setup. */
+export const pageOptions = viewState<Written>('superkernel.options', { options: '{"dcci_disable_on_kernel": [".*"]}' });
+export const pageChip = viewState('superkernel.chip', '910B');
+export const pageNames = viewState('superkernel.names', '');
+
+export function fusionSetup(): FusionSetup {
+  return (setup.value.fusion ?? {}) as FusionSetup;
+}
+
+export function changeFusion(changes: FusionSetup): Promise<boolean> {
+  return changeSetup({ fusion: { ...fusionSetup(), ...changes } });
+}

@@ -1,0 +1,79 @@
+// What the calculator and the planner both show.
+import type { ComponentProps, JSX } from 'preact';
+import { Badge, Button, formatCount, Select, t } from '../../kit';
+import type { Call, Calculator, Remark, Scratch, Sizes } from './types';
+
+interface TextProps extends Omit<ComponentProps<'input'>, 'value' | 'onChange'> {
+  label: string;
+  value: string | number | undefined;
+  onChange(text: string): void;
+}
+
+export function TextInput({ label, value = '', onChange, ...rest }: TextProps): JSX.Element {
+  const change = (event: JSX.TargetedEvent<HTMLInputElement>): void => onChange(event.currentTarget.value);
+  return <input aria-label={label} value={value} spellcheck={false} autocomplete="off" onInput={change} {...rest} />;
+}
+
+/** A value that is not among the choices, as a loaded plan may have, is offered too. */
+export function WordSelect(props: {
+  label: string;
+  value: string;
+  words: string[];
+  onChange(word: string): void;
+}): JSX.Element {
+  const words = props.words.includes(props.value) ? props.words : [...props.words, props.value];
+  return <Select {...props} options={words.map((word) => ({ value: word, label: word }))} />;
+}
+
+export function ApiOptions({ calculators }: { calculators: Calculator[] }): JSX.Element {
+  const groups = [...new Set(calculators.map(({ group }) => group))];
+  return (
+    <>
+      {groups.map((group) => (
+        <optgroup key={group} label={group}>
+          {calculators.map(({ name, group: own }) => own === group && <option key={name}>{name}</option>)}
+        </optgroup>
+      ))}
+    </>
+  );
+}
+
+export function sizesInWords({ status, min, max }: Sizes): string {
+  if (min !== null && max !== null)
+    return t('min {min}, max {max} bytes', { min: formatCount(min), max: formatCount(max) });
+  if (status === 'unset') return t('Outputs left unwritten');
+  return status === 'trap' ? t('Crashes the host') : t('Refused');
+}
+
+function RemarkBadge({ kind }: Pick<Remark, 'kind'>): JSX.Element {
+  if (kind === 'refusal') return <Badge tone="error">{t('why')}</Badge>;
+  if (kind === 'trap') return <Badge tone="warning">{t('trap')}</Badge>;
+  if (kind === 'note') return <Badge tone="info">{t('note')}</Badge>;
+  return (
+    <Badge tone="warning" title={t("The vendor's code logs this, and goes on")}>
+      {t('logged')}
+    </Badge>
+  );
+}
+
+export function Remarks({ scratch, onMend }: { scratch: Scratch; onMend(nearest: Call): void }): JSX.Element {
+  const { remarks, nearest } = scratch;
+  return (
+    <>
+      {remarks.map(({ kind, message }, index) => (
+        <p key={index} class="tiling-remark">
+          <RemarkBadge kind={kind} />
+          <span>{message}</span>
+        </p>
+      ))}
+      {nearest && (
+        <p class="row wrap">
+          <span>{t('The nearest call that works:')}</span>
+          <code>{nearest.call}</code>
+          <span class="muted">{sizesInWords(nearest)}</span>
+          <Button onClick={() => onMend(nearest)}>{t('Use it')}</Button>
+        </p>
+      )}
+    </>
+  );
+}
