@@ -1,7 +1,19 @@
 import { readdirSync } from 'node:fs';
-import { expect, expectAccessible, openFiles, openSample, sample, settle, shared, shownCycles, skipWithoutShared, test } from './support/page.mjs';
+import {
+  expect,
+  expectAccessible,
+  openFiles,
+  openSample,
+  sample,
+  settle,
+  shared,
+  shownCycles,
+  skipWithoutShared,
+  test,
+} from './support/page.mjs';
 
-const drawn = (page) => page.locator('.timeline canvas').evaluateAll((canvases) => canvases.map((canvas) => canvas.toDataURL()).join());
+const drawn = (page) =>
+  page.locator('.timeline canvas').evaluateAll((canvases) => canvases.map((canvas) => canvas.toDataURL()).join());
 
 async function expectFlushToChangeTimeline(page) {
   await page.getByRole('tab', { name: 'Options' }).click();

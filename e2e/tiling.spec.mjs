@@ -8,7 +8,9 @@ async function setTile(page, M, N) {
   await page.getByLabel('Value of N').fill(String(N));
 }
 
-test("Power's hidden scratch overflows a plan that fitted, and the solver's tile is the largest that fits", async ({ page }) => {
+test("Power's hidden scratch overflows a plan that fitted, and the solver's tile is the largest that fits", async ({
+  page,
+}) => {
   await setTile(page, 128, 127);
   await expect(verdict(page)).toHaveText('UB fits, with 1,280 bytes free.');
 
@@ -36,11 +38,17 @@ test('a mistyped shape is explained, and a message is read', async ({ page }) =>
 
 test('a saved plan loads again', async ({ page }) => {
   await setTile(page, 100, 48);
-  const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('button', { name: 'Save the plan' }).click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('button', { name: 'Save the plan' }).click(),
+  ]);
   await download.saveAs(scratch('plan.json'));
   await page.getByRole('button', { name: 'Start again' }).click();
   await expect(page.getByLabel('Value of M')).toHaveValue('64');
-  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.getByRole('button', { name: 'Load a plan' }).click()]);
+  const [chooser] = await Promise.all([
+    page.waitForEvent('filechooser'),
+    page.getByRole('button', { name: 'Load a plan' }).click(),
+  ]);
   await chooser.setFiles(scratch('plan.json'));
   await expect(page.getByLabel('Value of M')).toHaveValue('100');
 });

@@ -17,7 +17,7 @@ uint32_t clock_add(Clock *clock, Event mark, const char *label, Moment start, do
     event.owner = mark.owner;
     event.subject = mark.subject;
     event.cause = start.cause;
-    event.reason = start.reason;
+    event.reason = mark.kind == EVENT_STALL && start.cause != NONE ? REASON_OVERHEAD : start.reason;
     return schedule_add(clock->arena, clock->schedule, event);
 }
 
@@ -40,7 +40,6 @@ uint32_t clock_add_kernel(Clock *clock, Event mark, const SubKernel *kernel, Mom
 }
 
 uint16_t clock_add_kernel_lane(Clock *clock, const char *group, CoreKind queue) {
-    const char *name =
-        queue == CORE_CUBE ? say(clock->arena, "Cube kernels") : say(clock->arena, "Vector kernels");
+    const char *name = queue == CORE_CUBE ? say(clock->arena, "Cube") : say(clock->arena, "Vector");
     return schedule_add_lane(clock->arena, clock->schedule, group, name, queue_pipe(queue));
 }

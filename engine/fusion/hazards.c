@@ -126,7 +126,7 @@ static Finding gather_tasks(const Review *review, Finding finding, EventKind kin
         LIST_ADD(review->arena, finding.events, (uint32_t)(event - schedule->events.items));
         if (finding.count++ < CORE_KIND_COUNT)
             text_printf(labels, "%s%s: %s", labels->count ? "; " : "",
-                        schedule->lanes.items[event->lane].group, schedule->labels.list.items[event->label]);
+                        queue_title(review->arena, event->owner), schedule->labels.list.items[event->label]);
     }
     return finding;
 }

@@ -38,14 +38,14 @@ static void launch(Launcher *launcher, uint32_t index) {
 }
 
 Schedule *separate_schedule(Arena *arena, const Fusion *fusion) {
-    const char *title = say(arena, "Separate launches");
+    const char *title = say(arena, "Separate launches"), *group = say(arena, "Launches");
     Schedule *schedule = schedule_new(arena, "separate", title, BASIS_ASSUMED, fusion->chip->mhz);
     Launcher launcher = {{arena, fusion, fusion->costs, schedule},
                          .ends = NEW_ARRAY(arena, Moment, fusion->scope.kernels.count)};
     for (CoreKind kind = 0; kind < CORE_KIND_COUNT; kind++)
         if (fusion->queues.of[kind].count)
-            launcher.lanes[kind] = clock_add_kernel_lane(&launcher.clock, title, kind);
-    launcher.gap_lane = schedule_add_lane(arena, schedule, title, say(arena, "Launch gaps"), PIPE_NONE);
+            launcher.lanes[kind] = clock_add_kernel_lane(&launcher.clock, group, kind);
+    launcher.gap_lane = schedule_add_lane(arena, schedule, group, say(arena, "Gaps"), PIPE_NONE);
     LIST_EACH (index, fusion->order)
         launch(&launcher, *index);
     schedule_finish(arena, schedule);

@@ -5,24 +5,22 @@
 
 #include <inttypes.h>
 
-typedef enum { LANE_KERNELS, LANE_CACHES, LANE_SYNC, LANE_COUNT } LaneRole;
-
 static const struct {
     const char *name;
-    LaneRole lane;
+    EventKind kind;
     Cost cost; // COST_COUNT if it has none of its own
 } TASKS[TASK_KIND_COUNT] = {
-    [TASK_KERNEL] = {"kernel", LANE_KERNELS, COST_COUNT},
-    [TASK_PRELOAD] = {"preload", LANE_CACHES, COST_PRELOAD},
-    [TASK_FLUSH_BEFORE] = {"flush-before", LANE_CACHES, COST_FLUSH},
-    [TASK_FLUSH_AFTER] = {"flush-after", LANE_CACHES, COST_FLUSH},
-    [TASK_BARRIER] = {"barrier", LANE_SYNC, COST_BARRIER},
-    [TASK_FULL_BARRIER] = {"full-barrier", LANE_SYNC, COST_BARRIER},
-    [TASK_SIGNAL] = {"signal", LANE_SYNC, COST_BARRIER},
-    [TASK_WAIT] = {"wait", LANE_SYNC, COST_COUNT},
-    [TASK_NOTIFY] = {"event-notify", LANE_SYNC, COST_BARRIER},
-    [TASK_AWAIT] = {"event-wait", LANE_SYNC, COST_COUNT},
-    [TASK_RESET] = {"event-reset", LANE_SYNC, COST_COUNT},
+    [TASK_KERNEL] = {"kernel", EVENT_WORK, COST_COUNT},
+    [TASK_PRELOAD] = {"preload", EVENT_STALL, COST_PRELOAD},
+    [TASK_FLUSH_BEFORE] = {"flush-before", EVENT_STALL, COST_FLUSH},
+    [TASK_FLUSH_AFTER] = {"flush-after", EVENT_STALL, COST_FLUSH},
+    [TASK_BARRIER] = {"barrier", EVENT_SYNC, COST_BARRIER},
+    [TASK_FULL_BARRIER] = {"full-barrier", EVENT_SYNC, COST_BARRIER},
+    [TASK_SIGNAL] = {"signal", EVENT_SYNC, COST_BARRIER},
+    [TASK_WAIT] = {"wait", EVENT_SYNC, COST_COUNT},
+    [TASK_NOTIFY] = {"event-notify", EVENT_SYNC, COST_BARRIER},
+    [TASK_AWAIT] = {"event-wait", EVENT_SYNC, COST_COUNT},
+    [TASK_RESET] = {"event-reset", EVENT_SYNC, COST_COUNT},
 };
 
 const char *task_kind_name(TaskKind kind) {
@@ -60,7 +58,7 @@ const char *task_label(Arena *arena, const Fusion *fusion, CoreKind queue, const
 typedef struct {
     uint32_t next;
     Moment ready;
-    uint16_t lanes[LANE_COUNT];
+    uint16_t lane;
     Indexes signals; // events
     size_t waits;
     uint64_t *preloaded; // units, by sub-kernel
@@ -82,8 +80,7 @@ static void perform(Walk *walk, CoreKind queue, Moment start, EventKind kind) {
     Clock *clock = &walk->clock;
     Cursor *cursor = &walk->cursors[queue];
     const QueueTask *task = task_at(walk, queue);
-    LaneRole lane = TASKS[task->kind].lane;
-    Event mark = {.lane = cursor->lanes[lane], .kind = kind, .owner = queue, .subject = cursor->next++};
+    Event mark = {.lane = cursor->lane, .kind = kind, .owner = queue, .subject = cursor->next++};
     Cost cost = TASKS[task->kind].cost;
     uint32_t event;
     if (task->kind == TASK_KERNEL && kind != EVENT_BLOCKED) {
@@ -104,7 +101,7 @@ static void perform(Walk *walk, CoreKind queue, Moment start, EventKind kind) {
         LIST_ADD(clock->arena, cursor->signals, event);
     if (task->kind == TASK_NOTIFY)
         map_put(clock->arena, &walk->notified, task->value, event);
-    cursor->ready = clock_after(clock, event, lane == LANE_SYNC ? REASON_BARRIER : REASON_CORE_BUSY);
+    cursor->ready = clock_after(clock, event, kind == EVENT_SYNC ? REASON_BARRIER : REASON_IN_ORDER);
 }
 
 static Moment across(Moment moment) {
@@ -130,7 +127,7 @@ static bool step(Walk *walk, CoreKind queue) {
     if (!task)
         return false;
     Cursor *cursor = &walk->cursors[queue], *other = &walk->cursors[other_kind(queue)];
-    EventKind kind = TASKS[task->kind].lane == LANE_SYNC ? EVENT_SYNC : EVENT_WORK;
+    EventKind kind = TASKS[task->kind].kind;
     if (task->kind == TASK_KERNEL
             ? is_mixed(&fusion->scope.kernels.items[task->kernel])
             : task->kind == TASK_FULL_BARRIER && fusion->queues.of[other_kind(queue)].count)
@@ -160,12 +157,7 @@ static void begin_queue(Walk *walk, CoreKind queue) {
     cursor->ready.cause = NONE;
     if (fusion->queues.of[queue].count == 0)
         return;
-    const char *group = queue_title(arena, queue);
-    Schedule *schedule = walk->clock.schedule;
-    cursor->lanes[LANE_KERNELS] = clock_add_kernel_lane(&walk->clock, group, queue);
-    cursor->lanes[LANE_CACHES] = schedule_add_lane(arena, schedule, group, say(arena, "Caches"), PIPE_SCALAR);
-    cursor->lanes[LANE_SYNC] =
-        schedule_add_lane(arena, schedule, group, say(arena, "Barriers"), PIPE_FLOWCTRL);
+    cursor->lane = clock_add_kernel_lane(&walk->clock, say(arena, "Queues"), queue);
     cursor->preloaded = NEW_ARRAY(arena, uint64_t, fusion->scope.kernels.count);
     LIST_EACH (task, fusion->queues.of[queue])
         if (task->kind == TASK_NOTIFY)
@@ -196,10 +188,9 @@ Schedule *fusion_schedule(Arena *arena, Fusion *fusion, FusionCosts costs) {
         continue;
     fusion->hangs = mark_blocked(&walk);
     schedule_finish(arena, schedule);
-    LIST_EACH (event, schedule->events)
-        if (event->kind != EVENT_STALL)
-            fusion->queues.of[event->owner].items[event->subject].event =
-                (uint32_t)(event - schedule->events.items);
+    LIST_EACH (event, schedule->events) // of a stall for code and its kernel, the kernel comes last
+        fusion->queues.of[event->owner].items[event->subject].event =
+            (uint32_t)(event - schedule->events.items);
     return schedule;
 }
 

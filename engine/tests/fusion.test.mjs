@@ -6,18 +6,36 @@ import { needsShared, pipescope, query, refusal, scratch, shared } from './suppo
 const SAMPLE = ['samples/fused.json', 'samples/fused.s'];
 
 const explain = (...requests) =>
-  query(requests.map((request) => ({ query: 'fusion_explain', ...(typeof request === 'string' ? { options: request } : request) })));
-const changed = ({ options }) => Object.fromEntries(options.filter((row) => row.value !== row.default).map((row) => [row.name, row.value]));
+  query(
+    requests.map((request) => ({
+      query: 'fusion_explain',
+      ...(typeof request === 'string' ? { options: request } : request),
+    })),
+  );
+const changed = ({ options }) =>
+  Object.fromEntries(options.filter((row) => row.value !== row.default).map((row) => [row.name, row.value]));
 const codes = ({ warnings }) => warnings.map(({ code }) => code);
-const reports = (files, ...setups) => query(setups.map((fusion) => ({ query: 'analyze', setup: { fusion } })), { files });
+const reports = (files, ...setups) =>
+  query(
+    setups.map((fusion) => ({ query: 'analyze', setup: { fusion } })),
+    { files },
+  );
 const kinds = (queue) => queue.map(({ kind }) => kind).join(' ');
 const rules = ({ findings }) => findings.map(({ rule, severity }) => `${severity} ${rule}`);
 
 let written = 0;
 // Each kernel is [type, members].
 function fusedFile(...kernels) {
-  const aicore = kernels.map(([type, more], index) => ({ func_name: `op${index}__kernel0`, blockDim: 8, sub_operator_kernel_type: `KERNEL_TYPE_${type}`, ...more }));
-  return scratch(`fused${written++}.json`, JSON.stringify({ kernelName: 'fused', SuperkernelInfo: { kernelList: { aicore } } }));
+  const aicore = kernels.map(([type, more], index) => ({
+    func_name: `op${index}__kernel0`,
+    blockDim: 8,
+    sub_operator_kernel_type: `KERNEL_TYPE_${type}`,
+    ...more,
+  }));
+  return scratch(
+    `fused${written++}.json`,
+    JSON.stringify({ kernelName: 'fused', SuperkernelInfo: { kernelList: { aicore } } }),
+  );
 }
 
 test('every written form gives the same options', () => {
@@ -34,7 +52,10 @@ test('every written form gives the same options', () => {
     JSON.stringify({ streams: [], options: dict.vendor_json }),
     dict.text,
   );
-  for (const other of others) assert.deepEqual([other.vendor_json, codes(other)], [dict.vendor_json, codes(dict)]);
+  for (const other of others) {
+    assert.deepEqual(other.vendor_json, dict.vendor_json);
+    assert.deepEqual(codes(other), [...(other.form === 'string' ? ['flattened'] : []), ...codes(dict)]);
+  }
 });
 
 test("the compiled path's string is read bare, quoted or in its call", () => {
@@ -63,12 +84,18 @@ test('the known surprises are warned of', () => {
     ['dcci-after-kernel-end=.*', 'pattern'],
     ['debug-aic-num=4:debug-aiv-num=12', 'core_ratio'],
   ];
-  assert.deepEqual(explain(...cases.map(([options]) => options)).map(codes), cases.map(([, code]) => [code]));
+  assert.deepEqual(
+    explain(...cases.map(([options]) => options)).map(codes),
+    cases.map(([, code]) => [code]),
+  );
 });
 
 test('the chip sets its switches', () => {
   const answers = explain({ chip: '950' }, { chip: 'Ascend350_355e' });
-  assert.deepEqual(answers.map(({ vendor_json }) => vendor_json.inner_options.enable_simt_op_check.value), [1, 0]);
+  assert.deepEqual(
+    answers.map(({ vendor_json }) => vendor_json.inner_options.enable_simt_op_check.value),
+    [1, 0],
+  );
 });
 
 test('options that cannot be read get their position and the accepted forms', () => {
@@ -89,22 +116,42 @@ test('options that cannot be read get their position and the accepted forms', ()
 
 test('a pattern that would make a backtracking matcher run for ever is answered', () => {
   const ask = (pattern, name) => ({ query: 'fusion_match', release: '2026-07', pattern, name });
-  const [hard, huge] = query([ask(`${'a*'.repeat(500)}b`, 'a'.repeat(2000)), ask('.*'.repeat(50000), 'a'.repeat(100000))]);
+  const [hard, huge] = query([
+    ask(`${'a*'.repeat(500)}b`, 'a'.repeat(2000)),
+    ask('.*'.repeat(50000), 'a'.repeat(100000)),
+  ]);
   assert.equal(hard.matches, false);
   assert.equal(huge.failed, 'limit');
 });
 
 test('each pattern lists the open kernels that it matches', () => {
-  const [{ options }] = query([{ query: 'fusion_explain', options: { dcci_after_kernel_end: ['a.*', 'gate'] } }], { files: ['samples/fused.s'] });
+  const [{ options }] = query([{ query: 'fusion_explain', options: { dcci_after_kernel_end: ['a.*', 'gate'] } }], {
+    files: ['samples/fused.s'],
+  });
   const { entries } = options.find(({ name }) => name === 'dcci_after_kernel_end');
-  assert.deepEqual(entries.map(({ matches }) => matches), [['add_residual', 'apply_gate'], []]);
+  assert.deepEqual(
+    entries.map(({ matches }) => matches),
+    [['add_residual', 'apply_gate'], []],
+  );
 });
 
 test("the captured path's queues follow the vendor's order", () => {
   const file = fusedFile(['AIC_ONLY'], ['AIV_ONLY'], ['MIX_AIC_1_2'], ['MIX_AIC_1_2']);
-  const [{ fusion }] = reports([file], { options: { dcci_disable_on_kernel: ['op[12]', 'op2.*', 'op3.*'], dcci_before_kernel_start: ['op1.*'], dcci_after_kernel_end: ['op3.*'] } });
-  assert.equal(kinds(fusion.queues.cube), 'preload kernel flush-after preload barrier signal wait kernel preload full-barrier kernel flush-after');
-  assert.equal(kinds(fusion.queues.vector), 'preload wait flush-before kernel flush-after preload barrier signal kernel preload full-barrier kernel flush-after');
+  const [{ fusion }] = reports([file], {
+    options: {
+      dcci_disable_on_kernel: ['op[12]', 'op2.*', 'op3.*'],
+      dcci_before_kernel_start: ['op1.*'],
+      dcci_after_kernel_end: ['op3.*'],
+    },
+  });
+  assert.equal(
+    kinds(fusion.queues.cube),
+    'preload kernel flush-after preload barrier signal wait kernel preload full-barrier kernel flush-after',
+  );
+  assert.equal(
+    kinds(fusion.queues.vector),
+    'preload wait flush-before kernel flush-after preload barrier signal kernel preload full-barrier kernel flush-after',
+  );
 });
 
 test('times add up from the stated costs, and each cost can be changed', () => {
@@ -117,7 +164,15 @@ test('times add up from the stated costs, and each cost can be changed', () => {
     { costs, kernels: [{ microseconds: 5 }] },
     { costs: { ...costs, miss: 2, contention: 1 }, options: 'preload-code=none:split-mode=2' },
   ).map(({ fusion }) => [fusion.fused_microseconds, fusion.separate_microseconds]);
-  assert.deepEqual([plain, flushed, given, missed], [[40.5, 41], [43.5, 41], [25.5, 26], [40.5 + 2 * (2 + 3), 41 + 2 * (2 + 7)]]);
+  assert.deepEqual(
+    [plain, flushed, given, missed],
+    [
+      [40.5, 41],
+      [43.5, 41],
+      [25.5, 26],
+      [40.5 + 2 * (2 + 3), 41 + 2 * (2 + 7)],
+    ],
+  );
 });
 
 test('streams overlap on different cores, unless barriers are full; reordering finds the overlap', () => {
@@ -125,7 +180,10 @@ test('streams overlap on different cores, unless barriers are full; reordering f
   const [overlapped, synced] = reports([file], {}, { options: 'debug-sync-all=1' }).map(({ run }) => run.microseconds);
   assert.ok(overlapped < 11 && synced > 20);
   const late = fusedFile(['AIC_ONLY'], ['MIX_AIC_1_1'], ['AIV_ONLY', { streamid: 1 }]);
-  const [listed, reordered] = reports([late], ...[0, 1].map((on) => ({ options: { auto_op_parallel: on }, costs: { flush: 0 } })));
+  const [listed, reordered] = reports(
+    [late],
+    ...[0, 1].map((on) => ({ options: { auto_op_parallel: on }, costs: { flush: 0 } })),
+  );
   assert.ok(listed.run.microseconds > 30 && reordered.run.microseconds < 21);
 });
 
@@ -155,16 +213,31 @@ test('the hang conditions are found', () => {
 });
 
 test("open kernels are fused in order, with the model's times and the barriers in their code", () => {
-  const meeting = scratch('meet.s', '.chip Ascend910B3\n.blocks 4\n.kernel meet, vector\n cross_set MTE3, 14, mode=0\n cross_wait 14\n END\n');
+  const meeting = scratch(
+    'meet.s',
+    '.chip Ascend910B3\n.blocks 4\n.kernel meet, vector\n cross_set MTE3, 14, mode=0\n cross_wait 14\n END\n',
+  );
   const report = JSON.parse(pipescope(['superkernel', 'samples/add-double.s', meeting, '--json']).stdout);
   const alone = JSON.parse(pipescope(['analyze', 'samples/add-double.s', '--json']).stdout);
-  assert.deepEqual(report.fusion.kernels.map(({ name, basis }) => [name, basis]), [['add_double', 'modelled'], ['meet', 'modelled']]);
+  assert.deepEqual(
+    report.fusion.kernels.map(({ name, basis }) => [name, basis]),
+    [
+      ['add_double', 'modelled'],
+      ['meet', 'modelled'],
+    ],
+  );
   assert.ok(Math.abs(report.fusion.kernels[0].microseconds - alone.run.microseconds) < 0.01);
   assert.deepEqual(rules(report), ['error fusion-sync-all']);
 });
 
 test('a dumped task queue is drawn as it is, until options are given', () => {
-  const task = (type, nodeIndex, args = 0, more = {}) => ({ type, nodeIndex, args: `0x${args.toString(16)}`, numBlocks: 8, ...more });
+  const task = (type, nodeIndex, args = 0, more = {}) => ({
+    type,
+    nodeIndex,
+    args: `0x${args.toString(16)}`,
+    numBlocks: 8,
+    ...more,
+  });
   const queue = (...taskInfos) => ({ taskQue: { taskInfos } });
   const taskQueues = {
     aic: queue(task('PRELOAD', 0, 3), task('FUNC', 0, 0, { debugOptions: 32 }), task('SYNC', 0, 1), task('SYNC', 0, 3)),
@@ -180,7 +253,14 @@ test('a dumped task queue is drawn as it is, until options are given', () => {
 
 test('a long scope is folded, and a stretch of it opens', () => {
   const file = fusedFile(...Array.from({ length: 1000 }, () => ['AIV_ONLY']));
-  const [, folded, opened] = query([{ query: 'analyze' }, { query: 'graph' }, { query: 'graph', open: ['stretch:40'] }], { files: [file] });
+  const [, folded, opened] = query(
+    [
+      { query: 'analyze' },
+      { query: 'graph', graph: 'sub-kernels' },
+      { query: 'graph', graph: 'sub-kernels', open: ['stretch:40'] },
+    ],
+    { files: [file] },
+  );
   assert.deepEqual([folded.nodes.length, opened.nodes.length], [25, 24 + 40]);
 });
 
@@ -193,11 +273,19 @@ test('a damaged file is refused by name', () => {
 function opensAsGraphAndQueues(files) {
   const analyse = (options) => ({ query: 'analyze', setup: { fusion: { options } } });
   const [plain, kernels, queues, flushed] = query(
-    [analyse(''), { query: 'graph', graph: 'sub-kernels' }, { query: 'graph', graph: 'queues' }, analyse('debug-dcci-all=1')],
+    [
+      analyse(''),
+      { query: 'graph', graph: 'sub-kernels' },
+      { query: 'graph', graph: 'queues' },
+      analyse('debug-dcci-all=1'),
+    ],
     { files },
   );
   assert.equal(plain.run.outcome, 'ends', files[0]);
-  assert.deepEqual(plain.schedules.map(({ id }) => id), ['fused', 'separate']);
+  assert.deepEqual(
+    plain.schedules.map(({ id }) => id),
+    ['fused', 'separate'],
+  );
   assert.equal(kernels.nodes.filter(({ id }) => id.startsWith('kernel:')).length, plain.fusion.kernels.length);
   assert.equal(queues.nodes.length, plain.fusion.queues.cube.length + plain.fusion.queues.vector.length);
   assert.ok(plain.fusion.counts.flushes === 0 && flushed.run.cycles > plain.run.cycles, files[0]);

@@ -4,7 +4,11 @@ import { test } from 'node:test';
 import { needsShared, query, shared } from './support/pipescope.mjs';
 
 const vectors = (kind) =>
-  readFileSync(shared('vectors/superkernel.jsonl'), 'utf8').trimEnd().split('\n').map((line) => JSON.parse(line)).filter((line) => line.kind === kind);
+  readFileSync(shared('vectors/superkernel.jsonl'), 'utf8')
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+    .filter((line) => line.kind === kind);
 
 // July's vectors list only what differs from the defaults.
 function completeJuly(changed) {
@@ -19,7 +23,10 @@ test("both releases validate options as the vendor's option manager does", needs
   const ask = (release) => query(lines.map(({ soc, options }) => ({ query: 'fusion_options', release, soc, options })));
   const [may, july] = [ask('2026-05'), ask('2026-07')];
   const [defaults] = vectors('defaults');
-  assert.equal(JSON.stringify(query([{ query: 'fusion_options', release: '2026-07' }])[0].json), JSON.stringify(defaults.json));
+  assert.equal(
+    JSON.stringify(query([{ query: 'fusion_options', release: '2026-07' }])[0].json),
+    JSON.stringify(defaults.json),
+  );
   lines.forEach(({ options, v2026_05, v2026_07: { changed, ...rest } }, index) => {
     assert.deepEqual(may[index], v2026_05, JSON.stringify(options));
     assert.deepEqual(july[index], { json: completeJuly(changed), ...rest }, JSON.stringify(options));

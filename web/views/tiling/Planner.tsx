@@ -119,7 +119,6 @@ export function Planner({ catalogue }: { catalogue: Catalogue }): JSX.Element {
           <Button kind="quiet" onClick={() => (plan.value = EXAMPLE_PLAN)}>
             {t('Start again')}
           </Button>
-          {chip.value.includes('910') && <ApiReserve />}
         </div>
       </div>
       <div class="stack">
@@ -136,6 +135,11 @@ export function Planner({ catalogue }: { catalogue: Catalogue }): JSX.Element {
               <MemoryBudget key={memory.name} memory={memory} />
             ))}
             {budget.notes.length > 0 && <Sentences sentences={budget.notes} />}
+            {chip.value.includes('910') && (
+              <div>
+                <ApiReserve />
+              </div>
+            )}
           </section>
         )}
         <RealBuffers />

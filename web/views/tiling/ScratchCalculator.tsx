@@ -161,7 +161,7 @@ export function ScratchCalculator({ catalogue: { calculators, types } }: { catal
         ))}
         <p class="muted small">
           {t(
-            "These are the sizes that the vendor's Get…MaxMinTmpSize functions return. Between the two, more scratch means fewer passes.",
+            "These are the sizes that the vendor's host functions return. Between the two, more scratch means fewer passes.",
           )}
         </p>
       </section>
