@@ -22,7 +22,7 @@ enum {
     FRAME_BUTTON = 22,
 };
 
-static const double BOLD = 1.06;
+static const double BOLD = 1.09;
 
 static const char *badge_of(Arena *arena, const GraphNode *node) {
     const char *mark = node->folded ? "⊕" : NULL;

@@ -14,7 +14,7 @@ static double byte_width(unsigned char byte) {
         return 0.36;
     if (strchr("mwMW%@", byte))
         return 0.93;
-    return byte >= 'A' && byte <= 'Z' ? 0.71 : 0.6;
+    return byte >= 'A' && byte <= 'Z' ? 0.72 : 0.61;
 }
 
 double text_width(const char *text, double font_size) {
@@ -27,9 +27,14 @@ double text_width(const char *text, double font_size) {
 const char *text_cut(Arena *arena, const char *text, double font_size, double width) {
     if (text_width(text, font_size) <= width + 0.5)
         return text;
-    double ems = width / font_size - 1;
-    int length = 0;
-    for (; text[length] && byte_width((unsigned char)text[length]) <= MAX(ems, 0); length++)
-        ems -= byte_width((unsigned char)text[length]);
-    return format_string(arena, "%.*s…", length, text);
+    double ems = MAX(width / font_size - 1, 0), for_end = strchr(text, ' ') ? 0 : ems / 2;
+    const unsigned char *bytes = (const unsigned char *)text;
+    size_t end = strlen(text), length = 0;
+    for (double taken = 0;
+         end > 0 && (taken + byte_width(bytes[end - 1]) < for_end || byte_width(bytes[end]) == 0); end--)
+        taken += byte_width(bytes[end - 1]);
+    ems -= text_width(text + end, 1);
+    for (; length < end && byte_width(bytes[length]) <= MAX(ems, 0); length++)
+        ems -= byte_width(bytes[length]);
+    return format_string(arena, "%.*s…%s", (int)length, text, text + end);
 }

@@ -5,5 +5,5 @@
 
 // 0 for NULL.
 double text_width(const char *text, double font_size);
-// The text itself, or its start and an ellipsis.
+// The text itself, or its start and an ellipsis. One long name also keeps its end, where such names differ.
 const char *text_cut(Arena *arena, const char *text, double font_size, double width);

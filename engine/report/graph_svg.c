@@ -85,7 +85,7 @@ static void add_node(Text *svg, const GraphNode *node, const NodeShape *shape) {
 // Drawn twice, since not every viewer knows `paint-order`.
 static void add_haloed_text(Text *svg, Point at, const char *attributes, const char *text) {
     add_text(svg, at.x, at.y,
-             format_string(svg->arena, "%s stroke=\"#fff\" stroke-width=\"3\" stroke-linejoin=\"round\"",
+             format_string(svg->arena, "%s stroke=\"#fff\" stroke-width=\"4\" stroke-linejoin=\"round\"",
                            attributes),
              text);
     add_text(svg, at.x, at.y, attributes, text);
@@ -122,9 +122,10 @@ static double add_legend_entry(Text *svg, Point at, GraphEdge sample, const char
 }
 
 static double add_legend(Text *svg, const Graph *graph, double y) {
-    bool kinds[EDGE_KIND_COUNT] = {0}, carried = false, critical = false;
+    bool kinds[EDGE_KIND_COUNT] = {0}, carried = false, critical = false, faulty = false;
     LIST_EACH (edge, graph->edges) {
-        kinds[edge->kind] = true;
+        kinds[edge->kind] |= !edge->faulty;
+        faulty |= edge->faulty;
         carried |= edge->carried;
     }
     LIST_EACH (node, graph->nodes)
@@ -133,6 +134,8 @@ static double add_legend(Text *svg, const Graph *graph, double y) {
     for (EdgeKind kind = 0; kind < EDGE_KIND_COUNT; kind++)
         if (kinds[kind])
             at.x = add_legend_entry(svg, at, (GraphEdge){.kind = kind}, edge_kind_words(svg->arena, kind));
+    if (faulty)
+        at.x = add_legend_entry(svg, at, (GraphEdge){.faulty = true}, say(svg->arena, "error"));
     if (carried)
         at.x = add_legend_entry(svg, at, (GraphEdge){.carried = true}, say(svg->arena, "to a later trip"));
     if (critical)

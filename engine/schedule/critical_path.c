@@ -84,6 +84,8 @@ static void share_out(Arena *arena, const Schedule *schedule, CriticalPath *path
         if (by_reason[reason] > 0)
             LIST_ADD(arena, path->shares,
                      (Share){SHARE_WAIT, reason_name(reason), PIPE_NONE, reason, by_reason[reason]});
+    LIST_EACH (share, path->shares)
+        share->is_on_path = true;
     LIST_SORT(arena, path->shares, compare_shares);
 }
 
@@ -103,6 +105,11 @@ const char *share_words(Arena *arena, const Share *share) {
         return say(arena, "nothing left to do");
     if (share->reason == REASON_NONE)
         return reason_words(arena, REASON_NONE);
+    // On the path, what was waited for has its own share, and only the delay after it is left.
+    if (share->is_on_path && share->reason == REASON_DEPENDENCY)
+        return say(arena, "delay from a result to the work that needs it");
+    if (share->is_on_path && share->reason == REASON_IN_ORDER)
+        return say(arena, "delay between neighbours in a lane");
     return say(arena, "waiting for %s", reason_words(arena, share->reason));
 }
 

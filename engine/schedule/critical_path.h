@@ -29,6 +29,7 @@ typedef struct {
     Pipe pipe;        // PIPE_NONE but for work
     Reason reason;    // for SHARE_WAIT
     double cycles;
+    bool is_on_path;
 } Share;
 
 typedef struct {

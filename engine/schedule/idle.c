@@ -80,8 +80,9 @@ static Share share_of(const Tally *tally, unsigned slot) {
 
 static int compare_shares(const void *a, const void *b) {
     const Share *left = &((const IdleShare *)a)->share, *right = &((const IdleShare *)b)->share;
-    int by_work = COMPARE(right->kind == SHARE_WORK, left->kind == SHARE_WORK);
-    return by_work ? by_work : COMPARE(right->cycles, left->cycles);
+    int by_kind = COMPARE(right->kind == SHARE_WORK, left->kind == SHARE_WORK) +
+                  COMPARE(left->kind == SHARE_DONE, right->kind == SHARE_DONE);
+    return by_kind ? by_kind : COMPARE(right->cycles, left->cycles);
 }
 
 LaneTimes lane_times(Arena *arena, const Schedule *schedule) {

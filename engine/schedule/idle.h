@@ -14,7 +14,7 @@ typedef struct {
     const char *name;
     Pipe pipe;
     uint32_t lanes;
-    LIST(IdleShare) shares; // work first, then the largest; they sum to the schedule's cycles
+    LIST(IdleShare) shares; // work, waits from the largest, then done; they sum to the total
 } LaneTime;
 
 typedef LIST(LaneTime) LaneTimes;

@@ -1,3 +1,4 @@
+#include "layout/text_width.h"
 #include "report/graph_export.h"
 #include "tests/support/check.h"
 
@@ -112,4 +113,10 @@ static void lay_out_too_many(void *arena) {
 
 TEST(a_graph_past_the_limit_is_refused) {
     CHECK_CONTAINS(failure_of(arena, lay_out_too_many, arena), "fold some of it");
+}
+
+TEST(text_is_cut_between_characters_and_a_name_keeps_its_end) {
+    CHECK_STRING(text_cut(arena, "aaaa bbbb cccc", 10, 50), "aaaa b…");
+    CHECK_STRING(text_cut(arena, "aaaaaaaaaaaaaaaa_42", 10, 50), "aaa…_42");
+    CHECK_STRING(text_cut(arena, "一二三四五六七八九", 10, 50), "一二…八九");
 }

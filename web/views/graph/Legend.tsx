@@ -15,7 +15,9 @@ export function edgeWords(kind: EdgeKind): string {
 }
 
 export function Legend({ graph, critical }: { graph: Graph; critical: boolean }): JSX.Element {
-  const entries: [string, string][] = [...new Set(graph.edges.map(({ kind }) => kind))].sort().map((kind) => [kind, edgeWords(kind)]);
+  const kinds = new Set(graph.edges.filter(({ faulty }) => !faulty).map(({ kind }) => kind));
+  const entries = [...kinds].sort().map((kind): [string, string] => [kind, edgeWords(kind)]);
+  if (graph.edges.some(({ faulty }) => faulty)) entries.push(['faulty', t('error')]);
   if (graph.edges.some(({ carried }) => carried)) entries.push(['order carried', t('to a later trip')]);
   if (critical && graph.nodes.some((node) => node.critical)) entries.push(['critical', t('critical path')]);
   return (

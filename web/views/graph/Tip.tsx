@@ -20,7 +20,8 @@ function NodeTip({ node }: { node: GraphNode }): JSX.Element {
         <PipeLabel pipe={node.pipe}>{node.label}</PipeLabel>
         {node.count > 1 && ` ×${formatCount(node.count)}`}
       </strong>
-      {[node.detail, ...node.lines].map((line, index) => <div key={index}>{line}</div>)}
+      {node.detail !== node.shape.detail && <div>{node.detail}</div>}
+      {node.lines.map((line, index) => <div key={index}>{line}</div>)}
       {node.folded && <div class="muted">{t('Double-click or press Enter to open it.')}</div>}
     </>
   );

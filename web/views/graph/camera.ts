@@ -7,7 +7,7 @@ export interface Camera extends Point {
 
 type Size = Pick<Box, 'width' | 'height'>;
 
-const SCALE = { least: 0.02, legible: 0.55, comfortable: 0.85, fitMost: 1.25, most: 4 };
+const SCALE = { least: 0.02, legible: 0.6, comfortable: 0.85, fitMost: 1.25, most: 4 };
 const MARGIN = 16;
 
 export function centredOn(box: Box, view: Size, scale: number): Camera {

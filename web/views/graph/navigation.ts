@@ -17,14 +17,19 @@ export function chainThrough({ nodes, edges }: Graph, node: number): Set<number>
   return new Set([...reachable(node, before), ...reachable(node, after)]);
 }
 
-/** Nodes that hold every word, in any case. */
+const indexesWhere = (nodes: GraphNode[], test: (node: GraphNode) => boolean): number[] =>
+  nodes.flatMap((node, index) => (test(node) ? [index] : []));
+
+/** Nodes that hold every word, in any case: in what they show, or else anywhere. */
 export function search({ nodes }: Graph, query: string): number[] {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  if (words.length === 0) return [];
-  return nodes.flatMap(({ label, detail, pipe, address, lines, addresses }, index) => {
-    const text = [label, detail, pipe, address, ...lines, ...addresses].join(' ').toLowerCase();
-    return words.every((word) => text.includes(word)) ? [index] : [];
-  });
+  const holdsAll = (...texts: (string | undefined)[]): boolean => {
+    const text = texts.join(' ').toLowerCase();
+    return words.length > 0 && words.every((word) => text.includes(word));
+  };
+  const shown = indexesWhere(nodes, ({ label, detail, pipe }) => holdsAll(label, detail, pipe));
+  if (shown.length > 0 || words.length === 0) return shown;
+  return indexesWhere(nodes, (node) => holdsAll(node.label, node.detail, node.address, node.lines.join(' '), node.addresses.join(' ')));
 }
 
 const centre = ({ x, y, width, height }: Box): Point => ({ x: x + width / 2, y: y + height / 2 });
@@ -51,8 +56,7 @@ export function framesAround({ groups }: Graph, node: GraphNode): GraphGroup[] {
 
 /** The nodes that stand for a selected event, or else for its instruction. */
 export function nodesSelected({ nodes }: Graph, { event, address }: { event?: number; address?: string }): number[] {
-  const where = (test: (node: GraphNode) => boolean): number[] => nodes.flatMap((node, index) => (test(node) ? [index] : []));
-  const byEvent = event === undefined ? [] : where((node) => node.event === event);
+  const byEvent = event === undefined ? [] : indexesWhere(nodes, (node) => node.event === event);
   if (byEvent.length > 0 || address === undefined) return byEvent;
-  return where((node) => node.address === address || node.addresses.includes(address));
+  return indexesWhere(nodes, (node) => node.address === address || node.addresses.includes(address));
 }

@@ -10,5 +10,5 @@ export default {
   timelineTools: [{ order: 20, applies, View: TimelineSwitch }],
   overlays: [{ order: 10, View: PathOverlay }],
   codeTools: [{ applies, View: CodeSwitch }],
-  codeMarks: [{ applies, View: CodeMark }],
+  codeMarks: [{ order: 10, applies, View: CodeMark }],
 } satisfies Plugin;
