@@ -1,5 +1,6 @@
 #include "api/fusion_scope.h"
 
+#include "api/companions.h"
 #include "api/kernel_analysis.h"
 #include "base/failure.h"
 #include "base/limits.h"
@@ -86,13 +87,18 @@ static const KernelModel *model_of(Gathering *gathering, const Subject *subject,
     const KernelModel **model = &gathering->models[subject - gathering->open.items];
     if (*model)
         return *model;
-    Modelling modelling = {
-        arena,
-        input_kernel_file(subject->input),
-        {subject->name, gathering->chip, launch_of(arena, analysis->inputs, subject),
-         json_get(analysis->setup, "constants"),
-         json_count_or(arena, "setup", analysis->setup, "instruction_limit", LIMIT_INSTRUCTIONS, UINT32_MAX),
-         true}};
+    const Input *companion = inputs_companion(arena, analysis->inputs, subject->input);
+    KernelRequest request = {
+        .kernel = subject->name,
+        .chip = gathering->chip,
+        .launch = launch_of(arena, analysis->inputs, subject),
+        .companion = companion ? companion->parsed : NULL,
+        .constants = json_get(analysis->setup, "constants"),
+        .instruction_limit = json_count_or(arena, "setup", analysis->setup, "instruction_limit",
+                                           LIMIT_INSTRUCTIONS, UINT32_MAX),
+        .totals_only = true,
+    };
+    Modelling modelling = {arena, input_kernel_file(subject->input), request};
     return *model = attempt_input(arena, make_model, &modelling, failure) ? modelling.model : NULL;
 }
 
@@ -218,6 +224,7 @@ void fusion_gather(Analysis *analysis, const Scope *stored, Fusion *fusion) {
     take_descriptions(analysis, scope);
     if (scope->origin != SCOPE_DUMPED)
         scope_link(arena, scope);
+    fusion->chip_is_assumed = !fusion->chip;
     fusion->chip = fusion->chip ? fusion->chip : chip_default(FAMILY_A2);
 }
 

@@ -142,6 +142,9 @@ Strings fusion_assumptions(Arena *arena, const Fusion *fusion) {
                   "A barrier takes %g µs, a preload %g µs, and 2 KiB of missed code %g µs. No figure is "
                   "published for these.",
                   costs[COST_BARRIER], costs[COST_PRELOAD], costs[COST_MISS]));
+    if (fusion->chip_is_assumed)
+        names_add(arena, &sentences,
+                  say(arena, "The file names no chip, so cycles are those of an %s.", fusion->chip->name));
     LIST_EACH (kernel, fusion->scope.kernels) {
         if (kernel->time_origin == TIME_ASSUMED)
             names_add(arena, &sentences,

@@ -17,6 +17,7 @@ typedef struct {
     FusionOptions *options;
     FusionCosts costs;
     const Chip *chip;
+    bool chip_is_assumed;
     bool keeps_dumped_queues;
 
     // fusion_model fills in the rest.

@@ -51,9 +51,17 @@ static bool may_starve_its_barrier(const Fusion *fusion, const SubKernel *kernel
     return kernel->all_core_barrier == KNOWN_NOTHING && leaves_cores_idle(fusion, kernel);
 }
 
+static bool has_assumed_blocks(const Fusion *fusion) {
+    LIST_EACH (kernel, fusion->scope.kernels)
+        if (kernel->blocks_are_assumed)
+            return true;
+    return false;
+}
+
 static void review_barriers(const Review *review, bool is_certain) {
     Arena *arena = review->arena;
-    Finding finding = {"fusion-sync-all", is_certain ? SEVERITY_ERROR : SEVERITY_ADVICE};
+    Severity severity = has_assumed_blocks(review->fusion) ? SEVERITY_WARNING : SEVERITY_ERROR;
+    Finding finding = {"fusion-sync-all", is_certain ? severity : SEVERITY_ADVICE};
     const SubKernel *kernel =
         gather(review, is_certain ? starves_its_barrier : may_starve_its_barrier, &finding);
     if (!kernel)
@@ -91,7 +99,7 @@ static void review_ratio(const Review *review) {
 }
 
 static bool is_too_wide(const Fusion *fusion, const SubKernel *kernel) {
-    return kernel->blocks > fusion->chip->cores[leading_kind(kernel)];
+    return !kernel->blocks_are_assumed && kernel->blocks > fusion->chip->cores[leading_kind(kernel)];
 }
 
 static void review_width(const Review *review) {

@@ -41,6 +41,7 @@ void sub_kernel_take_model(Arena *arena, SubKernel *kernel, const KernelModel *m
     const uint32_t *entries = model->kernel->entries;
     if (!kernel->blocks) {
         kernel->blocks = MAX(model->run ? model->run->blocks : model->launch->blocks, 1);
+        kernel->blocks_are_assumed = model->launch->blocks_assumed;
         kernel->per_block[CORE_CUBE] = entries[CORE_CUBE] != NONE;
         kernel->per_block[CORE_VECTOR] =
             entries[CORE_VECTOR] == NONE ? 0 : MAX(model->kernel->vectors_per_block, 1);

@@ -21,6 +21,7 @@ typedef struct {
     const char *title;
     uint32_t per_block[CORE_KIND_COUNT]; // cores of each kind
     uint32_t blocks;
+    bool blocks_are_assumed;
     uint64_t stream;
     EventNumbers sends, receives;
     LIST(Dependency) needs;
