@@ -208,6 +208,7 @@ static void add_graph(const TaskModel *model, Json report, Json tasks) {
     Json graph = json_add_object(report, "graph");
     json_add_integer(graph, "tasks", (int64_t)model->graph->tasks.count);
     json_add_integer(graph, "edges", dag_link_count(&model->graph->successors));
+    json_add_integer(graph, "outside_edges", model->graph->outside_edges);
     json_add_integer(graph, "batches", model->batch_count);
     json_add_integer(graph, "depth", model->order.depth);
     add_sources(model, json_add_array(tasks, "time_sources"));

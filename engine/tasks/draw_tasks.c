@@ -74,6 +74,8 @@ static Graph *draw_nodes(Arena *arena, const TaskModel *model, const Dag *dag, S
 Graph *draw_tasks(Arena *arena, const TaskModel *model, Strings open) {
     Graph *graph = draw_nodes(arena, model, &model->graph->successors, open);
     graph->title = say(arena, "Tasks");
+    if (!graph->note && model->graph->outside_edges)
+        graph->note = say(arena, "Edges from steps that run no kernel, such as allocations, are left out: %s.", grouped(arena, model->graph->outside_edges));
     return graph;
 }
 

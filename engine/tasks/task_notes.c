@@ -88,8 +88,7 @@ void task_notes(Arena *arena, const TaskModel *model, Strings *notes) {
             add(arena, notes, *sentence);
     if (model->unmatched_runs)
         add(arena, notes, say(arena, "Records of tasks that are not in the graph are left out: %s. The profile may be of another run.", grouped(arena, model->unmatched_runs)));
-    if (model->graph->outside_edges)
-        add(arena, notes, say(arena, "Edges from steps that run no kernel, such as allocations, are left out: %s.", grouped(arena, model->graph->outside_edges)));
+    
     LIST_EACH (leaf, model->cache.leaves) {
         if (leaf->was_executed && leaf->executed_cycles < 0) {
             add(arena, notes, say(arena, "Some object files did not run to their end, such as %s, so their tasks take the next best time.", base_name(leaf->object->path)));

@@ -14,15 +14,17 @@ function virtualNodes({ nodes }: Graph): Set<number> {
 
 function Side({ id, title }: { id: string; title: string }): JSX.Element {
   const [open, setOpen] = useState<string[]>([]);
-  const [picked, setPicked] = useState<number>();
+  const [pickedId, setPickedId] = useState('');
   const loaded = useRequest<Graph>({ query: 'graph', graph: id, open });
+  const index = loaded.data?.nodes.findIndex((node) => node.id === pickedId) ?? -1;
+  const picked = index < 0 ? undefined : index;
   const toggle = (toggled: string): void => {
-    setPicked(undefined);
     setOpen(open.includes(toggled) ? open.filter((other) => other !== toggled) : [...open, toggled]);
   };
   const pick = (graph: Graph, node: number | undefined): void => {
-    setPicked(node);
-    select({ event: node === undefined ? undefined : graph.nodes[node].event });
+    const chosen = node === undefined ? undefined : graph.nodes[node];
+    setPickedId(chosen?.id ?? '');
+    select({ event: chosen?.event });
   };
   return (
     <section class="fill tasks-side" aria-label={title}>

@@ -3,13 +3,13 @@ import { Fragment, type JSX } from 'preact';
 import { Await, BasisBadge, type EventAnswer, files, formatCycles, formatPercent, MAIN, Meter } from '../../kit';
 import { pipeColour, PipeLabel, type Report, selection, setup, t, useAnalysis, useRequest } from '../../kit';
 
-function Pipes({ report: { schedules, run, subject } }: { report: Report }): JSX.Element {
+function Pipes({ report: { schedules, run } }: { report: Report }): JSX.Element {
   const schedule = schedules.at(0);
   if (!schedule) return <p class="muted">{run?.stop_cause ?? t('This leaf has no timeline.')}</p>;
   return (
     <div class="stack" data-testid="task-pipes">
       <p class="row wrap">
-        <span class="clip mono">{subject.title}</span>
+        
         <span>{formatCycles(schedule.cycles)}</span>
         <BasisBadge basis={schedule.basis} />
       </p>

@@ -15,7 +15,7 @@ const hasLeaves = (report: Report): boolean => hasGraph(report) || (report.tasks
 
 export default {
   tabs: [
-    { id: 'overview', order: 12, title: () => t('Overview'), applies: hasGraph, View: Overview },
+    { id: 'overview', order: 8, title: () => t('Overview'), applies: hasGraph, View: Overview },
     { id: 'tasks', order: 22, title: () => t('Tasks'), applies: hasGraph, View: TaskTable },
     { id: 'leaves', order: 23, title: () => t('Leaves'), applies: hasLeaves, View: LeafTable },
     { id: 'topo', order: 24, title: () => t('Topo cache'), applies: hasGraph, View: TopoCache },
