@@ -195,7 +195,7 @@ test('bad files are refused with their name and the cause', () => {
   assert.match(refusal(['analyze', SAMPLE, '--setup', '{"cube_cores": 0}']), /"cube_cores" must be a whole number from 1/);
 });
 
-test('every real file opens by itself, and can be drawn', needsShared, () => {
+test('every real file opens by itself', needsShared, () => {
   const folder = shared('real/pypto');
   const paths = readdirSync(folder, { recursive: true }).filter((path) => /\/.*\.(json|txt|tsv)$/.test(path));
   assert.ok(paths.length >= 20);

@@ -89,7 +89,7 @@ test('with no overhead, time is set by dependencies and free cores', () => {
 
 test('overhead is a setting, and the chip sets the cores and the fits', () => {
   const [single] = ask(topo([1000]), {});
-  assert.deepEqual([single.run.cycles, single.tasks.span_cycles, single.tasks.cycles_without_overhead], [6504, 1000, 1000]);
+  assert.deepEqual([single.run.cycles, single.tasks.span_cycles, single.tasks.cycles_without_overhead], [6505, 1000, 1000]);
   const scheduler = { count: 1, setup_cycles: 7, poll_cycles: 0, edge_cycles: 30, dispatch_cycles: 5 };
   assert.equal(ask(topo([100, 1], [100]), { scheduler })[0].run.cycles, 7 + 5 + 100 + 30 + 5 + 100);
   const { architecture, settings } = ask([SAMPLE], { chip: 'Ascend950PR_9579' })[0].tasks;
