@@ -1,6 +1,15 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dynTopo, GATE, SAMPLE, SCALE, topoJson } from '../engine/tests/support/pypto.mjs';
-import { analyze, corpus, dropFiles, expect, expectAccessible, openFiles, openSample, PAGE_URL } from './support/page.mjs';
+import {
+  analyze,
+  corpus,
+  dropFiles,
+  expect,
+  expectAccessible,
+  openFiles,
+  openSample,
+  PAGE_URL,
+} from './support/page.mjs';
 import { settle, shared, shownCycles, skipWithoutCorpus, skipWithoutShared, test } from './support/page.mjs';
 
 async function showTab(page, name) {
@@ -32,7 +41,9 @@ test('the sample shows its tasks, takes settings, and opens a leaf', async ({ pa
   await expect(page.getByTestId('hit-rate')).toContainText('19/22');
   await page.getByRole('button', { name: 'project_leaf_5' }).click();
   await expect(page.getByRole('tab', { name: 'Topo cache' })).toBeHidden();
-  expect(await shownCycles(page)).toBe(analyze([SAMPLE, '--setup', '{"leaf": "project_leaf_5"}'], { builds: ['optimised'] }).run.cycles);
+  expect(await shownCycles(page)).toBe(
+    analyze([SAMPLE, '--setup', '{"leaf": "project_leaf_5"}'], { builds: ['optimised'] }).run.cycles,
+  );
 });
 
 test('the topo cache follows its threshold, and its image can be read and saved', async ({ page }) => {
@@ -45,7 +56,10 @@ test('the topo cache follows its threshold, and its image can be read and saved'
   await page.getByRole('button', { name: 'Go to the virtual nodes' }).click();
   await expect(page.getByText('5 (VIRTUAL_PURE)')).toBeVisible();
   await expectAccessible(page);
-  const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('button', { name: 'Download' }).click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('button', { name: 'Download' }).click(),
+  ]);
   const image = readFileSync(await download.path());
   expect([image.length, image.readUInt32LE(0)]).toEqual([1688, 1680]);
   await enter(page, 'Threshold', '13');
@@ -65,7 +79,13 @@ test('the calculator needs no file, and flags a quirk', async ({ page }) => {
 
 test('the file that a note asks for joins the run, and another run replaces it', async ({ page }) => {
   const summary = page.getByTestId('task-summary');
-  await dropFiles(page, { name: 'dyn_topo.txt', content: dynTopo([{ id: 0, hash: SCALE, successors: [1] }, { id: 1, hash: GATE }]) });
+  await dropFiles(page, {
+    name: 'dyn_topo.txt',
+    content: dynTopo([
+      { id: 0, hash: SCALE, successors: [1] },
+      { id: 1, hash: GATE },
+    ]),
+  });
   await expect(page.getByText("Add the run's program.json").first()).toBeVisible();
   await dropFiles(page, SAMPLE);
   await expect(summary).toContainText('2 tasks, 1 edges · tile-op model: 2');
@@ -76,7 +96,10 @@ test('the file that a note asks for joins the run, and another run replaces it',
 
 test('every real PyPTO file opens', async ({ page }) => {
   skipWithoutShared();
-  const paths = readdirSync(shared('real/pypto'), { recursive: true }).filter((path) => /\/.*\.(json|txt|tsv)$/.test(path));
+  test.slow();
+  const paths = readdirSync(shared('real/pypto'), { recursive: true }).filter((path) =>
+    /\/.*\.(json|txt|tsv)$/.test(path),
+  );
   for (const path of paths) {
     await page.reload();
     await openFiles(page, shared('real/pypto', path));

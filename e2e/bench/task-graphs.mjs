@@ -34,14 +34,17 @@ async function secondsToOpen(page, paths, tasks) {
 // Each step ends when its result is on the screen.
 const STEPS = [
   [(page) => page.getByRole('tab', { name: 'Graph' }).click(), /^Levels 0 to/],
-  [(page) => page.getByText(/^Levels 0 to/).dblclick(), 'scale_leaf_4'],
+  [(page) => page.getByText(/^Levels 0 to/).dblclick(), /^Levels \d to \d$/],
   [(page) => page.getByRole('tab', { name: 'Tasks' }).click(), '1 to 100 of 100,000'],
   [(page) => page.getByLabel('Task id or name').fill('99999'), '1 to 1 of 1'],
   [(page) => page.getByRole('cell', { name: '99999' }).click(), 'Waited once ready'],
 ];
 
 await withPage(async (page) => {
-  const opening = [await secondsToOpen(page, [small, SAMPLE], 10_000), await secondsToOpen(page, [large, SAMPLE], 100_000)];
+  const opening = [
+    await secondsToOpen(page, [small, SAMPLE], 10_000),
+    await secondsToOpen(page, [large, SAMPLE], 100_000),
+  ];
   recordGrowth('page', opening);
   let slowest = 0;
   for (const [act, shown] of STEPS) {

@@ -17,4 +17,5 @@ typedef struct {
 const char *leaf_opens(LeafOpener *opener, const Leaf *leaf);
 const char *leaf_opens_operations(Arena *arena, const Leaf *leaf);
 
-void describe_task_event(Arena *arena, const Analysis *analysis, const Schedule *schedule, uint32_t event, EventDetails *details);
+void describe_task_event(Arena *arena, const Analysis *analysis, const Schedule *schedule, uint32_t event,
+                         EventDetails *details);

@@ -25,11 +25,16 @@ static const TileProgram *program_of(const Input *input) {
 }
 
 static const TaskGraph *graph_of(const Input *input) {
-    return input_is(input, KIND_DYN_TOPO) || input_is(input, KIND_TOPO_JSON) || input_is(input, KIND_DEPS) ? input->parsed : NULL;
+    return input_is(input, KIND_DYN_TOPO) || input_is(input, KIND_TOPO_JSON) || input_is(input, KIND_DEPS)
+               ? input->parsed
+               : NULL;
 }
 
 static const TaskProfile *profile_of(const Input *input) {
-    return input_is(input, KIND_CORE_PROFILE) || input_is(input, KIND_SWIMLANE) || input_is(input, KIND_RECORDS) ? input->parsed : NULL;
+    return input_is(input, KIND_CORE_PROFILE) || input_is(input, KIND_SWIMLANE) ||
+                   input_is(input, KIND_RECORDS)
+               ? input->parsed
+               : NULL;
 }
 
 static const LeafFacts *facts_of(const Input *input) {
@@ -75,13 +80,20 @@ static bool times_graph(const TaskProfile *profile, const TaskGraph *graph) {
     LIST_EACH (task, profile->graph->tasks)
         found += graph_find_task(graph, task->batch, task->id) != NONE;
     bool counts_from_zero = graph->origin == GRAPH_STATIC || graph->origin == GRAPH_TOPO_JSON;
-    return found && 2 * found >= profile->graph->tasks.count && (!counts_from_zero || 2 * found >= graph->tasks.count);
+    return found && 2 * found >= profile->graph->tasks.count &&
+           (!counts_from_zero || 2 * found >= graph->tasks.count);
 }
 
-static void add_graph(Arena *arena, Subjects *subjects, const Input *input, const TaskGraph *graph, int priority) {
-    const char *detail = say(arena, "Tasks: %s. Edges: %s.", grouped(arena, graph->tasks.count), grouped(arena, dag_link_count(&graph->successors)));
+static void add_graph(Arena *arena, Subjects *subjects, const Input *input, const TaskGraph *graph,
+                      int priority) {
+    const char *detail = say(arena, "Tasks: %s. Edges: %s.", grouped(arena, graph->tasks.count),
+                             grouped(arena, dag_link_count(&graph->successors)));
     LIST_ADD(arena, *subjects,
-             (Subject){.input = input, .name = graph->name ? graph->name : "tasks", .title = graph->name ? graph->name : input->name, .detail = detail, .priority = priority});
+             (Subject){.input = input,
+                       .name = graph->name ? graph->name : "tasks",
+                       .title = graph->name ? graph->name : input->name,
+                       .detail = detail,
+                       .priority = priority});
 }
 
 static void add_functions(Arena *arena, Subjects *subjects, const Input *input, const TileProgram *program) {
@@ -89,7 +101,9 @@ static void add_functions(Arena *arena, Subjects *subjects, const Input *input, 
     LIST_EACH (function, program->functions)
         has_leaf |= function->is_leaf;
     LIST_ADD(arena, *subjects,
-             (Subject){.input = input, .name = "functions", .title = input->name,
+             (Subject){.input = input,
+                       .name = "functions",
+                       .title = input->name,
                        .detail = say(arena, "Functions: %s.", grouped(arena, program->functions.count)),
                        .priority = has_leaf ? PRIORITY_LEAVES : PRIORITY_FUNCTIONS});
 }
@@ -112,16 +126,20 @@ void task_subjects_list(Arena *arena, Inputs inputs, Subjects *subjects) {
         const Input *input = *entry;
         const TileProgram *program = program_of(input);
         if (graph_of(input))
-            add_graph(arena, subjects, input, graph_of(input), input_is(input, KIND_TOPO_JSON) ? PRIORITY_TOPO_JSON : PRIORITY_RUN);
+            add_graph(arena, subjects, input, graph_of(input),
+                      input_is(input, KIND_TOPO_JSON) ? PRIORITY_TOPO_JSON : PRIORITY_RUN);
         else if (program && program->graphs.count)
             LIST_EACH (graph, program->graphs)
-                add_graph(arena, subjects, input, *graph, pass_rank(input) == last_pass ? PRIORITY_ROOT : PRIORITY_EARLIER_ROOT);
+                add_graph(arena, subjects, input, *graph,
+                          pass_rank(input) == last_pass ? PRIORITY_ROOT : PRIORITY_EARLIER_ROOT);
         else if (program)
             add_functions(arena, subjects, input, program);
         else if (profile_of(input) && !has_graph_file(input, graphs))
             add_graph(arena, subjects, input, profile_of(input)->graph, PRIORITY_PROFILE);
         else if (facts_of(input) && !graphs.count)
-            LIST_ADD(arena, *subjects, (Subject){.input = input, .name = "leaves", .title = input->name, .priority = PRIORITY_FACTS});
+            LIST_ADD(arena, *subjects,
+                     (Subject){
+                         .input = input, .name = "leaves", .title = input->name, .priority = PRIORITY_FACTS});
     }
 }
 
@@ -139,7 +157,10 @@ static void gather_programs(Arena *arena, Inputs inputs, const Input *chief, Tas
     LIST(RankedProgram) programs = {0};
     LIST_EACH (input, inputs)
         if (program_of(*input))
-            LIST_ADD(arena, programs, (RankedProgram){program_of(*input), *input == chief ? UINT64_MAX : (uint64_t)pass_rank(*input) << 32 | nearness(*input, chief)});
+            LIST_ADD(arena, programs,
+                     (RankedProgram){program_of(*input), *input == chief ? UINT64_MAX
+                                                                         : (uint64_t)pass_rank(*input) << 32 |
+                                                                               nearness(*input, chief)});
     LIST_SORT(arena, programs, compare_ranks);
     LIST_EACH (ranked, programs)
         LIST_ADD(arena, files->leaves.programs, ranked->program);
@@ -160,12 +181,14 @@ static void gather_objects(Arena *arena, Inputs inputs, TaskFiles *files) {
             continue;
         uint32_t source = map_get(&sources, stem_key(*input));
         LIST_ADD(arena, files->leaves.objects,
-                 (LeafObject){(*input)->path, input_kernel_file(*input), source == NONE ? 0 : leaf_source_hash(inputs.items[source]->text)});
+                 (LeafObject){(*input)->path, input_kernel_file(*input),
+                              source == NONE ? 0 : leaf_source_hash(inputs.items[source]->text)});
     }
 }
 
 // Of several, the nearest; then one that is not a swimlane, which is made from the others; then the latest.
-static const TaskProfile *find_profile(Inputs inputs, Inputs graphs, const Input *chief, const TaskGraph *graph, bool is_simulated) {
+static const TaskProfile *find_profile(Inputs inputs, Inputs graphs, const Input *chief,
+                                       const TaskGraph *graph, bool is_simulated) {
     const TaskProfile *best = NULL;
     size_t best_score = 0;
     LIST_EACH (input, inputs) {
@@ -175,7 +198,8 @@ static const TaskProfile *find_profile(Inputs inputs, Inputs graphs, const Input
         size_t score = 2 * nearness(*input, chief) + !input_is(*input, KIND_SWIMLANE);
         if (*input == chief)
             return profile;
-        if (score >= best_score && !profile_of(chief) && belongs_to(*input, chief, graphs) && times_graph(profile, graph)) {
+        if (score >= best_score && !profile_of(chief) && belongs_to(*input, chief, graphs) &&
+            times_graph(profile, graph)) {
             best = profile;
             best_score = score;
         }
@@ -202,7 +226,8 @@ const TaskFiles *task_files_gather(Arena *arena, Inputs inputs, const Subject *s
     gather_programs(arena, inputs, chief, files);
     gather_objects(arena, inputs, files);
     LIST_EACH (input, inputs) {
-        bool fits = !input_is(*input, KIND_KERNEL_NAMES) || *input == chief || input_is(chief, KIND_DEPS) || input_is(chief, KIND_SWIMLANE);
+        bool fits = !input_is(*input, KIND_KERNEL_NAMES) || *input == chief || input_is(chief, KIND_DEPS) ||
+                    input_is(chief, KIND_SWIMLANE);
         if (facts_of(*input) && fits && belongs_to(*input, chief, graphs))
             LIST_EACH (fact, *facts_of(*input))
                 LIST_ADD(arena, files->leaves.facts, *fact);

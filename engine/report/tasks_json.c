@@ -24,11 +24,18 @@ static void add_assumptions(const TaskModel *model, Json list) {
     LIST_EACH (sentence, model->settings.assumptions)
         json_add_string(list, NULL, *sentence);
     if (model->guessed_cores)
-        json_add_string(list, NULL, say(arena, "Tasks whose kind of core no file gives are taken for vector tasks: %s.", grouped(arena, model->guessed_cores)));
+        json_add_string(list, NULL,
+                        say(arena, "Tasks whose kind of core no file gives are taken for vector tasks: %s.",
+                            grouped(arena, model->guessed_cores)));
     if (model->source_counts[TIME_KERNEL])
-        json_add_string(list, NULL, say(arena, "Each object file was run alone on the chip, with arguments that we chose."));
+        json_add_string(
+            list, NULL,
+            say(arena, "Each object file was run alone on the chip, with arguments that we chose."));
     if (model->graph && model->graph->origin == GRAPH_PYPTO3)
-        json_add_string(list, NULL, say(arena, "PyPTO 3 has a scheduler of its own; the modelled time uses that of PyPTO's simulator."));
+        json_add_string(
+            list, NULL,
+            say(arena,
+                "PyPTO 3 has a scheduler of its own; the modelled time uses that of PyPTO's simulator."));
 }
 
 static bool rests_on_unknown_ops(const TaskModel *model) {
@@ -41,11 +48,14 @@ static bool rests_on_unknown_ops(const TaskModel *model) {
 }
 
 static void add_run(const TaskModel *model, const Schedule *schedule, Json run) {
-    bool hangs = model->leaf_schedule ? model->cache.leaves.items[model->focus].timing->stuck_ops : model->order.blocked;
+    bool hangs = model->leaf_schedule ? model->cache.leaves.items[model->focus].timing->stuck_ops
+                                      : model->order.blocked;
     json_add_string(run, "outcome", hangs ? "deadlock" : "ends");
     add_assumptions(model, json_add_array(run, "assumed"));
     if (hangs)
-        json_add_string(run, "stop_cause", model->leaf_schedule ? say(run.arena, "Operations wait for each other's tiles.") : say(run.arena, "Tasks wait for each other in a cycle."));
+        json_add_string(run, "stop_cause",
+                        model->leaf_schedule ? say(run.arena, "Operations wait for each other's tiles.")
+                                             : say(run.arena, "Tasks wait for each other in a cycle."));
     run_time_to_json(schedule, run);
     // Among tasks the busiest core bounds nothing; the critical path does.
     if (!model->leaf_schedule)
@@ -71,10 +81,12 @@ static void add_settings(const TaskSettings *settings, Json json) {
 }
 
 static bool offers_source(const TaskModel *model, TimeSource source) {
-    if (model->source_counts[source] || (source == TIME_MEASURED && model->measured) || (source == TIME_SIMULATED && model->simulated))
+    if (model->source_counts[source] || (source == TIME_MEASURED && model->measured) ||
+        (source == TIME_SIMULATED && model->simulated))
         return true;
     LIST_EACH (leaf, model->cache.leaves)
-        if ((source == TIME_KERNEL && leaf->object) || (source == TIME_TILE_OPS && leaf->timing) || (source == TIME_LEAF_MEAN && leaf->mean_cycles >= 0))
+        if ((source == TIME_KERNEL && leaf->object) || (source == TIME_TILE_OPS && leaf->timing) ||
+            (source == TIME_LEAF_MEAN && leaf->mean_cycles >= 0))
             return true;
     return source == TIME_GIVEN && model->graph->tasks.items[0].given_cycles >= 0;
 }
@@ -94,7 +106,8 @@ static void add_sources(const TaskModel *model, Json list) {
 static void add_core_use(const TaskModel *model, CoreKind kind, Json json) {
     const Schedule *schedule = model->shown->schedule;
     TaskCore core = kind == CORE_CUBE ? TASK_AIC : TASK_AIV;
-    uint32_t used = 0, count = model->shown == model->modelled ? model->settings.machine.cores[kind] : model->settings.chip->cores[kind];
+    uint32_t used = 0, count = model->shown == model->modelled ? model->settings.machine.cores[kind]
+                                                               : model->settings.chip->cores[kind];
     double busy = 0;
     LIST_EACH (lane, schedule->lanes) {
         if (lane->pipe == task_pipe(core)) {
@@ -106,7 +119,8 @@ static void add_core_use(const TaskModel *model, CoreKind kind, Json json) {
     json_add_string(json, "kind", task_core_name(core));
     json_add_integer(json, "count", count);
     json_add_integer(json, "used", used);
-    json_add_rounded(json, "busy_share", count && schedule->cycles > 0 ? busy / count / schedule->cycles : 0, 4);
+    json_add_rounded(json, "busy_share", count && schedule->cycles > 0 ? busy / count / schedule->cycles : 0,
+                     4);
 }
 
 static void add_use(const TaskModel *model, Json json) {
@@ -151,7 +165,8 @@ static void add_speed_ups(const TaskModel *model, Json list) {
         Json entry = json_add_object(list, NULL);
         json_add_string(entry, "leaf", leaf->name);
         if (speed_up->task != NONE)
-            json_add_string(entry, "task", task_id_text(list.arena, &model->graph->tasks.items[speed_up->task]));
+            json_add_string(entry, "task",
+                            task_id_text(list.arena, &model->graph->tasks.items[speed_up->task]));
         json_add_integer(entry, "tasks", speed_up->task == NONE ? leaf->tasks : 1);
         json_add_rounded(entry, "critical_cycles", speed_up->critical_cycles, 0);
         json_add_rounded(entry, "gain_cycles", speed_up->gain_cycles, 0);
@@ -178,8 +193,10 @@ static void add_topo(const TaskModel *model, Json json) {
     LIST_EACH (program, topo->input->programs)
         if (program->has_file || program->is_aicpu)
             present.programs.items[present.programs.count++] = *program;
-    json_add_integer(json, "programs_without_file", (int64_t)(topo->input->programs.count - present.programs.count));
-    json_add_bool(json, "is_static", model->graph->origin == GRAPH_STATIC || model->graph->origin == GRAPH_TOPO_JSON);
+    json_add_integer(json, "programs_without_file",
+                     (int64_t)(topo->input->programs.count - present.programs.count));
+    json_add_bool(json, "is_static",
+                  model->graph->origin == GRAPH_STATIC || model->graph->origin == GRAPH_TOPO_JSON);
     json_add_string(json, "refusal", topo_refusal(&present));
     json_add_string(json, "refusal_words", topo_refusal_words(json.arena, topo_refusal(&present)));
 }
@@ -188,7 +205,8 @@ static void add_cache(const FunctionCache *cache, Json json) {
     json_add_integer(json, "leaves", (int64_t)cache->leaves.count);
     json_add_integer(json, "requests", (int64_t)cache->requests);
     json_add_integer(json, "hits", (int64_t)cache->hits);
-    json_add_string(json, "hit_rate", format_string(json.arena, "%" PRIu64 "/%" PRIu64, cache->hits, cache->requests));
+    json_add_string(json, "hit_rate",
+                    format_string(json.arena, "%" PRIu64 "/%" PRIu64, cache->hits, cache->requests));
 }
 
 static void add_focus(const Leaf *leaf, Json json) {
@@ -224,7 +242,8 @@ static void add_graph(const TaskModel *model, Json report, Json tasks) {
 void task_model_to_json(const TaskModel *model, Json report) {
     const TaskTimeline *predicted = model->modelled ? model->modelled : model->simulated;
     if (predicted || model->leaf_schedule)
-        add_run(model, predicted ? predicted->schedule : model->leaf_schedule, json_add_object(report, "run"));
+        add_run(model, predicted ? predicted->schedule : model->leaf_schedule,
+                json_add_object(report, "run"));
     if (model->measured)
         add_measured(model, json_object_member(report, "measured"));
     Json tasks = json_add_object(report, "tasks");

@@ -97,7 +97,8 @@ static void mark_times(Arena *arena, const Schedule *schedule, OpDrawing *drawin
 Graph *draw_ops(Arena *arena, const TaskModel *model, Strings open) {
     const Leaf *leaf = &model->cache.leaves.items[model->focus];
     size_t ops = leaf->function->ops.count;
-    OpDrawing drawing = {.leaf = leaf, .events = no_members(arena, ops), .is_critical = NEW_ARRAY(arena, bool, ops)};
+    OpDrawing drawing = {
+        .leaf = leaf, .events = no_members(arena, ops), .is_critical = NEW_ARRAY(arena, bool, ops)};
     Dag dag = link_ops(arena, &drawing);
     uint32_t *kinds = no_members(arena, dag.count), *before = no_members(arena, dag.count);
     Names opcodes = {0};
@@ -105,7 +106,8 @@ Graph *draw_ops(Arena *arena, const TaskModel *model, Strings open) {
         kinds[i] = names_add(arena, &opcodes, leaf->function->ops.items[i].opcode);
     if (model->leaf_schedule)
         mark_times(arena, model->leaf_schedule, &drawing, before);
-    Graph *graph = fold_graph(arena, &(Foldable){&dag, NULL, kinds, before, &drawing, describe, name_kind}, open);
+    Graph *graph =
+        fold_graph(arena, &(Foldable){&dag, NULL, kinds, before, &drawing, describe, name_kind}, open);
     graph->title = say(arena, "Operations of %s", leaf->name);
     return graph;
 }

@@ -12,16 +12,19 @@ static const char *name_kind(Arena *arena, const void *subject, uint32_t member)
     const TaskDrawing *drawing = subject;
     const TaskModel *model = drawing->model;
     uint32_t task = drawing->tasks ? drawing->tasks[member] : member;
-    return task < model->graph->tasks.count ? model->cache.leaves.items[model->tasks[task].leaf].name : say(arena, "Virtual node");
+    return task < model->graph->tasks.count ? model->cache.leaves.items[model->tasks[task].leaf].name
+                                            : say(arena, "Virtual node");
 }
 
 static void describe_virtual(Arena *arena, const TopoRecord *record, uint32_t id, GraphNode *node) {
     node->id = format_string(arena, "virtual:%u", id);
     node->label = say(arena, "Virtual node %u", id);
-    node->detail = record->core == VIRTUAL_PURE ? say(arena, "pure, %u to %zu", (uint32_t)-record->ready, record->successors.count)
-                                                : say(arena, "mixed, %u to %zu", (uint32_t)-record->ready, record->successors.count);
+    node->detail = record->core == VIRTUAL_PURE
+                       ? say(arena, "pure, %u to %zu", (uint32_t)-record->ready, record->successors.count)
+                       : say(arena, "mixed, %u to %zu", (uint32_t)-record->ready, record->successors.count);
     LIST_ADD(arena, node->lines,
-             record->core == VIRTUAL_PURE ? say(arena, "Its successors wait for nothing else.") : say(arena, "Some of its successors also wait for other tasks."));
+             record->core == VIRTUAL_PURE ? say(arena, "Its successors wait for nothing else.")
+                                          : say(arena, "Some of its successors also wait for other tasks."));
 }
 
 static GraphNode describe(Arena *arena, const void *subject, uint32_t member, bool detailed) {
@@ -45,12 +48,14 @@ static GraphNode describe(Arena *arena, const void *subject, uint32_t member, bo
         node.label = task->label ? task->label : name_kind(arena, subject, member);
         node.detail = say(arena, "task %s on %s", id, task_core_name(task->core));
         LIST_ADD(arena, node.lines, say(arena, "Leaf: %s", name_kind(arena, subject, member)));
-        LIST_ADD(arena, node.lines, say(arena, "Source of its time: %s", time_source_words(arena, task->source)));
+        LIST_ADD(arena, node.lines,
+                 say(arena, "Source of its time: %s", time_source_words(arena, task->source)));
     }
     return node;
 }
 
-// A virtual node takes the batch of its members, and the place on the critical path of an edge that it replaces.
+// A virtual node takes the batch of its members, and the place on the critical path of an edge that it
+// replaces.
 static Graph *draw_nodes(Arena *arena, const TaskModel *model, const Dag *dag, Strings open) {
     uint32_t tasks = (uint32_t)model->graph->tasks.count;
     uint32_t *kinds = no_members(arena, dag->count), *before = no_members(arena, dag->count);
@@ -68,14 +73,17 @@ static Graph *draw_nodes(Arena *arena, const TaskModel *model, const Dag *dag, S
             before[through] = from;
         before[model->shown->runs.items[path.items[i]].task] = through < dag->count ? through : from;
     }
-    return fold_graph(arena, &(Foldable){dag, batches, kinds, before, &(TaskDrawing){model}, describe, name_kind}, open);
+    return fold_graph(
+        arena, &(Foldable){dag, batches, kinds, before, &(TaskDrawing){model}, describe, name_kind}, open);
 }
 
 Graph *draw_tasks(Arena *arena, const TaskModel *model, Strings open) {
     Graph *graph = draw_nodes(arena, model, &model->graph->successors, open);
     graph->title = say(arena, "Tasks");
     if (!graph->note && model->graph->outside_edges)
-        graph->note = say(arena, "Edges from steps that run no kernel, such as allocations, are left out: %s.", grouped(arena, model->graph->outside_edges));
+        graph->note =
+            say(arena, "Edges from steps that run no kernel, such as allocations, are left out: %s.",
+                grouped(arena, model->graph->outside_edges));
     return graph;
 }
 
@@ -89,8 +97,9 @@ Graph *draw_merged_tasks(Arena *arena, const TaskModel *model, Strings open) {
     Graph *graph = draw_nodes(arena, model, &dag, open);
     graph->title = say(arena, "Tasks after merging");
     if (!graph->note)
-        graph->note = say(arena, "Virtual nodes: %u. Edges: %s before merging, %s after.", topo->pure_count + topo->mixed_count,
-                          grouped(arena, topo->edges_before), grouped(arena, topo->edges_after));
+        graph->note = say(arena, "Virtual nodes: %u. Edges: %s before merging, %s after.",
+                          topo->pure_count + topo->mixed_count, grouped(arena, topo->edges_before),
+                          grouped(arena, topo->edges_after));
     return graph;
 }
 
@@ -103,7 +112,10 @@ Graph *draw_task_cycle(Arena *arena, const TaskModel *model, Strings open) {
         LIST_ADD(arena, links, (Link){i, (i + 1) % count});
     }
     Dag dag = dag_from_links(arena, count, links);
-    Graph *graph = fold_graph(arena, &(Foldable){&dag, NULL, positions, no_members(arena, count), &(TaskDrawing){model, cycle.items}, describe, name_kind}, open);
+    Graph *graph = fold_graph(arena,
+                              &(Foldable){&dag, NULL, positions, no_members(arena, count),
+                                          &(TaskDrawing){model, cycle.items}, describe, name_kind},
+                              open);
     graph->title = say(arena, "The cycle");
     graph->note = say(arena, "Each task waits for the one before it, so none can start.");
     return graph;

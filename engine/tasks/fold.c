@@ -31,7 +31,8 @@ static int compare_places(const void *a, const void *b) {
     const Place *left = a, *right = b;
     if (left->batch != right->batch)
         return COMPARE(left->batch, right->batch);
-    return left->level != right->level ? COMPARE(left->level, right->level) : COMPARE(left->kind, right->kind);
+    return left->level != right->level ? COMPARE(left->level, right->level)
+                                       : COMPARE(left->kind, right->kind);
 }
 
 // Where each stage of the range starts.
@@ -51,7 +52,8 @@ static void push_children(Folding *folding, Range range, uint32_t group) {
     uint64_t units = by_stage ? stages.count : size;
     uint64_t children = units > (by_stage ? MOST_STAGES : MOST_UNFOLDED) ? PARTS : units;
     for (uint64_t child = children; child-- > 0;) {
-        uint32_t unit = (uint32_t)(child * units / children), first = by_stage ? stages.items[unit] : range.first + unit;
+        uint32_t unit = (uint32_t)(child * units / children),
+                 first = by_stage ? stages.items[unit] : range.first + unit;
         LIST_ADD(folding->scratch, folding->pending, (Range){first, end, group});
         end = first;
     }
@@ -97,15 +99,18 @@ static void draw_range(Folding *folding, Range range) {
         LIST_ADD(folding->arena, graph->nodes, node);
         return;
     }
-    const char *id = format_string(folding->arena, "fold:%u-%u", range.first, range.end - 1), *label = range_label(folding, range);
+    const char *id = format_string(folding->arena, "fold:%u-%u", range.first, range.end - 1),
+               *label = range_label(folding, range);
     bool is_open = graph_is_open(folding->open, id);
     if (is_open && graph->nodes.count + folding->pending.count < MOST_NODES) {
-        LIST_ADD(folding->arena, graph->groups, (GraphGroup){.id = id, .label = label, .parent = range.group, .foldable = true});
+        LIST_ADD(folding->arena, graph->groups,
+                 (GraphGroup){.id = id, .label = label, .parent = range.group, .foldable = true});
         push_children(folding, range, (uint32_t)graph->groups.count - 1);
         return;
     }
     if (is_open)
-        graph->note = say(folding->arena, "The graph is as large as can be drawn. Fold a part to open another.");
+        graph->note =
+            say(folding->arena, "The graph is as large as can be drawn. Fold a part to open another.");
     GraphNode node = sum_members(folding, range);
     node.id = id;
     node.label = label;
@@ -126,13 +131,16 @@ static void draw_edges(Folding *folding) {
                 continue;
             uint32_t edge = map_get(&drawn, key);
             if (edge == NONE && graph->edges.count == MOST_EDGES) {
-                graph->note = translate(folding->arena, WORDS("There are too many edges to draw them all. Fold a part to see the rest."));
+                graph->note = translate(
+                    folding->arena,
+                    WORDS("There are too many edges to draw them all. Fold a part to see the rest."));
                 continue;
             }
             if (edge == NONE) {
                 edge = (uint32_t)graph->edges.count;
                 map_put(folding->scratch, &drawn, key, edge);
-                LIST_ADD(folding->arena, graph->edges, (GraphEdge){.from = from, .to = to, .kind = EDGE_DATA, .carried = to <= from});
+                LIST_ADD(folding->arena, graph->edges,
+                         (GraphEdge){.from = from, .to = to, .kind = EDGE_DATA, .carried = to <= from});
             }
             counts[edge]++;
             graph->edges.items[edge].faulty |= folding->next_in_cycle[member] == *target;
@@ -141,19 +149,27 @@ static void draw_edges(Folding *folding) {
     }
     for (size_t i = 0; i < graph->edges.count; i++)
         if (counts[i] > 1)
-            graph->edges.items[i].detail = say(folding->arena, "Stands for %s edges.", grouped(folding->arena, counts[i]));
+            graph->edges.items[i].detail =
+                say(folding->arena, "Stands for %s edges.", grouped(folding->arena, counts[i]));
 }
 
 Graph *fold_graph(Arena *arena, const Foldable *foldable, Strings open) {
     uint32_t count = foldable->dag->count;
     Arena *scratch = arena_new(arena);
-    Folding folding = {arena, scratch, foldable, open, NEW_ARRAY(scratch, Place, count), NEW_ARRAY(scratch, uint32_t, count),
-                       no_members(scratch, count), .graph = NEW(arena, Graph)};
+    Folding folding = {arena,
+                       scratch,
+                       foldable,
+                       open,
+                       NEW_ARRAY(scratch, Place, count),
+                       NEW_ARRAY(scratch, uint32_t, count),
+                       no_members(scratch, count),
+                       .graph = NEW(arena, Graph)};
     DagOrder order = dag_order(scratch, foldable->dag);
     for (size_t i = 0; i < order.cycle.count; i++)
         folding.next_in_cycle[order.cycle.items[i]] = order.cycle.items[(i + 1) % order.cycle.count];
     for (uint32_t i = 0; i < count; i++)
-        folding.places[i] = (Place){foldable->batches ? foldable->batches[i] : 0, order.levels[i], foldable->kinds[i], i};
+        folding.places[i] =
+            (Place){foldable->batches ? foldable->batches[i] : 0, order.levels[i], foldable->kinds[i], i};
     sort_stable(scratch, folding.places, count, sizeof(Place), compare_places);
     push_children(&folding, (Range){0, count, NONE}, NONE);
     while (folding.pending.count)

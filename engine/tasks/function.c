@@ -30,9 +30,15 @@ static const struct {
     uint64_t number;
     TileMemory memory;
 } MEMORIES[] = {
-    {"UB", 0, MEMORY_UB},   {"L1", 1, MEMORY_L1},   {"L0A", 2, MEMORY_L0A},
-    {"L0B", 3, MEMORY_L0B}, {"L0C", 4, MEMORY_L0C}, {"FIX", 5, MEMORY_OTHER_LOCAL},
-    {"BT", 12, MEMORY_OTHER_LOCAL}, {"L0AMX", 21, MEMORY_OTHER_LOCAL}, {"L0BMX", 22, MEMORY_OTHER_LOCAL},
+    {"UB", 0, MEMORY_UB},
+    {"L1", 1, MEMORY_L1},
+    {"L0A", 2, MEMORY_L0A},
+    {"L0B", 3, MEMORY_L0B},
+    {"L0C", 4, MEMORY_L0C},
+    {"FIX", 5, MEMORY_OTHER_LOCAL},
+    {"BT", 12, MEMORY_OTHER_LOCAL},
+    {"L0AMX", 21, MEMORY_OTHER_LOCAL},
+    {"L0BMX", 22, MEMORY_OTHER_LOCAL},
 };
 
 TileMemory tile_memory_from_json(const cJSON *memory) {
@@ -59,7 +65,8 @@ const char *tile_text(Arena *arena, const Tile *tile) {
     const char *type = tile->type ? tile->type->name : "?", *shape = tile_shape_text(arena, tile->shape);
     if (tile->memory == MEMORY_OTHER_LOCAL)
         return format_string(arena, "%s %s", type, shape);
-    return say(arena, "%s %s in %s", type, shape, tile->memory == MEMORY_GLOBAL ? "GM" : MEMORIES[tile->memory].name);
+    return say(arena, "%s %s in %s", type, shape,
+               tile->memory == MEMORY_GLOBAL ? "GM" : MEMORIES[tile->memory].name);
 }
 
 static void add_operands(Arena *arena, const char *where, const Map *tiles, const cJSON *ids, TileOp *op) {
@@ -79,7 +86,8 @@ TileFunction tile_function_from_json(Arena *arena, const char *where, const cJSO
     JSON_EACH (item, json_array_or_null(arena, where, json, "tiles")) {
         Tile tile = {json_count_or(arena, where, item, "id", function.tiles.count, UINT64_MAX),
                      tile_shape_from_json(arena, where, json_get(item, "shape")),
-                     tile_type_from_json(json_get(item, "dtype")), tile_memory_from_json(json_get(item, "mem"))};
+                     tile_type_from_json(json_get(item, "dtype")),
+                     tile_memory_from_json(json_get(item, "mem"))};
         map_put(arena, &tiles, tile.id, (uint32_t)function.tiles.count);
         LIST_ADD(arena, function.tiles, tile);
     }

@@ -6,7 +6,15 @@
 #include "tasks/tile_cost.h"
 
 // The first five have an allocator each, in the order of TilePipe.
-typedef enum { MEMORY_UB, MEMORY_L1, MEMORY_L0A, MEMORY_L0B, MEMORY_L0C, MEMORY_OTHER_LOCAL, MEMORY_GLOBAL } TileMemory;
+typedef enum {
+    MEMORY_UB,
+    MEMORY_L1,
+    MEMORY_L0A,
+    MEMORY_L0B,
+    MEMORY_L0C,
+    MEMORY_OTHER_LOCAL,
+    MEMORY_GLOBAL
+} TileMemory;
 
 typedef struct {
     uint64_t id;

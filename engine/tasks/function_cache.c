@@ -48,7 +48,8 @@ static void index_objects(FunctionCache *cache) {
     Map by_file_name = {0};
     LIST_EACH (program, cache->files->programs)
         LIST_EACH (name, (*program)->file_names)
-            map_put(arena, &by_file_name, pair_key(name->parent_hash, name->program), map_get(&cache->functions_by_key, name->leaf_hash));
+            map_put(arena, &by_file_name, pair_key(name->parent_hash, name->program),
+                    map_get(&cache->functions_by_key, name->leaf_hash));
     for (uint32_t i = 0; i < cache->files->objects.count; i++) {
         const LeafObject *object = &cache->files->objects.items[i];
         const char *name = base_name(object->path);
@@ -58,7 +59,10 @@ static void index_objects(FunctionCache *cache) {
 }
 
 FunctionCache function_cache_new(Arena *arena, const LeafFiles *files, const Chip *chip) {
-    FunctionCache cache = {.arena = arena, .files = files, .arch = chip->family == FAMILY_A5 ? ARCH_A5 : ARCH_A2A3, .chip = chip};
+    FunctionCache cache = {.arena = arena,
+                           .files = files,
+                           .arch = chip->family == FAMILY_A5 ? ARCH_A5 : ARCH_A2A3,
+                           .chip = chip};
     LIST_EACH (program, files->programs) {
         LIST_EACH (function, (*program)->functions) {
             uint32_t index = (uint32_t)cache.functions.count;
@@ -79,11 +83,17 @@ static const char *leaf_name(Arena *arena, LeafUse use) {
         return use.name;
     if (task_core_is_hub(use.core) || (use.number == NO_NUMBER && !use.hash))
         return use.core == TASK_CORE_UNKNOWN ? say(arena, "task") : task_core_name(use.core);
-    return say(arena, "leaf %s", format_string(arena, "%" PRIu64, use.number == NO_NUMBER ? use.hash : use.number));
+    return say(arena, "leaf %s",
+               format_string(arena, "%" PRIu64, use.number == NO_NUMBER ? use.hash : use.number));
 }
 
 static Leaf make_leaf(FunctionCache *cache, uint64_t key, LeafUse use) {
-    Leaf leaf = {.key = key, .hash = use.hash, .number = use.number, .core = use.core, .mean_cycles = -1, .executed_cycles = -1};
+    Leaf leaf = {.key = key,
+                 .hash = use.hash,
+                 .number = use.number,
+                 .core = use.core,
+                 .mean_cycles = -1,
+                 .executed_cycles = -1};
     uint32_t function = map_get(&cache->functions_by_key, key), fact = map_get(&cache->facts_by_key, key);
     if (function != NONE) {
         leaf.function = cache->functions.items[function];
@@ -132,7 +142,8 @@ uint32_t *function_cache_get_all(Arena *arena, FunctionCache *cache, const TaskG
     LIST_EACH (task, graph->tasks) {
         for (uint32_t use = task->first_use; use < task->first_use + task->use_count; use++) {
             leaves[use] = function_cache_get(cache, graph->uses.items[use]);
-            cache->leaves.items[leaves[use]].tasks += use == task->first_use || leaves[use] != leaves[use - 1];
+            cache->leaves.items[leaves[use]].tasks +=
+                use == task->first_use || leaves[use] != leaves[use - 1];
         }
     }
     return leaves;
@@ -147,7 +158,8 @@ typedef struct {
 static void execute(void *argument) {
     Execution *execution = argument;
     const KernelFile *file = execution->leaf->object->file;
-    KernelRequest request = {.chip = file->family == execution->chip->family ? execution->chip : NULL, .totals_only = true};
+    KernelRequest request = {.chip = file->family == execution->chip->family ? execution->chip : NULL,
+                             .totals_only = true};
     const KernelModel *model = kernel_model(execution->scratch, file, &request);
     if (model->timing && model->outcome == OUTCOME_ENDS)
         execution->leaf->executed_cycles = model->timing->schedule->cycles;

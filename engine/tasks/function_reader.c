@@ -35,7 +35,8 @@ static uint32_t tile_numbered(Reading *reading, uint64_t magic) {
         index = (uint32_t)reading->raw_magics.count;
         map_put(reading->scratch, &reading->tiles, magic, index);
         LIST_ADD(reading->scratch, reading->raw_magics, NO_NUMBER);
-        LIST_ADD(reading->arena, reading->dumped.function.tiles, (Tile){.id = magic, .memory = MEMORY_GLOBAL});
+        LIST_ADD(reading->arena, reading->dumped.function.tiles,
+                 (Tile){.id = magic, .memory = MEMORY_GLOBAL});
     }
     return index;
 }
@@ -70,20 +71,23 @@ static void read_raw_tensor(const cJSON *raw, void *state) {
     Reading *reading = state;
     const TileType *type = tile_type_from_json(json_get(raw, "datatype"));
     if (type)
-        map_put(reading->scratch, &reading->raw_types, id_member(reading->arena, reading->file, raw, "rawmagic"), (uint32_t)(type - TILE_TYPES));
+        map_put(reading->scratch, &reading->raw_types,
+                id_member(reading->arena, reading->file, raw, "rawmagic"), (uint32_t)(type - TILE_TYPES));
 }
 
 static void add_operands(Reading *reading, const cJSON *json, const char *key, TileOp *op) {
     JSON_EACH (operand, json_array_or_null(reading->arena, reading->file, json, key)) {
-        uint32_t tile = cJSON_IsObject(operand)
-                            ? describe_tile(reading, operand)
-                            : tile_numbered(reading, id_from_json(reading->arena, reading->file, key, operand));
+        uint32_t tile =
+            cJSON_IsObject(operand)
+                ? describe_tile(reading, operand)
+                : tile_numbered(reading, id_from_json(reading->arena, reading->file, key, operand));
         LIST_ADD(reading->arena, op->operands, tile);
     }
 }
 
 static const char *source_place(Reading *reading, const cJSON *json) {
-    const cJSON *label = json_get(json, "semantic_label"), *file = json_get(json, "file"), *line = json_get(json, "line");
+    const cJSON *label = json_get(json, "semantic_label"), *file = json_get(json, "file"),
+                *line = json_get(json, "line");
     if (!file) {
         file = json_get(label, "filename");
         line = json_get(label, "lineno");
@@ -91,13 +95,15 @@ static const char *source_place(Reading *reading, const cJSON *json) {
     uint64_t number;
     if (!file || !cJSON_IsString(file) || !*file->valuestring || !json_integer(line, &number))
         return NULL;
-    return keep(reading, format_string(reading->scratch, "%s:%" PRIu64, base_name(file->valuestring), number));
+    return keep(reading,
+                format_string(reading->scratch, "%s:%" PRIu64, base_name(file->valuestring), number));
 }
 
 static void add_call(Reading *reading, const cJSON *json, const TileOp *op) {
     const cJSON *invocation = json_get(json, "invoke_info");
     LeafUse leaf = {.hash = id_member(reading->arena, reading->file, json, "calleehash"),
-                    .number = id_member_or(reading->arena, reading->file, invocation, "program_id", NO_NUMBER),
+                    .number =
+                        id_member_or(reading->arena, reading->file, invocation, "program_id", NO_NUMBER),
                     .core = core_from_json(json_get(invocation, "graph_type"))};
     LIST_ADD(reading->arena, reading->dumped.calls, (Call){op->id, op->label, leaf});
 }
@@ -135,7 +141,8 @@ static void read_topo_entry(const cJSON *entry, void *state) {
     task->ext_params = words_member(arena, file, entry, "ext_params");
     graph_add_use(&reading->builder, (LeafUse){.number = NO_NUMBER, .core = TASK_CORE_UNKNOWN});
     JSON_EACH (successor, json_array_or_null(arena, file, entry, "out_graph"))
-        graph_add_edge(&reading->builder, (StatedEdge){0, task->id, id_from_json(arena, file, "out_graph", successor)});
+        graph_add_edge(&reading->builder,
+                       (StatedEdge){0, task->id, id_from_json(arena, file, "out_graph", successor)});
 }
 
 static void read_topo(JsonCursor *cursor, Reading *reading) {

@@ -39,14 +39,16 @@ static void read_topo_task(const cJSON *row, void *state) {
     task->label = graph_keep_text(builder, label_from_json(json_get(row, "semanticLabel")));
     task->given_cycles = json_number_or(arena, file, row, "execTime", -1);
     if (json_get(row, "execTime") && (task->given_cycles < 0 || task->given_cycles > LIMIT_TASK_CYCLES))
-        fail(arena, "%s: task %s: \"execTime\" must be from 0 to 10^12 cycles", file, task_id_text(arena, task));
+        fail(arena, "%s: task %s: \"execTime\" must be from 0 to 10^12 cycles", file,
+             task_id_text(arena, task));
     task->states_predecessors = json_get(row, "remainingPredecessors") != NULL;
     task->stated_predecessors = (int64_t)id_member_or(arena, file, row, "remainingPredecessors", 0);
     graph_add_use(builder, (LeafUse){.name = json_string_or(arena, file, row, "funcName", NULL),
                                      .number = NO_NUMBER,
                                      .core = core_from_json(json_get(row, "coreType"))});
     JSON_EACH (successor, json_array_or_null(arena, file, row, "successors"))
-        graph_add_edge(builder, (StatedEdge){batch, task->id, id_from_json(arena, file, "successors", successor)});
+        graph_add_edge(builder,
+                       (StatedEdge){batch, task->id, id_from_json(arena, file, "successors", successor)});
 }
 
 static void walk_topo(JsonCursor *cursor, void *builder) {
@@ -85,7 +87,8 @@ static void read_deps_task(const cJSON *row, void *state) {
         core = TASK_AIV;
     }
     if (!task->use_count)
-        graph_add_use(builder, (LeafUse){.number = NO_NUMBER, .core = json_get(row, "kernel_ids") ? TASK_HUB : TASK_CORE_UNKNOWN});
+        graph_add_use(builder, (LeafUse){.number = NO_NUMBER,
+                                         .core = json_get(row, "kernel_ids") ? TASK_HUB : TASK_CORE_UNKNOWN});
 }
 
 static void read_deps_edge(const cJSON *row, void *state) {

@@ -42,8 +42,16 @@ static void walk_text(void *argument) {
     expect(&walk->cursor, 0);
 }
 
-void json_walk(Arena *arena, const char *name, const char *text, void (*read)(JsonCursor *, void *), void *state) {
-    Walk walk = {{.arena = arena, .name = name, .text = text, .at = text, .parts = arena_new(arena), .parts_since = text}, read, state};
+void json_walk(Arena *arena, const char *name, const char *text, void (*read)(JsonCursor *, void *),
+               void *state) {
+    Walk walk = {{.arena = arena,
+                  .name = name,
+                  .text = text,
+                  .at = text,
+                  .parts = arena_new(arena),
+                  .parts_since = text},
+                 read,
+                 state};
     Failure failure;
     bool succeeded = attempt_input(arena, walk_text, &walk, &failure);
     arena_free(walk.cursor.parts);
@@ -85,7 +93,8 @@ const cJSON *cursor_parse(JsonCursor *cursor) {
     const char *start = after_space(cursor->at);
     if (start - cursor->parts_since > PART_BATCH_BYTES) {
         if ((start - cursor->text) / PROGRESS_BYTES != (cursor->parts_since - cursor->text) / PROGRESS_BYTES)
-            report_progress(cursor->arena, translate(cursor->arena, WORDS("Reading")), (double)(start - cursor->text), 0);
+            report_progress(cursor->arena, translate(cursor->arena, WORDS("Reading")),
+                            (double)(start - cursor->text), 0);
         Arena *fresh = arena_new(cursor->arena);
         arena_free(cursor->parts);
         cursor->parts = fresh;
@@ -93,7 +102,8 @@ const cJSON *cursor_parse(JsonCursor *cursor) {
     }
     cursor_skip(cursor);
     cursor->parsing = start;
-    const cJSON *part = json_parse_substring(cursor->parts, cursor->name, start, (size_t)(cursor->at - start));
+    const cJSON *part =
+        json_parse_substring(cursor->parts, cursor->name, start, (size_t)(cursor->at - start));
     cursor->parsing = NULL;
     return part;
 }

@@ -16,7 +16,8 @@ typedef struct {
 } JsonCursor;
 
 // Calls `read` with a cursor at the start of `text`. A syntax error names its line in the whole text.
-void json_walk(Arena *arena, const char *name, const char *text, void (*read)(JsonCursor *, void *), void *state);
+void json_walk(Arena *arena, const char *name, const char *text, void (*read)(JsonCursor *, void *),
+               void *state);
 
 // `bracket` is '{' or '['. A null is passed over, and gives false; any other value fails.
 bool cursor_enter(JsonCursor *cursor, char bracket);

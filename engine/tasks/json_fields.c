@@ -15,7 +15,8 @@ uint64_t id_member(Arena *arena, const char *file, const cJSON *object, const ch
     return id_from_json(arena, file, key, json_get(object, key));
 }
 
-uint64_t id_member_or(Arena *arena, const char *file, const cJSON *object, const char *key, uint64_t fallback) {
+uint64_t id_member_or(Arena *arena, const char *file, const cJSON *object, const char *key,
+                      uint64_t fallback) {
     const cJSON *member = json_get(object, key);
     return member ? id_from_json(arena, file, key, member) : fallback;
 }

@@ -7,7 +7,8 @@
 // A 64-bit value, as a number or a string. `key` names it in a failure.
 uint64_t id_from_json(Arena *arena, const char *file, const char *key, const cJSON *item);
 uint64_t id_member(Arena *arena, const char *file, const cJSON *object, const char *key);
-uint64_t id_member_or(Arena *arena, const char *file, const cJSON *object, const char *key, uint64_t fallback);
+uint64_t id_member_or(Arena *arena, const char *file, const cJSON *object, const char *key,
+                      uint64_t fallback);
 // Empty if the member is absent.
 Words words_from_json(Arena *arena, const char *file, const char *key, const cJSON *array);
 Words words_member(Arena *arena, const char *file, const cJSON *object, const char *key);

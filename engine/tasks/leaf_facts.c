@@ -28,7 +28,8 @@ LeafFacts *read_leaf_times(Arena *arena, const char *file, const char *text) {
     while (rows_next(&rows)) {
         LeafUse leaf = {.hash = rows_integer(&rows, hash), .number = NO_NUMBER, .core = TASK_CORE_UNKNOWN};
         if (rows_number(&rows, mean) > LIMIT_TASK_CYCLES / 1000)
-            fail_as(arena, FAILURE_LIMIT, "%s: line %u: the time is past the limit of 1,000 seconds", file, rows.line);
+            fail_as(arena, FAILURE_LIMIT, "%s: line %u: the time is past the limit of 1,000 seconds", file,
+                    rows.line);
         LIST_ADD(arena, *facts, (LeafFact){leaf, rows_number(&rows, mean)});
     }
     arena_free(scratch);
@@ -37,6 +38,7 @@ LeafFacts *read_leaf_times(Arena *arena, const char *file, const char *text) {
 
 uint64_t leaf_source_hash(const char *text) {
     static const char MARK[] = "// funcHash:";
-    const uint8_t *found = bytes_find((Bytes){(const uint8_t *)text, strnlen(text, SOURCE_HEAD_BYTES)}, MARK, strlen(MARK));
+    const uint8_t *found =
+        bytes_find((Bytes){(const uint8_t *)text, strnlen(text, SOURCE_HEAD_BYTES)}, MARK, strlen(MARK));
     return found ? strtoull((const char *)found + strlen(MARK), NULL, 10) : 0;
 }

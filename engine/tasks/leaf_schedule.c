@@ -31,7 +31,8 @@ Pipe tile_pipe_in_hardware(TilePipe pipe) {
 }
 
 // The core's pipes come first, and its allocators below them.
-static void add_lanes(Arena *arena, const LeafTiming *timing, Schedule *schedule, uint16_t lanes[TILE_PIPE_COUNT]) {
+static void add_lanes(Arena *arena, const LeafTiming *timing, Schedule *schedule,
+                      uint16_t lanes[TILE_PIPE_COUNT]) {
     size_t ops = timing->function->ops.count;
     bool used[TILE_PIPE_COUNT] = {0};
     for (size_t i = 0; i < ops + timing->function->tiles.count; i++)
@@ -48,22 +49,28 @@ static void add_lanes(Arena *arena, const LeafTiming *timing, Schedule *schedule
 
 Schedule *leaf_schedule(Arena *arena, const LeafTiming *timing, double mhz) {
     Schedule *schedule = schedule_new(arena, "modelled", say(arena, "Tile-op model"), BASIS_MODELLED, mhz);
-    schedule->note = say(arena, "PyPTO's tile-op model orders operations by their tiles alone, and loads never overlap.");
+    schedule->note =
+        say(arena, "PyPTO's tile-op model orders operations by their tiles alone, and loads never overlap.");
     uint16_t lanes[TILE_PIPE_COUNT] = {0};
     add_lanes(arena, timing, schedule, lanes);
-    uint32_t ops = (uint32_t)timing->function->ops.count, steps = ops + (uint32_t)timing->function->tiles.count;
+    uint32_t ops = (uint32_t)timing->function->ops.count,
+             steps = ops + (uint32_t)timing->function->tiles.count;
     uint32_t *events = NEW_ARRAY(arena, uint32_t, steps);
     const char *allocate = say(arena, "allocate");
     for (uint32_t i = 0; i < steps; i++) {
         const LeafStep *step = &timing->steps[i];
         if (i >= ops && !step->ran)
             continue;
-        Event event = schedule_event(arena, schedule, lanes[step->pipe], i < ops ? timing->function->ops.items[i].opcode : allocate,
+        Event event = schedule_event(arena, schedule, lanes[step->pipe],
+                                     i < ops ? timing->function->ops.items[i].opcode : allocate,
                                      (double)(step->ran ? step->start : timing->cycles),
                                      (double)(step->ran ? step->end : timing->cycles));
         event.subject = i;
         event.reason = step->ran ? step->reason : REASON_DEPENDENCY;
-        event.kind = !step->ran ? EVENT_BLOCKED : i >= ops ? EVENT_SYNC : step->is_unknown ? EVENT_UNKNOWN : EVENT_WORK;
+        event.kind = !step->ran         ? EVENT_BLOCKED
+                     : i >= ops         ? EVENT_SYNC
+                     : step->is_unknown ? EVENT_UNKNOWN
+                                        : EVENT_WORK;
         events[i] = schedule_add(arena, schedule, event);
     }
     LIST_EACH (event, schedule->events)

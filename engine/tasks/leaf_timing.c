@@ -15,9 +15,9 @@ typedef struct {
     const TileFunction *function;
     LeafTiming *timing;
     TileUsers users;
-    uint32_t *unretired;        // for each tile, its writers
-    uint32_t *missing;          // for each operation, the allocations and inputs that it waits for
-    bool *queued;               // for each step
+    uint32_t *unretired; // for each tile, its writers
+    uint32_t *missing;   // for each operation, the allocations and inputs that it waits for
+    bool *queued;        // for each step
     PipeState pipes[TILE_PIPE_COUNT];
     int64_t now;
 } Core;
@@ -161,7 +161,8 @@ LeafTiming *leaf_time(Arena *arena, const TileFunction *function, TileArch arch)
     for (size_t i = 0; i < ops; i++)
         timing->steps[i] = cost_op(function, &function->ops.items[i], arch);
     for (size_t i = 0; i < tiles; i++)
-        timing->steps[ops + i] = (LeafStep){.pipe = (TilePipe)function->tiles.items[i].memory, .cost.cycles = 1};
+        timing->steps[ops + i] =
+            (LeafStep){.pipe = (TilePipe)function->tiles.items[i].memory, .cost.cycles = 1};
     Arena *scratch = arena_new(arena);
     Core core = {.scratch = scratch,
                  .function = function,

@@ -63,7 +63,8 @@ static void place(Arena *arena, TaskModel *model, TaskRuns work) {
     model->cycles_without_overhead = place_tasks(scratch, &ideal, successors, model->batches, work).cycles;
     arena_free(scratch);
     Placement placement = place_tasks(arena, &model->settings.machine, successors, model->batches, work);
-    Schedule *schedule = schedule_new(arena, "modelled", say(arena, "Modelled"), BASIS_MODELLED, model->settings.chip->mhz);
+    Schedule *schedule =
+        schedule_new(arena, "modelled", say(arena, "Modelled"), BASIS_MODELLED, model->settings.chip->mhz);
     schedule->note = say(arena, "Tasks are placed on cores by a model of PyPTO's scheduler.");
     model->modelled = task_schedule(arena, model, schedule, placement.runs, placement.cycles);
 }
@@ -86,7 +87,8 @@ static void try_speed_ups(Arena *arena, TaskModel *model, Candidates candidates)
         if (candidate->critical_cycles <= 0)
             return;
         for (uint32_t task = 0; task < model->graph->tasks.count; task++)
-            is_faster[task] = candidate->task == NONE ? model->tasks[task].leaf == candidate->leaf : task == candidate->task;
+            is_faster[task] = candidate->task == NONE ? model->tasks[task].leaf == candidate->leaf
+                                                      : task == candidate->task;
         candidate->gain_cycles = task_timeline_gain(arena, model->shown, is_faster);
         if (candidate->gain_cycles >= 1)
             LIST_ADD(arena, model->speed_ups, *candidate);
@@ -120,15 +122,23 @@ static void model_graph(Arena *arena, TaskModel *model) {
     label_tasks(arena, model);
     double mhz = model->settings.chip->mhz;
     // With no edges known, placing the tasks again would only say how fast they could run in any order.
-    bool knows_edges = model->graph->origin != GRAPH_FROM_PROFILE || dag_link_count(&model->graph->successors);
+    bool knows_edges =
+        model->graph->origin != GRAPH_FROM_PROFILE || dag_link_count(&model->graph->successors);
     if (knows_edges || (!measured.count && !simulated.count))
         place(arena, model, work);
     if (measured.count)
-        model->measured = task_schedule(arena, model, schedule_new(arena, "measured", say(arena, "Measured"), BASIS_MEASURED, mhz), measured, -1);
+        model->measured = task_schedule(
+            arena, model, schedule_new(arena, "measured", say(arena, "Measured"), BASIS_MEASURED, mhz),
+            measured, -1);
     if (simulated.count)
-        model->simulated = task_schedule(arena, model, schedule_new(arena, "simulated", say(arena, "PyPTO's simulator"), BASIS_MODELLED, mhz), simulated, -1);
+        model->simulated = task_schedule(
+            arena, model,
+            schedule_new(arena, "simulated", say(arena, "PyPTO's simulator"), BASIS_MODELLED, mhz), simulated,
+            -1);
     bool wants_measured = model->settings.preferred == TIME_MEASURED || !model->modelled;
-    model->shown = model->measured && wants_measured ? model->measured : model->modelled ? model->modelled : model->simulated;
+    model->shown = model->measured && wants_measured ? model->measured
+                   : model->modelled                 ? model->modelled
+                                                     : model->simulated;
     if (knows_edges)
         find_speed_ups(arena, model);
     task_build_topo(arena, model);
@@ -140,15 +150,19 @@ static void list_leaves(TaskModel *model) {
         function_cache_get_all(model->cache.arena, &model->cache, files->graph);
     else if (files->program)
         LIST_EACH (function, files->program->functions)
-            function_cache_get(&model->cache, (LeafUse){function->hash, function->name, NO_NUMBER, TASK_CORE_UNKNOWN});
+            function_cache_get(&model->cache,
+                               (LeafUse){function->hash, function->name, NO_NUMBER, TASK_CORE_UNKNOWN});
     else
         LIST_EACH (fact, files->leaves.facts)
-            function_cache_get(&model->cache, (LeafUse){fact->leaf.hash, NULL, fact->leaf.number, TASK_CORE_UNKNOWN});
+            function_cache_get(&model->cache,
+                               (LeafUse){fact->leaf.hash, NULL, fact->leaf.number, TASK_CORE_UNKNOWN});
 }
 
 // The slowest leaf, or without one the largest function.
 static double interest(const Leaf *leaf) {
-    return leaf->timing ? (double)leaf->timing->cycles + UINT32_MAX : leaf->function ? (double)leaf->function->ops.count : -1;
+    return leaf->timing     ? (double)leaf->timing->cycles + UINT32_MAX
+           : leaf->function ? (double)leaf->function->ops.count
+                            : -1;
 }
 
 static uint32_t choose_focus(Arena *arena, const TaskModel *model) {
@@ -162,13 +176,17 @@ static uint32_t choose_focus(Arena *arena, const TaskModel *model) {
             best = leaf;
     }
     if (wanted && !best)
-        fail(arena, "the open files hold no leaf \"%s\": add the program.json or the leaf dump that has it", wanted);
+        fail(arena, "the open files hold no leaf \"%s\": add the program.json or the leaf dump that has it",
+             wanted);
     return best ? (uint32_t)(best - model->cache.leaves.items) : NONE;
 }
 
 TaskModel *task_model(Arena *arena, const TaskFiles *files, TaskSettings settings) {
     TaskModel *model = NEW(arena, TaskModel);
-    *model = (TaskModel){.files = files, .settings = settings, .cache = function_cache_new(arena, &files->leaves, settings.chip), .focus = NONE};
+    *model = (TaskModel){.files = files,
+                         .settings = settings,
+                         .cache = function_cache_new(arena, &files->leaves, settings.chip),
+                         .focus = NONE};
     if (files->graph && !settings.leaf) {
         model_graph(arena, model);
         return model;
@@ -176,6 +194,7 @@ TaskModel *task_model(Arena *arena, const TaskFiles *files, TaskSettings setting
     list_leaves(model);
     model->focus = choose_focus(arena, model);
     if (model->focus != NONE && model->cache.leaves.items[model->focus].timing)
-        model->leaf_schedule = leaf_schedule(arena, model->cache.leaves.items[model->focus].timing, settings.chip->mhz);
+        model->leaf_schedule =
+            leaf_schedule(arena, model->cache.leaves.items[model->focus].timing, settings.chip->mhz);
     return model;
 }

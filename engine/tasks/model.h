@@ -92,5 +92,6 @@ TaskRuns task_recorded_runs(Arena *arena, TaskModel *model, const TaskProfile *p
 // Fills `tasks`, and gives the work to be placed.
 TaskRuns task_choose_times(Arena *arena, TaskModel *model, TaskRuns measured, TaskRuns simulated);
 // `cycles` is when our scheduler ends, or negative for runs that were recorded.
-TaskTimeline *task_schedule(Arena *arena, const TaskModel *model, Schedule *schedule, TaskRuns runs, double cycles);
+TaskTimeline *task_schedule(Arena *arena, const TaskModel *model, Schedule *schedule, TaskRuns runs,
+                            double cycles);
 void task_build_topo(Arena *arena, TaskModel *model);

@@ -11,7 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-double profile_time(Arena *arena, const char *file, TaskProfile *profile, const char *key, const cJSON *time) {
+double profile_time(Arena *arena, const char *file, TaskProfile *profile, const char *key,
+                    const cJSON *time) {
     if (time && cJSON_IsNumber(time) && fabs(time->valuedouble) < 0x1p63)
         return time->valuedouble - (double)profile->origin;
     uint64_t ticks = id_from_json(arena, file, key, time);
@@ -26,7 +27,8 @@ void profile_add_run(Arena *arena, const char *file, TaskProfile *profile, Recor
     if (run.end < run.start)
         fail(arena, "%s: task %" PRIu64 " ends before it starts", file, run.task);
     if (run.end - run.start > LIMIT_TASK_CYCLES)
-        fail_as(arena, FAILURE_LIMIT, "%s: task %" PRIu64 " lasts longer than the limit of 10^12 ticks", file, run.task);
+        fail_as(arena, FAILURE_LIMIT, "%s: task %" PRIu64 " lasts longer than the limit of 10^12 ticks", file,
+                run.task);
     if (run.core >= 2 * MOST_CORES)
         fail_as(arena, FAILURE_LIMIT, "%s: a core's number is past the limit of %d", file, 2 * MOST_CORES);
     LIST_ADD(arena, profile->runs, run);
@@ -74,7 +76,8 @@ static void read_core_task(Reading *reading, const cJSON *task, RecordedRun run)
     run.task = id_member(arena, file, task, "taskId");
     run.batch = batch_of(reading, task, name);
     run.label = label ? arena_string(arena, label) : NULL;
-    run.leaf.number = id_member_or(arena, file, task, json_get(task, "leafIndex") ? "leafIndex" : "subGraphId", NO_NUMBER);
+    run.leaf.number =
+        id_member_or(arena, file, task, json_get(task, "leafIndex") ? "leafIndex" : "subGraphId", NO_NUMBER);
     run.start = profile_time(arena, file, profile, "execStart", json_get(task, "execStart"));
     run.end = profile_time(arena, file, profile, "execEnd", json_get(task, "execEnd"));
     if (json_get(task, "completeSeq"))
@@ -122,7 +125,8 @@ static void read_record(const cJSON *row, void *state) {
 
 static void read_metadata(Reading *reading, const cJSON *metadata) {
     TaskProfile *profile = reading->profile;
-    profile->ticks_per_microsecond = (double)json_count_or(reading->arena, reading->file, metadata, "clock_freq_hz", 0, UINT64_MAX) / 1e6;
+    profile->ticks_per_microsecond =
+        (double)json_count_or(reading->arena, reading->file, metadata, "clock_freq_hz", 0, UINT64_MAX) / 1e6;
     JSON_EACH (type, json_array_or_null(reading->arena, reading->file, metadata, "core_types")) {
         TaskCore kind = core_from_json(type) == TASK_AIC ? TASK_AIC : TASK_AIV;
         LIST_ADD(reading->arena, reading->core_kinds, kind);

@@ -31,7 +31,8 @@ static void add_file_names(Arena *arena, Dump *dump, const DumpedFunction *paren
     for (size_t id = 0; id < magics->count; id++) {
         uint32_t leaf = map_get(&dump->by_magic, magics->items[id]);
         if (leaf != NONE)
-            LIST_ADD(arena, program->file_names, (LeafFileName){parent->function.hash, id, dump->functions.items[leaf].function.hash});
+            LIST_ADD(arena, program->file_names,
+                     (LeafFileName){parent->function.hash, id, dump->functions.items[leaf].function.hash});
     }
     magics->count = 0;
 }

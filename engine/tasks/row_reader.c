@@ -99,15 +99,16 @@ static const char *column_name(const RowReader *rows, uint32_t column) {
 
 static const char *cell(const RowReader *rows, uint32_t column) {
     if (column >= rows->cells.count)
-        fail_at(rows->arena, rows->line, 1, "%s: line %u ends before the column \"%s\"", rows->name, rows->line, column_name(rows, column));
+        fail_at(rows->arena, rows->line, 1, "%s: line %u ends before the column \"%s\"", rows->name,
+                rows->line, column_name(rows, column));
     return rows->cells.items[column];
 }
 
 uint64_t rows_integer(const RowReader *rows, uint32_t column) {
     uint64_t value = 0;
     if (column != NONE && !parse_integer(cell(rows, column), &value))
-        fail_at(rows->arena, rows->line, 1, "%s: line %u: \"%s\" must be a whole number, not \"%.40s\"", rows->name,
-                rows->line, column_name(rows, column), cell(rows, column));
+        fail_at(rows->arena, rows->line, 1, "%s: line %u: \"%s\" must be a whole number, not \"%.40s\"",
+                rows->name, rows->line, column_name(rows, column), cell(rows, column));
     return value;
 }
 
@@ -115,7 +116,7 @@ double rows_number(const RowReader *rows, uint32_t column) {
     char *end;
     double value = strtod(cell(rows, column), &end);
     if (*end || end == cell(rows, column) || !isfinite(value) || value < 0)
-        fail_at(rows->arena, rows->line, 1, "%s: line %u: \"%s\" must be a number such as 2.5, not \"%.40s\"", rows->name,
-                rows->line, column_name(rows, column), cell(rows, column));
+        fail_at(rows->arena, rows->line, 1, "%s: line %u: \"%s\" must be a number such as 2.5, not \"%.40s\"",
+                rows->name, rows->line, column_name(rows, column), cell(rows, column));
     return value;
 }

@@ -109,7 +109,8 @@ static void poll(Simulation *simulation, Scheduler *scheduler) {
         scheduler->time += simulation->overhead.poll_cycles;
         if (core->run == NONE || simulation->placement.runs.items[core->run].end > began)
             continue;
-        scheduler->time = finish_run(simulation, simulation->placement.runs.items[core->run].task, scheduler->time);
+        scheduler->time =
+            finish_run(simulation, simulation->placement.runs.items[core->run].task, scheduler->time);
         simulation->placement.cycles = MAX(simulation->placement.cycles, began);
         core->run = NONE;
         scheduler->has_acted = true;
@@ -226,9 +227,14 @@ static void index_tasks(Simulation *simulation) {
     simulation->waiting = dag_in_degrees(scratch, simulation->successors);
 }
 
-Placement place_tasks(Arena *arena, const Machine *machine, const Dag *successors, const uint32_t *batches, TaskRuns work) {
-    Simulation simulation = {.arena = arena, .scratch = arena_new(arena), .overhead = machine->overhead,
-                             .successors = successors, .batches = batches, .work = work};
+Placement place_tasks(Arena *arena, const Machine *machine, const Dag *successors, const uint32_t *batches,
+                      TaskRuns work) {
+    Simulation simulation = {.arena = arena,
+                             .scratch = arena_new(arena),
+                             .overhead = machine->overhead,
+                             .successors = successors,
+                             .batches = batches,
+                             .work = work};
     LIST_RESERVE(arena, simulation.placement.runs, work.count);
     index_tasks(&simulation);
     share_cores(&simulation, machine);

@@ -13,26 +13,30 @@ static bool chip_fits(const Chip *chip, const TaskProfile *profile) {
     if (profile->cores[CORE_CUBE])
         return cubes == profile->cores[CORE_CUBE];
     LIST_EACH (run, profile->runs)
-        if ((run->leaf.core == TASK_AIC && run->core >= cubes) || (run->leaf.core == TASK_AIV && (run->core < cubes || run->core >= all)))
+        if ((run->leaf.core == TASK_AIC && run->core >= cubes) ||
+            (run->leaf.core == TASK_AIV && (run->core < cubes || run->core >= all)))
             return false;
     return true;
 }
 
 static const Chip *likely_chip(const TaskFiles *files) {
-    bool has_950_code = files->leaves.objects.count && files->leaves.objects.items[0].file->family == FAMILY_A5;
+    bool has_950_code =
+        files->leaves.objects.count && files->leaves.objects.items[0].file->family == FAMILY_A5;
     const Chip *usual = chip_default(has_950_code ? FAMILY_A5 : FAMILY_A2), *other = NULL;
     const TaskProfile *profile = files->measured ? files->measured : files->simulated;
     if (!profile || chip_fits(usual, profile))
         return usual;
     for (const Chip *chip = CHIPS; chip < CHIPS + CHIP_COUNT; chip++) {
-        bool is_better = !other || (other->mhz != usual->mhz && chip->mhz == usual->mhz && chip->family == other->family);
+        bool is_better =
+            !other || (other->mhz != usual->mhz && chip->mhz == usual->mhz && chip->family == other->family);
         if ((chip->family == FAMILY_A2 || chip->family == FAMILY_A5) && is_better && chip_fits(chip, profile))
             other = chip;
     }
     return other ? other : usual;
 }
 
-static uint32_t positive_count(Arena *arena, const cJSON *object, const char *key, uint32_t fallback, uint32_t most) {
+static uint32_t positive_count(Arena *arena, const cJSON *object, const char *key, uint32_t fallback,
+                               uint32_t most) {
     const cJSON *member = json_get(object, key);
     uint64_t count = fallback;
     if (member && (!json_integer(member, &count) || count < 1 || count > most))
@@ -61,11 +65,14 @@ static TimeSource read_preference(Arena *arena, const cJSON *setup) {
     for (TimeSource source = 0; source < TIME_UNKNOWN; source++)
         if (same_word(name, time_source_name(source)))
             return source;
-    fail(arena, "%s: \"time_source\" must be measured, leaf-mean, kernel, given, tile-ops or simulated", SETUP);
+    fail(arena, "%s: \"time_source\" must be measured, leaf-mean, kernel, given, tile-ops or simulated",
+         SETUP);
 }
 
-static void read_tick_rate(Arena *arena, const TaskProfile *profile, const cJSON *setup, TaskSettings *settings) {
-    uint32_t usual = settings->chip->family == FAMILY_A5 ? A5_TICKS_PER_MICROSECOND : A2_TICKS_PER_MICROSECOND;
+static void read_tick_rate(Arena *arena, const TaskProfile *profile, const cJSON *setup,
+                           TaskSettings *settings) {
+    uint32_t usual =
+        settings->chip->family == FAMILY_A5 ? A5_TICKS_PER_MICROSECOND : A2_TICKS_PER_MICROSECOND;
     settings->ticks_per_microsecond = positive_count(arena, setup, "ticks_per_microsecond", usual, 1000000);
     if (!profile || profile->unit != UNIT_TICKS || json_get(setup, "ticks_per_microsecond"))
         return;
@@ -73,26 +80,32 @@ static void read_tick_rate(Arena *arena, const TaskProfile *profile, const cJSON
         settings->ticks_per_microsecond = profile->ticks_per_microsecond;
     else
         LIST_ADD(arena, settings->assumptions,
-                 say(arena, "The profile does not state its unit; %u ticks make a microsecond on this chip.", usual));
+                 say(arena, "The profile does not state its unit; %u ticks make a microsecond on this chip.",
+                     usual));
 }
 
 TaskSettings task_settings(Arena *arena, const TaskFiles *files, const cJSON *setup) {
     const char *name = json_string_or(arena, SETUP, setup, "chip", NULL);
     const Chip *chip = name ? chip_require(arena, SETUP, name) : likely_chip(files);
-    TaskSettings settings = {.chip = chip, .is_chip_assumed = !name,
+    TaskSettings settings = {.chip = chip,
+                             .is_chip_assumed = !name,
                              .machine.overhead = read_overhead(arena, json_get(setup, "scheduler")),
                              .preferred = read_preference(arena, setup),
-                             .merge_threshold = positive_count(arena, setup, "merge_threshold", VENDOR_MERGE_THRESHOLD, LIMIT_TASKS),
+                             .merge_threshold = positive_count(arena, setup, "merge_threshold",
+                                                               VENDOR_MERGE_THRESHOLD, LIMIT_TASKS),
                              .leaf = json_string_or(arena, SETUP, setup, "leaf", NULL)};
     // An older chip has one kind of core, which does the work of both.
     uint32_t cubes = MAX(chip->cores[CORE_CUBE], 1), vectors = chip->cores[CORE_VECTOR];
     settings.machine.cores[CORE_CUBE] = positive_count(arena, setup, "cube_cores", cubes, MOST_CORES);
-    settings.machine.cores[CORE_VECTOR] = positive_count(arena, setup, "vector_cores", vectors ? vectors : cubes, MOST_CORES);
+    settings.machine.cores[CORE_VECTOR] =
+        positive_count(arena, setup, "vector_cores", vectors ? vectors : cubes, MOST_CORES);
     if (!name)
-        LIST_ADD(arena, settings.assumptions,
-                 say(arena, "The files name no chip; it is taken to be an %s at %u MHz.", chip->name, chip->mhz));
+        LIST_ADD(
+            arena, settings.assumptions,
+            say(arena, "The files name no chip; it is taken to be an %s at %u MHz.", chip->name, chip->mhz));
     if (chip->family != FAMILY_A2 && chip->family != FAMILY_A5)
-        LIST_ADD(arena, settings.assumptions, say(arena, "PyPTO has no tile-op model for the %s, so that of A2A3 is used.", chip->name));
+        LIST_ADD(arena, settings.assumptions,
+                 say(arena, "PyPTO has no tile-op model for the %s, so that of A2A3 is used.", chip->name));
     read_tick_rate(arena, files->measured, setup, &settings);
     return settings;
 }

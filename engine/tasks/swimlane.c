@@ -63,16 +63,19 @@ static void name_lane(Reading *reading, LaneId id, const char *name) {
     CoreLane lane = {id.process, task_core_named(name), (uint32_t)hinted(name, "_", 0)};
     if (lane.kind == TASK_CORE_UNKNOWN)
         return;
-    map_put(reading->scratch, &reading->lanes_by_id, pair_key(id.process, id.thread), (uint32_t)reading->lanes.count);
+    map_put(reading->scratch, &reading->lanes_by_id, pair_key(id.process, id.thread),
+            (uint32_t)reading->lanes.count);
     LIST_ADD(reading->scratch, reading->lanes, lane);
 }
 
 static void add_task(Reading *reading, const cJSON *event, Mark mark) {
     const cJSON *arguments = json_get(event, "args");
     const char *hint = text_member(arguments, "event-hint"), *label = text_member(arguments, "color");
-    RecordedRun run = {.task = id_member_or(reading->arena, reading->file, arguments, "taskId", hinted(hint, "TaskId:", NO_NUMBER)),
-                       .leaf = {.hash = hinted(hint, "leafHash:", 0), .number = hinted(hint, "FuncId:", NO_NUMBER)},
-                       .start = mark.time};
+    RecordedRun run = {
+        .task = id_member_or(reading->arena, reading->file, arguments, "taskId",
+                             hinted(hint, "TaskId:", NO_NUMBER)),
+        .leaf = {.hash = hinted(hint, "leafHash:", 0), .number = hinted(hint, "FuncId:", NO_NUMBER)},
+        .start = mark.time};
     if (run.task == NO_NUMBER)
         return;
     run.batch = id_member_or(reading->arena, reading->file, arguments, "seqNo", 0);
@@ -89,7 +92,8 @@ static void add_task(Reading *reading, const cJSON *event, Mark mark) {
 static void read_event(const cJSON *event, void *state) {
     Reading *reading = state;
     const char *phase = text_member(event, "ph");
-    Mark mark = {.lane = {loose_id(json_get(event, "pid")), loose_id(json_get(event, "tid"))}, .id = loose_id(json_get(event, "id"))};
+    Mark mark = {.lane = {loose_id(json_get(event, "pid")), loose_id(json_get(event, "tid"))},
+                 .id = loose_id(json_get(event, "id"))};
     if (*phase == 'M' && same_word(text_member(event, "name"), "thread_name"))
         name_lane(reading, mark.lane, text_member(json_get(event, "args"), "name"));
     if (*phase != 'X' && *phase != 's' && *phase != 'f')
@@ -165,7 +169,9 @@ static uint32_t run_at(const Reading *reading, Mark mark) {
             high = middle;
     }
     const Mark *found = low ? &reading->starts.items[low - 1] : NULL;
-    return found && found->lane.process == mark.lane.process && found->lane.thread == mark.lane.thread ? (uint32_t)found->id : NONE;
+    return found && found->lane.process == mark.lane.process && found->lane.thread == mark.lane.thread
+               ? (uint32_t)found->id
+               : NONE;
 }
 
 static void join_flows(Reading *reading) {

@@ -6,7 +6,8 @@
 #include <inttypes.h>
 
 GraphBuilder graph_begin(Arena *arena, const char *file, GraphOrigin origin) {
-    GraphBuilder builder = {.arena = arena, .scratch = arena_new(arena), .file = file, .graph = NEW(arena, TaskGraph)};
+    GraphBuilder builder = {
+        .arena = arena, .scratch = arena_new(arena), .file = file, .graph = NEW(arena, TaskGraph)};
     builder.graph->origin = origin;
     return builder;
 }
@@ -14,9 +15,14 @@ GraphBuilder graph_begin(Arena *arena, const char *file, GraphOrigin origin) {
 Task *graph_add_task(GraphBuilder *builder, uint64_t batch, uint64_t id) {
     TaskGraph *graph = builder->graph;
     if (graph->tasks.count == LIMIT_TASKS)
-        fail_as(builder->arena, FAILURE_LIMIT, "%s has more than the limit of %d tasks", builder->file, LIMIT_TASKS);
+        fail_as(builder->arena, FAILURE_LIMIT, "%s has more than the limit of %d tasks", builder->file,
+                LIMIT_TASKS);
     LIST_ADD(builder->arena, graph->tasks,
-             (Task){.id = id, .batch = batch, .first_use = (uint32_t)graph->uses.count, .blocks = 1, .given_cycles = -1});
+             (Task){.id = id,
+                    .batch = batch,
+                    .first_use = (uint32_t)graph->uses.count,
+                    .blocks = 1,
+                    .given_cycles = -1});
     return &LIST_LAST(graph->tasks);
 }
 
@@ -35,7 +41,8 @@ void graph_add_use(GraphBuilder *builder, LeafUse use) {
 
 void graph_add_edge(GraphBuilder *builder, StatedEdge edge) {
     if (builder->edges.count == LIMIT_TASK_EDGES)
-        fail_as(builder->arena, FAILURE_LIMIT, "%s has more than the limit of %d edges", builder->file, LIMIT_TASK_EDGES);
+        fail_as(builder->arena, FAILURE_LIMIT, "%s has more than the limit of %d edges", builder->file,
+                LIMIT_TASK_EDGES);
     LIST_ADD(builder->scratch, builder->edges, edge);
 }
 
@@ -60,7 +67,8 @@ TaskGraph *graph_finish(GraphBuilder *builder) {
     Links links = {0};
     LIST_RESERVE(builder->scratch, links, builder->edges.count);
     LIST_EACH (edge, builder->edges) {
-        Link link = {graph_find_task(graph, edge->batch, edge->from), graph_find_task(graph, edge->batch, edge->to)};
+        Link link = {graph_find_task(graph, edge->batch, edge->from),
+                     graph_find_task(graph, edge->batch, edge->to)};
         if (link.from == NONE)
             graph->outside_edges++;
         else if (link.to == NONE)

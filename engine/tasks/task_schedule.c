@@ -13,7 +13,10 @@ typedef struct {
 } Drawing;
 
 Pipe task_pipe(TaskCore core) {
-    return core == TASK_AIC || core == TASK_MIX ? PIPE_CUBE : core == TASK_AIV ? PIPE_VECTOR : core == TASK_AICPU ? PIPE_SCALAR : PIPE_NONE;
+    return core == TASK_AIC || core == TASK_MIX ? PIPE_CUBE
+           : core == TASK_AIV                   ? PIPE_VECTOR
+           : core == TASK_AICPU                 ? PIPE_SCALAR
+                                                : PIPE_NONE;
 }
 
 // A core that ran nothing has no lane.
@@ -39,19 +42,24 @@ static void add_runs(Drawing *drawing, bool is_modelled) {
     for (uint32_t i = 0; i < drawing->timeline->runs.count; i++) {
         const TaskRun *run = &drawing->timeline->runs.items[i];
         const TimedTask *task = &model->tasks[run->task];
-        uint16_t lane = run->core == NONE ? drawing->coreless_lanes[run->kind] : drawing->core_lanes[run->core];
+        uint16_t lane =
+            run->core == NONE ? drawing->coreless_lanes[run->kind] : drawing->core_lanes[run->core];
         const char *label = task->label ? task->label : model->cache.leaves.items[run->leaf].name;
         Event event = schedule_event(drawing->arena, drawing->schedule, lane, label, run->start, run->end);
         event.owner = run->task;
         event.subject = i;
         event.cause = drawing->timeline->waits[i].cause;
-        event.reason = event.cause == NONE && run->start == 0 ? REASON_NONE : drawing->timeline->waits[i].reason;
-        event.kind = task_core_is_hub(run->kind) ? EVENT_SYNC : is_modelled && task->source == TIME_UNKNOWN ? EVENT_UNKNOWN : EVENT_WORK;
+        event.reason =
+            event.cause == NONE && run->start == 0 ? REASON_NONE : drawing->timeline->waits[i].reason;
+        event.kind = task_core_is_hub(run->kind)                   ? EVENT_SYNC
+                     : is_modelled && task->source == TIME_UNKNOWN ? EVENT_UNKNOWN
+                                                                   : EVENT_WORK;
         schedule_add(drawing->arena, drawing->schedule, event);
     }
 }
 
-static void add_stall(Drawing *drawing, uint16_t lane, const char *label, double start, double end, uint32_t cause) {
+static void add_stall(Drawing *drawing, uint16_t lane, const char *label, double start, double end,
+                      uint32_t cause) {
     Event event = schedule_event(drawing->arena, drawing->schedule, lane, label, start, end);
     event.kind = EVENT_STALL;
     event.reason = REASON_OVERHEAD;
@@ -77,7 +85,8 @@ static void add_cycle(Drawing *drawing, double cycles) {
     const TaskModel *model = drawing->model;
     if (!model->order.cycle.count)
         return;
-    uint16_t lane = schedule_add_lane(drawing->arena, drawing->schedule, say(drawing->arena, "Never ready"), say(drawing->arena, "cycle"), PIPE_NONE);
+    uint16_t lane = schedule_add_lane(drawing->arena, drawing->schedule, say(drawing->arena, "Never ready"),
+                                      say(drawing->arena, "cycle"), PIPE_NONE);
     LIST_EACH (task, model->order.cycle) {
         const char *label = model->cache.leaves.items[model->tasks[*task].leaf].name;
         Event event = schedule_event(drawing->arena, drawing->schedule, lane, label, cycles, cycles);
@@ -88,8 +97,10 @@ static void add_cycle(Drawing *drawing, double cycles) {
     }
 }
 
-TaskTimeline *task_schedule(Arena *arena, const TaskModel *model, Schedule *schedule, TaskRuns runs, double cycles) {
-    Drawing drawing = {arena, model, task_timeline_new(arena, &model->graph->successors, model->batches, runs), schedule};
+TaskTimeline *task_schedule(Arena *arena, const TaskModel *model, Schedule *schedule, TaskRuns runs,
+                            double cycles) {
+    Drawing drawing = {arena, model,
+                       task_timeline_new(arena, &model->graph->successors, model->batches, runs), schedule};
     add_lanes(&drawing);
     add_runs(&drawing, cycles >= 0);
     if (cycles >= 0) {

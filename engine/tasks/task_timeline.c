@@ -11,8 +11,8 @@ typedef struct {
 
 typedef struct {
     const TaskTimeline *timeline;
-    Moment *ready, *done;   // for each task
-    uint32_t *unfinished;   // for each task: its runs, or if it has none, its predecessors
+    Moment *ready, *done; // for each task
+    uint32_t *unfinished; // for each task: its runs, or if it has none, its predecessors
     bool *has_run;
     Moment *batch_done, *core_free;
     uint32_t *stack;
@@ -72,7 +72,8 @@ static Moment inputs_ready(const Sweep *sweep, const TaskRun *run) {
 }
 
 static Moment may_start(const Sweep *sweep, const TaskRun *run) {
-    return run->core == NONE ? inputs_ready(sweep, run) : later(sweep->core_free[run->core], inputs_ready(sweep, run));
+    return run->core == NONE ? inputs_ready(sweep, run)
+                             : later(sweep->core_free[run->core], inputs_ready(sweep, run));
 }
 
 static void end_run(Sweep *sweep, uint32_t index, double time) {
@@ -89,14 +90,20 @@ static void end_run(Sweep *sweep, uint32_t index, double time) {
 
 TaskTimeline *task_timeline_new(Arena *arena, const Dag *successors, const uint32_t *batches, TaskRuns runs) {
     TaskTimeline *timeline = NEW(arena, TaskTimeline);
-    *timeline = (TaskTimeline){.successors = successors, .batches = batches, .runs = runs, .waits = NEW_ARRAY(arena, RunWait, runs.count)};
+    *timeline = (TaskTimeline){.successors = successors,
+                               .batches = batches,
+                               .runs = runs,
+                               .waits = NEW_ARRAY(arena, RunWait, runs.count)};
     Arena *scratch = arena_new(arena);
     Sweep sweep = begin_sweep(scratch, timeline);
     for (uint32_t i = 0; i < runs.count; i++) {
         const TaskRun *run = &runs.items[i];
         Moment ready = inputs_ready(&sweep, run), cause = may_start(&sweep, run);
-        Reason reason = cause.run == NONE ? REASON_OVERHEAD : cause.run == ready.run ? REASON_DEPENDENCY : REASON_CORE_BUSY;
-        timeline->waits[i] = (RunWait){MIN(ready.time, run->start), run->start - cause.time, cause.run, reason, NONE};
+        Reason reason = cause.run == NONE        ? REASON_OVERHEAD
+                        : cause.run == ready.run ? REASON_DEPENDENCY
+                                                 : REASON_CORE_BUSY;
+        timeline->waits[i] =
+            (RunWait){MIN(ready.time, run->start), run->start - cause.time, cause.run, reason, NONE};
         end_run(&sweep, i, run->end);
     }
     arena_free(scratch);

@@ -57,7 +57,9 @@ TaskRuns task_recorded_runs(Arena *arena, TaskModel *model, const TaskProfile *p
             continue;
         model->unmatched_runs += task == NONE;
         if (task != NONE)
-            LIST_ADD(arena, runs, (TaskRun){task, NONE, kind, kind == TASK_AIC || kind == TASK_AIV ? record->core : NONE, record->start, record->end});
+            LIST_ADD(arena, runs,
+                     (TaskRun){task, NONE, kind, kind == TASK_AIC || kind == TASK_AIV ? record->core : NONE,
+                               record->start, record->end});
     }
     LIST_SORT(arena, runs, task_runs_by_start);
     double origin = runs.count ? runs.items[0].start : 0, scale = cycles_per_unit(&model->settings, profile);
@@ -75,7 +77,8 @@ static void index_recorded(Choice *choice, Arena *scratch, int which) {
     for (uint32_t i = 0; i < choice->recorded[which].count; i++) {
         TaskRun *run = &choice->recorded[which].items[i];
         const Task *task = &graph->tasks.items[run->task];
-        uint32_t use = task->first_use + (task->use_count > 1 && graph->uses.items[task->first_use].core != run->kind);
+        uint32_t use =
+            task->first_use + (task->use_count > 1 && graph->uses.items[task->first_use].core != run->kind);
         run->leaf = choice->use_leaves[use];
         Leaf *leaf = &choice->model->cache.leaves.items[run->leaf];
         if (leaf->core == TASK_CORE_UNKNOWN)
@@ -106,7 +109,8 @@ static double cycles_from(Choice *choice, TimeSource source, const TaskRun *run)
     case TIME_TILE_OPS: return leaf->timing && !leaf->timing->stuck_ops ? (double)leaf->timing->cycles : -1;
     case TIME_SIMULATED:
         DAG_EACH (index, simulated, run->task)
-            return choice->recorded[SIMULATED].items[*index].end - choice->recorded[SIMULATED].items[*index].start;
+            return choice->recorded[SIMULATED].items[*index].end -
+                   choice->recorded[SIMULATED].items[*index].start;
         return -1;
     default: return 0;
     }
@@ -120,7 +124,8 @@ static void add_work(Choice *choice, TaskRun run) {
         cycles = cycles_from(choice, source = next, &run);
     run.end = round(cycles);
     if (choice->work.count == LIMIT_TASK_RUNS)
-        fail_as(choice->arena, FAILURE_LIMIT, "the tasks start more than the limit of %d blocks", LIMIT_TASK_RUNS);
+        fail_as(choice->arena, FAILURE_LIMIT, "the tasks start more than the limit of %d blocks",
+                LIMIT_TASK_RUNS);
     LIST_ADD(choice->arena, choice->work, run);
     task->core = task->core == TASK_CORE_UNKNOWN || task->core == run.kind ? run.kind : TASK_MIX;
     task->source = MAX(task->source, source);
@@ -140,10 +145,13 @@ static TaskCore core_of_use(TaskModel *model, uint32_t use, uint32_t leaf, bool 
 
 static void add_task_work(Choice *choice, uint32_t index) {
     const Task *task = &choice->model->graph->tasks.items[index];
-    choice->model->tasks[index] = (TimedTask){.leaf = choice->use_leaves[task->first_use], .core = TASK_CORE_UNKNOWN};
+    choice->model->tasks[index] =
+        (TimedTask){.leaf = choice->use_leaves[task->first_use], .core = TASK_CORE_UNKNOWN};
     DAG_EACH (recorded, &choice->runs_of_task[MEASURED], index) {
         const TaskRun *run = &choice->recorded[MEASURED].items[*recorded];
-        add_work(choice, (TaskRun){.task = index, .leaf = run->leaf, .kind = run->kind, .end = run->end - run->start});
+        add_work(
+            choice,
+            (TaskRun){.task = index, .leaf = run->leaf, .kind = run->kind, .end = run->end - run->start});
     }
     if (dag_out_degree(&choice->runs_of_task[MEASURED], index))
         return;
@@ -158,7 +166,8 @@ static void add_task_work(Choice *choice, uint32_t index) {
 TaskRuns task_choose_times(Arena *arena, TaskModel *model, TaskRuns measured, TaskRuns simulated) {
     const TaskGraph *graph = model->graph;
     Arena *scratch = arena_new(arena);
-    Choice choice = {arena, model, function_cache_get_all(scratch, &model->cache, graph), {measured, simulated}};
+    Choice choice = {
+        arena, model, function_cache_get_all(scratch, &model->cache, graph), {measured, simulated}};
     index_recorded(&choice, scratch, MEASURED);
     index_recorded(&choice, scratch, SIMULATED);
     average_measured(&choice, scratch);

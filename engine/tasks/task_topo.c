@@ -10,11 +10,13 @@ static TopoRecord make_record(Arena *arena, const TaskModel *model, uint32_t ind
     const TaskGraph *graph = model->graph;
     const Task *task = &graph->tasks.items[index];
     uint64_t number = graph->uses.items[task->first_use].number;
-    TopoRecord record = {.core = model->tasks[index].core,
-                         .program = number == NO_NUMBER ? program_id(model, model->tasks[index].leaf) : number,
-                         .ready = (int64_t)(0 - (task->states_predecessors ? (uint64_t)task->stated_predecessors : predecessors)),
-                         .ext_type = task->ext_type,
-                         .ext_params = task->ext_params};
+    TopoRecord record = {
+        .core = model->tasks[index].core,
+        .program = number == NO_NUMBER ? program_id(model, model->tasks[index].leaf) : number,
+        .ready =
+            (int64_t)(0 - (task->states_predecessors ? (uint64_t)task->stated_predecessors : predecessors)),
+        .ext_type = task->ext_type,
+        .ext_params = task->ext_params};
     LIST_RESERVE(arena, record.successors, dag_out_degree(&graph->successors, index));
     DAG_EACH (successor, &graph->successors, index)
         LIST_ADD(arena, record.successors, *successor);
@@ -28,7 +30,9 @@ static void add_ready_lists(Arena *arena, const TaskModel *model, TopoInput *inp
         return;
     for (uint32_t i = 0; i < input->tasks.count; i++) {
         const TopoRecord *task = &input->tasks.items[i];
-        ReadyList list = task->core == TASK_AIV ? READY_AIV : task->core == TASK_AICPU ? READY_AICPU : READY_AIC;
+        ReadyList list = task->core == TASK_AIV     ? READY_AIV
+                         : task->core == TASK_AICPU ? READY_AICPU
+                                                    : READY_AIC;
         if (task->ready == 0 && !task_core_is_hub((TaskCore)task->core))
             LIST_ADD(arena, input->ready[list], i);
     }

@@ -20,24 +20,30 @@ enum {
 static const struct {
     const char *name, *words;
 } QUIRKS[QUIRK_COUNT] = {
-    [QUIRK_WRAPS] = {"wraps", WORDS("The vendor's 32-bit arithmetic overflows, so the result means nothing.")},
-    [QUIRK_FLAT_OPERAND] = {"flat-operand",
-                            WORDS("An operand with one dimension counts as one element, so the result is too low.")},
-    [QUIRK_MAXIMUM_SLOPE] = {"maximum-slope",
-                             WORDS("The A2A3 slope of MAXIMUM is over 100 times that of ADD, so the result is probably far too high.")},
-    [QUIRK_SUB_SLOPE] = {"sub-slope",
-                         WORDS("The A5 slope of SUB is over 5 times that of ADD, so the result is probably too high.")},
-    [QUIRK_NO_LOAD_LATENCY] = {"no-load-latency",
-                               WORDS("Only the names COPY_IN and COPY_OUT pay the latency of global memory, so the result is too low.")},
+    [QUIRK_WRAPS] = {"wraps",
+                     WORDS("The vendor's 32-bit arithmetic overflows, so the result means nothing.")},
+    [QUIRK_FLAT_OPERAND] =
+        {"flat-operand",
+         WORDS("An operand with one dimension counts as one element, so the result is too low.")},
+    [QUIRK_MAXIMUM_SLOPE] = {"maximum-slope", WORDS("The A2A3 slope of MAXIMUM is over 100 times that of "
+                                                    "ADD, so the result is probably far too high.")},
+    [QUIRK_SUB_SLOPE] =
+        {"sub-slope",
+         WORDS("The A5 slope of SUB is over 5 times that of ADD, so the result is probably too high.")},
+    [QUIRK_NO_LOAD_LATENCY] = {"no-load-latency", WORDS("Only the names COPY_IN and COPY_OUT pay the latency "
+                                                        "of global memory, so the result is too low.")},
     [QUIRK_SMALLEST_OPERAND] = {"smallest-operand",
-                                WORDS("The smallest operand sets the cost, so a reduction, broadcast or matrix product is charged too little.")},
+                                WORDS("The smallest operand sets the cost, so a reduction, broadcast or "
+                                      "matrix product is charged too little.")},
     [QUIRK_DYNAMIC_DIMENSION] = {"dynamic-dimension",
                                  WORDS("A dynamic dimension counts as 256, whatever its real size.")},
-    [QUIRK_HALVED] = {"halved", WORDS("This operation is charged half in this type, as much as in a 16-bit type.")},
+    [QUIRK_HALVED] = {"halved",
+                      WORDS("This operation is charged half in this type, as much as in a 16-bit type.")},
     [QUIRK_ROUNDS_DOWN] = {"rounds-down",
                            WORDS("Repeats of 256 bytes are rounded down, so the last part is free.")},
-    [QUIRK_MISSING_LATENCY] = {"missing-latency",
-                               WORDS("The vendor's table lacks UB_ADD in FP16, which gets a latency of 10 in place of 6.")},
+    [QUIRK_MISSING_LATENCY] =
+        {"missing-latency",
+         WORDS("The vendor's table lacks UB_ADD in FP16, which gets a latency of 10 in place of 6.")},
     [QUIRK_WRONG_ARCH] = {"wrong-architecture",
                           WORDS("Every Ascend 950 but ASCEND_950PR_9579 is costed as A2A3.")},
 };
@@ -59,7 +65,8 @@ TileShape tile_shape_from_json(Arena *arena, const char *where, const cJSON *dim
         if (!json_integer(dimension, &value) || (int64_t)value != (int32_t)value)
             fail(arena, "%s: each dimension of a shape must be a whole number that fits 32 bits", where);
         if (shape.count == MOST_DIMENSIONS)
-            fail_as(arena, FAILURE_LIMIT, "%s: a shape has more than the limit of %d dimensions", where, MOST_DIMENSIONS);
+            fail_as(arena, FAILURE_LIMIT, "%s: a shape has more than the limit of %d dimensions", where,
+                    MOST_DIMENSIONS);
         LIST_ADD(arena, shape, (int32_t)value);
     }
     return shape;
@@ -117,7 +124,8 @@ static uint32_t size_quirks(const char *opcode, OperandSizes sizes) {
     return flag(QUIRK_WRAPS, sizes.plane <= 0 || sizes.batch <= 0 || !sizes.operands) |
            flag(QUIRK_FLAT_OPERAND, sizes.has_flat_operand) |
            flag(QUIRK_DYNAMIC_DIMENSION, sizes.has_dynamic_dimension) |
-           flag(QUIRK_SMALLEST_OPERAND, computes && !sizes.has_flat_operand && charged <= sizes.largest_elements / 4);
+           flag(QUIRK_SMALLEST_OPERAND,
+                computes && !sizes.has_flat_operand && charged <= sizes.largest_elements / 4);
 }
 
 TileCost tile_cost_generic(const char *opcode, const TileType *type, OperandSizes sizes) {
@@ -128,18 +136,19 @@ TileCost tile_cost_generic(const char *opcode, const TileType *type, OperandSize
     int64_t bytes = wrapped_product(wrapped_product(sizes.plane, sizes.batch), (int32_t)type->bytes);
     int64_t repeats = (bytes - REPEAT_BYTES) / REPEAT_BYTES + 1;
     bool loses_a_tenth = bytes > REPEAT_BYTES && bytes % REPEAT_BYTES * 10 > bytes;
-    return (TileCost){
-        .cycles = (int32_t)(tile_latency(opcode, type) + CYCLES_PER_REPEAT * repeats - 1),
-        .quirks = size_quirks(opcode, sizes) |
-                  flag(QUIRK_WRAPS, (double)sizes.plane * sizes.batch * type->bytes > INT32_MAX) |
-                  flag(QUIRK_ROUNDS_DOWN, loses_a_tenth) |
-                  flag(QUIRK_MISSING_LATENCY, is(opcode, "UB_ADD") && is(type->name, "FP16"))};
+    return (TileCost){.cycles = (int32_t)(tile_latency(opcode, type) + CYCLES_PER_REPEAT * repeats - 1),
+                      .quirks =
+                          size_quirks(opcode, sizes) |
+                          flag(QUIRK_WRAPS, (double)sizes.plane * sizes.batch * type->bytes > INT32_MAX) |
+                          flag(QUIRK_ROUNDS_DOWN, loses_a_tenth) |
+                          flag(QUIRK_MISSING_LATENCY, is(opcode, "UB_ADD") && is(type->name, "FP16"))};
 }
 
 static bool is_halved(const char *opcode, const TileType *type) {
     if (is(type->name, "INT32"))
         return is(opcode, "MUL") || is(opcode, "MULS");
-    return is(type->name, "FP32") && (is(opcode, "DIV") || is(opcode, "EXP") || is(opcode, "LN") || is(opcode, "SQRT"));
+    return is(type->name, "FP32") &&
+           (is(opcode, "DIV") || is(opcode, "EXP") || is(opcode, "LN") || is(opcode, "SQRT"));
 }
 
 TileCost tile_cost(TileArch arch, const char *opcode, const TileType *type, OperandSizes sizes) {
@@ -156,14 +165,16 @@ TileCost tile_cost(TileArch arch, const char *opcode, const TileType *type, Oper
     bool is_copy = ends_with_word(opcode, "_COPY_IN") || ends_with_word(opcode, "_COPY_OUT");
     return (TileCost){.cycles = (int32_t)((uint32_t)sizes.batch * (uint32_t)per_plane + extra),
                       .is_fitted = true,
-                      .quirks = size_quirks(opcode, sizes) |
-                                flag(QUIRK_WRAPS, (double)sizes.batch * (double)per_plane + extra > INT32_MAX) |
-                                flag(QUIRK_HALVED, halved) | flag(QUIRK_NO_LOAD_LATENCY, is_copy) |
-                                flag(QUIRK_MAXIMUM_SLOPE, arch == ARCH_A2A3 && is(opcode, "MAXIMUM")) |
-                                flag(QUIRK_SUB_SLOPE, arch == ARCH_A5 && is(opcode, "SUB"))};
+                      .quirks =
+                          size_quirks(opcode, sizes) |
+                          flag(QUIRK_WRAPS, (double)sizes.batch * (double)per_plane + extra > INT32_MAX) |
+                          flag(QUIRK_HALVED, halved) | flag(QUIRK_NO_LOAD_LATENCY, is_copy) |
+                          flag(QUIRK_MAXIMUM_SLOPE, arch == ARCH_A2A3 && is(opcode, "MAXIMUM")) |
+                          flag(QUIRK_SUB_SLOPE, arch == ARCH_A5 && is(opcode, "SUB"))};
 }
 
-TileCost tile_cost_on_platform(const char *platform, const char *opcode, const TileType *type, OperandSizes sizes) {
+TileCost tile_cost_on_platform(const char *platform, const char *opcode, const TileType *type,
+                               OperandSizes sizes) {
     bool selects_a5 = !*platform || is(platform, "ASCEND_950PR_9579");
     TileCost cost = tile_cost(selects_a5 ? ARCH_A5 : ARCH_A2A3, opcode, type, sizes);
     cost.quirks |= flag(QUIRK_WRONG_ARCH, !selects_a5 && strstr(platform, "950"));

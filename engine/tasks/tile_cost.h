@@ -51,7 +51,8 @@ TileCost tile_cost_generic(const char *opcode, const TileType *type, OperandSize
 // `PostSimulate` and `PostSimulateForPass`: the opcode's fit, or without one the generic formula.
 TileCost tile_cost(TileArch arch, const char *opcode, const TileType *type, OperandSizes sizes);
 // `GetCyclesForPass`. `platform` is the device_platform setting, or "" if that is missing.
-TileCost tile_cost_on_platform(const char *platform, const char *opcode, const TileType *type, OperandSizes sizes);
+TileCost tile_cost_on_platform(const char *platform, const char *opcode, const TileType *type,
+                               OperandSizes sizes);
 
 // The name used in JSON, and a sentence for people.
 const char *quirk_name(Quirk quirk);

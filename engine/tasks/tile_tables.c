@@ -110,5 +110,6 @@ int32_t tile_latency(const char *opcode, const TileType *type) {
     while (column < COUNT_OF(LATENCY_TYPES) && strcmp(LATENCY_TYPES[column], type->name) != 0)
         column++;
     bool listed = row < COUNT_OF(LATENCIES) && column < COUNT_OF(LATENCY_TYPES);
-    return listed && LATENCIES[row].cycles[column] != NO_ENTRY ? LATENCIES[row].cycles[column] : DEFAULT_LATENCY;
+    return listed && LATENCIES[row].cycles[column] != NO_ENTRY ? LATENCIES[row].cycles[column]
+                                                               : DEFAULT_LATENCY;
 }

@@ -41,8 +41,9 @@ static uint32_t virtual_node_for(Arena *arena, TopoCache *cache, Map *by_success
 static void redirect(Arena *arena, TopoRecord *task, uint32_t node) {
     Words stale = new_words(arena, task->ext_params.count);
     for (size_t i = 0; i < stale.count; i++)
-        stale.items[i] = i + 1 < task->successors.count ? task->successors.items[i + 1]
-                                                        : task->ext_params.items[i + 1 - task->successors.count];
+        stale.items[i] = i + 1 < task->successors.count
+                             ? task->successors.items[i + 1]
+                             : task->ext_params.items[i + 1 - task->successors.count];
     task->ext_params = stale;
     task->successors = new_words(arena, 1);
     task->successors.items[0] = node;
@@ -63,12 +64,13 @@ static void classify(TopoCache *cache, TopoRecord *node) {
 TopoCache *topo_merge(Arena *arena, const TopoInput *input, uint32_t threshold) {
     size_t count = input->tasks.count;
     TopoCache *cache = NEW(arena, TopoCache);
-    *cache = (TopoCache){.input = input,
-                         .threshold = threshold,
-                         .merged = {arena_copy(arena, input->tasks.items, count * sizeof(TopoRecord)), count, count},
-                         .groups = NEW_ARRAY(arena, uint32_t, count),
-                         .used_bytes = WORD,
-                         .topo_bytes = WORD};
+    *cache = (TopoCache){
+        .input = input,
+        .threshold = threshold,
+        .merged = {arena_copy(arena, input->tasks.items, count * sizeof(TopoRecord)), count, count},
+        .groups = NEW_ARRAY(arena, uint32_t, count),
+        .used_bytes = WORD,
+        .topo_bytes = WORD};
     Map by_successors = {0};
     for (size_t i = 0; i < count; i++) {
         const TopoRecord *task = &input->tasks.items[i];
@@ -137,11 +139,14 @@ const char *topo_refusal_words(Arena *arena, const char *refusal) {
     static const struct {
         const char *name, *words;
     } REFUSALS[] = {
-        {"core_type", WORDS("PyPTO would not build these images: a task's core type is not AIC, AIV, AICPU or HUB.")},
+        {"core_type",
+         WORDS("PyPTO would not build these images: a task's core type is not AIC, AIV, AICPU or HUB.")},
         {"no_tasks", WORDS("PyPTO would not build these images: the graph has no task.")},
-        {"empty_bin", WORDS("PyPTO would not build these images: a leaf's object file has no code in .text.")},
+        {"empty_bin",
+         WORDS("PyPTO would not build these images: a leaf's object file has no code in .text.")},
         {"no_file", WORDS("PyPTO would not build these images: a leaf has no object file.")},
-        {"no_ready", WORDS("PyPTO would not build these images: no AIC, AIV or AICPU task is ready at the start.")},
+        {"no_ready",
+         WORDS("PyPTO would not build these images: no AIC, AIV or AICPU task is ready at the start.")},
     };
     for (size_t i = 0; refusal && i < COUNT_OF(REFUSALS); i++)
         if (strcmp(REFUSALS[i].name, refusal) == 0)

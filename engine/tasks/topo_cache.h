@@ -43,8 +43,8 @@ typedef struct {
 typedef struct {
     const TopoInput *input;
     uint32_t threshold;
-    TopoRecords merged; // the tasks, then the virtual nodes
-    uint32_t *groups;   // for each task, its virtual node or NONE
+    TopoRecords merged;                           // the tasks, then the virtual nodes
+    uint32_t *groups;                             // for each task, its virtual node or NONE
     uint32_t pure_count, mixed_count, lone_count; // a lone node has one member, and saves nothing
     uint64_t edges_before, edges_after;
     uint64_t used_bytes, topo_bytes; // the vendor allots more than it writes

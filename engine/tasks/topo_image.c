@@ -31,7 +31,8 @@ static ImageField *explain(Writer *writer, const char *name, uint64_t size) {
     const char *part = translate(arena, writer->part);
     if (writer->number != NONE)
         part = format_string(arena, "%s %" PRIu64, part, writer->number);
-    LIST_ADD(arena, writer->image.fields, (ImageField){writer->bytes.count, size, part, translate(arena, name), "", writer->is_virtual});
+    LIST_ADD(arena, writer->image.fields,
+             (ImageField){writer->bytes.count, size, part, translate(arena, name), "", writer->is_virtual});
     return &LIST_LAST(writer->image.fields);
 }
 
@@ -99,7 +100,8 @@ static void write_topo(Writer *writer, const TopoCache *cache) {
     size_t unused = (size_t)(cache->topo_bytes - cache->used_bytes);
     writer->is_virtual = false;
     begin_part(writer, WORDS("Tail"), NONE);
-    put_bytes(writer, WORDS("Allotted but never written"), (Bytes){arena_alloc(writer->arena, unused, 1), unused});
+    put_bytes(writer, WORDS("Allotted but never written"),
+              (Bytes){arena_alloc(writer->arena, unused, 1), unused});
 }
 
 static int compare_programs(const void *a, const void *b) {

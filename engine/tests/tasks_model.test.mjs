@@ -29,11 +29,23 @@ test('each entry point, with the quirks that distort its result', () => {
     [{ op: 'SUB', arch: 'A5' }, 1111, 'sub-slope'],
     [{ op: 'COPY_IN', dtype: 'FP16' }, 1577],
     [{ op: 'UB_COPY_IN', dtype: 'FP16' }, 177, 'no-load-latency'],
-    [{ op: 'ROWSUM_SINGLE', shapes: [[64, 128], [64, 1]] }, 11, 'smallest-operand'],
+    [
+      {
+        op: 'ROWSUM_SINGLE',
+        shapes: [
+          [64, 128],
+          [64, 1],
+        ],
+      },
+      11,
+      'smallest-operand',
+    ],
     [{ op: 'ABS', dtype: 'INT8', shapes: [[1, 511]] }, 11, 'rounds-down'],
     [{ op: 'ABS', shapes: [[32768, 24576]] }, -8388599, 'wraps'],
   ];
-  const answers = query(cases.map(([request]) => ({ query: 'tile_op_cycles', dtype: 'FP32', shapes: [[64, 128]], ...request })));
+  const answers = query(
+    cases.map(([request]) => ({ query: 'tile_op_cycles', dtype: 'FP32', shapes: [[64, 128]], ...request })),
+  );
   cases.forEach(([request, ...expected], index) => {
     const { cycles, quirks } = answers[index];
     assert.deepEqual([cycles, ...quirks.map(({ name }) => name)], expected, JSON.stringify(request));
@@ -41,14 +53,27 @@ test('each entry point, with the quirks that distort its result', () => {
 });
 
 test('a leaf runs in order of readiness; an unknown opcode is counted, and a cycle is a deadlock', () => {
-  const tiles = ['DEVICE_DDR', 'UB', 'UB', 'DEVICE_DDR'].map((mem, id) => ({ id, shape: [32, 64], dtype: 'FP32', mem }));
-  const leaf = (...ops) => ({ query: 'leaf', tiles, ops: ops.map(([op, from, to], id) => ({ id, op, in: [from], out: [to] })) });
+  const tiles = ['DEVICE_DDR', 'UB', 'UB', 'DEVICE_DDR'].map((mem, id) => ({
+    id,
+    shape: [32, 64],
+    dtype: 'FP32',
+    mem,
+  }));
+  const leaf = (...ops) => ({
+    query: 'leaf',
+    tiles,
+    ops: ops.map(([op, from, to], id) => ({ id, op, in: [from], out: [to] })),
+  });
   const [plain, unknown, cyclic] = query([
     leaf(['COPY_IN', 0, 1], ['COPY_OUT', 2, 3], ['BAR.V', 1, 1], ['MULS', 1, 2]),
     leaf(['COPY_IN', 0, 1], ['ERF', 1, 2]),
     leaf(['ABS', 1, 2], ['ABS', 2, 1]),
   ]);
-  assert.deepEqual(plain.timeline, [[0, 'MTE_IN', 1491, 4, 1495], [1, 'MTE_OUT', 412, 1561, 1973], [3, 'VECTOR_ALU', 62, 1497, 1559]]);
+  assert.deepEqual(plain.timeline, [
+    [0, 'MTE_IN', 1491, 4, 1495],
+    [1, 'MTE_OUT', 412, 1561, 1973],
+    [3, 'VECTOR_ALU', 62, 1497, 1559],
+  ]);
   assert.deepEqual([plain.core, plain.total, unknown.unknown_ops, cyclic.error], ['AIV', 1974, 1, 'deadlock']);
 });
 
@@ -60,36 +85,66 @@ test('the images of a merged fan, word by word', () => {
     { query: 'topo_cache', threshold: 2, tasks: [source, source, sink, sink], ready_ids: { aic: [1, 0] } },
     { query: 'topo_cache', tasks: [sink] },
   ]);
-  const records = [[1, 0, 5, 0, 1, 4], [1, 0, 5, 0, 1, 4], [0, 0, 6, -2, 0], [0, 0, 6, -2, 0], [5, 0, 0xffffffff, -2, 2, 2, 3]];
+  const records = [
+    [1, 0, 5, 0, 1, 4],
+    [1, 0, 5, 0, 1, 4],
+    [0, 0, 6, -2, 0],
+    [0, 0, 6, -2, 0],
+    [5, 0, 0xffffffff, -2, 2, 2, 3],
+  ];
   assert.deepEqual(words(answer.topo_hex), [288, 48, 96, 144, 184, 224, ...records.flat(), 0, 0]);
   assert.deepEqual(words(answer.ready_hex), [32, 1, 1, 0, 1]);
   assert.equal(refused.error, 'no_ready');
 });
 
 test('the threshold decides what is merged, and the fields cover the image', () => {
-  const [report, image, graph] = ask([SAMPLE], {}, { query: 'topo_image', bytes: 10000 }, { query: 'graph', graph: 'merged' });
+  const [report, image, graph] = ask(
+    [SAMPLE],
+    {},
+    { query: 'topo_image', bytes: 10000 },
+    { query: 'graph', graph: 'merged' },
+  );
   const { pure, mixed, edges_saved: saved } = report.tasks.topo;
   assert.deepEqual([pure, mixed, saved, graph.nodes.length, graph.edges.length], [1, 0, 32, 23, 28]);
-  assert.equal(image.fields.reduce((end, { offset, size }) => (offset === end ? end + size : NaN), 0), image.size);
+  assert.equal(
+    image.fields.reduce((end, { offset, size }) => (offset === end ? end + size : NaN), 0),
+    image.size,
+  );
   assert.equal(image.fields.find(({ offset }) => offset === image.first_virtual_offset).value, '5 (VIRTUAL_PURE)');
   assert.equal(ask([SAMPLE], { merge_threshold: 13 })[0].tasks.topo.pure, 0);
   const [reordered] = ask(changedSample((root) => root.topo.entrys[0].out_graph.reverse()));
-  assert.deepEqual([reordered.tasks.topo.mixed, reordered.tasks.topo.edges_after, reordered.tasks.topo.edges_if_sorted], [2, 40, 28]);
+  assert.deepEqual(
+    [reordered.tasks.topo.mixed, reordered.tasks.topo.edges_after, reordered.tasks.topo.edges_if_sorted],
+    [2, 40, 28],
+  );
 });
 
 test('with no overhead, time is set by dependencies and free cores', () => {
   const diamond = topo([100, 1, 2], [300, 3], [200, 3], [50]);
   const [wide] = ask(diamond, NO_OVERHEAD);
   assert.equal(wide.run.cycles, 450);
-  assert.deepEqual(wide.tasks.speed_ups.map(({ leaf, gain_cycles: gain }) => [leaf, gain]), [['leaf1', 100], ['leaf0', 50], ['leaf3', 25]]);
+  assert.deepEqual(
+    wide.tasks.speed_ups.map(({ leaf, gain_cycles: gain }) => [leaf, gain]),
+    [
+      ['leaf1', 100],
+      ['leaf0', 50],
+      ['leaf3', 25],
+    ],
+  );
   const [narrow, { columns, reasons }] = ask(diamond, { ...NO_OVERHEAD, vector_cores: 1 }, { query: 'timeline' });
   assert.deepEqual([narrow.run.cycles, narrow.tasks.use.waiting_cycles], [650, 300]);
-  assert.deepEqual(columns.reason.map((reason) => reasons[reason].name), ['none', 'dependency', 'core-busy', 'dependency']);
+  assert.deepEqual(
+    columns.reason.map((reason) => reasons[reason].name),
+    ['none', 'dependency', 'core-busy', 'dependency'],
+  );
 });
 
 test('overhead is a setting, and the chip sets the cores and the fits', () => {
   const [single] = ask(topo([1000]), {});
-  assert.deepEqual([single.run.cycles, single.tasks.span_cycles, single.tasks.cycles_without_overhead], [6505, 1000, 1000]);
+  assert.deepEqual(
+    [single.run.cycles, single.tasks.span_cycles, single.tasks.cycles_without_overhead],
+    [6505, 1000, 1000],
+  );
   const scheduler = { count: 1, setup_cycles: 7, poll_cycles: 0, edge_cycles: 30, dispatch_cycles: 5 };
   assert.equal(ask(topo([100, 1], [100]), { scheduler })[0].run.cycles, 7 + 5 + 100 + 30 + 5 + 100);
   const { architecture, settings } = ask([SAMPLE], { chip: 'Ascend950PR_9579' })[0].tasks;
@@ -101,17 +156,41 @@ test('a very long task costs no more to place than a short one', () => {
 });
 
 test('a batch starts when the one before has finished, and a hub takes no time', () => {
-  const tasks = [{ id: 0, hash: SCALE, batch: 5 }, { id: 0, hash: '0', successors: [1] }, { id: 1, hash: PROJECT }];
-  const [report, { rows }] = ask([scratch('dyn_topo.txt', dynTopo(tasks)), SAMPLE], NO_OVERHEAD, { query: 'task_table', sort: 'file' });
-  assert.deepEqual(rows.map(({ id, start }) => [id, start]), [['5:0', rows[2].cycles], ['0', 0], ['1', 0]]);
+  const tasks = [
+    { id: 0, hash: SCALE, batch: 5 },
+    { id: 0, hash: '0', successors: [1] },
+    { id: 1, hash: PROJECT },
+  ];
+  const [report, { rows }] = ask([scratch('dyn_topo.txt', dynTopo(tasks)), SAMPLE], NO_OVERHEAD, {
+    query: 'task_table',
+    sort: 'file',
+  });
+  assert.deepEqual(
+    rows.map(({ id, start }) => [id, start]),
+    [
+      ['5:0', rows[2].cycles],
+      ['0', 0],
+      ['1', 0],
+    ],
+  );
   assert.equal(report.graph.batches, 2);
 });
 
 test('a cycle is named, drawn first, and leaves the rest on the timeline', () => {
-  const [report, graph] = ask(topo([10, 1], [10, 2], [10, 3], [10, 1, 4], [10]), {}, { query: 'graph', graph: 'cycle' });
-  assert.deepEqual([report.run.outcome, report.graphs[0].id, report.findings[0].events.length], ['deadlock', 'cycle', 3]);
+  const [report, graph] = ask(
+    topo([10, 1], [10, 2], [10, 3], [10, 1, 4], [10]),
+    {},
+    { query: 'graph', graph: 'cycle' },
+  );
+  assert.deepEqual(
+    [report.run.outcome, report.graphs[0].id, report.findings[0].events.length],
+    ['deadlock', 'cycle', 3],
+  );
   assert.match(report.findings[0].message, /1 → 2 → 3 → 1.*never start: 4/);
-  assert.deepEqual(graph.edges.map(({ faulty }) => faulty), [true, true, true]);
+  assert.deepEqual(
+    graph.edges.map(({ faulty }) => faulty),
+    [true, true, true],
+  );
   assert.equal(ask(topo([10, 0]), {})[0].run.outcome, 'deadlock');
 });
 
@@ -139,7 +218,10 @@ test('a task opens its leaf, which has pipes, an op graph and a critical path', 
   assert.deepEqual(event.opens, { leaf: PROJECT });
   const [leaf, graph] = ask([SAMPLE], event.opens, { query: 'graph', graph: 'ops' });
   assert.equal(leaf.run.cycles, event.end - event.start);
-  assert.deepEqual(leaf.schedules[0].pipes.map(({ name }) => name), ['MTE2', 'MTE1', 'CUBE', 'MTE3']);
+  assert.deepEqual(
+    leaf.schedules[0].pipes.map(({ name }) => name),
+    ['MTE2', 'MTE1', 'CUBE', 'MTE3'],
+  );
   assert.deepEqual([graph.nodes.length, graph.edges.length, leaf.run.bound.pipe], [11, 10, 'MTE2']);
   assert.ok(graph.nodes.at(-1).critical);
 });
@@ -150,7 +232,10 @@ test('a large graph is folded, and opens level by level down to a task', () => {
   for (;;) {
     const [, { nodes }] = ask(files, {}, { query: 'graph', graph: 'tasks', open });
     assert.ok(nodes.length < 300);
-    assert.equal(nodes.reduce((sum, { count = 1 }) => sum + count, 0), 8000);
+    assert.equal(
+      nodes.reduce((sum, { count = 1 }) => sum + count, 0),
+      8000,
+    );
     if (!nodes[0].folded) break;
     open.push(nodes[0].id);
   }
@@ -159,8 +244,17 @@ test('a large graph is folded, and opens level by level down to a task', () => {
 
 test('the task table filters, sorts and pages', () => {
   const table = (request) => ({ query: 'task_table', ...request });
-  const [, gates, longest, critical] = ask([SAMPLE], {}, table({ filter: 'GATE', sort: 'file', first: 4 }), table({ sort: 'cycles', count: 1 }), table({ critical: true }));
+  const [, gates, longest, critical] = ask(
+    [SAMPLE],
+    {},
+    table({ filter: 'GATE', sort: 'file', first: 4 }),
+    table({ sort: 'cycles', count: 1 }),
+    table({ critical: true }),
+  );
   assert.deepEqual([gates.total, gates.rows.map(({ id }) => id)], [6, ['20', '21']]);
   assert.equal(longest.rows[0].label, 'project');
-  assert.deepEqual(critical.rows.map(({ label }) => label), ['scale', 'project', 'gate']);
+  assert.deepEqual(
+    critical.rows.map(({ label }) => label),
+    ['scale', 'project', 'gate'],
+  );
 });

@@ -3,20 +3,25 @@
 #include "tasks/json_cursor.h"
 #include "tasks/row_reader.h"
 
-#include <string.h>
-
 static const char *recognise_object(const char *text) {
     if (json_mentions(text, "\"traceEvents\""))
-        return strstr(text, "\"event-hint\"") || strstr(text, "\"Fake Core_") ? KIND_SWIMLANE : NULL;
-    if (json_mentions(text, "\"functions\"") && (json_mentions(text, "\"func_magicname\"") || json_mentions(text, "\"opcode\"") || json_mentions(text, "\"entryhash\"")))
+        return json_mentions(text, "\"event-hint\"") || json_mentions(text, "\"Fake Core_") ? KIND_SWIMLANE
+                                                                                            : NULL;
+    if (json_mentions(text, "\"functions\"") &&
+        (json_mentions(text, "\"func_magicname\"") || json_mentions(text, "\"opcode\"") ||
+         json_mentions(text, "\"entryhash\"")))
         return KIND_PROGRAM;
     if (json_mentions(text, "\"aicore_tasks\"") || json_mentions(text, "\"clock_freq_hz\""))
         return KIND_RECORDS;
-    if (json_mentions(text, "\"kernel_ids\"") || (json_mentions(text, "\"pred\"") && json_mentions(text, "\"succ\"")))
+    if (json_mentions(text, "\"kernel_ids\"") ||
+        (json_mentions(text, "\"pred\"") && json_mentions(text, "\"succ\"")))
         return KIND_DEPS;
     if (json_mentions(text, "\"callable_id_to_name\""))
         return KIND_KERNEL_NAMES;
-    return json_mentions(text, "\"tiles\"") && json_mentions(text, "\"ops\"") && json_mentions(text, "\"mem\"") ? KIND_LEAVES : NULL;
+    return json_mentions(text, "\"tiles\"") && json_mentions(text, "\"ops\"") &&
+                   json_mentions(text, "\"mem\"")
+               ? KIND_LEAVES
+               : NULL;
 }
 
 static const char *recognise(Arena *scratch, const Input *input) {
@@ -29,7 +34,8 @@ static const char *recognise(Arena *scratch, const Input *input) {
     if (json_starts_with(text, '[')) {
         if (json_mentions(text, "\"blockIdx\"") && json_mentions(text, "\"tasks\""))
             return KIND_CORE_PROFILE;
-        return json_mentions(text, "\"taskId\"") && json_mentions(text, "\"successors\"") ? KIND_TOPO_JSON : NULL;
+        return json_mentions(text, "\"taskId\"") && json_mentions(text, "\"successors\"") ? KIND_TOPO_JSON
+                                                                                          : NULL;
     }
     if (rows_has_columns(text, "taskId", "successors"))
         return KIND_DYN_TOPO;

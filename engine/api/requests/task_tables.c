@@ -42,8 +42,10 @@ static int compare_rows(const void *a, const void *b) {
 static Rows page_of(Request *request, Rows rows) {
     LIST_SORT(request->arena, rows, compare_rows);
     json_add_integer(request->answer, "total", (int64_t)rows.count);
-    size_t first = (size_t)json_count_or(request->arena, request->name, request->json, "first", 0, UINT32_MAX);
-    size_t count = (size_t)json_count_or(request->arena, request->name, request->json, "count", DEFAULT_ROWS, MOST_ROWS);
+    size_t first =
+        (size_t)json_count_or(request->arena, request->name, request->json, "first", 0, UINT32_MAX);
+    size_t count =
+        (size_t)json_count_or(request->arena, request->name, request->json, "count", DEFAULT_ROWS, MOST_ROWS);
     return first < rows.count ? (Rows){rows.items + first, MIN(count, rows.count - first)} : (Rows){0};
 }
 
@@ -70,7 +72,8 @@ static bool task_matches(const TaskModel *model, uint32_t index, const char *fil
     const TimedTask *task = &model->tasks[index];
     char id[24];
     snprintf(id, sizeof id, "%" PRIu64, model->graph->tasks.items[index].id);
-    return same_word(id, filter) || contains(task->label, filter) || contains(model->cache.leaves.items[task->leaf].name, filter);
+    return same_word(id, filter) || contains(task->label, filter) ||
+           contains(model->cache.leaves.items[task->leaf].name, filter);
 }
 
 static void add_task(const TaskModel *model, LeafOpener *opener, uint32_t index, Json json) {
@@ -125,7 +128,8 @@ static LeafTotal *total_leaves(Arena *arena, const TaskModel *model) {
         total->event = total->runs++ ? total->event : shown->waits[i].event;
     }
     LIST_EACH (index, shown->critical_runs)
-        totals[shown->runs.items[*index].leaf].critical_cycles += shown->runs.items[*index].end - shown->runs.items[*index].start;
+        totals[shown->runs.items[*index].leaf].critical_cycles +=
+            shown->runs.items[*index].end - shown->runs.items[*index].start;
     return totals;
 }
 
@@ -134,7 +138,8 @@ static void add_known_time(Json json, const char *key, double cycles) {
         json_add_rounded(json, key, cycles, 0);
 }
 
-static void add_leaf(const TaskModel *model, LeafOpener *opener, const Leaf *leaf, const LeafTotal *total, Json json) {
+static void add_leaf(const TaskModel *model, LeafOpener *opener, const Leaf *leaf, const LeafTotal *total,
+                     Json json) {
     json_add_string(json, "id", leaf_id_text(json.arena, leaf));
     json_add_string(json, "name", leaf->name);
     json_add_string(json, "core", leaf->core == TASK_CORE_UNKNOWN ? NULL : task_core_name(leaf->core));
@@ -149,7 +154,8 @@ static void add_leaf(const TaskModel *model, LeafOpener *opener, const Leaf *lea
         json_add_integer(json, "ops", (int64_t)leaf->function->ops.count);
     add_known_time(json, "measured_cycles", leaf->mean_cycles);
     add_known_time(json, "kernel_cycles", leaf->executed_cycles);
-    add_known_time(json, "tile_op_cycles", leaf->timing && !leaf->timing->stuck_ops ? (double)leaf->timing->cycles : -1);
+    add_known_time(json, "tile_op_cycles",
+                   leaf->timing && !leaf->timing->stuck_ops ? (double)leaf->timing->cycles : -1);
     if (leaf->function)
         json_add_raw(json, "opens_operations", leaf_opens_operations(json.arena, leaf));
     const char *kernel = leaf->object ? leaf_opens(opener, leaf) : NULL;
@@ -173,7 +179,8 @@ static void leaf_table(Request *request) {
     LeafOpener opener = {arena, request_analysis(request, "analysis")};
     Json list = json_add_array(request->answer, "rows");
     LIST_EACH (row, rows)
-        add_leaf(model, &opener, &model->cache.leaves.items[row->index], &totals[row->index], json_add_object(list, NULL));
+        add_leaf(model, &opener, &model->cache.leaves.items[row->index], &totals[row->index],
+                 json_add_object(list, NULL));
 }
 
 const RequestType task_tables_requests[] = {{"task_table", task_table}, {"leaf_table", leaf_table}, {0}};

@@ -4,7 +4,8 @@
 #include "base/words.h"
 #include "report/tile_json.h"
 
-static const char *const ENTRIES[] = {"PostSimulate", "Simulate", "PostSimulateForPass", "SimulateForPass", "GetCyclesForPass"};
+static const char *const ENTRIES[] = {"PostSimulate", "Simulate", "PostSimulateForPass", "SimulateForPass",
+                                      "GetCyclesForPass"};
 
 static const char *request_string(Request *request, const char *key, const char *fallback) {
     return json_string_or(request->arena, request->name, request->json, key, fallback);
@@ -27,7 +28,10 @@ static TileCost cost_by_entry(Request *request, const TileType *type, OperandSiz
         return tile_cost(request_arch(request), opcode, type, sizes);
     if (same_word(entry, "GetCyclesForPass"))
         return tile_cost_on_platform(request_string(request, "platform", ""), opcode, type, sizes);
-    fail(request->arena, "%s: \"entry\" must be Simulate, PostSimulate, SimulateForPass, PostSimulateForPass or GetCyclesForPass", request->name);
+    fail(request->arena,
+         "%s: \"entry\" must be Simulate, PostSimulate, SimulateForPass, PostSimulateForPass or "
+         "GetCyclesForPass",
+         request->name);
 }
 
 static void tile_op_cycles(Request *request) {
@@ -42,13 +46,15 @@ static void tile_op_cycles(Request *request) {
     if (cost.refusal) {
         json_add_string(request->answer, "error", cost.refusal);
         json_add_string(request->answer, "message",
-                        same_word(cost.refusal, "shape") ? say(arena, "The first operand needs at least one dimension.")
-                                                         : say(arena, "PyPTO has no such data type."));
+                        same_word(cost.refusal, "shape")
+                            ? say(arena, "The first operand needs at least one dimension.")
+                            : say(arena, "PyPTO has no such data type."));
         return;
     }
     json_add_integer(request->answer, "cycles", cost.cycles);
     json_add_string(request->answer, "formula", cost.is_fitted ? "fitted" : "generic");
-    json_add_string(request->answer, "pipe", tile_pipe_name(tile_opcode_pipe(request_string(request, "op", ""))));
+    json_add_string(request->answer, "pipe",
+                    tile_pipe_name(tile_opcode_pipe(request_string(request, "op", ""))));
     quirks_to_json(cost.quirks, json_add_array(request->answer, "quirks"));
 }
 
@@ -57,7 +63,8 @@ static void leaf(Request *request) {
     const LeafTiming *timing = leaf_time(request->arena, &function, request_arch(request));
     if (timing->stuck_ops) {
         json_add_string(request->answer, "error", "deadlock");
-        json_add_string(request->answer, "message", say(request->arena, "Some operations wait for each other's results."));
+        json_add_string(request->answer, "message",
+                        say(request->arena, "Some operations wait for each other's results."));
         return;
     }
     json_add_string(request->answer, "core", timing->uses_cube ? "AIC" : "AIV");
@@ -88,4 +95,5 @@ static void list_tile_ops(Request *request) {
         json_add_string(entries, NULL, ENTRIES[i]);
 }
 
-const RequestType tile_ops_requests[] = {{"tile_op_cycles", tile_op_cycles}, {"leaf", leaf}, {"tile_ops", list_tile_ops}, {0}};
+const RequestType tile_ops_requests[] = {
+    {"tile_op_cycles", tile_op_cycles}, {"leaf", leaf}, {"tile_ops", list_tile_ops}, {0}};

@@ -19,7 +19,9 @@ static TopoRecord read_record(Arena *arena, const char *where, const cJSON *task
 
 static TopoProgram read_program(Arena *arena, const char *where, const cJSON *json) {
     const char *hex = json_string_or(arena, where, json, "file_hex", NULL);
-    TopoProgram program = {.id = id_member(arena, where, json, "psg"), .is_aicpu = core_from_json(json_get(json, "core")) == TASK_AICPU, .has_file = hex != NULL};
+    TopoProgram program = {.id = id_member(arena, where, json, "psg"),
+                           .is_aicpu = core_from_json(json_get(json, "core")) == TASK_AICPU,
+                           .has_file = hex != NULL};
     if (hex && !bytes_from_hex(arena, hex, &program.file))
         fail(arena, "%s: \"file_hex\" must be pairs of hexadecimal digits", where);
     return program;
@@ -34,7 +36,8 @@ static TopoInput read_input(Request *request) {
     JSON_EACH (program, json_array_or_null(arena, request->name, request->json, "programs"))
         LIST_ADD(arena, input.programs, read_program(arena, request->name, program));
     for (ReadyList list = 0; list < READY_LIST_COUNT; list++)
-        input.ready[list] = words_member(arena, request->name, json_get(request->json, "ready_ids"), LISTS[list]);
+        input.ready[list] =
+            words_member(arena, request->name, json_get(request->json, "ready_ids"), LISTS[list]);
     return input;
 }
 
@@ -64,9 +67,11 @@ static void topo_cache(Request *request) {
         json_add_string(request->answer, "message", topo_refusal_words(arena, refusal));
         return;
     }
-    uint64_t threshold = json_count_or(arena, request->name, request->json, "threshold", VENDOR_MERGE_THRESHOLD, LIMIT_TASKS);
+    uint64_t threshold =
+        json_count_or(arena, request->name, request->json, "threshold", VENDOR_MERGE_THRESHOLD, LIMIT_TASKS);
     const TopoCache *cache = topo_merge(arena, &input, (uint32_t)threshold);
-    Json header = json_add_object(request->answer, "header"), merged = json_add_array(request->answer, "merged");
+    Json header = json_add_object(request->answer, "header"),
+         merged = json_add_array(request->answer, "merged");
     json_add_integer(header, "tasks", (int64_t)input.tasks.count);
     json_add_integer(header, "virtual", cache->pure_count + cache->mixed_count);
     json_add_integer(header, "ready", (int64_t)topo_ready_count(&input));
@@ -75,11 +80,13 @@ static void topo_cache(Request *request) {
         add_record(record, json_add_object(merged, NULL));
     json_add_integer(request->answer, "topo_used", (int64_t)cache->used_bytes);
     for (ImageKind kind = 0; kind < IMAGE_COUNT; kind++)
-        json_add_string(request->answer, format_string(arena, "%s_hex", IMAGE_NAMES[kind]), bytes_to_hex(arena, topo_image(arena, cache, kind, 0, 0).bytes));
+        json_add_string(request->answer, format_string(arena, "%s_hex", IMAGE_NAMES[kind]),
+                        bytes_to_hex(arena, topo_image(arena, cache, kind, 0, 0).bytes));
 }
 
 static ImageKind request_image(Request *request) {
-    const char *name = json_string_or(request->arena, request->name, request->json, "image", IMAGE_NAMES[IMAGE_TOPO]);
+    const char *name =
+        json_string_or(request->arena, request->name, request->json, "image", IMAGE_NAMES[IMAGE_TOPO]);
     for (ImageKind kind = 0; kind < IMAGE_COUNT; kind++)
         if (same_word(name, IMAGE_NAMES[kind]))
             return kind;
@@ -89,7 +96,9 @@ static ImageKind request_image(Request *request) {
 static void add_field(const Image *image, const ImageField *field, Json json) {
     json_add_integer(json, "offset", (int64_t)field->offset);
     json_add_integer(json, "size", (int64_t)field->size);
-    json_add_string(json, "hex", bytes_to_hex(json.arena, (Bytes){image->bytes.data + field->offset, (size_t)MIN(field->size, MOST_FIELD_HEX_BYTES)}));
+    json_add_string(json, "hex",
+                    bytes_to_hex(json.arena, (Bytes){image->bytes.data + field->offset,
+                                                     (size_t)MIN(field->size, MOST_FIELD_HEX_BYTES)}));
     json_add_string(json, "part", field->part);
     json_add_string(json, "name", field->name);
     json_add_string(json, "value", field->value);
@@ -103,7 +112,8 @@ static void explain_image(Request *request) {
     if (!model || !model->topo)
         fail(arena, "%s: the analysis is not of a task graph", request->name);
     uint64_t from = json_count_or(arena, request->name, request->json, "offset", 0, UINT32_MAX);
-    uint64_t to = from + json_count_or(arena, request->name, request->json, "bytes", DEFAULT_WINDOW_BYTES, MOST_WINDOW_BYTES);
+    uint64_t to = from + json_count_or(arena, request->name, request->json, "bytes", DEFAULT_WINDOW_BYTES,
+                                       MOST_WINDOW_BYTES);
     Image image = topo_image(arena, model->topo, request_image(request), from, to);
     json_add_integer(request->answer, "size", (int64_t)image.bytes.size);
     if (image.first_virtual_offset)

@@ -61,4 +61,9 @@ static const Graph *graph(Arena *arena, Analysis *analysis, const char *name, St
     return model->graph && strcmp(name, "merged") == 0 ? draw_merged_tasks(arena, model, open) : NULL;
 }
 
-const Source tasks_source = {.name = "tasks", .list = task_subjects_list, .analyse = analyse, .report = report, .describe = describe_task_event, .graph = graph};
+const Source tasks_source = {.name = "tasks",
+                             .list = task_subjects_list,
+                             .analyse = analyse,
+                             .report = report,
+                             .describe = describe_task_event,
+                             .graph = graph};

@@ -50,7 +50,13 @@ export function layeredTasks(count) {
 export function largeProgram(bytes) {
   const tile = (magic) => ({ magic, shape: [64, 128], offset: [0, 0], mem_type: { asis: 0, tobe: 0 }, rawtensor: 0 });
   const unused = { core_type: 0, event_id: 0, gm_buf_id: 0, offset: [], pipe_id: 0, tri_core_type: 0, trig_pipe: 0 };
-  const op = (index) => ({ opcode: 'ADDS', opmagic: index, ioperands: [index], ooperands: [index + 1], sync_queue: unused });
+  const op = (index) => ({
+    opcode: 'ADDS',
+    opmagic: index,
+    ioperands: [index],
+    ooperands: [index + 1],
+    sync_queue: unused,
+  });
   const body = JSON.stringify(
     {
       graphtype: 3,
@@ -66,7 +72,11 @@ export function largeProgram(bytes) {
   const rootFunction = {
     func_magicname: 'large_root',
     graphtype: 2,
-    operations: ids.map((id) => ({ opcode: 'CALL', calleehash: hash(id), invoke_info: { graph_type: 0, program_id: id } })),
+    operations: ids.map((id) => ({
+      opcode: 'CALL',
+      calleehash: hash(id),
+      invoke_info: { graph_type: 0, program_id: id },
+    })),
     topo: { entrys: ids.map((id) => ({ out_graph: id + 40 < ids.length ? [id + 40] : [] })) },
   };
   const leaves = ids.map((id) => `{"func_magicname": "leaf${id}", "hash": ${hash(id)},${body}`);

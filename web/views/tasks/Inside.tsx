@@ -9,7 +9,6 @@ function Pipes({ report: { schedules, run } }: { report: Report }): JSX.Element 
   return (
     <div class="stack" data-testid="task-pipes">
       <p class="row wrap">
-        
         <span>{formatCycles(schedule.cycles)}</span>
         <BasisBadge basis={schedule.basis} />
       </p>
