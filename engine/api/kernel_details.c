@@ -59,6 +59,12 @@ static void describe_op(Arena *arena, const Run *run, const Op *op, EventDetails
         details_add(arena, details, say(arena, "Flag"),
                     with_marks(arena, grouped(arena, op->t), op->shape_marks));
     describe_shape(arena, instruction, op, &shape, details);
+    if (operation == OP_VECTOR_FUNCTION && run_extra(run, op)->is_followed)
+        details_add(arena, details, say(arena, "Trips"),
+                    with_marks(arena, grouped(arena, run_extra(run, op)->trips), op->shape_marks));
+    else if (operation == OP_VECTOR_FUNCTION)
+        details_add(arena, details, say(arena, "Length"),
+                    say(arena, "unknown: this function cannot be followed"));
     describe_places(arena, run, op, details);
 }
 

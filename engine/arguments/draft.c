@@ -17,6 +17,7 @@ enum {
     MOST_ROUNDS = 24,
     WATCHING_COST = 5,
     COST_OF_ANY_RUN = 2000,
+    OPERATION_COST = 10,
     FIRST_RUN_LIMIT = 100000,
     ONE_AS_FLOAT = 0x3f800000,
 };
@@ -224,7 +225,8 @@ Score draft_try(Draft *draft, uint32_t blocks, double to_beat) {
     const Run *run = run_launch(scratch, draft->program, draft->kernel, draft->chip, draft->launch,
                                 &(RunOptions){draft->run_limit * blocks, blocks, .ignores_assumed = true});
     Score score = score_run(scratch, run, to_beat);
-    draft->spent += run->instructions + COST_OF_ANY_RUN + draft->program->slots / 16;
+    draft->spent += run->instructions + run->effort + OPERATION_COST * run->ops.count + COST_OF_ANY_RUN +
+                    draft->program->slots / 16;
     arena_free(scratch);
     return score;
 }

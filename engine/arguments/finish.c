@@ -76,7 +76,8 @@ static void keep_only_used(Finisher *finisher, const Signature *signature) {
     for (size_t i = 0; i < signature->fields.count; i++) {
         const LaunchField *field = &signature->fields.items[i];
         draft_set(draft, field, values[i]);
-        finisher->ends[field->area] = MAX(finisher->ends[field->area], field->offset + field->width);
+        finisher->ends[field->area] =
+            MAX(finisher->ends[field->area], (uint32_t)round_up(field->offset + field->width, 4));
     }
     if (!launch->is_call)
         finisher->ends[ARGUMENT_BLOCK] =

@@ -36,6 +36,8 @@ static bool is_sound(const Run *run, const Region *region) {
 static unsigned judge(const Run *run, const Op *op) {
     const Instruction *instruction = run_instruction(run, op);
     bool is_access = path_is_access(instruction->operation);
+    if (instruction->operation == OP_VECTOR_FUNCTION)
+        return DID_WORK;
     if (!is_access && (instruction->operation < OP_COPY || instruction->operation > OP_VECTOR))
         return 0;
     Footprint footprint;
@@ -82,6 +84,8 @@ static Score score_coverage(Arena *scratch, const Run *run) {
 }
 
 static bool pipes_hang(Arena *scratch, const Run *run) {
+    if (!family_support(run->program->family)->is_timed)
+        return false;
     TimingOptions options = {.constants = constants_for(scratch, run->chip, NULL), .mhz = run->chip->mhz};
     return timing_run(scratch, run, &options)->stuck.count > 0;
 }

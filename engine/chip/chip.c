@@ -7,10 +7,19 @@
 
 static const struct {
     const char *name, *default_chip;
+    FamilySupport support;
 } FAMILIES[FAMILY_COUNT] = {
-    [FAMILY_UNKNOWN] = {"unknown", ""},        [FAMILY_A2] = {"910B / 910_93", "Ascend910B2"},
-    [FAMILY_A5] = {"950", "Ascend950PR_9589"}, [FAMILY_310B] = {"310B", "Ascend310B1"},
-    [FAMILY_310P] = {"310P", "Ascend310P3"},   [FAMILY_910A] = {"910A", "Ascend910A"},
+    [FAMILY_UNKNOWN] = {"unknown", ""},
+    [FAMILY_A2] = {"910B / 910_93", "Ascend910B2", {.is_executed = true, .is_timed = true}},
+    [FAMILY_A5] = {"950",
+                   "Ascend950PR_9589",
+                   {.is_executed = true,
+                    .is_timed = true,
+                    .has_950_transfers = true,
+                    .follows_vector_functions = true}},
+    [FAMILY_310B] = {"310B", "Ascend310B1", {.is_executed = true}},
+    [FAMILY_310P] = {"310P", "Ascend310P3"},
+    [FAMILY_910A] = {"910A", "Ascend910A"},
 };
 
 static const char *without_brand(const char *name) {
@@ -66,4 +75,8 @@ uint32_t chip_capacity(const Chip *chip, Space space) {
 
 const char *family_name(Family family) {
     return FAMILIES[family].name;
+}
+
+const FamilySupport *family_support(Family family) {
+    return &FAMILIES[family].support;
 }

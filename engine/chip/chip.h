@@ -37,5 +37,14 @@ const Chip *chip_default(Family family);
 // 0 for GM, and for a memory that the chip lacks.
 uint32_t chip_capacity(const Chip *chip, Space space);
 
+// How far a family is supported. docs/chips.md has the same table in words.
+typedef struct {
+    bool is_executed, is_timed;
+    bool has_950_transfers; // whose parameter registers have layouts of their own
+    bool follows_vector_functions;
+} FamilySupport;
+
+const FamilySupport *family_support(Family family);
+
 // As users know it, such as "910B / 910_93".
 const char *family_name(Family family);

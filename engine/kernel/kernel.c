@@ -64,7 +64,7 @@ static const char *why_not_run(Arena *arena, const KernelModel *model) {
                    "the chip to decode it.",
                    model->file->flags);
     Family family = model->chip->family;
-    if (family == FAMILY_310P || family == FAMILY_910A)
+    if (!family_support(family)->is_executed)
         return say(arena,
                    "No instruction table is published for the %s: its instruction names are unconfirmed, and "
                    "it is neither executed nor timed.",
@@ -155,8 +155,21 @@ KernelModel *kernel_model(Arena *arena, const KernelFile *file, const KernelRequ
         arguments_complete(arena, model->program, model->kernel, model->chip, given, request->companion);
     LIST_EACH (assumption, model->launch->assumptions)
         LIST_ADD(arena, model->assumptions, *assumption);
-    model->run = run_launch(arena, model->program, model->kernel, model->chip, model->launch,
-                            &(RunOptions){.instruction_limit = request->instruction_limit});
+    uint64_t usual_limit = given->has_arguments ? LIMIT_INSTRUCTIONS : LIMIT_ASSUMED_INSTRUCTIONS;
+    const Run *run =
+        run_launch(arena, model->program, model->kernel, model->chip, model->launch,
+                   &(RunOptions){.instruction_limit =
+                                     request->instruction_limit ? request->instruction_limit : usual_limit});
+    if (!family_support(model->chip->family)->is_timed) {
+        model->untimed_run = run;
+        model->outcome = run->outcome;
+        model->not_run = say(arena,
+                             "The %s's scalar code is executed, but its other instructions are read with "
+                             "another chip's table. So its byte counts are unconfirmed, and it is not timed.",
+                             family_name(model->chip->family));
+        return model;
+    }
+    model->run = run;
     if (talks_to_absent_half(model->kernel, model->run))
         fail_on_half(arena, file, model->kernel);
     if (model->run->is_one_core_of_many && waits_for_other_cores(model->run))

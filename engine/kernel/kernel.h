@@ -11,8 +11,9 @@ typedef struct {
     const Kernel *kernel;
     const Launch *launch; // complete: whatever was not given is chosen and listed as assumed
     const Chip *chip;
-    const Run *run; // NULL when the chip's code cannot be executed; `not_run` then says why
+    const Run *run; // NULL when the chip's code cannot be timed; `not_run` then says why
     const char *not_run;
+    const Run *untimed_run; // in its place, for a chip that is executed but not timed
     TimingOptions options;
     const Timing *timing; // NULL with `run`
     Outcome outcome;      // of execution and timing together
@@ -25,10 +26,11 @@ typedef struct {
     const char *kernel; // these two win over the launch's
     const Chip *chip;
     const Launch *launch;
-    const Companion *companion;
+
     const cJSON *constants; // the setup's: a set's name, or overrides
     uint64_t instruction_limit;
     bool totals_only; // keep no events
+    const Companion *companion;
 } KernelRequest;
 
 KernelModel *kernel_model(Arena *arena, const KernelFile *file, const KernelRequest *request);

@@ -41,7 +41,7 @@ static void stop_to_json(const Run *run, const Timing *timing, Outcome outcome, 
     uint32_t slot;
     const Trace *trace;
     const char *cause = run->stop_cause;
-    if (outcome == OUTCOME_DEADLOCK && timing->stuck.count) {
+    if (outcome == OUTCOME_DEADLOCK && timing && timing->stuck.count) {
         const Stuck *stuck = &timing->stuck.items[0];
         trace = &run->traces.items[stuck->trace];
         slot = run->ops.items[trace->ops.items[stuck->position]].slot;
@@ -86,6 +86,16 @@ void run_to_json(const Run *run, const Timing *timing, Outcome outcome, Json jso
     work_to_json(run, &timing->work, json);
 }
 
+static void untimed_run_to_json(const KernelModel *model, Json json) {
+    const Run *run = model->untimed_run;
+    json_add_string(json, "outcome", outcome_name(run->outcome));
+    if (run->outcome != OUTCOME_ENDS)
+        stop_to_json(run, NULL, run->outcome, json);
+    json_add_string(json, "unchecked", model->not_run);
+    json_add_string(json, "chip", run->chip->name);
+    work_to_json(run, &run->work, json);
+}
+
 static void error_band_to_json(const KernelModel *model, Json run) {
     ErrorBand band = kernel_error_band(run.arena, model);
     if (band.share <= 0) {
@@ -116,13 +126,16 @@ void kernel_to_json(const KernelModel *model, Json report) {
     code_to_json(model, json_add_object(report, "code"));
     Json run = json_add_object(report, "run");
     json_add_string(run, "kernel", model->kernel->name);
-    if (model->run)
-        json_add_integer(run, "blocks", model->run->blocks);
+    if (model->run || model->untimed_run)
+        json_add_integer(run, "blocks", model->launch->blocks);
     if (model->timing) {
         run_to_json(model->run, model->timing, model->outcome, run);
+
         json_add_string(run, "constants", constant_set_name(model->options.constants->set));
         if (model->outcome == OUTCOME_ENDS)
             error_band_to_json(model, run);
+    } else if (model->untimed_run) {
+        untimed_run_to_json(model, run);
     } else {
         json_add_string(run, "outcome", outcome_name(model->outcome));
         json_add_string(run, "stop_cause", model->not_run);

@@ -5,7 +5,14 @@
 
 #include <string.h>
 
-enum { MOST_COPIED_BYTES = 65536, MOST_FILLED_BYTES = 4096, MOST_POLLED_BYTES = 8192, MOST_PIECES = 4096 };
+enum {
+    MOST_READ_BYTES = 65536,
+    MOST_WRITTEN_BYTES = 8192,
+    MOST_FILLED_BYTES = 4096,
+    MOST_POLLED_BYTES = 8192,
+    MOST_PIECES = 1024
+};
+enum { BYTES_PER_EFFORT = 16 };
 
 static Memory *memory_of(Core *core, Space space) {
     return space == SPACE_GM   ? &core->machine->global
@@ -20,6 +27,7 @@ static void forget_region(Core *core, const Region *region) {
     if (!memory || !memory_holds_any(memory, extent.start, extent.end))
         return;
     uint64_t pieces = region_pieces(region);
+    core->machine->run->effort += MIN(pieces, (uint64_t)MOST_PIECES);
     if (pieces > MOST_PIECES)
         memory_forget(memory, extent.start, extent.end);
     else
@@ -37,6 +45,7 @@ static bool is_small(const Region *region, uint64_t most_bytes) {
 static void copy_piece(Core *core, const Region *from, const Region *to, uint64_t piece, uint8_t marks) {
     uint64_t source = region_piece(from, piece), target = region_piece(to, piece);
     size_t length = (size_t)MIN(from->length, to->length);
+    core->machine->run->effort += 1 + length / BYTES_PER_EFFORT;
     uint8_t bytes[CACHE_LINE_BYTES];
     Label labels[CACHE_LINE_BYTES];
     for (size_t done = 0, part; done < length; done += part) {
@@ -57,11 +66,11 @@ static bool carry_copy(Core *core, uint32_t index, const Footprint *footprint) {
     const Op *op = &core->machine->run->ops.items[index];
     const Region *from = &footprint->regions[0], *to = &footprint->regions[1];
     if (footprint->count < 2 || !to->writes || !memory_of(core, from->space) || !memory_of(core, to->space) ||
-        !is_small(from, MOST_COPIED_BYTES) || region_pieces(from) != region_pieces(to) ||
-        (to->space == SPACE_GM && op->modes & MODE_ATOMIC))
+        !is_small(from, to->space == SPACE_GM ? MOST_WRITTEN_BYTES : MOST_READ_BYTES) ||
+        region_pieces(from) != region_pieces(to) || (to->space == SPACE_GM && op->modes & MODE_ATOMIC))
         return false;
     Extent source = region_extent(from);
-    if (from->space == SPACE_GM && source.end - source.start <= MOST_COPIED_BYTES)
+    if (from->space == SPACE_GM && source.end - source.start <= MOST_READ_BYTES)
         image_touch(core->machine, source.start, source.end);
     if (from->space == SPACE_GM && to->space == SPACE_UB && is_small(from, MOST_POLLED_BYTES))
         messages_note_poll(core, index);
@@ -82,6 +91,7 @@ static bool carry_fill(Core *core, const Region *region, uint64_t value, size_t 
         bytes[i] = (uint8_t)(value >> 8 * (i % element_bytes));
         labels[i] = label;
     }
+    core->machine->run->effort += region_pieces(region) * (1 + region->length / BYTES_PER_EFFORT);
     for (uint64_t piece = 0; piece < region_pieces(region); piece++)
         for (size_t done = 0; done < region->length; done += sizeof bytes)
             memory_write(memory, region_piece(region, piece) + done,

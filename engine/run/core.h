@@ -83,7 +83,7 @@ typedef struct {
     uint32_t *last_ops;      // for each slot
     uint32_t *data_branches; // for each slot, its index in Run.data_branches + 1
     int8_t *branch_choices;  // for each slot: 1 taken, -1 not taken
-    Map extras_by_hash, traces_by_hash;
+    Map extras_by_hash, extras_by_call, traces_by_hash;
     size_t trace_bytes;
     LIST(MissingByte) missing;
 } Machine;

@@ -308,8 +308,8 @@ void core_execute(Core *core, uint64_t budget) {
     core->state = CORE_RUNNING;
     size_t ops_before = trace->ops.count, path_before = trace->path.count;
     // The path grows by stretches, so that the loop need not check for room.
-    while (budget && core->state == CORE_RUNNING) {
-        uint64_t stretch = MIN(budget, MIN(trace->instructions / 4 + 128, 16384U));
+    while (budget && core->state == CORE_RUNNING && machine->run->effort < machine->instruction_limit) {
+        uint64_t stretch = MIN(budget, MIN(trace->instructions / 4 + 128, 4096U));
         LIST_RESERVE(machine->arena, trace->path, trace->path.count + (size_t)stretch * PATH_NUMBER_BYTES);
         uint8_t *end = trace->path.items + trace->path.count;
         uint64_t done = execute_into(core, stretch, &end);

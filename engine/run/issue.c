@@ -1,6 +1,7 @@
 // Hands an instruction to its pipe: captures the registers, and keeps each distinct operation once.
 #include "run/core.h"
 #include "trace/footprint.h"
+#include "trace/vector_function.h"
 
 #include <string.h>
 
@@ -104,7 +105,7 @@ static void capture_special(const Core *core, Special special, unsigned index, O
 }
 
 static void capture_address_registers(Core *core, const Instruction *instruction, Op *op) {
-    OpExtra extra;
+    OpExtra extra = {0};
     const unsigned firsts[] = {(unsigned)bits(instruction->word, 14, 12),
                                (unsigned)bits(instruction->word, 19, 17)};
     for (unsigned i = 0; i < 32; i++)
@@ -179,10 +180,18 @@ static void push_parameters(Core *core, const Instruction *instruction) {
 // `n` becomes the body's address in the file.
 static void launch_vector_function(Core *core, const Instruction *instruction, Op *op) {
     Machine *machine = core->machine;
-    op->n = instruction->reads ? core->x[instruction->n] - machine->load_address
-                               : program_address(machine->run->program, core->slot) +
-                                     (uint64_t)((int64_t)instruction->offset * WORD_BYTES);
-    op->extra = intern_extra(machine, &core->parameters);
+    op->n = instruction->flags & TARGET_IN_REGISTER
+                ? core->x[instruction->n] - machine->load_address
+                : program_address(machine->run->program, core->slot) +
+                      (uint64_t)((int64_t)instruction->offset * WORD_BYTES);
+    uint64_t call = hash_mix(hash_bytes(&core->parameters, sizeof core->parameters), op->n);
+    op->extra = map_get(&machine->extras_by_call, call);
+    if (op->extra == NONE) {
+        if (family_support(machine->run->program->family)->follows_vector_functions)
+            vector_function_summarise(machine->run->program, op, &core->parameters, &machine->run->effort);
+        op->extra = intern_extra(machine, &core->parameters);
+        map_put(machine->scratch, &machine->extras_by_call, call, op->extra);
+    }
     op->address_marks = op->shape_marks = core->parameter_marks;
     core->parameters = (OpExtra){0};
     core->parameter_words = core->parameter_marks = 0;

@@ -120,6 +120,13 @@ static Labels extended(const Core *core, const Instruction *instruction) {
     return result;
 }
 
+static Labels selected(const Core *core, const Instruction *instruction) {
+    Labels result = labels_in(core, core->flag ? instruction->n : instruction->m);
+    for (unsigned i = 0; core->flag_label && i < WIDTH; i++)
+        result.bytes[i] = labels_join(core, result.bytes[i], core->flag_label);
+    return result;
+}
+
 // False if every byte of the result depends on all of the operands.
 static bool labels_by_byte(const Core *core, const Instruction *instruction, Labels *result) {
     bool is_immediate = instruction->flags & HAS_IMMEDIATE;
@@ -133,9 +140,7 @@ static bool labels_by_byte(const Core *core, const Instruction *instruction, Lab
     case OP_XOR: *result = bitwise(core, instruction); return true;
     case OP_INSERT: *result = inserted(core, instruction); return true;
     case OP_CMPN: *result = (Labels){{labels_of_registers(core, instruction->reads)}}; return true;
-    case OP_SEL:
-        *result = labels_in(core, core->flag ? instruction->n : instruction->m);
-        return !core->flag_label;
+    case OP_SEL: *result = selected(core, instruction); return true;
     case OP_ADD:
     case OP_SUB:
     case OP_MUL:
@@ -156,11 +161,8 @@ static bool labels_by_byte(const Core *core, const Instruction *instruction, Lab
 
 void labels_propagate(Core *core, const Instruction *instruction) {
     Labels result;
-    if (labels_by_byte(core, instruction, &result)) {
+    if (labels_by_byte(core, instruction, &result))
         set_labels(core, instruction->d, result);
-        return;
-    }
-    Label label = labels_of_registers(core, instruction->reads);
-    labels_fill(core, instruction->d,
-                instruction->operation == OP_SEL ? labels_join(core, label, core->flag_label) : label);
+    else
+        labels_fill(core, instruction->d, labels_of_registers(core, instruction->reads));
 }

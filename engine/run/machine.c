@@ -95,7 +95,7 @@ static void refill_if_ended(Scheduler *scheduler, const Core *core) {
 }
 
 static const char *passed_limit(const Machine *machine) {
-    if (machine->run->instructions >= machine->instruction_limit)
+    if (machine->run->instructions + machine->run->effort >= machine->instruction_limit)
         return say(machine->arena, "it had not ended after the limit of %s instructions",
                    grouped(machine->arena, machine->instruction_limit));
     if (machine->trace_bytes >= LIMIT_TRACE_BYTES)
@@ -165,7 +165,8 @@ Run *run_launch(Arena *arena, const Program *program, const Kernel *kernel, cons
     run->cores_per_block[CORE_CUBE] = kernel->entries[CORE_CUBE] != NONE;
     run->cores_per_block[CORE_VECTOR] =
         kernel->entries[CORE_VECTOR] != NONE ? MAX(kernel->vectors_per_block, 1U) : 0;
-    run->is_one_core_of_many = run->is_call && run_block_cores(run) == 1;
+    run->is_one_core_of_many =
+        (run->is_call || !family_support(program->family)->is_timed) && run_block_cores(run) == 1;
     image_place_launch(machine);
 
     uint32_t size = run_block_cores(run);

@@ -146,8 +146,8 @@ static void price(const Pricing *pricing, OpCost *cost) {
         price_vector(pricing, cost);
     } else if (operation == OP_VECTOR_FUNCTION) {
         cost->pipe = PIPE_VECTOR;
-        cost->is_unknown =
-            !vector_function_cycles(pricing->run, pricing->op, pricing->constants, &cost->occupancy);
+        cost->is_unknown = !run_extra(pricing->run, pricing->op)->is_followed;
+        cost->occupancy = vector_function_cycles(pricing->run, pricing->op, pricing->constants);
     } else if (operation == OP_OPAQUE) {
         cost->is_unknown = true;
         cost->occupancy = 1;

@@ -49,5 +49,5 @@ static inline uint32_t flag_index(Pipe producer, Pipe consumer, uint64_t number)
 // One for each of Run.ops.
 const OpCost *costs_of_ops(Arena *arena, const Run *run, const TimingOptions *options);
 
-// vector_function.c. False if its length cannot be known.
-bool vector_function_cycles(const Run *run, const Op *op, const Constants *constants, int64_t *cycles);
+// vector_function.c. Of as much as can be followed.
+int64_t vector_function_cycles(const Run *run, const Op *op, const Constants *constants);

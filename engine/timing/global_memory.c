@@ -4,7 +4,13 @@
 
 #include <math.h>
 
-enum { L2_LINE_BYTES = 512, GRANULE_LINES = 64, MOST_PIECES = 4096, MOST_GRANULES = 1 << 20 };
+enum {
+    L2_LINE_BYTES = 512,
+    GRANULE_LINES = 64,
+    MOST_PIECES = 4096,
+    MOST_GRANULES = 1 << 20,
+    PLENTY_TOUCHED = 1 << 26
+};
 
 typedef struct Granule {
     uint64_t present;   // a bit for each line
@@ -49,7 +55,9 @@ static uint64_t touch_lines(GlobalMemory *memory, uint64_t first, uint64_t count
     for (uint64_t taken; count; first += taken, count -= taken) {
         taken = MIN(count, GRANULE_LINES - first % GRANULE_LINES);
         uint64_t wanted = UINT64_MAX >> (GRANULE_LINES - taken) << first % GRANULE_LINES;
-        Granule *granule = granule_of(memory, first / GRANULE_LINES);
+        Granule *granule = ++memory->granules_touched < 2 * PLENTY_TOUCHED
+                               ? granule_of(memory, first / GRANULE_LINES)
+                               : NULL;
         uint64_t added = (uint64_t)__builtin_popcountll(granule ? wanted & ~granule->present : wanted);
         absent += added;
         memory->filled_bytes += added * L2_LINE_BYTES;
@@ -69,8 +77,11 @@ static LineCounts touch_region(GlobalMemory *memory, const Region *region) {
     if (region->strides[0] == (int64_t)length && pieces == region->counts[0] &&
         pieces * length <= memory->run->chip->l2_bytes)
         length *= pieces, pieces = 1;
-    // Of a transfer in very many pieces, the first stand for all.
-    uint64_t sampled = MIN(pieces, MIN(MOST_PIECES, memory->run->chip->l2_bytes / length));
+    // Of very many pieces, in one transfer or in the whole launch, the first stand for all.
+    uint64_t most = memory->granules_touched < PLENTY_TOUCHED
+                        ? MIN(MOST_PIECES, memory->run->chip->l2_bytes / length)
+                        : 1;
+    uint64_t sampled = MIN(pieces, most);
     for (uint64_t i = 0; i < sampled; i++) {
         uint64_t address = region_piece(region, i);
         uint64_t lines = divide_up(address % L2_LINE_BYTES + length, L2_LINE_BYTES);

@@ -16,6 +16,7 @@ typedef struct {
     double memory_rate, l2_rate; // this launch's share, in bytes a cycle
     double memory_free, l2_free; // when each has served all that was asked of it
     uint64_t filled_bytes;       // that have entered L2 so far
+    uint64_t granules_touched;
     Map granules_by_number;
     LIST(struct Granule) granules;
 } GlobalMemory;

@@ -52,7 +52,7 @@ typedef struct {
 
 enum { CONDITION_REGISTER = REGISTER_COUNT, NO_SOURCE, NO_RESULT, SCOREBOARD_SIZE };
 
-typedef enum { STEP_SIMPLE, STEP_BRANCH, STEP_ACCESS, STEP_OP } StepKind;
+typedef enum { STEP_SIMPLE, STEP_BRANCH, STEP_LOAD, STEP_STORE, STEP_OTHER_ACCESS, STEP_OP } StepKind;
 typedef enum { PREDICT_NEVER, PREDICT_ALWAYS, PREDICT_BY_HISTORY } Prediction;
 
 // An instruction as the issue logic sees it.

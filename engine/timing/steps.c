@@ -17,6 +17,8 @@ static double latency_of(const Instruction *instruction, const Constants *consta
     case OP_DIV:
     case OP_REM: return is_float ? constants->float_divide_latency : constants->divide_latency;
     case OP_SQRT: return constants->square_root_latency;
+    case OP_LOAD:
+    case OP_LOAD_PAIR: return constants->load_latency;
     case OP_CMP: return 0; // JUMPC may share its cycle
     default: return path_is_branch(operation) ? constants->taken_branch : 1;
     }
@@ -29,6 +31,13 @@ static Prediction prediction_of(const Instruction *instruction, uint64_t address
     if (instruction->operation == OP_JUMP)
         return address % 8 == 0 ? PREDICT_ALWAYS : PREDICT_NEVER;
     return instruction->operation == OP_JUMPC ? PREDICT_BY_HISTORY : PREDICT_NEVER;
+}
+
+static StepKind kind_of_access(const Instruction *instruction) {
+    if (instruction->operation == OP_DCCI || instruction->flags & IS_POST_INDEXED)
+        return STEP_OTHER_ACCESS;
+    return instruction->operation == OP_LOAD || instruction->operation == OP_LOAD_PAIR ? STEP_LOAD
+                                                                                       : STEP_STORE;
 }
 
 static void list_registers(uint8_t *list, size_t room, uint64_t registers, uint8_t none) {
@@ -53,7 +62,7 @@ const Step *steps_of_program(Arena *arena, const Run *run, const Constants *cons
         list_registers(step->results, sizeof step->results,
                        instruction->writes | (operation == OP_CMP ? condition : 0), NO_RESULT);
         step->kind = path_is_branch(operation)   ? STEP_BRANCH
-                     : path_is_access(operation) ? STEP_ACCESS
+                     : path_is_access(operation) ? kind_of_access(instruction)
                      : path_is_op(instruction)   ? STEP_OP
                                                  : STEP_SIMPLE;
         step->words = instruction->length / WORD_BYTES;

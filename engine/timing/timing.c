@@ -18,6 +18,7 @@ static uint32_t deciding_block(Arena *arena, const Run *run, const TimingOptions
     Arena *scratch = arena_new(arena);
     TimingOptions totals_only = *options;
     totals_only.event_budget = 0;
+    totals_only.on_issue = (IssueListener){0};
     const Timing *timing = timing_of_blocks(scratch, run, &totals_only, no_blocks);
     uint32_t last = 0;
     for (uint32_t i = 0; i < run->traces.count; i++)

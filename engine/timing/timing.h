@@ -25,13 +25,21 @@ typedef struct {
 
 typedef LIST(Edit) Edits;
 
+// Called for each instruction of one trace, in order, with the cycle in which it issues.
+typedef struct {
+    void (*call)(void *user, uint32_t slot, int64_t time);
+    void *user;
+    uint32_t trace;
+} IssueListener;
+
 typedef struct {
     const Constants *constants;
     double mhz;
     bool l2_warm;
     double busy_cores[CORE_KIND_COUNT];
     Edits edits;
-    uint32_t event_budget; // 0 keeps no events, which is the quickest way to a total
+    IssueListener on_issue; // optional
+    uint32_t event_budget;  // 0 keeps no events, which is the quickest way to a total
 } TimingOptions;
 
 // An operation that could never go on.

@@ -23,7 +23,7 @@ static void shape_copy(const Op *op, OpShape *shape) {
 
 // A burst that is no whole number of blocks is padded in UB, so it never joins its neighbour.
 static void shape_aligned_copy(Family family, const Op *op, OpShape *shape) {
-    if (family == FAMILY_A5) {
+    if (family_support(family)->has_950_transfers) {
         uint64_t length = bits(op->m, 45, 25);
         set_bursts(shape, bits(op->m, 24, 4), length,
                    length % BLOCK_BYTES == 0 && bits(op->t, 39, 0) == length);
@@ -36,7 +36,7 @@ static void shape_aligned_copy(Family family, const Op *op, OpShape *shape) {
 
 static void shape_nd2nz(Family family, const Instruction *instruction, const Op *op, OpShape *shape) {
     shape->element_bytes = 1U << MIN(bits(instruction->word, 1, 0), 2U);
-    if (family == FAMILY_A5) {
+    if (family_support(family)->has_950_transfers) {
         uint64_t row_bytes = bits(op->t, 20, 0) * shape->element_bytes;
         set_bursts(shape, bits(op->m, 63, 48), row_bytes, bits(op->m, 43, 4) == row_bytes);
         return;
@@ -47,7 +47,7 @@ static void shape_nd2nz(Family family, const Instruction *instruction, const Op 
 }
 
 static void shape_load_2d(Family family, const Op *op, OpShape *shape) {
-    if (family != FAMILY_A5)
+    if (!family_support(family)->has_950_transfers)
         set_bursts(shape, bits(op->m, 23, 16), FRACTAL_BYTES, bits(op->m, 39, 24) == 1);
     else if (shape->from == SPACE_GM)
         set_bursts(shape, bits(op->t, 35, 24), bits(op->t, 23, 12) * FRACTAL_BYTES, false);

@@ -25,10 +25,22 @@ typedef struct {
     uint8_t padding[5];    // zero, since operations are compared as bytes
 } Op;
 
+// The part of UB that one load or store of a vector function covers, over all its trips.
+typedef struct {
+    uint32_t start, end;
+    uint16_t writes, is_exact;
+} FunctionAccess;
+
+enum { FUNCTION_ACCESSES = 16 };
+
 // State too large for an Op. VNCHWCONV: 16 source, then 16 destination addresses. VSEL: the compare mask
 // in words 0 and 1. A 950 vector function: its parameter block.
 typedef struct {
     uint32_t words[32];
+    // What following a vector function found.
+    FunctionAccess accesses[FUNCTION_ACCESSES];
+    uint32_t access_count, trips; // of its innermost loops
+    uint16_t is_followed, has_other_accesses;
 } OpExtra;
 
 // How much an operation does. Fields that do not apply are 0.

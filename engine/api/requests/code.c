@@ -14,7 +14,8 @@ static void add_line(Request *request, const KernelModel *model, uint32_t slot, 
     program_print_slot(&text, program, slot);
     json_add_string(line, "text", text_string(&text));
     json_add_string(line, "pipe", pipe_name(instruction->pipe));
-    json_add_integer(line, "executions", model->run ? (int64_t)model->run->executions[slot] : 0);
+    const Run *run = model->run ? model->run : model->untimed_run;
+    json_add_integer(line, "executions", run ? (int64_t)run->executions[slot] : 0);
     json_add_rounded(line, "cycles", model->timing ? model->timing->slot_cycles[slot] : 0, 0);
     const Function *function = elf_function_at(model->file, address);
     if (function && function->address == address)

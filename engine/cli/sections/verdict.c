@@ -11,10 +11,13 @@ static const char *count_of(Cli *cli, const cJSON *object, const char *key) {
 static void print_heading(Cli *cli, const cJSON *report, const cJSON *run) {
     const cJSON *subject = json_get(report, "subject");
     printf("%s\n%s\n\n", cli_string(cli, subject, "title"), cli_string(cli, subject, "file"));
-    if (json_get(run, "blocks"))
-        printf("Launch      %s block%s on %s at %g MHz\n", count_of(cli, run, "blocks"),
-               cli_number(run, "blocks") == 1 ? "" : "s", cli_string(cli, run, "chip"),
-               cli_number(run, "mhz"));
+    if (!json_get(run, "blocks"))
+        return;
+    printf("Launch      %s block%s on %s", count_of(cli, run, "blocks"),
+           cli_number(run, "blocks") == 1 ? "" : "s", cli_string(cli, run, "chip"));
+    if (json_get(run, "mhz"))
+        printf(" at %g MHz", cli_number(run, "mhz"));
+    putchar('\n');
 }
 
 static void print_outcome(Cli *cli, const cJSON *run) {
@@ -34,8 +37,11 @@ static void print_outcome(Cli *cli, const cJSON *run) {
 }
 
 static void print_time(Cli *cli, const cJSON *run) {
-    if (!json_get(run, "cycles"))
+    if (!json_get(run, "cycles")) {
+        if (json_get(run, "unchecked"))
+            cli_print_wrapped("No time     ", cli_string(cli, run, "unchecked"));
         return;
+    }
     printf("Time        %s%s cycles", json_get(run, "is_lower_bound") ? "at least " : "",
            count_of(cli, run, "cycles"));
     if (json_get(run, "microseconds"))
