@@ -6,6 +6,7 @@ export * from './engine/types';
 export * from './lib/download';
 export * from './lib/files';
 export * from './lib/format';
+export * from './lib/language';
 export * from './lib/pipes';
 export { isDark, token } from './lib/theme';
 export * from './lib/words';
