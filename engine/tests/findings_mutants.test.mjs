@@ -23,7 +23,7 @@ function assembled(name) {
   return args;
 }
 
-function checkMutants([path, ...launch], flags) {
+function checkMutants([path, ...launch], flags, options) {
   const listing = pipescope(['disasm', path], { builds }).stdout;
   const without = (...names) => {
     const lines = listing.split('\n').filter((line) => names.includes(line.trim().split(' ')[0]));
@@ -31,9 +31,9 @@ function checkMutants([path, ...launch], flags) {
     assert.ok(words.size > 0, `there is no ${names}`);
     const bytes = readFileSync(path);
     for (let at = 0; at + 4 <= bytes.length; at += 4) if (words.has(bytes.readUInt32LE(at))) bytes.writeUInt32LE(NOP, at);
-    return analyze([scratch('mutant.o', bytes), ...launch]);
+    return analyze([scratch('mutant.o', bytes), ...launch], options);
   };
-  assert.deepEqual(errors(analyze([path, ...launch])), []);
+  assert.deepEqual(errors(analyze([path, ...launch], options)), []);
   for (const flag of flags) {
     const hung = without(`SET_FLAG.${flag}`);
     assert.deepEqual([hung.run.outcome, ...errors(hung)], ['deadlock', 'deadlock'], `without the sets of ${flag}`);
@@ -42,10 +42,10 @@ function checkMutants([path, ...launch], flags) {
   }
 }
 
-test('the add sample needs each of its flags', () => checkMutants(assembled('add-double'), VECTOR_FLAGS));
+test('the add sample needs each of its flags', () => checkMutants(assembled('add-double'), VECTOR_FLAGS, { builds }));
 test('the matmul sample needs each of its flags', () => checkMutants(assembled('matmul'), CUBE_FLAGS));
 for (const name of ['llm4-add', 'pypto-copy-hidden'])
-  test(`${name} needs each of its flags`, needsCorpus, () => checkMutants(realCase(name), VECTOR_FLAGS));
+  test(`${name} needs each of its flags`, needsCorpus, () => checkMutants(realCase(name), VECTOR_FLAGS, { builds }));
 
 test('no case has an error, but the one that hangs', needsCorpus, () => {
   for (const { name, outcome } of readTable(shared('cases/cases.tsv')))
