@@ -44,7 +44,8 @@ static bool is_simulated(Cli *cli, const cJSON *report, const char *id) {
 }
 
 static void print_gain(Cli *cli, const cJSON *report, const cJSON *finding) {
-    double gain = cli_number(finding, "gain_cycles"), total = cli_number(json_get(report, "run"), "cycles");
+    double gain = cli_number(finding, "gain_cycles");
+    double total = cli_number(json_first_child(json_get(report, "schedules")), "cycles");
     const char *id = cli_string(cli, finding, "what_if"), *words;
     if (gain > 0 && total > 0)
         words = say(cli->arena, "Modelled gain: %s cycles (%.1f%%).", grouped(cli->arena, (uint64_t)gain),

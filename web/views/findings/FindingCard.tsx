@@ -34,7 +34,7 @@ function Addresses({ finding: { addresses, events }, report }: Props): JSX.Eleme
 }
 
 function Gain({ finding, report }: Props): JSX.Element | null {
-  const total = report.run?.cycles ?? report.schedules[0]?.cycles;
+  const total = report.schedules[0]?.cycles; // findings are about the first
   const offered = report.checks?.what_ifs.find(({ id }) => id === finding.what_if);
   const gain = finding.gain_cycles;
   if (!gain && !offered) return null;
