@@ -26,8 +26,9 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
 static void on_dependency(Checks *checks, void *state, const Step *step, const Dependency *dependency) {
     Hazards *hazards = state;
     unsigned core = step->track / CORE_TRACKS;
-    if (dependency->is_ordered || !dependency->is_exact || dependency->hazard != READ_AFTER_WRITE ||
-        dependency->from_track != step->track || track_pipe(step->track) != PIPE_VECTOR ||
+    if (checks->run->program->family != FAMILY_A2 || dependency->is_ordered || !dependency->is_exact ||
+        dependency->hazard != READ_AFTER_WRITE || dependency->from_track != step->track ||
+        track_pipe(step->track) != PIPE_VECTOR ||
         dependency->from.position < hazards->recent[core][hazards->count[core] % IN_FLIGHT])
         return;
     uint8_t marks = place_marks(checks->run, step->place) | place_marks(checks->run, dependency->from);

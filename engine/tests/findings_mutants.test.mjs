@@ -26,7 +26,7 @@ function assembled(name) {
 function checkMutants([path, ...launch], flags, options) {
   const listing = pipescope(['disasm', path], { builds }).stdout;
   const without = (...names) => {
-    const lines = listing.split('\n').filter((line) => names.includes(line.trim().split(' ')[0]));
+    const lines = listing.split('\n').filter((line) => names.includes(line.trim().split(' ')[0].replace('FLAGI', 'FLAG')));
     const words = new Set(lines.map((line) => Number(line.match(/; 0x\w+ (0x\w{8})/)[1])));
     assert.ok(words.size > 0, `there is no ${names}`);
     const bytes = readFileSync(path);
@@ -43,6 +43,7 @@ function checkMutants([path, ...launch], flags, options) {
 }
 
 test('the add sample needs each of its flags', () => checkMutants(assembled('add-double'), VECTOR_FLAGS, { builds }));
+test('the 950 sample needs each of its flags', () => checkMutants(assembled('add-950'), VECTOR_FLAGS, { builds }));
 test('the matmul sample needs each of its flags', () => checkMutants(assembled('matmul'), CUBE_FLAGS));
 for (const name of ['llm4-add', 'pypto-copy-hidden'])
   test(`${name} needs each of its flags`, needsCorpus, () => checkMutants(realCase(name), VECTOR_FLAGS, { builds }));

@@ -125,7 +125,7 @@ static void pipe_footprint(Family family, const Instruction *instruction, const 
         mmad_footprint(instruction, op, footprint);
     } else if (instruction->operation == OP_FIXPIPE) {
         fixpipe_footprint(instruction, op, footprint);
-    } else if (family == FAMILY_A5) {
+    } else if (family_support(family)->has_950_transfers) {
         transfer_footprint_950(instruction, op, footprint);
         return;
     } else {
@@ -133,6 +133,18 @@ static void pipe_footprint(Family family, const Instruction *instruction, const 
     }
     if (family != FAMILY_A2)
         footprint_doubt(footprint);
+}
+
+// What the emulator saw a 950 vector function load and store. Some of those accesses need no alignment.
+static void function_footprint(const OpExtra *extra, Footprint *footprint) {
+    footprint->is_complete = extra->is_followed && !extra->has_other_accesses;
+    for (const FunctionAccess *access = extra->accesses; access < extra->accesses + extra->access_count;
+         access++) {
+        Region region = region_read(SPACE_UB, access->start, access->end - access->start);
+        region.writes = access->writes;
+        region.alignment = 1;
+        footprint_add(footprint, region_exact_if(region, access->is_exact));
+    }
 }
 
 void op_footprint(Family family, const Instruction *instruction, const Op *op, const OpExtra *extra,
@@ -143,6 +155,8 @@ void op_footprint(Family family, const Instruction *instruction, const Op *op, c
         operation != OP_UNKNOWN && operation != OP_OPAQUE && operation != OP_VECTOR_FUNCTION;
     if (operation >= OP_LOAD && operation <= OP_STORE_PAIR)
         scalar_footprint(instruction, op, footprint);
+    else if (operation == OP_VECTOR_FUNCTION && extra)
+        function_footprint(extra, footprint);
     else if (operation >= OP_COPY && operation <= OP_VECTOR)
         pipe_footprint(family, instruction, op, extra, footprint);
 }
