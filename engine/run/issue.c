@@ -146,7 +146,14 @@ static void capture_transfer_or_matrix(const Core *core, const Instruction *inst
     uint32_t m = 1U << instruction->m;
     op->address_marks =
         marks_of(core, instruction, 1U << instruction->d | 1U << instruction->n | (m_is_address ? m : 0));
-    op->shape_marks = marks_of(core, instruction, 1U << instruction->t | (m_is_address ? 0 : m));
+    // An absent register is numbered 0, so it would seem to hold whatever X0 does.
+    Operation operation = instruction->operation;
+    bool lacks_t = (operation == OP_COPY || operation == OP_LOAD_2D || operation == OP_FILL) &&
+                   !family_support(core->machine->run->program->family)->has_950_transfers;
+    if (lacks_t)
+        op->t = 0;
+    op->shape_marks =
+        marks_of(core, instruction, (lacks_t ? 0 : 1U << instruction->t) | (m_is_address ? 0 : m));
     if (!m_is_address && instruction->type == SPACE_GM)
         op->n &= GLOBAL_ADDRESS_MASK;
     if (!m_is_address && instruction->variant == SPACE_GM)

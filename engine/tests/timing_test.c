@@ -1,0 +1,239 @@
+#include "schedule/critical_path.h"
+#include "tests/support/kernels.h"
+
+#include <math.h>
+
+static const KernelModel *vector_kernel(Arena *arena, unsigned blocks, const char *body) {
+    return model_of_text(
+        arena, format_string(arena, ".chip Ascend910B2; .arg x; .arg y; .blocks %u; %s; END", blocks, body),
+        NULL);
+}
+
+static const KernelModel *cube_kernel(Arena *arena, const char *body) {
+    return vector_kernel(arena, 1, format_string(arena, ".kernel k, cube; %s", body));
+}
+
+static double length_of(const KernelModel *model, const char *label, unsigned occurrence) {
+    return event_named(model, label, occurrence)->end - event_named(model, label, occurrence)->start;
+}
+
+static const Event *cause_of(const KernelModel *model, const Event *event) {
+    return &model->timing->schedule->events.items[event->cause];
+}
+
+TEST(lone_instructions_take_what_the_simulator_logs) {
+    const char *simulator = "\"simulator\"";
+    CHECK_EQUAL(
+        length_of(model_of_text(arena, ".blocks 1; vec_add.f16 UB(0), UB(0), UB(0), 512; END", simulator),
+                  "VADD", 0),
+        29);
+    CHECK_EQUAL(
+        length_of(model_of_text(arena, ".blocks 1; vec_muls.f16 UB(0), UB(0), 2.0, 128; END", simulator),
+                  "VMULS", 0),
+        23);
+    CHECK_EQUAL(length_of(cube_kernel(arena, "matmul.f16 L0C(0), L0A(0), L0B(0), 64, 64, 64"), "MMAD", 0),
+                85);
+    CHECK_EQUAL(length_of(cube_kernel(arena, "matmul.f32 L0C(0), L0A(0), L0B(0), 64, 64, 64"), "MMAD", 0),
+                21 + 256);
+}
+
+TEST(pipes_overlap_unless_a_flag_orders_them) {
+    const KernelModel *free_running =
+        vector_kernel(arena, 1, "copy UB(0), x, 32768; vec_abs.f32 UB(0), UB(0), 64");
+    CHECK(event_named(free_running, "VABS", 0)->end < event_named(free_running, "MOV_OUT", 0)->end);
+    const KernelModel *ordered =
+        vector_kernel(arena, 1, "copy UB(0), x, 32768; sync MTE2, VECTOR; vec_abs.f32 UB(0), UB(0), 64");
+    const Event *copy = event_named(ordered, "MOV_OUT", 0), *wait = event_named(ordered, "WAIT_FLAG", 0);
+    CHECK_EQUAL(event_named(ordered, "VABS", 0)->start, copy->end + 2);
+    CHECK_EQUAL(wait->reason, REASON_FLAG);
+    CHECK(cause_of(ordered, cause_of(ordered, wait)) == copy);
+}
+
+TEST(a_wait_may_come_before_its_set_in_the_program) {
+    CHECK_EQUAL(vector_kernel(arena, 1, "wait_flag MTE2, VECTOR; set_flag MTE2, VECTOR")->outcome,
+                OUTCOME_ENDS);
+    CHECK_EQUAL(vector_kernel(arena, 1, "wait_flag MTE2, SCALAR; set_flag MTE2, SCALAR")->outcome,
+                OUTCOME_DEADLOCK);
+    CHECK_EQUAL(vector_kernel(arena, 1, "set_flag MTE2, VECTOR, 1; wait_flag MTE2, VECTOR, 2")->outcome,
+                OUTCOME_DEADLOCK);
+}
+
+TEST(work_after_a_hang_is_not_counted) {
+    const KernelModel *model =
+        vector_kernel(arena, 1, "copy y, UB(0), 64; wait_flag VECTOR, MTE3; copy y, UB(0), 128");
+    CHECK_EQUAL(model->timing->work.gm_write_bytes, 64);
+    CHECK_EQUAL(model->timing->schedule->events.items[model->timing->stuck.items[0].event].kind,
+                EVENT_BLOCKED);
+}
+
+TEST(a_barrier_holds_its_own_pipe_and_one_on_all_holds_the_scalar_unit) {
+    const KernelModel *one = vector_kernel(
+        arena, 1, "copy UB(0), x, 32768; barrier MTE2; copy UB(0), x, 32; vec_abs.f32 UB(0), UB(0), 64");
+    CHECK(event_named(one, "MOV_OUT", 1)->start > event_named(one, "MOV_OUT", 0)->end);
+    CHECK(event_named(one, "VABS", 0)->start < event_named(one, "MOV_OUT", 0)->end);
+    const KernelModel *all =
+        vector_kernel(arena, 1, "copy UB(0), x, 32768; barrier ALL; vec_abs.f32 UB(0), UB(0), 64");
+    CHECK(event_named(all, "VABS", 0)->start > event_named(all, "MOV_OUT", 0)->end);
+}
+
+static unsigned count_of_reason(const KernelModel *model, Reason reason) {
+    unsigned count = 0;
+    LIST_EACH (event, model->timing->schedule->events)
+        count += event->reason == reason;
+    return count;
+}
+
+TEST(a_full_queue_stops_issue) {
+    const char *loop = "for i in 0..%u; copy UB(0), x, 32768; endfor";
+    CHECK_EQUAL(count_of_reason(vector_kernel(arena, 1, format_string(arena, loop, 40)), REASON_QUEUE_FULL),
+                0);
+    CHECK(count_of_reason(vector_kernel(arena, 1, format_string(arena, loop, 60)), REASON_QUEUE_FULL) > 0);
+}
+
+TEST(the_unit_flag_lets_a_store_overlap_its_product_but_not_pass_it) {
+    const KernelModel *model =
+        cube_kernel(arena, "matmul.f16 L0C(0), L0A(0), L0B(0), 16, 4080, 256, unit_flag=3; store_matrix.f32 "
+                           "y, L0C(0), 16, 256, unit_flag=3;"
+                           "matmul.f16 L0C(0), L0A(0), L0B(0), 16, 16, 16, unit_flag=3");
+    const Event *product = event_named(model, "MMAD", 0), *store = event_named(model, "FIX", 0);
+    CHECK(store->start < product->end && store->end >= product->end);
+    CHECK(event_named(model, "MMAD", 1)->start >= store->end);
+}
+
+TEST(the_cube_core_waits_for_both_vector_cores) {
+    const KernelModel *model =
+        vector_kernel(arena, 1,
+                      ".kernel k, cube; cross_wait 1; copy L1(0), y, 32; END; .kernel k, vector; copy y, "
+                      "UB(0), 32 + SUBBLOCKID * 65536; cross_set MTE3, 1");
+    const Event *wait = event_named(model, "WAIT_FLAG_DEV", 0);
+    CHECK_EQUAL(wait->reason, REASON_CROSS_CORE);
+    CHECK(wait->start > event_named(model, "MOV_UB_TO_OUT", 1)->end);
+}
+
+TEST(a_meeting_of_all_cores_needs_them_all_to_be_running) {
+    const char *meet = "cross_set MTE3, 2, mode=0; cross_wait 2";
+    CHECK_EQUAL(vector_kernel(arena, 48, meet)->outcome, OUTCOME_ENDS);
+    CHECK_EQUAL(vector_kernel(arena, 49, meet)->outcome, OUTCOME_DEADLOCK);
+}
+
+TEST(a_later_block_waits_for_a_core_and_finds_its_caches_warm) {
+    const Timing *timing = vector_kernel(arena, 49, "vec_abs.f32 UB(0), UB(0), 8192")->timing;
+    const TraceTimes *first = &timing->traces[0], *last = &timing->traces[48];
+    CHECK_EQUAL(last->start, first->end);
+    CHECK(last->end - last->start < first->end - 300);
+}
+
+TEST(no_launch_beats_the_bandwidth_of_memory) {
+    const KernelModel *model =
+        vector_kernel(arena, 48, "for i in 0..64; copy UB(0), x + (BLOCKID * 64 + i) * 65536, 65536; endfor");
+    double least =
+        (double)model->run->work.gm_read_bytes / (24 * model->options.constants->memory_rate_per_core);
+    CHECK(model->timing->schedule->cycles > least && model->timing->schedule->cycles < 1.05 * least);
+}
+
+TEST(data_read_again_or_warm_comes_from_l2) {
+    const KernelModel *model =
+        vector_kernel(arena, 1, "copy UB(0), x, 4096; barrier MTE2; copy UB(0), x, 4096");
+    CHECK(length_of(model, "MOV_OUT", 1) < length_of(model, "MOV_OUT", 0) / 2);
+    TimingOptions warm = model->options, crowded = model->options;
+    warm.l2_warm = true;
+    crowded.busy_cores[CORE_CUBE] = 24;
+    CHECK(timing_run(arena, model->run, &warm)->schedule->cycles < model->timing->schedule->cycles);
+    CHECK(timing_run(arena, model->run, &crowded)->schedule->cycles > model->timing->schedule->cycles);
+}
+
+TEST(short_bursts_cost_more_than_their_bytes) {
+    double whole = length_of(vector_kernel(arena, 1, "copy UB(0), x, 4096"), "MOV_OUT", 0);
+    CHECK(length_of(vector_kernel(arena, 1, "copy UB(0), x, 16, rows=256, from_stride=16, to_stride=32"),
+                    "MOV_OUT", 0) > 5 * whole);
+}
+
+TEST(past_the_budget_totals_stay_exact_and_the_last_block_keeps_its_events) {
+    const KernelModel *model = vector_kernel(
+        arena, 6, "for i in 0..20 + BLOCKID; copy UB(0), x + i * 256, 256; barrier ALL; endfor");
+    TimingOptions options = model->options;
+    for (options.event_budget = 30; options.event_budget < 400; options.event_budget *= 3) {
+        const Timing *brief = timing_run(arena, model->run, &options);
+        CHECK_EQUAL(brief->schedule->cycles, model->timing->schedule->cycles);
+        CHECK(brief->traces[5].has_events && !brief->traces[4].has_events && brief->schedule->note);
+        for (size_t i = 0; i < brief->schedule->lanes.count; i++)
+            CHECK_EQUAL(brief->schedule->lanes.items[i].busy, model->timing->schedule->lanes.items[i].busy);
+    }
+}
+
+TEST(a_vector_function_of_the_950_is_followed_through_its_loop) {
+    const char *text = ".chip Ascend950PR_9589; .blocks 1; .kernel k, vector; run_vector f, 0, 16384, %u; "
+                       "END; .vector_function f;"
+                       "SMOV S64, S2; SMOV S65, S4; VLOOPv2 S6, done; VLDI V0, S64, 8, post=1; VADD.f32 V0, "
+                       "V0, V0, P1; VSTI V0, S65, 8, P1, pattern=2, post=1; done: SEND";
+    CHECK_EQUAL(length_of(model_of_text(arena, format_string(arena, text, 1), NULL), "VF", 0), 55);
+    const KernelModel *model = model_of_text(arena, format_string(arena, text, 48), NULL);
+    const OpExtra *function = &LIST_LAST(model->run->extras);
+    CHECK_EQUAL(function->trips, 48);
+    CHECK_EQUAL(function->accesses[1].end, 16384 + 48 * 256);
+    CHECK_EQUAL(length_of(model, "VF", 0), 35 + 48);
+    CHECK_EQUAL(model_of_text(arena, format_string(arena, text, 0), NULL)->timing->unknown_ops, 1);
+}
+
+static uint32_t pick(uint64_t *seed, uint32_t count) {
+    *seed = hash_mix(*seed, 1);
+    return (uint32_t)(*seed >> 20) % count;
+}
+
+static const char *random_program(Arena *arena, uint64_t seed) {
+    static const char *const PIPES[] = {"SCALAR", "VECTOR", "MTE2", "MTE3"};
+    Text text = text_new(arena);
+    text_printf(&text, "for i in 0..%u;", 1 + pick(&seed, 40));
+    for (uint32_t line = pick(&seed, 14); line > 0; line--) {
+        uint32_t from = pick(&seed, 4), to = (from + 1 + pick(&seed, 3)) % 4, bytes = 32U << pick(&seed, 10);
+        switch (pick(&seed, 20) / 3) {
+        case 0: text_printf(&text, "copy UB(0), x + i * 512, %u;", bytes); break;
+        case 1: text_printf(&text, "copy y + i * 512, UB(0), %u;", bytes); break;
+        case 2: text_printf(&text, "vec_exp.f32 UB(0), UB(0), %u;", bytes / 4); break;
+        case 3: text_printf(&text, "sync %s, %s;", PIPES[from], PIPES[to]); break;
+        case 4: text_printf(&text, "barrier %s;", from ? PIPES[from] : "ALL"); break;
+        case 5: text_printf(&text, "let at = y + i * %u; ST.b32 X1, [at, 0];", bytes); break;
+        default:
+            text_printf(&text, "%s %s, %s;", pick(&seed, 3) ? "set_flag" : "wait_flag", PIPES[from],
+                        PIPES[to]);
+            break;
+        }
+    }
+    text_add(&text, "endfor");
+    return text_string(&text);
+}
+
+static void ignore_issue(void *user, uint32_t slot, int64_t time) {
+    (void)user, (void)slot, (void)time;
+}
+
+static void check_properties(Arena *arena, const KernelModel *model) {
+    const Schedule *schedule = model->timing->schedule;
+    LIST_EACH (event, schedule->events)
+        CHECK(event->end >= event->start &&
+              (event->cause == NONE || cause_of(model, event)->start <= event->start));
+    CriticalPath path = critical_path(arena, schedule);
+    double length = 0, shares = 0;
+    LIST_EACH (step, path.steps)
+        length += step->gap + step->end - step->start;
+    LIST_EACH (share, path.shares)
+        shares += share->cycles;
+    CHECK(fabs(length - schedule->cycles) < 1e-6 && fabs(shares - schedule->cycles) < 1e-6);
+    // A listener turns the quick way of issuing off.
+    TimingOptions slow = model->options;
+    slow.on_issue.call = ignore_issue;
+    CHECK_EQUAL(timing_run(arena, model->run, &slow)->schedule->cycles, schedule->cycles);
+}
+
+TEST(on_random_programs_no_event_precedes_its_cause_and_the_path_is_the_total) {
+    unsigned hangs = 0, programs = 150;
+    for (uint64_t seed = 1; seed <= programs; seed++) {
+        Arena *scratch = arena_new(arena);
+        const KernelModel *model =
+            vector_kernel(scratch, seed % 10 ? 1 + seed % 3 : 50, random_program(scratch, seed));
+        hangs += model->outcome == OUTCOME_DEADLOCK;
+        check_properties(scratch, model);
+        arena_free(scratch);
+    }
+    CHECK(hangs > 0 && hangs < programs / 2);
+}
