@@ -2,20 +2,40 @@
 
 #include "api/companions.h"
 #include "api/profiles.h"
+#include "api/tiling_files.h"
 #include "base/limits.h"
+#include "base/words.h"
 
 #include <string.h>
 
+// Kept with the analysis.
+typedef struct {
+    const Companion *companion;
+    bool was_searched;
+    const Launch *base;         // with `edited`
+    const EditedLaunch *edited; // NULL if there was nothing to edit
+} LaunchOrigin;
+
+static const char ORIGIN_KEY;
+
+// The vendor's launch gives a kernel's name and its tiling key apart.
+static const Kernel *kernel_of(Arena *arena, const Launch *launch, const Input *input) {
+    const KernelFile *file = input_kernel_file(input);
+    const Kernel *kernel = launch->kernel ? kernel_find(arena, file, launch->kernel) : NULL;
+    if (kernel || !launch->kernel || !launch->tiling_key)
+        return kernel;
+    return kernel_find(arena, file, format_string(arena, "%s_%s", launch->kernel, launch->tiling_key));
+}
+
 static bool suits(Arena *arena, const Launch *launch, const Subject *subject) {
-    const Kernel *kernel =
-        launch->kernel ? kernel_find(arena, input_kernel_file(subject->input), launch->kernel) : NULL;
+    const Kernel *kernel = kernel_of(arena, launch, subject->input);
     return !launch->kernel || (kernel && strcmp(kernel->name, subject->name) == 0);
 }
 
 // Of the launches that suit the kernel, one dropped by itself wins over one that came in a container with it.
 // A launch that suits nothing is still taken, so that the user hears why, unless the kernel was chosen by
 // name.
-static const Launch *launch_among_files(Analysis *analysis) {
+static const Input *launch_among_files(Analysis *analysis) {
     const Input *kernel = analysis->subject.input, *loose = NULL, *beside = NULL, *unsuited = NULL;
     Inputs suited = {0};
     LIST_EACH (entry, analysis->inputs) {
@@ -31,12 +51,11 @@ static const Launch *launch_among_files(Analysis *analysis) {
     }
     loose = inputs_nearest(suited, "launch", kernel);
     bool was_chosen = json_get(analysis->setup, "subject") || json_get(analysis->setup, "kernel");
-    const Input *chosen = loose ? loose : unsuited && !was_chosen ? unsuited : beside;
-    return chosen ? chosen->parsed : NULL;
+    return loose ? loose : unsuited && !was_chosen ? unsuited : beside;
 }
 
 // A board's profile of the kernel knows its chip, clock and block count.
-static const Launch *with_profiled_facts(Analysis *analysis, const Launch *given) {
+static Launch *with_profiled_facts(Analysis *analysis, const Launch *given) {
     Arena *arena = analysis->arena;
     LaunchFacts facts =
         profiled_launch(arena, analysis->inputs, analysis->subject.input, analysis->subject.name, NULL);
@@ -50,25 +69,137 @@ static const Launch *with_profiled_facts(Analysis *analysis, const Launch *given
     return launch;
 }
 
+// Without its tiling file, the vendor's launch still gives the kernel and the block count.
+static const Input *tiling_named_by(Analysis *analysis, Launch *launch) {
+    const Input *file = tiling_file_named(analysis->inputs, launch->tiling_file);
+    file = file ? file : tiling_file_beside(analysis->inputs, analysis->subject.input);
+    if (!file && !json_get(json_get(analysis->setup, "edits"), "tiling")) {
+        launch->has_arguments = false;
+        LIST_ADD(analysis->arena, analysis->notes,
+                 say(analysis->arena,
+                     "%s takes its tiling data from %s. Until that file is added, the arguments are assumed.",
+                     base_name(launch->name), launch->tiling_file));
+    }
+    return file;
+}
+
+// Tiling data that a launch states gives way only to a file that came after it.
+static const Input *tiling_found_for(Analysis *analysis, const Launch *launch, const Input *launch_file) {
+    const Input *file = tiling_file_beside(analysis->inputs, analysis->subject.input);
+    if (!file || !launch->has_arguments)
+        return file;
+    uint32_t index = launch_tiling_place(launch).area;
+    if (index == NONE)
+        return NULL;
+    const LaunchArea *area = &launch->areas.items[index];
+    bool is_stated = area->bytes.count && !launch_any_assumed(area, 0, area->bytes.count);
+    return !is_stated || (launch_file && file->id > launch_file->id && !file->container) ? file : NULL;
+}
+
+static LaunchTarget target_of(const KernelModel *model, const LaunchOrigin *origin) {
+    return (LaunchTarget){model->program, model->kernel, model->chip, origin->companion};
+}
+
+// A run of one instruction settles the kernel, the chip and the launch that the edits apply to.
+static void apply_edits(Analysis *analysis, KernelRequest *request, LaunchOrigin *origin,
+                        const Input *tiling_file) {
+    Arena *arena = analysis->arena;
+    const cJSON *edits = json_get(analysis->setup, "edits");
+    KernelRequest probe = *request;
+    probe.instruction_limit = 1;
+    const KernelModel *model = kernel_model(arena, input_kernel_file(analysis->subject.input), &probe);
+    if (!model->run && !model->untimed_run)
+        return;
+    TilingData tiling = {0};
+    if (tiling_file && launch_tiling_place(model->launch).area != NONE && !json_get(edits, "tiling")) {
+        tiling = (TilingData){tiling_file->path, tiling_file->bytes};
+        LIST_ADD(arena, analysis->notes, say(arena, "%s is taken as the tiling data.", tiling_file->name));
+    }
+    LaunchTarget target = target_of(model, origin);
+    EditedLaunch edited = launch_edit(arena, &target, model->launch, edits, tiling);
+    LIST_EACH (note, edited.notes)
+        LIST_ADD(arena, analysis->notes, *note);
+    origin->base = model->launch;
+    origin->edited = arena_copy(arena, &edited, sizeof edited);
+    request->launch = edited.survey.launch;
+}
+
+// A launch that we found, with no value from the user yet, is worth no longer a wait when it is passed back.
+static bool is_all_assumed(const Launch *launch) {
+    LIST_EACH (area, launch->areas)
+        LIST_EACH (label, area->labels)
+            if (!launch_any_assumed(area, label->offset, scalar_bytes(label->type)))
+                return false;
+    return launch->allows_missing_bytes;
+}
+
+static Launch *given_launch(Analysis *analysis, const Input *file) {
+    Arena *arena = analysis->arena;
+    const cJSON *json = json_get(analysis->setup, "launch");
+    const char *name = json_string_or(arena, "setup", analysis->setup, "launch_name", "launch");
+    Launch *launch = with_profiled_facts(analysis, json   ? launch_from_json(arena, name, json)
+                                                   : file ? file->parsed
+                                                          : NULL);
+    const Kernel *kernel = launch->tiling_key ? kernel_of(arena, launch, analysis->subject.input) : NULL;
+    launch->kernel = kernel ? kernel->name : launch->kernel;
+    return launch;
+}
+
 KernelRequest analysis_kernel_request(Analysis *analysis) {
     Arena *arena = analysis->arena;
-    const cJSON *setup = analysis->setup, *launch = json_get(setup, "launch");
+    const cJSON *setup = analysis->setup;
+    const Input *launch_file = json_get(setup, "launch") ? NULL : launch_among_files(analysis);
+    Launch *launch = given_launch(analysis, launch_file);
+    const Input *tiling_file = launch->tiling_file ? tiling_named_by(analysis, launch)
+                                                   : tiling_found_for(analysis, launch, launch_file);
     const char *chip = json_string_or(arena, "setup", setup, "chip", NULL);
     KernelRequest request = {
         .kernel = json_string_or(arena, "setup", setup, "kernel", NULL),
         .chip = chip ? chip_require(arena, "chip", chip) : NULL,
-        .launch = launch ? launch_from_json(
-                               arena, json_string_or(arena, "setup", setup, "launch_name", "launch"), launch)
-                         : launch_among_files(analysis),
+        .launch = launch,
         .constants = json_get(setup, "constants"),
-        .instruction_limit =
-            json_count_or(arena, "setup", setup, "instruction_limit", LIMIT_INSTRUCTIONS, UINT32_MAX),
+        .instruction_limit = json_count_or(arena, "setup", setup, "instruction_limit", 0, UINT32_MAX),
     };
     const Input *companion = inputs_companion(arena, analysis->inputs, analysis->subject.input);
     request.companion = companion ? companion->parsed : NULL;
-    request.launch = with_profiled_facts(analysis, request.launch);
     bool names_kernel = request.launch->kernel && !json_get(setup, "subject");
     if (!request.kernel && !names_kernel)
         request.kernel = analysis->subject.name;
+    LaunchOrigin *origin = NEW(arena, LaunchOrigin);
+    *origin = (LaunchOrigin){request.companion, !launch->has_arguments};
+    analysis_attach(analysis, &ORIGIN_KEY, origin);
+    if (json_get(setup, "edits") || tiling_file)
+        apply_edits(analysis, &request, origin, tiling_file);
+    if (!request.instruction_limit && is_all_assumed(request.launch))
+        request.instruction_limit = LIMIT_ASSUMED_INSTRUCTIONS;
     return request;
+}
+
+const EditedLaunch *analysis_edited_launch(Arena *arena, const Analysis *analysis) {
+    const KernelModel *model = analysis_kernel(analysis);
+    if (!model || (!model->run && !model->untimed_run))
+        return NULL;
+    const LaunchOrigin *origin = analysis_attached(analysis, &ORIGIN_KEY);
+    if (origin->edited)
+        return origin->edited;
+    LaunchTarget target = target_of(model, origin);
+    EditedLaunch unedited = launch_edit(arena, &target, model->launch, NULL, (TilingData){0});
+    return arena_copy(arena, &unedited, sizeof unedited);
+}
+
+const Launch *analysis_found_launch(Arena *arena, const Analysis *analysis) {
+    const KernelModel *model = analysis_kernel(analysis);
+    const LaunchOrigin *origin = analysis_attached(analysis, &ORIGIN_KEY);
+    if (!origin->was_searched)
+        return NULL;
+    LaunchTarget target = target_of(model, origin);
+    Launch *found = launch_copy(
+        arena, launch_survey(arena, &target, origin->edited ? origin->base : model->launch).launch);
+    found->kernel = model->kernel->name;
+    return found;
+}
+
+bool analysis_searched_as_is(const Analysis *analysis) {
+    const LaunchOrigin *origin = analysis_attached(analysis, &ORIGIN_KEY);
+    return origin->was_searched && !origin->edited;
 }

@@ -1,6 +1,14 @@
 #pragma once
 
 #include "api/kernel_analysis.h"
+#include "arguments/edits.h"
 
-// What the setup and the files say about how to start the analysis's kernel.
+// What the setup and the files say about how to start the analysis's kernel, with the setup's edits applied.
 KernelRequest analysis_kernel_request(Analysis *analysis);
+
+// The launch of a kernel analysis as its editor shows it. NULL if the kernel was not run.
+const EditedLaunch *analysis_edited_launch(Arena *arena, const Analysis *analysis);
+// Before the edits; NULL unless its arguments were searched for. As the setup's "launch" it saves the search.
+const Launch *analysis_found_launch(Arena *arena, const Analysis *analysis);
+// Whether the launch that ran is the search's own, with no edit.
+bool analysis_searched_as_is(const Analysis *analysis);

@@ -1,5 +1,7 @@
 #include "cli/setup.h"
 
+#include "cli/edits.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,6 +9,15 @@ const Option SETUP_OPTIONS[] = {
     {"--launch", "FILE", "the kernel's arguments and block count"},
     {"--kernel", "NAME", "which kernel, if the files hold several"},
     {"--chip", "NAME", "such as Ascend910B3"},
+    {"--blocks", "N", "how many blocks to launch"},
+    {"--set", "FIELD=VALUE", "set a field, by its name or as tiling+4; may be repeated"},
+    {"--struct", "FILE", "the tiling struct, which gives the fields their names and types"},
+    {"--tiling", "FILE", "the tiling data, such as a tiling.bin"},
+    {"--matmul", "MxNxK", "fill the Matmul API's TCubeTiling from these sizes"},
+    {"--branch", "ADDRESS=WAY", "send a branch on tensor contents one way: taken or not-taken"},
+    {"--l2", "STATE", "cold (the default), or warm if the data is in the L2 cache already"},
+    {"--mhz", "N", "the clock, if it is not the chip's own"},
+    {"--busy-cores", "CUBE,VECTOR", "how many cores share the chip's bandwidth"},
     {"--constants", "SET", "board (the default), simulator, or a JSON file of overrides"},
     {"--constant", "NAME=VALUE", "override one timing constant; may be repeated"},
     {"--instruction-limit", "N", "stop a launch after so many instructions"},
@@ -59,6 +70,7 @@ Json cli_analyze_request(Cli *cli, Strings paths, const char *slot) {
     cli_add_constants(cli, setup);
     if (cli_option(cli, "--launch"))
         add_launch(cli, cli_option(cli, "--launch"), setup);
+    cli_add_edits(cli, setup);
     if (cli_option(cli, "--setup")) {
         const cJSON *members = json_parse(cli->arena, "--setup", cli_option(cli, "--setup"));
         if (!cJSON_IsObject(members))

@@ -38,3 +38,68 @@ void launch_put_pointer(Arena *arena, LaunchArea *area, uint32_t offset, uint32_
     launch_put(arena, area, offset, (Bytes){placeholder, sizeof placeholder}, false);
     LIST_ADD(arena, area->pointers, (LaunchPointer){offset, target});
 }
+
+#define COPY_LIST(arena, list)                                                                               \
+    ((list).capacity = (list).count,                                                                         \
+     (list).items = arena_copy((arena), (list).items, (list).count * sizeof *(list).items))
+
+Launch *launch_copy(Arena *arena, const Launch *launch) {
+    Launch *copy = arena_copy(arena, launch, sizeof *launch);
+    COPY_LIST(arena, copy->areas);
+    COPY_LIST(arena, copy->branches);
+    COPY_LIST(arena, copy->assumptions);
+    LIST_EACH (area, copy->areas) {
+        COPY_LIST(arena, area->bytes);
+        COPY_LIST(arena, area->assumed);
+        COPY_LIST(arena, area->pointers);
+        COPY_LIST(arena, area->labels);
+    }
+    return copy;
+}
+
+void launch_drop_pointers(LaunchArea *area, uint32_t offset, uint32_t size) {
+    size_t kept = 0;
+    LIST_EACH (pointer, area->pointers)
+        if (pointer->offset + sizeof(uint64_t) <= offset || pointer->offset >= offset + size)
+            area->pointers.items[kept++] = *pointer;
+    area->pointers.count = kept;
+}
+
+static int compare_offsets(const void *a, const void *b) {
+    return COMPARE(((const LaunchLabel *)a)->offset, ((const LaunchLabel *)b)->offset);
+}
+
+// False if the bytes are past the end, or some are taken already.
+static bool claim(uint8_t *taken, size_t count, size_t offset, size_t size) {
+    if (offset + size > count || memchr(taken + offset, true, size))
+        return false;
+    memset(taken + offset, true, size);
+    return true;
+}
+
+void launch_add_labels(Arena *arena, LaunchArea *area, LaunchLabels added, bool replace) {
+    size_t count = area->bytes.count;
+    Arena *scratch = arena_new(arena);
+    uint8_t *taken = NEW_ARRAY(scratch, uint8_t, count);
+    if (replace)
+        LIST_EACH (label, added)
+            launch_drop_pointers(area, label->offset, scalar_bytes(label->type));
+    LIST_EACH (pointer, area->pointers)
+        claim(taken, count, pointer->offset, sizeof(uint64_t));
+    const LaunchLabels by_right[] = {replace ? added : area->labels, replace ? area->labels : added};
+    area->labels = (LaunchLabels){0};
+    for (size_t i = 0; i < COUNT_OF(by_right); i++)
+        LIST_EACH (label, by_right[i])
+            if (claim(taken, count, label->offset, scalar_bytes(label->type)))
+                LIST_ADD(arena, area->labels, *label);
+    LIST_SORT(scratch, area->labels, compare_offsets);
+    arena_free(scratch);
+}
+
+bool launch_any_assumed(const LaunchArea *area, size_t offset, size_t size) {
+    return size && memchr(area->assumed.items + offset, true, size);
+}
+
+uint64_t launch_label_value(const LaunchArea *area, const LaunchLabel *label) {
+    return load_little_endian(area->bytes.items + label->offset, scalar_bytes(label->type));
+}

@@ -5,11 +5,21 @@
 #include "base/json.h"
 #include "base/list.h"
 #include "chip/chip.h"
+#include "run/launch_scalar.h"
 
 // Eight bytes at `offset` that hold the address of another area.
 typedef struct {
     uint32_t offset, area;
 } LaunchPointer;
+
+// Says that some bytes of an area are one number. Execution takes no notice of it.
+typedef struct {
+    uint32_t offset;
+    ScalarType type;
+    const char *name; // or NULL
+} LaunchLabel;
+
+typedef LIST(LaunchLabel) LaunchLabels;
 
 // The argument block, or the start of a buffer in global memory. What follows the bytes is tensor data.
 typedef struct {
@@ -17,9 +27,10 @@ typedef struct {
     LIST(uint8_t) bytes;
     LIST(uint8_t) assumed; // for each byte, 1 if we chose it
     LIST(LaunchPointer) pointers;
+    LaunchLabels labels; // by offset; they overlap neither each other nor a pointer
 } LaunchArea;
 
-enum { ARGUMENT_BLOCK = 0, LIMIT_BUFFERS = 900, LIMIT_AREA_BYTES = 4 << 20 };
+enum { LAUNCH_VERSION = 1, ARGUMENT_BLOCK = 0, LIMIT_BUFFERS = 900, LIMIT_AREA_BYTES = 4 << 20 };
 
 // The direction of a branch on tensor contents, as the user chose it.
 typedef struct {
@@ -42,6 +53,8 @@ typedef struct {
     LIST(LaunchArea) areas;             // ARGUMENT_BLOCK first
     LIST(BranchChoice) branches;
     Strings assumptions; // one sentence for each thing that we chose
+    // A launch of the vendor's simulator has these. Its tiling data is in another file.
+    const char *tiling_file, *tiling_key;
 } Launch;
 
 // With an empty argument block.
@@ -51,4 +64,19 @@ uint32_t launch_add_area(Arena *arena, Launch *launch, const char *name);
 void launch_put(Arena *arena, LaunchArea *area, uint32_t offset, Bytes bytes, bool assumed);
 void launch_put_pointer(Arena *arena, LaunchArea *area, uint32_t offset, uint32_t target);
 
+// Shares no list with the original.
+Launch *launch_copy(Arena *arena, const Launch *launch);
+// These bytes are no longer part of any pointer.
+void launch_drop_pointers(LaunchArea *area, uint32_t offset, uint32_t size);
+// `added` must not overlap each other. Where one meets a label or a pointer, it either replaces it or is left
+// out. Those that lie past the end of the bytes are dropped.
+void launch_add_labels(Arena *arena, LaunchArea *area, LaunchLabels added, bool replace);
+bool launch_any_assumed(const LaunchArea *area, size_t offset, size_t size);
+uint64_t launch_label_value(const LaunchArea *area, const LaunchLabel *label);
+
+// Reads ours, or the one of `msprof op simulator --config`.
 Launch *launch_from_json(Arena *arena, const char *name, const cJSON *json);
+Launch *launch_from_msprof(Arena *arena, const char *name, const cJSON *json);
+// "blocks", "l2", "mhz" and "busy_cores". What is absent stays as it is.
+void launch_read_conditions(Arena *arena, Launch *launch, const char *name, const cJSON *json);
+void launch_to_json(const Launch *launch, Json json);

@@ -5,10 +5,6 @@
 #include "base/text.h"
 #include "run/launch.h"
 
-#include <string.h>
-
-enum { LAUNCH_VERSION = 1 };
-
 // A list of arguments that is still to be laid out in its area.
 typedef struct {
     const cJSON *arguments;
@@ -23,51 +19,37 @@ typedef struct {
     LIST(PendingList) pending;
 } LaunchReader;
 
-static const struct {
-    const char *key;
-    unsigned bytes;
-    char kind;
-} SCALARS[] = {{"u8", 1, 'u'},  {"i8", 1, 'i'},  {"u16", 2, 'u'}, {"i16", 2, 'i'}, {"u32", 4, 'u'},
-               {"i32", 4, 'i'}, {"u64", 8, 'u'}, {"i64", 8, 'i'}, {"f32", 4, 'f'}, {"f64", 8, 'f'}};
-
-static uint64_t float_bits(double number, unsigned bytes) {
-    union {
-        double wide;
-        float narrow;
-        uint64_t pattern;
-    } value = {.pattern = 0};
-    if (bytes == sizeof(float))
-        value.narrow = (float)number;
-    else
-        value.wide = number;
-    return value.pattern;
+// Its natural place, unless the argument names another.
+static uint32_t next_offset(Arena *arena, const LaunchArea *area, const char *where, const cJSON *argument,
+                            unsigned alignment) {
+    uint64_t offset = json_count_or(arena, where, argument, "offset", round_up(area->bytes.count, alignment),
+                                    LIMIT_AREA_BYTES);
+    if (offset < area->bytes.count)
+        fail(arena, "%s: \"offset\" lies inside the argument before it", where);
+    return (uint32_t)offset;
 }
 
-// A negative number is allowed in an unsigned slot, as C allows it.
-static uint64_t scalar_bits(Arena *arena, const char *where, const cJSON *argument, size_t type) {
-    const char *key = SCALARS[type].key;
-    unsigned width = SCALARS[type].bytes * 8;
-    if (SCALARS[type].kind == 'f')
-        return float_bits(json_number_or(arena, where, argument, key, 0), SCALARS[type].bytes);
-    uint64_t value;
-    if (!json_integer(json_get(argument, key), &value))
-        fail(arena, "%s: \"%s\" must be a whole number", where, key);
-    bool fits_unsigned = SCALARS[type].kind == 'u' && bits(value, width - 1, 0) == value;
-    if (!fits_unsigned && (uint64_t)sign_extend(value, width) != value)
-        fail(arena, "%s: the value does not fit \"%s\"", where, key);
-    return value;
-}
-
-static void append(LaunchReader *reader, uint32_t index, Bytes bytes, unsigned alignment, bool assumed) {
-    LaunchArea *area = &reader->launch->areas.items[index];
-    launch_put(reader->arena, area, (uint32_t)round_up(area->bytes.count, alignment), bytes, assumed);
+static void append_scalar(LaunchReader *reader, LaunchArea *area, const char *where, const cJSON *argument,
+                          ScalarType type) {
+    Arena *arena = reader->arena;
+    unsigned size = scalar_bytes(type);
+    uint8_t bytes[sizeof(uint64_t)];
+    store_little_endian(bytes, scalar_from_json(arena, where, json_get(argument, scalar_name(type)), type),
+                        size);
+    uint32_t offset = next_offset(arena, area, where, argument, size);
+    launch_put(arena, area, offset, (Bytes){bytes, size},
+               json_bool_or(arena, where, argument, "assumed", false));
+    const char *name = json_string_or(arena, where, argument, "name", NULL);
+    LIST_ADD(arena, area->labels, (LaunchLabel){offset, type, name});
 }
 
 static void append_hex(LaunchReader *reader, uint32_t area, const char *where, const cJSON *argument) {
     Bytes bytes;
     if (!bytes_from_hex(reader->arena, json_string_or(reader->arena, where, argument, "hex", ""), &bytes))
         fail(reader->arena, "%s: \"hex\" must be pairs of hexadecimal digits", where);
-    append(reader, area, bytes, 1, json_bool_or(reader->arena, where, argument, "assumed", false));
+    LaunchArea *target = &reader->launch->areas.items[area];
+    launch_put(reader->arena, target, (uint32_t)target->bytes.count, bytes,
+               json_bool_or(reader->arena, where, argument, "assumed", false));
 }
 
 // Two arguments that name one buffer point to the same memory.
@@ -83,7 +65,7 @@ static void read_buffer(LaunchReader *reader, uint32_t holder, const char *where
         fail(arena, "%s: buffer \"%s\" is named twice; give its content where it is first named", where,
              name);
     LaunchArea *area = &launch->areas.items[holder];
-    launch_put_pointer(arena, area, (uint32_t)round_up(area->bytes.count, sizeof(uint64_t)), target);
+    launch_put_pointer(arena, area, next_offset(arena, area, where, argument, sizeof(uint64_t)), target);
     append_hex(reader, target, where, argument);
     if (fields)
         LIST_ADD(arena, reader->pending,
@@ -99,12 +81,9 @@ static void read_argument(LaunchReader *reader, uint32_t area, const char *where
         append_hex(reader, area, where, argument);
         return;
     }
-    for (size_t type = 0; type < COUNT_OF(SCALARS); type++) {
-        if (json_get(argument, SCALARS[type].key)) {
-            uint8_t bytes[sizeof(uint64_t)];
-            store_little_endian(bytes, scalar_bits(reader->arena, where, argument, type), sizeof bytes);
-            append(reader, area, (Bytes){bytes, SCALARS[type].bytes}, SCALARS[type].bytes,
-                   json_bool_or(reader->arena, where, argument, "assumed", false));
+    for (ScalarType type = 0; type < SCALAR_TYPES; type++) {
+        if (json_get(argument, scalar_name(type))) {
+            append_scalar(reader, &reader->launch->areas.items[area], where, argument, type);
             return;
         }
     }
@@ -133,20 +112,30 @@ static bool is_either(Arena *arena, const char *name, const cJSON *json, const c
     return same_word(value, other);
 }
 
-static void read_conditions(Arena *arena, Launch *launch, const cJSON *json) {
-    const char *name = launch->name;
-    launch->l2_warm = is_either(arena, name, json, "l2", "cold", "warm");
-    launch->mhz = json_number_or(arena, name, json, "mhz", 0);
-    if (json_get(json, "mhz") && (launch->mhz < 1 || launch->mhz > 100000))
-        fail(arena, "%s: \"mhz\" must be from 1 to 100000", name);
-    const cJSON *busy = json_get(json, "busy_cores");
+static void read_busy_cores(Arena *arena, Launch *launch, const char *name, const cJSON *busy) {
     launch->busy_cores[CORE_CUBE] = json_number_or(arena, name, busy, "cube", 0);
     launch->busy_cores[CORE_VECTOR] = json_number_or(arena, name, busy, "vector", 0);
     for (CoreKind kind = 0; kind < CORE_KIND_COUNT; kind++)
-        if ((busy && !cJSON_IsObject(busy)) || launch->busy_cores[kind] < 0 ||
-            launch->busy_cores[kind] > 1000)
+        if (!cJSON_IsObject(busy) || launch->busy_cores[kind] < 0 || launch->busy_cores[kind] > 1000)
             fail(arena, "%s: \"busy_cores\" must be an object with \"cube\" and \"vector\" from 0 to 1000",
                  name);
+}
+
+void launch_read_conditions(Arena *arena, Launch *launch, const char *name, const cJSON *json) {
+    if (json_get(json, "blocks")) {
+        uint64_t blocks;
+        if (!json_integer(json_get(json, "blocks"), &blocks) || blocks < 1 || blocks > LIMIT_BLOCKS)
+            fail(arena, "%s: \"blocks\" must be a whole number from 1 to %d", name, LIMIT_BLOCKS);
+        launch->blocks = (uint32_t)blocks;
+        launch->blocks_assumed = json_bool_or(arena, name, json, "blocks_assumed", false);
+    }
+    if (json_get(json, "l2"))
+        launch->l2_warm = is_either(arena, name, json, "l2", "cold", "warm");
+    launch->mhz = json_number_or(arena, name, json, "mhz", launch->mhz);
+    if (json_get(json, "mhz") && (launch->mhz < 1 || launch->mhz > 100000))
+        fail(arena, "%s: \"mhz\" must be from 1 to 100000", name);
+    if (json_get(json, "busy_cores"))
+        read_busy_cores(arena, launch, name, json_get(json, "busy_cores"));
 }
 
 static void read_branches(Arena *arena, Launch *launch, const cJSON *json) {
@@ -161,6 +150,8 @@ static void read_branches(Arena *arena, Launch *launch, const cJSON *json) {
 Launch *launch_from_json(Arena *arena, const char *name, const cJSON *json) {
     if (!cJSON_IsObject(json))
         fail(arena, "%s: a launch must be a JSON object", name);
+    if (json_get(json, "test_cases"))
+        return launch_from_msprof(arena, name, json);
     uint64_t version = json_count_or(arena, name, json, "version", LAUNCH_VERSION, UINT32_MAX);
     if (version != LAUNCH_VERSION)
         fail(arena, "%s: this is a launch of version %u, and only version %d can be read", name,
@@ -170,18 +161,14 @@ Launch *launch_from_json(Arena *arena, const char *name, const cJSON *json) {
     launch->kernel = json_string_or(arena, name, json, "kernel", NULL);
     const char *chip = json_string_or(arena, name, json, "chip", NULL);
     launch->chip = chip ? chip_require(arena, name, chip) : NULL;
-    uint64_t blocks = 0;
-    if (json_get(json, "blocks") &&
-        (!json_integer(json_get(json, "blocks"), &blocks) || blocks < 1 || blocks > LIMIT_BLOCKS))
-        fail(arena, "%s: \"blocks\" must be a whole number from 1 to %d", name, LIMIT_BLOCKS);
-    launch->blocks = (uint32_t)blocks;
+    launch->allows_missing_bytes = json_bool_or(arena, name, json, "partial", false);
     launch->is_call = is_either(arena, name, json, "entry", "launch", "call");
-    read_conditions(arena, launch, json);
+    launch_read_conditions(arena, launch, name, json);
     read_branches(arena, launch, json);
     const cJSON *arguments = json_array_or_null(arena, name, json, "args");
     launch->has_arguments = arguments != NULL;
     read_arguments(arena, launch, arguments);
-    if (!arguments && !launch->kernel && !launch->chip && !blocks && !json_get(json, "version") &&
+    if (!arguments && !launch->kernel && !launch->chip && !launch->blocks && !json_get(json, "version") &&
         json->child && !launch->mhz && !launch->branches.count)
         fail(arena, "%s is not a launch: it has none of \"args\", \"blocks\", \"kernel\" and \"chip\"", name);
     return launch;

@@ -24,7 +24,8 @@ static const char *recognise(Arena *scratch, const Input *input) {
     bool has_arguments =
         has_key(text, "\"args\"") && (has_header || has_key(text, "\"buffer\"")) && !has_key(text, "\"ph\"");
     bool is_short_form = input->bytes.size < 1024 && has_key(text, "\"blocks\"");
-    return has_arguments || is_short_form ? "launch" : NULL;
+    bool is_of_msprof = has_key(text, "\"test_cases\"") && has_key(text, "\"param_desc\"");
+    return has_arguments || is_short_form || is_of_msprof ? "launch" : NULL;
 }
 
 static const void *read(Arena *arena, const Input *input) {

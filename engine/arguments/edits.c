@@ -1,0 +1,208 @@
+#include "arguments/edits.h"
+
+#include "arguments/matmul_tiling.h"
+#include "arguments/tiling_struct.h"
+#include "base/failure.h"
+#include "base/words.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { CUBE_M = 4, CUBE_AFTER_K = 20, CUBE_IS_BIAS = 60, MOST_MATMUL_SIZE = 1 << 24 };
+
+typedef struct {
+    Arena *arena;
+    const LaunchTarget *target;
+    const cJSON *edits;
+    Launch *launch;
+    TilingPlace tiling;
+    uint32_t cube_offset; // from the start of the tiling data
+    uint32_t struct_size;
+} Editor;
+
+static LaunchArea *tiling_area(Editor *editor, const char *what) {
+    if (editor->tiling.area == NONE)
+        fail(editor->arena, "%s: %s takes no tiling data", what, editor->target->kernel->name);
+    return &editor->launch->areas.items[editor->tiling.area];
+}
+
+static void put(Editor *editor, LaunchArea *area, uint32_t offset, Bytes bytes, bool assumed) {
+    launch_drop_pointers(area, offset, (uint32_t)bytes.size);
+    launch_put(editor->arena, area, offset, bytes, assumed);
+}
+
+static TilingData tiling_of_edits(Editor *editor, TilingData otherwise) {
+    const char *hex = json_string_or(editor->arena, "edits", editor->edits, "tiling", NULL);
+    if (!hex)
+        return otherwise;
+    TilingData data = {json_string_or(editor->arena, "edits", editor->edits, "tiling_name", "tiling")};
+    if (!bytes_from_hex(editor->arena, hex, &data.bytes))
+        fail(editor->arena, "edits: \"tiling\" must be pairs of hexadecimal digits");
+    return data;
+}
+
+static void apply_tiling(Editor *editor, TilingData data) {
+    LaunchArea *area = tiling_area(editor, data.name);
+    if (data.bytes.size == 0)
+        fail(editor->arena, "%s is empty", data.name);
+    if (data.bytes.size > LIMIT_TILING_BYTES)
+        fail_as(editor->arena, FAILURE_LIMIT, "%s is larger than the limit of %d bytes for tiling data",
+                data.name, LIMIT_TILING_BYTES);
+    if (editor->tiling.area != ARGUMENT_BLOCK) {
+        launch_drop_pointers(area, 0, (uint32_t)area->bytes.count);
+        area->bytes.count = area->assumed.count = 0;
+    }
+    put(editor, area, editor->tiling.offset, data.bytes, false);
+    launch_add_labels(editor->arena, area, (LaunchLabels){0}, false); // drops those past the new end
+}
+
+static void add_members(Editor *editor, LaunchArea *area, TilingStruct type, uint32_t offset) {
+    LIST_EACH (member, type.members)
+        member->offset += offset;
+    launch_add_labels(editor->arena, area, type.members, true);
+}
+
+// Only a launch that we found may grow: in data that the user gave, a missing byte is an error.
+static void apply_struct(Editor *editor, const char *text, bool may_grow) {
+    Arena *arena = editor->arena;
+    const char *name = json_string_or(arena, "edits", editor->edits, "struct_name", "struct");
+    TilingStruct type = tiling_struct_read(arena, name, text);
+    LaunchArea *area = tiling_area(editor, name);
+    size_t end = editor->tiling.offset + type.size, count = area->bytes.count;
+    if (may_grow && end > count)
+        put(editor, area, (uint32_t)count, (Bytes){NEW_ARRAY(arena, uint8_t, end - count), end - count},
+            true);
+    // What we took for a pointer is no more known than the numbers around it.
+    LIST_EACH (pointer, area->pointers)
+        if (pointer->offset >= editor->tiling.offset && pointer->offset < end)
+            memset(area->assumed.items + pointer->offset, true, sizeof(uint64_t));
+    add_members(editor, area, type, editor->tiling.offset);
+    editor->cube_offset = type.cube_offset == NONE ? editor->cube_offset : type.cube_offset;
+    editor->struct_size = type.size;
+}
+
+static void read_shape(Arena *arena, const char *text, uint32_t shape[3]) {
+    const char *at = text;
+    for (int i = 0; i < 3; i++) {
+        char *end;
+        unsigned long long size = strtoull(at, &end, 10);
+        if (size < 1 || size > MOST_MATMUL_SIZE || (i == 2 ? *end != 0 : !*end || !strchr("xX,*", *end)))
+            fail(arena, "matmul: give M, N and K as in 256x384x320, each from 1 to %d, not \"%s\"",
+                 MOST_MATMUL_SIZE, text);
+        shape[i] = (uint32_t)size;
+        at = end + 1;
+    }
+}
+
+// M, N and K are the user's. The rest follows from them by our rule and not the vendor's, so it is assumed.
+static void apply_matmul(Editor *editor, const char *text) {
+    uint32_t shape[3];
+    read_shape(editor->arena, text, shape);
+    LaunchArea *area = tiling_area(editor, "matmul");
+    editor->cube_offset = editor->cube_offset == NONE ? 0 : editor->cube_offset;
+    uint32_t start = editor->tiling.offset + editor->cube_offset;
+    uint8_t bytes[MATMUL_TILING_BYTES];
+    matmul_tiling_fill(bytes, shape[0], shape[1], shape[2]);
+    if (start + CUBE_IS_BIAS < area->bytes.count)
+        bytes[CUBE_IS_BIAS] = area->bytes.items[start + CUBE_IS_BIAS] != 0;
+    put(editor, area, start, (Bytes){bytes, sizeof bytes}, true);
+    memset(area->assumed.items + start + CUBE_M, false, CUBE_AFTER_K - CUBE_M);
+    if (!editor->struct_size)
+        add_members(editor, area, tiling_struct_of_matmul(editor->arena), start);
+    if (editor->launch->blocks_assumed)
+        editor->launch->blocks = 1; // the rule shares the work within one block
+}
+
+static void apply_values(Editor *editor, const cJSON *values) {
+    Arena *arena = editor->arena;
+    if (values && (!cJSON_IsObject(values) || cJSON_GetArraySize(values) > LIMIT_STRUCT_MEMBERS))
+        fail(arena, "edits: \"values\" must be an object of at most %d fields and their values",
+             LIMIT_STRUCT_MEMBERS);
+    JSON_EACH (value, values) {
+        FieldPlace field = launch_find_field(arena, editor->launch, value->string);
+        LaunchArea *area = &editor->launch->areas.items[field.area];
+        uint8_t bytes[sizeof(uint64_t)];
+        const char *name = field.label.name ? field.label.name : value->string;
+        store_little_endian(bytes, scalar_from_json(arena, name, value, field.label.type), sizeof bytes);
+        size_t count = area->bytes.count, gap = field.label.offset > count ? field.label.offset - count : 0;
+        put(editor, area, (uint32_t)count, (Bytes){NEW_ARRAY(arena, uint8_t, gap), gap}, true);
+        put(editor, area, field.label.offset, (Bytes){bytes, scalar_bytes(field.label.type)}, false);
+        bool is_labelled = false;
+        LIST_EACH (label, area->labels)
+            is_labelled |= label->offset == field.label.offset && label->type == field.label.type;
+        if (!is_labelled)
+            launch_add_labels(arena, area, (LaunchLabels){&field.label, 1, 1}, true);
+    }
+}
+
+static void apply_branch(Editor *editor, const cJSON *choice) {
+    const Program *program = editor->target->program;
+    const char *direction = cJSON_IsString(choice) ? choice->valuestring : "";
+    bool is_taken = same_word(direction, "taken"), is_chosen = is_taken || same_word(direction, "not-taken");
+    uint64_t address;
+    if (!choice->string || !parse_integer(choice->string, &address) ||
+        (!is_chosen && !same_word(direction, "data")))
+        fail(editor->arena,
+             "a branch needs its address and one of taken, not-taken and data, as in 0x1a4=taken");
+    if (address % WORD_BYTES || (address - program->base) / WORD_BYTES >= program->slots)
+        fail(editor->arena, "%s has no instruction at %s", program->file->name, choice->string);
+    Launch *launch = editor->launch;
+    size_t kept = 0;
+    LIST_EACH (other, launch->branches)
+        if (other->address != address)
+            launch->branches.items[kept++] = *other;
+    launch->branches.count = kept;
+    if (is_chosen)
+        LIST_ADD(editor->arena, launch->branches, (BranchChoice){address, is_taken});
+}
+
+static void check_fit(const Editor *editor, TilingData data, EditedLaunch *edited) {
+    if (data.name && edited->survey.first_missing != NONE)
+        fail(editor->arena,
+             "%s is too short: it has %zu bytes, and the kernel reads tiling data at offset %u", data.name,
+             data.bytes.size, edited->survey.first_missing);
+    LIST_EACH (field, edited->survey.fields) {
+        if (editor->struct_size && field->decides && field->area == editor->tiling.area &&
+            field->area != ARGUMENT_BLOCK && field->label.offset >= editor->struct_size) {
+            LIST_ADD(editor->arena, edited->notes,
+                     say(editor->arena,
+                         "The struct has %u bytes, but the kernel reads tiling data at offset %u: it may be "
+                         "another kernel's struct.",
+                         editor->struct_size, field->label.offset));
+            return;
+        }
+    }
+}
+
+EditedLaunch launch_edit(Arena *arena, const LaunchTarget *target, const Launch *base, const cJSON *edits,
+                         TilingData tiling) {
+    if (edits && !cJSON_IsObject(edits))
+        fail(arena, "setup: \"edits\" must be an object");
+    // Fields that were seen before the edits stay, even if a half-typed value makes the kernel leave early.
+    EditedLaunch edited = {launch_survey(arena, target, base)};
+    Editor editor = {arena,
+                     target,
+                     edits,
+                     launch_copy(arena, edited.survey.launch),
+                     launch_tiling_place(base),
+                     uses_matmul_api(target->program) ? 0 : NONE};
+    const char *text = json_string_or(arena, "edits", edits, "struct", NULL);
+    const char *shape = json_string_or(arena, "edits", edits, "matmul", NULL);
+    tiling = tiling_of_edits(&editor, tiling);
+    if (tiling.name)
+        apply_tiling(&editor, tiling);
+    if (text)
+        apply_struct(&editor, text, base->allows_missing_bytes && !tiling.name);
+    if (shape)
+        apply_matmul(&editor, shape);
+    apply_values(&editor, json_get(edits, "values"));
+    JSON_EACH (choice, json_get(edits, "branches"))
+        apply_branch(&editor, choice);
+    launch_read_conditions(arena, editor.launch, "edits", edits);
+    if (json_first_child(edits) || tiling.name)
+        edited.survey = launch_survey(arena, target, editor.launch);
+    check_fit(&editor, tiling, &edited);
+    bool has_cube = editor.cube_offset != NONE && editor.tiling.area != NONE;
+    edited.cube_offset = has_cube ? editor.tiling.offset + editor.cube_offset : NONE;
+    return edited;
+}
