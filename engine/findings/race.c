@@ -37,6 +37,19 @@ static bool can_race(const Step *step, const Dependency *dependency, const Op *e
     return !is_scalar && !both_add;
 }
 
+// Guessed offsets in global memory overlap by chance. A store in a 950 vector function may leave out lanes,
+// but hardly more than a register of them.
+static bool is_worth_reporting(const Checks *checks, const Step *step, const Dependency *dependency,
+                               uint8_t marks) {
+    enum { REGISTER_BYTES = 256 };
+    if (marks & MARK_DATA || (marks && dependency->space == SPACE_GM))
+        return false;
+    const Instruction *earlier = run_instruction(checks->run, place_op(checks->run, dependency->from));
+    bool in_function =
+        earlier->operation == OP_VECTOR_FUNCTION || step->instruction->operation == OP_VECTOR_FUNCTION;
+    return dependency->is_exact || (in_function && dependency->bytes > REGISTER_BYTES);
+}
+
 static void on_dependency(Checks *checks, void *state, const Step *step, const Dependency *dependency) {
     Races *races = state;
     const Op *earlier = place_op(checks->run, dependency->from);
@@ -44,13 +57,13 @@ static void on_dependency(Checks *checks, void *state, const Step *step, const D
         return;
     uint8_t marks =
         earlier->address_marks | earlier->shape_marks | step->op->address_marks | step->op->shape_marks;
-    if (!dependency->is_exact || marks & MARK_DATA) {
+    if (!is_worth_reporting(checks, step, dependency, marks)) {
         if (map_get(&races->is_unsure, step->op->slot) == NONE)
             LIST_ADD(checks->scratch, races->unsure_slots, step->op->slot);
         map_put(checks->scratch, &races->is_unsure, step->op->slot, 1);
         return;
     }
-    marks |= checks->order_marks;
+    marks |= checks->order_marks | (dependency->is_exact ? 0 : MARK_INEXACT);
     Pipe producer = track_pipe(dependency->from_track), consumer = track_pipe(step->track);
     // One missing flag makes many races, so those between the same pipes in one memory are one finding.
     uint32_t group = (uint32_t)marks << 16 | producer << 12 | consumer << 8 | dependency->space;

@@ -43,7 +43,12 @@ function checkMutants([path, ...launch], flags, options) {
 }
 
 test('the add sample needs each of its flags', () => checkMutants(assembled('add-double'), VECTOR_FLAGS, { builds }));
-test('the 950 sample needs each of its flags', () => checkMutants(assembled('add-950'), VECTOR_FLAGS, { builds }));
+test('the 950 sample races through its vector function, surely where that loads and probably where it stores', () => {
+  checkMutants(assembled('add-950'), ['MTE2.V', 'V.MTE2'], { builds });
+  const text = readFileSync(join(root, 'samples', 'add-950.s'), 'utf8').replace(/^.*VECTOR, MTE3.*$/gm, '');
+  const [{ rule, severity }] = analyze([scratch('add-950-mutant.s', text)]).findings;
+  assert.deepEqual([rule, severity], ['race', 'warning']);
+});
 test('the matmul sample needs each of its flags', () => checkMutants(assembled('matmul'), CUBE_FLAGS));
 for (const name of ['llm4-add', 'pypto-copy-hidden'])
   test(`${name} needs each of its flags`, needsCorpus, () => checkMutants(realCase(name), VECTOR_FLAGS, { builds }));
