@@ -1,0 +1,26 @@
+#include "teach/last_loop.h"
+
+#include "trace/path.h"
+
+static bool can_close_loop(Operation operation) {
+    return operation == OP_JUMP || operation == OP_JUMPC || operation == OP_JUMPCMP || operation == OP_ENDLOOP;
+}
+
+LastLoop last_loop(const Run *run, const Trace *trace) {
+    LastLoop loop = {0};
+    const uint8_t *path = trace->path.items;
+    uint32_t slot = trace->entry;
+    for (uint64_t step = 0; step < trace->instructions && slot < run->program->slots; step++) {
+        const Instruction *instruction = &run->program->code[slot];
+        uint32_t next = slot + instruction->length / WORD_BYTES;
+        if (path_is_branch(instruction->operation))
+            next = path_jump_target(slot, path_take(&path));
+        else if (path_is_access(instruction->operation))
+            path_take(&path);
+        if (step >= trace->instructions / 2 && next <= slot && can_close_loop(instruction->operation) &&
+            (!loop.turns || slot - next > loop.last - loop.first))
+            loop = (LastLoop){next, slot, run->executions[slot]};
+        slot = next;
+    }
+    return loop;
+}
