@@ -83,8 +83,8 @@ static void add_written_jumps(Finder *finder, const Run *run) {
 
 static void add_taken_jumps(Finder *finder, const Run *run) {
     uint32_t *copies = NEW_ARRAY(finder->arena, uint32_t, run->traces.count);
-    LIST_EACH (trace, run->traces)
-        copies[trace->alike]++;
+    for (size_t i = 0; i < run->traces.count; i++)
+        copies[run->traces.items[i].alike]++;
     for (size_t i = 0; i < run->traces.count; i++)
         for (PathCursor cursor = path_cursor(run, &run->traces.items[i], UINT64_MAX);
              copies[i] && path_step(&cursor);)

@@ -233,6 +233,8 @@ Graph *control_flow_graph(Arena *arena, const FlowSubject *subject) {
     drawing.graph = NEW(arena, Graph);
     *drawing.graph = (Graph){.title = subject->title, .flows_down = true};
     add_nodes(&drawing);
+    if (!drawing.graph->nodes.items)
+        return drawing.graph;
     add_edges(&drawing);
     if (subject->timing)
         mark_critical(&drawing, subject->timing->schedule);

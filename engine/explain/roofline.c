@@ -31,8 +31,8 @@ static void sum_efforts(Arena *arena, const Run *run, const Constants *constants
     Arena *scratch = arena_new(arena);
     uint32_t *copies = NEW_ARRAY(scratch, uint32_t, run->traces.count);
     double *times = NEW_ARRAY(scratch, double, run->ops.count);
-    LIST_EACH (trace, run->traces)
-        copies[trace->alike]++;
+    for (size_t i = 0; i < run->traces.count; i++)
+        copies[run->traces.items[i].alike]++;
     for (size_t i = 0; i < run->traces.count; i++)
         if (copies[i])
             LIST_EACH (op, run->traces.items[i].ops)

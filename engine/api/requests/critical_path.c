@@ -19,11 +19,13 @@ static void add_addresses(const Schedule *schedule, const CriticalPath *path, Js
         uint32_t address = schedule->events.items[step->event].address;
         if (address == NONE)
             continue;
-        if (map_get(&by_address, address) == NONE) {
-            map_put(arena, &by_address, address, (uint32_t)sites.count);
+        uint32_t index = map_get(&by_address, address);
+        if (index >= sites.count) {
+            index = (uint32_t)sites.count;
+            map_put(arena, &by_address, address, index);
             LIST_ADD(arena, sites, (Site){address, step->event, 0, 0});
         }
-        Site *site = &sites.items[map_get(&by_address, address)];
+        Site *site = &sites.items[index];
         site->count++;
         site->cycles += step->gap + step->end - step->start;
     }
