@@ -53,12 +53,14 @@ static bool is_inside(const Finder *finder, uint32_t slot) {
 static void add_transfer(Finder *finder, uint32_t from, uint32_t to, uint64_t taken) {
     if (!is_inside(finder, to) || finder->program->code[to].length == 0)
         return;
-    uint64_t key = (uint64_t)from << 32 | to;
-    if (map_get(&finder->by_ends, key) == NONE) {
-        map_put(finder->arena, &finder->by_ends, key, (uint32_t)finder->result.transfers.count);
+    uint64_t key = (uint64_t)from * finder->end + to;
+    size_t index = map_get(&finder->by_ends, key);
+    if (index >= finder->result.transfers.count) {
+        index = finder->result.transfers.count;
+        map_put(finder->arena, &finder->by_ends, key, (uint32_t)index);
         LIST_ADD(finder->arena, finder->result.transfers, (Transfer){from, to, 0});
     }
-    finder->result.transfers.items[map_get(&finder->by_ends, key)].taken += taken;
+    finder->result.transfers.items[index].taken += taken;
 }
 
 static uint32_t slot_after(const Program *program, uint32_t slot) {
