@@ -59,9 +59,10 @@ test('an open loop shows its trips three at a time, and loses no execution', () 
 });
 
 test('nested loops are nested frames', () => {
-  const { groups, nodes } = graph('samples/matmul.s');
+  const inner = 'for step in 0..4\ncopy a, x, 1024\nsync MTE2, VECTOR\nvec_add.f32 b, b, a, 256\nsync VECTOR, MTE2\nendfor';
+  const { groups, nodes } = graph(kernel('nested', `for row in 0..2\n${inner}\nBAR.ALL\ncopy y, b, 1024\nBAR.ALL\nendfor`));
   assert.deepEqual(groups.map(({ label, parent }) => [label, parent]), [['Loop of 2 trips', undefined], ['Loop of 4 trips', 0]]);
-  assert.deepEqual(nodes.filter(({ group }) => group === 0).map(({ label }) => label), ['L0C → c']);
+  assert.deepEqual(nodes.filter(({ group }) => group === 0).map(({ label }) => label), ['UB → y']);
 });
 
 test('cube and vector cores are joined by their flags, and a run of vector work opens', () => {
