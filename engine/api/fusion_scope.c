@@ -33,7 +33,7 @@ Subjects open_kernels(Arena *arena, Inputs inputs) {
     return kernels;
 }
 
-Subjects first_kernels(Arena *arena, Subjects kernels) {
+static Subjects first_kernels(Arena *arena, Subjects kernels) {
     Subjects firsts = {0};
     LIST_EACH (kernel, kernels) {
         if (!firsts.count || LIST_LAST(firsts).input != kernel->input)
@@ -49,8 +49,16 @@ static bool has_same_stem(const Input *a, const Input *b) {
     return strncmp(a->path, b->path, length + 1) == 0;
 }
 
-// With several kernels open, a launch must say whose it is: by the kernel's name, or by its own.
-static const Launch *launch_of(Arena *arena, Inputs inputs, const Subject *subject) {
+static bool has_namesake(Subjects open, const Subject *subject) {
+    LIST_EACH (other, open)
+        if (other != subject && strcmp(other->name, subject->name) == 0)
+            return true;
+    return false;
+}
+
+// With several kernels open, a launch must say whose it is: by a kernel's name that only one has, or by its
+// own.
+static const Launch *launch_of(Arena *arena, Inputs inputs, Subjects open, const Subject *subject) {
     const Input *file = subject->input;
     const Launch *named = NULL;
     LIST_EACH (input, inputs) {
@@ -65,7 +73,7 @@ static const Launch *launch_of(Arena *arena, Inputs inputs, const Subject *subje
             return launch;
         named = launch->kernel ? launch : named;
     }
-    return named;
+    return has_namesake(open, subject) ? NULL : named;
 }
 
 typedef struct {
@@ -91,7 +99,7 @@ static const KernelModel *model_of(Gathering *gathering, const Subject *subject,
     KernelRequest request = {
         .kernel = subject->name,
         .chip = gathering->chip,
-        .launch = launch_of(arena, analysis->inputs, subject),
+        .launch = launch_of(arena, analysis->inputs, gathering->open, subject),
         .companion = companion ? companion->parsed : NULL,
         .constants = json_get(analysis->setup, "constants"),
         .instruction_limit = json_count_or(arena, "setup", analysis->setup, "instruction_limit",
@@ -177,6 +185,8 @@ static void apply_entry(Gathering *gathering, SubKernel *kernel, const cJSON *en
 static const cJSON *default_entries(Gathering *gathering) {
     Arena *arena = gathering->analysis->arena;
     Subjects firsts = first_kernels(arena, gathering->open);
+    if (firsts.count == 0)
+        fail(arena, "none of the open files holds a kernel to fuse");
     Json entries = json_add_array(json_new_object(arena), "kernels");
     for (size_t i = 0; i < MIN(firsts.count, MOST_BY_DEFAULT); i++)
         json_add_string(entries, NULL, firsts.items[i].id);

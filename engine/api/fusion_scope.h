@@ -6,8 +6,7 @@
 
 // The kernels that the files hold, as the kernel source lists them.
 Subjects open_kernels(Arena *arena, Inputs inputs);
-// The first kernel of each file.
-Subjects first_kernels(Arena *arena, Subjects kernels);
+
 // `stored` is NULL for a scope made of the open kernels. Fills in `scope` and `chip`.
 void fusion_gather(Analysis *analysis, const Scope *stored, Fusion *fusion);
 // From the members "options", "release" and "path".

@@ -17,7 +17,7 @@ uint32_t clock_add(Clock *clock, Event mark, const char *label, Moment start, do
     event.owner = mark.owner;
     event.subject = mark.subject;
     event.cause = start.cause;
-    event.reason = mark.kind == EVENT_STALL && start.cause != NONE ? REASON_OVERHEAD : start.reason;
+    event.reason = mark.kind == EVENT_STALL ? REASON_OVERHEAD : start.reason;
     return schedule_add(clock->arena, clock->schedule, event);
 }
 

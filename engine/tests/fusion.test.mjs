@@ -302,3 +302,18 @@ test("each of the vendor's fused kernels opens, and a flush option changes its t
   assert.equal(names.length, 10);
   for (const name of names) opensAsGraphAndQueues([shared('real/superkernel/fused', name)]);
 });
+
+test('among kernels of one name, a launch goes to the file that it is named after', () => {
+  const kernel = (name) =>
+    scratch(`${name}.s`, `.chip Ascend910B3\n.kernel same, vector\n let id = BLOCKID + ${name.length}\n END\n`);
+  const objects = ['a', 'bb'].map((name) => {
+    assert.equal(pipescope(['asm', kernel(name), '-o', scratch(`${name}.o`)]).status, 0);
+    return scratch(`${name}.o`);
+  });
+  const launch = scratch('bb.launch.json', JSON.stringify({ kernel: 'same', blocks: 7, args: [] }));
+  const { fusion } = JSON.parse(pipescope(['superkernel', ...objects, launch, '--json']).stdout);
+  assert.deepEqual(
+    fusion.kernels.map(({ blocks }) => blocks === 7),
+    [false, true],
+  );
+});

@@ -187,7 +187,7 @@ test('a bad plan is refused with the part at fault', () => {
     { buffers: [{ name: 'x', shape: '4', dept: 2 }] },
     { buffers: Array.from({ length: 65 }, (_, index) => ({ name: `b${index}`, shape: '1' })) },
   ).map(({ error }) => error);
-  [/^x: cannot read "M x 4" at character 1/, /divides by zero/, /no member "dept"/, /limit of 64/].forEach(
+  [/^plan: x: cannot read "M x 4" at character 1/, /divides by zero/, /no member "dept"/, /limit of 64/].forEach(
     (pattern, index) => assert.match(errors[index], pattern),
   );
 });

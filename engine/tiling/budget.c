@@ -17,10 +17,10 @@ static int64_t elements_in_block(DataType type) {
 }
 
 static Tensor read_tensor(Arena *arena, const PlanBuffer *buffer, Terms variables) {
-    Shape shape = shape_from_text(arena, buffer->name, buffer->shape, variables);
+    Shape shape = shape_from_text(arena, buffer->where, buffer->shape, variables);
     for (uint32_t i = 0; i < MAX(shape.rank, 1); i++)
         if (shape.sizes[i] < 1)
-            fail(arena, "%s: the shape \"%s\" comes to %s, but every size must be 1 or more", buffer->name,
+            fail(arena, "%s: the shape \"%s\" comes to %s, but every size must be 1 or more", buffer->where,
                  buffer->shape, shape_text(arena, &shape));
     return (Tensor){buffer->name, shape, buffer->type};
 }
@@ -34,7 +34,7 @@ static BudgetPart buffer_part(Arena *arena, const PlanBuffer *buffer, Shape shap
     int64_t bits = figure_multiply(shape_elements(&shape), figure_of(type_bits(buffer->type))).exact;
     int64_t bytes = next_multiple(bits, BLOCK_BYTES * 8) / 8;
     if (bytes > MOST_PART_BYTES)
-        fail_as(arena, FAILURE_LIMIT, "%s: the tensor is larger than the limit of %s", buffer->name,
+        fail_as(arena, FAILURE_LIMIT, "%s: the tensor is larger than the limit of %s", buffer->where,
                 byte_size(arena, MOST_PART_BYTES));
     const char *detail = format_string(arena, "%s %s", shape_text(arena, &shape), type_name(buffer->type));
     if (buffer->depth > 1)
@@ -112,7 +112,7 @@ static void place_reserve(Arena *arena, const Plan *plan, const Budget *budget, 
 
 static void read_calls(Arena *arena, const Plan *plan, Budget *budget) {
     LIST_EACH (call, plan->calls) {
-        const char *where = say(arena, "call %zu", budget->calls.count + 1);
+        const char *where = say(arena, "%s: call %zu", plan->where, budget->calls.count + 1);
         BudgetCall entry = {call_from_words(arena, where, call->words, &budget->scope)};
         entry.scratch = scratch_calculate(arena, &entry.call, plan->chip->architecture);
         LIST_ADD(arena, budget->calls, entry);

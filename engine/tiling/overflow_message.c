@@ -16,7 +16,7 @@ static int64_t read_amount(const char **at) {
     for (; isdigit((unsigned char)**at) || (**at == ',' && isdigit((unsigned char)(*at)[1])); (*at)++)
         if (**at != ',')
             amount = MIN(amount * 10 + (**at - '0'), MOST_AMOUNT);
-    const char *unit = *at + strspn(*at, " \t\r\n");
+    const char *unit = *at + strspn(*at, " \t\r\n\xc2\xa0"); // web pages add no-break spaces
     if (starts_with_word(unit, "bit"))
         return (int64_t)divide_up((uint64_t)amount, 8);
     return starts_with_word(unit, "byte") ? amount : 0;

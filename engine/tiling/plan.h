@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct {
     const char *name, *shape;
+    const char *where; // for messages
     DataType type;
     Space space;
     uint32_t depth;  // copies: 2 for double buffering
@@ -31,6 +32,7 @@ typedef struct {
 typedef enum { RESERVE_IF_USED, RESERVE_ALWAYS, RESERVE_NEVER } ApiReserve;
 
 typedef struct {
+    const char *where; // for messages
     const Chip *chip;
     LIST(PlanVariable) variables;
     LIST(PlanBuffer) buffers;

@@ -59,6 +59,8 @@ static void read_variable(Arena *arena, const char *where, const cJSON *json, Pl
         if (strcmp(other->name, name) == 0)
             fail(arena, "%s: two variables are named \"%s\"", where, name);
     where = format_string(arena, "%s: %s", where, name);
+    if (!json_get(json, "value"))
+        fail(arena, "%s: \"%s\" is missing", where, "value");
     LIST_ADD(arena, plan->variables,
              (PlanVariable){name, read_positive(arena, where, json, "value", 1, LIMIT_TILE),
                             read_positive(arena, where, json, "step", 0, LIMIT_TILE),
@@ -89,7 +91,7 @@ static void read_buffer(Arena *arena, const char *where, const cJSON *json, Plan
     PlanBuffer buffer = {read_name(arena, where, json)};
     if (buffer_named(plan, buffer.name) != NONE)
         fail(arena, "%s: two buffers are named \"%s\"", where, buffer.name);
-    where = format_string(arena, "%s: %s", where, buffer.name);
+    where = buffer.where = format_string(arena, "%s: %s", where, buffer.name);
     if (!json_get(json, "shape"))
         fail(arena, "%s: \"%s\" is missing", where, "shape");
     buffer.shape = member_as_text(arena, json_get(json, "shape"));
@@ -118,6 +120,7 @@ static PlanCall read_call(Arena *arena, const char *where, const cJSON *json) {
 Plan *plan_from_json(Arena *arena, const char *where, const cJSON *json) {
     refuse_other_members(arena, where, json, "chip, variables, buffers, calls, api_reserve");
     Plan *plan = NEW(arena, Plan);
+    plan->where = where;
     plan->chip = tiling_chip(arena, where, json_string_or(arena, where, json, "chip", NULL));
     JSON_EACH (variable, read_list(arena, where, json, "variables", LIMIT_PLAN_VARIABLES))
         read_variable(arena, where, variable, plan);

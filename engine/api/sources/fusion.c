@@ -11,10 +11,22 @@ enum { PRIORITY_OF_FILE = 25, PRIORITY_OF_KERNELS = 1 };
 
 static const char OPEN_KERNELS[] = "(fused)";
 
-static void list(Arena *arena, Inputs inputs, Subjects *subjects) {
-    size_t kernel_files = 0;
+// NULL unless two kernel files differ: a build folder holds each several times.
+static const Input *first_of_several_kernels(Inputs inputs) {
+    const Input *first = NULL;
     LIST_EACH (input, inputs) {
-        kernel_files += input_is(*input, "kernel");
+        if (!input_is(*input, "kernel"))
+            continue;
+        first = first ? first : *input;
+        Bytes bytes = (*input)->bytes;
+        if (bytes.size != first->bytes.size || !bytes_start_with(first->bytes, bytes.data, bytes.size))
+            return first;
+    }
+    return NULL;
+}
+
+static void list(Arena *arena, Inputs inputs, Subjects *subjects) {
+    LIST_EACH (input, inputs) {
         if (!input_is(*input, "fusion"))
             continue;
         LIST_EACH (scope, *(const Scopes *)(*input)->parsed)
@@ -25,10 +37,10 @@ static void list(Arena *arena, Inputs inputs, Subjects *subjects) {
                                .priority = PRIORITY_OF_FILE,
                                .detail = say(arena, "SuperKernel of %zu", scope->kernels.count)});
     }
-    Subjects firsts = kernel_files > 1 ? first_kernels(arena, open_kernels(arena, inputs)) : (Subjects){0};
-    if (firsts.count > 1)
+    const Input *first = first_of_several_kernels(inputs);
+    if (first)
         LIST_ADD(arena, *subjects,
-                 (Subject){.input = firsts.items[0].input,
+                 (Subject){.input = first,
                            .name = OPEN_KERNELS,
                            .title = say(arena, "The open kernels, fused"),
                            .detail = say(arena, "what-if SuperKernel"),
