@@ -37,6 +37,6 @@ TilingStruct struct_read_type(StructReader *reader);
 void struct_define_constant(StructReader *reader, const char *name);
 uint32_t struct_read_length(StructReader *reader);
 
-// `length` is 0 for a member that is no array.
+// `length` is 0 for a member that is no array, and `name` is NULL for a base.
 void struct_add_member(StructReader *reader, TilingStruct *whole, const TilingStruct *type, const char *name,
                        uint32_t length);

@@ -176,7 +176,9 @@ static void add_element(StructReader *reader, TilingStruct *whole, const TilingS
     if (whole->cube_offset == NONE && type->cube_offset != NONE)
         whole->cube_offset = whole->size + type->cube_offset;
     LIST_EACH (member, type->members) {
-        const char *path = member->name ? format_string(reader->arena, "%s.%s", name, member->name) : name;
+        const char *path = !name          ? member->name
+                           : member->name ? format_string(reader->arena, "%s.%s", name, member->name)
+                                          : name;
         if (strlen(path) > LONGEST_NAME)
             struct_fail(reader,
                         say(reader->arena, "a field's name is longer than %d characters", LONGEST_NAME));

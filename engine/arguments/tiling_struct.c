@@ -122,7 +122,7 @@ static bool read_macro_member(StructReader *reader, TilingStruct *whole) {
 
 static bool sees_function(const StructReader *reader) {
     const StructToken *token = reader->at;
-    while (*token->text && !strchr(";={}[(", token->text[0]))
+    while (*token->text && !strchr(";={}[]()", token->text[0]))
         token++;
     return token->text[0] == '(' && token > reader->at && strcmp(token[-1].text, "alignas") != 0 &&
            strcmp(token[-1].text, "__attribute__") != 0;
@@ -212,10 +212,9 @@ static TilingStruct read_plain_struct(StructReader *reader) {
     if (struct_takes(reader, ":")) {
         struct_takes(reader, "public");
         TilingStruct base = struct_read_type(reader);
-        type = (TilingStruct){{0}, base.size, MAX(type.alignment, base.alignment), base.cube_offset};
-        reader->members_made += base.members.count;
-        LIST_EACH (member, base.members)
-            LIST_ADD(reader->arena, type.members, *member);
+        if (!base.members.count || !base.members.items[0].name)
+            struct_fail(reader, say(reader->arena, "only a struct with fields can be a base"));
+        struct_add_member(reader, &type, &base, NULL, 0);
     }
     if (struct_takes(reader, "{")) {
         read_body(reader, &type);

@@ -1,0 +1,251 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { test } from 'node:test';
+import { assembled } from './support/assembly.mjs';
+import {
+  analyze,
+  corpus,
+  needsCorpus,
+  pipescope,
+  query,
+  readTable,
+  refusal,
+  scratch,
+  shared,
+} from './support/pipescope.mjs';
+import { TILED_STRUCT, tiledKernel, words } from './support/tiled_kernel.mjs';
+
+const kernel = assembled(tiledKernel(), undefined, 'kernels/tiled');
+const struct = ['--struct', scratch('tiling.h', TILED_STRUCT)];
+const ALL_SET = [...struct, '--set', 'tileBytes=1024', '--set', 'tiles=3', '--blocks', '2'];
+// Most tests start from the launch that was found, which spares them the search.
+const found = ['--launch', scratch('found.json', JSON.stringify(json(['launch', kernel]).found))];
+const run = (...args) => analyze([kernel, ...found, ...args]).run;
+const runBare = (...args) => analyze([kernel, ...args]).run;
+const assumedNames = ({ assumed }) => assumed.map((sentence) => sentence.split(' = ')[0]);
+
+function json(args, options) {
+  const { status, stdout, stderr } = pipescope([...args, '--json'], options);
+  assert.equal(status, 0, stderr);
+  return JSON.parse(stdout);
+}
+
+test('a value that is set leaves the assumptions, and the rest stay under their names', () => {
+  const partly = run(...struct, '--set', 'TILEBYTES=1024');
+  assert.deepEqual(assumedNames(partly), ['chip', 'tiles', 'blocks']);
+  assert.match(partly.assumed[1], /trip count of the loop at 0x/);
+  const wholly = run(...ALL_SET);
+  assert.deepEqual(assumedNames(wholly), ['chip']);
+  assert.equal(wholly.gm_write_bytes, 2 * 3 * 1024);
+  assert.deepEqual(
+    run('--set', 'tiling+0=0x400', '--set', 'tiling+4=3', '--blocks', '2', '--chip', '910B3').assumed,
+    [],
+  );
+});
+
+test('a saved launch gives the same result, with the same values assumed', () => {
+  const path = scratch('saved.json');
+  for (const edits of [
+    [],
+    [...struct, '--set', 'tiles=5', '--l2', 'warm', '--mhz', '1000', '--busy-cores', '2,40'],
+    ALL_SET,
+  ]) {
+    assert.equal(pipescope(['launch', kernel, ...found, ...edits, '--write-launch', path]).status, 0);
+    assert.deepEqual(run('--launch', path), run(...edits));
+    assert.deepEqual(json(['launch', kernel, path]).launch, JSON.parse(readFileSync(path, 'utf8')));
+  }
+});
+
+test('every type, unaligned places and shared buffers survive saving', () => {
+  const fields = [
+    { u32: 64 },
+    { u32: 1 },
+    { i8: -3 },
+    { offset: 9, name: 'odd', u16: 7 },
+    { hex: 'ff', assumed: true },
+    { f32: 0.1 },
+    { u64: '18446744073709551615' },
+    { f64: -2.5 },
+    { buffer: 'x' },
+  ];
+  const args = [{ buffer: 'x' }, { buffer: 'x' }, { buffer: 'tiling', fields }];
+  assert.deepEqual(
+    json(['launch', kernel, scratch('types.json', JSON.stringify({ blocks: 1, args }))]).launch.args,
+    args,
+  );
+});
+
+test('passing the found launch back changes no result', () => {
+  const edits = [...struct, '--set', 'tiles=7'];
+  assert.deepEqual(run(...edits), runBare(...edits));
+  assert.deepEqual(run(), runBare());
+});
+
+test('a bad edit is refused with its cause', () => {
+  const refused = (...args) => refusal(['analyze', kernel, ...found, ...args]);
+  assert.match(refused(...struct, '--set', 'tile=1'), /no field "tile"; the launch has tileBytes, tiles/);
+  assert.match(refused(...struct, '--set', 'tiles=1.5'), /tiles: "u32" must be a whole number/);
+  assert.match(refused('--set', 'tiling+4=4294967296'), /does not fit/);
+  assert.match(refused('--blocks', '0'), /"blocks" must be a whole number from 1/);
+  assert.match(refused('--matmul', '16x16'), /give M, N and K/);
+  assert.match(refused('--branch', '0x4=maybe'), /taken, not-taken/);
+  assert.match(refused('--tiling', scratch('short.bin', words(64))), /short\.bin is too short.* offset 4/);
+  assert.match(
+    refused('--struct', scratch('bad.h', 'struct T {\n  int a;\n  Shape b;\n};')),
+    /bad\.h: line 3: the type "Shape" is not known/,
+  );
+});
+
+test('tiling data is known by its content, and other binaries are left alone', () => {
+  const report = analyze([kernel, scratch('data', words(256, 5)), '--blocks', '1']);
+  assert.equal(report.run.gm_write_bytes, 256 * 5);
+  assert.deepEqual(assumedNames(report.run), ['chip']);
+  assert.deepEqual(report.notes, ['data is taken as the tiling data.']);
+  assert.deepEqual(run(scratch('x.bin', Buffer.alloc(64, 0x91))), run());
+});
+
+test('the launch of msprof is read, with or without its tiling file', () => {
+  const param_desc = [
+    { param_type: 'input', name: 'x', data_path: './x.bin' },
+    { param_type: 'output', name: 'y' },
+    { param_type: 'tiling', tiling_data_size: 8, tiling_data_path: './t.bin' },
+  ];
+  const config = scratch(
+    'sim/config.json',
+    JSON.stringify({ kernel_name: 'tiled', blockdim: 3, test_cases: [{ param_desc }] }),
+  );
+  const tiling = scratch('sim/t.bin', words(512, 2));
+  assert.equal(runBare(config, tiling).gm_write_bytes, 3 * 2 * 512);
+  assert.equal(run('--launch', config).gm_write_bytes, 3 * 2 * 512);
+  const without = analyze([kernel, config]);
+  assert.equal(without.run.blocks, 3);
+  assert.match(without.notes[0], /takes its tiling data from \.\/t\.bin/);
+});
+
+test('the direction of a branch on tensor contents can be chosen', () => {
+  const branching = assembled(
+    tiledKernel('LD.b8 X6, [X1, 0]\nif X6 != 0\ncopy GM(X2), UB(0), 32\nendif'),
+    undefined,
+    'branching',
+  );
+  const args = [{ buffer: 'x' }, { buffer: 'y' }, { buffer: 'tiling', hex: words(64, 1).toString('hex') }];
+  const given = [branching, scratch('branching.json', JSON.stringify({ blocks: 1, chip: '910B3', args }))];
+  const [{ address, taken }] = analyze(given).run.data_branches;
+  const chosen = analyze([...given, '--branch', `${address}=${taken ? 'not-taken' : 'taken'}`]).run;
+  assert.equal(chosen.gm_write_bytes, 64 + 32);
+  assert.match(chosen.assumed.join(), new RegExp(`^the branch on tensor contents at ${address} is`));
+});
+
+test('M, N and K fill the TCubeTiling of the struct', () => {
+  const header = scratch('cube.h', 'struct T { uint32_t tileBytes, tiles; AscendC::tiling::TCubeTiling cube; };');
+  const { fields, matmul } = json(['launch', kernel, ...found, '--struct', header, '--matmul', '300x40x500']);
+  assert.deepEqual(
+    matmul,
+    ['300', '40', '500'].map((value) => ({ value, assumed: false })),
+  );
+  const { place, value, assumed } = fields.find(({ name }) => name === 'cube.singleCoreM');
+  assert.deepEqual([place, value, assumed], ['tiling+28', '160', true]);
+});
+
+// Expected offsets are those of a C compiler for a 64-bit machine.
+const STRUCTS = [
+  ['uint8_t a; float b; long long c;', 'a u8 0, b f32 4, c i64 8'],
+  [
+    'typedef struct { short a[2], b; unsigned char c; double d; } T;',
+    'a[0] i16 0, a[1] i16 2, b i16 4, c u8 6, d f64 8',
+  ],
+  ['#pragma pack(push, 1)\nstruct T { bool a; uint32_t b; };\n#pragma pack(pop)', 'a u8 0, b u32 1'],
+  ['struct T { char a; int b; } __attribute__((packed));', 'a i8 0, b i32 1'],
+  [
+    '#include "x.h"\n#define N (1 + 1)\nnamespace n {\nconstexpr int K = N * 1;\nenum class E : uint8_t { A, B };\nstruct In { E e; int64_t v = 0; };\nclass T { public: /* c */ In in[K]; // d\n int get() const { return 1; } half h{}; }; }',
+    'in[0].e u8 0, in[0].v i64 8, in[1].e u8 16, in[1].v i64 24, h u16 32',
+  ],
+  [
+    'BEGIN_TILING_DATA_DEF(In)\nTILING_DATA_FIELD_DEF(int32_t, v);\nEND_TILING_DATA_DEF;\nBEGIN_TILING_DATA_DEF(T)\nTILING_DATA_FIELD_DEF_ARR(uint16_t, 2, a);\nTILING_DATA_FIELD_DEF_STRUCT(In, in);\nTILING_DATA_FIELD_DEF(float, f)\nEND_TILING_DATA_DEF;\nREGISTER_TILING_DATA_CLASS(Op, T)',
+    'a[0] u16 0, a[1] u16 2, in.v i32 8, f f32 16',
+  ],
+];
+
+test('structs are laid out as the compiler does', () => {
+  const answers = query(STRUCTS.map(([text]) => ({ query: 'tiling_struct', text })));
+  const layouts = answers.map(
+    ({ error, fields }) => error ?? fields.map(({ name, type, offset }) => `${name} ${type} ${offset}`).join(', '),
+  );
+  assert.deepEqual(
+    layouts,
+    STRUCTS.map(([, layout]) => layout),
+  );
+});
+
+test('a struct that cannot be read gets its line and cause', () => {
+  const cases = [
+    ['struct T {\n int a\n int b;\n};', 2, /";" is missing after "a"/],
+    ['struct T {\n int a[N];\n};', 2, /length of this array/],
+    ['struct T {\n\n int a : 3; };', 3, /bit fields/],
+    ['struct T {\n int a;', 2, /ends in the middle/],
+    ['struct T { int a[4096][4096]; };', 1, /limit/],
+    ['int a; /* b', 1, /never closed/],
+    ['a ) (', 1, /not known/],
+    ['// nothing', 1, /no struct/],
+  ];
+  query(cases.map(([text]) => ({ query: 'tiling_struct', text }))).forEach(({ error, line }, index) => {
+    assert.match(error, cases[index][2]);
+    assert.equal(line, cases[index][1], error);
+  });
+});
+
+test('a struct cut short or with a token left out is read or refused, and never crashes', () => {
+  const texts = STRUCTS.flatMap(([text]) => {
+    const pieces = text.split(/\b/);
+    return pieces.flatMap((_, index) => [
+      pieces.slice(0, index).join(''),
+      pieces.filter((_, other) => other !== index).join(''),
+    ]);
+  });
+  const answers = query(texts.map((text) => ({ query: 'tiling_struct', text })));
+  assert.equal(answers.filter(({ fields, line }) => fields?.length > 0 || line > 0).length, texts.length);
+});
+
+test('each point of a sweep is the analysis with that value, however many processes there are', () => {
+  const sweep = (...args) => json(['sweep', kernel, ...found, ...ALL_SET, ...args]).points;
+  const points = sweep('--vary', 'tiles=1..4x2,9', '--jobs', '3');
+  assert.deepEqual(
+    points.map(({ value }) => value),
+    ['1', '2', '4', '9'],
+  );
+  assert.equal(points[3].cycles, run(...ALL_SET, '--set', 'tiles=9').cycles);
+  assert.deepEqual(sweep('--vary', 'tiles=1..4x2,9', '--jobs', '1'), points);
+  assert.deepEqual(
+    sweep('--vary', 'blocks=1..7+3').map(({ gm_write_bytes }) => gm_write_bytes / 3072),
+    [1, 4, 7],
+  );
+  const [fits, overflows] = sweep('--vary', 'tileBytes=1024,262144');
+  assert.equal(fits.problem, undefined);
+  assert.match(overflows.problem, /past the end of UB/);
+  assert.match(refusal(['sweep', kernel, ...found, '--vary', 'blocks=9..1']), /no value or range/);
+  assert.match(refusal(['sweep', kernel, ...found, '--vary', 'blocks=1..5000']), /at most 1000/);
+});
+
+test('a summary has every kernel of a folder, as it is analysed alone', () => {
+  const sample = scratch('kernels/sample.s', readFileSync(new URL('../../samples/add-double.s', import.meta.url)));
+  const { kernels } = json(['summary', dirname(kernel), '--jobs', '2']);
+  assert.deepEqual(
+    kernels.map(({ title }) => title),
+    ['add_double', 'tiled'],
+  );
+  assert.deepEqual(
+    kernels.map(({ run }) => run),
+    [analyze([sample]).run, run()],
+  );
+});
+
+test('M, N and K give a real Matmul kernel the work of its case', needsCorpus, () => {
+  const row = readTable(shared('cases/cases.tsv')).find(({ name }) => name === 'llm4-bmm-256x384x320');
+  const edits = ['--matmul', '256x384x320', '--set', 'tiling+200=4', '--set', 'tiling+204=2', '--blocks', '48'];
+  const { run } = analyze([corpus(row.elf), ...edits], { builds: ['optimised'] });
+  assert.deepEqual(
+    [run.gm_read_bytes, run.gm_write_bytes, run.macs],
+    [row.gm_read_bytes, row.gm_write_bytes, row.macs].map(Number),
+  );
+});
