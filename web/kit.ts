@@ -20,6 +20,7 @@ export * from './state/opening';
 export * from './state/samples';
 export * from './state/snapshot';
 export * from './state/view';
+export { ticks } from './timeline/axis';
 export { Timeline } from './timeline/Timeline';
 export type { Track, TrackView } from './timeline/types';
 export * from './ui/Canvas';

@@ -38,9 +38,10 @@ export function openFiles(opened: readonly InputFile[], setup: Setup = {}): Prom
 }
 
 function extended(open: Analysis, added: readonly InputFile[], contents: FilesAnswer): Recipe {
-  // A launch in the setup would hide the dropped one.
+  // A launch or edits in the setup would hide the dropped one.
   const bringsLaunch = contents.files.some(({ kind }) => kind.includes('launch'));
-  return { files: merged(open.files, added), setup: { ...open.setup, ...(bringsLaunch && { launch: undefined }) } };
+  const replaced = bringsLaunch && { launch: undefined, edits: undefined };
+  return { files: merged(open.files, added), setup: { ...open.setup, ...replaced } };
 }
 
 const sameReport = (a: Analysis, b: Analysis): boolean => JSON.stringify(a.report) === JSON.stringify(b.report);

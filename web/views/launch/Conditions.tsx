@@ -1,0 +1,149 @@
+// What changes the time but not the work: the state of the chip, and the model's constants.
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import {
+  Await,
+  Button,
+  Dialog,
+  formatCycles,
+  type Report,
+  Segmented,
+  type Setup,
+  setup,
+  t,
+  useRequest,
+} from '../../kit';
+import { edit, type Refusal, tryChange } from './editing';
+import type { BusyCores, Constant, LaunchAnswer } from './types';
+import { ValueRow } from './ValueRow';
+
+type Choice = Record<string, string | number | undefined>;
+
+function choiceOf({ constants }: Setup): Choice {
+  return typeof constants === 'string' ? { set: constants } : ((constants as Choice | undefined) ?? {});
+}
+
+const choose = (change: Choice): Refusal => tryChange((before) => ({ constants: { ...choiceOf(before), ...change } }));
+
+function withNumber(text: string | undefined, use: (value: number | undefined) => Refusal): Refusal {
+  if (text !== undefined && !Number.isFinite(Number(text))) return Promise.resolve(t('This must be a number.'));
+  return use(text === undefined ? undefined : Number(text));
+}
+
+function ConstantRow({
+  constant: { name, value, meaning, source, default: usual },
+}: {
+  constant: Constant;
+}): JSX.Element {
+  const undo = (
+    <Button
+      kind="quiet"
+      icon="undo"
+      label={t('Take back {name}', { name })}
+      onClick={() => void choose({ [name]: undefined })}
+    />
+  );
+  return (
+    <ValueRow
+      name={name}
+      value={String(value)}
+      placeholder={String(usual)}
+      onValue={(text) => withNumber(text, (number) => choose({ [name]: number }))}
+      buttons={choiceOf(setup.value)[name] !== undefined && undo}
+    >
+      {meaning} · {source}
+    </ValueRow>
+  );
+}
+
+function ConstantsDialog({ report: { run }, onClose }: { report: Report; onClose(): void }): JSX.Element {
+  const [filter, setFilter] = useState('');
+  const loaded = useRequest<{ constants: Constant[] }>({
+    query: 'constants',
+    chip: run?.chip,
+    constants: setup.value.constants,
+  });
+  const matches = ({ name, meaning }: Constant): boolean =>
+    `${name} ${meaning}`.toLowerCase().includes(filter.trim().toLowerCase());
+  return (
+    <Dialog title={t('Timing constants')} onClose={onClose}>
+      <div class="row">
+        <input
+          class="grow"
+          type="search"
+          aria-label={t('Filter')}
+          placeholder={t('Filter')}
+          onInput={(event) => setFilter(event.currentTarget.value)}
+        />
+        <strong role="status">{formatCycles(run?.cycles ?? 0)}</strong>
+      </div>
+      <div class="launch-constants">
+        <Await loaded={loaded}>
+          {({ constants }) =>
+            constants.filter(matches).map((constant) => <ConstantRow key={constant.name} constant={constant} />)
+          }
+        </Await>
+      </div>
+    </Dialog>
+  );
+}
+
+export function Conditions({ report }: { report: Report }): JSX.Element {
+  const [showsConstants, setShowsConstants] = useState(false);
+  const launch = useRequest<LaunchAnswer>({ query: 'launch' }).data?.launch;
+  const { set = 'board', ...overrides } = choiceOf(setup.value);
+  const count = Object.values(overrides).filter((value) => value !== undefined).length;
+  const busyRow = (kind: keyof BusyCores, name: string): JSX.Element => (
+    <ValueRow
+      name={name}
+      value={String(launch?.busy_cores?.[kind] || '')}
+      placeholder={t('only its own')}
+      onValue={(text) =>
+        withNumber(text, (number) =>
+          edit(({ busy_cores = launch?.busy_cores }) => ({ busy_cores: { ...busy_cores, [kind]: number } })),
+        )
+      }
+    />
+  );
+  return (
+    <div class="launch">
+      <div class="launch-choice">
+        <span>{t('Constants')}</span>
+        <Segmented
+          label={t('Set of constants')}
+          value={String(set)}
+          options={[
+            { value: 'board', label: t('Board') },
+            { value: 'simulator', label: t('Simulator') },
+          ]}
+          onChange={(value) => void choose({ set: value })}
+        />
+      </div>
+      <div class="launch-choice">
+        <span>{t('L2 cache')}</span>
+        <Segmented
+          label={t('L2 cache')}
+          value={launch?.l2 ?? 'cold'}
+          options={[
+            { value: 'cold', label: t('Cold') },
+            { value: 'warm', label: t('Warm') },
+          ]}
+          onChange={(l2) => void edit({ l2 })}
+        />
+      </div>
+      <ValueRow
+        name={t('Clock')}
+        detail="MHz"
+        value={String(launch?.mhz ?? '')}
+        placeholder={String(report.run?.mhz)}
+        onValue={(text) => withNumber(text, (mhz) => edit({ mhz }))}
+      />
+      {busyRow('cube', t('Busy cube cores'))}
+      {busyRow('vector', t('Busy vector cores'))}
+      <Button onClick={() => setShowsConstants(true)}>
+        {count > 0 ? t('Override constants ({count} set)', { count }) : t('Override constants')}
+      </Button>
+      {showsConstants && <ConstantsDialog report={report} onClose={() => setShowsConstants(false)} />}
+    </div>
+  );
+}

@@ -1,0 +1,125 @@
+// The numbers of the launch, each with what it decides.
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { activeTab, Button, select, setup, t } from '../../kit';
+import { edit, editsOf, type Refusal, setField, showSweep } from './editing';
+import type { LaunchAnswer, LaunchField } from './types';
+import { ValueRow } from './ValueRow';
+
+const FEW_FIELDS = 12;
+
+export function CodeLink({ address }: { address: string }): JSX.Element {
+  const show = (): void => {
+    select({ address });
+    activeTab.value = 'code';
+  };
+  // Out of the tab order, so that Tab goes from value to value.
+  return (
+    <Button kind="link" tabIndex={-1} onClick={show}>
+      {address}
+    </Button>
+  );
+}
+
+export function FieldButtons(props: { field: string; name: string; isEdited: boolean; sweeps: boolean }): JSX.Element {
+  const { field, name } = props;
+  return (
+    <>
+      {props.sweeps && (
+        <Button
+          kind="quiet"
+          icon="chart"
+          label={t('Sweep {name}', { name })}
+          tabIndex={-1}
+          onClick={() => showSweep(field)}
+        />
+      )}
+      {props.isEdited && (
+        <Button
+          kind="quiet"
+          icon="undo"
+          label={t('Take back {name}', { name })}
+          tabIndex={-1}
+          onClick={() => void setField(field, undefined)}
+        />
+      )}
+    </>
+  );
+}
+
+function FieldRow({
+  field: { place, name, type, value, decides, assumed, used, matters },
+}: {
+  field: LaunchField;
+}): JSX.Element {
+  const edited = editsOf(setup.value).values?.[place];
+  return (
+    <ValueRow
+      name={name}
+      detail={type}
+      value={edited ?? value}
+      assumed={assumed && used}
+      onValue={(text) => setField(place, text)}
+      buttons={<FieldButtons field={place} name={name} isEdited={edited !== undefined} sweeps={matters} />}
+    >
+      {decides
+        .split(/(0x[0-9a-f]+)/)
+        .map((part, index) => (index % 2 ? <CodeLink key={index} address={part} /> : part))}
+    </ValueRow>
+  );
+}
+
+export function Matmul({ shape }: { shape: NonNullable<LaunchAnswer['matmul']> }): JSX.Element {
+  const set = (index: number, text: string | undefined): Refusal =>
+    edit(({ matmul }) => {
+      const sizes = matmul?.split('x') ?? shape.map(({ value }) => (Number(value) > 0 ? value : '1'));
+      return { matmul: sizes.map((size, other) => (other === index ? (text ?? size) : size)).join('x') };
+    });
+  return (
+    <div class="launch-group" role="group" aria-label={t('Matrix product')}>
+      <h3>{t('Matrix product')}</h3>
+      {['M', 'N', 'K'].map((name, index) => (
+        <ValueRow key={name} name={name} {...shape[index]} onValue={(text) => set(index, text)} />
+      ))}
+      <p class="muted small">
+        {t('These three fill TCubeTiling by a simple rule. The vendor’s own tiling may be faster.')}
+      </p>
+    </div>
+  );
+}
+
+export function Fields({ fields }: { fields: LaunchField[] }): JSX.Element | null {
+  const [filter, setFilter] = useState('');
+  const [showsAll, setShowsAll] = useState(false);
+  const values = editsOf(setup.value).values;
+  const isLong = fields.length > FEW_FIELDS;
+  const wanted = filter.trim().toLowerCase();
+  const isShown = ({ name, place, decides, used }: LaunchField): boolean =>
+    wanted
+      ? `${name} ${place} ${decides}`.toLowerCase().includes(wanted)
+      : !isLong || showsAll || (values && place in values) || used;
+  const shown = fields.filter(isShown);
+  const count = fields.length - shown.length;
+  if (fields.length === 0) return null;
+  return (
+    <div class="launch-group" role="group" aria-label={t('Fields')}>
+      {isLong && (
+        <input
+          type="search"
+          aria-label={t('Find a field')}
+          placeholder={t('Find among {count} fields', { count: fields.length })}
+          onInput={(event) => setFilter(event.currentTarget.value)}
+        />
+      )}
+      {shown.map((field) => (
+        <FieldRow key={field.place} field={field} />
+      ))}
+      {wanted && shown.length === 0 && <p class="muted small">{t('Nothing matches.')}</p>}
+      {!wanted && (count > 0 || showsAll) && (
+        <Button kind="link" onClick={() => setShowsAll(!showsAll)}>
+          {showsAll ? t('Show fewer fields') : t('Show all {count} fields', { count: fields.length })}
+        </Button>
+      )}
+    </div>
+  );
+}

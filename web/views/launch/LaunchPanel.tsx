@@ -1,0 +1,168 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import {
+  Await,
+  Button,
+  chooseSubject,
+  download,
+  FileButton,
+  type InputFile,
+  notify,
+  type Report,
+  Select,
+  setup,
+  t,
+  useRequest,
+} from '../../kit';
+import { Branches } from './Branches';
+import { edit, editsOf, offerFound, type Refusal, setField, tryChange } from './editing';
+import { FieldButtons, Fields, Matmul } from './Fields';
+import { StructDialog } from './StructDialog';
+import type { LaunchAnswer } from './types';
+import { ValueRow } from './ValueRow';
+
+// Past the engine's limit, which then names the cause.
+const MOST_TILING_BYTES_SENT = 1 << 17;
+
+function tell(refusal: Refusal): void {
+  void refusal.then((message) => message && notify(message, 'error'));
+}
+
+function takeTiling([{ path, bytes }]: InputFile[]): void {
+  const tiling = Array.from(bytes.subarray(0, MOST_TILING_BYTES_SENT), (byte) =>
+    byte.toString(16).padStart(2, '0'),
+  ).join('');
+  tell(edit({ tiling, tiling_name: path, values: undefined, matmul: undefined }));
+}
+
+function Target({ report, answer: { kernels, launch } }: { report: Report; answer: LaunchAnswer }): JSX.Element {
+  const chips = useRequest<{ chips: { name: string; family: string }[] }>({ query: 'chips' }).data?.chips ?? [];
+  const chip = report.run?.chip ?? '';
+  const names = new Set(
+    [chip, ...chips.filter(({ family }) => family === report.code?.family).map(({ name }) => name)].sort(),
+  );
+  const { blocks } = editsOf(setup.value);
+  return (
+    <>
+      {kernels.length > 1 && (
+        <div class="launch-choice">
+          <span>{t('Kernel')}</span>
+          <Select
+            label={t('Kernel')}
+            value={report.subject.id}
+            options={kernels.map(({ subject, title, tiling_key: key }) => ({
+              value: subject,
+              label: key === undefined ? title : t('Tiling key {key}: {title}', { key, title }),
+            }))}
+            onChange={(subject) => void chooseSubject(subject)}
+          />
+        </div>
+      )}
+      <div class={launch.chip ? 'launch-choice' : 'launch-choice assumed'}>
+        <span>{t('Chip')}</span>
+        <Select
+          label={t('Chip')}
+          value={launch.chip ? chip : ''}
+          options={[
+            ...(launch.chip ? [] : [{ value: '', label: t('{chip} (assumed)', { chip }) }]),
+            ...[...names].map((name) => ({ value: name, label: name })),
+          ]}
+          onChange={(name) => tell(tryChange(() => ({ chip: name })))}
+        />
+      </div>
+      <ValueRow
+        name={t('Blocks')}
+        value={blocks ?? String(launch.blocks)}
+        assumed={launch.blocks_assumed}
+        onValue={(text) => setField('blocks', text)}
+        buttons={<FieldButtons field="blocks" name={t('Blocks')} isEdited={blocks !== undefined} sweeps />}
+      />
+    </>
+  );
+}
+
+function Sources({ answer: { launch, takes_tiling }, title }: { answer: LaunchAnswer; title: string }): JSX.Element {
+  const [isPasting, setPasting] = useState(false);
+  const { struct } = editsOf(setup.value);
+  const save = (): void => download(`${title}.launch.json`, `${JSON.stringify(launch, null, 2)}\n`, 'application/json');
+  return (
+    <div class="launch-sources">
+      {takes_tiling && (
+        <>
+          <Button onClick={() => setPasting(true)}>{struct ? t('Edit struct') : t('Paste struct')}</Button>
+          <FileButton title={t('Open a file of tiling data')} onFiles={takeTiling}>
+            tiling.bin
+          </FileButton>
+        </>
+      )}
+      <Button icon="download" title={t('Save this launch as a file')} onClick={save}>
+        {t('Save')}
+      </Button>
+      {setup.value.edits !== undefined && (
+        <Button
+          kind="quiet"
+          icon="undo"
+          label={t('Take back all edits')}
+          onClick={() => tell(tryChange(() => ({ edits: undefined })))}
+        />
+      )}
+      {isPasting && <StructDialog onClose={() => setPasting(false)} />}
+    </div>
+  );
+}
+
+function Buffers({ buffers }: Pick<LaunchAnswer, 'buffers'>): JSX.Element {
+  const names = (use: 'read' | 'written'): string =>
+    buffers
+      .filter((buffer) => buffer[use])
+      .map(({ name }) => name)
+      .join(', ');
+  return (
+    <div class="muted small">
+      {names('read') && <p>{t('Reads {buffers}', { buffers: names('read') })}</p>}
+      {names('written') && <p>{t('Writes {buffers}', { buffers: names('written') })}</p>}
+    </div>
+  );
+}
+
+// It keeps its place once all is set, so that no box moves while one types.
+function Status({ answer: { fields, launch } }: { answer: LaunchAnswer }): JSX.Element {
+  const marks = [!launch.chip, launch.blocks_assumed, ...fields.map(({ assumed, used }) => assumed && used)];
+  const count = marks.filter(Boolean).length;
+  if (count === 0) return <p class="launch-status tone-success">{t('Every value in use is yours.')}</p>;
+  return (
+    <p class="launch-status tone-warning">
+      {count === 1
+        ? t('1 value is assumed. Type the real one.')
+        : t('{count} values are assumed. Type the real ones.', { count })}
+    </p>
+  );
+}
+
+function Editor({ report }: { report: Report }): JSX.Element {
+  const loaded = useRequest<LaunchAnswer>({ query: 'launch' });
+  const found = loaded.loading ? undefined : loaded.data?.found;
+  useLayoutEffect(() => {
+    offerFound(found);
+    return () => offerFound(undefined);
+  }, [found]);
+  return (
+    <Await loaded={loaded}>
+      {(answer) => (
+        <div class="launch">
+          {answer.launch.partial && <Status answer={answer} />}
+          <Sources answer={answer} title={report.subject.title} />
+          <Target report={report} answer={answer} />
+          {answer.matmul && <Matmul shape={answer.matmul} />}
+          <Fields fields={answer.fields} />
+          {report.run && <Branches run={report.run} launch={answer.launch} />}
+          <Buffers buffers={answer.buffers} />
+        </div>
+      )}
+    </Await>
+  );
+}
+
+export function LaunchPanel({ report }: { report: Report }): JSX.Element {
+  return <Editor key={report.subject.id} report={report} />;
+}

@@ -1,0 +1,65 @@
+// Changing the setup from the editor. A refusal goes back to the control that caused it, and not to the top of
+// the page, since half-typed values are often refused.
+import {
+  activeTab,
+  commit,
+  engine,
+  files,
+  isCancelled,
+  MAIN,
+  messageOf,
+  type Setup,
+  setup,
+  viewState,
+} from '../../kit';
+import type { Edits, LaunchFile } from './types';
+
+/** Why it was refused, or undefined. The last result then stays. */
+export type Refusal = Promise<string | undefined>;
+
+export const sweptField = viewState('sweep.field', 'blocks', 'subject');
+export const sweptValues = viewState('sweep.values', '', 'subject');
+
+// The setup that is on its way, so that quick changes add up.
+let pending: Setup | undefined;
+let found: LaunchFile | undefined;
+
+/** The launch that the engine searched for. Edits carry it along, so that no key repeats the search. */
+export function offerFound(launch: LaunchFile | undefined): void {
+  found = launch;
+}
+
+export function editsOf(from: Setup): Edits {
+  return (from.edits as Edits | undefined) ?? {};
+}
+
+export async function tryChange(change: (before: Setup) => Setup): Refusal {
+  const before = pending ?? setup.peek();
+  const next = (pending = { ...before, launch: found ?? before.launch, ...change(before) });
+  try {
+    commit(await engine.analyse(MAIN, { files: files.peek(), setup: next }));
+    return undefined;
+  } catch (error) {
+    return isCancelled(error) ? undefined : messageOf(error);
+  } finally {
+    if (pending === next) pending = undefined;
+  }
+}
+
+export function edit(change: Edits | ((before: Edits) => Edits)): Refusal {
+  return tryChange((before) => {
+    const edits = editsOf(before);
+    return { edits: { ...edits, ...(typeof change === 'function' ? change(edits) : change) } };
+  });
+}
+
+/** `field` is a place, or "blocks". Undefined takes the edit back. */
+export function setField(field: string, value: string | undefined): Refusal {
+  return edit(({ values }) => (field === 'blocks' ? { blocks: value } : { values: { ...values, [field]: value } }));
+}
+
+export function showSweep(field: string): void {
+  sweptField.value = field;
+  sweptValues.value = '';
+  activeTab.value = 'sweep';
+}
