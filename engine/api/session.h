@@ -32,6 +32,7 @@ typedef struct {
 struct Pipescope {
     Context context;
     Arena *arena;
+    Arena *language_arena; // holds the catalogue
     Inputs inputs;
     uint32_t next_input_id;
     LIST(Analysis *) analyses;
