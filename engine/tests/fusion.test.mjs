@@ -310,7 +310,7 @@ test('among kernels of one name, a launch goes to the file that it is named afte
     assert.equal(pipescope(['asm', kernel(name), '-o', scratch(`${name}.o`)]).status, 0);
     return scratch(`${name}.o`);
   });
-  const launch = scratch('bb.launch.json', JSON.stringify({ kernel: 'same', blocks: 7, args: [] }));
+  const launch = scratch('bb.launch.json', JSON.stringify({ version: 1, kernel: 'same', blocks: 7, args: [] }));
   const { fusion } = JSON.parse(pipescope(['superkernel', ...objects, launch, '--json']).stdout);
   assert.deepEqual(
     fusion.kernels.map(({ blocks }) => blocks === 7),

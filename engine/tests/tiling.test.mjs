@@ -182,12 +182,12 @@ test('buffers are padded, shared and placed in their own memories', () => {
 
 test('a bad plan is refused with the part at fault', () => {
   const errors = budgets(
-    { buffers: [{ name: 'x', shape: 'M x 4' }] },
+    { buffers: [{ name: 'x', shape: '4 x M' }] },
     { buffers: [{ name: 'x', shape: '4 / (2 - 2)' }] },
     { buffers: [{ name: 'x', shape: '4', dept: 2 }] },
     { buffers: Array.from({ length: 65 }, (_, index) => ({ name: `b${index}`, shape: '1' })) },
   ).map(({ error }) => error);
-  [/^plan: x: cannot read "M x 4" at character 1/, /divides by zero/, /no member "dept"/, /limit of 64/].forEach(
+  [/^plan: x: cannot read "4 x M" at character 5/, /divides by zero/, /no member "dept"/, /limit of 64/].forEach(
     (pattern, index) => assert.match(errors[index], pattern),
   );
 });

@@ -221,6 +221,7 @@ static void take_from_tensor(CallReader *reader) {
 ScratchCall call_from_words(Arena *arena, const char *where, const char *text, const CallScope *scope) {
     CallReader reader = {.scanner = scanner_new(arena, where, text, scope->variables), .scope = scope};
     Scanner *scanner = &reader.scanner;
+    scanner->is_in_call = true;
     const char *name = peek_word(scanner);
     reader.call.calculator = calculator_require(arena, where, name);
     scanner->at += strlen(name);

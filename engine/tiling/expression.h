@@ -32,6 +32,7 @@ typedef struct {
     const char *where; // for messages
     const char *text, *at;
     Terms terms;
+    bool is_in_call; // other words may follow a shape
     bool divided_by_zero;
 } Scanner;
 

@@ -57,16 +57,16 @@ static const char *read_opening(Scanner *scanner) {
     return opens_tuple(scanner->at) && scanner_take(scanner, "(") ? ")" : NULL;
 }
 
-// An x that stands apart and has no size after it may be the name of a tensor, and is left.
+// In a call, an x that stands apart and has no size after it may be the name of a tensor, and is left.
 static bool read_separator(Scanner *scanner, bool in_brackets) {
     const char *end = scanner->at;
     scanner_skip_space(scanner);
-    bool stands_apart = scanner->at != end;
+    bool may_be_name = scanner->is_in_call && scanner->at != end;
     if (scanner_take(scanner, "×"))
         return true;
     if (scanner_take(scanner, "x")) {
         scanner_skip_space(scanner);
-        if (!stands_apart || expression_starts(scanner, scanner->at))
+        if (!may_be_name || expression_starts(scanner, scanner->at))
             return true;
     } else if (scanner_take(scanner, ",")) {
         scanner_skip_space(scanner);
