@@ -35,7 +35,7 @@ static uint64_t made_key(uint32_t group, unsigned kind, uint32_t number) {
 
 static FrameFacts facts_of(const Maker *maker, uint32_t group) {
     uint32_t index = map_get(&maker->frame_facts, group);
-    return index == NONE ? (FrameFacts){maker->prefix, 0} : maker->frames.items[index];
+    return index >= maker->frames.count ? (FrameFacts){maker->prefix, 0} : maker->frames.items[index];
 }
 
 static uint32_t add_frame(Maker *maker, uint64_t key, GraphGroup group, FrameFacts facts) {

@@ -84,7 +84,7 @@ static void find_loops(Reading *reading) {
         uint32_t stretch = stretch_at(reading, cursor.slot);
         if (stretch == successors.count)
             LIST_ADD(reading->scratch, successors, (Indexes){0});
-        if (previous != NONE && map_get(&edges, pair(previous, stretch)) == NONE) {
+        if (previous < successors.count && map_get(&edges, pair(previous, stretch)) == NONE) {
             map_put(reading->scratch, &edges, pair(previous, stretch), 0);
             LIST_ADD(reading->scratch, successors.items[previous], stretch);
         }
