@@ -43,9 +43,13 @@ static void read_topo_task(const cJSON *row, void *state) {
              task_id_text(arena, task));
     task->states_predecessors = json_get(row, "remainingPredecessors") != NULL;
     task->stated_predecessors = (int64_t)id_member_or(arena, file, row, "remainingPredecessors", 0);
+    TaskCore core = core_from_json(json_get(row, "coreType"));
+    if (core == TASK_CORE_UNKNOWN && json_get(row, "coreType"))
+        fail(arena, "%s: task %s: \"coreType\" must be AIC, AIV, AICPU or HUB", file,
+             task_id_text(arena, task));
     graph_add_use(builder, (LeafUse){.name = json_string_or(arena, file, row, "funcName", NULL),
                                      .number = NO_NUMBER,
-                                     .core = core_from_json(json_get(row, "coreType"))});
+                                     .core = core});
     JSON_EACH (successor, json_array_or_null(arena, file, row, "successors"))
         graph_add_edge(builder,
                        (StatedEdge){batch, task->id, id_from_json(arena, file, "successors", successor)});

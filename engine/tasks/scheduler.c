@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     uint32_t run; // in the placement, or NONE when idle
     CoreKind kind;
+    const double *next_visit; // the time of its scheduler
 } CoreState;
 
 typedef struct {
@@ -169,9 +170,9 @@ static double next_chance(const Simulation *simulation) {
     double time = simulation->releases.count ? simulation->releases.items[0].time : INFINITY;
     LIST_EACH (core, simulation->cores) {
         if (core->run != NONE)
-            time = MIN(time, simulation->placement.runs.items[core->run].end);
+            time = MIN(time, MAX(*core->next_visit, simulation->placement.runs.items[core->run].end));
         else if (is_waiting(&simulation->queues[core->kind]))
-            return 0;
+            time = MIN(time, *core->next_visit);
     }
     return time;
 }
@@ -204,7 +205,7 @@ static void share_cores(Simulation *simulation, const Machine *machine) {
             Scheduler *owner = &simulation->schedulers[i * overhead->schedulers / machine->cores[kind]];
             owner->time = overhead->setup_cycles;
             LIST_ADD(simulation->scratch, owner->cores, (uint32_t)simulation->cores.count);
-            LIST_ADD(simulation->scratch, simulation->cores, (CoreState){NONE, kind});
+            LIST_ADD(simulation->scratch, simulation->cores, (CoreState){NONE, kind, &owner->time});
         }
     }
 }

@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <string.h>
+
 // A name stands before any that it starts with.
 static const struct {
     const char *name;
@@ -17,6 +19,7 @@ const char *task_core_name(TaskCore core) {
 }
 
 TaskCore task_core_named(const char *name) {
+    name += strspn(name, " ");
     for (size_t i = 0; i < COUNT_OF(CORES); i++)
         if (starts_with_word(name, CORES[i].name))
             return CORES[i].core;

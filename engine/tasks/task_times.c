@@ -7,6 +7,8 @@
 
 enum { SIMULATOR_SWIMLANE_MHZ = 1800 };
 
+static const double LIMIT_PROFILE_CYCLES = 1e15;
+
 static const struct {
     const char *name, *words;
 } SOURCES[TIME_SOURCE_COUNT] = {
@@ -66,6 +68,8 @@ TaskRuns task_recorded_runs(Arena *arena, TaskModel *model, const TaskProfile *p
     LIST_EACH (run, runs) {
         run->start = round((run->start - origin) * scale);
         run->end = round((run->end - origin) * scale);
+        if (run->end > LIMIT_PROFILE_CYCLES)
+            fail_as(arena, FAILURE_LIMIT, "the profile spans more than the limit of 10^15 cycles");
     }
     return runs;
 }
@@ -172,6 +176,7 @@ TaskRuns task_choose_times(Arena *arena, TaskModel *model, TaskRuns measured, Ta
     index_recorded(&choice, scratch, SIMULATED);
     average_measured(&choice, scratch);
     model->tasks = NEW_ARRAY(arena, TimedTask, graph->tasks.count);
+    LIST_RESERVE(arena, choice.work, graph->uses.count);
     for (uint32_t i = 0; i < graph->tasks.count; i++) {
         add_task_work(&choice, i);
         model->source_counts[model->tasks[i].source]++;

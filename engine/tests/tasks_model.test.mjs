@@ -153,6 +153,9 @@ test('overhead is a setting, and the chip sets the cores and the fits', () => {
 
 test('a very long task costs no more to place than a short one', () => {
   assert.ok(ask(topo([1e12, 1], [1e12]), {})[0].run.cycles < 2e12 + 20000);
+  const fan = Array.from({ length: 100 }, (_, index) => index + 1);
+  const [slow] = ask(topo([5, ...fan], ...fan.map(() => [5])), { scheduler: { poll_cycles: 0, edge_cycles: 1e9 } });
+  assert.equal(Math.round(slow.run.cycles / 1e9), 100);
 });
 
 test('a batch starts when the one before has finished, and a hub takes no time', () => {
