@@ -136,6 +136,8 @@ static void time_run(Arena *arena, KernelModel *model, const KernelRequest *requ
         .event_budget = request->totals_only ? 0 : LIMIT_DETAILED_EVENTS,
     };
     model->timing = timing_run(arena, model->run, &model->options);
+    if (launch->assumptions.count)
+        model->timing->schedule->basis = BASIS_ASSUMED;
     settle_outcome(model);
 }
 

@@ -68,6 +68,11 @@ function Time({ report: { run, schedules } }: { report: Report }): JSX.Element |
   );
 }
 
+function assumptionsSummary(count: number, decideTheTime: boolean): string {
+  if (decideTheTime) return t('Time for assumed values ({count})', { count });
+  return count === 1 ? t('1 assumption') : t('{count} assumptions', { count });
+}
+
 function Outcome({ run }: { run: Run }): JSX.Element | null {
   if (!run.outcome || run.outcome === 'ends') return null;
   const names = {
@@ -162,7 +167,7 @@ export function Verdict({ report }: { report: Report }): JSX.Element {
           <Sentences
             class="tone-warning"
             title={t('These figures rest on assumptions')}
-            summary={assumed.length === 1 ? t('1 assumption') : t('{count} assumptions', { count: assumed.length })}
+            summary={assumptionsSummary(assumed.length, run?.basis === 'assumed')}
             sentences={assumed}
           />
           <Sentences

@@ -57,8 +57,11 @@ function drawLabel(context: Context, label: string, box: Box, colour: string): v
 
 // Work is solid, a flag is a notch, a stall is pale, and what is unknown or never ends is hatched.
 function drawEvent(context: Context, scene: Scene, lane: Lane, event: number): void {
-  const box = visiblePart(boxOfSpan(scene, lane, spanOf(scene.events, event)), scene.width);
   const kind = scene.events.kindOf(event);
+  // Work overlaps the work before it by its latency, and is drawn from where that ends.
+  const [start, end] = spanOf(scene.events, event);
+  const covered = kind === 'work' && event > lane.first ? scene.events.end[scene.events.furthest[event - 1]] : start;
+  const box = visiblePart(boxOfSpan(scene, lane, [covered < end ? Math.max(start, covered) : start, end]), scene.width);
   const colour = kind === 'blocked' ? token('--error') : pipeColour(lane.pipe);
   if (box.width > 3) box.width -= 1;
   context.fillStyle = colour;

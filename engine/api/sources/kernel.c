@@ -106,7 +106,7 @@ static void report(const Analysis *analysis, Json json) {
 static void describe(Arena *arena, const Analysis *analysis, const Schedule *schedule, uint32_t event,
                      EventDetails *details) {
     const KernelModel *model = analysis->state;
-    if (model->run && schedule->basis == BASIS_MODELLED)
+    if (model->run && schedule->basis != BASIS_MEASURED)
         describe_run_event(arena, model->run, &schedule->events.items[event], details);
 }
 

@@ -46,9 +46,11 @@ static void print_time(Cli *cli, const cJSON *run) {
            count_of(cli, run, "cycles"));
     if (json_get(run, "microseconds"))
         printf(", %.2f us", cli_number(run, "microseconds"));
-    printf(" (%s%s%s)\n", cli_string(cli, run, "basis"),
+    const char *basis = cli_string(cli, run, "basis");
+    bool has_assumptions = json_first_child(json_get(run, "assumed")) != NULL;
+    printf(" (%s%s%s)\n", has_assumptions && strcmp(basis, "assumed") == 0 ? "modelled" : basis,
            json_get(run, "stop_cause") ? ", until it stopped" : "",
-           json_first_child(json_get(run, "assumed")) ? ", for the assumed values below" : "");
+           has_assumptions ? ", for the assumed values below" : "");
     const cJSON *band = json_get(run, "error_band");
     if (band)
         cli_print_wrapped("Likely      ",
