@@ -47,7 +47,8 @@ static void add_stay(const Run *run, const Stay *stay, const char *state, int64_
     if (instruction->operation == OP_SET_FLAG || instruction->operation == OP_WAIT_FLAG)
         json_add_integer(json, "flag", (int64_t)(op->t % FLAG_NUMBERS));
     if (stay->works && stay->start <= time) {
-        json_add_rounded(json, "progress", (double)(time - stay->start) / (double)(stay->end - stay->start), 3);
+        json_add_rounded(json, "progress", (double)(time - stay->start) / (double)(stay->end - stay->start),
+                         3);
         add_regions(run, op, json_add_array(json, "regions"));
     }
 }

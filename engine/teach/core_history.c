@@ -39,7 +39,8 @@ static void note_flag(Arena *arena, CoreHistory *history, const OpCost *cost, in
 }
 
 static void add_stay(Arena *arena, CoreHistory *history, const OpCost *cost, Stay stay) {
-    const Event *event = stay.event == NONE ? NULL : &history->model->timing->schedule->events.items[stay.event];
+    const Event *event =
+        stay.event == NONE ? NULL : &history->model->timing->schedule->events.items[stay.event];
     stay.start = stay.end = NEVER;
     if (event && event->kind != EVENT_BLOCKED) {
         stay.start = (int64_t)event->start;
@@ -69,7 +70,11 @@ static int compare_flags(const void *a, const void *b) {
 
 CoreHistory core_history_make(Arena *arena, const KernelModel *model, uint32_t trace) {
     const TraceTimes *times = &model->timing->traces[trace];
-    CoreHistory history = {model, trace, (int64_t)times->start, (int64_t)MAX(times->start, times->end), NEVER,
+    CoreHistory history = {model,
+                           trace,
+                           (int64_t)times->start,
+                           (int64_t)MAX(times->start, times->end),
+                           NEVER,
                            issue_log_make(arena, model, trace)};
     Arena *scratch = arena_new(arena);
     const uint32_t *events = index_events(scratch, &history);

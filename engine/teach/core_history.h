@@ -10,10 +10,10 @@ typedef LIST(int64_t) Times; // ascending
 
 // An operation's stay in its pipe.
 typedef struct {
-    uint32_t op, event;  // NONE for one that never got to the head of its queue
-    uint64_t step;       // of its instruction
-    int64_t start, end;  // NEVER in a hang
-    int64_t cleared;     // when it and all before it have ended
+    uint32_t op, event; // NONE for one that never got to the head of its queue
+    uint64_t step;      // of its instruction
+    int64_t start, end; // NEVER in a hang
+    int64_t cleared;    // when it and all before it have ended
     bool waits, works;
 } Stay;
 

@@ -27,12 +27,14 @@ static Criterion same_results(Arena *arena, const Run *attempt, const Run *solut
     arena_free(scratch);
     if (!results.is_complete || !wanted.is_complete)
         return (Criterion){"work", false,
-                           say(arena, "The results cannot be followed: the program hangs, moves too much data, "
-                                      "or has an instruction whose effect is not known.")};
+                           say(arena,
+                               "The results cannot be followed: the program hangs, moves too much data, "
+                               "or has an instruction whose effect is not known.")};
     if (difference.bytes)
         return (Criterion){"work", false,
-                           say(arena, "The work is not the same: %s of results are missing, extra or computed "
-                                      "differently, from %s on.",
+                           say(arena,
+                               "The work is not the same: %s of results are missing, extra or computed "
+                               "differently, from %s on.",
                                byte_size(arena, difference.bytes),
                                run_describe_address(arena, solution, SPACE_GM, difference.first_address))};
     return (Criterion){"work", true, say(arena, "Every result is computed from the right inputs.")};
@@ -43,7 +45,8 @@ static Criterion quick_enough(Arena *arena, const KernelModel *attempt, const Ke
     uint64_t cycles = (uint64_t)attempt->timing->schedule->cycles;
     uint64_t target = (uint64_t)(solution->timing->schedule->cycles * (1 + goal->slack));
     if (attempt->outcome != OUTCOME_ENDS)
-        return (Criterion){"time", false, say(arena, "It must end within %s cycles.", grouped(arena, target))};
+        return (Criterion){"time", false,
+                           say(arena, "It must end within %s cycles.", grouped(arena, target))};
     return (Criterion){"time", cycles <= target,
                        say(arena, "It takes %s modelled cycles; the target is %s or fewer.",
                            grouped(arena, cycles), grouped(arena, target))};
@@ -56,8 +59,8 @@ static Criterion reads_little(Arena *arena, const Run *attempt, const Run *solut
                            byte_size(arena, bytes), byte_size(arena, target))};
 }
 
-Criteria judge_kernel(Arena *arena, const KernelModel *attempt, Findings findings, const KernelModel *solution,
-                      const Goal *goal) {
+Criteria judge_kernel(Arena *arena, const KernelModel *attempt, Findings findings,
+                      const KernelModel *solution, const Goal *goal) {
     Criteria criteria = {0};
     LIST_ADD(arena, criteria, is_sound(arena, attempt, findings));
     LIST_ADD(arena, criteria, same_results(arena, attempt->run, solution->run, goal));
@@ -87,9 +90,10 @@ Criteria judge_task_graph(Arena *arena, const TaskModel *attempt, const TaskMode
     Criteria criteria = {0};
     LIST_ADD(arena, criteria,
              (Criterion){"work", is_same,
-                         is_same ? say(arena, "Every task and every dependency is still there.")
-                                 : say(arena, "The work is not the same: a task, its time or a dependency has "
-                                              "changed.")});
+                         is_same
+                             ? say(arena, "Every task and every dependency is still there.")
+                             : say(arena, "The work is not the same: a task, its time or a dependency has "
+                                          "changed.")});
     LIST_ADD(arena, criteria,
              (Criterion){"edges", edges <= target,
                          say(arena, "After merging there are %s edges; the target is %s or fewer.",

@@ -14,11 +14,11 @@ typedef struct {
 typedef LIST(Criterion) Criteria;
 
 typedef struct {
-    double slack;    // the share by which the attempt may be slower
+    double slack;      // the share by which the attempt may be slower
     bool limits_reads; // it may read no more of global memory
-    Strings scratch; // buffers whose contents do not matter
+    Strings scratch;   // buffers whose contents do not matter
 } Goal;
 
-Criteria judge_kernel(Arena *arena, const KernelModel *attempt, Findings findings, const KernelModel *solution,
-                      const Goal *goal);
+Criteria judge_kernel(Arena *arena, const KernelModel *attempt, Findings findings,
+                      const KernelModel *solution, const Goal *goal);
 Criteria judge_task_graph(Arena *arena, const TaskModel *attempt, const TaskModel *solution);

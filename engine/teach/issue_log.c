@@ -25,7 +25,8 @@ static void record(void *user, uint32_t slot, int64_t time) {
         log->changes.count = (size_t)(end - log->changes.items);
     }
     Indexes ops = recorder->trace->ops;
-    if (log->op_steps.count < ops.count && recorder->run->ops.items[ops.items[log->op_steps.count]].slot == slot)
+    if (log->op_steps.count < ops.count &&
+        recorder->run->ops.items[ops.items[log->op_steps.count]].slot == slot)
         LIST_ADD(recorder->arena, log->op_steps, log->count);
     recorder->last = (Issue){slot, time};
     log->count++;

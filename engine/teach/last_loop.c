@@ -3,7 +3,8 @@
 #include "trace/path.h"
 
 static bool can_close_loop(Operation operation) {
-    return operation == OP_JUMP || operation == OP_JUMPC || operation == OP_JUMPCMP || operation == OP_ENDLOOP;
+    return operation == OP_JUMP || operation == OP_JUMPC || operation == OP_JUMPCMP ||
+           operation == OP_ENDLOOP;
 }
 
 LastLoop last_loop(const Run *run, const Trace *trace) {

@@ -32,7 +32,8 @@ RegisterWindow register_window_around(Arena *arena, const KernelModel *model, ui
     uint64_t first = step - MIN(step, (uint64_t)WINDOW_STEPS / 2);
     // After END nothing more is watched, and nothing more changes.
     uint64_t watched_steps = watched->instructions + (watched->outcome != OUTCOME_ENDS);
-    Recorder recorder = {arena, trace, .end = MIN(first + WINDOW_STEPS, watched_steps), .window.first = first};
+    Recorder recorder = {arena, trace, .end = MIN(first + WINDOW_STEPS, watched_steps),
+                         .window.first = first};
     Watcher watcher = {.user = &recorder, .step = record};
     Arena *scratch = arena_new(arena);
     run_launch(scratch, model->program, model->kernel, model->chip, model->launch,

@@ -1,4 +1,5 @@
-// A core's registers before each of a stretch of its instructions. Traces keep none, so the launch is run again.
+// A core's registers before each of a stretch of its instructions. Traces keep none, so the launch is run
+// again.
 #pragma once
 
 #include "kernel/kernel.h"

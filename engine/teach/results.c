@@ -127,7 +127,8 @@ static void note_difference(const Run *run, Strings ignored, uint64_t address, D
     difference->first_address = MIN(difference->first_address, address);
 }
 
-Difference results_difference(const Run *run, const Results *results, const Results *wanted, Strings ignored) {
+Difference results_difference(const Run *run, const Results *results, const Results *wanted,
+                              Strings ignored) {
     Difference difference = {.first_address = UINT64_MAX};
     LIST_EACH (address, wanted->written)
         if (map_get(&results->formulas, global_key(*address)) != formula_at(wanted, global_key(*address)))

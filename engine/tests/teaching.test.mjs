@@ -21,7 +21,10 @@ function ask(text, requests, setup = {}) {
 
 test('a step shows the registers before the next instruction, with their marks', () => {
   const text = kernel('MOV X5, 7; ADD X5, X5, X5; MOV X6, PARA_BASE; LD X6, [X6, 0]; LD X7, [X6, 0]');
-  const [first, second, last, back] = ask(text, [1, 2, 99, 1].map((step) => state({ step })));
+  const [first, second, last, back] = ask(
+    text,
+    [1, 2, 99, 1].map((step) => state({ step })),
+  );
   assert.match(first.next.text, /^ADD/);
   assert.deepEqual(first.registers[5], { value: '0x7', changed: true });
   assert.equal(second.registers[5].value, '0xe');
@@ -34,9 +37,15 @@ test('a step shows the registers before the next instruction, with their marks',
 test('registers are right far into a long run, and a quick request does not run again', () => {
   const text = kernel('MOV X5, 0; MOVX8 X6, 25000; top: ADD X5, X5, 1; JUMPCMP.LT.u64 X5, X6, top');
   const steps = [300002, 102, 400002];
-  const [quick, ...answers] = ask(text, [state({ step: 300002, quick: true }), ...steps.map((step) => state({ step }))]);
+  const [quick, ...answers] = ask(text, [
+    state({ step: 300002, quick: true }),
+    ...steps.map((step) => state({ step })),
+  ]);
   assert.equal(quick.registers, undefined);
-  assert.deepEqual(answers.map(({ registers }) => Number(registers[5].value)), [150000, 50, 200000]);
+  assert.deepEqual(
+    answers.map(({ registers }) => Number(registers[5].value)),
+    [150000, 50, 200000],
+  );
 });
 
 test('queues, flags and moving bytes follow the schedule', () => {
@@ -49,23 +58,35 @@ test('queues, flags and moving bytes follow the schedule', () => {
     ['GM', false, 4096],
     ['UB', true, 4096],
   ]);
-  assert.deepEqual(pipe(arrived, 'MTE3').ops.map((op) => op.state), ['waiting', 'queued']);
+  assert.deepEqual(
+    pipe(arrived, 'MTE3').ops.map((op) => op.state),
+    ['waiting', 'queued'],
+  );
   const time = arrived.next_event_time;
-  const [raised, taken, ended] = ask(text, [time, time + 1, arrived.end].map((at) => state({ time: at })));
+  const [raised, taken, ended] = ask(
+    text,
+    [time, time + 1, arrived.end].map((at) => state({ time: at })),
+  );
   assert.deepEqual(raised.flags, [{ from: 'MTE2', to: 'MTE3', number: 3, sets: 1 }]);
   assert.equal(taken.flags[0].sets, 0);
   assert.equal(taken.previous_event_time, time);
-  assert.deepEqual(ended.pipes.map(({ length }) => length), [0, 0, 0, 0]);
+  assert.deepEqual(
+    ended.pipes.map(({ length }) => length),
+    [0, 0, 0, 0],
+  );
 });
 
 test('a hang leaves its wait stuck, with the rest behind it', () => {
   const [answer] = ask(kernel('wait_flag MTE3, MTE2; copy a, x, 4096'), [state({ time: 1e9 })]);
-  assert.deepEqual(pipe(answer, 'MTE2').ops.map((op) => op.state), ['stuck', 'queued']);
+  assert.deepEqual(
+    pipe(answer, 'MTE2').ops.map((op) => op.state),
+    ['stuck', 'queued'],
+  );
 });
 
 test('bad requests for a state are refused', () => {
   for (const answer of ask(kernel('NOP'), [state({ core: 1 }), state({ event: 1e6 }), state({ step: -1 })]))
-    assert.match(answer.error.message, /core_state/);
+    assert.match(answer.error, /core_state/);
 });
 
 test('the endless loop is the outer one, not a finite one within or before it', () => {
@@ -77,15 +98,18 @@ test('the endless loop is the outer one, not a finite one within or before it', 
 });
 
 test('on real kernels, each core steps to its end and its pipes drain', needsCorpus, () => {
-  for (const row of readTable(shared('cases/cases.tsv')).filter((_, index) => index % 16 === 0)) {
+  for (const row of readTable(shared('cases/cases.tsv')).filter((_, index) => index % 8 === 0)) {
     const files = [corpus(row.elf), shared(`cases/${row.name}.launch.json`)];
-    const requests = [{ query: 'analyze', setup: { checks: 'off' } }, state({ step: 20 }), state({ time: 1e15 })];
+    const requests = [{ query: 'analyze', setup: { checks: 'off' } }, state({ step: 20 }), state({ time: 1e12 })];
     const [{ run }, early, late] = query(requests, { files });
     if (run?.outcome !== 'ends') continue;
     assert.equal(early.registers.length, 32, row.name);
     assert.equal(late.registers.length, 32, row.name);
     assert.equal(late.step, late.steps, row.name);
-    assert.ok(late.pipes.every(({ length }) => length === 0), row.name);
+    assert.ok(
+      late.pipes.every(({ length }) => length === 0),
+      row.name,
+    );
   }
 });
 
@@ -122,7 +146,11 @@ test('an exercise needs the same results, however they are tiled', () => {
     [solution.replace('.blocks 1', '.blocks 2').replace('TILES = 8', 'TILES = 4'), 'launch'],
   ];
   assert.deepEqual(
-    misses(solution, cases.map(([text]) => text), { slack: 1 }),
+    misses(
+      solution,
+      cases.map(([text]) => text),
+      { slack: 1 },
+    ),
     cases.map(([, missed]) => missed),
   );
   assert.deepEqual(misses(solution, [sample('add-single.s').replace('.blocks 8', '.blocks 1')]), ['time']);

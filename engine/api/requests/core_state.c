@@ -92,10 +92,10 @@ static void core_state(Request *request) {
         time = schedule->events.items[index].start;
     }
     Stepper *stepper = stepper_for(request, analysis, (uint32_t)trace);
-    Moment moment =
-        json_get(json, "step")
-            ? moment_at_step(&stepper->history, json_count_or(arena, request->name, json, "step", 0, UINT32_MAX))
-            : moment_at_time(&stepper->history, (int64_t)MIN(MAX(time, 0), LATEST_TIME));
+    Moment moment = json_get(json, "step")
+                        ? moment_at_step(&stepper->history,
+                                         json_count_or(arena, request->name, json, "step", 0, UINT32_MAX))
+                        : moment_at_time(&stepper->history, (int64_t)MIN(MAX(time, 0), LATEST_TIME));
     core_state_to_json(&stepper->history, moment, request->answer);
     add_registers(request, analysis, stepper, moment.step);
 }
@@ -103,12 +103,14 @@ static void core_state(Request *request) {
 static void list_cores(Request *request) {
     const KernelModel *model = timed_kernel(request, request_analysis(request, "analysis"));
     Json list = json_add_array(request->answer, "cores");
-    for (uint32_t trace = 0, listed = 0; trace < model->run->traces.count && listed < MOST_LISTED_CORES; trace++) {
+    for (uint32_t trace = 0, listed = 0; trace < model->run->traces.count && listed < MOST_LISTED_CORES;
+         trace++) {
         if (!model->timing->traces[trace].has_events)
             continue;
         Json json = json_add_object(list, NULL);
         json_add_integer(json, "core", trace);
-        json_add_string(json, "name", trace_name(request->arena, model->run, &model->run->traces.items[trace]));
+        json_add_string(json, "name",
+                        trace_name(request->arena, model->run, &model->run->traces.items[trace]));
         listed++;
     }
 }

@@ -32,7 +32,8 @@ static Criteria judge(Request *request) {
     const TaskModel *tasks = analysis_tasks(attempt), *solved_tasks = analysis_tasks(solution);
     if (tasks && tasks->topo && solved_tasks && solved_tasks->topo)
         return judge_task_graph(request->arena, tasks, solved_tasks);
-    fail(request->arena, "%s: the attempt and the solution must both be kernels that run, or both task graphs",
+    fail(request->arena,
+         "%s: the attempt and the solution must both be kernels that run, or both task graphs",
          request->name);
 }
 
@@ -63,4 +64,5 @@ static void endless_loop(Request *request) {
     json_add_integer(json, "turns", (int64_t)loop.turns);
 }
 
-const RequestType exercise_requests[] = {{"check_exercise", check_exercise}, {"endless_loop", endless_loop}, {0}};
+const RequestType exercise_requests[] = {
+    {"check_exercise", check_exercise}, {"endless_loop", endless_loop}, {0}};

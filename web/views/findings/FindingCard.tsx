@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { activeTab, Button, type Finding, formatCount, formatCycles, formatPercent, Meter } from '../../kit';
 import { type Report, select, selection, SeverityBadge, t } from '../../kit';
+import { LessonLink } from '../learn/LessonLink';
 import { WaitCycle } from './WaitCycle';
 import { applyWhatIfs } from './whatIf';
 
@@ -82,6 +83,7 @@ export function FindingCard({ finding, report }: Props): JSX.Element {
           <span class="muted mono">{rule}</span>
           {count > 1 && <span class="muted" title={t('How often it happens')}>{`× ${formatCount(count)}`}</span>}
           <Addresses finding={finding} report={report} />
+          <LessonLink rule={rule} />
         </div>
       </div>
       <Gain finding={finding} report={report} />

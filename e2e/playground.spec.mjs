@@ -1,0 +1,77 @@
+// The playground, the core diagram and the encoding inspector.
+import { assembled } from '../engine/tests/support/assembly.mjs';
+import { expect, expectAccessible, openFiles, PAGE_URL, shownCycles, test } from './support/page.mjs';
+
+const COPY = '.blocks 1\n.arg x\n.kernel k, vector\n.buffer a, UB, 4096\nMOV X9, 77\ncopy a, x, 4096\nEND\n';
+
+const button = (page, name) => page.getByRole('button', { name, exact: true });
+
+async function write(page, text) {
+  await page.locator('.cm-content').press('ControlOrMeta+a');
+  await page.keyboard.insertText(text);
+  await expect(page.locator('.playground')).toHaveAttribute('data-settled', 'true');
+}
+
+test('the timeline follows the text, survives an error, and shows an endless loop', async ({ page }) => {
+  await page.goto(`${PAGE_URL}#/playground`);
+  await write(page, COPY);
+  const cycles = await page.getByTestId('program-cycles').innerText();
+  await expect(page.getByTestId('against-original')).toContainText('less than');
+  await page.locator('.cm-line').getByText('copy').hover();
+  await expect(page.locator('.playground-help')).toContainText('copy to, from');
+
+  await write(page, COPY.replace('copy', 'cpoy'));
+  await expect(page.getByRole('alert')).toContainText('Line 6');
+  await expect(page.locator('.cm-lintRange-error')).toContainText(['cpoy']);
+  await expect(page.getByTestId('program-cycles')).toHaveText(cycles);
+
+  await write(page, COPY.replace('END', 'again: ADD X9, X9, 1\nJUMP again\nEND'));
+  await expect(page.getByText('stopped in the loop at lines 7 to 8')).toBeVisible();
+  await expect(page.locator('.playground-loop')).toHaveCount(2);
+  await expectAccessible(page);
+
+  await page.reload();
+  await expect(page.locator('.cm-content')).toContainText('JUMP again');
+});
+
+test('a compiled kernel is stepped through both ways, inspected and edited', async ({ page }) => {
+  await openFiles(page, assembled(COPY));
+  const cycles = await shownCycles(page);
+  await page.getByRole('tab', { name: 'Core' }).click();
+  const [position, registers] = [page.getByTestId('core-position'), page.getByTestId('registers')];
+  await expect(page.getByTestId('next-instruction')).toContainText('MOV X9');
+  await button(page, 'Next instruction').press('Enter');
+  await expect(registers.locator('.is-changed')).toHaveText('X977');
+  await button(page, 'Previous instruction').press('Enter');
+  await expect(position).toHaveAttribute('data-step', '0');
+  await expect(registers).not.toContainText('77');
+
+  const copier = page.locator('[data-pipe=MTE2]');
+  await button(page, 'Next event').press('Enter');
+  await expect(copier).toHaveAttribute('data-state', 'running');
+  await expectAccessible(page);
+  await page.getByLabel('Speed').selectOption('events');
+  await button(page, 'Play').press('Enter');
+  await expect(copier).toHaveAttribute('data-state', 'idle');
+  await expect(button(page, 'Play')).toBeVisible();
+  const end = await position.getAttribute('data-time');
+  await button(page, 'Previous event').press('Enter');
+  await expect(position).not.toHaveAttribute('data-time', end);
+
+  await page.getByRole('tab', { name: 'Code' }).click();
+  await button(page, 'Edit in the playground').click();
+  await expect(page.getByTestId('program-cycles')).toHaveText(`${cycles.toLocaleString('en-US')} cycles`);
+  await page.locator('.cm-line', { hasText: 'MOV X9' }).click();
+  await page.getByRole('tab', { name: 'Instructions' }).click();
+  await expect(page.getByTestId('encoding')).toContainText('MOV X9');
+});
+
+test('the inspector explains any word, and refuses what is none', async ({ page }) => {
+  await page.goto(`${PAGE_URL}#/encoding`);
+  await expect(page.getByTestId('encoding')).toContainText('word & 0xfe000003 == 0x84000000');
+  await expectAccessible(page);
+  await page.getByLabel('Word, in hexadecimal').fill('ffffffff');
+  await expect(page.getByTestId('encoding')).toContainText('No known instruction');
+  await page.getByLabel('Word, in hexadecimal').fill('xyz');
+  await expect(page.getByRole('alert')).toContainText('hexadecimal digits');
+});

@@ -1,0 +1,126 @@
+import type { JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
+import { Await, Button, formatCount, Notice, Select, t, useRequest, type ViewState, viewState } from '../../kit';
+import './core.css';
+import { Diagram, Flags, Registers } from './Diagram';
+import { type Pace, type Stepper, useStepper } from './stepper';
+import type { CoreState } from './types';
+
+const pace = viewState<Pace>('core.pace', 'normal');
+
+interface Props {
+  slot: string;
+  cursor: ViewState<number | undefined>;
+  /** Hears of the address of each next instruction. */
+  onNext?(address: string | undefined): void;
+}
+
+function StepButtons(props: {
+  name: string;
+  back: string;
+  forward: string;
+  onStep(direction: number): void;
+}): JSX.Element {
+  return (
+    <span class="core-steps">
+      <Button kind="quiet" icon="back" label={props.back} onClick={() => props.onStep(-1)} />
+      {props.name}
+      <Button kind="quiet" icon="forward" label={props.forward} onClick={() => props.onStep(1)} />
+    </span>
+  );
+}
+
+function Controls({ slot, stepper, state }: { slot: string; stepper: Stepper; state: CoreState }): JSX.Element {
+  const listed =
+    useRequest<{ cores: { core: number; name: string }[] }>({ query: 'cores', analysis: slot }).data?.cores ?? [];
+  const cores = listed.some(({ core }) => core === state.core) ? listed : [...listed, state];
+  return (
+    <div class="toolbar core-controls">
+      <Button kind="primary" icon={stepper.isPlaying ? 'pause' : 'play'} onClick={stepper.togglePlaying}>
+        {stepper.isPlaying ? t('Pause') : t('Play')}
+      </Button>
+      <Select
+        label={t('Speed')}
+        value={pace.value}
+        options={[
+          { value: 'events', label: t('Slow') },
+          { value: 'normal', label: t('Normal') },
+          { value: 'fast', label: t('Fast') },
+        ]}
+        onChange={(next) => (pace.value = next)}
+      />
+      <StepButtons
+        name={t('Instruction')}
+        back={t('Previous instruction')}
+        forward={t('Next instruction')}
+        onStep={stepper.stepBy}
+      />
+      <StepButtons
+        name={t('Event')}
+        back={t('Previous event')}
+        forward={t('Next event')}
+        onStep={(direction) =>
+          stepper.goToTime((direction < 0 ? state.previous_event_time : state.next_event_time) ?? state.time)
+        }
+      />
+      {cores.length > 1 && (
+        <Select
+          label={t('Core')}
+          value={String(state.core)}
+          options={cores.map(({ core, name }) => ({ value: String(core), label: name }))}
+          onChange={(core) => stepper.chooseCore(Number(core))}
+        />
+      )}
+      <span class="core-position">
+        <input
+          type="range"
+          aria-label={t('Cycle')}
+          min={state.start}
+          max={state.end}
+          value={state.time}
+          onInput={(event) => stepper.goToTime(event.currentTarget.valueAsNumber)}
+        />
+        <span class="muted" data-testid="core-position" data-time={state.time} data-step={state.step}>
+          {t('cycle {time}, {step} of {steps} issued', {
+            time: formatCount(state.time),
+            step: formatCount(state.step),
+            steps: formatCount(state.steps),
+          })}
+        </span>
+      </span>
+    </div>
+  );
+}
+
+/** One core of a kernel's analysis, at the cursor. */
+export function CoreView({ slot, cursor, onNext }: Props): JSX.Element {
+  const stepper = useStepper(slot, cursor, pace.value);
+  const next = cursor.value === undefined ? undefined : stepper.loaded.data?.next?.address;
+  useEffect(() => {
+    onNext?.(next);
+    return () => onNext?.(undefined);
+  }, [next]);
+  return (
+    <Await loaded={stepper.loaded}>
+      {(state) => (
+        <>
+          <Controls slot={slot} stepper={stepper} state={state} />
+          <div class="core scroll" role="group" aria-label={state.name} tabIndex={0}>
+            {!state.has_detail && (
+              <Notice>
+                {t('The run is too long to keep events for this part, so queues and flags are not shown.')}
+              </Notice>
+            )}
+            <div class="core-columns">
+              <Diagram state={state} />
+              <div class="core-values">
+                <Flags flags={state.flags} />
+                <Registers registers={state.registers} />
+              </div>
+            </div>
+          </div>
+        </>
+      )}
+    </Await>
+  );
+}

@@ -1,0 +1,14 @@
+import { cursor, MAIN, type Plugin, t } from '../../kit';
+import { CoreView } from './CoreView';
+
+export default {
+  tabs: [
+    {
+      id: 'core',
+      order: 38,
+      title: () => t('Core'),
+      applies: ({ subject, schedules }) => subject.kind === 'kernel' && schedules[0]?.basis === 'modelled',
+      View: () => <CoreView slot={MAIN} cursor={cursor} />,
+    },
+  ],
+} satisfies Plugin;
