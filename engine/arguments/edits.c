@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CUBE_M = 4, CUBE_AFTER_K = 20, CUBE_IS_BIAS = 60, MOST_MATMUL_SIZE = 1 << 24 };
+enum { CUBE_M = 4, CUBE_IS_BIAS = 60, MOST_MATMUL_SIZE = 1 << 24 };
 
 typedef struct {
     Arena *arena;
@@ -81,12 +81,16 @@ static void apply_struct(Editor *editor, const char *text, bool may_grow) {
     editor->struct_size = type.size;
 }
 
+// A size given as "?" is left 0.
 static void read_shape(Arena *arena, const char *text, uint32_t shape[3]) {
     const char *at = text;
     for (int i = 0; i < 3; i++) {
         char *end;
         unsigned long long size = strtoull(at, &end, 10);
-        if (size < 1 || size > MOST_MATMUL_SIZE || (i == 2 ? *end != 0 : !*end || !strchr("xX,*", *end)))
+        bool is_open = *at == '?';
+        end += is_open;
+        if ((size < 1 && !is_open) || size > MOST_MATMUL_SIZE ||
+            (i == 2 ? *end != 0 : !*end || !strchr("xX,*", *end)))
             fail(arena, "matmul: give M, N and K as in 256x384x320, each from 1 to %d, not \"%s\"",
                  MOST_MATMUL_SIZE, text);
         shape[i] = (uint32_t)size;
@@ -102,11 +106,21 @@ static void apply_matmul(Editor *editor, const char *text) {
     editor->cube_offset = editor->cube_offset == NONE ? 0 : editor->cube_offset;
     uint32_t start = editor->tiling.offset + editor->cube_offset;
     uint8_t bytes[MATMUL_TILING_BYTES];
+    bool assumed[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        uint32_t at = start + CUBE_M + 4 * i;
+        bool is_there = at + 4 <= area->bytes.count;
+        uint64_t before = is_there ? load_little_endian(area->bytes.items + at, 4) : 0;
+        bool is_usable = before >= 1 && before <= MOST_MATMUL_SIZE;
+        assumed[i] = !shape[i] && (!is_usable || launch_any_assumed(area, at, 4));
+        shape[i] = shape[i] ? shape[i] : is_usable ? (uint32_t)before : 1;
+    }
     matmul_tiling_fill(bytes, shape[0], shape[1], shape[2]);
     if (start + CUBE_IS_BIAS < area->bytes.count)
         bytes[CUBE_IS_BIAS] = area->bytes.items[start + CUBE_IS_BIAS] != 0;
     put(editor, area, start, (Bytes){bytes, sizeof bytes}, true);
-    memset(area->assumed.items + start + CUBE_M, false, CUBE_AFTER_K - CUBE_M);
+    for (size_t i = 0; i < 4; i++) // K is there twice
+        memset(area->assumed.items + start + CUBE_M + 4 * i, assumed[MIN(i, 2U)], 4);
     if (!editor->struct_size)
         add_members(editor, area, tiling_struct_of_matmul(editor->arena), start);
     if (editor->launch->blocks_assumed)

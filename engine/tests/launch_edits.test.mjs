@@ -146,6 +146,11 @@ test('M, N and K fill the TCubeTiling of the struct', () => {
   );
   const { place, value, assumed } = fields.find(({ name }) => name === 'cube.singleCoreM');
   assert.deepEqual([place, value, assumed], ['tiling+28', '160', true]);
+  const partly = json(['launch', kernel, ...found, '--struct', header, '--matmul', '?x40x?']).matmul;
+  assert.deepEqual(
+    partly.map((size) => size.assumed),
+    [true, false, true],
+  );
 });
 
 // Expected offsets are those of a C compiler for a 64-bit machine.

@@ -72,8 +72,8 @@ function FieldRow({
 export function Matmul({ shape }: { shape: NonNullable<LaunchAnswer['matmul']> }): JSX.Element {
   const set = (index: number, text: string | undefined): Refusal =>
     edit(({ matmul }) => {
-      const sizes = matmul?.split('x') ?? shape.map(({ value }) => (Number(value) > 0 ? value : '1'));
-      return { matmul: sizes.map((size, other) => (other === index ? (text ?? size) : size)).join('x') };
+      const sizes = matmul?.split('x') ?? ['?', '?', '?'];
+      return { matmul: sizes.map((size, other) => (other === index ? (text ?? '?') : size)).join('x') };
     });
   return (
     <div class="launch-group" role="group" aria-label={t('Matrix product')}>
