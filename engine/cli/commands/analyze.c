@@ -1,4 +1,5 @@
-#include "cli/setup.h"
+#include "base/words.h"
+#include "cli/reviews.h"
 
 #include <stdio.h>
 
@@ -26,8 +27,36 @@ static void print_subjects(Cli *cli) {
                cli_string(cli, subject, "detail"));
 }
 
+static const char *const SEVERITIES[] = {"error", "warning", "advice"};
+
+// COUNT_OF(SEVERITIES) for any other word.
+static size_t rank_of(const char *severity) {
+    size_t rank = 0;
+    while (rank < COUNT_OF(SEVERITIES) && !same_word(SEVERITIES[rank], severity))
+        rank++;
+    return rank;
+}
+
+static int apply_gate(Cli *cli, const cJSON *report, const char *gate) {
+    int status = EXIT_ANALYSED;
+    JSON_EACH (finding, json_get(report, "findings")) {
+        const char *severity = cli_string(cli, finding, "severity");
+        if (rank_of(severity) > rank_of(gate))
+            continue;
+        fprintf(stderr, "pipescope: %s\n",
+                say(cli->arena, "the gate trips on the %s \"%s\"", severity, cli_string(cli, finding, "rule")));
+        status = EXIT_GATE_TRIPPED;
+    }
+    return status;
+}
+
 static int run(Cli *cli) {
-    Json request = cli_analyze_request(cli, cli->operands, "main");
+    const char *gate = cli_option(cli, "--fail-on");
+    if (gate && rank_of(gate) == COUNT_OF(SEVERITIES))
+        fail(cli->arena, "--fail-on takes error, warning or advice, not \"%s\"", gate);
+    const Review *review = cli_read_review(cli, cli->operands);
+    Json request = review ? cli_review_request(cli, review, SIDE_MAIN, "main")
+                          : cli_analyze_request(cli, cli->operands, "main");
     if (cli_option(cli, "--list")) {
         print_subjects(cli);
         return EXIT_ANALYSED;
@@ -38,12 +67,17 @@ static int run(Cli *cli) {
         puts(answer);
     else
         print_report(cli, report);
-    return EXIT_ANALYSED;
+    if (review && !cli_option(cli, "--json"))
+        cli_print_comments(cli, review);
+    if (review)
+        cli_check_review(cli, review, SIDE_MAIN, "main");
+    return gate ? apply_gate(cli, report, gate) : EXIT_ANALYSED;
 }
 
 static const Option OPTIONS[] = {
     {"--json", NULL, "print the report as JSON"},
     {"--list", NULL, "list what the files hold, and analyse nothing"},
+    {"--fail-on", "SEVERITY", "exit with 1 on a finding this grave: error, warning or advice"},
     {0},
 };
 

@@ -1,0 +1,30 @@
+#include "api/kernel_analysis.h"
+#include "api/session.h"
+#include "report/comparison_json.h"
+
+static Compared side_of(Request *request, const char *key) {
+    const Analysis *analysis = request_analysis(request, key);
+    const Input *input = analysis->subject.input;
+    Json report = json_new_object(request->arena);
+    analysis_report(analysis, report);
+    return (Compared){.title = analysis->subject.title,
+                      .file = (input->container ? input->container : input)->name,
+                      .report = report.node,
+                      .schedule = analysis->schedules.count ? analysis->schedules.items[0] : NULL,
+                      .kernel = analysis_kernel(analysis),
+                      .findings = analysis->findings};
+}
+
+static void compare(Request *request) {
+    Arena *arena = request->arena;
+    const char *format = json_string_or(arena, request->name, request->json, "format", NULL);
+    if (format && !same_word(format, "text") && !same_word(format, "markdown"))
+        fail(arena, "%s: the format must be \"text\" or \"markdown\", not \"%s\"", request->name, format);
+    Compared sides[] = {side_of(request, "old"), side_of(request, "new")};
+    comparison_to_json(sides, request->answer);
+    if (format)
+        json_add_string(request->answer, "text",
+                        comparison_to_text(arena, request->answer.node, same_word(format, "markdown")));
+}
+
+const RequestType compare_requests[] = {{"compare", compare}, {0}};

@@ -1,0 +1,109 @@
+#include "cli/reviews.h"
+
+#include "base/words.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { HEAD_BYTES = 8192 };
+
+static bool starts_as_review(Cli *cli, const char *path) {
+    uint8_t head[HEAD_BYTES + 2] = {0};
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return false;
+    size_t size = fread(head, 1, HEAD_BYTES, file);
+    fclose(file);
+    const char *text = text_decode(cli->arena, (Bytes){head, size});
+    return text && review_recognise(text);
+}
+
+const Review *cli_read_review(Cli *cli, Strings operands) {
+    if (operands.count != 1)
+        return NULL;
+    const char *operand = operands.items[0];
+    struct stat status;
+    bool is_link = strstr(operand, REVIEW_MARK);
+    if (!is_link && (stat(operand, &status) != 0 || !S_ISREG(status.st_mode) || !starts_as_review(cli, operand)))
+        return NULL;
+    Review *review = NEW(cli->arena, Review);
+    *review = is_link ? review_read(cli->arena, say(cli->arena, "The link"), operand)
+                      : review_read(cli->arena, operand, cli_read_text(cli, operand));
+    if (review->files[SIDE_MAIN].count == 0)
+        fail(cli->arena, "The review holds no files, only the state of a page. Open it in the browser.");
+    return review;
+}
+
+static void add_overrides(Cli *cli, Json setup) {
+    static const char *const SETTLED[] = {"--kernel", "--subject", "--setup"};
+    for (size_t i = 0; i < COUNT_OF(SETTLED); i++)
+        if (cli_option(cli, SETTLED[i]))
+            fail(cli->arena, "%s cannot be used with a review, which has settled it", SETTLED[i]);
+    const char *launch = cli_option(cli, "--launch");
+    if (launch)
+        json_add_copy(setup, "launch", json_parse(cli->arena, launch, cli_read_text(cli, launch)));
+    json_add_string(setup, "chip", cli_option(cli, "--chip"));
+    json_add_string(setup, "instruction_limit", cli_option(cli, "--instruction-limit"));
+    cli_add_constants(cli, setup);
+}
+
+Json cli_review_request(Cli *cli, const Review *review, ReviewSide side, const char *slot) {
+    Json request = cli_new_request(cli, "analyze");
+    json_add_string(request, "analysis", slot);
+    Json ids = json_add_array(request, "files"), setup = json_add_object(request, "setup");
+    cli_follow_progress(cli);
+    LIST_EACH (file, review->files[side]) {
+        const char *answer = pipescope_add_file(cli->session, file->path, file->bytes.data, file->bytes.size);
+        cli_fail_if_refused(cli, answer);
+        const cJSON *added = json_get(json_parse(cli->arena, "answer", answer), "files");
+        json_add_copy(ids, NULL, json_get(json_first_child(added), "id"));
+    }
+    Json overrides = json_new_object(cli->arena);
+    add_overrides(cli, overrides);
+    JSON_EACH (member, overrides.node)
+        json_add_copy(setup, member->string, member);
+    JSON_EACH (member, json_get(json_get(review->document, review_side_name(side)), "setup"))
+        if (!json_get(overrides.node, member->string))
+            json_add_copy(setup, member->string, member);
+    return request;
+}
+
+void cli_check_review(Cli *cli, const Review *review, ReviewSide side, const char *slot) {
+    for (const Option *option = SETUP_OPTIONS; option->name; option++)
+        if (cli_option(cli, option->name))
+            return; // other figures were asked for
+    Json request = cli_new_request(cli, "review_check");
+    json_add_string(request, "analysis", slot);
+    json_add_copy(request, "model", json_get(review->document, "model"));
+    json_add_copy(request, "figures", json_get(json_get(review->document, review_side_name(side)), "figures"));
+    const char *difference = cli_string(cli, cli_ask(cli, request), "difference");
+    if (*difference)
+        fprintf(stderr, "pipescope: %s\n", difference);
+}
+
+static const char *place_of(Cli *cli, const cJSON *pin) {
+    const cJSON *event = json_get(pin, "event"), *from = json_first_child(json_get(pin, "range"));
+    if (event)
+        return say(cli->arena, "%s on %s %s, at cycle %.0f", cli_string(cli, event, "label"),
+                   cli_string(cli, event, "core"), cli_string(cli, event, "lane"), cli_number(event, "time"));
+    if (from && from->next)
+        return say(cli->arena, "Cycles %.0f to %.0f", from->valuedouble, from->next->valuedouble);
+    return cli_string(cli, pin, "address");
+}
+
+void cli_print_comments(Cli *cli, const Review *review) {
+    const cJSON *comments = json_get(review->document, "comments");
+    const char *title = cli_string(cli, review->document, "title");
+    if (*title || json_first_child(comments))
+        printf("\n%s\n", *title ? say(cli->arena, "Review: %s", title) : say(cli->arena, "Review"));
+    int number = 0;
+    JSON_EACH (comment, comments) {
+        char *text = arena_string(cli->arena, json_get(comment, "text")->valuestring);
+        for (char *at = text; (at = strchr(at, '\n'));)
+            *at = ' ';
+        const char *place = place_of(cli, json_get(comment, "pin"));
+        cli_print_wrapped(format_string(cli->arena, "  %d. ", ++number),
+                          format_string(cli->arena, "%s%s%s", place, *place ? ": " : "", cli_printable(cli, text)));
+    }
+}

@@ -1,0 +1,18 @@
+// Two analyses side by side (docs/comparing.md).
+#pragma once
+
+#include "review/code_diff.h"
+
+typedef struct {
+    const char *title, *file;
+    const cJSON *report;
+    const Schedule *schedule;  // or NULL
+    const KernelModel *kernel; // or NULL
+    Findings findings;
+} Compared;
+
+void comparison_to_json(const Compared sides[VERSION_COUNT], Json comparison);
+// The changed rows and those near them.
+void code_diff_to_json(const KernelModel *const models[VERSION_COUNT], Json code);
+// From the JSON. In Markdown, nothing that came from a file can act as markup.
+const char *comparison_to_text(Arena *arena, const cJSON *comparison, bool as_markdown);
