@@ -16,7 +16,6 @@
 typedef enum {
     KEEP_ONE_KERNEL,
     KEEP_ALL_KERNELS,
-    KEEP_FOUND_LAUNCH, // the arguments that were found with the help of debug information
     KEEP_SOURCE,
     KEEP_EVERYTHING,
 } Keeping;
@@ -128,11 +127,6 @@ static const char *path_to_carry(const Packing *packing, const Input *input, siz
 
 static const cJSON *launch_to_carry(const Packing *packing) {
     Arena *arena = packing->arena;
-    if (packing->keeping == KEEP_FOUND_LAUNCH && packing->model) {
-        Json found = json_new_object(arena);
-        launch_to_json(packing->model->launch, found);
-        return found.node;
-    }
     return packing->launch ? json_parse(arena, packing->launch->name, packing->launch->text)
                            : json_get(packing->analysis->setup, "launch");
 }
@@ -171,7 +165,6 @@ static void pack(Packing *packing) {
             chief_path = format_string(arena, "%s%s", path, chief->path + strlen(input->path));
         LIST_ADD(arena, contents.files, (ReviewFile){path, bytes_to_carry(packing, input)});
         contents.has_code |= input_is(input, "kernel") || input_is(input, "assembly") || packing->model;
-        contents.has_profile |= is_profile(input);
     }
     contents.setup = setup_to_carry(packing, chief_path);
     packing->contents = contents;
@@ -205,7 +198,7 @@ ReviewContents review_contents(Arena *arena, Analysis *analysis, bool with_sourc
     Packing packing = {arena, analysis, analysis_kernel(analysis), .fingerprint = fingerprint_of(arena, analysis)};
     if (packing.model)
         find_launch_files(&packing);
-    Keeping last = with_source ? KEEP_EVERYTHING : packing.model ? KEEP_FOUND_LAUNCH : KEEP_ONE_KERNEL;
+    Keeping last = with_source ? KEEP_EVERYTHING : packing.model ? KEEP_ALL_KERNELS : KEEP_ONE_KERNEL;
     for (packing.keeping = with_source ? KEEP_SOURCE : KEEP_ONE_KERNEL; packing.keeping <= last; packing.keeping++) {
         Failure failure;
         if (attempt_input(arena, pack_and_check, &packing, &failure) && packing.is_faithful)

@@ -7,7 +7,7 @@
 typedef struct {
     ReviewFiles files;
     const cJSON *setup;
-    bool has_code, has_profile;
+    bool has_code;
 } ReviewContents;
 
 // The least that gives the same figures, which is checked by analysing it. Source text, debug information

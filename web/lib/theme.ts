@@ -1,18 +1,10 @@
 import { computed, effect, signal } from '@preact/signals';
+import { withStorage } from './storage';
 
 const KEY = 'pipescope.theme';
 const systemQuery = matchMedia('(prefers-color-scheme: dark)');
 const systemIsDark = signal(systemQuery.matches);
 systemQuery.addEventListener('change', () => (systemIsDark.value = systemQuery.matches));
-
-// Storage throws where the user has forbidden it. The choice then lasts only as long as the page.
-function withStorage<Result>(use: (storage: Storage) => Result): Result | undefined {
-  try {
-    return use(localStorage);
-  } catch {
-    return undefined;
-  }
-}
 
 const choice = signal(withStorage((storage) => storage.getItem(KEY)));
 

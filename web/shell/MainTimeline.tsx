@@ -10,7 +10,7 @@ import { applying, partsOf } from './plugins';
 import { Slot } from './Slot';
 
 /** A further track under the main timeline's own, on the same axis: a what-if, or the other side of a comparison. */
-export const besideTrack = signal<Track | undefined>(undefined);
+export const besideTrack = signal<(Track & { mainTitle?: string }) | undefined>(undefined);
 
 function ScheduleChoice({ report: { schedules }, shown }: { report: Report; shown: string[] }): JSX.Element {
   const [first, ...others] = schedules;
@@ -34,7 +34,10 @@ function ScheduleChoice({ report: { schedules }, shown }: { report: Report; show
 export function MainTimeline({ report }: { report: Report }): JSX.Element {
   const chosen = shownSchedules.value.filter((id) => report.schedules.some((schedule) => schedule.id === id));
   const shown = chosen.length > 0 ? chosen : [report.schedules[0].id];
-  const tracks: Track[] = shown.map((schedule) => ({ schedule }));
+  const tracks: Track[] = shown.map((schedule, index) => ({
+    schedule,
+    title: index === 0 ? besideTrack.value?.mainTitle : undefined,
+  }));
   if (besideTrack.value) tracks.push(besideTrack.value);
   return (
     <Timeline tracks={tracks} window={timeWindow} cursor={cursor} takesPageKeys>

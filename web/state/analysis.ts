@@ -6,6 +6,8 @@ import { notice, showError } from './notices';
 import { cursor, resetView, type Selection, selection, timeWindow } from './view';
 
 export const MAIN = 'main';
+/** The slot of what the main analysis is compared with. */
+export const BASELINE = 'baseline';
 export const engine = new EngineClient();
 export const analyses = signal<Readonly<Record<string, Analysis | undefined>>>({});
 

@@ -1,8 +1,9 @@
 // The whole of the user's work as one value, and the way into an event and back.
 import { batch, signal } from '@preact/signals';
-import type { InputFile } from '../engine/messages';
+import type { Recipe } from '../engine/client';
 import type { Setup } from '../engine/types';
-import { closeAnalysis, files, MAIN, reanalyse, report, setup } from './analysis';
+import { analyseIn, analyses, BASELINE, closeAnalysis, files, MAIN, reanalyse, report, setup } from './analysis';
+import { showError } from './notices';
 import { activeTab, cursor, resetView, route, type Selection, selection, shownSchedules } from './view';
 import { type Span, timeWindow, viewStates } from './view';
 
@@ -24,9 +25,8 @@ export interface Step {
 }
 
 /** Plain JSON, but for the files' bytes. */
-export interface Snapshot {
-  files: readonly InputFile[];
-  setup: Setup;
+export interface Snapshot extends Recipe {
+  baseline?: Recipe;
   view: Partial<View>;
   trail?: readonly Step[];
 }
@@ -57,7 +57,9 @@ function showView(view: Partial<View>): void {
 
 /** An `effect` that calls this runs again at every change. */
 export function snapshot(): Snapshot {
-  return { files: files.value, setup: setup.value, view: currentView(), trail: trail.value };
+  const other = analyses.value[BASELINE];
+  const baseline = other && { files: other.files, setup: other.setup };
+  return { files: files.value, setup: setup.value, baseline, view: currentView(), trail: trail.value };
 }
 
 export function closeAll(): void {
@@ -68,18 +70,26 @@ export function closeAll(): void {
   });
 }
 
+function isHeld(slot: string, wanted: Recipe): boolean {
+  const held = analyses.peek()[slot];
+  return (
+    held?.files.length === wanted.files.length &&
+    held.files.every((file, index) => file === wanted.files[index]) &&
+    JSON.stringify(held.setup) === JSON.stringify(wanted.setup)
+  );
+}
+
 /** Analyses only if files or setup differ, and leaves the address bar alone. On failure nothing changes. */
 export async function restore(saved: Snapshot): Promise<boolean> {
   const show = (): void => {
     if (saved.files.length === 0) closeAll();
+    if (!saved.baseline) closeAnalysis(BASELINE);
     showView(saved.view);
     trail.value = saved.trail ?? [];
   };
-  const open = files.peek();
-  const sameFiles = open.length === saved.files.length && open.every((file, index) => file === saved.files[index]);
-  const unchanged = sameFiles && JSON.stringify(saved.setup) === JSON.stringify(setup.peek());
-  if (saved.files.length > 0 && !unchanged) return reanalyse(saved, show);
-  batch(show);
+  if (saved.files.length === 0 || isHeld(MAIN, saved)) batch(show);
+  else if (!(await reanalyse({ files: saved.files, setup: saved.setup }, show))) return false;
+  if (saved.baseline && !isHeld(BASELINE, saved.baseline)) await analyseIn(BASELINE, saved.baseline).catch(showError);
   return true;
 }
 
@@ -94,5 +104,5 @@ export function drillInto(opens: Setup): Promise<boolean> {
 
 export function returnTo(depth: number): Promise<boolean> {
   const steps = trail.peek();
-  return restore({ ...steps[depth], files: files.peek(), trail: steps.slice(0, depth) });
+  return restore({ ...snapshot(), ...steps[depth], trail: steps.slice(0, depth) });
 }

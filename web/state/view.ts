@@ -48,7 +48,11 @@ export function viewState<Value>(key: string, initial: Value, scope: 'subject' |
   };
 }
 
+/** Goes up whenever the view is given over to something else. */
+export const viewResets = signal(0);
+
 export function resetView(): void {
+  viewResets.value = viewResets.peek() + 1;
   shownSchedules.value = [];
   timeWindow.value = cursor.value = undefined;
   selection.value = {};
@@ -57,8 +61,8 @@ export function resetView(): void {
 
 export function navigate(to: string): void {
   if (route.peek() === to) return;
+  history.pushState(null, '', `#/${to}`);
   route.value = to;
-  location.hash = `/${to}`;
 }
 
 /** Fragments that do not start with "#/" are left to whoever knows them, such as review links. */
@@ -68,4 +72,13 @@ export function followLocation(): void {
   };
   addEventListener('hashchange', read);
   read();
+}
+
+/** The routes of the pages, such as 'tiling'. */
+export const pageRoutes = new Set<string>();
+
+/** A view state whose key starts with a page's route belongs to that page, and not to what is open. */
+export function pageOfState(key: string): string | undefined {
+  const [prefix] = key.split('.');
+  return pageRoutes.has(prefix) ? prefix : undefined;
 }

@@ -33,7 +33,6 @@ static ReviewFiles add_side(Request *request, const char *side_name, Json docume
     analysis_figures(analysis, json_add_object(side, "figures"));
     files_to_json(contents.files, json_add_array(told, "files"));
     json_add_bool(told, "has_code", contents.has_code);
-    json_add_bool(told, "has_profile", contents.has_profile);
     return contents.files;
 }
 

@@ -1,6 +1,7 @@
 // Saves a timeline for other programs.
 import type { JSX } from 'preact';
 import { Button, download, engine, type Plugin, Popover, report, route, type ScheduleSummary, showError, t } from '../../kit';
+import { fileStem, pictureOf } from '../../kit';
 
 const FORMATS = {
   trace: { ending: 'trace.json', type: 'application/json' },
@@ -9,8 +10,13 @@ const FORMATS = {
 
 async function save(title: string, schedule: ScheduleSummary, format: keyof typeof FORMATS): Promise<void> {
   const { text } = await engine.request<{ text: string }>({ query: 'export_timeline', schedule: schedule.id, format });
-  const stem = title.replace(/[^\p{L}\p{N}._-]+/gu, '_').slice(0, 80);
-  download(`${stem}.${schedule.id}.${FORMATS[format].ending}`, text, FORMATS[format].type);
+  download(`${fileStem(title)}.${schedule.id}.${FORMATS[format].ending}`, text, FORMATS[format].type);
+}
+
+async function savePicture(title: string): Promise<void> {
+  const parts = [...document.querySelectorAll('.timeline-head, .timeline-track')];
+  const timeline = parts[0].parentElement;
+  download(`${fileStem(title)}.png`, await pictureOf(parts.filter((part) => part.parentElement === timeline)), 'image/png');
 }
 
 function ExportAction(): JSX.Element | null {
@@ -31,6 +37,10 @@ function ExportAction(): JSX.Element | null {
             <Button onClick={saver(schedule, 'csv')}>{t('CSV')}</Button>
           </div>
         ))}
+        <div class="row">
+          <span class="grow clip">{t('The timeline as it is shown')}</span>
+          <Button onClick={() => savePicture(open.subject.title).then(close, showError)}>{t('PNG')}</Button>
+        </div>
         <p class="small muted">{t('Perfetto, MindStudio Insight and Pipescope open a Chrome trace. CSV has a row for each event.')}</p>
       </div>
     );

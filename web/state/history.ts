@@ -1,0 +1,99 @@
+// Reload, Back and Forward. Each thing that is opened is a piece of work, with an entry in the browser's history
+// that names it. Zooming, commenting and changing the setup update that work, and add no entry.
+import { effect, signal, untracked } from '@preact/signals';
+import { t } from '../lib/words';
+import { notify } from './notices';
+import { clearOutOldFiles, loadWork, saveWork, uniqueKey } from './saved-work';
+import { restore, type Snapshot, snapshot, trail } from './snapshot';
+import { pageOfState, route, viewResets, viewStates } from './view';
+
+const SAVE_DELAY_MS = 250;
+const WORKS_IN_MEMORY = 8;
+
+const works = new Map<string, Snapshot>();
+/** While something is being restored, the state is nobody's. */
+const restoring = signal(0);
+let current = uniqueKey();
+let currentPlace = '';
+let saveTimer: number | undefined;
+
+const namedWork = (): string | undefined => (history.state as { work?: string } | null)?.work;
+const isAtRoute = (): boolean => /^(#\/|#?$)/.test(location.hash);
+const place = (): string => `${viewResets.value}/${trail.value.length}`;
+
+/** True on a reload, or a return by Back or Forward: the page then shows what the user left. */
+export const isReturning = namedWork() !== undefined;
+
+function save(): void {
+  clearTimeout(saveTimer);
+  const work = works.get(current);
+  if (work) saveWork(current, work);
+}
+
+// An entry that names no work yet was made by the very step that opened this one, such as following a link.
+function startWork(): void {
+  save();
+  current = uniqueKey();
+  history[namedWork() ? 'pushState' : 'replaceState']({ work: current }, '', `#/${route.peek()}`);
+  for (const id of [...works.keys()].slice(0, -WORKS_IN_MEMORY)) works.delete(id);
+}
+
+function follow(): void {
+  const work = snapshot();
+  if (restoring.value > 0) return;
+  if (place() !== currentPlace) startWork();
+  else if (!namedWork() && isAtRoute()) history.replaceState({ work: current }, '');
+  currentPlace = place();
+  works.set(current, work);
+  clearTimeout(saveTimer);
+  saveTimer = setTimeout(save, SAVE_DELAY_MS);
+}
+
+async function whileRestoring(change: () => Promise<boolean>, onSuccess: () => void): Promise<boolean> {
+  save();
+  restoring.value++;
+  try {
+    const succeeded = await change();
+    if (succeeded) {
+      onSuccess();
+      currentPlace = untracked(place);
+    }
+    return succeeded;
+  } finally {
+    restoring.value--;
+  }
+}
+
+/** For a change in several steps that replaces the work: Back then returns to what it replaced. */
+export function asNewWork(change: () => Promise<boolean>): Promise<boolean> {
+  return whileRestoring(change, startWork);
+}
+
+// What was typed on a page, such as a buffer plan, is no part of any one piece of work, and stays.
+async function showWork(id: string): Promise<boolean> {
+  const resets = viewResets.peek();
+  const lost = (): undefined => void notify(t('The browser has not kept the files. Open them again.'), 'warning');
+  const work = works.get(id) ?? (await loadWork(id).catch(lost));
+  if (!work || resets !== viewResets.peek() || namedWork() !== id) return false;
+  const typed = Object.entries(viewStates.peek()).filter(([key]) => pageOfState(key));
+  const states = { ...work.view.states, ...Object.fromEntries(typed) };
+  return restore({ ...work, view: { ...work.view, route: location.hash.slice(2), states } });
+}
+
+function returnToNamedWork(): void {
+  const id = namedWork();
+  if (id && (id !== current || restoring.peek() > 0))
+    void whileRestoring(
+      () => showWork(id),
+      () => (current = id),
+    );
+}
+
+export function keepHistory(): void {
+  currentPlace = place();
+  returnToNamedWork();
+  effect(follow);
+  addEventListener('popstate', returnToNamedWork);
+  addEventListener('pagehide', save);
+  void clearOutOldFiles();
+}

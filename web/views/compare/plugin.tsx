@@ -1,0 +1,91 @@
+import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { analyseIn, analyses, type Analysis, Await, BASELINE, besideTrack, Button, closeAnalysis, copyText } from '../../kit';
+import { download, MAIN, type Plugin, reanalyse, type Report, Segmented, select, showError, t, useRequest, viewState } from '../../kit';
+import { Choose } from './Choose';
+import { Code } from './Code';
+import './compare.css';
+import { Time } from './Time';
+import type { Comparison } from './types';
+
+const part = viewState<'time' | 'code'>('compare.part', 'time');
+
+async function swap(old: Analysis): Promise<void> {
+  const now = analyses.peek()[MAIN];
+  select({});
+  if (now && (await reanalyse(old))) await analyseIn(BASELINE, now);
+}
+
+function stop(): void {
+  select({});
+  closeAnalysis(BASELINE);
+}
+
+function CopyMarkdown({ text }: { text: string }): JSX.Element {
+  const [copied, setCopied] = useState<string>();
+  const copy = async (): Promise<void> => ((await copyText(text)) ? setCopied(text) : download('comparison.md', text));
+  return (
+    <Button kind="quiet" onClick={copy}>
+      {copied === text ? t('Copied') : t('Copy as Markdown')}
+    </Button>
+  );
+}
+
+function Result({ old, comparison }: { old: Analysis; comparison: Comparison }): JSX.Element {
+  const { verdict, change_percent: change = 0, code, text } = comparison;
+  return (
+    <>
+      <div class="toolbar">
+        <strong class={`grow clip ${change > 0 ? 'compare-worse' : change < 0 ? 'compare-better' : ''}`} role="status" title={verdict}>
+          {verdict}
+        </strong>
+        {code && (
+          <Segmented
+            label={t('What to compare')}
+            value={part.value}
+            options={[
+              { value: 'time', label: t('Time and findings') },
+              { value: 'code', label: t('Instructions') },
+            ]}
+            onChange={(chosen) => (part.value = chosen)}
+          />
+        )}
+        <CopyMarkdown text={text} />
+        <Button kind="quiet" onClick={() => swap(old).catch(showError)}>
+          {t('Swap')}
+        </Button>
+        <Button kind="quiet" icon="close" label={t('Stop comparing')} onClick={stop} />
+      </div>
+      {code && part.value === 'code' ? <Code code={code} /> : <Time comparison={comparison} />}
+    </>
+  );
+}
+
+const nameOf = ({ subject, run }: Report): string => [subject.title, run?.chip].filter(Boolean).join(', ');
+
+function Comparing({ old, report }: { old: Analysis; report: Report }): JSX.Element {
+  const loaded = useRequest<Comparison>({ query: 'compare', old: BASELINE, new: MAIN, format: 'markdown' }, [old]);
+  const titles = [t('Old: {name}', { name: nameOf(old.report) }), t('New: {name}', { name: nameOf(report) })];
+  useEffect(() => {
+    if (old.report.schedules.length > 0) besideTrack.value = { analysis: BASELINE, title: titles[0], mainTitle: titles[1] };
+    return () => (besideTrack.value = undefined);
+  }, [old, ...titles]);
+  return <Await loaded={loaded}>{(comparison) => <Result old={old} comparison={comparison} />}</Await>;
+}
+
+function CompareTab({ report }: { report: Report }): JSX.Element {
+  const old = analyses.value[BASELINE];
+  return old ? <Comparing old={old} report={report} /> : <Choose report={report} />;
+}
+
+export default {
+  tabs: [
+    {
+      id: 'compare',
+      order: 60,
+      title: () => t('Compare'),
+      applies: (report) => report.schedules.length > 0 || Boolean(report.code),
+      View: CompareTab,
+    },
+  ],
+} satisfies Plugin;

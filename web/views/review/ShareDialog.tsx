@@ -1,0 +1,118 @@
+import type { JSX } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { analyses, BASELINE, baseAddress, Button, Checkbox, comments, copyText, Dialog, download } from '../../kit';
+import { Field, fileStem, formatBytes, formatCount, type MadeReview, makeReview, messageOf, Notice } from '../../kit';
+import { report, type ReviewChoices, reviewTitle, route, setBaseAddress, t } from '../../kit';
+import { pageWith } from './saved-page';
+
+const TYPING_PAUSE_MS = 200;
+const FILES_NAMED = 4;
+
+// Nothing stale is ever offered: the review is withdrawn as soon as what it was made from changes.
+function useReview(choices: ReviewChoices, base: string): { made?: MadeReview; error?: string } {
+  const key = JSON.stringify([choices, base, reviewTitle.value]);
+  const [result, setResult] = useState<{ key?: string; made?: MadeReview; error?: string }>({});
+  useEffect(() => {
+    const make = (): unknown =>
+      makeReview(choices, base).then(
+        (made) => setResult({ key, made }),
+        (error) => setResult({ key, error: messageOf(error) }),
+      );
+    const timer = setTimeout(make, result.key ? TYPING_PAUSE_MS : 0);
+    return () => clearTimeout(timer);
+  }, [key]);
+  return result.key === key ? result : {};
+}
+
+function Contents({ made: { link, main, baseline } }: { made: MadeReview }): JSX.Element {
+  const count = formatCount(link.length);
+  if (!main) return <p>{t('The link has {count} characters, and contains what is entered on this page.', { count })}</p>;
+  const files = [...main.files, ...(baseline?.files ?? [])];
+  const parts = files.slice(0, FILES_NAMED).map(({ path, bytes }) => `${path} (${formatBytes(bytes)})`);
+  if (files.length > FILES_NAMED) parts.push(t('More files: {count}', { count: files.length - FILES_NAMED }));
+  if (comments.value.length > 0) parts.push(t('Comments: {count}', { count: comments.value.length }));
+  return (
+    <>
+      <p>
+        <strong>
+          {main.has_code || baseline?.has_code
+            ? t("The link has {count} characters, and contains the kernel's code.", { count })
+            : t('The link has {count} characters, and contains the files that were analysed.', { count })}
+        </strong>{' '}
+        {t('Anyone who has it can read them. Nothing is uploaded.')}
+      </p>
+      <p class="small muted">{parts.join(' · ')}</p>
+    </>
+  );
+}
+
+function Ways({ made, name }: { made?: MadeReview; name: string }): JSX.Element {
+  const field = useRef<HTMLInputElement>(null);
+  const [copied, setCopied] = useState<string>();
+  const link = made && made.too_long_for !== 'browsers' ? made.link : '';
+  const copy = async (): Promise<void> => {
+    field.current?.select();
+    if ((await copyText(link)) || document.execCommand('copy')) setCopied(link);
+  };
+  const prefersFile = Boolean(made?.too_long_for);
+  return (
+    <>
+      <div class="row">
+        <input ref={field} class="grow mono" readOnly aria-label={t('Link')} value={link} onFocus={(event) => event.currentTarget.select()} />
+        <Button kind={prefersFile ? 'plain' : 'primary'} icon={copied === link ? 'check' : 'link'} disabled={!link} onClick={copy}>
+          <span aria-live="polite">{copied === link ? t('Copied') : t('Copy link')}</span>
+        </Button>
+      </div>
+      <div class="row wrap">
+        <Button kind={prefersFile ? 'primary' : 'plain'} icon="download" disabled={!made} onClick={() => made && download(`${name}.pipescope`, made.file)}>
+          {t('Save a review file')}
+        </Button>
+        <Button icon="download" disabled={!made} onClick={() => made && download(`${name}.html`, pageWith(made.link), 'text/html')}>
+          {t('Save a page that opens by itself')}
+        </Button>
+      </div>
+    </>
+  );
+}
+
+export function ShareDialog({ onClose }: { onClose(): void }): JSX.Element {
+  const [choices, setChoices] = useState<ReviewChoices>({});
+  const [base, setBase] = useState(baseAddress);
+  const { made, error } = useReview(choices, base.trim());
+  const open = route.value === '' ? report.value : undefined;
+  const changeBase = ({ currentTarget: { value } }: JSX.TargetedEvent<HTMLInputElement>): void => {
+    setBase(value);
+    setBaseAddress(value.trim());
+  };
+  return (
+    <Dialog title={t('Share this view')} onClose={onClose}>
+      {open && (
+        <Field label={t('Title')}>
+          <input autofocus value={reviewTitle.value} placeholder={open.subject.title} onInput={(event) => (reviewTitle.value = event.currentTarget.value)} />
+        </Field>
+      )}
+      <div class="review-contents stack" data-busy={!made && !error ? '' : undefined}>
+        {made ? <Contents made={made} /> : error ? <Notice tone="error">{error}</Notice> : <p class="muted">{t('Working…')}</p>}
+        {made?.too_long_for && (
+          <Notice tone="warning">
+            {made.too_long_for === 'chat'
+              ? t('Chat programs may cut a link of this length short. A file is safer.')
+              : t('That is too long for a browser to open. Send a file instead.')}
+          </Notice>
+        )}
+      </div>
+      <Ways made={made} name={fileStem(open ? reviewTitle.value || open.subject.title : route.value)} />
+      <div class="review-choices stack">
+        {open && (
+          <Checkbox label={t('Include source text, debug information and paths')} checked={Boolean(choices.withSource)} onChange={(withSource) => setChoices({ ...choices, withSource })} />
+        )}
+        {open && analyses.value[BASELINE] && (
+          <Checkbox label={t('Include what it is compared with')} checked={!choices.withoutBaseline} onChange={(included) => setChoices({ ...choices, withoutBaseline: !included })} />
+        )}
+        <Field label={t('Address of the page, if your team hosts it')} hint={t('Without one, the reviewer pastes the link into their own copy of Pipescope.')}>
+          <input type="url" value={base} placeholder="https://example.com/pipescope/" onInput={changeBase} />
+        </Field>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,41 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { Button, comments, type Plugin, report, route, t } from '../../kit';
+import { pageRoutes } from '../../state/view';
+import { Comments } from './Comments';
+import { CodeMarks, TimelineMarks } from './marks';
+import { PasteLink, takeReviewFile, watchForReviews } from './opening';
+import { followPins } from './places';
+import './review.css';
+import { ShareDialog } from './ShareDialog';
+
+function ShareAction(): JSX.Element | null {
+  const [isOpen, setOpen] = useState(false);
+  if (route.value === '' ? !report.value : !pageRoutes.has(route.value.split('/')[0])) return null;
+  return (
+    <>
+      <Button kind="quiet" icon="link" onClick={() => setOpen(true)}>
+        {t('Share')}
+      </Button>
+      {isOpen && <ShareDialog onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+function commentsTitle(): string {
+  const count = comments.value.length;
+  return count > 0 ? t('Comments ({count})', { count }) : t('Comments');
+}
+
+export default {
+  actions: [{ order: 55, View: ShareAction }],
+  panels: [{ id: 'comments', order: 5, title: commentsTitle, View: Comments }],
+  overlays: [{ order: 90, View: TimelineMarks }],
+  codeMarks: [{ order: 90, View: CodeMarks }],
+  startSections: [{ order: 90, View: PasteLink }],
+  takeFiles: takeReviewFile,
+  start() {
+    followPins();
+    watchForReviews();
+  },
+} satisfies Plugin;
