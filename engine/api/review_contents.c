@@ -1,7 +1,7 @@
 #include "api/review_contents.h"
 
 #include "api/companions.h"
-#include "api/kernel_launch.h"
+#include "api/kernel_analysis.h"
 #include "api/profiles.h"
 #include "api/task_files.h"
 #include "base/failure.h"
@@ -16,13 +16,14 @@
 typedef enum {
     KEEP_ONE_KERNEL,
     KEEP_ALL_KERNELS,
+    KEEP_FOUND_LAUNCH, // as it was completed, with the help of debug information or further files
     KEEP_SOURCE,
     KEEP_EVERYTHING,
 } Keeping;
 
 typedef struct {
     Arena *arena;
-    Analysis *analysis;
+    const Analysis *analysis;
     const KernelModel *model; // or NULL
     const Input *launch, *companion;
     const char *fingerprint;
@@ -40,6 +41,8 @@ void analysis_figures(const Analysis *analysis, Json figures) {
 static const char *fingerprint_of(Arena *arena, const Analysis *analysis) {
     Json figures = json_new_object(arena);
     analysis_figures(analysis, figures);
+    const KernelModel *model = analysis_kernel(analysis);
+    json_add_bool(figures, "assumes", model && model->assumptions.count);
     Json schedules = json_add_array(figures, "schedules");
     LIST_EACH (schedule, analysis->schedules) {
         json_add_number(schedules, NULL, (*schedule)->cycles);
@@ -62,7 +65,8 @@ static bool is_needed(const Packing *packing, const Input *input) {
     bool keeps_source = packing->keeping >= KEEP_SOURCE;
     if (packing->keeping == KEEP_EVERYTHING)
         return !input->container;
-    if (input->problem || is_inside(input, KIND_VIEWER_DATA) || (keeps_source && is_inside(input, "assembly")))
+    if (input->problem || is_inside(input, KIND_VIEWER_DATA) ||
+        (keeps_source && is_inside(input, "assembly")))
         return false;
     if (input_is(input, "assembly"))
         return keeps_source && (!packing->model || input == chief->container);
@@ -82,7 +86,8 @@ static const bool *other_kernels(Arena *arena, const KernelModel *model) {
     LIST_EACH (choice, choices)
         for (CoreKind kind = 0; *choice != model->kernel && kind < CORE_KIND_COUNT; kind++) {
             uint32_t entry = (*choice)->entries[kind];
-            uint32_t slot = entry == NONE ? NONE : program_slot(model->program, file->functions.items[entry].address);
+            uint32_t slot =
+                entry == NONE ? NONE : program_slot(model->program, file->functions.items[entry].address);
             if (slot != NONE)
                 is_other[entry] = !model->run || !model->run->executions[slot];
         }
@@ -101,7 +106,8 @@ static size_t shared_folder_length(Inputs inputs) {
     const Input *first = inputs.items[0];
     size_t length = (size_t)(first->name - first->path);
     LIST_EACH (input, inputs)
-        while (length && (strncmp((*input)->path, first->path, length) != 0 || !strchr("/\\", first->path[length - 1])))
+        while (length &&
+               (strncmp((*input)->path, first->path, length) != 0 || !strchr("/\\", first->path[length - 1])))
             length--;
     return length;
 }
@@ -127,8 +133,19 @@ static const char *path_to_carry(const Packing *packing, const Input *input, siz
 
 static const cJSON *launch_to_carry(const Packing *packing) {
     Arena *arena = packing->arena;
+    if (packing->keeping == KEEP_FOUND_LAUNCH && packing->model && packing->model->launch) {
+        Json found = json_new_object(arena);
+        launch_to_json(packing->model->launch, found);
+        return found.node;
+    }
     return packing->launch ? json_parse(arena, packing->launch->name, packing->launch->text)
                            : json_get(packing->analysis->setup, "launch");
+}
+
+static bool is_restated(const Packing *packing, const char *key) {
+    return same_word(key, "subject") || same_word(key, "kernel") || same_word(key, "launch") ||
+           same_word(key, "launch_name") ||
+           (same_word(key, "edits") && packing->keeping == KEEP_FOUND_LAUNCH);
 }
 
 static const cJSON *setup_to_carry(const Packing *packing, const char *chief_path) {
@@ -137,11 +154,11 @@ static const cJSON *setup_to_carry(const Packing *packing, const char *chief_pat
         return analysis->setup;
     Json setup = json_new_object(packing->arena);
     JSON_EACH (member, analysis->setup)
-        if (!same_word(member->string, "subject") && !same_word(member->string, "kernel") &&
-            !same_word(member->string, "launch") && !same_word(member->string, "launch_name"))
+        if (!is_restated(packing, member->string))
             json_add_copy(setup, member->string, member);
     json_add_copy(setup, "launch", launch_to_carry(packing));
-    json_add_string(setup, "subject", format_string(packing->arena, "%s#%s", chief_path, analysis->subject.name));
+    json_add_string(setup, "subject",
+                    format_string(packing->arena, "%s#%s", chief_path, analysis->subject.name));
     return setup.node;
 }
 
@@ -183,27 +200,32 @@ static void pack_and_check(void *argument) {
     arena_free(scratch);
 }
 
+// An operator's .json only helps to find arguments, so it is not needed beside a launch.
 static void find_launch_files(Packing *packing) {
-    Analysis *analysis = packing->analysis;
-    const Launch *given = analysis_kernel_request(analysis).launch;
-    if (!given->has_arguments)
-        packing->companion = inputs_companion(packing->arena, analysis->inputs, analysis->subject.input);
+    const Analysis *analysis = packing->analysis;
+    const Launch *launch = packing->model->launch;
+    if (json_get(analysis->setup, "launch"))
+        return;
     LIST_EACH (input, analysis->inputs)
-        if (!json_get(analysis->setup, "launch") && input_is(*input, "launch") &&
-            ((const Launch *)(*input)->parsed)->name == given->name)
+        if (input_is(*input, "launch") && launch && launch->name && strcmp((*input)->path, launch->name) == 0)
             packing->launch = *input;
+    if (!packing->launch)
+        packing->companion = inputs_companion(packing->arena, analysis->inputs, analysis->subject.input);
 }
 
-ReviewContents review_contents(Arena *arena, Analysis *analysis, bool with_source) {
-    Packing packing = {arena, analysis, analysis_kernel(analysis), .fingerprint = fingerprint_of(arena, analysis)};
+ReviewContents review_contents(Arena *arena, const Analysis *analysis, bool with_source) {
+    Packing packing = {arena, analysis, analysis_kernel(analysis),
+                       .fingerprint = fingerprint_of(arena, analysis)};
     if (packing.model)
         find_launch_files(&packing);
-    Keeping last = with_source ? KEEP_EVERYTHING : packing.model ? KEEP_ALL_KERNELS : KEEP_ONE_KERNEL;
-    for (packing.keeping = with_source ? KEEP_SOURCE : KEEP_ONE_KERNEL; packing.keeping <= last; packing.keeping++) {
+    Keeping last = with_source ? KEEP_EVERYTHING : packing.model ? KEEP_FOUND_LAUNCH : KEEP_ONE_KERNEL;
+    for (packing.keeping = with_source ? KEEP_SOURCE : KEEP_ONE_KERNEL; packing.keeping <= last;
+         packing.keeping++) {
         Failure failure;
         if (attempt_input(arena, pack_and_check, &packing, &failure) && packing.is_faithful)
             return packing.contents;
     }
-    fail(arena, "%s gives other figures without its source text and paths, so it can be shared only with them.",
+    fail(arena,
+         "%s gives other figures without its source text and paths, so it can be shared only with them.",
          analysis->subject.title);
 }

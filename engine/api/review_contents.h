@@ -12,5 +12,5 @@ typedef struct {
 
 // The least that gives the same figures, which is checked by analysing it. Source text, debug information
 // and the names of folders are left out unless `with_source`; it fails if the figures need them.
-ReviewContents review_contents(Arena *arena, Analysis *analysis, bool with_source);
+ReviewContents review_contents(Arena *arena, const Analysis *analysis, bool with_source);
 void analysis_figures(const Analysis *analysis, Json figures);

@@ -25,7 +25,8 @@ const Review *cli_read_review(Cli *cli, Strings operands) {
     const char *operand = operands.items[0];
     struct stat status;
     bool is_link = strstr(operand, REVIEW_MARK);
-    if (!is_link && (stat(operand, &status) != 0 || !S_ISREG(status.st_mode) || !starts_as_review(cli, operand)))
+    if (!is_link &&
+        (stat(operand, &status) != 0 || !S_ISREG(status.st_mode) || !starts_as_review(cli, operand)))
         return NULL;
     Review *review = NEW(cli->arena, Review);
     *review = is_link ? review_read(cli->arena, say(cli->arena, "The link"), operand)
@@ -76,7 +77,8 @@ void cli_check_review(Cli *cli, const Review *review, ReviewSide side, const cha
     Json request = cli_new_request(cli, "review_check");
     json_add_string(request, "analysis", slot);
     json_add_copy(request, "model", json_get(review->document, "model"));
-    json_add_copy(request, "figures", json_get(json_get(review->document, review_side_name(side)), "figures"));
+    json_add_copy(request, "figures",
+                  json_get(json_get(review->document, review_side_name(side)), "figures"));
     const char *difference = cli_string(cli, cli_ask(cli, request), "difference");
     if (*difference)
         fprintf(stderr, "pipescope: %s\n", difference);
@@ -103,7 +105,8 @@ void cli_print_comments(Cli *cli, const Review *review) {
         for (char *at = text; (at = strchr(at, '\n'));)
             *at = ' ';
         const char *place = place_of(cli, json_get(comment, "pin"));
-        cli_print_wrapped(format_string(cli->arena, "  %d. ", ++number),
-                          format_string(cli->arena, "%s%s%s", place, *place ? ": " : "", cli_printable(cli, text)));
+        cli_print_wrapped(
+            format_string(cli->arena, "  %d. ", ++number),
+            format_string(cli->arena, "%s%s%s", place, *place ? ": " : "", cli_printable(cli, text)));
     }
 }

@@ -16,7 +16,8 @@ static void add_instruction(const KernelModel *model, uint32_t slot, const char 
 }
 
 static bool is_near_change(CodeRows rows, size_t index) {
-    for (size_t i = index - MIN(index, (size_t)CONTEXT_ROWS); i <= index + CONTEXT_ROWS && i < rows.count; i++)
+    for (size_t i = index - MIN(index, (size_t)CONTEXT_ROWS); i <= index + CONTEXT_ROWS && i < rows.count;
+         i++)
         if (rows.items[i].change != CODE_SAME)
             return true;
     return false;

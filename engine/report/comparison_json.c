@@ -20,8 +20,9 @@ static bool ends(const Compared *side) {
 }
 
 static void side_to_json(const Compared *side, Json json) {
-    static const char *const COPIED[] = {"outcome",        "stop_cause", "chip",   "blocks", "gm_read_bytes",
-                                         "gm_write_bytes", "macs",       "assumed", "is_lower_bound"};
+    static const char *const COPIED[] = {"outcome", "stop_cause",    "chip",
+                                         "blocks",  "gm_read_bytes", "gm_write_bytes",
+                                         "macs",    "assumed",       "is_lower_bound"};
     json_add_string(json, "title", side->title);
     json_add_string(json, "file", side->file);
     for (size_t i = 0; i < COUNT_OF(COPIED); i++)
@@ -62,8 +63,9 @@ static void add_verdict(const Compared sides[VERSION_COUNT], Json json) {
     if (!before || !after || (before->cycles <= 0 && ends(&sides[BEFORE]))) {
         verdict = say(arena, "The times cannot be compared, because one of the two has none.");
     } else if (!ends(&sides[AFTER])) {
-        verdict = ends(&sides[BEFORE]) ? say(arena, "The new one does not run to its end, and the old one did.")
-                                       : say(arena, "Neither runs to its end.");
+        verdict = ends(&sides[BEFORE])
+                      ? say(arena, "The new one does not run to its end, and the old one did.")
+                      : say(arena, "Neither runs to its end.");
     } else if (!ends(&sides[BEFORE])) {
         verdict = say(arena, "The new one runs to its end, and the old one did not.");
     } else {
@@ -77,7 +79,8 @@ static void add_verdict(const Compared sides[VERSION_COUNT], Json json) {
 
 static void add_overlap(const Schedule *const schedules[VERSION_COUNT], Json json, Json reasons) {
     Arena *arena = json.arena;
-    double before = schedule_overlap(arena, schedules[BEFORE]), after = schedule_overlap(arena, schedules[AFTER]);
+    double before = schedule_overlap(arena, schedules[BEFORE]),
+           after = schedule_overlap(arena, schedules[AFTER]);
     Json overlap = json_add_object(json, "overlap");
     json_add_rounded(overlap, "old", before, 3);
     json_add_rounded(overlap, "new", after, 3);
@@ -98,8 +101,8 @@ static void add_chief_cause(Differences causes, Json reasons) {
     double change = causes.count ? round(chief->cycles[AFTER]) - round(chief->cycles[BEFORE]) : 0;
     if (change != 0)
         json_add_string(reasons, NULL,
-                        say(arena, "The largest change on the critical path is in %s: %s%s cycles.", chief->words,
-                            change > 0 ? "+" : "-", grouped(arena, (uint64_t)fabs(change))));
+                        say(arena, "The largest change on the critical path is in %s: %s%s cycles.",
+                            chief->words, change > 0 ? "+" : "-", grouped(arena, (uint64_t)fabs(change))));
 }
 
 static bool differ_in(const Compared sides[VERSION_COUNT], const char *key) {
@@ -111,18 +114,27 @@ static bool differ_in(const Compared sides[VERSION_COUNT], const char *key) {
 static void add_cautions(const Compared sides[VERSION_COUNT], Json cautions) {
     Arena *arena = cautions.arena;
     const Schedule *before = sides[BEFORE].schedule, *after = sides[AFTER].schedule;
-    if (json_first_child(run_member(&sides[BEFORE], "assumed")) || json_first_child(run_member(&sides[AFTER], "assumed")))
-        json_add_string(cautions, NULL, say(arena, "Some values were assumed. Give both a launch to compare like with like."));
+    if (json_first_child(run_member(&sides[BEFORE], "assumed")) ||
+        json_first_child(run_member(&sides[AFTER], "assumed")))
+        json_add_string(
+            cautions, NULL,
+            say(arena, "Some values were assumed. Give both a launch to compare like with like."));
     if (differ_in(sides, "gm_read_bytes") || differ_in(sides, "gm_write_bytes") || differ_in(sides, "macs"))
-        json_add_string(cautions, NULL, say(arena, "The two do not do the same work: their bytes or multiply-adds differ."));
+        json_add_string(cautions, NULL,
+                        say(arena, "The two do not do the same work: their bytes or multiply-adds differ."));
     if (run_member(&sides[BEFORE], "is_lower_bound") || run_member(&sides[AFTER], "is_lower_bound"))
-        json_add_string(cautions, NULL, say(arena, "Some operations are of unknown length, so a time is only a lower bound."));
+        json_add_string(
+            cautions, NULL,
+            say(arena, "Some operations are of unknown length, so a time is only a lower bound."));
     if (before && after && before->mhz != after->mhz && before->mhz > 0 && after->mhz > 0)
         json_add_string(cautions, NULL,
-                        say(arena, "The clocks differ, %.0f and %.0f MHz. The verdict is in real time, and the tables are in each one's cycles.",
+                        say(arena,
+                            "The clocks differ, %.0f and %.0f MHz. The verdict is in real time, and the "
+                            "tables are in each one's cycles.",
                             before->mhz, after->mhz));
     if (before && after && before->basis != after->basis)
-        json_add_string(cautions, NULL, say(arena, "The two times have different bases, such as measured and modelled."));
+        json_add_string(cautions, NULL,
+                        say(arena, "The two times have different bases, such as measured and modelled."));
 }
 
 void comparison_to_json(const Compared sides[VERSION_COUNT], Json comparison) {

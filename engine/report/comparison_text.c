@@ -13,8 +13,8 @@ typedef struct {
     bool is_markdown;
 } Page;
 
-// Control characters would drive a terminal or end a line. In Markdown, a character reference is never markup,
-// and a word joiner keeps a name from mentioning someone or becoming a link.
+// Control characters would drive a terminal or end a line. In Markdown, a character reference is never
+// markup, and a word joiner keeps a name from mentioning someone or becoming a link.
 static const char *inert(const Page *page, const char *words) {
     Text text = text_new(page->text.arena);
     for (const char *at = words ? words : ""; *at; at++) {
@@ -26,7 +26,8 @@ static const char *inert(const Page *page, const char *words) {
             text_printf(&text, "&#%d;", *at);
         else
             text_add_char(&text, *at);
-        if (page->is_markdown && (strchr("@#", *at) || starts_with_word(at, "://") || starts_with_word(at, "www.")))
+        if (page->is_markdown &&
+            (strchr("@#", *at) || starts_with_word(at, "://") || starts_with_word(at, "www.")))
             text_add(&text, "&#8288;");
     }
     return text_string(&text);
@@ -88,7 +89,8 @@ static void add_table(Page *page, const char *title, const cJSON *rows) {
     JSON_EACH (row, rows) {
         double change = number_in(row, "new") - number_in(row, "old");
         const char *sign = change > 0 ? "+" : change < 0 ? "-" : "";
-        add_row(page, format_string(arena, "%s%s", page->is_markdown ? "" : "  ", words_in(page, row, "words")),
+        add_row(page,
+                format_string(arena, "%s%s", page->is_markdown ? "" : "  ", words_in(page, row, "words")),
                 count_in(page, row, "old"), count_in(page, row, "new"),
                 format_string(arena, "%s%s", sign, grouped(arena, (uint64_t)fabs(change))));
     }
@@ -101,8 +103,9 @@ static void add_findings(Page *page, const char *heading, const cJSON *findings)
         add_heading(page, heading);
     JSON_EACH (finding, findings)
         if (listed++ < MOST_LISTED)
-            add_item(page, format_string(arena, "%s, %s: %s", words_in(page, finding, "severity"),
-                                         words_in(page, finding, "rule"), words_in(page, finding, "message")));
+            add_item(page,
+                     format_string(arena, "%s, %s: %s", words_in(page, finding, "severity"),
+                                   words_in(page, finding, "rule"), words_in(page, finding, "message")));
     if (count > MOST_LISTED)
         add_item(page, say(arena, "And %d more.", count - MOST_LISTED));
 }
@@ -114,27 +117,39 @@ static void add_instruction(Page *page, char sign, const cJSON *instruction) {
                     cJSON_GetStringValue(json_get(instruction, "text")));
 }
 
-static void add_code_row(Page *page, const cJSON *row) {
-    bool is_same = strcmp(cJSON_GetStringValue(json_get(row, "change")), "same") == 0;
-    if (json_get(row, "skipped"))
-        text_add(&page->text, "  ...\n");
-    add_instruction(page, '-', is_same ? NULL : json_get(row, "old"));
-    add_instruction(page, is_same ? ' ' : '+', json_get(row, "new"));
+static bool is_same(const cJSON *row) {
+    return strcmp(cJSON_GetStringValue(json_get(row, "change")), "same") == 0;
+}
+
+// As diff does, a run of changes lists all that went before all that came.
+static void add_code_rows(Page *page, const cJSON *row) {
+    for (int left = MOST_CODE_ROWS; row && left > 0;) {
+        if (json_get(row, "skipped"))
+            text_add(&page->text, "  ...\n");
+        const cJSON *first = row;
+        for (; row && left > 0 && !is_same(row); row = row->next, left--)
+            add_instruction(page, '-', json_get(row, "old"));
+        for (; first && first != row; first = first->next)
+            add_instruction(page, '+', json_get(first, "new"));
+        if (row && left-- > 0) {
+            add_instruction(page, ' ', json_get(row, "new"));
+            row = row->next;
+        }
+    }
 }
 
 static void add_code(Page *page, const cJSON *code) {
     Arena *arena = page->text.arena;
-    int count = cJSON_GetArraySize(json_get(code, "rows")), listed = 0;
+    int count = cJSON_GetArraySize(json_get(code, "rows"));
     if (count == 0) {
         text_printf(&page->text, "\n%s\n", say(arena, "The code is the same."));
         return;
     }
     text_printf(&page->text, page->is_markdown ? "\n<details><summary>%s</summary>\n\n```diff\n" : "\n%s\n",
-                say(arena, "Instructions: %s added, %s removed, %s changed, %s the same", count_in(page, code, "added"),
-                    count_in(page, code, "removed"), count_in(page, code, "changed"), count_in(page, code, "same")));
-    JSON_EACH (row, json_get(code, "rows"))
-        if (listed++ < MOST_CODE_ROWS)
-            add_code_row(page, row);
+                say(arena, "Instructions: %s added, %s removed, %s changed, %s the same",
+                    count_in(page, code, "added"), count_in(page, code, "removed"),
+                    count_in(page, code, "changed"), count_in(page, code, "same")));
+    add_code_rows(page, json_first_child(json_get(code, "rows")));
     if (count > MOST_CODE_ROWS)
         text_printf(&page->text, "  %s\n", say(arena, "The JSON and the page's Compare tab list more."));
     if (page->is_markdown)

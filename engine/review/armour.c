@@ -49,7 +49,8 @@ static char next_character(const char **at) {
 }
 
 static _Noreturn void fail_as_cut_short(Arena *arena, const char *name) {
-    fail(arena, "%s is cut short: its end is missing. Copy all of it, or ask for the review as a file.", name);
+    fail(arena, "%s is cut short: its end is missing. Copy all of it, or ask for the review as a file.",
+         name);
 }
 
 static void read_version(Arena *arena, const char *name, const char **at) {
@@ -58,7 +59,8 @@ static void read_version(Arena *arena, const char *name, const char **at) {
     for (int i = 0; i < MOST_VERSION_DIGITS && isdigit(character); i++, character = next_character(at))
         version = version * 10 + (unsigned)(character - '0');
     if (version > REVIEW_VERSION)
-        fail(arena, "%s comes from a later version of Pipescope: its format is %u, and this copy reads up to %d.",
+        fail(arena,
+             "%s comes from a later version of Pipescope: its format is %u, and this copy reads up to %d.",
              name, version, REVIEW_VERSION);
     if (character != '.' || version == 0)
         fail_as_cut_short(arena, name);

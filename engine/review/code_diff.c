@@ -79,7 +79,8 @@ static void fill_row(const Alignment *alignment, size_t row, const uint32_t *abo
             best = scores[column - 1];
             move = CODE_ADDED;
         }
-        if (column > above_start && above[column - 1] && before->name == alignment->after.items[column - 1].name) {
+        if (column > above_start && above[column - 1] &&
+            before->name == alignment->after.items[column - 1].name) {
             bool is_same = before->text == alignment->after.items[column - 1].text;
             uint32_t paired = above[column - 1] + (is_same ? SCORE_OF_SAME : SCORE_OF_CHANGED);
             move = paired < best ? move : is_same ? CODE_SAME : CODE_CHANGED;

@@ -51,7 +51,8 @@ PinnedEvent pin_find(Arena *arena, const Schedule *schedule, const cJSON *pin) {
     for (uint32_t i = lane ? lane->first : 0; lane && i < lane->first + lane->count; i++) {
         if (are_alike(&events[i], &likeness) && earlier-- == 0)
             return (PinnedEvent){i, true};
-        if (nearest == NONE || fabs(events[i].start - likeness.start) < fabs(events[nearest].start - likeness.start))
+        if (nearest == NONE ||
+            fabs(events[i].start - likeness.start) < fabs(events[nearest].start - likeness.start))
             nearest = i;
     }
     return (PinnedEvent){nearest, false};

@@ -44,7 +44,8 @@ static Bytes deflated(Arena *arena, const Text *plain) {
 const char *review_write(Arena *arena, const Review *review) {
     const char *json = json_print(arena, review->document, false);
     if (strlen(json) > LIMIT_REVIEW_JSON_BYTES)
-        fail_as(arena, FAILURE_LIMIT, "The review's settings and comments are larger than the limit of %d MiB.",
+        fail_as(arena, FAILURE_LIMIT,
+                "The review's settings and comments are larger than the limit of %d MiB.",
                 LIMIT_REVIEW_JSON_BYTES >> 20);
     Text plain = text_new(arena);
     text_add_bytes(&plain, json, strlen(json) + 1);
@@ -90,7 +91,8 @@ static ReviewFiles read_files(Reader *reader, const cJSON *side) {
     ReviewFiles files = {0};
     JSON_EACH (entry, json_array_or_null(arena, reader->name, side, "files")) {
         if (files.count == LIMIT_FILES)
-            fail_as(arena, FAILURE_LIMIT, "%s holds more than the limit of %d files", reader->name, LIMIT_FILES);
+            fail_as(arena, FAILURE_LIMIT, "%s holds more than the limit of %d files", reader->name,
+                    LIMIT_FILES);
         uint64_t size = json_count_or(arena, reader->name, entry, "bytes", 0, LIMIT_REVIEW_BYTES);
         const char *path = json_required_string(arena, reader->name, entry, "path");
         LIST_ADD(arena, files, (ReviewFile){path, read_bytes(reader, size)});

@@ -31,7 +31,8 @@ static void remove_functions(Arena *arena, const KernelFile *file, const bool *u
     Names removed = {0};
     size_t kept = 0;
     LIST_EACH (function, object->functions) {
-        if (is_unwanted(file, unwanted, object->sections.items[function->section].origin->address + function->offset))
+        if (is_unwanted(file, unwanted,
+                        object->sections.items[function->section].origin->address + function->offset))
             names_add(arena, &removed, function->name);
         else
             object->functions.items[kept++] = *function;

@@ -36,6 +36,6 @@ const char *review_as_page(Arena *arena, const char *written, const char *name, 
         fail(arena, "%s is not Pipescope's page", name);
     if (review_recognise(page))
         fail(arena, "%s holds a review already; give the plain page", name);
-    return format_string(arena, "%.*s<meta name=\"pipescope-review\" content=\"%s\">%s", (int)(end + 1 - page),
-                         page, written, end + 1);
+    return format_string(arena, "%.*s<meta name=\"pipescope-review\" content=\"%s\">%s",
+                         (int)(end + 1 - page), page, written, end + 1);
 }

@@ -39,8 +39,8 @@ Differences compare_causes(Arena *arena, const Schedule *const schedules[VERSION
         CriticalPath path = critical_path(arena, schedules[version]);
         LIST_EACH (share, path.shares)
             if (share->cycles >= 0.5)
-                add_cycles(arena, &table, (Difference){share->name, share_words(arena, share), share->pipe}, version,
-                           share->cycles);
+                add_cycles(arena, &table, (Difference){share->name, share_words(arena, share), share->pipe},
+                           version, share->cycles);
     }
     LIST_SORT(arena, table.rows, by_change);
     return table.rows;
@@ -87,7 +87,8 @@ double schedule_overlap(Arena *arena, const Schedule *schedule) {
 }
 
 static const char *key_of(Arena *arena, const Finding *finding, bool by_wording) {
-    return format_string(arena, "%s %d %s", finding->rule, finding->severity, by_wording ? finding->message : "");
+    return format_string(arena, "%s %d %s", finding->rule, finding->severity,
+                         by_wording ? finding->message : "");
 }
 
 static Findings unmatched(Arena *arena, Findings findings, Findings others, bool by_wording) {

@@ -24,7 +24,7 @@ static void files_to_json(ReviewFiles files, Json list) {
 }
 
 static ReviewFiles add_side(Request *request, const char *side_name, Json document) {
-    Analysis *analysis = request_analysis(request, side_name);
+    const Analysis *analysis = request_analysis(request, side_name);
     bool with_source = json_bool_or(request->arena, request->name, request->json, "with_source", false);
     ReviewContents contents = review_contents(request->arena, analysis, with_source);
     Json side = json_add_object(document, side_name), told = json_add_object(request->answer, side_name);
@@ -63,7 +63,8 @@ static void review_make(Request *request) {
         json_add_string(request->answer, "page",
                         review_as_page(arena, written, string_member(request, "page_name", "page"), page));
     if (strlen(link) > LONGEST_LINK_FOR_CHAT)
-        json_add_string(request->answer, "too_long_for", strlen(link) > LONGEST_LINK_FOR_BROWSERS ? "browsers" : "chat");
+        json_add_string(request->answer, "too_long_for",
+                        strlen(link) > LONGEST_LINK_FOR_BROWSERS ? "browsers" : "chat");
 }
 
 // Each side's files come joined in one column.

@@ -43,8 +43,9 @@ static int apply_gate(Cli *cli, const cJSON *report, const char *gate) {
         const char *severity = cli_string(cli, finding, "severity");
         if (rank_of(severity) > rank_of(gate))
             continue;
-        fprintf(stderr, "pipescope: %s\n",
-                say(cli->arena, "the gate trips on the %s \"%s\"", severity, cli_string(cli, finding, "rule")));
+        fprintf(
+            stderr, "pipescope: %s\n",
+            say(cli->arena, "the gate trips on the %s \"%s\"", severity, cli_string(cli, finding, "rule")));
         status = EXIT_GATE_TRIPPED;
     }
     return status;

@@ -29,7 +29,8 @@ static void analyse_side(Cli *cli, size_t operand, ReviewSide side, const char *
     const Review *review = cli_read_review(cli, paths);
     if (cli->operands.count == 1 && (!review || review->files[SIDE_BASELINE].count == 0))
         fail(cli->arena, "diff takes two files, the old and the new, or one review of a comparison");
-    Json request = review ? cli_review_request(cli, review, side, slot) : cli_analyze_request(cli, paths, slot);
+    Json request =
+        review ? cli_review_request(cli, review, side, slot) : cli_analyze_request(cli, paths, slot);
     add_own_options(cli, slot, json_object_member(request, "setup"));
     cli_send(cli, request);
 }
@@ -50,9 +51,9 @@ static const char *objection(Cli *cli, const cJSON *comparison, double allowance
     if (*outcome && strcmp(outcome, "ends") != 0)
         return say(cli->arena, "the new one does not run to its end (%s)", outcome);
     double percent = cli_number(comparison, "change_percent");
-    return percent > allowance
-               ? say(cli->arena, "the new one takes %.2f%% more time, and %g%% is allowed", percent, allowance)
-               : NULL;
+    return percent > allowance ? say(cli->arena, "the new one takes %.2f%% more time, and %g%% is allowed",
+                                     percent, allowance)
+                               : NULL;
 }
 
 static int run(Cli *cli) {

@@ -48,10 +48,11 @@ static void add_files(Cli *cli, Json request) {
 static void tell_about_link(Cli *cli, const cJSON *made, size_t length) {
     Arena *arena = cli->arena;
     const char *limit = cli_string(cli, made, "too_long_for"), *count = grouped(arena, length);
-    fprintf(stderr, "%s\n",
-            cJSON_IsTrue(json_get(json_get(made, "main"), "has_code"))
-                ? say(arena, "The link has %s characters, and contains the kernel's code.", count)
-                : say(arena, "The link has %s characters, and contains the files that were analysed.", count));
+    fprintf(
+        stderr, "%s\n",
+        cJSON_IsTrue(json_get(json_get(made, "main"), "has_code"))
+            ? say(arena, "The link has %s characters, and contains the kernel's code.", count)
+            : say(arena, "The link has %s characters, and contains the files that were analysed.", count));
     if (*limit)
         fprintf(stderr, "%s\n",
                 strcmp(limit, "chat") == 0
@@ -60,7 +61,8 @@ static void tell_about_link(Cli *cli, const cJSON *made, size_t length) {
 }
 
 static int run(Cli *cli) {
-    const char *output = cli_option(cli, "-o"), *page = cli_option(cli, "--page"), *base = cli_option(cli, "--base");
+    const char *output = cli_option(cli, "-o"), *page = cli_option(cli, "--page"),
+               *base = cli_option(cli, "--base");
     if (output && ends_with_word(output, ".html") && !page)
         fail(cli->arena, "%s needs the page to put the review in: add --page index.html", output);
     Json request = cli_new_request(cli, "review_make"), comments = json_add_array(request, "comments");
@@ -76,7 +78,10 @@ static int run(Cli *cli) {
     json_add_string(request, "page", page ? cli_read_text(cli, page) : NULL);
     json_add_string(request, "page_name", page);
     const cJSON *made = cli_ask(cli, request);
-    const char *text = json_required_string(cli->arena, "answer", made, page ? "page" : output ? "file" : "link");
+    const char *text = json_required_string(cli->arena, "answer", made,
+                                            page     ? "page"
+                                            : output ? "file"
+                                                     : "link");
     if (output || page) {
         cli_write_file(cli, output ? output : "-", (Bytes){(const uint8_t *)text, strlen(text)});
     } else {

@@ -1,6 +1,17 @@
 // What the Compare tab offers while there is nothing to compare with.
 import type { JSX } from 'preact';
-import { analyseIn, analysis, BASELINE, Button, engine, FileButton, files, type InputFile, notify, type Recipe } from '../../kit';
+import {
+  analyseIn,
+  analysis,
+  BASELINE,
+  Button,
+  engine,
+  FileButton,
+  files,
+  type InputFile,
+  notify,
+  type Recipe,
+} from '../../kit';
 import { type Report, samples, Select, setup, showError, t, textFile, useRequest } from '../../kit';
 
 const compareWith = (recipe: Recipe): unknown => analyseIn(BASELINE, recipe).catch(showError);
@@ -15,7 +26,10 @@ async function compareWithFiles(chosen: InputFile[]): Promise<void> {
   const bringsLaunch = found.some(({ kind }) => kind === 'launch');
   const shared = files.peek().filter((file) => (kindOf(file) === 'launch' ? !bringsLaunch : subjects.length === 0));
   const own = subjects.length === 0 ? setup.peek() : { chip, constants };
-  await analyseIn(BASELINE, { files: [...shared, ...chosen], setup: { ...own, launch: bringsLaunch ? undefined : launch } });
+  await analyseIn(BASELINE, {
+    files: [...shared, ...chosen],
+    setup: { ...own, launch: bringsLaunch ? undefined : launch },
+  });
 }
 
 function OtherChip({ report: { run, code } }: { report: Report }): JSX.Element | null {
@@ -41,7 +55,10 @@ function OtherSample(): JSX.Element {
     <Select
       label={t('Compare with a sample')}
       value=""
-      options={[{ value: '', label: t('A sample…') }, ...samples.map(({ name, title }) => ({ value: name, label: t(title) }))]}
+      options={[
+        { value: '', label: t('A sample…') },
+        ...samples.map(({ name, title }) => ({ value: name, label: t(title) })),
+      ]}
       onChange={choose}
     />
   );
@@ -65,7 +82,9 @@ export function Choose({ report }: { report: Report }): JSX.Element {
         <h3>{t('Or see what your next change does')}</h3>
         <p class="muted">{t('Keep this result, then change the launch or drop a new build.')}</p>
         <div class="row">
-          <Button onClick={() => compareWith({ files: files.peek(), setup: setup.peek() })}>{t('Keep this as the old one')}</Button>
+          <Button onClick={() => compareWith({ files: files.peek(), setup: setup.peek() })}>
+            {t('Keep this as the old one')}
+          </Button>
         </div>
       </div>
     </div>

@@ -13,7 +13,9 @@ function Half({ instruction, sign }: { instruction?: Instruction; sign?: '−' |
       <span class="clip" title={instruction?.text}>
         {instruction?.text}
       </span>
-      <span class="muted">{instruction && instruction.executions > 0 && `×${formatCount(instruction.executions)}`}</span>
+      <span class="muted">
+        {instruction && instruction.executions > 0 && `×${formatCount(instruction.executions)}`}
+      </span>
     </span>
   );
 }
@@ -37,16 +39,30 @@ export function Code({ code }: { code: CodeDiff }): JSX.Element {
   const choose = (index: number): void => {
     const row = rows[index];
     setSelected(index);
-    if (typeof row !== 'number') select(row.new ? { address: row.new.address } : { analysis: BASELINE, address: row.old?.address });
+    if (typeof row !== 'number')
+      select(row.new ? { address: row.new.address } : { analysis: BASELINE, address: row.old?.address });
   };
   const { added, removed, changed, same } = code;
   return (
     <>
       <div class="toolbar muted">
-        {t('Instructions: {added} added, {removed} removed, {changed} changed, {same} the same', { added, removed, changed, same })}
+        {t('Instructions: {added} added, {removed} removed, {changed} changed, {same} the same', {
+          added,
+          removed,
+          changed,
+          same,
+        })}
         {!code.is_complete && <span>{t('Only the first changes are listed.')}</span>}
       </div>
-      <VirtualList class="compare-code mono" label={t('Old code and new')} count={rows.length} rowHeight={20} selected={selected} onSelect={choose} row={(index) => <Row row={rows[index]} />} />
+      <VirtualList
+        class="compare-code mono"
+        label={t('Old code and new')}
+        count={rows.length}
+        rowHeight={20}
+        selected={selected}
+        onSelect={choose}
+        row={(index) => <Row row={rows[index]} />}
+      />
     </>
   );
 }

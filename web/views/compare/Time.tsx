@@ -1,6 +1,17 @@
 // Where the time went, and which findings came and went.
 import type { JSX } from 'preact';
-import { BASELINE, type Column, type Finding, formatCount, Notice, PipeLabel, select, SeverityBadge, t, Table } from '../../kit';
+import {
+  BASELINE,
+  type Column,
+  type Finding,
+  formatCount,
+  Notice,
+  PipeLabel,
+  select,
+  SeverityBadge,
+  t,
+  Table,
+} from '../../kit';
 import type { Comparison, Difference } from './types';
 
 function Change({ by, largest }: { by: number; largest: number }): JSX.Element {
@@ -26,7 +37,15 @@ function Differences({ title, rows, largest }: { title: string; rows: Difference
   return <Table label={title} columns={columns} rows={rows} />;
 }
 
-function Findings({ title, findings, analysis }: { title: string; findings: Finding[]; analysis?: string }): JSX.Element | null {
+function Findings({
+  title,
+  findings,
+  analysis,
+}: {
+  title: string;
+  findings: Finding[];
+  analysis?: string;
+}): JSX.Element | null {
   if (findings.length === 0) return null;
   const columns: Column<Finding>[] = [
     {
@@ -38,10 +57,21 @@ function Findings({ title, findings, analysis }: { title: string; findings: Find
       ),
     },
   ];
-  return <Table label={title} columns={columns} rows={findings} onPick={({ events, address }) => select({ analysis, event: events[0], address })} />;
+  return (
+    <Table
+      label={title}
+      columns={columns}
+      rows={findings}
+      onPick={({ events, address }) => select({ analysis, event: events[0], address })}
+    />
+  );
 }
 
-export function Time({ comparison: { reasons, cautions, causes, pipes, findings } }: { comparison: Comparison }): JSX.Element {
+export function Time({
+  comparison: { reasons, cautions, causes, pipes, findings },
+}: {
+  comparison: Comparison;
+}): JSX.Element {
   const largest = [...causes, ...pipes].reduce((most, row) => Math.max(most, Math.abs(row.new - row.old)), 1);
   return (
     <div class="scroll pad stack compare-time" tabIndex={0}>

@@ -1,7 +1,29 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { analyseIn, analyses, type Analysis, Await, BASELINE, besideTrack, Button, closeAnalysis, copyText } from '../../kit';
-import { download, MAIN, type Plugin, reanalyse, type Report, Segmented, select, showError, t, useRequest, viewState } from '../../kit';
+import {
+  analyseIn,
+  analyses,
+  type Analysis,
+  Await,
+  BASELINE,
+  besideTrack,
+  Button,
+  closeAnalysis,
+  copyText,
+} from '../../kit';
+import {
+  download,
+  MAIN,
+  type Plugin,
+  reanalyse,
+  type Report,
+  Segmented,
+  select,
+  showError,
+  t,
+  useRequest,
+  viewState,
+} from '../../kit';
 import { Choose } from './Choose';
 import { Code } from './Code';
 import './compare.css';
@@ -36,7 +58,11 @@ function Result({ old, comparison }: { old: Analysis; comparison: Comparison }):
   return (
     <>
       <div class="toolbar">
-        <strong class={`grow clip ${change > 0 ? 'compare-worse' : change < 0 ? 'compare-better' : ''}`} role="status" title={verdict}>
+        <strong
+          class={`grow clip ${change > 0 ? 'compare-worse' : change < 0 ? 'compare-better' : ''}`}
+          role="status"
+          title={verdict}
+        >
           {verdict}
         </strong>
         {code && (
@@ -67,7 +93,8 @@ function Comparing({ old, report }: { old: Analysis; report: Report }): JSX.Elem
   const loaded = useRequest<Comparison>({ query: 'compare', old: BASELINE, new: MAIN, format: 'markdown' }, [old]);
   const titles = [t('Old: {name}', { name: nameOf(old.report) }), t('New: {name}', { name: nameOf(report) })];
   useEffect(() => {
-    if (old.report.schedules.length > 0) besideTrack.value = { analysis: BASELINE, title: titles[0], mainTitle: titles[1] };
+    if (old.report.schedules.length > 0)
+      besideTrack.value = { analysis: BASELINE, title: titles[0], mainTitle: titles[1] };
     return () => (besideTrack.value = undefined);
   }, [old, ...titles]);
   return <Await loaded={loaded}>{(comparison) => <Result old={old} comparison={comparison} />}</Await>;

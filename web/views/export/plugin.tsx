@@ -1,6 +1,17 @@
 // Saves a timeline for other programs.
 import type { JSX } from 'preact';
-import { Button, download, engine, type Plugin, Popover, report, route, type ScheduleSummary, showError, t } from '../../kit';
+import {
+  Button,
+  download,
+  engine,
+  type Plugin,
+  Popover,
+  report,
+  route,
+  type ScheduleSummary,
+  showError,
+  t,
+} from '../../kit';
 import { fileStem, pictureOf } from '../../kit';
 
 const FORMATS = {
@@ -16,7 +27,11 @@ async function save(title: string, schedule: ScheduleSummary, format: keyof type
 async function savePicture(title: string): Promise<void> {
   const parts = [...document.querySelectorAll('.timeline-head, .timeline-track')];
   const timeline = parts[0].parentElement;
-  download(`${fileStem(title)}.png`, await pictureOf(parts.filter((part) => part.parentElement === timeline)), 'image/png');
+  download(
+    `${fileStem(title)}.png`,
+    await pictureOf(parts.filter((part) => part.parentElement === timeline)),
+    'image/png',
+  );
 }
 
 function ExportAction(): JSX.Element | null {
@@ -41,7 +56,9 @@ function ExportAction(): JSX.Element | null {
           <span class="grow clip">{t('The timeline as it is shown')}</span>
           <Button onClick={() => savePicture(open.subject.title).then(close, showError)}>{t('PNG')}</Button>
         </div>
-        <p class="small muted">{t('Perfetto, MindStudio Insight and Pipescope open a Chrome trace. CSV has a row for each event.')}</p>
+        <p class="small muted">
+          {t('Perfetto, MindStudio Insight and Pipescope open a Chrome trace. CSV has a row for each event.')}
+        </p>
       </div>
     );
   };

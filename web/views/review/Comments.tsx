@@ -1,6 +1,17 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Badge, Button, type Comment, comments, pinOf, reviewTitle, selection, showError, t, viewState } from '../../kit';
+import {
+  Badge,
+  Button,
+  type Comment,
+  comments,
+  pinOf,
+  reviewTitle,
+  selection,
+  showError,
+  t,
+  viewState,
+} from '../../kit';
 import { describePin, foundPins, goTo } from './places';
 
 const draft = viewState('review.draft', '', 'subject');
@@ -16,7 +27,15 @@ function Editor({ label, text, onText, onDone }: EditorProps): JSX.Element {
   const onKeyDown = ({ key, ctrlKey, metaKey }: KeyboardEvent): unknown =>
     key === 'Enter' && (ctrlKey || metaKey) && text.trim() && onDone();
   return (
-    <textarea class="review-editor" rows={2} aria-label={label} placeholder={label} value={text} onInput={(event) => onText(event.currentTarget.value)} onKeyDown={onKeyDown} />
+    <textarea
+      class="review-editor"
+      rows={2}
+      aria-label={label}
+      placeholder={label}
+      value={text}
+      onInput={(event) => onText(event.currentTarget.value)}
+      onKeyDown={onKeyDown}
+    />
   );
 }
 
@@ -35,15 +54,27 @@ function Entry({ comment, index, onRemove }: { comment: Comment; index: number; 
           </Button>
         )}
         {pin && foundPins.value.get(pin)?.isExact === false && (
-          <Badge tone="warning" title={t('Its event is not in this timeline. The pin is on the nearest, if there is one.')}>
+          <Badge
+            tone="warning"
+            title={t('Its event is not in this timeline. The pin is on the nearest, if there is one.')}
+          >
             {t('moved')}
           </Badge>
         )}
         <span class="grow" />
-        <Button kind="quiet" icon={isEditing ? 'check' : 'edit'} label={isEditing ? t('Done') : t('Edit the comment')} onClick={() => setEditing(!isEditing)} />
+        <Button
+          kind="quiet"
+          icon={isEditing ? 'check' : 'edit'}
+          label={isEditing ? t('Done') : t('Edit the comment')}
+          onClick={() => setEditing(!isEditing)}
+        />
         <Button kind="quiet" icon="close" label={t('Delete the comment')} onClick={onRemove} />
       </div>
-      {isEditing ? <Editor label={t('Comment')} text={text} onText={rewrite} onDone={() => setEditing(false)} /> : <p>{text}</p>}
+      {isEditing ? (
+        <Editor label={t('Comment')} text={text} onText={rewrite} onDone={() => setEditing(false)} />
+      ) : (
+        <p>{text}</p>
+      )}
     </li>
   );
 }
@@ -70,7 +101,12 @@ export function Comments(): JSX.Element {
     setRemoved({ comment, index });
   };
   const undo = (): void => {
-    if (removed) comments.value = [...comments.value.slice(0, removed.index), removed.comment, ...comments.value.slice(removed.index)];
+    if (removed)
+      comments.value = [
+        ...comments.value.slice(0, removed.index),
+        removed.comment,
+        ...comments.value.slice(removed.index),
+      ];
     setRemoved(undefined);
   };
   const add = (): unknown => addDraft().catch(showError);

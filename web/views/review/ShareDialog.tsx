@@ -26,7 +26,8 @@ function useReview(choices: ReviewChoices, base: string): { made?: MadeReview; e
 
 function Contents({ made: { link, main, baseline } }: { made: MadeReview }): JSX.Element {
   const count = formatCount(link.length);
-  if (!main) return <p>{t('The link has {count} characters, and contains what is entered on this page.', { count })}</p>;
+  if (!main)
+    return <p>{t('The link has {count} characters, and contains what is entered on this page.', { count })}</p>;
   const files = [...main.files, ...(baseline?.files ?? [])];
   const parts = files.slice(0, FILES_NAMED).map(({ path, bytes }) => `${path} (${formatBytes(bytes)})`);
   if (files.length > FILES_NAMED) parts.push(t('More files: {count}', { count: files.length - FILES_NAMED }));
@@ -58,16 +59,37 @@ function Ways({ made, name }: { made?: MadeReview; name: string }): JSX.Element 
   return (
     <>
       <div class="row">
-        <input ref={field} class="grow mono" readOnly aria-label={t('Link')} value={link} onFocus={(event) => event.currentTarget.select()} />
-        <Button kind={prefersFile ? 'plain' : 'primary'} icon={copied === link ? 'check' : 'link'} disabled={!link} onClick={copy}>
+        <input
+          ref={field}
+          class="grow mono"
+          readOnly
+          aria-label={t('Link')}
+          value={link}
+          onFocus={(event) => event.currentTarget.select()}
+        />
+        <Button
+          kind={prefersFile ? 'plain' : 'primary'}
+          icon={copied === link ? 'check' : 'link'}
+          disabled={!link}
+          onClick={copy}
+        >
           <span aria-live="polite">{copied === link ? t('Copied') : t('Copy link')}</span>
         </Button>
       </div>
       <div class="row wrap">
-        <Button kind={prefersFile ? 'primary' : 'plain'} icon="download" disabled={!made} onClick={() => made && download(`${name}.pipescope`, made.file)}>
+        <Button
+          kind={prefersFile ? 'primary' : 'plain'}
+          icon="download"
+          disabled={!made}
+          onClick={() => made && download(`${name}.pipescope`, made.file)}
+        >
           {t('Save a review file')}
         </Button>
-        <Button icon="download" disabled={!made} onClick={() => made && download(`${name}.html`, pageWith(made.link), 'text/html')}>
+        <Button
+          icon="download"
+          disabled={!made}
+          onClick={() => made && download(`${name}.html`, pageWith(made.link), 'text/html')}
+        >
           {t('Save a page that opens by itself')}
         </Button>
       </div>
@@ -88,11 +110,22 @@ export function ShareDialog({ onClose }: { onClose(): void }): JSX.Element {
     <Dialog title={t('Share this view')} onClose={onClose}>
       {open && (
         <Field label={t('Title')}>
-          <input autofocus value={reviewTitle.value} placeholder={open.subject.title} onInput={(event) => (reviewTitle.value = event.currentTarget.value)} />
+          <input
+            autofocus
+            value={reviewTitle.value}
+            placeholder={open.subject.title}
+            onInput={(event) => (reviewTitle.value = event.currentTarget.value)}
+          />
         </Field>
       )}
       <div class="review-contents stack" data-busy={!made && !error ? '' : undefined}>
-        {made ? <Contents made={made} /> : error ? <Notice tone="error">{error}</Notice> : <p class="muted">{t('Working…')}</p>}
+        {made ? (
+          <Contents made={made} />
+        ) : error ? (
+          <Notice tone="error">{error}</Notice>
+        ) : (
+          <p class="muted">{t('Working…')}</p>
+        )}
         {made?.too_long_for && (
           <Notice tone="warning">
             {made.too_long_for === 'chat'
@@ -104,12 +137,23 @@ export function ShareDialog({ onClose }: { onClose(): void }): JSX.Element {
       <Ways made={made} name={fileStem(open ? reviewTitle.value || open.subject.title : route.value)} />
       <div class="review-choices stack">
         {open && (
-          <Checkbox label={t('Include source text, debug information and paths')} checked={Boolean(choices.withSource)} onChange={(withSource) => setChoices({ ...choices, withSource })} />
+          <Checkbox
+            label={t('Include source text, debug information and paths')}
+            checked={Boolean(choices.withSource)}
+            onChange={(withSource) => setChoices({ ...choices, withSource })}
+          />
         )}
         {open && analyses.value[BASELINE] && (
-          <Checkbox label={t('Include what it is compared with')} checked={!choices.withoutBaseline} onChange={(included) => setChoices({ ...choices, withoutBaseline: !included })} />
+          <Checkbox
+            label={t('Include what it is compared with')}
+            checked={!choices.withoutBaseline}
+            onChange={(included) => setChoices({ ...choices, withoutBaseline: !included })}
+          />
         )}
-        <Field label={t('Address of the page, if your team hosts it')} hint={t('Without one, the reviewer pastes the link into their own copy of Pipescope.')}>
+        <Field
+          label={t('Address of the page, if your team hosts it')}
+          hint={t('Without one, the reviewer pastes the link into their own copy of Pipescope.')}
+        >
           <input type="url" value={base} placeholder="https://example.com/pipescope/" onInput={changeBase} />
         </Field>
       </div>

@@ -25,7 +25,12 @@ export function TimelineMarks({ view }: { view: TrackView }): JSX.Element {
     };
     return (
       <span key={index}>
-        {pin.range && <span class="review-range" style={{ left, top: box.y, width: Math.min(view.width, box.x + box.width) - left }} />}
+        {pin.range && (
+          <span
+            class="review-range"
+            style={{ left, top: box.y, width: Math.min(view.width, box.x + box.width) - left }}
+          />
+        )}
         <button
           type="button"
           class="review-number review-pin"

@@ -30,7 +30,11 @@ export function goTo(pin: Pin): void {
   const { analysis, schedule, range, event } = pin;
   if (analysis === BASELINE) activeTab.value = 'compare';
   else if (!event && !range) activeTab.value = 'code';
-  else if (!analysis && !shownSchedules.peek().includes(schedule ?? '') && (schedule || shownSchedules.peek().length === 1))
+  else if (
+    !analysis &&
+    !shownSchedules.peek().includes(schedule ?? '') &&
+    (schedule || shownSchedules.peek().length === 1)
+  )
     shownSchedules.value = schedule ? [schedule] : [];
   const window = timeWindow.peek();
   if (range && window && (range[1] < window[0] || range[0] > window[1])) {

@@ -12,7 +12,10 @@ export function pageWith(link: string): string {
     part.remove();
   page.removeAttribute('data-theme');
   page.querySelector('title')?.replaceChildren('Pipescope');
-  const review = Object.assign(document.createElement('meta'), { name: META_NAME, content: link.slice(link.indexOf('#')) });
+  const review = Object.assign(document.createElement('meta'), {
+    name: META_NAME,
+    content: link.slice(link.indexOf('#')),
+  });
   page.querySelector('meta[charset]')?.after(review);
   return `<!doctype html>\n${page.outerHTML}`;
 }

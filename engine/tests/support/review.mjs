@@ -1,0 +1,42 @@
+// Reads and writes reviews from docs/reviews.md alone, without the engine's help.
+import Ajv from 'ajv';
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { deflateRawSync, gzipSync, inflateRawSync } from 'node:zlib';
+import { root } from './pipescope.mjs';
+
+// A gzip file ends with the CRC-32 of its content, and then its size.
+function checksumOf(bytes) {
+  const gzip = gzipSync(bytes, { level: 0 });
+  return gzip
+    .readUInt32LE(gzip.length - 8)
+    .toString(16)
+    .padStart(8, '0');
+}
+
+export function linkOf(document, content = Buffer.alloc(0)) {
+  const packed = deflateRawSync(Buffer.concat([Buffer.from(`${JSON.stringify(document)}\0`), content]));
+  return `index.html#review=1.${packed.toString('base64url')}.${checksumOf(packed)}`;
+}
+
+export function unpack(text) {
+  const [, payload, checksum] = /#review=1\.([\w-]+)\.([\da-f]{8})/.exec(text);
+  const packed = Buffer.from(payload, 'base64url');
+  assert.equal(checksum, checksumOf(packed));
+  const plain = inflateRawSync(packed);
+  const end = plain.indexOf(0);
+  return { document: JSON.parse(plain.subarray(0, end)), content: plain.subarray(end + 1), plain };
+}
+
+// A reader passes over unknown members, but we must write none that the schema leaves out.
+const closed = (key, value) =>
+  value?.type === 'object' && value.properties ? { ...value, additionalProperties: false } : value;
+const validate = new Ajv().compile(JSON.parse(readFileSync(join(root, 'docs/schemas/review.schema.json')), closed));
+
+export function schemaErrors(document) {
+  return validate(document) ? [] : validate.errors;
+}
+
+// Reviews that were made with format 1. They are never made anew: every later version must open them.
+export const keptReview = (name) => join(root, 'engine/tests/reviews-v1', name);
