@@ -27,7 +27,7 @@ async function reviewAdd(page) {
 }
 
 async function seen(page) {
-  await page.locator('.review-pin').waitFor();
+  await page.locator('.review-pin').first().waitFor();
   await settle(page);
   return {
     cycles: await shownCycles(page),

@@ -21,8 +21,8 @@ const namedWork = (): string | undefined => (history.state as { work?: string } 
 const isAtRoute = (): boolean => /^(#\/|#?$)/.test(location.hash);
 const place = (): string => `${viewResets.value}/${trail.value.length}`;
 
-/** True on a reload, or a return by Back or Forward: the page then shows what the user left. */
-export const isReturning = namedWork() !== undefined;
+/** Settles once the page shows what the user left, after a reload or a return to it. */
+export let returned: Promise<unknown> = Promise.resolve();
 
 function save(): void {
   clearTimeout(saveTimer);
@@ -83,7 +83,7 @@ async function showWork(id: string): Promise<boolean> {
 function returnToNamedWork(): void {
   const id = namedWork();
   if (id && (id !== current || restoring.peek() > 0))
-    void whileRestoring(
+    returned = whileRestoring(
       () => showWork(id),
       () => (current = id),
     );

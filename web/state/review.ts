@@ -15,6 +15,8 @@ export type { Comment };
 
 const BASE_KEY = 'pipescope.base';
 const OWN_STATES = 'review.';
+/** They name source files by their paths. */
+const SOURCE_STATES = 'source.';
 
 export const reviewTitle = viewState('review.title', '', 'subject');
 export const comments = viewState<readonly Comment[]>('review.comments', [], 'subject');
@@ -64,7 +66,10 @@ export async function makeReview(choices: ReviewChoices = {}, base = baseAddress
   const page = view.route?.split('/')[0] || undefined;
   const isAnalysis = !page && files.length > 0;
   const states = Object.entries(view.states ?? {}).filter(
-    ([key]) => pageOfState(key) === page && !key.startsWith(OWN_STATES),
+    ([key]) =>
+      pageOfState(key) === page &&
+      !key.startsWith(OWN_STATES) &&
+      (choices.withSource || !key.startsWith(SOURCE_STATES)),
   );
   const shown = { ...(isAnalysis && { ...view, selection: await pinOf(view.selection ?? {}) }), route: view.route };
   return engine.request<MadeReview>({

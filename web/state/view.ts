@@ -32,6 +32,13 @@ export interface ViewState<Value> {
 
 const subjectKeys = new Set<string>();
 
+// A link may hold anything under a key.
+function suits(stored: unknown, initial: unknown): boolean {
+  if (stored === undefined || stored === null) return false;
+  if (initial === undefined || initial === null) return true;
+  return typeof stored === typeof initial && Array.isArray(stored) === Array.isArray(initial);
+}
+
 /**
  * A view's own JSON state, used like a signal. Make it once, at the top of a module. Its key is kept in
  * links. With the scope 'subject' it returns to `initial` when something else is opened.
@@ -40,7 +47,8 @@ export function viewState<Value>(key: string, initial: Value, scope: 'subject' |
   if (scope === 'subject') subjectKeys.add(key);
   return {
     get value() {
-      return (viewStates.value[key] ?? initial) as Value;
+      const stored = viewStates.value[key];
+      return suits(stored, initial) ? (stored as Value) : initial;
     },
     set value(next) {
       viewStates.value = { ...viewStates.peek(), [key]: next };

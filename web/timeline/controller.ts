@@ -62,7 +62,7 @@ export class Controller {
   /** Undefined shows everything. */
   show(span: Span | undefined): void {
     const window = span && fitted(span, this.total.value);
-    this.chosenWindow.value = window && window[1] - window[0] < this.total.value ? window : undefined;
+    this.chosenWindow.value = window && window[1] - window[0] < this.total.value ? shortened(window) : undefined;
   }
 
   zoom(factor: number, anchor = this.pointer ?? this.anchorOfSelection()): void {
@@ -107,6 +107,11 @@ export class Controller {
     const share = ((start + end) / 2 - from) / (to - from);
     return share >= 0 && share <= 1 ? share : 0.5;
   }
+}
+
+// With few enough digits to come back from a link unchanged.
+function shortened([from, to]: Span): Span {
+  return [Number(from.toPrecision(14)), Number(to.toPrecision(14))];
 }
 
 function search({ events }: LoadedTrack, query: string): number[] {

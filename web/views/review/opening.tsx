@@ -1,8 +1,8 @@
 // The ways in which a review arrives: the address bar, a saved page, a paste and a drop.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Button, engine, type InputFile, openReview, t } from '../../kit';
-import { isReturning } from '../../state/history';
+import { Button, engine, type InputFile, openReview, report, route, t } from '../../kit';
+import { returned } from '../../state/history';
 import { embeddedReview } from './saved-page';
 
 const MARK = '#review=';
@@ -19,7 +19,8 @@ export function watchForReviews(): void {
   addEventListener('hashchange', openAddress);
   addEventListener('paste', onPaste);
   const embedded = embeddedReview();
-  if (!openAddress() && embedded && !isReturning) void openReview(embedded, t('This page'));
+  if (openAddress() || !embedded) return;
+  void returned.then(() => report.peek() || route.peek() || openReview(embedded, t('This page')));
 }
 
 function decode(bytes: Uint8Array): string {
