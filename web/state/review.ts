@@ -9,14 +9,13 @@ import { findPin, pinOf } from './pins';
 import { type Comment, readPin, readView } from './review-view';
 import { restore, snapshot } from './snapshot';
 import { asNewWork } from './history';
-import { pageOfState, selection, viewState } from './view';
+import { pageOfState, selection, subjectKeys, viewState } from './view';
 
 export type { Comment };
 
 const BASE_KEY = 'pipescope.base';
 const OWN_STATES = 'review.';
-/** They name source files by their paths. */
-const SOURCE_STATES = 'source.';
+const STATES_WITH_PATHS = ['source.place'];
 
 export const reviewTitle = viewState('review.title', '', 'subject');
 export const comments = viewState<readonly Comment[]>('review.comments', [], 'subject');
@@ -60,17 +59,18 @@ export function setBaseAddress(address: string): void {
   withStorage((storage) => storage.setItem(BASE_KEY, address));
 }
 
+function travels(key: string, page: string | undefined, { withSource }: ReviewChoices): boolean {
+  if (pageOfState(key)) return pageOfState(key) === page;
+  if (page) return !subjectKeys.has(key);
+  return !key.startsWith(OWN_STATES) && (withSource || !STATES_WITH_PATHS.includes(key));
+}
+
 /** A review of what is in view: the open analysis, or else the state of the page that is shown, and no files. */
 export async function makeReview(choices: ReviewChoices = {}, base = baseAddress()): Promise<MadeReview> {
   const { files, baseline, view } = snapshot();
   const page = view.route?.split('/')[0] || undefined;
   const isAnalysis = !page && files.length > 0;
-  const states = Object.entries(view.states ?? {}).filter(
-    ([key]) =>
-      pageOfState(key) === page &&
-      !key.startsWith(OWN_STATES) &&
-      (choices.withSource || !key.startsWith(SOURCE_STATES)),
-  );
+  const states = Object.entries(view.states ?? {}).filter(([key]) => travels(key, page, choices));
   const shown = { ...(isAnalysis && { ...view, selection: await pinOf(view.selection ?? {}) }), route: view.route };
   return engine.request<MadeReview>({
     query: 'review_make',

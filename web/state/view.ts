@@ -30,7 +30,7 @@ export interface ViewState<Value> {
   value: Value;
 }
 
-const subjectKeys = new Set<string>();
+export const subjectKeys = new Set<string>();
 
 // A link may hold anything under a key.
 function suits(stored: unknown, initial: unknown): boolean {
