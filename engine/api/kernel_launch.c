@@ -198,8 +198,3 @@ const Launch *analysis_found_launch(Arena *arena, const Analysis *analysis) {
     found->kernel = model->kernel->name;
     return found;
 }
-
-bool analysis_searched_as_is(const Analysis *analysis) {
-    const LaunchOrigin *origin = analysis_attached(analysis, &ORIGIN_KEY);
-    return origin->was_searched && !origin->edited;
-}

@@ -10,5 +10,3 @@ KernelRequest analysis_kernel_request(Analysis *analysis);
 const EditedLaunch *analysis_edited_launch(Arena *arena, const Analysis *analysis);
 // Before the edits; NULL unless its arguments were searched for. As the setup's "launch" it saves the search.
 const Launch *analysis_found_launch(Arena *arena, const Analysis *analysis);
-// Whether the launch that ran is the search's own, with no edit.
-bool analysis_searched_as_is(const Analysis *analysis);

@@ -1,6 +1,7 @@
 #include "arguments/complete.h"
 
 #include "arguments/draft.h"
+#include "arguments/survey.h"
 #include "base/limits.h"
 #include "base/words.h"
 
@@ -24,17 +25,15 @@ static Launch *with_found_arguments(Arena *arena, const Program *program, const 
     return launch;
 }
 
-// Each run of bytes that a saved launch still marks as assumed.
-static void list_assumed_bytes(Arena *arena, Launch *launch) {
+// A saved or edited launch keeps the marks of the values that nobody has confirmed.
+static Strings still_assumed(Arena *arena, const LaunchTarget *target, const Launch *launch) {
     LIST_EACH (area, launch->areas) {
-        for (size_t start = 0, end; start < area->assumed.count; start = end + 1) {
-            for (end = start; end < area->assumed.count && area->assumed.items[end];)
-                end++;
-            if (end > start)
-                LIST_ADD(arena, launch->assumptions,
-                         say(arena, "%s+%zu to %zu: as chosen for you", area->name, start, end - 1));
+        if (launch_any_assumed(area, 0, area->bytes.count)) {
+            LaunchSurvey survey = launch_survey(arena, target, launch);
+            return survey_assumptions(arena, &survey);
         }
     }
+    return (Strings){0};
 }
 
 const Launch *arguments_complete(Arena *arena, const Program *program, const Kernel *kernel, const Chip *chip,
@@ -46,7 +45,7 @@ const Launch *arguments_complete(Arena *arena, const Program *program, const Ker
         launch->blocks_assumed = true;
     }
     if (launch->has_arguments)
-        list_assumed_bytes(arena, launch);
+        launch->assumptions = still_assumed(arena, &(LaunchTarget){program, kernel, chip, companion}, launch);
     else
         launch = with_found_arguments(arena, program, kernel, chip, launch, companion);
     if (launch->blocks_assumed)

@@ -66,6 +66,15 @@ static void give_bytes(Draft *draft, uint32_t index, uint32_t size) {
     fill_area(draft, area);
 }
 
+Launch *launch_without_areas(Arena *arena, const Launch *launch) {
+    Launch *copy = arena_copy(arena, launch, sizeof *launch);
+    copy->areas = launch_new(arena)->areas;
+    copy->branches.items =
+        arena_copy(arena, launch->branches.items, launch->branches.count * sizeof(BranchChoice));
+    copy->branches.capacity = launch->branches.count;
+    return copy;
+}
+
 Draft draft_new(Arena *arena, const Program *program, const Kernel *kernel, const Chip *chip,
                 const Launch *given, const ArgumentHints *hints) {
     Draft draft = {arena,
@@ -73,14 +82,12 @@ Draft draft_new(Arena *arena, const Program *program, const Kernel *kernel, cons
                    kernel,
                    chip,
                    hints,
-                   arena_copy(arena, given, sizeof *given),
+                   launch_without_areas(arena, given),
                    .run_limit = FIRST_RUN_LIMIT};
     Launch *launch = draft.launch;
-    launch->areas = launch_new(arena)->areas;
+
     launch->allows_missing_bytes = true;
-    launch->branches.items =
-        arena_copy(arena, given->branches.items, given->branches.count * sizeof(BranchChoice));
-    launch->branches.capacity = launch->branches.count;
+
     give_bytes(&draft, ARGUMENT_BLOCK, ARGUMENT_BYTES);
     uint32_t slots = launch->is_call || !kernel->argument_bytes
                          ? CALL_SLOTS

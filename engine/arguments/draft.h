@@ -24,6 +24,7 @@ typedef struct {
 } Draft;
 
 // draft.c
+Launch *launch_without_areas(Arena *arena, const Launch *launch);
 Draft draft_new(Arena *arena, const Program *program, const Kernel *kernel, const Chip *chip,
                 const Launch *given, const ArgumentHints *hints);
 void draft_set(Draft *draft, const LaunchField *field, uint64_t value);

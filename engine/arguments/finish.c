@@ -118,14 +118,12 @@ Launch *draft_finish(Arena *arena, Draft *draft) {
     Signature signature =
         signature_observe(draft->arena, draft->program, draft->kernel, draft->chip, drafted,
                           MIN(drafted->blocks, (uint32_t)WATCHED_BLOCKS), draft->run_limit * 2);
-    Finisher finisher = {arena, draft, arena_copy(arena, drafted, sizeof *drafted),
+    Finisher finisher = {arena, draft, launch_without_areas(arena, drafted),
                          NEW_ARRAY(draft->arena, uint32_t, drafted->areas.count)};
     Launch *launch = finisher.launch;
-    launch->areas = launch_new(arena)->areas;
+
     launch->has_arguments = true;
-    launch->branches.items =
-        arena_copy(arena, drafted->branches.items, drafted->branches.count * sizeof(BranchChoice));
-    launch->branches.capacity = launch->branches.count;
+
     keep_only_used(&finisher, &signature);
     LIST_ADD(arena, finisher.sources, ARGUMENT_BLOCK);
     for (uint32_t index = 0; index < finisher.sources.count; index++)

@@ -128,11 +128,9 @@ static void add_folder(Cli *cli, const char *path, Json ids) {
             LIST_ADD(cli->arena, passed_over, cli_printable(cli, failure.message));
     if (passed_over.count == files.count)
         fail(cli->arena, "%s", passed_over.items[0]);
-    const size_t most_listed = 3;
-    for (size_t i = 0; i < MIN(passed_over.count, most_listed); i++)
-        fprintf(stderr, "pipescope: passed over %s\n", passed_over.items[i]);
-    if (passed_over.count > most_listed)
-        fprintf(stderr, "pipescope: passed over %zu more files\n", passed_over.count - most_listed);
+    if (passed_over.count)
+        fprintf(stderr, "pipescope: passed over %zu of the %zu files in %s, such as: %s\n", passed_over.count,
+                files.count, cli_printable(cli, path), passed_over.items[0]);
 }
 
 void cli_add_path(Cli *cli, const char *path, Json ids) {

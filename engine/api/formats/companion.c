@@ -5,10 +5,13 @@
 
 #include <string.h>
 
+enum { MOST_COMPANION_BYTES = 8 << 20 }; // so that a large trace is not searched through
+
 static const char *recognise(Arena *scratch, const Input *input) {
     (void)scratch;
     const char *text = input->text;
-    bool is_companion = text && text[strspn(text, " \t\n")] == '{' && strstr(text, "\"binFileName\"") &&
+    bool is_companion = text && input->bytes.size <= MOST_COMPANION_BYTES &&
+                        text[strspn(text, " \t\n")] == '{' && strstr(text, "\"binFileName\"") &&
                         strstr(text, "\"kernelName\"");
     return is_companion ? "companion" : NULL;
 }
