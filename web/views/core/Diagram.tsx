@@ -6,7 +6,7 @@ import type { CoreState, PipeState, QueuedOp, Register } from './types';
 
 const QUEUE_ROWS = 3;
 
-const shortName = ({ name, flag }: QueuedOp): string => (flag === undefined ? name : `${name} ${flag}`);
+const shortName = ({ name, flag }: QueuedOp): string => (flag === undefined ? name : `${name.replace('_FLAG', '')} ${flag}`);
 
 function roleOf(pipe: string): string | undefined {
   const roles: Record<string, string> = {

@@ -27,7 +27,7 @@ interface Access extends Region {
 }
 
 function boxesOf({ memories }: CoreState): Box[] {
-  const edge = memories.length > 1 ? 15 : 20;
+  const edge = memories.length > 1 ? 12 : 20;
   const width = (100 - 2 * edge) / memories.length;
   const onChip = memories.map((memory, index) => ({ ...memory, left: edge + index * width, width }));
   return [{ name: 'GM', left: 0, width: edge }, ...onChip, { name: 'GM', left: 100 - edge, width: edge }];

@@ -1,6 +1,6 @@
 // Read, predict, then change the program until the engine is satisfied.
 import type { JSX } from 'preact';
-import { useEffect, useMemo } from 'preact/hooks';
+import { useEffect, useMemo, useRef } from 'preact/hooks';
 import { Button, Icon, language, Notice, openFiles, t, textFile, useRequest } from '../../kit';
 import { type Program, useProgram } from '../playground/program';
 import { Workbench } from '../playground/Workbench';
@@ -26,8 +26,14 @@ function Prediction({ lesson, figures, runs }: PartProps & { runs?: Runs }): JSX
   const { question, choices, explanation } = lesson[language.value];
   const { prediction } = progressOf(lesson.id);
   const right = prediction !== undefined && runs ? lesson.rightChoice(runs) : undefined;
+  const section = useRef<HTMLElement>(null);
+  const wasAnswered = useRef(prediction !== undefined);
+  // The explanation and the exercise appear below, where they might not be noticed.
+  useEffect(() => {
+    if (!wasAnswered.current && right !== undefined) section.current?.scrollIntoView();
+  }, [right]);
   return (
-    <section class="stack" data-testid="prediction">
+    <section ref={section} class="stack" data-testid="prediction">
       <h2>{t('Predict')}</h2>
       <p>
         <Prose text={question} figures={figures} />
