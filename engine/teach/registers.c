@@ -37,7 +37,8 @@ RegisterWindow register_window_around(Arena *arena, const KernelModel *model, ui
     Watcher watcher = {.user = &recorder, .step = record};
     Arena *scratch = arena_new(arena);
     run_launch(scratch, model->program, model->kernel, model->chip, model->launch,
-               &(RunOptions){.instruction_limit = model->run->instructions + 1, .watcher = &watcher});
+               &(RunOptions){.instruction_limit = model->run->instructions + model->run->effort + 1,
+                             .watcher = &watcher});
     arena_free(scratch);
     RegisterWindow window = recorder.window;
     if (window.steps.count && first + window.steps.count == watched->instructions) {

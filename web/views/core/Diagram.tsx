@@ -6,7 +6,8 @@ import type { CoreState, PipeState, QueuedOp, Register } from './types';
 
 const QUEUE_ROWS = 3;
 
-const shortName = ({ name, flag }: QueuedOp): string => (flag === undefined ? name : `${name.replace('_FLAG', '')} ${flag}`);
+const shortName = ({ name, flag }: QueuedOp): string =>
+  flag === undefined ? name : `${name.replace('_FLAG', '')} ${flag}`;
 
 function roleOf(pipe: string): string | undefined {
   const roles: Record<string, string> = {
@@ -82,7 +83,7 @@ export function Diagram({ state }: { state: CoreState }): JSX.Element {
         {held ? (
           <Activity op={held} pipe={scalar.name} />
         ) : (
-          <span class="muted">{shown ? t('next') : t('has issued everything')}</span>
+          <span class="muted">{shown ? t('next') : t('issues nothing more')}</span>
         )}
         <span class="mono clip" data-testid="next-instruction">
           {shown && `${shown.address}  ${shown.text}`}

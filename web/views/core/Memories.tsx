@@ -12,7 +12,7 @@ const USUAL_PATHS: Record<string, { reads: string[]; writes: string[] } | undefi
   VECTOR: { reads: ['UB'], writes: ['UB'] },
   MTE3: { reads: ['UB'], writes: ['GM'] },
 };
-const ARROW_HEIGHT = 26;
+const ARROW_HEIGHT = 22;
 
 interface Box {
   name: string;

@@ -7,7 +7,8 @@ export default {
       id: 'core',
       order: 38,
       title: () => t('Core'),
-      applies: ({ subject, schedules }) => subject.kind === 'kernel' && schedules[0]?.basis === 'modelled',
+      applies: ({ subject, schedules }) =>
+        subject.kind === 'kernel' && schedules.length > 0 && schedules[0].basis !== 'measured',
       View: () => <CoreView slot={MAIN} cursor={cursor} />,
     },
   ],

@@ -100,7 +100,7 @@ function Explanation({ answer }: { answer: Answer }): JSX.Element {
       <Table
         label={t('Bit fields')}
         rows={answer.fields}
-        onPick={setPicked}
+        onPick={(field: BitField) => setPicked(field)}
         isPicked={(field) => field === picked}
         columns={[
           { title: t('Field'), cell: (field) => field.name },

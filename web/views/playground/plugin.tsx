@@ -36,7 +36,8 @@ async function editOpenKernel({ run, subject }: Report): Promise<void> {
   };
   if (!carriesLaunch && run?.blocks)
     borrowed.launch = (await engine.request<{ launch: unknown }>({ query: 'launch' })).launch;
-  startFrom({ path: `${subject.title.replace(/\W+/g, '_')}.s`, text: source ?? text, setup: borrowed });
+  const onItsChip = run?.chip ? text.replace(/^\.chip .*/m, `.chip ${run.chip}`) : text;
+  startFrom({ path: `${subject.title.replace(/\W+/g, '_')}.s`, text: source ?? onItsChip, setup: borrowed });
 }
 
 function Playground(): JSX.Element {
