@@ -48,8 +48,8 @@ export class EngineClient {
 
   /** For a request that sets something for the session, such as its language: every new worker gets it too. */
   async configure(request: Request): Promise<void> {
-    await this.request(request);
     this.settings.set(request.query, request);
+    await this.request(request);
   }
 
   /** The latest call for a slot wins: earlier ones may be rejected as cancelled. Failure leaves the slot as it was. */

@@ -57,7 +57,7 @@ function OtherSample(): JSX.Element {
       value=""
       options={[
         { value: '', label: t('A sample…') },
-        ...samples.map(({ name, title }) => ({ value: name, label: t(title) })),
+        ...samples.map((sample) => ({ value: sample.name, label: t(sample.title) })),
       ]}
       onChange={choose}
     />
