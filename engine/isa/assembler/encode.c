@@ -215,7 +215,8 @@ static bool match_arguments(Attempt *attempt, const Argument *arguments, size_t 
     const Field *const *field = attempt->row->fields;
     while (*field && (*field)->kind == FIELD_SUFFIX)
         field++;
-    for (const Argument *argument = arguments; argument < arguments + count; argument++) {
+    for (size_t i = 0; i < count; i++) {
+        const Argument *argument = &arguments[i];
         if (!span_is_empty(argument->option)
                 ? !place_option(attempt, argument)
                 : !*field || (*field)->kind == FIELD_OPTION || !place_operand(attempt, *field++, argument))
