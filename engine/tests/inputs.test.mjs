@@ -3,8 +3,9 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { dirname } from 'node:path';
 import { test } from 'node:test';
-import { deflateRawSync, gzipSync } from 'node:zlib';
-import { bytes, deviceElf, u16, u32 } from './support/elf.mjs';
+import { gzipSync } from 'node:zlib';
+import { zip } from './support/zip.mjs';
+import { bytes, deviceElf, u16 } from './support/elf.mjs';
 import { corpus, needsCorpus, query, readTable, refusal, scratch, shared } from './support/pipescope.mjs';
 
 const MIB = 2 ** 20;
@@ -21,20 +22,6 @@ function contents(name, content) {
 }
 
 const refused = (name, content) => refusal(['analyze', scratch(name, content)]);
-
-// Each entry is [name, content, overrides].
-function zip(entries) {
-  const [bodies, directory] = [[], []];
-  for (const [name, content, { method = 8, flags = 0, size = content.length } = {}] of entries) {
-    const packed = method === 0 ? content : deflateRawSync(content);
-    const checksum = gzipSync(content).subarray(-8, -4);
-    const fields = [u16(20), u16(flags), u16(method), u32(0), checksum, u32(packed.length), u32(size), u16(name.length), u16(0)];
-    directory.push(u32(0x02014b50), u16(20), fields, Buffer.alloc(10), u32(bytes(bodies).length), Buffer.from(name));
-    bodies.push(u32(0x04034b50), fields, Buffer.from(name), packed);
-  }
-  const counts = [u16(entries.length), u16(entries.length), u32(bytes(directory).length), u32(bytes(bodies).length)];
-  return bytes(bodies, directory, u32(0x06054b50), u32(0), counts, u16(0));
-}
 
 function tar(format, path) {
   const top = scratch(`tar/${path}`, KERNEL).slice(0, -path.length);

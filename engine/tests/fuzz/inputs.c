@@ -1,0 +1,139 @@
+// What the bytes of each target mean.
+#include "review/armour.h"
+#include "tests/fuzz/driver.h"
+
+#include <string.h>
+
+// A line "@@ PATH" starts a file, and a line "@@ " a request. What comes before the first is a file too.
+static const char PART_MARK[] = "\n@@ ";
+
+static const char ANALYZE[] = "{\"query\":\"analyze\",\"setup\":{\"instruction_limit\":20000}}";
+
+// Those that do not apply to an analysis must be refused, which is worth trying too.
+static const char *const QUESTIONS[] = {
+    "{\"query\":\"timeline\",\"columns\":\"binary\"}",
+    "{\"query\":\"event\",\"event\":1}",
+    "{\"query\":\"critical_path\",\"columns\":\"binary\"}",
+    "{\"query\":\"idle\"}",
+    "{\"query\":\"buffer_map\",\"columns\":\"binary\"}",
+    "{\"query\":\"code\",\"count\":64}",
+    "{\"query\":\"disassemble\"}",
+    "{\"query\":\"launch\"}",
+    "{\"query\":\"core_state\",\"step\":20}",
+    "{\"query\":\"endless_loop\"}",
+    "{\"query\":\"review_make\",\"main\":\"main\"}",
+    "{\"query\":\"source_files\"}",
+    "{\"query\":\"source_at\",\"addresses\":[\"0x10\"]}",
+    "{\"query\":\"task_table\"}",
+    "{\"query\":\"leaf_table\"}",
+    "{\"query\":\"topo_image\"}",
+    "{\"query\":\"measured_table\",\"table\":0}",
+};
+
+// Exports describe every event, and would take most of the time on a long timeline.
+enum { MOST_EXPORTED_EVENTS = 300, MOST_GRAPHS = 3 };
+
+static void ask_for_graphs(Driver *driver, const cJSON *report) {
+    int asked = 0;
+    JSON_EACH (graph, json_get(report, "graphs")) {
+        Json request = json_new_object(driver->arena);
+        json_add_string(request, "query", "graph");
+        json_add_copy(request, "graph", json_get(graph, "id"));
+        json_add_string(request, "format", asked % 2 ? "json" : "svg");
+        driver_request(driver, json_print(driver->arena, request.node, false));
+        if (++asked == MOST_GRAPHS)
+            return;
+    }
+}
+
+static void explore(Driver *driver) {
+    const cJSON *report = driver_request(driver, ANALYZE);
+    if (!report)
+        return;
+    for (size_t i = 0; i < COUNT_OF(QUESTIONS); i++)
+        driver_request(driver, QUESTIONS[i]);
+    ask_for_graphs(driver, report);
+    const cJSON *events = json_get(json_first_child(json_get(report, "schedules")), "events");
+    if (events && events->valuedouble <= MOST_EXPORTED_EVENTS)
+        driver_request(driver, "{\"query\":\"export_timeline\"}");
+}
+
+// Takes what stands before the next separator, and the separator too.
+static Bytes take_until(Bytes *rest, const char *separator) {
+    const uint8_t *found = bytes_find(*rest, separator, strlen(separator));
+    Bytes taken = {rest->data, found ? (size_t)(found - rest->data) : rest->size};
+    size_t used = taken.size + (found ? strlen(separator) : 0);
+    *rest = (Bytes){rest->data + used, rest->size - used};
+    return taken;
+}
+
+static const char *as_string(Driver *driver, Bytes bytes) {
+    return arena_substring(driver->arena, (const char *)bytes.data, bytes.size);
+}
+
+// No change would get past a review's checksum, so the payload is wrapped here, as one stored deflate block.
+static void open_review(Driver *driver, Bytes payload) {
+    enum { LAST_STORED_BLOCK = 1 };
+    size_t size = MIN(payload.size, UINT16_MAX);
+    uint8_t head[5] = {LAST_STORED_BLOCK};
+    store_little_endian(head + 1, size, sizeof(uint16_t));
+    store_little_endian(head + 3, ~size, sizeof(uint16_t));
+    Text packed = text_new(driver->arena);
+    text_add_bytes(&packed, head, sizeof head);
+    text_add_bytes(&packed, payload.data, size);
+    Json request = json_new_object(driver->arena);
+    json_add_string(request, "query", "review_open");
+    json_add_string(request, "text",
+                    armour_write(driver->arena, (Bytes){(const uint8_t *)packed.items, packed.count}));
+    driver_request(driver, json_print(driver->arena, request.node, false));
+}
+
+void fuzz_requests(Driver *driver, Bytes input) {
+    Bytes unnamed = take_until(&input, PART_MARK);
+    if (unnamed.size)
+        driver_add_file(driver, "input", unnamed);
+    while (input.size) {
+        const char *path = as_string(driver, take_until(&input, "\n"));
+        Bytes content = take_until(&input, PART_MARK);
+        if (strcmp(path, "review") == 0)
+            open_review(driver, content);
+        else if (*path)
+            driver_add_file(driver, path, content);
+        else
+            driver_request(driver, as_string(driver, content));
+    }
+}
+
+void fuzz_files(Driver *driver, Bytes input) {
+    fuzz_requests(driver, input);
+    explore(driver);
+}
+
+static void add_words(Text *text, const char *core, Bytes code) {
+    text_printf(text, ".kernel fuzzed, %s\n", core);
+    for (size_t at = 0; at + sizeof(uint32_t) <= code.size; at += sizeof(uint32_t))
+        text_printf(text, ".word 0x%08x\n", (unsigned)load_little_endian(code.data + at, sizeof(uint32_t)));
+    text_add(text, ".end\n");
+}
+
+// The first four bytes choose the chip, the cores, the number of blocks, and whether arguments are given.
+void fuzz_emulator(Driver *driver, Bytes input) {
+    static const char *const CHIPS[] = {"Ascend910B3", "Ascend950PR_9589", "Ascend310P3", "Ascend310B1"};
+    enum { VECTOR, CUBE, MIXED, CORE_CHOICES, MOST_BLOCKS = 3 };
+    if (input.size < sizeof(uint32_t))
+        return;
+    Bytes code = {input.data + sizeof(uint32_t), input.size - sizeof(uint32_t)};
+    int cores = input.data[1] % CORE_CHOICES;
+    Text text = text_new(driver->arena);
+    text_printf(&text, ".chip %s\n", CHIPS[input.data[0] % COUNT_OF(CHIPS)]);
+    if (input.data[3] % 2 == 0)
+        text_printf(&text, ".blocks %d\n.arg a\n.arg b\n.arg c\n.arg d\n.arg e\n",
+                    1 + input.data[2] % MOST_BLOCKS);
+    if (cores != VECTOR)
+        add_words(&text, "cube", code);
+    if (cores != CUBE)
+        add_words(&text, "vector", code);
+    const char *source = text_string(&text);
+    driver_add_file(driver, "fuzzed.s", (Bytes){(const uint8_t *)source, text.count});
+    explore(driver);
+}

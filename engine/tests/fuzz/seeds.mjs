@@ -1,0 +1,174 @@
+// What each fuzzer starts from, made of our own samples: { target: { name: bytes } }.
+import { readFileSync } from 'node:fs';
+import { inflateRawSync } from 'node:zlib';
+import { assembled } from '../support/assembly.mjs';
+import { sectionOf } from '../support/elf.mjs';
+import { inputSets, LAUNCH, LEAF, sample } from '../support/input_sets.mjs';
+import { query } from '../support/pipescope.mjs';
+
+const part = (path, content) => [Buffer.from(`\n@@ ${path}\n`), Buffer.from(content)];
+
+const script = (files, ...requests) =>
+  Buffer.concat([
+    ...Object.entries(files).flatMap(([path, content]) => part(path, content)),
+    ...requests.flatMap((request) => part('', JSON.stringify(request))),
+  ]);
+
+const PLAN = {
+  chip: '910B',
+  variables: [
+    { name: 'M', value: 128 },
+    { name: 'N', value: 127, step: 16, most: 4096 },
+  ],
+  buffers: [
+    { name: 'x', shape: 'M x N', type: 'half', depth: 2, pad_rows: true },
+    { name: 'a', shape: 'M x align(N, 16) + 2 * ceil_div(N, 3)', memory: 'L0A' },
+  ],
+  calls: ['Power x x', { call: 'Broadcast Mx1 x', scratch: 'max' }],
+};
+const TOPO_TASKS = [[1, 2], [2], []].map((succ, ready) => ({ core: 0, psg: 0, ready: -ready, succ }));
+const PYTHON_OPTIONS = `{'split_mode': 2, "dcci_disable_on_kernel": [r'.*add',], 'debug_sync_all': True}`;
+const STRUCT = `#pragma pack(push, 4)
+constexpr int N = 2 * 2; enum Mode : uint8_t { A, B }; // how
+struct Inner { uint16_t sizes[N][2]; Mode mode; };
+#pragma pack(pop)
+struct alignas(8) Tiling { uint32_t length, tiles = 1; Inner inner; float scale; };`;
+const MACRO_STRUCT = `BEGIN_TILING_DATA_DEF(T) TILING_DATA_FIELD_DEF(uint32_t, n);
+TILING_DATA_FIELD_DEF_ARR(int8_t, 4, a); TILING_DATA_FIELD_DEF_STRUCT(TCubeTiling, cube); END_TILING_DATA_DEF;`;
+
+// Requests that need no file.
+const CALCULATIONS = [
+  { query: 'assemble', text: sample('add-single.s'), elf: true },
+  { query: 'encoding', word: '0x85401008', chip: 'Ascend910B3' },
+  { query: 'constants', chip: '910B3', constants: { set: 'simulator' } },
+  { query: 'scratch', api: 'Erf', arch: 2201, args: { shape: [32, 128], type_size: 2 } },
+  { query: 'scratch_explain', call: 'ReduceSum 64x256 float RA', chip: '950' },
+  { query: 'broadcast', arch: 2201, src: [32, 1], dst: [32, 31], type_size: 2, reuse: false },
+  { query: 'buffer_plan', plan: PLAN, message: 'ub overflow, requires 3072000 bits while 1572864 bits available' },
+  { query: 'tile_op_cycles', entry: 'PostSimulate', arch: 'A2A3', op: 'ADD', dtype: 'FP32', shapes: [[64, 128]] },
+  { query: 'leaf', ...LEAF },
+  { query: 'topo_cache', tasks: TOPO_TASKS, threshold: 1, ready_ids: { aiv: [0] } },
+  { query: 'fusion_explain', options: PYTHON_OPTIONS, names: ['add'], release: '2026-07' },
+  {
+    query: 'fusion_options',
+    options: [
+      { type: 1, value: 2 },
+      { type: 3, value: ['.*'] },
+    ],
+    release: '2026-05',
+  },
+  { query: 'fusion_match', pattern: 'a.*d', name: 'add', release: '2026-07' },
+  { query: 'fusion_string', text: 'preload-code=max:debug-aic-num=4:dcci-disable-on-kernel=a.*' },
+  { query: 'language', language: 'zh' },
+  { query: 'add_file', path: 'launch.json', hex: Buffer.from('{"blocks":2}').toString('hex') },
+];
+
+const analyze = (setup = {}) => ({ query: 'analyze', setup: { instruction_limit: 20000, ...setup } });
+
+function reviewSeeds(sets) {
+  const requests = [
+    { query: 'add_file', path: 'add.o', hex: sets.kernel['add.o'].toString('hex') },
+    analyze({ launch: LAUNCH }),
+    { ...analyze({ launch: { ...LAUNCH, blocks: 2 } }), analysis: 'old' },
+    { query: 'pin', event: 3 },
+    { query: 'review_make', main: 'main', baseline: 'old', title: 'A title', comments: [{ text: 'Why?' }] },
+  ];
+  const [, , , event, { link }] = query(requests, { builds: ['optimised'] });
+  const payload = inflateRawSync(Buffer.from(link.split('.').at(-2), 'base64url'));
+  return {
+    link: script({}, { query: 'review_open', text: `(${link}).` }),
+    review: script({ review: payload }),
+    compare: script(
+      {},
+      ...requests,
+      { query: 'compare', old: 'old', new: 'main', format: 'markdown' },
+      { query: 'pin_find', analysis: 'old', event },
+      { query: 'review_check', model: '0.1.0', figures: { cycles: 5 } },
+    ),
+  };
+}
+
+function requestSeeds(sets) {
+  const [branch] = JSON.parse(sets.kernel['launch.json']).branches;
+  const crash = 'dump info: pc start: 0x124000000000, current: 0x124000000020\nfault kernel_name=add, id=0';
+  return {
+    ...Object.fromEntries(CALCULATIONS.map((request) => [request.query, script({}, request)])),
+    kernel: script(
+      sets.kernel,
+      analyze({ launch: LAUNCH, chip: 'Ascend910B2', constants: { set: 'board' }, what_if: 'no-double-buffering:UB' }),
+      { query: 'cores' },
+      { query: 'core_state', core: 0, step: 14 },
+      { query: 'check_exercise', solution: 'main', scratch: ['x'] },
+      { query: 'retime', constants: 'simulator' },
+      { query: 'code', first: 2, count: 5, executed_only: true },
+      { query: 'graph', graph: 'dependencies:0', open: ['loop'], format: 'dot' },
+      { query: 'buffer_map', core: 0, from: 10 },
+      { query: 'files', files: [0] },
+      { query: 'remove_files', files: [1] },
+    ),
+    structs: script({}, ...[STRUCT, MACRO_STRUCT].map((text) => ({ query: 'tiling_struct', text }))),
+    edits: script(
+      sets.kernel,
+      analyze({
+        launch: {
+          blocks: 1,
+          args: ['x', 'y', 'z'].map((buffer) => ({ buffer })).concat({ buffer: 'tiling', hex: '00'.repeat(32) }),
+        },
+        edits: {
+          struct: STRUCT,
+          values: { length: 8, 'tiling+4:f32': 1.5 },
+          branches: { [branch.address]: 'taken' },
+          blocks: 2,
+        },
+      }),
+      { query: 'launch' },
+      { query: 'sweep_values', field: 'length', values: '1..64x2' },
+      { query: 'sweep', field: 'blocks', values: '1..2' },
+    ),
+    lines: script(
+      sets.debug,
+      analyze(),
+      { query: 'source_lines', path: '/project/add.cpp' },
+      { query: 'locate_error', text: crash },
+    ),
+    tasks: script(
+      sets.topo,
+      analyze({ cube_cores: 2, vector_cores: 2, scheduler: { count: 2, poll_cycles: 240 } }),
+      { query: 'task_table', sort: 'cycles', filter: 'leaf', first: 1, count: 2 },
+      { query: 'topo_image', image: 'topo', offset: 8, bytes: 64 },
+      { query: 'export_timeline', format: 'csv' },
+    ),
+    fusion: script(
+      sets.queues,
+      analyze({ fusion: { options: 'debug-dcci-all=1', costs: { flush: 2 }, kernels: [{ microseconds: 4.2 }] } }),
+    ),
+    table: script(sets.tables, analyze(), {
+      query: 'measured_table',
+      table: 0,
+      sort: 'total_cycles',
+      descending: true,
+      filter: 'v',
+    }),
+  };
+}
+
+// `choices` are the chip, the cores, the blocks, and 1 for no arguments.
+function emulatorSeed(name, ...choices) {
+  const kernel = assembled(sample(`${name}.s`), { builds: ['optimised'] });
+  return Buffer.concat([Buffer.from(choices), sectionOf(readFileSync(kernel), '.text')]);
+}
+
+export function makeSeeds() {
+  const sets = inputSets();
+  return {
+    files: Object.fromEntries(Object.entries(sets).map(([name, files]) => [name, script(files)])),
+    requests: { ...requestSeeds(sets), ...reviewSeeds(sets) },
+    emulator: {
+      vector: emulatorSeed('add-double', 0, 0, 1, 0),
+      bare: emulatorSeed('add-single', 0, 0, 0, 1),
+      950: emulatorSeed('add-950', 1, 0, 0, 0),
+      cube: emulatorSeed('matmul', 0, 1, 0, 0),
+      mixed: emulatorSeed('mixed', 0, 2, 0, 0),
+    },
+  };
+}
