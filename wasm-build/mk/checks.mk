@@ -12,6 +12,7 @@ run: all
 test: tools-node
 	@$(MAKE) test-engine
 	@$(MAKE) test-web
+	@$(MAKE) test-packages
 	@$(MAKE) test-browser
 
 test-web: build/pipescope build/pipescope.mjs $(NODE_MODULES)
