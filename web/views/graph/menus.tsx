@@ -27,7 +27,7 @@ export function KeysMenu(): JSX.Element {
       {() => (
         <Facts
           rows={[
-            [t('Arrows'), t('Go from node to node')],
+            [t('Arrow keys'), t('Go from node to node')],
             [t('Shift and arrows, or drag'), t('Pan')],
             [t('+ and −, or the wheel'), t('Zoom')],
             ['0', t('Fit the whole graph')],

@@ -34,7 +34,7 @@ function columnsFor(core: MeasuredCore, largestPipe?: string): Column<Row>[] {
   if (modelled === undefined)
     return [
       ...own,
-      { title: t('Share'), numeric: true, cell: ({ measured }) => (measured !== undefined && total ? formatPercent(measured / total) : '–') },
+      { title: t('Percent'), numeric: true, cell: ({ measured }) => (measured !== undefined && total ? formatPercent(measured / total) : '–') },
       { title: t('Busy'), cell: (row) => <Bars row={row} whole={whole} /> },
     ];
   const marked = (row: Row): JSX.Element => (

@@ -54,7 +54,7 @@ export function HeatMap({ file, total, line, onChoose }: Props): JSX.Element {
     <>
       <div class="source-heading muted small">
         <span class="source-number" title={t('Charged to this line, over all pipes and cores')}>{t('Cycles')}</span>
-        <span class="source-share">{t('Share')}</span>
+        <span class="source-share">{t('Percent')}</span>
         <span class="source-number" title={t('With all the code that was inlined into this line')}>{t('With calls')}</span>
         <span class="source-runs" title={t('How often its busiest instruction ran')}>{t('Runs')}</span>
         <span class="source-pipe">{t('Pipe')}</span>

@@ -57,7 +57,7 @@ function SpeedUps({ rows, cycles }: { rows: SpeedUp[]; cycles: number }): JSX.El
     { title: t('What'), cell: ({ leaf, task }) => (task ? t('task {task} of {leaf}', { task, leaf }) : leaf) },
     { title: t('Tasks'), numeric: true, cell: ({ tasks }) => formatCount(tasks) },
     { title: t('Cycles saved'), numeric: true, cell: ({ gain_cycles: gain }) => formatCount(gain) },
-    { title: t('Share'), numeric: true, cell: ({ gain_cycles: gain }) => formatPercent(gain / cycles) },
+    { title: t('Percent'), numeric: true, cell: ({ gain_cycles: gain }) => formatPercent(gain / cycles) },
   ];
   return (
     <section class="tasks-speed-ups tasks-table">
