@@ -12,7 +12,10 @@ function literalsOf(node) {
   if (!node) return [];
   if (ts.isStringLiteralLike(node)) return [node.text];
   if (ts.isTemplateExpression(node))
-    return [node.head.text, ...node.templateSpans.flatMap((span) => [span.literal.text, ...literalsOf(span.expression)])];
+    return [
+      node.head.text,
+      ...node.templateSpans.flatMap((span) => [span.literal.text, ...literalsOf(span.expression)]),
+    ];
   if (ts.isJsxExpression(node) || ts.isParenthesizedExpression(node)) return literalsOf(node.expression);
   if (ts.isArrowFunction(node)) return literalsOf(node.body);
   if (ts.isConditionalExpression(node)) return [node.whenTrue, node.whenFalse].flatMap(literalsOf);

@@ -1,6 +1,19 @@
 // Puts the page and the engine into the reader's language, and offers the other one in the header.
 import type { JSX } from 'preact';
-import { analysis, Button, catalogue, changeSetup, engine, type Language, language, type Plugin, showError } from '../../kit';
+import {
+  analyseIn,
+  analyses,
+  analysis,
+  BASELINE,
+  Button,
+  catalogue,
+  changeSetup,
+  engine,
+  type Language,
+  language,
+  type Plugin,
+  showError,
+} from '../../kit';
 import { withStorage } from '../../lib/storage';
 import chinese from './zh.json';
 
@@ -12,14 +25,19 @@ const LANGUAGES = {
   zh: { name: '中文', tag: 'zh-CN', words: chinese },
 };
 
+// An analysis keeps its sentences until it is made again. Views renew those in slots of their own.
+async function analyseAgain(): Promise<void> {
+  const baseline = analyses.peek()[BASELINE];
+  await Promise.all([baseline && analyseIn(BASELINE, baseline), analysis.peek() && changeSetup({})]);
+}
+
 function apply(chosen: Language): void {
   // The engine is told first, because a new catalogue makes the views ask their questions again.
   const configured = engine.configure({ query: 'language', language: chosen });
   language.value = chosen;
   catalogue.value = LANGUAGES[chosen].words;
   document.documentElement.lang = LANGUAGES[chosen].tag;
-  // An open analysis keeps its sentences until it is made again.
-  configured.then(() => analysis.peek() && changeSetup({}), showError);
+  configured.then(analyseAgain).catch(showError);
 }
 
 function LanguageSwitch(): JSX.Element {

@@ -1,0 +1,33 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { engineWording, pageWording, problemsOf } from '../../wasm-build/wording.mjs';
+import { query } from './support/pipescope.mjs';
+
+test('every message of the engine and the page is translated, with the same values', () => {
+  for (const wording of [engineWording(), pageWording()]) {
+    assert.ok(wording.used.size > 300);
+    assert.deepEqual(problemsOf(wording), []);
+  }
+});
+
+test('a missing entry, a swapped value and an unused entry are each noticed', () => {
+  const kinds = (...pairs) =>
+    problemsOf({ ...engineWording(), used: new Map([['"%s has %u"', 'a.c']]), catalogue: new Map(pairs) }).map(
+      ({ kind }) => kind,
+    );
+  assert.deepEqual(kinds(['"%s has %u"', '"%2$u 属于 %1$s"']), []);
+  assert.deepEqual(kinds(['"%s has %u"', '"%u 属于 %s"']), ['other values than the English']);
+  assert.deepEqual(kinds(['"gone"', '"无"']), ['missing', 'unused']);
+});
+
+test('findings and errors follow the language, and figures do not', () => {
+  const asked = [{ query: 'analyze' }, { query: 'analyze', setup: { chip: 'none' } }];
+  const [english, , , chinese, refusal, , again] = query(
+    [...asked, { query: 'language', language: 'zh-CN' }, ...asked, { query: 'language', language: 'en' }, asked[0]],
+    { files: ['samples/add-single.s'] },
+  );
+  assert.equal(chinese.run.cycles, english.run.cycles);
+  for (const text of [chinese.findings[0].message, chinese.run.bound.sentence, refusal.error])
+    assert.match(text, /\p{Script=Han}/u);
+  assert.deepEqual(again, english);
+});
