@@ -109,7 +109,8 @@ static void answer_call(void *argument) {
         if (request->columns.count)
             add_columns(request);
     }
-    call->answer = json_print(request->arena, request->answer.node, false);
+    request_seal(request);
+    call->answer = request->printed;
 }
 
 static void forget_request(Pipescope *session) {

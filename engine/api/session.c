@@ -4,6 +4,11 @@
 
 #include <string.h>
 
+void request_seal(Request *request) {
+    if (!request->printed)
+        request->printed = json_print(request->arena, request->answer.node, false);
+}
+
 Inputs session_add_file(Request *request, const char *path, Bytes bytes) {
     Pipescope *session = request->session;
     Arena *arena = arena_new(request->arena);
@@ -13,6 +18,7 @@ Inputs session_add_file(Request *request, const char *path, Bytes bytes) {
     if (session->inputs.count + added.count > LIMIT_FILES)
         fail_as(arena, FAILURE_LIMIT, "%s: more than the limit of %d files would be open", path, LIMIT_FILES);
     inputs_to_json(added, json_add_array(request->answer, "files"));
+    request_seal(request);
     LIST_RESERVE(session->arena, session->inputs, session->inputs.count + added.count);
     LIST_EACH (input, added)
         session->inputs.items[session->inputs.count++] = *input;
@@ -31,6 +37,7 @@ static size_t slot_index(const Pipescope *session, const char *slot) {
 void session_keep(Request *request, Analysis *analysis, const char *slot) {
     Pipescope *session = request->session;
     analysis->slot = arena_string(analysis->arena, slot);
+    request_seal(request);
     size_t index = slot_index(session, slot);
     if (index == session->analyses.count) {
         LIST_ADD(session->arena, session->analyses, analysis);

@@ -20,6 +20,7 @@ typedef struct {
     const char *name; // the query's, for messages
     const cJSON *json;
     Json answer;
+    const char *printed; // the answer, once it is sealed
     LIST(Column) columns;
 } Request;
 
@@ -40,6 +41,8 @@ struct Pipescope {
     char failure_answer[7 * sizeof(Failure)]; // written without allocating
 };
 
+// Prints the answer, which can fail. So it comes before any change to the session, and ends the answer.
+void request_seal(Request *request);
 // Adds a file and what it holds, all or nothing. Returns the inputs that were added.
 Inputs session_add_file(Request *request, const char *path, Bytes bytes);
 // Takes over an analysis made in the request's arena, in place of the slot's last. It cannot fail afterwards.

@@ -70,7 +70,7 @@ TEST(each_gap_of_a_lane_goes_to_what_the_next_event_waited_for) {
     Text text = text_new(arena);
     LIST_EACH (idle, vector.shares)
         text_printf(&text, "%s=%g ", idle->share.name, idle->share.cycles);
-    CHECK_STRING(text_string(&text), "VECTOR=30 flag=46 done=20 issue=4 ");
+    CHECK_STRING(text_string(&text), "VECTOR=30 flag=46 issue=4 done=20 ");
     CHECK_EQUAL(vector.shares.items[1].longest, longest);
 }
 

@@ -19,6 +19,7 @@ static void remove_files(Request *request) {
         if (!(*input)->container)
             LIST_ADD(request->arena, outermost, *input);
     json_add_integer(request->answer, "removed", (int64_t)outermost.count);
+    request_seal(request);
     LIST_EACH (input, outermost)
         session_remove_file(request->session, *input);
 }

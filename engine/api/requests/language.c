@@ -8,6 +8,7 @@ static void set_language(Request *request) {
     Arena *arena = arena_new(request->arena);
     const Catalogue *catalogue = catalogue_for(arena, code);
     json_add_string(request->answer, "language", catalogue ? "zh" : "en");
+    request_seal(request);
     arena_free(session->language_arena);
     arena_adopt(session->arena, session->language_arena = arena);
     session->context.catalogue = catalogue;
