@@ -193,7 +193,7 @@ test('the timeline is saved as a picture', async ({ page }) => {
   await button(page, 'Export').click();
   const picture = readFileSync(await saved(page, 'PNG'));
   const { width } = await page.locator('.timeline-head').boundingBox();
-  expect(picture.readUInt32BE(16)).toBe(Math.floor(2 * width));
+  expect(picture.readUInt32BE(16)).toBe(Math.floor(width));
   const loads = await page.evaluate(
     async (bytes) => {
       const image = await createImageBitmap(new Blob([Uint8Array.from(bytes)]));

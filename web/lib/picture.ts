@@ -2,8 +2,6 @@
 import { token } from './theme';
 import { t } from './words';
 
-const LEAST_SCALE = 2;
-
 function clipTo(context: CanvasRenderingContext2D, { x, y, width, height }: DOMRect): void {
   context.beginPath();
   context.rect(x, y, width, height);
@@ -26,9 +24,11 @@ function paint(context: CanvasRenderingContext2D, element: Element): void {
   const box = element.getBoundingClientRect();
   context.save();
   context.fillStyle = style.backgroundColor;
-  context.fillRect(box.x, box.y, box.width, box.height);
+  context.beginPath();
+  context.roundRect(box.x, box.y, box.width, box.height, parseFloat(style.borderTopLeftRadius));
+  context.fill();
   context.strokeStyle = style.borderTopColor;
-  if (parseFloat(style.borderLeftWidth) > 0) context.strokeRect(box.x, box.y, box.width, box.height);
+  if (parseFloat(style.borderLeftWidth) > 0) context.stroke();
   if (style.overflowX !== 'visible') clipTo(context, box);
   if (element instanceof HTMLCanvasElement && element.width > 0 && element.height > 0)
     context.drawImage(element, box.x, box.y, box.width, box.height);
@@ -43,7 +43,7 @@ function paint(context: CanvasRenderingContext2D, element: Element): void {
 export async function pictureOf(parts: readonly Element[]): Promise<Blob> {
   const { x, y, width } = parts[0].getBoundingClientRect();
   const height = parts[parts.length - 1].getBoundingClientRect().bottom - y;
-  const scale = Math.max(LEAST_SCALE, devicePixelRatio);
+  const scale = devicePixelRatio;
   const canvas = Object.assign(document.createElement('canvas'), { width: width * scale, height: height * scale });
   const context = canvas.getContext('2d') as CanvasRenderingContext2D;
   context.setTransform(scale, 0, 0, scale, -x * scale, -y * scale);

@@ -29,7 +29,7 @@ function Editor({ label, text, onText, onDone }: EditorProps): JSX.Element {
   return (
     <textarea
       class="review-editor"
-      rows={2}
+      rows={text ? 3 : 1}
       aria-label={label}
       placeholder={label}
       value={text}
@@ -53,6 +53,7 @@ function Entry({ comment, index, onRemove }: { comment: Comment; index: number; 
             <span class="clip">{describePin(pin)}</span>
           </Button>
         )}
+        {!pin && <span class="muted">{t('In general')}</span>}
         {pin && foundPins.value.get(pin)?.isExact === false && (
           <Badge
             tone="warning"
@@ -83,7 +84,7 @@ function promptFor(): string {
   const { range, event, address } = selection.value;
   if (range) return t('Comment on the selected time');
   if (event !== undefined) return t('Comment on the selected event');
-  return address ? t('Comment on the selected instruction') : t('Comment on the whole, or select something first');
+  return address ? t('Comment on the selected instruction') : t('Comment, or select something first');
 }
 
 async function addDraft(): Promise<void> {

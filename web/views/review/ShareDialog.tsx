@@ -40,7 +40,7 @@ function Contents({ made: { link, main, baseline } }: { made: MadeReview }): JSX
             ? t("The link has {count} characters, and contains the kernel's code.", { count })
             : t('The link has {count} characters, and contains the files that were analysed.', { count })}
         </strong>{' '}
-        {t('Anyone who has it can read them. Nothing is uploaded.')}
+        {t('Anyone with the link can read it all. Nothing is uploaded.')}
       </p>
       <p class="small muted">{parts.join(' · ')}</p>
     </>
