@@ -38,7 +38,22 @@ async function seen(page) {
   };
 }
 
+// Playwright hears of no download in the system's Firefox, so there the file is read as the page hands it over.
+async function handedOver(page, name) {
+  await page.evaluate(() => {
+    const { createObjectURL } = URL;
+    URL.createObjectURL = (blob) => createObjectURL((window.lastBlob = blob));
+    HTMLAnchorElement.prototype.click = function () {
+      window.lastName = this.download;
+    };
+  });
+  await button(page, name).click();
+  const [file, text] = await page.evaluate(async () => [window.lastName, await window.lastBlob.text()]);
+  return scratch(`saved/${file}`, text);
+}
+
 async function saved(page, name) {
+  if (test.info().project.name === 'firefox') return handedOver(page, name);
   const [download] = await Promise.all([page.waitForEvent('download'), button(page, name).click()]);
   const path = scratch(`saved/${download.suggestedFilename()}`);
   await download.saveAs(path);
