@@ -48,12 +48,13 @@ ProfileGroups profile_groups(Arena *arena, Inputs inputs) {
             uint32_t known = names_add(arena, &folders, folder);
             if (known == group_of_folder.count)
                 LIST_ADD(arena, group_of_folder, index);
-            index = group_of_folder.items[known];
+            index = LIST_AT(group_of_folder, known);
         }
         if (index == groups.count)
             LIST_ADD(arena, groups, (ProfileGroup){folder});
-        LIST_ADD(arena, groups.items[index].inputs, *input);
-        LIST_ADD(arena, groups.items[index].files, file);
+        ProfileGroup *group = &LIST_AT(groups, index);
+        LIST_ADD(arena, group->inputs, *input);
+        LIST_ADD(arena, group->files, file);
     }
     return groups;
 }

@@ -86,5 +86,6 @@ Bytes read_bytes(Reader *reader, uint64_t size) {
 }
 
 uint64_t read_unsigned(Reader *reader, size_t size) {
-    return load_little_endian(read_bytes(reader, size).data, size);
+    Bytes bytes = read_bytes(reader, size);
+    return bytes.data ? load_little_endian(bytes.data, size) : 0;
 }

@@ -42,3 +42,7 @@ void sort_stable(Arena *arena, void *items, size_t count, size_t item_bytes,
 #define LIST_SORT(arena, list, compare)                                                                      \
     sort_stable((arena), (list).items, (list).count, sizeof *(list).items, (compare))
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+// For an index that comes from elsewhere, such as a map. One out of range is our own mistake, and traps.
+#define LIST_AT(list, index)                                                                                 \
+    (*((list).items && (index) < (list).count ? (void)0 : __builtin_trap(), &(list).items[index]))

@@ -81,7 +81,7 @@ static void override(Arena *arena, Constants *constants, const cJSON *member) {
 const Constants *constants_for(Arena *arena, const Chip *chip, const cJSON *choice) {
     if (choice && !cJSON_IsString(choice) && !cJSON_IsObject(choice))
         fail(arena, "constants: give the name of a set, or an object of names and values");
-    const char *name = cJSON_IsString(choice) ? choice->valuestring
+    const char *name = cJSON_IsString(choice) ? cJSON_GetStringValue(choice)
                                               : json_string_or(arena, "constants", choice, "set", "board");
     if (!same_word(name, "board") && !same_word(name, "simulator"))
         fail(arena, "constants: the set must be \"board\" or \"simulator\", not \"%s\"", name);

@@ -11,7 +11,7 @@ static _Noreturn void fail_on_name(Arena *arena, const KernelFile *file, const c
     const size_t most_listed = 5;
     Text names = text_new(arena);
     for (size_t i = 0; i < MIN(choices.count, most_listed); i++)
-        text_printf(&names, "%s%s", i ? ", " : "", choices.items[i]->name);
+        text_printf(&names, "%s%s", i ? ", " : "", LIST_AT(choices, i)->name);
     fail(arena, "%s has no kernel named \"%s\"; it has %s%s", file->name, name, text_string(&names),
          choices.count > most_listed ? ", ..." : "");
 }

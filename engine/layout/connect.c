@@ -78,7 +78,7 @@ static Item *bend_after(Filling *filling, const GraphEdge *edge, Item *previous,
     uint64_t key = (uint64_t)edge->from << 32 | layer << 8 | edge->kind << 1 | edge->carried;
     uint32_t known = map_get(&filling->bends, key);
     if (known != NONE)
-        return filling->made.items[known];
+        return LIST_AT(filling->made, known);
     Cluster *cluster = previous->cluster;
     while (layer < cluster->first_layer || layer > cluster->last_layer)
         cluster = cluster->parent;

@@ -147,6 +147,8 @@ static bool has_decimal_comma(const Table *table, char separator) {
 }
 
 static void read_numbers(Table *table, char separator) {
+    if (table->columns.count == 0)
+        return;
     bool decimal_comma = has_decimal_comma(table, separator);
     for (size_t i = 0; i < table->cells.count; i++) {
         Cell *cell = &table->cells.items[i];

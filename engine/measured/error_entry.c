@@ -20,7 +20,7 @@ static bool is_named(const ErrorLine *line, const Kernel *kernel) {
 static void offer(ErrorEntry *best, ErrorEntry entry) {
     if (!best->entry || entry.fit > best->fit)
         *best = entry;
-    else if (entry.fit == best->fit && strcmp(entry.entry->name, best->entry->name) != 0)
+    else if (entry.entry && entry.fit == best->fit && strcmp(entry.entry->name, best->entry->name) != 0)
         best->is_tied = true;
 }
 

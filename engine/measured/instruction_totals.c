@@ -56,8 +56,9 @@ static Totals add_up(Arena *scratch, const Profile *profile) {
             map_put(scratch, &by_key, key, index);
             LIST_ADD(scratch, totals, (Total){event});
         }
-        totals.items[index].executions++;
-        totals.items[index].cycles += cycles;
+        Total *total = &LIST_AT(totals, index);
+        total->executions++;
+        total->cycles += cycles;
     }
     LIST_SORT(scratch, totals, compare_totals);
     return totals;

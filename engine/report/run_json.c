@@ -128,7 +128,7 @@ void kernel_to_json(const KernelModel *model, Json report) {
     json_add_string(run, "kernel", model->kernel->name);
     if (model->run || model->untimed_run)
         json_add_integer(run, "blocks", model->launch->blocks);
-    if (model->timing) {
+    if (model->run) {
         run_to_json(model->run, model->timing, model->outcome, run);
 
         json_add_string(run, "constants", constant_set_name(model->options.constants->set));

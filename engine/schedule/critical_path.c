@@ -53,7 +53,7 @@ static void add_work_shares(Arena *arena, const Schedule *schedule, const double
         uint32_t share = names_add(arena, &names, lane->name);
         if (share == path->shares.count)
             LIST_ADD(arena, path->shares, (Share){SHARE_WORK, lane->name, lane->pipe, REASON_NONE, 0});
-        path->shares.items[share].cycles += by_lane[i];
+        LIST_AT(path->shares, share).cycles += by_lane[i];
     }
 }
 

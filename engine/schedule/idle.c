@@ -94,7 +94,7 @@ LaneTimes lane_times(Arena *arena, const Schedule *schedule) {
         uint32_t index = names_add(arena, &names, lane->name);
         if (index == tallies.count)
             LIST_ADD(arena, tallies, (Tally){.first = lane});
-        tally_lane(schedule, lane, &tallies.items[index]);
+        tally_lane(schedule, lane, &LIST_AT(tallies, index));
     }
     LaneTimes times = {0};
     LIST_EACH (tally, tallies) {

@@ -36,7 +36,7 @@ static uint64_t hash_in_file_name(const FunctionCache *cache, const Map *by_file
         uint32_t function = map_get(by_file_name, pair_key(previous, number));
         if (function == NONE && number > UINT32_MAX)
             function = map_get(&cache->functions_by_key, number);
-        if (function != NONE && cache->functions.items[function]->is_leaf)
+        if (function != NONE && LIST_AT(cache->functions, function)->is_leaf)
             return cache->functions.items[function]->hash;
         previous = number;
     }

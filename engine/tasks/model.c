@@ -106,7 +106,7 @@ static void find_speed_ups(Arena *arena, TaskModel *model) {
     LIST_EACH (index, model->shown->critical_runs) {
         const TaskRun *run = &model->shown->runs.items[*index];
         uint32_t leaf = model->tasks[run->task].leaf;
-        leaves.items[leaf].critical_cycles += run->end - run->start;
+        LIST_AT(leaves, leaf).critical_cycles += run->end - run->start;
         if (model->cache.leaves.items[leaf].tasks > 1 && model->shown->task_runs[run->task] == *index)
             LIST_ADD(arena, tasks, (SpeedUp){leaf, run->task, run->end - run->start});
     }

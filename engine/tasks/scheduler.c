@@ -106,7 +106,7 @@ static double finish_run(Simulation *simulation, uint32_t task, double time) {
 static void poll(Simulation *simulation, Scheduler *scheduler) {
     double began = scheduler->time;
     LIST_EACH (index, scheduler->cores) {
-        CoreState *core = &simulation->cores.items[*index];
+        CoreState *core = &LIST_AT(simulation->cores, *index);
         scheduler->time += simulation->overhead.poll_cycles;
         if (core->run == NONE || simulation->placement.runs.items[core->run].end > began)
             continue;
@@ -155,7 +155,7 @@ static void dispatch(Simulation *simulation, Scheduler *scheduler) {
     bool lags = simulation->overhead.schedulers > 1 && !scheduler->has_acted;
     admit_releases(simulation, lags ? simulation->earlier_dispatch : scheduler->time, scheduler->time);
     LIST_EACH (index, scheduler->cores) {
-        CoreState *core = &simulation->cores.items[*index];
+        CoreState *core = &LIST_AT(simulation->cores, *index);
         if (core->run != NONE || !is_waiting(&simulation->queues[core->kind]))
             continue;
         scheduler->time += simulation->overhead.dispatch_cycles;

@@ -81,7 +81,7 @@ static LineCounts touch_region(GlobalMemory *memory, const Region *region) {
     uint64_t most = memory->granules_touched < PLENTY_TOUCHED
                         ? MIN(MOST_PIECES, memory->run->chip->l2_bytes / length)
                         : 1;
-    uint64_t sampled = MIN(pieces, most);
+    uint64_t sampled = MAX(MIN(pieces, most), 1U);
     for (uint64_t i = 0; i < sampled; i++) {
         uint64_t address = region_piece(region, i);
         uint64_t lines = divide_up(address % L2_LINE_BYTES + length, L2_LINE_BYTES);

@@ -75,7 +75,7 @@ static void add_notes(Analysis *analysis, const KernelModel *model) {
             say(arena,
                 "%u references to code or data outside the file are unresolved; the linked file has them.",
                 model->file->unresolved_relocations));
-    if (model->run && model->launch->allows_missing_bytes && !model->run->work.gm_write_bytes &&
+    if (model->timing && model->launch->allows_missing_bytes && !model->run->work.gm_write_bytes &&
         !model->timing->unknown_ops)
         LIST_ADD(arena, analysis->notes,
                  say(arena, "With the arguments that were found, no transfer writes global memory, so this "

@@ -125,7 +125,7 @@ static void spread_columns_on_910b(Working *working, int64_t per_block) {
     derive(working, "P", is_aligned ? "0" : "align(N, e)",
            WORDS("length of a padded row; 0 if rows need no padding"));
     set_sizes(working, "C + e * e * w + e * P * w", "C + align(M, 8) * e * w + M * P * w");
-    if (!has_stopped(working) && destination->sizes[0] > per_block)
+    if (!has_stopped(working) && per_block && destination->sizes[0] > per_block)
         remark(working, REMARK_NOTE, "passes",
                say(working->arena,
                    "With the minimum the kernel makes %s passes of %u rows; more scratch means fewer.",
