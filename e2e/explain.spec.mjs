@@ -40,7 +40,10 @@ test('the graph is searched, followed along one chain, panned, fitted and export
   await expect.poll(async () => (await node(page, 'VADD').boundingBox()).x).toBeCloseTo(fitted.x, -1);
 
   await page.getByRole('button', { name: 'Export the graph' }).click();
-  const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('button', { name: 'SVG picture' }).click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('button', { name: 'SVG picture' }).click(),
+  ]);
   expect(readFileSync(await download.path(), 'utf8')).toContain('>Loop of 8 trips<');
 });
 

@@ -1,4 +1,14 @@
-import { analyze, dropFiles, expect, expectAccessible, openSample, sample, settle, shownCycles, test } from './support/page.mjs';
+import {
+  analyze,
+  dropFiles,
+  expect,
+  expectAccessible,
+  openSample,
+  sample,
+  settle,
+  shownCycles,
+  test,
+} from './support/page.mjs';
 
 const HANGS = `.chip Ascend910B3
 .kernel hangs, vector
@@ -18,7 +28,9 @@ test('advice selects its event, and its what-if shows both timelines', async ({ 
   await expect(page.getByRole('heading', { name: /MOV_OUT_TO_UB/ })).toBeVisible();
 
   await card.getByRole('button', { name: 'What if?' }).click();
-  await expect(page.getByTestId('what-if')).toContainText((run.cycles - findings[0].gain_cycles).toLocaleString('en-US'));
+  await expect(page.getByTestId('what-if')).toContainText(
+    (run.cycles - findings[0].gain_cycles).toLocaleString('en-US'),
+  );
   await expect(page.getByLabel('Timeline to show')).toHaveValue('["modelled","what-if"]');
   expect(await shownCycles(page)).toBe(run.cycles);
   await expectAccessible(page);

@@ -1,6 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { boardFiles, logPair } from '../engine/tests/support/profiles.mjs';
-import { analyze, corpus, expect, expectAccessible, openFiles, PAGE_URL, shared, skipWithoutCorpus, test } from './support/page.mjs';
+import {
+  analyze,
+  corpus,
+  expect,
+  expectAccessible,
+  openFiles,
+  PAGE_URL,
+  shared,
+  skipWithoutCorpus,
+  test,
+} from './support/page.mjs';
 
 const measuredCycles = (page) => page.getByTestId('measured-cycles');
 
@@ -27,7 +37,10 @@ test('a pair of logs lists its instructions, and exports a trace that opens agai
 
   await page.getByRole('button', { name: 'Export', exact: true }).click();
   const saved = page.waitForEvent('download');
-  await page.getByRole('group', { name: 'Measured', exact: true }).getByRole('button', { name: 'Chrome trace' }).click();
+  await page
+    .getByRole('group', { name: 'Measured', exact: true })
+    .getByRole('button', { name: 'Chrome trace' })
+    .click();
   const path = await (await saved).path();
   expect(JSON.parse(readFileSync(path, 'utf8')).traceEvents.some(({ ph }) => ph === 's')).toBe(true);
   expect(analyze([path], { builds: ['optimised'] }).measured.cycles).toBe(900);
@@ -37,7 +50,10 @@ test("each kind of real file shows the command line's figure", async ({ browser 
   skipWithoutCorpus();
   test.slow();
   const kinds = [
-    ['sim-catlass-gemv1/dump/core0.veccore0.instr_log.dump', 'sim-catlass-gemv1/dump/core0.veccore0.instr_popped_log.dump'],
+    [
+      'sim-catlass-gemv1/dump/core0.veccore0.instr_log.dump',
+      'sim-catlass-gemv1/dump/core0.veccore0.instr_popped_log.dump',
+    ],
     ['sim-catlass-gemv1/simulator/core5.veccore0/trace.json'],
     ['sim-catlass-gemv1/simulator/core0.veccore0/core0.veccore0_instr_exe.csv'],
     ['sim-haclv2-hgemv/dump2trace_core0.json'],

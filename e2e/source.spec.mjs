@@ -8,7 +8,8 @@ test.beforeAll(() => {
 
 const openTab = (page, name) => page.getByRole('tab', { name }).click();
 const selectedRow = (page) => page.getByRole('listbox').getByRole('option', { selected: true });
-const errorLine = () => `aivec error, pc start: 0x124000000000, current: 0x${(0x124000000000 + Number(kernel.copyAddress)).toString(16)}`;
+const errorLine = () =>
+  `aivec error, pc start: 0x124000000000, current: 0x${(0x124000000000 + Number(kernel.copyAddress)).toString(16)}`;
 
 test('a dropped source shows its heat, and shares the selection with the code', async ({ page }) => {
   await openFiles(page, kernel.path);

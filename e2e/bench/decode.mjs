@@ -13,13 +13,22 @@ function kernel() {
   return readFileSync(corpus(files.sort((a, b) => b.bytes - a.bytes)[0].file));
 }
 
-const objects = (folder) => readdirSync(join(root, folder)).filter((name) => name.endsWith('.o')).map((name) => join(folder, name));
+const objects = (folder) =>
+  readdirSync(join(root, folder))
+    .filter((name) => name.endsWith('.o'))
+    .map((name) => join(folder, name));
 
 run('wasm-build/need', ['/usr/include/capstone/capstone.h:libcapstone-dev:capstone']);
 const [program, library] = [scratch('decode'), scratch('engine.a')];
-run('ar', ['qcs', library, ...['isa', 'elf', 'chip', 'base'].flatMap((room) => objects(`build/native/engine/${room}`))]);
+run('ar', [
+  'qcs',
+  library,
+  ...['isa', 'elf', 'chip', 'base'].flatMap((room) => objects(`build/native/engine/${room}`)),
+]);
 run('cc', ['-O2', '-Iengine', 'e2e/bench/decode.c', library, '-lcapstone', '-lm', '-o', program]);
-const [ours, theirs] = String(run(program, [], kernel())).split(' ').map(Number);
+const [ours, theirs] = String(run(program, [], kernel()))
+  .split(' ')
+  .map(Number);
 const millions = (rate) => `${(rate / 1e6).toFixed(1)} M/s`;
 record({
   name: 'Instructions decoded to text',

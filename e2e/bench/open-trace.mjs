@@ -12,7 +12,15 @@ const PANEL_URL = 'devtools://devtools/bundled/trace_app.html';
 
 function writeTrace() {
   const events = Array.from({ length: EVENTS }, (_, index) =>
-    JSON.stringify({ name: `work${index % 50}`, cat: 'k', ph: 'X', ts: 10 * Math.floor(index / TRACKS), dur: 3 + (index % 7), pid: 1, tid: 1 + (index % TRACKS) }),
+    JSON.stringify({
+      name: `work${index % 50}`,
+      cat: 'k',
+      ph: 'X',
+      ts: 10 * Math.floor(index / TRACKS),
+      dur: 3 + (index % 7),
+      pid: 1,
+      tid: 1 + (index % TRACKS),
+    }),
   );
   return scratch('million.json', `{"traceEvents":[${events.join(',\n')}]}`);
 }
@@ -31,7 +39,12 @@ const inPipescope = (file) =>
     return secondsToShow(
       page,
       () => page.locator('#file-input').setInputFiles(file),
-      () => page.waitForFunction(() => document.querySelector('canvas') && !document.querySelector('[data-busy]'), undefined, { timeout: TIMEOUT_MS }),
+      () =>
+        page.waitForFunction(
+          () => document.querySelector('canvas') && !document.querySelector('[data-busy]'),
+          undefined,
+          { timeout: TIMEOUT_MS },
+        ),
     );
   });
 
@@ -55,4 +68,10 @@ for (let run = 0; run < RUNS; run++) {
   ours = Math.min(ours, await inPipescope(file));
   theirs = Math.min(theirs, await inPerformancePanel(file));
 }
-record({ name: NAME, figure: `${ours.toFixed(2)} s`, peer: `Performance panel ${theirs.toFixed(1)} s`, ratio: theirs / ours, atLeast: 5 });
+record({
+  name: NAME,
+  figure: `${ours.toFixed(2)} s`,
+  peer: `Performance panel ${theirs.toFixed(1)} s`,
+  ratio: theirs / ours,
+  atLeast: 5,
+});

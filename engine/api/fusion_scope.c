@@ -163,8 +163,8 @@ static void apply_entry(Gathering *gathering, SubKernel *kernel, const cJSON *en
     if (entry && !cJSON_IsString(entry) && !cJSON_IsObject(entry) && !cJSON_IsNull(entry))
         fail(arena,
              "fusion: each of \"kernels\" must be a name, or an object with kernel, stream and microseconds");
-    const char *name =
-        cJSON_IsString(entry) ? cJSON_GetStringValue(entry) : json_string_or(arena, "fusion", entry, "kernel", NULL);
+    const char *name = cJSON_IsString(entry) ? cJSON_GetStringValue(entry)
+                                             : json_string_or(arena, "fusion", entry, "kernel", NULL);
     if (!name && !kernel->name)
         fail(arena, "%s: \"%s\" is missing", "fusion: kernels", "kernel");
     const Subject *subject = name ? find_named(gathering, name) : find_built_as(gathering, kernel->name);

@@ -29,7 +29,8 @@ void messages_note_read(Core *core, uint64_t address, size_t size) {
             !(line->written & bytes_in_line(at, address, address + size)))
             continue;
         const Handover *last = trace->handovers.count ? &LIST_LAST(trace->handovers) : NULL;
-        if (!trace->handovers.count || last->writer != line->writer || last->writer_position != line->writer_position) {
+        if (!trace->handovers.count || last->writer != line->writer ||
+            last->writer_position != line->writer_position) {
             Handover handover = {(uint32_t)trace->ops.count - 1, line->writer, line->writer_position};
             LIST_ADD(core->machine->arena, trace->handovers, handover);
             core->machine->trace_bytes += sizeof handover;

@@ -24,7 +24,10 @@ for (const [name, ...expected] of [
     const report = run(sample(name));
     assert.deepEqual(work(report), ['ends', ...expected]);
     assert.deepEqual(report.run.assumed, []);
-    assert.deepEqual(report.findings.filter(({ severity }) => severity !== 'advice'), []);
+    assert.deepEqual(
+      report.findings.filter(({ severity }) => severity !== 'advice'),
+      [],
+    );
   });
 }
 
@@ -45,17 +48,28 @@ test('a sample survives asm, disasm and asm, with its kernels and its launch', (
 // Each value is seen as the length of a copy.
 test('an expression has the same value at run time as in the assembler', () => {
   const cases = [
-    ['N + 9', 2], ['3 - N * 2', 17], ['-N / 2', 3], ['100 + N % 4', 97], ['(N >> 1) + 5', 1], ['1 << -N', 128],
-    ['N & 0xf0 | 1 ^ 3', 242], ['~N', 6], ['!N + (N < 0) * 5', 5], ['min(N, 3) + max(2KiB, N)', 2041],
-    ['(N >= -7) + (N != -7) + (N <= -8) + (N == -7) + (N > 0)', 2], ['(N + 0x123456789) >> 24', 0x123],
+    ['N + 9', 2],
+    ['3 - N * 2', 17],
+    ['-N / 2', 3],
+    ['100 + N % 4', 97],
+    ['(N >> 1) + 5', 1],
+    ['1 << -N', 128],
+    ['N & 0xf0 | 1 ^ 3', 242],
+    ['~N', 6],
+    ['!N + (N < 0) * 5', 5],
+    ['min(N, 3) + max(2KiB, N)', 2041],
+    ['(N >= -7) + (N != -7) + (N <= -8) + (N == -7) + (N > 0)', 2],
+    ['(N + 0x123456789) >> 24', 0x123],
   ];
-  const copies = (n) => cases.map(([text], index) => `copy x, UB(0), ${text.replaceAll('N', n)}, rows=${index + 1}`).join('\n');
+  const copies = (n) =>
+    cases.map(([text], index) => `copy x, UB(0), ${text.replaceAll('N', n)}, rows=${index + 1}`).join('\n');
   const expected = cases.reduce((sum, [, value], index) => sum + value * (index + 1), 0);
   for (const n of ['n', '(-7)']) assert.equal(run(kernel(copies(n))).run.gm_write_bytes, expected);
 });
 
 test('loops and conditions nest, and a loop may run no times', () => {
-  const report = run(kernel(`
+  const report = run(
+    kernel(`
     let total = 0
     for i in 0..5
       for j in i..3
@@ -69,11 +83,12 @@ test('loops and conditions nest, and a loop may run no times', () => {
     for i in n..5000, step=2500
       let total = total + 1000
     endfor
-    copy x, UB(0), total`));
+    copy x, UB(0), total`),
+  );
   assert.equal(report.run.gm_write_bytes, 3204);
 });
 
-test('a subroutine leaves its caller\'s variables alone, and data can be read', () => {
+test("a subroutine leaves its caller's variables alone, and data can be read", () => {
   const report = run(`${kernel('let kept = 5 + BLOCKID\nCALL fetch\ncopy x, UB(0), X20 + kept')}
     .function fetch
       address_of p, table
@@ -85,18 +100,24 @@ test('a subroutine leaves its caller\'s variables alone, and data can be read', 
 });
 
 test('strided copies and partial vectors touch exactly their bytes', () => {
-  const overflows = (body) => run(kernel(`.buffer top, UB, 1KiB, at=191KiB\n${body}`)).findings.some(({ rule }) => rule === 'buffer-overflow');
+  const overflows = (body) =>
+    run(kernel(`.buffer top, UB, 1KiB, at=191KiB\n${body}`)).findings.some(({ rule }) => rule === 'buffer-overflow');
   for (const [fits, spills] of [
     ['copy top, x, 64, rows=3, to_stride=480, from_stride=4096', 'copy top, x, 64, rows=3, to_stride=512'],
     ['copy top, x, 33, rows=3, to_stride=480, from_stride=35', 'copy top, x, 65, rows=3, to_stride=480'],
     ['vec_fill.f16 top, 1.5, 511 + 1', 'vec_fill.f16 top, 1.5, 513'],
     ['vec_cast.f16.f32 top, UB(0), 263 + n', 'vec_cast.f16.f32 top, UB(0), 264 + n'],
-  ]) assert.deepEqual([overflows(fits), overflows(spills)], [false, true], fits);
+  ])
+    assert.deepEqual([overflows(fits), overflows(spills)], [false, true], fits);
 });
 
 test('scalars become the bits of their element type', () => {
   const constantOf = ({ listing }) => listing[0].instructions.map(({ text }) => text).join('; ');
-  const [half, single, tiny] = assemble(['vec_fill.f16 0, -2.5, 128', 'vec_fill.f32 0, 2, 64', 'vec_fill.f16 0, 6e-8, 128']).map(constantOf);
+  const [half, single, tiny] = assemble([
+    'vec_fill.f16 0, -2.5, 128',
+    'vec_fill.f32 0, 2, 64',
+    'vec_fill.f16 0, 6e-8, 128',
+  ]).map(constantOf);
   assert.match(half, /MOV X\d, 0xc100/);
   assert.match(single, /MOVK X\d, 0x4000, lane=1/);
   assert.match(tiny, /MOV X\d, 1;/);
@@ -104,10 +125,16 @@ test('scalars become the bits of their element type', () => {
 
 test('the listing maps each line to its instructions', () => {
   const [{ listing, launch }] = assemble(['.blocks 2\n\n.kernel k\n  sync MTE2, V, 1 ; wait\n  END']);
-  assert.deepEqual(listing.map(({ line, instructions }) => [line, ...instructions.map(({ address, text, pipe }) => `${address} ${text} ${pipe}`)]), [
-    [4, '0x0 SET_FLAG.MTE2.V 1 MTE2', '0x4 WAIT_FLAG.MTE2.V 1 VECTOR'],
-    [5, '0x8 END FLOWCTRL'],
-  ]);
+  assert.deepEqual(
+    listing.map(({ line, instructions }) => [
+      line,
+      ...instructions.map(({ address, text, pipe }) => `${address} ${text} ${pipe}`),
+    ]),
+    [
+      [4, '0x0 SET_FLAG.MTE2.V 1 MTE2', '0x4 WAIT_FLAG.MTE2.V 1 VECTOR'],
+      [5, '0x8 END FLOWCTRL'],
+    ],
+  );
   assert.deepEqual(launch, { version: 1, kernel: 'k', chip: launch.chip, blocks: 2, args: [] });
 });
 
@@ -169,7 +196,9 @@ test('relocations, far branches and data addresses are kept as labels', () => {
   const object = '.relocatable\n.kernel k\n.relocate 283, f\nCALL .\nEND\n.function f\nRET\n';
   assert.match(reassembled(assembled(object)).text, /\.relocate 283, f\n {4}CALL/);
   assert.equal(run(object).run.outcome, 'ends');
-  const linked = reassembled(assembled(`${kernel('ADRP X1, (t >> 12) - (. >> 12)\nLD.b8 X1, [X1]\ncopy x, UB(0), X1')}.data\nt: .byte 77`)).text;
+  const linked = reassembled(
+    assembled(`${kernel('ADRP X1, (t >> 12) - (. >> 12)\nLD.b8 X1, [X1]\ncopy x, UB(0), X1')}.data\nt: .byte 77`),
+  ).text;
   assert.equal(run(linked.replace('ADRP', `${'NOP\n'.repeat(1500)}ADRP`)).run.gm_write_bytes, 77);
   const far = reassembled(assembled('MOV X1, 2\nMOVK X1, 0, lane=1\nJUMP X1\nTRAP\nEND')).text;
   assert.equal(run(far.replace('TRAP', 'TRAP\nTRAP')).run.outcome, 'ends');
@@ -184,10 +213,16 @@ test('the inspector accounts for every bit, and says how sure it is', () => {
     { query: 'encoding', word: '0x185401009' },
   ]);
   for (const { fields, width } of [add, unknown, long])
-    assert.equal(fields.flatMap(({ bits }) => bits).reduce((sum, [high, low]) => sum + high - low + 1, 0), width);
+    assert.equal(
+      fields.flatMap(({ bits }) => bits).reduce((sum, [high, low]) => sum + high - low + 1, 0),
+      width,
+    );
   assert.deepEqual([add.text, add.mask, add.pipe], ['VSUB.f16 X0, X1, X0, X2', '0xfe000003', 'VECTOR']);
   assert.deepEqual([...new Set(add.fields.map(({ certainty }) => certainty))], ['confirmed', 'reported', 'unknown']);
-  assert.deepEqual([unknown.name, borrowed.name, borrowed.certainty, long.name], ['.word', 'VSUB.f16?', 'inferred', 'IADD.i']);
+  assert.deepEqual(
+    [unknown.name, borrowed.name, borrowed.certainty, long.name],
+    ['.word', 'VSUB.f16?', 'inferred', 'IADD.i'],
+  );
   assert.match(JSON.stringify(bad), /has 32 bits/);
 });
 
@@ -195,6 +230,9 @@ test('the manual names every directive and pseudo-instruction that the help has'
   const manual = readFileSync(join(root, 'docs/assembly.md'), 'utf8');
   const [{ entries }] = query([{ query: 'instruction_help' }]);
   assert.ok(entries.some(({ name, summary }) => name === 'MMAD' && summary.includes('L0C')));
-  assert.deepEqual(entries.filter(({ kind, name }) => kind !== 'instruction' && !manual.includes(`\`${name}`)), []);
+  assert.deepEqual(
+    entries.filter(({ kind, name }) => kind !== 'instruction' && !manual.includes(`\`${name}`)),
+    [],
+  );
   for (const [, program] of manual.matchAll(/```asm\n(.*?)```/gs)) assert.equal(run(program).run.outcome, 'ends');
 });

@@ -8,7 +8,10 @@ const TOO_LONG_TO_SANITIZE = 10e6;
 test('every case gives its outcome and work', needsCorpus, async (t) => {
   for (const row of readTable(shared('cases/cases.tsv'))) {
     await t.test(row.name, () => {
-      const builds = Number(row.instructions) > TOO_LONG_TO_SANITIZE && !process.env.PIPESCOPE_BUILDS ? ['optimised', 'wasm'] : undefined;
+      const builds =
+        Number(row.instructions) > TOO_LONG_TO_SANITIZE && !process.env.PIPESCOPE_BUILDS
+          ? ['optimised', 'wasm']
+          : undefined;
       const { run, code } = analyze([corpus(row.elf), '--launch', shared(`cases/${row.name}.launch.json`)], { builds });
       assert.equal(run.outcome, row.outcome, run.stop_cause);
       assert.equal(code.unknown, 0);

@@ -7,11 +7,13 @@ import { test } from 'node:test';
 import { debugSections, deviceElf, sectionOf } from './support/elf.mjs';
 import { corpus, needsCorpus, query, readTable, scratch, shared } from './support/pipescope.mjs';
 
-const findTool = (name) => [name, `${name}-15`, `${name}-14`].find((tool) => spawnSync(tool, ['--version']).status === 0);
+const findTool = (name) =>
+  [name, `${name}-15`, `${name}-14`].find((tool) => spawnSync(tool, ['--version']).status === 0);
 const [clang, symbolizer] = ['clang', 'llvm-symbolizer'].map(findTool);
 const needsLlvm = { skip: !(clang && symbolizer) && 'clang or llvm-symbolizer is absent' };
 
-const addressesOf = (path) => Array.from({ length: sectionOf(readFileSync(path), '.text').length / 4 }, (_, index) => 4 * index);
+const addressesOf = (path) =>
+  Array.from({ length: sectionOf(readFileSync(path), '.text').length / 4 }, (_, index) => 4 * index);
 
 function ourFrames(path, addresses, builds) {
   const [{ files }] = query([{ query: 'files' }], { files: [path], builds });
@@ -24,14 +26,23 @@ function llvmFrames(path, addresses) {
   const options = { input: addresses.join('\n'), encoding: 'utf8', maxBuffer: 2 ** 30 };
   const { stdout } = spawnSync(symbolizer, [`--obj=${path}`, '--output-style=JSON', '--functions=none'], options);
   const frame = ({ FileName, Line, Column }) => ({ path: FileName && normalize(FileName), line: Line, column: Column });
-  return stdout.trim().split('\n').map((line) => JSON.parse(line).Symbol.map(frame));
+  return stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line).Symbol.map(frame));
 }
 
-const places = (frames) => frames.filter(({ path }) => path).map(({ path, line, column }) => `${path}:${line}:${column}`);
+const places = (frames) =>
+  frames.filter(({ path }) => path).map(({ path, line, column }) => `${path}:${line}:${column}`);
 
 function assertSameFrames(ours, theirs, addresses, name) {
-  addresses.forEach((address, index) => assert.deepEqual(places(ours[index]), places(theirs[index]), `${name} at ${address}`));
-  assert.ok(ours.some((frames) => frames.length > 1), `${name} has no inlined call`);
+  addresses.forEach((address, index) =>
+    assert.deepEqual(places(ours[index]), places(theirs[index]), `${name} at ${address}`),
+  );
+  assert.ok(
+    ours.some((frames) => frames.length > 1),
+    `${name} has no inlined call`,
+  );
 }
 
 const HEADER = `static inline __attribute__((always_inline)) void copy(volatile int *to, int *from, int n) {
@@ -53,7 +64,15 @@ for (const flags of ['-gdwarf-3', '-gdwarf-4', '-gdwarf-5', '-gdwarf-5 -gdwarf64
   test(`lines and inlined calls agree with LLVM on clang's ${flags}`, needsLlvm, () => {
     scratch('tikcpp/copy.h', HEADER);
     const object = scratch('native.o');
-    const command = ['--target=aarch64-linux', '-O1', '-c', ...flags.split(' '), scratch('kernel.c', PROGRAM), '-o', object];
+    const command = [
+      '--target=aarch64-linux',
+      '-O1',
+      '-c',
+      ...flags.split(' '),
+      scratch('kernel.c', PROGRAM),
+      '-o',
+      object,
+    ];
     assert.equal(spawnSync(clang, command).status, 0);
     const relabelled = readFileSync(object);
     relabelled.writeUInt16LE(0x1029, 18);
@@ -67,10 +86,12 @@ for (const flags of ['-gdwarf-3', '-gdwarf-4', '-gdwarf-5', '-gdwarf-5 -gdwarf64
 
 test('the linked corpus files agree with LLVM', { skip: needsCorpus.skip || needsLlvm.skip }, () => {
   const kernels = readTable(shared('corpus/manifest.tsv')).filter(({ kind }) => kind === 'kernel');
-  const linked = kernels.map(({ file }) => corpus(file)).filter((path) => {
-    const elf = readFileSync(path);
-    return elf[16] === 2 && sectionOf(elf, '.debug_line');
-  });
+  const linked = kernels
+    .map(({ file }) => corpus(file))
+    .filter((path) => {
+      const elf = readFileSync(path);
+      return elf[16] === 2 && sectionOf(elf, '.debug_line');
+    });
   assert.ok(linked.length >= 10);
   for (const path of linked) {
     const addresses = addressesOf(path);
@@ -79,20 +100,25 @@ test('the linked corpus files agree with LLVM', { skip: needsCorpus.skip || need
 });
 
 test('an object has the lines of the file that was linked from it', needsCorpus, () => {
-  const [object, linked] = ['device_aiv.40010f.o', 'aicore_binary.a95a5c.o'].map((name) => corpus('wendy12022_mycode', name));
+  const [object, linked] = ['device_aiv.40010f.o', 'aicore_binary.a95a5c.o'].map((name) =>
+    corpus('wendy12022_mycode', name),
+  );
   const addresses = addressesOf(object);
   assertSameFrames(ourFrames(object, addresses), ourFrames(linked, addresses), addresses, object);
 });
 
 test("all of PyPTO's relocatable q_proj is charged to its own source", needsCorpus, () => {
   const path = corpus('seetasu_PyPTO3/q_proj.f94454.o');
-  const charged = ourFrames(path, addressesOf(path)).map((frames) => frames.find((frame) => frame.is_charged)).filter(Boolean);
+  const charged = ourFrames(path, addressesOf(path))
+    .map((frames) => frames.find((frame) => frame.is_charged))
+    .filter(Boolean);
   assert.ok(charged.length > 0.9 * addressesOf(path).length);
   assert.ok(charged.every((frame) => frame.path.endsWith('/q_proj.cpp')));
   assert.ok(new Set(charged.map(({ line }) => line)).size > 30);
 });
 
-const small = (sections) => deviceElf({ code: Buffer.alloc(12), functions: [{ name: 'add', address: 0, size: 12 }], sections });
+const small = (sections) =>
+  deviceElf({ code: Buffer.alloc(12), functions: [{ name: 'add', address: 0, size: 12 }], sections });
 
 test("a library's instruction is charged to the line that called it", () => {
   const frames = ourFrames(scratch('small.o', small(debugSections([10, 12, 11], [1]))), [4, 8, 12]);
@@ -109,12 +135,22 @@ test("a library's instruction is charged to the line that called it", () => {
 test('any damaged byte gives lines or a message, and a cut table is named', () => {
   const whole = debugSections([10, 12, 11], [1]);
   const damaged = Object.entries(whole).flatMap(([name, data]) =>
-    [...data.keys()].flatMap((index) => [0, 0xff].map((value) => ({ ...whole, [name]: Buffer.from(data).fill(value, index, index + 1) }))),
+    [...data.keys()].flatMap((index) =>
+      [0, 0xff].map((value) => ({ ...whole, [name]: Buffer.from(data).fill(value, index, index + 1) })),
+    ),
   );
   const variants = [{ ...whole, '.debug_line': whole['.debug_line'].subarray(0, 30) }, ...damaged];
-  const added = variants.map((sections, index) => ({ query: 'add_file', path: `${index}.o`, hex: small(sections).toString('hex') }));
+  const added = variants.map((sections, index) => ({
+    query: 'add_file',
+    path: `${index}.o`,
+    hex: small(sections).toString('hex'),
+  }));
   const ids = query(added).map(({ files }) => files[0].id);
-  const answers = query([...added, ...ids.map((file) => ({ query: 'source_at', file, addresses: [0, 4, 8] }))]).slice(added.length);
+  const answers = query([...added, ...ids.map((file) => ({ query: 'source_at', file, addresses: [0, 4, 8] }))]).slice(
+    added.length,
+  );
   assert.match(JSON.stringify(answers[0]), /debug information of 0\.o cannot be read: \.debug_line is cut short/);
-  assert.ok(answers.every((answer) => answer.places || /cannot be read|Compile it with -g/.test(JSON.stringify(answer))));
+  assert.ok(
+    answers.every((answer) => answer.places || /cannot be read|Compile it with -g/.test(JSON.stringify(answer))),
+  );
 });

@@ -1,7 +1,18 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { analyze, corpus, needsCorpus, pipescope, query, readTable, refusal, root, scratch, shared } from './support/pipescope.mjs';
+import {
+  analyze,
+  corpus,
+  needsCorpus,
+  pipescope,
+  query,
+  readTable,
+  refusal,
+  root,
+  scratch,
+  shared,
+} from './support/pipescope.mjs';
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
@@ -13,10 +24,17 @@ function graph(...args) {
 
 const nodesOf = ({ nodes }) => nodes.map(({ label, count }) => `${label} ×${count}`);
 const edgesOf = ({ nodes, edges }) =>
-  edges.map(({ from, to, kind, carried, label }) => [nodes[from].label, '>', nodes[to].label, kind, carried && 'carried', label].filter(Boolean).join(' ')).sort();
+  edges
+    .map(({ from, to, kind, carried, label }) =>
+      [nodes[from].label, '>', nodes[to].label, kind, carried && 'carried', label].filter(Boolean).join(' '),
+    )
+    .sort();
 
 const kernel = (name, body) =>
-  scratch(`${name}.s`, `.chip Ascend910B3\n.blocks 1\n.arg x\n.arg y\n.kernel ${name}, vector\n.buffer a, UB, 1024\n.buffer b, UB, 1024\n${body}\nEND\n`);
+  scratch(
+    `${name}.s`,
+    `.chip Ascend910B3\n.blocks 1\n.arg x\n.arg y\n.kernel ${name}, vector\n.buffer a, UB, 1024\n.buffer b, UB, 1024\n${body}\nEND\n`,
+  );
 
 function edited(sample, edit) {
   return scratch(`edited/${sample}.s`, edit(readFileSync(`${root}/samples/${sample}.s`, 'utf8')));
@@ -24,9 +42,15 @@ function edited(sample, edit) {
 
 test('an addition reads as copy in, compute, copy out, in a loop with its trip count', () => {
   const drawn = graph('samples/add-single.s');
-  assert.deepEqual(drawn.columns.map(({ heading }) => heading), ['Copy in · MTE2', 'Compute · VECTOR', 'Copy out · MTE3']);
+  assert.deepEqual(
+    drawn.columns.map(({ heading }) => heading),
+    ['Copy in · MTE2', 'Compute · VECTOR', 'Copy out · MTE3'],
+  );
   assert.deepEqual(nodesOf(drawn), ['x → UB ×8', 'y → UB ×8', 'VADD ×8', 'UB → z ×8']);
-  assert.deepEqual(drawn.groups.map(({ label }) => label), ['Loop of 8 trips']);
+  assert.deepEqual(
+    drawn.groups.map(({ label }) => label),
+    ['Loop of 8 trips'],
+  );
   assert.deepEqual(edgesOf(drawn), [
     'UB → z > VADD flag carried +1',
     'VADD > UB → z flag',
@@ -39,18 +63,30 @@ test('an addition reads as copy in, compute, copy out, in a loop with its trip c
 
 test('with two buffers, reuse reaches two trips ahead', () => {
   const drawn = graph('samples/add-double.s');
-  assert.deepEqual(drawn.edges.filter(({ carried }) => carried).map(({ label }) => label), ['+2', '+2', '+2']);
+  assert.deepEqual(
+    drawn.edges.filter(({ carried }) => carried).map(({ label }) => label),
+    ['+2', '+2', '+2'],
+  );
 });
 
 test('work that hides behind a long copy is not critical', () => {
   const drawn = graph(kernel('hidden', '.buffer large, UB, 65536\ncopy large, x, 65536\nvec_add.f32 b, a, a, 256'));
-  assert.deepEqual(drawn.nodes.map(({ label, critical }) => [label, critical]), [['x → UB', true], ['VADD', undefined]]);
+  assert.deepEqual(
+    drawn.nodes.map(({ label, critical }) => [label, critical]),
+    [
+      ['x → UB', true],
+      ['VADD', undefined],
+    ],
+  );
 });
 
 test('an open loop shows its trips three at a time, and loses no execution', () => {
   const loop = graph('samples/add-single.s').groups[0].opens;
   const opened = graph('samples/add-single.s', '--open', loop);
-  assert.deepEqual(opened.groups.map(({ label }) => label), ['Loop of 8 trips', 'Trip 1', 'Trip 2', 'Trip 3', 'Trips 4 to 8']);
+  assert.deepEqual(
+    opened.groups.map(({ label }) => label),
+    ['Loop of 8 trips', 'Trip 1', 'Trip 2', 'Trip 3', 'Trips 4 to 8'],
+  );
   const further = graph('samples/add-single.s', '--open', loop, '--open', opened.groups.at(-1).opens);
   assert.equal(further.groups.at(-1).label, 'Trips 7 to 8');
   assert.equal(sum(further.nodes.map(({ count }) => count)), 32);
@@ -59,18 +95,30 @@ test('an open loop shows its trips three at a time, and loses no execution', () 
 });
 
 test('nested loops are nested frames', () => {
-  const inner = 'for step in 0..4\ncopy a, x, 1024\nsync MTE2, VECTOR\nvec_add.f32 b, b, a, 256\nsync VECTOR, MTE2\nendfor';
-  const { groups, nodes } = graph(kernel('nested', `for row in 0..2\n${inner}\nBAR.ALL\ncopy y, b, 1024\nBAR.ALL\nendfor`));
-  assert.deepEqual(groups.map(({ label, parent }) => [label, parent]), [['Loop of 2 trips', undefined], ['Loop of 4 trips', 0]]);
-  assert.deepEqual(nodes.filter(({ group }) => group === 0).map(({ label }) => label), ['UB → y']);
+  const inner =
+    'for step in 0..4\ncopy a, x, 1024\nsync MTE2, VECTOR\nvec_add.f32 b, b, a, 256\nsync VECTOR, MTE2\nendfor';
+  const { groups, nodes } = graph(
+    kernel('nested', `for row in 0..2\n${inner}\nBAR.ALL\ncopy y, b, 1024\nBAR.ALL\nendfor`),
+  );
+  assert.deepEqual(
+    groups.map(({ label, parent }) => [label, parent]),
+    [
+      ['Loop of 2 trips', undefined],
+      ['Loop of 4 trips', 0],
+    ],
+  );
+  assert.deepEqual(
+    nodes.filter(({ group }) => group === 0).map(({ label }) => label),
+    ['UB → y'],
+  );
 });
 
 test('cube and vector cores are joined by their flags, and a run of vector work opens', () => {
   const drawn = graph('samples/mixed.s');
-  assert.deepEqual(edgesOf(drawn).filter((edge) => edge.includes('cross-core')), [
-    'L0C → workspace > workspace → UB cross-core',
-    'workspace → UB > L0C → workspace cross-core carried',
-  ]);
+  assert.deepEqual(
+    edgesOf(drawn).filter((edge) => edge.includes('cross-core')),
+    ['L0C → workspace > workspace → UB cross-core', 'workspace → UB > L0C → workspace cross-core carried'],
+  );
   const run = drawn.nodes.find(({ folded }) => folded);
   assert.equal(run.label, 'VADD, VRELU');
   const opened = graph('samples/mixed.s', '--open', run.id);
@@ -79,30 +127,53 @@ test('cube and vector cores are joined by their flags, and a run of vector work 
 });
 
 test('copies that were unrolled come together, and barriers are edges', () => {
-  const step = (offset) => `copy a, x + ${offset}, 1024\nBAR.ALL\nvec_add.f32 b, a, a, 256\nBAR.ALL\ncopy y + ${offset}, b, 1024\nBAR.ALL\n`;
+  const step = (offset) =>
+    `copy a, x + ${offset}, 1024\nBAR.ALL\nvec_add.f32 b, a, a, 256\nBAR.ALL\ncopy y + ${offset}, b, 1024\nBAR.ALL\n`;
   const drawn = graph(kernel('unrolled', [0, 1024, 2048].map(step).join('')));
   assert.deepEqual(nodesOf(drawn), ['x → UB ×3', 'VADD ×3', 'UB → y ×3']);
-  assert.deepEqual(edgesOf(drawn).filter((edge) => !edge.includes('carried')), ['VADD > UB → y barrier', 'x → UB > VADD barrier']);
+  assert.deepEqual(
+    edgesOf(drawn).filter((edge) => !edge.includes('carried')),
+    ['VADD > UB → y barrier', 'x → UB > VADD barrier'],
+  );
 });
 
 test('a race is a faulty edge, and work behind a hang is faulty too', () => {
   const racing = graph(edited('add-single', (text) => text.replace(/^.*_flag MTE2, VECTOR.*$/gm, '')));
-  assert.ok(racing.edges.some(({ faulty, from, to }) => faulty && racing.nodes[from].pipe === 'MTE2' && racing.nodes[to].label === 'VADD'));
-  const hanging = graph(edited('add-single', (text) => text.replace('set_flag VECTOR, MTE3', '')), '--graph', 'dependencies');
-  assert.deepEqual(hanging.nodes.filter(({ faulty }) => faulty).map(({ label }) => label), ['UB → z']);
+  assert.ok(
+    racing.edges.some(
+      ({ faulty, from, to }) => faulty && racing.nodes[from].pipe === 'MTE2' && racing.nodes[to].label === 'VADD',
+    ),
+  );
+  const hanging = graph(
+    edited('add-single', (text) => text.replace('set_flag VECTOR, MTE3', '')),
+    '--graph',
+    'dependencies',
+  );
+  assert.deepEqual(
+    hanging.nodes.filter(({ faulty }) => faulty).map(({ label }) => label),
+    ['UB → z'],
+  );
 });
 
 test('control flow has the counts of the run, and what enters a block leaves it', () => {
   const { nodes, edges, groups } = graph('samples/add-single.s', '--graph', 'control-flow:add_single');
   assert.equal(groups.length, 1);
-  assert.equal(sum(nodes.map(({ count, addresses }) => count * addresses.length)), analyze(['samples/add-single.s']).run.instructions);
+  assert.equal(
+    sum(nodes.map(({ count, addresses }) => count * addresses.length)),
+    analyze(['samples/add-single.s']).run.instructions,
+  );
   const taken = (edge) => Number(edge.detail.replace(/\D/g, ''));
-  nodes.slice(1).forEach(({ count }, index) => assert.equal(sum(edges.filter(({ to }) => to === index + 1).map(taken)), count));
+  nodes
+    .slice(1)
+    .forEach(({ count }, index) => assert.equal(sum(edges.filter(({ to }) => to === index + 1).map(taken)), count));
   assert.equal(edges.filter(({ carried }) => carried).length, 1);
 });
 
 test('a function of thousands of blocks starts folded', () => {
-  const path = kernel('branchy', Array.from({ length: 3000 }, (_, index) => `if BLOCKID < ${index % 2}\nNOP\nendif`).join('\n'));
+  const path = kernel(
+    'branchy',
+    Array.from({ length: 3000 }, (_, index) => `if BLOCKID < ${index % 2}\nNOP\nendif`).join('\n'),
+  );
   const { nodes } = graph(path, '--graph', 'control-flow:branchy');
   assert.ok(nodes.length <= 16 && nodes.every(({ folded }) => folded));
   assert.ok(graph(path, '--graph', 'control-flow:branchy', '--open', nodes[3].id).nodes.length > nodes.length);
@@ -113,7 +184,10 @@ test('the command writes SVG and DOT, lists what it can draw, and names what it 
   assert.equal(pipescope(['graph', 'samples/mixed.s', '-o', picture]).status, 0);
   assert.match(readFileSync(picture, 'utf8'), /^<svg [^]*>Cube core<[^]*<\/svg>\n$/);
   assert.match(pipescope(['graph', 'samples/mixed.s']).stdout, /^digraph [^]*subgraph cluster_[^]*n\d+ -> n\d+/);
-  assert.match(pipescope(['graph', 'samples/mixed.s', '--list']).stdout, /control-flow:0x0 [^]*cube\.loop0 +Loop of 6 trips/);
+  assert.match(
+    pipescope(['graph', 'samples/mixed.s', '--list']).stdout,
+    /control-flow:0x0 [^]*cube\.loop0 +Loop of 6 trips/,
+  );
   assert.match(refusal(['graph', 'samples/mixed.s', '--graph', 'dependencies:99']), /no graph named "dependencies:99"/);
   assert.match(refusal(['graph', 'samples/mixed.s', '--format', 'png']), /json, svg or dot/);
 });
@@ -126,27 +200,47 @@ test('the breakdown sums to the total, and so does the time of each lane', () =>
     assert.ok(breakdown.perfect_overlap.cycles < run.cycles);
     assert.equal(path.columns.end.at(-1), run.cycles);
     assert.ok(path.columns.start.every((start, step) => start >= (path.columns.end[step - 1] ?? 0)));
-    for (const { parts } of idle.lanes) assert.ok(Math.abs(sum(parts.map(({ cycles }) => cycles)) - run.cycles) <= parts.length);
+    for (const { parts } of idle.lanes)
+      assert.ok(Math.abs(sum(parts.map(({ cycles }) => cycles)) - run.cycles) <= parts.length);
   }
 });
 
 test('the roofline counts the work of the launch, and no run is above it', () => {
   const [vector] = analyze(['samples/add-single.s']).rooflines;
-  assert.deepEqual([vector.operations, vector.per_byte, vector.peak_per_cycle, vector.roof], [8 * 8 * 8192, 1 / 12, 8 * 64, 'memory']);
-  const { rooflines: [cube], run } = analyze(['samples/matmul.s']);
+  assert.deepEqual(
+    [vector.operations, vector.per_byte, vector.peak_per_cycle, vector.roof],
+    [8 * 8 * 8192, 1 / 12, 8 * 64, 'memory'],
+  );
+  const {
+    rooflines: [cube],
+    run,
+  } = analyze(['samples/matmul.s']);
   assert.deepEqual([cube.operations, cube.peak_per_cycle], [run.macs, run.blocks * 4096]);
-  for (const line of [vector, cube]) assert.ok(line.per_cycle <= Math.min(line.peak_per_cycle, line.per_byte * line.l2_bytes_per_cycle));
+  for (const line of [vector, cube])
+    assert.ok(line.per_cycle <= Math.min(line.peak_per_cycle, line.per_byte * line.l2_bytes_per_cycle));
 });
 
 test('peak use is what the kernel reserves, and a buffer is held from its write to its last read', () => {
-  const peak = (name) => analyze([`samples/${name}.s`]).buffers.map(({ memory, peak_bytes: bytes }) => [memory, bytes / 1024]);
+  const peak = (name) =>
+    analyze([`samples/${name}.s`]).buffers.map(({ memory, peak_bytes: bytes }) => [memory, bytes / 1024]);
   assert.deepEqual([peak('add-single'), peak('add-double')], [[['UB', 96]], [['UB', 192]]]);
-  const [, map, refused] = query([{ query: 'analyze' }, { query: 'buffer_map' }, { query: 'buffer_map', core: 8 }], { files: ['samples/add-single.s'] });
+  const [, map, refused] = query([{ query: 'analyze' }, { query: 'buffer_map' }, { query: 'buffer_map', core: 8 }], {
+    files: ['samples/add-single.s'],
+  });
   const { kind, low, high, start, end } = map.columns;
-  const ofX = (name) => kind.flatMap((code, index) => (map.kinds[code] === name && low[index] === 0 && high[index] >= 32768 ? [index] : []));
+  const ofX = (name) =>
+    kind.flatMap((code, index) =>
+      map.kinds[code] === name && low[index] === 0 && high[index] >= 32768 ? [index] : [],
+    );
   assert.equal(ofX('write').length, 8);
-  assert.deepEqual(ofX('held').map((index) => start[index]), ofX('write').map((index) => end[index]));
-  assert.deepEqual(ofX('held').map((index) => end[index]), ofX('read').map((index) => end[index]));
+  assert.deepEqual(
+    ofX('held').map((index) => start[index]),
+    ofX('write').map((index) => end[index]),
+  );
+  assert.deepEqual(
+    ofX('held').map((index) => end[index]),
+    ofX('read').map((index) => end[index]),
+  );
   assert.match(JSON.stringify(refused.error), /core/);
 });
 
@@ -154,8 +248,15 @@ test('real kernels fit one screen at full size', needsCorpus, () => {
   const cases = readTable(shared('cases/cases.tsv'));
   const expected = { 'llm4-add': 'VADD ×16', 'pypto-q-proj': 'MMAD ×32', 'csl-matmul-add-c2v-r64': 'UB → C ×64' };
   for (const [name, node] of Object.entries(expected)) {
-    const drawn = graph(corpus(cases.find((row) => row.name === name).elf), '--launch', shared(`cases/${name}.launch.json`));
+    const drawn = graph(
+      corpus(cases.find((row) => row.name === name).elf),
+      '--launch',
+      shared(`cases/${name}.launch.json`),
+    );
     assert.ok(nodesOf(drawn).includes(node), name);
-    assert.ok(drawn.width <= 1280 && drawn.height <= 360 && drawn.nodes.length <= 16, `${name} is ${drawn.width} × ${drawn.height}`);
+    assert.ok(
+      drawn.width <= 1280 && drawn.height <= 360 && drawn.nodes.length <= 16,
+      `${name} is ${drawn.width} × ${drawn.height}`,
+    );
   }
 });

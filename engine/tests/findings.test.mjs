@@ -9,14 +9,19 @@ const HEAD = '.chip Ascend910B3\n.arg x\n.arg y\n';
 const BUFFERS = '.buffer a, UB, 32768\n.buffer b, UB, 32768\n';
 let written = 0;
 const source = (text) => scratch(`kernel${written++}.s`, text);
-const vectorKernel = (body, head = '.blocks 40') => source(`${HEAD}${head}\n.kernel k, vector\n${BUFFERS}${body.replaceAll('; ', '\n')}\nEND\n`);
+const vectorKernel = (body, head = '.blocks 40') =>
+  source(`${HEAD}${head}\n.kernel k, vector\n${BUFFERS}${body.replaceAll('; ', '\n')}\nEND\n`);
 const check = (body, head) => analyze([vectorKernel(body, head)]);
 const only = ({ findings }, rule) => {
   const found = findings.filter((finding) => finding.rule === rule);
   assert.equal(found.length, 1, `${rule} among ${JSON.stringify(findings.map(({ message }) => message))}`);
   return found[0];
 };
-const lacks = ({ findings }, rule) => assert.deepEqual(findings.filter((finding) => finding.rule === rule), []);
+const lacks = ({ findings }, rule) =>
+  assert.deepEqual(
+    findings.filter((finding) => finding.rule === rule),
+    [],
+  );
 const faults = ({ findings }) => findings.filter(({ severity }) => severity !== 'advice').map(({ rule }) => rule);
 const withSetup = (setup) => ['--setup', JSON.stringify(setup)];
 const sample = (name) => join(root, 'samples', name);
@@ -39,8 +44,10 @@ test('interleaved rows do not race, and a store read back from global memory doe
 
 test('the unit flag orders the cube and fixpipe', () => {
   const product = (flag) =>
-    analyze([source(`${HEAD}.kernel k, cube\n.buffer l, L0A, 512\n.buffer r, L0B, 512\n.buffer c, L0C, 1024
-      matmul.f16 c, l, r, 16, 16, 16, unit_flag=${flag}\nstore_matrix.f32 y, c, 16, 16, unit_flag=${flag}\nEND\n`)]);
+    analyze([
+      source(`${HEAD}.kernel k, cube\n.buffer l, L0A, 512\n.buffer r, L0B, 512\n.buffer c, L0C, 1024
+      matmul.f16 c, l, r, 16, 16, 16, unit_flag=${flag}\nstore_matrix.f32 y, c, 16, 16, unit_flag=${flag}\nEND\n`),
+    ]);
   lacks(product(3), 'race');
   assert.match(only(product(0), 'race').remedy, /HardEvent::M_FIX/);
 });
@@ -66,9 +73,14 @@ test('what rests on tensor contents is a warning that says so', () => {
 });
 
 test('a hang lists its waits: a cycle, or a chain to a set that never comes', () => {
-  const cycle = check('wait_flag MTE3, VECTOR; set_flag VECTOR, MTE3; barrier ALL; wait_flag VECTOR, MTE3; set_flag MTE3, VECTOR');
+  const cycle = check(
+    'wait_flag MTE3, VECTOR; set_flag VECTOR, MTE3; barrier ALL; wait_flag VECTOR, MTE3; set_flag MTE3, VECTOR',
+  );
   assert.equal(only(cycle, 'deadlock').severity, 'error');
-  assert.deepEqual([cycle.checks.hang.is_cycle, ...cycle.checks.hang.waiters.map(({ pipe }) => pipe)], [true, 'VECTOR', 'MTE3']);
+  assert.deepEqual(
+    [cycle.checks.hang.is_cycle, ...cycle.checks.hang.waiters.map(({ pipe }) => pipe)],
+    [true, 'VECTOR', 'MTE3'],
+  );
 
   const { hang } = check('wait_flag VECTOR, MTE3; wait_flag MTE2, VECTOR, 2; set_flag VECTOR, MTE3').checks;
   assert.deepEqual([hang.is_cycle, ...hang.waiters.map(({ pipe }) => pipe)], [false, 'MTE3', 'VECTOR']);
@@ -76,11 +88,16 @@ test('a hang lists its waits: a cycle, or a chain to a set that never comes', ()
 });
 
 test('a hang between cores crosses them, and is drawn', () => {
-  const path = source(`${HEAD}.kernel k, cube\ncross_wait 1\ncross_set FIXP, 2\nEND\n.kernel k, vector\ncross_wait 2\ncross_set MTE3, 1\nEND\n`);
+  const path = source(
+    `${HEAD}.kernel k, cube\ncross_wait 1\ncross_set FIXP, 2\nEND\n.kernel k, vector\ncross_wait 2\ncross_set MTE3, 1\nEND\n`,
+  );
   const [report, graph] = query([{ query: 'analyze' }, { query: 'graph', graph: 'deadlock' }], { files: [path] });
   assert.equal(only(report, 'deadlock').severity, 'error');
   assert.ok(report.checks.hang.is_cycle);
-  assert.deepEqual(report.checks.hang.waiters.map(({ core }) => core), ['block 0 cube', 'block 0 vector 0']);
+  assert.deepEqual(
+    report.checks.hang.waiters.map(({ core }) => core),
+    ['block 0 cube', 'block 0 vector 0'],
+  );
   assert.deepEqual([graph.nodes.length, graph.edges.length], [2, 2]);
   assert.match(pipescope(['analyze', path]).stdout, /\+-> block 0 cube SCALAR/);
 });
@@ -95,22 +112,33 @@ test('a tile that the cube core hands over with no flag is a warning', () => {
 
 test('flags left set or set twice are warnings', () => {
   assert.deepEqual(faults(check('set_flag MTE2, VECTOR, 3')), ['flag-left-set']);
-  const twice = (second) => `set_flag MTE2, VECTOR, 0; set_flag MTE2, VECTOR, ${second}; wait_flag MTE2, VECTOR, 0; wait_flag MTE2, VECTOR, ${second}`;
+  const twice = (second) =>
+    `set_flag MTE2, VECTOR, 0; set_flag MTE2, VECTOR, ${second}; wait_flag MTE2, VECTOR, 0; wait_flag MTE2, VECTOR, ${second}`;
   assert.deepEqual(faults(check(twice(0))), ['flag-reused']);
   assert.deepEqual(faults(check(twice(1))), []);
 });
 
 test('a vector barrier is missed where data needs it, and needless where none does', () => {
   assert.equal(only(check('vec_relu.f32 a, a, 64; vec_relu.f32 b, a, 64'), 'missing-barrier').severity, 'warning');
-  assert.deepEqual(check('vec_relu.f32 a, a, 64; barrier VECTOR; vec_relu.f32 b, a, 64').findings.filter(({ rule }) => /barrier/.test(rule)), []);
-  assert.ok(only(check('vec_relu.f32 a, a, 8192; barrier VECTOR; vec_relu.f32 b, b, 8192'), 'needless-barrier').gain_cycles > 0);
+  assert.deepEqual(
+    check('vec_relu.f32 a, a, 64; barrier VECTOR; vec_relu.f32 b, a, 64').findings.filter(({ rule }) =>
+      /barrier/.test(rule),
+    ),
+    [],
+  );
+  assert.ok(
+    only(check('vec_relu.f32 a, a, 8192; barrier VECTOR; vec_relu.f32 b, b, 8192'), 'needless-barrier').gain_cycles > 0,
+  );
 });
 
 test('of two barriers that do the same, only one is needless, and an event says which', () => {
   const path = vectorKernel('vec_relu.f32 a, a, 64; barrier VECTOR; barrier VECTOR; vec_relu.f32 b, a, 64');
   const needless = only(analyze([path]), 'needless-barrier');
   assert.equal(needless.addresses.length, 1);
-  const [, ...events] = query([{ query: 'analyze' }, ...[0, 1].map((next) => ({ query: 'event', event: needless.events[0] + next }))], { files: [path] });
+  const [, ...events] = query(
+    [{ query: 'analyze' }, ...[0, 1].map((next) => ({ query: 'event', event: needless.events[0] + next }))],
+    { files: [path] },
+  );
   const answers = events.map(({ details }) => details.find(({ name }) => name === 'Needed?').value);
   assert.match(answers[0], /No data needs it/);
   assert.match(answers[1], /Without it, VRELU/);
@@ -148,16 +176,25 @@ test('double buffering that would not fit says by how much', () => {
 
 test('short, small and unaligned transfers', () => {
   const loop = (copy) => check(`for i in 0..32; ${copy}; barrier MTE2; endfor`, '.blocks 1');
-  assert.match(only(loop('copy a, x, 32, rows=512, from_stride=4096'), 'short-bursts').message, /32-byte bursts, 512 at a time/);
+  assert.match(
+    only(loop('copy a, x, 32, rows=512, from_stride=4096'), 'short-bursts').message,
+    /32-byte bursts, 512 at a time/,
+  );
   assert.match(only(loop('copy a, x + i * 512, 512'), 'small-transfers').message, /only 512 B/);
   assert.match(only(loop('copy a, x + 32 + i * 32768, 32768'), 'unaligned-transfers').message, /x\+0x20/);
-  assert.deepEqual(loop('copy a, x + i * 32768, 32768').findings.filter(({ rule }) => /transfers|bursts/.test(rule)), []);
+  assert.deepEqual(
+    loop('copy a, x + i * 32768, 32768').findings.filter(({ rule }) => /transfers|bursts/.test(rule)),
+    [],
+  );
 });
 
 test('scalar work and bank conflicts are named when they bound the kernel', () => {
   const counted = 'let sum = 0; for i in 0..2000; let sum = sum * 3 + i; endfor';
   assert.ok(only(check(counted), 'scalar-bound').gain_cycles > 0);
-  const strided = (stride) => check(`let to = b; let from = a; let control = ${(100n << 56n) | (BigInt(stride) << 16n) | 1n}; for i in 0..20; VABS.f32 to, from, control; endfor`);
+  const strided = (stride) =>
+    check(
+      `let to = b; let from = a; let control = ${(100n << 56n) | (BigInt(stride) << 16n) | 1n}; for i in 0..20; VABS.f32 to, from, control; endfor`,
+    );
   assert.ok(only(strided(16), 'bank-conflicts').gain_cycles > 0);
   lacks(strided(17), 'bank-conflicts');
 });
@@ -167,7 +204,10 @@ test('idle and unbalanced cores', () => {
   assert.match(only(work(200, 8), 'idle-cores').message, /8 of the 40 vector cores/);
   assert.match(only(work(200, 41), 'unbalanced-cores').remedy, /multiple of the number of cores/);
   assert.match(only(work('10 + BLOCKID / 39 * 200', 40), 'unbalanced-cores').message, /block 39/);
-  assert.deepEqual(work(200, 40).findings.filter(({ rule }) => /cores/.test(rule)), []);
+  assert.deepEqual(
+    work(200, 40).findings.filter(({ rule }) => /cores/.test(rule)),
+    [],
+  );
 });
 
 test('a what-if in the setup adds a schedule and leaves the rest', () => {
@@ -176,7 +216,13 @@ test('a what-if in the setup adds a schedule and leaves the rest', () => {
   const { what_if: id, gain_cycles: gain } = before.findings[0];
   const after = analyze([path, ...withSetup({ what_if: [id, id] })]);
   assert.deepEqual([after.run, after.findings], [before.run, before.findings]);
-  assert.deepEqual(after.schedules.map(({ id, cycles }) => [id, cycles]), [['modelled', before.run.cycles], ['what-if', before.run.cycles - gain]]);
+  assert.deepEqual(
+    after.schedules.map(({ id, cycles }) => [id, cycles]),
+    [
+      ['modelled', before.run.cycles],
+      ['what-if', before.run.cycles - gain],
+    ],
+  );
   assert.deepEqual(after.what_if.ids, [id]);
   assert.match(pipescope(['what-if', path]).stdout, /% {2}no-double-buffering:UB/);
   assert.match(pipescope(['what-if', path, '--apply', id]).stdout, /% {2}With double buffering in UB/);

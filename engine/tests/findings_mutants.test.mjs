@@ -26,11 +26,14 @@ function assembled(name) {
 function checkMutants([path, ...launch], flags, options) {
   const listing = pipescope(['disasm', path], { builds }).stdout;
   const without = (...names) => {
-    const lines = listing.split('\n').filter((line) => names.includes(line.trim().split(' ')[0].replace('FLAGI', 'FLAG')));
+    const lines = listing
+      .split('\n')
+      .filter((line) => names.includes(line.trim().split(' ')[0].replace('FLAGI', 'FLAG')));
     const words = new Set(lines.map((line) => Number(line.match(/; 0x\w+ (0x\w{8})/)[1])));
     assert.ok(words.size > 0, `there is no ${names}`);
     const bytes = readFileSync(path);
-    for (let at = 0; at + 4 <= bytes.length; at += 4) if (words.has(bytes.readUInt32LE(at))) bytes.writeUInt32LE(NOP, at);
+    for (let at = 0; at + 4 <= bytes.length; at += 4)
+      if (words.has(bytes.readUInt32LE(at))) bytes.writeUInt32LE(NOP, at);
     return analyze([scratch('mutant.o', bytes), ...launch], options);
   };
   assert.deepEqual(errors(analyze([path, ...launch], options)), []);
@@ -38,7 +41,11 @@ function checkMutants([path, ...launch], flags, options) {
     const hung = without(`SET_FLAG.${flag}`);
     assert.deepEqual([hung.run.outcome, ...errors(hung)], ['deadlock', 'deadlock'], `without the sets of ${flag}`);
     assert.match(hung.checks.hang.waiters.at(-1).reason, /which nothing sets/);
-    assert.deepEqual([...new Set(errors(without(`SET_FLAG.${flag}`, `WAIT_FLAG.${flag}`)))], ['race'], `without ${flag}`);
+    assert.deepEqual(
+      [...new Set(errors(without(`SET_FLAG.${flag}`, `WAIT_FLAG.${flag}`)))],
+      ['race'],
+      `without ${flag}`,
+    );
   }
 }
 
@@ -58,24 +65,48 @@ test('no case has an error, but the one that hangs', needsCorpus, () => {
     assert.deepEqual(errors(analyze(realCase(name), { builds })), outcome === 'ends' ? [] : ['deadlock'], name);
 });
 
-test('real kernels stay correct, and gain as simulated, without the flags and barriers called needless', needsCorpus, () => {
-  for (const name of ['pypto-gate-proj', 'pypto-rope-qkv', 'hamming-topk', 'csl-matmul-add-c2v-r64', 'ptoisa-ring-attn-t8-d16']) {
-    const [path, ...launch] = realCase(name);
-    const needless = analyze([path, ...launch], { builds }).findings.filter(({ rule }) => rule.startsWith('needless'));
-    const addresses = new Set(needless.flatMap((finding) => finding.addresses.map(Number)));
-    const before = analyze([path, ...launch, '--setup', JSON.stringify({ what_if: needless.map((finding) => finding.what_if) })], { builds });
-    const lines = pipescope(['disasm', path], { builds }).stdout.split('\n');
-    const edited = lines.map((line) => (addresses.has(Number(line.match(/; (0x\w+) 0x\w{8}/)?.[1])) ? '    NOP' : line));
-    const after = analyze([scratch('edited.s', edited.join('\n')), ...launch], { builds });
-    const faults = ({ findings }) => findings.filter(({ severity }) => severity !== 'advice').map(({ rule }) => rule);
-    assert.deepEqual(faults(after).filter((rule) => !faults(before).includes(rule)), [], name);
-    assert.ok(Math.abs(after.run.cycles - before.what_if.cycles) < 0.02 * before.run.cycles, name);
-  }
-});
+test(
+  'real kernels stay correct, and gain as simulated, without the flags and barriers called needless',
+  needsCorpus,
+  () => {
+    for (const name of [
+      'pypto-gate-proj',
+      'pypto-rope-qkv',
+      'hamming-topk',
+      'csl-matmul-add-c2v-r64',
+      'ptoisa-ring-attn-t8-d16',
+    ]) {
+      const [path, ...launch] = realCase(name);
+      const needless = analyze([path, ...launch], { builds }).findings.filter(({ rule }) =>
+        rule.startsWith('needless'),
+      );
+      const addresses = new Set(needless.flatMap((finding) => finding.addresses.map(Number)));
+      const before = analyze(
+        [path, ...launch, '--setup', JSON.stringify({ what_if: needless.map((finding) => finding.what_if) })],
+        { builds },
+      );
+      const lines = pipescope(['disasm', path], { builds }).stdout.split('\n');
+      const edited = lines.map((line) =>
+        addresses.has(Number(line.match(/; (0x\w+) 0x\w{8}/)?.[1])) ? '    NOP' : line,
+      );
+      const after = analyze([scratch('edited.s', edited.join('\n')), ...launch], { builds });
+      const faults = ({ findings }) => findings.filter(({ severity }) => severity !== 'advice').map(({ rule }) => rule);
+      assert.deepEqual(
+        faults(after).filter((rule) => !faults(before).includes(rule)),
+        [],
+        name,
+      );
+      assert.ok(Math.abs(after.run.cycles - before.what_if.cycles) < 0.02 * before.run.cycles, name);
+    }
+  },
+);
 
 test('ptoisa-dequant-deadlock shows its cycle', needsCorpus, () => {
   const { hang } = analyze(realCase('ptoisa-dequant-deadlock')).checks;
-  assert.deepEqual([hang.is_cycle, ...hang.waiters.map(({ instruction }) => instruction)], [true, 'WAIT_FLAG.MTE3.V', 'WAIT_FLAG.V.MTE3']);
+  assert.deepEqual(
+    [hang.is_cycle, ...hang.waiters.map(({ instruction }) => instruction)],
+    [true, 'WAIT_FLAG.MTE3.V', 'WAIT_FLAG.V.MTE3'],
+  );
 });
 
 test('hamming-topk is blamed on its 16-byte bursts', needsCorpus, () => {

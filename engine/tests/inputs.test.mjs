@@ -9,7 +9,8 @@ import { bytes, deviceElf, u16 } from './support/elf.mjs';
 import { corpus, needsCorpus, query, readTable, refusal, scratch, shared } from './support/pipescope.mjs';
 
 const MIB = 2 ** 20;
-const kernelNamed = (name, relocatable) => deviceElf({ code: Buffer.alloc(8), functions: [{ name, address: 0, size: 8 }], relocatable });
+const kernelNamed = (name, relocatable) =>
+  deviceElf({ code: Buffer.alloc(8), functions: [{ name, address: 0, size: 8 }], relocatable });
 const KERNEL = kernelNamed('add');
 const COMPANION = Buffer.from('\ufeff{"binFileName": "add",\r\n "kernelName": "add", "blockDim": -1}');
 const patched = (file, offset, patch) => Buffer.from(file).fill(patch, offset, offset + patch.length);
@@ -18,7 +19,9 @@ const hostFile = (...contents) => bytes(patched(kernelNamed('main'), 18, u16(62)
 function contents(name, content) {
   const path = scratch(name, content);
   const [{ files }] = query([{ query: 'files' }], { files: [path] });
-  return files.map((file) => `${file.kind} ${file.path.slice(dirname(path).length + 1)}${file.problem ? ' (problem)' : ''}`);
+  return files.map(
+    (file) => `${file.kind} ${file.path.slice(dirname(path).length + 1)}${file.problem ? ' (problem)' : ''}`,
+  );
 }
 
 const refused = (name, content) => refusal(['analyze', scratch(name, content)]);
@@ -41,12 +44,19 @@ test('a device file that cannot be read is refused with the cause', () => {
   assert.match(refused('long.o', tooLong), /function add does not lie within section \.text/);
   assert.match(refused('arm.o', patched(KERNEL, 18, u16(183))), /another machine \(AArch64\)/);
   assert.match(refused('odd.o', patched(KERNEL, 18, u16(0x777))), /another machine \(e_machine 0x777\)/);
-  assert.match(refused('lfs.o', 'version https://git-lfs.github.com/spec/v1\r\noid sha256:00\r\nsize 9\r\n'), /Git LFS pointer/);
+  assert.match(
+    refused('lfs.o', 'version https://git-lfs.github.com/spec/v1\r\noid sha256:00\r\nsize 9\r\n'),
+    /Git LFS pointer/,
+  );
 });
 
 test('no damaged byte of a device file crashes the reader', () => {
   const object = kernelNamed('add_mix_aiv', true);
-  const requests = [...object.keys()].map((index) => ({ query: 'add_file', path: 'k.o', hex: patched(object, index, bytes(0xf4)).toString('hex') }));
+  const requests = [...object.keys()].map((index) => ({
+    query: 'add_file',
+    path: 'k.o',
+    hex: patched(object, index, bytes(0xf4)).toString('hex'),
+  }));
   const answers = query(requests);
   assert.ok(answers.every((answer) => answer.files || /k\.o/.test(JSON.stringify(answer))));
   assert.ok(answers.some((answer) => !answer.files));
@@ -55,7 +65,11 @@ test('no damaged byte of a device file crashes the reader', () => {
 test('a host file gives each kernel once, and the linked copy first', () => {
   const [object, other] = [kernelNamed('add', true), kernelNamed('other', true)];
   const device = (...before) => `kernel lib.so/device-0x${hostFile(before).length.toString(16)}.o`;
-  assert.deepEqual(contents('lib.so', hostFile(object, other, KERNEL, KERNEL)), ['host lib.so', device(object, other), device(object)]);
+  assert.deepEqual(contents('lib.so', hostFile(object, other, KERNEL, KERNEL)), [
+    'host lib.so',
+    device(object, other),
+    device(object),
+  ]);
   assert.equal(contents('lib.a', bytes(Buffer.from('!<arch>\n'), hostFile(KERNEL))).length, 2);
   assert.equal(contents('model.om', bytes('IMOD', Buffer.alloc(99), KERNEL)).length, 2);
   assert.match(refused('main.o', hostFile()), /another machine \(x86-64\) and has no Ascend device code/);
@@ -63,19 +77,41 @@ test('a host file gives each kernel once, and the linked copy first', () => {
 });
 
 test('zip, gzip, tar with long names, and a package inside a zip are unpacked', () => {
-  const entries = [['out/', bytes(), { method: 0 }], ['out\\add.o', KERNEL], ['add.json', COMPANION, { method: 0 }], ['__MACOSX/._add.o', KERNEL]];
-  assert.deepEqual(contents('a.zip', zip(entries)), ['archive a.zip', 'kernel a.zip/out/add.o', 'companion a.zip/add.json']);
+  const entries = [
+    ['out/', bytes(), { method: 0 }],
+    ['out\\add.o', KERNEL],
+    ['add.json', COMPANION, { method: 0 }],
+    ['__MACOSX/._add.o', KERNEL],
+  ];
+  assert.deepEqual(contents('a.zip', zip(entries)), [
+    'archive a.zip',
+    'kernel a.zip/out/add.o',
+    'companion a.zip/add.json',
+  ]);
   const joined = bytes(gzipSync(KERNEL.subarray(0, 50)), gzipSync(KERNEL.subarray(50)), 'a signature');
   assert.deepEqual(contents('add.o.gz', joined), ['archive add.o.gz', 'kernel add.o.gz/add.o']);
   const long = `${'folder'.repeat(12)}/${'kernel'.repeat(12)}.o`;
-  for (const format of ['gnu', 'pax', 'ustar']) assert.deepEqual(contents('a.tar', tar(format, long)), ['archive a.tar', `kernel a.tar/${long}`]);
+  for (const format of ['gnu', 'pax', 'ustar'])
+    assert.deepEqual(contents('a.tar', tar(format, long)), ['archive a.tar', `kernel a.tar/${long}`]);
   const run = bytes(Buffer.from('#!/bin/sh\nexit 1\n'), gzipSync(tar('gnu', 'op/add.o')));
   assert.equal(contents('b.zip', zip([['op.run', run]])).at(-1), 'kernel b.zip/op.run/op/add.o');
 });
 
 test('a bad member does not spoil its archive, and plain host code in one is no problem', () => {
-  const listed = contents('c.zip', zip([['cut.o', KERNEL.subarray(0, 99)], ['tiling.so', hostFile()], ['add.o', KERNEL]]));
-  assert.deepEqual(listed, ['archive c.zip', 'kernel c.zip/cut.o (problem)', 'host c.zip/tiling.so', 'kernel c.zip/add.o']);
+  const listed = contents(
+    'c.zip',
+    zip([
+      ['cut.o', KERNEL.subarray(0, 99)],
+      ['tiling.so', hostFile()],
+      ['add.o', KERNEL],
+    ]),
+  );
+  assert.deepEqual(listed, [
+    'archive c.zip',
+    'kernel c.zip/cut.o (problem)',
+    'host c.zip/tiling.so',
+    'kernel c.zip/add.o',
+  ]);
 });
 
 test('an archive that cannot be read is refused with the cause', () => {
@@ -97,20 +133,36 @@ test('the limit of expansion holds for what is declared, what is hidden and what
   const big = zip([['zeros', Buffer.alloc(MIB), { method: 0, size: 513 * MIB }]]);
   assert.match(refused('big.zip', big), /big\.zip expands past the limit of 512 MiB/);
   assert.match(refused('liar.zip', declared(1)), /does not match its size/);
-  const nested = zip([['first', gzipSync(Buffer.alloc(2 * MIB))], ['second.zip', declared(63 * MIB)]]);
+  const nested = zip([
+    ['first', gzipSync(Buffer.alloc(2 * MIB))],
+    ['second.zip', declared(63 * MIB)],
+  ]);
   assert.match(refused('nested.zip', nested), /nested\.zip expands past the limit/);
   const hidden = gzipSync(bytes(Array(65).fill(gzipSync(Buffer.alloc(MIB)))));
   assert.match(refused('zeros.gz', hidden), /zeros\.gz expands past the limit/);
-  assert.match(refused('deep.gz', [1, 2, 3, 4, 5].reduce((inner) => gzipSync(inner), KERNEL)), /nested deeper than the limit/);
+  assert.match(
+    refused(
+      'deep.gz',
+      [1, 2, 3, 4, 5].reduce((inner) => gzipSync(inner), KERNEL),
+    ),
+    /nested deeper than the limit/,
+  );
 });
 
 test('every corpus file is read as its kind, and each host holds a kernel', needsCorpus, () => {
   const rows = readTable(shared('corpus/manifest.tsv')).filter(({ kind }) => kind !== 'profile');
   const [{ files }] = query([{ query: 'files' }], { files: rows.map(({ file }) => corpus(file)) });
-  assert.deepEqual(files.filter(({ problem }) => problem), []);
+  assert.deepEqual(
+    files.filter(({ problem }) => problem),
+    [],
+  );
   for (const { file, kind } of rows) {
     const { id, kind: found } = files.find(({ path }) => path === corpus(file));
     assert.equal(found, kind, file);
-    if (kind === 'host') assert.ok(files.some((member) => member.container === id && member.kind === 'kernel'), file);
+    if (kind === 'host')
+      assert.ok(
+        files.some((member) => member.container === id && member.kind === 'kernel'),
+        file,
+      );
   }
 });

@@ -8,7 +8,11 @@ import { analyze, corpus, needsCorpus, needsShared, query, readTable, scratch, s
 const A2 = 'Ascend910B3';
 const A5 = 'Ascend950PR_9589';
 const builds = ['optimised'];
-const inspect = (chip, words) => query(words.map(({ word, context }) => ({ query: 'encoding', chip, word, context })), { builds });
+const inspect = (chip, words) =>
+  query(
+    words.map(({ word, context }) => ({ query: 'encoding', chip, word, context })),
+    { builds },
+  );
 const stem = (name) => name.split('.')[0];
 
 // Where the vendor's table has a slip, or a placeholder in a name: its name, and ours.
@@ -25,8 +29,11 @@ const CORRECTED = new Map([
 
 function namesAgree(ours, theirs) {
   const fixed = theirs.replace(/\.(type|triggerp|pipe\.V)$/, '');
-  return `${ours}.`.startsWith(`${fixed}.`) || ours.startsWith(CORRECTED.get(theirs) ?? '\0') ||
-    (/^FIX_L0C/.test(ours) && ours.replace('type2', 's32') === theirs);
+  return (
+    `${ours}.`.startsWith(`${fixed}.`) ||
+    ours.startsWith(CORRECTED.get(theirs) ?? '\0') ||
+    (/^FIX_L0C/.test(ours) && ours.replace('type2', 's32') === theirs)
+  );
 }
 
 // A wait holds the second pipe of its name; the vendor's table puts HWAIT_FLAG on the first.
@@ -34,19 +41,35 @@ const pipeIsStated = (row) => row.pipe !== '*' && row.pipe_rule !== 'spr' && !ro
 // The 950's table has wrong values for most JUMPCMP rows with the offset in a register.
 const isSlip = (row, chip) => row.note.startsWith('never') || (chip === A5 && /^JUMPCMPI?\./.test(row.mnemonic));
 
-for (const [chip, file] of [[A2, 'opcodes-a2.tsv'], [A5, 'opcodes-a5.tsv'], ['Ascend310P1', 'opcodes-310p.tsv']]) {
+for (const [chip, file] of [
+  [A2, 'opcodes-a2.tsv'],
+  [A5, 'opcodes-a5.tsv'],
+  ['Ascend310P1', 'opcodes-310p.tsv'],
+]) {
   test(`every row of ${file} decodes to its name and pipe`, needsShared, () => {
-    const rows = readTable(shared('facts/kernel', file)).map((row) => ({ ...row, mask: BigInt(row.mask), value: BigInt(row.value) }));
-    const words = rows.filter((row) => !isSlip(row, chip)).flatMap((row) => {
-      const width = row.value >> 23n === 0x2an && row.context === 'main' ? 64n : BigInt(row.width);
-      // Free bits that hold pipes or conditions are left 0, since not all their values exist.
-      const noise = /triggerp|pipe|CROSS_CORE$|JUMPCMP$/.test(row.mnemonic) ? [0n] : [0n, 0x12481248n, 0x0d370d37n];
-      return noise.map((bits) => BigInt.asUintN(Number(width), row.value | (bits & ~row.mask))).map((bits) => ({
-        word: bits.toString(16),
-        context: row.context,
-        row: rows.find((other) => other.context === row.context && other.width === row.width && (bits & other.mask) === other.value),
-      }));
-    }).filter(({ row }) => !isSlip(row, chip));
+    const rows = readTable(shared('facts/kernel', file)).map((row) => ({
+      ...row,
+      mask: BigInt(row.mask),
+      value: BigInt(row.value),
+    }));
+    const words = rows
+      .filter((row) => !isSlip(row, chip))
+      .flatMap((row) => {
+        const width = row.value >> 23n === 0x2an && row.context === 'main' ? 64n : BigInt(row.width);
+        // Free bits that hold pipes or conditions are left 0, since not all their values exist.
+        const noise = /triggerp|pipe|CROSS_CORE$|JUMPCMP$/.test(row.mnemonic) ? [0n] : [0n, 0x12481248n, 0x0d370d37n];
+        return noise
+          .map((bits) => BigInt.asUintN(Number(width), row.value | (bits & ~row.mask)))
+          .map((bits) => ({
+            word: bits.toString(16),
+            context: row.context,
+            row: rows.find(
+              (other) =>
+                other.context === row.context && other.width === row.width && (bits & other.mask) === other.value,
+            ),
+          }));
+      })
+      .filter(({ row }) => !isSlip(row, chip));
     const wrong = inspect(chip, words).flatMap((answer, index) => {
       const { row, word } = words[index];
       const agrees = namesAgree(answer.name, row.mnemonic) && (!pipeIsStated(row) || answer.pipe === row.pipe);
@@ -67,7 +90,11 @@ test('words from simulator logs agree on operation, pipe and registers', needsSh
     const goesThroughTwoPipes = row.sim_operands.includes('SPR:PADDING');
     if (!goesThroughTwoPipes) assert.equal(answer.pipe, SIMULATOR_PIPES[row.sim_pipe] ?? row.sim_pipe, row.word);
     // The simulator prints no register for a flag's number or a branch's offset.
-    if (/FLAG|JUMP/.test(row.sim_name)) assert.ok(registersIn(row.sim_operands).every((name) => answer.reads.includes(name)), row.word);
+    if (/FLAG|JUMP/.test(row.sim_name))
+      assert.ok(
+        registersIn(row.sim_operands).every((name) => answer.reads.includes(name)),
+        row.word,
+      );
     else assert.deepEqual(registersIn(answer.text), registersIn(row.sim_operands), row.word);
     for (const [, field, register] of row.sim_operands.matchAll(/\bX([DN]):(X\d+)/g))
       assert.equal(answer.fields.find(({ name }) => name === `X${field.toLowerCase()}`).text, register, row.word);
@@ -87,7 +114,8 @@ test('words from cube kernels agree on operation and registers', needsShared, ()
 });
 
 // Such as Vd[8] and Sn[6], but not the second half of a pair, which the simulator also prints.
-const simdRegistersIn = (text) => [...text.matchAll(/\b([VPSA])[dnmg]\[(\d+)\]/g)].map(([, file, number]) => file + number);
+const simdRegistersIn = (text) =>
+  [...text.matchAll(/\b([VPSA])[dnmg]\[(\d+)\]/g)].map(([, file, number]) => file + number);
 
 for (const file of ['words-a5.tsv', 'words-a5-more.tsv']) {
   test(`${file} agrees on names and on established fields`, needsShared, () => {
@@ -102,10 +130,18 @@ for (const file of ['words-a5.tsv', 'words-a5-more.tsv']) {
       const ours = answer.fields.map((field) => field.text);
       assert.ok(namesAgree(answer.name, row.table_mnemonic), `${row.word}: ${answer.name}`);
       const printed = [...registersIn(row.sim_operands), ...simdRegistersIn(row.sim_operands)];
-      const unestablished = (name) => (answer.name.startsWith('VCI') && name === 'S0') || (stem(answer.name) === 'STI_IO' && name === 'X0');
-      for (const name of printed) assert.ok(ours.includes(name) || unestablished(name), `${row.word}: ${name} is not in ${answer.text}`);
+      const unestablished = (name) =>
+        (answer.name.startsWith('VCI') && name === 'S0') || (stem(answer.name) === 'STI_IO' && name === 'X0');
+      for (const name of printed)
+        assert.ok(ours.includes(name) || unestablished(name), `${row.word}: ${name} is not in ${answer.text}`);
       const field = (name) => Number(answer.fields.find((each) => each.name === name)?.value ?? 0);
-      for (const [pattern, name] of [[/instr_num : (\d+)/, 'past_body'], [/last: (\d)/, 'last'], [/#offset=(\d+)/, 'blocks'], [/#p=(\d)/, 'post'], [/#sa=(\d+)/, 'count']]) {
+      for (const [pattern, name] of [
+        [/instr_num : (\d+)/, 'past_body'],
+        [/last: (\d)/, 'last'],
+        [/#offset=(\d+)/, 'blocks'],
+        [/#p=(\d)/, 'post'],
+        [/#sa=(\d+)/, 'count'],
+      ]) {
         const match = pattern.exec(row.sim_operands);
         if (match) assert.equal(field(name), Number(match[1]), `${row.word} ${name}`);
       }
@@ -115,7 +151,8 @@ for (const file of ['words-a5.tsv', 'words-a5-more.tsv']) {
   });
 }
 
-const corpusFiles = (chips) => readTable(shared('corpus/manifest.tsv')).filter((row) => row.kind === 'kernel' && chips.includes(row.chip));
+const corpusFiles = (chips) =>
+  readTable(shared('corpus/manifest.tsv')).filter((row) => row.kind === 'kernel' && chips.includes(row.chip));
 
 test('every corpus file decodes, and its text assembles to the same code', needsCorpus, () => {
   for (const { file, chip } of corpusFiles(['a2', '950', '310b', '310p', '910a'])) {
@@ -125,7 +162,8 @@ test('every corpus file decodes, and its text assembles to the same code', needs
     // Only the 310B has filler that is no instruction.
     assert.doesNotMatch(text, chip === '310b' ? /\.word (?!0xffffffff)/ : /\.word/, file);
     // Each function closes with a return, an end or a jump, and never in the middle of an instruction.
-    for (const [, last] of text.matchAll(/^ {4}(\S+).*\n\.end$/gm)) assert.match(last, /^(END|RET|SEND|TRAP|JUMP|NOP|CALL)/, file);
+    for (const [, last] of text.matchAll(/^ {4}(\S+).*\n\.end$/gm))
+      assert.match(last, /^(END|RET|SEND|TRAP|JUMP|NOP|CALL)/, file);
   }
 });
 

@@ -2,7 +2,17 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { analyze, corpus, needsCorpus, needsShared, pipescope, query, root, scratch, shared } from './support/pipescope.mjs';
+import {
+  analyze,
+  corpus,
+  needsCorpus,
+  needsShared,
+  pipescope,
+  query,
+  root,
+  scratch,
+  shared,
+} from './support/pipescope.mjs';
 import { boardFiles, busyOf, EXECUTIONS, LOAD_ADDRESS, logPair } from './support/profiles.mjs';
 
 const sample = (name) => join(root, 'samples', `${name}.s`);
@@ -37,12 +47,18 @@ test("constants in the setup change the simulator's set, unless they name anothe
   assert.deepEqual([runWith({}).constants, runWith('board').constants], ['simulator', 'board']);
 });
 
-test("logs and tables of instructions are laid beside their own kernel, and no other", () => {
+test('logs and tables of instructions are laid beside their own kernel, and no other', () => {
   const rows = EXECUTIONS.map(([, , offset, pipe, , name]) => `${name},${LOAD_ADDRESS + offset},${pipe},1,1`);
-  const table = scratch('table/x_instr_exe.csv', ['instr,addr,pipe,call_count,cycles', ...rows.reverse(), ''].join('\n'));
+  const table = scratch(
+    'table/x_instr_exe.csv',
+    ['instr,addr,pipe,call_count,cycles', ...rows.reverse(), ''].join('\n'),
+  );
   const kernel = loggedKernel();
   const own = analyze([kernel, ...logPair('own')]);
-  assert.deepEqual(own.schedules.map(({ id }) => id), ['modelled', 'measured']);
+  assert.deepEqual(
+    own.schedules.map(({ id }) => id),
+    ['modelled', 'measured'],
+  );
   assert.equal(own.measured.largest_difference.pipe, 'MTE2');
   assert.equal(analyze([kernel, table]).measured.origin, 'simulator');
   for (const files of [logPair('own'), [table]]) {
@@ -56,7 +72,9 @@ test("a board's blocks stand beside the model's, and the largest difference is p
   const files = [sample('add-single'), ...boardFiles('board', 'add_single')];
   const { measured, run } = analyze(files);
   const differences = measured.cores.flatMap(({ name, pipes }) =>
-    pipes.filter(({ pipe }) => pipe !== 'SCALAR').map((row) => ({ name, pipe: row.pipe, size: Math.abs(row.measured - row.modelled) })),
+    pipes
+      .filter(({ pipe }) => pipe !== 'SCALAR')
+      .map((row) => ({ name, pipe: row.pipe, size: Math.abs(row.measured - row.modelled) })),
   );
   const [{ name, pipe }] = differences.sort((a, b) => b.size - a.size);
   assert.deepEqual([measured.largest_difference.core, measured.largest_difference.pipe], [name, pipe]);
@@ -72,9 +90,10 @@ test("a board's profile of another kernel is named as such", () => {
 
 test('a profile of another build of the same name is not overlaid', () => {
   const edited = scratch('edited.s', readFileSync(sample('add-single'), 'utf8').replace('    END', '    NOP\n    END'));
-  const [ran, built] = [[sample('add-single'), scratch('build/dump/aicore_binary.o')], [edited, scratch('edited.o')]].map(
-    ([source, kernel]) => pipescope(['asm', source, '-o', kernel]) && kernel,
-  );
+  const [ran, built] = [
+    [sample('add-single'), scratch('build/dump/aicore_binary.o')],
+    [edited, scratch('edited.o')],
+  ].map(([source, kernel]) => pipescope(['asm', source, '-o', kernel]) && kernel);
   const files = [built, ran, ...boardFiles('build', 'add_single')];
   assert.match(analyze([...files, '--subject', `${built}#add_single`]).notes.join('\n'), /another build of add_single/);
   assert.ok(analyze([...files, '--subject', `${ran}#add_single`]).measured);
@@ -89,11 +108,16 @@ for (const [core, share] of [
   ['core5.veccore1', 0.1],
 ])
   test(`the real logs of ${core} replay as logged, within ${100 * share}% of their time`, needsShared, () => {
-    const logs = ['instr_log', 'instr_popped_log'].map((name) => shared(`real/sim-catlass-gemv1/dump/${core}.${name}.dump`));
+    const logs = ['instr_log', 'instr_popped_log'].map((name) =>
+      shared(`real/sim-catlass-gemv1/dump/${core}.${name}.dump`),
+    );
     const { run, measured } = analyze(logs);
     assert.deepEqual([run.outcome, measured.replay.mismatches], ['ends', 0]);
     assert.ok(measured.replay.compared > run.instructions / 2);
-    assert.ok(Math.abs(run.cycles / measured.cycles - 1) <= share, `${run.cycles} modelled, ${measured.cycles} measured`);
+    assert.ok(
+      Math.abs(run.cycles / measured.cycles - 1) <= share,
+      `${run.cycles} modelled, ${measured.cycles} measured`,
+    );
   });
 
 test('a real kernel takes its own profile from among others', needsCorpus, () => {

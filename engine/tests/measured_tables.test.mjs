@@ -2,14 +2,27 @@ import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { analyze, corpus, needsCorpus, needsShared, pipescope, query, refusal, scratch, shared } from './support/pipescope.mjs';
+import {
+  analyze,
+  corpus,
+  needsCorpus,
+  needsShared,
+  pipescope,
+  query,
+  refusal,
+  scratch,
+  shared,
+} from './support/pipescope.mjs';
 import { boardFiles, busyOf, PIPE_TABLE, viewerBlock } from './support/profiles.mjs';
 
-const withTable = (file, window = {}) => query([{ query: 'analyze' }, { query: 'measured_table', ...window }], { files: [file] });
+const withTable = (file, window = {}) =>
+  query([{ query: 'analyze' }, { query: 'measured_table', ...window }], { files: [file] });
 
 test("a board's tables give each block's busy cycles, and the launch", () => {
   const files = boardFiles('board', 'add_custom_0');
-  files.push(scratch('board/dump/op_basic_info.txt', 'Op Name=add_custom_0\nBlock Dim=2\nRun Soc Version=Ascend910B3\n'));
+  files.push(
+    scratch('board/dump/op_basic_info.txt', 'Op Name=add_custom_0\nBlock Dim=2\nRun Soc Version=Ascend910B3\n'),
+  );
   const { measured, schedules } = analyze(files);
   assert.deepEqual(
     [measured.kernel, measured.chip, measured.blocks, measured.mhz, measured.cycles, measured.slowest_core],
@@ -24,9 +37,12 @@ const RESAVED = {
   'a BOM and CRLF, without the last commas': (text) => `\ufeff${text.replaceAll(',\n', '\r\n')}`,
   'semicolons and decimal commas': (text) => text.replaceAll(',', ';').replaceAll('.', ','),
   'tabs, in UTF-16': (text) => Buffer.from(`\ufeff${text.replaceAll(',', '\t')}`, 'utf16le'),
-  'quotes and thousands separators': (text) => text.replace(/[^,\n]+/g, (cell) => `"${cell.replace(/^(\d\d)(000)$/, '$1,$2')}"`),
-  'a title, empty rows and capitals': (text) => `sep=,\nMy profile,,,\n,,,\n${text.replace('block_id', 'BLOCK_ID')},,,\n`,
-  'percentages and exponents': (text) => text.replace('0.750000', '75%').replace('0.050000', '5.00E-02').replaceAll('NA', ''),
+  'quotes and thousands separators': (text) =>
+    text.replace(/[^,\n]+/g, (cell) => `"${cell.replace(/^(\d\d)(000)$/, '$1,$2')}"`),
+  'a title, empty rows and capitals': (text) =>
+    `sep=,\nMy profile,,,\n,,,\n${text.replace('block_id', 'BLOCK_ID')},,,\n`,
+  'percentages and exponents': (text) =>
+    text.replace('0.750000', '75%').replace('0.050000', '5.00E-02').replaceAll('NA', ''),
 };
 
 for (const [change, resave] of Object.entries(RESAVED))
@@ -40,11 +56,17 @@ test('a row that is cut off is left out, and one with too many values is refused
   const { measured, notes } = analyze([scratch('cut.csv', PIPE_TABLE.slice(0, PIPE_TABLE.indexOf('20000') + 2))]);
   assert.equal(measured.cycles, 10000);
   assert.match(notes[0], /cut.csv is cut off/);
-  assert.match(refusal(['analyze', scratch('shifted.csv', PIPE_TABLE.replace('11.111111', '11,111111'))]), /shifted.csv: row 2/);
+  assert.match(
+    refusal(['analyze', scratch('shifted.csv', PIPE_TABLE.replace('11.111111', '11,111111'))]),
+    /shifted.csv: row 2/,
+  );
 });
 
 test('tables are sorted, filtered and paged, and lose their empty columns', () => {
-  const file = scratch('x_instr_exe.csv', 'instr,addr,pipe,cycles,detail\nVADD,0x10,VECTOR,5,\nVMUL,20,VECTOR,30,\nADD,0x18,SCALAR,9,\n');
+  const file = scratch(
+    'x_instr_exe.csv',
+    'instr,addr,pipe,cycles,detail\nVADD,0x10,VECTOR,5,\nVMUL,20,VECTOR,30,\nADD,0x18,SCALAR,9,\n',
+  );
   const [, table] = withTable(file, { sort: 'cycles', descending: true, filter: 'vector', first: 1 });
   assert.deepEqual([table.columns, table.total], [['instr', 'addr', 'pipe', 'cycles'], 2]);
   assert.deepEqual(table.rows, [{ cells: ['VADD', '0x10', 'VECTOR', 5] }]);
@@ -61,7 +83,12 @@ test('an op_summary gives the mean block of the median launch, or only its table
 });
 
 test('visualize_data.bin gives its tables, also when it is cut off', () => {
-  const info = { name: 'k', cur_freq: '1800', block_dim: '1', block_detail: { row: [{ value: ['0', 'vector', '10'] }] } };
+  const info = {
+    name: 'k',
+    cur_freq: '1800',
+    block_dim: '1',
+    block_detail: { row: [{ value: ['0', 'vector', '10'] }] },
+  };
   const pipes = { table_name: 'Pipe', header_name: ['', 'cycle'], row: [{ name: 'MTE2', value: ['7000'] }] };
   const bytes = Buffer.concat([
     viewerBlock(5, info),
@@ -84,7 +111,10 @@ test('every real log, trace and table opens by itself', needsShared, () => {
   const files = readdirSync(shared('real'), { recursive: true })
     .filter((path) => /^(sim|board)-.*(\.csv|\.json|instr\w*\.dump|op_basic_info\.txt)$/.test(path))
     .map((path) => join(shared('real'), path));
-  const requests = files.flatMap((_, index) => [{ query: 'analyze', files: [index] }, { query: 'measured_table', count: 1 }]);
+  const requests = files.flatMap((_, index) => [
+    { query: 'analyze', files: [index] },
+    { query: 'measured_table', count: 1 },
+  ]);
   const answers = query(requests, { files });
   assert.ok(files.length > 40);
   files.forEach((file, index) => {

@@ -37,13 +37,19 @@ test('a pair of logs gives the time of the core, its pipes, and who waited for w
 test('renamed logs are told apart by their times, in either order and encoding', () => {
   const starts = scratch('renamed/b.txt', `\ufeff${logText(EXECUTIONS, 0).replaceAll('\n', '\r\n\r\n')}`);
   const finishes = scratch('renamed/a.txt', logText(EXECUTIONS, 1).replaceAll('[info] ', ''));
-  for (const files of [[starts, finishes], [finishes, starts]])
+  for (const files of [
+    [starts, finishes],
+    [finishes, starts],
+  ])
     assert.deepEqual(busyOf(analyze(files).measured.cores[0]), { SCALAR: 1, MTE2: 400, VECTOR: 30 });
 });
 
 test('a line that is printed twice counts once', () => {
   const [starts] = logPair('twice');
-  const finishes = scratch('twice/dump/core0.veccore0.instr_log.dump', logText([...EXECUTIONS, EXECUTIONS[4].with(1, 1538)], 1));
+  const finishes = scratch(
+    'twice/dump/core0.veccore0.instr_log.dump',
+    logText([...EXECUTIONS, EXECUTIONS[4].with(1, 1538)], 1),
+  );
   assert.equal(open([starts, finishes]).events.filter(({ label }) => label === 'VADD').length, 1);
 });
 
@@ -74,7 +80,10 @@ test("the 950's logs pair by ID, and a flag goes to its own pipe", () => {
     [1102, 1301, 4, 'FLOWCTRL', 2, 'SET_FLAG', 'PIPE:VEC, TRIGGER PIPE:MTE3, FLAG ID:0,'],
   ];
   const { report, events, named } = open(logPair('a5', 'core0.veccore0', executions, { ids: true }));
-  assert.deepEqual(events.filter(({ label }) => label === 'RV_VADD').map(({ start, end }) => end - start), [200, 49]);
+  assert.deepEqual(
+    events.filter(({ label }) => label === 'RV_VADD').map(({ start, end }) => end - start),
+    [200, 49],
+  );
   assert.equal(named('SET_FLAG').lane, 'VECTOR');
   assert.equal(report.measured.blocks, 2);
   assert.equal(report.run, undefined);
@@ -94,15 +103,34 @@ test('a folder of cores is one timeline, and each core is a subject too', () => 
 const SIMULATED = {
   profilingType: 'op',
   traceEvents: [
-    { ph: 'X', name: 'MOV_OUT_TO_UB', pid: 60, tid: 1, ts: 1, dur: 0.5, args: { pc_addr: '0x10400004', detail: 'Src:OUT' } },
-    { ph: 'X', name: 'SET_FLAG', pid: 60, tid: 2, ts: 1.5, dur: 1 / 1800, args: { detail: 'PIPE:MTE2,TRIGGERPIPE:VEC,FLAGID:0,' } },
+    {
+      ph: 'X',
+      name: 'MOV_OUT_TO_UB',
+      pid: 60,
+      tid: 1,
+      ts: 1,
+      dur: 0.5,
+      args: { pc_addr: '0x10400004', detail: 'Src:OUT' },
+    },
+    {
+      ph: 'X',
+      name: 'SET_FLAG',
+      pid: 60,
+      tid: 2,
+      ts: 1.5,
+      dur: 1 / 1800,
+      args: { detail: 'PIPE:MTE2,TRIGGERPIPE:VEC,FLAGID:0,' },
+    },
     { ph: 'M', name: 'process_name', pid: 60, args: { name: 'MTE2' } },
   ],
 };
 
 test("the simulator's trace gives its clock away, alone and inside visualize_data.bin", () => {
   const text = JSON.stringify(SIMULATED);
-  for (const file of [scratch('core3.veccore1/trace.json', text), scratch('bin/visualize_data.bin', viewerBlock(2, text))]) {
+  for (const file of [
+    scratch('core3.veccore1/trace.json', text),
+    scratch('bin/visualize_data.bin', viewerBlock(2, text)),
+  ]) {
     const { measured } = analyze([file]);
     assert.deepEqual([measured.mhz, measured.cycles, busyOf(measured.cores[0])], [1800, 901, { MTE2: 900 }]);
   }
@@ -117,7 +145,7 @@ test('any Chrome trace opens, with nesting, flows and times since 1970', () => {
     { ph: 's', id: 7, pid: 1, tid: 2, ts: at('02.000') },
     { ph: 'E', pid: 1, tid: 2, ts: at('10.002') },
     { ph: 'f', bp: 'e', id: 7, pid: 1, tid: 3, ts: at('05.500') },
-    { ph: 'X', name: 'other', pid: 1, tid: 3, ts: at('05.001'), dur: 1e0 },
+    { ph: 'X', name: 'other', pid: 1, tid: 3, ts: at('05.001'), dur: 1 },
     { ph: 'C', name: 'counter', pid: 1, ts: at('05.001') },
   ];
   const file = scratch('any.json', JSON.stringify(trace, null, 1).replace('\u00e9', '\\u00e9').slice(0, -1));
@@ -131,8 +159,14 @@ test('any Chrome trace opens, with nesting, flows and times since 1970', () => {
 
 test('a trace that is cut off opens, and one that is broken or empty is refused', () => {
   const text = JSON.stringify(SIMULATED);
-  assert.match(analyze([scratch('cut.json', text.slice(0, text.indexOf('TRIGGER')))]).notes[0], /cut off after 1 events/);
-  assert.match(refusal(['analyze', scratch('broken.json', text.replace('"tid":2', '\ntid:2'))]), /broken.json: line 2, column 1/);
+  assert.match(
+    analyze([scratch('cut.json', text.slice(0, text.indexOf('TRIGGER')))]).notes[0],
+    /cut off after 1 events/,
+  );
+  assert.match(
+    refusal(['analyze', scratch('broken.json', text.replace('"tid":2', '\ntid:2'))]),
+    /broken.json: line 2, column 1/,
+  );
   assert.match(refusal(['analyze', scratch('empty.json', '{"traceEvents":[]}')]), /no events/);
 });
 
@@ -148,7 +182,10 @@ test('an exported trace reads back the same, and other viewers get nested thread
 
 test('no cell of an exported CSV can become a formula', () => {
   const names = ['=1+1', ' +1', '-1', '@SUM(A1)', '\t=1', 'a;=1', 'a","=1', 'a\n=1'];
-  const file = scratch('formulas.json', JSON.stringify(names.map((name, ts) => ({ ph: 'X', name, pid: '=p', tid: '-t', ts, dur: 1 }))));
+  const file = scratch(
+    'formulas.json',
+    JSON.stringify(names.map((name, ts) => ({ ph: 'X', name, pid: '=p', tid: '-t', ts, dur: 1 }))),
+  );
   const lines = pipescope(['export', file, '--format', 'csv']).stdout.trimEnd().split('\n');
   assert.equal(lines.length, names.length + 1);
   for (const line of lines) {
@@ -169,12 +206,17 @@ test("totals from real logs are the simulator's own", needsShared, () => {
   assert.equal(report.measured.cycles, 84666 - 11650);
   const ours = new Set(totals(answers[0]));
   assert.ok(answers[1].total > 900);
-  assert.deepEqual(totals(answers[1]).filter((row) => !ours.has(row)), []);
+  assert.deepEqual(
+    totals(answers[1]).filter((row) => !ours.has(row)),
+    [],
+  );
 });
 
 test('real traces agree with the logs of the same core', needsShared, () => {
   const fromTrace = analyze([real('simulator/core5.veccore0/trace.json')]).measured;
-  const fromLogs = analyze(['instr_log', 'instr_popped_log'].map((name) => real(`dump/core5.veccore0.${name}.dump`))).measured;
+  const fromLogs = analyze(
+    ['instr_log', 'instr_popped_log'].map((name) => real(`dump/core5.veccore0.${name}.dump`)),
+  ).measured;
   assert.equal(fromTrace.mhz, 1850);
   assert.ok(Math.abs(busyOf(fromTrace.cores[0]).SCALAR / busyOf(fromLogs.cores[0]).SCALAR - 1) < 0.05);
   const [cube] = analyze([shared('real/sim-haclv2-hgemv/dump2trace_core0.json')]).measured.cores;

@@ -40,10 +40,15 @@ export async function fit(engine, cases) {
     }
     const weighted = (a, b) => sum(weights.map((weight, i) => weight * a[i] * b[i]));
     const curvature = slopes.map((a, i) => slopes.map((b, j) => weighted(a, b) + (i === j ? FREEDOM ** -2 : 0)));
-    const change = solve(curvature, slopes.map((slope, i) => weighted(slope, misses) + shifts[i] / FREEDOM ** 2));
+    const change = solve(
+      curvature,
+      slopes.map((slope, i) => weighted(slope, misses) + shifts[i] / FREEDOM ** 2),
+    );
     shifts = shifts.map((shift, i) => shift - Math.max(-0.5, Math.min(0.5, change[i] / (1 + step / 4))));
   }
-  return Object.fromEntries(Object.entries(valuesAt(shifts)).map(([name, value]) => [name, Number(value.toPrecision(3))]));
+  return Object.fromEntries(
+    Object.entries(valuesAt(shifts)).map(([name, value]) => [name, Number(value.toPrecision(3))]),
+  );
 }
 
 // Each case's time by a fit that never saw its group.
@@ -51,7 +56,10 @@ export async function heldOutTimes(engine) {
   const times = new Map();
   for (const group of new Set(engine.cases.map((entry) => entry.group))) {
     const held = engine.cases.filter((entry) => entry.group === group);
-    const values = await fit(engine, engine.cases.filter((entry) => entry.group !== group));
+    const values = await fit(
+      engine,
+      engine.cases.filter((entry) => entry.group !== group),
+    );
     (await engine.predict(held, values)).forEach((time, i) => times.set(held[i], time));
   }
   return engine.cases.map((entry) => times.get(entry));

@@ -19,7 +19,9 @@ function printCases(cases, heldOut, shipped) {
 }
 
 function printSummary(title, { median, ninetieth, spearman }) {
-  console.log(`${title.padEnd(28)}median ${percent(median)}, 90th percentile ${percent(ninetieth)}, Spearman ${spearman.toFixed(3)}`);
+  console.log(
+    `${title.padEnd(28)}median ${percent(median)}, 90th percentile ${percent(ninetieth)}, Spearman ${spearman.toFixed(3)}`,
+  );
 }
 
 function writeFit(values, launches, { median, ninetieth }) {

@@ -17,8 +17,12 @@ export function plot(cases, predicted) {
       `<text x="${MARGIN - 8}" y="${y(tick)}" dy="4" text-anchor="end">${tick}</text>`,
   );
   const corners = [
-    [LEAST, LEAST], [LEAST, LEAST * (1 + BAND)], [MOST / (1 + BAND), MOST],
-    [MOST, MOST], [MOST, MOST * (1 - BAND)], [LEAST / (1 - BAND), LEAST],
+    [LEAST, LEAST],
+    [LEAST, LEAST * (1 + BAND)],
+    [MOST / (1 + BAND), MOST],
+    [MOST, MOST],
+    [MOST, MOST * (1 - BAND)],
+    [LEAST / (1 - BAND), LEAST],
   ];
   const points = cases.map(
     ({ name, measured }, i) =>

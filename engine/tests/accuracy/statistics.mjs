@@ -20,5 +20,9 @@ export function spearman(a, b) {
 
 export function summarise(predicted, measured) {
   const errors = predicted.map((time, i) => Math.abs(time / measured[i] - 1));
-  return { median: percentile(errors, 0.5), ninetieth: percentile(errors, 0.9), spearman: spearman(predicted, measured) };
+  return {
+    median: percentile(errors, 0.5),
+    ninetieth: percentile(errors, 0.9),
+    spearman: spearman(predicted, measured),
+  };
 }

@@ -21,9 +21,15 @@ export function debugKernel(options = {}) {
   const plain = scratch('plain.o');
   pipescope(['asm', 'samples/add-single.s', '-o', plain], options);
   const code = sectionOf(readFileSync(plain), '.text');
-  const [, { lines }] = query([{ query: 'analyze' }, { query: 'code', first: 0, count: code.length / 4 }], { files: [plain], ...options });
+  const [, { lines }] = query([{ query: 'analyze' }, { query: 'code', first: 0, count: code.length / 4 }], {
+    files: [plain],
+    ...options,
+  });
   const copies = lines.filter(({ text }) => text.startsWith('MOV_OUT_TO_UB'));
-  const sections = debugSections(lines.map(lineOf), copies.map(({ slot }) => slot));
+  const sections = debugSections(
+    lines.map(lineOf),
+    copies.map(({ slot }) => slot),
+  );
   const functions = [{ name: 'add', address: 0, size: code.length }];
   return { path: scratch('add.o', deviceElf({ code, functions, sections })), plain, copyAddress: copies[0].address };
 }

@@ -8,7 +8,8 @@ export const [u8, u16, u32, u64] = [1, 2, 4, 8].map(sized);
 
 // Numbers are single bytes, and strings get their NUL.
 export function bytes(...parts) {
-  const asBuffer = (part) => (typeof part === 'string' ? Buffer.from(`${part}\0`) : typeof part === 'number' ? u8(part) : part);
+  const asBuffer = (part) =>
+    typeof part === 'string' ? Buffer.from(`${part}\0`) : typeof part === 'number' ? u8(part) : part;
   return Buffer.concat(parts.flat(Infinity).map(asBuffer));
 }
 
@@ -18,7 +19,14 @@ const offsetIn = (names, name) => bytes(names.slice(0, names.indexOf(name))).len
 export function deviceElf({ code, functions, sections = {}, flags = 0x930000, relocatable = false }) {
   const extra = Object.entries(sections).map(([name, data]) => ({ name, type: 1, data }));
   const names = ['', '.text', '.symtab', '.strtab', ...[...extra, ...functions].map(({ name }) => name)];
-  const symbols = functions.map(({ name, address, size }) => [u32(offsetIn(names, name)), 0x12, 0, u16(1), u64(address), u64(size)]);
+  const symbols = functions.map(({ name, address, size }) => [
+    u32(offsetIn(names, name)),
+    0x12,
+    0,
+    u16(1),
+    u64(address),
+    u64(size),
+  ]);
   const all = [
     { name: '', type: 0, data: bytes() },
     { name: '.text', type: 1, attributes: 6, data: code },
@@ -34,7 +42,12 @@ export function deviceElf({ code, functions, sections = {}, flags = 0x930000, re
   });
   const identity = [Buffer.from('\x7fELF'), 2, 1, 1, Buffer.alloc(9), u16(relocatable ? 1 : 2), u16(0x1029), u32(1)];
   const layout = [u64(0), u64(0), u64(end), u32(flags), u16(64), u32(0), u16(64), u16(all.length), u16(3)];
-  return bytes(identity, layout, all.map(({ data }) => data), table);
+  return bytes(
+    identity,
+    layout,
+    all.map(({ data }) => data),
+    table,
+  );
 }
 
 export function sectionOf(elf, wanted) {
@@ -51,7 +64,10 @@ const withLength = (...parts) => bytes(u32(bytes(parts).length), parts);
 // in `inlined` are instead line 7 of a library header, inlined at that line.
 export function debugSections(lines, inlined = []) {
   const [UNIT, FUNCTION, CALL] = [1, 2, 3];
-  const [name, extent] = [[0x03, 0x08], [0x11, 0x01, 0x12, 0x06]];
+  const [name, extent] = [
+    [0x03, 0x08],
+    [0x11, 0x01, 0x12, 0x06],
+  ];
   const abbreviations = bytes(
     [UNIT, 0x11, 1, [0x1b, 0x08], [0x10, 0x17], 0, 0],
     [FUNCTION, 0x2e, 1, name, extent, 0, 0],

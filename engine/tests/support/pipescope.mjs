@@ -61,11 +61,17 @@ export function query(requests, { files = [], builds } = {}) {
   const input = requests.map((request) => (typeof request === 'string' ? request : JSON.stringify(request))).join('\n');
   const { status, stdout, stderr } = pipescope(['query', ...files], { input, builds });
   assert.equal(status, 0, stderr);
-  return stdout.trimEnd().split('\n').map((line) => JSON.parse(line));
+  return stdout
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line));
 }
 
 export function readTable(path) {
-  const [header, ...rows] = readFileSync(path, 'utf8').split('\n').filter(Boolean).map((line) => line.split('\t'));
+  const [header, ...rows] = readFileSync(path, 'utf8')
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => line.split('\t'));
   return rows.map((cells) => Object.fromEntries(header.map((name, index) => [name, cells[index] ?? ''])));
 }
 

@@ -45,10 +45,14 @@ export const PIPE_TABLE = [
   '',
 ].join('\n');
 
-export const basicInfo = (kernel) => `Op Name,Op Type,Task Duration(us),Block Dim,Current Freq,\n${kernel},vector,12.5,2,1800,\n`;
+export const basicInfo = (kernel) =>
+  `Op Name,Op Type,Task Duration(us),Block Dim,Current Freq,\n${kernel},vector,12.5,2,1800,\n`;
 
 export function boardFiles(folder, kernel) {
-  return [scratch(`${folder}/PipeUtilization.csv`, PIPE_TABLE), scratch(`${folder}/OpBasicInfo.csv`, basicInfo(kernel))];
+  return [
+    scratch(`${folder}/PipeUtilization.csv`, PIPE_TABLE),
+    scratch(`${folder}/OpBasicInfo.csv`, basicInfo(kernel)),
+  ];
 }
 
 export function viewerBlock(type, content) {

@@ -1,7 +1,29 @@
 import type { JSX } from 'preact';
 import { useCallback, useMemo } from 'preact/hooks';
-import { Await, Button, Checkbox, Empty, formatAddress, formatBytes, formatCount, formatPercent, Meter, pipeColour } from '../../kit';
-import { PipeLabel, type Report, Select, select, selection, type Span, t, timeWindow, useRequest, viewState } from '../../kit';
+import {
+  Await,
+  Button,
+  Checkbox,
+  Empty,
+  formatAddress,
+  formatBytes,
+  formatCount,
+  formatPercent,
+  Meter,
+  pipeColour,
+} from '../../kit';
+import {
+  PipeLabel,
+  type Report,
+  Select,
+  select,
+  selection,
+  type Span,
+  t,
+  timeWindow,
+  useRequest,
+  viewState,
+} from '../../kit';
 import { MemoryMap, type Patch } from './MemoryMap';
 import type { BufferMapAnswer, MemoryUse } from './types';
 
@@ -22,13 +44,28 @@ function accessesOf({ columns, kinds, memories, pipes }: BufferMapAnswer, memory
     if (memories[space] !== memory) return;
     const pipe = pipes[columns.pipe[index]];
     const [low, high, start, end] = [columns.low[index], columns.high[index], columns.start[index], columns.end[index]];
-    accesses.push({ low, high, start, end, pipe, colour: pipeColour(pipe), look: kinds[columns.kind[index]] as Patch['look'], event: columns.event[index] });
+    accesses.push({
+      low,
+      high,
+      start,
+      end,
+      pipe,
+      colour: pipeColour(pipe),
+      look: kinds[columns.kind[index]] as Patch['look'],
+      event: columns.event[index],
+    });
   });
   return accesses;
 }
 
 function describe({ look, pipe, low, high, start, end }: Access): string {
-  const values = { pipe, size: formatBytes(high - low), address: formatAddress(low), start: formatCount(start), end: formatCount(end) };
+  const values = {
+    pipe,
+    size: formatBytes(high - low),
+    address: formatAddress(low),
+    start: formatCount(start),
+    end: formatCount(end),
+  };
   if (look === 'write') return t('{pipe} writes {size} at {address}, from cycle {start} to {end}', values);
   if (look === 'read') return t('{pipe} reads {size} at {address}, from cycle {start} to {end}', values);
   return t('{size} at {address} hold what {pipe} wrote, from cycle {start} to {end}', values);
@@ -39,12 +76,21 @@ function MemoryButton({ use, isChosen }: { use: MemoryUse; isChosen: boolean }):
   const excess = use.top_bytes - use.capacity_bytes;
   const sizes = { used: formatBytes(use.peak_bytes), capacity: formatBytes(use.capacity_bytes) };
   return (
-    <button type="button" class="buffers-memory" aria-pressed={isChosen} onClick={() => (chosenMemory.value = use.memory)}>
+    <button
+      type="button"
+      class="buffers-memory"
+      aria-pressed={isChosen}
+      onClick={() => (chosenMemory.value = use.memory)}
+    >
       <strong>{use.memory}</strong>
-      <span class="muted">{use.is_lower_bound ? t('at least {used} of {capacity}', sizes) : t('{used} of {capacity}', sizes)}</span>
+      <span class="muted">
+        {use.is_lower_bound ? t('at least {used} of {capacity}', sizes) : t('{used} of {capacity}', sizes)}
+      </span>
       <span>{formatPercent(share)}</span>
       <Meter share={share} colour={excess > 0 ? 'var(--error)' : undefined} />
-      {excess > 0 && <span class="buffers-excess">{t('Reaches {size} past the end', { size: formatBytes(excess) })}</span>}
+      {excess > 0 && (
+        <span class="buffers-excess">{t('Reaches {size} past the end', { size: formatBytes(excess) })}</span>
+      )}
     </button>
   );
 }
@@ -66,21 +112,36 @@ function CoreMap({ answer, use, core }: { answer: BufferMapAnswer; use: MemoryUs
           options={cores.map((other) => ({ value: String(other.core), label: other.name }))}
           onChange={(next) => (chosenCores.value = { ...chosenCores.value, [use.memory]: Number(next) })}
         />
-        {pipes.map((pipe) => <PipeLabel key={pipe} pipe={pipe} />)}
+        {pipes.map((pipe) => (
+          <PipeLabel key={pipe} pipe={pipe} />
+        ))}
         <span class="muted clip grow">{t('Solid: written. Lighter: read. Pale: held for a read.')}</span>
-        {firstCycle.value > 0 && <Button kind="quiet" onClick={() => (firstCycle.value = 0)}>{t('From the start')}</Button>}
+        {firstCycle.value > 0 && (
+          <Button kind="quiet" onClick={() => (firstCycle.value = 0)}>
+            {t('From the start')}
+          </Button>
+        )}
         {answer.is_cut && (
-          <Button title={t('The map ends at cycle {cycle}, and the core works on.', { cycle: formatCount(answer.to) })} onClick={() => (firstCycle.value = answer.to)}>
+          <Button
+            title={t('The map ends at cycle {cycle}, and the core works on.', { cycle: formatCount(answer.to) })}
+            onClick={() => (firstCycle.value = answer.to)}
+          >
             {t('Later')}
           </Button>
         )}
-        <Checkbox label={t('Whole memory')} checked={showsWhole.value} onChange={(checked) => (showsWhole.value = checked)} />
+        <Checkbox
+          label={t('Whole memory')}
+          checked={showsWhole.value}
+          onChange={(checked) => (showsWhole.value = checked)}
+        />
       </div>
       {accesses.length === 0 ? (
         <Empty>{t('The timeline has no event of this core that touches {memory}.', { memory: use.memory })}</Empty>
       ) : (
         <MemoryMap
-          label={t('Addresses of {memory} against cycles. The arrow keys step through the accesses.', { memory: use.memory })}
+          label={t('Addresses of {memory} against cycles. The arrow keys step through the accesses.', {
+            memory: use.memory,
+          })}
           patches={accesses}
           top={Math.max(use.top_bytes, showsWhole.value ? use.capacity_bytes : 0)}
           capacity={use.capacity_bytes}
@@ -102,7 +163,9 @@ export function BuffersTab({ report }: { report: Report }): JSX.Element {
   return (
     <div class="buffers">
       <div class="buffers-list" role="group" aria-label={t('Peak use of each memory')}>
-        {uses.map((other) => <MemoryButton key={other.memory} use={other} isChosen={other === use} />)}
+        {uses.map((other) => (
+          <MemoryButton key={other.memory} use={other} isChosen={other === use} />
+        ))}
       </div>
       <Await loaded={loaded}>{(answer) => <CoreMap answer={answer} use={use} core={core} />}</Await>
     </div>

@@ -146,7 +146,9 @@ export function MemoryMap<Item extends Patch>(props: Props<Item>): JSX.Element {
       onKeyDown={step}
     >
       <Canvas width={size.width} height={size.height} draw={draw} />
-      <span class="memory-map-readout" role="status">{hovered && props.describe(hovered)}</span>
+      <span class="memory-map-readout" role="status">
+        {hovered && props.describe(hovered)}
+      </span>
     </div>
   );
 }

@@ -3,5 +3,13 @@ import './buffers.css';
 import { BuffersTab } from './BuffersTab';
 
 export default {
-  tabs: [{ id: 'buffers', order: 40, title: () => t('Buffers'), applies: (report) => Boolean(report.buffers?.length), View: BuffersTab }],
+  tabs: [
+    {
+      id: 'buffers',
+      order: 40,
+      title: () => t('Buffers'),
+      applies: (report) => Boolean(report.buffers?.length),
+      View: BuffersTab,
+    },
+  ],
 } satisfies Plugin;

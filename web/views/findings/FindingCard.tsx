@@ -23,12 +23,20 @@ function Addresses({ finding: { addresses, events }, report }: Props): JSX.Eleme
   return (
     <>
       {listed.map((address, index) => (
-        <Button key={address} kind="link" class="mono" title={t('Show in the code')} onClick={() => show(address, index)}>
+        <Button
+          key={address}
+          kind="link"
+          class="mono"
+          title={t('Show in the code')}
+          onClick={() => show(address, index)}
+        >
           {address}
         </Button>
       ))}
       {listed.length < addresses.length && (
-        <Button kind="link" onClick={() => setShowsAll(true)}>{t('{count} more', { count: addresses.length - listed.length })}</Button>
+        <Button kind="link" onClick={() => setShowsAll(true)}>
+          {t('{count} more', { count: addresses.length - listed.length })}
+        </Button>
       )}
     </>
   );
@@ -41,7 +49,8 @@ function Gain({ finding, report }: Props): JSX.Element | null {
   if (!gain && !offered) return null;
   const applied = report.what_if?.ids ?? [];
   const isApplied = !!offered && applied.includes(offered.id);
-  const toggle = (id: string): void => void applyWhatIfs(isApplied ? applied.filter((other) => other !== id) : [...applied, id]);
+  const toggle = (id: string): void =>
+    void applyWhatIfs(isApplied ? applied.filter((other) => other !== id) : [...applied, id]);
   return (
     <div class="findings-gain">
       {gain && total ? (
@@ -65,15 +74,20 @@ function Gain({ finding, report }: Props): JSX.Element | null {
 export function FindingCard({ finding, report }: Props): JSX.Element {
   const { rule, severity, message, remedy, address, events, count } = finding;
   const chosen = selection.value;
-  const isChosen = events.length > 0 ? !chosen.schedule && chosen.event === events[0] : !!address && chosen.address === address;
+  const isChosen =
+    events.length > 0 ? !chosen.schedule && chosen.event === events[0] : !!address && chosen.address === address;
   const hang = rule === 'deadlock' ? report.checks?.hang : undefined;
   const choose = (): void => select(address ? { event: events[0], address } : { event: events[0] });
   return (
     <li class="findings-card" aria-current={isChosen} data-rule={rule}>
-      <div class="findings-severity"><SeverityBadge severity={severity} /></div>
+      <div class="findings-severity">
+        <SeverityBadge severity={severity} />
+      </div>
       <div class="findings-text">
         {address || events.length > 0 ? (
-          <button type="button" class="findings-message" onClick={choose}>{message}</button>
+          <button type="button" class="findings-message" onClick={choose}>
+            {message}
+          </button>
         ) : (
           <p class="findings-message">{message}</p>
         )}

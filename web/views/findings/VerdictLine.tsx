@@ -16,7 +16,9 @@ function Applied({ applied }: { applied: NonNullable<Report['what_if']> }): JSX.
           ? t('{title}: {cycles} cycles, {share} less (modelled).', values)
           : t('{title}: {cycles} cycles, {share} more (modelled).', values)}
       </span>
-      <Button kind="link" onClick={() => void applyWhatIfs([])}>{t('Remove')}</Button>
+      <Button kind="link" onClick={() => void applyWhatIfs([])}>
+        {t('Remove')}
+      </Button>
     </p>
   );
 }
@@ -28,8 +30,12 @@ export function VerdictLine({ report: { what_if: applied, findings, run } }: { r
   if (!best || findings[0].severity !== 'warning' || share < NOTABLE_SHARE) return null;
   return (
     <p class="verdict-line">
-      <Badge tone="info" title={t('Computed by the timing model')}>{t('saves {share}', { share: formatPercent(share) })}</Badge>
-      <span class="clip" title={best.message}>{best.message}</span>
+      <Badge tone="info" title={t('Computed by the timing model')}>
+        {t('saves {share}', { share: formatPercent(share) })}
+      </Badge>
+      <span class="clip" title={best.message}>
+        {best.message}
+      </span>
     </p>
   );
 }

@@ -24,8 +24,13 @@ function Wait({ waiter: { core, pipe, address, instruction, reason, event } }: {
 
 export function WaitCycle({ hang }: { hang: Hang }): JSX.Element {
   return (
-    <ol class={`findings-waits ${hang.is_cycle ? 'is-cycle' : ''}`} aria-label={hang.is_cycle ? t('Cycle of waits') : t('Chain of waits')}>
-      {hang.waiters.map((waiter, index) => <Wait key={index} waiter={waiter} />)}
+    <ol
+      class={`findings-waits ${hang.is_cycle ? 'is-cycle' : ''}`}
+      aria-label={hang.is_cycle ? t('Cycle of waits') : t('Chain of waits')}
+    >
+      {hang.waiters.map((waiter, index) => (
+        <Wait key={index} waiter={waiter} />
+      ))}
     </ol>
   );
 }

@@ -11,7 +11,10 @@ export interface Emphasis {
   critical: boolean;
 }
 
-const classes = (all: Record<string, boolean | undefined>): string => Object.keys(all).filter((name) => all[name]).join(' ');
+const classes = (all: Record<string, boolean | undefined>): string =>
+  Object.keys(all)
+    .filter((name) => all[name])
+    .join(' ');
 
 export const nodeElementId = (index: number): string => `graph-node-${index}`;
 
@@ -41,7 +44,13 @@ function Edge({ edge, index, emphasis }: { edge: GraphEdge; index: number; empha
   const { chain, selected } = emphasis;
   const faded = chain && !(chain.has(edge.from) && chain.has(edge.to));
   const near = selected.has(edge.from) || selected.has(edge.to);
-  const look = classes({ carried: edge.carried, faulty: edge.faulty, critical: edge.critical && emphasis.critical, faded, near });
+  const look = classes({
+    carried: edge.carried,
+    faulty: edge.faulty,
+    critical: edge.critical && emphasis.critical,
+    faded,
+    near,
+  });
   return (
     <g class={`graph-edge ${edge.kind} ${look}`} data-edge={index}>
       <path class="glow" d={edge.shape.line} />
@@ -71,9 +80,15 @@ function Node({ node, index, emphasis }: { node: GraphNode; index: number; empha
       {node.folded && <rect class="face" x={4} y={3} width={width - 8} height={height} rx={5} />}
       <rect class="face front" width={width} height={height} rx={5} />
       <rect class="weight" x={4} y={height - 4} width={(width - 8) * weight} height={2.5} rx={1} />
-      <text class="label" x={11} y={16}>{label}</text>
-      <text x={11} y={31}>{detail}</text>
-      <text x={width - 7} y={16} text-anchor="end">{badge}</text>
+      <text class="label" x={11} y={16}>
+        {label}
+      </text>
+      <text x={11} y={31}>
+        {detail}
+      </text>
+      <text x={width - 7} y={16} text-anchor="end">
+        {badge}
+      </text>
       {node.folded && <rect class="opener" data-toggle={node.id} x={width - 20} width={20} height={22} />}
     </g>
   );
@@ -89,16 +104,35 @@ export function Drawing({ graph, emphasis }: { graph: Graph; emphasis: Emphasis 
           </text>
         ))}
         {graph.groups.map(
-          ({ id, shape }) => shape && <rect key={id} class="graph-frame" x={shape.x} y={shape.y} width={shape.width} height={shape.height} rx={8} />,
+          ({ id, shape }) =>
+            shape && (
+              <rect
+                key={id}
+                class="graph-frame"
+                x={shape.x}
+                y={shape.y}
+                width={shape.width}
+                height={shape.height}
+                rx={8}
+              />
+            ),
         )}
-        {graph.edges.map((edge, index) => <Edge key={index} edge={edge} index={index} emphasis={emphasis} />)}
+        {graph.edges.map((edge, index) => (
+          <Edge key={index} edge={edge} index={index} emphasis={emphasis} />
+        ))}
         {graph.groups.map((group) => group.shape && <Frame key={group.id} group={group} box={group.shape} />)}
         {graph.edges.map(
           ({ shape: { label } }, index) =>
-            label && <text key={index} class="graph-edge-label" x={label.x} y={label.y + 4}>{label.text}</text>,
+            label && (
+              <text key={index} class="graph-edge-label" x={label.x} y={label.y + 4}>
+                {label.text}
+              </text>
+            ),
         )}
       </g>
-      {graph.nodes.map((node, index) => <Node key={node.id} node={node} index={index} emphasis={emphasis} />)}
+      {graph.nodes.map((node, index) => (
+        <Node key={node.id} node={node} index={index} emphasis={emphasis} />
+      ))}
     </>
   );
 }

@@ -26,10 +26,18 @@ function pick(graph: Graph, index: number | undefined): void {
 
 /** The first node that an id stands for, whether it is open or folded. */
 function firstNodeOf(graph: Graph, id: string): number {
-  return graph.nodes.findIndex((node) => node.id === id || framesAround(graph, node).some((frame) => frame.id === id || frame.opens === id));
+  return graph.nodes.findIndex(
+    (node) => node.id === id || framesAround(graph, node).some((frame) => frame.id === id || frame.opens === id),
+  );
 }
 
-function Search({ query, found, current, onQuery, onPick }: {
+function Search({
+  query,
+  found,
+  current,
+  onQuery,
+  onPick,
+}: {
   query: string;
   found: number[];
   current?: number;
@@ -38,7 +46,8 @@ function Search({ query, found, current, onQuery, onPick }: {
 }): JSX.Element {
   const at = current === undefined ? -1 : found.indexOf(current);
   const step = ({ key, shiftKey }: KeyboardEvent): void => {
-    if (key === 'Enter' && found.length > 0) onPick(found[(shiftKey ? Math.max(at, 0) + found.length - 1 : at + 1) % found.length]);
+    if (key === 'Enter' && found.length > 0)
+      onPick(found[(shiftKey ? Math.max(at, 0) + found.length - 1 : at + 1) % found.length]);
   };
   return (
     <>
@@ -52,7 +61,10 @@ function Search({ query, found, current, onQuery, onPick }: {
         onKeyDown={step}
       />
       <span class="muted graph-found" role="status">
-        {query.trim() && (at < 0 ? t('{count} found', { count: found.length }) : t('{place} of {count}', { place: at + 1, count: found.length }))}
+        {query.trim() &&
+          (at < 0
+            ? t('{count} found', { count: found.length })
+            : t('{place} of {count}', { place: at + 1, count: found.length }))}
       </span>
     </>
   );
@@ -81,7 +93,10 @@ export function GraphTab({ report }: { report: Report }): JSX.Element {
     }),
     [selected, found, followsChain.value, showsCritical.value],
   );
-  const focus = useMemo(() => graph?.nodes[Math.max(firstNodeOf(graph, lastToggled.current), 0) || (current ?? 0)]?.shape, [graph, current]);
+  const focus = useMemo(
+    () => graph?.nodes[Math.max(firstNodeOf(graph, lastToggled.current), 0) || (current ?? 0)]?.shape,
+    [graph, current],
+  );
 
   const setOpen = (ids: string[]): void => void (openIds.value = { ...openIds.value, [id]: ids });
   const toggle = (toggled: string): void => {
@@ -94,12 +109,35 @@ export function GraphTab({ report }: { report: Report }): JSX.Element {
   return (
     <div class={isEnlarged ? 'fill graph-enlarged' : 'fill'} onKeyDown={leave}>
       <div class="toolbar graph-toolbar">
-        <Select label={t('Which graph')} value={id} options={offered.map(({ id: value, title: label }) => ({ value, label }))} onChange={(next) => (chosenGraph.value = next)} />
-        <Search query={query} found={found} current={current} onQuery={setQuery} onPick={(node) => graph && pick(graph, node)} />
+        <Select
+          label={t('Which graph')}
+          value={id}
+          options={offered.map(({ id: value, title: label }) => ({ value, label }))}
+          onChange={(next) => (chosenGraph.value = next)}
+        />
+        <Search
+          query={query}
+          found={found}
+          current={current}
+          onQuery={setQuery}
+          onPick={(node) => graph && pick(graph, node)}
+        />
         <span class="grow" />
-        {open.length > 0 && <Button kind="quiet" onClick={() => setOpen([])}>{t('Fold all')}</Button>}
-        <Checkbox label={t('Follow the selected chain')} checked={followsChain.value} onChange={(checked) => (followsChain.value = checked)} />
-        <Checkbox label={t('Mark critical nodes')} checked={showsCritical.value} onChange={(checked) => (showsCritical.value = checked)} />
+        {open.length > 0 && (
+          <Button kind="quiet" onClick={() => setOpen([])}>
+            {t('Fold all')}
+          </Button>
+        )}
+        <Checkbox
+          label={t('Follow the selected chain')}
+          checked={followsChain.value}
+          onChange={(checked) => (followsChain.value = checked)}
+        />
+        <Checkbox
+          label={t('Mark critical nodes')}
+          checked={showsCritical.value}
+          onChange={(checked) => (showsCritical.value = checked)}
+        />
         <KeysMenu />
         <ExportMenu request={request} name={`${report.subject.title}-${id}`} />
         <Button onClick={() => setEnlarged(!isEnlarged)}>{isEnlarged ? t('Shrink') : t('Enlarge')}</Button>
@@ -107,7 +145,14 @@ export function GraphTab({ report }: { report: Report }): JSX.Element {
       <Await loaded={loaded}>
         {(shown) => (
           <>
-            <Pane graph={shown} emphasis={emphasis} current={current} focus={focus} onPick={(node) => pick(shown, node)} onToggle={toggle} />
+            <Pane
+              graph={shown}
+              emphasis={emphasis}
+              current={current}
+              focus={focus}
+              onPick={(node) => pick(shown, node)}
+              onToggle={toggle}
+            />
             <Legend graph={shown} critical={showsCritical.value} />
           </>
         )}

@@ -30,7 +30,11 @@ export function Legend({ graph, critical }: { graph: Graph; critical: boolean })
           {words}
         </span>
       ))}
-      {graph.note && <span class="clip" title={graph.note}>{graph.note}</span>}
+      {graph.note && (
+        <span class="clip" title={graph.note}>
+          {graph.note}
+        </span>
+      )}
     </div>
   );
 }

@@ -47,11 +47,13 @@ export function Pane({ graph, emphasis, current, focus, onPick, onToggle }: Prop
   const drag = useRef<{ from: Point; camera: Camera; moved: boolean }>();
   const drawing = useMemo(() => <Drawing graph={graph} emphasis={emphasis} />, [graph, emphasis, t('Fold')]);
 
-  const revealed = (seen: Camera): Camera => (current === undefined ? seen : revealing(seen, graph.nodes[current].shape, view));
+  const revealed = (seen: Camera): Camera =>
+    current === undefined ? seen : revealing(seen, graph.nodes[current].shape, view);
   useLayoutEffect(() => setCamera(revealed), [current]);
   useLayoutEffect(() => setCamera(firstLook(graph, view, focus)), [graph, view]);
 
-  const zoom = (factor: number, about = { x: view.width / 2, y: view.height / 2 }): void => setCamera((last) => zoomed(last, factor, about));
+  const zoom = (factor: number, about = { x: view.width / 2, y: view.height / 2 }): void =>
+    setCamera((last) => zoomed(last, factor, about));
   const fit = (): void => setCamera(fitted(graph, view));
   const corner = (): Point => ref.current?.getBoundingClientRect() ?? { x: 0, y: 0 };
   const showTip = (node: number, seen: Camera): void => {
@@ -62,13 +64,21 @@ export function Pane({ graph, emphasis, current, focus, onPick, onToggle }: Prop
   const onWheel = (event: WheelEvent): void => {
     event.preventDefault();
     setTip(undefined);
-    zoom(2 ** (-event.deltaY / WHEEL_PIXELS_TO_DOUBLE), { x: event.clientX - corner().x, y: event.clientY - corner().y });
+    zoom(2 ** (-event.deltaY / WHEEL_PIXELS_TO_DOUBLE), {
+      x: event.clientX - corner().x,
+      y: event.clientY - corner().y,
+    });
   };
   const hover = (event: PointerEvent): void => {
     const [node, edge] = [indexOf(event, 'node'), indexOf(event, 'edge')];
     if (node === tip?.node && edge === tip?.edge) return;
     if (node !== undefined) showTip(node, camera);
-    else setTip(edge === undefined ? undefined : { graph, edge, anchor: { x: event.clientX, y: event.clientY, width: 0, height: 0 } });
+    else
+      setTip(
+        edge === undefined
+          ? undefined
+          : { graph, edge, anchor: { x: event.clientX, y: event.clientY, width: 0, height: 0 } },
+      );
   };
   const onPointerMove = (event: JSX.TargetedPointerEvent<SVGSVGElement>): void => {
     const held = event.buttons ? drag.current : undefined;
@@ -93,11 +103,13 @@ export function Pane({ graph, emphasis, current, focus, onPick, onToggle }: Prop
     if (id) onToggle(id);
   };
   const fold = (): void => {
-    const frame = current === undefined ? undefined : framesAround(graph, graph.nodes[current]).find(({ foldable }) => foldable);
+    const frame =
+      current === undefined ? undefined : framesAround(graph, graph.nodes[current]).find(({ foldable }) => foldable);
     if (frame) onToggle(frame.id);
   };
   const move = (direction: Point, pans: boolean): void => {
-    if (pans) return setCamera({ ...camera, x: camera.x - direction.x * PAN_STEP, y: camera.y - direction.y * PAN_STEP });
+    if (pans)
+      return setCamera({ ...camera, x: camera.x - direction.x * PAN_STEP, y: camera.y - direction.y * PAN_STEP });
     if (graph.nodes.length === 0) return;
     const next = current === undefined ? 0 : neighbour(graph, current, direction);
     onPick(next);

@@ -21,7 +21,9 @@ function NodeTip({ node }: { node: GraphNode }): JSX.Element {
         {node.count > 1 && ` ×${formatCount(node.count)}`}
       </strong>
       {node.detail !== node.shape.detail && <div>{node.detail}</div>}
-      {node.lines.map((line, index) => <div key={index}>{line}</div>)}
+      {node.lines.map((line, index) => (
+        <div key={index}>{line}</div>
+      ))}
       {node.folded && <div class="muted">{t('Double-click or press Enter to open it.')}</div>}
     </>
   );
@@ -30,7 +32,9 @@ function NodeTip({ node }: { node: GraphNode }): JSX.Element {
 function EdgeTip({ graph, edge }: { graph: Graph; edge: GraphEdge }): JSX.Element {
   return (
     <>
-      <strong>{t('From {source} to {target}', { source: graph.nodes[edge.from].label, target: graph.nodes[edge.to].label })}</strong>
+      <strong>
+        {t('From {source} to {target}', { source: graph.nodes[edge.from].label, target: graph.nodes[edge.to].label })}
+      </strong>
       <div class="muted">{[edgeWords(edge.kind), edge.label].filter(Boolean).join(' · ')}</div>
       <div>{edge.detail}</div>
     </>

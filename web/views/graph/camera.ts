@@ -11,7 +11,11 @@ const SCALE = { least: 0.02, legible: 0.6, comfortable: 0.85, fitMost: 1.25, mos
 const MARGIN = 16;
 
 export function centredOn(box: Box, view: Size, scale: number): Camera {
-  return { scale, x: view.width / 2 - (box.x + box.width / 2) * scale, y: view.height / 2 - (box.y + box.height / 2) * scale };
+  return {
+    scale,
+    x: view.width / 2 - (box.x + box.width / 2) * scale,
+    y: view.height / 2 - (box.y + box.height / 2) * scale,
+  };
 }
 
 export function fitted(graph: Size, view: Size): Camera {

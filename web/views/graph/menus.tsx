@@ -8,9 +8,16 @@ export function ExportMenu({ request, name }: { request: Request; name: string }
   const save = (format: keyof typeof TYPES): Promise<void> =>
     engine
       .request<{ text: string }>({ ...request, format })
-      .then(({ text }) => download(`${name.replace(/[^\p{L}\p{N}_-]+/gu, '-')}.${format}`, text, TYPES[format]), showError);
+      .then(
+        ({ text }) => download(`${name.replace(/[^\p{L}\p{N}_-]+/gu, '-')}.${format}`, text, TYPES[format]),
+        showError,
+      );
   return (
-    <Popover title={t('Export the graph')} width={200} button={{ kind: 'quiet', icon: 'download', label: t('Export the graph') }}>
+    <Popover
+      title={t('Export the graph')}
+      width={200}
+      button={{ kind: 'quiet', icon: 'download', label: t('Export the graph') }}
+    >
       {(close) => (
         <div class="stack">
           <Button onClick={() => save('svg').then(close)}>{t('SVG picture')}</Button>

@@ -29,7 +29,9 @@ export function search({ nodes }: Graph, query: string): number[] {
   };
   const shown = indexesWhere(nodes, ({ label, detail, pipe }) => holdsAll(label, detail, pipe));
   if (shown.length > 0 || words.length === 0) return shown;
-  return indexesWhere(nodes, (node) => holdsAll(node.label, node.detail, node.address, node.lines.join(' '), node.addresses.join(' ')));
+  return indexesWhere(nodes, (node) =>
+    holdsAll(node.label, node.detail, node.address, node.lines.join(' '), node.addresses.join(' ')),
+  );
 }
 
 const centre = ({ x, y, width, height }: Box): Point => ({ x: x + width / 2, y: y + height / 2 });

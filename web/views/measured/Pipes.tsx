@@ -18,7 +18,10 @@ function Bars({ row, whole }: { row: Row; whole: number }): JSX.Element {
     <div class="measured-bars">
       <Meter share={(row.measured ?? 0) / whole} colour={colour} />
       {row.modelled !== undefined && (
-        <Meter share={row.modelled / whole} colour={`repeating-linear-gradient(115deg, ${colour} 0 3px, transparent 3px 5px)`} />
+        <Meter
+          share={row.modelled / whole}
+          colour={`repeating-linear-gradient(115deg, ${colour} 0 3px, transparent 3px 5px)`}
+        />
       )}
     </div>
   );
@@ -34,12 +37,17 @@ function columnsFor(core: MeasuredCore, largestPipe?: string): Column<Row>[] {
   if (modelled === undefined)
     return [
       ...own,
-      { title: t('Percent'), numeric: true, cell: ({ measured }) => (measured !== undefined && total ? formatPercent(measured / total) : '–') },
+      {
+        title: t('Percent'),
+        numeric: true,
+        cell: ({ measured }) => (measured !== undefined && total ? formatPercent(measured / total) : '–'),
+      },
       { title: t('Busy'), cell: (row) => <Bars row={row} whole={whole} /> },
     ];
   const marked = (row: Row): JSX.Element => (
     <>
-      {row.pipe !== undefined && row.pipe === largestPipe && <Badge tone="warning">{t('largest')}</Badge>} {difference(row)}
+      {row.pipe !== undefined && row.pipe === largestPipe && <Badge tone="warning">{t('largest')}</Badge>}{' '}
+      {difference(row)}
     </>
   );
   return [
@@ -55,8 +63,14 @@ function Replay({ replay }: { replay: NonNullable<Measured['replay']> }): JSX.El
   return (
     <p class="small muted" title={replay.first_mismatch}>
       {replay.mismatches === 0
-        ? t('Pipescope ran the logged code again, and all {compared} values that it computed agree with the log.', counts)
-        : t('Pipescope ran the logged code again, and {mismatches} of the {compared} values that it computed differ from the log.', counts)}
+        ? t(
+            'Pipescope ran the logged code again, and all {compared} values that it computed agree with the log.',
+            counts,
+          )
+        : t(
+            'Pipescope ran the logged code again, and {mismatches} of the {compared} values that it computed differ from the log.',
+            counts,
+          )}
     </p>
   );
 }
@@ -78,7 +92,13 @@ export function Pipes({ measured, core, onPick }: Props): JSX.Element {
     <div class="measured-pipes">
       {cores.length > 1 && (
         <div class="measured-cores">
-          <Table label={t('Cores')} columns={coreColumns} rows={cores} onPick={({ name }) => onPick(name)} isPicked={(row) => row === core} />
+          <Table
+            label={t('Cores')}
+            columns={coreColumns}
+            rows={cores}
+            onPick={({ name }) => onPick(name)}
+            isPicked={(row) => row === core}
+          />
         </div>
       )}
       <div class="scroll" tabIndex={0} role="group" aria-label={core.name}>
@@ -89,7 +109,11 @@ export function Pipes({ measured, core, onPick }: Props): JSX.Element {
           rows={[...core.pipes, core.cycles]}
         />
         <div class="stack pad">
-          {largest && <p class="small muted">{t('The vendor’s scalar time can hold waiting, so it does not count as the largest difference.')}</p>}
+          {largest && (
+            <p class="small muted">
+              {t('The vendor’s scalar time can hold waiting, so it does not count as the largest difference.')}
+            </p>
+          )}
           {replay && <Replay replay={replay} />}
         </div>
       </div>

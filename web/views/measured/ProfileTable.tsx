@@ -18,9 +18,19 @@ function cellText(cell: string | number | null, column: string): string {
   return IDENTIFIER.test(column) ? String(cell) : NUMBER.format(cell);
 }
 
-function Grid({ table, order, onOrder }: { table: TableAnswer; order: Order; onOrder(order: Order): void }): JSX.Element {
+function Grid({
+  table,
+  order,
+  onOrder,
+}: {
+  table: TableAnswer;
+  order: Order;
+  onOrder(order: Order): void;
+}): JSX.Element {
   const { columns, rows } = table;
-  const classes = columns.map((_, index) => (rows.some(({ cells }) => typeof cells[index] === 'number') ? 'numeric' : undefined));
+  const classes = columns.map((_, index) =>
+    rows.some(({ cells }) => typeof cells[index] === 'number') ? 'numeric' : undefined,
+  );
   const pickable = (address?: string): JSX.HTMLAttributes<HTMLTableRowElement> | undefined =>
     address === undefined
       ? undefined
@@ -32,9 +42,15 @@ function Grid({ table, order, onOrder }: { table: TableAnswer; order: Order; onO
         };
   const heading = (column: string, index: number): JSX.Element => {
     const isSorted = order.sort === column;
-    const sortBy = (): void => onOrder({ sort: column, descending: isSorted ? !order.descending : classes[index] === 'numeric' });
+    const sortBy = (): void =>
+      onOrder({ sort: column, descending: isSorted ? !order.descending : classes[index] === 'numeric' });
     return (
-      <th key={index} scope="col" class={classes[index]} aria-sort={isSorted ? (order.descending ? 'descending' : 'ascending') : undefined}>
+      <th
+        key={index}
+        scope="col"
+        class={classes[index]}
+        aria-sort={isSorted ? (order.descending ? 'descending' : 'ascending') : undefined}
+      >
         <button type="button" onClick={sortBy}>
           {column}
           {isSorted && <Icon name={order.descending ? 'down' : 'up'} size={12} />}
@@ -50,7 +66,11 @@ function Grid({ table, order, onOrder }: { table: TableAnswer; order: Order; onO
       <tbody>
         {rows.map(({ cells, address }, row) => (
           <tr key={row} {...pickable(address)}>
-            {cells.map((cell, index) => <td key={index} class={classes[index]}>{cellText(cell, columns[index])}</td>)}
+            {cells.map((cell, index) => (
+              <td key={index} class={classes[index]}>
+                {cellText(cell, columns[index])}
+              </td>
+            ))}
           </tr>
         ))}
       </tbody>
@@ -58,16 +78,40 @@ function Grid({ table, order, onOrder }: { table: TableAnswer; order: Order; onO
   );
 }
 
-function Pages({ first, total, onMove }: { first: number; total: number; onMove(first: number): void }): JSX.Element | null {
+function Pages({
+  first,
+  total,
+  onMove,
+}: {
+  first: number;
+  total: number;
+  onMove(first: number): void;
+}): JSX.Element | null {
   if (total <= PAGE_ROWS) return null;
   const last = Math.min(total, first + PAGE_ROWS);
   return (
     <>
       <span class="muted measured-range">
-        {t('{first} to {last} of {total}', { first: formatCount(first + 1), last: formatCount(last), total: formatCount(total) })}
+        {t('{first} to {last} of {total}', {
+          first: formatCount(first + 1),
+          last: formatCount(last),
+          total: formatCount(total),
+        })}
       </span>
-      <Button kind="quiet" icon="back" label={t('Previous rows')} disabled={first === 0} onClick={() => onMove(first - PAGE_ROWS)} />
-      <Button kind="quiet" icon="forward" label={t('Next rows')} disabled={last === total} onClick={() => onMove(last)} />
+      <Button
+        kind="quiet"
+        icon="back"
+        label={t('Previous rows')}
+        disabled={first === 0}
+        onClick={() => onMove(first - PAGE_ROWS)}
+      />
+      <Button
+        kind="quiet"
+        icon="forward"
+        label={t('Next rows')}
+        disabled={last === total}
+        onClick={() => onMove(last)}
+      />
     </>
   );
 }
@@ -86,7 +130,9 @@ export function ProfileTable({ index }: { index: number }): JSX.Element {
           value={view.filter}
           onInput={({ currentTarget }) => setView({ ...view, first: 0, filter: currentTarget.value })}
         />
-        <span class="grow clip muted" title={loaded.data?.note}>{loaded.data?.note}</span>
+        <span class="grow clip muted" title={loaded.data?.note}>
+          {loaded.data?.note}
+        </span>
         <Pages first={view.first} total={loaded.data?.total ?? 0} onMove={(first) => setView({ ...view, first })} />
       </div>
       <Await loaded={loaded}>

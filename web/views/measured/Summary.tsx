@@ -1,6 +1,15 @@
 // The profile's line of the verdict.
 import type { JSX } from 'preact';
-import { activeTab, BasisBadge, Button, formatCount, formatMicroseconds, type Report, shownSchedules, t } from '../../kit';
+import {
+  activeTab,
+  BasisBadge,
+  Button,
+  formatCount,
+  formatMicroseconds,
+  type Report,
+  shownSchedules,
+  t,
+} from '../../kit';
 import type { Measured } from './types';
 
 function originOf({ origin }: Measured): string {
@@ -43,9 +52,15 @@ export function Summary({ report }: { report: Report }): JSX.Element | null {
           </strong>
         )}
         <span class="clip muted small">{factsOf(measured).filter(Boolean).join(' · ')}</span>
-        {largest && <Button kind="link" onClick={showBoth}>{t('Beside the model')}</Button>}
+        {largest && (
+          <Button kind="link" onClick={showBoth}>
+            {t('Beside the model')}
+          </Button>
+        )}
       </p>
-      {!report.run && measured.kernel && measured.kernel !== report.subject.title && <p class="clip small mono">{measured.kernel}</p>}
+      {!report.run && measured.kernel && measured.kernel !== report.subject.title && (
+        <p class="clip small mono">{measured.kernel}</p>
+      )}
     </>
   );
 }

@@ -16,7 +16,9 @@ function MeasuredView({ report: { measured, subject } }: { report: Report }): JS
   const core = named(pickedCore.value) ?? named(largest?.core) ?? named(measured.slowest_core);
   const hasPipes = cores.some(({ pipes }) => pipes.length > 0);
   const options = [
-    ...(hasPipes ? [{ value: PIPES, label: largest ? t('Measured beside modelled') : t('Busy time of the pipes') }] : []),
+    ...(hasPipes
+      ? [{ value: PIPES, label: largest ? t('Measured beside modelled') : t('Busy time of the pipes') }]
+      : []),
     ...tables.map(({ title }, index) => ({ value: String(index), label: title })),
   ];
   const { value } = options.find((option) => option.value === shown.value) ?? options[0];
@@ -40,8 +42,20 @@ const hasTables = (report: Report): boolean => Boolean(report.measured?.tables.l
 export default {
   tabs: [
     // A profile by itself opens on this tab; beside a kernel it follows the kernel's own.
-    { id: 'measured', order: 5, title: () => t('Measured'), applies: (report) => hasTables(report) && !report.code, View: MeasuredView },
-    { id: 'measured', order: 50, title: () => t('Measured'), applies: (report) => hasTables(report) && !!report.code, View: MeasuredView },
+    {
+      id: 'measured',
+      order: 5,
+      title: () => t('Measured'),
+      applies: (report) => hasTables(report) && !report.code,
+      View: MeasuredView,
+    },
+    {
+      id: 'measured',
+      order: 50,
+      title: () => t('Measured'),
+      applies: (report) => hasTables(report) && !!report.code,
+      View: MeasuredView,
+    },
   ],
   verdict: [{ order: 20, applies: (report) => !!report.measured, View: Summary }],
 } satisfies Plugin;

@@ -12,7 +12,10 @@ export interface Row {
 /** Without the file's text there is a row only for each line that has code, named by its function. */
 function rowsOf({ lines, text }: FileLines): Row[] {
   if (text === undefined) return lines.map((cost) => ({ line: cost.line, text: cost.function ?? '', cost }));
-  const rows: Row[] = text.trimEnd().split('\n').map((content, index) => ({ line: index + 1, text: content }));
+  const rows: Row[] = text
+    .trimEnd()
+    .split('\n')
+    .map((content, index) => ({ line: index + 1, text: content }));
   for (const cost of lines) {
     if (rows[cost.line - 1]?.line === cost.line) rows[cost.line - 1].cost = cost;
     else rows.push({ line: cost.line, text: '', cost });
@@ -32,7 +35,9 @@ function Cells({ row: { line, text, cost }, total, most }: { row: Row; total: nu
       <span class="source-runs muted">{executions !== undefined && !isOnlyCall && formatCount(executions)}</span>
       <span class="source-pipe">{cycles > 0 && pipe && <PipeLabel pipe={pipe} />}</span>
       <span class="source-line muted">{line}</span>
-      <span class="source-text mono" title={text} style={{ '--source-heat': `${heat}%` }}>{text}</span>
+      <span class="source-text mono" title={text} style={{ '--source-heat': `${heat}%` }}>
+        {text}
+      </span>
     </>
   );
 }
@@ -53,10 +58,16 @@ export function HeatMap({ file, total, line, onChoose }: Props): JSX.Element {
   return (
     <>
       <div class="source-heading muted small">
-        <span class="source-number" title={t('Charged to this line, over all pipes and cores')}>{t('Cycles')}</span>
+        <span class="source-number" title={t('Charged to this line, over all pipes and cores')}>
+          {t('Cycles')}
+        </span>
         <span class="source-share">{t('Percent')}</span>
-        <span class="source-number" title={t('With all the code that was inlined into this line')}>{t('With calls')}</span>
-        <span class="source-runs" title={t('How often its busiest instruction ran')}>{t('Runs')}</span>
+        <span class="source-number" title={t('With all the code that was inlined into this line')}>
+          {t('With calls')}
+        </span>
+        <span class="source-runs" title={t('How often its busiest instruction ran')}>
+          {t('Runs')}
+        </span>
         <span class="source-pipe">{t('Pipe')}</span>
         <span class="source-line">{t('Line')}</span>
         <span>{file.text === undefined ? t('Function') : t('Source')}</span>

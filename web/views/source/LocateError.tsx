@@ -29,7 +29,8 @@ export function watchPastes(): void {
   addEventListener('paste', (event) => {
     const text = event.clipboardData?.getData('text') ?? '';
     const isTyping = event.target instanceof Element && event.target.closest('input, textarea, [contenteditable]');
-    if (!isTyping && report.peek()?.source_lines && /pc\s+start|fixedPCOffset/i.test(text)) jumpToError(text).catch(showError);
+    if (!isTyping && report.peek()?.source_lines && /pc\s+start|fixedPCOffset/i.test(text))
+      jumpToError(text).catch(showError);
   });
 }
 
@@ -50,14 +51,18 @@ export function LocateError(): JSX.Element {
   const hint = t('Paste the line with "pc start" and "current", and the lines after it if you have them.');
   return (
     <>
-      <Button icon="warning" onClick={() => (isAsking.value = true)}>{t('Find an error')}</Button>
+      <Button icon="warning" onClick={() => (isAsking.value = true)}>
+        {t('Find an error')}
+      </Button>
       {isAsking.value && (
         <Dialog title={t('Find the instruction of an AI Core error')} onClose={() => (isAsking.value = false)}>
           <form class="stack" onSubmit={submit}>
             <Field label={t('Error line')} hint={hint} error={problem.value}>
               <textarea class="mono" rows={7} autofocus spellcheck={false} value={draft.value} onInput={edit} />
             </Field>
-            <Button kind="primary" type="submit">{t('Go to the instruction')}</Button>
+            <Button kind="primary" type="submit">
+              {t('Go to the instruction')}
+            </Button>
           </form>
         </Dialog>
       )}

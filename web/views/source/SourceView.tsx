@@ -1,6 +1,16 @@
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { Await, BasisBadge, Button, Empty, FileButton, formatPercent, Notice, receiveFiles, type Report } from '../../kit';
+import {
+  Await,
+  BasisBadge,
+  Button,
+  Empty,
+  FileButton,
+  formatPercent,
+  Notice,
+  receiveFiles,
+  type Report,
+} from '../../kit';
 import { Select, select, selection, t, useRequest, viewState } from '../../kit';
 import { HeatMap, type Row } from './HeatMap';
 import { LocateError } from './LocateError';
@@ -43,7 +53,13 @@ function CallChain({ frames }: { frames: Frame[] }): JSX.Element | null {
   return (
     <nav class="source-chain small" aria-label={t('Calls that the selected instruction was inlined through')}>
       {chain.map(({ path, line, function: name }, index) => (
-        <Button key={index} kind="link" title={name} aria-current={place.value.path === path && place.value.line === line} onClick={() => goTo(path, line)}>
+        <Button
+          key={index}
+          kind="link"
+          title={name}
+          aria-current={place.value.path === path && place.value.line === line}
+          onClick={() => goTo(path, line)}
+        >
           {`${baseName(path)}:${line}`}
         </Button>
       ))}
@@ -70,14 +86,21 @@ function Files({ files, report }: { files: SourceFile[]; report: Report }): JSX.
         <span class="grow clip muted small" title={path}>
           {hasText ? path : t('Drop this file here to see its text.')}
         </span>
-        <FileButton icon="file" onFiles={(added) => receiveFiles(added, true)}>{t('Add source files')}</FileButton>
+        <FileButton icon="file" onFiles={(added) => receiveFiles(added, true)}>
+          {t('Add source files')}
+        </FileButton>
         <LocateError />
       </div>
       <Await loaded={loaded}>
         {(file) => (
           <>
             {file.warning && <Notice tone="warning">{file.warning}</Notice>}
-            <HeatMap file={file} total={total} line={file.path === place.value.path ? place.value.line : undefined} onChoose={choose} />
+            <HeatMap
+              file={file}
+              total={total}
+              line={file.path === place.value.path ? place.value.line : undefined}
+              onChoose={choose}
+            />
           </>
         )}
       </Await>
@@ -93,7 +116,11 @@ export function SourceView({ report }: { report: Report }): JSX.Element {
   return (
     <Await loaded={loaded}>
       {({ files }) =>
-        files.length > 0 ? <Files files={files} report={report} /> : <Empty>{t('The debug information gives no line for any instruction.')}</Empty>
+        files.length > 0 ? (
+          <Files files={files} report={report} />
+        ) : (
+          <Empty>{t('The debug information gives no line for any instruction.')}</Empty>
+        )
       }
     </Await>
   );

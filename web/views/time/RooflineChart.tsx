@@ -22,24 +22,46 @@ function tickText(value: number): string {
 }
 
 export function RooflineChart({ roofline }: { roofline: Roofline }): JSX.Element {
-  const { per_byte: intensity, per_cycle: rate, peak_per_cycle: peak, memory_bytes_per_cycle: memory, l2_bytes_per_cycle: l2, unit } = roofline;
+  const {
+    per_byte: intensity,
+    per_cycle: rate,
+    peak_per_cycle: peak,
+    memory_bytes_per_cycle: memory,
+    l2_bytes_per_cycle: l2,
+    unit,
+  } = roofline;
   const x = axis([intensity, peak / l2, peak / memory], PLOT.left, PLOT.right);
   const y = axis([rate, peak, x.ticks[0] * memory * 2], PLOT.bottom, PLOT.top);
-  const roof = (bandwidth: number): string => `M${PLOT.left} ${y.at(x.ticks[0] * bandwidth)}L${x.at(peak / bandwidth)} ${y.at(peak)}H${PLOT.right}`;
+  const roof = (bandwidth: number): string =>
+    `M${PLOT.left} ${y.at(x.ticks[0] * bandwidth)}L${x.at(peak / bandwidth)} ${y.at(peak)}H${PLOT.right}`;
   return (
     <svg class="time-roofline" viewBox="0 0 284 142" role="img" aria-label={roofline.sentence}>
       {y.ticks.map((tick) => (
         <g key={tick}>
           <path class="grid" d={`M${PLOT.left} ${y.at(tick)}H${PLOT.right}`} />
-          <text x={PLOT.left - 5} y={y.at(tick) + 3} text-anchor="end">{tickText(tick)}</text>
+          <text x={PLOT.left - 5} y={y.at(tick) + 3} text-anchor="end">
+            {tickText(tick)}
+          </text>
         </g>
       ))}
-      {x.ticks.map((tick) => <text key={tick} x={x.at(tick)} y={PLOT.bottom + 13} text-anchor="middle">{tickText(tick)}</text>)}
-      <text x={PLOT.left} y={9}>{t('{unit} a cycle', { unit })}</text>
-      <text x={PLOT.right} y={139} text-anchor="end">{t('{unit} a byte', { unit })}</text>
+      {x.ticks.map((tick) => (
+        <text key={tick} x={x.at(tick)} y={PLOT.bottom + 13} text-anchor="middle">
+          {tickText(tick)}
+        </text>
+      ))}
+      <text x={PLOT.left} y={9}>
+        {t('{unit} a cycle', { unit })}
+      </text>
+      <text x={PLOT.right} y={139} text-anchor="end">
+        {t('{unit} a byte', { unit })}
+      </text>
       <path class="roof" d={roof(memory)} />
       {l2 > memory && <path class="l2" d={roof(l2)} />}
-      {l2 > memory && <text x={x.at(peak / l2) - 8} y={y.at(peak)} text-anchor="end">L2</text>}
+      {l2 > memory && (
+        <text x={x.at(peak / l2) - 8} y={y.at(peak)} text-anchor="end">
+          L2
+        </text>
+      )}
       <circle cx={x.at(intensity)} cy={y.at(rate)} r={4.5} fill={pipeColour(roofline.pipe)} />
     </svg>
   );

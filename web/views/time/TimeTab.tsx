@@ -1,5 +1,15 @@
 import type { JSX } from 'preact';
-import { Await, BasisBadge, Button, formatCount, formatCycles, formatPercent, PipeLabel, pipeColour, type Report } from '../../kit';
+import {
+  Await,
+  BasisBadge,
+  Button,
+  formatCount,
+  formatCycles,
+  formatPercent,
+  PipeLabel,
+  pipeColour,
+  type Report,
+} from '../../kit';
 import { select, t, useRequest } from '../../kit';
 import { shownSchedule } from './critical';
 import { RooflineChart } from './RooflineChart';
@@ -9,23 +19,41 @@ const INSTRUCTIONS_SHOWN = 5;
 const REASONS_SHOWN = 3;
 const LEAST_SHARE_SHOWN = 0.005;
 
-const colourOf = ({ kind, pipe }: Part): string => (kind === 'work' ? pipeColour(pipe) : kind === 'done' ? 'none' : 'var(--time-wait)');
+const colourOf = ({ kind, pipe }: Part): string =>
+  kind === 'work' ? pipeColour(pipe) : kind === 'done' ? 'none' : 'var(--time-wait)';
 
 function Bar({ parts }: { parts: Part[] }): JSX.Element {
   return (
     <div class="time-bar" aria-hidden="true">
-      {parts.map((part, index) => <span key={index} title={part.words} style={{ flexGrow: part.cycles, background: colourOf(part) }} />)}
+      {parts.map((part, index) => (
+        <span key={index} title={part.words} style={{ flexGrow: part.cycles, background: colourOf(part) }} />
+      ))}
     </div>
   );
 }
 
 function Overlap({ breakdown: { cycles, perfect_overlap: overlap } }: { breakdown: Breakdown }): JSX.Element | null {
   if (!overlap) return null;
-  const values = { cycles: formatCycles(overlap.cycles), share: formatPercent(overlap.cycles / cycles), lane: overlap.lane, core: overlap.group };
-  return <p class="muted">{t('Perfect overlap would take {cycles}, {share} of the time: the work of {lane} on {core}.', values)}</p>;
+  const values = {
+    cycles: formatCycles(overlap.cycles),
+    share: formatPercent(overlap.cycles / cycles),
+    lane: overlap.lane,
+    core: overlap.group,
+  };
+  return (
+    <p class="muted">
+      {t('Perfect overlap would take {cycles}, {share} of the time: the work of {lane} on {core}.', values)}
+    </p>
+  );
 }
 
-function PathSection({ path: { breakdown, addresses }, schedule }: { path: CriticalPathAnswer; schedule?: string }): JSX.Element {
+function PathSection({
+  path: { breakdown, addresses },
+  schedule,
+}: {
+  path: CriticalPathAnswer;
+  schedule?: string;
+}): JSX.Element {
   return (
     <section>
       <h3>
@@ -36,7 +64,9 @@ function PathSection({ path: { breakdown, addresses }, schedule }: { path: Criti
         <tbody>
           {breakdown.parts.map((part, index) => (
             <tr key={index}>
-              <th scope="row"><span class="swatch" style={{ background: colourOf(part) }} /> {part.words}</th>
+              <th scope="row">
+                <span class="swatch" style={{ background: colourOf(part) }} /> {part.words}
+              </th>
               <td>{formatCount(part.cycles)}</td>
               <td>{formatPercent(part.cycles / breakdown.cycles)}</td>
             </tr>
@@ -52,8 +82,12 @@ function PathSection({ path: { breakdown, addresses }, schedule }: { path: Criti
       {addresses.length > 0 && <h3>{t('Its costliest instructions')}</h3>}
       {addresses.slice(0, INSTRUCTIONS_SHOWN).map(({ address, label, pipe, event, cycles }) => (
         <div key={address} class="row">
-          <Button kind="link" class="mono" onClick={() => select({ schedule, event, address })}>{address}</Button>
-          <span class="clip grow"><PipeLabel pipe={pipe}>{label}</PipeLabel></span>
+          <Button kind="link" class="mono" onClick={() => select({ schedule, event, address })}>
+            {address}
+          </Button>
+          <span class="clip grow">
+            <PipeLabel pipe={pipe}>{label}</PipeLabel>
+          </span>
           {formatPercent(cycles / breakdown.cycles)}
         </div>
       ))}
@@ -79,8 +113,14 @@ function IdleSection({ idle: { cycles, lanes }, schedule }: { idle: IdleAnswer; 
             .map((part) => (
               <div key={part.name} class="time-reason muted">
                 <span>{share(part)}</span>
-                {part.event === undefined ? part.words : (
-                  <button type="button" title={t('Select the end of the longest such gap')} onClick={() => select({ schedule, event: part.event })}>
+                {part.event === undefined ? (
+                  part.words
+                ) : (
+                  <button
+                    type="button"
+                    title={t('Select the end of the longest such gap')}
+                    onClick={() => select({ schedule, event: part.event })}
+                  >
                     {part.words}
                   </button>
                 )}

@@ -2,7 +2,17 @@
 import { signal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { Canvas, Checkbox, type CodeLine, engine, formatPercent, type Report, select, selection, showError } from '../../kit';
+import {
+  Canvas,
+  Checkbox,
+  type CodeLine,
+  engine,
+  formatPercent,
+  type Report,
+  select,
+  selection,
+  showError,
+} from '../../kit';
 import { shownSchedules, t, token, type TrackView, useRequest, viewState } from '../../kit';
 import type { CriticalPathAnswer } from './types';
 
@@ -11,7 +21,8 @@ const showsPath = viewState('time.path', false);
 const shares = signal<ReadonlyMap<string, number>>(new Map());
 
 /** The first on the timeline. Undefined is the report's first. */
-export const shownSchedule = (report: Report): string | undefined => report.schedules.find(({ id }) => shownSchedules.value.includes(id))?.id;
+export const shownSchedule = (report: Report): string | undefined =>
+  report.schedules.find(({ id }) => shownSchedules.value.includes(id))?.id;
 
 function PathSwitch({ onShow }: { onShow?(): void }): JSX.Element {
   const change = (checked: boolean): void => {
@@ -23,13 +34,15 @@ function PathSwitch({ onShow }: { onShow?(): void }): JSX.Element {
 
 // The path often runs on a core that is out of view. Selecting its longest step brings the timeline there.
 async function revealPath(schedule: string | undefined): Promise<void> {
-  const { event, start, end } = (await engine.request<CriticalPathAnswer>({ query: 'critical_path', schedule })).columns;
+  const { event, start, end } = (await engine.request<CriticalPathAnswer>({ query: 'critical_path', schedule }))
+    .columns;
   const longest = end.reduce((best, _, step) => (end[step] - start[step] > end[best] - start[best] ? step : best), 0);
   if (event.length > 0) select({ schedule, event: event[longest] });
 }
 
 export function TimelineSwitch({ report }: { report: Report }): JSX.Element {
-  const reveal = (): void => void (selection.value.event === undefined && revealPath(shownSchedule(report)).catch(showError));
+  const reveal = (): void =>
+    void (selection.value.event === undefined && revealPath(shownSchedule(report)).catch(showError));
   return <PathSwitch onShow={reveal} />;
 }
 
@@ -44,7 +57,11 @@ function firstEndingAfter(ends: Float64Array, time: number): number {
 }
 
 // Everything else is veiled, and a line joins the steps. Of those within one pixel, only the first is drawn.
-function drawPath(context: CanvasRenderingContext2D, view: TrackView, { event, start, end }: CriticalPathAnswer['columns']): void {
+function drawPath(
+  context: CanvasRenderingContext2D,
+  view: TrackView,
+  { event, start, end }: CriticalPathAnswer['columns'],
+): void {
   context.fillStyle = token('--surface');
   context.globalAlpha = 0.6;
   context.fillRect(0, 0, view.width, view.height);
@@ -55,7 +72,11 @@ function drawPath(context: CanvasRenderingContext2D, view: TrackView, { event, s
   const clamped = (cycles: number): number => Math.max(-10, Math.min(view.width + 10, view.x(cycles)));
   let drawnTo = -Infinity;
   context.beginPath();
-  for (let step = Math.max(0, firstEndingAfter(end, view.window[0]) - 1); step < event.length && drawnTo <= view.width; step++) {
+  for (
+    let step = Math.max(0, firstEndingAfter(end, view.window[0]) - 1);
+    step < event.length && drawnTo <= view.width;
+    step++
+  ) {
     const [left, right] = [clamped(start[step]), clamped(end[step])];
     if (right < drawnTo + 1) continue;
     const { y, height } = view.box(event[step]);
@@ -71,7 +92,14 @@ export function PathOverlay({ view }: { view: TrackView }): JSX.Element | null {
   const request = { query: 'critical_path', analysis: view.analysis, schedule: view.data.id };
   const { data, loading, error } = useRequest<CriticalPathAnswer>(showsPath.value ? request : undefined, [view.data]);
   if (!data || loading || error) return null;
-  return <Canvas class="time-path" width={view.width} height={view.height} draw={(context) => drawPath(context, view, data.columns)} />;
+  return (
+    <Canvas
+      class="time-path"
+      width={view.width}
+      height={view.height}
+      draw={(context) => drawPath(context, view, data.columns)}
+    />
+  );
 }
 
 export function CodeSwitch(): JSX.Element {
@@ -86,5 +114,9 @@ export function CodeSwitch(): JSX.Element {
 export function CodeMark({ line }: { line: CodeLine }): JSX.Element | null {
   const share = shares.value.get(line.address);
   if (!share) return null;
-  return <span class="time-mark">{t('{share} of the path', { share: share < 0.001 ? `<${formatPercent(0.001)}` : formatPercent(share) })}</span>;
+  return (
+    <span class="time-mark">
+      {t('{share} of the path', { share: share < 0.001 ? `<${formatPercent(0.001)}` : formatPercent(share) })}
+    </span>
+  );
 }
