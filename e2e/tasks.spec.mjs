@@ -101,7 +101,7 @@ test('every real PyPTO file opens', async ({ page }) => {
     /\/.*\.(json|txt|tsv)$/.test(path),
   );
   for (const path of paths) {
-    await page.reload();
+    await page.goto(page.url().split('#')[0]);
     await openFiles(page, shared('real/pypto', path));
     await expect(page.getByRole('tab', { name: 'Tile op' }), path).toBeVisible();
     if (await page.getByRole('tab', { name: 'Graph' }).count()) await showTab(page, 'Graph');

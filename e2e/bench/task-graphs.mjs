@@ -24,7 +24,7 @@ const analyse = (path) => assert.equal(runBuild('optimised', ['analyze', path, S
 recordGrowth('command line', [await bestSeconds(() => analyse(small), 7), await bestSeconds(() => analyse(large), 7)]);
 
 async function secondsToOpen(page, paths, tasks) {
-  await page.reload();
+  await page.goto(page.url().split('#')[0]);
   return bestSeconds(async () => {
     await page.locator('#file-input').setInputFiles(paths);
     await page.getByText(`${tasks.toLocaleString('en-US')} tasks,`).waitFor(PATIENCE);

@@ -20,7 +20,9 @@ export function watchForReviews(): void {
   addEventListener('paste', onPaste);
   const embedded = embeddedReview();
   if (openAddress() || !embedded) return;
-  void returned.then(() => report.peek() || route.peek() || openReview(embedded, t('This page')));
+  void returned.then(() => {
+    if (!report.peek() && route.peek() === '') void openReview(embedded, t('This page'));
+  });
 }
 
 function decode(bytes: Uint8Array): string {
