@@ -23,6 +23,10 @@ static bool is_language(const char *code, const char *language) {
     return starts_with_word(code, language) && (!code[2] || code[2] == '-' || code[2] == '_');
 }
 
+const char *language_of(Arena *arena) {
+    return arena_context(arena)->catalogue ? "zh" : "en";
+}
+
 const Catalogue *catalogue_for(Arena *arena, const char *code) {
     if (is_language(code, "en"))
         return NULL;

@@ -6,3 +6,6 @@
 
 // `code` is such as "zh" or "en-GB". NULL for English; fails for a language that we lack.
 const Catalogue *catalogue_for(Arena *arena, const char *code);
+
+// "en" or "zh": what sentences made in this arena are written in.
+const char *language_of(Arena *arena);

@@ -31,3 +31,30 @@ test('findings and errors follow the language, and figures do not', () => {
     assert.match(text, /\p{Script=Han}/u);
   assert.deepEqual(again, english);
 });
+
+test('an event pinned in one language is found in the other', () => {
+  const ask = (language, requests) =>
+    query([{ query: 'language', language }, { query: 'analyze' }, ...requests], {
+      files: ['samples/add-single.s'],
+    }).slice(2);
+  const [{ columns }] = ask('en', [{ query: 'timeline' }]);
+  const events = [...columns.kind.keys()];
+  for (const [writer, reader] of [
+    ['zh', 'en'],
+    ['en', 'zh'],
+  ]) {
+    const pins = ask(
+      writer,
+      events.map((event) => ({ query: 'pin', event })),
+    );
+    assert.ok(pins.some(({ address }) => !address));
+    const found = ask(
+      reader,
+      pins.map((event) => ({ query: 'pin_find', event })),
+    );
+    assert.deepEqual(
+      found,
+      events.map((event) => ({ event, is_exact: true })),
+    );
+  }
+});

@@ -5,6 +5,8 @@ import type { Selection } from './view';
 export interface EventPin {
   core: string;
   lane: string;
+  lane_index?: number;
+  language?: string;
   kind: string;
   label: string;
   address?: string;

@@ -24,8 +24,20 @@ function addressOf(value: unknown): string | undefined {
 
 function readEvent(event: Record<string, unknown>): EventPin {
   const [core, lane, kind, label] = [event.core, event.lane, event.kind, event.label].map((text) => textOf(text) ?? '');
-  const occurrence = Math.abs((numberOf(event.occurrence) ?? 0) | 0);
-  return { core, lane, kind, label, address: addressOf(event.address), occurrence, time: numberOf(event.time) ?? 0 };
+  const [occurrence, lane_index] = [event.occurrence, event.lane_index].map((count) =>
+    Math.abs((numberOf(count) ?? 0) | 0),
+  );
+  return {
+    core,
+    lane,
+    lane_index,
+    language: textOf(event.language),
+    kind,
+    label,
+    address: addressOf(event.address),
+    occurrence,
+    time: numberOf(event.time) ?? 0,
+  };
 }
 
 export function readPin(pin: unknown): Pin | undefined {

@@ -98,7 +98,7 @@ static void pin(Request *request) {
     uint64_t event = json_count_or(request->arena, request->name, request->json, "event", NONE, NONE);
     if (event >= schedule->events.count)
         fail(request->arena, "%s: the timeline has no such event", request->name);
-    pin_event(schedule, (uint32_t)event, request->answer);
+    pin_event(request->arena, schedule, (uint32_t)event, request->answer);
 }
 
 static void find_pin(Request *request) {
