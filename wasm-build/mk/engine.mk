@@ -73,4 +73,4 @@ test-engine: build/native/engine-tests build/sanitized/engine-tests build/pipesc
 		build/pipescope.cjs
 	build/native/engine-tests
 	build/sanitized/engine-tests
-	node --test --test-reporter=spec engine/tests/*.test.mjs
+	node --test --test-concurrency=$(shell getconf _NPROCESSORS_ONLN) --test-reporter=spec engine/tests/*.test.mjs

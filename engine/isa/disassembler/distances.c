@@ -42,6 +42,8 @@ static void note_use(Listing *listing, const Tracker *tracker, const Origin *ori
 }
 
 static void note_writes(Origin *origins, const Instruction *instruction, uint32_t slot) {
+    if (!instruction->writes)
+        return; // in SIMD code `d` numbers other registers
     Origin next = origins[instruction->d];
     bool is_piece = instruction->word >> 24 == 0x07 && instruction->operation != OP_IN_FUNCTION;
     if (is_piece && instruction->operation == OP_MOV_IMMEDIATE)
