@@ -35,7 +35,7 @@ test('a bare kernel, its struct and three numbers give the real bytes', async ({
   skipWithoutCorpus();
   const real = realCase('llm4-add');
   await dropFiles(page, real.kernel);
-  await expect(page.getByRole('button', { name: '4 assumptions' })).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Time for assumed values (4)' })).toBeVisible();
   await expect(page.locator('canvas').first()).toBeVisible();
   await pasteStruct(
     page,

@@ -47,6 +47,9 @@ typedef struct {
 extern const Command *const COMMANDS[];
 extern const ReportSection *const SECTIONS[];
 
+// Every section, in order.
+void cli_print_report(Cli *cli, const cJSON *report);
+
 void cli_read_arguments(Cli *cli, const Command *command, int count, char **arguments);
 void cli_print_help(const Command *command);
 // The last value given, "" for a switch, or NULL.

@@ -11,7 +11,7 @@ static _Noreturn void fail_on_name(Arena *arena, const KernelFile *file, const c
     const size_t most_listed = 5;
     Text names = text_new(arena);
     for (size_t i = 0; i < MIN(choices.count, most_listed); i++)
-        text_printf(&names, "%s%s", i ? ", " : "", LIST_AT(choices, i)->name);
+text_printf(&names, "%s%s", i ? ", " : "", choices.items[i]->name);
     fail(arena, "%s has no kernel named \"%s\"; it has %s%s", file->name, name, text_string(&names),
          choices.count > most_listed ? ", ..." : "");
 }
@@ -33,7 +33,7 @@ static const Kernel *choose_kernel(Arena *arena, const KernelFile *file, const c
     if (choices.count == 0)
         fail(arena, "%s has no code: there is no function in it", file->name);
     const Kernel *kernel = name ? kernel_find(arena, file, name) : choices.items[0];
-    if (!kernel)
+if (name && !kernel)
         fail_on_name(arena, file, name, choices);
     if (kernel->lacks_partner)
         fail_on_half(arena, file, kernel);
@@ -81,12 +81,13 @@ static bool has_cross_core_code(const Program *program) {
 }
 
 // Some builds leave a half under the kernel's plain name, with no meta record. It gives itself away by
-// signalling the other kind of core, or by waiting for it.
+// signalling the other kind of core, or by having nothing to do but wait for it.
 static bool talks_to_absent_half(const Kernel *kernel, const Run *run) {
     if (kernel->meta.size || run->is_one_core_of_many || run_block_cores(run) > 1)
         return false;
     bool signals_own_kind = false;
-    bool needs_other_kind = run->outcome == OUTCOME_DEADLOCK && has_cross_core_code(run->program);
+    bool is_idle_cube = run->cores_per_block[CORE_CUBE] && !run->work.gm_read_bytes && !run->work.gm_write_bytes;
+bool needs_other_kind = (run->outcome == OUTCOME_DEADLOCK || is_idle_cube) && has_cross_core_code(run->program);
     LIST_EACH (op, run->ops) {
         bool sets = run_instruction(run, op)->operation == OP_SET_CROSS_CORE;
         signals_own_kind |= sets && bits(op->t, 5, 4) != 2;

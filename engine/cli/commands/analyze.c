@@ -3,19 +3,6 @@
 
 #include <stdio.h>
 
-static int compare_order(const void *a, const void *b) {
-    return COMPARE((*(const ReportSection *const *)a)->order, (*(const ReportSection *const *)b)->order);
-}
-
-static void print_report(Cli *cli, const cJSON *report) {
-    LIST(const ReportSection *) sections = {0};
-    for (const ReportSection *const *section = SECTIONS; *section; section++)
-        LIST_ADD(cli->arena, sections, *section);
-    LIST_SORT(cli->arena, sections, compare_order);
-    LIST_EACH (section, sections)
-        (*section)->print(cli, report);
-}
-
 static void print_subjects(Cli *cli) {
     const char *answer = cli_send(cli, cli_new_request(cli, "files"));
     if (cli_option(cli, "--json")) {
@@ -67,8 +54,8 @@ static int run(Cli *cli) {
     if (cli_option(cli, "--json"))
         puts(answer);
     else
-        print_report(cli, report);
-    if (review && !cli_option(cli, "--json"))
+        cli_print_report(cli, report);
+ if (review && !cli_option(cli, "--json"))
         cli_print_comments(cli, review);
     if (review)
         cli_check_review(cli, review, SIDE_MAIN, "main");

@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LAST_SECTION_ORDER = 100 };
-
 // The members that "fusion_explain" and the setup's "fusion" share.
 static void add_options(Cli *cli, const char *text, Json json) {
     const char *path = cli_option(cli, "--options-file");
@@ -90,13 +88,6 @@ static const char *first_fused_subject(Cli *cli) {
     return NULL;
 }
 
-static void print_sections(Cli *cli, const cJSON *report) {
-    for (int order = 0; order <= LAST_SECTION_ORDER; order++)
-        for (const ReportSection *const *section = SECTIONS; *section; section++)
-            if ((*section)->order == order)
-                (*section)->print(cli, report);
-}
-
 static void draw_queues(Cli *cli, const char *subject) {
     Json request = cli_new_request(cli, "analyze");
     Json setup = json_add_object(request, "setup");
@@ -113,7 +104,7 @@ static void draw_queues(Cli *cli, const char *subject) {
     if (cli_option(cli, "--json"))
         puts(answer);
     else
-        print_sections(cli, json_parse(cli->arena, "answer", answer));
+        cli_print_report(cli, json_parse(cli->arena, "answer", answer));
 }
 
 // Options may stand in place of the files.

@@ -1,0 +1,14 @@
+#include "cli/cli.h"
+
+static int compare_order(const void *a, const void *b) {
+    return COMPARE((*(const ReportSection *const *)a)->order, (*(const ReportSection *const *)b)->order);
+}
+
+void cli_print_report(Cli *cli, const cJSON *report) {
+    LIST(const ReportSection *) sections = {0};
+    for (const ReportSection *const *section = SECTIONS; *section; section++)
+        LIST_ADD(cli->arena, sections, *section);
+    LIST_SORT(cli->arena, sections, compare_order);
+    LIST_EACH (section, sections)
+        (*section)->print(cli, report);
+}
