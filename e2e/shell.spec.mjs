@@ -94,7 +94,7 @@ test('a folder offers each of its kernels, and a broken file in it does not stop
     ['single', single],
   ]) {
     await page.getByTitle('What to analyse').click();
-    await page.keyboard.type(name);
+    await page.keyboard.type(`add_${name}`);
     await expect(page.getByRole('dialog').getByRole('option')).toHaveCount(1);
     await page.keyboard.press('Enter');
     await settle(page);

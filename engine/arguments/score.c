@@ -90,14 +90,31 @@ static bool pipes_hang(Arena *scratch, const Run *run) {
     return timing_run(scratch, run, &options)->stuck.count > 0;
 }
 
+bool run_writes_output(const Run *run) {
+    if (run->work.gm_write_bytes)
+        return true;
+    const Program *program = run->program;
+    for (const Instruction *instruction = program->code; instruction < program->code + program->slots;
+         instruction++)
+        if (instruction->operation >= OP_COPY && instruction->operation <= OP_FIXPIPE &&
+            instruction->variant == SPACE_GM)
+            return false;
+    LIST_EACH (op, run->ops) {
+        Operation operation = run_instruction(run, op)->operation;
+        if ((operation == OP_STORE || operation == OP_STORE_PAIR) && op->t == SPACE_GM)
+            return true;
+    }
+    return false;
+}
+
 Score score_run(Arena *scratch, const Run *run, double to_beat) {
     Score score = score_coverage(scratch, run);
-    score.points += (run->work.gm_write_bytes ? FOR_WRITING : 0) +
-                    (run->work.gm_read_bytes ? FOR_READING : 0) -
+    bool writes = run_writes_output(run);
+    score.points += (writes ? FOR_WRITING : 0) + (run->work.gm_read_bytes ? FOR_READING : 0) -
                     (double)run->instructions / INSTRUCTIONS_PER_POINT;
     score.ends =
         run->outcome == OUTCOME_ENDS && (score.points + FOR_ENDING <= to_beat || !pipes_hang(scratch, run));
     score.points += score.ends ? FOR_ENDING : 0;
-    score.works = score.ends && run->work.gm_write_bytes;
+    score.works = score.ends && writes;
     return score;
 }

@@ -10,5 +10,7 @@ typedef struct {
     bool is_clean; // nothing overflows or is misaligned
 } Score;
 
+// By a transfer; or by scalar stores, if the code has no such transfer.
+bool run_writes_output(const Run *run);
 // Hangs among the pipes take timing to find, so they are looked for only if the run would beat `to_beat`.
 Score score_run(Arena *scratch, const Run *run, double to_beat);

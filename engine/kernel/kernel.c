@@ -11,7 +11,7 @@ static _Noreturn void fail_on_name(Arena *arena, const KernelFile *file, const c
     const size_t most_listed = 5;
     Text names = text_new(arena);
     for (size_t i = 0; i < MIN(choices.count, most_listed); i++)
-text_printf(&names, "%s%s", i ? ", " : "", choices.items[i]->name);
+        text_printf(&names, "%s%s", i ? ", " : "", choices.items[i]->name);
     fail(arena, "%s has no kernel named \"%s\"; it has %s%s", file->name, name, text_string(&names),
          choices.count > most_listed ? ", ..." : "");
 }
@@ -33,7 +33,7 @@ static const Kernel *choose_kernel(Arena *arena, const KernelFile *file, const c
     if (choices.count == 0)
         fail(arena, "%s has no code: there is no function in it", file->name);
     const Kernel *kernel = name ? kernel_find(arena, file, name) : choices.items[0];
-if (name && !kernel)
+    if (name && !kernel)
         fail_on_name(arena, file, name, choices);
     if (kernel->lacks_partner)
         fail_on_half(arena, file, kernel);
@@ -86,8 +86,10 @@ static bool talks_to_absent_half(const Kernel *kernel, const Run *run) {
     if (kernel->meta.size || run->is_one_core_of_many || run_block_cores(run) > 1)
         return false;
     bool signals_own_kind = false;
-    bool is_idle_cube = run->cores_per_block[CORE_CUBE] && !run->work.gm_read_bytes && !run->work.gm_write_bytes;
-bool needs_other_kind = (run->outcome == OUTCOME_DEADLOCK || is_idle_cube) && has_cross_core_code(run->program);
+    bool is_idle_cube =
+        run->cores_per_block[CORE_CUBE] && !run->work.gm_read_bytes && !run->work.gm_write_bytes;
+    bool needs_other_kind =
+        (run->outcome == OUTCOME_DEADLOCK || is_idle_cube) && has_cross_core_code(run->program);
     LIST_EACH (op, run->ops) {
         bool sets = run_instruction(run, op)->operation == OP_SET_CROSS_CORE;
         signals_own_kind |= sets && bits(op->t, 5, 4) != 2;

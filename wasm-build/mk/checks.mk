@@ -1,5 +1,5 @@
 # Running, testing, linting and measuring. Each target sets up all that it needs.
-.PHONY: run test test-web test-browser lint lint-format lint-layers lint-script format bench
+.PHONY: run test test-programs test-web test-browser lint lint-format lint-layers lint-script format bench
 
 # Playwright and ESLint need a newer Node than Debian 12's.
 WITH_NODE := wasm-build/with-node
@@ -8,8 +8,10 @@ run: all
 	build/pipescope analyze samples/add-single.s
 	@wasm-build/open-page build/index.html
 
+test-programs: tools-node all $(ENGINE_TEST_PROGRAMS) npm-package
+
 # One after another, so that their output is not mixed and browsers have the machine to themselves.
-test: tools-node
+test: test-programs
 	@$(MAKE) test-engine
 	@$(MAKE) test-web
 	@$(MAKE) test-packages

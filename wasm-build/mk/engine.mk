@@ -11,10 +11,18 @@ WARNING_FLAGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 EMCC := NODE_PATH=/usr/share/nodejs emcc
 COMPILE_native = $(CC) -O2 -fPIC $(CFLAGS)
 COMPILE_sanitized = $(CC) -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -DPIPESCOPE_SANITIZE
-COMPILE_wasm = $(EMCC) -O3
+COMPILE_wasm = build/wasm/cc -O3
 TOOLS_native := tools-compiler
 TOOLS_sanitized := tools-compiler
-TOOLS_wasm := tools-emscripten
+TOOLS_wasm := build/wasm/cc
+
+# Emscripten's clang with Emscripten's flags: emcc takes longer to start than most of our files take to compile.
+build/wasm/cc: | tools-emscripten
+	@mkdir -p $(@D)
+	@clang=$$(em-config LLVM_ROOT)/clang$$(em-config CLANG_ADD_VERSION 2>/dev/null | sed -n 's/^[0-9]/-&/p'); \
+	if [ -x "$$clang" ]; then compiler="$$clang $$($(EMCC) --cflags)"; else compiler="env $(EMCC)"; fi; \
+	printf '#!/bin/sh\nexec %s "$$@"\n' "$$compiler" >$@
+	@chmod +x $@
 
 objects = $(patsubst %.c,build/$(1)/%.o,$(2))
 library_objects = $(call objects,$(1),$(ENGINE_SOURCES) build/generated/api_registry.c) \
@@ -69,8 +77,9 @@ build/pipescope.cjs: $(call cli_objects,wasm)
 	@cp build/wasm/cli.js $@
 
 .PHONY: test-engine
-test-engine: build/native/engine-tests build/sanitized/engine-tests build/pipescope build/sanitized/pipescope \
-		build/pipescope.cjs
+ENGINE_TEST_PROGRAMS := build/native/engine-tests build/sanitized/engine-tests build/pipescope \
+	build/sanitized/pipescope build/pipescope.cjs
+test-engine: $(ENGINE_TEST_PROGRAMS)
 	build/native/engine-tests
 	build/sanitized/engine-tests
 	node --test --test-concurrency=$(shell getconf _NPROCESSORS_ONLN) --test-reporter=spec engine/tests/*.test.mjs

@@ -1,4 +1,5 @@
 #include "api/kernel_launch.h"
+#include "arguments/score.h"
 #include "base/words.h"
 #include "report/run_json.h"
 
@@ -75,7 +76,7 @@ static void add_notes(Analysis *analysis, const KernelModel *model) {
             say(arena,
                 "%u references to code or data outside the file are unresolved; the linked file has them.",
                 model->file->unresolved_relocations));
-    if (model->timing && model->launch->allows_missing_bytes && !model->run->work.gm_write_bytes &&
+    if (model->timing && model->launch->allows_missing_bytes && !run_writes_output(model->run) &&
         !model->timing->unknown_ops)
         LIST_ADD(arena, analysis->notes,
                  say(arena, "With the arguments that were found, no transfer writes global memory, so this "

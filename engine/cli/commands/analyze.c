@@ -55,7 +55,7 @@ static int run(Cli *cli) {
         puts(answer);
     else
         cli_print_report(cli, report);
- if (review && !cli_option(cli, "--json"))
+    if (review && !cli_option(cli, "--json"))
         cli_print_comments(cli, review);
     if (review)
         cli_check_review(cli, review, SIDE_MAIN, "main");
