@@ -7,9 +7,8 @@ ifeq ($(MAKELEVEL),0)
 MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
 endif
 
-include wasm-build/mk/third-party.mk
-include wasm-build/mk/engine.mk
-include $(filter-out %/third-party.mk %/engine.mk,$(sort $(wildcard wasm-build/mk/*.mk)))
+# Each uses the variables of those before it.
+include $(patsubst %,wasm-build/mk/%.mk,third-party engine page install fuzz accuracy checks)
 
 .PHONY: all clean
 all: build/pipescope
