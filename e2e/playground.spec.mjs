@@ -75,3 +75,16 @@ test('the inspector explains any word, and refuses what is none', async ({ page 
   await page.getByLabel('Word, in hexadecimal').fill('xyz');
   await expect(page.getByRole('alert')).toContainText('hexadecimal digits');
 });
+
+test('a program travels in a link', async ({ page, browser }) => {
+  await page.goto(`${PAGE_URL}#/playground`);
+  await write(page, COPY);
+  await button(page, 'Share').click();
+  const field = page.getByLabel('Link', { exact: true });
+  await expect(field).toHaveValue(/#review=/);
+  const link = await field.inputValue();
+  const reader = await browser.newPage();
+  await reader.goto(PAGE_URL + link.slice(link.indexOf('#')));
+  await expect(reader.locator('.cm-content')).toContainText('MOV X9, 77');
+  await reader.close();
+});

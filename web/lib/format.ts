@@ -40,6 +40,7 @@ export function formatBytes(bytes: number): string {
 
 /** 0.253 is "25%", and 0.025 is "2.5%". */
 export function formatPercent(share: number): string {
+  if (share > 0 && share < 0.0005) return '<0.1%';
   return `${formatCount(share * 100, Math.abs(share) < 0.1 ? 1 : 0)}%`;
 }
 

@@ -12,6 +12,7 @@ import { type Box, boxOfSpan, type Scene, spanOf, visiblePart } from './scene';
 const PIXELS_PER_EVENT = 3;
 // With less room than this, the notches of flags would hide the work.
 const PIXELS_PER_FLAG = 14;
+const NEIGHBOURS_SEEN = 8;
 const WIDE_EVENT = 6;
 const FONT_SIZE = 10.5;
 const CHARACTER_WIDTH = FONT_SIZE * 0.61;
@@ -55,6 +56,16 @@ function drawLabel(context: Context, label: string, box: Box, colour: string): v
   );
 }
 
+// Shorter events that start within this one are drawn over it.
+function uncoveredPart(scene: Scene, lane: Lane, event: number, box: Box): Box {
+  const { start, end } = scene.events;
+  const past = Math.min(lane.first + lane.count, event + NEIGHBOURS_SEEN);
+  let left = box.x;
+  for (let next = event + 1; next < past && start[next] < end[event]; next++)
+    if (end[next] > start[next] && end[next] < end[event]) left = Math.max(left, xOf(scene, end[next]));
+  return { ...box, x: left, width: box.x + box.width - left };
+}
+
 // Work is solid, a flag is a notch, a stall is pale, and what is unknown or never ends is hatched.
 function drawEvent(context: Context, scene: Scene, lane: Lane, event: number): void {
   const kind = scene.events.kindOf(event);
@@ -75,7 +86,12 @@ function drawEvent(context: Context, scene: Scene, lane: Lane, event: number): v
     tint(context, box, kind === 'summary' ? 0.4 : 0.2);
     if (kind === 'unknown' || kind === 'blocked') hatch(context, box, colour);
   }
-  drawLabel(context, scene.events.labelOf(event), box, kind === 'work' ? PIPE_INK : token('--text'));
+  drawLabel(
+    context,
+    scene.events.labelOf(event),
+    uncoveredPart(scene, lane, event, box),
+    kind === 'work' ? PIPE_INK : token('--text'),
+  );
 }
 
 function drawWideEvents(context: Context, scene: Scene, lane: Lane): void {
