@@ -35,7 +35,9 @@ function useSelectedFrames(): Frame[] {
   const frames = data?.places.find((found) => found.address === address)?.frames;
   useEffect(() => {
     const charged = frames?.find((frame) => frame.is_charged);
-    if (charged && place.value.address !== address) goTo(charged.path, charged.line);
+    // The selection may have moved on since this was drawn.
+    const isCurrent = selection.peek().address === address;
+    if (charged && isCurrent && place.value.address !== address) goTo(charged.path, charged.line);
   }, [frames]);
   return frames ?? [];
 }
