@@ -73,6 +73,14 @@ test('a wrong launch is refused with its cause', () => {
   );
 });
 
+test('a launch below a comment or in a Markdown fence is refused, and not ignored', () => {
+  for (const above of ['// mine', '```json'])
+    assert.match(
+      refusal(['analyze', kernel, scratch('pasted.json', `${above}\n${JSON.stringify(LAUNCH)}`)]),
+      /pasted\.json: line 1/,
+    );
+});
+
 test('a file with no code, or with half a kernel, is refused', () => {
   assert.match(refusal(['analyze', assembled('.data\n.word 1', undefined, 'empty')]), /empty\.o has no code/);
   const half = assembled('.function k_mix_aiv, global\ncross_wait 15\nEND', undefined, 'half');

@@ -13,11 +13,21 @@ static bool has_key(const char *text, const char *quoted_key) {
     return false;
 }
 
+// Also below a comment or a Markdown fence, which is then reported and not passed over in silence.
+static bool opens_object(const char *text) {
+    text += strspn(text, " \t\n");
+    while (starts_with_word(text, "//") || starts_with_word(text, "# ") || starts_with_word(text, "```")) {
+        text += strcspn(text, "\n");
+        text += strspn(text, " \t\n");
+    }
+    return *text == '{';
+}
+
 // Told without parsing, so that a launch with a slip in it gets a message about the slip.
 static const char *recognise(Arena *scratch, const Input *input) {
     (void)scratch;
     const char *text = input->text;
-    if (!text || input->bytes.size > MOST_LAUNCH_BYTES || text[strspn(text, " \t\n")] != '{')
+    if (!text || input->bytes.size > MOST_LAUNCH_BYTES || !opens_object(text))
         return NULL;
     bool has_header =
         has_key(text, "\"version\"") || has_key(text, "\"kernel\"") || has_key(text, "\"chip\"");
