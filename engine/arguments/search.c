@@ -123,13 +123,6 @@ static Score climb(Draft *draft) {
     return best;
 }
 
-static bool has_matrix_code(const Program *program) {
-    for (uint32_t slot = 0; slot < program->slots; slot++)
-        if (program->code[slot].operation == OP_MMAD)
-            return true;
-    return false;
-}
-
 typedef LIST(Snapshot) Starts;
 
 static int compare_starts(const void *a, const void *b) {
@@ -138,7 +131,7 @@ static int compare_starts(const void *a, const void *b) {
 
 static void add_matmul_start(Draft *draft, Starts *starts) {
     uint32_t area = draft_tiling_area(draft);
-    if (area == NONE || !has_matrix_code(draft->program))
+    if (area == NONE || !program_has(draft->program, OP_MMAD))
         return;
     draft_fill(draft, 1);
     matmul_tiling_fill(draft->launch->areas.items[area].bytes.items, 256, 256, 256);

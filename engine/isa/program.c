@@ -185,3 +185,10 @@ Program *program_decode(Arena *arena, const KernelFile *file, Family family) {
     arena_free(sweep.scratch);
     return program;
 }
+
+bool program_has(const Program *program, Operation operation) {
+    for (uint32_t slot = 0; slot < program->slots; slot++)
+        if (program->code[slot].operation == operation)
+            return true;
+    return false;
+}

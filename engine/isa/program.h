@@ -23,6 +23,7 @@ typedef struct {
 
 // `family` is the file's own, unless the user names a chip for a file whose flags are not known.
 Program *program_decode(Arena *arena, const KernelFile *file, Family family);
+bool program_has(const Program *program, Operation operation);
 // One word of main code.
 Instruction instruction_decode(Family family, uint32_t word);
 

@@ -73,11 +73,7 @@ static const char *why_not_run(Arena *arena, const KernelModel *model) {
 }
 
 static bool has_cross_core_code(const Program *program) {
-    for (uint32_t slot = 0; slot < program->slots; slot++)
-        if (program->code[slot].operation == OP_SET_CROSS_CORE ||
-            program->code[slot].operation == OP_WAIT_CROSS_CORE)
-            return true;
-    return false;
+    return program_has(program, OP_SET_CROSS_CORE) || program_has(program, OP_WAIT_CROSS_CORE);
 }
 
 // Some builds leave a half under the kernel's plain name, with no meta record. It gives itself away by

@@ -101,7 +101,6 @@ struct Core {
     Trace trace;    // moved into the run when the core stops
     uint64_t ops_hash;
     CoreState state;
-    uint32_t awaited_slot; // the wait that holds it, while CORE_WAITING
     const char *stop_cause;
     uint8_t stop_marks;
 
@@ -129,6 +128,11 @@ struct Core {
         Label labels[STACK_BYTES];
     } * stack;
 };
+
+// While CORE_WAITING, this is the wait that holds it.
+static inline const Op *core_last_op(const Core *core) {
+    return &core->machine->run->ops.items[LIST_LAST(core->trace.ops)];
+}
 
 // machine.c
 Machine *machine_new(Arena *arena, const Program *program, const Chip *chip, const Launch *launch,

@@ -145,18 +145,17 @@ static void stop_unsupported(Core *core, const Instruction *instruction) {
                       instruction_name(arena, program->family, instruction)));
 }
 
-static bool take_cross_core_flag(Core *core, const Instruction *instruction) {
-    uint64_t value =
-        instruction->flags & HAS_IMMEDIATE ? (uint64_t)instruction->immediate : core->x[instruction->t];
+static bool take_cross_core_flag(Core *core) {
+    const Op *wait = core_last_op(core);
     Token token;
-    return cross_core_wait(&core->machine->cross_core, core->index, instruction->operation, value, &token);
+    return cross_core_wait(&core->machine->cross_core, core->index,
+                           run_instruction(core->machine->run, wait)->operation, wait->t, &token);
 }
 
 // A wait is recorded when it is reached, and the core then stays on the next instruction until it is over.
 static void wait_for_other_core(Core *core, const Instruction *instruction) {
     core_issue(core, instruction);
-    core->awaited_slot = core->slot;
-    if (!take_cross_core_flag(core, instruction))
+    if (!take_cross_core_flag(core))
         core->state = CORE_WAITING;
 }
 
@@ -302,8 +301,7 @@ static uint64_t execute_into(Core *core, uint64_t budget, uint8_t **path_end) {
 void core_execute(Core *core, uint64_t budget) {
     Machine *machine = core->machine;
     Trace *trace = &core->trace;
-    if (core->state == CORE_WAITING &&
-        !take_cross_core_flag(core, &machine->run->program->code[core->awaited_slot]))
+    if (core->state == CORE_WAITING && !take_cross_core_flag(core))
         return;
     core->state = CORE_RUNNING;
     size_t ops_before = trace->ops.count, path_before = trace->path.count;

@@ -205,23 +205,23 @@ static void launch_vector_function(Core *core, const Instruction *instruction, O
     memory_forget(&core->ub, 0, STACKS - UB_WINDOW);
 }
 
-// Settings that later vector work depends on. False for any other instruction.
-static bool change_settings(Core *core, const Instruction *instruction) {
+// Settings that later vector work depends on.
+static void change_settings(Core *core, const Instruction *instruction) {
     switch (instruction->operation) {
     case OP_SET_MASK:
         core->special[SPECIAL_MASK_LOW + instruction->variant] = core->x[instruction->n];
         core->special_labels[SPECIAL_MASK_LOW + instruction->variant] =
             labels_of_registers(core, instruction->reads);
-        return true;
+        break;
     case OP_SET_ADDRESS:
         core->vector_addresses[instruction->type % 8][instruction->variant % 8] =
             (uint32_t)core->x[instruction->n];
         core->vector_addresses[instruction->type % 8][(instruction->variant + 1) % 8] =
             (uint32_t)core->x[instruction->m];
         core->vector_address_marks |= marks_of(core, instruction, instruction->reads);
-        return true;
-    case OP_PUSH_PARAMETERS: push_parameters(core, instruction); return true;
-    default: return instruction->operation == OP_WRITE_SPECIAL;
+        break;
+    case OP_PUSH_PARAMETERS: push_parameters(core, instruction); break;
+    default: break;
     }
 }
 
@@ -242,8 +242,8 @@ void core_issue(Core *core, const Instruction *instruction) {
             capture_transfer_or_matrix(core, instruction, &op);
     } else if (operation == OP_VECTOR_FUNCTION) {
         launch_vector_function(core, instruction, &op);
-    } else if (!change_settings(core, instruction)) {
-        machine->run->opaque_ops += operation == OP_OPAQUE;
+    } else {
+        change_settings(core, instruction);
     }
     uint32_t index = core_record_op(core, &op);
     if (moves_data) {

@@ -147,7 +147,7 @@ static void stop_waiting_cores(Scheduler *scheduler) {
     Arena *arena = scheduler->machine->arena;
     for (Core *core = scheduler->cores; core < scheduler->cores + scheduler->core_count; core++) {
         if (core->state == CORE_WAITING) {
-            core->slot = core->awaited_slot;
+            core->slot = core_last_op(core)->slot;
             stop(core, OUTCOME_DEADLOCK, say(arena, "it waits for a flag that no other core sets"));
         } else if (core->state != CORE_STOPPED) {
             stop(core, OUTCOME_DEADLOCK,

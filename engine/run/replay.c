@@ -41,7 +41,7 @@ static void check_last(Replayer *replayer, const Core *core) {
         compare(replayer, core, core->machine->load_address + program_address(run->program, core->slot),
                 line->target);
     if (line->has_flag_number && path_is_op(instruction))
-        compare(replayer, core, run->ops.items[LIST_LAST(core->trace.ops)].t, line->flag_number);
+        compare(replayer, core, core_last_op(core)->t, line->flag_number);
 }
 
 static void supply_special(Replayer *replayer, Core *core, unsigned special, uint64_t value) {

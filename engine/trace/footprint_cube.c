@@ -19,24 +19,24 @@ static uint64_t k_per_block(unsigned type) {
 // Xt: M [11:0], K [23:12], N [35:24], bias [62], start from zero [63]. Xd has the bias address in its upper
 // half.
 void mmad_footprint(const Instruction *instruction, const Op *op, Footprint *footprint) {
-    uint64_t m = bits_of(op->t, 11, 0), k = bits_of(op->t, 23, 12), n = bits_of(op->t, 35, 24);
+    uint64_t m = bits(op->t, 11, 0), k = bits(op->t, 23, 12), n = bits(op->t, 35, 24);
     if (m == 0 || k == 0 || n == 0)
         return;
-    uint64_t per_block = k_per_block(instruction->type), k_blocks = units_for(k, per_block);
+    uint64_t per_block = k_per_block(instruction->type), k_blocks = divide_up(k, per_block);
     uint64_t row_blocks =
-        instruction->type == MMAD_F32 && bits_of(op->t, 58, 58) ? units_for(k, TILE) * 2 : k_blocks;
-    Region left = region_repeated(region_read(SPACE_L0A, op->n, k_blocks * FRACTAL_BYTES), units_for(m, TILE),
+        instruction->type == MMAD_F32 && bits(op->t, 58, 58) ? divide_up(k, TILE) * 2 : k_blocks;
+    Region left = region_repeated(region_read(SPACE_L0A, op->n, k_blocks * FRACTAL_BYTES), divide_up(m, TILE),
                                   (int64_t)(row_blocks * FRACTAL_BYTES));
     footprint_add(footprint,
-                  m == 1 ? region_read(SPACE_L0A, op->n, units_for(k * BLOCK_BYTES, per_block)) : left);
-    footprint_add(footprint, region_read(SPACE_L0B, op->m, k_blocks * units_for(n, TILE) * FRACTAL_BYTES));
+                  m == 1 ? region_read(SPACE_L0A, op->n, divide_up(k * BLOCK_BYTES, per_block)) : left);
+    footprint_add(footprint, region_read(SPACE_L0B, op->m, k_blocks * divide_up(n, TILE) * FRACTAL_BYTES));
 
-    Region result = region_read(SPACE_L0C, op->d, units_for(m, TILE) * units_for(n, TILE) * L0C_TILE_BYTES);
+    Region result = region_read(SPACE_L0C, op->d, divide_up(m, TILE) * divide_up(n, TILE) * L0C_TILE_BYTES);
     result.alignment = L0C_TILE_BYTES;
     result.is_exact = instruction->type != MMAD_F16_RESULT;
-    if (bits_of(op->t, 63, 62) == 0)
+    if (bits(op->t, 63, 62) == 0)
         footprint_add(footprint, result);
-    else if (bits_of(op->t, 62, 62))
+    else if (bits(op->t, 62, 62))
         footprint_add(footprint, region_exact_if(region_read(SPACE_BIAS_TABLE, op->d >> 32, n * 4), false));
     result.writes = true;
     footprint_add(footprint, result);
@@ -52,34 +52,35 @@ static uint64_t result_bits(uint64_t conversion) {
 // Xm: N [15:4], M [31:16], destination stride [63:32]. Xt: source stride [15:0], conversion [38:34],
 // activation [41:39], channel split [42], row-major [43]. ND_PARA: matrices, and their two strides.
 void fixpipe_footprint(const Instruction *instruction, const Op *op, Footprint *footprint) {
-    uint64_t n = bits_of(op->m, 15, 4), m = bits_of(op->m, 31, 16), stride = bits_of(op->m, 63, 32);
-    uint64_t conversion = bits_of(op->t, 38, 34), bits = result_bits(conversion);
-    uint64_t group_step = bits_of(op->t, 15, 0) * L0C_ROW_BYTES;
+    uint64_t n = bits(op->m, 15, 4), m = bits(op->m, 31, 16), stride = bits(op->m, 63, 32);
+    uint64_t conversion = bits(op->t, 38, 34), element_bits = result_bits(conversion);
+    uint64_t group_step = bits(op->t, 15, 0) * L0C_ROW_BYTES;
     Region group = region_read(SPACE_L0C, op->n, m * L0C_ROW_BYTES);
     Space to = (Space)instruction->variant;
-    if (bits_of(op->t, 43, 43)) {
-        uint64_t matrices = bits_of(op->state[0], 15, 0);
-        int64_t matrix_step = bits_of(op->state[0], 31, 16) * L0C_TILE_BYTES;
+    if (bits(op->t, 43, 43)) {
+        uint64_t matrices = bits(op->state[0], 15, 0);
+        int64_t matrix_step = bits(op->state[0], 31, 16) * L0C_TILE_BYTES;
         Region last_group =
             region_shifted(region_read(SPACE_L0C, op->n, n % TILE * 4), n / TILE * group_step);
-        Region rows =
-            region_repeated(region_written(to, op->d, units_for(n * bits, 8)), m, stride * bits / 8);
+        Region rows = region_repeated(region_written(to, op->d, divide_up(n * element_bits, 8)), m,
+                                      stride * element_bits / 8);
         footprint_add(footprint,
                       region_repeated(region_repeated(group, n / TILE, group_step), matrices, matrix_step));
         footprint_add(footprint,
                       region_repeated(region_repeated(last_group, m, L0C_ROW_BYTES), matrices, matrix_step));
-        footprint_add(footprint, region_repeated(rows, matrices, bits_of(op->state[0], 47, 32) * bits / 8));
-    } else {
-        uint64_t columns = bits < 16 ? 256 / bits : bits_of(op->t, 42, 42) ? 8 : TILE;
-        Region written = region_written(to, op->d, m * columns * bits / 8);
-        footprint_add(footprint, region_repeated(group, units_for(n, TILE), group_step));
         footprint_add(footprint,
-                      region_exact_if(region_repeated(written, units_for(n, columns), stride * BLOCK_BYTES),
+                      region_repeated(rows, matrices, bits(op->state[0], 47, 32) * element_bits / 8));
+    } else {
+        uint64_t columns = element_bits < 16 ? 256 / element_bits : bits(op->t, 42, 42) ? 8 : TILE;
+        Region written = region_written(to, op->d, m * columns * element_bits / 8);
+        footprint_add(footprint, region_repeated(group, divide_up(n, TILE), group_step));
+        footprint_add(footprint,
+                      region_exact_if(region_repeated(written, divide_up(n, columns), stride * BLOCK_BYTES),
                                       n % columns == 0));
     }
     // Quantising and leaky activations may take parameters from anywhere in the fixpipe buffer.
     bool only_rounds = conversion == 0 || conversion == 1 || conversion == 16;
-    if (footprint->count > 0 && (!only_rounds || bits_of(op->t, 41, 39) > 1))
+    if (footprint->count > 0 && (!only_rounds || bits(op->t, 41, 39) > 1))
         footprint_add(footprint,
                       region_exact_if(region_read(SPACE_FIXPIPE_BUFFER, 0, FIXPIPE_BUFFER_BYTES), false));
 }

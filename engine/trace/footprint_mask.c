@@ -24,7 +24,7 @@ Elements elements_selected(const Op *op, uint32_t per_repeat) {
         elements.tail = count % per_repeat;
         return elements;
     }
-    Elements elements = elements_all(per_repeat, (uint32_t)bits_of(op->t, 63, 56));
+    Elements elements = elements_all(per_repeat, (uint32_t)bits(op->t, 63, 56));
     elements.mask[0] &= op->state[0];
     elements.mask[1] &= op->state[1];
     if ((elements.mask[0] | elements.mask[1]) == 0)
@@ -35,11 +35,11 @@ Elements elements_selected(const Op *op, uint32_t per_repeat) {
 // The first element from `from` on whose mask bit is `wanted`; MASK_BITS if there is none.
 static uint32_t find_bit(const Elements *elements, uint32_t from, bool wanted) {
     for (uint32_t half = from / 64; half < 2; half++) {
-        uint64_t bits = wanted ? elements->mask[half] : ~elements->mask[half];
+        uint64_t matching = wanted ? elements->mask[half] : ~elements->mask[half];
         if (half == from / 64)
-            bits &= ~low_bits(from % 64);
-        if (bits)
-            return half * 64 + (uint32_t)__builtin_ctzll(bits);
+            matching &= ~low_bits(from % 64);
+        if (matching)
+            return half * 64 + (uint32_t)__builtin_ctzll(matching);
     }
     return MASK_BITS;
 }
@@ -66,7 +66,7 @@ static uint32_t find_stretches(const Elements *elements, Stretch *stretches) {
 // A stretch within one block, in the first repeat.
 static Region piece_of(const StridedOperand *operand, Stretch stretch) {
     uint32_t first_bit = stretch.start * operand->element_bits;
-    uint32_t length = (uint32_t)units_for(stretch.end * operand->element_bits, 8) - first_bit / 8;
+    uint32_t length = (uint32_t)divide_up(stretch.end * operand->element_bits, 8) - first_bit / 8;
     Region region = region_read(SPACE_UB, operand->address, length);
     region.writes = operand->writes;
     return region_shifted(region, (uint64_t)(first_bit / BLOCK_BITS) * operand->block_stride * BLOCK_BYTES +

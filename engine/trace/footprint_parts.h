@@ -1,18 +1,10 @@
 // Shared by the files that work out footprints.
 #pragma once
 
+#include "base/bytes.h"
 #include "trace/footprint.h"
 
 enum { BLOCK_BYTES = 32, FRACTAL_BYTES = 512 };
-
-// Bits [high:low], both ends included.
-static inline uint64_t bits_of(uint64_t value, unsigned high, unsigned low) {
-    return value >> low & UINT64_MAX >> (63 - (high - low));
-}
-
-static inline uint64_t units_for(uint64_t amount, uint64_t unit) {
-    return (amount + unit - 1) / unit;
-}
 
 // One exact piece, with the alignment that its memory asks of pipes.
 Region region_read(Space space, uint64_t address, uint64_t length);

@@ -15,7 +15,7 @@ typedef struct {
 
 static uint32_t element_bytes(const Instruction *instruction) {
     enum { LOGIC = 0x9a, SHIFT_RIGHT = 0x9b, COMPARE_S32 = 0x98 >> 1, NOT = 0x82000800 };
-    uint32_t word = instruction->word, type = (uint32_t)bits_of(word, 23, 22);
+    uint32_t word = instruction->word, type = (uint32_t)bits(word, 23, 22);
     switch (instruction->variant) {
     case FORM_DUPLICATE:
     case FORM_COPY: return type & 2 ? 4 : 2;
@@ -35,7 +35,7 @@ static uint32_t element_bytes(const Instruction *instruction) {
 }
 
 static uint32_t control(const VectorOp *vector, unsigned high, unsigned low) {
-    return (uint32_t)bits_of(vector->op->t, high, low);
+    return (uint32_t)bits(vector->op->t, high, low);
 }
 
 // With two sources there are three block strides of 8 bits, then three repeat strides. Operand 0 is Xd.
@@ -69,15 +69,15 @@ static void add_written(const VectorOp *vector, uint64_t address, uint64_t lengt
     footprint_add(vector->footprint, region_written(SPACE_UB, address, length));
 }
 
-// An array with `bits` for each element, whose repeats follow each other.
-static Region array_beside(const VectorOp *vector, uint64_t address, uint64_t bits) {
+// An array with `element_bits` for each element, whose repeats follow each other.
+static Region array_beside(const VectorOp *vector, uint64_t address, uint64_t element_bits) {
     const Elements *elements = &vector->elements;
     uint64_t count = (uint64_t)elements->repeats * elements->per_repeat + elements->tail;
     if (elements->repeats > 0)
         count -= elements->per_repeat - elements_reach(elements);
     bool is_dense = elements_are_leading(elements) &&
                     (elements->repeats <= 1 || elements_reach(elements) == elements->per_repeat);
-    return region_exact_if(region_read(SPACE_UB, address, units_for(count * bits, 8)), is_dense);
+    return region_exact_if(region_read(SPACE_UB, address, divide_up(count * element_bits, 8)), is_dense);
 }
 
 static void ignore_mask(VectorOp *vector) {
@@ -97,7 +97,7 @@ static void one_source(VectorOp *vector) {
 
 // Types 1 and 3 are f16 and f32. The others are taken to add f16 products to f32.
 static void accumulate(VectorOp *vector, StridedOperand sum, StridedOperand *sources, unsigned count) {
-    bool is_mixed = !bits_of(vector->word, 22, 22);
+    bool is_mixed = !bits(vector->word, 22, 22);
     if (is_mixed) {
         sum.element_bits = 32;
         vector->elements = elements_selected(vector->op, REPEAT_BYTES / 4);
@@ -126,15 +126,15 @@ static void axpy(VectorOp *vector) {
 // Source type [24:22], result type [6:3]. Rounding 7 marks dequantising forms, whose types are less sure.
 static void convert(VectorOp *vector) {
     static const uint8_t BITS[] = {32, 16, 16, 64, 32, 16, 8, 8, 4};
-    uint64_t result_type = bits_of(vector->word, 6, 3);
+    uint64_t result_type = bits(vector->word, 6, 3);
     StridedOperand from = sole_source(vector), to = sole_destination(vector);
-    from.element_bits = BITS[bits_of(vector->word, 24, 22)];
+    from.element_bits = BITS[bits(vector->word, 24, 22)];
     to.element_bits = result_type < COUNT_OF(BITS) ? BITS[result_type] : 32;
     uint32_t widest = MAX(from.element_bits, to.element_bits);
     vector->elements = elements_selected(vector->op, REPEAT_BYTES * 8 / MAX(widest, 16));
     add(vector, from);
     add(vector, to);
-    if (bits_of(vector->word, 2, 0) == 7 || result_type >= COUNT_OF(BITS))
+    if (bits(vector->word, 2, 0) == 7 || result_type >= COUNT_OF(BITS))
         footprint_doubt(vector->footprint);
 }
 
@@ -243,10 +243,10 @@ static void compress(VectorOp *vector) {
         add(vector, from);
     if (pattern == 0)
         footprint_add(vector->footprint,
-                      region_repeated(region_read(SPACE_UB, vector->op->m, units_for(count, 8)), repeats,
+                      region_repeated(region_read(SPACE_UB, vector->op->m, divide_up(count, 8)), repeats,
                                       (int64_t)control(vector, 55, 40) * BLOCK_BYTES));
     uint64_t one_in = pattern == 1 || pattern == 2 ? 2 : pattern >= 3 && pattern <= 6 ? 4 : 1;
-    add_written(vector, vector->op->d, units_for(count, one_in) * repeats * vector->size);
+    add_written(vector, vector->op->d, divide_up(count, one_in) * repeats * vector->size);
     footprint_doubt(vector->footprint);
 }
 
@@ -271,7 +271,7 @@ static void scatter_transpose(VectorOp *vector) {
             region_repeated(region_shifted(block, vector->repeats == 1 ? step : 0), vector->repeats, step);
         footprint_add(vector->footprint, region_exact_if(block, vector->repeats > 1 || step == 0));
     }
-    if (bits_of(vector->word, 23, 22) == 0)
+    if (bits(vector->word, 23, 22) == 0)
         footprint_doubt(vector->footprint);
 }
 
@@ -287,11 +287,10 @@ static void merge(VectorOp *vector) {
     uint64_t repeats = control(vector, 7, 0), total = 0;
     for (unsigned list = 0; list < 4; list++)
         if (control(vector, 8 + list, 8 + list))
-            total += bits_of(vector->op->m, list * 16 + 15, list * 16) * RECORD_BYTES;
+            total += bits(vector->op->m, list * 16 + 15, list * 16) * RECORD_BYTES;
     for (unsigned list = 0; list < 4; list++) {
-        Region records =
-            region_read(SPACE_UB, bits_of(vector->op->n, list * 16 + 15, list * 16) * RECORD_BYTES,
-                        bits_of(vector->op->m, list * 16 + 15, list * 16) * RECORD_BYTES);
+        Region records = region_read(SPACE_UB, bits(vector->op->n, list * 16 + 15, list * 16) * RECORD_BYTES,
+                                     bits(vector->op->m, list * 16 + 15, list * 16) * RECORD_BYTES);
         records.alignment = RECORD_BYTES;
         if (control(vector, 8 + list, 8 + list))
             footprint_add(vector->footprint, region_repeated(records, repeats, (int64_t)total));
@@ -313,12 +312,12 @@ static void reduce(const VectorOp *vector, uint32_t group, uint32_t result_bytes
     uint32_t unit = vector->per_repeat / group * result_bytes;
     uint64_t step = (uint64_t)control(vector, 15, 0) * unit;
     Region results =
-        region_written(SPACE_UB, vector->op->d, units_for(elements_reach(elements), group) * result_bytes);
+        region_written(SPACE_UB, vector->op->d, divide_up(elements_reach(elements), group) * result_bytes);
     results.alignment = (uint16_t)MIN(unit, BLOCK_BYTES);
     results.is_exact = group == vector->per_repeat || elements_are_leading(elements);
     add_reduced(vector);
     footprint_add(vector->footprint, region_repeated(results, elements->repeats, (int64_t)step));
-    results.length = units_for(elements->tail, group) * result_bytes;
+    results.length = divide_up(elements->tail, group) * result_bytes;
     footprint_add(vector->footprint, region_shifted(results, elements->repeats * step));
 }
 
@@ -382,7 +381,7 @@ void vector_footprint(const Instruction *instruction, const Op *op, const OpExtr
                        .word = instruction->word,
                        .size = size,
                        .per_repeat = REPEAT_BYTES / size,
-                       .repeats = (uint32_t)bits_of(op->t, 63, 56),
+                       .repeats = (uint32_t)bits(op->t, 63, 56),
                        .elements = elements_selected(op, REPEAT_BYTES / size),
                        .footprint = footprint};
     BY_FORM[instruction->variant](&vector);

@@ -60,8 +60,7 @@ typedef struct {
     LIST(DataBranch) data_branches;
     uint64_t *executions; // for each slot, over all cores
     uint64_t instructions;
-    uint64_t effort;     // what copies and vector functions cost us, in instructions' worth
-    uint64_t opaque_ops; // executed pipe instructions whose size is not known
+    uint64_t effort; // what copies and vector functions cost us, in instructions' worth
     Work work;
 
     // As far as execution can tell. A hang among the pipes of one core is found by timing.
