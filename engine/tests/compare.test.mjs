@@ -1,17 +1,13 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { analyze, pipescope, refusal, scratch } from './support/pipescope.mjs';
+import { analyze, pipescope, printedJson, refusal, scratch } from './support/pipescope.mjs';
 
 const [DOUBLE, SINGLE] = ['samples/add-double.s', 'samples/add-single.s'];
 const TEXT = readFileSync(DOUBLE, 'utf8');
 const hanging = scratch('hanging.s', TEXT.replace('    set_flag VECTOR, MTE2, 0\n', ''));
 
-function diff(...args) {
-  const { status, stdout, stderr } = pipescope(['diff', ...args, '--json']);
-  assert.equal(status, 0, stderr);
-  return JSON.parse(stdout);
-}
+const diff = (...args) => printedJson(['diff', ...args]);
 
 const gate = (old, now, percent) => pipescope(['diff', old, now, '--fail-if-slower', percent]);
 const slower = diff(DOUBLE, SINGLE);

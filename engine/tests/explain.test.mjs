@@ -3,24 +3,19 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import {
   analyze,
-  corpus,
   needsCorpus,
   pipescope,
+  printed,
   query,
-  readTable,
+  realCase,
   refusal,
   root,
   scratch,
-  shared,
 } from './support/pipescope.mjs';
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
-function graph(...args) {
-  const { status, stdout, stderr } = pipescope(['graph', ...args, '--format', 'json']);
-  assert.equal(status, 0, stderr);
-  return JSON.parse(stdout);
-}
+const graph = (...args) => JSON.parse(printed(['graph', ...args, '--format', 'json']));
 
 const nodesOf = ({ nodes }) => nodes.map(({ label, count }) => `${label} ×${count}`);
 const edgesOf = ({ nodes, edges }) =>
@@ -245,14 +240,9 @@ test('peak use is what the kernel reserves, and a buffer is held from its write 
 });
 
 test('real kernels fit one screen at full size', needsCorpus, () => {
-  const cases = readTable(shared('cases/cases.tsv'));
   const expected = { 'llm4-add': 'VADD ×16', 'pypto-q-proj': 'MMAD ×32', 'csl-matmul-add-c2v-r64': 'UB → C ×64' };
   for (const [name, node] of Object.entries(expected)) {
-    const drawn = graph(
-      corpus(cases.find((row) => row.name === name).elf),
-      '--launch',
-      shared(`cases/${name}.launch.json`),
-    );
+    const drawn = graph(...realCase(name).args);
     assert.ok(nodesOf(drawn).includes(node), name);
     assert.ok(
       drawn.width <= 1280 && drawn.height <= 360 && drawn.nodes.length <= 16,

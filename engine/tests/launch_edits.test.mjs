@@ -5,14 +5,13 @@ import { test } from 'node:test';
 import { assembled } from './support/assembly.mjs';
 import {
   analyze,
-  corpus,
   needsCorpus,
   pipescope,
+  printedJson,
   query,
-  readTable,
+  realCase,
   refusal,
   scratch,
-  shared,
 } from './support/pipescope.mjs';
 import { TILED_STRUCT, tiledKernel, words } from './support/tiled_kernel.mjs';
 
@@ -20,16 +19,10 @@ const kernel = assembled(tiledKernel(), undefined, 'kernels/tiled');
 const struct = ['--struct', scratch('tiling.h', TILED_STRUCT)];
 const ALL_SET = [...struct, '--set', 'tileBytes=1024', '--set', 'tiles=3', '--blocks', '2'];
 // Most tests start from the launch that was found, which spares them the search.
-const found = ['--launch', scratch('found.json', JSON.stringify(json(['launch', kernel]).found))];
+const found = ['--launch', scratch('found.json', JSON.stringify(printedJson(['launch', kernel]).found))];
 const run = (...args) => analyze([kernel, ...found, ...args]).run;
 const runBare = (...args) => analyze([kernel, ...args]).run;
 const assumedNames = ({ assumed }) => assumed.map((sentence) => sentence.split(' = ')[0]);
-
-function json(args, options) {
-  const { status, stdout, stderr } = pipescope([...args, '--json'], options);
-  assert.equal(status, 0, stderr);
-  return JSON.parse(stdout);
-}
 
 test('a value that is set leaves the assumptions, and the rest stay under their names', () => {
   const partly = run(...struct, '--set', 'TILEBYTES=1024');
@@ -53,7 +46,7 @@ test('a saved launch gives the same result, with the same values assumed', () =>
   ]) {
     assert.equal(pipescope(['launch', kernel, ...found, ...edits, '--write-launch', path]).status, 0);
     assert.deepEqual(run('--launch', path), run(...edits));
-    assert.deepEqual(json(['launch', kernel, path]).launch, JSON.parse(readFileSync(path, 'utf8')));
+    assert.deepEqual(printedJson(['launch', kernel, path]).launch, JSON.parse(readFileSync(path, 'utf8')));
   }
 });
 
@@ -71,7 +64,7 @@ test('every type, unaligned places and shared buffers survive saving', () => {
   ];
   const args = [{ buffer: 'x' }, { buffer: 'x' }, { buffer: 'tiling', fields }];
   assert.deepEqual(
-    json(['launch', kernel, scratch('types.json', JSON.stringify({ blocks: 1, args }))]).launch.args,
+    printedJson(['launch', kernel, scratch('types.json', JSON.stringify({ blocks: 1, args }))]).launch.args,
     args,
   );
 });
@@ -139,14 +132,14 @@ test('the direction of a branch on tensor contents can be chosen', () => {
 
 test('M, N and K fill the TCubeTiling of the struct', () => {
   const header = scratch('cube.h', 'struct T { uint32_t tileBytes, tiles; AscendC::tiling::TCubeTiling cube; };');
-  const { fields, matmul } = json(['launch', kernel, ...found, '--struct', header, '--matmul', '300x40x500']);
+  const { fields, matmul } = printedJson(['launch', kernel, ...found, '--struct', header, '--matmul', '300x40x500']);
   assert.deepEqual(
     matmul,
     ['300', '40', '500'].map((value) => ({ value, assumed: false })),
   );
   const { place, value, assumed } = fields.find(({ name }) => name === 'cube.singleCoreM');
   assert.deepEqual([place, value, assumed], ['tiling+28', '160', true]);
-  const partly = json(['launch', kernel, ...found, '--struct', header, '--matmul', '?x40x?']).matmul;
+  const partly = printedJson(['launch', kernel, ...found, '--struct', header, '--matmul', '?x40x?']).matmul;
   assert.deepEqual(
     partly.map((size) => size.assumed),
     [true, false, true],
@@ -213,7 +206,7 @@ test('a struct cut short or with a token left out is read or refused, and never 
 });
 
 test('each point of a sweep is the analysis with that value, however many processes there are', () => {
-  const sweep = (...args) => json(['sweep', kernel, ...found, ...ALL_SET, ...args]).points;
+  const sweep = (...args) => printedJson(['sweep', kernel, ...found, ...ALL_SET, ...args]).points;
   const points = sweep('--vary', 'tiles=1..4x2,9', '--jobs', '3');
   assert.deepEqual(
     points.map(({ value }) => value),
@@ -234,7 +227,7 @@ test('each point of a sweep is the analysis with that value, however many proces
 
 test('a summary has every kernel of a folder, as it is analysed alone', () => {
   const sample = scratch('kernels/sample.s', readFileSync(new URL('../../samples/add-double.s', import.meta.url)));
-  const { kernels } = json(['summary', dirname(kernel), '--jobs', '2']);
+  const { kernels } = printedJson(['summary', dirname(kernel), '--jobs', '2']);
   assert.deepEqual(
     kernels.map(({ title }) => title),
     ['add_double', 'tiled'],
@@ -246,9 +239,9 @@ test('a summary has every kernel of a folder, as it is analysed alone', () => {
 });
 
 test('M, N and K give a real Matmul kernel the work of its case', needsCorpus, () => {
-  const row = readTable(shared('cases/cases.tsv')).find(({ name }) => name === 'llm4-bmm-256x384x320');
+  const row = realCase('llm4-bmm-256x384x320');
   const edits = ['--matmul', '256x384x320', '--set', 'tiling+200=4', '--set', 'tiling+204=2', '--blocks', '48'];
-  const { run } = analyze([corpus(row.elf), ...edits], { builds: ['optimised'] });
+  const { run } = analyze([row.kernel, ...edits], { builds: ['optimised'] });
   assert.deepEqual(
     [run.gm_read_bytes, run.gm_write_bytes, run.macs],
     [row.gm_read_bytes, row.gm_write_bytes, row.macs].map(Number),

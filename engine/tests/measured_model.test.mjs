@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { assembled } from './support/assembly.mjs';
 import {
   analyze,
   corpus,
@@ -20,9 +21,7 @@ const sample = (name) => join(root, 'samples', `${name}.s`);
 // The kernel whose words EXECUTIONS holds.
 function loggedKernel() {
   const words = EXECUTIONS.map(([, , , , word]) => `.word ${word}`).join('\n');
-  const kernel = scratch('logged.o');
-  assert.equal(pipescope(['asm', scratch('logged.s', `.kernel logged, vector\n${words}\n`), '-o', kernel]).status, 0);
-  return kernel;
+  return assembled(`.kernel logged, vector\n${words}\n`, undefined, 'logged');
 }
 
 test('a pair of logs is timed by the model, on a timeline with the same addresses', () => {

@@ -4,25 +4,14 @@ import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { assembled } from './support/assembly.mjs';
 import { debugKernel, SOURCE } from './support/debug_kernel.mjs';
-import {
-  analyze,
-  corpus,
-  needsCorpus,
-  pipescope,
-  query,
-  readTable,
-  refusal,
-  scratch,
-  shared,
-} from './support/pipescope.mjs';
+import { analyze, needsCorpus, pipescope, printed, query, realCases, refusal, scratch } from './support/pipescope.mjs';
 import { logPair } from './support/profiles.mjs';
 import { keptReview, linkOf, schemaErrors, unpack } from './support/review.mjs';
 
 const ADD = 'samples/add-double.s';
 
 function share(args, options) {
-  const { status, stdout, stderr } = pipescope(['share', ...args], options);
-  assert.equal(status, 0, stderr);
+  const stdout = printed(['share', ...args], options);
   if (stdout) assert.deepEqual(schemaErrors(unpack(stdout).document), []);
   return stdout.trim();
 }
@@ -212,9 +201,9 @@ test('the schema refuses what is no review', () => {
 
 test('real kernels give the same figures from their links', needsCorpus, async (t) => {
   const options = { builds: ['optimised'] };
-  for (const row of readTable(shared('cases/cases.tsv')).filter(({ instructions }) => instructions < 1e6))
+  for (const row of realCases().filter(({ instructions }) => instructions < 1e6))
     await t.test(row.name, () => {
-      const args = [corpus(row.elf), '--launch', shared(`cases/${row.name}.launch.json`)];
+      const { args } = row;
       const made = share(args, options);
       if (row.name === 'llm4-add') assert.ok(made.length < 4000, `${made.length} characters`);
       assert.deepEqual(

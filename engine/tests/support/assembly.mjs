@@ -1,5 +1,4 @@
-import assert from 'node:assert/strict';
-import { pipescope, scratch } from './pipescope.mjs';
+import { printed, scratch } from './pipescope.mjs';
 
 // The bytes of each, in hexadecimal, read without the engine's help.
 export function executableSections(elf) {
@@ -9,20 +8,14 @@ export function executableSections(elf) {
     .map((header) => elf.subarray(header.readUInt32LE(24)).subarray(0, header.readUInt32LE(32)).toString('hex'));
 }
 
-function succeed(args, options) {
-  const { status, stdout, stderr } = pipescope(args, options);
-  assert.equal(status, 0, stderr);
-  return stdout;
-}
-
 // The path of the kernel file that a text assembles to.
 export function assembled(text, options, name = 'assembled') {
   const path = scratch(`${name}.o`);
-  succeed(['asm', scratch(`${name}.s`, text), '-o', path], options);
+  printed(['asm', scratch(`${name}.s`, text), '-o', path], options);
   return path;
 }
 
 export function reassembled(file, options) {
-  const text = succeed(['disasm', file], options);
+  const text = printed(['disasm', file], options);
   return { text, path: assembled(text, options, 'reassembled') };
 }

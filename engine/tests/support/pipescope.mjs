@@ -43,11 +43,15 @@ export function pipescope(args, { input, builds = BUILDS } = {}) {
   return first;
 }
 
-export function analyze(args, options) {
-  const { status, stdout, stderr } = pipescope(['analyze', ...args, '--json'], options);
+// What a command that must succeed prints.
+export function printed(args, options) {
+  const { status, stdout, stderr } = pipescope(args, options);
   assert.equal(status, 0, stderr);
-  return JSON.parse(stdout);
+  return stdout;
 }
+
+export const printedJson = (args, options) => JSON.parse(printed([...args, '--json'], options));
+export const analyze = (args, options) => printedJson(['analyze', ...args], options);
 
 // The message with which the command is refused.
 export function refusal(args) {
@@ -59,9 +63,7 @@ export function refusal(args) {
 // One answer for each request. A request may be a string, to keep 64-bit numbers whole.
 export function query(requests, { files = [], builds } = {}) {
   const input = requests.map((request) => (typeof request === 'string' ? request : JSON.stringify(request))).join('\n');
-  const { status, stdout, stderr } = pipescope(['query', ...files], { input, builds });
-  assert.equal(status, 0, stderr);
-  return stdout
+  return printed(['query', ...files], { input, builds })
     .trimEnd()
     .split('\n')
     .map((line) => JSON.parse(line));
@@ -74,6 +76,14 @@ export function readTable(path) {
     .map((line) => line.split('\t'));
   return rows.map((cells) => Object.fromEntries(header.map((name, index) => [name, cells[index] ?? ''])));
 }
+
+// The real launches. `args` has the kernel and its launch, for a command line.
+export const realCases = () =>
+  readTable(shared('cases/cases.tsv')).map((row) => {
+    const [kernel, launch] = [corpus(row.elf), shared(`cases/${row.name}.launch.json`)];
+    return { ...row, kernel, launch, args: [kernel, '--launch', launch] };
+  });
+export const realCase = (name) => realCases().find((row) => row.name === name);
 
 const scratchFolder = mkdtempSync(join(tmpdir(), 'pipescope-'));
 process.on('exit', () => rmSync(scratchFolder, { recursive: true, force: true }));
