@@ -12,38 +12,36 @@ void *list_grow(Arena *arena, void *items, size_t *capacity, size_t wanted, size
     return items;
 }
 
-static void merge(char *into, const char *left, const char *middle, const char *end, size_t item_bytes,
+// Merges two sorted neighbours. The left one moves to `spare` first.
+static void merge(char *into, const char *right, const char *end, char *spare, size_t item_bytes,
                   int (*compare)(const void *, const void *)) {
-    const char *right = middle;
-    for (; left < middle && right < end; into += item_bytes) {
+    while (compare(right, into) >= 0)
+        into += item_bytes;
+    const char *left = spare, *left_end = spare + (right - into);
+    memcpy(spare, into, (size_t)(right - into));
+    for (; left < left_end && right < end; into += item_bytes) {
         const char **next = compare(right, left) < 0 ? &right : &left;
         memcpy(into, *next, item_bytes);
         *next += item_bytes;
     }
-    memcpy(into, left, (size_t)(middle - left));
-    memcpy(into + (middle - left), right, (size_t)(end - right));
+    memcpy(into, left, (size_t)(left_end - left));
 }
 
+// Neighbours that are in order are left alone, so a list that is nearly sorted takes linear time.
 void sort_stable(Arena *arena, void *items, size_t count, size_t item_bytes,
                  int (*compare)(const void *, const void *)) {
-    char *from = items;
-    size_t sorted = 1;
-    while (sorted < count && compare(from + (sorted - 1) * item_bytes, from + sorted * item_bytes) <= 0)
-        sorted++;
-    if (sorted >= count)
-        return;
-    Arena *scratch = arena_new(arena);
-    char *into = arena_alloc(scratch, count, item_bytes);
+    Arena *scratch = NULL;
+    char *spare = NULL;
     for (size_t width = 1; width < count; width *= 2) {
-        for (size_t first = 0; first < count; first += 2 * width)
-            merge(into + first * item_bytes, from + first * item_bytes,
-                  from + MIN(first + width, count) * item_bytes,
-                  from + MIN(first + 2 * width, count) * item_bytes, item_bytes, compare);
-        char *merged = into;
-        into = from;
-        from = merged;
+        for (size_t middle = width; middle < count; middle += 2 * width) {
+            char *right = (char *)items + middle * item_bytes;
+            if (compare(right, right - item_bytes) >= 0)
+                continue;
+            if (!spare)
+                spare = arena_alloc(scratch = arena_new(arena), count, item_bytes);
+            merge(right - width * item_bytes, right, right + MIN(width, count - middle) * item_bytes, spare,
+                  item_bytes, compare);
+        }
     }
-    if (from != items)
-        memcpy(items, from, count * item_bytes);
     arena_free(scratch);
 }

@@ -87,26 +87,37 @@ static uint32_t *sorted_indexes(Arena *scratch, Schedule *schedule) {
     return indexes;
 }
 
-// In place, since the events may be most of the memory in use.
-static void move_events(Event *events, uint32_t *indexes, size_t count) {
+static void swap_events(Event *events, uint32_t *indexes, size_t a, size_t b) {
+    Event event = events[a];
+    uint32_t index = indexes[a];
+    events[a] = events[b];
+    indexes[a] = indexes[b];
+    events[b] = event;
+    indexes[b] = index;
+}
+
+// In place, since the events may be most of the memory in use. Each goes first to the right stretch of the
+// list and then to its place there: going straight would miss the processor's cache every time.
+static void move_events(Arena *scratch, Event *events, uint32_t *indexes, size_t count) {
+    enum { STRETCH = 8192 };
     for (size_t i = 0; i < count; i++)
         if (events[i].cause != NONE)
             events[i].cause = indexes[events[i].cause];
-    for (uint32_t i = 0; i < count; i++) {
-        while (indexes[i] != i) {
-            uint32_t target = indexes[i];
-            Event displaced = events[target];
-            events[target] = events[i];
-            events[i] = displaced;
-            indexes[i] = indexes[target];
-            indexes[target] = target;
-        }
+    uint32_t *filled = NEW_ARRAY(scratch, uint32_t, count / STRETCH + 1);
+    for (size_t first = 0; first < count; first += STRETCH) {
+        size_t end = MIN(first + STRETCH, count);
+        for (size_t i = first + filled[first / STRETCH]; i < end; i++)
+            for (size_t stretch; (stretch = indexes[i] / STRETCH) != first / STRETCH;)
+                swap_events(events, indexes, i, stretch * STRETCH + filled[stretch]++);
+        for (size_t i = first; i < end; i++)
+            while (indexes[i] != i)
+                swap_events(events, indexes, i, indexes[i]);
     }
 }
 
 void schedule_finish(Arena *arena, Schedule *schedule) {
     Arena *scratch = arena_new(arena);
-    move_events(schedule->events.items, sorted_indexes(scratch, schedule), schedule->events.count);
+    move_events(scratch, schedule->events.items, sorted_indexes(scratch, schedule), schedule->events.count);
     arena_free(scratch);
     LIST_EACH (lane, schedule->lanes) {
         double covered = 0;
