@@ -4,6 +4,7 @@
 //   all above  global memory, with the file's image, the argument block and the buffers
 #pragma once
 
+#include "run/op_table.h"
 #include "run/run.h"
 #include "trace/cross_core.h"
 
@@ -79,8 +80,8 @@ typedef struct {
     uint64_t memory_version; // grows whenever a core could see something new from another
     CrossCore cross_core;
     LIST(OpFacts) facts;
-    uint32_t *op_table, op_table_size;
-    uint32_t *last_ops;      // for each slot
+    OpTable op_table;
+    uint32_t *last_ops;      // for each slot, its last two: a double-buffered loop alternates. Indexes + 1.
     uint32_t *data_branches; // for each slot, its index in Run.data_branches + 1
     int8_t *branch_choices;  // for each slot: 1 taken, -1 not taken
     Map extras_by_hash, extras_by_call, traces_by_hash;

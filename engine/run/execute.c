@@ -266,10 +266,11 @@ static uint64_t execute_into(Core *core, uint64_t budget, uint8_t **path_end) {
     const bool is_watched = machine->watcher && machine->watcher->step;
     uint64_t *executions = machine->run->executions, done = 0;
     uint8_t *path = *path_end;
-    for (; done < budget && core->state == CORE_RUNNING; done++) {
-        uint32_t slot = core->slot, next = slot + 1;
+    for (uint32_t slot = core->slot, next; done < budget && core->state == CORE_RUNNING;
+         done++, slot = next) {
         const Instruction *instruction = &code[slot];
         Operation operation = instruction->operation;
+        next = slot + 1;
         if (is_watched && watcher_objects(core, instruction))
             break;
         if (operation == OP_CMP) {

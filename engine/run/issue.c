@@ -33,44 +33,24 @@ static OpFacts facts_of(const Run *run, const Op *op) {
     return facts;
 }
 
-// The table holds indexes + 1.
-static uint32_t *table_entry(Machine *machine, const Op *op) {
-    uint32_t mask = machine->op_table_size - 1;
-    uint64_t hash = hash_mix(hash_mix(op->d + (op->n << 1), op->m + ((uint64_t)op->slot << 36)),
-                             op->t ^ op->state[0] << 1);
-    uint32_t at = (uint32_t)hash_mix(hash, op->state[1] + op->extra) & mask;
-    while (machine->op_table[at] &&
-           memcmp(&machine->run->ops.items[machine->op_table[at] - 1], op, sizeof *op) != 0)
-        at = (at + 1) & mask;
-    return &machine->op_table[at];
-}
-
-static void grow_table(Machine *machine) {
-    size_t old_bytes = machine->op_table_size * sizeof(uint32_t);
-    machine->op_table_size = MAX(machine->op_table_size * 4, 256U);
-    machine->op_table = arena_resize(machine->scratch, machine->op_table, old_bytes,
-                                     machine->op_table_size * sizeof(uint32_t));
-    memset(machine->op_table, 0, machine->op_table_size * sizeof(uint32_t));
-    for (uint32_t i = 0; i < machine->run->ops.count; i++)
-        *table_entry(machine, &machine->run->ops.items[i]) = i + 1;
+static uint32_t add_op(Machine *machine, const Op *op, OpEntry *entry) {
+    Run *run = machine->run;
+    LIST_ADD(machine->arena, run->ops, *op);
+    LIST_ADD(machine->scratch, machine->facts, facts_of(run, op));
+    machine->trace_bytes += sizeof(Op) + sizeof(OpFacts);
+    return entry->number = (uint32_t)run->ops.count;
 }
 
 static uint32_t intern(Machine *machine, const Op *op) {
-    Run *run = machine->run;
-    uint32_t last = machine->last_ops[op->slot];
-    if (last && memcmp(&run->ops.items[last - 1], op, sizeof *op) == 0)
-        return last - 1;
-    if (run->ops.count >= machine->op_table_size / 2)
-        grow_table(machine);
-    uint32_t *entry = table_entry(machine, op);
-    if (!*entry) {
-        LIST_ADD(machine->arena, run->ops, *op);
-        LIST_ADD(machine->scratch, machine->facts, facts_of(run, op));
-        machine->trace_bytes += sizeof(Op) + sizeof(OpFacts);
-        *entry = (uint32_t)run->ops.count;
-    }
-    machine->last_ops[op->slot] = *entry;
-    return *entry - 1;
+    const Run *run = machine->run;
+    uint32_t *last = &machine->last_ops[(size_t)op->slot * 2];
+    for (unsigned i = 0; i < 2; i++)
+        if (last[i] && is_same_op(&run->ops.items[last[i] - 1], op))
+            return last[i] - 1;
+    OpEntry *entry = op_table_find(&machine->op_table, run->ops.items, run->ops.count, op);
+    last[1] = last[0];
+    last[0] = entry->number ? entry->number : add_op(machine, op, entry);
+    return last[0] - 1;
 }
 
 uint32_t core_record_op(Core *core, const Op *op) {

@@ -42,9 +42,10 @@ Machine *machine_new(Arena *arena, const Program *program, const Chip *chip, con
         .load_address = LOAD_ADDRESS,
         .arguments_address = launch_area_address(ARGUMENT_BLOCK),
         .global = memory_new(scratch, GLOBAL_LINES),
+        .op_table = {scratch},
         .cross_core = {.arena = scratch, .run = run},
     };
-    machine->last_ops = NEW_ARRAY(scratch, uint32_t, program->slots);
+    machine->last_ops = NEW_ARRAY(scratch, uint32_t, (size_t)program->slots * 2);
     machine->data_branches = NEW_ARRAY(scratch, uint32_t, program->slots);
     machine->branch_choices = NEW_ARRAY(scratch, int8_t, program->slots);
     LIST_EACH (choice, launch->branches) {

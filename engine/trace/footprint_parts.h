@@ -7,15 +7,58 @@
 enum { BLOCK_BYTES = 32, FRACTAL_BYTES = 512 };
 
 // One exact piece, with the alignment that its memory asks of pipes.
-Region region_read(Space space, uint64_t address, uint64_t length);
-Region region_written(Space space, uint64_t address, uint64_t length);
+static inline Region region_read(Space space, uint64_t address, uint64_t length) {
+    static const uint16_t ALIGNMENTS[SPACE_COUNT] = {
+        [SPACE_NONE] = 1, [SPACE_GM] = 1,          [SPACE_UB] = 32,
+        [SPACE_L1] = 32,  [SPACE_L0A] = 512,       [SPACE_L0B] = 512,
+        [SPACE_L0C] = 64, [SPACE_BIAS_TABLE] = 64, [SPACE_FIXPIPE_BUFFER] = 64};
+    return (Region){.space = space,
+                    .is_exact = true,
+                    .alignment = ALIGNMENTS[space],
+                    .base = space == SPACE_GM ? address : (uint32_t)address,
+                    .length = length,
+                    .counts = {1, 1, 1}};
+}
+
+static inline Region region_written(Space space, uint64_t address, uint64_t length) {
+    Region region = region_read(space, address, length);
+    region.writes = true;
+    return region;
+}
+
 // In the next free dimension.
-Region region_repeated(Region region, uint64_t count, int64_t stride);
+static inline Region region_repeated(Region region, uint64_t count, int64_t stride) {
+    unsigned dimension = 0;
+    while (dimension + 1 < REGION_DIMENSIONS && region.counts[dimension] != 1)
+        dimension++;
+    region.counts[dimension] = (uint32_t)count;
+    region.strides[dimension] = count > 1 ? stride : 0;
+    return region;
+}
+
 // A later part of the same operand, which need not be aligned itself.
-Region region_shifted(Region region, uint64_t bytes);
-Region region_exact_if(Region region, bool is_exact);
+static inline Region region_shifted(Region region, uint64_t bytes) {
+    region.base += bytes;
+    if (bytes % region.alignment != 0)
+        region.alignment = 1;
+    return region;
+}
+
+static inline Region region_exact_if(Region region, bool is_exact) {
+    region.is_exact = region.is_exact && is_exact;
+    return region;
+}
+
 // An empty region is left out.
-void footprint_add(Footprint *footprint, Region region);
+static inline void footprint_add(Footprint *footprint, Region region) {
+    if (region.length == 0 || region.counts[0] == 0 || region.counts[1] == 0 || region.counts[2] == 0)
+        return;
+    if (region.space == SPACE_NONE || footprint->count == FOOTPRINT_REGIONS)
+        footprint->is_complete = false;
+    else
+        footprint->regions[footprint->count++] = region;
+}
+
 void footprint_doubt(Footprint *footprint);
 
 void transfer_footprint(const Instruction *instruction, const Op *op, Footprint *footprint);

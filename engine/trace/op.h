@@ -22,7 +22,7 @@ typedef struct {
     uint8_t modes;
     uint8_t address_marks; // of `d` and `n`, and of `m` where that is an address
     uint8_t shape_marks;   // of everything else
-    uint8_t padding[5];    // zero, since operations are compared as bytes
+    uint8_t padding[5];    // zero, since operations are hashed as bytes
 } Op;
 
 // The part of UB that one load or store of a vector function covers, over all its trips.
