@@ -2,6 +2,7 @@
 #include "tests/support/kernels.h"
 
 #include <math.h>
+#include <string.h>
 
 static const KernelModel *vector_kernel(Arena *arena, unsigned blocks, const char *body) {
     return model_of_text(
@@ -236,4 +237,43 @@ TEST(on_random_programs_no_event_precedes_its_cause_and_the_path_is_the_total) {
         arena_free(scratch);
     }
     CHECK(hangs > 0 && hangs < programs / 2);
+}
+
+static bool is_same_event(const Schedule *a, const Schedule *b, uint32_t index) {
+    Event left = a->events.items[index], right = b->events.items[index];
+    if (strcmp(a->labels.list.items[left.label], b->labels.list.items[right.label]) != 0)
+        return false;
+    return left.start == right.start && left.end == right.end && left.cause == right.cause &&
+           left.owner == right.owner && left.subject == right.subject && left.lane == right.lane &&
+           left.kind == right.kind && left.reason == right.reason;
+}
+
+// A listener also makes every block be timed again.
+static void check_playback(Arena *arena, const KernelModel *model, uint32_t event_budget) {
+    TimingOptions options = model->options;
+    options.event_budget = event_budget;
+    const Timing *played = timing_run(arena, model->run, &options);
+    options.on_issue.call = ignore_issue;
+    const Timing *whole = timing_run(arena, model->run, &options);
+    CHECK_EQUAL(played->schedule->cycles, whole->schedule->cycles);
+    CHECK_EQUAL(played->work.gm_read_bytes, whole->work.gm_read_bytes);
+    CHECK(memcmp(played->slot_cycles, whole->slot_cycles, model->program->slots * sizeof(double)) == 0);
+    for (size_t i = 0; i < whole->schedule->lanes.count; i++)
+        CHECK_EQUAL(played->schedule->lanes.items[i].busy, whole->schedule->lanes.items[i].busy);
+    CHECK_EQUAL(played->schedule->events.count, whole->schedule->events.count);
+    for (uint32_t i = 0; i < whole->schedule->events.count; i++)
+        CHECK(is_same_event(played->schedule, whole->schedule, i));
+}
+
+TEST(blocks_played_back_alone_have_the_events_that_they_have_among_the_others) {
+    unsigned ending = 0;
+    for (uint64_t seed = 1; seed <= 24; seed++) {
+        Arena *scratch = arena_new(arena);
+        const KernelModel *model = vector_kernel(scratch, seed % 2 ? 7 : 60, random_program(scratch, seed));
+        uint32_t event_budget = (uint32_t)model->timing->schedule->events.count / (2 + seed % 9) + 1;
+        check_playback(scratch, model, event_budget);
+        ending += model->outcome == OUTCOME_ENDS;
+        arena_free(scratch);
+    }
+    CHECK(ending > 12);
 }

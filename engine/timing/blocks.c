@@ -32,7 +32,7 @@ static void reset_pipes_and_flags(TimedCore *core, Bound start) {
                       (Token){start.time - 1, NONE});
 }
 
-static void start_trace(TimedCore *core, uint32_t index, Bound start) {
+static void open_trace(TimedCore *core, uint32_t index, Bound start) {
     Timer *timer = core->timer;
     core->trace = &timer->run->traces.items[index];
     core->index = index;
@@ -45,10 +45,15 @@ static void start_trace(TimedCore *core, uint32_t index, Bound start) {
     core->stretch_slot = core->trace->entry;
     if (!core->is_detailed)
         events_open_summary(core, start);
+}
+
+static void start_trace(TimedCore *core, uint32_t index, Bound start) {
+    open_trace(core, index, start);
+    memset(core->next_answers, 0, sizeof core->next_answers);
     reset_pipes_and_flags(core, start);
     scalar_start(core, start.time);
     core->has_run = true;
-    timer_wake(timer, core);
+    timer_wake(core->timer, core);
 }
 
 static Bound place_free(const Timer *timer, const TimedCore *cores) {
@@ -85,6 +90,13 @@ static void close_trace(TimedCore *core, Bound done, int64_t end) {
     core->trace = NULL;
 }
 
+static void record_trace(const TimedCore *core) {
+    TraceRecord *record = &core->timer->playback->traces[core->index];
+    record->core = (uint32_t)(core - core->timer->cores);
+    for (Pipe pipe = 0; pipe <= PIPE_FIXP; pipe++)
+        record->busy_until[pipe] = core->pipes[pipe].busy_until;
+}
+
 static void finish_trace(TimedCore *core) {
     Timer *timer = core->timer;
     const Constants *constants = timer->constants;
@@ -94,6 +106,10 @@ static void finish_trace(TimedCore *core) {
     Bound done = last_activity(core);
     int64_t end = done.time + (core->trace->outcome == OUTCOME_ENDS ? (int64_t)exit : 0);
     close_trace(core, done, MAX(end, core->scalar.stores_done));
+    if (is_playing_back(timer))
+        return;
+    if (timer->playback)
+        record_trace(core);
     uint32_t size = run_block_cores(timer->run), first = (uint32_t)(core - timer->cores) / size * size;
     for (uint32_t i = 0; i < size; i++)
         if (timer->cores[first + i].trace)
@@ -168,79 +184,41 @@ static void note_hangs(Timer *timer) {
     }
 }
 
-// Sorting renumbers the events, so those of stuck operations are found again.
-static void find_stuck_events(Timing *timing) {
-    const Schedule *schedule = timing->schedule;
-    LIST_EACH (stuck, timing->stuck) {
-        if (stuck->event == NONE)
-            continue;
-        const Lane *lane = &schedule->lanes.items[timing->traces[stuck->trace].first_lane];
-        while (lane->pipe != stuck->pipe)
-            lane++;
-        for (uint32_t i = lane->first + lane->count; i-- > lane->first;) {
-            if (schedule->events.items[i].kind == EVENT_BLOCKED) {
-                stuck->event = i;
-                break;
-            }
+void blocks_run(Timer *timer) {
+    for (uint32_t first = 0; first < timer->core_count; first += run_block_cores(timer->run))
+        start_next_block(timer, &timer->cores[first]);
+    run_agenda(timer);
+    note_hangs(timer);
+}
+
+static void copy_next_block(Timer *timer, TimedCore *cores) {
+    uint32_t size = run_block_cores(timer->run), first = timer->next_block++ * size;
+    Bound start = place_free(timer, cores);
+    for (uint32_t i = 0; i < size; i++) {
+        TimedCore *core = &cores[i];
+        open_trace(core, first + i, start);
+        const TraceTimes *times = &timer->playback->timing->traces[core->index];
+        memcpy(core->times->busy, times->busy, sizeof times->busy);
+        for (Pipe pipe = 0; pipe <= PIPE_FIXP; pipe++)
+            core->pipes[pipe].busy_until = timer->playback->traces[core->index].busy_until[pipe];
+        close_trace(core, start, (int64_t)times->end);
+    }
+}
+
+void blocks_play_back(Timer *timer) {
+    const TraceRecord *records = timer->playback->traces;
+    uint32_t size = run_block_cores(timer->run), blocks = (uint32_t)timer->run->traces.count / size;
+    uint32_t *timed_below = NEW_ARRAY(timer->scratch, uint32_t, timer->core_count);
+    for (uint32_t block = 0; block < blocks; block++)
+        if (timer->detailed_blocks[block])
+            timed_below[records[block * size].core] = block + 1;
+    for (uint32_t block = 0; block < blocks; block++) {
+        uint32_t core = records[block * size].core;
+        if (block < timed_below[core]) {
+            start_next_block(timer, &timer->cores[core]);
+            run_agenda(timer);
+        } else {
+            copy_next_block(timer, &timer->cores[core]);
         }
     }
-}
-
-static void finish_schedule(Timer *timer) {
-    Timing *timing = timer->timing;
-    Schedule *schedule = timing->schedule;
-    schedule_finish(timer->arena, schedule);
-    find_stuck_events(timing);
-    for (const TimedCore *core = timer->cores; core < timer->cores + timer->core_count; core++) {
-        schedule->cycles = MAX(schedule->cycles, (double)core->end.time);
-        for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
-            if (core->lanes[pipe] != NONE)
-                schedule->lanes.items[core->lanes[pipe]].busy = core->busy[pipe];
-    }
-    for (uint32_t slot = 0; slot < timer->run->program->slots; slot++)
-        timing->slot_cycles[slot] = (double)timer->slot_cycles[slot];
-}
-
-static void prepare(Timer *timer) {
-    const Run *run = timer->run;
-    uint32_t slots = run->program->slots, size = run_block_cores(run);
-    Timing *timing = timer->timing = NEW(timer->arena, Timing);
-    timing->schedule = schedule_new(timer->arena, "modelled", say(timer->arena, "Modelled"), BASIS_MODELLED,
-                                    timer->options->mhz);
-    timing->traces = NEW_ARRAY(timer->arena, TraceTimes, run->traces.count);
-    timing->slot_cycles = NEW_ARRAY(timer->arena, double, slots);
-    timing->slot_conflict_cycles = NEW_ARRAY(timer->arena, double, slots);
-    timer->costs = costs_of_ops(timer->scratch, run, timer->options);
-    timer->steps = steps_of_program(timer->scratch, run, timer->constants);
-    timer->slot_labels = NEW_ARRAY(timer->scratch, uint32_t, slots);
-    timer->slot_cycles = NEW_ARRAY(timer->scratch, int64_t, slots);
-    timer->memory = global_memory_new(timer->scratch, run, timer->options);
-    timer->cross_core = (CrossCore){.arena = timer->scratch, .run = run};
-    LIST_EACH (edit, timer->options->edits)
-        timer->scalar_is_free |= edit->kind == EDIT_FREE_SCALAR;
-    messages_list(timer);
-    timer->core_count = run_resident_blocks(run) * size;
-    timer->cores = NEW_ARRAY(timer->scratch, TimedCore, timer->core_count);
-    for (uint32_t i = 0; i < timer->core_count; i++) {
-        timer->cores[i].timer = timer;
-        timer->cores[i].kind = i % size < run->cores_per_block[CORE_CUBE] ? CORE_CUBE : CORE_VECTOR;
-    }
-    events_add_lanes(timer);
-}
-
-Timing *timing_of_blocks(Arena *arena, const Run *run, const TimingOptions *options,
-                         const bool *detailed_blocks) {
-    Timer timer = {arena,   arena_new(arena),   run,
-                   options, options->constants, .detailed_blocks = detailed_blocks};
-    prepare(&timer);
-    for (uint32_t first = 0; first < timer.core_count; first += run_block_cores(run))
-        start_next_block(&timer, &timer.cores[first]);
-    run_agenda(&timer);
-    note_hangs(&timer);
-    finish_schedule(&timer);
-    if (timer.is_cut_short)
-        timer.timing->schedule->note = say(arena, "Only the first %s events are kept; the totals cover all.",
-                                           grouped(arena, options->event_budget));
-    arena_free(timer.scratch);
-    return timer.timing;
 }

@@ -1,21 +1,6 @@
 #include "timing/global_memory.h"
 
-#include "trace/footprint.h"
-
 #include <math.h>
-
-enum {
-    L2_LINE_BYTES = 512,
-    GRANULE_LINES = 64,
-    MOST_PIECES = 4096,
-    MOST_GRANULES = 1 << 20,
-    PLENTY_TOUCHED = 1 << 26
-};
-
-typedef struct Granule {
-    uint64_t present;   // a bit for each line
-    uint64_t filled_at; // GlobalMemory.filled_bytes when it last took a line
-} Granule;
 
 // Cores that run other work are taken to ask as much of the memory as ours do.
 GlobalMemory global_memory_new(Arena *arena, const Run *run, const TimingOptions *options) {
@@ -24,7 +9,7 @@ GlobalMemory global_memory_new(Arena *arena, const Run *run, const TimingOptions
     double busy = MAX(own, options->busy_cores[CORE_CUBE] + options->busy_cores[CORE_VECTOR]);
     double load = MIN((busy - 1) / all, 1); // squared below, as queues grow slowly at first
     return (GlobalMemory){
-        arena,
+        {arena, run->chip->l2_bytes},
         run,
         constants,
         options->l2_warm,
@@ -34,63 +19,6 @@ GlobalMemory global_memory_new(Arena *arena, const Run *run, const TimingOptions
     };
 }
 
-static Granule *granule_of(GlobalMemory *memory, uint64_t number) {
-    uint32_t index = map_get(&memory->granules_by_number, number);
-    if (index == NONE) {
-        if (memory->granules.count == MOST_GRANULES)
-            return NULL;
-        index = (uint32_t)memory->granules.count;
-        LIST_ADD(memory->arena, memory->granules, (Granule){0});
-        map_put(memory->arena, &memory->granules_by_number, number, index);
-    }
-    Granule *granule = &memory->granules.items[index];
-    if (memory->filled_bytes - granule->filled_at > memory->run->chip->l2_bytes)
-        granule->present = 0;
-    return granule;
-}
-
-// Brings the lines in, and counts those that were absent.
-static uint64_t touch_lines(GlobalMemory *memory, uint64_t first, uint64_t count) {
-    uint64_t absent = 0;
-    for (uint64_t taken; count; first += taken, count -= taken) {
-        taken = MIN(count, GRANULE_LINES - first % GRANULE_LINES);
-        uint64_t wanted = UINT64_MAX >> (GRANULE_LINES - taken) << first % GRANULE_LINES;
-        Granule *granule = ++memory->granules_touched < 2 * PLENTY_TOUCHED
-                               ? granule_of(memory, first / GRANULE_LINES)
-                               : NULL;
-        uint64_t added = (uint64_t)__builtin_popcountll(granule ? wanted & ~granule->present : wanted);
-        absent += added;
-        memory->filled_bytes += added * L2_LINE_BYTES;
-        if (granule && added)
-            *granule = (Granule){granule->present | wanted, memory->filled_bytes};
-    }
-    return absent;
-}
-
-typedef struct {
-    uint64_t lines, absent;
-} LineCounts;
-
-static LineCounts touch_region(GlobalMemory *memory, const Region *region) {
-    LineCounts counts = {0};
-    uint64_t pieces = region_pieces(region), length = MIN(region->length, memory->run->chip->l2_bytes);
-    if (region->strides[0] == (int64_t)length && pieces == region->counts[0] &&
-        pieces * length <= memory->run->chip->l2_bytes)
-        length *= pieces, pieces = 1;
-    // Of very many pieces, in one transfer or in the whole launch, the first stand for all.
-    uint64_t most = memory->granules_touched < PLENTY_TOUCHED
-                        ? MIN(MOST_PIECES, memory->run->chip->l2_bytes / length)
-                        : 1;
-    uint64_t sampled = MAX(MIN(pieces, most), 1U);
-    for (uint64_t i = 0; i < sampled; i++) {
-        uint64_t address = region_piece(region, i);
-        uint64_t lines = divide_up(address % L2_LINE_BYTES + length, L2_LINE_BYTES);
-        counts.lines += lines;
-        counts.absent += touch_lines(memory, address / L2_LINE_BYTES, lines);
-    }
-    return (LineCounts){counts.lines * pieces / sampled, counts.absent * pieces / sampled};
-}
-
 static LineCounts touch_op(GlobalMemory *memory, const Op *op, uint64_t bytes) {
     const Run *run = memory->run;
     Footprint footprint;
@@ -98,18 +26,16 @@ static LineCounts touch_op(GlobalMemory *memory, const Op *op, uint64_t bytes) {
     // An address that came from a tensor is 0 here, but is probably a new place each time.
     for (const Region *region = footprint.regions; region < footprint.regions + footprint.count; region++)
         if (region->space == SPACE_GM && !(op->address_marks & MARK_DATA))
-            return touch_region(memory, region);
-    uint64_t lines = divide_up(bytes, L2_LINE_BYTES);
-    memory->filled_bytes += lines * L2_LINE_BYTES;
-    return (LineCounts){lines, lines};
+            return l2_touch_region(&memory->l2, region);
+    return l2_touch_elsewhere(&memory->l2, bytes);
 }
 
 static bool is_warm(const GlobalMemory *memory) {
-    return memory->starts_warm && memory->filled_bytes <= memory->run->chip->l2_bytes;
+    return memory->starts_warm && l2_has_room(&memory->l2);
 }
 
 int64_t global_memory_scalar_miss(GlobalMemory *memory, uint64_t address) {
-    bool misses = touch_lines(memory, address / L2_LINE_BYTES, 1) && !is_warm(memory);
+    bool misses = l2_touch_lines(&memory->l2, address / L2_LINE_BYTES, 1) && !is_warm(memory);
     return (int64_t)(misses ? memory->memory_latency : memory->constants->data_miss);
 }
 
@@ -131,9 +57,8 @@ Served global_memory_serve(GlobalMemory *memory, uint32_t index, const OpCost *c
     uint64_t payload = cost->work.gm_read_bytes + cost->work.gm_write_bytes;
     LineCounts counts = touch_op(memory, op, payload);
     // Writes stay in L2, and warm data is there, until it is full.
-    bool is_read = cost->action == ACTION_READ,
-         has_room = memory->filled_bytes <= memory->run->chip->l2_bytes;
-    if (is_read ? is_warm(memory) : has_room)
+    bool is_read = cost->action == ACTION_READ;
+    if (is_read ? is_warm(memory) : l2_has_room(&memory->l2))
         counts.absent = 0;
     double missed = (double)counts.absent / (double)counts.lines, bytes = (double)cost->charged_bytes;
     double lead = constants->write_latency, slowest_line = 0;

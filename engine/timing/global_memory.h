@@ -1,24 +1,20 @@
 // Global memory as all cores share it: an L2 cache in front of main memory, each with one bandwidth.
 // Requests are served first come, first served, so they must be made in order of time.
 //
-// Not modelled: L2's sets and replacement (the oldest data leaves), cache hints, and cores that queue for one
-// address.
+// Not modelled: cores that queue for one address.
 #pragma once
 
 #include "timing/costs.h"
+#include "timing/l2.h"
 
 typedef struct {
-    Arena *arena;
+    L2 l2;
     const Run *run;
     const Constants *constants;
     bool starts_warm;
     double memory_latency;
     double memory_rate, l2_rate; // this launch's share, in bytes a cycle
     double memory_free, l2_free; // when each has served all that was asked of it
-    uint64_t filled_bytes;       // that have entered L2 so far
-    uint64_t granules_touched;
-    Map granules_by_number;
-    LIST(struct Granule) granules;
 } GlobalMemory;
 
 GlobalMemory global_memory_new(Arena *arena, const Run *run, const TimingOptions *options);

@@ -139,9 +139,7 @@ static void finish_work(TimedCore *core, Pipe index, Bound start, int64_t lead, 
 
 void pipe_serve_request(TimedCore *core, Pipe index) {
     PipeState *pipe = &core->pipes[index];
-    uint32_t op = entry_of(pipe, pipe->left)->op;
-    Served served = global_memory_serve(&core->timer->memory, op, &core->timer->costs[op], pipe->request.time,
-                                        pipe->last_finish);
+    Served served = request_transfer(core, index, entry_of(pipe, pipe->left)->op);
     pipe->is_requesting = false;
     finish_work(core, index, pipe->request, served.lead, served.finish);
 }

@@ -46,9 +46,10 @@ static DataLine data_line(PathAccess kind, uint64_t number) {
 }
 
 // In the simulator's logs the stack comes from L2, and the arguments from main memory.
-static int64_t miss_cycles(Timer *timer, DataLine line) {
+static int64_t miss_cycles(TimedCore *core, DataLine line) {
+    const Timer *timer = core->timer;
     if (line.kind == ACCESS_OP)
-        return global_memory_scalar_miss(&timer->memory, line.number * CACHE_LINE_BYTES);
+        return request_scalar_line(core, line.number * CACHE_LINE_BYTES);
     return (int64_t)(line.kind == ACCESS_STACK ? timer->constants->data_miss
                                                : timer->constants->read_latency);
 }
@@ -72,7 +73,7 @@ static int64_t store(TimedCore *core, DataLine wanted, int64_t time) {
         int64_t *entry = &scalar->store_buffer[scalar->stores++ % entries];
         scalar->has_overflowed |= *entry > time;
         time = MAX(time, *entry);
-        *entry = time + miss_cycles(core->timer, wanted);
+        *entry = time + miss_cycles(core, wanted);
         scalar->stores_done = MAX(scalar->stores_done, *entry);
         // The buffer hands its bytes to later loads, so they need not wait for the line.
         line = cache_fill(&core->data_cache, wanted.set, wanted.tag, time);
@@ -87,7 +88,7 @@ static int64_t store(TimedCore *core, DataLine wanted, int64_t time) {
 static int64_t load(TimedCore *core, DataLine wanted, int64_t time) {
     const CacheLine *line = cache_find(&core->data_cache, wanted.set, wanted.tag);
     if (!line)
-        line = cache_fill(&core->data_cache, wanted.set, wanted.tag, time + miss_cycles(core->timer, wanted));
+        line = cache_fill(&core->data_cache, wanted.set, wanted.tag, time + miss_cycles(core, wanted));
     return MAX(line->ready, time + (int64_t)core->timer->constants->load_latency);
 }
 

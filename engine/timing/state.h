@@ -4,6 +4,7 @@
 
 #include "timing/caches.h"
 #include "timing/global_memory.h"
+#include "timing/playback.h"
 #include "trace/cross_core.h"
 
 enum { QUEUE_RING = 256, MOST_UNFINISHED = 31, PREDICTORS = 256, MOST_STORES = 64, UNIT_FLAG_HISTORY = 8 };
@@ -102,6 +103,7 @@ typedef struct {
     UnitFlagUse products[UNIT_FLAG_HISTORY], stores[UNIT_FLAG_HISTORY];
     unsigned product_count, store_count;
     bool needs_other_core;
+    size_t next_answers[FLAG_PIPES]; // in a playback
 
     bool is_detailed;
     uint32_t summary;    // the event that stands for it when it is not
@@ -128,7 +130,8 @@ struct Timer {
     const Step *steps;
     bool scalar_is_free;
     const bool *detailed_blocks;
-    bool is_cut_short; // a detailed block ran out of events
+    Playback *playback; // to record or to play, or NULL
+    bool is_cut_short;  // a detailed block ran out of events
     uint32_t next_block;
     uint32_t *slot_labels; // + 1
     uint32_t scalar_label, miss_label;
@@ -143,9 +146,23 @@ struct Timer {
     Indexes runnable;
 };
 
-// blocks.c
+static inline bool is_playing_back(const Timer *timer) {
+    return timer->playback && timer->playback->timing;
+}
+
+// timer.c
 Timing *timing_of_blocks(Arena *arena, const Run *run, const TimingOptions *options,
-                         const bool *detailed_blocks);
+                         const bool *detailed_blocks, Playback *playback);
+
+// blocks.c
+void blocks_run(Timer *timer);
+// Times only the detailed blocks, and those that warm their cores' caches.
+void blocks_play_back(Timer *timer);
+
+// requests.c
+Served request_transfer(TimedCore *core, Pipe pipe, uint32_t op);
+// How long a miss of the data cache takes.
+int64_t request_scalar_line(TimedCore *core, uint64_t address);
 
 // agenda.c
 void agenda_add(Timer *timer, Appointment appointment);

@@ -1,0 +1,97 @@
+#include "timing/l2.h"
+
+#include "base/bytes.h"
+
+enum {
+    GRANULE_LINES = 64,
+    GROUP_GRANULES = 8,
+    MOST_PIECES = 4096,
+    MOST_GRANULES = 1 << 20,
+    PLENTY_TOUCHED = 1 << 26
+};
+
+// Lines that leave together.
+typedef struct {
+    uint64_t present;   // a bit for each line
+    uint64_t filled_at; // L2.filled_bytes when it last took a line; 0 if it never has
+} Granule;
+
+// Neighbours are kept together, so that a transfer seldom needs more than one look-up.
+typedef struct GranuleGroup {
+    Granule granules[GROUP_GRANULES];
+} GranuleGroup;
+
+static bool find_group(L2 *l2, uint64_t number) {
+    uint32_t index = map_get(&l2->groups_by_number, number);
+    if (index == NONE) {
+        if (l2->granules_used == MOST_GRANULES)
+            return false;
+        index = (uint32_t)l2->groups.count;
+        LIST_ADD(l2->arena, l2->groups, (GranuleGroup){0});
+        map_put(l2->arena, &l2->groups_by_number, number, index);
+    }
+    l2->recent = &l2->groups.items[index];
+    l2->recent_number = number;
+    return true;
+}
+
+// NULL past the most that are followed.
+static inline Granule *granule_of(L2 *l2, uint64_t number) {
+    bool is_recent = l2->recent && l2->recent_number == number / GROUP_GRANULES;
+    if (++l2->granules_touched >= 2 * PLENTY_TOUCHED ||
+        (!is_recent && !find_group(l2, number / GROUP_GRANULES)))
+        return NULL;
+    Granule *granule = &l2->recent->granules[number % GROUP_GRANULES];
+    if (!granule->filled_at) {
+        if (l2->granules_used == MOST_GRANULES)
+            return NULL;
+        l2->granules_used++;
+    }
+    if (l2->filled_bytes - granule->filled_at > l2->capacity)
+        granule->present = 0;
+    return granule;
+}
+
+inline uint64_t l2_touch_lines(L2 *l2, uint64_t first, uint64_t count) {
+    uint64_t absent = 0;
+    for (uint64_t taken; count; first += taken, count -= taken) {
+        taken = MIN(count, GRANULE_LINES - first % GRANULE_LINES);
+        uint64_t wanted = UINT64_MAX >> (GRANULE_LINES - taken) << first % GRANULE_LINES;
+        Granule *granule = granule_of(l2, first / GRANULE_LINES);
+        uint64_t missing = granule ? wanted & ~granule->present : wanted;
+        if (!missing)
+            continue;
+        uint64_t added = missing == wanted ? taken : (uint64_t)__builtin_popcountll(missing);
+        absent += added;
+        l2->filled_bytes += added * L2_LINE_BYTES;
+        if (granule)
+            *granule = (Granule){granule->present | wanted, l2->filled_bytes};
+    }
+    return absent;
+}
+
+LineCounts l2_touch_region(L2 *l2, const Region *region) {
+    LineCounts counts = {0};
+    uint64_t pieces = region_pieces(region), length = MIN(region->length, l2->capacity);
+    if (region->strides[0] == (int64_t)length && pieces == region->counts[0] &&
+        pieces * length <= l2->capacity)
+        length *= pieces, pieces = 1;
+    // Of very many pieces, in one transfer or in the whole launch, the first stand for all.
+    uint64_t most = l2->granules_touched < PLENTY_TOUCHED ? MIN(MOST_PIECES, l2->capacity / length) : 1;
+    uint64_t sampled = MAX(MIN(pieces, most), 1U);
+    for (uint64_t piece = 0; piece < sampled;) {
+        uint64_t address = region_piece(region, piece), row_end = MIN(piece + region->counts[0], sampled);
+        for (; piece < row_end; piece++, address += (uint64_t)region->strides[0]) {
+            uint64_t lines = divide_up(address % L2_LINE_BYTES + length, L2_LINE_BYTES);
+            counts.lines += lines;
+            counts.absent += l2_touch_lines(l2, address / L2_LINE_BYTES, lines);
+        }
+    }
+    return (LineCounts){counts.lines * pieces / sampled, counts.absent * pieces / sampled};
+}
+
+LineCounts l2_touch_elsewhere(L2 *l2, uint64_t bytes) {
+    uint64_t lines = divide_up(bytes, L2_LINE_BYTES);
+    l2->filled_bytes += lines * L2_LINE_BYTES;
+    return (LineCounts){lines, lines};
+}

@@ -1,0 +1,42 @@
+#include "timing/playback.h"
+
+#include "base/bytes.h"
+
+enum { MOST_ANSWERS = 1 << 22, FLAG_OF_ALL_CORES = 0 };
+
+static bool blocks_talk(const Run *run) {
+    LIST_EACH (op, run->ops)
+        if (run_instruction(run, op)->operation == OP_SET_CROSS_CORE &&
+            bits(op->t, 5, 4) == FLAG_OF_ALL_CORES)
+            return true;
+    LIST_EACH (trace, run->traces)
+        LIST_EACH (handover, trace->handovers)
+            if (run->traces.items[handover->writer].block != trace->block)
+                return true;
+    return false;
+}
+
+Playback *playback_new(Arena *arena, const Run *run) {
+    if (blocks_talk(run))
+        return NULL;
+    Playback *playback = NEW(arena, Playback);
+    *playback = (Playback){arena, NEW_ARRAY(arena, TraceRecord, run->traces.count)};
+    return playback;
+}
+
+void playback_record(Playback *playback, uint32_t trace, Answer answer) {
+    if (++playback->answer_count <= MOST_ANSWERS)
+        LIST_ADD(playback->arena, playback->traces[trace].answers, answer);
+}
+
+bool playback_finish(Playback *playback, const Timing *timing) {
+    playback->timing = timing;
+    return playback->answer_count <= MOST_ANSWERS && timing->stuck.count == 0;
+}
+
+Answer playback_answer(const Playback *playback, uint32_t trace, Pipe pipe, size_t *next) {
+    const TraceRecord *record = &playback->traces[trace];
+    while (LIST_AT(record->answers, *next).pipe != pipe)
+        ++*next;
+    return record->answers.items[(*next)++];
+}

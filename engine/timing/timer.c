@@ -1,0 +1,101 @@
+// One timing of a launch, from setting its state up to the finished schedule.
+#include "base/words.h"
+#include "timing/state.h"
+
+#include <string.h>
+
+// Sorting renumbers the events, so those of stuck operations are found again.
+static void find_stuck_events(Timing *timing) {
+    const Schedule *schedule = timing->schedule;
+    LIST_EACH (stuck, timing->stuck) {
+        if (stuck->event == NONE)
+            continue;
+        const Lane *lane = &schedule->lanes.items[timing->traces[stuck->trace].first_lane];
+        while (lane->pipe != stuck->pipe)
+            lane++;
+        for (uint32_t i = lane->first + lane->count; i-- > lane->first;) {
+            if (schedule->events.items[i].kind == EVENT_BLOCKED) {
+                stuck->event = i;
+                break;
+            }
+        }
+    }
+}
+
+static void finish_schedule(Timer *timer) {
+    Timing *timing = timer->timing;
+    Schedule *schedule = timing->schedule;
+    schedule_finish(timer->arena, schedule);
+    find_stuck_events(timing);
+    for (const TimedCore *core = timer->cores; core < timer->cores + timer->core_count; core++) {
+        schedule->cycles = MAX(schedule->cycles, (double)core->end.time);
+        for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
+            if (core->lanes[pipe] != NONE)
+                schedule->lanes.items[core->lanes[pipe]].busy = core->busy[pipe];
+    }
+}
+
+static void set_totals(const Timer *timer) {
+    Timing *timing = timer->timing;
+    uint32_t slots = timer->run->program->slots;
+    if (!is_playing_back(timer)) {
+        for (uint32_t slot = 0; slot < slots; slot++)
+            timing->slot_cycles[slot] = (double)timer->slot_cycles[slot];
+        return;
+    }
+    const Timing *whole = timer->playback->timing;
+    memcpy(timing->slot_cycles, whole->slot_cycles, slots * sizeof(double));
+    memcpy(timing->slot_conflict_cycles, whole->slot_conflict_cycles, slots * sizeof(double));
+    timing->work = whole->work;
+    timing->unknown_ops = whole->unknown_ops;
+}
+
+static void prepare(Timer *timer) {
+    const Run *run = timer->run;
+    uint32_t slots = run->program->slots, size = run_block_cores(run);
+    Timing *timing = timer->timing = NEW(timer->arena, Timing);
+    timing->schedule = schedule_new(timer->arena, "modelled", say(timer->arena, "Modelled"), BASIS_MODELLED,
+                                    timer->options->mhz);
+    timing->traces = NEW_ARRAY(timer->arena, TraceTimes, run->traces.count);
+    timing->slot_cycles = NEW_ARRAY(timer->arena, double, slots);
+    timing->slot_conflict_cycles = NEW_ARRAY(timer->arena, double, slots);
+    timer->costs = costs_of_ops(timer->scratch, run, timer->options);
+    timer->steps = steps_of_program(timer->scratch, run, timer->constants);
+    timer->slot_labels = NEW_ARRAY(timer->scratch, uint32_t, slots);
+    timer->slot_cycles = NEW_ARRAY(timer->scratch, int64_t, slots);
+    timer->memory = global_memory_new(timer->scratch, run, timer->options);
+    timer->cross_core = (CrossCore){.arena = timer->scratch, .run = run};
+    LIST_EACH (edit, timer->options->edits)
+        timer->scalar_is_free |= edit->kind == EDIT_FREE_SCALAR;
+    messages_list(timer);
+    timer->core_count = run_resident_blocks(run) * size;
+    timer->cores = NEW_ARRAY(timer->scratch, TimedCore, timer->core_count);
+    for (uint32_t i = 0; i < timer->core_count; i++) {
+        timer->cores[i].timer = timer;
+        timer->cores[i].kind = i % size < run->cores_per_block[CORE_CUBE] ? CORE_CUBE : CORE_VECTOR;
+    }
+    events_add_lanes(timer);
+}
+
+Timing *timing_of_blocks(Arena *arena, const Run *run, const TimingOptions *options,
+                         const bool *detailed_blocks, Playback *playback) {
+    Timer timer = {arena,
+                   arena_new(arena),
+                   run,
+                   options,
+                   options->constants,
+                   .detailed_blocks = detailed_blocks,
+                   .playback = playback};
+    prepare(&timer);
+    if (is_playing_back(&timer))
+        blocks_play_back(&timer);
+    else
+        blocks_run(&timer);
+    finish_schedule(&timer);
+    set_totals(&timer);
+    if (timer.is_cut_short)
+        timer.timing->schedule->note = say(arena, "Only the first %s events are kept; the totals cover all.",
+                                           grouped(arena, options->event_budget));
+    arena_free(timer.scratch);
+    return timer.timing;
+}
