@@ -9,9 +9,9 @@ LANGUAGE_FLAGS := -std=c11 -D_POSIX_C_SOURCE=200809L -ffp-contract=off -Iengine 
 WARNING_FLAGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers $(WERROR)
 
 EMCC := NODE_PATH=/usr/share/nodejs emcc
-COMPILE_native = $(CC) -O2 -fPIC $(CFLAGS)
+COMPILE_native = $(CC) -O2 -fPIC -fno-semantic-interposition $(CFLAGS)
 COMPILE_sanitized = $(CC) -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -DPIPESCOPE_SANITIZE
-COMPILE_wasm = build/wasm/cc -O3
+COMPILE_wasm = build/wasm/cc -O3 -msimd128 -msign-ext -mnontrapping-fptoint
 TOOLS_native := tools-compiler
 TOOLS_sanitized := tools-compiler
 TOOLS_wasm := build/wasm/cc
@@ -67,7 +67,9 @@ build/native/engine-tests: $(call library_objects,native) $(call objects,native,
 
 # -O1 skips Binaryen's passes, which take most of a link's time.
 WASM_LINK_LEVEL ?= -O3
-WASM_LINK_FLAGS = $(WASM_LINK_LEVEL) -sSINGLE_FILE=1 -sALLOW_MEMORY_GROWTH=1 -sWASM_BIGINT=1 -sDYNAMIC_EXECUTION=0 \
+# Browsers optimise a function only for its next call, so a hot one must not be inlined into a long loop.
+KEEP_CALLS := -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=19
+WASM_LINK_FLAGS = $(WASM_LINK_LEVEL) $(KEEP_CALLS) -sSINGLE_FILE=1 -sALLOW_MEMORY_GROWTH=1 -sWASM_BIGINT=1 -sDYNAMIC_EXECUTION=0 \
 	-sTOTAL_STACK=1MB
 
 # The same command line, for Node.
