@@ -4,12 +4,11 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { normalize } from 'node:path';
 import { test } from 'node:test';
+import { clang, compiled, findTool } from './support/clang.mjs';
 import { debugSections, deviceElf, sectionOf } from './support/elf.mjs';
 import { corpus, needsCorpus, query, readTable, scratch, shared } from './support/pipescope.mjs';
 
-const findTool = (name) =>
-  [name, `${name}-15`, `${name}-14`].find((tool) => spawnSync(tool, ['--version']).status === 0);
-const [clang, symbolizer] = ['clang', 'llvm-symbolizer'].map(findTool);
+const symbolizer = findTool('llvm-symbolizer');
 const needsLlvm = { skip: !(clang && symbolizer) && 'clang or llvm-symbolizer is absent' };
 
 const addressesOf = (path) =>
@@ -59,23 +58,10 @@ void kernel(int *a, int *b, int n) {
     twice(a + i, b, n - i);
 }`;
 
-// AArch64 has instructions of 4 bytes too, and the same numbers for the relocations of debug sections.
 for (const flags of ['-gdwarf-3', '-gdwarf-4', '-gdwarf-5', '-gdwarf-5 -gdwarf64', '-gline-tables-only'])
   test(`lines and inlined calls agree with LLVM on clang's ${flags}`, needsLlvm, () => {
     scratch('tikcpp/copy.h', HEADER);
-    const object = scratch('native.o');
-    const command = [
-      '--target=aarch64-linux',
-      '-O1',
-      '-c',
-      ...flags.split(' '),
-      scratch('kernel.c', PROGRAM),
-      '-o',
-      object,
-    ];
-    assert.equal(spawnSync(clang, command).status, 0);
-    const relabelled = readFileSync(object);
-    relabelled.writeUInt16LE(0x1029, 18);
+    const { object, relabelled } = compiled(scratch('kernel.c', PROGRAM), flags.split(' '));
     const addresses = addressesOf(object);
     const ours = ourFrames(scratch('device.o', relabelled), addresses);
     assertSameFrames(ours, llvmFrames(object, addresses), addresses, flags);

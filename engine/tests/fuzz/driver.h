@@ -36,6 +36,8 @@ const cJSON *driver_request(Driver *driver, const char *json);
 Target fuzz_requests;
 // The same, and then an analysis, and every question about it.
 Target fuzz_files;
+// The same script, but no kernel is run, so that the readers get most of the time.
+Target fuzz_readers;
 // A word that chooses the chip and the kind of core, then instructions.
 Target fuzz_emulator;
 

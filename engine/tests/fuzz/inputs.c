@@ -1,7 +1,13 @@
 // What the bytes of each target mean.
+#include "api/kernel_analysis.h"
+#include "api/session.h"
+#include "dwarf/line_costs.h"
+#include "dwarf/parameters.h"
 #include "review/armour.h"
+#include "review/strip.h"
 #include "tests/fuzz/driver.h"
 
+#include <stdio.h>
 #include <string.h>
 
 // A line "@@ PATH" starts a file, and a line "@@ " a request. What comes before the first is a file too.
@@ -88,6 +94,23 @@ static void open_review(Driver *driver, Bytes payload) {
     driver_request(driver, json_print(driver->arena, request.node, false));
 }
 
+// Nor would one get past the checksum of a tar header.
+static Bytes with_tar_checksums(Driver *driver, Bytes archive) {
+    enum { BLOCK_BYTES = 512, CHECKSUM_AT = 148, CHECKSUM_BYTES = 8, MAGIC_AT = 257 };
+    uint8_t *copy = arena_copy(driver->arena, archive.data, archive.size);
+    for (size_t offset = 0; offset + BLOCK_BYTES <= archive.size; offset += BLOCK_BYTES) {
+        uint8_t *header = copy + offset;
+        if (memcmp(header + MAGIC_AT, "ustar", strlen("ustar")) != 0)
+            continue;
+        memset(header + CHECKSUM_AT, ' ', CHECKSUM_BYTES);
+        unsigned sum = 0;
+        for (size_t i = 0; i < BLOCK_BYTES; i++)
+            sum += header[i];
+        snprintf((char *)header + CHECKSUM_AT, CHECKSUM_BYTES, "%06o", sum);
+    }
+    return (Bytes){copy, archive.size};
+}
+
 void fuzz_requests(Driver *driver, Bytes input) {
     Bytes unnamed = take_until(&input, PART_MARK);
     if (unnamed.size)
@@ -97,6 +120,8 @@ void fuzz_requests(Driver *driver, Bytes input) {
         Bytes content = take_until(&input, PART_MARK);
         if (strcmp(path, "review") == 0)
             open_review(driver, content);
+        else if (ends_with_word(path, ".tar"))
+            driver_add_file(driver, path, with_tar_checksums(driver, content));
         else if (*path)
             driver_add_file(driver, path, content);
         else
@@ -109,6 +134,38 @@ void fuzz_files(Driver *driver, Bytes input) {
     explore(driver);
 }
 
+// The API reaches these only on the way to running a kernel.
+static void read_kernel_further(void *argument) {
+    const Input *input = argument;
+    const KernelFile *file = input_kernel_file(input);
+    const char *problem;
+    const DebugInfo *info = dwarf_read(input->arena, file, &problem);
+    LIST_EACH (function, file->functions) {
+        demangle(input->arena, function->name, &(Demangled){0});
+        if (!info)
+            continue;
+        dwarf_parameters(input->arena, info, function->address, &(Parameters){0});
+        line_costs(input->arena, info, (CodeCosts){function->address, function->size / WORD_BYTES});
+    }
+    kernel_strip(input->arena, file, NULL);
+}
+
+void fuzz_readers(Driver *driver, Bytes input) {
+    fuzz_requests(driver, input);
+    bool has_kernel = false;
+    LIST_EACH (entry, driver->session->inputs) {
+        if (!input_is(*entry, "kernel"))
+            continue;
+        has_kernel = true;
+        driver_request(driver,
+                       format_string(driver->arena, "{\"query\":\"disassemble\",\"file\":%u}", (*entry)->id));
+        Input scratch = **entry;
+        scratch.arena = arena_new(driver->arena);
+        attempt(scratch.arena, read_kernel_further, &scratch, &(Failure){0});
+    }
+    driver_request(driver, has_kernel || !driver->session->inputs.count ? "{\"query\":\"files\"}" : ANALYZE);
+}
+
 static void add_words(Text *text, const char *core, Bytes code) {
     text_printf(text, ".kernel fuzzed, %s\n", core);
     for (size_t at = 0; at + sizeof(uint32_t) <= code.size; at += sizeof(uint32_t))
@@ -118,14 +175,14 @@ static void add_words(Text *text, const char *core, Bytes code) {
 
 // The first four bytes choose the chip, the cores, the number of blocks, and whether arguments are given.
 void fuzz_emulator(Driver *driver, Bytes input) {
-    static const char *const CHIPS[] = {"Ascend910B3", "Ascend950PR_9589", "Ascend310P3", "Ascend310B1"};
+    static const char *const CHIP_NAMES[] = {"Ascend910B3", "Ascend950PR_9589", "Ascend310P3", "Ascend310B1"};
     enum { VECTOR, CUBE, MIXED, CORE_CHOICES, MOST_BLOCKS = 3 };
     if (input.size < sizeof(uint32_t))
         return;
     Bytes code = {input.data + sizeof(uint32_t), input.size - sizeof(uint32_t)};
     int cores = input.data[1] % CORE_CHOICES;
     Text text = text_new(driver->arena);
-    text_printf(&text, ".chip %s\n", CHIPS[input.data[0] % COUNT_OF(CHIPS)]);
+    text_printf(&text, ".chip %s\n", CHIP_NAMES[input.data[0] % COUNT_OF(CHIP_NAMES)]);
     if (input.data[3] % 2 == 0)
         text_printf(&text, ".blocks %d\n.arg a\n.arg b\n.arg c\n.arg d\n.arg e\n",
                     1 + input.data[2] % MOST_BLOCKS);

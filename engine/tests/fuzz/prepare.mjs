@@ -4,7 +4,12 @@ import { makeSeeds } from './seeds.mjs';
 
 const folder = process.argv[2];
 
-for (const [target, seeds] of Object.entries(makeSeeds())) {
+const made = makeSeeds();
+// These two take the same kind of input, so each starts from the other's too.
+const { link, review } = made.requests;
+const files = { ...made.files, ...made.readers };
+
+for (const [target, seeds] of Object.entries({ ...made, files, readers: { ...files, link, review } })) {
   mkdirSync(`${folder}/corpus/${target}`, { recursive: true });
   for (const [name, bytes] of Object.entries(seeds)) writeFileSync(`${folder}/corpus/${target}/${name}`, bytes);
 }

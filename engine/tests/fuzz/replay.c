@@ -8,6 +8,7 @@
 
 static Target *target_named(const char *name) {
     return strcmp(name, "files") == 0      ? fuzz_files
+           : strcmp(name, "readers") == 0  ? fuzz_readers
            : strcmp(name, "requests") == 0 ? fuzz_requests
            : strcmp(name, "emulator") == 0 ? fuzz_emulator
                                            : NULL;
@@ -25,7 +26,7 @@ int main(int count, char **arguments) {
     Target *target = count == 3 || count == 5 ? target_named(arguments[1]) : NULL;
     FILE *file = target ? fopen(arguments[2], "rb") : NULL;
     if (!file) {
-        fputs("Usage: replay files|requests|emulator FILE [FAILURES SEED]\n", stderr);
+        fputs("Usage: replay files|readers|requests|emulator FILE [FAILURES SEED]\n", stderr);
         return EXIT_FAILURE;
     }
     Driver driver;

@@ -5,6 +5,7 @@ import { assembled } from '../support/assembly.mjs';
 import { sectionOf } from '../support/elf.mjs';
 import { inputSets, LAUNCH, LEAF, sample } from '../support/input_sets.mjs';
 import { query } from '../support/pipescope.mjs';
+import { readerSets } from './reader_seeds.mjs';
 
 const part = (path, content) => [Buffer.from(`\n@@ ${path}\n`), Buffer.from(content)];
 
@@ -158,10 +159,13 @@ function emulatorSeed(name, ...choices) {
   return Buffer.concat([Buffer.from(choices), sectionOf(readFileSync(kernel), '.text')]);
 }
 
+const scripts = (sets) => Object.fromEntries(Object.entries(sets).map(([name, files]) => [name, script(files)]));
+
 export function makeSeeds() {
   const sets = inputSets();
   return {
-    files: Object.fromEntries(Object.entries(sets).map(([name, files]) => [name, script(files)])),
+    files: scripts(sets),
+    readers: scripts(readerSets(sets)),
     requests: { ...requestSeeds(sets), ...reviewSeeds(sets) },
     emulator: {
       vector: emulatorSeed('add-double', 0, 0, 1, 0),
