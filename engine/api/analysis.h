@@ -75,6 +75,8 @@ typedef struct {
 
 const char *subject_id(Arena *arena, const Subject *subject);
 Subjects subjects_list(Arena *arena, Inputs inputs);
+// Fails, with the cause, if there is none.
+Subject subject_choose(Arena *arena, Inputs inputs, const cJSON *setup);
 // The analysis lives in a new child of `arena`, and borrows the inputs.
 Analysis *analysis_make(Arena *arena, Inputs inputs, const cJSON *setup);
 void analysis_report(const Analysis *analysis, Json report);

@@ -12,14 +12,21 @@ typedef struct {
     Members members;
 } Reading;
 
+static int compare_ranks(const void *a, const void *b) {
+    return COMPARE((*(const Format *const *)a)->rank, (*(const Format *const *)b)->rank);
+}
+
 static const Format *recognise(Input *input) {
     Arena *scratch = arena_new(input->arena);
+    LIST(const Format *) formats = {0};
+    for (const Format *const *format = FORMATS; *format; format++)
+        LIST_ADD(scratch, formats, *format);
+    LIST_SORT(scratch, formats, compare_ranks);
     const Format *found = NULL;
-    for (const Format *const *format = FORMATS; *format; format++) {
-        const char *kind =
-            found && found->rank <= (*format)->rank ? NULL : (*format)->recognise(scratch, input);
+    for (size_t i = 0; i < formats.count && !found; i++) {
+        const char *kind = formats.items[i]->recognise(scratch, input);
         if (kind) {
-            found = *format;
+            found = formats.items[i];
             input->kind = kind;
         }
     }

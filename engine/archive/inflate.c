@@ -1,28 +1,9 @@
-// zlib, with its memory in an arena and its output within the limit.
+// Expanding, within the limit.
 #include "archive/parts.h"
+#include "archive/zlib_stream.h"
 #include "base/failure.h"
 
-#include <zlib.h>
-
-enum { RAW_STREAM = -MAX_WBITS, GZIP_STREAM = 16 + MAX_WBITS, GREATEST_RATIO = 1032, PROBE_BYTES = 1 << 16 };
-
-static void *allocate(void *arena, unsigned count, unsigned size) {
-    return arena_alloc(arena, count, size);
-}
-
-static void leave_to_arena(void *arena, void *memory) {
-    (void)arena;
-    (void)memory;
-}
-
-static void start(z_stream *stream, Arena *scratch, Bytes input, int kind) {
-    *stream = (z_stream){.next_in = (Bytef *)input.data,
-                         .avail_in = (uInt)input.size,
-                         .zalloc = allocate,
-                         .zfree = leave_to_arena,
-                         .opaque = scratch};
-    inflateInit2(stream, kind);
-}
+enum { GREATEST_RATIO = 1032, PROBE_BYTES = 1 << 16 };
 
 // Gzip files may be joined end to end. Anything else after the last, such as a signature, is passed over.
 static int inflate_joined(z_stream *stream) {
@@ -40,8 +21,8 @@ static bool expand(Unpacking *unpacking, Bytes input, int kind, size_t size, Byt
     unpacking->allowance->used += size;
     uint8_t *output = arena_alloc(unpacking->arena, size + 1, 1);
     Arena *scratch = arena_new(unpacking->arena);
-    z_stream stream;
-    start(&stream, scratch, input, kind);
+    z_stream stream = zlib_stream(scratch, input);
+    inflateInit2(&stream, kind);
     stream.next_out = output;
     stream.avail_out = (uInt)size + 1;
     bool is_whole = inflate_joined(&stream) == Z_STREAM_END && stream.avail_out == 1;
@@ -58,8 +39,8 @@ bool inflate_exactly(Unpacking *unpacking, Bytes stream, size_t size, Bytes *res
 static size_t measure_gzip(Unpacking *unpacking, Bytes bytes) {
     Arena *scratch = arena_new(unpacking->arena);
     uint8_t *probe = arena_alloc(scratch, PROBE_BYTES, 1);
-    z_stream stream;
-    start(&stream, scratch, bytes, GZIP_STREAM);
+    z_stream stream = zlib_stream(scratch, bytes);
+    inflateInit2(&stream, GZIP_STREAM);
     size_t size = 0;
     int status = Z_OK;
     while (status == Z_OK) {

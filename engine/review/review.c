@@ -1,38 +1,21 @@
 // The payload is a raw deflate stream of: the document as JSON, a zero byte, and each file's bytes in turn.
 #include "review/review.h"
 
+#include "archive/zlib_stream.h"
 #include "base/failure.h"
 #include "base/text.h"
 #include "review/armour.h"
 
 #include <string.h>
-#include <zlib.h>
 
-enum { RAW_STREAM = -MAX_WBITS, CHUNK_BYTES = 1 << 16, MOST_BYTES_PACKED_HARD = 1 << 20 };
+enum { CHUNK_BYTES = 1 << 16, MOST_BYTES_PACKED_HARD = 1 << 20 };
 
 const char *review_side_name(ReviewSide side) {
     return side == SIDE_MAIN ? "main" : "baseline";
 }
 
-static void *allocate(void *arena, unsigned count, unsigned size) {
-    return arena_alloc(arena, count, size);
-}
-
-static void leave_to_arena(void *arena, void *memory) {
-    (void)arena;
-    (void)memory;
-}
-
-static z_stream stream_of(Arena *arena, const void *bytes, size_t size) {
-    return (z_stream){.next_in = (Bytef *)bytes,
-                      .avail_in = (uInt)size,
-                      .zalloc = allocate,
-                      .zfree = leave_to_arena,
-                      .opaque = arena};
-}
-
 static Bytes deflated(Arena *arena, const Text *plain) {
-    z_stream stream = stream_of(arena, plain->items, plain->count);
+    z_stream stream = zlib_stream(arena, (Bytes){(const uint8_t *)plain->items, plain->count});
     int level = plain->count > MOST_BYTES_PACKED_HARD ? Z_DEFAULT_COMPRESSION : Z_BEST_COMPRESSION;
     deflateInit2(&stream, level, Z_DEFLATED, RAW_STREAM, MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY);
     stream.avail_out = (uInt)deflateBound(&stream, (uLong)plain->count);
@@ -64,7 +47,7 @@ static _Noreturn void fail_as_damaged(Arena *arena, const char *name) {
 }
 
 static Bytes inflated(Arena *arena, const char *name, Bytes packed) {
-    z_stream stream = stream_of(arena, packed.data, packed.size);
+    z_stream stream = zlib_stream(arena, packed);
     inflateInit2(&stream, RAW_STREAM);
     Text plain = text_new(arena);
     int status = Z_OK;

@@ -1,0 +1,74 @@
+// What the files hold that can be analysed, and which of it a setup means.
+#include "api/analysis.h"
+#include "api/registry.h"
+#include "base/failure.h"
+#include "base/text.h"
+
+#include <string.h>
+
+const char *subject_id(Arena *arena, const Subject *subject) {
+    return format_string(arena, "%s#%s", subject->input->path, subject->name);
+}
+
+Subjects subjects_list(Arena *arena, Inputs inputs) {
+    Subjects subjects = {0};
+    for (const Source *const *source = SOURCES; *source; source++) {
+        size_t first = subjects.count;
+        (*source)->list(arena, inputs, &subjects);
+        for (size_t i = first; i < subjects.count; i++) {
+            Subject *subject = &subjects.items[i];
+            subject->source = *source;
+            subject->id = subject_id(arena, subject);
+        }
+    }
+    return subjects;
+}
+
+static _Noreturn void fail_for_lack_of_subject(Arena *arena, Inputs inputs) {
+    if (inputs.count == 0)
+        fail(arena, "no file was given");
+    LIST_EACH (input, inputs)
+        if ((*input)->problem)
+            fail(arena, "%s", (*input)->problem);
+    const Input *first = inputs.items[0];
+    if (inputs.count == 2)
+        fail(arena, "%s and %s hold no kernel, task graph or profile", first->path, inputs.items[1]->path);
+    if (inputs.count > 2)
+        fail(arena, "%s and the %zu other files hold no kernel, task graph or profile", first->path,
+             inputs.count - 1);
+    if (first->bytes.size == 0)
+        fail(arena, "%s is empty", first->path);
+    if (input_is(first, "unknown"))
+        fail(arena, "%s is not a kind of file that Pipescope reads: it is no kernel, task graph or profile",
+             first->path);
+    fail(arena,
+         "%s is a file of kind \"%s\", which cannot be analysed alone: add the file that it belongs to",
+         first->path, first->kind);
+}
+
+static const char *kernel_named_by(Arena *arena, const cJSON *setup) {
+    const cJSON *in_launch = json_get(json_get(setup, "launch"), "kernel");
+    return json_string_or(arena, "setup", setup, "kernel", cJSON_GetStringValue(in_launch));
+}
+
+Subject subject_choose(Arena *arena, Inputs inputs, const cJSON *setup) {
+    Subjects subjects = subjects_list(arena, inputs);
+    if (subjects.count == 0)
+        fail_for_lack_of_subject(arena, inputs);
+    const char *id = json_string_or(arena, "setup", setup, "subject", NULL);
+    const char *kernel = id ? NULL : kernel_named_by(arena, setup);
+    const Subject *best = NULL;
+    for (int pass = 0; pass < 2 && !best; pass++) {
+        LIST_EACH (subject, subjects) {
+            // With no exact match for a kernel's name, the kernel source looks for it, or says what there is.
+            bool named = !kernel || (pass == 0 ? strcmp(subject->name, kernel) == 0
+                                               : strcmp(subject->source->name, "kernel") == 0);
+            if (named && (!id || strcmp(subject->id, id) == 0) &&
+                (!best || subject->priority > best->priority))
+                best = subject;
+        }
+    }
+    if (!best)
+        fail(arena, "the open files hold nothing named \"%s\"", id ? id : kernel);
+    return *best;
+}
