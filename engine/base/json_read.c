@@ -2,6 +2,7 @@
 #include "base/json.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "base/words.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -61,13 +62,43 @@ static const char *after_space(const char *at, const char *end) {
     return at;
 }
 
+// What people and other languages write, and JSON does not have. NULL if nothing of the kind starts here.
+static const char *slip_at(const char *at, const char *end) {
+    static const char *const FOREIGN_WORDS[] = {"NaN", "Inf", "True", "False", "None"};
+    const char *next = after_space(at + 1, end);
+    if (*at == ',' && next < end && (*next == '}' || *next == ']'))
+        return WORDS("Take out the comma before the closing bracket");
+    if (*at == '/' || *at == '#')
+        return WORDS("Take out the comment");
+    if (*at == '`')
+        return WORDS("Take out the Markdown fence");
+    if (*at == '\'')
+        return WORDS("Put text in double quotes");
+    if ((unsigned char)*at >= 0x80)
+        return WORDS("Type quotes, commas, colons and spaces in their plain ASCII forms");
+    for (size_t i = 0; i < COUNT_OF(FOREIGN_WORDS); i++)
+        if (bytes_start_with((Bytes){(const uint8_t *)at, (size_t)(end - at)}, FOREIGN_WORDS[i],
+                             strlen(FOREIGN_WORDS[i])))
+            return WORDS("Write a number, true, false or null");
+    return NULL;
+}
+
+// cJSON may stop some way after the slip, so the text is read again up to there.
 static _Noreturn void fail_on_syntax(Arena *arena, const char *name, const char *text, const char *stop,
                                      const char *end) {
+    if (after_space(text, end) == end)
+        fail(arena, "%s is empty", name);
+    const char *slip = NULL, *at = text;
+    while (at <= stop && at < end && !(slip = slip_at(at, end)))
+        at = *at == '"' ? after_string(at, end) : at + 1;
     uint32_t line = 1, column = 1;
-    for (; text < stop; text++) {
+    for (; text < (slip ? at : stop); text++) {
         line += *text == '\n';
         column = *text == '\n' ? 1 : column + 1;
     }
+    if (slip)
+        fail_at(arena, line, column, "%s: line %u, column %u: this is not valid JSON. %s", name, line, column,
+                translate(arena, slip));
     if (stop + 1 >= end || after_space(stop, end) == end)
         fail_at(arena, line, column, "%s: line %u: the JSON is cut short or ends wrongly", name, line);
     fail_at(arena, line, column, "%s: line %u, column %u: this is not valid JSON", name, line, column);

@@ -33,6 +33,9 @@ const char *text_as_utf8(Arena *arena, const char *string);
 // In place and without allocating, with a question mark for each such byte.
 void text_mend_utf8(char *string);
 
+// In place: no-break spaces and the full-width forms that Chinese keyboards type become ASCII.
+void text_make_plain(char *string);
+
 // These three ignore ASCII case.
 bool same_word(const char *a, const char *b);
 bool starts_with_word(const char *text, const char *prefix);

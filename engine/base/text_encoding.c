@@ -91,3 +91,25 @@ void text_mend_utf8(char *string) {
         string += MAX(length, 1U);
     }
 }
+
+// 0 for a character that has no plain form.
+static char plain_form(const uint8_t *at, size_t length) {
+    enum { FULL_WIDTH_SHIFT = 0xff01 - '!' };
+    uint32_t code = *at & (0x7fU >> length);
+    for (size_t i = 1; i < length; i++)
+        code = code << 6 | (at[i] & 0x3fU);
+    if (code == 0xa0 || code == 0x202f || code == 0x3000)
+        return ' ';
+    return code >= 0xff01 && code <= 0xff5e ? (char)(code - FULL_WIDTH_SHIFT) : '\0';
+}
+
+void text_make_plain(char *string) {
+    char *write = string;
+    for (const char *read = string; *read;) {
+        size_t length = sequence_length((const uint8_t *)read);
+        char plain = length > 1 ? plain_form((const uint8_t *)read, length) : '\0';
+        *write++ = plain ? plain : *read;
+        read += plain ? length : 1;
+    }
+    *write = 0;
+}

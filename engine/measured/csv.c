@@ -8,8 +8,6 @@
 
 enum { HEADER_WITHIN_BYTES = 16384, HEADER_WITHIN_LINES = 30 };
 
-static const char SEPARATORS[] = ",;\t|";
-
 // The first whose columns are all there gives the kind.
 static const struct {
     TableKind kind;
@@ -35,45 +33,6 @@ static TableKind kind_of(const Table *table) {
             return SIGNATURES[i].kind;
     }
     return TABLE_OTHER;
-}
-
-static char *trimmed(char *text) {
-    static const char NO_BREAK_SPACE[] = "\xc2\xa0";
-    while (*text == ' ' || *text == '\t' || starts_with_word(text, NO_BREAK_SPACE))
-        text += *text == NO_BREAK_SPACE[0] ? 2 : 1;
-    for (size_t length = strlen(text); length;) {
-        if (length >= 2 && starts_with_word(text + length - 2, NO_BREAK_SPACE))
-            length -= 2;
-        else if (text[length - 1] == ' ' || text[length - 1] == '\t')
-            length--;
-        else
-            break;
-        text[length] = 0;
-    }
-    return text;
-}
-
-// Cuts the field out in place. Returns what ended it: the separator, a line end, or 0.
-static char take_field(char **next, char separator, const char **field) {
-    char *read = *next;
-    while (*read == ' ')
-        read++;
-    read += read[0] == '=' && read[1] == '"'; // a spreadsheet's way to keep text as it is
-    char *start = read, *write = read;
-    bool is_quoted = *read == '"';
-    for (read += is_quoted; *read && (is_quoted || (*read != separator && *read != '\n')); read++) {
-        if (is_quoted && *read == '"' && read[1] != '"') {
-            is_quoted = false;
-            continue;
-        }
-        read += is_quoted && *read == '"';
-        *write++ = *read;
-    }
-    char ending = *read;
-    *write = 0;
-    *next = read + (ending != 0);
-    *field = trimmed(start);
-    return ending;
 }
 
 // Empty fields at the end are left out. Returns the number of fields with them.
@@ -110,7 +69,7 @@ static Header find_header(Arena *scratch, const char *text) {
     const char *head = arena_substring(scratch, text, strnlen(text, HEADER_WITHIN_BYTES)), *line = head;
     for (int i = 0; i < HEADER_WITHIN_LINES && *line; i++) {
         size_t length = strcspn(line, "\n");
-        for (const char *separator = SEPARATORS; *separator; separator++) {
+        for (const char *separator = FIELD_SEPARATORS; *separator; separator++) {
             if (!memchr(line, *separator, length))
                 continue;
             Table table = {0};
@@ -135,6 +94,14 @@ static bool holds_words(const char *column) {
     return ends_with_word(column, "shapes") || ends_with_word(column, "name") || same_word(column, "detail");
 }
 
+static bool holds_figures(const char *column) {
+    static const char *const ENDINGS[] = {"ratio", "cycles", "(us)", "count", "Dim", "Num", "Freq"};
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
+        if (ends_with_word(column, ENDINGS[i]))
+            return true;
+    return false;
+}
+
 // Each cell that reads as a number in only one way has a vote. With no votes, the separator decides.
 static bool has_decimal_comma(const Table *table, char separator) {
     int64_t votes = 0;
@@ -146,21 +113,34 @@ static bool has_decimal_comma(const Table *table, char separator) {
     return votes ? votes > 0 : separator == ';';
 }
 
-static void read_numbers(Table *table, char separator) {
+static void read_numbers(Arena *arena, Table *table, char separator) {
     if (table->columns.count == 0)
         return;
     bool decimal_comma = has_decimal_comma(table, separator);
     for (size_t i = 0; i < table->cells.count; i++) {
         Cell *cell = &table->cells.items[i];
         Cell read = cell_from_text(cell->text ? cell->text : "", decimal_comma);
-        if (!read.is_number || !holds_words(table->columns.items[i % table->columns.count]))
+        const char *column = table->columns.items[i % table->columns.count];
+        if (!read.is_number || !holds_words(column))
             *cell = read;
+        if (read.text && !table->note && holds_figures(column))
+            table->note =
+                say(arena, "%s: row %zu has \"%.40s\" for %s. Figures that are no numbers were left out.",
+                    table->path, i / table->columns.count + 1, read.text, column);
     }
 }
 
 static bool repeats_header(const Table *table, Strings fields) {
     return fields.count >= 2 && same_word(fields.items[0], table->columns.items[0]) &&
            same_word(fields.items[1], table->columns.items[1]);
+}
+
+static bool is_total(Strings fields) {
+    static const char *const LABELS[] = {"Total", "Totals", "Grand Total", "\u5408\u8ba1", "\u603b\u8ba1"};
+    for (size_t i = 0; i < COUNT_OF(LABELS); i++)
+        if (same_word(fields.items[0], LABELS[i]))
+            return true;
+    return false;
 }
 
 static void read_rows(Arena *arena, Table *table, char *text, char separator) {
@@ -171,7 +151,7 @@ static void read_rows(Arena *arena, Table *table, char *text, char separator) {
                 LIMIT_TABLE_COLUMNS);
     for (Strings fields = {0}; *text;) {
         size_t written = take_row(arena, &text, separator, &fields);
-        if (fields.count < 2 || repeats_header(table, fields))
+        if (fields.count < 2 || repeats_header(table, fields) || is_total(fields))
             continue;
         if (!*text && !ends_with_line_end && written < table->columns.count) {
             table->note = say(arena, "%s is cut off in its last row, which was left out.", table->path);
@@ -184,7 +164,7 @@ static void read_rows(Arena *arena, Table *table, char *text, char separator) {
         for (size_t i = 0; i < fields.count; i++)
             row[i].text = fields.items[i];
     }
-    read_numbers(table, separator);
+    read_numbers(arena, table, separator);
 }
 
 Table *csv_read(Arena *arena, const char *path, const char *text) {

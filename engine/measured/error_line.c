@@ -134,15 +134,6 @@ static const char *first_core(Arena *arena, const char *text) {
     return next ? arena_substring(arena, text, (size_t)(next - text)) : text;
 }
 
-// Text copied from a web page has no-break spaces.
-static const char *with_plain_spaces(Arena *arena, const char *text) {
-    char *copy = arena_string(arena, text);
-    for (char *at = copy; *at; at++)
-        if (at[0] == '\xc2' && at[1] == '\xa0')
-            at[0] = at[1] = ' ';
-    return copy;
-}
-
 static void read_registers(Arena *arena, const char *text, ErrorLine *line) {
     uint64_t current, second, latched;
     const char *start = find_value(text, "pc start");
@@ -165,9 +156,10 @@ static void read_registers(Arena *arena, const char *text, ErrorLine *line) {
                           "failing instruction, which may be an earlier one.");
 }
 
-ErrorLine error_line_read(Arena *arena, const char *text) {
+ErrorLine error_line_read(Arena *arena, const char *pasted) {
     ErrorLine line = {0};
-    text = with_plain_spaces(arena, text);
+    char *text = arena_string(arena, pasted);
+    text_make_plain(text);
     read_names(arena, text, &line);
     read_core(text, &line);
     if (!read_runtimes_answer(arena, text, &line))

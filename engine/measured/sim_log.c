@@ -105,7 +105,7 @@ static bool read_instruction(Cursor cursor, Fields *fields) {
     return true;
 }
 
-static bool take_field(Cursor *cursor, const char *key, uint64_t *number) {
+static bool take_keyed_number(Cursor *cursor, const char *key, uint64_t *number) {
     if (!skip_past(cursor, key))
         return false;
     take(cursor, ":");
@@ -116,12 +116,12 @@ static bool take_field(Cursor *cursor, const char *key, uint64_t *number) {
 static bool read_closing(Cursor cursor, SimLog *log) {
     uint64_t start, tick, block, blocks;
     take(&cursor, "[info]");
-    if (!take(&cursor, "++") || !take_field(&cursor, "start", &start) ||
-        !take_field(&cursor, "tick", &tick) || tick < start)
+    if (!take(&cursor, "++") || !take_keyed_number(&cursor, "start", &start) ||
+        !take_keyed_number(&cursor, "tick", &tick) || tick < start)
         return false;
     if (log->closings++ == 0) {
         log->start = start;
-        if (take_field(&cursor, "blkID", &block) && take_field(&cursor, "blkDim", &blocks)) {
+        if (take_keyed_number(&cursor, "blkID", &block) && take_keyed_number(&cursor, "blkDim", &blocks)) {
             log->block = (uint32_t)MIN(block, NONE);
             log->blocks = (uint32_t)MIN(blocks, NONE);
         }
@@ -159,6 +159,11 @@ static void add_line(Arena *arena, SimLog *log, Fields *fields) {
 SimLog *sim_log_read(Arena *arena, const char *path, const char *text) {
     SimLog *log = NEW(arena, SimLog);
     *log = (SimLog){.path = path, .block = NONE, .blocks = NONE};
+    if (strstr(text, "\u00a0")) { // copied from a web page
+        char *copy = arena_string(arena, text);
+        text_make_plain(copy);
+        text = copy;
+    }
     for (uint32_t number = 1; *text; number++) {
         Cursor line = next_line(&text);
         bool is_last = !*line.end;

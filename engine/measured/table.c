@@ -3,13 +3,6 @@
 #include "base/failure.h"
 #include "base/text.h"
 
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
-
-enum { LONGEST_NUMBER = 48, GROUP_DIGITS = 3 };
-#define LARGEST_NUMBER 1e18
-
 Table *table_new(Arena *arena, const char *title, const char *path, TableKind kind) {
     Table *table = NEW(arena, Table);
     *table = (Table){.title = title, .path = path, .kind = kind};
@@ -28,17 +21,6 @@ Cell *table_add_row(Arena *arena, Table *table) {
 
 size_t table_rows(const Table *table) {
     return table->columns.count ? table->cells.count / table->columns.count : 0;
-}
-
-bool same_name(const char *a, const char *b) {
-    for (;; a++, b++) {
-        while (*a == ' ' || *a == '_')
-            a++;
-        while (*b == ' ' || *b == '_')
-            b++;
-        if (!*a || tolower((unsigned char)*a) != tolower((unsigned char)*b))
-            return !*a && !*b;
-    }
 }
 
 uint32_t table_column(const Table *table, const char *name) {
@@ -69,38 +51,10 @@ uint64_t table_pc(const Table *table, size_t row) {
     return cell.text && parse_integer(cell.text, &pc) ? pc : 0;
 }
 
-// The bytes of a mark between groups of three digits, or 0.
-static size_t group_mark_length(const char *at, char mark) {
-    static const char *const SPACES[] = {" ", "'", "\xc2\xa0", "\xe2\x80\xaf", "\xe2\x80\x99"};
-    size_t length = *at == mark;
-    for (size_t i = 0; i < COUNT_OF(SPACES); i++)
-        if (starts_with_word(at, SPACES[i]))
-            length = strlen(SPACES[i]);
-    return length && strspn(at + length, "0123456789") == GROUP_DIGITS ? length : 0;
-}
-
-static bool read_number(const char *text, bool has_decimal_comma, double *number) {
-    char plain[LONGEST_NUMBER], *end;
-    size_t count = 0;
-    bool may_group = text[*text == '-'] != '0';
-    for (; *text && *text != '%' && count + 1 < sizeof plain; text++) {
-        if (count && may_group)
-            text += group_mark_length(text, has_decimal_comma ? '.' : ',');
-        bool is_point = *text == (has_decimal_comma ? ',' : '.');
-        if (!is_point && !isdigit((unsigned char)*text) && !strchr("+-eE", *text))
-            return false;
-        may_group &= !is_point;
-        plain[count++] = is_point ? '.' : *text;
-    }
-    plain[count] = 0;
-    *number = strtod(plain, &end) / (*text == '%' ? 100 : 1);
-    return count && !*end && !text[*text == '%'] && *number > -LARGEST_NUMBER && *number < LARGEST_NUMBER;
-}
-
 Cell cell_from_text(const char *text, bool has_decimal_comma) {
     static const char *const MISSING[] = {"", "NA", "N/A", "#N/A", "NULL", "NaN", "None", "-"};
     double number;
-    if (read_number(text, has_decimal_comma, &number))
+    if (parse_typed_number(text, has_decimal_comma, &number))
         return cell_from_number(number);
     for (size_t i = 0; i < COUNT_OF(MISSING); i++)
         if (same_word(text, MISSING[i]))

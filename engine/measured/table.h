@@ -1,7 +1,7 @@
 // A table from a profile. Numbers are kept as numbers, so that one saved again by a spreadsheet is the same.
 #pragma once
 
-#include "base/list.h"
+#include "base/delimited.h"
 
 enum { LIMIT_TABLE_COLUMNS = 512, LIMIT_TABLE_CELLS = 20000000 };
 
@@ -37,8 +37,6 @@ Table *table_new(Arena *arena, const char *title, const char *path, TableKind ki
 Cell *table_add_row(Arena *arena, Table *table);
 size_t table_rows(const Table *table);
 
-// Ignores letter case, spaces and underscores.
-bool same_name(const char *a, const char *b);
 // NONE if there is none.
 uint32_t table_column(const Table *table, const char *name);
 // An empty cell for the column NONE.

@@ -1,4 +1,4 @@
-// A text table with a header line, separated by commas, semicolons or tabs.
+// A text table with a header line, read a row at a time.
 #pragma once
 
 #include "base/list.h"
