@@ -12,6 +12,7 @@
 typedef struct {
     const Companion *companion;
     bool was_searched;
+    const Input *tiling_file;   // or NULL
     const Launch *base;         // with `edited`
     const EditedLaunch *edited; // NULL if there was nothing to edit
 } LaunchOrigin;
@@ -166,7 +167,7 @@ KernelRequest analysis_kernel_request(Analysis *analysis) {
     if (!request.kernel && !names_kernel)
         request.kernel = analysis->subject.name;
     LaunchOrigin *origin = NEW(arena, LaunchOrigin);
-    *origin = (LaunchOrigin){request.companion, !launch->has_arguments};
+    *origin = (LaunchOrigin){request.companion, !launch->has_arguments, tiling_file};
     analysis_attach(analysis, &ORIGIN_KEY, origin);
     if (json_get(setup, "edits") || tiling_file)
         apply_edits(analysis, &request, origin, tiling_file);
@@ -185,6 +186,11 @@ const EditedLaunch *analysis_edited_launch(Arena *arena, const Analysis *analysi
     LaunchTarget target = target_of(model, origin);
     EditedLaunch unedited = launch_edit(arena, &target, model->launch, NULL, (TilingData){0});
     return arena_copy(arena, &unedited, sizeof unedited);
+}
+
+const Input *analysis_tiling_file(const Analysis *analysis) {
+    const LaunchOrigin *origin = analysis_attached(analysis, &ORIGIN_KEY);
+    return origin ? origin->tiling_file : NULL;
 }
 
 const Launch *analysis_found_launch(Arena *arena, const Analysis *analysis) {

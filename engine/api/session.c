@@ -1,6 +1,7 @@
 #include "api/session.h"
 
 #include "base/limits.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -123,5 +124,10 @@ const Schedule *request_schedule(Request *request, const Analysis *analysis) {
     LIST_EACH (schedule, analysis->schedules)
         if (!id || strcmp((*schedule)->id, id) == 0)
             return *schedule;
-    fail(request->arena, "%s has no such timeline", analysis->subject.title);
+    if (!analysis->schedules.count)
+        fail(request->arena, "%s has no timeline", analysis->subject.title);
+    Text ids = text_new(request->arena);
+    LIST_EACH (schedule, analysis->schedules)
+        text_printf(&ids, "%s%s", ids.count ? ", " : "", (*schedule)->id);
+    fail(request->arena, "%s has no such timeline; it has %s", analysis->subject.title, text_string(&ids));
 }

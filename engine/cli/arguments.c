@@ -1,21 +1,55 @@
 #include "cli/cli.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
-static const Option *find_in(const Option *options, const char *name) {
-    for (; options && options->name; options++)
-        if (strcmp(options->name, name) == 0)
-            return options;
+static const Option *find_option(const Command *command, const char *name,
+                                 bool (*matches)(const char *, const char *)) {
+    const Option *const lists[] = {command->options, command->shared_options};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        for (const Option *option = lists[i]; option && option->name; option++)
+            if (matches(name, option->name))
+                return option;
     return NULL;
+}
+
+static bool is_same(const char *a, const char *b) {
+    return strcmp(a, b) == 0;
+}
+
+bool cli_is_slip_for(const char *typed, const char *word) {
+    enum { SHORTEST = 3 };
+    typed += strspn(typed, "-");
+    word += strspn(word, "-");
+    if (strlen(typed) < SHORTEST || strlen(word) < SHORTEST)
+        return false;
+    for (; *typed && tolower((unsigned char)*typed) == *word; typed++)
+        word++;
+    if (!*typed || !*word)
+        return !*typed || !typed[1];
+    bool is_swapped = typed[0] == word[1] && typed[1] == word[0] && same_word(typed + 2, word + 2);
+    return is_swapped || same_word(typed + 1, word + 1) || same_word(typed, word + 1) ||
+           same_word(typed + 1, word);
+}
+
+static const Option *require_option(const Cli *cli, const char *name) {
+    const Option *option = find_option(cli->command, name, is_same);
+    const char *command = cli->command->name;
+    if (option)
+        return option;
+    option = find_option(cli->command, name, cli_is_slip_for);
+    if (option)
+        fail(cli->arena, "%s has no option %s; did you mean %s?", command, name, option->name);
+    fail(cli->arena, "%s has no option %s; \"pipescope %s --help\" lists them", command, name, command);
 }
 
 static bool is_option(const char *argument) {
     return argument[0] == '-' && argument[1] && !isdigit((unsigned char)argument[1]);
 }
 
-void cli_read_arguments(Cli *cli, const Command *command, int count, char **arguments) {
+void cli_read_arguments(Cli *cli, int count, char **arguments) {
     bool only_operands = false;
     for (int i = 0; i < count; i++) {
         if (only_operands || !is_option(arguments[i])) {
@@ -29,20 +63,17 @@ void cli_read_arguments(Cli *cli, const Command *command, int count, char **argu
         size_t length = strcspn(arguments[i], "=");
         const char *name = arena_substring(cli->arena, arguments[i], length);
         const char *value = arguments[i][length] ? arguments[i] + length + 1 : NULL;
-        const Option *option = find_in(command->options, name);
-        if (!option)
-            option = find_in(command->shared_options, name);
-        if (!option)
-            fail(cli->arena, "%s has no option %s; \"pipescope %s --help\" lists them", command->name, name,
-                 command->name);
+        const Option *option = require_option(cli, name);
         if (value && !option->value)
             fail(cli->arena, "%s takes no value", name);
-        if (!value && option->value && ++i == count)
-            fail(cli->arena, "%s needs a value: %s", name, option->value);
-        LIST_ADD(cli->arena, cli->options,
-                 (GivenOption){name, value           ? value
-                                     : option->value ? arguments[i]
-                                                     : ""});
+        if (!value && option->value) {
+            // Any other value, such as a comment, may be spelt like an option.
+            bool takes_file = is_same(option->value, "FILE");
+            if (++i == count || (takes_file && find_option(cli->command, arguments[i], is_same)))
+                fail(cli->arena, "%s needs a value: %s", name, option->value);
+            value = arguments[i];
+        }
+        LIST_ADD(cli->arena, cli->options, (GivenOption){name, value ? value : ""});
     }
 }
 
@@ -60,7 +91,7 @@ void cli_print_help(const Command *command) {
     print_options(command->shared_options);
     print_options(command->options);
     if (command->examples)
-        printf("\n%s", command->examples);
+        printf("\nExamples:\n%s", command->examples);
 }
 
 Strings cli_option_values(const Cli *cli, const char *name) {
@@ -74,4 +105,18 @@ Strings cli_option_values(const Cli *cli, const char *name) {
 const char *cli_option(const Cli *cli, const char *name) {
     Strings values = cli_option_values(cli, name);
     return values.count ? LIST_LAST(values) : NULL;
+}
+
+bool cli_whole_option(const Cli *cli, const char *name, uint64_t least, uint64_t most, uint64_t *value) {
+    const char *given = cli_option(cli, name);
+    if (given && (!parse_integer(given, value) || *value < least || *value > most))
+        fail(cli->arena, "%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not \"%s\"", name, least,
+             most, given);
+    return given;
+}
+
+void cli_require_operands(const Cli *cli) {
+    if (cli->operands.count == 0)
+        fail(cli->arena, "no file was given. Usage: pipescope %s %s", cli->command->name,
+             cli->command->operands);
 }

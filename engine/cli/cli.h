@@ -20,9 +20,12 @@ typedef struct {
     const char *name, *value;
 } GivenOption;
 
+typedef struct Command Command;
+
 typedef struct {
     Arena *arena;
     Pipescope *session;
+    const Command *command;
     Strings operands;
     LIST(GivenOption) options;
     bool shows_progress;
@@ -30,13 +33,13 @@ typedef struct {
 } Cli;
 
 // engine/cli/commands/NAME.c defines `const Command NAME_command`; the build lists them.
-typedef struct {
+struct Command {
     const char *name, *operands, *summary;
     const Option *options;        // ended by {0}; or NULL
     const Option *shared_options; // a second such list, such as SETUP_OPTIONS
     const char *examples;         // or NULL
     int (*run)(Cli *cli);
-} Command;
+};
 
 // A part of the terminal report. engine/cli/sections/NAME.c defines `const ReportSection NAME_section`.
 typedef struct {
@@ -50,19 +53,29 @@ extern const ReportSection *const SECTIONS[];
 // Every section, in order.
 void cli_print_report(Cli *cli, const cJSON *report);
 
-void cli_read_arguments(Cli *cli, const Command *command, int count, char **arguments);
+void cli_read_arguments(Cli *cli, int count, char **arguments);
 void cli_print_help(const Command *command);
 // The last value given, "" for a switch, or NULL.
 const char *cli_option(const Cli *cli, const char *name);
 Strings cli_option_values(const Cli *cli, const char *name);
+// False if it was not given. Fails on anything but a whole number in this range.
+bool cli_whole_option(const Cli *cli, const char *name, uint64_t least, uint64_t most, uint64_t *value);
+// Fails, with the command's usage, if there is none.
+void cli_require_operands(const Cli *cli);
+// Whether the first is the second with a slip of the keyboard, or its beginning.
+bool cli_is_slip_for(const char *typed, const char *word);
 
 // "-" is standard input. The bytes are followed by a NUL.
 Bytes cli_read_file(Cli *cli, const char *path);
 const char *cli_read_text(Cli *cli, const char *path);
-// "-" is standard output.
+const cJSON *cli_read_json(Cli *cli, const char *path);
+// "-" and NULL are standard output.
 void cli_write_file(Cli *cli, const char *path, Bytes bytes);
+void cli_write_text(Cli *cli, const char *path, const char *text);
+void cli_write_json(Cli *cli, const char *path, const cJSON *json);
 // Adds a file, or every file below a folder, and appends their ids to `ids` if that has a node.
 void cli_add_path(Cli *cli, const char *path, Json ids);
+void cli_add_bytes(Cli *cli, const char *path, Bytes bytes, Json ids);
 
 Json cli_new_request(Cli *cli, const char *query);
 // The answer, as text that lasts until the next request, or parsed. A failed request fails the command.
@@ -79,5 +92,8 @@ void cli_clear_progress(Cli *cli);
 const char *cli_string(Cli *cli, const cJSON *object, const char *key);
 const char *cli_printable(Cli *cli, const char *text);
 double cli_number(const cJSON *object, const char *key);
+// With commas between the thousands.
+const char *cli_count(Cli *cli, const cJSON *object, const char *key);
+const char *cli_count_or_dash(Cli *cli, const cJSON *object, const char *key);
 // Folded at the report's width, with `lead` before the first line and as many spaces before the others.
 void cli_print_wrapped(const char *lead, const char *text);

@@ -1,5 +1,7 @@
 #include "cli/edits.h"
 
+#include "base/limits.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -35,7 +37,9 @@ static double read_number(Cli *cli, const char *option, const char **at, char st
 
 static void add_conditions(Cli *cli, Json setup) {
     const char *mhz = cli_option(cli, "--mhz"), *busy = cli_option(cli, "--busy-cores");
-    add_text(cli, setup, "--blocks", "blocks");
+    uint64_t blocks;
+    if (cli_whole_option(cli, "--blocks", 1, LIMIT_BLOCKS, &blocks))
+        add_text(cli, setup, "--blocks", "blocks");
     add_text(cli, setup, "--l2", "l2");
     if (mhz)
         json_add_number(edits_of(setup), "mhz", read_number(cli, "--mhz", &mhz, '\0'));
@@ -86,6 +90,5 @@ void cli_write_launch(Cli *cli) {
     if (!path)
         return;
     const cJSON *launch = json_get(cli_ask(cli, cli_new_request(cli, "launch")), "launch");
-    const char *text = format_string(cli->arena, "%s\n", json_print(cli->arena, launch, true));
-    cli_write_file(cli, path, (Bytes){(const uint8_t *)text, strlen(text)});
+    cli_write_json(cli, path, launch);
 }

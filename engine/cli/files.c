@@ -56,13 +56,26 @@ const char *cli_read_text(Cli *cli, const char *path) {
     return text;
 }
 
+const cJSON *cli_read_json(Cli *cli, const char *path) {
+    return json_parse(cli->arena, path, cli_read_text(cli, path));
+}
+
 void cli_write_file(Cli *cli, const char *path, Bytes bytes) {
+    path = path ? path : "-";
     FILE *file = strcmp(path, "-") == 0 ? stdout : fopen(path, "wb");
     if (!file)
         fail(cli->arena, "%s: %s", path, strerror(errno));
     bool written = bytes.size == 0 || fwrite(bytes.data, 1, bytes.size, file) == bytes.size;
     if ((file != stdout && fclose(file) != 0) || !written)
         fail(cli->arena, "%s: %s", path, strerror(errno));
+}
+
+void cli_write_text(Cli *cli, const char *path, const char *text) {
+    cli_write_file(cli, path, (Bytes){(const uint8_t *)text, strlen(text)});
+}
+
+void cli_write_json(Cli *cli, const char *path, const cJSON *json) {
+    cli_write_text(cli, path, format_string(cli->arena, "%s\n", json_print(cli->arena, json, true)));
 }
 
 static int compare_paths(const void *a, const void *b) {
@@ -90,23 +103,33 @@ static void list_folder(Cli *cli, const char *path, Strings *folders, Strings *f
     arena_free(scratch);
 }
 
+void cli_add_bytes(Cli *cli, const char *path, Bytes bytes, Json ids) {
+    const char *answer = pipescope_add_file(cli->session, path, bytes.data, bytes.size);
+    cli_fail_if_refused(cli, answer);
+    Arena *scratch = arena_new(cli->arena);
+    const cJSON *files = json_get(json_parse(scratch, "answer", answer), "files");
+    if (ids.node)
+        json_add_number(ids, NULL, cli_number(json_first_child(files), "id"));
+    arena_free(scratch);
+}
+
 typedef struct {
     Cli *cli;
+    Arena *scratch;
     const char *path;
     Json ids;
 } Addition;
 
-static void add_file(void *argument) {
+static void read_and_add(void *argument) {
     Addition *addition = argument;
-    Cli *cli = addition->cli;
-    Arena *scratch = arena_new(cli->arena);
-    Bytes bytes = read_file(scratch, addition->path);
-    const char *answer = pipescope_add_file(cli->session, addition->path, bytes.data, bytes.size);
-    cli_fail_if_refused(cli, answer);
-    const cJSON *files = json_get(json_parse(scratch, "answer", answer), "files");
-    if (addition->ids.node)
-        json_add_number(addition->ids, NULL, cli_number(json_first_child(files), "id"));
-    arena_free(scratch);
+    cli_add_bytes(addition->cli, addition->path, read_file(addition->scratch, addition->path), addition->ids);
+}
+
+static bool add_file(Cli *cli, const char *path, Json ids, Failure *failure) {
+    Addition addition = {cli, arena_new(cli->arena), path, ids};
+    bool is_added = attempt_input(cli->arena, read_and_add, &addition, failure);
+    arena_free(addition.scratch);
+    return is_added;
 }
 
 // A build folder holds host objects and much else that cannot be read. That is an error only if nothing can.
@@ -124,7 +147,7 @@ static void add_folder(Cli *cli, const char *path, Json ids) {
     Strings passed_over = {0};
     Failure failure;
     LIST_EACH (file, files)
-        if (!attempt_input(cli->arena, add_file, &(Addition){cli, *file, ids}, &failure))
+        if (!add_file(cli, *file, ids, &failure))
             LIST_ADD(cli->arena, passed_over, cli_printable(cli, failure.message));
     if (passed_over.count == files.count)
         fail(cli->arena, "%s", passed_over.items[0]);
@@ -135,8 +158,9 @@ static void add_folder(Cli *cli, const char *path, Json ids) {
 
 void cli_add_path(Cli *cli, const char *path, Json ids) {
     struct stat status;
+    Failure failure;
     if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
         add_folder(cli, path, ids);
-    else
-        add_file(&(Addition){cli, path, ids});
+    else if (!add_file(cli, path, ids, &failure))
+        fail_again(cli->arena, &failure);
 }

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct {
     Cli cli;
@@ -16,7 +17,7 @@ static void print_commands(FILE *stream) {
           "Usage: pipescope COMMAND [ARGUMENTS]\n\n",
           stream);
     for (const Command *const *command = COMMANDS; *command; command++)
-        fprintf(stream, "  %-10s %s\n", (*command)->name, (*command)->summary);
+        fprintf(stream, "  %-12s %s\n", (*command)->name, (*command)->summary);
     fputs("\n\"pipescope COMMAND --help\" lists a command's options.\n"
           "Exit status: 0 analysed, 1 a gate tripped, 2 bad input or usage.\n",
           stream);
@@ -26,24 +27,34 @@ static bool asks_for_help(const char *argument) {
     return strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0;
 }
 
+static const Command *require_command(Arena *arena, const char *name) {
+    for (const Command *const *command = COMMANDS; *command; command++)
+        if (strcmp((*command)->name, strcmp(name, "analyse") == 0 ? "analyze" : name) == 0)
+            return *command;
+    for (const Command *const *command = COMMANDS; *command; command++)
+        if (cli_is_slip_for(name, (*command)->name))
+            fail(arena, "there is no command \"%s\"; did you mean %s?", name, (*command)->name);
+    if (access(name, F_OK) == 0)
+        fail(arena, "a command comes first, as in \"pipescope analyze %s\"", name);
+    if (*name == '-')
+        fail(arena, "a command comes first, and %s after it; \"pipescope --help\" lists the commands", name);
+    fail(arena, "there is no command \"%s\"; \"pipescope --help\" lists them", name);
+}
+
 static void run_command(void *argument) {
     Invocation *invocation = argument;
     Cli *cli = &invocation->cli;
-    const char *name = invocation->arguments[1];
-    const Command *const *command = COMMANDS;
-    while (*command && strcmp((*command)->name, strcmp(name, "analyse") == 0 ? "analyze" : name) != 0)
-        command++;
-    if (!*command)
-        fail(cli->arena, "there is no command \"%s\"; \"pipescope --help\" lists them", name);
-    for (int i = 2; i < invocation->count; i++) {
-        if (asks_for_help(invocation->arguments[i])) {
-            cli_print_help(*command);
-            return;
-        }
+    bool wants_help = strcmp(invocation->arguments[1], "help") == 0;
+    cli->command = require_command(cli->arena, invocation->arguments[wants_help ? 2 : 1]);
+    for (int i = 2; i < invocation->count; i++)
+        wants_help |= asks_for_help(invocation->arguments[i]);
+    if (wants_help) {
+        cli_print_help(cli->command);
+        return;
     }
-    cli_read_arguments(cli, *command, invocation->count - 2, invocation->arguments + 2);
-    invocation->status = (*command)->run(cli);
-    if (fflush(stdout) != 0)
+    cli_read_arguments(cli, invocation->count - 2, invocation->arguments + 2);
+    invocation->status = cli->command->run(cli);
+    if (fflush(stdout) != 0 || ferror(stdout))
         fail(cli->arena, "the output could not be written");
 }
 
@@ -55,11 +66,12 @@ static void print_failure(Failure *failure) {
 }
 
 int main(int count, char **arguments) {
-    if (count < 2 || asks_for_help(arguments[1]) || strcmp(arguments[1], "help") == 0) {
+    if (count < 2 || asks_for_help(arguments[1]) || (count == 2 && strcmp(arguments[1], "help") == 0)) {
         print_commands(count < 2 ? stderr : stdout);
         return count < 2 ? EXIT_BAD_INPUT : EXIT_ANALYSED;
     }
-    if (strcmp(arguments[1], "--version") == 0) {
+    if (strcmp(arguments[1], "--version") == 0 || strcmp(arguments[1], "version") == 0 ||
+        same_word(arguments[1], "-v")) {
         puts("pipescope " PIPESCOPE_VERSION);
         return EXIT_ANALYSED;
     }

@@ -36,38 +36,28 @@ const Review *cli_read_review(Cli *cli, Strings operands) {
     return review;
 }
 
-static void add_overrides(Cli *cli, Json setup) {
+static void add_absent(Json object, const cJSON *members) {
+    JSON_EACH (member, cJSON_IsObject(members) ? members : NULL)
+        if (!json_get(object.node, member->string))
+            json_add_copy(object, member->string, member);
+}
+
+void cli_add_review_setup(Cli *cli, const Review *review, ReviewSide side, Json setup) {
     static const char *const SETTLED[] = {"--kernel", "--subject", "--setup"};
+    static const char *const BY_NAME[] = {"values", "branches"};
     for (size_t i = 0; i < COUNT_OF(SETTLED); i++)
         if (cli_option(cli, SETTLED[i]))
             fail(cli->arena, "%s cannot be used with a review, which has settled it", SETTLED[i]);
-    const char *launch = cli_option(cli, "--launch");
-    if (launch)
-        json_add_copy(setup, "launch", json_parse(cli->arena, launch, cli_read_text(cli, launch)));
-    json_add_string(setup, "chip", cli_option(cli, "--chip"));
-    json_add_string(setup, "instruction_limit", cli_option(cli, "--instruction-limit"));
-    cli_add_constants(cli, setup);
-}
-
-Json cli_review_request(Cli *cli, const Review *review, ReviewSide side, const char *slot) {
-    Json request = cli_new_request(cli, "analyze");
-    json_add_string(request, "analysis", slot);
-    Json ids = json_add_array(request, "files"), setup = json_add_object(request, "setup");
-    cli_follow_progress(cli);
-    LIST_EACH (file, review->files[side]) {
-        const char *answer = pipescope_add_file(cli->session, file->path, file->bytes.data, file->bytes.size);
-        cli_fail_if_refused(cli, answer);
-        const cJSON *added = json_get(json_parse(cli->arena, "answer", answer), "files");
-        json_add_copy(ids, NULL, json_get(json_first_child(added), "id"));
+    const cJSON *own = json_get(json_get(review->document, review_side_name(side)), "setup");
+    const cJSON *own_edits = json_get(own, "edits");
+    if (json_get(setup.node, "edits")) {
+        Json edits = json_object_member(setup, "edits");
+        for (size_t i = 0; i < COUNT_OF(BY_NAME); i++)
+            if (json_get(edits.node, BY_NAME[i]))
+                add_absent(json_object_member(edits, BY_NAME[i]), json_get(own_edits, BY_NAME[i]));
+        add_absent(edits, own_edits);
     }
-    Json overrides = json_new_object(cli->arena);
-    add_overrides(cli, overrides);
-    JSON_EACH (member, overrides.node)
-        json_add_copy(setup, member->string, member);
-    JSON_EACH (member, json_get(json_get(review->document, review_side_name(side)), "setup"))
-        if (!json_get(overrides.node, member->string))
-            json_add_copy(setup, member->string, member);
-    return request;
+    add_absent(setup, own);
 }
 
 void cli_check_review(Cli *cli, const Review *review, ReviewSide side, const char *slot) {

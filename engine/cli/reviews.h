@@ -6,8 +6,8 @@
 
 // NULL unless the operands are one review.
 const Review *cli_read_review(Cli *cli, Strings operands);
-// Like cli_analyze_request, for one side of a review. Options win over the review's setup.
-Json cli_review_request(Cli *cli, const Review *review, ReviewSide side, const char *slot);
+// Adds what the review settled and the setup, which has the options, does not have yet.
+void cli_add_review_setup(Cli *cli, const Review *review, ReviewSide side, Json setup);
 // Says on stderr if the analysis in the slot has other figures than the review recorded.
 void cli_check_review(Cli *cli, const Review *review, ReviewSide side, const char *slot);
 void cli_print_comments(Cli *cli, const Review *review);

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 const Option SETUP_OPTIONS[] = {
     {"--launch", "FILE", "the kernel's arguments and block count"},
@@ -27,7 +28,7 @@ const Option SETUP_OPTIONS[] = {
 };
 
 static void add_launch(Cli *cli, const char *path, Json setup) {
-    json_add_copy(setup, "launch", json_parse(cli->arena, path, cli_read_text(cli, path)));
+    json_add_copy(setup, "launch", cli_read_json(cli, path));
     json_add_string(setup, "launch_name", path);
 }
 
@@ -39,8 +40,10 @@ void cli_add_constants(Cli *cli, Json setup) {
     Json constants = json_add_object(setup, "constants");
     if (!set || same_word(set, "board") || same_word(set, "simulator"))
         json_add_string(constants, "set", set);
+    else if (strcmp(set, "-") != 0 && access(set, F_OK) != 0)
+        fail(cli->arena, "--constants takes board, simulator or a JSON file, and there is no file %s", set);
     else
-        JSON_EACH (member, json_parse(cli->arena, set, cli_read_text(cli, set)))
+        JSON_EACH (member, cli_read_json(cli, set))
             json_add_copy(constants, member->string ? member->string : "", member);
     LIST_EACH (override, overrides) {
         const char *equals = strchr(*override, '=');
@@ -53,20 +56,13 @@ void cli_add_constants(Cli *cli, Json setup) {
     }
 }
 
-Json cli_analyze_request(Cli *cli, Strings paths, const char *slot) {
-    if (paths.count == 0)
-        fail(cli->arena, "no file was given");
-    Json request = cli_new_request(cli, "analyze");
-    json_add_string(request, "analysis", slot);
-    Json files = json_add_array(request, "files");
-    cli_follow_progress(cli);
-    LIST_EACH (path, paths)
-        cli_add_path(cli, *path, files);
-    Json setup = json_add_object(request, "setup");
+void cli_add_setup(Cli *cli, Json setup) {
+    uint64_t limit;
     json_add_string(setup, "kernel", cli_option(cli, "--kernel"));
     json_add_string(setup, "chip", cli_option(cli, "--chip"));
     json_add_string(setup, "subject", cli_option(cli, "--subject"));
-    json_add_string(setup, "instruction_limit", cli_option(cli, "--instruction-limit"));
+    if (cli_whole_option(cli, "--instruction-limit", 0, UINT32_MAX, &limit))
+        json_add_integer(setup, "instruction_limit", (int64_t)limit);
     cli_add_constants(cli, setup);
     if (cli_option(cli, "--launch"))
         add_launch(cli, cli_option(cli, "--launch"), setup);
@@ -78,5 +74,4 @@ Json cli_analyze_request(Cli *cli, Strings paths, const char *slot) {
         JSON_EACH (member, members)
             json_add_copy(setup, member->string, member);
     }
-    return request;
 }

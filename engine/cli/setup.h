@@ -5,7 +5,6 @@
 
 extern const Option SETUP_OPTIONS[];
 
-// Adds the files, and returns the "analyze" request for them with the options as its setup.
-Json cli_analyze_request(Cli *cli, Strings paths, const char *slot);
+void cli_add_setup(Cli *cli, Json setup);
 // The member "constants", from --constants and --constant.
 void cli_add_constants(Cli *cli, Json setup);

@@ -11,62 +11,83 @@ enum { MOST_JOBS = 256 };
 
 typedef struct {
     pid_t process;
-    FILE *answers; // each is its length, then its text
+    FILE *answers; // each is a Heading, then its text
 } Worker;
 
+typedef struct {
+    size_t index, length;
+} Heading;
+
 static size_t count_jobs(Cli *cli) {
-    const char *given = cli_option(cli, "--jobs");
     uint64_t jobs = 1;
-    if (given && (!parse_integer(given, &jobs) || jobs < 1 || jobs > MOST_JOBS))
-        fail(cli->arena, "--jobs takes a number from 1 to %d, not \"%s\"", MOST_JOBS, given);
+    bool is_given = cli_whole_option(cli, "--jobs", 1, MOST_JOBS, &jobs);
+#if defined(_SC_NPROCESSORS_ONLN)
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    jobs = is_given || cores < 1 ? jobs : (uint64_t)MIN(cores, MOST_JOBS);
+#endif
 #if defined(__EMSCRIPTEN__)
     jobs = 1;
-#elif defined(_SC_NPROCESSORS_ONLN)
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    jobs = given || cores < 1 ? jobs : (uint64_t)MIN(cores, MOST_JOBS);
 #endif
     return (size_t)jobs;
 }
 
-static Worker start_worker(Cli *cli, Strings requests, size_t first, size_t stride) {
+// The index of each request. The workers share the file's position, so each takes the next when it is free:
+// one kernel may take a thousand times as long as another.
+static FILE *new_queue(size_t count) {
+    FILE *queue = tmpfile();
+    for (size_t i = 0; queue && i < count; i++)
+        fwrite(&i, sizeof i, 1, queue);
+    if (queue && fflush(queue) == 0)
+        lseek(fileno(queue), 0, SEEK_SET);
+    return queue;
+}
+
+static Worker start_worker(Cli *cli, Strings requests, int queue) {
     Worker worker = {-1, tmpfile()};
     if (!worker.answers || (worker.process = fork()) != 0)
         return worker;
     pipescope_on_progress(cli->session, NULL, NULL);
-    for (size_t i = first; i < requests.count; i += stride) {
-        const char *answer = pipescope_request(cli->session, requests.items[i]);
-        size_t length = strlen(answer);
-        if (fwrite(&length, sizeof length, 1, worker.answers) != 1 ||
-            fwrite(answer, 1, length, worker.answers) != length)
+    for (Heading heading; read(queue, &heading.index, sizeof heading.index) == sizeof heading.index;) {
+        const char *answer = pipescope_request(cli->session, requests.items[heading.index]);
+        heading.length = strlen(answer);
+        if (fwrite(&heading, sizeof heading, 1, worker.answers) != 1 ||
+            fwrite(answer, 1, heading.length, worker.answers) != heading.length)
             break;
     }
     _exit(fflush(worker.answers) != 0);
 }
 
-static void collect(Cli *cli, Worker worker, Strings answers, size_t first, size_t stride) {
+static void collect(Cli *cli, Worker worker, Strings answers) {
     if (!worker.answers)
         return;
     if (worker.process > 0 && waitpid(worker.process, NULL, 0) > 0 &&
         fseek(worker.answers, 0, SEEK_SET) == 0) {
-        size_t length;
-        for (size_t i = first; i < answers.count && fread(&length, sizeof length, 1, worker.answers) == 1;
-             i += stride) {
-            char *answer = NEW_ARRAY(cli->arena, char, length + 1);
-            answers.items[i] = fread(answer, 1, length, worker.answers) == length ? answer : NULL;
+        for (Heading heading; fread(&heading, sizeof heading, 1, worker.answers) == 1;) {
+            char *answer = NEW_ARRAY(cli->arena, char, heading.length + 1);
+            if (fread(answer, 1, heading.length, worker.answers) == heading.length)
+                answers.items[heading.index] = answer;
         }
     }
     fclose(worker.answers);
 }
 
+static void answer_in_workers(Cli *cli, Strings requests, size_t jobs, Strings answers) {
+    Worker *workers = NEW_ARRAY(cli->arena, Worker, jobs);
+    FILE *queue = new_queue(requests.count);
+    if (!queue)
+        return;
+    for (size_t i = 0; i < jobs; i++)
+        workers[i] = start_worker(cli, requests, fileno(queue));
+    for (size_t i = 0; i < jobs; i++)
+        collect(cli, workers[i], answers);
+    fclose(queue);
+}
+
 Strings cli_spread(Cli *cli, Strings requests) {
     size_t jobs = count_jobs(cli);
-    jobs = MIN(jobs, requests.count);
     Strings answers = {NEW_ARRAY(cli->arena, const char *, requests.count), requests.count, requests.count};
-    Worker *workers = NEW_ARRAY(cli->arena, Worker, jobs);
-    for (size_t i = 0; jobs > 1 && i < jobs; i++)
-        workers[i] = start_worker(cli, requests, i, jobs);
-    for (size_t i = 0; i < jobs; i++)
-        collect(cli, workers[i], answers, i, jobs);
+    if (jobs > 1 && requests.count > 1)
+        answer_in_workers(cli, requests, MIN(jobs, requests.count), answers);
     // This is also what a worker that could not start has left undone.
     for (size_t i = 0; i < requests.count; i++)
         if (!answers.items[i])

@@ -1,5 +1,7 @@
+#include "base/words.h"
 #include "cli/cli.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
@@ -57,6 +59,16 @@ double cli_number(const cJSON *object, const char *key) {
     if (cJSON_IsNumber(member))
         return member->valuedouble;
     return json_integer(member, &whole) ? (double)whole : 0;
+}
+
+const char *cli_count(Cli *cli, const cJSON *object, const char *key) {
+    double number = cli_number(object, key);
+    return format_string(cli->arena, "%s%s", number <= -1 ? "-" : "",
+                         grouped(cli->arena, (uint64_t)MIN(fabs(number), 1e19)));
+}
+
+const char *cli_count_or_dash(Cli *cli, const cJSON *object, const char *key) {
+    return json_get(object, key) ? cli_count(cli, object, key) : "-";
 }
 
 void cli_print_wrapped(const char *lead, const char *text) {

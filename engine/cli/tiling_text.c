@@ -7,12 +7,6 @@
 
 enum { BAR_WIDTH = 64 };
 
-static const char *count_of(Cli *cli, const cJSON *object, const char *key) {
-    double number = cli_number(object, key);
-    return format_string(cli->arena, "%s%s", number < 0 ? "-" : "",
-                         grouped(cli->arena, (uint64_t)(number < 0 ? -number : number)));
-}
-
 static bool has_kind(Cli *cli, const cJSON *object, const char *kind) {
     return strcmp(cli_string(cli, object, "kind"), kind) == 0;
 }
@@ -40,8 +34,8 @@ void print_calculators(Cli *cli, const cJSON *answer) {
 
 static const char *sizes_of(Cli *cli, const cJSON *answer) {
     if (json_get(answer, "min"))
-        return say(cli->arena, "min %s, max %s bytes", count_of(cli, answer, "min"),
-                   count_of(cli, answer, "max"));
+        return say(cli->arena, "min %s, max %s bytes", cli_count(cli, answer, "min"),
+                   cli_count(cli, answer, "max"));
     const char *status = cli_string(cli, answer, "status");
     if (strcmp(status, "unset") == 0)
         return say(cli->arena, "outputs left unwritten");
@@ -72,7 +66,7 @@ static void print_step(Cli *cli, const cJSON *step) {
         printf("%s = ", cli_string(cli, step, "formula"));
     if (json_get(step, "numbers"))
         printf("%s = ", cli_string(cli, step, "numbers"));
-    printf("%s  (%s)\n", count_of(cli, step, "value"), cli_string(cli, step, "meaning"));
+    printf("%s  (%s)\n", cli_count(cli, step, "value"), cli_string(cli, step, "meaning"));
 }
 
 void print_scratch(Cli *cli, const cJSON *answer) {
@@ -118,12 +112,12 @@ static void print_memory(Cli *cli, const cJSON *memory) {
     if (!first || has_kind(cli, first, "reserved"))
         return;
     printf("\n%s\n", say(cli->arena, "%s: %s of %s bytes", cli_string(cli, memory, "name"),
-                         count_of(cli, memory, "used"), count_of(cli, memory, "capacity")));
+                         cli_count(cli, memory, "used"), cli_count(cli, memory, "capacity")));
     print_bar(cli, memory);
     int index = 0;
     JSON_EACH (part, json_get(memory, "parts")) {
         printf("  %c %-22s %9s  %s", part_mark(cli, part, index++), cli_string(cli, part, "name"),
-               count_of(cli, part, "bytes"), cli_string(cli, part, "detail"));
+               cli_count(cli, part, "bytes"), cli_string(cli, part, "detail"));
         if (json_get(part, "shares"))
             printf(" (%s)", say(cli->arena, "shares with %s", cli_string(cli, part, "shares")));
         putchar('\n');
@@ -133,10 +127,10 @@ static void print_memory(Cli *cli, const cJSON *memory) {
 }
 
 static void print_solution(Cli *cli, const cJSON *solution) {
-    const char *name = cli_string(cli, solution, "variable"), *step = count_of(cli, solution, "step");
+    const char *name = cli_string(cli, solution, "variable"), *step = cli_count(cli, solution, "step");
     printf("  %s %s\n",
            json_get(solution, "largest")
-               ? say(cli->arena, "%s = %s, in steps of %s.", name, count_of(cli, solution, "largest"), step)
+               ? say(cli->arena, "%s = %s, in steps of %s.", name, cli_count(cli, solution, "largest"), step)
                : say(cli->arena, "No largest %s was found.", name),
            cli_string(cli, solution, "limit"));
 }

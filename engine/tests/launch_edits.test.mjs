@@ -80,7 +80,7 @@ test('a bad edit is refused with its cause', () => {
   assert.match(refused(...struct, '--set', 'tile=1'), /no field "tile"; the launch has tileBytes, tiles/);
   assert.match(refused(...struct, '--set', 'tiles=1.5'), /tiles: "u32" must be a whole number/);
   assert.match(refused('--set', 'tiling+4=4294967296'), /does not fit/);
-  assert.match(refused('--blocks', '0'), /"blocks" must be a whole number from 1/);
+  assert.match(refused('--blocks', '0'), /--blocks takes a whole number from 1/);
   assert.match(refused('--matmul', '16x16'), /give M, N and K/);
   assert.match(refused('--branch', '0x4=maybe'), /taken, not-taken/);
   assert.match(refused('--tiling', scratch('short.bin', words(64))), /short\.bin is too short.* offset 4/);

@@ -1,5 +1,5 @@
 #include "base/words.h"
-#include "cli/reviews.h"
+#include "cli/analysis.h"
 
 #include <stdio.h>
 
@@ -9,7 +9,10 @@ static void print_subjects(Cli *cli) {
         puts(answer);
         return;
     }
-    JSON_EACH (subject, json_get(json_parse(cli->arena, "answer", answer), "subjects"))
+    const cJSON *subjects = json_get(json_parse(cli->arena, "answer", answer), "subjects");
+    if (!json_first_child(subjects))
+        fputs("pipescope: the files hold no kernel, task graph or profile\n", stderr);
+    JSON_EACH (subject, subjects)
         printf("%-9s %s  %s\n", cli_string(cli, subject, "kind"), cli_string(cli, subject, "id"),
                cli_string(cli, subject, "detail"));
 }
@@ -49,7 +52,7 @@ static int run(Cli *cli) {
         print_subjects(cli);
         return EXIT_ANALYSED;
     }
-    const char *answer = cli_send(cli, request);
+    const char *answer = cli_analyze(cli, request);
     const cJSON *report = json_parse(cli->arena, "answer", answer);
     if (cli_option(cli, "--json"))
         puts(answer);
@@ -75,5 +78,8 @@ const Command analyze_command = {
     .summary = "Time a kernel, task graph or profile, and say what holds it back.",
     .options = OPTIONS,
     .shared_options = SETUP_OPTIONS,
+    .examples = "  pipescope analyze add.o\n"
+                "  pipescope analyze add.o --launch add.launch.json --fail-on error\n"
+                "  pipescope analyze build_out --list\n",
     .run = run,
 };

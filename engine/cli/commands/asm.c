@@ -1,7 +1,5 @@
 #include "cli/cli.h"
 
-#include <string.h>
-
 static int run(Cli *cli) {
     const char *output = cli_option(cli, "-o"), *launch_path = cli_option(cli, "--launch");
     if (cli->operands.count != 1 || !output)
@@ -19,10 +17,8 @@ static int run(Cli *cli) {
     Bytes elf;
     bytes_from_hex(cli->arena, json_required_string(cli->arena, "answer", answer, "elf"), &elf);
     cli_write_file(cli, output, elf);
-    if (launch_path) {
-        const char *text = format_string(cli->arena, "%s\n", json_print(cli->arena, launch, true));
-        cli_write_file(cli, launch_path, (Bytes){(const uint8_t *)text, strlen(text)});
-    }
+    if (launch_path)
+        cli_write_json(cli, launch_path, launch);
     return EXIT_ANALYSED;
 }
 

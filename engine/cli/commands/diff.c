@@ -1,27 +1,22 @@
 #include "base/words.h"
-#include "cli/reviews.h"
+#include "cli/analysis.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static void override(Json setup, const char *key, const cJSON *value) {
-    cJSON_DetachItemFromObjectCaseSensitive(setup.node, key);
-    json_add_copy(setup, key, value);
-}
-
 // --old-chip, --new-launch and the like win over the options for both.
-static void add_own_options(Cli *cli, const char *slot, Json setup) {
+static void add_own_options(Cli *cli, const char *slot, Json request) {
     const char *launch = cli_option(cli, format_string(cli->arena, "--%s-launch", slot));
     Json own = json_new_object(cli->arena);
     json_add_string(own, "chip", cli_option(cli, format_string(cli->arena, "--%s-chip", slot)));
     json_add_string(own, "kernel", cli_option(cli, format_string(cli->arena, "--%s-kernel", slot)));
     json_add_string(own, "launch_name", launch);
     if (launch)
-        json_add_copy(own, "launch", json_parse(cli->arena, launch, cli_read_text(cli, launch)));
+        json_add_copy(own, "launch", cli_read_json(cli, launch));
     JSON_EACH (member, own.node)
-        override(setup, member->string, member);
+        cli_replace_in_setup(request, member->string, member);
 }
 
 static void analyse_side(Cli *cli, size_t operand, ReviewSide side, const char *slot) {
@@ -31,8 +26,8 @@ static void analyse_side(Cli *cli, size_t operand, ReviewSide side, const char *
         fail(cli->arena, "diff takes two files, the old and the new, or one review of a comparison");
     Json request =
         review ? cli_review_request(cli, review, side, slot) : cli_analyze_request(cli, paths, slot);
-    add_own_options(cli, slot, json_object_member(request, "setup"));
-    cli_send(cli, request);
+    add_own_options(cli, slot, request);
+    cli_analyze(cli, request);
 }
 
 static double read_allowance(Cli *cli, const char *text) {
@@ -101,5 +96,7 @@ const Command diff_command = {
     .summary = "Compare two kernels, launches or chips, and say what changed the time.",
     .options = OPTIONS,
     .shared_options = SETUP_OPTIONS,
+    .examples = "  pipescope diff old.o new.o --launch add.launch.json --fail-if-slower 5\n"
+                "  pipescope diff add.o add.o --old-chip Ascend910B2 --new-chip Ascend910B4\n",
     .run = run,
 };

@@ -1,10 +1,8 @@
-#include "cli/setup.h"
-
-#include <string.h>
+#include "cli/analysis.h"
 
 static int run(Cli *cli) {
     const char *output = cli_option(cli, "-o"), *format = cli_option(cli, "--format");
-    cli_send(cli, cli_analyze_request(cli, cli->operands, "main"));
+    cli_analyze(cli, cli_analyze_request(cli, cli->operands, "main"));
     Json request = cli_new_request(cli, "export_timeline");
     json_add_string(request, "schedule", cli_option(cli, "--timeline"));
     json_add_string(request, "format",
@@ -12,7 +10,7 @@ static int run(Cli *cli) {
                     : output && ends_with_word(output, ".csv") ? "csv"
                                                                : "trace");
     const char *text = json_required_string(cli->arena, "answer", cli_ask(cli, request), "text");
-    cli_write_file(cli, output ? output : "-", (Bytes){(const uint8_t *)text, strlen(text)});
+    cli_write_text(cli, output, text);
     return EXIT_ANALYSED;
 }
 
@@ -29,5 +27,6 @@ const Command export_command = {
     .summary = "Write a timeline as Chrome trace JSON, for Perfetto and MindStudio Insight, or as CSV.",
     .options = OPTIONS,
     .shared_options = SETUP_OPTIONS,
+    .examples = "  pipescope export add.o --launch add.launch.json -o add.trace.json\n",
     .run = run,
 };

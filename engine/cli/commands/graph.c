@@ -1,7 +1,6 @@
-#include "cli/setup.h"
+#include "cli/analysis.h"
 
 #include <stdio.h>
-#include <string.h>
 
 static Json graph_request(Cli *cli, const char *name, const char *format) {
     Json request = cli_new_request(cli, "graph");
@@ -28,17 +27,21 @@ static void print_choices(Cli *cli, const cJSON *offered, const char *name) {
             printf("  %-24s %s\n", cli_string(cli, node, "id"), cli_string(cli, node, "label"));
 }
 
-static const char *format_for(const char *path) {
+static const char *format_for(Cli *cli, const char *path) {
+    if (ends_with_word(path, ".png") || ends_with_word(path, ".pdf") || ends_with_word(path, ".jpg"))
+        fail(cli->arena, "%s: a graph is written as .svg, .dot or .json; Graphviz makes pictures of a .dot",
+             path);
     if (ends_with_word(path, ".svg"))
         return "svg";
     return ends_with_word(path, ".json") ? "json" : "dot";
 }
 
 static int run(Cli *cli) {
-    const cJSON *report = cli_ask(cli, cli_analyze_request(cli, cli->operands, "main"));
+    const cJSON *report =
+        json_parse(cli->arena, "answer", cli_analyze(cli, cli_analyze_request(cli, cli->operands, "main")));
     const cJSON *offered = json_get(report, "graphs");
     if (!json_first_child(offered))
-        fail(cli->arena, "%s has no graph to draw", cli_string(cli, json_get(report, "subject"), "file"));
+        fail(cli->arena, "%s has no graph to draw", cli_string(cli, json_get(report, "subject"), "title"));
     const char *name = cli_option(cli, "--graph");
     if (!name)
         name = json_required_string(cli->arena, "answer", json_first_child(offered), "id");
@@ -47,12 +50,12 @@ static int run(Cli *cli) {
         return EXIT_ANALYSED;
     }
     const char *path = cli_option(cli, "-o") ? cli_option(cli, "-o") : "-";
-    const char *format = cli_option(cli, "--format") ? cli_option(cli, "--format") : format_for(path);
+    const char *format = cli_option(cli, "--format") ? cli_option(cli, "--format") : format_for(cli, path);
     Json request = graph_request(cli, name, format);
     const char *text = same_word(format, "json")
                            ? format_string(cli->arena, "%s\n", cli_send(cli, request))
                            : json_required_string(cli->arena, "answer", cli_ask(cli, request), "text");
-    cli_write_file(cli, path, (Bytes){(const uint8_t *)text, strlen(text)});
+    cli_write_text(cli, path, text);
     return EXIT_ANALYSED;
 }
 

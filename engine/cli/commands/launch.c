@@ -1,5 +1,5 @@
+#include "cli/analysis.h"
 #include "cli/edits.h"
-#include "cli/setup.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -44,7 +44,7 @@ static void print_launch(Cli *cli, const cJSON *answer) {
 }
 
 static int run(Cli *cli) {
-    cli_send(cli, cli_analyze_request(cli, cli->operands, "main"));
+    cli_analyze(cli, cli_analyze_request(cli, cli->operands, "main"));
     cli_write_launch(cli);
     const char *answer = cli_send(cli, cli_new_request(cli, "launch"));
     if (cli_option(cli, "--json"))

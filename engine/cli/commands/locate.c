@@ -1,4 +1,4 @@
-#include "cli/cli.h"
+#include "cli/analysis.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -33,16 +33,13 @@ static void print_place(Cli *cli, const cJSON *answer) {
 
 static int run(Cli *cli) {
     const char *text = cli_option(cli, "--error"), *log = cli_option(cli, "--log");
-    if (cli->operands.count == 0)
-        fail(cli->arena, "no file was given");
+    cli_require_operands(cli);
     if (!text == !log)
         fail(cli->arena, "give the error line with --error, or a file that holds it with --log");
     Json request = cli_new_request(cli, "locate_error");
     json_add_string(request, "text", text ? text : cli_read_text(cli, log));
     json_add_string(request, "kernel", cli_option(cli, "--kernel"));
-    Json files = json_add_array(request, "files");
-    LIST_EACH (path, cli->operands)
-        cli_add_path(cli, *path, files);
+    cli_add_operands(cli, json_add_array(request, "files"));
     if (cli_option(cli, "--json"))
         puts(cli_send(cli, request));
     else

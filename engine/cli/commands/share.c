@@ -1,5 +1,5 @@
 #include "base/words.h"
-#include "cli/reviews.h"
+#include "cli/analysis.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,7 +24,7 @@ static void add_comments(Cli *cli, Json comments) {
 static void add_review(Cli *cli, const Review *review, Json request, Json comments) {
     for (ReviewSide side = 0; side < SIDE_COUNT; side++)
         if (review->files[side].count) {
-            cli_send(cli, cli_review_request(cli, review, side, review_side_name(side)));
+            cli_analyze(cli, cli_review_request(cli, review, side, review_side_name(side)));
             json_add_string(request, review_side_name(side), review_side_name(side));
         }
     json_add_copy(request, "view", json_get(review->document, "view"));
@@ -35,11 +35,11 @@ static void add_review(Cli *cli, const Review *review, Json request, Json commen
 }
 
 static void add_files(Cli *cli, Json request) {
-    cli_send(cli, cli_analyze_request(cli, cli->operands, "main"));
+    cli_analyze(cli, cli_analyze_request(cli, cli->operands, "main"));
     json_add_string(request, "main", "main");
     Strings baseline = cli_option_values(cli, "--baseline");
     if (baseline.count) {
-        cli_send(cli, cli_analyze_request(cli, baseline, "baseline"));
+        cli_analyze(cli, cli_analyze_request(cli, baseline, "baseline"));
         json_add_string(request, "baseline", "baseline");
         json_add_string(json_add_object(request, "view"), "tab", "compare");
     }
@@ -83,7 +83,7 @@ static int run(Cli *cli) {
                                             : output ? "file"
                                                      : "link");
     if (output || page) {
-        cli_write_file(cli, output ? output : "-", (Bytes){(const uint8_t *)text, strlen(text)});
+        cli_write_text(cli, output, text);
     } else {
         tell_about_link(cli, made, strlen(text));
         puts(text);
@@ -108,5 +108,7 @@ const Command share_command = {
     .summary = "Print a link that opens this analysis in the page. Nothing is uploaded.",
     .options = OPTIONS,
     .shared_options = SETUP_OPTIONS,
+    .examples = "  pipescope share add.o --launch add.launch.json --comment \"0x1c4: why this barrier?\"\n"
+                "  pipescope share new.o --baseline old.o -o change.pipescope\n",
     .run = run,
 };

@@ -1,5 +1,5 @@
 #include "base/words.h"
-#include "cli/setup.h"
+#include "cli/analysis.h"
 #include "cli/spread.h"
 
 #include <stdio.h>
@@ -60,13 +60,11 @@ static void print_kernel(Cli *cli, const cJSON *kernel) {
     JSON_EACH (finding, json_get(kernel, "findings"))
         errors += same_word(cli_string(cli, finding, "severity"), "error");
     bool is_timed = json_get(run, "cycles");
-    printf("%13s%c %9s %6s %-7s %-11s %6d  %s\n",
-           is_timed ? grouped(cli->arena, (uint64_t)cli_number(run, "cycles")) : "-",
+    printf("%13s%c %9s %6s %-7s %-11s %6d  %s\n", cli_count_or_dash(cli, run, "cycles"),
            is_timed && json_first_child(json_get(run, "assumed")) ? '*' : ' ',
            is_timed ? format_string(cli->arena, "%.2f", cli_number(run, "microseconds")) : "-",
-           is_timed ? grouped(cli->arena, (uint64_t)cli_number(run, "blocks")) : "-",
-           cli_string(cli, json_get(run, "bound"), "pipe"), run ? cli_string(cli, run, "outcome") : "refused",
-           errors, cli_string(cli, kernel, "id"));
+           is_timed ? cli_count(cli, run, "blocks") : "-", cli_string(cli, json_get(run, "bound"), "pipe"),
+           run ? cli_string(cli, run, "outcome") : "refused", errors, cli_string(cli, kernel, "id"));
     if (!run)
         cli_print_wrapped("               ", cli_string(cli, kernel, "error"));
 }

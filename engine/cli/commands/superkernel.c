@@ -159,7 +159,6 @@ const Command superkernel_command = {
     .summary = "Check SuperKernel options, and compare a fused kernel's queues with separate launches.",
     .options = OPTIONS,
     .examples =
-        "Examples:\n"
         "  pipescope superkernel --options '{\"dcci_disable_on_kernel\": [\".*\"]}'\n"
         "  pipescope superkernel te_superkernel_0.json --options debug-dcci-all=1\n"
         "  pipescope superkernel matmul.o add.o --kernel matmul.o --kernel add.o,stream=1 --cost flush=2\n",

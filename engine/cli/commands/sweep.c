@@ -1,5 +1,5 @@
 #include "base/words.h"
-#include "cli/setup.h"
+#include "cli/analysis.h"
 #include "cli/spread.h"
 
 #include <stdio.h>
@@ -45,8 +45,7 @@ static void print_points(Cli *cli, const char *field, const cJSON *points) {
             printf("%13s  %s\n", "-", problem_of(cli, point));
             continue;
         }
-        printf("%13s %10.2f %10s  ", grouped(cli->arena, (uint64_t)cli_number(point, "cycles")),
-               cli_number(point, "microseconds"),
+        printf("%13s %10.2f %10s  ", cli_count(cli, point, "cycles"), cli_number(point, "microseconds"),
                byte_size(cli->arena, (uint64_t)cli_number(point, "gm_write_bytes")));
         for (int i = 0; i < BAR_WIDTH * cli_number(point, "cycles") / longest; i++)
             putchar('#');
@@ -60,7 +59,7 @@ static int run(Cli *cli) {
     const char *varied = cli_option(cli, "--vary") ? cli_option(cli, "--vary") : "blocks";
     const char *equals = strchr(varied, '='),
                *field = arena_substring(cli->arena, varied, strcspn(varied, "="));
-    cli_send(cli, cli_analyze_request(cli, cli->operands, "main"));
+    cli_analyze(cli, cli_analyze_request(cli, cli->operands, "main"));
     Json result = json_new_object(cli->arena);
     json_add_string(result, "field", field);
     add_points(cli, field, equals ? equals + 1 : NULL, json_add_array(result, "points"));

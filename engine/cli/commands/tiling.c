@@ -84,7 +84,7 @@ static const cJSON *read_plan_file(Cli *cli, Json request) {
             continue;
         if (file)
             fail(cli->arena, "%s: only one plan file can be given", path);
-        file = json_parse(cli->arena, path, cli_read_text(cli, path));
+        file = cli_read_json(cli, path);
         if (!cJSON_IsObject(file))
             fail(cli->arena, "%s is no plan: it must hold a JSON object", path);
         json_add_string(request, "name", path);
@@ -205,7 +205,6 @@ const Command tiling_command = {
     .summary = "Size an API's scratch, check that buffers fit, and find the largest tile.",
     .options = OPTIONS,
     .examples =
-        "Examples:\n"
         "  pipescope tiling Broadcast 32x1 32x32 half\n"
         "  pipescope tiling ReduceSum 64x256 float RA --chip 950\n"
         "  pipescope tiling plan M=128 N=127 --queue x,y,z:MxN:half --call 'Power x y'\n"

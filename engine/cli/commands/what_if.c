@@ -1,5 +1,5 @@
 #include "base/words.h"
-#include "cli/setup.h"
+#include "cli/analysis.h"
 
 #include <stdio.h>
 
@@ -43,17 +43,20 @@ static void print_report(Cli *cli, const cJSON *report) {
 }
 
 static int run(Cli *cli) {
-    Json request = cli_analyze_request(cli, cli->operands, "main"),
-         setup = json_object_member(request, "setup");
+    Json request = cli_analyze_request(cli, cli->operands, "main"), own = json_new_object(cli->arena);
     Strings ids = cli_option_values(cli, "--apply");
-    json_add_string(setup, "checks", "thorough");
-    Json chosen = json_add_array(setup, "what_if");
+    json_add_string(own, "checks", "thorough");
+    Json chosen = json_add_array(own, "what_if");
     LIST_EACH (id, ids)
         json_add_string(chosen, NULL, *id);
-    const char *answer = cli_send(cli, request);
+    JSON_EACH (member, own.node)
+        if (!cli_option(cli, "--setup") || !json_get(json_get(request.node, "setup"), member->string))
+            cli_replace_in_setup(request, member->string, member);
+    const char *answer = cli_analyze(cli, request);
     const cJSON *report = json_parse(cli->arena, "answer", answer);
     if (!json_get(report, "checks") || cli_number(json_get(report, "run"), "cycles") <= 0)
-        fail(cli->arena, "%s holds no kernel that can be timed", cli->operands.items[0]);
+        fail(cli->arena, "%s is no kernel that can be timed",
+             cli_string(cli, json_get(report, "subject"), "title"));
     LIST_EACH (id, ids) {
         bool is_applied = false;
         JSON_EACH (applied, json_get(json_get(report, "what_if"), "ids"))

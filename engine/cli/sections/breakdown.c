@@ -17,8 +17,8 @@ static void print(Cli *cli, const cJSON *report) {
     const cJSON *overlap = json_get(breakdown, "perfect_overlap");
     if (overlap)
         cli_print_wrapped("  ", say(cli->arena, "Perfect overlap would take %s cycles: the work of %s on %s.",
-                                    grouped(cli->arena, (uint64_t)cli_number(overlap, "cycles")),
-                                    cli_string(cli, overlap, "lane"), cli_string(cli, overlap, "group")));
+                                    cli_count(cli, overlap, "cycles"), cli_string(cli, overlap, "lane"),
+                                    cli_string(cli, overlap, "group")));
     JSON_EACH (roofline, json_get(report, "rooflines"))
         cli_print_wrapped("  Roofline: ", cli_string(cli, roofline, "sentence"));
 }

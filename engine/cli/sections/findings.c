@@ -31,7 +31,7 @@ static void print_places(Cli *cli, const cJSON *finding) {
     const char *places = count > LISTED_ADDRESSES
                              ? say(cli->arena, "%s and %d more", text_string(&text), count - LISTED_ADDRESSES)
                              : text_string(&text);
-    const char *times = grouped(cli->arena, (uint64_t)cli_number(finding, "count"));
+    const char *times = cli_count(cli, finding, "count");
     if (count > 0)
         cli_print_wrapped(INDENT, say(cli->arena, "At %s. Count: %s.", places, times));
 }
@@ -85,7 +85,7 @@ static void print(Cli *cli, const cJSON *report) {
                       "The launch is too long to simulate every gain at once; `pipescope what-if` does."));
     if (what_if)
         printf("\n%s\n", say(cli->arena, "%s: %s cycles (modelled)", cli_string(cli, what_if, "title"),
-                             grouped(cli->arena, (uint64_t)cli_number(what_if, "cycles"))));
+                             cli_count(cli, what_if, "cycles")));
     if (json_first_child(unchecked))
         printf("\n%s\n", say(cli->arena, "Not checked"));
     JSON_EACH (sentence, unchecked)

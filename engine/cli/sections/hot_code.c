@@ -24,9 +24,8 @@ static void print(Cli *cli, const cJSON *report) {
     for (size_t i = 0; i < MIN(lines.count, (size_t)LINES_SHOWN); i++) {
         const cJSON *line = lines.items[i];
         printf("  %-9s %14s %11s  %-9s %s\n", cli_string(cli, line, "address"),
-               grouped(cli->arena, (uint64_t)cli_number(line, "cycles")),
-               grouped(cli->arena, (uint64_t)cli_number(line, "executions")), cli_string(cli, line, "pipe"),
-               cli_string(cli, line, "text"));
+               cli_count(cli, line, "cycles"), cli_count(cli, line, "executions"),
+               cli_string(cli, line, "pipe"), cli_string(cli, line, "text"));
     }
 }
 

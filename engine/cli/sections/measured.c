@@ -6,14 +6,10 @@
 
 enum { SHOWN_ROWS = 10, SHOWN_COLUMNS = 6, WIDEST_CELL = 44 };
 
-static const char *cycles_text(Cli *cli, const cJSON *object, const char *key) {
-    return json_get(object, key) ? grouped(cli->arena, (uint64_t)MIN(cli_number(object, key), 1e19)) : "-";
-}
-
 static const char *time_sentence(Cli *cli, const cJSON *measured) {
     Arena *arena = cli->arena;
     double microseconds = cli_number(measured, "microseconds");
-    const char *cycles = cycles_text(cli, measured, "cycles");
+    const char *cycles = cli_count_or_dash(cli, measured, "cycles");
     if (!json_get(measured, "cycles"))
         return microseconds > 0 ? say(arena, "%.3f us", microseconds) : NULL;
     if (!json_get(measured, "mhz"))
@@ -41,23 +37,24 @@ static void print_facts(Cli *cli, const cJSON *measured) {
             cli, say(arena, "Task"),
             say(arena, "%.2f us, with the cost of starting it", cli_number(measured, "task_microseconds")));
     if (json_get(measured, "blocks"))
-        print_fact(cli, say(arena, "Blocks"), cycles_text(cli, measured, "blocks"));
+        print_fact(cli, say(arena, "Blocks"), cli_count_or_dash(cli, measured, "blocks"));
     const cJSON *replay = json_get(measured, "replay");
     if (replay)
         print_fact(cli, say(arena, "Replay"),
                    say(arena, "%s logged values computed again, of which %s differ",
-                       cycles_text(cli, replay, "compared"), cycles_text(cli, replay, "mismatches")));
+                       cli_count_or_dash(cli, replay, "compared"),
+                       cli_count_or_dash(cli, replay, "mismatches")));
 }
 
 static void print_times(Cli *cli, const char *name, const cJSON *times, double whole, bool has_model,
                         bool is_largest) {
-    printf("  %-10s%12s", name, cycles_text(cli, times, "measured"));
+    printf("  %-10s%12s", name, cli_count_or_dash(cli, times, "measured"));
     if (whole > 0 && json_get(times, "measured"))
         printf("%7.0f%%", 100 * cli_number(times, "measured") / whole);
     else
         printf("%8s", "-");
     if (has_model)
-        printf("%12s", cycles_text(cli, times, "modelled"));
+        printf("%12s", cli_count_or_dash(cli, times, "modelled"));
     if (json_get(times, "difference_percent"))
         printf("%+11.1f%%", cli_number(times, "difference_percent"));
     puts(is_largest ? say(cli->arena, "  <- largest difference") : "");
@@ -155,7 +152,7 @@ static void print_first_table(Cli *cli) {
     const char *title = cli_string(cli, table, "title");
     double total = cli_number(table, "total");
     printf("\n  %s\n", total > SHOWN_ROWS ? say(cli->arena, "%s: the first %d of %s rows", title, SHOWN_ROWS,
-                                                cycles_text(cli, table, "total"))
+                                                cli_count_or_dash(cli, table, "total"))
                        : total > 0        ? title
                                           : say(cli->arena, "%s has no rows.", title));
     if (total > 0)

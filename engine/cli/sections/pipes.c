@@ -16,8 +16,7 @@ static void print(Cli *cli, const cJSON *report) {
     JSON_EACH (pipe, pipes) {
         double share = MIN(cli_number(pipe, "busy_max") / total, 1.0);
         printf("  %-10s %6.0f %14s %14s  ", cli_string(cli, pipe, "name"), cli_number(pipe, "lanes"),
-               grouped(cli->arena, (uint64_t)cli_number(pipe, "busy_mean")),
-               grouped(cli->arena, (uint64_t)cli_number(pipe, "busy_max")));
+               cli_count(cli, pipe, "busy_mean"), cli_count(cli, pipe, "busy_max"));
         for (int i = 0; i < BAR_WIDTH; i++)
             putchar(i + 0.5 < share * BAR_WIDTH ? '#' : '.');
         printf(" %3.0f%%\n", 100 * share);

@@ -37,8 +37,8 @@ static void print(Cli *cli, const cJSON *report) {
     JSON_EACH (line, hottest) {
         double cycles = cli_number(line, "cycles");
         printf("  %13s  %5.1f%%  %9s  %-8s  %-*s  %s\n", grouped(cli->arena, (uint64_t)cycles),
-               100 * cycles / total, grouped(cli->arena, (uint64_t)cli_number(line, "executions")),
-               cli_string(cli, line, "pipe"), (int)width, place_of(cli, line),
+               100 * cycles / total, cli_count(cli, line, "executions"), cli_string(cli, line, "pipe"),
+               (int)width, place_of(cli, line),
                shortened(cli, cli_string(cli, line, json_get(line, "text") ? "text" : "function")));
     }
 }

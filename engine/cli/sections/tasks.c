@@ -5,10 +5,6 @@
 
 enum { MOST_SPEED_UPS = 5, MOST_LEAVES = 10, NAME_WIDTH = 44 };
 
-static const char *figure(Cli *cli, const cJSON *object, const char *key) {
-    return json_get(object, key) ? grouped(cli->arena, (uint64_t)MAX(cli_number(object, key), 0)) : "-";
-}
-
 static void print_line(Cli *cli, const char *name, const char *text) {
     cli_print_wrapped(format_string(cli->arena, "  %-16s", name), text);
 }
@@ -19,48 +15,54 @@ static void print_times(Cli *cli, const cJSON *report, const cJSON *tasks) {
     JSON_EACH (source, json_get(tasks, "time_sources"))
         if (cli_number(source, "tasks") > 0)
             text_printf(&sources, "%s%s: %s", sources.count ? "; " : "", cli_string(cli, source, "words"),
-                        figure(cli, source, "tasks"));
+                        cli_count_or_dash(cli, source, "tasks"));
     print_line(cli, say(arena, "Task times"), text_string(&sources));
     const cJSON *settings = json_get(tasks, "settings"), *scheduler = json_get(settings, "scheduler");
     if (!json_get(tasks, "span_cycles"))
         return;
     print_line(cli, say(arena, "Modelled"),
                say(arena, "%s cycles on %s cube and %s vector cores; %s with no scheduler overhead",
-                   figure(cli, json_get(report, "run"), "cycles"), figure(cli, settings, "cube_cores"),
-                   figure(cli, settings, "vector_cores"), figure(cli, tasks, "cycles_without_overhead")));
+                   cli_count_or_dash(cli, json_get(report, "run"), "cycles"),
+                   cli_count_or_dash(cli, settings, "cube_cores"),
+                   cli_count_or_dash(cli, settings, "vector_cores"),
+                   cli_count_or_dash(cli, tasks, "cycles_without_overhead")));
     print_line(cli, say(arena, "Scheduler"),
                say(arena, "%s CPUs; cycles: %s to poll a core, %s for an edge, %s to dispatch",
-                   figure(cli, scheduler, "count"), figure(cli, scheduler, "poll_cycles"),
-                   figure(cli, scheduler, "edge_cycles"), figure(cli, scheduler, "dispatch_cycles")));
+                   cli_count_or_dash(cli, scheduler, "count"),
+                   cli_count_or_dash(cli, scheduler, "poll_cycles"),
+                   cli_count_or_dash(cli, scheduler, "edge_cycles"),
+                   cli_count_or_dash(cli, scheduler, "dispatch_cycles")));
 }
 
 static void print_use(Cli *cli, const cJSON *use) {
     Arena *arena = cli->arena;
     const cJSON *path = json_get(use, "critical_path");
     print_line(cli, say(arena, "Critical path"),
-               say(arena, "%s tasks: %s cycles running, %s waiting (%s)", figure(cli, path, "tasks"),
-                   figure(cli, path, "running_cycles"), figure(cli, path, "waiting_cycles"),
-                   cli_string(cli, use, "basis")));
+               say(arena, "%s tasks: %s cycles running, %s waiting (%s)",
+                   cli_count_or_dash(cli, path, "tasks"), cli_count_or_dash(cli, path, "running_cycles"),
+                   cli_count_or_dash(cli, path, "waiting_cycles"), cli_string(cli, use, "basis")));
     if (json_get(use, "waiting_cycles"))
         print_line(cli, say(arena, "All tasks"),
-                   say(arena, "%s cycles running, %s ready but waiting", figure(cli, use, "running_cycles"),
-                       figure(cli, use, "waiting_cycles")));
+                   say(arena, "%s cycles running, %s ready but waiting",
+                       cli_count_or_dash(cli, use, "running_cycles"),
+                       cli_count_or_dash(cli, use, "waiting_cycles")));
     JSON_EACH (cores, json_get(use, "cores"))
         print_line(cli, say(arena, "%s cores", cli_string(cli, cores, "kind")),
-                   say(arena, "%s of %s used, %.1f%% busy", figure(cli, cores, "used"),
-                       figure(cli, cores, "count"), 100 * cli_number(cores, "busy_share")));
+                   say(arena, "%s of %s used, %.1f%% busy", cli_count_or_dash(cli, cores, "used"),
+                       cli_count_or_dash(cli, cores, "count"), 100 * cli_number(cores, "busy_share")));
 }
 
 static void print_caches(Cli *cli, const cJSON *tasks) {
     Arena *arena = cli->arena;
     const cJSON *cache = json_get(tasks, "cache"), *topo = json_get(tasks, "topo");
     print_line(cli, say(arena, "Function cache"),
-               say(arena, "%s leaves, hit rate %s", figure(cli, cache, "leaves"),
+               say(arena, "%s leaves, hit rate %s", cli_count_or_dash(cli, cache, "leaves"),
                    cli_string(cli, cache, "hit_rate")));
     print_line(cli, say(arena, "Topo cache"),
                say(arena, "%s pure and %s mixed virtual nodes at threshold %s; %s edges become %s",
-                   figure(cli, topo, "pure"), figure(cli, topo, "mixed"), figure(cli, topo, "threshold"),
-                   figure(cli, topo, "edges_before"), figure(cli, topo, "edges_after")));
+                   cli_count_or_dash(cli, topo, "pure"), cli_count_or_dash(cli, topo, "mixed"),
+                   cli_count_or_dash(cli, topo, "threshold"), cli_count_or_dash(cli, topo, "edges_before"),
+                   cli_count_or_dash(cli, topo, "edges_after")));
     if (json_get(topo, "refusal") && cJSON_IsTrue(json_get(topo, "is_static")))
         print_line(cli, "", cli_string(cli, topo, "refusal_words"));
 }
@@ -74,10 +76,10 @@ static void print_speed_ups(Cli *cli, const cJSON *tasks) {
         if (printed++ == MOST_SPEED_UPS)
             return;
         const char *leaf = cli_string(cli, speed_up, "leaf");
-        printf("  %12s  %s\n", figure(cli, speed_up, "gain_cycles"),
+        printf("  %12s  %s\n", cli_count_or_dash(cli, speed_up, "gain_cycles"),
                json_get(speed_up, "task")
                    ? say(arena, "task %s of %s", cli_string(cli, speed_up, "task"), leaf)
-                   : say(arena, "%s (tasks: %s)", leaf, figure(cli, speed_up, "tasks")));
+                   : say(arena, "%s (tasks: %s)", leaf, cli_count_or_dash(cli, speed_up, "tasks")));
     }
 }
 
@@ -94,9 +96,9 @@ static void print_leaves(Cli *cli) {
            say(arena, "measured"), say(arena, "its .o"), say(arena, "tile ops"), say(arena, "all tasks"));
     JSON_EACH (leaf, json_get(table, "rows"))
         printf(row_format, NAME_WIDTH, cli_string(cli, leaf, "name"), cli_string(cli, leaf, "core"),
-               figure(cli, leaf, "tasks"), figure(cli, leaf, "measured_cycles"),
-               figure(cli, leaf, "kernel_cycles"), figure(cli, leaf, "tile_op_cycles"),
-               figure(cli, leaf, "total_cycles"));
+               cli_count_or_dash(cli, leaf, "tasks"), cli_count_or_dash(cli, leaf, "measured_cycles"),
+               cli_count_or_dash(cli, leaf, "kernel_cycles"), cli_count_or_dash(cli, leaf, "tile_op_cycles"),
+               cli_count_or_dash(cli, leaf, "total_cycles"));
     if (cli_number(table, "total") > MOST_LEAVES)
         printf("  %s\n", say(arena, "and %.0f more", cli_number(table, "total") - MOST_LEAVES));
 }
@@ -109,12 +111,12 @@ static void print(Cli *cli, const cJSON *report) {
         return;
     if (leaf)
         printf("\n%s\n", say(arena, "%s has %s operations on %s tiles.", cli_string(cli, leaf, "name"),
-                             figure(cli, leaf, "ops"), figure(cli, leaf, "tiles")));
+                             cli_count_or_dash(cli, leaf, "ops"), cli_count_or_dash(cli, leaf, "tiles")));
     if (graph) {
         printf("\n%s\n", say(arena, "Task graph"));
         print_line(cli, say(arena, "Size"),
-                   say(arena, "%s tasks, %s edges, %s levels", figure(cli, graph, "tasks"),
-                       figure(cli, graph, "edges"), figure(cli, graph, "depth")));
+                   say(arena, "%s tasks, %s edges, %s levels", cli_count_or_dash(cli, graph, "tasks"),
+                       cli_count_or_dash(cli, graph, "edges"), cli_count_or_dash(cli, graph, "depth")));
         print_times(cli, report, tasks);
         print_use(cli, json_get(tasks, "use"));
         print_caches(cli, tasks);

@@ -4,16 +4,12 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *count_of(Cli *cli, const cJSON *object, const char *key) {
-    return grouped(cli->arena, (uint64_t)cli_number(object, key));
-}
-
 static void print_heading(Cli *cli, const cJSON *report, const cJSON *run) {
     const cJSON *subject = json_get(report, "subject");
     printf("%s\n%s\n\n", cli_string(cli, subject, "title"), cli_string(cli, subject, "file"));
     if (!json_get(run, "blocks"))
         return;
-    printf("Launch      %s block%s on %s", count_of(cli, run, "blocks"),
+    printf("Launch      %s block%s on %s", cli_count(cli, run, "blocks"),
            cli_number(run, "blocks") == 1 ? "" : "s", cli_string(cli, run, "chip"));
     if (json_get(run, "mhz"))
         printf(" at %g MHz", cli_number(run, "mhz"));
@@ -43,7 +39,7 @@ static void print_time(Cli *cli, const cJSON *run) {
         return;
     }
     printf("Time        %s%s cycles", json_get(run, "is_lower_bound") ? "at least " : "",
-           count_of(cli, run, "cycles"));
+           cli_count(cli, run, "cycles"));
     if (json_get(run, "microseconds"))
         printf(", %.2f us", cli_number(run, "microseconds"));
     const char *basis = cli_string(cli, run, "basis");
@@ -54,8 +50,9 @@ static void print_time(Cli *cli, const cJSON *run) {
     const cJSON *band = json_get(run, "error_band");
     if (band)
         cli_print_wrapped("Likely      ",
-                          format_string(cli->arena, "%s to %s cycles. %s", count_of(cli, band, "low_cycles"),
-                                        count_of(cli, band, "high_cycles"), cli_string(cli, band, "reason")));
+                          format_string(cli->arena, "%s to %s cycles. %s", cli_count(cli, band, "low_cycles"),
+                                        cli_count(cli, band, "high_cycles"),
+                                        cli_string(cli, band, "reason")));
     if (json_get(run, "unchecked"))
         cli_print_wrapped("Error       ", cli_string(cli, run, "unchecked"));
     if (json_get(run, "bound"))
@@ -67,11 +64,11 @@ static void print_work(Cli *cli, const cJSON *report, const cJSON *run) {
         printf("Work        %s read, %s written, %s multiply-accumulates\n",
                byte_size(cli->arena, (uint64_t)cli_number(run, "gm_read_bytes")),
                byte_size(cli->arena, (uint64_t)cli_number(run, "gm_write_bytes")),
-               count_of(cli, run, "macs"));
+               cli_count(cli, run, "macs"));
     const cJSON *code = json_get(report, "code");
     if (code)
-        printf("Code        %s instructions, %s unknown; %s executed\n", count_of(cli, code, "instructions"),
-               count_of(cli, code, "unknown"), count_of(cli, run, "instructions"));
+        printf("Code        %s instructions, %s unknown; %s executed\n", cli_count(cli, code, "instructions"),
+               cli_count(cli, code, "unknown"), cli_count(cli, run, "instructions"));
 }
 
 static void print_assumptions(Cli *cli, const cJSON *run) {
@@ -83,8 +80,8 @@ static void print_assumptions(Cli *cli, const cJSON *run) {
     lead = "On data     ";
     JSON_EACH (branch, json_get(run, "data_branches")) {
         printf("%sthe branch at %s depends on tensor contents: taken %s of %s times\n", lead,
-               cli_string(cli, branch, "address"), count_of(cli, branch, "taken"),
-               count_of(cli, branch, "executions"));
+               cli_string(cli, branch, "address"), cli_count(cli, branch, "taken"),
+               cli_count(cli, branch, "executions"));
         lead = "            ";
     }
 }

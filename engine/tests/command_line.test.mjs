@@ -1,0 +1,80 @@
+// The mistakes that people make on the command line, and the operands that every command takes.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { test } from 'node:test';
+import { assembled } from './support/assembly.mjs';
+import { debugKernel } from './support/debug_kernel.mjs';
+import { sample } from './support/input_sets.mjs';
+import { analyze, pipescope, printed, printedJson, refusal, scratch } from './support/pipescope.mjs';
+import { boardFiles } from './support/profiles.mjs';
+import { TILED_STRUCT, tiledKernel, words } from './support/tiled_kernel.mjs';
+
+const ADD = scratch('add.s', sample('add-single.s'));
+
+test('a mistake is answered with what was meant', () => {
+  const mistakes = [
+    [['analize', ADD], /did you mean analyze\?/],
+    [['whatif', ADD], /did you mean what-if\?/],
+    [['profile', ADD], /no command "profile"; "pipescope --help"/],
+    [[ADD], /as in "pipescope analyze .*add\.s"/],
+    [['--json', 'analyze', ADD], /a command comes first/],
+    [['analyze', ADD, '--lanuch', 'l.json'], /did you mean --launch\?/],
+    [['analyze', ADD, '-json'], /did you mean --json\?/],
+    [['analyze', ADD, '--launch', '--json'], /--launch needs a value/],
+    [['analyze', ADD, '--launch', scratch('empty.json', '\n')], /empty\.json is empty/],
+    [['analyze', ADD, '--blocks', 'x'], /--blocks takes a whole number from 1 to 65535, not "x"/],
+    [['analyze', ADD, '--constants', 'sim'], /board, simulator or a JSON file/],
+    [['sweep'], /Usage: pipescope sweep FILE/],
+    [['constants', 'Ascend910B3'], /--chip/],
+    [['graph', ADD, '-o', scratch('add.png')], /\.svg, \.dot or \.json/],
+    [['export', ADD, '--timeline', 'measured'], /no such timeline; it has modelled/],
+    [['export', ...boardFiles('board', 'add')], /add has no timeline/],
+  ];
+  for (const [args, message] of mistakes) assert.match(refusal(args), message);
+  assert.equal(printed(['help', 'diff']), printed(['diff', '--help']));
+});
+
+test('a file that was named and is of no use is told of, and one in a folder is not', () => {
+  const told = (...files) => pipescope(['analyze', ...files]).stderr;
+  const [empty, notes] = [scratch('loose/launch.json', ''), scratch('loose/notes.txt', 'Hello\n')];
+  assert.match(told(ADD, empty, notes), /launch\.json is empty, so it was left out.*\n.*notes\.txt is not a kind/);
+  assert.equal(told(ADD, dirname(empty)), '');
+  assert.equal(told(debugKernel().path, ADD, scratch('plain/add.cpp', 'int x;\n'), '--kernel', 'add'), '');
+  assert.equal(told(assembled(tiledKernel()), scratch('sizes.bin', words(1024, 3))), '');
+});
+
+test('every command that takes files takes a review', () => {
+  const review = scratch('add.pipescope');
+  printed(['share', ADD, '--with-source', '-o', review]);
+  const commands = [
+    ['export', '--format', 'csv'],
+    ['graph'],
+    ['launch'],
+    ['sweep', '--vary', 'blocks=1,2'],
+    ['what-if'],
+  ];
+  for (const [command, ...options] of commands)
+    assert.equal(printed([command, review, ...options]), printed([command, ADD, ...options]), command);
+  assert.equal(printed(['disasm', review]), printed(['disasm', ADD]));
+  assert.deepEqual(printedJson(['summary', review]).kernels[0].run, analyze([ADD]).run);
+  assert.equal(printedJson(['locate', review, '--error', 'pc start: 0x1000, current: 0x1010']).address, '0x10');
+  assert.match(pipescope(['analyze', ADD, review]).stderr, /is a review, which opens only by itself/);
+});
+
+test("options that edit a launch join a review's own edits", () => {
+  const kernel = [assembled(tiledKernel(), undefined, 'tiled'), '--struct', scratch('tiling.h', TILED_STRUCT)];
+  const review = scratch('tiled.pipescope');
+  printed(['share', ...kernel, '--set', 'tileBytes=1024', '--set', 'tiles=3', '-o', review]);
+  const edits = ['--set', 'tiles=5', '--blocks', '2'];
+  assert.deepEqual(analyze([review, ...edits]).run, analyze([...kernel, '--set', 'tileBytes=1024', ...edits]).run);
+});
+
+test('disasm tells apart two members of one name', () => {
+  const [first, second] = ['add-single.s', 'matmul.s'].map((name, index) =>
+    scratch(`build/${index}/kernel.o`, readFileSync(assembled(sample(name)))),
+  );
+  const folder = dirname(dirname(first));
+  assert.match(pipescope(['disasm', folder]).stderr, /this is 0\/kernel\.o; .*--member: 1\/kernel\.o/);
+  assert.equal(printed(['disasm', folder, '--member', '1/kernel.o']), printed(['disasm', second]));
+});
