@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { PART_BATCH_BYTES = 1 << 16, PROGRESS_BYTES = 1 << 22, HEAD_BYTES = 1 << 18 };
+enum { PROGRESS_BYTES = 1 << 22, HEAD_BYTES = 1 << 18, CASE_BIT = 'a' - 'A' };
 
 typedef struct {
     JsonCursor cursor;
@@ -48,13 +48,12 @@ void json_walk(Arena *arena, const char *name, const char *text, void (*read)(Js
                   .name = name,
                   .text = text,
                   .at = text,
-                  .parts = arena_new(arena),
-                  .parts_since = text},
+                  .builder.arena = arena_new(arena)},
                  read,
                  state};
     Failure failure;
     bool succeeded = attempt_input(arena, walk_text, &walk, &failure);
-    arena_free(walk.cursor.parts);
+    arena_free(walk.cursor.builder.arena);
     if (!succeeded && walk.cursor.parsing && failure.line)
         fail_on_line(&walk.cursor, walk.cursor.parsing, failure.line - 1);
     if (!succeeded)
@@ -89,23 +88,27 @@ void cursor_skip(JsonCursor *cursor) {
     cursor->at = at;
 }
 
-const cJSON *cursor_parse(JsonCursor *cursor) {
-    const char *start = after_space(cursor->at);
-    if (start - cursor->parts_since > PART_BATCH_BYTES) {
-        if ((start - cursor->text) / PROGRESS_BYTES != (cursor->parts_since - cursor->text) / PROGRESS_BYTES)
-            report_progress(cursor->arena, translate(cursor->arena, WORDS("Reading")),
-                            (double)(start - cursor->text), 0);
-        Arena *fresh = arena_new(cursor->arena);
-        arena_free(cursor->parts);
-        cursor->parts = fresh;
-        cursor->parts_since = start;
-    }
+static const cJSON *parse_unusual(JsonCursor *cursor) {
+    const char *start = cursor->at;
+    arena_free(cursor->unusual);
+    cursor->unusual = arena_new(cursor->builder.arena);
     cursor_skip(cursor);
     cursor->parsing = start;
     const cJSON *part =
-        json_parse_substring(cursor->parts, cursor->name, start, (size_t)(cursor->at - start));
+        json_parse_substring(cursor->unusual, cursor->name, start, (size_t)(cursor->at - start));
     cursor->parsing = NULL;
     return part;
+}
+
+const cJSON *cursor_parse(JsonCursor *cursor) {
+    cursor->at = after_space(cursor->at);
+    size_t done = (size_t)(cursor->at - cursor->text);
+    if (done - cursor->reported > PROGRESS_BYTES) {
+        cursor->reported = done;
+        report_progress(cursor->arena, translate(cursor->arena, WORDS("Reading")), (double)done, 0);
+    }
+    const cJSON *part = part_build(&cursor->builder, &cursor->at);
+    return part ? part : parse_unusual(cursor);
 }
 
 bool cursor_enter(JsonCursor *cursor, char bracket) {
@@ -169,7 +172,7 @@ bool json_starts_with(const char *text, char bracket) {
 
 bool json_mentions(const char *text, const char *quoted_key) {
     for (const char *at = text; *at && at - text < HEAD_BYTES; at++)
-        if (*at == '"' && starts_with_word(at, quoted_key))
+        if (*at == '"' && (at[1] | CASE_BIT) == (quoted_key[1] | CASE_BIT) && starts_with_word(at, quoted_key))
             return true;
     return false;
 }

@@ -1,15 +1,16 @@
-// Walks the outer levels of a JSON text, and hands cJSON one small part at a time.
+// Walks the outer levels of a JSON text, and makes a tree of one small part at a time.
 // A whole program.json as one tree would take ten times the file's size.
 #pragma once
 
-#include "base/json.h"
+#include "tasks/json_part.h"
 
 typedef struct {
     Arena *arena;
     const char *name;
     const char *text, *at;
-    Arena *parts;
-    const char *parts_since; // where `parts` was last emptied
+    PartBuilder builder;
+    Arena *unusual; // holds the last part that was left to cJSON
+    size_t reported; // bytes, as progress
     const char *parsing;     // the part that cJSON is reading, or NULL
     bool is_first;           // nothing of the container just entered has been read
     char key[64];            // of the current member; "" if it is longer

@@ -1,19 +1,26 @@
 // A fused kernel's JSON, the dump of its task queues, and a graph dump that holds its options.
 #include "api/inputs.h"
 #include "fusion/scope.h"
+#include "fusion/options.h"
+#include "tasks/json_cursor.h"
 
 #include <string.h>
 
+// A file too large to hold options is searched only near its start, since most such files are traces.
+static bool has_key(const Input *input, const char *quoted_key) {
+    return json_mentions(input->text, quoted_key) ||
+           (input->bytes.size <= LIMIT_OPTION_BYTES && strstr(input->text, quoted_key));
+}
+
 static const char *recognise(Arena *scratch, const Input *input) {
     (void)scratch;
-    const char *text = input->text;
-    if (!text || text[strspn(text, " \t\n")] != '{')
+    if (!json_starts_with(input->text, '{'))
         return NULL;
-    if (strstr(text, "\"SuperkernelInfo\"") || strstr(text, "\"taskQueues\""))
+    if (has_key(input, "\"SuperkernelInfo\"") || has_key(input, "\"taskQueues\""))
         return "fusion";
-    bool has_options = strstr(text, "\"super_kernel_optimize_options\"") ||
-                       (strstr(text, "\"preload_code\"") && strstr(text, "\"dcci_disable_on_kernel\""));
-    return has_options && !strstr(text, "\"fusion\"") ? "fusion-options" : NULL;
+    bool has_options = has_key(input, "\"super_kernel_optimize_options\"") ||
+                       (has_key(input, "\"preload_code\"") && has_key(input, "\"dcci_disable_on_kernel\""));
+    return has_options && !has_key(input, "\"fusion\"") ? "fusion-options" : NULL;
 }
 
 static const void *read(Arena *arena, const Input *input) {
