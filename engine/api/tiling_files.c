@@ -17,10 +17,7 @@ static bool looks_like_tiling(const Input *input) {
 }
 
 static bool is_called_tiling(const Input *input) {
-    for (const char *at = input->name; *at; at++)
-        if (starts_with_word(at, "tiling"))
-            return true;
-    return false;
+    return word_in(input->name, "tiling") != NULL;
 }
 
 static bool share_folder(const Input *a, const Input *b) {

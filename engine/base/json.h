@@ -1,7 +1,7 @@
 // cJSON with arena lifetimes. Never call cJSON_Delete or cJSON_Create*: a tree goes with its arena.
 #pragma once
 
-#include "base/arena.h"
+#include "base/list.h"
 
 #include <cJSON.h>
 
@@ -22,6 +22,9 @@ const char *json_string_or(Arena *arena, const char *where, const cJSON *object,
 double json_number_or(Arena *arena, const char *where, const cJSON *object, const char *key, double fallback);
 uint64_t json_count_or(Arena *arena, const char *where, const cJSON *object, const char *key,
                        uint64_t fallback, uint64_t most);
+// The same, from 1.
+uint32_t json_positive_or(Arena *arena, const char *where, const cJSON *object, const char *key,
+                          uint32_t fallback, uint32_t most);
 bool json_bool_or(Arena *arena, const char *where, const cJSON *object, const char *key, bool fallback);
 // NULL when absent.
 const cJSON *json_array_or_null(Arena *arena, const char *where, const cJSON *object, const char *key);
@@ -49,6 +52,7 @@ Json json_add_array(Json parent, const char *key);
 Json json_object_member(Json parent, const char *key);
 // Adds nothing for NULL.
 void json_add_string(Json parent, const char *key, const char *string);
+void json_add_strings(Json parent, const char *key, Strings strings);
 // A value that is not finite becomes null.
 void json_add_number(Json parent, const char *key, double number);
 void json_add_rounded(Json parent, const char *key, double number, int decimals);

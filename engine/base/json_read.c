@@ -129,20 +129,31 @@ cJSON *json_parse(Arena *arena, const char *name, const char *text) {
     return json_parse_substring(arena, name, text, strlen(text));
 }
 
+// Large files come through these two millions of times, so they call little.
 const cJSON *json_get(const cJSON *object, const char *key) {
-    if (!cJSON_IsObject(object))
-        return NULL;
-    const cJSON *member = cJSON_GetObjectItemCaseSensitive(object, key);
-    if (!member)
-        member = cJSON_GetObjectItem(object, key);
-    return cJSON_IsNull(member) ? NULL : member;
+    const int case_bit = 'a' - 'A';
+    const cJSON *found = NULL;
+    JSON_EACH (member, object && object->type & cJSON_Object ? object : NULL) {
+        const char *name = member->string, *wanted = key;
+        while (*wanted && *wanted == *name) {
+            name++;
+            wanted++;
+        }
+        if (*wanted == *name) {
+            found = member;
+            break;
+        }
+        if (!found && (*wanted ^ *name) == case_bit && same_word(name, wanted))
+            found = member;
+    }
+    return found && found->type & cJSON_NULL ? NULL : found;
 }
 
 bool json_integer(const cJSON *item, uint64_t *value) {
-    if (cJSON_IsString(item) || cJSON_IsRaw(item))
+    if (item && item->type & (cJSON_String | cJSON_Raw))
         return parse_integer(item->valuestring, value);
-    if (!cJSON_IsNumber(item) || !(fabs(item->valuedouble) <= 0x1p53) ||
-        item->valuedouble != floor(item->valuedouble))
+    if (!item || !(item->type & cJSON_Number) || !(fabs(item->valuedouble) <= 0x1p53) ||
+        item->valuedouble != (double)(int64_t)item->valuedouble)
         return false;
     *value = (uint64_t)(int64_t)item->valuedouble;
     return true;
@@ -178,6 +189,15 @@ uint64_t json_count_or(Arena *arena, const char *where, const cJSON *object, con
     if (member && (!json_integer(member, &count) || count > most))
         fail(arena, "%s: \"%s\" must be a whole number from 0 to %" PRIu64, where, key, most);
     return count;
+}
+
+uint32_t json_positive_or(Arena *arena, const char *where, const cJSON *object, const char *key,
+                          uint32_t fallback, uint32_t most) {
+    const cJSON *member = json_get(object, key);
+    uint64_t count = fallback;
+    if (member && (!json_integer(member, &count) || count < 1 || count > most))
+        fail(arena, "%s: \"%s\" must be a whole number from 1 to %u", where, key, most);
+    return (uint32_t)count;
 }
 
 bool json_bool_or(Arena *arena, const char *where, const cJSON *object, const char *key, bool fallback) {

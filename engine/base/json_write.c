@@ -42,6 +42,12 @@ void json_add_string(Json parent, const char *key, const char *string) {
     add_node(parent, key, cJSON_String)->valuestring = copy;
 }
 
+void json_add_strings(Json parent, const char *key, Strings strings) {
+    Json list = json_add_array(parent, key);
+    LIST_EACH (string, strings)
+        json_add_string(list, NULL, *string);
+}
+
 void json_add_number(Json parent, const char *key, double number) {
     if (isfinite(number))
         cJSON_SetNumberHelper(add_node(parent, key, cJSON_Number), number + 0.0); // the sum is never -0

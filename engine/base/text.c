@@ -80,6 +80,13 @@ bool ends_with_word(const char *text, const char *suffix) {
     return length >= suffix_length && starts_with_word(text + length - suffix_length, suffix);
 }
 
+const char *word_in(const char *text, const char *word) {
+    for (; text && !starts_with_word(text, word); text++)
+        if (!*text)
+            return NULL;
+    return text;
+}
+
 const char *base_name(const char *path) {
     const char *name = path;
     for (; *path; path++)

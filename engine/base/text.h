@@ -36,10 +36,12 @@ void text_mend_utf8(char *string);
 // In place: no-break spaces and the full-width forms that Chinese keyboards type become ASCII.
 void text_make_plain(char *string);
 
-// These three ignore ASCII case.
+// These four ignore ASCII case.
 bool same_word(const char *a, const char *b);
 bool starts_with_word(const char *text, const char *prefix);
 bool ends_with_word(const char *text, const char *suffix);
+// As strstr, but `text` may be NULL.
+const char *word_in(const char *text, const char *word);
 
 // What follows the last slash or backslash.
 const char *base_name(const char *path);

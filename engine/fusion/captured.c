@@ -152,21 +152,15 @@ static Json add_entry(Json parent, const char *name, uint32_t type) {
     return entry;
 }
 
-static void add_strings(Json parent, const char *key, Strings strings) {
-    Json list = json_add_array(parent, key);
-    LIST_EACH (string, strings)
-        json_add_string(list, NULL, *string);
-}
-
 static void add_value(Json entry, OptionKind kind, const CapturedValue *value, Release release) {
     if (kind == OPTION_CHOICE || kind == OPTION_NUMBER) {
         json_add_integer(entry, "value", value->number);
     } else if (kind == OPTION_NAMES) {
-        add_strings(entry, "value", value->patterns);
+        json_add_strings(entry, "value", value->patterns);
     } else if (kind == OPTION_TEXT) {
         Json map = json_add_object(entry, "value");
         LIST_EACH (pair, value->entries)
-            add_strings(map, pair->key, pair->values);
+            json_add_strings(map, pair->key, pair->values);
     } else if (kind == OPTION_BYPASSES && release == RELEASE_JULY) {
         Json bypasses = json_add_object(entry, "value");
         for (size_t i = 0; i < BYPASS_COUNT; i++)

@@ -18,9 +18,7 @@ static void hang_to_json(const Hang *hang, Json json) {
 }
 
 void checks_to_json(const Checked *checked, Json json) {
-    Json unchecked = json_add_array(json, "unchecked");
-    LIST_EACH (sentence, checked->unchecked)
-        json_add_string(unchecked, NULL, *sentence);
+    json_add_strings(json, "unchecked", checked->unchecked);
     Json what_ifs = json_add_array(json, "what_ifs");
     LIST_EACH (what_if, checked->what_ifs) {
         Json member = json_add_object(what_ifs, NULL);

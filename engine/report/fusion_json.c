@@ -6,12 +6,6 @@ enum { DECIMALS = 3 };
 
 static const char *const QUEUE_NAMES[CORE_KIND_COUNT] = {"cube", "vector"};
 
-static void add_sentences(Json parent, const char *key, Strings sentences) {
-    Json list = json_add_array(parent, key);
-    LIST_EACH (sentence, sentences)
-        json_add_string(list, NULL, *sentence);
-}
-
 static bool is_lower_bound(const Fusion *fusion) {
     LIST_EACH (kernel, fusion->scope.kernels)
         if (kernel->is_lower_bound)
@@ -34,7 +28,7 @@ static void add_run(const Fusion *fusion, Json run) {
     json_add_rounded(run, "microseconds", fusion->fused->cycles / fusion->chip->mhz, DECIMALS);
     if (is_lower_bound(fusion))
         json_add_bool(run, "is_lower_bound", true);
-    add_sentences(run, "assumed", fusion_assumptions(arena, fusion));
+    json_add_strings(run, "assumed", fusion_assumptions(arena, fusion));
 }
 
 static void add_kernels(const Fusion *fusion, Json list) {
@@ -127,7 +121,7 @@ void fusion_to_json(const Fusion *fusion, Json report) {
     json_add_rounded(json, "fused_microseconds", fusion->fused->cycles / mhz, DECIMALS);
     json_add_rounded(json, "separate_microseconds", fusion->separate->cycles / mhz, DECIMALS);
     json_add_rounded(json, "without_flushes_microseconds", fusion->cycles_without_flushes / mhz, DECIMALS);
-    add_sentences(json, "bounds", fusion_bounds(arena, fusion));
+    json_add_strings(json, "bounds", fusion_bounds(arena, fusion));
     add_counts(fusion, json_add_object(json, "counts"));
     add_kernels(fusion, json_add_array(json, "kernels"));
     Json queues = json_add_object(json, "queues");

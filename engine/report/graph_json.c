@@ -21,9 +21,7 @@ static void add_node(const GraphNode *node, const NodeShape *shape, Json json) {
     json_add_string(json, "id", node->id);
     json_add_string(json, "label", node->label);
     json_add_string(json, "detail", node->detail);
-    Json lines = json_add_array(json, "lines");
-    LIST_EACH (line, node->lines)
-        json_add_string(lines, NULL, *line);
+    json_add_strings(json, "lines", node->lines);
     json_add_string(json, "pipe", pipe_name(node->pipe));
     add_index(json, "group", node->group);
     json_add_integer(json, "count", (int64_t)node->count);

@@ -119,9 +119,8 @@ static int compare_falling(const void *a, const void *b) {
 
 static bool row_holds(const Table *table, size_t row, const char *word) {
     for (uint32_t column = 0; column < table->columns.count; column++)
-        for (const char *at = table_cell(table, row, column).text; at && *at; at++)
-            if (starts_with_word(at, word))
-                return true;
+        if (word_in(table_cell(table, row, column).text, word))
+            return true;
     return false;
 }
 

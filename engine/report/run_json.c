@@ -142,7 +142,5 @@ void kernel_to_json(const KernelModel *model, Json report) {
     }
     if (model->outcome != OUTCOME_ENDS && model->stop_marks)
         json_add_string(run, "stop_rests_on", model->stop_marks & MARK_ASSUMED ? "assumed" : "data");
-    Json assumed = json_add_array(run, "assumed");
-    LIST_EACH (assumption, model->assumptions)
-        json_add_string(assumed, NULL, *assumption);
+    json_add_strings(run, "assumed", model->assumptions);
 }

@@ -150,9 +150,6 @@ void budget_to_json(const Plan *plan, const Budget *budget, Json json) {
     Json solutions = json_add_array(json, "solutions");
     LIST_EACH (variable, plan->variables)
         add_solution(variable, plan_solve(arena, plan, budget, variable), json_add_object(solutions, NULL));
-    Json notes = json_add_array(json, "notes");
-    Strings sentences = budget_notes(arena, plan, budget);
-    LIST_EACH (sentence, sentences)
-        json_add_string(notes, NULL, *sentence);
+    json_add_strings(json, "notes", budget_notes(arena, plan, budget));
     add_plan(plan, json_add_object(json, "plan"));
 }

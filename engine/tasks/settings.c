@@ -35,15 +35,6 @@ static const Chip *likely_chip(const TaskFiles *files) {
     return other ? other : usual;
 }
 
-static uint32_t positive_count(Arena *arena, const cJSON *object, const char *key, uint32_t fallback,
-                               uint32_t most) {
-    const cJSON *member = json_get(object, key);
-    uint64_t count = fallback;
-    if (member && (!json_integer(member, &count) || count < 1 || count > most))
-        fail(arena, "%s: \"%s\" must be a whole number from 1 to %u", SETUP, key, most);
-    return (uint32_t)count;
-}
-
 static double overhead_cycles(Arena *arena, const cJSON *scheduler, const char *key, double fallback) {
     return (double)json_count_or(arena, SETUP, scheduler, key, (uint64_t)fallback, MOST_OVERHEAD_CYCLES);
 }
@@ -53,11 +44,12 @@ static Overhead read_overhead(Arena *arena, const cJSON *scheduler) {
         return (Overhead){.schedulers = VENDOR_OVERHEAD.schedulers};
     if (scheduler && !cJSON_IsObject(scheduler))
         fail(arena, "%s: \"scheduler\" must be an object, or \"none\"", SETUP);
-    return (Overhead){positive_count(arena, scheduler, "count", VENDOR_OVERHEAD.schedulers, MOST_SCHEDULERS),
-                      overhead_cycles(arena, scheduler, "setup_cycles", VENDOR_OVERHEAD.setup_cycles),
-                      overhead_cycles(arena, scheduler, "poll_cycles", VENDOR_OVERHEAD.poll_cycles),
-                      overhead_cycles(arena, scheduler, "edge_cycles", VENDOR_OVERHEAD.edge_cycles),
-                      overhead_cycles(arena, scheduler, "dispatch_cycles", VENDOR_OVERHEAD.dispatch_cycles)};
+    return (Overhead){
+        json_positive_or(arena, SETUP, scheduler, "count", VENDOR_OVERHEAD.schedulers, MOST_SCHEDULERS),
+        overhead_cycles(arena, scheduler, "setup_cycles", VENDOR_OVERHEAD.setup_cycles),
+        overhead_cycles(arena, scheduler, "poll_cycles", VENDOR_OVERHEAD.poll_cycles),
+        overhead_cycles(arena, scheduler, "edge_cycles", VENDOR_OVERHEAD.edge_cycles),
+        overhead_cycles(arena, scheduler, "dispatch_cycles", VENDOR_OVERHEAD.dispatch_cycles)};
 }
 
 static TimeSource read_preference(Arena *arena, const cJSON *setup) {
@@ -73,7 +65,8 @@ static void read_tick_rate(Arena *arena, const TaskProfile *profile, const cJSON
                            TaskSettings *settings) {
     uint32_t usual =
         settings->chip->family == FAMILY_A5 ? A5_TICKS_PER_MICROSECOND : A2_TICKS_PER_MICROSECOND;
-    settings->ticks_per_microsecond = positive_count(arena, setup, "ticks_per_microsecond", usual, 1000000);
+    settings->ticks_per_microsecond =
+        json_positive_or(arena, SETUP, setup, "ticks_per_microsecond", usual, 1000000);
     if (!profile || profile->unit != UNIT_TICKS || json_get(setup, "ticks_per_microsecond"))
         return;
     if (profile->ticks_per_microsecond > 0)
@@ -91,14 +84,15 @@ TaskSettings task_settings(Arena *arena, const TaskFiles *files, const cJSON *se
                              .is_chip_assumed = !name,
                              .machine.overhead = read_overhead(arena, json_get(setup, "scheduler")),
                              .preferred = read_preference(arena, setup),
-                             .merge_threshold = positive_count(arena, setup, "merge_threshold",
-                                                               VENDOR_MERGE_THRESHOLD, LIMIT_TASKS),
+                             .merge_threshold = json_positive_or(arena, SETUP, setup, "merge_threshold",
+                                                                 VENDOR_MERGE_THRESHOLD, LIMIT_TASKS),
                              .leaf = json_string_or(arena, SETUP, setup, "leaf", NULL)};
     // An older chip has one kind of core, which does the work of both.
     uint32_t cubes = MAX(chip->cores[CORE_CUBE], 1), vectors = chip->cores[CORE_VECTOR];
-    settings.machine.cores[CORE_CUBE] = positive_count(arena, setup, "cube_cores", cubes, MOST_CORES);
+    settings.machine.cores[CORE_CUBE] =
+        json_positive_or(arena, SETUP, setup, "cube_cores", cubes, MOST_CORES);
     settings.machine.cores[CORE_VECTOR] =
-        positive_count(arena, setup, "vector_cores", vectors ? vectors : cubes, MOST_CORES);
+        json_positive_or(arena, SETUP, setup, "vector_cores", vectors ? vectors : cubes, MOST_CORES);
     if (!name)
         LIST_ADD(
             arena, settings.assumptions,

@@ -22,6 +22,12 @@ TEST(long_integers_survive_json) {
     CHECK(!json_integer(json_get(json, "c"), &value));
 }
 
+TEST(an_exact_key_wins_over_the_first_in_another_case) {
+    const cJSON *json = json_parse(arena, "f", "{\"aB\":1,\"AB\":2,\"ab\":3,\"a\":null,\"x[\":4}");
+    CHECK(json_get(json, "ab")->valueint == 3 && json_get(json, "Ab")->valueint == 1);
+    CHECK(!json_get(json, "a") && !json_get(json, "abc") && !json_get(json, "x{"));
+}
+
 static void parse_broken_json(void *arena) {
     json_parse(arena, "launch.json", "{\n \"a\": tru }  ");
 }

@@ -22,13 +22,6 @@ static int64_t read_amount(const char **at) {
     return starts_with_word(unit, "byte") ? amount : 0;
 }
 
-static const char *find_word(const char *text, const char *word) {
-    for (; *text; text++)
-        if (starts_with_word(text, word))
-            return text;
-    return NULL;
-}
-
 // The last memory that is named on the line before `end`.
 static Space memory_before(Arena *arena, const char *text, const char *end) {
     const char *at = end;
@@ -62,8 +55,8 @@ static OverflowMessage read_amounts(Arena *arena, const char *text, const char *
 }
 
 OverflowMessage overflow_message_read(Arena *arena, const char *text) {
-    const char *start = find_word(text, "overflow");
-    start = start ? start : find_word(text, "requires");
+    const char *start = word_in(text, "overflow");
+    start = start ? start : word_in(text, "requires");
     OverflowMessage message = read_amounts(arena, text, start ? start : text);
     if (!message.available)
         message = read_amounts(arena, text, text);

@@ -37,15 +37,6 @@ static void refuse_other_members(Arena *arena, const char *where, const cJSON *o
     }
 }
 
-static int64_t read_positive(Arena *arena, const char *where, const cJSON *json, const char *key,
-                             int64_t fallback, int64_t most) {
-    const cJSON *member = json_get(json, key);
-    uint64_t value = (uint64_t)fallback;
-    if (member && (!json_integer(member, &value) || value < 1 || value > (uint64_t)most))
-        fail(arena, "%s: \"%s\" must be a whole number from 1 to %d", where, key, (int)most);
-    return (int64_t)value;
-}
-
 static void read_variable(Arena *arena, const char *where, const cJSON *json, Plan *plan) {
     refuse_other_members(arena, format_string(arena, "%s: variables", where), json,
                          "name, value, step, most");
@@ -62,9 +53,9 @@ static void read_variable(Arena *arena, const char *where, const cJSON *json, Pl
     if (!json_get(json, "value"))
         fail(arena, "%s: \"%s\" is missing", where, "value");
     LIST_ADD(arena, plan->variables,
-             (PlanVariable){name, read_positive(arena, where, json, "value", 1, LIMIT_TILE),
-                            read_positive(arena, where, json, "step", 0, LIMIT_TILE),
-                            read_positive(arena, where, json, "most", LIMIT_TILE, LIMIT_TILE)});
+             (PlanVariable){name, json_positive_or(arena, where, json, "value", 1, LIMIT_TILE),
+                            json_positive_or(arena, where, json, "step", 0, LIMIT_TILE),
+                            json_positive_or(arena, where, json, "most", LIMIT_TILE, LIMIT_TILE)});
 }
 
 static uint32_t buffer_named(const Plan *plan, const char *name) {
@@ -100,7 +91,7 @@ static void read_buffer(Arena *arena, const char *where, const cJSON *json, Plan
     buffer.space = memory_find(memory);
     if (buffer.space == SPACE_NONE)
         fail(arena, "%s: no memory is named \"%.80s\"; there are UB, L1, L0A, L0B and L0C", where, memory);
-    buffer.depth = (uint32_t)read_positive(arena, where, json, "depth", 1, LIMIT_PLAN_DEPTH);
+    buffer.depth = json_positive_or(arena, where, json, "depth", 1, LIMIT_PLAN_DEPTH);
     buffer.shares = read_host(arena, where, json, plan, buffer.space);
     buffer.pads_rows = json_bool_or(arena, where, json, "pad_rows", false);
     LIST_ADD(arena, plan->buffers, buffer);

@@ -59,9 +59,7 @@ static void plan(Request *request) {
     if (!is_blocks(field))
         launch_find_field(request->arena, analysis_edited_launch(request->arena, analysis)->survey.launch,
                           field);
-    Json list = json_add_array(request->answer, "values");
-    LIST_EACH (value, values)
-        json_add_string(list, NULL, *value);
+    json_add_strings(request->answer, "values", values);
 }
 
 static void copy_all_but(Json to, const cJSON *from, const char *left_out) {

@@ -28,13 +28,6 @@ static const TaskModel *request_model(Request *request) {
     return model;
 }
 
-static bool contains(const char *text, const char *part) {
-    for (; text && *text; text++)
-        if (starts_with_word(text, part))
-            return true;
-    return !*part;
-}
-
 static int compare_rows(const void *a, const void *b) {
     return COMPARE(((const Row *)a)->key, ((const Row *)b)->key);
 }
@@ -72,8 +65,8 @@ static bool task_matches(const TaskModel *model, uint32_t index, const char *fil
     const TimedTask *task = &model->tasks[index];
     char id[24];
     snprintf(id, sizeof id, "%" PRIu64, model->graph->tasks.items[index].id);
-    return same_word(id, filter) || contains(task->label, filter) ||
-           contains(model->cache.leaves.items[task->leaf].name, filter);
+    return same_word(id, filter) || word_in(task->label, filter) ||
+           word_in(model->cache.leaves.items[task->leaf].name, filter);
 }
 
 static void add_task(const TaskModel *model, LeafOpener *opener, uint32_t index, Json json) {
@@ -172,7 +165,7 @@ static void leaf_table(Request *request) {
     for (uint32_t i = 0; i < model->cache.leaves.count; i++) {
         const Leaf *leaf = &model->cache.leaves.items[i];
         double cycles = model->shown ? totals[i].cycles : leaf->timing ? (double)leaf->timing->cycles : 0;
-        if (contains(leaf->name, filter))
+        if (word_in(leaf->name, filter))
             LIST_ADD(arena, rows, (Row){-cycles, i});
     }
     rows = page_of(request, rows);

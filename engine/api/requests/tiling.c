@@ -111,10 +111,7 @@ static void add_message(Request *request, const char *text, const Plan *plan, co
     json_add_string(json, "memory", space_name(message.space));
     json_add_integer(json, "required", message.required);
     json_add_integer(json, "available", message.available);
-    Json explanation = json_add_array(json, "explanation");
-    Strings sentences = overflow_message_explain(request->arena, message, plan, budget);
-    LIST_EACH (sentence, sentences)
-        json_add_string(explanation, NULL, *sentence);
+    json_add_strings(json, "explanation", overflow_message_explain(request->arena, message, plan, budget));
 }
 
 static void answer_plan(Request *request) {
