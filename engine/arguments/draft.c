@@ -8,7 +8,6 @@
 #include <string.h>
 
 enum {
-    POINTER_BYTES = 8,
     ARGUMENT_BYTES = 1024,
     CALL_SLOTS = 64,
     TILING_BYTES = 4096,

@@ -18,6 +18,7 @@ typedef struct {
     TilingPlace tiling;
     uint32_t cube_offset; // from the start of the tiling data
     uint32_t struct_size;
+    LaunchLabels cut_off;
 } Editor;
 
 static LaunchArea *tiling_area(Editor *editor, const char *what) {
@@ -76,6 +77,9 @@ static void apply_struct(Editor *editor, const char *text, bool may_grow) {
     LIST_EACH (pointer, area->pointers)
         if (pointer->offset >= editor->tiling.offset && pointer->offset < end)
             memset(area->assumed.items + pointer->offset, true, sizeof(uint64_t));
+    LIST_EACH (member, type.members)
+        if (editor->tiling.offset + member->offset + scalar_bytes(member->type) > area->bytes.count)
+            LIST_ADD(arena, editor->cut_off, *member);
     add_members(editor, area, type, editor->tiling.offset);
     editor->cube_offset = type.cube_offset == NONE ? editor->cube_offset : type.cube_offset;
     editor->struct_size = type.size;
@@ -133,7 +137,7 @@ static void apply_values(Editor *editor, const cJSON *values) {
         fail(arena, "edits: \"values\" must be an object of at most %d fields and their values",
              LIMIT_STRUCT_MEMBERS);
     JSON_EACH (value, values) {
-        FieldPlace field = launch_find_field(arena, editor->launch, value->string);
+        FieldPlace field = launch_find_field(arena, editor->launch, editor->cut_off, value->string);
         LaunchArea *area = &editor->launch->areas.items[field.area];
         uint8_t bytes[sizeof(uint64_t)];
         const char *name = field.label.name ? field.label.name : value->string;
@@ -175,6 +179,13 @@ static void check_fit(const Editor *editor, TilingData data, EditedLaunch *edite
         fail(editor->arena,
              "%s is too short: it has %zu bytes, and the kernel reads tiling data at offset %u", data.name,
              data.bytes.size, edited->survey.first_missing);
+    edited->cut_off = editor->cut_off;
+    if (editor->cut_off.count)
+        LIST_ADD(editor->arena, edited->notes,
+                 say(editor->arena,
+                     "The struct has %u bytes, which is more than the tiling data, so its fields from %s on "
+                     "are left out.",
+                     editor->struct_size, editor->cut_off.items[0].name));
     LIST_EACH (field, edited->survey.fields) {
         if (editor->struct_size && field->decides && field->area == editor->tiling.area &&
             field->area != ARGUMENT_BLOCK && field->label.offset >= editor->struct_size) {

@@ -11,6 +11,7 @@ typedef struct {
 typedef struct {
     LaunchSurvey survey;
     uint32_t cube_offset; // of TCubeTiling in the tiling area, or NONE
+    LaunchLabels cut_off; // the struct's fields that lie past the end of the tiling data
     Strings notes;
 } EditedLaunch;
 
@@ -24,4 +25,4 @@ typedef struct {
 } FieldPlace;
 
 // By name or by place ("tiling+4"), with an optional type (":f32"). Fails with the names that there are.
-FieldPlace launch_find_field(Arena *arena, const Launch *launch, const char *key);
+FieldPlace launch_find_field(Arena *arena, const Launch *launch, LaunchLabels cut_off, const char *key);

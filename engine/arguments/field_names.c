@@ -81,7 +81,7 @@ static _Noreturn void fail_on_name(Arena *arena, const Launch *launch, const cha
          count > most_listed ? ", ..." : "");
 }
 
-static FieldPlace find_name(Arena *arena, const Launch *launch, const char *name) {
+static FieldPlace find_name(Arena *arena, const Launch *launch, LaunchLabels cut_off, const char *name) {
     const NameTest tests[] = {is_same, same_word, is_last_part};
     FieldPlace found;
     for (size_t i = 0; i < COUNT_OF(tests); i++) {
@@ -92,16 +92,20 @@ static FieldPlace find_name(Arena *arena, const Launch *launch, const char *name
             fail(arena, "%zu fields are named \"%s\": give the whole name, or the place, such as %s+%u",
                  count, name, launch->areas.items[found.area].name, found.label.offset);
     }
+    LIST_EACH (label, cut_off)
+        if (same_word(label->name, name) || is_last_part(label->name, name))
+            fail(arena, "the tiling data is too short for the struct's field \"%s\", at offset %u",
+                 label->name, label->offset);
     fail_on_name(arena, launch, name);
 }
 
-FieldPlace launch_find_field(Arena *arena, const Launch *launch, const char *key) {
+FieldPlace launch_find_field(Arena *arena, const Launch *launch, LaunchLabels cut_off, const char *key) {
     const char *colon = strrchr(key, ':');
     ScalarType type = colon ? scalar_find(colon + 1) : SCALAR_TYPES;
     const char *name = type == SCALAR_TYPES ? key : arena_substring(arena, key, (size_t)(colon - key));
     FieldPlace found;
     if (!find_place(arena, launch, name, &found))
-        found = find_name(arena, launch, name);
+        found = find_name(arena, launch, cut_off, name);
     found.label.type = type == SCALAR_TYPES ? found.label.type : type;
     return found;
 }

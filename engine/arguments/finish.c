@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { POINTER_BYTES = 8, WATCHED_BLOCKS = 8 };
+enum { WATCHED_BLOCKS = 8 };
 
 typedef struct {
     Arena *arena;

@@ -3,7 +3,7 @@
 #include "dwarf/parameters.h"
 #include "isa/program.h"
 
-enum { POINTER_BYTES = 8, LEAST_ALIGNMENT = 4, MOST_PARAMETERS = 512 };
+enum { LEAST_ALIGNMENT = 4, MOST_PARAMETERS = 512 };
 
 static void place_parameters(Arena *arena, ArgumentHints *hints, Parameters parameters) {
     uint64_t offset = 0;

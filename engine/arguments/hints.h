@@ -3,6 +3,8 @@
 
 #include "elf/companion.h"
 
+enum { POINTER_BYTES = 8 };
+
 // A declared parameter, or a member of one that is passed by value, at its place in the argument block.
 typedef struct {
     uint32_t offset, size;

@@ -1,11 +1,12 @@
 #include "arguments/signature.h"
 
+#include "arguments/hints.h"
 #include "arguments/observer.h"
 #include "base/words.h"
 
 #include <inttypes.h>
 
-enum { POINTER_BYTES = 8, WIDTH_BITS = 0x0f };
+enum { WIDTH_BITS = 0x0f };
 
 static uint32_t target_of(const LaunchArea *area, uint32_t offset) {
     LIST_EACH (pointer, area->pointers)

@@ -16,6 +16,7 @@ typedef struct {
     Names constant_names;
     LIST(uint64_t) constants;
     uint32_t packing; // the greatest alignment, under #pragma pack
+    Indexes pushed_packings;
     size_t members_made;
 } StructReader;
 
@@ -32,6 +33,10 @@ void struct_define_type(StructReader *reader, const char *name, TilingStruct typ
 // NULL if there is none.
 const TilingStruct *struct_find_type(const StructReader *reader, const char *name);
 TilingStruct struct_read_type(StructReader *reader);
+// False, and at the name, if the type is not known.
+bool struct_try_type(StructReader *reader, TilingStruct *type);
+// A number or a constant.
+bool struct_read_factor(StructReader *reader, uint64_t *value);
 
 // At the expression. One that cannot be computed defines nothing.
 void struct_define_constant(StructReader *reader, const char *name);

@@ -94,27 +94,36 @@ static ScalarType read_integer_words(StructReader *reader) {
     return reader->at == first ? SCALAR_TYPES : scalar_unsigned(bytes) + !is_unsigned;
 }
 
-TilingStruct struct_read_type(StructReader *reader) {
+bool struct_try_type(StructReader *reader, TilingStruct *type) {
     while (struct_takes(reader, "const") || struct_takes(reader, "volatile") ||
            struct_takes(reader, "struct") || struct_takes(reader, "enum") || struct_takes(reader, "__gm__") ||
            struct_takes(reader, "::"))
         continue;
     ScalarType integer = read_integer_words(reader);
-    if (integer != SCALAR_TYPES)
-        return scalar_type(reader->arena, integer);
-    const char *name = struct_read_name(reader);
-    while (struct_takes(reader, "::"))
-        name = struct_read_name(reader);
-    const TilingStruct *type = struct_find_type(reader, name);
-    if (!type) {
-        reader->at--;
-        struct_fail(reader,
-                    say(reader->arena, "the type \"%s\" is not known: put its definition above", name));
+    if (integer != SCALAR_TYPES) {
+        *type = scalar_type(reader->arena, integer);
+        return true;
     }
-    return *type;
+    while (token_is_word(reader->at) && strcmp(reader->at[1].text, "::") == 0)
+        reader->at += 2;
+    const TilingStruct *known = token_is_word(reader->at) ? struct_find_type(reader, reader->at->text) : NULL;
+    if (known) {
+        *type = *known;
+        reader->at++;
+    }
+    return known != NULL;
 }
 
-static bool read_factor(StructReader *reader, uint64_t *value) {
+TilingStruct struct_read_type(StructReader *reader) {
+    TilingStruct type;
+    if (struct_try_type(reader, &type))
+        return type;
+    const char *name = struct_read_name(reader);
+    reader->at--;
+    struct_fail(reader, say(reader->arena, "the type \"%s\" is not known: put its definition above", name));
+}
+
+bool struct_read_factor(StructReader *reader, uint64_t *value) {
     while (struct_takes(reader, "("))
         continue;
     const char *text = reader->at->text;
@@ -131,7 +140,7 @@ static bool read_factor(StructReader *reader, uint64_t *value) {
 static bool read_expression(StructReader *reader, uint64_t *value) {
     uint64_t product = 1, factor;
     bool is_bracketed = struct_sees(reader, "(");
-    for (*value = 0; read_factor(reader, &factor);) {
+    for (*value = 0; struct_read_factor(reader, &factor);) {
         product *= factor;
         bool closes = is_bracketed && struct_takes(reader, ")");
         if (struct_takes(reader, "*")) {
@@ -190,6 +199,10 @@ static void add_element(StructReader *reader, TilingStruct *whole, const TilingS
 
 void struct_add_member(StructReader *reader, TilingStruct *whole, const TilingStruct *type, const char *name,
                        uint32_t length) {
+    if (type->lacks_alignment && whole->size)
+        struct_fail(reader,
+                    say(reader->arena, "this field's alignment cannot be computed: write it as a number"));
+    whole->lacks_alignment |= type->lacks_alignment;
     uint32_t alignment = reader->packing ? MIN(type->alignment, reader->packing) : type->alignment;
     whole->size = (uint32_t)round_up(whole->size, alignment);
     whole->alignment = MAX(whole->alignment, alignment);

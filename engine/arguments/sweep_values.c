@@ -32,7 +32,7 @@ static bool add_range(Arena *arena, Strings *values, const char *at) {
     at += 2;
     if (!read_number(&at, &last) || last < value)
         return false;
-    bool multiplies = *at == 'x' || *at == '*';
+    bool multiplies = *at == 'x' || *at == 'X' || *at == '*';
     if (multiplies || *at == '+') {
         at++;
         if (!read_number(&at, &step))
@@ -47,10 +47,19 @@ static bool add_range(Arena *arena, Strings *values, const char *at) {
     }
 }
 
+// As in 1,024, which would pass for 1 and 24.
+static bool is_thousands_group(const char *text, const char *item) {
+    return item > text && item[-1] == ',' && *item == '0' && strspn(item, "0123456789") == 3;
+}
+
 Strings sweep_values_read(Arena *arena, const char *text) {
+    static const char SEPARATORS[] = ",; \t\n";
     Strings values = {0};
-    for (const char *at = text; *(at += strspn(at, ", \t\n"));) {
-        const char *item = arena_substring(arena, at, strcspn(at, ", \t\n"));
+    text = text_as_typed(arena, text);
+    for (const char *at = text; *(at += strspn(at, SEPARATORS));) {
+        if (is_thousands_group(text, at))
+            fail(arena, "a comma separates a sweep's values, so write 1024 and not 1,024");
+        const char *item = arena_substring(arena, at, strcspn(at, SEPARATORS));
         at += strlen(item);
         char *end;
         strtod(item, &end);

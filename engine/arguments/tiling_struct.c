@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MACRO_STRUCT_ALIGNMENT = 8 };
+enum { MACRO_STRUCT_ALIGNMENT = 8, MOST_ALIGNMENT = 4096 };
 
 // The vendor's structs that kernels embed most.
 static const char VENDOR_STRUCTS[] =
@@ -39,27 +39,65 @@ static void skip_statement(StructReader *reader) {
     struct_takes(reader, ";");
 }
 
+// A number, a constant or a type, in brackets.
+static void read_alignment(StructReader *reader, TilingStruct *aligned) {
+    struct_expect(reader, "(");
+    const StructToken *first = reader->at;
+    TilingStruct type;
+    uint64_t alignment = struct_try_type(reader, &type) ? type.alignment : 0;
+    if (reader->at == first)
+        struct_read_factor(reader, &alignment);
+    if (reader->at != first && struct_sees(reader, ")") && alignment <= MOST_ALIGNMENT)
+        aligned->alignment = MAX(aligned->alignment, (uint32_t)alignment);
+    else
+        aligned->lacks_alignment = true;
+    reader->at = first;
+    skip_to(reader, "");
+    struct_expect(reader, ")");
+}
+
+static bool takes_attribute(StructReader *reader, const char *name) {
+    return struct_takes(reader, name) || struct_takes(reader, format_string(reader->arena, "__%s__", name));
+}
+
+static void read_gnu_attributes(StructReader *reader, TilingStruct *type) {
+    struct_expect(reader, "(");
+    struct_expect(reader, "(");
+    do {
+        if (takes_attribute(reader, "packed"))
+            reader->packing = 1;
+        else if (takes_attribute(reader, "aligned") && struct_sees(reader, "("))
+            read_alignment(reader, type);
+        skip_to(reader, ",");
+    } while (struct_takes(reader, ","));
+    struct_expect(reader, ")");
+    struct_expect(reader, ")");
+}
+
 // `alignas(8)` and `__attribute__((packed, aligned(8)))`.
 static void read_attributes(StructReader *reader, TilingStruct *type) {
-    while (struct_takes(reader, "alignas") || struct_takes(reader, "__attribute__")) {
-        struct_expect(reader, "(");
-        const StructToken *token = reader->at;
-        for (skip_to(reader, ""); token < reader->at; token++) {
-            uint64_t alignment;
-            if (strcmp(token->text, "packed") == 0)
-                reader->packing = 1;
-            else if (parse_integer(token->text, &alignment) && alignment <= LIMIT_STRUCT_MEMBERS)
-                type->alignment = MAX(type->alignment, (uint32_t)alignment);
-        }
-        struct_expect(reader, ")");
+    for (;;) {
+        if (struct_takes(reader, "alignas"))
+            read_alignment(reader, type);
+        else if (struct_takes(reader, "__attribute__"))
+            read_gnu_attributes(reader, type);
+        else
+            return;
     }
 }
 
+// `(4)`, `()`, `(push)`, `(push, 4)` or `(pop)`.
 static void read_pack(StructReader *reader) {
-    reader->packing = 0;
+    struct_takes(reader, "(");
+    if (struct_takes(reader, "push"))
+        LIST_ADD(reader->arena, reader->pushed_packings, reader->packing);
+    else if (struct_takes(reader, "pop") && reader->pushed_packings.count)
+        reader->packing = reader->pushed_packings.items[--reader->pushed_packings.count];
+    else
+        reader->packing = 0;
     for (uint64_t packing; *reader->at->text && !struct_sees(reader, "\n"); reader->at++)
-        if (parse_integer(reader->at->text, &packing) && packing <= sizeof(uint64_t))
-            reader->packing = (uint32_t)packing;
+        if (parse_integer(reader->at->text, &packing))
+            reader->packing = packing <= MOST_ALIGNMENT ? (uint32_t)packing : 0;
 }
 
 static bool read_directive(StructReader *reader) {
@@ -140,8 +178,10 @@ static void read_declarator(StructReader *reader, TilingStruct *whole, TilingStr
     }
     if (struct_sees(reader, ":"))
         struct_fail(reader, say(reader->arena, "bit fields cannot be read: give the whole word one name"));
+    uint32_t packing = reader->packing; // an attribute here holds for this member alone
     read_attributes(reader, &type);
     struct_add_member(reader, whole, &type, name, length);
+    reader->packing = packing;
     if (struct_sees(reader, "=") || struct_sees(reader, "{"))
         skip_to(reader, ",;");
 }
@@ -150,7 +190,8 @@ static void read_member(StructReader *reader, TilingStruct *whole) {
     if (struct_takes(reader, ";") || read_directive(reader) || read_constant(reader) || read_enum(reader) ||
         read_macro_member(reader, whole))
         return;
-    if (struct_takes(reader, "public") || struct_takes(reader, "private")) {
+    if (struct_takes(reader, "public") || struct_takes(reader, "private") ||
+        struct_takes(reader, "protected")) {
         struct_expect(reader, ":");
         return;
     }
@@ -167,6 +208,7 @@ static void read_member(StructReader *reader, TilingStruct *whole) {
     read_attributes(reader, &aligned);
     TilingStruct type = struct_read_type(reader);
     type.alignment = MAX(type.alignment, aligned.alignment);
+    type.lacks_alignment |= aligned.lacks_alignment;
     do
         read_declarator(reader, whole, type);
     while (struct_takes(reader, ","));
@@ -209,6 +251,7 @@ static TilingStruct read_plain_struct(StructReader *reader) {
     TilingStruct type = EMPTY;
     read_attributes(reader, &type);
     const char *name = token_is_word(reader->at) ? struct_read_name(reader) : "";
+    struct_takes(reader, "final");
     if (struct_takes(reader, ":")) {
         struct_takes(reader, "public");
         TilingStruct base = struct_read_type(reader);
@@ -226,13 +269,26 @@ static TilingStruct read_plain_struct(StructReader *reader) {
     return type;
 }
 
-// `using Name = Type;`, for a type that is known.
-static void read_alias(StructReader *reader) {
-    if (token_is_word(reader->at) && *reader->at[1].text == '=') {
-        const TilingStruct *type = struct_find_type(reader, reader->at[2].text);
-        if (type)
-            struct_define_type(reader, reader->at->text, *type);
+// `using Name = Type;` or `typedef Type Name;`. Any other alias defines nothing.
+static bool read_alias(StructReader *reader) {
+    const char *name = NULL;
+    if (struct_takes(reader, "using")) {
+        name = token_is_word(reader->at) && *reader->at[1].text == '=' ? reader->at->text : NULL;
+        if (!name)
+            return true;
+        reader->at += 2;
+    } else if (!struct_takes(reader, "typedef")) {
+        return false;
+    } else if (struct_sees(reader, "struct") || struct_sees(reader, "enum")) {
+        return true;
     }
+    TilingStruct type;
+    if (!struct_try_type(reader, &type))
+        return true;
+    name = name || !token_is_word(reader->at) ? name : struct_read_name(reader);
+    if (name && struct_takes(reader, ";"))
+        struct_define_type(reader, name, type);
+    return true;
 }
 
 static TilingStruct read_structs(StructReader *reader) {
@@ -243,10 +299,8 @@ static TilingStruct read_structs(StructReader *reader) {
             type = read_macro_struct(reader);
         else if (struct_takes(reader, "struct") || struct_takes(reader, "class"))
             type = read_plain_struct(reader);
-        else if (struct_takes(reader, "using"))
-            read_alias(reader);
-        else if (!read_directive(reader) && !read_constant(reader) && !read_enum(reader) &&
-                 token_is_word(reader->at++) && *reader->at->text == '=')
+        else if (!read_alias(reader) && !read_directive(reader) && !read_constant(reader) &&
+                 !read_enum(reader) && token_is_word(reader->at++) && *reader->at->text == '=')
             struct_define_constant(reader, reader->at++ [-1].text);
         last = type.members.count ? type : last;
     }

@@ -10,6 +10,7 @@ typedef struct {
     LaunchLabels members; // flattened, with names such as "cube.M" and "shape[2]"
     uint32_t size, alignment;
     uint32_t cube_offset; // of its first TCubeTiling, or NONE
+    bool lacks_alignment; // one is stated that cannot be computed, so it can only stand first
 } TilingStruct;
 
 // The last struct of the text, which may use those before it. A failure names the line.

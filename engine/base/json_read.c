@@ -84,8 +84,8 @@ static const char *slip_at(const char *at, const char *end) {
 }
 
 // cJSON may stop some way after the slip, so the text is read again up to there.
-static _Noreturn void fail_on_syntax(Arena *arena, const char *name, const char *text, const char *stop,
-                                     const char *end) {
+void json_fail_on_syntax(Arena *arena, const char *name, const char *text, const char *stop,
+                         const char *end) {
     if (after_space(text, end) == end)
         fail(arena, "%s is empty", name);
     const char *slip = NULL, *at = text;
@@ -120,7 +120,7 @@ cJSON *json_parse_substring(Arena *arena, const char *name, const char *text, si
     const char *stop = text, *end = text + length;
     *tree = cJSON_ParseWithLengthOpts(text, length, &stop, false);
     if (!*tree || (stop = after_space(stop, end)) != end)
-        fail_on_syntax(arena, name, text, stop, end);
+        json_fail_on_syntax(arena, name, text, stop, end);
     arena_free(scratch);
     return *tree;
 }

@@ -64,6 +64,11 @@ char *format_string(Arena *arena, const char *format, ...) {
     return text_string(&text);
 }
 
+const char *text_as_typed(Arena *arena, const char *string) {
+    const char *text = text_decode(arena, (Bytes){(const uint8_t *)string, strlen(string)});
+    return text ? text : string;
+}
+
 bool starts_with_word(const char *text, const char *prefix) {
     for (; *prefix; text++, prefix++)
         if (tolower((unsigned char)*text) != tolower((unsigned char)*prefix))

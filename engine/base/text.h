@@ -27,6 +27,8 @@ char *format_string(Arena *arena, const char *format, ...)
 // UTF-8 with LF line ends and no BOM, from UTF-8 or UTF-16 with any line ends. NULL for binary data.
 // `bytes` must be followed by a NUL, so that clean text needs no copy.
 const char *text_decode(Arena *arena, Bytes bytes);
+// The same for text that was pasted, which may bring a BOM and CRLF with it.
+const char *text_as_typed(Arena *arena, const char *string);
 // The string itself, or a copy with U+FFFD for each byte that is not UTF-8.
 const char *text_as_utf8(Arena *arena, const char *string);
 

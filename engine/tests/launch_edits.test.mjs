@@ -90,6 +90,29 @@ test('a bad edit is refused with its cause', () => {
   );
 });
 
+test('a struct that is longer than the tiling data says so', () => {
+  const long = [
+    '--struct',
+    scratch('long.h', 'struct T { int tileBytes, tiles, more; };'),
+    '--tiling',
+    scratch('two.bin', words(256, 5)),
+  ];
+  assert.match(analyze([kernel, ...found, ...long]).notes.join(), /12 bytes.* fields from more on are left out/);
+  assert.match(
+    refusal(['analyze', kernel, ...found, ...long, '--set', 'more=1']),
+    /too short for the struct's field "more", at offset 8/,
+  );
+});
+
+test("a sweep's values may have any separator, but no thousands", () => {
+  const ask = (values) => ({ query: 'sweep_values', field: 'blocks', values });
+  const [, plain, grouped] = query([{ query: 'analyze' }, ask('\ufeff1;2\r\n4..16X4, 32'), ask('1,024')], {
+    files: [kernel, found[1]],
+  });
+  assert.deepEqual(plain.values, ['1', '2', '4', '16', '32']);
+  assert.match(grouped.error, /write 1024/);
+});
+
 test('tiling data is known by its content, and other binaries are left alone', () => {
   const report = analyze([kernel, scratch('data', words(256, 5)), '--blocks', '1']);
   assert.equal(report.run.gm_write_bytes, 256 * 5);
@@ -155,6 +178,14 @@ const STRUCTS = [
   ],
   ['#pragma pack(push, 1)\nstruct T { bool a; uint32_t b; };\n#pragma pack(pop)', 'a u8 0, b u32 1'],
   ['struct T { char a; int b; } __attribute__((packed));', 'a i8 0, b i32 1'],
+  ['struct T { char a; short b __attribute__((__packed__)); int c; };', 'a i8 0, b i16 1, c i32 4'],
+  ['#pragma pack(2)\n#pragma pack(push, 1)\n#pragma pack(pop)\nstruct T { char a; int b; };', 'a i8 0, b i32 2'],
+  [
+    '#define A 16\nstruct alignas(B) T final { char a; alignas(A) int b; alignas(long) int c; };',
+    'a i8 0, b i32 16, c i32 24',
+  ],
+  ['typedef unsigned short S; using L = std::int64_t; typedef struct { S a; L b; } T;', 'a u16 0, b i64 8'],
+  ['\ufeff#define N \\\r\n 2\r\nstruct T { char a[N]; };', 'a[0] i8 0, a[1] i8 1'],
   [
     '#include "x.h"\n#define N (1 + 1)\nnamespace n {\nconstexpr int K = N * 1;\nenum class E : uint8_t { A, B };\nstruct In { E e; int64_t v = 0; };\nclass T { public: /* c */ In in[K]; // d\n int get() const { return 1; } half h{}; }; }',
     'in[0].e u8 0, in[0].v i64 8, in[1].e u8 16, in[1].v i64 24, h u16 32',
@@ -185,6 +216,8 @@ test('a struct that cannot be read gets its line and cause', () => {
     ['struct T { int a[4096][4096]; };', 1, /limit/],
     ['int a; /* b', 1, /never closed/],
     ['a ) (', 1, /not known/],
+    ['using P = int[4];\nstruct T { P a; };', 2, /"P" is not known/],
+    ['struct T { int a;\n alignas(B) int b; };', 2, /alignment cannot be computed/],
     ['// nothing', 1, /no struct/],
   ];
   query(cases.map(([text]) => ({ query: 'tiling_struct', text }))).forEach(({ error, line }, index) => {

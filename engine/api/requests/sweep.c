@@ -28,13 +28,15 @@ static const KernelModel *swept_kernel(Request *request, const Analysis *analysi
     return model;
 }
 
-static Strings usual_values(Arena *arena, const KernelModel *model, const Launch *launch, const char *key) {
+static Strings usual_values(Arena *arena, const KernelModel *model, const EditedLaunch *edited,
+                            const char *key) {
+    const Launch *launch = edited->survey.launch;
     if (is_blocks(key)) {
         const uint32_t *cores = model->chip->cores;
         bool needs_cube = model->kernel->entries[CORE_CUBE] != NONE;
         return sweep_values_of_blocks(arena, launch->blocks, cores[needs_cube ? CORE_CUBE : CORE_VECTOR]);
     }
-    FieldPlace field = launch_find_field(arena, launch, key);
+    FieldPlace field = launch_find_field(arena, launch, edited->cut_off, key);
     const LaunchArea *area = &launch->areas.items[field.area];
     unsigned size = scalar_bytes(field.label.type);
     bool is_count = !scalar_is_float(field.label.type) && field.label.offset + size <= area->bytes.count;
@@ -49,16 +51,17 @@ static Strings requested_values(Request *request, const Analysis *analysis, cons
     const char *text = json_string_or(arena, request->name, request->json, "values", NULL);
     if (text)
         return sweep_values_read(arena, text);
-    return usual_values(arena, model, analysis_edited_launch(arena, analysis)->survey.launch, field);
+    return usual_values(arena, model, analysis_edited_launch(arena, analysis), field);
 }
 
 static void plan(Request *request) {
     const Analysis *analysis = request_analysis(request, "analysis");
     const char *field = json_required_string(request->arena, request->name, request->json, "field");
     Strings values = requested_values(request, analysis, field);
-    if (!is_blocks(field))
-        launch_find_field(request->arena, analysis_edited_launch(request->arena, analysis)->survey.launch,
-                          field);
+    if (!is_blocks(field)) {
+        const EditedLaunch *edited = analysis_edited_launch(request->arena, analysis);
+        launch_find_field(request->arena, edited->survey.launch, edited->cut_off, field);
+    }
     json_add_strings(request->answer, "values", values);
 }
 
