@@ -34,6 +34,8 @@ typedef struct {
 enum { OWNER_SEPARATE = CORE_KIND_COUNT };
 
 void fusion_model(Arena *arena, Fusion *fusion);
+
+// verdict.c
 const char *fusion_verdict(Arena *arena, const Fusion *fusion);
 // What overlap could save at most.
 Strings fusion_bounds(Arena *arena, const Fusion *fusion);

@@ -72,28 +72,39 @@ static bool starts_string(const char *at) {
 // Python keeps the backslash of an escape that it does not know, as in "\.".
 static void read_escape(Cursor *cursor, Text *text) {
     static const char WRITTEN[] = "ntrfv\\\"'/", MEANT[] = "\n\t\r\f\v\\\"'/";
+    if (cursor->at[1] == '\n') {
+        advance(cursor, 2);
+        return;
+    }
     const char *known = cursor->at[1] ? strchr(WRITTEN, cursor->at[1]) : NULL;
     text_add_char(text, known ? MEANT[known - WRITTEN] : '\\');
     advance(cursor, known ? 2 : 1);
 }
 
+static bool is_tripled(const char *quote) {
+    return quote[1] == *quote && quote[2] == *quote;
+}
+
 static const char *read_string(Cursor *cursor) {
     Cursor start = *cursor;
-    bool is_raw = *cursor->at == 'r';
+    bool is_raw = *cursor->at == 'r', is_long = is_tripled(cursor->at + is_raw);
     char quote = cursor->at[is_raw];
-    advance(cursor, 1 + is_raw);
+    size_t quotes = is_long ? 3 : 1;
+    advance(cursor, quotes + is_raw);
     Text text = text_new(cursor->arena);
-    while (*cursor->at != quote) {
-        if (!*cursor->at || *cursor->at == '\n')
+    while (*cursor->at != quote || (is_long && !is_tripled(cursor->at))) {
+        if (!*cursor->at || (*cursor->at == '\n' && !is_long))
             fail_here(&start, say(cursor->arena, "This string has no closing quote."));
         if (*cursor->at == '\\' && !is_raw) {
             read_escape(cursor, &text);
         } else {
-            text_add_char(&text, *cursor->at);
-            advance(cursor, 1);
+            // Even in a raw string, what follows a backslash ends nothing.
+            size_t length = *cursor->at == '\\' && cursor->at[1] ? 2 : 1;
+            text_add_bytes(&text, cursor->at, length);
+            advance(cursor, length);
         }
     }
-    advance(cursor, 1);
+    advance(cursor, quotes);
     return text_string(&text);
 }
 

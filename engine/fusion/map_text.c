@@ -1,4 +1,5 @@
 #include "fusion/captured.h"
+#include "fusion/pieces.h"
 
 #include <string.h>
 

@@ -1,6 +1,7 @@
 #include "fusion/option_string.h"
 
 #include "base/text.h"
+#include "fusion/pieces.h"
 
 #include <string.h>
 

@@ -2,6 +2,7 @@
 
 #include "base/failure.h"
 #include "base/text.h"
+#include "fusion/pieces.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/words.h"
 #include "fusion/options.h"
+#include "fusion/pieces.h"
 
 #include <string.h>
 
@@ -257,20 +258,42 @@ static void read_string(OptionReader *reader, Follower follower) {
                                 "torchair.scope.super_kernel they are a compile error: that takes dashes."));
 }
 
+// Such as "import os, torch", where a bare string has one name.
+static bool starts_with_words(const char *text) {
+    size_t first = strcspn(text, " \t\n=:,");
+    const char *next = text + first + strspn(text + first, " \t\n");
+    return *next && !strchr("=:,", *next);
+}
+
 // A bare string starts with name=value; Python source has a bracket or a quote before any colon.
 static bool is_source(const char *text) {
-    text += strspn(text, " \t\r\n");
+    text += strspn(text, " \t\n");
+    if (starts_with_words(text) && strpbrk(text, "{(\"'"))
+        return true;
     size_t start = strcspn(text, "{[(\"'#:,");
     return text[start] && !strchr(":,", text[start]) &&
            !(memchr(text, '-', strcspn(text, "=")) && memchr(text, '=', start)) &&
            !starts_with_word(text, "dcci_");
 }
 
-static Follower last_string(const Literal *found, const char *text) {
+static bool starts_with_option(Arena *arena, const char *text) {
+    const char *key = trimmed(arena, text, strcspn(text, "="));
+    return option_find_loosely(COMPILED_OPTIONS, COMPILED_COUNT, key) != NONE ||
+           option_find_loosely(CAPTURED_OPTIONS, CAPTURED_COUNT, key) != NONE;
+}
+
+// The last that starts with an option's name; else the last that could hold options; else the whole text.
+static Follower likeliest_string(Arena *arena, const Literal *found, const char *text) {
     Follower follower = {text, {.line = 1, .column = 1}};
-    LITERAL_EACH(literal, found)
-    if (literal->kind == LITERAL_STRING && (strchr(literal->text, '=') || !*literal->text))
-        follower = (Follower){literal->text, {.line = literal->line, .column = literal->column + 1}};
+    bool has_option = false;
+    LITERAL_EACH(literal, found) {
+        if (literal->kind != LITERAL_STRING || (*literal->text && !strchr(literal->text, '=')))
+            continue;
+        bool is_option = starts_with_option(arena, literal->text);
+        if (is_option || !has_option)
+            follower = (Follower){literal->text, {.line = literal->line, .column = literal->column + 1}};
+        has_option |= is_option;
+    }
     return follower;
 }
 
@@ -278,7 +301,7 @@ FusionOptions *fusion_options_read(Arena *arena, WrittenOptions written) {
     if (strlen(written.text) > LIMIT_OPTION_BYTES)
         fail_as(arena, FAILURE_LIMIT, "%s: the text is longer than the limit of %d bytes", written.where,
                 LIMIT_OPTION_BYTES);
-    written.text += starts_with_word(written.text, "\xef\xbb\xbf") ? 3 : 0; // pasted with its byte-order mark
+    written.text = text_as_typed(arena, written.text);
     FusionOptions *options = NEW(arena, FusionOptions);
     *options = (FusionOptions){PATH_CAPTURED, written.release};
     OptionReader reader = {arena, written, options};
@@ -287,7 +310,7 @@ FusionOptions *fusion_options_read(Arena *arena, WrittenOptions written) {
         options->form = "list";
         reader.given = options_from_list(arena, written.where, found->first);
     } else if (!read_dicts(&reader, found)) {
-        read_string(&reader, last_string(found, written.text));
+        read_string(&reader, likeliest_string(arena, found, written.text));
     }
     if (written.path == PATH_COMPILED && !options->compiled)
         literal_fail(

@@ -16,10 +16,3 @@ void pattern_require_work(Arena *arena, uint64_t pattern_bytes, uint64_t name_by
 // Why the July release rejects it: "empty_pattern", "bad_character" or "leading_star". Else NULL.
 const char *pattern_fault(Arena *arena, const char *pattern);
 bool pattern_matches(Arena *arena, Release release, const char *pattern, const char *name);
-
-// A copy without the white space at both ends.
-char *trimmed(Arena *arena, const char *text, size_t length);
-// Letters, digits and the characters of `others`.
-bool is_made_of(const char *text, const char *others);
-// The trimmed pieces between separators, empty ones included.
-Strings split_trimmed(Arena *arena, const char *text, char separator);

@@ -23,7 +23,8 @@ typedef struct {
     uint32_t first[CORE_KIND_COUNT];
     Map awaited_in_memory; // event numbers that no signal can stand for
     Map received;
-    Strings lists[FLUSH_LIST_COUNT];
+    Names symbols;
+    bool *listed[FLUSH_LIST_COUNT]; // by symbol
     Queues queues;
 } Builder;
 
@@ -122,11 +123,24 @@ static void add_preload(Builder *builder, CoreKind queue, uint32_t step) {
         add(builder, queue, TASK_PRELOAD, step, ENTRY_PRELOAD_UNITS);
 }
 
+// Once for each symbol, however often it is called: that is the work which options_add_warnings has limited.
+static void match_lists(Builder *builder) {
+    Arena *arena = builder->arena;
+    const FusionOptions *options = builder->fusion->options;
+    LIST_EACH (kernel, builder->fusion->scope.kernels)
+        names_add(arena, &builder->symbols, kernel->name);
+    Strings symbols = builder->symbols.list;
+    for (FlushList list = 0; list < FLUSH_LIST_COUNT; list++) {
+        bool *listed = builder->listed[list] = NEW_ARRAY(arena, bool, symbols.count);
+        Strings entries = options_flush_list(arena, options, list);
+        LIST_EACH (entry, entries)
+            for (size_t i = 0; i < symbols.count; i++)
+                listed[i] = listed[i] || options_entry_matches(arena, options, *entry, symbols.items[i]);
+    }
+}
+
 static bool is_listed(const Builder *builder, FlushList list, const SubKernel *kernel) {
-    LIST_EACH (entry, builder->lists[list])
-        if (options_entry_matches(builder->arena, builder->fusion->options, *entry, kernel->name))
-            return true;
-    return false;
+    return builder->listed[list][names_find(&builder->symbols, kernel->name)];
 }
 
 typedef struct {
@@ -185,8 +199,7 @@ Queues fusion_queues(Arena *arena, const Fusion *fusion) {
     uint32_t count = (uint32_t)fusion->order.count;
     Builder builder = {arena, fusion, NEW_ARRAY(arena, Step, count), count,
                        NEW_ARRAY(arena, uint32_t, count)};
-    for (FlushList list = 0; list < FLUSH_LIST_COUNT; list++)
-        builder.lists[list] = options_flush_list(arena, fusion->options, list);
+    match_lists(&builder);
     make_steps(&builder);
     plan_synchronisation(&builder);
     for (CoreKind queue = 0; queue < CORE_KIND_COUNT; queue++)

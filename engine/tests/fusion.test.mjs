@@ -51,6 +51,7 @@ test('every written form gives the same options', () => {
     '[{"type": 1, "value": 2}, {"type": 3, "value": [".*"]}, {"type": 4, "value": 1}]',
     JSON.stringify({ streams: [], options: dict.vendor_json }),
     dict.text,
+    `import os, torch\n'''It's a "model" {\n'''\nquote = r'\\''\noptions = ${dict.text}`,
   );
   for (const other of others) {
     assert.deepEqual(other.vendor_json, dict.vendor_json);
@@ -60,7 +61,11 @@ test('every written form gives the same options', () => {
 
 test("the compiled path's string is read bare, quoted or in its call", () => {
   const text = 'stream-fusion=1:compile-options=-g,-O2';
-  for (const answer of explain(text, `"${text}"`, `with torchair.scope.super_kernel("sp1", '${text}'):`))
+  for (const answer of explain(
+    text,
+    `"${text}"`,
+    `with torchair.scope.super_kernel("sp1", '${text}'):\n  print("x=", x)`,
+  ))
     assert.deepEqual([answer.path, answer.text], ['compiled', text]);
 });
 
@@ -122,6 +127,12 @@ test('a pattern that would make a backtracking matcher run for ever is answered'
   ]);
   assert.equal(hard.matches, false);
   assert.equal(huge.failed, 'limit');
+});
+
+test('a kernel that is called many times is matched once', () => {
+  const file = fusedFile(...Array(2000).fill(['AIV_ONLY', { func_name: 'a'.repeat(2000) }]));
+  const [{ fusion }] = reports([file], { options: { dcci_disable_on_kernel: ['a*'.repeat(5000)] } });
+  assert.equal(fusion.counts.flushes, 0);
 });
 
 test('each pattern lists the open kernels that it matches', () => {
