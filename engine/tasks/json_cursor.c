@@ -20,19 +20,21 @@ static const char *after_space(const char *at) {
     return at;
 }
 
-static _Noreturn void fail_on_line(const JsonCursor *cursor, const char *at, uint32_t more_lines) {
-    uint32_t line = 1 + more_lines;
-    for (const char *next = cursor->text; next < at; next++)
-        line += *next == '\n';
-    if (!*at)
-        fail(cursor->arena, "%s: line %u: the JSON is cut short or ends wrongly", cursor->name, line);
-    fail(cursor->arena, "%s: line %u: this is not valid JSON", cursor->name, line);
+static _Noreturn void fail_at_byte(const JsonCursor *cursor, const char *at) {
+    json_fail_on_syntax(cursor->arena, cursor->name, cursor->text, at, at + strlen(at));
+}
+
+// A failure's place is counted from the start of the part.
+static const char *place_in_part(const char *part, const Failure *failure) {
+    for (uint32_t line = 1; line < failure->line && *part; part++)
+        line += *part == '\n';
+    return part + MIN(failure->column - 1, strcspn(part, "\n"));
 }
 
 static void expect(JsonCursor *cursor, char character) {
     cursor->at = after_space(cursor->at);
     if (*cursor->at != character)
-        fail_on_line(cursor, cursor->at, 0);
+        fail_at_byte(cursor, cursor->at);
     cursor->at += character != 0;
 }
 
@@ -44,18 +46,14 @@ static void walk_text(void *argument) {
 
 void json_walk(Arena *arena, const char *name, const char *text, void (*read)(JsonCursor *, void *),
                void *state) {
-    Walk walk = {{.arena = arena,
-                  .name = name,
-                  .text = text,
-                  .at = text,
-                  .builder.arena = arena_new(arena)},
+    Walk walk = {{.arena = arena, .name = name, .text = text, .at = text, .builder.arena = arena_new(arena)},
                  read,
                  state};
     Failure failure;
     bool succeeded = attempt_input(arena, walk_text, &walk, &failure);
     arena_free(walk.cursor.builder.arena);
     if (!succeeded && walk.cursor.parsing && failure.line)
-        fail_on_line(&walk.cursor, walk.cursor.parsing, failure.line - 1);
+        fail_at_byte(&walk.cursor, place_in_part(walk.cursor.parsing, &failure));
     if (!succeeded)
         fail_again(arena, &failure);
 }
@@ -64,7 +62,7 @@ static const char *after_string(const JsonCursor *cursor, const char *at) {
     for (at++; *at != '"'; at++) {
         at += *at == '\\';
         if (!*at)
-            fail_on_line(cursor, at, 0);
+            fail_at_byte(cursor, at);
     }
     return at + 1;
 }
@@ -79,12 +77,12 @@ void cursor_skip(JsonCursor *cursor) {
         for (size_t depth = 0; at == start || depth;) {
             char character = *at;
             if (!character)
-                fail_on_line(cursor, at, 0);
+                fail_at_byte(cursor, at);
             depth += (size_t)(character == '{' || character == '[') - (character == '}' || character == ']');
             at = character == '"' ? after_string(cursor, at) : at + 1;
         }
     if (at == start)
-        fail_on_line(cursor, at, 0);
+        fail_at_byte(cursor, at);
     cursor->at = at;
 }
 
@@ -146,7 +144,7 @@ bool cursor_next_member(JsonCursor *cursor) {
     if (!next_item(cursor, '}'))
         return false;
     expect(cursor, '"');
-    const char *key = cursor->at;
+    const char *key = cursor->key_start = cursor->at;
     cursor->at = after_string(cursor, key - 1);
     size_t length = (size_t)(cursor->at - 1 - key);
     length = length < sizeof cursor->key ? length : 0;
@@ -154,6 +152,16 @@ bool cursor_next_member(JsonCursor *cursor) {
     cursor->key[length] = 0;
     expect(cursor, ':');
     return true;
+}
+
+const char *cursor_whole_key(const JsonCursor *cursor) {
+    const char *start = cursor->key_start - 1, *end = after_string(cursor, start);
+    Arena *scratch = arena_new(cursor->arena);
+    const char *key =
+        arena_string(cursor->arena,
+                     json_parse_substring(scratch, cursor->name, start, (size_t)(end - start))->valuestring);
+    arena_free(scratch);
+    return key;
 }
 
 bool cursor_key_is(const JsonCursor *cursor, const char *key) {
@@ -167,12 +175,17 @@ void cursor_each(JsonCursor *cursor, void (*read)(const cJSON *, void *), void *
 }
 
 bool json_starts_with(const char *text, char bracket) {
-    return text && *after_space(text) == bracket;
+    if (!text)
+        return false;
+    for (text = after_space(text); starts_with_word(text, "//") || starts_with_word(text, "```");)
+        text = after_space(text + strcspn(text, "\n"));
+    return *text == bracket;
 }
 
 bool json_mentions(const char *text, const char *quoted_key) {
     for (const char *at = text; *at && at - text < HEAD_BYTES; at++)
-        if (*at == '"' && (at[1] | CASE_BIT) == (quoted_key[1] | CASE_BIT) && starts_with_word(at, quoted_key))
+        if (*at == '"' && (at[1] | CASE_BIT) == (quoted_key[1] | CASE_BIT) &&
+            starts_with_word(at, quoted_key))
             return true;
     return false;
 }

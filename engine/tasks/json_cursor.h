@@ -9,11 +9,12 @@ typedef struct {
     const char *name;
     const char *text, *at;
     PartBuilder builder;
-    Arena *unusual; // holds the last part that was left to cJSON
-    size_t reported; // bytes, as progress
-    const char *parsing;     // the part that cJSON is reading, or NULL
-    bool is_first;           // nothing of the container just entered has been read
-    char key[64];            // of the current member; "" if it is longer
+    Arena *unusual;        // holds the last part that was left to cJSON
+    size_t reported;       // bytes, as progress
+    const char *parsing;   // the part that cJSON is reading, or NULL
+    bool is_first;         // nothing of the container just entered has been read
+    char key[64];          // of the current member; "" if it is longer
+    const char *key_start; // in the text
 } JsonCursor;
 
 // Calls `read` with a cursor at the start of `text`. A syntax error names its line in the whole text.
@@ -26,6 +27,8 @@ bool cursor_enter(JsonCursor *cursor, char bracket);
 bool cursor_next_member(JsonCursor *cursor);
 bool cursor_next_element(JsonCursor *cursor);
 bool cursor_key_is(const JsonCursor *cursor, const char *key);
+// A lasting copy, of any length.
+const char *cursor_whole_key(const JsonCursor *cursor);
 void cursor_skip(JsonCursor *cursor);
 // Valid until the next value is parsed.
 const cJSON *cursor_parse(JsonCursor *cursor);
@@ -33,5 +36,6 @@ const cJSON *cursor_parse(JsonCursor *cursor);
 void cursor_each(JsonCursor *cursor, void (*read)(const cJSON *, void *), void *state);
 
 // For telling files apart: whether the text starts with `bracket`, and whether a key occurs near its start.
+// Comments and fences above it are passed over, so that the reader can refuse them by their line.
 bool json_starts_with(const char *text, char bracket);
 bool json_mentions(const char *text, const char *quoted_key);

@@ -23,6 +23,7 @@ typedef struct {
     uint32_t cores[CORE_KIND_COUNT]; // all 0 if the file does not say
     Links flows;                     // between runs
     uint64_t origin;                 // taken off every time, so that doubles hold them exactly
+    bool has_origin;                 // the first time has been read
     const TaskGraph *graph;          // what the profile alone tells of it
 } TaskProfile;
 

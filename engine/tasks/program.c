@@ -62,7 +62,7 @@ static void walk_leaves(JsonCursor *cursor, void *state) {
     cursor_enter(cursor, '{');
     while (cursor_next_member(cursor)) {
         TileFunction leaf = tile_function_from_json(cursor->arena, cursor->name, cursor_parse(cursor));
-        leaf.name = arena_string(cursor->arena, cursor->key);
+        leaf.name = cursor_whole_key(cursor);
         if (!parse_integer(leaf.name, &leaf.hash))
             leaf.hash = 0;
         LIST_ADD(cursor->arena, program->functions, leaf);

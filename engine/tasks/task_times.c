@@ -127,6 +127,9 @@ static void add_work(Choice *choice, TaskRun run) {
     for (TimeSource next = 0; cycles < 0; next++)
         cycles = cycles_from(choice, source = next, &run);
     run.end = round(cycles);
+    if (run.end > LIMIT_TASK_CYCLES)
+        fail_as(choice->arena, FAILURE_LIMIT, "task %s lasts longer than the limit of 10^12 cycles",
+                task_id_text(choice->arena, &choice->model->graph->tasks.items[run.task]));
     if (choice->work.count == LIMIT_TASK_RUNS)
         fail_as(choice->arena, FAILURE_LIMIT, "the tasks start more than the limit of %d blocks",
                 LIMIT_TASK_RUNS);

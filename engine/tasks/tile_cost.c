@@ -109,7 +109,7 @@ void operand_sizes_add(OperandSizes *sizes, TileShape shape) {
 }
 
 static bool is(const char *name, const char *other) {
-    return strcmp(name, other) == 0;
+    return *name == *other && strcmp(name, other) == 0;
 }
 
 static uint32_t flag(Quirk quirk, bool applies) {

@@ -98,7 +98,7 @@ TilePipe tile_opcode_pipe(const char *opcode) {
 
 const TileFit *tile_fit(TileArch arch, const char *opcode) {
     for (const TileFit *fit = FITS; fit < FITS + COUNT_OF(FITS); fit++)
-        if (fit->arch == arch && strcmp(fit->opcode, opcode) == 0)
+        if (fit->arch == arch && *fit->opcode == *opcode && strcmp(fit->opcode, opcode) == 0)
             return fit;
     return NULL;
 }

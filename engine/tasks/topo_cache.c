@@ -5,14 +5,7 @@
 
 #include <string.h>
 
-enum { WORD = 8, RECORD_BYTES = 40 };
-
 static const uint64_t VIRTUAL_PROGRAM = 0xffffffff;
-
-// With its entry in the table of offsets.
-static uint64_t record_bytes(const TopoRecord *record) {
-    return WORD + RECORD_BYTES + WORD * ((uint64_t)record->successors.count + record->ext_params.count);
-}
 
 static Words new_words(Arena *arena, size_t count) {
     return (Words){NEW_ARRAY(arena, uint64_t, count), count, count};
@@ -20,7 +13,7 @@ static Words new_words(Arena *arena, size_t count) {
 
 // Lists with one hash take successive keys.
 static uint32_t virtual_node_for(Arena *arena, TopoCache *cache, Map *by_successors, const TopoRecord *task) {
-    size_t bytes = task->successors.count * WORD;
+    size_t bytes = task->successors.count * TOPO_WORD;
     uint64_t key = hash_bytes(task->successors.items, bytes);
     for (uint32_t node; (node = map_get(by_successors, key)) != NONE; key++) {
         Words known = cache->merged.items[node].successors;
@@ -58,7 +51,7 @@ static void classify(TopoCache *cache, TopoRecord *node) {
     cache->pure_count += is_pure;
     cache->mixed_count += !is_pure;
     cache->lone_count += node->ready == -1;
-    cache->topo_bytes += WORD + RECORD_BYTES + WORD * (uint64_t)node->successors.count;
+    cache->topo_bytes += TOPO_WORD + TOPO_RECORD_BYTES + TOPO_WORD * (uint64_t)node->successors.count;
 }
 
 TopoCache *topo_merge(Arena *arena, const TopoInput *input, uint32_t threshold) {
@@ -69,13 +62,13 @@ TopoCache *topo_merge(Arena *arena, const TopoInput *input, uint32_t threshold) 
         .threshold = threshold,
         .merged = {arena_copy(arena, input->tasks.items, count * sizeof(TopoRecord)), count, count},
         .groups = NEW_ARRAY(arena, uint32_t, count),
-        .used_bytes = WORD,
-        .topo_bytes = WORD};
+        .used_bytes = TOPO_WORD,
+        .topo_bytes = TOPO_WORD};
     Map by_successors = {0};
     for (size_t i = 0; i < count; i++) {
         const TopoRecord *task = &input->tasks.items[i];
         cache->edges_before += task->successors.count;
-        cache->topo_bytes += record_bytes(task);
+        cache->topo_bytes += TOPO_WORD + topo_record_bytes(task);
         bool is_wide = task->successors.count >= MAX(threshold, 1);
         cache->groups[i] = is_wide ? virtual_node_for(arena, cache, &by_successors, task) : NONE;
         if (is_wide) {
@@ -87,7 +80,7 @@ TopoCache *topo_merge(Arena *arena, const TopoInput *input, uint32_t threshold) 
         classify(cache, &cache->merged.items[i]);
     LIST_EACH (record, cache->merged) {
         cache->edges_after += record->successors.count;
-        cache->used_bytes += record_bytes(record);
+        cache->used_bytes += TOPO_WORD + topo_record_bytes(record);
     }
     cache->topo_bytes = MAX(cache->topo_bytes, cache->used_bytes);
     return cache;

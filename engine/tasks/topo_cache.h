@@ -8,6 +8,8 @@
 
 enum { VENDOR_MERGE_THRESHOLD = 10, VIRTUAL_PURE = 5, VIRTUAL_MIXED = 6 };
 
+enum { TOPO_WORD = 8, TOPO_RECORD_BYTES = 40 };
+
 typedef LIST(uint64_t) Words;
 
 static inline int compare_words(const void *a, const void *b) {
@@ -23,6 +25,11 @@ typedef struct {
 } TopoRecord;
 
 typedef LIST(TopoRecord) TopoRecords;
+
+// Without its entry in the table of offsets.
+static inline uint64_t topo_record_bytes(const TopoRecord *record) {
+    return TOPO_RECORD_BYTES + TOPO_WORD * ((uint64_t)record->successors.count + record->ext_params.count);
+}
 
 typedef struct {
     uint64_t id;

@@ -6,8 +6,6 @@
 
 #include <inttypes.h>
 
-enum { WORD = 8, RECORD_BYTES = 40 };
-
 typedef struct {
     Arena *arena;
     Text bytes;
@@ -43,7 +41,7 @@ static void put(Writer *writer, const char *name, uint64_t value, size_t size, c
         field->value = format_string(writer->arena, "%" PRId64 " (%s)", (int64_t)value, meaning);
     else if (field)
         field->value = format_string(writer->arena, "%" PRId64, (int64_t)value);
-    uint8_t bytes[WORD];
+    uint8_t bytes[TOPO_WORD];
     store_little_endian(bytes, value, size);
     text_add_bytes(&writer->bytes, bytes, size);
 }
@@ -58,23 +56,23 @@ static void put_bytes(Writer *writer, const char *name, Bytes bytes) {
 
 static void put_size(Writer *writer, uint64_t image_bytes) {
     begin_part(writer, WORDS("Header"), NONE);
-    put(writer, WORDS("Bytes that follow"), image_bytes - WORD, WORD, NULL);
+    put(writer, WORDS("Bytes that follow"), image_bytes - TOPO_WORD, TOPO_WORD, NULL);
 }
 
 static void put_record(Writer *writer, const TopoRecord *record) {
     const char *core = !writer->is_virtual            ? task_core_name((TaskCore)record->core)
                        : record->core == VIRTUAL_PURE ? "VIRTUAL_PURE"
                                                       : "VIRTUAL_MIX";
-    put(writer, WORDS("Core type"), record->core, WORD, core);
+    put(writer, WORDS("Core type"), record->core, TOPO_WORD, core);
     put(writer, WORDS("AICPU opcode"), record->ext_type, 4, NULL);
     put(writer, WORDS("Number of extra parameters"), record->ext_params.count, 4, NULL);
-    put(writer, WORDS("Program id"), record->program, WORD, NULL);
-    put(writer, WORDS("Ready count"), (uint64_t)record->ready, WORD, NULL);
-    put(writer, WORDS("Number of successors"), record->successors.count, WORD, NULL);
+    put(writer, WORDS("Program id"), record->program, TOPO_WORD, NULL);
+    put(writer, WORDS("Ready count"), (uint64_t)record->ready, TOPO_WORD, NULL);
+    put(writer, WORDS("Number of successors"), record->successors.count, TOPO_WORD, NULL);
     LIST_EACH (successor, record->successors)
-        put(writer, WORDS("Successor"), *successor, WORD, NULL);
+        put(writer, WORDS("Successor"), *successor, TOPO_WORD, NULL);
     LIST_EACH (parameter, record->ext_params)
-        put(writer, WORDS("Extra parameter"), *parameter, WORD, NULL);
+        put(writer, WORDS("Extra parameter"), *parameter, TOPO_WORD, NULL);
 }
 
 static void begin_node(Writer *writer, const TopoCache *cache, size_t id) {
@@ -84,14 +82,14 @@ static void begin_node(Writer *writer, const TopoCache *cache, size_t id) {
 
 static void write_topo(Writer *writer, const TopoCache *cache) {
     put_size(writer, cache->topo_bytes);
-    uint64_t offset = WORD + WORD * (uint64_t)cache->merged.count;
+    uint64_t offset = TOPO_WORD + TOPO_WORD * (uint64_t)cache->merged.count;
     for (size_t id = 0; id < cache->merged.count; id++) {
         const TopoRecord *record = &cache->merged.items[id];
         begin_node(writer, cache, id);
-        put(writer, WORDS("Offset of the record"), offset, WORD, NULL);
+        put(writer, WORDS("Offset of the record"), offset, TOPO_WORD, NULL);
         if (id == cache->input->tasks.count)
             writer->image.first_virtual_offset = offset;
-        offset += RECORD_BYTES + WORD * ((uint64_t)record->successors.count + record->ext_params.count);
+        offset += topo_record_bytes(record);
     }
     for (size_t id = 0; id < cache->merged.count; id++) {
         begin_node(writer, cache, id);
@@ -113,33 +111,33 @@ static void write_bin(Writer *writer, const TopoInput *input) {
     TopoProgram *programs = arena_copy(writer->arena, input->programs.items, count * sizeof *programs);
     sort_stable(writer->arena, programs, count, sizeof *programs, compare_programs);
     Bytes *codes = NEW_ARRAY(writer->arena, Bytes, count);
-    uint64_t offset = WORD + WORD * (uint64_t)count, size = offset;
+    uint64_t offset = TOPO_WORD + TOPO_WORD * (uint64_t)count, size = offset;
     for (size_t i = 0; i < count; i++) {
         codes[i] = topo_program_code(programs[i].file);
-        size += WORD + codes[i].size;
+        size += TOPO_WORD + codes[i].size;
     }
     put_size(writer, size);
     for (size_t i = 0; i < count; i++) {
         begin_part(writer, WORDS("Program"), programs[i].id);
-        put(writer, WORDS("Offset of the entry"), offset, WORD, NULL);
-        offset += WORD + codes[i].size;
+        put(writer, WORDS("Offset of the entry"), offset, TOPO_WORD, NULL);
+        offset += TOPO_WORD + codes[i].size;
     }
     for (size_t i = 0; i < count; i++) {
         begin_part(writer, WORDS("Program"), programs[i].id);
-        put(writer, WORDS("Bytes of code"), codes[i].size, WORD, programs[i].name);
+        put(writer, WORDS("Bytes of code"), codes[i].size, TOPO_WORD, programs[i].name);
         put_bytes(writer, WORDS("Code"), codes[i]);
     }
 }
 
 static void write_ready(Writer *writer, const TopoInput *input) {
     static const TaskCore CORES[READY_LIST_COUNT] = {TASK_AIC, TASK_AIV, TASK_AICPU};
-    put_size(writer, WORD + 2 * (uint64_t)topo_ready_count(input) * WORD);
+    put_size(writer, TOPO_WORD + 2 * (uint64_t)topo_ready_count(input) * TOPO_WORD);
     uint64_t entry = 0;
     for (ReadyList list = 0; list < READY_LIST_COUNT; list++) {
         LIST_EACH (id, input->ready[list]) {
             begin_part(writer, WORDS("Entry"), entry++);
-            put(writer, WORDS("Task id"), *id, WORD, NULL);
-            put(writer, WORDS("Core type"), CORES[list], WORD, task_core_name(CORES[list]));
+            put(writer, WORDS("Task id"), *id, TOPO_WORD, NULL);
+            put(writer, WORDS("Core type"), CORES[list], TOPO_WORD, task_core_name(CORES[list]));
         }
     }
 }

@@ -145,6 +145,31 @@ test('ticks past 2^53 keep their last digit', () => {
   assert.match(report.notes[0], /Add the run's dyn_topo.txt/);
 });
 
+test('ticks written as strings may start at 0', () => {
+  const [report] = open({ 'profile.json': [{ blockIdx: 0, coreType: 'AIC', tasks: [run(0, '0', '100')] }] });
+  assert.equal(report.measured.cycles, 3600);
+});
+
+test('among several runs, each graph takes the profile in its own folder', () => {
+  const files = [1, 2, 10].flatMap((ticks) => [
+    [`runs/${ticks}/topo.json`, topoJson([5])],
+    [`runs/${ticks}/out/profile.json`, [{ blockIdx: 0, coreType: 'AIC', tasks: [run(0, 0, ticks)] }]],
+  ]);
+  const [, { subjects }] = open(Object.fromEntries(files), {}, { query: 'files' });
+  const asked = subjects.map(({ id }) => ({ query: 'analyze', setup: { subject: id } }));
+  const [, ...reports] = open(Object.fromEntries(files), {}, ...asked);
+  assert.deepEqual(
+    reports.map(({ measured }) => measured.cycles).sort((a, b) => a - b),
+    [36, 72, 360],
+  );
+});
+
+test('a leaf keeps a long name', () => {
+  const name = 'TENSOR_"\u4e2d"_'.repeat(10);
+  const [report] = open({ 'leaves.json': { [name]: { tiles: [{ shape: [8, 8], mem: 'UB' }], ops: [] } } });
+  assert.equal(report.tasks.leaf.name, name);
+});
+
 test('a profile of another run is not paired', () => {
   const [report] = open({
     'program.json': sampleProgram(),
@@ -258,12 +283,18 @@ test('bad files are refused with their name and the cause', () => {
     [
       'program.json',
       text.replace('"opmagic": 10003', '"opmagic": oops'),
-      /program.json: line 16: this is not valid JSON/,
+      /program.json: line 16, column \d+: this is not valid JSON/,
     ],
     ['program.json', 'version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 21600000\n', /Git LFS pointer/],
     ['dyn_topo.txt', dynTopo([{ id: 'x', hash: GATE }]), /dyn_topo.txt: line 2: "taskId" must be a whole number/],
     ['dyn_topo.txt', dynTopo([...CHAIN, CHAIN[1]]), /task 0 is listed twice/],
     ['dyn_topo.txt', dynTopo([]), /dyn_topo.txt holds no task/],
+    ['program.json', `// saved by hand\n${text}`, /program.json: line 1, column 1: .* Take out the comment/],
+    [
+      'profile.json',
+      JSON.stringify([{ blockIdx: 0, coreType: 'AIC', tasks: [run(3, 0, 1e11)] }]),
+      /task 3 lasts longer than the limit of 10\^12 cycles/,
+    ],
     ['topo.json', topoJson([-5]), /task 0: "execTime" must be from 0/],
     [
       'profile.json',

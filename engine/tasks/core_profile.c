@@ -1,0 +1,62 @@
+// A profile that lists the tasks of each core.
+#include "base/failure.h"
+#include "base/text.h"
+#include "tasks/json_cursor.h"
+#include "tasks/json_fields.h"
+#include "tasks/profile.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    Arena *arena;
+    const char *file;
+    TaskProfile *profile;
+} Reading;
+
+// A file reworked from a swimlane has no "seqNo", but starts each task's name with "[Stitch N]".
+static uint64_t batch_of(const Reading *reading, const cJSON *task, const char *name) {
+    uint64_t stitch = starts_with_word(name, "[Stitch ") ? strtoull(name + strlen("[Stitch "), NULL, 10) : 0;
+    return id_member_or(reading->arena, reading->file, task, "seqNo", stitch);
+}
+
+static void read_core_task(Reading *reading, const cJSON *task, RecordedRun run) {
+    Arena *arena = reading->arena;
+    const char *file = reading->file, *name = json_string_or(arena, file, task, "taskName", "");
+    TaskProfile *profile = reading->profile;
+    const char *label = label_from_json(json_get(task, "semanticLabel"));
+    run.task = id_member(arena, file, task, "taskId");
+    run.batch = batch_of(reading, task, name);
+    run.label = label ? arena_string(arena, label) : NULL;
+    run.leaf.number =
+        id_member_or(arena, file, task, json_get(task, "leafIndex") ? "leafIndex" : "subGraphId", NO_NUMBER);
+    run.start = profile_time(arena, file, profile, "execStart", json_get(task, "execStart"));
+    run.end = profile_time(arena, file, profile, "execEnd", json_get(task, "execEnd"));
+    if (json_get(task, "completeSeq"))
+        profile->unit = UNIT_CYCLES;
+    else if (*name || run.start != floor(run.start))
+        profile->unit = UNIT_MICROSECONDS;
+    profile->is_simulated = profile->unit == UNIT_CYCLES;
+    profile_add_run(arena, file, profile, run);
+}
+
+static void read_core(const cJSON *core, void *state) {
+    Reading *reading = state;
+    RecordedRun run = {.leaf.core = core_from_json(json_get(core, "coreType"))};
+    if (run.leaf.core == TASK_CORE_UNKNOWN)
+        fail(reading->arena, "%s: each \"coreType\" must start with AIC, AIV or AI-CPU", reading->file);
+    run.core = (uint32_t)json_count_or(reading->arena, reading->file, core, "blockIdx", 0, UINT32_MAX);
+    JSON_EACH (task, json_array_or_null(reading->arena, reading->file, core, "tasks"))
+        read_core_task(reading, task, run);
+}
+
+static void walk_cores(JsonCursor *cursor, void *reading) {
+    cursor_each(cursor, read_core, reading);
+}
+
+TaskProfile *read_core_profile(Arena *arena, const char *file, const char *text) {
+    Reading reading = {arena, file, NEW(arena, TaskProfile)};
+    json_walk(arena, file, text, walk_cores, &reading);
+    return profile_finish(arena, file, reading.profile);
+}
