@@ -27,13 +27,17 @@ static void bound_to_json(const Schedule *schedule, Json run) {
                   busiest->name, 100 * share));
 }
 
-void run_time_to_json(const Schedule *schedule, Json run) {
+void run_length_to_json(const Schedule *schedule, Json run) {
     json_add_string(run, "basis", basis_name(schedule->basis));
     json_add_rounded(run, "cycles", schedule->cycles, 0);
     if (schedule->mhz > 0) {
         json_add_rounded(run, "microseconds", schedule->cycles / schedule->mhz, 4);
         json_add_number(run, "mhz", schedule->mhz);
     }
+}
+
+void run_time_to_json(const Schedule *schedule, Json run) {
+    run_length_to_json(schedule, run);
     bound_to_json(schedule, run);
 }
 

@@ -56,10 +56,10 @@ static void add_run(const TaskModel *model, const Schedule *schedule, Json run) 
         json_add_string(run, "stop_cause",
                         model->leaf_schedule ? say(run.arena, "Operations wait for each other's tiles.")
                                              : say(run.arena, "Tasks wait for each other in a cycle."));
-    run_time_to_json(schedule, run);
-    // Among tasks the busiest core bounds nothing; the critical path does.
-    if (!model->leaf_schedule)
-        cJSON_DetachItemFromObjectCaseSensitive(run.node, "bound");
+    if (model->leaf_schedule)
+        run_time_to_json(schedule, run);
+    else // among tasks the busiest core bounds nothing; the critical path does
+        run_length_to_json(schedule, run);
     if (rests_on_unknown_ops(model) || model->source_counts[TIME_UNKNOWN])
         json_add_bool(run, "is_lower_bound", true);
     json_add_string(run, "chip", model->settings.chip->name);
