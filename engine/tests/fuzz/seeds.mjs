@@ -5,6 +5,7 @@ import { assembled } from '../support/assembly.mjs';
 import { sectionOf } from '../support/elf.mjs';
 import { inputSets, LAUNCH, LEAF, sample } from '../support/input_sets.mjs';
 import { query } from '../support/pipescope.mjs';
+import { programSeeds } from './program_seeds.mjs';
 import { readerSets } from './reader_seeds.mjs';
 
 const part = (path, content) => [Buffer.from(`\n@@ ${path}\n`), Buffer.from(content)];
@@ -166,7 +167,11 @@ export function makeSeeds() {
   return {
     files: scripts(sets),
     readers: scripts(readerSets(sets)),
-    requests: { ...requestSeeds(sets), ...reviewSeeds(sets) },
+    requests: {
+      ...Object.fromEntries(Object.entries(programSeeds(sets)).map(([name, parts]) => [name, script(...parts)])),
+      ...requestSeeds(sets),
+      ...reviewSeeds(sets),
+    },
     emulator: {
       vector: emulatorSeed('add-double', 0, 0, 1, 0),
       bare: emulatorSeed('add-single', 0, 0, 0, 1),
