@@ -58,9 +58,9 @@ static void link_block(Arena *arena, Block *block) {
         block->next->previous = block;
 }
 
-static void *new_block(Arena *arena, size_t bytes) {
+static void *new_block(Arena *arena, size_t bytes, bool is_zeroed) {
     check_budget(arena, bytes);
-    Block *block = calloc(1, sizeof(Block) + bytes);
+    Block *block = is_zeroed ? calloc(1, sizeof(Block) + bytes) : malloc(sizeof(Block) + bytes);
     if (!block)
         fail_for_memory(arena);
     *block = (Block){.next = arena->blocks, .bytes = bytes};
@@ -136,21 +136,30 @@ Context *arena_context(const Arena *arena) {
     return arena->context;
 }
 
+static bool has_own_block(size_t bytes) {
+    return bytes + 1 > OWN_BLOCK_BYTES || bytes == SIZE_MAX;
+}
+
 void *arena_alloc(Arena *arena, size_t count, size_t size) {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes))
         fail_for_memory(arena);
-    if (bytes + 1 > OWN_BLOCK_BYTES || bytes == SIZE_MAX)
-        return new_block(arena, bytes);
+    if (has_own_block(bytes))
+        return new_block(arena, bytes, true);
     bytes = (bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (bytes > arena->free_bytes || !arena->free_start) {
-        arena->free_start = new_block(arena, SHARED_BLOCK_BYTES);
+        arena->free_start = new_block(arena, SHARED_BLOCK_BYTES, true);
         arena->free_bytes = SHARED_BLOCK_BYTES;
     }
     void *memory = arena->free_start;
     arena->free_start += bytes;
     arena->free_bytes -= bytes;
     return memory;
+}
+
+// For memory that is about to be written: WebAssembly's calloc must zero even fresh pages.
+static void *alloc_unzeroed(Arena *arena, size_t bytes) {
+    return has_own_block(bytes) ? new_block(arena, bytes, false) : arena_alloc(arena, bytes, 1);
 }
 
 static void *resize_own_block(Arena *arena, Block *block, size_t bytes) {
@@ -167,23 +176,24 @@ static void *resize_own_block(Arena *arena, Block *block, size_t bytes) {
 }
 
 void *arena_resize(Arena *arena, void *old, size_t old_bytes, size_t new_bytes) {
-    if (old && old_bytes + 1 > OWN_BLOCK_BYTES)
+    if (old && has_own_block(old_bytes))
         return resize_own_block(arena, (Block *)old - 1, new_bytes);
-    void *memory = arena_alloc(arena, new_bytes, 1);
+    void *memory = alloc_unzeroed(arena, new_bytes);
     if (old)
         memcpy(memory, old, MIN(old_bytes, new_bytes));
     return memory;
 }
 
 void *arena_copy(Arena *arena, const void *bytes, size_t size) {
-    void *copy = arena_alloc(arena, size, 1);
+    void *copy = alloc_unzeroed(arena, size);
     if (size)
         memcpy(copy, bytes, size);
     return copy;
 }
 
 char *arena_substring(Arena *arena, const char *text, size_t length) {
-    char *copy = arena_alloc(arena, length + 1, 1);
+    char *copy = alloc_unzeroed(arena, length + 1);
+    copy[length] = 0;
     if (length)
         memcpy(copy, text, length);
     return copy;

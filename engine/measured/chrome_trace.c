@@ -10,6 +10,7 @@
 #include "measured/trace_events.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { BARE_ARRAY_PROBE_BYTES = 4096, DEEPEST_ROW = 31, SLOWEST_MHZ = 1001, FASTEST_MHZ = 3000 };
 

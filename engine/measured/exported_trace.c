@@ -3,6 +3,8 @@
 #include "base/json.h"
 #include "measured/json_scan.h"
 
+#include <string.h>
+
 enum { FASTEST_MHZ = 1000000 };
 
 static bool slice_equals(Slice slice, const char *text) {

@@ -4,21 +4,14 @@
 #include "base/json.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { EXACT_DIGITS = 18, LONGEST_NUMBER = 64 };
 
-// From after the opening quote, to the closing one or the end of the text.
-static const char *string_end(const char *at) {
-    for (; *at != '"' && *at; at++)
-        at += *at == '\\' && at[1];
-    return at;
-}
-
-// To the closing bracket or the end of the text.
-static const char *nested_end(const char *at) {
+const char *scan_nested_end(const char *at) {
     for (size_t depth = 0; *at; at++) {
         if (*at == '"') {
-            at = string_end(at + 1);
+            at = scan_string_end(at + 1);
             if (!*at)
                 break;
         } else if (*at == '{' || *at == '[') {
@@ -28,41 +21,6 @@ static const char *nested_end(const char *at) {
         }
     }
     return at;
-}
-
-Slice scan_value(Scanner *scanner) {
-    char first = scan_peek(scanner);
-    const char *start = scanner->at, *end = start;
-    if (first == '"') {
-        end = string_end(++start);
-        scanner->has_stopped |= !*end;
-        scanner->at = end + (*end != 0);
-    } else if (first == '{' || first == '[') {
-        end = nested_end(start);
-        scanner->has_stopped |= !*end;
-        scanner->at = end += *end != 0;
-    } else {
-        while ((unsigned char)*end > ' ' && *end != ',' && *end != '}' && *end != ']')
-            end++;
-        scanner->has_stopped |= end == start;
-        scanner->at = end;
-    }
-    return (Slice){start, (uint32_t)(end - start)};
-}
-
-bool scan_key(Scanner *scanner, Slice *key) {
-    if (scanner->has_stopped)
-        return false;
-    scan_take(scanner, ',');
-    if (scan_take(scanner, '}'))
-        return false;
-    if (*scanner->at == '"') {
-        *key = scan_value(scanner);
-        if (scan_take(scanner, ':'))
-            return true;
-    }
-    scanner->has_stopped = true;
-    return false;
 }
 
 typedef struct {
@@ -88,7 +46,7 @@ const char *slice_unescape(Arena *arena, Slice string) {
 
 static bool unusual_number(Slice text, uint64_t base, double *number) {
     char copy[LONGEST_NUMBER] = {0}, *end;
-    if (text.length == 0 || text.length >= sizeof copy)
+    if (text.length >= sizeof copy)
         return false;
     memcpy(copy, text.start, text.length);
     *number = strtod(copy, &end) - (double)base;
@@ -96,6 +54,8 @@ static bool unusual_number(Slice text, uint64_t base, double *number) {
 }
 
 bool slice_number(Slice text, uint64_t base, double *number) {
+    if (text.length == 0)
+        return false;
     const char *at = text.start, *end = at + text.length;
     int64_t whole = 0, fraction = 0, scale = 1;
     for (; at < end && at - text.start < EXACT_DIGITS && *at >= '0' && *at <= '9'; at++)
@@ -107,7 +67,7 @@ bool slice_number(Slice text, uint64_t base, double *number) {
             scale *= 10;
         }
     }
-    if (at < end || text.length == 0)
+    if (at < end)
         return unusual_number(text, base, number);
     *number = (double)(whole - (int64_t)base) + (double)fraction / (double)scale;
     return true;

@@ -4,17 +4,17 @@
 
 #include "measured/recording.h"
 
-#include <string.h>
-
 typedef struct {
     const char *at;
     bool has_stopped;
 } Scanner;
 
 static inline char scan_peek(Scanner *scanner) {
-    while (*scanner->at == ' ' || *scanner->at == '\n' || *scanner->at == '\t')
-        scanner->at++;
-    return *scanner->at;
+    const char *at = scanner->at;
+    while ((unsigned char)*at <= ' ' && (*at == ' ' || *at == '\n' || *at == '\t'))
+        at++;
+    scanner->at = at;
+    return *at;
 }
 
 static inline bool scan_take(Scanner *scanner, char character) {
@@ -24,14 +24,72 @@ static inline bool scan_take(Scanner *scanner, char character) {
     return true;
 }
 
+// From after the opening quote, to the closing one or the end of the text.
+static inline const char *scan_string_end(const char *at) {
+    for (;; at++) {
+        while (*at != '"' && *at != '\\' && *at)
+            at++;
+        if (*at != '\\')
+            return at;
+        at += at[1] != 0;
+    }
+}
+
+// From an opening bracket, to the closing one or the end of the text.
+const char *scan_nested_end(const char *at);
+
 // Any value. A string comes without its quotes, and still escaped.
-Slice scan_value(Scanner *scanner);
+static inline Slice scan_value(Scanner *scanner) {
+    char first = scan_peek(scanner);
+    const char *start = scanner->at, *end = start;
+    if (first == '"') {
+        end = scan_string_end(++start);
+        scanner->has_stopped |= !*end;
+        scanner->at = end + (*end != 0);
+    } else if (first == '{' || first == '[') {
+        end = scan_nested_end(start);
+        scanner->has_stopped |= !*end;
+        scanner->at = end += *end != 0;
+    } else {
+        while ((unsigned char)*end > ' ' && *end != ',' && *end != '}' && *end != ']')
+            end++;
+        scanner->has_stopped |= end == start;
+        scanner->at = end;
+    }
+    return (Slice){start, (uint32_t)(end - start)};
+}
+
 // Inside an object: the next key, leaving the scanner at its value. False at the object's end or on a fault.
-bool scan_key(Scanner *scanner, Slice *key);
+static inline bool scan_key(Scanner *scanner, Slice *key) {
+    if (scanner->has_stopped)
+        return false;
+    scan_take(scanner, ',');
+    if (scan_take(scanner, '}'))
+        return false;
+    if (*scanner->at == '"') {
+        const char *start = scanner->at + 1, *end = scan_string_end(start);
+        *key = (Slice){start, (uint32_t)(end - start)};
+        scanner->at = end + (*end != 0);
+        if (scan_take(scanner, ':'))
+            return true;
+    }
+    scanner->has_stopped = true;
+    return false;
+}
+
 // A string from scan_value as plain text.
 const char *slice_unescape(Arena *arena, Slice string);
 // The number less `base`, which is taken off before rounding so that times since 1970 keep their fractions.
 bool slice_number(Slice text, uint64_t base, double *number);
 
-#define SLICE_IS(slice, literal)                                                                             \
-    ((slice).length == sizeof(literal) - 1 && memcmp((slice).start, (literal), sizeof(literal) - 1) == 0)
+// A loop, since memcmp stays a call in WebAssembly.
+static inline bool slice_is(Slice slice, const char *word, size_t length) {
+    if (slice.length != length)
+        return false;
+    for (size_t i = 0; i < length; i++)
+        if (slice.start[i] != word[i])
+            return false;
+    return true;
+}
+
+#define SLICE_IS(slice, literal) slice_is((slice), (literal), sizeof(literal) - 1)

@@ -23,26 +23,24 @@ typedef struct {
     const char *text;
     size_t size;
     TraceEvents events;
-    Map process_by_id, thread_by_id, open_by_id, label_by_escaped;
+    Map process_by_id, thread_by_id, open_by_id, label_by_text;
     uint64_t time_base;
     double latest;
 } Scan;
 
-static void scan_args(Scanner *scanner, Fields *fields) {
-    if (!scan_take(scanner, '{')) {
-        scan_value(scanner);
-        return;
-    }
-    const char *start = scanner->at - 1;
-    for (Slice key; scan_key(scanner, &key);) {
-        Slice value = scan_value(scanner);
+// Returns the scanner after the object that it stands on.
+static Scanner scan_args(Scanner scanner, Fields *fields) {
+    const char *start = scanner.at++;
+    for (Slice key; scan_key(&scanner, &key);) {
+        Slice value = scan_value(&scanner);
         if (SLICE_IS(key, "name"))
             fields->args_name = value;
         else if (SLICE_IS(key, "pc_addr") || SLICE_IS(key, "addr"))
             fields->pc = value;
         fields->has_old_address |= SLICE_IS(key, "addr");
     }
-    fields->args = (Slice){start, (uint32_t)(scanner->at - start)};
+    fields->args = (Slice){start, (uint32_t)(scanner.at - start)};
+    return scanner;
 }
 
 static Slice *field_for(Fields *fields, Slice key) {
@@ -62,16 +60,19 @@ static Slice *field_for(Fields *fields, Slice key) {
     return SLICE_IS(key, "name") ? &fields->name : NULL;
 }
 
-static void scan_fields(Scanner *scanner, Fields *fields) {
-    for (Slice key; scan_key(scanner, &key);) {
-        Slice *field = field_for(fields, key);
+// The scanner is copied so that it can stay in registers.
+static void scan_fields(Scanner *outer, Fields *fields) {
+    Scanner scanner = *outer;
+    for (Slice key; scan_key(&scanner, &key);) {
+        if (SLICE_IS(key, "args") && scan_peek(&scanner) == '{') {
+            scanner = scan_args(scanner, fields);
+            continue;
+        }
+        Slice value = scan_value(&scanner), *field = field_for(fields, key);
         if (field)
-            *field = scan_value(scanner);
-        else if (SLICE_IS(key, "args"))
-            scan_args(scanner, fields);
-        else
-            scan_value(scanner);
+            *field = value;
     }
+    *outer = scanner;
 }
 
 static uint64_t hash_slice(uint64_t hash, Slice slice) {
@@ -104,14 +105,14 @@ static uint32_t thread_of(Scan *scan, const Fields *fields) {
 }
 
 static uint32_t label_of(Scan *scan, Slice name) {
-    Names *labels = &scan->events.recording->labels;
-    if (!name.length || !memchr(name.start, '\\', name.length))
-        return names_add_substring(scan->arena, labels, name.length ? name.start : "", name.length);
-    uint64_t key = hash_bytes(name.start, name.length);
-    if (map_get(&scan->label_by_escaped, key) == NONE)
-        map_put(scan->scratch, &scan->label_by_escaped, key,
-                names_add(scan->arena, labels, slice_unescape(scan->scratch, name)));
-    return map_get(&scan->label_by_escaped, key);
+    uint64_t key = hash_slice(1, name);
+    uint32_t label = map_get(&scan->label_by_text, key);
+    if (label == NONE) {
+        label = names_add(scan->arena, &scan->events.recording->labels,
+                          name.length ? slice_unescape(scan->scratch, name) : "");
+        map_put(scan->scratch, &scan->label_by_text, key, label);
+    }
+    return label;
 }
 
 static uint32_t add_span(Scan *scan, const Fields *fields, double start, double end) {
@@ -203,6 +204,17 @@ static void reserve_spans(Scan *scan) {
     LIST_RESERVE(scan->arena, recording->spans, (size_t)MIN(expected, MOST_RESERVED_SPANS));
 }
 
+// False on a fault.
+STAYS_A_CALL static bool scan_event(Scan *scan) {
+    Fields fields = {0};
+    scan_fields(&scan->scanner, &fields);
+    if (scan->scanner.has_stopped)
+        return false;
+    add_event(scan, &fields);
+    scan_take(&scan->scanner, ',');
+    return true;
+}
+
 // The format lets a bare array end without its bracket, so that a program may be stopped while it writes.
 static void scan_event_array(Scan *scan, bool may_stay_open) {
     Scanner *scanner = &scan->scanner;
@@ -212,12 +224,8 @@ static void scan_event_array(Scan *scan, bool may_stay_open) {
             scanner->has_stopped = *scanner->at || !may_stay_open;
             return;
         }
-        Fields fields = {0};
-        scan_fields(scanner, &fields);
-        if (scanner->has_stopped)
+        if (!scan_event(scan))
             return;
-        add_event(scan, &fields);
-        scan_take(scanner, ',');
         if (count == EVENTS_PER_PROGRESS)
             reserve_spans(scan);
         if (count % EVENTS_PER_PROGRESS == 0)

@@ -62,18 +62,30 @@ static int compare_places(const void *a, const void *b) {
     return COMPARE(((const Place *)a)->start, ((const Place *)b)->start);
 }
 
-// For each event, the index that it will have.
-static uint32_t *sorted_indexes(Arena *scratch, Schedule *schedule) {
+// False if the events are not yet in their order.
+static bool place_lanes(Schedule *schedule) {
+    bool is_sorted = true;
     LIST_EACH (lane, schedule->lanes)
         lane->count = 0;
-    LIST_EACH (event, schedule->events)
+    const Event *last = schedule->events.items;
+    LIST_EACH (event, schedule->events) {
         schedule->lanes.items[event->lane].count++;
+        is_sorted &= event->lane == last->lane ? event->start >= last->start : event->lane > last->lane;
+        last = event;
+    }
     uint32_t total = 0;
     LIST_EACH (lane, schedule->lanes) {
         lane->first = total;
         total += lane->count;
-        lane->count = 0;
     }
+    return is_sorted;
+}
+
+// For each event, the index that it will have.
+static uint32_t *sorted_indexes(Arena *scratch, Schedule *schedule) {
+    size_t total = schedule->events.count;
+    LIST_EACH (lane, schedule->lanes)
+        lane->count = 0;
     Place *places = NEW_ARRAY(scratch, Place, total);
     for (uint32_t i = 0; i < total; i++) {
         Lane *lane = &schedule->lanes.items[schedule->events.items[i].lane];
@@ -116,9 +128,12 @@ static void move_events(Arena *scratch, Event *events, uint32_t *indexes, size_t
 }
 
 void schedule_finish(Arena *arena, Schedule *schedule) {
-    Arena *scratch = arena_new(arena);
-    move_events(scratch, schedule->events.items, sorted_indexes(scratch, schedule), schedule->events.count);
-    arena_free(scratch);
+    if (!place_lanes(schedule)) {
+        Arena *scratch = arena_new(arena);
+        move_events(scratch, schedule->events.items, sorted_indexes(scratch, schedule),
+                    schedule->events.count);
+        arena_free(scratch);
+    }
     LIST_EACH (lane, schedule->lanes) {
         double covered = 0;
         for (uint32_t i = lane->first; i < lane->first + lane->count; i++) {

@@ -24,9 +24,10 @@ build/wasm/cc: | tools-emscripten
 	printf '#!/bin/sh\nexec %s "$$@"\n' "$$compiler" >$@
 	@chmod +x $@
 
+EXTRA_OBJECTS_wasm := build/wasm/wasm-build/simd_search.o
 objects = $(patsubst %.c,build/$(1)/%.o,$(2))
 library_objects = $(call objects,$(1),$(ENGINE_SOURCES) build/generated/api_registry.c) \
-	build/$(1)/cJSON.o $(ZLIB_PARTS:%=build/$(1)/zlib/%.o)
+	build/$(1)/cJSON.o $(ZLIB_PARTS:%=build/$(1)/zlib/%.o) $(EXTRA_OBJECTS_$(1))
 cli_objects = $(call library_objects,$(1)) $(call objects,$(1),$(CLI_SOURCES) build/generated/cli_registry.c)
 
 define compile_rules

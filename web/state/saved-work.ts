@@ -6,10 +6,12 @@ import { withStorage } from '../lib/storage';
 import type { Snapshot } from './snapshot';
 
 const KEPT_MS = 24 * 60 * 60 * 1000;
+const LARGE_FILE_BYTES = 2 ** 20;
 const [FILES, USES] = ['files', 'uses'];
 
 type Stored = Omit<Snapshot, 'files' | 'baseline'> & StoredRecipe & { baseline?: StoredRecipe };
 type StoredRecipe = Omit<Recipe, 'files'> & { files: string };
+type StoredFile = { path: string; bytes: Uint8Array | Blob };
 
 const keys = new WeakMap<readonly InputFile[], string>();
 let opening: Promise<IDBDatabase> | undefined;
@@ -41,6 +43,15 @@ export async function clearOutOldFiles(): Promise<void> {
     if (Date.now() - time > KEPT_MS) for (const store of [stores.files, stores.uses]) store.delete(key);
 }
 
+// Storing large bytes as they are would stop the page while the browser packs them.
+function storedFile({ path, bytes }: InputFile): StoredFile {
+  return { path, bytes: bytes.length < LARGE_FILE_BYTES ? bytes : new Blob([bytes as Uint8Array<ArrayBuffer>]) };
+}
+
+async function loadedFile({ path, bytes }: StoredFile): Promise<InputFile> {
+  return { path, bytes: bytes instanceof Blob ? new Uint8Array(await bytes.arrayBuffer()) : bytes };
+}
+
 // A failure is told when the files are wanted, by loadWork.
 function storeRecipe({ files, setup }: Recipe): StoredRecipe {
   if (files.length === 0) return { files: '', setup };
@@ -49,7 +60,7 @@ function storeRecipe({ files, setup }: Recipe): StoredRecipe {
   keys.set(files, key);
   openStores()
     .then((stores) => {
-      if (isNew) stores.files.put(files, key);
+      if (isNew) stores.files.put(files.map(storedFile), key);
       stores.uses.put({ key, time: Date.now() }, key);
     })
     .catch(() => undefined);
@@ -58,8 +69,9 @@ function storeRecipe({ files, setup }: Recipe): StoredRecipe {
 
 async function loadRecipe({ files: key, setup }: StoredRecipe): Promise<Recipe> {
   if (!key) return { files: [], setup };
-  const files = await resultOf<InputFile[] | undefined>((await openStores()).files.get(key));
-  if (!files) throw new Error(`no files are kept as ${key}`);
+  const stored = await resultOf<StoredFile[] | undefined>((await openStores()).files.get(key));
+  if (!stored) throw new Error(`no files are kept as ${key}`);
+  const files = await Promise.all(stored.map(loadedFile));
   keys.set(files, key);
   return { files, setup };
 }
