@@ -7,6 +7,9 @@
 
 #include <string.h>
 
+// Of what no archive's allowance counts: the paths of members, and the kernels that text assembles to.
+#define LIMIT_MADE_BYTES (128 * MEBIBYTE)
+
 typedef struct {
     Input *input;
     Members members;
@@ -75,6 +78,7 @@ static Input *new_input(Arena *arena, const char *path, Bytes bytes, const Input
 void inputs_read(Arena *arena, const char *path, Bytes bytes, uint32_t *next_id, Inputs *inputs) {
     LIST(Input *) found = {0};
     LIST_ADD(arena, found, new_input(arena, path, bytes, NULL));
+    uint64_t made = 0;
     for (size_t i = 0; i < found.count; i++) {
         Reading reading = {.input = found.items[i]};
         Failure failure;
@@ -86,8 +90,14 @@ void inputs_read(Arena *arena, const char *path, Bytes bytes, uint32_t *next_id,
         }
         if (found.count + reading.members.count > LIMIT_FILES)
             fail_as(arena, FAILURE_LIMIT, "%s holds more than the limit of %d files", path, LIMIT_FILES);
-        LIST_EACH (member, reading.members)
+        LIST_EACH (member, reading.members) {
+            made +=
+                strlen(reading.input->path) + (input_is(reading.input, "assembly") ? member->bytes.size : 0);
+            if (made > LIMIT_MADE_BYTES)
+                fail_as(arena, FAILURE_LIMIT, "%s expands past the limit of %zu MiB.", path,
+                        LIMIT_MADE_BYTES / MEBIBYTE);
             LIST_ADD(arena, found, new_input(arena, member->path, member->bytes, reading.input));
+        }
         reading.input->id = (*next_id)++;
         LIST_ADD(arena, *inputs, reading.input);
     }

@@ -30,7 +30,8 @@ static const char *after_key(const char *at, const char *key) {
 }
 
 static const char *find_key(const char *text, const char *key) {
-    for (const char *after; *text; text++)
+    const char initials[] = {(char)tolower((unsigned char)*key), (char)toupper((unsigned char)*key), 0};
+    for (const char *after; (text = strpbrk(text, initials)); text++)
         if ((after = after_key(text, key)))
             return after;
     return NULL;

@@ -23,9 +23,13 @@ void launch_put(Arena *arena, LaunchArea *area, uint32_t offset, Bytes bytes, bo
     if (offset > LIMIT_AREA_BYTES || bytes.size > LIMIT_AREA_BYTES - offset)
         fail_as(arena, FAILURE_LIMIT, "the launch gives \"%s\" more than the limit of %d bytes", area->name,
                 LIMIT_AREA_BYTES);
-    while (area->bytes.count < offset + bytes.size) {
-        LIST_ADD(arena, area->bytes, 0);
-        LIST_ADD(arena, area->assumed, 0);
+    size_t old_size = area->bytes.count, size = offset + bytes.size;
+    if (size > old_size) {
+        LIST_RESERVE(arena, area->bytes, size);
+        LIST_RESERVE(arena, area->assumed, size);
+        memset(area->bytes.items + old_size, 0, size - old_size);
+        memset(area->assumed.items + old_size, 0, size - old_size);
+        area->bytes.count = area->assumed.count = size;
     }
     if (bytes.size) {
         memcpy(area->bytes.items + offset, bytes.data, bytes.size);

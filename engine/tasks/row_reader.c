@@ -11,9 +11,11 @@ enum { HEADER_WITHIN_BYTES = 2048, MOST_EXACT_DIGITS = 15 };
 
 // With which the line names the column; 0 if it does not.
 static char separator_for(const char *line, const char *column) {
+    size_t length = MIN(strcspn(line, "\n"), HEADER_WITHIN_BYTES - 1U);
     for (const char *separator = FIELD_SEPARATORS; *separator; separator++) {
+        if (!memchr(line, *separator, length))
+            continue;
         char copy[HEADER_WITHIN_BYTES], *next = copy;
-        size_t length = MIN(strcspn(line, "\n"), sizeof copy - 1);
         memcpy(copy, line, length);
         copy[length] = 0;
         for (const char *field; *next;) {

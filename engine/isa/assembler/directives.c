@@ -106,7 +106,8 @@ static void align(Assembler *as, const Keyword *keyword) {
     uint64_t unit = evaluate_count(as, operand(as, 0), UINT16_MAX + 1), offset = output_offset(as);
     uint64_t end = round_up(offset, MAX(unit, 1));
     bool is_code = as->object.sections.items[as->now.section].flags & OBJECT_EXECUTABLE;
-    output_bytes(as, NULL, is_code ? (end - offset) % WORD_BYTES : end - offset);
+    bool writes_nops = is_code && as->pass == PASS_BYTES;
+    output_bytes(as, NULL, writes_nops ? (end - offset) % WORD_BYTES : end - offset);
     while (output_offset(as) < end)
         output_number(as, NOP_WORD, WORD_BYTES);
 }

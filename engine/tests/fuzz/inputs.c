@@ -25,6 +25,7 @@ static const char *const QUESTIONS[] = {
     "{\"query\":\"code\",\"count\":64}",
     "{\"query\":\"disassemble\"}",
     "{\"query\":\"launch\"}",
+    "{\"query\":\"unread_files\"}",
     "{\"query\":\"core_state\",\"step\":20}",
     "{\"query\":\"endless_loop\"}",
     "{\"query\":\"review_make\",\"main\":\"main\"}",

@@ -22,6 +22,36 @@ void add(int *x, const Tiling *tiling, Base base) { copy(x, counter, tiling->m);
 
 const MANGLED = ['_ZN2ns1kILin8ELb1EEEvNS_4TileIfEEPS2_', '_Z1kIfiEvPU3AS1T_RKS0_PKT0_St4pair', '_ZL2mmPu6__bf16DF16_'];
 
+// What the samples do not use.
+const RARE_ASSEMBLY = `.relocatable
+.blocks 1
+.arg x, hex="0102"
+.arg scale, f32, 1.5e0
+.kernel rare, vector
+  .buffer a, UB, 1KiB, at=64
+  .scratch X20
+  address_of table, numbers
+  if !(BLOCKID << 2 >= min(3, -~x % 7))
+    vec_fill.f16 a, 0.5, 128
+    vec_cast.f16.f32 a, a, BLOCKID
+  else
+    vec_muls.f32 a, a, scale, 64
+    vec_sum.f32 a, a, 64
+  endif
+  .relocate 283, 0, symbol=outside
+  CALL helper
+  END
+.function helper, weak
+  .alias "other\\x20name", 4, global
+  RET
+.data
+numbers: .half 1, -2
+  .align 8
+  .space 40
+  .relocate 257, numbers + 4
+  .quad 0
+`;
+
 function kernels() {
   const object = (name) => assembled(sample(`${name}.s`), options);
   const record = (type, ...payload) => [u16(type), u16(bytes(payload).length), payload];
@@ -36,6 +66,7 @@ function kernels() {
     names: { 'names.o': deviceElf({ code: Buffer.alloc(16), functions, sections }) },
     'mixed-object': { 'mixed.o': readFileSync(object('mixed')) },
     '950-object': { 'add.o': readFileSync(object('add-950')) },
+    'rare-assembly': { 'rare.s': RARE_ASSEMBLY },
     '950-listing': { 'add.s': printed(['disasm', object('add-950')], options) },
     ...(clang && { 'dwarf-4': { 'add.o': debug(4) }, 'dwarf-5': { 'add.o': debug(5) } }),
   };
@@ -74,11 +105,25 @@ function profiles(sets) {
     [6, 7].map((type) => viewerBlock(type, { subblock_detail: [load] })),
   );
   const logs = Object.entries(sets.logs).map(([path, text]) => scratch(`exported/${path}`, text));
+  const words = EXECUTIONS.map(([, , , , word]) => `.word ${word}`).join('\n');
+  const summary = sets.tables['op_summary.csv'].replace('mm', 'add');
+  const call = (name, ts, dur, tid = 1) => ({ ph: 'X', name, ts, dur, pid: 1, tid, args: { note: 'a\tb' } });
+  const flows = ['s', 'f', 's', 'f'].map((ph, index) => ({
+    ph,
+    id: index >> 1,
+    ts: 1 + index,
+    pid: 1,
+    tid: 1 + (index % 2),
+  }));
+  const nested = [call('inner "one"', 2, 1), call('outer', 1, 5), call('other', 2, 3, 2), ...flows];
   const numbered = (column) => logText(EXECUTIONS, column, { ids: true });
   return {
     'viewer-lines': { 'visualize_data.bin': viewer },
     '950-logs': { 'core0.cubecore0.instr_popped_log.dump': numbered(0), 'core0.cubecore0.instr_log.dump': numbered(1) },
     exported: { 'trace.json': printed(['export', ...logs], options) },
+    'nested-trace': { 'trace.json': JSON.stringify(nested).replace('outer', '\\u00e9\\ud83d\\ude00') },
+    'logged-kernel': { ...sets.logs, ...sets.tables, 'logged.s': `.blocks 1\n.kernel logged, vector\n${words}\n` },
+    launches: { ...sets.kernel, 'op_summary.csv': summary + summary.replace(',9,', ',7,') },
     'typed-table': {
       'op_basic_info.txt': 'Op Name=add\nBlock Dim=2\nRun Soc Version=Ascend910B3\n',
       'Memory.csv': 'sep=;\nblock_id;sub_block_id;aiv_total_cycles;aiv_vec_ratio\n0;="vector0";1.000,5;"25%"\n',

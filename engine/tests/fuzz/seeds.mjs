@@ -130,6 +130,10 @@ function requestSeeds(sets) {
     lines: script(
       sets.debug,
       analyze(),
+      { query: 'disassemble' },
+      { query: 'source_files' },
+      { query: 'source_at', addresses: ['0x10'] },
+      { query: 'unread_files' },
       { query: 'source_lines', path: '/project/add.cpp' },
       { query: 'locate_error', text: crash },
     ),
@@ -144,10 +148,10 @@ function requestSeeds(sets) {
       sets.queues,
       analyze({ fusion: { options: 'debug-dcci-all=1', costs: { flush: 2 }, kernels: [{ microseconds: 4.2 }] } }),
     ),
-    table: script(sets.tables, analyze(), {
+    table: script({ 'PipeUtilization.csv': sets.board['PipeUtilization.csv'] }, analyze(), {
       query: 'measured_table',
       table: 0,
-      sort: 'total_cycles',
+      sort: 'aiv_total_cycles',
       descending: true,
       filter: 'v',
     }),
