@@ -58,13 +58,6 @@ static void run_command(void *argument) {
         fail(cli->arena, "the output could not be written");
 }
 
-static void print_failure(Failure *failure) {
-    for (char *at = failure->message; *at; at++)
-        if ((unsigned char)*at < ' ' && *at != '\n')
-            *at = '?';
-    fprintf(stderr, "pipescope: %s\n", failure->message);
-}
-
 int main(int count, char **arguments) {
     if (count < 2 || asks_for_help(arguments[1]) || (count == 2 && strcmp(arguments[1], "help") == 0)) {
         print_commands(count < 2 ? stderr : stdout);
@@ -82,7 +75,7 @@ int main(int count, char **arguments) {
     Failure failure = {.message = "out of memory"};
     if (!cli->arena || !cli->session || !attempt(cli->arena, run_command, &invocation, &failure)) {
         cli_clear_progress(cli);
-        print_failure(&failure);
+        fprintf(stderr, "pipescope: %s\n", cli_mend_controls(failure.message, true));
         invocation.status = EXIT_BAD_INPUT;
     }
     pipescope_close(cli->session);

@@ -78,3 +78,12 @@ test('disasm tells apart two members of one name', () => {
   assert.match(pipescope(['disasm', folder]).stderr, /this is 0\/kernel\.o; .*--member: 1\/kernel\.o/);
   assert.equal(printed(['disasm', folder, '--member', '1/kernel.o']), printed(['disasm', second]));
 });
+
+test('a name in a file cannot drive the terminal', () => {
+  const kernel = scratch('control.s', '.blocks 1\n.kernel "a\\x1b[2J\\xc2\\x9b2J"\nEND\n');
+  for (const args of [['analyze'], ['diff', kernel], ['analyze', '--kernel', 'other']]) {
+    const { stdout, stderr } = pipescope([...args, kernel]);
+    assert.match(stdout + stderr, /a.\[2J\?\?2J/);
+    assert.ok(!['\x1b', '\x9b'].some((control) => (stdout + stderr).includes(control)));
+  }
+});

@@ -70,7 +70,7 @@ static int run(Cli *cli) {
     if (as_json)
         puts(answer);
     else
-        fputs(json_required_string(cli->arena, "answer", comparison, "text"), stdout);
+        fputs(cli_mend_controls(json_get(comparison, "text")->valuestring, true), stdout);
     const char *tripped = gate ? objection(cli, comparison, allowance) : NULL;
     if (tripped)
         fprintf(stderr, "pipescope: %s\n", tripped);
