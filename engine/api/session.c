@@ -110,6 +110,17 @@ Inputs request_inputs(Request *request) {
     return chosen;
 }
 
+const Input *request_kernel_input(Request *request) {
+    uint64_t id = json_count_or(request->arena, request->name, request->json, "file", NONE, NONE);
+    LIST_EACH (input, request->session->inputs) {
+        if ((*input)->id == id && (*input)->problem)
+            fail(request->arena, "%s", (*input)->problem);
+        if ((*input)->id == id && input_is(*input, "kernel"))
+            return *input;
+    }
+    fail(request->arena, "%s: \"file\" must be the id of a kernel file", request->name);
+}
+
 Analysis *request_analysis(Request *request, const char *key) {
     const char *slot = json_string_or(request->arena, request->name, request->json, key, "main");
     size_t index = slot_index(request->session, slot);

@@ -53,6 +53,8 @@ void inputs_to_json(Inputs inputs, Json files);
 
 // The inputs whose ids the request's "files" lists, with all that they hold; else every input.
 Inputs request_inputs(Request *request);
+// The input whose id is the request's "file". Fails unless that is a kernel file that could be read.
+const Input *request_kernel_input(Request *request);
 // The analysis in the slot that this member names; "main" if it is absent.
 Analysis *request_analysis(Request *request, const char *key);
 // The schedule that the request's "schedule" names; else the first.

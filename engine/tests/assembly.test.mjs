@@ -236,3 +236,17 @@ test('the manual names every directive and pseudo-instruction that the help has'
   );
   for (const [, program] of manual.matchAll(/```asm\n(.*?)```/gs)) assert.equal(run(program).run.outcome, 'ends');
 });
+
+test('disassemble names its analysis as every other request does', () => {
+  const added = (name) => ({ query: 'add_file', path: `${name}.s`, text: `.kernel ${name}\nEND\n` });
+  const [byAnalysis, bySlot] = query([
+    added('first'),
+    added('second'),
+    { query: 'analyze', files: [0] },
+    { query: 'analyze', files: [2], analysis: 'other' },
+    { query: 'disassemble', analysis: 'other' },
+    { query: 'disassemble', slot: 'other' },
+  ]).slice(-2);
+  assert.match(byAnalysis.text, /\.function second/);
+  assert.deepEqual(bySlot, byAnalysis);
+});

@@ -58,3 +58,8 @@ test('an event pinned in one language is found in the other', () => {
     );
   }
 });
+
+test('the answer names the language that was chosen', () => {
+  const answers = query(['ZH-cn', 'en-GB'].map((language) => ({ query: 'language', language })));
+  assert.deepEqual(answers, [{ language: 'zh' }, { language: 'en' }]);
+});

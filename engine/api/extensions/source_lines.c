@@ -6,18 +6,39 @@
 
 enum { REPORTED_LINES = 10 };
 
+static const char LINE_OF_SLOT = 0;
+
 // NULL unless the kernel was assembled from text, whose lines need no debugging information.
 static const Assembly *assembly_of(const Analysis *analysis) {
     const Input *container = analysis->subject.input->container;
     return container && input_is(container, "assembly") ? container->parsed : NULL;
 }
 
+// An export asks for the line of every event.
+static void analyse(Analysis *analysis) {
+    analysis_add_source_lines(analysis);
+    const Assembly *assembly = analysis_kernel(analysis) ? assembly_of(analysis) : NULL;
+    if (!assembly)
+        return;
+    const Program *program = analysis_kernel(analysis)->program;
+    uint32_t *line_of_slot = NEW_ARRAY(analysis->arena, uint32_t, program->slots);
+    LIST_EACH (line, assembly->lines) {
+        uint64_t end = line->address + line->bytes;
+        for (uint64_t address = round_up(line->address, WORD_BYTES); address < end; address += WORD_BYTES)
+            if (program_slot(program, address) != NONE)
+                line_of_slot[program_slot(program, address)] = line->line;
+    }
+    analysis_attach(analysis, &LINE_OF_SLOT, line_of_slot);
+}
+
 static void describe_assembled(Arena *arena, const Analysis *analysis, uint32_t address,
                                EventDetails *details) {
-    LIST_EACH (line, assembly_of(analysis)->lines)
-        if (address - line->address < line->bytes)
-            details_add(arena, details, say(arena, "Source line"),
-                        format_string(arena, "%s:%u", analysis->subject.input->container->name, line->line));
+    const uint32_t *line_of_slot = analysis_attached(analysis, &LINE_OF_SLOT);
+    uint32_t slot = program_slot(analysis_kernel(analysis)->program, address);
+    if (slot != NONE && line_of_slot[slot])
+        details_add(
+            arena, details, say(arena, "Source line"),
+            format_string(arena, "%s:%u", analysis->subject.input->container->name, line_of_slot[slot]));
 }
 
 static void report(const Analysis *analysis, Json json) {
@@ -62,4 +83,4 @@ static void describe(Arena *arena, const Analysis *analysis, const Schedule *sch
 }
 
 const Extension source_lines_extension = {
-    .order = 60, .analyse = analysis_add_source_lines, .report = report, .describe = describe};
+    .order = 60, .analyse = analyse, .report = report, .describe = describe};

@@ -80,18 +80,16 @@ static Family requested_family(Request *request, Family fallback) {
     return chip ? chip_require(request->arena, request->name, chip)->family : fallback;
 }
 
+// These requests also take "slot" for what all others call "analysis".
+static const Analysis *requested_analysis(Request *request) {
+    return request_analysis(request, json_get(request->json, "slot") ? "slot" : "analysis");
+}
+
 static const Input *requested_kernel(Request *request) {
-    const Input *input = NULL;
-    if (json_get(request->json, "file")) {
-        uint64_t id = json_count_or(request->arena, request->name, request->json, "file", 0, UINT32_MAX);
-        LIST_EACH (each, request->session->inputs)
-            input = (*each)->id == id ? *each : input;
-    } else {
-        input = request_analysis(request, "slot")->subject.input;
-    }
-    if (input && input->problem)
-        fail(request->arena, "%s", input->problem);
-    if (!input || !input_is(input, "kernel"))
+    if (json_get(request->json, "file"))
+        return request_kernel_input(request);
+    const Input *input = requested_analysis(request)->subject.input;
+    if (!input_is(input, "kernel"))
         fail(request->arena, "%s: this is not a kernel file", request->name);
     return input;
 }
@@ -144,7 +142,7 @@ static CodeContext requested_context(Request *request) {
 
 // With no word, the one at "address" in the kernel that is being analysed.
 static void answer_encoding_at(Request *request) {
-    const KernelModel *model = analysis_kernel(request_analysis(request, "slot"));
+    const KernelModel *model = analysis_kernel(requested_analysis(request));
     uint64_t address;
     uint32_t slot = model && json_integer(json_get(request->json, "address"), &address)
                         ? program_slot(model->program, address)

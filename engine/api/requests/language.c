@@ -7,11 +7,11 @@ static void set_language(Request *request) {
     const char *code = json_required_string(request->arena, request->name, request->json, "language");
     Arena *arena = arena_new(request->arena);
     const Catalogue *catalogue = catalogue_for(arena, code);
+    json_add_string(request->answer, "language", catalogue ? "zh" : "en");
     request_seal(request);
     arena_free(session->language_arena);
     arena_adopt(session->arena, session->language_arena = arena);
     session->context.catalogue = catalogue;
-    json_add_string(request->answer, "language", language_of(request->arena));
 }
 
 const RequestType language_requests[] = {{"language", set_language}, {0}};

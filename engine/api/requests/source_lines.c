@@ -92,17 +92,12 @@ static void list_lines(Request *request) {
 static const DebugInfo *request_debug_info(Request *request) {
     if (!json_get(request->json, "file"))
         return request_lines(request)->info;
-    uint32_t id = (uint32_t)json_count_or(request->arena, request->name, request->json, "file", NONE, NONE);
-    LIST_EACH (input, request->session->inputs) {
-        if ((*input)->id != id || !input_is(*input, "kernel"))
-            continue;
-        const char *advice;
-        const DebugInfo *info = source_debug_info(request->arena, input_kernel_file(*input), &advice);
-        if (!info)
-            fail(request->arena, "%s", advice);
-        return info;
-    }
-    fail(request->arena, "%s: \"file\" must be the id of a kernel file", request->name);
+    const KernelFile *file = input_kernel_file(request_kernel_input(request));
+    const char *advice;
+    const DebugInfo *info = source_debug_info(request->arena, file, &advice);
+    if (!info)
+        fail(request->arena, "%s", advice);
+    return info;
 }
 
 static void list_frames(Request *request) {
