@@ -55,3 +55,4 @@ void report_progress(Arena *arena, const char *stage, double done, double total)
 
 // For the body of a loop that runs once and for long: browsers optimise a function only for its next call.
 #define STAYS_A_CALL __attribute__((noinline))
+#define ALWAYS_INLINE __attribute__((always_inline)) inline

@@ -3,7 +3,7 @@
 
 #include "base/arena.h"
 
-enum { CACHE_SETS = 128, CACHE_WAYS = 4 };
+enum { CACHE_SETS = 128, CODE_SETS = 64, CACHE_WAYS = 4 };
 
 typedef struct {
     uint64_t tag;    // 0 for none
@@ -22,6 +22,10 @@ static inline CacheLine *cache_find(Cache *cache, unsigned set, uint64_t tag) {
         if (line->tag == tag)
             return line;
     return NULL;
+}
+
+static inline CacheLine *code_cache_find(Cache *cache, uint32_t line) {
+    return cache_find(cache, line % CODE_SETS, line + 1);
 }
 
 static inline CacheLine *cache_fill(Cache *cache, unsigned set, uint64_t tag, int64_t ready) {

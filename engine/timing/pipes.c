@@ -100,7 +100,7 @@ static bool find_start(TimedCore *core, const PipeState *pipe, Queued *entry, co
 }
 
 // Operations finish in order, so one that ends early is recorded with the pipe's last finish.
-static void leave(TimedCore *core, Pipe index, Bound start, Bound next_start) {
+static inline void leave(TimedCore *core, Pipe index, Bound start, Bound next_start) {
     PipeState *pipe = &core->pipes[index];
     Queued *entry = entry_of(pipe, pipe->left++);
     entry->start = start.time;
@@ -112,7 +112,9 @@ static void leave(TimedCore *core, Pipe index, Bound start, Bound next_start) {
         core->occupied_pipes &= ~(1U << index);
 }
 
-static void finish_work(TimedCore *core, Pipe index, Bound start, int64_t lead, int64_t finish) {
+// Inlined, since WebAssembly would pass the bounds through memory.
+ALWAYS_INLINE static void finish_work(TimedCore *core, Pipe index, Bound start, int64_t lead,
+                                      int64_t finish) {
     Timer *timer = core->timer;
     PipeState *pipe = &core->pipes[index];
     const Queued *entry = entry_of(pipe, pipe->left);
@@ -125,7 +127,7 @@ static void finish_work(TimedCore *core, Pipe index, Bound start, int64_t lead, 
     int64_t held = finish - MAX(start.time, pipe->busy_until);
     uint32_t slot = timer->run->ops.items[entry->op].slot;
     core->times->busy[index] += (double)held;
-    timer->slot_cycles[slot] += held;
+    timer->steps[slot].cycles += held;
     timer->timing->slot_conflict_cycles[slot] += (double)cost->conflict_cycles;
     timer->timing->unknown_ops += cost->is_unknown;
     work_sum(&timer->timing->work, &cost->work);

@@ -5,8 +5,6 @@
 #include "timing/state.h"
 #include "trace/path.h"
 
-enum { SLOTS_PER_CODE_LINE = 32, SHORTEST_MISS = 48 };
-
 void scalar_start(TimedCore *core, int64_t time) {
     core->scalar = (Scalar){.now = time,
                             .hold = time,
@@ -18,21 +16,11 @@ void scalar_start(TimedCore *core, int64_t time) {
         scalar_prefetch_code(core, time);
 }
 
-static int64_t taken_branch_cycles(TimedCore *core, const Step *step, uint32_t slot, bool taken) {
-    bool predicted = step->prediction == PREDICT_ALWAYS;
-    if (step->prediction == PREDICT_BY_HISTORY) {
-        uint8_t *counter = &core->predictors[slot % PREDICTORS];
-        predicted = *counter >= 2;
-        *counter = taken ? MIN(*counter + 1, 3) : MAX(*counter - 1, 0);
-    }
-    return predicted == taken ? 1 : step->latency;
-}
-
 // Goes on after a pause that something else caused.
 static void resume(TimedCore *core, Bound until, uint32_t position) {
     Scalar *scalar = &core->scalar;
     events_scalar_pause(core, scalar->now, until, position);
-    core->timer->slot_cycles[core->timer->run->ops.items[core->trace->ops.items[position]].slot] +=
+    core->timer->steps[core->timer->run->ops.items[core->trace->ops.items[position]].slot].cycles +=
         until.time - scalar->now;
     scalar->now = scalar->hold = until.time;
     scalar->issued_now = 0;
@@ -166,8 +154,8 @@ static bool issue_access(TimedCore *core, const Step *step, int64_t *time) {
 
 static inline int64_t earliest_issue(TimedCore *core, const Step *step, unsigned width) {
     Scalar *scalar = &core->scalar;
-    if (scalar->slot / SLOTS_PER_CODE_LINE != scalar->code_line) {
-        scalar->code_line = scalar->slot / SLOTS_PER_CODE_LINE;
+    if (step->code_line != scalar->code_line) {
+        scalar->code_line = step->code_line;
         int64_t fetched = scalar_fetch(core, scalar->code_line, scalar->hold);
         scalar->hold = MAX(scalar->hold, fetched);
     }
@@ -176,77 +164,18 @@ static inline int64_t earliest_issue(TimedCore *core, const Step *step, unsigned
         time = MAX(time, scalar->ready[step->sources[i]]);
     if (time - scalar->now >= SHORTEST_MISS) {
         events_scalar_pause(core, scalar->now, (Bound){time, NONE, REASON_CACHE_MISS}, NONE);
-        core->timer->slot_cycles[scalar->slot] += time - scalar->now;
+        core->timer->steps[scalar->slot].cycles += time - scalar->now;
         scalar->now = time;
         scalar->issued_now = 0;
     }
     return time;
 }
 
-// Whether an access finds its line of the stack in the cache, with nothing under way that could hold it up.
-static inline bool is_plain_hit(TimedCore *core, uint32_t number, int64_t time) {
-    if (path_access_kind(number) != ACCESS_STACK || time < core->scalar.stores_done)
-        return false;
-    const CacheLine *line = cache_find(&core->data_cache, (number >> 2) % CACHE_SETS, (uint64_t)number + 1);
-    return line && line->ready <= time;
-}
-
-// Nine instructions in ten wait for nothing but each other. This issues those exactly as scalar_advance
-// would, with the state in locals, and stops before any other.
-static void issue_plain_run(TimedCore *core, unsigned width) {
-    Scalar *scalar = &core->scalar;
-    const Step *restrict steps = core->timer->steps;
-    int64_t *restrict slot_cycles = core->timer->slot_cycles, *restrict ready = scalar->ready;
-    int64_t now = scalar->now, hold = scalar->hold, loads_done = scalar->loads_done;
-    uint64_t left = scalar->instructions_left;
-    uint32_t slot = scalar->slot;
-    unsigned issued_now = scalar->issued_now;
-    const uint8_t *path = scalar->path;
-    for (; left; left--) {
-        const Step *step = &steps[slot];
-        if (slot / SLOTS_PER_CODE_LINE != scalar->code_line) {
-            scalar->code_line = slot / SLOTS_PER_CODE_LINE;
-            int64_t fetched = scalar_fetch(core, scalar->code_line, hold);
-            hold = MAX(hold, fetched);
-        }
-        int64_t time = MAX(now + (issued_now >= width), hold);
-        time = MAX(time, MAX(ready[step->sources[0]], MAX(ready[step->sources[1]], ready[step->sources[2]])));
-        if (step->kind >= STEP_OTHER_ACCESS || time - now >= SHORTEST_MISS)
-            break;
-        uint32_t next = slot + step->words;
-        if (step->kind == STEP_SIMPLE) {
-            ready[step->results[0]] = time + step->latency;
-        } else if (step->kind == STEP_BRANCH) {
-            next = path_jump_target(slot, path_take(&path));
-            hold = time + taken_branch_cycles(core, step, slot, next != slot + 1);
-        } else {
-            const uint8_t *after = path;
-            if (!is_plain_hit(core, path_take(&after), time))
-                break;
-            path = after;
-            hold = time + 1;
-            ready[step->results[0]] = ready[step->results[1]] = time + step->latency;
-            loads_done = step->kind == STEP_LOAD ? MAX(loads_done, time + step->latency) : loads_done;
-        }
-        issued_now = time > now ? 1 : issued_now + 1;
-        slot_cycles[slot] += time - now;
-        now = time;
-        slot = next;
-    }
-    scalar->now = now;
-    scalar->hold = hold;
-    scalar->loads_done = loads_done;
-    scalar->instructions_left = left;
-    scalar->slot = slot;
-    scalar->issued_now = issued_now;
-    scalar->path = path;
-}
-
 bool scalar_advance(TimedCore *core) {
     Timer *timer = core->timer;
     Scalar *scalar = &core->scalar;
     const uint64_t before = scalar->instructions_left + scalar->is_waiting;
-    const unsigned width = (unsigned)timer->constants->issue_width;
+    const unsigned width = timer->issue_width;
     const bool is_free = timer->scalar_is_free;
     const IssueListener *listener = &timer->options->on_issue;
     const bool is_heard = listener->call && listener->trace == core->index;
@@ -257,8 +186,8 @@ bool scalar_advance(TimedCore *core) {
                 break;
             scalar->is_waiting = false;
         }
-        if (!is_free && !is_heard)
-            issue_plain_run(core, width);
+        if (!is_free && !is_heard && timer->steps[scalar->slot].kind < STEP_OTHER_ACCESS)
+            issue_plain_run(core);
         if (!scalar->instructions_left)
             break;
         const uint32_t slot = scalar->slot;
@@ -270,7 +199,7 @@ bool scalar_advance(TimedCore *core) {
             scalar->ready[step->results[0]] = time + step->latency;
         } else if (step->kind == STEP_BRANCH) {
             next = path_jump_target(slot, path_take(&scalar->path));
-            scalar->hold = time + taken_branch_cycles(core, step, slot, next != slot + 1);
+            scalar->hold = time + branch_cycles(core, step, slot, next != slot + 1);
         } else if (step->kind != STEP_OP) {
             if (!issue_access(core, step, &time))
                 break;
@@ -281,7 +210,7 @@ bool scalar_advance(TimedCore *core) {
         if (is_heard)
             listener->call(listener->user, slot, time);
         scalar->issued_now = time > last ? 1 : scalar->issued_now + 1;
-        timer->slot_cycles[slot] += time - scalar->now;
+        timer->steps[slot].cycles += time - scalar->now;
         scalar->now = time;
         scalar->slot = next;
         scalar->instructions_left--;

@@ -4,11 +4,11 @@
 
 #include <string.h>
 
-enum { CODE_LINE_BYTES = 128, CODE_SETS = 64 };
+enum { CODE_LINE_BYTES = 128 };
 
 static void fetch_lines(TimedCore *core, uint32_t first, uint32_t count, int64_t ready) {
     for (uint32_t line = first; line < first + MIN(count, (uint32_t)CODE_SETS * CACHE_WAYS); line++)
-        if (!cache_find(&core->code_cache, line % CODE_SETS, line + 1))
+        if (!code_cache_find(&core->code_cache, line))
             cache_fill(&core->code_cache, line % CODE_SETS, line + 1, ready);
 }
 
@@ -26,7 +26,7 @@ void scalar_prefetch_code(TimedCore *core, int64_t time) {
 }
 
 int64_t scalar_fetch(TimedCore *core, uint32_t code_line, int64_t time) {
-    const CacheLine *line = cache_find(&core->code_cache, code_line % CODE_SETS, code_line + 1);
+    const CacheLine *line = code_cache_find(&core->code_cache, code_line);
     if (line)
         return line->ready;
     const Constants *constants = core->timer->constants;

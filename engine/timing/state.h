@@ -8,6 +8,7 @@
 #include "trace/cross_core.h"
 
 enum { QUEUE_RING = 256, MOST_UNFINISHED = 31, PREDICTORS = 256, MOST_STORES = 64, UNIT_FLAG_HISTORY = 8 };
+enum { SLOTS_PER_CODE_LINE = 32, SHORTEST_MISS = 48 };
 
 // Something that a start may be held up by.
 typedef struct {
@@ -60,7 +61,8 @@ typedef enum { PREDICT_NEVER, PREDICT_ALWAYS, PREDICT_BY_HISTORY } Prediction;
 typedef struct {
     uint8_t sources[4], results[2];
     uint8_t kind, words, prediction;
-    uint32_t latency;
+    uint32_t latency, code_line;
+    int64_t cycles; // for which it has held its pipe or the scalar unit, on all cores
 } Step;
 
 typedef struct {
@@ -127,7 +129,8 @@ struct Timer {
     const Constants *constants;
     Timing *timing;
     const OpCost *costs;
-    const Step *steps;
+    Step *steps;
+    uint32_t issue_width;
     bool scalar_is_free;
     const bool *detailed_blocks;
     Playback *playback; // to record or to play, or NULL
@@ -135,7 +138,6 @@ struct Timer {
     uint32_t next_block;
     uint32_t *slot_labels; // + 1
     uint32_t scalar_label, miss_label;
-    int64_t *slot_cycles;
     GlobalMemory memory;
     CrossCore cross_core;
     Map messages_by_place; // (trace, position) of each write that another core reads
@@ -172,12 +174,26 @@ void timer_wake(Timer *timer, TimedCore *core);
 void timer_wake_waiters(Timer *timer);
 
 // steps.c
-const Step *steps_of_program(Arena *arena, const Run *run, const Constants *constants);
+Step *steps_of_program(Arena *arena, const Run *run, const Constants *constants);
 
 // scalar.c
 void scalar_start(TimedCore *core, int64_t time);
 // False if it could issue nothing.
 bool scalar_advance(TimedCore *core);
+
+// Until the next instruction may issue.
+static inline int64_t branch_cycles(TimedCore *core, const Step *step, uint32_t slot, bool taken) {
+    bool predicted = step->prediction == PREDICT_ALWAYS;
+    if (step->prediction == PREDICT_BY_HISTORY) {
+        uint8_t *counter = &core->predictors[slot % PREDICTORS];
+        predicted = *counter >= 2;
+        *counter = taken ? MIN(*counter + 1, 3) : MAX(*counter - 1, 0);
+    }
+    return predicted == taken ? 1 : step->latency;
+}
+
+// plain_run.c
+void issue_plain_run(TimedCore *core);
 
 // scalar_memory.c
 void scalar_prefetch_code(TimedCore *core, int64_t time);
@@ -204,9 +220,9 @@ void events_open_summary(TimedCore *core, Bound start);
 uint32_t events_add_detail(TimedCore *core, Pipe pipe, EventKind kind, uint32_t position, Bound start,
                            int64_t end);
 uint32_t events_open_stretch(TimedCore *core);
-void events_close_stretch(TimedCore *core, int64_t time);
-// The scalar unit stood still from `from` until `until`, at the operation at `position` if that is not NONE.
-void events_scalar_pause(TimedCore *core, int64_t from, Bound until, uint32_t position);
+void events_end_detailed_stretch(TimedCore *core, int64_t time);
+// Returns what the next stretch follows.
+Bound events_add_pause(TimedCore *core, Bound until, uint32_t position);
 // Returns the event that ends last.
 uint32_t events_finish_block(TimedCore *core, Bound done, int64_t end);
 
@@ -221,4 +237,17 @@ static inline uint32_t events_stretch(TimedCore *core) {
     return !core->is_detailed      ? core->summary
            : core->stretch != NONE ? core->stretch
                                    : events_open_stretch(core);
+}
+
+static inline void events_close_stretch(TimedCore *core, int64_t time) {
+    core->times->busy[PIPE_SCALAR] += (double)(time - core->stretch_cause.time);
+    if (core->is_detailed)
+        events_end_detailed_stretch(core, time);
+    core->stretch_cause.time = time;
+}
+
+// The scalar unit stood still from `from` until `until`, at the operation at `position` if that is not NONE.
+static inline void events_scalar_pause(TimedCore *core, int64_t from, Bound until, uint32_t position) {
+    events_close_stretch(core, from);
+    core->stretch_cause = core->is_detailed ? events_add_pause(core, until, position) : until;
 }

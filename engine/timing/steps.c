@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+enum { MOST_WORDS = UINT8_MAX / WORD_BYTES };
+
 static double latency_of(const Instruction *instruction, const Constants *constants) {
     Operation operation = instruction->operation;
     bool is_float = instruction->type == TYPE_F32;
@@ -46,10 +48,10 @@ static void list_registers(uint8_t *list, size_t room, uint64_t registers, uint8
         list[i++] = (uint8_t)__builtin_ctzll(registers);
 }
 
-const Step *steps_of_program(Arena *arena, const Run *run, const Constants *constants) {
+Step *steps_of_program(Arena *arena, const Run *run, const Constants *constants) {
     const Program *program = run->program;
     const uint64_t condition = (uint64_t)1 << CONDITION_REGISTER;
-    Step *steps = NEW_ARRAY(arena, Step, program->slots);
+    Step *steps = NEW_ARRAY(arena, Step, program->slots + MOST_WORDS); // a trace may end past the code
     for (uint32_t slot = 0; slot < program->slots; slot++) {
         if (!run->executions[slot])
             continue;
@@ -66,6 +68,7 @@ const Step *steps_of_program(Arena *arena, const Run *run, const Constants *cons
                      : path_is_op(instruction)   ? STEP_OP
                                                  : STEP_SIMPLE;
         step->words = instruction->length / WORD_BYTES;
+        step->code_line = slot / SLOTS_PER_CODE_LINE;
         step->latency = (uint32_t)latency_of(instruction, constants);
         step->prediction = prediction_of(instruction, program_address(program, slot));
     }

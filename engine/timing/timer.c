@@ -40,7 +40,7 @@ static void set_totals(const Timer *timer) {
     uint32_t slots = timer->run->program->slots;
     if (!is_playing_back(timer)) {
         for (uint32_t slot = 0; slot < slots; slot++)
-            timing->slot_cycles[slot] = (double)timer->slot_cycles[slot];
+            timing->slot_cycles[slot] = (double)timer->steps[slot].cycles;
         return;
     }
     const Timing *whole = timer->playback->timing;
@@ -62,7 +62,7 @@ static void prepare(Timer *timer) {
     timer->costs = costs_of_ops(timer->scratch, run, timer->options);
     timer->steps = steps_of_program(timer->scratch, run, timer->constants);
     timer->slot_labels = NEW_ARRAY(timer->scratch, uint32_t, slots);
-    timer->slot_cycles = NEW_ARRAY(timer->scratch, int64_t, slots);
+    timer->issue_width = (uint32_t)timer->constants->issue_width;
     timer->memory = global_memory_new(timer->scratch, run, timer->options);
     timer->cross_core = (CrossCore){.arena = timer->scratch, .run = run};
     LIST_EACH (edit, timer->options->edits)

@@ -11,7 +11,7 @@ WARNING_FLAGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 EMCC := NODE_PATH=/usr/share/nodejs emcc
 COMPILE_native = $(CC) -O2 -fPIC -fno-semantic-interposition $(CFLAGS)
 COMPILE_sanitized = $(CC) -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -DPIPESCOPE_SANITIZE
-COMPILE_wasm = build/wasm/cc -O3 -msimd128 -msign-ext -mnontrapping-fptoint
+COMPILE_wasm = build/wasm/cc -O3 -msign-ext -mnontrapping-fptoint
 TOOLS_native := tools-compiler
 TOOLS_sanitized := tools-compiler
 TOOLS_wasm := build/wasm/cc
@@ -24,6 +24,8 @@ build/wasm/cc: | tools-emscripten
 	printf '#!/bin/sh\nexec %s "$$@"\n' "$$compiler" >$@
 	@chmod +x $@
 
+# Elsewhere SIMD only slows the copying of small structures.
+build/wasm/wasm-build/simd_search.o: COMPILE_wasm += -msimd128
 EXTRA_OBJECTS_wasm := build/wasm/wasm-build/simd_search.o
 objects = $(patsubst %.c,build/$(1)/%.o,$(2))
 library_objects = $(call objects,$(1),$(ENGINE_SOURCES) build/generated/api_registry.c) \

@@ -1,0 +1,64 @@
+// Nine instructions in ten wait for nothing but each other. This issues those exactly as scalar_advance
+// would, and stops before any other. It calls nothing and holds few values, so that all stay in registers.
+#include "timing/state.h"
+#include "trace/path.h"
+
+// Whether an access finds its line of the stack in the cache, with nothing under way that could hold it up.
+static inline bool is_plain_hit(TimedCore *core, uint32_t number, int64_t time) {
+    if (path_access_kind(number) != ACCESS_STACK || time < core->scalar.stores_done)
+        return false;
+    const CacheLine *line = cache_find(&core->data_cache, (number >> 2) % CACHE_SETS, (uint64_t)number + 1);
+    return line && line->ready <= time;
+}
+
+static inline bool enters_plainly(TimedCore *core, uint32_t code_line) {
+    const CacheLine *line = code_cache_find(&core->code_cache, code_line);
+    if (!line || line->ready > core->scalar.hold)
+        return false;
+    core->scalar.code_line = code_line;
+    return true;
+}
+
+void issue_plain_run(TimedCore *core) {
+    Scalar *scalar = &core->scalar;
+    Step *step = &core->timer->steps[scalar->slot];
+    const uint32_t width = core->timer->issue_width, most = (uint32_t)MIN(scalar->instructions_left, NONE);
+    uint32_t left = most, issued_now = scalar->issued_now;
+    int64_t now = scalar->now, earliest = MAX(now + (issued_now >= width), scalar->hold);
+    for (; left && step->kind < STEP_OTHER_ACCESS; left--) {
+        if (step->code_line != scalar->code_line && !enters_plainly(core, step->code_line))
+            break;
+        const int64_t *ready = scalar->ready;
+        int64_t time = MAX(ready[step->sources[0]], MAX(ready[step->sources[1]], ready[step->sources[2]]));
+        time = MAX(time, earliest);
+        if (time - now >= SHORTEST_MISS)
+            break;
+        Step *next = step + step->words;
+        int64_t hold = time;
+        if (step->kind == STEP_SIMPLE) {
+            scalar->ready[step->results[0]] = time + step->latency;
+        } else if (step->kind == STEP_BRANCH) {
+            uint32_t slot = (uint32_t)(step - core->timer->steps);
+            next = &core->timer->steps[path_jump_target(slot, path_take(&scalar->path))];
+            scalar->hold = hold = time + branch_cycles(core, step, slot, next != step + 1);
+        } else {
+            const uint8_t *path = scalar->path;
+            if (!is_plain_hit(core, path_take(&path), time))
+                break;
+            scalar->path = path;
+            scalar->hold = hold = time + 1;
+            scalar->ready[step->results[0]] = scalar->ready[step->results[1]] = time + step->latency;
+            if (step->kind == STEP_LOAD)
+                scalar->loads_done = MAX(scalar->loads_done, time + step->latency);
+        }
+        issued_now = time > now ? 1 : issued_now + 1;
+        step->cycles += time - now;
+        now = time;
+        earliest = MAX(now + (issued_now >= width), hold);
+        step = next;
+    }
+    scalar->now = now;
+    scalar->instructions_left -= most - left;
+    scalar->slot = (uint32_t)(step - core->timer->steps);
+    scalar->issued_now = issued_now;
+}
