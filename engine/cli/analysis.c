@@ -3,6 +3,7 @@
 #include "base/map.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { MOST_NAMED_UNREAD = 3 };
 
@@ -61,8 +62,35 @@ static void tell_of_unread_files(Cli *cli, const cJSON *slot) {
         fprintf(stderr, "pipescope: In all, %zu files were left out.\n", count);
 }
 
+// The report itself tells of the other kernels of one file, and of other profiles.
+static void tell_of_other_subjects(Cli *cli, const cJSON *analyze, const char *report) {
+    const cJSON *setup = json_get(analyze, "setup"), *files = json_get(analyze, "files");
+    if (json_get(setup, "subject") || json_get(setup, "kernel") ||
+        json_get(json_get(setup, "launch"), "kernel"))
+        return;
+    const cJSON *chosen = json_get(json_parse(cli->arena, "answer", report), "subject");
+    const char *kind = cli_string(cli, chosen, "kind"), *file = json_get(chosen, "file")->valuestring;
+    bool is_only_file = cJSON_GetArraySize(files) == 1 && strcmp(file, cli->operands.items[0]) == 0;
+    if (is_only_file || same_word(kind, "measured"))
+        return;
+    Json request = cli_new_request(cli, "files");
+    json_add_copy(request, "files", files);
+    const char *own_prefix = format_string(cli->arena, "%s#", file);
+    size_t others = 0;
+    JSON_EACH (subject, json_get(cli_ask(cli, request), "subjects"))
+        others += same_word(cli_string(cli, subject, "kind"), kind) &&
+                  !starts_with_word(json_get(subject, "id")->valuestring, own_prefix);
+    if (others)
+        fprintf(stderr,
+                "pipescope: this is %s, and other files hold %zu more. \"pipescope analyze --list\" shows "
+                "them, and "
+                "--subject chooses one.\n",
+                cli_string(cli, chosen, "id"), others);
+}
+
 const char *cli_analyze(Cli *cli, Json request) {
     const char *report = arena_string(cli->arena, cli_send(cli, request));
     tell_of_unread_files(cli, json_get(request.node, "analysis"));
+    tell_of_other_subjects(cli, request.node, report);
     return report;
 }

@@ -70,11 +70,12 @@ test("options that edit a launch join a review's own edits", () => {
   assert.deepEqual(analyze([review, ...edits]).run, analyze([...kernel, '--set', 'tileBytes=1024', ...edits]).run);
 });
 
-test('disasm tells apart two members of one name', () => {
+test('the other kernels of a folder are told of, and disasm tells apart two of one name', () => {
   const [first, second] = ['add-single.s', 'matmul.s'].map((name, index) =>
     scratch(`build/${index}/kernel.o`, readFileSync(assembled(sample(name)))),
   );
   const folder = dirname(dirname(first));
+  assert.match(pipescope(['launch', folder]).stderr, /this is .*0\/kernel\.o#add_single, and other files hold 1 more/);
   assert.match(pipescope(['disasm', folder]).stderr, /this is 0\/kernel\.o; .*--member: 1\/kernel\.o/);
   assert.equal(printed(['disasm', folder, '--member', '1/kernel.o']), printed(['disasm', second]));
 });

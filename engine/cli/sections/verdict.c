@@ -6,7 +6,8 @@
 
 static void print_heading(Cli *cli, const cJSON *report, const cJSON *run) {
     const cJSON *subject = json_get(report, "subject");
-    printf("%s\n%s\n\n", cli_string(cli, subject, "title"), cli_string(cli, subject, "file"));
+    printf("%s\n%s\n%s", cli_string(cli, subject, "title"), cli_string(cli, subject, "file"),
+           run ? "\n" : "");
     if (!json_get(run, "blocks"))
         return;
     printf("Launch      %s block%s on %s", cli_count(cli, run, "blocks"),
