@@ -58,5 +58,3 @@ KernelFile *elf_read(Arena *arena, const char *name, Bytes bytes);
 // NULL if there is none.
 const Section *elf_section(const KernelFile *file, const char *name);
 const Function *elf_function_at(const KernelFile *file, uint64_t address);
-// The raw payload of a kernel's first meta record of this type. False if it has none.
-bool elf_meta_record(Bytes meta, uint32_t type, Bytes *payload);

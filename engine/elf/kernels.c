@@ -18,7 +18,8 @@ typedef struct {
     Indexes meta_sections; // by number in `meta_names`
 } Lister;
 
-bool elf_meta_record(Bytes meta, uint32_t type, Bytes *payload) {
+// The payload of the first record of this type. False if there is none.
+static bool find_meta_record(Bytes meta, uint32_t type, Bytes *payload) {
     for (size_t offset = 0; bytes_hold(meta, offset, 4);) {
         size_t size = (size_t)load_little_endian(meta.data + offset + 2, 2);
         if (!bytes_hold(meta, offset + 4, size))
@@ -34,7 +35,7 @@ bool elf_meta_record(Bytes meta, uint32_t type, Bytes *payload) {
 
 static uint32_t meta_word(Bytes meta, uint32_t type) {
     Bytes payload;
-    return elf_meta_record(meta, type, &payload) && payload.size >= 4
+    return find_meta_record(meta, type, &payload) && payload.size >= 4
                ? (uint32_t)load_little_endian(payload.data, 4)
                : 0;
 }
@@ -119,7 +120,7 @@ static bool tiling_key_from_name(const char *name, uint64_t *key) {
 
 static void settle_tiling_key(Kernel *kernel) {
     Bytes record;
-    if (elf_meta_record(kernel->meta, META_TILING_KEY, &record) && record.size >= 12) {
+    if (find_meta_record(kernel->meta, META_TILING_KEY, &record) && record.size >= 12) {
         kernel->has_tiling_key = !(record.data[0] & TILING_KEY_UNUSED);
         kernel->tiling_key = kernel->has_tiling_key ? load_little_endian(record.data + 4, 8) : 0;
     } else {

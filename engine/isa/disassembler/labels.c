@@ -19,7 +19,7 @@ const char *label_at(const Listing *listing, uint32_t section, uint64_t offset) 
     return number == NONE ? NULL : listing->names.list.items[number];
 }
 
-const Instruction *slot_at(const Listing *listing, const ObjectSection *section, uint64_t offset) {
+static const Instruction *slot_at(const Listing *listing, const ObjectSection *section, uint64_t offset) {
     uint32_t slot =
         section->origin->is_code ? program_slot(listing->program, section->origin->address + offset) : NONE;
     return slot == NONE ? NULL : &listing->program->code[slot];

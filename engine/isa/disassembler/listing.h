@@ -29,7 +29,6 @@ typedef struct {
 
 bool holds_code(const ObjectSection *section);
 // The slot whose decoding tells this word's context and length, or NULL for code that is never loaded.
-const Instruction *slot_at(const Listing *listing, const ObjectSection *section, uint64_t offset);
 CodeContext context_at(const Listing *listing, const ObjectSection *section, uint64_t offset);
 Encoded encoded_at(Listing *listing, const ObjectSection *section, uint64_t offset);
 
