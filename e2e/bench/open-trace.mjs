@@ -1,29 +1,13 @@
 // Opening a Chrome trace of a million events, beside Chromium's Performance panel on the same file.
-import { scratch } from '../../engine/tests/support/pipescope.mjs';
 import { record } from '../support/bench.mjs';
 import { withPage } from '../support/browser.mjs';
+import { writeTrace } from '../support/traces.mjs';
 
 const NAME = 'Opening a trace of a million events';
 const EVENTS = 1_000_000;
-const TRACKS = 8;
 const RUNS = 3;
 const TIMEOUT_MS = 120_000;
 const PANEL_URL = 'devtools://devtools/bundled/trace_app.html';
-
-function writeTrace() {
-  const events = Array.from({ length: EVENTS }, (_, index) =>
-    JSON.stringify({
-      name: `work${index % 50}`,
-      cat: 'k',
-      ph: 'X',
-      ts: 10 * Math.floor(index / TRACKS),
-      dur: 3 + (index % 7),
-      pid: 1,
-      tid: 1 + (index % TRACKS),
-    }),
-  );
-  return scratch('million.json', `{"traceEvents":[${events.join(',\n')}]}`);
-}
 
 async function secondsToShow(page, choose, shown) {
   const start = performance.now();
@@ -62,7 +46,7 @@ const inPerformancePanel = (file) =>
   });
 
 // In turn, so that both meet the same load on the machine.
-const file = writeTrace();
+const file = writeTrace(EVENTS);
 let [ours, theirs] = [Infinity, Infinity];
 for (let run = 0; run < RUNS; run++) {
   ours = Math.min(ours, await inPipescope(file));

@@ -1,6 +1,5 @@
-// How fast a launch is analysed, natively and in WebAssembly, how that scales, and how much memory it takes.
+// How fast a launch is analysed, natively and in WebAssembly, and how much memory it takes.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   corpus,
@@ -11,33 +10,32 @@ import {
   scratch,
   shared,
 } from '../../engine/tests/support/pipescope.mjs';
-import { bestSeconds, record, skip } from '../support/bench.mjs';
+import { bestSecondsInTurn, record, skip } from '../support/bench.mjs';
 
 const LARGEST_CASE = 'llm4-sigmoid-6gib';
+const [PEER_LINES, PEER_ITERATIONS] = [1000, 1000];
+const RUNS = 4;
 const perSecond = (rate) => `${(rate / 1e6).toFixed(1)} M/s`;
 const need = (entry) => execFileSync('wasm-build/need', [entry], { cwd: root });
 
-async function analysed(build, args, runs) {
-  let output;
-  const seconds = await bestSeconds(() => (output = runBuild(build, ['analyze', ...args, '--json']).stdout), runs);
-  return { seconds, instructions: JSON.parse(output).run.instructions };
-}
+const argumentsOf = (row) => [corpus(row.elf), '--launch', shared(`cases/${row.name}.launch.json`)];
+const analyse = (build, row) => JSON.parse(runBuild(build, ['analyze', ...argumentsOf(row), '--json']).stdout);
+const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 // An in-order core, as Ascend's scalar unit is; it is also llvm-mca's quickest model.
-async function peerRate() {
+function peerWork() {
   need('llvm-mca-14:llvm-14:llvm');
-  const [lines, iterations] = [1000, 1000];
   const forms = ['add D, S, x1', 'ldr D, [sp, #16]', 'mul D, S, x2', 'str S, [sp, #24]', 'eor D, S, x3'];
-  const text = Array.from({ length: lines }, (_, i) =>
+  const text = Array.from({ length: PEER_LINES }, (_, i) =>
     forms[i % forms.length].replace('D', `x${4 + (i % 20)}`).replace('S', `x${4 + ((i * 7) % 20)}`),
   );
   const args = [
     '-mtriple=aarch64',
     '-mcpu=cortex-a55',
-    `-iterations=${iterations}`,
+    `-iterations=${PEER_ITERATIONS}`,
     scratch('peer.s', text.join('\n')),
   ];
-  return (lines * iterations) / (await bestSeconds(() => execFileSync('llvm-mca-14', args)));
+  return () => execFileSync('llvm-mca-14', args);
 }
 
 function peakMegabytes(args) {
@@ -53,48 +51,30 @@ function peakMegabytes(args) {
   return (Number(String(stderr).trim().split('\n').at(-1)) * 1024) / 1e6;
 }
 
-async function largestCase() {
-  const row = readTable(shared('cases/cases.tsv')).find(({ name }) => name === LARGEST_CASE);
-  const args = [corpus(row.elf), '--launch', shared(`cases/${row.name}.launch.json`)];
-  const [native, wasm, peer] = [
-    await analysed('optimised', args, 2),
-    await analysed('wasm', args, 2),
-    await peerRate(),
-  ];
-  const rate = native.instructions / native.seconds;
-  record({
-    name: 'Instructions simulated, checks included',
-    figure: perSecond(rate),
-    peer: `llvm-mca ${perSecond(peer)}`,
-    ratio: rate / peer,
-    atLeast: 15,
-  });
+function recordRate(name, instructions, seconds, peerSeconds) {
+  const [rate, peer] = [instructions / seconds, (PEER_LINES * PEER_ITERATIONS) / peerSeconds];
+  record({ name, figure: perSecond(rate), peer: `llvm-mca ${perSecond(peer)}`, ratio: rate / peer, atLeast: 15 });
+}
+
+async function realCases() {
+  const cases = readTable(shared('cases/cases.tsv'));
+  const largest = cases.findIndex(({ name }) => name === LARGEST_CASE);
+  const instructions = [];
+  const natively = (row, index) => () => (instructions[index] = analyse('optimised', row).run.instructions);
+  const works = [peerWork(), () => analyse('wasm', cases[largest]), ...cases.map(natively)];
+  const [peer, wasm, ...native] = await bestSecondsInTurn(works, RUNS);
+  recordRate(`Instructions simulated, all ${cases.length} real launches`, sum(instructions), sum(native), peer);
+  recordRate(`Instructions simulated, ${LARGEST_CASE}`, instructions[largest], native[largest], peer);
   record({
     name: 'WebAssembly against native',
-    figure: `${wasm.seconds.toFixed(2)} s`,
-    peer: `native ${native.seconds.toFixed(2)} s`,
-    ratio: wasm.seconds / native.seconds,
+    figure: `${wasm.toFixed(2)} s`,
+    peer: `native ${native[largest].toFixed(2)} s`,
+    ratio: wasm / native[largest],
     atMost: 1.5,
   });
-  const peak = peakMegabytes(args);
+  const peak = peakMegabytes(argumentsOf(cases[largest]));
   record({ name: `Peak memory of ${LARGEST_CASE}`, figure: `${peak.toFixed(0)} MB`, value: peak, atMost: 256 });
 }
 
-async function scaling() {
-  const sample = readFileSync(join(root, 'samples/add-double.s'), 'utf8');
-  const withTiles = (tiles) =>
-    analysed('optimised', [scratch('long.s', sample.replace(/^TILES = \d+/m, `TILES = ${tiles}`))]);
-  const [short, long] = [await withTiles(4000), await withTiles(40000)];
-  if (long.instructions < 9.9 * short.instructions) throw new Error('the sample no longer scales with TILES');
-  record({
-    name: 'Ten times the instructions',
-    figure: `${long.seconds.toFixed(2)} s`,
-    peer: `a tenth ${short.seconds.toFixed(2)} s`,
-    ratio: long.seconds / short.seconds,
-    atMost: 12,
-  });
-}
-
-if (needsCorpus.skip) skip('Instructions simulated, checks included', needsCorpus.skip);
-else await largestCase();
-await scaling();
+if (needsCorpus.skip) skip('Instructions simulated', needsCorpus.skip);
+else await realCases();

@@ -29,3 +29,11 @@ export async function bestSeconds(work, runs = 3) {
   }
   return best;
 }
+
+// The least wall time of each work. They run in turn, so that all meet the same load on the machine.
+export async function bestSecondsInTurn(works, runs) {
+  const best = works.map(() => Infinity);
+  for (let run = 0; run < runs; run++)
+    for (const [index, work] of works.entries()) best[index] = Math.min(best[index], await bestSeconds(work, 1));
+  return best;
+}
