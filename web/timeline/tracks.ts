@@ -22,9 +22,9 @@ export function trackKey({ analysis = MAIN, schedule = '' }: Track): string {
   return `${analysis}/${schedule}`;
 }
 
-export function useTrack({ analysis: slot = MAIN, schedule, revision }: Track): Loaded<LoadedTrack> {
+export function useTrack({ analysis: slot = MAIN, schedule }: Track): Loaded<LoadedTrack> {
   const request: Request = { query: 'timeline', analysis: slot, schedule };
-  const { data, ...status } = useRequest<TimelineAnswer>(request, [revision]);
+  const { data, ...status } = useRequest<TimelineAnswer>(request);
   const track = useMemo(() => {
     const isFirst = schedule === undefined || schedule === analyses.peek()[slot]?.report.schedules[0]?.id;
     return data && { slot, isFirst, events: new EventIndex(data) };

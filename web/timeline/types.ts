@@ -10,8 +10,6 @@ export interface Track {
   schedule?: string;
   /** In place of the schedule's own. */
   title?: string;
-  /** Change it to fetch the events again, if a request of your own has replaced them. */
-  revision?: string | number;
 }
 
 export interface TimelineProps {
