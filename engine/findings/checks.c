@@ -97,7 +97,11 @@ Checked *check_kernel(Arena *arena, const KernelModel *model, bool is_thorough) 
         simulate_gains(&checks);
         publish(&checks);
     } else {
-        note_unchecked(&checks, say(arena, "Nothing was checked, because the kernel could not be executed."));
+        note_unchecked(
+            &checks,
+            model->untimed_run
+                ? say(arena, "Nothing was checked, because this chip's pipe instructions are not followed.")
+                : say(arena, "Nothing was checked, because the kernel could not be executed."));
     }
     arena_free(checks.scratch);
     return checked;

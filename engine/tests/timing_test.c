@@ -50,6 +50,12 @@ TEST(pipes_overlap_unless_a_flag_orders_them) {
     CHECK(cause_of(ordered, cause_of(ordered, wait)) == copy);
 }
 
+TEST(a_wait_that_never_ends_is_charged_to_what_it_waits_for) {
+    const KernelModel *model = vector_kernel(arena, 1, "wait_flag MTE2, VECTOR; barrier ALL");
+    CHECK_EQUAL(event_named(model, "WAIT_FLAG", 0)->reason, REASON_FLAG);
+    CHECK_EQUAL(event_named(model, "BAR", 0)->reason, REASON_BARRIER);
+}
+
 TEST(a_wait_may_come_before_its_set_in_the_program) {
     CHECK_EQUAL(vector_kernel(arena, 1, "wait_flag MTE2, VECTOR; set_flag MTE2, VECTOR")->outcome,
                 OUTCOME_ENDS);

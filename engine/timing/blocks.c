@@ -151,7 +151,22 @@ static void run_agenda(Timer *timer) {
     }
 }
 
+static Reason reason_to_hang(const TimedCore *core, Pipe pipe, uint32_t position) {
+    const OpCost *cost = &core->timer->costs[core->trace->ops.items[position]];
+    if (cost->pipe != pipe)
+        return REASON_QUEUE_FULL;
+    switch (cost->action) {
+    case ACTION_WAIT: return REASON_FLAG;
+    case ACTION_CROSS_WAIT: return REASON_CROSS_CORE;
+    case ACTION_LOCK: return REASON_BUFFER_LOCK;
+    case ACTION_BARRIER_ALL:
+    case ACTION_NARROW_BARRIER: return REASON_BARRIER;
+    default: return cost->unit_flag ? REASON_UNIT_FLAG : REASON_POLL;
+    }
+}
+
 static void note_stuck(TimedCore *core, Pipe pipe, uint32_t position, Bound since, int64_t end) {
+    since.reason = reason_to_hang(core, pipe, position);
     uint32_t event = core->is_detailed && core->lanes[pipe] != NONE
                          ? events_add_detail(core, pipe, EVENT_BLOCKED, position, since, end)
                          : NONE;
