@@ -42,9 +42,21 @@ static void add_absent(Json object, const cJSON *members) {
             json_add_copy(object, member->string, member);
 }
 
+// Values are set in order, and one field has several names, so those of the options must come last.
+static void put_first(Json edits, const char *key, const cJSON *earlier) {
+    const cJSON *given = cJSON_DetachItemFromObjectCaseSensitive(edits.node, key);
+    if (!given)
+        return;
+    Json joined = json_add_object(edits, key);
+    JSON_EACH (member, cJSON_IsObject(earlier) ? earlier : NULL)
+        if (!json_get(given, member->string))
+            json_add_copy(joined, member->string, member);
+    JSON_EACH (member, given)
+        json_add_copy(joined, member->string, member);
+}
+
 void cli_add_review_setup(Cli *cli, const Review *review, ReviewSide side, Json setup) {
     static const char *const SETTLED[] = {"--kernel", "--subject", "--setup"};
-    static const char *const BY_NAME[] = {"values", "branches"};
     for (size_t i = 0; i < COUNT_OF(SETTLED); i++)
         if (cli_option(cli, SETTLED[i]))
             fail(cli->arena, "%s cannot be used with a review, which has settled it", SETTLED[i]);
@@ -52,9 +64,8 @@ void cli_add_review_setup(Cli *cli, const Review *review, ReviewSide side, Json 
     const cJSON *own_edits = json_get(own, "edits");
     if (json_get(setup.node, "edits")) {
         Json edits = json_object_member(setup, "edits");
-        for (size_t i = 0; i < COUNT_OF(BY_NAME); i++)
-            if (json_get(edits.node, BY_NAME[i]))
-                add_absent(json_object_member(edits, BY_NAME[i]), json_get(own_edits, BY_NAME[i]));
+        put_first(edits, "values", json_get(own_edits, "values"));
+        put_first(edits, "branches", json_get(own_edits, "branches"));
         add_absent(edits, own_edits);
     }
     add_absent(setup, own);

@@ -65,7 +65,7 @@ test('every command that takes files takes a review', () => {
 test("options that edit a launch join a review's own edits", () => {
   const kernel = [assembled(tiledKernel(), undefined, 'tiled'), '--struct', scratch('tiling.h', TILED_STRUCT)];
   const review = scratch('tiled.pipescope');
-  printed(['share', ...kernel, '--set', 'tileBytes=1024', '--set', 'tiles=3', '-o', review]);
+  printed(['share', ...kernel, '--set', 'tileBytes=1024', '--set', 'tiling+4=3', '-o', review]);
   const edits = ['--set', 'tiles=5', '--blocks', '2'];
   assert.deepEqual(analyze([review, ...edits]).run, analyze([...kernel, '--set', 'tileBytes=1024', ...edits]).run);
 });

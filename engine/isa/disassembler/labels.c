@@ -19,6 +19,7 @@ const char *label_at(const Listing *listing, uint32_t section, uint64_t offset) 
     return number == NONE ? NULL : listing->names.list.items[number];
 }
 
+// The slot whose decoding tells this word's context and length, or NULL for code that is never loaded.
 static const Instruction *slot_at(const Listing *listing, const ObjectSection *section, uint64_t offset) {
     uint32_t slot =
         section->origin->is_code ? program_slot(listing->program, section->origin->address + offset) : NONE;

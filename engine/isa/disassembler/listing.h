@@ -28,7 +28,6 @@ typedef struct {
 } Listing;
 
 bool holds_code(const ObjectSection *section);
-// The slot whose decoding tells this word's context and length, or NULL for code that is never loaded.
 CodeContext context_at(const Listing *listing, const ObjectSection *section, uint64_t offset);
 Encoded encoded_at(Listing *listing, const ObjectSection *section, uint64_t offset);
 
