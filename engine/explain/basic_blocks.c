@@ -84,9 +84,7 @@ static void add_written_jumps(Finder *finder, const Run *run) {
 }
 
 static void add_taken_jumps(Finder *finder, const Run *run) {
-    uint32_t *copies = NEW_ARRAY(finder->arena, uint32_t, run->traces.count);
-    for (size_t i = 0; i < run->traces.count; i++)
-        copies[run->traces.items[i].alike]++;
+    const uint32_t *copies = run_trace_copies(finder->arena, run);
     for (size_t i = 0; i < run->traces.count; i++)
         for (PathCursor cursor = path_cursor(run, &run->traces.items[i], UINT64_MAX);
              copies[i] && path_step(&cursor);)

@@ -69,16 +69,6 @@ Graph *dependency_graph(Arena *arena, const GraphSubject *subject) {
     return diagram.graph;
 }
 
-static uint32_t most_telling_trace(const Run *run, const Timing *timing) {
-    if (timing->stuck.count)
-        return timing->stuck.items[0].trace;
-    uint32_t last = 0;
-    for (uint32_t i = 0; i < run->traces.count; i++)
-        if (timing->traces[i].end > timing->traces[last].end)
-            last = i;
-    return last;
-}
-
 static bool are_alike(const Run *run, Block a, Block b) {
     bool alike = a.count == b.count;
     for (uint32_t i = 0; alike && i < a.count; i++)
@@ -90,7 +80,7 @@ Blocks blocks_by_interest(Arena *arena, const Run *run, const Timing *timing) {
     Blocks blocks = distinct_blocks(arena, run);
     if (blocks.count == 0)
         return blocks;
-    Block telling = block_of_trace(run, most_telling_trace(run, timing));
+    Block telling = block_of_trace(run, timing_deciding_trace(run, timing));
     LIST_EACH (block, blocks) {
         if (!are_alike(run, *block, telling))
             continue;

@@ -3,8 +3,6 @@
 
 enum { FOOTPRINTS_MOST = 400000 };
 
-typedef LIST(Extent) Extents;
-
 typedef struct {
     const Run *run;
     uint32_t *seen_in; // by operation: one more than the last trace that was seen to use it
@@ -13,18 +11,10 @@ typedef struct {
     bool is_lower_bound;
 } Survey;
 
-static int compare_extents(const void *a, const void *b) {
-    return COMPARE(((const Extent *)a)->start, ((const Extent *)b)->start);
-}
-
 static void count_extents(Arena *scratch, Extents extents, uint32_t trace, MemoryUse *use) {
-    LIST_SORT(scratch, extents, compare_extents);
-    uint64_t bytes = 0, top = 0;
-    LIST_EACH (extent, extents) {
-        bytes += MAX(extent->end, top) - MAX(extent->start, top);
-        top = MAX(top, extent->end);
-    }
-    use->top = MAX(use->top, top);
+    uint64_t bytes = extents_covered(scratch, extents);
+    LIST_EACH (extent, extents)
+        use->top = MAX(use->top, extent->end);
     if (bytes > use->peak_bytes) {
         use->peak_bytes = bytes;
         use->trace = trace;

@@ -1,4 +1,5 @@
 #include "explain/signals.h"
+#include "trace/cross_core.h"
 
 #include <string.h>
 
@@ -42,14 +43,10 @@ typedef struct {
     Core cores[BLOCK_CORES];
     Track tracks[BLOCK_TRACKS];
     Signals signals;
-    Map first_handover, read_later; // by place_key
+    Map first_handover, read_later; // by position_key
     uint64_t steps;
     bool is_stopped;
 } Walk;
-
-static uint64_t place_key(uint32_t trace, uint32_t position) {
-    return (uint64_t)trace << 32 | position;
-}
 
 static bool is_in_block(const Walk *walk, uint32_t trace) {
     return trace - walk->block.first < walk->block.count;
@@ -59,8 +56,8 @@ static void index_handovers(Walk *walk, uint32_t trace) {
     const Trace *reader = &walk->run->traces.items[trace];
     for (size_t i = reader->handovers.count; i-- > 0;) {
         const Handover *handover = &reader->handovers.items[i];
-        map_put(walk->arena, &walk->first_handover, place_key(trace, handover->position), (uint32_t)i);
-        map_put(walk->arena, &walk->read_later, place_key(handover->writer, handover->writer_position), 1);
+        map_put(walk->arena, &walk->first_handover, position_key(trace, handover->position), (uint32_t)i);
+        map_put(walk->arena, &walk->read_later, position_key(handover->writer, handover->writer_position), 1);
     }
 }
 
@@ -95,10 +92,9 @@ static uint64_t flag_key(const Core *core, const Step *step) {
                       track_of(core->index, (Pipe)step->instruction->variant), step->op->t % FLAG_NUMBERS);
 }
 
-// Mode 2 goes to the cores of the other kind. Modes 0 and 1 go to those of its own; other blocks are not
-// followed.
+// Other blocks are not followed.
 static void set_cross_core(Walk *walk, const Core *core, const Step *step) {
-    bool crosses_kinds = (step->op->t >> 4 & 3) == 2;
+    bool crosses_kinds = cross_core_mode(step->op->t) == CROSS_OTHER_KIND;
     for (uint32_t to = 0; to < walk->block.count; to++)
         if ((walk->cores[to].trace->kind != core->trace->kind) == crosses_kinds)
             send(walk, step, signal_key(SIGNAL_CROSS_CORE, core->index, to, step->op->t >> 8 & 15));
@@ -156,7 +152,7 @@ static bool pass_lock(Walk *walk, Core *core, Step *step, uint32_t releases) {
 
 static bool receive_messages(Walk *walk, const Core *core, Step *step) {
     const Trace *trace = core->trace;
-    size_t i = map_get(&walk->first_handover, place_key(step->place.trace, step->place.position));
+    size_t i = map_get(&walk->first_handover, position_key(step->place.trace, step->place.position));
     for (; i < trace->handovers.count && trace->handovers.items[i].position == step->place.position; i++) {
         const Handover *handover = &trace->handovers.items[i];
         if (!is_in_block(walk, handover->writer))
@@ -224,7 +220,7 @@ static bool try_step(Walk *walk, Core *core, unsigned track, uint32_t position, 
     if (track % CORE_TRACKS == 0 && (step.source_count > 0 || step.instruction->operation == OP_BARRIER))
         core->scalar_version++;
     if (walk->read_later.count > 0 &&
-        map_get(&walk->read_later, place_key(step.place.trace, position)) != NONE)
+        map_get(&walk->read_later, position_key(step.place.trace, position)) != NONE)
         send(walk, &step, signal_key(SIGNAL_MESSAGE, core->index, 0, position));
     walk->steps++;
     walk->is_stopped = !walk->visit(walk->user, &step);

@@ -1,6 +1,6 @@
 #include "explain/roofline.h"
 
-enum { REPEAT_BYTES = 256, FRACTAL_SIDE = 16 };
+#include "chip/units.h"
 
 // At its peak a pipe does a repeat or a step each cycle, and no step is part empty.
 typedef struct {
@@ -29,10 +29,8 @@ static void add_op(const Run *run, const Constants *constants, const Op *op, dou
 
 static void sum_efforts(Arena *arena, const Run *run, const Constants *constants, Effort efforts[]) {
     Arena *scratch = arena_new(arena);
-    uint32_t *copies = NEW_ARRAY(scratch, uint32_t, run->traces.count);
+    const uint32_t *copies = run_trace_copies(scratch, run);
     double *times = NEW_ARRAY(scratch, double, run->ops.count);
-    for (size_t i = 0; i < run->traces.count; i++)
-        copies[run->traces.items[i].alike]++;
     for (size_t i = 0; i < run->traces.count; i++)
         if (copies[i])
             LIST_EACH (op, run->traces.items[i].ops)

@@ -11,7 +11,7 @@ static const Rule *const RULES[] = {&DEADLOCK_RULE,         &RACE_RULE,
                                     &UNBALANCED_CORES_RULE, &UNCHECKED_RULE};
 
 static uint64_t place_key(Place place) {
-    return (uint64_t)place.trace << 32 | place.position;
+    return position_key(place.trace, place.position);
 }
 
 // From the places of the drafts to their events, and from their first addresses to the longest event there.

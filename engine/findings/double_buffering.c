@@ -14,11 +14,11 @@ typedef struct {
 
 typedef struct {
     Map seen;
-    LIST(Extent) list;
-} Extents;
+    Extents list;
+} ExtentSet;
 
 typedef struct {
-    Extents used, reused;
+    ExtentSet used, reused;
     Draft writers;
     uint64_t reuses, counted_at;
     uint32_t writer_tracks; // a bit for each
@@ -43,27 +43,13 @@ static KindOfCore *kind_at(const Checks *checks, Buffers *buffers, const Step *s
     return &buffers->kinds[checks->run->traces.items[step->place.trace].kind];
 }
 
-static void add_extent(Checks *checks, Extents *extents, const Region *region) {
+static void add_extent(Checks *checks, ExtentSet *extents, const Region *region) {
     Extent extent = region_extent(region);
     uint64_t key = extent.start << 32 ^ extent.end;
     if (extents->list.count < MOST_EXTENTS && map_get(&extents->seen, key) == NONE) {
         map_put(checks->scratch, &extents->seen, key, 1);
         LIST_ADD(checks->scratch, extents->list, extent);
     }
-}
-
-static int compare_start(const void *a, const void *b) {
-    return COMPARE(((const Extent *)a)->start, ((const Extent *)b)->start);
-}
-
-static uint64_t covered_bytes(Checks *checks, Extents *extents) {
-    uint64_t bytes = 0, reached = 0;
-    LIST_SORT(checks->scratch, extents->list, compare_start);
-    LIST_EACH (extent, extents->list) {
-        bytes += MAX(reached, extent->end) - MAX(reached, extent->start);
-        reached = MAX(reached, extent->end);
-    }
-    return bytes;
 }
 
 static void start_block(Checks *checks, void *state) {
@@ -147,7 +133,8 @@ static Edits preset_reuse_flags(Checks *checks, const KindOfCore *kind, CoreKind
 }
 
 static uint64_t doubled_bytes(Checks *checks, Memory *memory) {
-    return covered_bytes(checks, &memory->used) + covered_bytes(checks, &memory->reused);
+    return extents_covered(checks->scratch, memory->used.list) +
+           extents_covered(checks->scratch, memory->reused.list);
 }
 
 static const char *remedy_for(Checks *checks, Memory *memory, Space space) {
@@ -167,14 +154,14 @@ static const char *remedy_for(Checks *checks, Memory *memory, Space space) {
 
 static void report(Checks *checks, Memory *memory, Space space, Edits edits) {
     Arena *arena = checks->arena;
-    Draft *draft =
-        draft_advice(checks, "no-double-buffering",
-                     say(arena,
-                         "%s and %s take turns, because they share single buffers (%s of %s) that can be "
-                         "refilled only once they are read.",
-                         pipe_name(memory->writer), pipe_name(memory->reader),
-                         byte_size(arena, covered_bytes(checks, &memory->reused)), space_name(space)),
-                     remedy_for(checks, memory, space));
+    Draft *draft = draft_advice(
+        checks, "no-double-buffering",
+        say(arena,
+            "%s and %s take turns, because they share single buffers (%s of %s) that can be "
+            "refilled only once they are read.",
+            pipe_name(memory->writer), pipe_name(memory->reader),
+            byte_size(arena, extents_covered(checks->scratch, memory->reused.list)), space_name(space)),
+        remedy_for(checks, memory, space));
     draft->slots = memory->writers.slots;
     draft->places = memory->writers.places;
     draft->finding.count = memory->writers.finding.count;

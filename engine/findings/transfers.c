@@ -1,9 +1,10 @@
 // Transfers to and from global memory that are too short or badly aligned to reach its bandwidth.
+#include "chip/units.h"
 #include "findings/rule.h"
 
 // The vendor's guide: 512-byte alignment, and the best rate from about 16 KiB a copy. Half of that costs
 // little.
-enum { BLOCK_BYTES = 32, GOOD_BURST_BYTES = 512, GOOD_TRANSFER_BYTES = 8192, LEAST_SMALL_TRANSFERS = 8 };
+enum { GOOD_BURST_BYTES = 512, GOOD_TRANSFER_BYTES = 8192, LEAST_SMALL_TRANSFERS = 8 };
 static const double LEAST_GAIN = 0.02, LEAST_UNALIGNED_SHARE = 0.25;
 
 typedef enum { SHORT_BURSTS, SMALL, UNALIGNED, FLAW_COUNT } Flaw;

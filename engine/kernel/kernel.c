@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/words.h"
 #include "run/run.h"
+#include "trace/cross_core.h"
 
 static _Noreturn void fail_on_name(Arena *arena, const KernelFile *file, const char *name,
                                    KernelChoices choices) {
@@ -88,7 +89,7 @@ static bool talks_to_absent_half(const Kernel *kernel, const Run *run) {
         (run->outcome == OUTCOME_DEADLOCK || is_idle_cube) && has_cross_core_code(run->program);
     LIST_EACH (op, run->ops) {
         bool sets = run_instruction(run, op)->operation == OP_SET_CROSS_CORE;
-        signals_own_kind |= sets && bits(op->t, 5, 4) != 2;
+        signals_own_kind |= sets && cross_core_mode(op->t) != CROSS_OTHER_KIND;
         needs_other_kind |= sets;
     }
     return needs_other_kind && !signals_own_kind;

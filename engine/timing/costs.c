@@ -1,11 +1,12 @@
 #include "timing/costs.h"
 
+#include "chip/units.h"
 #include "chip/vector_costs.h"
 #include "trace/path.h"
 
 #include <math.h>
 
-enum { BLOCK_BYTES = 32, BANK_GROUPS = 16, BLOCKS_PER_REPEAT = 8, MMAD_F32 = 10 };
+enum { BANK_GROUPS = 16, MMAD_F32 = 10 };
 enum { EFFICIENT_TRANSFER_BYTES = 16384 }; // by the vendor's tuning guide
 
 // What is looked up once for each instruction.
@@ -33,7 +34,7 @@ static unsigned blocks_in_one_group(uint64_t block_stride) {
     if (block_stride == 0)
         return 1; // one block, read once
     unsigned groups = BANK_GROUPS >> MIN(__builtin_ctzll(block_stride), 4);
-    return BLOCKS_PER_REPEAT / MIN(groups, BLOCKS_PER_REPEAT);
+    return REPEAT_BLOCKS / MIN(groups, REPEAT_BLOCKS);
 }
 
 static unsigned conflict_cycles_per_repeat(VectorForm form, uint64_t control) {

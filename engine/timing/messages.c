@@ -1,14 +1,10 @@
 // A poll is a wait for the write that ends it.
 #include "timing/state.h"
 
-static uint64_t place_key(uint32_t trace, uint32_t position) {
-    return (uint64_t)trace << 32 | position;
-}
-
 void messages_list(Timer *timer) {
     LIST_EACH (trace, timer->run->traces) {
         LIST_EACH (handover, trace->handovers) {
-            uint64_t key = place_key(handover->writer, handover->writer_position);
+            uint64_t key = position_key(handover->writer, handover->writer_position);
             if (map_get(&timer->messages_by_place, key) == NONE) {
                 map_put(timer->scratch, &timer->messages_by_place, key, (uint32_t)timer->messages.count);
                 LIST_ADD(timer->scratch, timer->messages, (Token){-1, NONE});
@@ -19,7 +15,7 @@ void messages_list(Timer *timer) {
 
 void messages_sent(TimedCore *core, uint32_t position, Token token) {
     Timer *timer = core->timer;
-    uint32_t index = map_get(&timer->messages_by_place, place_key(core->index, position));
+    uint32_t index = map_get(&timer->messages_by_place, position_key(core->index, position));
     if (index != NONE) {
         timer->messages.items[index] = token;
         timer_wake_waiters(timer);
@@ -46,8 +42,8 @@ bool messages_await(TimedCore *core, uint32_t position, Bound *bound) {
     const Handover *end = trace->handovers.items + trace->handovers.count;
     for (const Handover *handover = first_handover_from(trace, position);
          handover < end && handover->position == position; handover++) {
-        Token token = timer->messages.items[map_get(&timer->messages_by_place,
-                                                    place_key(handover->writer, handover->writer_position))];
+        Token token = timer->messages.items[map_get(
+            &timer->messages_by_place, position_key(handover->writer, handover->writer_position))];
         if (token.time < 0) {
             core->needs_other_core = true;
             return false;

@@ -1,13 +1,13 @@
 #include "timing/playback.h"
 
-#include "base/bytes.h"
+#include "trace/cross_core.h"
 
-enum { MOST_ANSWERS = 1 << 22, FLAG_OF_ALL_CORES = 0 };
+enum { MOST_ANSWERS = 1 << 22 };
 
 static bool blocks_talk(const Run *run) {
     LIST_EACH (op, run->ops)
         if (run_instruction(run, op)->operation == OP_SET_CROSS_CORE &&
-            bits(op->t, 5, 4) == FLAG_OF_ALL_CORES)
+            cross_core_mode(op->t) == CROSS_ALL_BLOCKS)
             return true;
     LIST_EACH (trace, run->traces)
         LIST_EACH (handover, trace->handovers)

@@ -16,13 +16,14 @@ static uint64_t expected_events(const Run *run, uint32_t block) {
     return events;
 }
 
-// The block that hangs, or else the one that ends last.
-static uint32_t deciding_block(const Run *run, const Timing *timing) {
+uint32_t timing_deciding_trace(const Run *run, const Timing *timing) {
+    if (timing->stuck.count)
+        return timing->stuck.items[0].trace;
     uint32_t last = 0;
     for (uint32_t i = 0; i < run->traces.count; i++)
         if (timing->traces[i].end > timing->traces[last].end)
             last = i;
-    return run->traces.items[timing->stuck.count ? timing->stuck.items[0].trace : last].block;
+    return last;
 }
 
 // `wanted`, and the first blocks that fit beside it. Returns how many.
@@ -69,7 +70,8 @@ static Timing *time_some_in_detail(Arena *arena, const Run *run, const TimingOpt
     const Timing *totals = timing_of_blocks(scratch, run, &totals_only, detailed, playback);
     if (playback && !playback_finish(playback, totals))
         playback = NULL;
-    uint32_t kept = choose_blocks(run, deciding_block(run, totals), options->event_budget, detailed);
+    uint32_t deciding = run->traces.items[timing_deciding_trace(run, totals)].block;
+    uint32_t kept = choose_blocks(run, deciding, options->event_budget, detailed);
     Timing *timing = playback ? play_back(arena, run, options, detailed, playback) : NULL;
     if (!timing)
         timing = timing_of_blocks(arena, run, options, detailed, NULL);

@@ -69,3 +69,5 @@ typedef struct {
 } Timing;
 
 Timing *timing_run(Arena *arena, const Run *run, const TimingOptions *options);
+// The one that hangs, or else the one that ends last.
+uint32_t timing_deciding_trace(const Run *run, const Timing *timing);

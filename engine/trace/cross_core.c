@@ -35,7 +35,7 @@ static Round *join_round(CrossCore *flags, uint32_t core, uint64_t mode, uint64_
     uint64_t setter = (uint64_t)core << 8 | mode << 4 | flag;
     uint32_t number = map_get(&flags->sets_made, setter) + 1; // NONE wraps to the first
     map_put(flags->arena, &flags->sets_made, setter, number);
-    uint64_t scope = mode == 0 ? 0 : trace->block;
+    uint64_t scope = mode == CROSS_ALL_BLOCKS ? 0 : trace->block;
     uint64_t key = (uint64_t)number << 32 | scope << 8 | (uint64_t)trace->kind << 6 | mode << 4 | flag;
     uint32_t index = map_get(&flags->rounds_by_key, key);
     if (index == NONE) {
@@ -66,16 +66,16 @@ void cross_core_set(CrossCore *flags, uint32_t core, Operation operation, uint64
     }
     const Run *run = flags->run;
     const Trace *trace = &run->traces.items[core];
-    uint64_t mode = bits(value, 5, 4), flag = bits(value, 11, 8);
+    uint64_t mode = cross_core_mode(value), flag = bits(value, 11, 8);
     Round *round = join_round(flags, core, mode, flag);
     if (token.time > round->latest.time)
         round->latest = token;
-    if (++round->arrived < run->cores_per_block[trace->kind] * (mode == 0 ? run->blocks : 1))
+    if (++round->arrived < run->cores_per_block[trace->kind] * (mode == CROSS_ALL_BLOCKS ? run->blocks : 1))
         return;
-    if (mode == 0)
+    if (mode == CROSS_ALL_BLOCKS)
         for (uint32_t block = 0; block < run->blocks; block++)
             release(flags, block, trace->kind, flag, round->latest);
-    else if (mode == 1)
+    else if (mode == CROSS_OWN_KIND)
         release(flags, trace->block, trace->kind, flag, round->latest);
     else
         release(flags, trace->block, trace->kind == CORE_CUBE ? CORE_VECTOR : CORE_CUBE, flag, round->latest);

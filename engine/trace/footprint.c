@@ -10,6 +10,20 @@ static uint64_t saturated_product(uint64_t a, uint64_t b) {
     return b != 0 && a > UINT64_MAX / b ? UINT64_MAX : a * b;
 }
 
+static int compare_starts(const void *a, const void *b) {
+    return COMPARE(((const Extent *)a)->start, ((const Extent *)b)->start);
+}
+
+uint64_t extents_covered(Arena *arena, Extents extents) {
+    uint64_t bytes = 0, reached = 0;
+    LIST_SORT(arena, extents, compare_starts);
+    LIST_EACH (extent, extents) {
+        bytes += MAX(reached, extent->end) - MAX(reached, extent->start);
+        reached = MAX(reached, extent->end);
+    }
+    return bytes;
+}
+
 Extent region_extent(const Region *region) {
     Extent extent = {region->base, saturated_sum(region->base, region->length)};
     for (unsigned i = 0; i < REGION_DIMENSIONS; i++) {

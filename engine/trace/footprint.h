@@ -1,6 +1,7 @@
 // The bytes that an operation reads and writes.
 #pragma once
 
+#include "base/list.h"
 #include "trace/op.h"
 
 enum { REGION_DIMENSIONS = 3 };
@@ -33,6 +34,11 @@ void op_footprint(Family family, const Instruction *instruction, const Op *op, c
 typedef struct {
     uint64_t start, end;
 } Extent;
+
+typedef LIST(Extent) Extents;
+
+// How many bytes lie in at least one. Sorts them.
+uint64_t extents_covered(Arena *arena, Extents extents);
 
 Extent region_extent(const Region *region);
 uint64_t region_pieces(const Region *region);

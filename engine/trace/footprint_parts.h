@@ -2,9 +2,8 @@
 #pragma once
 
 #include "base/bytes.h"
+#include "chip/units.h"
 #include "trace/footprint.h"
-
-enum { BLOCK_BYTES = 32, FRACTAL_BYTES = 512 };
 
 // One exact piece, with the alignment that its memory asks of pipes.
 static inline Region region_read(Space space, uint64_t address, uint64_t length) {

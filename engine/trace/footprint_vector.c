@@ -1,7 +1,7 @@
 // Vector instructions of A2. Xt is the control register, with the repeat count in [63:56].
 #include "trace/footprint_parts.h"
 
-enum { REPEAT_BYTES = 256, RECORD_BYTES = 8 };
+enum { RECORD_BYTES = 8 };
 
 typedef struct {
     const Op *op;

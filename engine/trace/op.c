@@ -2,8 +2,7 @@
 #include "trace/op.h"
 
 #include "base/bytes.h"
-
-enum { BLOCK_BYTES = 32, FRACTAL_BYTES = 512, REPEAT_BYTES = 256 };
+#include "chip/units.h"
 
 static void set_bursts(OpShape *shape, uint64_t bursts, uint64_t burst_bytes, bool adjacent) {
     shape->bytes = bursts * burst_bytes;

@@ -38,3 +38,10 @@ uint32_t run_resident_blocks(const Run *run) {
             resident = MIN(resident, run->chip->cores[kind] / run->cores_per_block[kind]);
     return MAX(resident, 1U);
 }
+
+const uint32_t *run_trace_copies(Arena *arena, const Run *run) {
+    uint32_t *copies = NEW_ARRAY(arena, uint32_t, run->traces.count);
+    LIST_EACH (trace, run->traces)
+        copies[trace->alike]++;
+    return copies;
+}

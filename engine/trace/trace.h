@@ -78,12 +78,19 @@ static inline const OpExtra *run_extra(const Run *run, const Op *op) {
     return op->extra == NONE ? NULL : &run->extras.items[op->extra];
 }
 
+// For a map whose keys are places in traces.
+static inline uint64_t position_key(uint32_t trace, uint32_t position) {
+    return (uint64_t)trace << 32 | position;
+}
+
 static inline uint32_t run_block_cores(const Run *run) {
     return run->cores_per_block[CORE_CUBE] + run->cores_per_block[CORE_VECTOR];
 }
 
 // How many blocks the chip runs at once.
 uint32_t run_resident_blocks(const Run *run);
+// For each trace, how many it stands for: those that are alike, itself included, or else 0.
+const uint32_t *run_trace_copies(Arena *arena, const Run *run);
 // NULL for an address in no buffer.
 const Buffer *run_buffer_at(const Run *run, uint64_t address);
 // "x+0x200", or the plain address.

@@ -1,12 +1,13 @@
 #include "trace/vector_function.h"
 
+#include "chip/units.h"
+
 enum {
     PARAMETER_HALVES = 64,
     TEMPORARIES = 32,
     ADDRESS_REGISTERS = 8,
     LOOP_DEPTH = 4,
     MOST_STEPS = 1 << 18,
-    BLOCK_BYTES = 32,
     REGISTER_BYTES = 256,
     PLAIN_LOAD = 0,
 };
