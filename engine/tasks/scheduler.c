@@ -15,14 +15,15 @@ typedef struct {
 typedef struct {
     uint32_t run; // in the placement, or NONE when idle
     CoreKind kind;
-    const double *next_visit; // the time of its scheduler
 } CoreState;
 
 typedef struct {
     Indexes cores;
     double time;
-    bool has_polled; // so dispatching is next
-    bool has_acted;  // in this round
+    bool has_polled;  // so dispatching is next
+    bool has_acted;   // in this round
+    double first_end; // of the runs on its cores; infinite if there is none
+    bool has_idle[CORE_KIND_COUNT];
 } Scheduler;
 
 typedef struct {
@@ -165,14 +166,28 @@ static void dispatch(Simulation *simulation, Scheduler *scheduler) {
     }
 }
 
+static void review_cores(const Simulation *simulation, Scheduler *scheduler) {
+    scheduler->first_end = INFINITY;
+    scheduler->has_idle[CORE_CUBE] = scheduler->has_idle[CORE_VECTOR] = false;
+    LIST_EACH (index, scheduler->cores) {
+        const CoreState *core = &LIST_AT(simulation->cores, *index);
+        if (core->run == NONE)
+            scheduler->has_idle[core->kind] = true;
+        else
+            scheduler->first_end =
+                MIN(scheduler->first_end, LIST_AT(simulation->placement.runs, core->run).end);
+    }
+}
+
 // No scheduler can find anything to do before this. Infinite once nothing is left that can run.
 static double next_chance(const Simulation *simulation) {
     double time = simulation->releases.count ? simulation->releases.items[0].time : INFINITY;
-    LIST_EACH (core, simulation->cores) {
-        if (core->run != NONE)
-            time = MIN(time, MAX(*core->next_visit, simulation->placement.runs.items[core->run].end));
-        else if (is_waiting(&simulation->queues[core->kind]))
-            time = MIN(time, *core->next_visit);
+    for (uint32_t i = 0; i < simulation->overhead.schedulers; i++) {
+        const Scheduler *scheduler = &simulation->schedulers[i];
+        time = MIN(time, MAX(scheduler->time, scheduler->first_end));
+        for (CoreKind kind = 0; kind < CORE_KIND_COUNT; kind++)
+            if (scheduler->has_idle[kind] && is_waiting(&simulation->queues[kind]))
+                time = MIN(time, scheduler->time);
     }
     return time;
 }
@@ -204,8 +219,10 @@ static void share_cores(Simulation *simulation, const Machine *machine) {
         for (uint32_t i = 0; i < machine->cores[kind]; i++) {
             Scheduler *owner = &simulation->schedulers[i * overhead->schedulers / machine->cores[kind]];
             owner->time = overhead->setup_cycles;
+            owner->first_end = INFINITY;
+            owner->has_idle[kind] = true;
             LIST_ADD(simulation->scratch, owner->cores, (uint32_t)simulation->cores.count);
-            LIST_ADD(simulation->scratch, simulation->cores, (CoreState){NONE, kind, &owner->time});
+            LIST_ADD(simulation->scratch, simulation->cores, (CoreState){NONE, kind});
         }
     }
 }
@@ -246,12 +263,14 @@ Placement place_tasks(Arena *arena, const Machine *machine, const Dag *successor
             if (simulation.schedulers[i].time < scheduler->time)
                 scheduler = &simulation.schedulers[i];
         scheduler->has_polled = !scheduler->has_polled;
-        if (scheduler->has_polled) {
+        if (scheduler->has_polled)
             poll(&simulation, scheduler);
-        } else {
+        else
             dispatch(&simulation, scheduler);
+        if (scheduler->has_acted)
+            review_cores(&simulation, scheduler);
+        if (!scheduler->has_polled)
             goes_on = end_round(&simulation, scheduler);
-        }
     }
     arena_free(simulation.scratch);
     LIST_SORT(arena, simulation.placement.runs, task_runs_by_start);
