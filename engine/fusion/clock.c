@@ -1,6 +1,9 @@
 #include "fusion/clock.h"
 
+#include "base/failure.h"
 #include "base/words.h"
+
+static const double LIMIT_CYCLES = 1e15;
 
 Moment later_of(Moment a, Moment b) {
     return b.time > a.time ? b : a;
@@ -13,6 +16,9 @@ Moment clock_after(const Clock *clock, uint32_t event, Reason reason) {
 uint32_t clock_add(Clock *clock, Event mark, const char *label, Moment start, double microseconds) {
     Event event = schedule_event(clock->arena, clock->schedule, mark.lane, label, start.time,
                                  start.time + microseconds * clock->schedule->mhz);
+    if (event.end > LIMIT_CYCLES)
+        fail_as(clock->arena, FAILURE_LIMIT,
+                "with these costs the kernels take more than the limit of 10^15 cycles");
     event.kind = mark.kind;
     event.owner = mark.owner;
     event.subject = mark.subject;

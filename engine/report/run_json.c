@@ -1,6 +1,7 @@
 #include "report/run_json.h"
 
 #include "base/words.h"
+#include "explain/control_flow.h"
 #include "kernel/confidence.h"
 #include "schedule/pipe_use.h"
 
@@ -121,6 +122,8 @@ static void code_to_json(const KernelModel *model, Json code) {
     LIST_EACH (function, model->file->functions) {
         Json entry = json_add_object(functions, NULL);
         json_add_string(entry, "name", function->name);
+        const char *title = function_words(code.arena, function);
+        json_add_string(entry, "title", title == function->name ? NULL : title);
         json_add_hex(entry, "address", function->address);
         json_add_integer(entry, "bytes", (int64_t)function->size);
     }

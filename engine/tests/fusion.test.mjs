@@ -129,6 +129,11 @@ test('a pattern that would make a backtracking matcher run for ever is answered'
   assert.equal(huge.failed, 'limit');
 });
 
+test('costs that add up past the limit are refused', () => {
+  const [{ failed }] = reports([fusedFile(['AIV_ONLY', { blockDim: 65535 }])], { costs: { contention: 1e7 } });
+  assert.equal(failed, 'limit');
+});
+
 test('a kernel that is called many times is matched once', () => {
   const file = fusedFile(...Array(2000).fill(['AIV_ONLY', { func_name: 'a'.repeat(2000) }]));
   const [{ fusion }] = reports([file], { options: { dcci_disable_on_kernel: ['a*'.repeat(5000)] } });

@@ -280,3 +280,9 @@ test('M, N and K give a real Matmul kernel the work of its case', needsCorpus, (
     [row.gm_read_bytes, row.gm_write_bytes, row.macs].map(Number),
   );
 });
+
+test('a mangled function also has the name that its source gives it', () => {
+  const source = scratch('mangled.s', '.kernel _Z3addPf, vector\n    END\n');
+  const [{ name, title }] = analyze([source]).code.functions;
+  assert.deepEqual([name, title], ['_Z3addPf', 'add']);
+});
