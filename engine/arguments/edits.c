@@ -87,12 +87,14 @@ static void apply_struct(Editor *editor, const char *text, bool may_grow) {
 
 // A size given as "?" is left 0.
 static void read_shape(Arena *arena, const char *text, uint32_t shape[3]) {
-    const char *at = text;
+    const char *at = text_as_plain(arena, text);
     for (int i = 0; i < 3; i++) {
         char *end;
+        at += strspn(at, " ");
         unsigned long long size = strtoull(at, &end, 10);
         bool is_open = *at == '?';
         end += is_open;
+        end += strspn(end, " ");
         if ((size < 1 && !is_open) || size > MOST_MATMUL_SIZE ||
             (i == 2 ? *end != 0 : !*end || !strchr("xX,*", *end)))
             fail(arena, "matmul: give M, N and K as in 256x384x320, each from 1 to %d, not \"%s\"",

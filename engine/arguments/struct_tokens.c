@@ -79,7 +79,7 @@ static const char *cut_piece(Cutter *cutter) {
 }
 
 const StructToken *struct_tokens(Arena *arena, const char *name, const char *text) {
-    text = text_as_typed(arena, text);
+    text = text_as_plain(arena, text);
     Cutter cutter = {arena, name, text, text, 1};
     while (*cutter.at)
         move_to(&cutter, cut_piece(&cutter));

@@ -55,7 +55,7 @@ static bool is_thousands_group(const char *text, const char *item) {
 Strings sweep_values_read(Arena *arena, const char *text) {
     static const char SEPARATORS[] = ",; \t\n";
     Strings values = {0};
-    text = text_as_typed(arena, text);
+    text = text_as_plain(arena, text);
     for (const char *at = text; *(at += strspn(at, SEPARATORS));) {
         if (is_thousands_group(text, at))
             fail(arena, "a comma separates a sweep's values, so write 1024 and not 1,024");

@@ -69,6 +69,12 @@ const char *text_as_typed(Arena *arena, const char *string) {
     return text ? text : string;
 }
 
+const char *text_as_plain(Arena *arena, const char *string) {
+    char *plain = arena_string(arena, text_as_typed(arena, string));
+    text_make_plain(plain);
+    return plain;
+}
+
 bool starts_with_word(const char *text, const char *prefix) {
     for (; *prefix; text++, prefix++)
         if (tolower((unsigned char)*text) != tolower((unsigned char)*prefix))

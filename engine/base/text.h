@@ -37,6 +37,8 @@ void text_mend_utf8(char *string);
 
 // In place: no-break spaces and the full-width forms that Chinese keyboards type become ASCII.
 void text_make_plain(char *string);
+// A copy that is both as typed and plain, for a small language that is all ASCII.
+const char *text_as_plain(Arena *arena, const char *string);
 
 // These four ignore ASCII case.
 bool same_word(const char *a, const char *b);

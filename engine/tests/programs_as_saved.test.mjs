@@ -43,3 +43,23 @@ for (const [name, text, command] of [
     assert.deepEqual(read(Buffer.from(`\ufeff\n${text}\n`.replaceAll('\n', '\r\n\r\n'), 'utf16le')), read(text));
   });
 }
+
+test('calls, structs and sizes may be typed with full-width characters and no-break spaces', () => {
+  const answers = (type) =>
+    query(
+      [
+        { query: 'scratch', call: type('Broadcast (32, 1) (32, 32) half') },
+        { query: 'tiling_struct', text: type('struct T { int a[2], b; };') },
+        { query: 'analyze', setup: { edits: { matmul: type('16 x ? x 32'), blocks: 1 } } },
+        { query: 'sweep_values', field: 'blocks', values: type('1, 2') },
+      ],
+      { files: [kernel[0]] },
+    ).map(({ failed, min, fields, run, values }) => failed ?? min ?? fields ?? run ?? values);
+  const plain = answers(String);
+  assert.ok(!plain.includes('input'));
+  const widened = (text) => text.replace(/[(),;?\d]/g, (sign) => String.fromCharCode(sign.charCodeAt(0) + 0xfee0));
+  assert.deepEqual(
+    answers((text) => widened(text).replaceAll(' ', '\u00a0')),
+    plain,
+  );
+});

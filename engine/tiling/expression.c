@@ -80,6 +80,7 @@ Scanner scanner_new(Arena *arena, const char *where, const char *text, Terms ter
     if (strlen(text) > LIMIT_SCANNED_BYTES)
         fail_as(arena, FAILURE_LIMIT, "%s: the text is longer than the limit of %d bytes", where,
                 LIMIT_SCANNED_BYTES);
+    text = text_as_plain(arena, text);
     return (Scanner){.arena = arena, .where = where, .text = text, .at = text, .terms = terms};
 }
 
