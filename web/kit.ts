@@ -34,6 +34,8 @@ export * from './ui/display';
 export * from './ui/FileButton';
 export * from './ui/floating';
 export * from './ui/Icon';
+export * from './ui/inputs';
+export * from './ui/Pager';
 export * from './ui/size';
 export * from './ui/Splitter';
 export * from './ui/Table';

@@ -39,6 +39,13 @@ export interface FilesAnswer {
   subjects: Subject[];
 }
 
+export interface Chip {
+  name: string;
+  family: string;
+  /** Of each memory. */
+  bytes: Record<string, number>;
+}
+
 export interface Finding {
   rule: string;
   severity: Severity;

@@ -7,3 +7,11 @@ export async function copyText(text: string): Promise<boolean> {
     return false;
   }
 }
+
+/** Hears of text that is pasted anywhere but into a field. */
+export function onPagePaste(use: (text: string) => unknown): void {
+  addEventListener('paste', ({ target, clipboardData }) => {
+    const isTyping = target instanceof Element && target.closest('input, textarea, [contenteditable]');
+    if (!isTyping) use(clipboardData?.getData('text') ?? '');
+  });
+}

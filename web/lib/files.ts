@@ -17,6 +17,11 @@ export function textFile(path: string, text: string): InputFile {
   return { path, bytes: new TextEncoder().encode(text) };
 }
 
+/** UTF-8, or UTF-16 with its byte order mark, as Windows programs save text. */
+export function decodeText(bytes: Uint8Array): string {
+  return new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8').decode(bytes);
+}
+
 export function pickedFiles(list: FileList): ChosenFile[] {
   return [...list].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
 }

@@ -18,6 +18,10 @@ export function formatCycles(cycles: number): string {
   return t('{count} cycles', { count: formatCount(cycles, Math.abs(cycles) < 100 ? 1 : 0) });
 }
 
+export function formatBlocks(blocks: number): string {
+  return blocks === 1 ? t('1 block') : t('{count} blocks', { count: formatCount(blocks) });
+}
+
 /** "850 ns", "12.4 µs", "3.21 ms" */
 export function formatMicroseconds(microseconds: number): string {
   const size = Math.abs(microseconds);

@@ -12,7 +12,7 @@ import { type Page, partsOf } from './plugins';
 import { Slot } from './Slot';
 import { SubjectPicker } from './SubjectPicker';
 
-export const START_ROUTE = 'start';
+const START_ROUTE = 'start';
 
 function Logo(): JSX.Element {
   return (

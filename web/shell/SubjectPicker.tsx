@@ -7,6 +7,7 @@ import { chooseSubject } from '../state/opening';
 import { Empty } from '../ui/display';
 import { Popover } from '../ui/floating';
 import { Icon } from '../ui/Icon';
+import { SearchInput } from '../ui/inputs';
 import { VirtualList } from '../ui/VirtualList';
 
 const ROW_HEIGHT = 40;
@@ -35,8 +36,8 @@ function SubjectList(props: { subjects: Subject[]; current: string; onChosen(): 
     else return;
     event.preventDefault();
   };
-  const onInput = (event: JSX.TargetedEvent<HTMLInputElement>): void => {
-    setFilter(event.currentTarget.value);
+  const onChange = (text: string): void => {
+    setFilter(text);
     setMarked(0);
   };
   const row = (index: number): JSX.Element => (
@@ -50,7 +51,7 @@ function SubjectList(props: { subjects: Subject[]; current: string; onChosen(): 
   const list = { count: matches.length, rowHeight: ROW_HEIGHT, row, selected: marked };
   return (
     <>
-      <input type="search" autofocus aria-label={t('Filter')} placeholder={t('Filter')} {...{ onInput, onKeyDown }} />
+      <SearchInput autofocus label={t('Filter')} value={filter} {...{ onChange, onKeyDown }} />
       {matches.length === 0 ? (
         <Empty>{t('Nothing matches.')}</Empty>
       ) : (

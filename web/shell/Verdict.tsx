@@ -1,29 +1,25 @@
 // The answer first: how long, what bounds it, and the worst finding.
 import type { JSX } from 'preact';
 import type { Finding, Report, Run } from '../engine/types';
-import { formatBytes, formatCount, formatMicroseconds } from '../lib/format';
+import { formatBlocks, formatBytes, formatCount, formatMicroseconds } from '../lib/format';
 import { t } from '../lib/words';
-import { select } from '../state/analysis';
+import { select, showInCode } from '../state/analysis';
 import { activeTab } from '../state/view';
 import { Button } from '../ui/controls';
-import { Badge, BasisBadge, PipeLabel, SeverityBadge } from '../ui/display';
+import { Badge, BasisBadge, OutcomeBadge, PipeLabel, Sentences, SeverityBadge } from '../ui/display';
 import { Popover } from '../ui/floating';
 import { applying, partsOf } from './plugins';
 import { Slot } from './Slot';
 import './verdict.css';
 
-function Sentences(props: { title: string; summary: string; sentences: string[]; class: string }): JSX.Element | null {
+function Chip(props: { title: string; summary: string; sentences: string[]; class: string }): JSX.Element | null {
   if (props.sentences.length === 0) return null;
   return (
     <Popover title={props.title} width={480} button={{ class: `chip ${props.class}`, children: props.summary }}>
       {() => (
         <>
           <h2>{props.title}</h2>
-          <ul class="verdict-sentences">
-            {props.sentences.map((sentence, index) => (
-              <li key={index}>{sentence}</li>
-            ))}
-          </ul>
+          <Sentences sentences={props.sentences} />
         </>
       )}
     </Popover>
@@ -75,20 +71,9 @@ function assumptionsSummary(count: number, decideTheTime: boolean): string {
 
 function Outcome({ run }: { run: Run }): JSX.Element | null {
   if (!run.outcome || run.outcome === 'ends') return null;
-  const names = {
-    deadlock: t('deadlock'),
-    fault: t('fault'),
-    limit: t('stopped at the limit'),
-    unsupported: t('unsupported'),
-  };
-  const isError = (run.outcome === 'deadlock' || run.outcome === 'fault') && !run.stop_rests_on;
-  const show = (): void => {
-    select({ address: run.stop_address });
-    activeTab.value = 'code';
-  };
   return (
-    <p class="verdict-line">
-      <Badge tone={isError ? 'error' : 'warning'}>{names[run.outcome]}</Badge>
+    <p class="remark">
+      <OutcomeBadge run={run} />
       <span>{run.stop_cause}</span>
       {run.stop_rests_on && (
         <Badge tone="warning">
@@ -96,7 +81,7 @@ function Outcome({ run }: { run: Run }): JSX.Element | null {
         </Badge>
       )}
       {run.stop_address && (
-        <Button kind="link" class="mono" onClick={show}>
+        <Button kind="link" class="mono" onClick={() => showInCode({ address: run.stop_address })}>
           {run.stop_address}
         </Button>
       )}
@@ -110,7 +95,7 @@ function WorstFinding({ finding }: { finding: Finding }): JSX.Element {
     activeTab.value = 'findings';
   };
   return (
-    <p class="verdict-line">
+    <p class="remark">
       <SeverityBadge severity={finding.severity} />
       <span class="clip" title={finding.message}>
         {finding.message}
@@ -128,9 +113,7 @@ function Work({ run }: { run: Run }): JSX.Element {
   return (
     <>
       {chip && <span>{chip}</span>}
-      {blocks !== undefined && (
-        <span>{blocks === 1 ? t('1 block') : t('{count} blocks', { count: formatCount(blocks) })}</span>
-      )}
+      {blocks !== undefined && <span>{formatBlocks(blocks)}</span>}
       {instructions !== undefined && <span>{t('{count} instructions', { count: formatCount(instructions) })}</span>}
       {read !== undefined && (
         <span data-testid="bytes-read" title={exactly(read)}>
@@ -164,13 +147,13 @@ export function Verdict({ report }: { report: Report }): JSX.Element {
         {worst && <WorstFinding finding={worst} />}
         <Slot parts={applying(partsOf('verdict'), report)} props={{ report }} />
         <div class="verdict-work">
-          <Sentences
+          <Chip
             class="tone-warning"
             title={t('These figures rest on assumptions')}
             summary={assumptionsSummary(assumed.length, run?.basis === 'assumed')}
             sentences={assumed}
           />
-          <Sentences
+          <Chip
             class="tone-info"
             title={t('Notes on these files')}
             summary={notes.length === 1 ? t('1 note') : t('{count} notes', { count: notes.length })}

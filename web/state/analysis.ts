@@ -3,7 +3,7 @@ import { batch, computed, signal } from '@preact/signals';
 import { type Analysis, EngineClient, type Recipe } from '../engine/client';
 import type { EventAnswer, Setup } from '../engine/types';
 import { notice, showError } from './notices';
-import { cursor, resetView, type Selection, selection, timeWindow } from './view';
+import { activeTab, cursor, resetView, type Selection, selection, timeWindow } from './view';
 
 export const MAIN = 'main';
 /** The slot of what the main analysis is compared with. */
@@ -20,7 +20,7 @@ export const setup = computed(() => analysis.value?.setup ?? {});
 // The setup that is on its way, so that quick changes to different members add up.
 let pendingSetup: Setup | undefined;
 
-export function publish(result: Analysis): void {
+function publish(result: Analysis): void {
   analyses.value = { ...analyses.peek(), [result.slot]: result };
 }
 
@@ -54,23 +54,32 @@ export function commit(result: Analysis, alongside?: () => void): void {
   });
 }
 
-/** False if it failed, which is shown and leaves the last result in place, or if a later call overtook it. */
-export async function reanalyse(recipe: Recipe, alongside?: () => void): Promise<boolean> {
+/** Analyses, and shows the result. Rejects on failure, which leaves the last result in place. */
+export async function showAnalysis(recipe: Recipe, alongside?: () => void): Promise<void> {
   pendingSetup = recipe.setup;
   try {
     commit(await engine.analyse(MAIN, recipe), alongside);
-    return true;
-  } catch (error) {
-    showError(error);
-    return false;
   } finally {
     if (pendingSetup === recipe.setup) pendingSetup = undefined;
   }
 }
 
+/** False if it failed, which is shown, or if a later call overtook it. */
+export async function reanalyse(recipe: Recipe, alongside?: () => void): Promise<boolean> {
+  try {
+    await showAnalysis(recipe, alongside);
+    return true;
+  } catch (error) {
+    showError(error);
+    return false;
+  }
+}
+
+export const latestSetup = (): Setup => pendingSetup ?? setup.peek();
+
 /** Analyses again with these members changed; undefined removes one. */
 export function changeSetup(changes: Setup): Promise<boolean> {
-  return reanalyse({ files: files.peek(), setup: { ...(pendingSetup ?? setup.peek()), ...changes } });
+  return reanalyse({ files: files.peek(), setup: { ...latestSetup(), ...changes } });
 }
 
 /** Replaces the selection. An event brings its instruction's address with it. */
@@ -81,4 +90,9 @@ export function select(chosen: Selection): void {
   engine.request<EventAnswer>({ query: 'event', analysis: slot, schedule, event }).then(({ address }) => {
     if (address && selection.peek() === chosen) selection.value = { ...chosen, address };
   }, showError);
+}
+
+export function showInCode(chosen: Selection): void {
+  select(chosen);
+  activeTab.value = 'code';
 }

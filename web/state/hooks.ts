@@ -2,7 +2,7 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { Analysis, Recipe } from '../engine/client';
 import type { PipescopeError } from '../engine/error';
-import type { Request } from '../engine/types';
+import type { Chip, Request } from '../engine/types';
 import { catalogue } from '../lib/words';
 import { analyseIn, analyses, closeAnalysis, engine, MAIN } from './analysis';
 
@@ -38,6 +38,8 @@ export function useRequest<Answer>(request: Request | undefined, alsoOn: unknown
   const keys = [JSON.stringify(request), about, catalogue.value, ...alsoOn];
   return useLoaded(request && ((signal) => engine.request<Answer>(request, { signal })), keys);
 }
+
+export const useChips = (): Chip[] | undefined => useRequest<{ chips: Chip[] }>({ query: 'chips' }).data?.chips;
 
 /** An analysis of the component's own, closed with it. `recipe.files` must keep its identity until it changes. */
 export function useAnalysis(slot: string, recipe: Recipe | undefined): Loaded<Analysis> {

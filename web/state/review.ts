@@ -82,10 +82,6 @@ export async function makeReview(choices: ReviewChoices = {}, base = baseAddress
   });
 }
 
-export async function linkToWork(): Promise<string> {
-  return (await makeReview()).link;
-}
-
 function recipeOf({ files = [], setup = {} }: Side, joined: Uint8Array): Recipe {
   let offset = 0;
   return { files: files.map(({ path, bytes }) => ({ path, bytes: joined.slice(offset, (offset += bytes)) })), setup };

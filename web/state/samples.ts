@@ -1,4 +1,5 @@
 import builtSamples from 'built:samples';
+import type { InputFile } from '../engine/messages';
 import { textFile } from '../lib/files';
 import { openFiles, sampleFiles } from './opening';
 
@@ -11,8 +12,10 @@ export interface Sample {
 
 export const samples: readonly Sample[] = builtSamples;
 
+export const filesOfSample = ({ files }: Sample): InputFile[] => files.map(({ path, text }) => textFile(path, text));
+
 export function openSample(sample: Sample): Promise<boolean> {
-  const files = sample.files.map(({ path, text }) => textFile(path, text));
+  const files = filesOfSample(sample);
   for (const file of files) sampleFiles.add(file);
   return openFiles(files);
 }

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { formatCount } from '../lib/format';
 import { t } from '../lib/words';
+import { SearchInput } from '../ui/inputs';
 import type { Controller } from './controller';
 import { type LoadedTrack, selectedEvent, selectIn } from './tracks';
 
@@ -27,14 +28,12 @@ export function Search({ controller }: { controller: Controller }): JSX.Element 
       <span class="muted" role="status">
         {controller.query.value.trim() && t('{count} found', { count: formatCount(count) })}
       </span>
-      <input
-        type="search"
+      <SearchInput
         class="timeline-search"
-        aria-label={t('Find events')}
-        placeholder={t('Find events')}
+        label={t('Find events')}
         title={t('By name or address. Enter goes to the next.')}
         value={controller.query.value}
-        onInput={(event) => (controller.query.value = event.currentTarget.value)}
+        onChange={(query) => (controller.query.value = query)}
         onKeyDown={onKeyDown}
       />
     </>

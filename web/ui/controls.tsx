@@ -72,6 +72,10 @@ export function Select<Value extends string>({ label, value, options, onChange }
   );
 }
 
+/** Options that read as their values. */
+export const plainOptions = (values: readonly string[]): ChoiceProps<string>['options'] =>
+  values.map((value) => ({ value, label: value }));
+
 /** A few choices, all in view. */
 export function Segmented<Value extends string>({ label, value, options, onChange }: ChoiceProps<Value>): JSX.Element {
   return (

@@ -1,6 +1,6 @@
 // Small things that show a value or a state.
 import { type ComponentChildren, Fragment, type JSX } from 'preact';
-import type { Basis, Severity } from '../engine/types';
+import type { Basis, Run, Severity } from '../engine/types';
 import { pipeColour } from '../lib/pipes';
 import { t } from '../lib/words';
 import type { Loaded } from '../state/hooks';
@@ -42,6 +42,26 @@ export function SeverityBadge({ severity }: { severity: Severity }): JSX.Element
     <Badge tone="warning">{t('warning')}</Badge>
   ) : (
     <Badge tone="info">{t('advice')}</Badge>
+  );
+}
+
+export function OutcomeBadge({ run: { outcome, stop_rests_on: restsOn } }: { run: Run }): JSX.Element | null {
+  if (outcome === 'ends') return null;
+  const names = {
+    deadlock: t('deadlock'),
+    fault: t('fault'),
+    limit: t('stopped at the limit'),
+    unsupported: t('unsupported'),
+  };
+  const isError = (outcome === 'deadlock' || outcome === 'fault') && !restsOn;
+  return <Badge tone={isError ? 'error' : 'warning'}>{names[outcome]}</Badge>;
+}
+
+export function LoggedBadge(): JSX.Element {
+  return (
+    <Badge tone="warning" title={t("The vendor's code logs this, and goes on")}>
+      {t('logged')}
+    </Badge>
   );
 }
 
@@ -96,6 +116,16 @@ export function Await<Data>(props: { loaded: Loaded<Data>; children(data: Data):
     );
   if (data === undefined) return <Empty>{loading && t('Working…')}</Empty>;
   return <>{props.children(data)}</>;
+}
+
+export function Sentences({ sentences }: { sentences: readonly string[] }): JSX.Element {
+  return (
+    <ul class="sentences">
+      {sentences.map((sentence, index) => (
+        <li key={index}>{sentence}</li>
+      ))}
+    </ul>
+  );
 }
 
 /** Names and values in two columns. Rows with no value are left out. */

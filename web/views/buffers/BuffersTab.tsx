@@ -1,29 +1,8 @@
 import type { JSX } from 'preact';
 import { useCallback, useMemo } from 'preact/hooks';
-import {
-  Await,
-  Button,
-  Checkbox,
-  Empty,
-  formatAddress,
-  formatBytes,
-  formatCount,
-  formatPercent,
-  Meter,
-  pipeColour,
-} from '../../kit';
-import {
-  PipeLabel,
-  type Report,
-  Select,
-  select,
-  selection,
-  type Span,
-  t,
-  timeWindow,
-  useRequest,
-  viewState,
-} from '../../kit';
+import { Await, Button, Checkbox, Empty, formatAddress, formatBytes, formatCount, formatPercent } from '../../kit';
+import { Meter, pipeColour, PipeLabel, type Report, Select, select, selection, type Span, t } from '../../kit';
+import { timeWindow, useRequest, viewState } from '../../kit';
 import { MemoryMap, type Patch } from './MemoryMap';
 import type { BufferMapAnswer, MemoryUse } from './types';
 

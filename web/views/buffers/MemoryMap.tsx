@@ -1,8 +1,7 @@
-// Address against time, for any rectangles. It knows nothing of kernels, so a buffer plan can be drawn with it too.
+// Address against time.
 import type { JSX } from 'preact';
 import { useCallback, useRef, useState } from 'preact/hooks';
-import { Canvas, formatBytes, formatCount, PIPE_INK, type Size, type Span, t, token, useSize } from '../../kit';
-import './memory-map.css';
+import { Canvas, formatBytes, formatCount, type Size, type Span, t, ticks, token, useSize } from '../../kit';
 
 export interface Patch {
   /** Bytes. */
@@ -13,8 +12,6 @@ export interface Patch {
   colour: string;
   /** 'held' is pale and 'read' is lighter than 'write'. */
   look: 'held' | 'read' | 'write';
-  /** Written inside it where there is room. */
-  label?: string;
 }
 
 interface Props<Item extends Patch> {
@@ -27,10 +24,8 @@ interface Props<Item extends Patch> {
   window: Span;
   /** For what is under the pointer. */
   describe(patch: Item): string;
-  isPicked?(patch: Item): boolean;
-  onPick?(patch: Item): void;
-  /** False where the horizontal axis has no unit. */
-  showsTimes?: boolean;
+  isPicked(patch: Item): boolean;
+  onPick(patch: Item): void;
 }
 
 const MARGIN = { left: 62, right: 12, top: 8, bottom: 18 };
@@ -63,32 +58,23 @@ function drawAxes(context: CanvasRenderingContext2D, { x, y }: Scales, size: Siz
     context.fillStyle = token('--muted');
     context.fillText(formatBytes(address), MARGIN.left - 6, y(address) + 4);
   }
-  if (props.showsTimes === false || to <= from) return;
-  const least = ((to - from) * 90) / size.width;
-  const power = 10 ** Math.floor(Math.log10(least));
-  const timeStep = power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
+  if (to <= from) return;
   context.textAlign = 'center';
-  for (let time = Math.ceil(from / timeStep) * timeStep; x(time) < size.width - 30; time += timeStep)
-    context.fillText(formatCount(time, 1), x(time), size.height - 4);
+  for (const time of ticks(props.window, size.width / 90).values)
+    if (x(time) < size.width - 30) context.fillText(formatCount(time, 1), x(time), size.height - 4);
 }
 
 function drawPatches<Item extends Patch>(context: CanvasRenderingContext2D, scales: Scales, props: Props<Item>): void {
   const shown = props.patches.filter(({ start, end }) => end >= props.window[0] && start <= props.window[1]);
-  context.textAlign = 'left';
   for (const patch of shown) {
-    const [left, top, width, height] = rectangle(scales, patch);
     context.globalAlpha = OPACITY[patch.look];
     context.fillStyle = patch.colour;
-    context.fillRect(left, top, width, height);
-    if (!patch.label || height < 12 || context.measureText(patch.label).width > width - 8) continue;
-    context.globalAlpha = 1;
-    context.fillStyle = patch.look === 'write' ? PIPE_INK : token('--text');
-    context.fillText(patch.label, left + 4, top + height / 2 + 4);
+    context.fillRect(...rectangle(scales, patch));
   }
   context.globalAlpha = 1;
   context.strokeStyle = token('--text');
   context.lineWidth = 1.5;
-  for (const patch of shown) if (props.isPicked?.(patch)) context.strokeRect(...rectangle(scales, patch));
+  for (const patch of shown) if (props.isPicked(patch)) context.strokeRect(...rectangle(scales, patch));
 }
 
 function drawCapacity(context: CanvasRenderingContext2D, y: number, width: number): void {
@@ -123,7 +109,7 @@ export function MemoryMap<Item extends Patch>(props: Props<Item>): JSX.Element {
     });
   const pick = (patch: Item | undefined): void => {
     setHovered(patch);
-    if (patch) onPick?.(patch);
+    if (patch) onPick(patch);
   };
   const step = (event: KeyboardEvent): void => {
     const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];

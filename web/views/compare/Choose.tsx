@@ -1,18 +1,8 @@
 // What the Compare tab offers while there is nothing to compare with.
 import type { JSX } from 'preact';
-import {
-  analyseIn,
-  analysis,
-  BASELINE,
-  Button,
-  engine,
-  FileButton,
-  files,
-  type InputFile,
-  notify,
-  type Recipe,
-} from '../../kit';
-import { type Report, samples, Select, setup, showError, t, textFile, useRequest } from '../../kit';
+import { analyseIn, analysis, BASELINE, Button, engine, FileButton, files, filesOfSample } from '../../kit';
+import { type InputFile, notify, type Recipe, type Report, samples, Select, setup, showError, t } from '../../kit';
+import { useChips } from '../../kit';
 
 const compareWith = (recipe: Recipe): unknown => analyseIn(BASELINE, recipe).catch(showError);
 const kindOf = ({ path }: InputFile): string | undefined =>
@@ -33,8 +23,7 @@ async function compareWithFiles(chosen: InputFile[]): Promise<void> {
 }
 
 function OtherChip({ report: { run, code } }: { report: Report }): JSX.Element | null {
-  const { data } = useRequest<{ chips: { name: string; family: string }[] }>({ query: 'chips' });
-  const chips = data?.chips.filter(({ name, family }) => family === code?.family && name !== run?.chip) ?? [];
+  const chips = useChips()?.filter(({ name, family }) => family === code?.family && name !== run?.chip) ?? [];
   if (chips.length === 0) return null;
   return (
     <Select
@@ -47,10 +36,8 @@ function OtherChip({ report: { run, code } }: { report: Report }): JSX.Element |
 }
 
 function OtherSample(): JSX.Element {
-  const choose = (name: string): unknown => {
-    const texts = samples.find((sample) => sample.name === name)?.files ?? [];
-    return compareWith({ files: texts.map(({ path, text }) => textFile(path, text)), setup: {} });
-  };
+  const choose = (name: string): unknown =>
+    compareWith({ files: samples.filter((sample) => sample.name === name).flatMap(filesOfSample), setup: {} });
   return (
     <Select
       label={t('Compare with a sample')}

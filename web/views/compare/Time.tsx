@@ -1,17 +1,7 @@
 // Where the time went, and which findings came and went.
 import type { JSX } from 'preact';
-import {
-  BASELINE,
-  type Column,
-  type Finding,
-  formatCount,
-  Notice,
-  PipeLabel,
-  select,
-  SeverityBadge,
-  t,
-  Table,
-} from '../../kit';
+import { BASELINE, type Column, type Finding, formatCount, Notice, PipeLabel, select, SeverityBadge } from '../../kit';
+import { t, Table } from '../../kit';
 import type { Comparison, Difference } from './types';
 
 function Change({ by, largest }: { by: number; largest: number }): JSX.Element {

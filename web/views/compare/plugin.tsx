@@ -1,29 +1,8 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import {
-  analyseIn,
-  analyses,
-  type Analysis,
-  Await,
-  BASELINE,
-  besideTrack,
-  Button,
-  closeAnalysis,
-  copyText,
-} from '../../kit';
-import {
-  download,
-  MAIN,
-  type Plugin,
-  reanalyse,
-  type Report,
-  Segmented,
-  select,
-  showError,
-  t,
-  useRequest,
-  viewState,
-} from '../../kit';
+import { analyseIn, analyses, type Analysis, Await, BASELINE, besideTrack, Button, closeAnalysis } from '../../kit';
+import { copyText, download, MAIN, type Plugin, reanalyse, type Report, Segmented, select, showError } from '../../kit';
+import { t, useRequest, viewState } from '../../kit';
 import { Choose } from './Choose';
 import { Code } from './Code';
 import './compare.css';

@@ -1,23 +1,22 @@
 import type { JSX } from 'preact';
-import { Field, MAIN, type Plugin, Popover, Select, selection, t, viewState } from '../../kit';
+import { Field, MAIN, plainOptions, type Plugin, Popover, Select, selection, t, viewState } from '../../kit';
 import { Encoding } from './Encoding';
 
-const CHIPS = ['910B', '950', '310B', '310P'];
 const CONTEXTS = ['main', 'simd', 'simt'];
-const CHIP_NAMES: Record<string, string> = {
-  '910B': 'Ascend910B3',
-  '950': 'Ascend950PR_9599',
-  '310B': 'Ascend310B1',
-  '310P': 'Ascend310P3',
-};
+const CHIPS = [
+  { value: 'Ascend910B3', label: '910B' },
+  { value: 'Ascend950PR_9599', label: '950' },
+  { value: 'Ascend310B1', label: '310B' },
+  { value: 'Ascend310P3', label: '310P' },
+];
 
-const asked = viewState('encoding.word', { word: '0x85401008', chip: CHIP_NAMES['910B'], context: 'main' });
+const asked = viewState('encoding.word', { word: '0x85401008', chip: CHIPS[0].value, context: 'main' });
 
 function EncodingPage(): JSX.Element {
   const { word, chip, context } = asked.value;
   const change = (changes: Partial<typeof asked.value>): void => void (asked.value = { ...asked.value, ...changes });
   return (
-    <div class="encoding-page stack">
+    <div class="tool narrow">
       <h1>{t('Encoding inspector')}</h1>
       <div class="row wrap">
         <Field label={t('Word, in hexadecimal')}>
@@ -30,18 +29,13 @@ function EncodingPage(): JSX.Element {
           />
         </Field>
         <Field label={t('Chip')}>
-          <Select
-            label={t('Chip')}
-            value={chip}
-            options={CHIPS.map((label) => ({ value: CHIP_NAMES[label], label }))}
-            onChange={(next) => change({ chip: next })}
-          />
+          <Select label={t('Chip')} value={chip} options={CHIPS} onChange={(next) => change({ chip: next })} />
         </Field>
         <Field label={t('Kind of code')}>
           <Select
             label={t('Kind of code')}
             value={context}
-            options={CONTEXTS.map((value) => ({ value, label: value }))}
+            options={plainOptions(CONTEXTS)}
             onChange={(next) => change({ context: next })}
           />
         </Field>

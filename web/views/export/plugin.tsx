@@ -1,18 +1,7 @@
 // Saves a timeline for other programs.
 import type { JSX } from 'preact';
-import {
-  Button,
-  download,
-  engine,
-  type Plugin,
-  Popover,
-  report,
-  route,
-  type ScheduleSummary,
-  showError,
-  t,
-} from '../../kit';
-import { fileStem, pictureOf } from '../../kit';
+import { Button, download, engine, fileStem, pictureOf, type Plugin, Popover, report, route } from '../../kit';
+import { type ScheduleSummary, showError, t } from '../../kit';
 
 const FORMATS = {
   trace: { ending: 'trace.json', type: 'application/json' },

@@ -9,7 +9,7 @@ function Applied({ applied }: { applied: NonNullable<Report['what_if']> }): JSX.
   const share = formatPercent(Math.abs(applied.gain_cycles) / (applied.cycles + applied.gain_cycles));
   const values = { title: applied.title, cycles: formatCount(applied.cycles), share };
   return (
-    <p class="verdict-line" data-testid="what-if">
+    <p class="remark" data-testid="what-if">
       <Badge tone="success">{t('what-if')}</Badge>
       <span class="clip">
         {applied.gain_cycles >= 0
@@ -29,7 +29,7 @@ export function VerdictLine({ report: { what_if: applied, findings, run } }: { r
   const share = (best?.gain_cycles ?? 0) / (run?.cycles ?? Infinity);
   if (!best || findings[0].severity !== 'warning' || share < NOTABLE_SHARE) return null;
   return (
-    <p class="verdict-line">
+    <p class="remark">
       <Badge tone="info" title={t('Computed by the timing model')}>
         {t('saves {share}', { share: formatPercent(share) })}
       </Badge>

@@ -1,7 +1,6 @@
 // The sub-kernels in order. Open kernels can be moved, added and put on streams; a file's can be given times.
 import type { JSX } from 'preact';
-import { analysis, Badge, BasisBadge, Button, type Column, select, Select, t, Table } from '../../kit';
-import { SettledInput } from './SettledInput';
+import { analysis, Badge, BasisBadge, Button, type Column, NumberInput, Select, select, t, Table } from '../../kit';
 import { changeFusion, fusionSetup } from './state';
 import type { Fusion, KernelEntry, SubKernel } from './types';
 
@@ -21,8 +20,6 @@ const openKernels = (): { value: string; label: string }[] =>
   (analysis.value?.contents.subjects ?? [])
     .filter(({ kind }) => kind === 'kernel')
     .map(({ id, title }) => ({ value: id, label: title }));
-
-const numberOrNone = (text: string): number | undefined => (text.trim() === '' ? undefined : Number(text));
 
 function Order({ entries, row: { index, title } }: { entries: KernelEntry[]; row: Row }): JSX.Element {
   const others = entries.filter((_, at) => at !== index);
@@ -84,15 +81,13 @@ function columnsFor(fusion: Fusion): Column<Row>[] {
     { title: t('Vector cores'), numeric: true, cell: (row) => row.vector_cores },
     {
       title: t('Stream'),
+      numeric: true,
       cell: (row) =>
         isEditable ? (
-          <SettledInput
-            class="fusion-number"
-            type="number"
-            min={0}
+          <NumberInput
             label={t('Stream of {name}', { name: row.title })}
             value={row.stream}
-            onSettle={(text) => change(row, { stream: numberOrNone(text) })}
+            onChange={(stream) => change(row, { stream })}
           />
         ) : (
           row.stream
@@ -102,14 +97,11 @@ function columnsFor(fusion: Fusion): Column<Row>[] {
       title: t('Time in µs'),
       cell: (row) => (
         <span class="row">
-          <SettledInput
-            class="fusion-number"
-            type="number"
-            min={0}
+          <NumberInput
             step="any"
             label={t('Time of {name} in µs', { name: row.title })}
             value={row.microseconds}
-            onSettle={(text) => change(row, { microseconds: numberOrNone(text) })}
+            onChange={(microseconds) => change(row, { microseconds })}
           />
           {row.basis === 'given' ? (
             <Badge title={t('Clear the field to go back')}>{t('given')}</Badge>

@@ -1,7 +1,6 @@
 // Every option with its effective value. Editing a value writes the options out again.
 import type { JSX } from 'preact';
-import { Select, t, Table } from '../../kit';
-import { SettledInput } from './SettledInput';
+import { plainOptions, Select, SettledInput, t, Table } from '../../kit';
 import type { Explanation, OptionRow } from './types';
 
 interface Props {
@@ -23,16 +22,8 @@ function ValueEditor({ explanation, onWrite, row }: Props & { row: OptionRow }):
   const { name, kind, value, choices, entries } = row;
   const write = (next: string): unknown => onWrite(rewritten(explanation, row, next));
   if (kind === 'chip' || kind === 'ignored') return <code>{value}</code>;
-  if (choices)
-    return (
-      <Select
-        label={name}
-        value={value}
-        options={choices.map((word) => ({ value: word, label: word }))}
-        onChange={write}
-      />
-    );
-  if (!entries) return <SettledInput class="mono" label={name} value={value} title={row.range} onSettle={write} />;
+  if (choices) return <Select label={name} value={value} options={plainOptions(choices)} onChange={write} />;
+  if (!entries) return <SettledInput class="mono" label={name} value={value} title={row.range} onChange={write} />;
   const takesPatterns = explanation.path === 'captured';
   const writeList = (text: string): unknown => {
     const list = text
@@ -47,7 +38,7 @@ function ValueEditor({ explanation, onWrite, row }: Props & { row: OptionRow }):
       label={name}
       value={entries.map(({ entry }) => entry).join(', ')}
       placeholder={takesPatterns ? t('patterns') : t('operator types')}
-      onSettle={writeList}
+      onChange={writeList}
     />
   );
 }

@@ -1,6 +1,6 @@
 // The options as text, the system and release that read them, and what there is to say about them.
 import type { JSX } from 'preact';
-import { Badge, Button, download, Notice, Select, t } from '../../kit';
+import { Badge, Button, download, LoggedBadge, Notice, plainOptions, Select, t } from '../../kit';
 import type { Explanation, Written } from './types';
 
 interface Props {
@@ -30,7 +30,7 @@ export function OptionText({ written, explanation, error, rows, onChange }: Prop
           <Select
             label={t('Release')}
             value={written.release ?? '2026-07'}
-            options={['2026-07', '2026-05'].map((release) => ({ value: release, label: release }))}
+            options={plainOptions(['2026-07', '2026-05'])}
             onChange={(release) => onChange({ release })}
           />
         )}
@@ -48,14 +48,8 @@ export function OptionText({ written, explanation, error, rows, onChange }: Prop
       {error && <Notice tone="error">{error}</Notice>}
       {!error &&
         explanation?.warnings.map(({ message, logged }, index) => (
-          <p key={index} class="fusion-warning">
-            {logged ? (
-              <Badge tone="warning" title={t("The vendor's code logs this, and goes on")}>
-                {t('logged')}
-              </Badge>
-            ) : (
-              <Badge tone="info">{t('beware')}</Badge>
-            )}
+          <p key={index} class="remark">
+            {logged ? <LoggedBadge /> : <Badge tone="info">{t('beware')}</Badge>}
             <span>{message}</span>
           </p>
         ))}

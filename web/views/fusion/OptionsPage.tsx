@@ -1,16 +1,6 @@
 import type { JSX } from 'preact';
-import {
-  analysis,
-  Button,
-  changeSetup,
-  Field,
-  FileButton,
-  type InputFile,
-  navigate,
-  openSample,
-  receiveFiles,
-} from '../../kit';
-import { samples, Segmented, t, useRequest } from '../../kit';
+import { analysis, Button, changeSetup, decodeText, Field, FileButton, type InputFile, navigate } from '../../kit';
+import { openSample, plainOptions, receiveFiles, samples, Segmented, t, useRequest } from '../../kit';
 import { OptionTable } from './OptionTable';
 import { OptionText, SaveVendorJson, vendorJson } from './OptionText';
 import { fusionSetup, pageChip, pageNames, pageOptions } from './state';
@@ -21,7 +11,7 @@ const change = (changes: Written): void => {
 };
 
 function loadOptions([file]: InputFile[]): void {
-  change({ options: new TextDecoder().decode(file.bytes), path: undefined });
+  change({ options: decodeText(file.bytes), path: undefined });
 }
 
 async function addKernels(files: InputFile[]): Promise<void> {
@@ -95,18 +85,18 @@ export function OptionsPage(): JSX.Element {
     names,
   });
   return (
-    <div class="fusion-page">
+    <div class="tool">
       <div class="row wrap">
         <h1 class="grow">{t('SuperKernel options')}</h1>
         <span class="muted">{t('Chip')}</span>
         <Segmented
           label={t('Chip')}
           value={pageChip.value}
-          options={['910B', '950'].map((name) => ({ value: name, label: name }))}
+          options={plainOptions(['910B', '950'])}
           onChange={(name) => (pageChip.value = name)}
         />
       </div>
-      <div class="fusion-columns">
+      <div class="tool-columns fusion-columns">
         <div class="stack">
           <section class="card stack" aria-label={t('As you wrote them')}>
             <div class="row">

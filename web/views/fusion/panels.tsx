@@ -1,6 +1,5 @@
 import type { JSX } from 'preact';
-import { BasisBadge, Facts, formatBytes, t } from '../../kit';
-import { SettledInput } from './SettledInput';
+import { BasisBadge, Facts, formatBytes, NumberInput, t } from '../../kit';
 import { changeFusion, fusionSetup } from './state';
 import type { Fusion } from './types';
 
@@ -34,23 +33,20 @@ export function Structure({ fusion: { counts, bounds } }: { fusion: Fusion }): J
 }
 
 export function Costs({ fusion: { costs } }: { fusion: Fusion }): JSX.Element {
-  const change = (id: string, text: string): unknown =>
-    changeFusion({ costs: { ...fusionSetup().costs, [id]: text.trim() === '' ? undefined : Number(text) } });
+  const change = (id: string, value: number | undefined): unknown =>
+    changeFusion({ costs: { ...fusionSetup().costs, [id]: value } });
   return (
     <div class="stack">
       {costs.map(({ id, label, microseconds, source, default: fallback }) => (
         <div key={id} class="fusion-cost">
           <span>{label}</span>
           <span class="row">
-            <SettledInput
-              class="fusion-number"
-              type="number"
-              min={0}
+            <NumberInput
               step="any"
               label={label}
               value={microseconds}
               placeholder={String(fallback)}
-              onSettle={(text) => change(id, text)}
+              onChange={(value) => change(id, value)}
             />
             {t('µs')}
           </span>

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
-import { Await, Button, Checkbox, MAIN, type Report, Select, select, selection, t, useRequest } from '../../kit';
+import { Await, Button, Checkbox, MAIN, type Report, SearchInput, Select, select, selection, t } from '../../kit';
+import { useRequest } from '../../kit';
 import type { Emphasis } from './Drawing';
 import { Legend } from './Legend';
 import { ExportMenu, KeysMenu } from './menus';
@@ -51,13 +52,12 @@ function Search({
   };
   return (
     <>
-      <input
+      <SearchInput
         class="graph-search"
-        type="search"
-        aria-label={t('Search the graph')}
+        label={t('Search the graph')}
         placeholder={t('Search')}
         value={query}
-        onInput={(event) => onQuery(event.currentTarget.value)}
+        onChange={onQuery}
         onKeyDown={step}
       />
       <span class="muted graph-found" role="status">

@@ -10,7 +10,7 @@ type Size = Pick<Box, 'width' | 'height'>;
 const SCALE = { least: 0.02, legible: 0.6, comfortable: 0.85, fitMost: 1.25, most: 4 };
 const MARGIN = 16;
 
-export function centredOn(box: Box, view: Size, scale: number): Camera {
+function centredOn(box: Box, view: Size, scale: number): Camera {
   return {
     scale,
     x: view.width / 2 - (box.x + box.width / 2) * scale,

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { Button, download, engine, Facts, Popover, type Request, showError, t } from '../../kit';
+import { Button, download, engine, Facts, fileStem, Popover, type Request, showError, t } from '../../kit';
 
 const TYPES = { svg: 'image/svg+xml', dot: 'text/vnd.graphviz' };
 
@@ -8,10 +8,7 @@ export function ExportMenu({ request, name }: { request: Request; name: string }
   const save = (format: keyof typeof TYPES): Promise<void> =>
     engine
       .request<{ text: string }>({ ...request, format })
-      .then(
-        ({ text }) => download(`${name.replace(/[^\p{L}\p{N}_-]+/gu, '-')}.${format}`, text, TYPES[format]),
-        showError,
-      );
+      .then(({ text }) => download(`${fileStem(name)}.${format}`, text, TYPES[format]), showError);
   return (
     <Popover
       title={t('Export the graph')}

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { formatCount, type Run, Select, t } from '../../kit';
-import { edit } from './editing';
+import { edit, tell } from './editing';
 import { CodeLink } from './Fields';
 import type { LaunchFile } from './types';
 
@@ -32,7 +32,7 @@ export function Branches({ run, launch }: { run: Run; launch: LaunchFile }): JSX
               label={t('Direction of the branch at {address}', { address })}
               value={chosen.get(address) ?? 'data'}
               options={options}
-              onChange={(way) => void edit(({ branches }) => ({ branches: { ...branches, [address]: way } }))}
+              onChange={(way) => tell(edit(({ branches }) => ({ branches: { ...branches, [address]: way } })))}
             />
           </div>
         );

@@ -1,19 +1,9 @@
 // What changes the time but not the work: the state of the chip, and the model's constants.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import {
-  Await,
-  Button,
-  Dialog,
-  formatCycles,
-  type Report,
-  Segmented,
-  type Setup,
-  setup,
-  t,
-  useRequest,
-} from '../../kit';
-import { edit, type Refusal, tryChange } from './editing';
+import { Await, Button, Dialog, formatCycles, type Report, SearchInput, Segmented, type Setup, setup } from '../../kit';
+import { t, useRequest } from '../../kit';
+import { edit, type Refusal, tell, tryChange } from './editing';
 import type { BusyCores, Constant, LaunchAnswer } from './types';
 import { ValueRow } from './ValueRow';
 
@@ -40,7 +30,7 @@ function ConstantRow({
       kind="quiet"
       icon="undo"
       label={t('Take back {name}', { name })}
-      onClick={() => void choose({ [name]: undefined })}
+      onClick={() => tell(choose({ [name]: undefined }))}
     />
   );
   return (
@@ -68,13 +58,7 @@ function ConstantsDialog({ report: { run }, onClose }: { report: Report; onClose
   return (
     <Dialog title={t('Timing constants')} onClose={onClose}>
       <div class="row">
-        <input
-          class="grow"
-          type="search"
-          aria-label={t('Filter')}
-          placeholder={t('Filter')}
-          onInput={(event) => setFilter(event.currentTarget.value)}
-        />
+        <SearchInput class="grow" label={t('Filter')} value={filter} onChange={setFilter} />
         <strong role="status">{formatCycles(run?.cycles ?? 0)}</strong>
       </div>
       <div class="launch-constants">
@@ -116,7 +100,7 @@ export function Conditions({ report }: { report: Report }): JSX.Element {
             { value: 'board', label: t('Board') },
             { value: 'simulator', label: t('Simulator') },
           ]}
-          onChange={(value) => void choose({ set: value })}
+          onChange={(value) => tell(choose({ set: value }))}
         />
       </div>
       <div class="launch-choice">
@@ -128,7 +112,7 @@ export function Conditions({ report }: { report: Report }): JSX.Element {
             { value: 'cold', label: t('Cold') },
             { value: 'warm', label: t('Warm') },
           ]}
-          onChange={(l2) => void edit({ l2 })}
+          onChange={(l2) => tell(edit({ l2 }))}
         />
       </div>
       <ValueRow

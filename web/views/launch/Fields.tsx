@@ -1,21 +1,17 @@
 // The numbers of the launch, each with what it decides.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { activeTab, Button, select, setup, t } from '../../kit';
-import { edit, editsOf, type Refusal, setField, showSweep } from './editing';
+import { Button, SearchInput, setup, showInCode, t } from '../../kit';
+import { edit, editsOf, type Refusal, setField, showSweep, tell } from './editing';
 import type { LaunchAnswer, LaunchField } from './types';
 import { ValueRow } from './ValueRow';
 
 const FEW_FIELDS = 12;
 
 export function CodeLink({ address }: { address: string }): JSX.Element {
-  const show = (): void => {
-    select({ address });
-    activeTab.value = 'code';
-  };
   // Out of the tab order, so that Tab goes from value to value.
   return (
-    <Button kind="link" tabIndex={-1} onClick={show}>
+    <Button kind="link" tabIndex={-1} onClick={() => showInCode({ address })}>
       {address}
     </Button>
   );
@@ -40,7 +36,7 @@ export function FieldButtons(props: { field: string; name: string; isEdited: boo
           icon="undo"
           label={t('Take back {name}', { name })}
           tabIndex={-1}
-          onClick={() => void setField(field, undefined)}
+          onClick={() => tell(setField(field, undefined))}
         />
       )}
     </>
@@ -104,11 +100,11 @@ export function Fields({ fields }: { fields: LaunchField[] }): JSX.Element | nul
   return (
     <div class="launch-group" role="group" aria-label={t('Fields')}>
       {isLong && (
-        <input
-          type="search"
-          aria-label={t('Find a field')}
+        <SearchInput
+          label={t('Find a field')}
           placeholder={t('Find among {count} fields', { count: fields.length })}
-          onInput={(event) => setFilter(event.currentTarget.value)}
+          value={filter}
+          onChange={setFilter}
         />
       )}
       {shown.map((field) => (

@@ -1,21 +1,9 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import {
-  Await,
-  Button,
-  chooseSubject,
-  download,
-  FileButton,
-  type InputFile,
-  notify,
-  type Report,
-  Select,
-  setup,
-  t,
-  useRequest,
-} from '../../kit';
+import { Await, Button, chooseSubject, download, FileButton, fileStem, type InputFile, plainOptions } from '../../kit';
+import { type Report, Select, setup, t, useChips, useRequest } from '../../kit';
 import { Branches } from './Branches';
-import { edit, editsOf, offerFound, type Refusal, setField, tryChange } from './editing';
+import { edit, editsOf, offerFound, setField, tell, tryChange } from './editing';
 import { FieldButtons, Fields, Matmul } from './Fields';
 import { StructDialog } from './StructDialog';
 import type { LaunchAnswer } from './types';
@@ -23,10 +11,6 @@ import { ValueRow } from './ValueRow';
 
 // Past the engine's limit, which then names the cause.
 const MOST_TILING_BYTES_SENT = 1 << 17;
-
-function tell(refusal: Refusal): void {
-  void refusal.then((message) => message && notify(message, 'error'));
-}
 
 function takeTiling([{ path, bytes }]: InputFile[]): void {
   const tiling = Array.from(bytes.subarray(0, MOST_TILING_BYTES_SENT), (byte) =>
@@ -36,7 +20,7 @@ function takeTiling([{ path, bytes }]: InputFile[]): void {
 }
 
 function Target({ report, answer: { kernels, launch } }: { report: Report; answer: LaunchAnswer }): JSX.Element {
-  const chips = useRequest<{ chips: { name: string; family: string }[] }>({ query: 'chips' }).data?.chips ?? [];
+  const chips = useChips() ?? [];
   const chip = report.run?.chip ?? '';
   const names = new Set(
     [chip, ...chips.filter(({ family }) => family === report.code?.family).map(({ name }) => name)].sort(),
@@ -65,7 +49,7 @@ function Target({ report, answer: { kernels, launch } }: { report: Report; answe
           value={launch.chip ? chip : ''}
           options={[
             ...(launch.chip ? [] : [{ value: '', label: t('{chip} (assumed)', { chip }) }]),
-            ...[...names].map((name) => ({ value: name, label: name })),
+            ...plainOptions([...names]),
           ]}
           onChange={(name) => tell(tryChange(() => ({ chip: name })))}
         />
@@ -84,7 +68,8 @@ function Target({ report, answer: { kernels, launch } }: { report: Report; answe
 function Sources({ answer: { launch, takes_tiling }, title }: { answer: LaunchAnswer; title: string }): JSX.Element {
   const [isPasting, setPasting] = useState(false);
   const { struct } = editsOf(setup.value);
-  const save = (): void => download(`${title}.launch.json`, `${JSON.stringify(launch, null, 2)}\n`, 'application/json');
+  const save = (): void =>
+    download(`${fileStem(title)}.launch.json`, `${JSON.stringify(launch, null, 2)}\n`, 'application/json');
   return (
     <div class="launch-sources">
       {takes_tiling && (

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { Button, Dialog, FileButton, setup, t, useRequest } from '../../kit';
+import { Button, decodeText, Dialog, FileButton, setup, t, useRequest } from '../../kit';
 import { edit, editsOf } from './editing';
 
 const EXAMPLE = `BEGIN_TILING_DATA_DEF(TilingData)
@@ -48,10 +48,7 @@ export function StructDialog({ onClose }: { onClose(): void }): JSX.Element {
         {problem ?? (data && t('Fields: {count}. Bytes: {bytes}.', { count: data.fields.length, bytes: data.bytes }))}
       </p>
       <div class="row">
-        <FileButton
-          icon="file"
-          onFiles={(read) => change(read.map(({ bytes }) => new TextDecoder().decode(bytes)).join('\n'))}
-        >
+        <FileButton icon="file" onFiles={(read) => change(read.map(({ bytes }) => decodeText(bytes)).join('\n'))}>
           {t('Open a header')}
         </FileButton>
         <span class="grow" />

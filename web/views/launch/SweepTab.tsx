@@ -1,29 +1,10 @@
 // Time against one field or the block count. Points are asked for one by one, so the page stays alive.
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import {
-  Badge,
-  BasisBadge,
-  Button,
-  type Column,
-  download,
-  engine,
-  files,
-  formatBytes,
-  formatCount,
-  formatMicroseconds,
-  isCancelled,
-  messageOf,
-  Notice,
-  notify,
-  type Report,
-  Select,
-  setup,
-  t,
-  Table,
-  useRequest,
-} from '../../kit';
-import { editsOf, setField, showSweep, sweptField, sweptValues } from './editing';
+import { Badge, BasisBadge, Button, type Column, download, engine, files, formatBytes, formatCount } from '../../kit';
+import { formatMicroseconds, isCancelled, messageOf, Notice, type Report, Select, setup, t, Table } from '../../kit';
+import { useRequest } from '../../kit';
+import { editsOf, setField, showSweep, sweptField, sweptValues, tell } from './editing';
 import { problemOf, SweepChart } from './SweepChart';
 import type { LaunchAnswer, SweepPoint } from './types';
 
@@ -103,8 +84,7 @@ export function SweepTab({ report }: { report: Report }): JSX.Element {
   ];
   const { name = field, value: current } = choices.find(({ place }) => place === field) ?? {};
   const { values, points, error } = useSweep(report.subject.id, field, sweptValues.value);
-  const pick = ({ value }: SweepPoint): void =>
-    void setField(field, value).then((message) => message && notify(message, 'error'));
+  const pick = ({ value }: SweepPoint): void => tell(setField(field, value));
   return (
     <>
       <div class="toolbar">

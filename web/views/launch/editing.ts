@@ -1,17 +1,7 @@
 // Changing the setup from the editor. A refusal goes back to the control that caused it, and not to the top of
 // the page, since half-typed values are often refused.
-import {
-  activeTab,
-  commit,
-  engine,
-  files,
-  isCancelled,
-  MAIN,
-  messageOf,
-  type Setup,
-  setup,
-  viewState,
-} from '../../kit';
+import { activeTab, files, isCancelled, latestSetup, messageOf, notify, type Setup, showAnalysis } from '../../kit';
+import { viewState } from '../../kit';
 import type { Edits, LaunchFile } from './types';
 
 /** Why it was refused, or undefined. The last result then stays. */
@@ -20,8 +10,6 @@ export type Refusal = Promise<string | undefined>;
 export const sweptField = viewState('sweep.field', 'blocks', 'subject');
 export const sweptValues = viewState('sweep.values', '', 'subject');
 
-// The setup that is on its way, so that quick changes add up.
-let pending: Setup | undefined;
 let found: LaunchFile | undefined;
 
 /** The launch that the engine searched for. Edits carry it along, so that no key repeats the search. */
@@ -34,16 +22,19 @@ export function editsOf(from: Setup): Edits {
 }
 
 export async function tryChange(change: (before: Setup) => Setup): Refusal {
-  const before = pending ?? setup.peek();
-  const next = (pending = { ...before, launch: found ?? before.launch, ...change(before) });
+  const before = latestSetup();
+  const next = { ...before, launch: found ?? before.launch, ...change(before) };
   try {
-    commit(await engine.analyse(MAIN, { files: files.peek(), setup: next }));
+    await showAnalysis({ files: files.peek(), setup: next });
     return undefined;
   } catch (error) {
     return isCancelled(error) ? undefined : messageOf(error);
-  } finally {
-    if (pending === next) pending = undefined;
   }
+}
+
+/** For a control with no room for a refusal. */
+export function tell(refusal: Refusal): void {
+  void refusal.then((message) => message && notify(message, 'error'));
 }
 
 export function edit(change: Edits | ((before: Edits) => Edits)): Refusal {

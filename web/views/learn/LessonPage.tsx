@@ -1,10 +1,10 @@
 // Read, predict, then change the program until the engine is satisfied.
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
-import { Button, Icon, language, Notice, openFiles, t, textFile, useRequest } from '../../kit';
+import { Button, Icon, language, Notice, openFiles, t, textFile, useChips, useRequest } from '../../kit';
 import { type Program, useProgram } from '../playground/program';
 import { Workbench } from '../playground/Workbench';
-import { type Chip, type Figures, figuresOf } from './figures';
+import { type Figures, figuresOf } from './figures';
 import { type Lesson, programOf, type Runs } from './lesson';
 import { LESSONS } from './lessons';
 import { noteProgress, progressOf, SKIPPED } from './progress';
@@ -139,7 +139,7 @@ export function LessonPage({ lesson }: { lesson: Lesson }): JSX.Element {
   const source = { path: lesson.fileName, text };
   const program = useProgram(slotOf(lesson), source);
   const runs = useRuns(lesson);
-  const chips = useRequest<{ chips: Chip[] }>({ query: 'chips' }).data?.chips;
+  const chips = useChips();
   const figures = runs && chips && figuresOf(runs, chips);
   const edit = (next: string): void => noteProgress(lesson.id, { text: next === startingText ? undefined : next });
   const hasPredicted = prediction !== undefined;

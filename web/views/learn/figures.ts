@@ -1,13 +1,8 @@
 // The figures that a lesson's text may name. All come from the engine, so they follow the model.
-import { formatBytes, formatCount, formatPercent, type Report } from '../../kit';
+import { type Chip, formatBytes, formatCount, formatPercent, type Report } from '../../kit';
 import { busyShare, cyclesOf, type Runs, speedUp } from './lesson';
 
 export type Figures = Record<string, string>;
-
-export interface Chip {
-  name: string;
-  bytes: Record<string, number>;
-}
 
 function figuresOfRun(report: Report): Figures {
   const shares = report.schedules[0].pipes.map(({ name }) => [name, formatPercent(busyShare(report, name))] as const);

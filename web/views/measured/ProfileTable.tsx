@@ -1,7 +1,7 @@
 // One table of the profile, a page at a time. The engine sorts and filters.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Await, Button, Empty, formatCount, Icon, select, selection, t, useRequest } from '../../kit';
+import { Await, Empty, Icon, Pager, SearchInput, select, selection, t, useRequest } from '../../kit';
 import type { TableAnswer } from './types';
 
 const PAGE_ROWS = 200;
@@ -78,44 +78,6 @@ function Grid({
   );
 }
 
-function Pages({
-  first,
-  total,
-  onMove,
-}: {
-  first: number;
-  total: number;
-  onMove(first: number): void;
-}): JSX.Element | null {
-  if (total <= PAGE_ROWS) return null;
-  const last = Math.min(total, first + PAGE_ROWS);
-  return (
-    <>
-      <span class="muted measured-range">
-        {t('{first} to {last} of {total}', {
-          first: formatCount(first + 1),
-          last: formatCount(last),
-          total: formatCount(total),
-        })}
-      </span>
-      <Button
-        kind="quiet"
-        icon="back"
-        label={t('Previous rows')}
-        disabled={first === 0}
-        onClick={() => onMove(first - PAGE_ROWS)}
-      />
-      <Button
-        kind="quiet"
-        icon="forward"
-        label={t('Next rows')}
-        disabled={last === total}
-        onClick={() => onMove(last)}
-      />
-    </>
-  );
-}
-
 /** Its tools join the toolbar that comes before it. */
 export function ProfileTable({ index }: { index: number }): JSX.Element {
   const [view, setView] = useState<Order & { first: number; filter: string }>({ first: 0, filter: '' });
@@ -123,17 +85,20 @@ export function ProfileTable({ index }: { index: number }): JSX.Element {
   return (
     <>
       <div class="toolbar measured-tools">
-        <input
-          type="search"
-          aria-label={t('Filter rows')}
-          placeholder={t('Filter rows')}
+        <SearchInput
+          label={t('Filter rows')}
           value={view.filter}
-          onInput={({ currentTarget }) => setView({ ...view, first: 0, filter: currentTarget.value })}
+          onChange={(filter) => setView({ ...view, first: 0, filter })}
         />
         <span class="grow clip muted" title={loaded.data?.note}>
           {loaded.data?.note}
         </span>
-        <Pages first={view.first} total={loaded.data?.total ?? 0} onMove={(first) => setView({ ...view, first })} />
+        <Pager
+          step={PAGE_ROWS}
+          first={view.first}
+          total={loaded.data?.total ?? 0}
+          onChange={(first) => setView({ ...view, first })}
+        />
       </div>
       <Await loaded={loaded}>
         {(table) =>

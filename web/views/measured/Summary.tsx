@@ -1,15 +1,7 @@
 // The profile's line of the verdict.
 import type { JSX } from 'preact';
-import {
-  activeTab,
-  BasisBadge,
-  Button,
-  formatCount,
-  formatMicroseconds,
-  type Report,
-  shownSchedules,
-  t,
-} from '../../kit';
+import { activeTab, BasisBadge, Button, formatBlocks, formatCount, formatMicroseconds, type Report } from '../../kit';
+import { shownSchedules, t } from '../../kit';
 import type { Measured } from './types';
 
 function originOf({ origin }: Measured): string {
@@ -25,7 +17,7 @@ function factsOf(measured: Measured): (string | undefined | false)[] {
     originOf(measured),
     measured.chip,
     clock || undefined,
-    blocks !== undefined && (blocks === 1 ? t('1 block') : t('{count} blocks', { count: formatCount(blocks) })),
+    blocks !== undefined && formatBlocks(blocks),
     launches > 1 && t('{count} launches', { count: formatCount(launches) }),
     task !== undefined && t('{time} with the task’s start', { time: formatMicroseconds(task) }),
   ];

@@ -1,8 +1,8 @@
 // The workbench's smaller parts.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Badge, BasisBadge, Button, Empty, formatCycles, formatPercent, PipeLabel, type Report } from '../../kit';
-import { select, SeverityBadge, t, Table } from '../../kit';
+import { BasisBadge, Button, Empty, formatCycles, formatPercent, OutcomeBadge, PipeLabel } from '../../kit';
+import { type Report, select, SeverityBadge, t, Table } from '../../kit';
 import { Encoding } from '../encoding/Encoding';
 import { LessonLink } from '../learn/LessonLink';
 import { lineAt, type ListedLine } from './program';
@@ -10,15 +10,9 @@ import { lineAt, type ListedLine } from './program';
 export function Outcome({ report: { run }, original }: { report: Report; original?: Report }): JSX.Element | null {
   if (!run) return null;
   if (run.outcome !== 'ends') {
-    const names = {
-      deadlock: t('deadlock'),
-      fault: t('fault'),
-      limit: t('stopped at the limit'),
-      unsupported: t('unsupported'),
-    };
     return (
       <>
-        <Badge tone="error">{names[run.outcome]}</Badge>
+        <OutcomeBadge run={run} />
         <span class="clip" title={run.stop_cause}>
           {run.stop_cause}
         </span>

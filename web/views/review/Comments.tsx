@@ -1,17 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import {
-  Badge,
-  Button,
-  type Comment,
-  comments,
-  pinOf,
-  reviewTitle,
-  selection,
-  showError,
-  t,
-  viewState,
-} from '../../kit';
+import { Badge, Button, type Comment, comments, pinOf, reviewTitle, selection, showError, t } from '../../kit';
+import { viewState } from '../../kit';
 import { describePin, foundPins, goTo } from './places';
 
 const draft = viewState('review.draft', '', 'subject');

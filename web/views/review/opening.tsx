@@ -1,23 +1,17 @@
 // The ways in which a review arrives: the address bar, a saved page, a paste and a drop.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Button, engine, type InputFile, openReview, report, route, t } from '../../kit';
+import { Button, decodeText, engine, type InputFile, onPagePaste, openReview, report, route, t } from '../../kit';
 import { returned } from '../../state/history';
 import { embeddedReview } from './saved-page';
 
 const MARK = '#review=';
 const HEAD_BYTES = 8192;
 
-function onPaste({ target, clipboardData }: ClipboardEvent): void {
-  const text = clipboardData?.getData('text') ?? '';
-  const isTyping = target instanceof Element && target.closest('input, textarea, [contenteditable]');
-  if (!isTyping && text.includes(MARK)) void openReview(text);
-}
-
 export function watchForReviews(): void {
   const openAddress = (): boolean => location.hash.startsWith(MARK) && Boolean(openReview(location.hash));
   addEventListener('hashchange', openAddress);
-  addEventListener('paste', onPaste);
+  onPagePaste((text) => text.includes(MARK) && openReview(text));
   const embedded = embeddedReview();
   if (openAddress() || !embedded) return;
   void returned.then(() => {
@@ -25,14 +19,10 @@ export function watchForReviews(): void {
   });
 }
 
-function decode(bytes: Uint8Array): string {
-  return new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8').decode(bytes);
-}
-
 export async function takeReviewFile(files: readonly InputFile[]): Promise<boolean> {
-  if (files.length !== 1 || !decode(files[0].bytes.subarray(0, HEAD_BYTES)).includes(MARK)) return false;
+  if (files.length !== 1 || !decodeText(files[0].bytes.subarray(0, HEAD_BYTES)).includes(MARK)) return false;
   if ((await engine.inspect(files)).files[0]?.kind !== 'review') return false;
-  await openReview(decode(files[0].bytes), files[0].path);
+  await openReview(decodeText(files[0].bytes), files[0].path);
   return true;
 }
 

@@ -1,7 +1,7 @@
 // From the line that the runtime logs for a failed AI Core to the instruction.
 import { signal } from '@preact/signals';
 import type { JSX } from 'preact';
-import { activeTab, Button, Dialog, engine, Field, notify, report, select, showError, t } from '../../kit';
+import { activeTab, Button, Dialog, engine, Field, notify, onPagePaste, report, select, showError, t } from '../../kit';
 import { baseName, type LocatedError } from './types';
 
 const isAsking = signal(false);
@@ -26,11 +26,8 @@ async function jumpToError(text: string): Promise<void> {
 
 /** An error line pasted anywhere but into a field needs no dialog. */
 export function watchPastes(): void {
-  addEventListener('paste', (event) => {
-    const text = event.clipboardData?.getData('text') ?? '';
-    const isTyping = event.target instanceof Element && event.target.closest('input, textarea, [contenteditable]');
-    if (!isTyping && report.peek()?.source_lines && /pc\s+start|fixedPCOffset/i.test(text))
-      jumpToError(text).catch(showError);
+  onPagePaste((text) => {
+    if (report.peek()?.source_lines && /pc\s+start|fixedPCOffset/i.test(text)) jumpToError(text).catch(showError);
   });
 }
 

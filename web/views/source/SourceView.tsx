@@ -1,17 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
-import {
-  Await,
-  BasisBadge,
-  Button,
-  Empty,
-  FileButton,
-  formatPercent,
-  Notice,
-  receiveFiles,
-  type Report,
-} from '../../kit';
-import { Select, select, selection, t, useRequest, viewState } from '../../kit';
+import { Await, BasisBadge, Button, Empty, FileButton, formatPercent, Notice, receiveFiles } from '../../kit';
+import { type Report, Select, select, selection, t, useRequest, viewState } from '../../kit';
 import { HeatMap, type Row } from './HeatMap';
 import { LocateError } from './LocateError';
 import { baseName, type FileLines, type Frame, type Places, type SourceFile } from './types';

@@ -1,6 +1,7 @@
 // The cycles of one tile operation.
 import type { JSX } from 'preact';
-import { Await, BasisBadge, Field, formatCycles, Notice, Select, t, useRequest, viewState } from '../../kit';
+import { Await, BasisBadge, Field, formatCycles, Notice, plainOptions, Select, t, useRequest } from '../../kit';
+import { viewState } from '../../kit';
 import type { TileCost } from './types';
 
 const form = viewState('tasks.calculator', {
@@ -47,7 +48,8 @@ function Result({ cost }: { cost: TileCost }): JSX.Element {
   );
 }
 
-export function Calculator(): JSX.Element {
+/** `frame` is its class: "pad" in a tab, and "card" on its own page. */
+export function Calculator({ frame }: { frame: 'pad' | 'card' }): JSX.Element {
   const known = useRequest<{ ops: string[]; dtypes: string[]; entries: string[] }>({ query: 'tile_ops' }).data;
   const shapes = readShapes(form.value.shapes);
   const cost = useRequest<TileCost>(
@@ -68,13 +70,13 @@ export function Calculator(): JSX.Element {
       <Select
         label={label}
         value={form.value[key]}
-        options={values.map((value) => ({ value, label: value }))}
+        options={plainOptions(values)}
         onChange={(value) => set(key, value)}
       />
     </Field>
   );
   return (
-    <div class="pad stack">
+    <div class={`${frame} stack`}>
       <div class="tasks-calculator">
         <Field label={t('Opcode')}>{text('op', 'tile-opcodes')}</Field>
         {choice('dtype', t('Data type'), known?.dtypes)}
@@ -100,16 +102,14 @@ export function Calculator(): JSX.Element {
 
 export function CalculatorPage(): JSX.Element {
   return (
-    <div class="tasks-page">
-      <div class="pad stack">
-        <h1>{t('Tile-op calculator')}</h1>
-        <p class="muted">
-          {t(
-            'The cycles that PyPTO’s cost model gives one tile operation, with a warning where one of its quirks distorts them.',
-          )}
-        </p>
-      </div>
-      <Calculator />
+    <div class="tool narrow">
+      <h1>{t('Tile-op calculator')}</h1>
+      <p class="muted">
+        {t(
+          'The cycles that PyPTO’s cost model gives one tile operation, with a warning where one of its quirks distorts them.',
+        )}
+      </p>
+      <Calculator frame="card" />
     </div>
   );
 }

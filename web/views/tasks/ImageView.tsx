@@ -1,8 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { Await, Button, type Column, download, engine, formatAddress, formatBytes, formatCount } from '../../kit';
-import { showError, t, Table, useRequest } from '../../kit';
-import { Pager } from './parts';
+import { Pager, showError, t, Table, useRequest } from '../../kit';
 import type { ImageAnswer, ImageField } from './types';
 
 export type ImageName = 'topo' | 'bin' | 'ready';

@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Await, changeSetup, type Column, Empty, type Report, select, t, Table, useRequest } from '../../kit';
-import { CoreLabel, figure, Filter, isSelected, Opener, PAGE_ROWS, RowPager } from './parts';
+import { Await, changeSetup, type Column, Empty, Pager, type Report, SearchInput, select, t, Table } from '../../kit';
+import { useRequest } from '../../kit';
+import { CoreLabel, figure, isSelected, Opener, PAGE_ROWS } from './parts';
 import type { LeafRow, Page } from './types';
 
 type Figure = 'tasks' | 'ops' | `${'measured' | 'kernel' | 'tile_op' | 'total' | 'critical'}_cycles`;
@@ -51,7 +52,7 @@ export function LeafTable({ report: { tasks, graph } }: { report: Report }): JSX
   return (
     <div class="fill">
       <div class="toolbar">
-        <Filter label={t('Leaf name')} value={filter} onChange={search} />
+        <SearchInput label={t('Leaf name')} value={filter} onChange={search} />
         <span class="grow clip muted" data-testid="hit-rate">
           {graph && tasks
             ? t('Times are cycles. Function cache: {rate} hits; each leaf is costed once.', {
@@ -59,7 +60,7 @@ export function LeafTable({ report: { tasks, graph } }: { report: Report }): JSX
               })
             : t('Times are cycles. Pick a row to see its operations.')}
         </span>
-        <RowPager first={first} total={loaded.data?.total ?? 0} onChange={setFirst} />
+        <Pager step={PAGE_ROWS} first={first} total={loaded.data?.total ?? 0} onChange={setFirst} />
       </div>
       <Await loaded={loaded}>
         {({ rows }) =>

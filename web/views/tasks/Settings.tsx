@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { Button, changeSetup, Field, type Report, Select, setup, t, useRequest } from '../../kit';
-import { CountInput } from './parts';
+import { Button, changeSetup, Field, NumberInput, plainOptions, type Report, Select, setup, t } from '../../kit';
+import { useChips } from '../../kit';
 import type { Scheduler, Tasks } from './types';
 
 function SchedulerFields({ scheduler }: { scheduler: Scheduler }): JSX.Element {
@@ -18,9 +18,10 @@ function SchedulerFields({ scheduler }: { scheduler: Scheduler }): JSX.Element {
       <div class="tasks-fields">
         {fields.map(([key, label]) => (
           <Field key={key} label={label}>
-            <CountInput
+            <NumberInput
+              label={label}
               value={scheduler[key]}
-              least={key === 'count' ? 1 : 0}
+              min={key === 'count' ? 1 : 0}
               onChange={(value) => changeSetup({ scheduler: { ...scheduler, [key]: value } })}
             />
           </Field>
@@ -47,12 +48,18 @@ function MachineFields({ tasks: { settings, time_sources: sources = [] } }: { ta
     <>
       <div class="tasks-fields">
         <Field label={t('Cube cores')}>
-          <CountInput value={settings.cube_cores} least={1} onChange={(count) => changeSetup({ cube_cores: count })} />
+          <NumberInput
+            label={t('Cube cores')}
+            value={settings.cube_cores}
+            min={1}
+            onChange={(count) => changeSetup({ cube_cores: count })}
+          />
         </Field>
         <Field label={t('Vector cores')}>
-          <CountInput
+          <NumberInput
+            label={t('Vector cores')}
             value={settings.vector_cores}
-            least={1}
+            min={1}
             onChange={(count) => changeSetup({ vector_cores: count })}
           />
         </Field>
@@ -73,7 +80,7 @@ function MachineFields({ tasks: { settings, time_sources: sources = [] } }: { ta
 }
 
 export function Settings({ report: { tasks } }: { report: Report }): JSX.Element | null {
-  const chips = useRequest<{ chips: { name: string }[] }>({ query: 'chips' }).data?.chips;
+  const chips = useChips();
   if (!tasks) return null;
   const names = chips?.map(({ name }) => name) ?? [tasks.settings.chip];
   return (
@@ -82,7 +89,7 @@ export function Settings({ report: { tasks } }: { report: Report }): JSX.Element
         <Select
           label={t('Chip')}
           value={tasks.settings.chip}
-          options={names.map((name) => ({ value: name, label: name }))}
+          options={plainOptions(names)}
           onChange={(chip) => changeSetup({ chip, cube_cores: undefined, vector_cores: undefined })}
         />
       </Field>

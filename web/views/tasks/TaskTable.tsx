@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Await, Badge, Checkbox, type Column, Empty, type Report, Select, select } from '../../kit';
+import { Await, Badge, Checkbox, type Column, Empty, Pager, type Report, SearchInput, Select, select } from '../../kit';
 import { t, Table, useRequest, viewState } from '../../kit';
-import { CoreLabel, figure, Filter, isSelected, Opener, PAGE_ROWS, RowPager } from './parts';
+import { CoreLabel, figure, isSelected, Opener, PAGE_ROWS } from './parts';
 import type { Page, TaskRow, TimeSource } from './types';
 
 const view = viewState('tasks.table', { sort: 'start', filter: '', critical: false }, 'subject');
@@ -45,7 +45,7 @@ export function TaskTable({ report }: { report: Report }): JSX.Element {
   return (
     <div class="fill">
       <div class="toolbar">
-        <Filter label={t('Task id or name')} value={view.value.filter} onChange={(filter) => change({ filter })} />
+        <SearchInput label={t('Task id or name')} value={view.value.filter} onChange={(filter) => change({ filter })} />
         <Select label={t('Order')} value={view.value.sort} options={orders} onChange={(sort) => change({ sort })} />
         <Checkbox
           label={t('Critical path only')}
@@ -53,7 +53,7 @@ export function TaskTable({ report }: { report: Report }): JSX.Element {
           onChange={(critical) => change({ critical })}
         />
         <span class="grow" />
-        <RowPager first={first} total={loaded.data?.total ?? 0} onChange={setFirst} />
+        <Pager step={PAGE_ROWS} first={first} total={loaded.data?.total ?? 0} onChange={setFirst} />
       </div>
       <Await loaded={loaded}>
         {({ rows }) =>

@@ -1,8 +1,7 @@
 import type { JSX } from 'preact';
-import { changeSetup, formatCount, Popover, type Report, Segmented, t, viewState } from '../../kit';
+import { changeSetup, formatCount, NumberInput, Popover, type Report, Segmented, t, viewState } from '../../kit';
 import { BeforeAndAfter } from './BeforeAndAfter';
 import { type ImageName, ImageView } from './ImageView';
-import { CountInput } from './parts';
 import type { Topo } from './types';
 
 const shown = viewState<ImageName | 'graphs'>('tasks.topo', 'graphs');
@@ -66,7 +65,12 @@ export function TopoCache({ report: { tasks } }: { report: Report }): JSX.Elemen
         />
         <label class="row">
           {t('Threshold')}
-          <CountInput value={topo.threshold} least={1} onChange={(count) => changeSetup({ merge_threshold: count })} />
+          <NumberInput
+            label={t('Threshold')}
+            value={topo.threshold}
+            min={1}
+            onChange={(count) => changeSetup({ merge_threshold: count })}
+          />
         </label>
         <span class="grow clip" role="status" data-testid="edges-saved">
           {saving(topo)}

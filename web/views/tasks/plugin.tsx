@@ -19,7 +19,7 @@ export default {
     { id: 'tasks', order: 22, title: () => t('Tasks'), applies: hasGraph, View: TaskTable },
     { id: 'leaves', order: 23, title: () => t('Leaves'), applies: hasLeaves, View: LeafTable },
     { id: 'topo', order: 24, title: () => t('Topo cache'), applies: hasGraph, View: TopoCache },
-    { id: 'tile-op', order: 25, title: () => t('Tile op'), applies: isPypto, View: Calculator },
+    { id: 'tile-op', order: 25, title: () => t('Tile op'), applies: isPypto, View: () => <Calculator frame="pad" /> },
   ],
   panels: [
     {

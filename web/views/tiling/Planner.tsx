@@ -1,44 +1,25 @@
 import type { JSX } from 'preact';
-import {
-  Button,
-  download,
-  engine,
-  FileButton,
-  type InputFile,
-  Notice,
-  report,
-  Select,
-  showError,
-  t,
-  useRequest,
-} from '../../kit';
+import { Button, decodeText, download, engine, FileButton, type InputFile, Notice, report, Select } from '../../kit';
+import { Sentences, t, useRequest } from '../../kit';
 import { BuffersTab } from '../buffers/BuffersTab';
+import { Buffers } from './Buffers';
+import { Calls } from './Calls';
 import { MemoryBudget } from './MemoryBudget';
-import { Buffers, Calls, Variables } from './PlanEditor';
 import { chip, compilerMessage, EXAMPLE_PLAN, plan } from './state';
 import type { Budget, Catalogue, Plan } from './types';
+import { Variables } from './Variables';
 
 const wholePlan = (): Plan & { chip: string } => ({ chip: chip.value, ...plan.value });
 
 // The engine reads the file, so that it means here what it means to the command line.
 async function loadPlan([file]: InputFile[]): Promise<void> {
-  const text = new TextDecoder().decode(file.bytes);
+  const text = decodeText(file.bytes);
   const answer = await engine.request<{ plan: Plan & { chip: string } }>({
     query: 'buffer_plan',
     name: file.path,
     plan: text,
   });
   ({ chip: chip.value, ...plan.value } = answer.plan);
-}
-
-function Sentences({ sentences }: { sentences: string[] }): JSX.Element {
-  return (
-    <ul class="tiling-sentences">
-      {sentences.map((sentence, index) => (
-        <li key={index}>{sentence}</li>
-      ))}
-    </ul>
-  );
 }
 
 function CompilerMessage({ isPlanValid }: { isPlanValid: boolean }): JSX.Element {
@@ -103,7 +84,7 @@ export function Planner({ catalogue }: { catalogue: Catalogue }): JSX.Element {
   const current = error ? undefined : budget;
   const save = (): void => download('plan.json', `${JSON.stringify(wholePlan(), undefined, 2)}\n`, 'application/json');
   return (
-    <div class="tiling-columns">
+    <div class="tool-columns">
       <div class="stack">
         <Variables budget={current} />
         <Buffers catalogue={catalogue} />
@@ -113,7 +94,7 @@ export function Planner({ catalogue }: { catalogue: Catalogue }): JSX.Element {
           <Button icon="download" onClick={save}>
             {t('Save the plan')}
           </Button>
-          <FileButton icon="upload" onFiles={(files) => loadPlan(files).catch(showError)}>
+          <FileButton icon="upload" onFiles={loadPlan}>
             {t('Load a plan')}
           </FileButton>
           <Button kind="quiet" onClick={() => (plan.value = EXAMPLE_PLAN)}>

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
-import { Button, Checkbox, Field, formatBytes, formatCount, navigate, Notice, t, Table, useRequest } from '../../kit';
-import { ApiOptions, Remarks, sizesInWords, TextInput, WordSelect } from './parts';
+import { Button, Checkbox, Field, formatBytes, formatCount, navigate, Notice, t, Table, TextInput } from '../../kit';
+import { useRequest } from '../../kit';
+import { ApiOptions, Remarks, sizesInWords, WordSelect } from './parts';
 import { addEntry, api, chip, typedArguments } from './state';
 import type { Catalogue, ExplainedScratch, Parameter, Step } from './types';
 
@@ -143,7 +144,7 @@ export function ScratchCalculator({ catalogue: { calculators, types } }: { catal
   const { data, error } = useRequest<ExplainedScratch>({ query: 'scratch_explain', api: name, chip: chip.value, args });
   const scratch = data?.api === name ? data : undefined;
   return (
-    <div class="tiling-columns tiling-calculator">
+    <div class="tool-columns tiling-calculator">
       <section class="card stack" aria-label={t('The call')}>
         <Field label={t('API')}>
           <select value={name} onChange={(event) => (api.value = event.currentTarget.value)}>

@@ -1,18 +1,7 @@
 // What the calculator and the planner both show.
-import type { ComponentProps, JSX } from 'preact';
-import { Badge, Button, formatCount, Select, t } from '../../kit';
+import type { JSX } from 'preact';
+import { Badge, Button, formatCount, LoggedBadge, plainOptions, Select, t } from '../../kit';
 import type { Call, Calculator, Remark, Scratch, Sizes } from './types';
-
-interface TextProps extends Omit<ComponentProps<'input'>, 'value' | 'onChange'> {
-  label: string;
-  value: string | number | undefined;
-  onChange(text: string): void;
-}
-
-export function TextInput({ label, value = '', onChange, ...rest }: TextProps): JSX.Element {
-  const change = (event: JSX.TargetedEvent<HTMLInputElement>): void => onChange(event.currentTarget.value);
-  return <input aria-label={label} value={value} spellcheck={false} autocomplete="off" onInput={change} {...rest} />;
-}
 
 /** A value that is not among the choices, as a loaded plan may have, is offered too. */
 export function WordSelect(props: {
@@ -22,7 +11,7 @@ export function WordSelect(props: {
   onChange(word: string): void;
 }): JSX.Element {
   const words = props.words.includes(props.value) ? props.words : [...props.words, props.value];
-  return <Select {...props} options={words.map((word) => ({ value: word, label: word }))} />;
+  return <Select {...props} options={plainOptions(words)} />;
 }
 
 export function ApiOptions({ calculators }: { calculators: Calculator[] }): JSX.Element {
@@ -49,11 +38,7 @@ function RemarkBadge({ kind }: Pick<Remark, 'kind'>): JSX.Element {
   if (kind === 'refusal') return <Badge tone="error">{t('why')}</Badge>;
   if (kind === 'trap') return <Badge tone="warning">{t('trap')}</Badge>;
   if (kind === 'note') return <Badge tone="info">{t('note')}</Badge>;
-  return (
-    <Badge tone="warning" title={t("The vendor's code logs this, and goes on")}>
-      {t('logged')}
-    </Badge>
-  );
+  return <LoggedBadge />;
 }
 
 export function Remarks({ scratch, onMend }: { scratch: Scratch; onMend(nearest: Call): void }): JSX.Element {
@@ -61,7 +46,7 @@ export function Remarks({ scratch, onMend }: { scratch: Scratch; onMend(nearest:
   return (
     <>
       {remarks.map(({ kind, message }, index) => (
-        <p key={index} class="tiling-remark">
+        <p key={index} class="remark">
           <RemarkBadge kind={kind} />
           <span>{message}</span>
         </p>

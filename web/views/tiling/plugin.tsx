@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { Await, navigate, type Plugin, Segmented, t, useRequest } from '../../kit';
+import { Await, navigate, plainOptions, type Plugin, Segmented, t, useRequest } from '../../kit';
 import { Planner } from './Planner';
 import { ScratchCalculator } from './ScratchCalculator';
 import { chip } from './state';
@@ -13,7 +13,7 @@ function TilingPage({ path }: { path: string }): JSX.Element {
   const showsCalculator = path === 'scratch';
   const chips = FAMILIES.includes(chip.value) ? FAMILIES : [...FAMILIES, chip.value];
   return (
-    <div class="tiling">
+    <div class="tool tiling">
       <div class="row wrap">
         <h1>{t('Will it fit?')}</h1>
         <Segmented
@@ -30,7 +30,7 @@ function TilingPage({ path }: { path: string }): JSX.Element {
         <Segmented
           label={t('Chip')}
           value={chip.value}
-          options={chips.map((name) => ({ value: name, label: name }))}
+          options={plainOptions(chips)}
           onChange={(name) => (chip.value = name)}
         />
       </div>

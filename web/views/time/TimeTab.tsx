@@ -1,16 +1,6 @@
 import type { JSX } from 'preact';
-import {
-  Await,
-  BasisBadge,
-  Button,
-  formatCount,
-  formatCycles,
-  formatPercent,
-  PipeLabel,
-  pipeColour,
-  type Report,
-} from '../../kit';
-import { select, t, useRequest } from '../../kit';
+import { Await, BasisBadge, Button, formatCount, formatCycles, formatPercent, pipeColour, PipeLabel } from '../../kit';
+import { type Report, select, t, useRequest } from '../../kit';
 import { shownSchedule } from './critical';
 import { RooflineChart } from './RooflineChart';
 import type { Breakdown, CriticalPathAnswer, IdleAnswer, Part } from './types';
