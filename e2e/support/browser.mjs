@@ -28,12 +28,12 @@ export async function withPage(use, options = {}) {
   }
 }
 
-// Resolves once the engine has had nothing to do for a moment.
-export async function settle(page, timeout = 80_000) {
+// Resolves once the engine has had nothing to do for `quietMs`.
+export async function settle(page, timeout = 80_000, quietMs = 200) {
   await page.evaluate(() => (window.lastBusy = performance.now()));
-  const isSettled = () => {
+  const isSettled = (quiet) => {
     if (document.querySelector('[data-busy]')) window.lastBusy = performance.now();
-    return performance.now() - window.lastBusy > 200;
+    return performance.now() - window.lastBusy > quiet;
   };
-  await page.waitForFunction(isSettled, undefined, { timeout });
+  await page.waitForFunction(isSettled, quietMs, { timeout });
 }
