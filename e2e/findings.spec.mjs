@@ -51,3 +51,13 @@ test('a deadlock draws its cycle of waits', async ({ page }) => {
   await expect(page.getByRole('region', { name: 'Not checked' })).toContainText('does not reach its end');
   await expectAccessible(page);
 });
+
+test('a kernel that is neither timed nor checked says so, and is not called sound', async ({ page }) => {
+  await dropFiles(page, { name: 'old.s', content: '.chip Ascend310B1\n.kernel old, vector\nEND\n' });
+  await expect(page.getByRole('region', { name: 'Verdict' })).toContainText(/not timed.*310B/);
+  await expect(page.getByRole('tab', { name: 'Findings' })).toHaveAttribute('aria-selected', 'false');
+  await page.getByRole('tab', { name: 'Findings' }).click();
+  await expect(page.getByRole('tabpanel')).toContainText('Nothing was checked');
+  await expect(page.getByRole('tabpanel')).not.toContainText('No hang');
+  await expect(page.getByRole('button', { name: /^Sweep/ })).toHaveCount(0);
+});

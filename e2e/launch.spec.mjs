@@ -1,6 +1,7 @@
 import { TILED_STRUCT, tiledKernel, words } from '../engine/tests/support/tiled_kernel.mjs';
 import {
   analyze,
+  chooseFiles,
   dropFiles,
   expect,
   expectAccessible,
@@ -84,10 +85,20 @@ test('tiling data can be dropped, and a sweep sets the value that is picked', as
   await page.keyboard.press('Enter');
   const rows = page.getByRole('table', { name: 'Points of the sweep' }).locator('tbody tr');
   await expect(rows).toHaveCount(3);
+  await expect(page.getByText('fastest'), 'each point writes another amount').toHaveCount(0);
   await expectAccessible(page);
   await rows.nth(2).click();
   await expectBytes(page, 'written', 1536);
   await expect(box(page, 'tiling+4')).toHaveValue('3');
+});
+
+test('an old build is compared on the launch as it was edited', async ({ page }) => {
+  await dropFiles(page, kernel);
+  await type(page, { Blocks: 3, 'tiling+4': 5 });
+  await page.getByRole('tab', { name: 'Compare' }).click();
+  await chooseFiles(page, 'Choose the old files', scratch('old.s', tiledKernel()));
+  const cycles = `${(await shownCycles(page)).toLocaleString('en-US')} cycles`;
+  await expect(page.locator('.timeline-title')).toContainText([cycles, cycles]);
 });
 
 test('the conditions and constants give what the command line gives', async ({ page }) => {

@@ -12,11 +12,11 @@ import {
   test,
 } from './support/page.mjs';
 
-const measuredCycles = (page) => page.getByTestId('measured-cycles');
+const measuredCycles = (page) => page.getByTestId('measured');
 
 test("a board's tables show each block's pipes, and can be sorted", async ({ page }) => {
   await openFiles(page, ...boardFiles('board', '<b>add</b>'));
-  await expect(measuredCycles(page)).toHaveText('20,000 cycles');
+  await expect(measuredCycles(page)).toContainText('20,000 cycles');
   await expect(page.getByRole('banner')).toContainText('<b>add</b>');
   await expect(page.getByRole('row', { name: /MTE2/ })).toContainText('15,000');
   await page.getByRole('row', { name: /block 0/ }).press('Enter');

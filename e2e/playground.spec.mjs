@@ -1,5 +1,6 @@
 // The playground, the core diagram and the encoding inspector.
 import { assembled } from '../engine/tests/support/assembly.mjs';
+import { query } from '../engine/tests/support/pipescope.mjs';
 import { expect, expectAccessible, openFiles, PAGE_URL, shownCycles, test } from './support/page.mjs';
 
 const COPY = '.blocks 1\n.arg x\n.kernel k, vector\n.buffer a, UB, 4096\nMOV X9, 77\ncopy a, x, 4096\nEND\n';
@@ -64,6 +65,33 @@ test('a compiled kernel is stepped through both ways, inspected and edited', asy
   await page.locator('.cm-line', { hasText: 'MOV X9' }).click();
   await page.getByRole('tab', { name: 'Instructions' }).click();
   await expect(page.getByTestId('encoding')).toContainText('MOV X9');
+});
+
+test('a draft that a kernel takes the place of can be had back, and stays out of links', async ({ page }) => {
+  await page.goto(`${PAGE_URL}#/playground`);
+  await write(page, `${COPY}; my draft`);
+  await openFiles(page, assembled(COPY));
+  await page.getByRole('tab', { name: 'Code' }).click();
+  await button(page, 'Edit in the playground').click();
+  await expect(page.getByText('Your draft of add-single.s is kept')).toBeVisible();
+  await expect(page.locator('.cm-content')).not.toContainText('my draft');
+  await button(page, 'Share').click();
+  const field = page.getByLabel('Link', { exact: true });
+  await expect(field).toHaveValue(/#review=/);
+  const shared = JSON.stringify(query([{ query: 'review_open', text: await field.inputValue() }]));
+  expect([shared.includes('MOV X9'), shared.includes('my draft')]).toEqual([true, false]);
+  await page.reload();
+  await page.getByLabel('Program to start from').selectOption({ label: 'Draft 1: add-single.s' });
+  await expect(page.locator('.cm-content')).toContainText('my draft');
+  await expect(page.getByRole('option', { name: /Draft/ })).toHaveCount(0);
+});
+
+test('a program that was left is no longer among the open kernels', async ({ page }) => {
+  await page.goto(`${PAGE_URL}#/playground`);
+  await expect(page.getByTestId('program-cycles')).toBeVisible();
+  await page.getByRole('link', { name: 'SuperKernel' }).click();
+  await page.getByLabel('Further symbols').fill('mine');
+  await expect(page.getByText('.* matches 1: mine')).toBeVisible();
 });
 
 test('the inspector explains any word, and refuses what is none', async ({ page }) => {

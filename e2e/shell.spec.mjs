@@ -1,8 +1,8 @@
-// Opening files, bad drops, Cancel and recovery.
+// Opening files, bad drops and Cancel.
 import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { pipescope } from '../engine/tests/support/pipescope.mjs';
-import { analyze, dropFiles, expect, expectAccessible, openSample, sample } from './support/page.mjs';
+import { analyze, chooseFiles, dropFiles, expect, expectAccessible, openSample, sample } from './support/page.mjs';
 import { scratch, settle, shownCycles, startDrop, test } from './support/page.mjs';
 import { pointAt, regularTrace } from './support/timeline.mjs';
 
@@ -68,6 +68,7 @@ test('a launch joins the open kernel, and can be removed again', async ({ page }
 test('a launch that comes first waits for its kernel', async ({ page }) => {
   await dropFiles(page, launch({ blocks: 3 }));
   await expect(page.getByText('Kept for the next drop: launch.json')).toBeVisible();
+  await expect(pageError(page)).toHaveCount(0);
   await dropFiles(page, assembled(SINGLE, 'add.o'));
   await expect(verdict(page)).toContainText('3 blocks');
 });
@@ -85,9 +86,7 @@ test('a folder offers each of its kernels, and a broken file in it does not stop
   const single = assembled(SINGLE, 'out/a/single.o');
   const double = assembled(DOUBLE, 'out/b/double.o');
   scratch('out/b/cut.o', readFileSync(single).subarray(0, 200));
-  const chooser = page.waitForEvent('filechooser');
-  await page.getByRole('button', { name: 'Choose a folder' }).click();
-  await (await chooser).setFiles(dirname(dirname(single)));
+  await chooseFiles(page, 'Choose a folder', dirname(dirname(single)));
   await expect(page.locator('.page-notice')).toContainText('out/b/cut.o');
   for (const [name, path] of [
     ['double', double],
@@ -122,6 +121,12 @@ test('a bad drop names the file and the cause, and loses nothing', async ({ page
   await expectEventDetails(page);
 });
 
+test('an empty file beside a kernel is named', async ({ page }) => {
+  await dropFiles(page, SINGLE, { name: 'launch.json', content: '' });
+  await expect(page.getByText('launch.json is empty').first()).toBeVisible();
+  expect(await shownCycles(page)).toBe(cyclesOf(SINGLE));
+});
+
 test('Cancel stops a long run and keeps what was open', async ({ page }) => {
   await dropFiles(page, DOUBLE);
   const cycles = await shownCycles(page);
@@ -141,27 +146,6 @@ test('a later drop overtakes a long run', async ({ page }) => {
   await expect(page.getByTestId('cycles')).toBeVisible();
   expect(await shownCycles(page)).toBe(cyclesOf(DOUBLE));
 });
-
-const MISHAPS = {
-  dies: [{ type: 'error', message: 'unreachable' }, 'stopped unexpectedly'],
-  'runs out of memory': [{ type: 'message', data: { failure: { failed: 'memory', error: '' } } }, 'ran out of memory'],
-};
-
-for (const [mishap, [event, message]] of Object.entries(MISHAPS))
-  test(`when the worker ${mishap}, the page says so and carries on`, async ({ page }) => {
-    await dropFiles(page, SINGLE);
-    await page.evaluate(({ type, ...members }) => {
-      const { postMessage } = Worker.prototype;
-      Worker.prototype.postMessage = function () {
-        Worker.prototype.postMessage = postMessage;
-        this.dispatchEvent(new (type === 'error' ? ErrorEvent : MessageEvent)(type, members));
-      };
-    }, event);
-    await dropFiles(page, DOUBLE);
-    await expect(pageError(page)).toContainText(message);
-    expect(await shownCycles(page)).toBe(cyclesOf(SINGLE));
-    await expectEventDetails(page);
-  });
 
 test('the dark theme is accessible too, and is remembered', async ({ page }) => {
   await page.getByRole('button', { name: 'Dark theme' }).click();

@@ -88,7 +88,7 @@ test('the file that a note asks for joins the run, and another run replaces it',
   });
   await expect(page.getByText("Add the run's program.json").first()).toBeVisible();
   await dropFiles(page, SAMPLE);
-  await expect(summary).toContainText('2 tasks, 1 edges · tile-op model: 2');
+  await expect(summary).toContainText('2 tasks, 1 edges · task times: tile-op model (2)');
   await dropFiles(page, { name: 'topo.json', content: topoJson([10, 1], [10, 2], [10, 1]) });
   await expect(summary).toContainText('3 tasks');
   await expect(page.getByText('1 → 2 → 1').first()).toBeVisible();
@@ -113,7 +113,7 @@ test('a real PyPTO 3 run shows its measured timeline, and q_proj its pipes', asy
   skipWithoutCorpus();
   const filesIn = (folder) => readdirSync(folder).map((name) => `${folder}/${name}`);
   await openFiles(page, ...filesIn(shared('real/pypto/pypto3-decode')), ...filesIn(corpus('seetasu_PyPTO3')));
-  await expect(page.getByTestId('task-summary')).toContainText('426 tasks, 1,365 edges · measured: 426');
+  await expect(page.getByTestId('task-summary')).toContainText('426 tasks, 1,365 edges · task times: measured (426)');
   await showTab(page, 'Graph');
   await page.getByRole('tabpanel').getByText('q_proj', { exact: true }).click();
   await expect(page.getByTestId('task-pipes')).toContainText(/MTE2.*CUBE|CUBE.*MTE2/);

@@ -1,4 +1,5 @@
-import { expect, expectAccessible, openSample, scratch, test } from './support/page.mjs';
+import { readFileSync } from 'node:fs';
+import { chooseFiles, expect, expectAccessible, openSample, scratch, test } from './support/page.mjs';
 
 const verdict = (page) => page.getByTestId('plan-verdict');
 
@@ -36,7 +37,7 @@ test('a mistyped shape is explained, and a message is read', async ({ page }) =>
   await expect(page.getByText('over by 187,392 bytes')).toBeVisible();
 });
 
-test('a saved plan loads again', async ({ page }) => {
+test('a saved plan loads again, even as UTF-16', async ({ page }) => {
   await setTile(page, 100, 48);
   const [download] = await Promise.all([
     page.waitForEvent('download'),
@@ -45,11 +46,8 @@ test('a saved plan loads again', async ({ page }) => {
   await download.saveAs(scratch('plan.json'));
   await page.getByRole('button', { name: 'Start again' }).click();
   await expect(page.getByLabel('Value of M')).toHaveValue('64');
-  const [chooser] = await Promise.all([
-    page.waitForEvent('filechooser'),
-    page.getByRole('button', { name: 'Load a plan' }).click(),
-  ]);
-  await chooser.setFiles(scratch('plan.json'));
+  const text = readFileSync(scratch('plan.json'), 'utf8');
+  await chooseFiles(page, 'Load a plan', scratch('plan.json', Buffer.from(`\ufeff${text}`, 'utf16le')));
   await expect(page.getByLabel('Value of M')).toHaveValue('100');
 });
 

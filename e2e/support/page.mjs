@@ -3,11 +3,11 @@ import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect } from '@playwright/test';
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { corpus, needsCorpus, needsShared, readTable, root, shared } from '../../engine/tests/support/pipescope.mjs';
+import { corpus, needsCorpus, needsShared, root, shared } from '../../engine/tests/support/pipescope.mjs';
 import { PAGE_URL, settle } from './browser.mjs';
 
 export { corpus, expect, PAGE_URL, root, settle, shared };
-export { analyze, scratch } from '../../engine/tests/support/pipescope.mjs';
+export { analyze, realCase, scratch } from '../../engine/tests/support/pipescope.mjs';
 
 // Collects what no page of ours may do: ask the network for anything, throw, or open an alert box.
 export function watch(page) {
@@ -38,12 +38,6 @@ export const skipWithoutCorpus = () => test.skip(Boolean(needsCorpus.skip), need
 
 export const sample = (...path) => join(root, 'samples', ...path);
 
-// A row of the table of cases, with the paths of its `kernel` and `launch`.
-export function realCase(name) {
-  const row = readTable(shared('cases/cases.tsv')).find((candidate) => candidate.name === name);
-  return { ...row, kernel: corpus(row.elf), launch: shared(`cases/${name}.launch.json`) };
-}
-
 // Through the file input, which suits large files. Waits for the result.
 export async function openFiles(page, ...paths) {
   await page.locator('#file-input').setInputFiles(paths);
@@ -72,6 +66,14 @@ export async function dropFiles(page, ...files) {
 // From the start page.
 export async function openSample(page, name) {
   await page.locator(`[data-sample="${name}"]`).click();
+  await settle(page);
+}
+
+// Clicks a button that opens the browser's file chooser.
+export async function chooseFiles(page, button, ...paths) {
+  const choosing = page.waitForEvent('filechooser');
+  await page.getByRole('button', { name: button }).click();
+  await (await choosing).setFiles(paths);
   await settle(page);
 }
 

@@ -2,7 +2,7 @@
 // was made from, so a worker can be ended at any moment: the next one is brought to the same state.
 import { signal } from '@preact/signals';
 import { cancellation, Connection } from './connection';
-import { PipescopeError } from './error';
+import { isRefusal, messageOf } from './error';
 import type { InputFile } from './messages';
 import type { FileEntry, FilesAnswer, Progress, Report, Request, Setup } from './types';
 
@@ -70,7 +70,7 @@ export class EngineClient {
       } finally {
         latest.signal.onabort = null;
         clearTimeout(timer);
-        void this.enqueue(undefined, (next) => this.removeUnusedFiles(next)).catch(() => undefined);
+        this.tidy();
       }
     });
   }
@@ -86,8 +86,8 @@ export class EngineClient {
           await loadFiles(connection, [file]);
           readable.push(file);
         } catch (error) {
-          if (connection.ended || !(error instanceof PipescopeError)) throw error;
-          problems.push(error.message);
+          if (!isRefusal(error)) throw error;
+          problems.push(messageOf(error));
         }
       }
       const request = { query: 'files', files: await loadFiles(connection, readable) };
@@ -103,7 +103,7 @@ export class EngineClient {
   forget(slot: string): void {
     this.overtake(slot);
     this.analysing.delete(slot);
-    this.recipes.delete(slot);
+    if (this.recipes.delete(slot)) this.tidy();
   }
 
   /** Stops the running job and those that wait. */
@@ -140,6 +140,11 @@ export class EngineClient {
   private async restoreSlots(connection: Connection): Promise<void> {
     for (const [slot, recipe] of this.recipes)
       if (!connection.slots.has(slot)) await fillSlot(connection, slot, recipe);
+  }
+
+  // An analysis goes with its files, so this also frees the slots that were forgotten.
+  private tidy(): void {
+    void this.enqueue(undefined, (connection) => this.removeUnusedFiles(connection)).catch(() => undefined);
   }
 
   private async removeUnusedFiles(connection: Connection): Promise<void> {

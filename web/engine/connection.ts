@@ -11,7 +11,8 @@ const workerUrl = URL.createObjectURL(new Blob([workerScript], { type: 'text/jav
 export class Connection {
   readonly fileIds = new Map<InputFile, number>();
   readonly slots = new Set<string>();
-  ended = false;
+  /** Why it ended, once it has. */
+  ended?: PipescopeError;
   private readonly worker = new Worker(workerUrl);
   private pending?: { resolve(answer: unknown): void; reject(error: PipescopeError): void };
 
@@ -21,19 +22,27 @@ export class Connection {
       else if ('answer' in data) this.pending?.resolve(data.answer);
       else this.fail(data.failure);
     };
-    this.worker.onerror = (event) => this.fail({ failed: 'crash', error: event.message });
+    this.worker.onerror = (event) => {
+      event.preventDefault();
+      this.fail({ failed: 'crash', error: event.message });
+    };
+    // The browser had no room for the answer.
+    this.worker.onmessageerror = () => this.fail({ failed: 'memory', error: '' });
   }
 
   call<Answer>(call: Call): Promise<Answer> {
     return new Promise((resolve, reject) => {
-      if (this.ended) return reject(cancellation());
+      if (this.ended) return reject(this.ended);
       this.pending = { resolve: resolve as (answer: unknown) => void, reject };
-      this.worker.postMessage(call);
+      if ('request' in call) return this.worker.postMessage(call);
+      // Handing over a copy makes one copy, where posting the bytes would make two.
+      const bytes = call.file.bytes.slice();
+      this.worker.postMessage({ file: { path: call.file.path, bytes } } satisfies Call, [bytes.buffer]);
     });
   }
 
   end(error: PipescopeError): void {
-    this.ended = true;
+    this.ended = error;
     this.worker.terminate();
     this.pending?.reject(error);
   }

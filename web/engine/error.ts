@@ -27,6 +27,11 @@ export function isCancelled(error: unknown): boolean {
   return error instanceof PipescopeError && error.kind === 'cancelled';
 }
 
+/** The engine would not take the input, and is as it was. */
+export function isRefusal(error: unknown): boolean {
+  return error instanceof PipescopeError && (error.kind === 'input' || error.kind === 'limit');
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -13,6 +13,12 @@ function threeFigures(value: number): string {
   return formatCount(value, size >= 100 ? 0 : size >= 10 ? 1 : 2);
 }
 
+/** "65,536", "2.1M", "68.7G" */
+export function formatLarge(value: number): string {
+  const power = Math.min(4, Math.floor(Math.log10(value) / 3));
+  return power >= 2 ? `${threeFigures(value / 1000 ** power)}${'MGT'[power - 2]}` : formatCount(value);
+}
+
 export function formatCycles(cycles: number): string {
   if (cycles === 1) return t('1 cycle');
   return t('{count} cycles', { count: formatCount(cycles, Math.abs(cycles) < 100 ? 1 : 0) });

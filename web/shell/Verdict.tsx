@@ -1,12 +1,12 @@
 // The answer first: how long, what bounds it, and the worst finding.
 import type { JSX } from 'preact';
 import type { Finding, Report, Run } from '../engine/types';
-import { formatBlocks, formatBytes, formatCount, formatMicroseconds } from '../lib/format';
+import { formatBlocks, formatBytes, formatCount, formatLarge, formatMicroseconds } from '../lib/format';
 import { t } from '../lib/words';
 import { select, showInCode } from '../state/analysis';
 import { activeTab } from '../state/view';
 import { Button } from '../ui/controls';
-import { Badge, BasisBadge, OutcomeBadge, PipeLabel, Sentences, SeverityBadge } from '../ui/display';
+import { Badge, BasisBadge, GainBadge, OutcomeBadge, PipeLabel, Sentences, SeverityBadge } from '../ui/display';
 import { Popover } from '../ui/floating';
 import { applying, partsOf } from './plugins';
 import { Slot } from './Slot';
@@ -89,16 +89,32 @@ function Outcome({ run }: { run: Run }): JSX.Element | null {
   );
 }
 
-function WorstFinding({ finding }: { finding: Finding }): JSX.Element {
+function Untimed({ run: { outcome, cycles, unchecked } }: { run: Run }): JSX.Element | null {
+  if (outcome !== 'ends' || cycles !== undefined || !unchecked) return null;
+  return (
+    <p class="remark">
+      <Badge tone="warning">{t('not timed')}</Badge>
+      <span>{unchecked}</span>
+    </p>
+  );
+}
+
+/** `total` is the time that its gain is a share of. */
+function WorstFinding({ finding, total }: { finding: Finding; total?: number }): JSX.Element {
+  const { severity, message, gain_cycles: gain } = finding;
   const show = (): void => {
     select({ event: finding.events[0], address: finding.address });
     activeTab.value = 'findings';
   };
   return (
     <p class="remark">
-      <SeverityBadge severity={finding.severity} />
-      <span class="clip" title={finding.message}>
-        {finding.message}
+      {severity === 'advice' && gain && total ? (
+        <GainBadge share={gain / total} />
+      ) : (
+        <SeverityBadge severity={severity} />
+      )}
+      <span class="clip" title={message}>
+        {message}
       </span>
       <Button kind="link" onClick={show}>
         {t('Show')}
@@ -125,7 +141,7 @@ function Work({ run }: { run: Run }): JSX.Element {
           {t('{size} written', { size: formatBytes(written) })}
         </span>
       )}
-      {macs ? <span>{t('{count} MACs', { count: formatCount(macs) })}</span> : undefined}
+      {macs ? <span title={formatCount(macs)}>{t('{count} MACs', { count: formatLarge(macs) })}</span> : undefined}
     </>
   );
 }
@@ -139,12 +155,13 @@ export function Verdict({ report }: { report: Report }): JSX.Element {
       <Time report={report} />
       <div class="verdict-lines">
         {run && <Outcome run={run} />}
+        {run && <Untimed run={run} />}
         {run?.bound && (run.outcome ?? 'ends') === 'ends' && (
           <p class="verdict-bound">
             <PipeLabel pipe={run.bound.pipe}>{''}</PipeLabel> {run.bound.sentence}
           </p>
         )}
-        {worst && <WorstFinding finding={worst} />}
+        {worst && <WorstFinding finding={worst} total={report.schedules[0]?.cycles} />}
         <Slot parts={applying(partsOf('verdict'), report)} props={{ report }} />
         <div class="verdict-work">
           <Chip

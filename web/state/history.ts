@@ -5,7 +5,7 @@ import { t } from '../lib/words';
 import { notify } from './notices';
 import { clearOutOldFiles, loadWork, saveWork, uniqueKey } from './saved-work';
 import { restore, type Snapshot, snapshot, trail } from './snapshot';
-import { pageOfState, route, viewResets, viewStates } from './view';
+import { route, viewResets, withPageStates } from './view';
 
 const SAVE_DELAY_MS = 250;
 const WORKS_IN_MEMORY = 8;
@@ -69,14 +69,12 @@ export function asNewWork(change: () => Promise<boolean>): Promise<boolean> {
   return whileRestoring(change, startWork);
 }
 
-// What was typed on a page, such as a buffer plan, is no part of any one piece of work, and stays.
 async function showWork(id: string): Promise<boolean> {
   const resets = viewResets.peek();
   const lost = (): undefined => void notify(t('The browser has not kept the files. Open them again.'), 'warning');
   const work = works.get(id) ?? (await loadWork(id).catch(lost));
   if (!work || resets !== viewResets.peek() || namedWork() !== id) return false;
-  const typed = Object.entries(viewStates.peek()).filter(([key]) => pageOfState(key));
-  const states = { ...work.view.states, ...Object.fromEntries(typed) };
+  const states = withPageStates(work.view.states);
   return restore({ ...work, view: { ...work.view, route: location.hash.slice(2), states } });
 }
 

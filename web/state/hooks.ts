@@ -11,9 +11,14 @@ export interface Loaded<Data> {
   data?: Data;
   error?: PipescopeError;
   loading: boolean;
+  /** Asks again, after a failure. */
+  retry(): void;
 }
 
-function useLoaded<Data>(load: ((signal: AbortSignal) => Promise<Data>) | undefined, keys: unknown[]): Loaded<Data> {
+function useLoaded<Data>(load: ((signal: AbortSignal) => Promise<Data>) | undefined, on: unknown[]): Loaded<Data> {
+  const [attempt, setAttempt] = useState(0);
+  const retry = (): void => setAttempt(attempt + 1);
+  const keys = [...on, attempt];
   const [settled, setSettled] = useState<{ data?: Data; error?: PipescopeError; keys?: unknown[] }>({});
   useEffect(() => {
     if (!load) return setSettled({});
@@ -24,9 +29,9 @@ function useLoaded<Data>(load: ((signal: AbortSignal) => Promise<Data>) | undefi
     );
     return () => wanted.abort();
   }, keys);
-  if (!load) return { loading: false };
+  if (!load) return { loading: false, retry };
   const isCurrent = keys.every((key, index) => key === settled.keys?.[index]);
-  return { data: settled.data, error: isCurrent ? settled.error : undefined, loading: !isCurrent };
+  return { data: settled.data, error: isCurrent ? settled.error : undefined, loading: !isCurrent, retry };
 }
 
 /**

@@ -2,7 +2,7 @@
 // as a profile adds to its kernel. Files with none, such as a launch, join what is open.
 import { signal } from '@preact/signals';
 import type { Analysis, Recipe } from '../engine/client';
-import { isCancelled } from '../engine/error';
+import { isRefusal } from '../engine/error';
 import type { InputFile } from '../engine/messages';
 import type { FilesAnswer, Setup } from '../engine/types';
 import { t } from '../lib/words';
@@ -46,18 +46,29 @@ function extended(open: Analysis, added: readonly InputFile[], contents: FilesAn
 
 const sameReport = (a: Analysis, b: Analysis): boolean => JSON.stringify(a.report) === JSON.stringify(b.report);
 
+// Why the open analysis could make nothing of some of these files.
+async function unreadAmong(added: readonly Pick<InputFile, 'path'>[]): Promise<string[]> {
+  if (added.length === 0) return [];
+  const paths = new Set(added.map(({ path }) => path));
+  const unread = await engine.request<{ files: { path: string; message: string }[] }>({ query: 'unread_files' });
+  return unread.files.filter(({ path }) => paths.has(path)).map(({ message }) => message);
+}
+
+function showProblems(problems: string[], tone: 'warning' | 'error'): void {
+  const lines = problems.slice(0, PROBLEMS_SHOWN);
+  const count = problems.length - lines.length;
+  if (count > 0) lines.push(t('{count} more files could not be read.', { count }));
+  notify(lines.join('\n'), tone);
+}
+
 async function joinOpen(open: Analysis, added: readonly InputFile[], contents: FilesAnswer): Promise<boolean> {
   if (!(await reanalyse(extended(open, added, contents), () => navigate('')))) return false;
   const now = analysis.peek();
   if (!now || !sameReport(open, now) || contents.files.some(({ kind }) => kind !== 'unknown')) return true;
+  const unread = await unreadAmong(added);
+  if (unread.length === 0) return true;
   await reanalyse(open);
-  const { path, bytes } = added[0];
-  notify(
-    bytes.length > 0
-      ? t('{path} is not a kind of file that Pipescope reads.', { path })
-      : t('{path} is empty.', { path }),
-    'error',
-  );
+  showProblems(unread, 'error');
   return false;
 }
 
@@ -71,7 +82,7 @@ async function tryJoining(open: Analysis, added: readonly InputFile[], contents:
     commit(joined, () => navigate(''));
     return isNewVersion || !sameReport(open, joined);
   } catch (error) {
-    if (isCancelled(error)) throw error;
+    if (!isRefusal(error)) throw error;
     return false;
   }
 }
@@ -85,14 +96,9 @@ async function place(added: InputFile[], contents: FilesAnswer, alwaysJoin: bool
   if (!hasSubject && !isKnown) return openFiles(added);
   const together = merged(waitingFiles.peek(), added);
   waitingFiles.value = hasSubject ? [] : together;
-  return openFiles(together);
-}
-
-function showProblems(problems: string[], tone: 'warning' | 'error'): void {
-  const lines = problems.slice(0, PROBLEMS_SHOWN);
-  const count = problems.length - lines.length;
-  if (count > 0) lines.push(t('{count} more files could not be read.', { count }));
-  notify(lines.join('\n'), tone);
+  if (hasSubject) return openFiles(together);
+  notify(t('{path} cannot be analysed alone. Now drop the file that it belongs to.', { path: added[0].path }));
+  return false;
 }
 
 /** Takes files as a drop does. With `alwaysJoin` they never replace what is open. */
@@ -104,6 +110,9 @@ export async function receiveFiles(received: readonly InputFile[], alwaysJoin = 
     // Without its unreadable kernel, a launch would only earn a second, misleading complaint.
     const isWorthOpening = problems.length === 0 || contents.subjects.length > 0;
     const opened = isWorthOpening && (await place(readable, contents, alwaysJoin));
+    // A folder holds all sorts, but a file that was picked by itself was meant to be read.
+    const strays = contents.files.filter(({ path, kind }) => kind === 'unknown' && !path.includes('/'));
+    if (opened) problems.push(...(await unreadAmong(strays)));
     if (problems.length > 0 && !notice.peek()) showProblems(problems, opened ? 'warning' : 'error');
     return opened;
   } catch (error) {

@@ -5,7 +5,7 @@ import type { Setup } from '../engine/types';
 import { analyseIn, analyses, BASELINE, closeAnalysis, files, MAIN, reanalyse, report, setup } from './analysis';
 import { showError } from './notices';
 import { activeTab, cursor, resetView, route, type Selection, selection, shownSchedules } from './view';
-import { type Span, timeWindow, viewStates } from './view';
+import { type Span, timeWindow, viewStates, withPageStates } from './view';
 
 export interface View {
   route: string;
@@ -104,5 +104,11 @@ export function drillInto(opens: Setup): Promise<boolean> {
 
 export function returnTo(depth: number): Promise<boolean> {
   const steps = trail.peek();
-  return restore({ ...snapshot(), ...steps[depth], trail: steps.slice(0, depth) });
+  const { setup, view } = steps[depth];
+  return restore({
+    ...snapshot(),
+    setup,
+    view: { ...view, states: withPageStates(view.states) },
+    trail: steps.slice(0, depth),
+  });
 }

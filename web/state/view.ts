@@ -90,3 +90,8 @@ export function pageOfState(key: string): string | undefined {
   const [prefix] = key.split('.');
   return pageRoutes.has(prefix) ? prefix : undefined;
 }
+
+/** What was typed on pages, such as a buffer plan. It is no part of any one piece of work, and stays when that changes. */
+export function withPageStates(states: Readonly<Record<string, unknown>> = {}): Record<string, unknown> {
+  return { ...states, ...Object.fromEntries(Object.entries(viewStates.peek()).filter(([key]) => pageOfState(key))) };
+}

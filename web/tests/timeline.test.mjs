@@ -91,4 +91,6 @@ test('of many cores, the first of each kind starts open, and every lane can be p
     [...layout.strips.values()].map(({ top, height }) => stripAt(layout, top + height / 2).lane),
     lanes,
   );
+  for (const lane of lanes) if (lane.group.startsWith('vector')) lane.busy = 100;
+  assert.deepEqual([...initiallyOpen(cores)], ['vector0']);
 });

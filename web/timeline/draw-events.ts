@@ -16,6 +16,8 @@ const NEIGHBOURS_SEEN = 8;
 const WIDE_EVENT = 6;
 const FONT_SIZE = 10.5;
 const CHARACTER_WIDTH = FONT_SIZE * 0.61;
+// In characters. Less of a name than this says nothing.
+const SHORTEST_LABEL = 6;
 const DIMMED = 0.25;
 
 type Context = CanvasRenderingContext2D;
@@ -46,7 +48,7 @@ function tint(context: Context, { x, y, width, height }: Box, alpha: number): vo
 function drawLabel(context: Context, label: string, box: Box, colour: string): void {
   const left = Math.max(0, box.x) + 4;
   const room = Math.floor((box.x + box.width - left - 2) / CHARACTER_WIDTH);
-  if (room < Math.min(4, label.length) || box.height < FONT_SIZE) return;
+  if (room < Math.min(SHORTEST_LABEL, label.length) || box.height < FONT_SIZE) return;
   context.fillStyle = colour;
   context.fillText(
     label.length > room ? `${label.slice(0, room - 1)}…` : label,

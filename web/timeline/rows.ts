@@ -8,6 +8,8 @@ const LANE_HEIGHT = { leastAlone: 16, least: 20, most: 30 };
 // With more lanes than this, only a few cores start open.
 const LANES_ALL_OPEN = 14;
 const CORES_OPEN = 2;
+// A core that works less than this share of the busiest one starts collapsed.
+const NEARLY_IDLE = 0.05;
 
 export interface Core {
   name: string;
@@ -47,12 +49,15 @@ export function coresOf(lanes: readonly Lane[]): Core[] {
   return cores;
 }
 
-/** All if there are few; else the first of each make-up, such as one cube core and one vector core. */
+const busyOf = ({ lanes }: Core): number => lanes.reduce((most, { busy }) => Math.max(most, busy), 0);
+
+/** All if there are few; else the first that works of each make-up, such as one cube core and one vector core. */
 export function initiallyOpen(cores: readonly Core[]): Set<string> {
   if (cores.reduce((sum, { lanes }) => sum + lanes.length, 0) <= LANES_ALL_OPEN)
     return new Set(cores.map(({ name }) => name));
   const firsts = new Map<string, string>();
-  for (const { name, lanes } of cores) {
+  const busiest = cores.reduce((most, core) => Math.max(most, busyOf(core)), 0);
+  for (const { name, lanes } of cores.filter((core) => busyOf(core) >= NEARLY_IDLE * busiest)) {
     const makeUp = lanes.map((lane) => lane.name).join();
     if (!firsts.has(makeUp)) firsts.set(makeUp, name);
   }

@@ -1,6 +1,8 @@
 // Small things that show a value or a state.
 import { type ComponentChildren, Fragment, type JSX } from 'preact';
+import { isRefusal } from '../engine/error';
 import type { Basis, Run, Severity } from '../engine/types';
+import { formatPercent } from '../lib/format';
 import { pipeColour } from '../lib/pipes';
 import { t } from '../lib/words';
 import type { Loaded } from '../state/hooks';
@@ -42,6 +44,14 @@ export function SeverityBadge({ severity }: { severity: Severity }): JSX.Element
     <Badge tone="warning">{t('warning')}</Badge>
   ) : (
     <Badge tone="info">{t('advice')}</Badge>
+  );
+}
+
+export function GainBadge({ share }: { share: number }): JSX.Element {
+  return (
+    <Badge tone="info" title={t('Computed by the timing model')}>
+      {t('saves {share}', { share: formatPercent(share) })}
+    </Badge>
   );
 }
 
@@ -107,11 +117,18 @@ export function Empty({ children }: { children: ComponentChildren }): JSX.Elemen
 
 /** Shows an answer once it is there, or why it is not. */
 export function Await<Data>(props: { loaded: Loaded<Data>; children(data: Data): ComponentChildren }): JSX.Element {
-  const { data, error, loading } = props.loaded;
+  const { data, error, loading, retry } = props.loaded;
   if (error)
     return (
       <div class="pad">
-        <Notice tone={error.kind === 'cancelled' ? 'info' : 'error'}>{error.message}</Notice>
+        <Notice tone={error.kind === 'cancelled' ? 'info' : 'error'}>
+          {error.message}{' '}
+          {!isRefusal(error) && (
+            <Button kind="link" onClick={retry}>
+              {t('Try again')}
+            </Button>
+          )}
+        </Notice>
       </div>
     );
   if (data === undefined) return <Empty>{loading && t('Working…')}</Empty>;

@@ -3,7 +3,7 @@ import { useCallback, useMemo } from 'preact/hooks';
 import { Await, Button, Checkbox, Empty, formatAddress, formatBytes, formatCount, formatPercent } from '../../kit';
 import { Meter, pipeColour, PipeLabel, type Report, Select, select, selection, type Span, t } from '../../kit';
 import { timeWindow, useRequest, viewState } from '../../kit';
-import { MemoryMap, type Patch } from './MemoryMap';
+import { MemoryMap, OPACITY, type Patch } from './MemoryMap';
 import type { BufferMapAnswer, MemoryUse } from './types';
 
 const chosenMemory = viewState('buffers.memory', '', 'subject');
@@ -74,6 +74,24 @@ function MemoryButton({ use, isChosen }: { use: MemoryUse; isChosen: boolean }):
   );
 }
 
+function Shades(): JSX.Element {
+  const shades = [
+    [OPACITY.write, t('written')],
+    [OPACITY.read, t('read')],
+    [OPACITY.held, t('held for a read')],
+  ] as const;
+  return (
+    <span class="buffers-shades row grow muted">
+      {shades.map(([opacity, words]) => (
+        <span key={words} class="pipe">
+          <span class="swatch" style={{ opacity }} />
+          {words}
+        </span>
+      ))}
+    </span>
+  );
+}
+
 function CoreMap({ answer, use, core }: { answer: BufferMapAnswer; use: MemoryUse; core: number }): JSX.Element {
   const accesses = useMemo(() => accessesOf(answer, use.memory), [answer, use.memory]);
   const pipes = useMemo(() => [...new Set(accesses.map(({ pipe }) => pipe))], [accesses]);
@@ -84,7 +102,7 @@ function CoreMap({ answer, use, core }: { answer: BufferMapAnswer; use: MemoryUs
   const span: Span = timeWindow.value ?? [answer.from, answer.to];
   return (
     <div class="fill">
-      <div class="toolbar">
+      <div class="toolbar wrap">
         <Select
           label={t('Core')}
           value={String(core)}
@@ -94,7 +112,7 @@ function CoreMap({ answer, use, core }: { answer: BufferMapAnswer; use: MemoryUs
         {pipes.map((pipe) => (
           <PipeLabel key={pipe} pipe={pipe} />
         ))}
-        <span class="muted clip grow">{t('Solid: written. Lighter: read. Pale: held for a read.')}</span>
+        <Shades />
         {firstCycle.value > 0 && (
           <Button kind="quiet" onClick={() => (firstCycle.value = 0)}>
             {t('From the start')}

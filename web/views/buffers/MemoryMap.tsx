@@ -29,7 +29,7 @@ interface Props<Item extends Patch> {
 }
 
 const MARGIN = { left: 62, right: 12, top: 8, bottom: 18 };
-const OPACITY = { held: 0.16, read: 0.6, write: 1 };
+export const OPACITY = { held: 0.16, read: 0.6, write: 1 };
 
 interface Scales {
   x(time: number): number;

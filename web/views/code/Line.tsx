@@ -1,4 +1,4 @@
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { type CodeLine, formatCount, PipeLabel, select, t } from '../../kit';
 
 function Target({ address }: { address: string }): JSX.Element {
@@ -14,14 +14,15 @@ function Target({ address }: { address: string }): JSX.Element {
   );
 }
 
-export function Heading(): JSX.Element {
+export function Heading({ children }: { children: ComponentChildren }): JSX.Element {
   return (
-    <div class="code-heading" aria-hidden="true">
+    <div class="code-heading">
       <span class="code-address">{t('Address')}</span>
       <span class="code-count">{t('Runs')}</span>
       <span class="code-cycles">{t('Cycles')}</span>
       <span class="code-pipe">{t('Pipe')}</span>
       <span>{t('Instruction')}</span>
+      {children}
     </div>
   );
 }

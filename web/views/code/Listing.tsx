@@ -31,7 +31,7 @@ function FunctionChoice({ functions, address }: { functions: Functions; address:
 function Summary({ code }: { code: CodeSummary }): JSX.Element {
   const [count, unknown] = [formatCount(code.instructions), formatCount(code.unknown)];
   return (
-    <span class="muted code-summary">
+    <span class="code-summary">
       {code.unknown > 0
         ? t('{count} instructions, {unknown} of them unknown', { count, unknown })
         : t('{count} instructions', { count })}
@@ -39,21 +39,13 @@ function Summary({ code }: { code: CodeSummary }): JSX.Element {
   );
 }
 
-function FilterChoice(): JSX.Element {
-  const options: { value: Filter; label: string }[] = [
+function filtersFor(isTimed: boolean): { value: Filter; label: string }[] {
+  return [
     { value: 'all', label: t('All') },
     { value: 'executed', label: t('Executed') },
     { value: 'pipes', label: t('Pipe work') },
-    { value: 'hottest', label: t('Hottest first') },
+    ...(isTimed ? [{ value: 'hottest' as const, label: t('Hottest first') }] : []),
   ];
-  return (
-    <Segmented
-      label={t('Instructions to list')}
-      value={chosenFilter.value}
-      options={options}
-      onChange={(filter) => (chosenFilter.value = filter)}
-    />
-  );
 }
 
 function entryOf({ code, run }: Report): string | undefined {
@@ -66,20 +58,28 @@ function entryOf({ code, run }: Report): string | undefined {
 
 export function Listing({ report }: { report: Report }): JSX.Element {
   const hasRun = Boolean(report.run?.instructions);
-  const filter = hasRun ? chosenFilter.value : 'all';
+  const isTimed = report.schedules.length > 0;
+  const filters = hasRun ? filtersFor(isTimed) : [];
+  const filter = filters.find(({ value }) => value === chosenFilter.value)?.value ?? 'all';
   const [addressInView, setAddressInView] = useState<string>();
   const { code } = report;
   return (
-    <div class="fill">
+    <div class="code fill" data-has-run={hasRun} data-is-timed={isTimed}>
       <div class="toolbar code-toolbar">
-        {hasRun && <FilterChoice />}
+        {hasRun && (
+          <Segmented
+            label={t('Instructions to list')}
+            value={filter}
+            options={filters}
+            onChange={(chosen) => (chosenFilter.value = chosen)}
+          />
+        )}
         {code && code.functions.length > 1 && (
           <FunctionChoice functions={code.functions} address={Number(addressInView)} />
         )}
         <Slot parts={applying(partsOf('codeTools'), report)} props={{ report }} />
-        {code && <Summary code={code} />}
       </div>
-      <Heading />
+      <Heading>{code && <Summary code={code} />}</Heading>
       <Lines key={filter} report={report} filter={filter} onView={setAddressInView} />
     </div>
   );

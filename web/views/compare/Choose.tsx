@@ -12,14 +12,12 @@ const kindOf = ({ path }: InputFile): string | undefined =>
 async function compareWithFiles(chosen: InputFile[]): Promise<void> {
   const { subjects, files: found, problems } = await engine.inspect(chosen);
   if (problems.length > 0 && subjects.length === 0) return notify(problems[0], 'error');
-  const { chip, constants, launch } = setup.peek();
+  const { chip, constants, launch, edits } = setup.peek();
   const bringsLaunch = found.some(({ kind }) => kind === 'launch');
   const shared = files.peek().filter((file) => (kindOf(file) === 'launch' ? !bringsLaunch : subjects.length === 0));
   const own = subjects.length === 0 ? setup.peek() : { chip, constants };
-  await analyseIn(BASELINE, {
-    files: [...shared, ...chosen],
-    setup: { ...own, launch: bringsLaunch ? undefined : launch },
-  });
+  const started = bringsLaunch ? { launch: undefined, edits: undefined } : { launch, edits };
+  await analyseIn(BASELINE, { files: [...shared, ...chosen], setup: { ...own, ...started } });
 }
 
 function OtherChip({ report: { run, code } }: { report: Report }): JSX.Element | null {

@@ -76,7 +76,16 @@ function Comparing({ old, report }: { old: Analysis; report: Report }): JSX.Elem
       besideTrack.value = { analysis: BASELINE, title: titles[0], mainTitle: titles[1] };
     return () => (besideTrack.value = undefined);
   }, [old, ...titles]);
-  return <Await loaded={loaded}>{(comparison) => <Result old={old} comparison={comparison} />}</Await>;
+  return (
+    <>
+      <Await loaded={loaded}>{(comparison) => <Result old={old} comparison={comparison} />}</Await>
+      {loaded.error && (
+        <div class="pad">
+          <Button onClick={stop}>{t('Stop comparing')}</Button>
+        </div>
+      )}
+    </>
+  );
 }
 
 function CompareTab({ report }: { report: Report }): JSX.Element {

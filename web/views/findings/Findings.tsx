@@ -1,17 +1,18 @@
 import type { JSX } from 'preact';
-import { Button, changeSetup, Notice, type Report, t } from '../../kit';
+import { Button, changeSetup, Notice, type Report, Sentences, t } from '../../kit';
 import { FindingCard } from './FindingCard';
 import './findings.css';
+
+/** A kernel that has no timeline has no trace to check either. */
+export const wasChecked = ({ checks, schedules }: Report): boolean => Boolean(checks) && schedules.length > 0;
 
 export function Findings({ report }: { report: Report }): JSX.Element {
   const { findings, checks } = report;
   return (
     <div class="findings">
-      {findings.length === 0 && (
-        <Notice tone={checks ? 'success' : 'info'}>
-          {checks
-            ? t('No hang, race, overflow or misaligned access was found in what could be checked.')
-            : t('There are no findings.')}
+      {findings.length === 0 && wasChecked(report) && (
+        <Notice tone="success">
+          {t('No hang, race, overflow or misaligned access was found in what could be checked.')}
         </Notice>
       )}
       {checks?.can_do_more && (
@@ -32,11 +33,7 @@ export function Findings({ report }: { report: Report }): JSX.Element {
       {checks && checks.unchecked.length > 0 && (
         <section class="findings-unchecked small" aria-label={t('Not checked')}>
           <strong>{t('Not checked')}</strong>
-          <ul>
-            {checks.unchecked.map((sentence) => (
-              <li key={sentence}>{sentence}</li>
-            ))}
-          </ul>
+          <Sentences sentences={checks.unchecked} />
         </section>
       )}
     </div>

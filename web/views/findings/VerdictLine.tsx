@@ -1,6 +1,6 @@
 // In the verdict: the what-if that is applied, else the best advice if a warning has taken its line.
 import type { JSX } from 'preact';
-import { Badge, Button, formatCount, formatPercent, type Report, t } from '../../kit';
+import { Badge, Button, formatCount, formatPercent, GainBadge, type Report, t } from '../../kit';
 import { applyWhatIfs } from './whatIf';
 
 const NOTABLE_SHARE = 0.1;
@@ -30,9 +30,7 @@ export function VerdictLine({ report: { what_if: applied, findings, run } }: { r
   if (!best || findings[0].severity !== 'warning' || share < NOTABLE_SHARE) return null;
   return (
     <p class="remark">
-      <Badge tone="info" title={t('Computed by the timing model')}>
-        {t('saves {share}', { share: formatPercent(share) })}
-      </Badge>
+      <GainBadge share={share} />
       <span class="clip" title={best.message}>
         {best.message}
       </span>

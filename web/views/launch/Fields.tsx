@@ -1,7 +1,7 @@
 // The numbers of the launch, each with what it decides.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Button, SearchInput, setup, showInCode, t } from '../../kit';
+import { Button, report, SearchInput, setup, showInCode, t } from '../../kit';
 import { edit, editsOf, type Refusal, setField, showSweep, tell } from './editing';
 import type { LaunchAnswer, LaunchField } from './types';
 import { ValueRow } from './ValueRow';
@@ -21,7 +21,7 @@ export function FieldButtons(props: { field: string; name: string; isEdited: boo
   const { field, name } = props;
   return (
     <>
-      {props.sweeps && (
+      {props.sweeps && report.value?.run?.cycles !== undefined && (
         <Button
           kind="quiet"
           icon="chart"

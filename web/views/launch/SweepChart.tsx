@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
-import { formatCount, formatDuration, t, ticks, useSize } from '../../kit';
+import { formatDuration, formatLarge, t, ticks, useSize } from '../../kit';
 import type { SweepPoint } from './types';
 
 const MARGIN = { left: 64, right: 28, top: 20, bottom: 22 };
@@ -48,17 +48,18 @@ export function SweepChart({ name, values, points, current, onPick }: Props): JS
   const top = 1.05 * Math.max(10, ...sound.map(({ cycles = 0 }) => cycles));
   const floor = height - MARGIN.bottom;
   const y = (cycles = 0): number => floor - (cycles / top) * (floor - MARGIN.top);
+  const levels = sound.length > 0 ? ticks([0, top], Math.max(2, height / 36)).values : [0];
   return (
     <div class="sweep-chart" ref={frame}>
       <svg width={width} height={height} role="img" aria-label={t('Cycles against {name}', { name })}>
         <text x={8} y={13}>
           {t('Cycles against {name}', { name })}
         </text>
-        {ticks([0, top], Math.max(2, height / 36)).values.map((cycles) => (
+        {levels.map((cycles) => (
           <g key={cycles}>
             <line x1={MARGIN.left} x2={width - 8} y1={y(cycles)} y2={y(cycles)} />
             <text x={MARGIN.left - 6} y={y(cycles) + 4} text-anchor="end">
-              {formatCount(cycles)}
+              {formatLarge(cycles)}
             </text>
           </g>
         ))}

@@ -47,26 +47,35 @@ function useSweep(subject: string, field: string, text: string): Sweep {
   return sweep;
 }
 
-function columnsOf(name: string, points: SweepPoint[]): Column<SweepPoint>[] {
-  const fewest = Math.min(...points.map((point) => (problemOf(point) ? Infinity : (point.cycles ?? Infinity))));
-  const ifSound = (cell: (point: SweepPoint) => string) => (point: SweepPoint) => (problemOf(point) ? '' : cell(point));
+// Doing less is no way to be faster, so only points that write as much as the open launch compete.
+function columnsOf(name: string, points: SweepPoint[], written: number | undefined): Column<SweepPoint>[] {
+  const rivals = points.filter((point) => !problemOf(point) && point.gm_write_bytes === written);
+  const fewest = Math.min(...rivals.map(({ cycles = Infinity }) => cycles));
   const remark = (point: SweepPoint): JSX.Element | undefined => {
-    if (problemOf(point))
-      return (
-        <span class="sweep-problem clip" title={problemOf(point)}>
-          {problemOf(point)}
-        </span>
-      );
     if (!point.gm_write_bytes) return <Badge tone="warning">{t('writes nothing')}</Badge>;
-    return point.cycles === fewest ? <Badge tone="success">{t('fastest')}</Badge> : undefined;
+    if (rivals.length < 2 || !rivals.includes(point) || point.cycles !== fewest) return undefined;
+    return (
+      <Badge tone="success" title={t('Of the points that write as much as the open launch')}>
+        {t('fastest')}
+      </Badge>
+    );
   };
   return [
     { title: name, numeric: true, cell: ({ value }) => value },
-    { title: t('Cycles'), numeric: true, cell: ifSound(({ cycles = 0 }) => formatCount(cycles)) },
-    { title: t('Time'), numeric: true, cell: ifSound(({ microseconds = 0 }) => formatMicroseconds(microseconds)) },
-    { title: t('Written'), numeric: true, cell: ifSound(({ gm_write_bytes }) => formatBytes(gm_write_bytes ?? 0)) },
+    { title: t('Cycles'), numeric: true, cell: ({ cycles = 0 }) => formatCount(cycles) },
+    { title: t('Time'), numeric: true, cell: ({ microseconds = 0 }) => formatMicroseconds(microseconds) },
+    { title: t('Written'), numeric: true, cell: ({ gm_write_bytes }) => formatBytes(gm_write_bytes ?? 0) },
     { title: t('Note'), cell: remark },
   ];
+}
+
+function problemCell(point: SweepPoint): JSX.Element | undefined {
+  const problem = problemOf(point);
+  return problem ? (
+    <span class="sweep-problem" title={problem}>
+      {problem}
+    </span>
+  ) : undefined;
 }
 
 function asCsv(points: SweepPoint[]): string {
@@ -120,7 +129,8 @@ export function SweepTab({ report }: { report: Report }): JSX.Element {
         <div class="sweep-table scroll">
           <Table
             label={t('Points of the sweep')}
-            columns={columnsOf(name, points)}
+            columns={columnsOf(name, points, report.run?.gm_write_bytes)}
+            instead={problemCell}
             rows={points}
             onPick={pick}
             isPicked={({ value }) => value === current}

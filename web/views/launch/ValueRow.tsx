@@ -50,8 +50,8 @@ export function ValueRow({
   };
   return (
     <div class="launch-row">
-      <span class="launch-name" title={name}>
-        <span class="clip">{name}</span>
+      <span class="launch-name">
+        {name}
         {detail && <span class="launch-type">{detail}</span>}
       </span>
       <input

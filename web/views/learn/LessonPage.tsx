@@ -144,7 +144,7 @@ export function LessonPage({ lesson }: { lesson: Lesson }): JSX.Element {
   const edit = (next: string): void => noteProgress(lesson.id, { text: next === startingText ? undefined : next });
   const hasPredicted = prediction !== undefined;
   const veil = (
-    <div class="stack">
+    <div>
       <p>{t('Read the program and make your prediction. Then you will see it run.')}</p>
       <Button kind="link" onClick={() => noteProgress(lesson.id, { prediction: SKIPPED })}>
         {t('Skip the question')}

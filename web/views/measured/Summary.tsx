@@ -9,11 +9,11 @@ function originOf({ origin }: Measured): string {
   return origin === 'simulator' ? t('by the vendor’s simulator') : t('from a trace');
 }
 
-function factsOf(measured: Measured): (string | undefined | false)[] {
+function factsOf(measured: Measured, withTime: boolean): (string | undefined | false)[] {
   const { microseconds, mhz, blocks, launches = 0, task_microseconds: task } = measured;
   const clock = mhz && (measured.is_clock_assumed ? t('{mhz} MHz assumed', { mhz }) : t('{mhz} MHz', { mhz }));
   return [
-    microseconds !== undefined && formatMicroseconds(microseconds),
+    withTime && microseconds !== undefined && formatMicroseconds(microseconds),
     originOf(measured),
     measured.chip,
     clock || undefined,
@@ -28,28 +28,35 @@ export function Summary({ report }: { report: Report }): JSX.Element | null {
   if (!measured) return null;
   const { cycles, largest_difference: largest } = measured;
   const basis = measured.origin === 'trace' && report.subject.kind === 'measured' ? schedules[0].basis : 'measured';
+  // Then the verdict's own figure already gives it.
+  const isHeadline = !report.run && schedules.length > 0 && schedules[0].cycles === cycles && !measured.is_lower_bound;
   const showBoth = (): void => {
     activeTab.value = 'measured';
     shownSchedules.value = schedules.slice(0, 2).map(({ id }) => id);
   };
   return (
     <>
-      <p class="measured-summary">
-        <BasisBadge basis={basis} />
-        {cycles !== undefined && (
-          <strong data-testid="measured-cycles" data-cycles={cycles}>
+      <p class="measured-summary" data-testid="measured" data-cycles={cycles}>
+        {!isHeadline && <BasisBadge basis={basis} />}
+        {!isHeadline && cycles !== undefined && (
+          <strong>
             {measured.is_lower_bound
               ? t('at least {count} cycles', { count: formatCount(cycles) })
               : t('{count} cycles', { count: formatCount(cycles) })}
           </strong>
         )}
-        <span class="clip muted small">{factsOf(measured).filter(Boolean).join(' · ')}</span>
-        {largest && (
+        <span class="clip muted small">{factsOf(measured, !isHeadline).filter(Boolean).join(' · ')}</span>
+        {largest && (schedules.length > 1 || report.run) && (
           <Button kind="link" onClick={showBoth}>
             {t('Beside the model')}
           </Button>
         )}
       </p>
+      {measured.origin === 'board' && report.subject.kind === 'measured' && (
+        <p class="muted small">
+          {t('Drop the kernel’s .o file here for its timeline, and the model beside these times.')}
+        </p>
+      )}
       {!report.run && measured.kernel && measured.kernel !== report.subject.title && (
         <p class="clip small mono">{measured.kernel}</p>
       )}

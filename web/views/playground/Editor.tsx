@@ -99,7 +99,8 @@ export function Editor(props: Props): JSX.Element {
     const extensions = [
       [lineNumbers(), lintGutter(), history(), markedLines, listener, followsPage.of([])],
       keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
-      props.isAssembly ? [highlighting, help(() => latest.current.entries)] : EditorView.lineWrapping,
+      EditorView.lineWrapping,
+      props.isAssembly ? [highlighting, help(() => latest.current.entries)] : [],
     ];
     const made = new EditorView({ parent: parent.current ?? undefined, doc: props.text, extensions });
     view.current = made;

@@ -142,7 +142,7 @@ export function Workbench({ slot, source, program: built, original, veil, onChan
         onChange={(share) => (timelineShare.value *= share / above)}
       />
       <div class="playground-panes">
-        <div class="fill" style={{ flex: `0 0 ${editorShare.value * 100}%` }}>
+        <div class="fill" style={good && { flex: `0 0 ${editorShare.value * 100}%` }}>
           <div class="toolbar wrap">{children}</div>
           <Editor
             {...{ problems, marks, onChange }}
@@ -153,12 +153,14 @@ export function Workbench({ slot, source, program: built, original, veil, onChan
           />
           <Status program={program} loop={loop} />
         </div>
-        <Splitter
-          label={t('Width of the editor')}
-          orientation="vertical"
-          share={editorShare.value}
-          onChange={(share) => (editorShare.value = share)}
-        />
+        {good && (
+          <Splitter
+            label={t('Width of the editor')}
+            orientation="vertical"
+            share={editorShare.value}
+            onChange={(share) => (editorShare.value = share)}
+          />
+        )}
         {good && (
           <Tabs label={t('Views')} tabs={tabs} active={active} onChange={setTab}>
             {active === 'core' && <CoreView slot={slot} cursor={cursor} onNext={setNext} />}

@@ -1,26 +1,13 @@
 import type { JSX } from 'preact';
-import { Button, download, engine, MAIN, navigate, openFiles, type Plugin, type Report } from '../../kit';
-import { samples, Select, setup, type Setup, showError, t, textFile, viewState } from '../../kit';
-import { type Source, useProgram, USUAL_INSTRUCTION_LIMIT } from './program';
+import { Button, download, engine, MAIN, navigate, openFiles, type Plugin, type Report, Select } from '../../kit';
+import { type Setup, setup, showError, t, textFile } from '../../kit';
+import { currentDraft, type Draft, earlierDrafts, keepReplacedDrafts, PROGRAMS, showDraft, typeText } from './drafts';
+import { useProgram, USUAL_INSTRUCTION_LIMIT } from './program';
 import { Workbench } from './Workbench';
 
 const SLOT = 'playground';
 const ORIGINAL_SLOT = 'playground-original';
 const ROOM_TO_GROW = 4;
-
-const PROGRAMS: Source[] = samples.flatMap(({ files }) =>
-  files.length === 1 && files[0].path.endsWith('.s') ? files : [],
-);
-
-/** What the editing started from. */
-const original = viewState<Source>('playground.original', PROGRAMS[0]);
-const edited = viewState<string | undefined>('playground.text', undefined);
-
-function startFrom(source: Source): void {
-  original.value = source;
-  edited.value = undefined;
-  navigate('playground');
-}
 
 // A disassembly carries no launch, so it borrows the one that the open kernel ran with.
 async function editOpenKernel({ run, subject }: Report): Promise<void> {
@@ -37,17 +24,35 @@ async function editOpenKernel({ run, subject }: Report): Promise<void> {
   if (!carriesLaunch && run?.blocks)
     borrowed.launch = (await engine.request<{ launch: unknown }>({ query: 'launch' })).launch;
   const onItsChip = run?.chip ? text.replace(/^\.chip .*/m, `.chip ${run.chip}`) : text;
-  startFrom({ path: `${subject.title.replace(/\W+/g, '_')}.s`, text: source ?? onItsChip, setup: borrowed });
+  showDraft({
+    original: { path: `${subject.title.replace(/\W+/g, '_')}.s`, text: source ?? onItsChip, setup: borrowed },
+  });
+  navigate('playground');
+}
+
+function ProgramChoice({ current }: { current: Draft }): JSX.Element {
+  const { path } = current.original;
+  const others = PROGRAMS.filter((program) => program.path !== path).map((original): Draft => ({ original }));
+  const programs = [current, ...others].sort((a, b) => a.original.path.localeCompare(b.original.path));
+  const choices = [
+    ...programs.map((draft) => ({ draft, value: draft.original.path, label: draft.original.path })),
+    ...earlierDrafts.value.map((draft, index) => ({
+      draft,
+      value: String(index),
+      label: t('Draft {number}: {name}', { number: index + 1, name: draft.original.path }),
+    })),
+  ];
+  const choose = (chosen: string): void => showDraft(choices.find(({ value }) => value === chosen)?.draft ?? current);
+  return <Select label={t('Program to start from')} value={path} options={choices} onChange={choose} />;
 }
 
 function Playground(): JSX.Element {
-  const source = { ...original.value, text: edited.value ?? original.value.text };
-  const isEdited = source.text !== original.value.text;
+  const draft = currentDraft();
+  const { original, text = original.text } = draft;
+  const source = { ...original, text };
+  const isEdited = text !== original.text;
   const program = useProgram(SLOT, source);
-  const before = useProgram(ORIGINAL_SLOT, isEdited ? original.value : undefined).good;
-  const choices = [original.value, ...PROGRAMS.filter(({ path }) => path !== source.path)].sort((a, b) =>
-    a.path.localeCompare(b.path),
-  );
+  const before = useProgram(ORIGINAL_SLOT, isEdited ? original : undefined).good;
   return (
     <>
       <h1 class="visually-hidden">{t('Playground')}</h1>
@@ -56,19 +61,14 @@ function Playground(): JSX.Element {
         source={source}
         program={program}
         original={before && isEdited ? { slot: ORIGINAL_SLOT, report: before.report } : undefined}
-        onChange={(text) => (edited.value = text === original.value.text ? undefined : text)}
+        onChange={typeText}
       >
-        <Select
-          label={t('Program to start from')}
-          value={source.path}
-          options={choices.map(({ path }) => ({ value: path, label: path }))}
-          onChange={(path) => startFrom(choices.find((choice) => choice.path === path) ?? original.value)}
-        />
+        <ProgramChoice current={draft} />
         <Button
           kind="quiet"
           disabled={!isEdited}
           title={t('Undo in the editor brings your text back')}
-          onClick={() => (edited.value = undefined)}
+          onClick={() => typeText(original.text)}
         >
           {t('Start again')}
         </Button>
@@ -100,6 +100,7 @@ function EditButton({ report }: { report: Report }): JSX.Element {
 }
 
 export default {
+  start: keepReplacedDrafts,
   pages: [{ route: 'playground', order: 20, title: () => t('Playground'), View: Playground }],
   codeTools: [{ applies: ({ subject }) => subject.kind === 'kernel', View: EditButton }],
 } satisfies Plugin;

@@ -74,7 +74,7 @@ function promptFor(): string {
   const { range, event, address } = selection.value;
   if (range) return t('Comment on the selected time');
   if (event !== undefined) return t('Comment on the selected event');
-  return address ? t('Comment on the selected instruction') : t('Comment, or select something first');
+  return address ? t('Comment on the selected instruction') : t('Write a comment');
 }
 
 async function addDraft(): Promise<void> {

@@ -89,16 +89,18 @@ export function Overview({ report: { tasks } }: { report: Report }): JSX.Element
 export function Summary({ report: { graph, tasks } }: { report: Report }): JSX.Element | null {
   if (!graph || !tasks) return null;
   const ideal = tasks.cycles_without_overhead;
+  const sources = (tasks.time_sources ?? [])
+    .filter((source) => source.tasks > 0)
+    .map(({ words, tasks: count }) => `${words} (${formatCount(count)})`);
   const facts = [
     t('{tasks} tasks, {edges} edges', { tasks: formatCount(graph.tasks), edges: formatCount(graph.edges) }),
-    ...(tasks.time_sources ?? [])
-      .filter((source) => source.tasks > 0)
-      .map(({ words, tasks: count }) => t('{source}: {count}', { source: words, count: formatCount(count) })),
+    sources.length > 0 && t('task times: {sources}', { sources: sources.join(', ') }),
     ideal ? t('{count} cycles with no scheduler overhead', { count: formatCount(ideal) }) : '',
   ];
+  const text = facts.filter(Boolean).join(' · ');
   return (
-    <p class="clip small" data-testid="task-summary">
-      {facts.filter(Boolean).join(' · ')}
+    <p class="clip small" data-testid="task-summary" title={text}>
+      {text}
     </p>
   );
 }

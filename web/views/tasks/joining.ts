@@ -1,6 +1,6 @@
 // PyPTO's files could each be opened alone, so a drop of one would replace what is open. It joins instead if
 // the engine finds a use for the old and the new together.
-import { analyseIn, analysis, closeAnalysis, engine, type InputFile, openFiles } from '../../kit';
+import { analyseIn, analysis, closeAnalysis, engine, type InputFile, isRefusal, openFiles } from '../../kit';
 
 const TRIAL = 'tasks.trial';
 
@@ -17,7 +17,8 @@ export async function joinRun(added: readonly InputFile[]): Promise<boolean> {
     const isNew = (path: string): boolean =>
       added.some((file) => path === file.path || path.startsWith(`${file.path}/`));
     return used.includes(open.report.subject.file) && used.some(isNew) && (await openFiles(files, setup));
-  } catch {
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
     return false; // the ordinary drop then meets the same fault, and reports it
   } finally {
     closeAnalysis(TRIAL);

@@ -50,10 +50,10 @@ export function RooflineChart({ roofline }: { roofline: Roofline }): JSX.Element
         </text>
       ))}
       <text x={PLOT.left} y={9}>
-        {t('{unit} a cycle', { unit })}
+        {t('{unit} per cycle', { unit })}
       </text>
       <text x={PLOT.right} y={139} text-anchor="end">
-        {t('{unit} a byte', { unit })}
+        {t('{unit} per byte', { unit })}
       </text>
       <path class="roof" d={roof(memory)} />
       {l2 > memory && <path class="l2" d={roof(l2)} />}

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { Await, BasisBadge, Button, formatCount, formatCycles, formatPercent, pipeColour, PipeLabel } from '../../kit';
-import { type Report, select, t, useRequest } from '../../kit';
+import { Await, BasisBadge, Button, formatCount, formatCycles, formatLane, formatPercent, pipeColour } from '../../kit';
+import { PipeLabel, type Report, select, t, useRequest } from '../../kit';
 import { shownSchedule } from './critical';
 import { RooflineChart } from './RooflineChart';
 import type { Breakdown, CriticalPathAnswer, IdleAnswer, Part } from './types';
@@ -27,13 +27,10 @@ function Overlap({ breakdown: { cycles, perfect_overlap: overlap } }: { breakdow
   const values = {
     cycles: formatCycles(overlap.cycles),
     share: formatPercent(overlap.cycles / cycles),
-    lane: overlap.lane,
-    core: overlap.group,
+    lane: formatLane(overlap.group, overlap.lane),
   };
   return (
-    <p class="muted">
-      {t('Perfect overlap would take {cycles}, {share} of the time: the work of {lane} on {core}.', values)}
-    </p>
+    <p class="muted">{t('Perfect overlap would take {cycles}, {share} of the time: the work of {lane}.', values)}</p>
   );
 }
 
@@ -55,7 +52,8 @@ function PathSection({
           {breakdown.parts.map((part, index) => (
             <tr key={index}>
               <th scope="row">
-                <span class="swatch" style={{ background: colourOf(part) }} /> {part.words}
+                <span class="swatch" style={{ background: colourOf(part) }} />
+                {part.words}
               </th>
               <td>{formatCount(part.cycles)}</td>
               <td>{formatPercent(part.cycles / breakdown.cycles)}</td>
@@ -90,6 +88,11 @@ function IdleSection({ idle: { cycles, lanes }, schedule }: { idle: IdleAnswer; 
   return (
     <section>
       <h3>{t('Why each lane is idle')}</h3>
+      {lanes.length === 0 && (
+        <p class="muted">
+          {t('This is not known, since no core has all of its events kept. A smaller launch would show it.')}
+        </p>
+      )}
       {lanes.map(({ name, pipe, parts }) => (
         <div key={name}>
           <div class="time-lane">
@@ -135,7 +138,8 @@ export function TimeTab({ report }: { report: Report }): JSX.Element {
           {report.rooflines?.map((roofline) => (
             <div key={roofline.pipe}>
               <h3>
-                {t('Roofline of {pipe}', { pipe: roofline.pipe })} <BasisBadge basis="modelled" />
+                {t('Roofline of {pipe}', { pipe: roofline.pipe })}{' '}
+                <BasisBadge basis={report.run?.basis ?? 'modelled'} />
               </h3>
               <RooflineChart roofline={roofline} />
               <p class="muted">{roofline.sentence}</p>

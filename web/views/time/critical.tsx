@@ -4,6 +4,7 @@ import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { Canvas, Checkbox, type CodeLine, engine, formatPercent, type Report, select, selection } from '../../kit';
 import { showError, shownSchedules, t, token, type TrackView, useRequest, viewState } from '../../kit';
+import { firstAbove } from '../../timeline/events';
 import type { CriticalPathAnswer } from './types';
 
 const showsPath = viewState('time.path', false);
@@ -36,16 +37,6 @@ export function TimelineSwitch({ report }: { report: Report }): JSX.Element {
   return <PathSwitch onShow={reveal} />;
 }
 
-function firstEndingAfter(ends: Float64Array, time: number): number {
-  let [low, high] = [0, ends.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (ends[middle] < time) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 // Everything else is veiled, and a line joins the steps. Of those within one pixel, only the first is drawn.
 function drawPath(
   context: CanvasRenderingContext2D,
@@ -60,13 +51,10 @@ function drawPath(
   context.lineWidth = 1.5;
   context.lineJoin = 'round';
   const clamped = (cycles: number): number => Math.max(-10, Math.min(view.width + 10, view.x(cycles)));
+  const first = Math.max(0, firstAbove((step) => end[step], 0, end.length, view.window[0]) - 1);
   let drawnTo = -Infinity;
   context.beginPath();
-  for (
-    let step = Math.max(0, firstEndingAfter(end, view.window[0]) - 1);
-    step < event.length && drawnTo <= view.width;
-    step++
-  ) {
+  for (let step = first; step < event.length && drawnTo <= view.width; step++) {
     const [left, right] = [clamped(start[step]), clamped(end[step])];
     if (right < drawnTo + 1) continue;
     const { y, height } = view.box(event[step]);
@@ -104,9 +92,5 @@ export function CodeSwitch(): JSX.Element {
 export function CodeMark({ line }: { line: CodeLine }): JSX.Element | null {
   const share = shares.value.get(line.address);
   if (!share) return null;
-  return (
-    <span class="time-mark">
-      {t('{share} of the path', { share: share < 0.001 ? `<${formatPercent(0.001)}` : formatPercent(share) })}
-    </span>
-  );
+  return <span class="time-mark">{t('{share} of the path', { share: formatPercent(share) })}</span>;
 }
