@@ -5,6 +5,9 @@ FUZZ_SECONDS ?= 600
 
 COMPILE_fuzz = $(FUZZ_CC) -O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined \
 	-fno-sanitize-recover=all -DPIPESCOPE_SANITIZE
+# Tracing comparisons helps a fuzzer past a parser's checks. Where there are none, it takes half the time.
+FUZZ_UNTRACED := timing trace schedule explain findings layout
+$(foreach room,$(FUZZ_UNTRACED),build/fuzz/engine/$(room)/%.o): COMPILE_fuzz += -fno-sanitize-coverage=trace-cmp
 TOOLS_fuzz := tools-fuzzer
 $(eval $(call compile_rules,fuzz))
 
@@ -32,6 +35,6 @@ fuzz: $(FUZZERS) build/pipescope | tools-node
 	@node engine/tests/fuzz/prepare.mjs build/fuzz
 	@for target in $(FUZZ_TARGETS); do \
 		nice -n 19 build/fuzz/$$target-fuzzer build/fuzz/corpus/$$target -dict=build/fuzz/dictionary \
-			-max_total_time=$(FUZZ_SECONDS) -max_len=16384 -timeout=20 -print_final_stats=1 \
+			-max_total_time=$(FUZZ_SECONDS) -max_len=16384 -timeout=20 -entropic=0 -print_final_stats=1 \
 			-artifact_prefix=build/fuzz/$$target- $(FUZZ_FLAGS) || exit; \
 	done

@@ -14,6 +14,7 @@
 static const char PART_MARK[] = "\n@@ ";
 
 static const char ANALYZE[] = "{\"query\":\"analyze\",\"setup\":{\"instruction_limit\":20000}}";
+static const char ANALYZE_BRIEFLY[] = "{\"query\":\"analyze\",\"setup\":{\"instruction_limit\":2000}}";
 
 // Those that do not apply to an analysis must be refused, which is worth trying too.
 static const char *const QUESTIONS[] = {
@@ -53,15 +54,18 @@ static void ask_for_graphs(Driver *driver, const cJSON *report) {
     }
 }
 
-static void explore(Driver *driver) {
-    const cJSON *report = driver_request(driver, ANALYZE);
+// `choices` has a bit for each question, then one for the graphs and one for the export.
+static void explore(Driver *driver, const char *analyze, uint64_t choices) {
+    const cJSON *report = driver_request(driver, analyze);
     if (!report)
         return;
-    for (size_t i = 0; i < COUNT_OF(QUESTIONS); i++)
-        driver_request(driver, QUESTIONS[i]);
-    ask_for_graphs(driver, report);
+    for (size_t i = 0; i < COUNT_OF(QUESTIONS); i++, choices >>= 1)
+        if (choices & 1)
+            driver_request(driver, QUESTIONS[i]);
+    if (choices & 1)
+        ask_for_graphs(driver, report);
     const cJSON *events = json_get(json_first_child(json_get(report, "schedules")), "events");
-    if (events && events->valuedouble <= MOST_EXPORTED_EVENTS)
+    if (choices & 2 && events && events->valuedouble <= MOST_EXPORTED_EVENTS)
         driver_request(driver, "{\"query\":\"export_timeline\"}");
 }
 
@@ -132,7 +136,7 @@ void fuzz_requests(Driver *driver, Bytes input) {
 
 void fuzz_files(Driver *driver, Bytes input) {
     fuzz_requests(driver, input);
-    explore(driver);
+    explore(driver, ANALYZE, UINT64_MAX);
 }
 
 // The API reaches these only on the way to running a kernel.
@@ -177,14 +181,14 @@ static void add_words(Text *text, const char *core, Bytes code) {
 // The first four bytes choose the chip, the cores, the number of blocks, and whether arguments are given.
 void fuzz_emulator(Driver *driver, Bytes input) {
     static const char *const CHIP_NAMES[] = {"Ascend910B3", "Ascend950PR_9589", "Ascend310P3", "Ascend310B1"};
-    enum { VECTOR, CUBE, MIXED, CORE_CHOICES, MOST_BLOCKS = 3 };
+    enum { VECTOR, CUBE, MIXED, CORE_CHOICES, MOST_BLOCKS = 3, WITHOUT_ARGUMENTS = 1 };
     if (input.size < sizeof(uint32_t))
         return;
     Bytes code = {input.data + sizeof(uint32_t), input.size - sizeof(uint32_t)};
     int cores = input.data[1] % CORE_CHOICES;
     Text text = text_new(driver->arena);
     text_printf(&text, ".chip %s\n", CHIP_NAMES[input.data[0] % COUNT_OF(CHIP_NAMES)]);
-    if (input.data[3] % 2 == 0)
+    if (input.data[3] != WITHOUT_ARGUMENTS)
         text_printf(&text, ".blocks %d\n.arg a\n.arg b\n.arg c\n.arg d\n.arg e\n",
                     1 + input.data[2] % MOST_BLOCKS);
     if (cores != VECTOR)
@@ -193,5 +197,7 @@ void fuzz_emulator(Driver *driver, Bytes input) {
         add_words(&text, "vector", code);
     const char *source = text_string(&text);
     driver_add_file(driver, "fuzzed.s", (Bytes){(const uint8_t *)source, text.count});
-    explore(driver);
+    // Asking a quarter of the questions leaves more of the time to execution.
+    uint64_t hash = hash_bytes(input.data, input.size);
+    explore(driver, ANALYZE_BRIEFLY, hash & hash >> 32);
 }
