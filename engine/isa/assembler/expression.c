@@ -214,7 +214,9 @@ Value option_value(Assembler *as, const char *name, Value fallback) {
 bool parse_real(Span span, double *real) {
     char digits[LONGEST_NUMBER + 1] = {0}, *end;
     size_t length = span.end - span.start;
-    memcpy(digits, span.start, MIN(length, LONGEST_NUMBER));
+    if (length > LONGEST_NUMBER)
+        return false;
+    memcpy(digits, span.start, length);
     *real = strtod(digits, &end);
     return end == digits + length && isdigit((unsigned char)digits[*digits == '-']) &&
            strpbrk(digits, ".eE") && !strpbrk(digits, "xX");
