@@ -157,7 +157,7 @@ static void capture_registers(const Core *core, const Instruction *instruction, 
 static void push_parameters(Core *core, const Instruction *instruction) {
     const uint64_t values[] = {core->x[instruction->d], core->x[instruction->n], core->x[instruction->m],
                                core->x[instruction->t]};
-    if (core->parameter_words * sizeof(uint32_t) + sizeof values <= sizeof core->parameters) {
+    if (core->parameter_words * sizeof(uint32_t) + sizeof values <= sizeof core->parameters.words) {
         memcpy(core->parameters.words + core->parameter_words, values, sizeof values);
         core->parameter_words += 2 * COUNT_OF(values);
     }
