@@ -25,13 +25,15 @@ static inline Region region_written(Space space, uint64_t address, uint64_t leng
     return region;
 }
 
-// In the next free dimension.
+// In the next free dimension. Constant indexes let the compiler keep the region in registers.
 static inline Region region_repeated(Region region, uint64_t count, int64_t stride) {
-    unsigned dimension = 0;
-    while (dimension + 1 < REGION_DIMENSIONS && region.counts[dimension] != 1)
-        dimension++;
-    region.counts[dimension] = (uint32_t)count;
-    region.strides[dimension] = count > 1 ? stride : 0;
+    stride = count > 1 ? stride : 0;
+    if (region.counts[0] == 1)
+        region.counts[0] = (uint32_t)count, region.strides[0] = stride;
+    else if (region.counts[1] == 1)
+        region.counts[1] = (uint32_t)count, region.strides[1] = stride;
+    else
+        region.counts[2] = (uint32_t)count, region.strides[2] = stride;
     return region;
 }
 

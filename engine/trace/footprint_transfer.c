@@ -1,11 +1,11 @@
 // Transfers. Xd is the destination and Xn the source; the source's region comes first.
 #include "trace/footprint_parts.h"
 
-static Region source(const Instruction *instruction, const Op *op, uint64_t length) {
+ALWAYS_INLINE static Region source(const Instruction *instruction, const Op *op, uint64_t length) {
     return region_read((Space)instruction->type, op->n, length);
 }
 
-static Region destination(const Instruction *instruction, const Op *op, uint64_t length) {
+ALWAYS_INLINE static Region destination(const Instruction *instruction, const Op *op, uint64_t length) {
     return region_written((Space)instruction->variant, op->d, length);
 }
 
@@ -17,7 +17,7 @@ static uint64_t whole_blocks(uint64_t bytes) {
     return divide_up(bytes, BLOCK_BYTES) * BLOCK_BYTES;
 }
 
-static void add_bursts(Footprint *footprint, Region burst, uint64_t count, uint64_t gap) {
+ALWAYS_INLINE static void add_bursts(Footprint *footprint, Region burst, uint64_t count, uint64_t gap) {
     footprint_add(footprint, region_repeated(burst, count, (int64_t)(burst.length + gap)));
 }
 
