@@ -15,6 +15,8 @@
 #define LIMIT_BLOCKS 65535
 #define LIMIT_INSTRUCTIONS ((uint64_t)200000000)        // of one launch, unless the setup changes it
 #define LIMIT_ASSUMED_INSTRUCTIONS ((uint64_t)10000000) // when we chose the arguments
+#define LIMIT_ENDLESS_INSTRUCTIONS                                                                           \
+    ((uint64_t)20000000) // that are kept of a launch that passes its usual limit
 #define LIMIT_TRACE_BYTES (320 * MEBIBYTE)
 #define LIMIT_DETAILED_EVENTS 1500000 // past this, some blocks keep only their totals
 #define LIMIT_LANES 65535

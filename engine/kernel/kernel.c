@@ -126,6 +126,25 @@ static void settle_outcome(KernelModel *model) {
     }
 }
 
+static Run *execute(Arena *arena, const KernelModel *model, uint64_t instruction_limit) {
+    return run_launch(arena, model->program, model->kernel, model->chip, model->launch,
+                      &(RunOptions){.instruction_limit = instruction_limit});
+}
+
+// Timing all of a launch that does not end would triple the wait, and tell no more than its start does.
+static const Run *execute_or_give_up(Arena *arena, const KernelModel *model, uint64_t instruction_limit) {
+    Arena *attempt = arena_new(arena);
+    Run *run = execute(attempt, model, instruction_limit);
+    if (run->outcome != OUTCOME_LIMIT || run->instructions + run->effort < 2 * LIMIT_ENDLESS_INSTRUCTIONS)
+        return run;
+    const char *cause = arena_string(arena, run->stop_cause);
+    arena_free(attempt);
+    run = execute(arena, model, LIMIT_ENDLESS_INSTRUCTIONS);
+    run->stop_cause = say(arena, "%s; the figures are for its first %s instructions", cause,
+                          grouped(arena, run->instructions));
+    return run;
+}
+
 static void time_run(Arena *arena, KernelModel *model, const KernelRequest *request) {
     const Launch *launch = model->launch;
     model->options = (TimingOptions){
@@ -158,10 +177,8 @@ KernelModel *kernel_model(Arena *arena, const KernelFile *file, const KernelRequ
     LIST_EACH (assumption, model->launch->assumptions)
         LIST_ADD(arena, model->assumptions, *assumption);
     uint64_t usual_limit = given->has_arguments ? LIMIT_INSTRUCTIONS : LIMIT_ASSUMED_INSTRUCTIONS;
-    const Run *run =
-        run_launch(arena, model->program, model->kernel, model->chip, model->launch,
-                   &(RunOptions){.instruction_limit =
-                                     request->instruction_limit ? request->instruction_limit : usual_limit});
+    const Run *run = request->instruction_limit ? execute(arena, model, request->instruction_limit)
+                                                : execute_or_give_up(arena, model, usual_limit);
     if (!family_support(model->chip->family)->is_timed) {
         model->untimed_run = run;
         model->outcome = run->outcome;

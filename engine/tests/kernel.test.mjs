@@ -98,6 +98,14 @@ test('a kernel that never ends is a result', () => {
   assert.ok(schedules[0].events > 0);
 });
 
+test('a launch that passes the usual limit is reported for its start', () => {
+  const endless = scratch('endless.s', '.blocks 1\n.arg x\nagain: JUMP again');
+  const { run } = analyze([endless], { builds: ['optimised'] });
+  assert.equal(run.outcome, 'limit');
+  assert.equal(run.instructions, 20_000_000);
+  assert.match(JSON.stringify(run), /limit of 200,000,000 instructions; the figures are for its first 20,000,000/);
+});
+
 test('a failed request leaves the last analysis as it was', () => {
   const [first, failed, again] = query(
     [{ query: 'analyze' }, { query: 'analyze', setup: { chip: 'none' } }, { query: 'report' }],
