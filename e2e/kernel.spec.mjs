@@ -97,3 +97,21 @@ test('a kernel that hangs is a result, with the place where it waits', async ({ 
   await verdict.getByRole('button', { name: /^0x/ }).first().click();
   await expect(selectedLine(page)).toContainText('WAIT_FLAG');
 });
+
+test("the Code tab's tools stay apart, and functions go by their names in the source", async ({ page }) => {
+  const kernels = ['_Z5firstPh', '_Z38second_with_a_name_that_fills_the_menuPh'];
+  await dropFiles(page, { name: 'two.s', content: kernels.map((name) => `.kernel ${name}, vector\nEND\n`).join('') });
+  await page.getByRole('tab', { name: 'Code' }).click();
+  await expect(listing(page).locator('.code-function').first()).toHaveText('first');
+  const boxes = await page
+    .locator('.code-toolbar :is(button, select)')
+    .evaluateAll((tools) =>
+      tools.map((tool) => [
+        tool.getBoundingClientRect().left,
+        tool.matches('select') ? 0 : tool.scrollWidth,
+        tool.offsetWidth,
+      ]),
+    );
+  for (const [index, [left, needed, width]] of boxes.slice(0, -1).entries())
+    expect(left + Math.max(needed, width)).toBeLessThanOrEqual(boxes[index + 1][0] + 1);
+});

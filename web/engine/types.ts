@@ -107,7 +107,8 @@ export interface CodeSummary {
   instructions: number;
   unknown: number;
   family: string;
-  functions: { name: string; address: string; bytes: number }[];
+  /** `title` is the name in the source, where the symbol is mangled. */
+  functions: { name: string; title?: string; address: string; bytes: number }[];
 }
 
 /** A view adds the members that it knows of by augmenting this interface. */

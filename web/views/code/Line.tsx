@@ -27,8 +27,15 @@ export function Heading({ children }: { children: ComponentChildren }): JSX.Elem
   );
 }
 
-/** `mostCycles` is the hottest instruction's, and is 0 if nothing was timed. */
-export function Line({ line, mostCycles }: { line: CodeLine; mostCycles: number }): JSX.Element {
+interface Props {
+  line: CodeLine;
+  /** Of the function that starts here, if one does. */
+  functionTitle?: string;
+  /** The hottest instruction's; 0 if nothing was timed. */
+  mostCycles: number;
+}
+
+export function Line({ line, functionTitle, mostCycles }: Props): JSX.Element {
   const { address, word, text, pipe, executions = 0, cycles = 0, target } = line;
   const [, name, operands] = /^\s*(\S*)\s*(.*)$/s.exec(text) ?? [];
   const heat = mostCycles > 0 ? cycles / mostCycles : 0;
@@ -48,7 +55,7 @@ export function Line({ line, mostCycles }: { line: CodeLine; mostCycles: number 
       </span>
       {line.function && (
         <span class="code-function clip" title={line.function}>
-          {line.function}
+          {functionTitle}
         </span>
       )}
     </>

@@ -24,7 +24,10 @@ function FunctionChoice({ functions, address }: { functions: Functions; address:
   const current = functions.find(
     (entry) => address >= Number(entry.address) && address < Number(entry.address) + entry.bytes,
   );
-  const options = functions.map(({ name, address: value }) => ({ value, label: name.slice(0, LONGEST_NAME) }));
+  const options = functions.map(({ name, title = name, address: value }) => ({
+    value,
+    label: title.slice(0, LONGEST_NAME),
+  }));
   return <Select label={t('Function')} value={current?.address ?? ''} options={options} onChange={goTo} />;
 }
 
@@ -98,6 +101,8 @@ function Lines({
   const loaded = useRows(filter, shown);
   const { analysis = MAIN, address } = selection.value;
   const marks = applying(partsOf('codeMarks'), report);
+  const titleOf = (symbol?: string): string | undefined =>
+    symbol && (report.code?.functions.find(({ name }) => name === symbol)?.title ?? symbol);
   const list = (rows: Rows): JSX.Element => {
     if (rows.count === 0) return <Empty>{t('There is no such instruction.')}</Empty>;
     const selected = rows.rowOf(analysis === MAIN ? address : undefined);
@@ -106,7 +111,7 @@ function Lines({
       if (!line) return <span class="code-address">{loaded.loading ? '…' : '·'}</span>;
       return (
         <>
-          <Line line={line} mostCycles={rows.mostCycles} />
+          <Line line={line} functionTitle={titleOf(line.function)} mostCycles={rows.mostCycles} />
           <Slot parts={marks} props={{ report, line }} />
         </>
       );

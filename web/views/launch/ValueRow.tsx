@@ -17,6 +17,10 @@ interface Props {
   children?: ComponentChildren;
 }
 
+// A long name wraps between its words, as in hidDim|Compress|Num.
+const withBreaks = (name: string): ComponentChildren =>
+  name.split(/(?<=[a-z])(?=[A-Z])|(?<=[_.])/).map((word, index) => [index > 0 && <wbr />, word]);
+
 /** A named number that takes effect as it is typed. Enter makes an assumed value the user's own. */
 export function ValueRow({
   name,
@@ -51,8 +55,7 @@ export function ValueRow({
   return (
     <div class="launch-row">
       <span class="launch-name">
-        {name}
-        {detail && <span class="launch-type">{detail}</span>}
+        {withBreaks(name)} {detail && <span class="launch-type">{detail}</span>}
       </span>
       <input
         ref={input}

@@ -30,5 +30,9 @@ export function LineMark({ report, line }: { report: Report; line: CodeLine }): 
   const index = word % BLOCK_WORDS;
   const frame = block(report, word - index)?.places[index].frames.find((candidate) => candidate.is_charged);
   if (!frame) return null;
-  return <span class="source-mark clip muted" title={frame.path}>{`${baseName(frame.path)}:${frame.line}`}</span>;
+  return (
+    <span class="source-mark muted" title={frame.path}>
+      <span class="clip">{baseName(frame.path)}</span>:{frame.line}
+    </span>
+  );
 }
