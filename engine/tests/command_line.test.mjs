@@ -6,10 +6,11 @@ import { test } from 'node:test';
 import { assembled } from './support/assembly.mjs';
 import { debugKernel } from './support/debug_kernel.mjs';
 import { sample } from './support/input_sets.mjs';
-import { analyze, pipescope, printed, printedJson, refusal, scratch } from './support/pipescope.mjs';
+import { analyze, pipescope, printed, printedJson, runBuild, scratch } from './support/pipescope.mjs';
 import { boardFiles } from './support/profiles.mjs';
 import { TILED_STRUCT, tiledKernel, words } from './support/tiled_kernel.mjs';
 
+const QUICK = { builds: ['optimised'] };
 const ADD = scratch('add.s', sample('add-single.s'));
 
 test('a mistake is answered with what was meant', () => {
@@ -31,7 +32,11 @@ test('a mistake is answered with what was meant', () => {
     [['export', ADD, '--timeline', 'measured'], /no such timeline; it has modelled/],
     [['export', ...boardFiles('board', 'add')], /add has no timeline/],
   ];
-  for (const [args, message] of mistakes) assert.match(refusal(args), message);
+  for (const [args, message] of mistakes) {
+    const { status, stderr } = runBuild('optimised', args);
+    assert.equal(status, 2, args.join(' '));
+    assert.match(stderr, message);
+  }
   assert.equal(printed(['help', 'diff']), printed(['diff', '--help']));
 });
 
@@ -55,7 +60,7 @@ test('every command that takes files takes a review', () => {
     ['what-if'],
   ];
   for (const [command, ...options] of commands)
-    assert.equal(printed([command, review, ...options]), printed([command, ADD, ...options]), command);
+    assert.equal(printed([command, review, ...options], QUICK), printed([command, ADD, ...options], QUICK), command);
   assert.equal(printed(['disasm', review]), printed(['disasm', ADD]));
   assert.deepEqual(printedJson(['summary', review]).kernels[0].run, analyze([ADD]).run);
   assert.equal(printedJson(['locate', review, '--error', 'pc start: 0x1000, current: 0x1010']).address, '0x10');
