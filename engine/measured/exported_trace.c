@@ -8,7 +8,7 @@
 enum { FASTEST_MHZ = 1000000 };
 
 static bool slice_equals(Slice slice, const char *text) {
-    return slice.length == strlen(text) && memcmp(slice.start, text, slice.length) == 0;
+    return slice_is(slice, text, strlen(text));
 }
 
 static void restore_span(Span *span, size_t span_count) {

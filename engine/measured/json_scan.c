@@ -8,21 +8,6 @@
 
 enum { EXACT_DIGITS = 18, LONGEST_NUMBER = 64 };
 
-const char *scan_nested_end(const char *at) {
-    for (size_t depth = 0; *at; at++) {
-        if (*at == '"') {
-            at = scan_string_end(at + 1);
-            if (!*at)
-                break;
-        } else if (*at == '{' || *at == '[') {
-            depth++;
-        } else if ((*at == '}' || *at == ']') && --depth == 0) {
-            break;
-        }
-    }
-    return at;
-}
-
 typedef struct {
     Arena *arena;
     Slice string;

@@ -2,6 +2,7 @@
 // Values are only delimited, not checked; on a fault the scanner stops where it is.
 #pragma once
 
+#include "base/json_text.h"
 #include "measured/recording.h"
 
 typedef struct {
@@ -10,11 +11,8 @@ typedef struct {
 } Scanner;
 
 static inline char scan_peek(Scanner *scanner) {
-    const char *at = scanner->at;
-    while ((unsigned char)*at <= ' ' && (*at == ' ' || *at == '\n' || *at == '\t'))
-        at++;
-    scanner->at = at;
-    return *at;
+    scanner->at = json_after_space(scanner->at);
+    return *scanner->at;
 }
 
 static inline bool scan_take(Scanner *scanner, char character) {
@@ -24,30 +22,16 @@ static inline bool scan_take(Scanner *scanner, char character) {
     return true;
 }
 
-// From after the opening quote, to the closing one or the end of the text.
-static inline const char *scan_string_end(const char *at) {
-    for (;; at++) {
-        while (*at != '"' && *at != '\\' && *at)
-            at++;
-        if (*at != '\\')
-            return at;
-        at += at[1] != 0;
-    }
-}
-
-// From an opening bracket, to the closing one or the end of the text.
-const char *scan_nested_end(const char *at);
-
 // Any value. A string comes without its quotes, and still escaped.
 static inline Slice scan_value(Scanner *scanner) {
     char first = scan_peek(scanner);
     const char *start = scanner->at, *end = start;
     if (first == '"') {
-        end = scan_string_end(++start);
+        end = json_string_end(++start);
         scanner->has_stopped |= !*end;
         scanner->at = end + (*end != 0);
     } else if (first == '{' || first == '[') {
-        end = scan_nested_end(start);
+        end = json_nested_end(start);
         scanner->has_stopped |= !*end;
         scanner->at = end += *end != 0;
     } else {
@@ -67,7 +51,7 @@ static inline bool scan_key(Scanner *scanner, Slice *key) {
     if (scan_take(scanner, '}'))
         return false;
     if (*scanner->at == '"') {
-        const char *start = scanner->at + 1, *end = scan_string_end(start);
+        const char *start = scanner->at + 1, *end = json_string_end(start);
         *key = (Slice){start, (uint32_t)(end - start)};
         scanner->at = end + (*end != 0);
         if (scan_take(scanner, ':'))

@@ -1,6 +1,7 @@
 #include "tasks/json_cursor.h"
 
 #include "base/failure.h"
+#include "base/json_text.h"
 #include "base/text.h"
 #include "base/words.h"
 
@@ -14,12 +15,6 @@ typedef struct {
     void *state;
 } Walk;
 
-static const char *after_space(const char *at) {
-    while (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r')
-        at++;
-    return at;
-}
-
 static _Noreturn void fail_at_byte(const JsonCursor *cursor, const char *at) {
     json_fail_on_syntax(cursor->arena, cursor->name, cursor->text, at, at + strlen(at));
 }
@@ -32,7 +27,7 @@ static const char *place_in_part(const char *part, const Failure *failure) {
 }
 
 static void expect(JsonCursor *cursor, char character) {
-    cursor->at = after_space(cursor->at);
+    cursor->at = json_after_space(cursor->at);
     if (*cursor->at != character)
         fail_at_byte(cursor, cursor->at);
     cursor->at += character != 0;
@@ -58,29 +53,22 @@ void json_walk(Arena *arena, const char *name, const char *text, void (*read)(Js
         fail_again(arena, &failure);
 }
 
+// `closing` is a quote or a bracket, unless the text ended first.
+static const char *past(const JsonCursor *cursor, const char *closing) {
+    if (!*closing)
+        fail_at_byte(cursor, closing);
+    return closing + 1;
+}
+
 static const char *after_string(const JsonCursor *cursor, const char *at) {
-    for (at++; *at != '"'; at++) {
-        at += *at == '\\';
-        if (!*at)
-            fail_at_byte(cursor, at);
-    }
-    return at + 1;
+    return past(cursor, json_string_end(at + 1));
 }
 
 void cursor_skip(JsonCursor *cursor) {
-    const char *start = after_space(cursor->at), *at = start;
-    if (*at == '"')
-        at = after_string(cursor, at);
-    else if (*at != '{' && *at != '[')
-        at += strcspn(at, ",:]} \n\t\r");
-    else
-        for (size_t depth = 0; at == start || depth;) {
-            char character = *at;
-            if (!character)
-                fail_at_byte(cursor, at);
-            depth += (size_t)(character == '{' || character == '[') - (character == '}' || character == ']');
-            at = character == '"' ? after_string(cursor, at) : at + 1;
-        }
+    const char *start = json_after_space(cursor->at);
+    const char *at = *start == '"'                    ? after_string(cursor, start)
+                     : *start == '{' || *start == '[' ? past(cursor, json_nested_end(start))
+                                                      : start + strcspn(start, ",:]} \n\t\r");
     if (at == start)
         fail_at_byte(cursor, at);
     cursor->at = at;
@@ -99,7 +87,7 @@ static const cJSON *parse_unusual(JsonCursor *cursor) {
 }
 
 const cJSON *cursor_parse(JsonCursor *cursor) {
-    cursor->at = after_space(cursor->at);
+    cursor->at = json_after_space(cursor->at);
     size_t done = (size_t)(cursor->at - cursor->text);
     if (done - cursor->reported > PROGRESS_BYTES) {
         cursor->reported = done;
@@ -110,7 +98,7 @@ const cJSON *cursor_parse(JsonCursor *cursor) {
 }
 
 bool cursor_enter(JsonCursor *cursor, char bracket) {
-    cursor->at = after_space(cursor->at);
+    cursor->at = json_after_space(cursor->at);
     if (*cursor->at == bracket) {
         cursor->at++;
         cursor->is_first = true;
@@ -126,7 +114,7 @@ bool cursor_enter(JsonCursor *cursor, char bracket) {
 static bool next_item(JsonCursor *cursor, char closing) {
     bool is_first = cursor->is_first;
     cursor->is_first = false;
-    cursor->at = after_space(cursor->at);
+    cursor->at = json_after_space(cursor->at);
     if (*cursor->at == closing) {
         cursor->at++;
         return false;
@@ -177,8 +165,8 @@ void cursor_each(JsonCursor *cursor, void (*read)(const cJSON *, void *), void *
 bool json_starts_with(const char *text, char bracket) {
     if (!text)
         return false;
-    for (text = after_space(text); starts_with_word(text, "//") || starts_with_word(text, "```");)
-        text = after_space(text + strcspn(text, "\n"));
+    for (text = json_after_space(text); starts_with_word(text, "//") || starts_with_word(text, "```");)
+        text = json_after_space(text + strcspn(text, "\n"));
     return *text == bracket;
 }
 

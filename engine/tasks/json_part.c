@@ -1,5 +1,7 @@
 #include "tasks/json_part.h"
 
+#include "base/json_text.h"
+
 #include <stdlib.h>
 
 enum {
@@ -15,12 +17,6 @@ typedef struct {
     cJSON *node, *nodes_end;
     char *character, *characters_end;
 } Room;
-
-static inline const char *after_space(const char *at) {
-    while (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r')
-        at++;
-    return at;
-}
 
 static inline bool is_digit(char character) {
     return character >= '0' && character <= '9';
@@ -117,9 +113,9 @@ static inline const char *read_item(Room *room, const char *at, bool has_key, cJ
     *node = (cJSON){0};
     if (has_key) {
         at = *at == '"' ? read_string(room, at, &node->string) : NULL;
-        if (!at || *(at = after_space(at)) != ':')
+        if (!at || *(at = json_after_space(at)) != ':')
             return NULL;
-        at = after_space(at + 1);
+        at = json_after_space(at + 1);
     }
     return read_value(room, at, node);
 }
@@ -136,20 +132,20 @@ static const char *read_tree(Room *room, const char *at) {
         at = read_item(room, at, depth && open[depth - 1]->type == cJSON_Object, node);
         if (!at || depth == MOST_DEPTH)
             return NULL;
-        at = after_space(at);
+        at = json_after_space(at);
         if (node->type == cJSON_Object || node->type == cJSON_Array) {
             open[depth++] = node;
             link = &node->child;
             if (!closes(node, *at))
                 continue;
         }
-        for (; depth && closes(open[depth - 1], *at); at = after_space(at + 1))
+        for (; depth && closes(open[depth - 1], *at); at = json_after_space(at + 1))
             node = open[--depth];
         if (!depth)
             return *at == ',' || *at == ']' || *at == '}' ? at : NULL;
         if (*at != ',')
             return NULL;
-        at = after_space(at + 1);
+        at = json_after_space(at + 1);
         link = &node->next;
     }
     return NULL;
@@ -157,7 +153,8 @@ static const char *read_tree(Room *room, const char *at) {
 
 static void grow(PartBuilder *builder) {
     size_t old = builder->capacity, capacity = old ? 2 * old : FIRST_CAPACITY;
-    builder->nodes = arena_resize(builder->arena, builder->nodes, old * sizeof(cJSON), capacity * sizeof(cJSON));
+    builder->nodes =
+        arena_resize(builder->arena, builder->nodes, old * sizeof(cJSON), capacity * sizeof(cJSON));
     builder->characters = arena_resize(builder->arena, builder->characters, old * CHARACTERS_PER_NODE,
                                        capacity * CHARACTERS_PER_NODE);
     builder->capacity = capacity;
