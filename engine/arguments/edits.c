@@ -18,6 +18,7 @@ typedef struct {
     TilingPlace tiling;
     uint32_t cube_offset; // from the start of the tiling data
     uint32_t struct_size;
+    bool has_conditions;
     LaunchLabels cut_off;
 } Editor;
 
@@ -83,6 +84,7 @@ static void apply_struct(Editor *editor, const char *text, bool may_grow) {
     add_members(editor, area, type, editor->tiling.offset);
     editor->cube_offset = type.cube_offset == NONE ? editor->cube_offset : type.cube_offset;
     editor->struct_size = type.size;
+    editor->has_conditions = type.has_conditions;
 }
 
 // A size given as "?" is left 0.
@@ -181,6 +183,10 @@ static void check_fit(const Editor *editor, TilingData data, EditedLaunch *edite
         fail(editor->arena,
              "%s is too short: it has %zu bytes, and the kernel reads tiling data at offset %u", data.name,
              data.bytes.size, edited->survey.first_missing);
+    if (editor->has_conditions)
+        LIST_ADD(editor->arena, edited->notes,
+                 say(editor->arena, "The struct has fields under #if, and all were counted. Delete those "
+                                    "that were not compiled, or later fields are misplaced."));
     edited->cut_off = editor->cut_off;
     if (editor->cut_off.count)
         LIST_ADD(editor->arena, edited->notes,

@@ -10,7 +10,7 @@ typedef struct {
     Arena *arena;
     const char *name, *at, *line_start;
     uint32_t line;
-    bool in_directive;
+    bool in_directive, after_condition;
     LIST(StructToken) tokens;
 } Cutter;
 
@@ -24,7 +24,9 @@ bool token_is_word(const StructToken *token) {
 
 static void add(Cutter *cutter, const char *text) {
     LIST_ADD(cutter->arena, cutter->tokens,
-             (StructToken){text, cutter->line, (uint32_t)(cutter->at - cutter->line_start) + 1});
+             (StructToken){text, cutter->line, (uint32_t)(cutter->at - cutter->line_start) + 1,
+                           cutter->after_condition});
+    cutter->after_condition = false;
 }
 
 static void move_to(Cutter *cutter, const char *end) {
@@ -41,6 +43,7 @@ static const char *cut_directive(Cutter *cutter) {
     const char *kept = starts_with_word(word, "define")   ? "#define"
                        : starts_with_word(word, "pragma") ? "#pragma"
                                                           : NULL;
+    cutter->after_condition |= starts_with_word(word, "if") || starts_with_word(word, "el");
     if (!kept)
         return word + strcspn(word, "\n");
     add(cutter, kept);

@@ -6,6 +6,7 @@
 typedef struct {
     const char *text; // "" at the end; "#define" and "#pragma" are one token, and "\n" ends their line
     uint32_t line, column;
+    bool follows_condition; // an #if or an #else
 } StructToken;
 
 // The last is the end. `name` is for messages.

@@ -202,6 +202,7 @@ void struct_add_member(StructReader *reader, TilingStruct *whole, const TilingSt
     if (type->lacks_alignment && whole->size)
         struct_fail(reader,
                     say(reader->arena, "this field's alignment cannot be computed: write it as a number"));
+    whole->has_conditions |= type->has_conditions;
     whole->lacks_alignment |= type->lacks_alignment;
     uint32_t alignment = reader->packing ? MIN(type->alignment, reader->packing) : type->alignment;
     whole->size = (uint32_t)round_up(whole->size, alignment);

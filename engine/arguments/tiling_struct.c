@@ -142,10 +142,12 @@ static bool read_enum(StructReader *reader) {
 
 // The vendor's macros pad as C does, but start each inner struct on eight bytes.
 static bool read_macro_member(StructReader *reader, TilingStruct *whole) {
+    bool follows_condition = reader->at->follows_condition;
     bool is_array = struct_takes(reader, "TILING_DATA_FIELD_DEF_ARR");
     bool is_struct = !is_array && struct_takes(reader, "TILING_DATA_FIELD_DEF_STRUCT");
     if (!is_array && !is_struct && !struct_takes(reader, "TILING_DATA_FIELD_DEF"))
         return false;
+    whole->has_conditions |= follows_condition;
     struct_expect(reader, "(");
     TilingStruct type = struct_read_type(reader);
     type.alignment = is_struct ? MACRO_STRUCT_ALIGNMENT : type.alignment;
@@ -204,6 +206,7 @@ static void read_member(StructReader *reader, TilingStruct *whole) {
         (struct_sees(reader, "struct") && *next->text && (*next->text == '{' || *next[1].text == '{')))
         struct_fail(reader, say(reader->arena,
                                 "a union or struct cannot be defined here: define it above as a struct"));
+    whole->has_conditions |= reader->at->follows_condition;
     TilingStruct aligned = EMPTY;
     read_attributes(reader, &aligned);
     TilingStruct type = struct_read_type(reader);

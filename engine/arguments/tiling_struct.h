@@ -11,6 +11,7 @@ typedef struct {
     uint32_t size, alignment;
     uint32_t cube_offset; // of its first TCubeTiling, or NONE
     bool lacks_alignment; // one is stated that cannot be computed, so it can only stand first
+    bool has_conditions;  // members under #if, which are all counted
 } TilingStruct;
 
 // The last struct of the text, which may use those before it. A failure names the line.

@@ -104,6 +104,12 @@ test('a struct that is longer than the tiling data says so', () => {
   );
 });
 
+test('fields under #if get a note, and an include guard does not', () => {
+  const notesFor = (text) => analyze([kernel, ...found, '--struct', scratch('if.h', text)]).notes.join();
+  assert.match(notesFor('struct T {\n#ifdef WIDE\n int a;\n#endif\n int b; };'), /fields under #if/);
+  assert.doesNotMatch(notesFor('#ifndef T_H\nstruct T { int a, b; };\n#endif'), /#if/);
+});
+
 test("a sweep's values may have any separator, but no thousands", () => {
   const ask = (values) => ({ query: 'sweep_values', field: 'blocks', values });
   const [, plain, grouped] = query([{ query: 'analyze' }, ask('\ufeff1;2\r\n4..16X4, 32'), ask('1,024')], {
