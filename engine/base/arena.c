@@ -36,7 +36,7 @@ struct Arena {
     size_t free_bytes;
 };
 
-static _Noreturn void fail_for_memory(Arena *arena) {
+static _Noreturn void fail_on_limit(Arena *arena) {
     fail_as(arena, FAILURE_MEMORY, "out of memory (the limit is %zu MiB)",
             arena->context->memory_limit / MEBIBYTE);
 }
@@ -46,7 +46,7 @@ static void check_budget(Arena *arena, size_t more_bytes) {
     bool injected = context->allocations_until_failure && --context->allocations_until_failure == 0;
     if (injected || more_bytes > context->memory_limit ||
         context->memory_used > context->memory_limit - more_bytes)
-        fail_for_memory(arena);
+        fail_on_limit(arena);
 }
 
 static void link_block(Arena *arena, Block *block) {
@@ -143,7 +143,7 @@ static bool has_own_block(size_t bytes) {
 void *arena_alloc(Arena *arena, size_t count, size_t size) {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes))
-        fail_for_memory(arena);
+        fail_on_limit(arena);
     if (has_own_block(bytes))
         return new_block(arena, bytes, true);
     bytes = (bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);

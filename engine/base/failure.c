@@ -37,6 +37,10 @@ void fail_at(Arena *arena, uint32_t line, uint32_t column, const char *format, .
     fail_again(arena, &failure);
 }
 
+void fail_for_memory(Arena *arena) {
+    fail_as(arena, FAILURE_MEMORY, "out of memory (the system gave no more)");
+}
+
 void fail_again(Arena *arena, const Failure *failure) {
     Context *context = arena_context(arena);
     assert(context->recovery && "engine code runs inside attempt()");

@@ -19,6 +19,8 @@ _Noreturn void fail_as(Arena *arena, FailureKind kind, const char *format, ...)
 // For text that an editor shows: the place also travels apart from the message.
 _Noreturn void fail_at(Arena *arena, uint32_t line, uint32_t column, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
+// The system gave none, though the session is within its limit.
+_Noreturn void fail_for_memory(Arena *arena);
 _Noreturn void fail_again(Arena *arena, const Failure *failure);
 
 // False, with `failure` filled, if `work` failed.

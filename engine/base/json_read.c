@@ -5,6 +5,7 @@
 #include "base/words.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -118,7 +119,10 @@ cJSON *json_parse_substring(Arena *arena, const char *name, const char *text, si
         length = quoted.count;
     }
     const char *stop = text, *end = text + length;
+    errno = 0;
     *tree = cJSON_ParseWithLengthOpts(text, length, &stop, false);
+    if (!*tree && errno == ENOMEM) // cJSON has one way to fail
+        fail_for_memory(arena);
     if (!*tree || (stop = after_space(stop, end)) != end)
         json_fail_on_syntax(arena, name, text, stop, end);
     arena_free(scratch);

@@ -103,6 +103,6 @@ char *json_print(Arena *arena, const cJSON *item, bool indented) {
     void **text = arena_on_free(arena, free);
     *text = cJSON_PrintBuffered(item, 1024, indented);
     if (!*text)
-        fail_as(arena, FAILURE_MEMORY, "out of memory while writing JSON");
+        fail_for_memory(arena);
     return *text;
 }

@@ -3,6 +3,7 @@
 #include "api/session.h"
 #include "base/limits.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,9 +69,24 @@ void driver_add_twin(Driver *driver, unsigned failures_per_call, uint64_t seed) 
     driver->random = seed;
 }
 
+// cJSON's allocator is global, so this must be too.
+static size_t *json_countdown;
+
+static void *failing_malloc(size_t bytes) {
+    if (*json_countdown && --*json_countdown == 0) {
+        errno = ENOMEM;
+        return NULL;
+    }
+    return malloc(bytes);
+}
+
 static const char *send_to(Pipescope *session, Call call) {
-    return call.file ? pipescope_add_file(session, call.text, call.file->data, call.file->size)
-                     : pipescope_request(session, call.text);
+    json_countdown = &session->context.allocations_until_failure;
+    cJSON_InitHooks(&(cJSON_Hooks){failing_malloc, free});
+    const char *answer = call.file ? pipescope_add_file(session, call.text, call.file->data, call.file->size)
+                                   : pipescope_request(session, call.text);
+    cJSON_InitHooks(NULL);
+    return answer;
 }
 
 static size_t random_below(Driver *driver, size_t limit) {
