@@ -27,8 +27,6 @@ test('a mistake is answered with what was meant', () => {
     [['analyze', ADD, '--blocks', 'x'], /--blocks takes a whole number from 1 to 65535, not "x"/],
     [['analyze', ADD, '--constants', 'sim'], /board, simulator or a JSON file/],
     [['sweep'], /Usage: pipescope sweep FILE/],
-    [['constants', 'Ascend910B3'], /--chip/],
-    [['graph', ADD, '-o', scratch('add.png')], /\.svg, \.dot or \.json/],
     [['export', ADD, '--timeline', 'measured'], /no such timeline; it has modelled/],
     [['export', ...boardFiles('board', 'add')], /add has no timeline/],
   ];
@@ -91,5 +89,17 @@ test('a name in a file cannot drive the terminal', () => {
     const { stdout, stderr } = pipescope([...args, kernel]);
     assert.match(stdout + stderr, /a.\[2J\?\?2J/);
     assert.ok(!['\x1b', '\x9b'].some((control) => (stdout + stderr).includes(control)));
+  }
+});
+
+test('a slip that does no harm gets a warning, and the command goes on', () => {
+  const slips = [
+    [['constants', 'Ascend910B3'], /--chip/],
+    [['graph', ADD, '-o', scratch('add.png')], /add\.png gets DOT text/],
+  ];
+  for (const [args, warning] of slips) {
+    const { status, stderr } = pipescope(args);
+    assert.equal(status, 0);
+    assert.match(stderr, warning);
   }
 });

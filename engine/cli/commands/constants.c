@@ -4,8 +4,9 @@
 
 static int run(Cli *cli) {
     if (cli->operands.count)
-        fail(cli->arena, "constants takes only options, such as --chip Ascend910B3, and not \"%s\"",
-             cli->operands.items[0]);
+        fprintf(stderr,
+                "pipescope: \"%s\" was left out: constants takes only options, such as --chip Ascend910B3\n",
+                cli_printable(cli, cli->operands.items[0]));
     Json request = cli_new_request(cli, "constants");
     json_add_string(request, "chip", cli_option(cli, "--chip"));
     cli_add_constants(cli, request);

@@ -29,8 +29,9 @@ static void print_choices(Cli *cli, const cJSON *offered, const char *name) {
 
 static const char *format_for(Cli *cli, const char *path) {
     if (ends_with_word(path, ".png") || ends_with_word(path, ".pdf") || ends_with_word(path, ".jpg"))
-        fail(cli->arena, "%s: a graph is written as .svg, .dot or .json; Graphviz makes pictures of a .dot",
-             path);
+        fprintf(stderr,
+                "pipescope: %s gets DOT text, of which Graphviz makes pictures; a .svg is one already\n",
+                cli_printable(cli, path));
     if (ends_with_word(path, ".svg"))
         return "svg";
     return ends_with_word(path, ".json") ? "json" : "dot";
