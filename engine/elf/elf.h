@@ -58,3 +58,5 @@ KernelFile *elf_read(Arena *arena, const char *name, Bytes bytes);
 // NULL if there is none.
 const Section *elf_section(const KernelFile *file, const char *name);
 const Function *elf_function_at(const KernelFile *file, uint64_t address);
+// Without the `_mix_aic` or `_mix_aiv` of a mixed kernel's half.
+size_t name_length_without_half(const char *name);

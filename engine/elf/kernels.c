@@ -69,19 +69,23 @@ static CoreKind core_of(const KernelFile *file, Bytes meta) {
     return target == 0x93 || target == 0x99 ? CORE_VECTOR : CORE_CUBE;
 }
 
+size_t name_length_without_half(const char *name) {
+    for (int kind = 0; kind < CORE_KIND_COUNT; kind++)
+        if (ends_with_word(name, MIX_SUFFIXES[kind]))
+            return strlen(name) - strlen(MIX_SUFFIXES[kind]);
+    return strlen(name);
+}
+
 static void add_entry(Lister *lister, uint32_t index) {
     Arena *arena = lister->loader->arena;
     KernelFile *file = lister->loader->file;
     const char *name = file->functions.items[index].name;
     Bytes meta = meta_of(lister, name);
     CoreKind core = core_of(file, meta);
-    size_t length = strlen(name);
-    for (int kind = 0; kind < CORE_KIND_COUNT; kind++)
-        if (ends_with_word(name, MIX_SUFFIXES[kind])) {
-            core = (CoreKind)kind;
-            length -= strlen(MIX_SUFFIXES[kind]);
-        }
+    size_t length = name_length_without_half(name);
     bool has_mix_suffix = name[length] != '\0';
+    if (has_mix_suffix)
+        core = same_word(name + length, MIX_SUFFIXES[CORE_CUBE]) ? CORE_CUBE : CORE_VECTOR;
     // `add` and `add_mix_aic` are two kernels, so the key keeps them apart.
     const char *key = format_string(arena, "%d%.*s", has_mix_suffix, (int)length, name);
     uint32_t number = names_add(arena, &lister->kernel_names, key);

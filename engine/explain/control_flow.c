@@ -92,7 +92,11 @@ static uint32_t node_of_block(Drawing *drawing, uint32_t block, Indexes *around)
 
 const char *function_words(Arena *arena, const Function *function) {
     Demangled demangled;
-    return demangle(arena, function->name, &demangled) ? demangled.name : function->name;
+    // The halves of a mixed kernel have their suffix after the mangled name.
+    const char *suffix = function->name + name_length_without_half(function->name);
+    const char *symbol = arena_substring(arena, function->name, (size_t)(suffix - function->name));
+    return demangle(arena, symbol, &demangled) ? format_string(arena, "%s%s", demangled.name, suffix)
+                                               : function->name;
 }
 
 // NULL for scalar work, flags and barriers.

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "base/words.h"
+#include "elf/elf.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -21,8 +22,7 @@ static const struct {
 
 static void copy_without_mix_suffix(char copy[LONGEST_NAME], const char *name) {
     snprintf(copy, LONGEST_NAME, "%s", name);
-    if (ends_with_word(copy, "_mix_aic") || ends_with_word(copy, "_mix_aiv"))
-        copy[strlen(copy) - strlen("_mix_aic")] = 0;
+    copy[name_length_without_half(copy)] = 0;
 }
 
 bool names_kernel(const char *operator_name, const char *kernel) {
