@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/words.h"
+#include "trace/cross_core.h"
 
 #include <string.h>
 
@@ -21,7 +22,8 @@ bool sub_kernel_is(const char *name, const char *symbol) {
 // Mode 0 of a cross-core flag waits for every core of its kind.
 static bool sets_all_core_flag(const Run *run) {
     LIST_EACH (op, run->ops)
-        if (run_instruction(run, op)->operation == OP_SET_CROSS_CORE && bits(op->t, 5, 4) == 0)
+        if (run_instruction(run, op)->operation == OP_SET_CROSS_CORE &&
+            cross_core_mode(op->t) == CROSS_ALL_BLOCKS)
             return true;
     return false;
 }

@@ -4,12 +4,12 @@
 #include "base/failure.h"
 #include "base/text.h"
 #include "base/words.h"
+#include "chip/units.h"
 
 #include <string.h>
 
 enum {
     DYNAMIC_DIMENSION = 256,
-    REPEAT_BYTES = 256,
     CYCLES_PER_REPEAT = 2,
     CYCLES_PER_MICROSECOND = 2000,
     LOAD_CYCLES = 1400,

@@ -1,9 +1,10 @@
 // Tensor shapes and element types, as people write them.
 #pragma once
 
+#include "chip/units.h"
 #include "tiling/expression.h"
 
-enum { MOST_DIMENSIONS = 12, BLOCK_BYTES = 32, FRACTAL_SIDE = 16 };
+enum { MOST_DIMENSIONS = 12 };
 
 typedef struct {
     uint32_t rank;

@@ -1,9 +1,8 @@
 // Pseudo-instructions for copies and for the cube's path: GM, L1, L0A and L0B, L0C, and out by the fixpipe.
+#include "chip/units.h"
 #include "isa/assembler/assembler.h"
 
 #define IN(space) (1U << SPACE_##space)
-
-enum { BLOCK_BYTES = 32, FRACTAL_ROWS = 16 };
 
 typedef struct {
     Value to, from, bytes, rows;
@@ -107,7 +106,7 @@ static void copy(Assembler *as, const Keyword *keyword) {
 }
 
 static Value padded_rows(Assembler *as, Value rows) {
-    return value_combine(as, DO_MULTIPLY, value_divided_up(as, rows, FRACTAL_ROWS), constant(FRACTAL_ROWS),
+    return value_combine(as, DO_MULTIPLY, value_divided_up(as, rows, FRACTAL_SIDE), constant(FRACTAL_SIDE),
                          NULL);
 }
 

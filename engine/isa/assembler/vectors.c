@@ -1,7 +1,8 @@
 // Pseudo-instructions for vector work on elements that lie side by side in UB.
+#include "chip/units.h"
 #include "isa/assembler/assembler.h"
 
-enum { REPEAT_BYTES = 256, REPEAT_BLOCKS = 8, MOST_REPEATS = 255, COUNT_MODE_BIT = 56 };
+enum { MOST_REPEATS = 255, COUNT_MODE_BIT = 56 };
 enum { PUSHED_WORDS = 8, MOST_PARAMETERS = 31 };
 
 #define IN_UB (1U << SPACE_UB)
