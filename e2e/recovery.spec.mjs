@@ -103,3 +103,10 @@ test('a file past the limit is refused before it is read', async ({ page }) => {
   await expect(pageError(page)).toContainText('huge.o is larger than the limit of 512 MiB');
   await expectWorkKept(page, cycles);
 });
+
+test('a file of several megabytes outlasts a reload', async ({ page }) => {
+  await dropFiles(page, { name: 'trace.json', content: regularTrace({ cores: 1, turns: 3 }).padEnd(2 ** 21) });
+  const cycles = await shownCycles(page);
+  await page.reload();
+  expect(await shownCycles(page)).toBe(cycles);
+});

@@ -1,7 +1,7 @@
 // A fused kernel's JSON, the dump of its task queues, and a graph dump that holds its options.
 #include "api/inputs.h"
-#include "fusion/scope.h"
 #include "fusion/options.h"
+#include "fusion/scope.h"
 #include "tasks/json_cursor.h"
 
 #include <string.h>
