@@ -52,7 +52,3 @@ void report_progress(Arena *arena, const char *stage, double done, double total)
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define NONE UINT32_MAX // an index that names nothing
-
-// For the body of a loop that runs once and for long: browsers optimise a function only for its next call.
-#define STAYS_A_CALL __attribute__((noinline))
-#define ALWAYS_INLINE __attribute__((always_inline)) inline

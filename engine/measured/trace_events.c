@@ -1,6 +1,7 @@
 #include "measured/trace_events.h"
 
 #include "base/failure.h"
+#include "base/inlining.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "base/words.h"

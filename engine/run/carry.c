@@ -81,9 +81,13 @@ static bool carry_copy(Core *core, uint32_t index, const Footprint *footprint) {
     return true;
 }
 
+static bool can_fill(const Region *region) {
+    return region->is_exact && is_small(region, MOST_FILLED_BYTES);
+}
+
 static bool carry_fill(Core *core, const Region *region, uint64_t value, size_t element_bytes, Label label) {
     Memory *memory = memory_of(core, region->space);
-    if (!memory || !region->is_exact || label & MARK_DATA || !is_small(region, MOST_FILLED_BYTES))
+    if (!memory || label & MARK_DATA || !can_fill(region))
         return false;
     uint8_t bytes[CACHE_LINE_BYTES];
     Label labels[CACHE_LINE_BYTES];
@@ -120,13 +124,27 @@ static void carry_compare_mask(Core *core, VectorForm form, const Op *op) {
     core->compare_mask_marks = (labels[0] | labels[1] | labels[2] | labels[3]) & LABEL_MARKS;
 }
 
+void carry_foresee(const Run *run, const Op *op, OpFacts *facts) {
+    const Instruction *instruction = run_instruction(run, op);
+    Footprint footprint;
+    op_footprint(run->program->family, instruction, op, run_extra(run, op), &footprint);
+    for (const Region *region = footprint.regions; region < footprint.regions + footprint.count; region++) {
+        Extent extent = region_extent(region);
+        if (!region->writes || region->space != SPACE_UB || extent.start >= extent.end)
+            continue;
+        facts->ub_pages_written |=
+            bit_range(MIN(extent.start / PAGE_BYTES, 63U), MIN((extent.end - 1) / PAGE_BYTES, 63U));
+        facts->may_fill |= instruction->variant == FORM_DUPLICATE && can_fill(region);
+    }
+}
+
 void carry_effects(Core *core, const Instruction *instruction, uint32_t index) {
     const Run *run = core->machine->run;
     const Op *op = &run->ops.items[index];
     if (instruction->operation == OP_VECTOR) {
         carry_compare_mask(core, instruction->variant, op);
-        if (instruction->variant != FORM_DUPLICATE &&
-            !(core->machine->facts.items[index].ub_pages_written & core->ub.filled_low_pages))
+        const OpFacts *facts = &core->machine->facts.items[index];
+        if (!facts->may_fill && !(facts->ub_pages_written & core->ub.filled_low_pages))
             return;
     }
     Footprint footprint;

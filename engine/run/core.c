@@ -67,12 +67,20 @@ static bool same_path(const Trace *a, const Trace *b) {
            (!a->path.count || memcmp(a->path.items, b->path.items, a->path.count) == 0);
 }
 
+static uint64_t hash_of_ops(const Core *core) {
+    const OpFacts *facts = core->machine->facts.items;
+    uint64_t hash = 0;
+    LIST_EACH (op, core->trace.ops)
+        hash = hash_mix(hash, facts[*op].local_hash);
+    return hash;
+}
+
 // Traces that are alike share one path.
 static void share_or_trim_path(Core *core) {
     Machine *machine = core->machine;
     Trace *trace = &core->trace;
     uint64_t hash =
-        hash_mix(hash_mix(core->ops_hash, hash_bytes(trace->path.items, trace->path.count)), trace->kind);
+        hash_mix(hash_mix(hash_of_ops(core), hash_bytes(trace->path.items, trace->path.count)), trace->kind);
     hash = hash_mix(hash, (uint64_t)trace->first_after_assumed << 32 | trace->first_after_data);
     uint32_t earlier = map_get(&machine->traces_by_hash, hash);
     bool shares = earlier != NONE && same_path(trace, &machine->run->traces.items[earlier]);

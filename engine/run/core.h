@@ -47,6 +47,7 @@ typedef struct {
     uint64_t turns_left;
 } HardwareLoop;
 
+enum { ZERO_REGISTER = REGISTER_COUNT }; // ours, not the chip's
 enum { LOOP_DEPTH = 8, POLL_HISTORY = 8 };
 
 typedef struct {
@@ -57,14 +58,19 @@ typedef struct {
 // What is worked out once for each distinct operation.
 typedef struct {
     Work work;
-    uint64_t local_hash;       // of all but its global addresses
-    uint64_t ub_pages_written; // as Memory.filled_low_pages
+    uint64_t local_hash; // of all but its global addresses
+    // As Memory.filled_low_pages. While none of them is filled, vector work changes no byte that we follow,
+    // unless it fills them itself.
+    uint64_t ub_pages_written;
+    bool may_fill;
 } OpFacts;
 
 // A byte that the launch lacks. Its index + 1 is the origin in its label.
 typedef struct {
     uint32_t area, offset;
 } MissingByte;
+
+typedef struct Shortcut Shortcut;
 
 // What the cores of a launch share.
 typedef struct {
@@ -81,7 +87,8 @@ typedef struct {
     CrossCore cross_core;
     LIST(OpFacts) facts;
     OpTable op_table;
-    uint32_t *last_ops;      // for each slot, its last two: a double-buffered loop alternates. Indexes + 1.
+    Shortcut *shortcuts;     // for each slot; NULL until they pay
+    Indexes shortcut_slots;  // those that have been tried
     uint32_t *data_branches; // for each slot, its index in Run.data_branches + 1
     int8_t *branch_choices;  // for each slot: 1 taken, -1 not taken
     Map extras_by_hash, extras_by_call, traces_by_hash;
@@ -90,7 +97,7 @@ typedef struct {
 } Machine;
 
 struct Core {
-    uint64_t x[REGISTER_COUNT];
+    uint64_t x[REGISTER_COUNT + 1];
     uint32_t slot;
     uint32_t labelled; // a bit for each register with any label; the others' `labels` are stale
     bool flag;
@@ -98,9 +105,9 @@ struct Core {
     Labels labels[REGISTER_COUNT];
 
     Machine *machine;
-    uint32_t index; // of its trace
-    Trace trace;    // moved into the run when the core stops
-    uint64_t ops_hash;
+    uint32_t index;    // of its trace
+    Trace trace;       // moved into the run when the core stops
+    uint8_t *path_end; // while it executes
     CoreState state;
     const char *stop_cause;
     uint8_t stop_marks;
@@ -133,6 +140,11 @@ struct Core {
 // While CORE_WAITING, this is the wait that holds it.
 static inline const Op *core_last_op(const Core *core) {
     return &core->machine->run->ops.items[LIST_LAST(core->trace.ops)];
+}
+
+// The bits of Xd that an OP_INSERT replaces.
+static inline uint64_t inserted_bits(const Instruction *instruction) {
+    return bit_range(0, instruction->variant - 1U) << instruction->offset;
 }
 
 // machine.c
@@ -176,6 +188,7 @@ void core_issue(Core *core, const Instruction *instruction);
 uint32_t core_record_op(Core *core, const Op *op);
 
 // carry.c: what an operation does to the bytes that we follow.
+void carry_foresee(const Run *run, const Op *op, OpFacts *facts);
 void carry_effects(Core *core, const Instruction *instruction, uint32_t op);
 
 // messages.c: cores that talk through global memory.

@@ -1,7 +1,8 @@
 // The interpreter's loop: scalar computation and flow control.
+#include "base/inlining.h"
 #include "base/words.h"
 #include "run/arithmetic.h"
-#include "run/core.h"
+#include "run/shortcuts.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -126,7 +127,7 @@ static uint64_t page_address(const Core *core, const Instruction *instruction) {
 }
 
 static uint64_t with_field(uint64_t old, const Instruction *instruction, uint64_t value) {
-    uint64_t mask = bits(UINT64_MAX, instruction->variant - 1U, 0) << instruction->offset;
+    uint64_t mask = inserted_bits(instruction);
     return (old & ~mask) | (value << instruction->offset & mask);
 }
 
@@ -251,6 +252,10 @@ static bool can_execute(const Instruction *instruction) {
            (instruction->operation != OP_OPAQUE || path_is_op(instruction));
 }
 
+static bool is_watched(const Machine *machine) {
+    return machine->watcher && machine->watcher->step;
+}
+
 static bool watcher_objects(Core *core, const Instruction *instruction) {
     const Watcher *watcher = core->machine->watcher;
     if (watcher->step(watcher->user, core, instruction))
@@ -259,44 +264,60 @@ static bool watcher_objects(Core *core, const Instruction *instruction) {
     return true;
 }
 
-static uint64_t execute_into(Core *core, uint64_t budget, uint8_t **path_end) {
+// False if the core stopped before the instruction. `done` counts those not yet in the trace's total.
+static bool execute_one(Core *core, uint32_t done) {
     const Machine *machine = core->machine;
-    const Instruction *code = machine->run->program->code;
-    const uint32_t slots = machine->run->program->slots;
-    const bool is_watched = machine->watcher && machine->watcher->step;
-    uint64_t *executions = machine->run->executions, done = 0;
-    uint8_t *path = *path_end;
-    for (uint32_t slot = core->slot, next; done < budget && core->state == CORE_RUNNING;
-         done++, slot = next) {
-        const Instruction *instruction = &code[slot];
-        Operation operation = instruction->operation;
-        next = slot + 1;
-        if (is_watched && watcher_objects(core, instruction))
-            break;
-        if (operation == OP_CMP) {
-            core->flag = compare(core, instruction, &core->flag_label);
-        } else if (operation >= OP_ADD && operation <= OP_INSERT) {
-            compute(core, instruction);
-        } else if (path_is_access(operation)) {
-            path = path_put(path, core_access(core, instruction));
-        } else if (path_is_branch(operation)) {
-            next = branch(core, instruction, slots);
-            path = path_put(path, path_jump_number(slot, next));
-        } else if (can_execute(instruction)) {
-            execute_rare(core, instruction, core->trace.instructions + done);
-            next = slot + instruction->length / WORD_BYTES;
-        } else {
-            stop_unsupported(core, instruction);
-            break;
-        }
-        executions[slot]++;
-        if (next < slots)
-            core->slot = next;
-        else if (core->state != CORE_STOPPED)
-            core_stop(core, OUTCOME_FAULT, 0, say(machine->arena, "execution ran past the end of the code"));
+    const uint32_t slots = machine->run->program->slots, slot = core->slot;
+    const Instruction *instruction = &machine->run->program->code[slot];
+    Operation operation = instruction->operation;
+    uint32_t next = slot + 1;
+    if (is_watched(machine) && watcher_objects(core, instruction))
+        return false;
+    if (operation == OP_CMP) {
+        core->flag = compare(core, instruction, &core->flag_label);
+    } else if (operation >= OP_ADD && operation <= OP_INSERT) {
+        compute(core, instruction);
+    } else if (path_is_access(operation)) {
+        core->path_end = path_put(core->path_end, core_access(core, instruction));
+    } else if (path_is_branch(operation)) {
+        next = branch(core, instruction, slots);
+        core->path_end = path_put(core->path_end, path_jump_number(slot, next));
+    } else if (can_execute(instruction)) {
+        execute_rare(core, instruction, core->trace.instructions + done);
+        next = slot + instruction->length / WORD_BYTES;
+    } else {
+        stop_unsupported(core, instruction);
+        return false;
     }
-    *path_end = path;
+    machine->run->executions[slot]++;
+    if (next < slots)
+        core->slot = next;
+    else if (core->state != CORE_STOPPED)
+        core_stop(core, OUTCOME_FAULT, 0, say(machine->arena, "execution ran past the end of the code"));
+    return true;
+}
+
+// Returns how many of the `budget` instructions ran.
+STAYS_A_CALL static uint32_t execute_stretch(Core *core, uint32_t budget) {
+    const Shortcut *shortcuts = core->machine->shortcuts;
+    uint32_t done = 0;
+    for (; done < budget && core->state == CORE_RUNNING; done++) {
+        const Shortcut *shortcut = shortcuts ? &shortcuts[core->slot] : NULL;
+        if (shortcut && shortcut->kind == SHORTCUT_UNTRIED)
+            shortcut_prepare(core->machine, core->slot);
+        if (shortcut && shortcut->kind != SHORTCUT_NONE && !(shortcut->registers & core->labelled))
+            done += shortcuts_run(core, budget - done);
+        if (done == budget || !execute_one(core, done))
+            break;
+    }
     return done;
+}
+
+// A short run in a large file would spend longer on clearing the shortcuts' table than it gains.
+static void consider_shortcuts(Machine *machine) {
+    uint32_t slots = machine->run->program->slots;
+    if (!machine->shortcuts && !is_watched(machine) && machine->run->instructions >= slots / 2)
+        machine->shortcuts = NEW_ARRAY(machine->scratch, Shortcut, slots);
 }
 
 void core_execute(Core *core, uint64_t budget) {
@@ -306,13 +327,15 @@ void core_execute(Core *core, uint64_t budget) {
         return;
     core->state = CORE_RUNNING;
     size_t ops_before = trace->ops.count, path_before = trace->path.count;
-    // The path grows by stretches, so that the loop need not check for room.
+    // The trace grows by stretches, so that the loop need not check for room.
     while (budget && core->state == CORE_RUNNING && machine->run->effort < machine->instruction_limit) {
-        uint64_t stretch = MIN(budget, MIN(trace->instructions / 4 + 128, 4096U));
+        uint32_t stretch = (uint32_t)MIN(budget, MIN(trace->instructions / 4 + 128, 4096U));
+        consider_shortcuts(machine);
+        LIST_RESERVE(machine->arena, trace->ops, trace->ops.count + stretch);
         LIST_RESERVE(machine->arena, trace->path, trace->path.count + (size_t)stretch * PATH_NUMBER_BYTES);
-        uint8_t *end = trace->path.items + trace->path.count;
-        uint64_t done = execute_into(core, stretch, &end);
-        trace->path.count = (size_t)(end - trace->path.items);
+        core->path_end = trace->path.items + trace->path.count;
+        uint32_t done = execute_stretch(core, stretch);
+        trace->path.count = (size_t)(core->path_end - trace->path.items);
         trace->instructions += done;
         machine->run->instructions += done;
         budget -= done;

@@ -1,21 +1,8 @@
 // Hands an instruction to its pipe: captures the registers, and keeps each distinct operation once.
 #include "run/core.h"
-#include "trace/footprint.h"
 #include "trace/vector_function.h"
 
 #include <string.h>
-
-static uint64_t ub_pages_written(const Run *run, const Op *op) {
-    Footprint footprint;
-    op_footprint(run->program->family, run_instruction(run, op), op, run_extra(run, op), &footprint);
-    uint64_t pages = 0;
-    for (const Region *region = footprint.regions; region < footprint.regions + footprint.count; region++) {
-        Extent extent = region_extent(region);
-        if (region->writes && region->space == SPACE_UB && extent.start < extent.end)
-            pages |= bit_range(MIN(extent.start / PAGE_BYTES, 63U), MIN((extent.end - 1) / PAGE_BYTES, 63U));
-    }
-    return pages;
-}
 
 static OpFacts facts_of(const Run *run, const Op *op) {
     const Instruction *instruction = run_instruction(run, op);
@@ -29,35 +16,24 @@ static OpFacts facts_of(const Run *run, const Op *op) {
         local.n = 0;
     facts.local_hash = hash_bytes(&local, sizeof local);
     if (instruction->operation == OP_VECTOR)
-        facts.ub_pages_written = ub_pages_written(run, op);
+        carry_foresee(run, op, &facts);
     return facts;
 }
 
-static uint32_t add_op(Machine *machine, const Op *op, OpEntry *entry) {
+static void add_op(Machine *machine, const Op *op) {
     Run *run = machine->run;
     LIST_ADD(machine->arena, run->ops, *op);
     LIST_ADD(machine->scratch, machine->facts, facts_of(run, op));
     machine->trace_bytes += sizeof(Op) + sizeof(OpFacts);
-    return entry->number = (uint32_t)run->ops.count;
-}
-
-static uint32_t intern(Machine *machine, const Op *op) {
-    const Run *run = machine->run;
-    uint32_t *last = &machine->last_ops[(size_t)op->slot * 2];
-    for (unsigned i = 0; i < 2; i++)
-        if (last[i] && is_same_op(&run->ops.items[last[i] - 1], op))
-            return last[i] - 1;
-    OpEntry *entry = op_table_find(&machine->op_table, run->ops.items, run->ops.count, op);
-    last[1] = last[0];
-    last[0] = entry->number ? entry->number : add_op(machine, op, entry);
-    return last[0] - 1;
 }
 
 uint32_t core_record_op(Core *core, const Op *op) {
     Machine *machine = core->machine;
-    uint32_t index = intern(machine, op);
+    const Run *run = machine->run;
+    uint32_t index = op_table_find(&machine->op_table, run->ops.items, (uint32_t)run->ops.count, op);
+    if (index == run->ops.count)
+        add_op(machine, op);
     LIST_ADD(machine->arena, core->trace.ops, index);
-    core->ops_hash = hash_mix(core->ops_hash, machine->facts.items[index].local_hash);
     return index;
 }
 

@@ -3,7 +3,7 @@
 #include "base/failure.h"
 #include "base/limits.h"
 #include "base/words.h"
-#include "run/core.h"
+#include "run/shortcuts.h"
 
 enum {
     LOAD_ADDRESS = 0x10000000,
@@ -42,10 +42,9 @@ Machine *machine_new(Arena *arena, const Program *program, const Chip *chip, con
         .load_address = LOAD_ADDRESS,
         .arguments_address = launch_area_address(ARGUMENT_BLOCK),
         .global = memory_new(scratch, GLOBAL_LINES),
-        .op_table = {scratch},
+        .op_table = op_table_new(scratch, program->slots),
         .cross_core = {.arena = scratch, .run = run},
     };
-    machine->last_ops = NEW_ARRAY(scratch, uint32_t, (size_t)program->slots * 2);
     machine->data_branches = NEW_ARRAY(scratch, uint32_t, program->slots);
     machine->branch_choices = NEW_ARRAY(scratch, int8_t, program->slots);
     LIST_EACH (choice, launch->branches) {
@@ -59,6 +58,7 @@ Machine *machine_new(Arena *arena, const Program *program, const Chip *chip, con
 }
 
 void machine_finish(Machine *machine) {
+    shortcuts_hand_in_executions(machine);
     arena_free(machine->scratch);
 }
 

@@ -1,17 +1,74 @@
 #include "run/op_table.h"
 
-void op_table_grow(OpTable *table) {
-    uint32_t size = MAX(table->size * 2, 256U);
-    OpEntry *entries = NEW_ARRAY(table->arena, OpEntry, size);
-    for (uint32_t i = 0; i < table->size; i++) {
-        if (!table->entries[i].number)
-            continue;
-        uint32_t at = table->entries[i].hash & (size - 1);
-        while (entries[at].number)
-            at = (at + 1) & (size - 1);
-        entries[at] = table->entries[i];
+typedef struct OpEntry {
+    uint32_t number; // its index + 1; 0 for a free entry
+    uint32_t hash;   // spares a look at the operation itself
+} OpEntry;
+
+OpTable op_table_new(Arena *arena, uint32_t slots) {
+    return (OpTable){arena, NEW_ARRAY(arena, SlotOps, slots)};
+}
+
+static inline uint32_t hash_of(const Op *op) {
+    uint64_t operands = hash_mix(op->d + (op->n << 1), op->m + ((uint64_t)op->slot << 36));
+    uint64_t state = hash_mix(op->t ^ op->state[0] << 1, op->state[1] + op->extra);
+    return (uint32_t)hash_mix(operands, state << 1);
+}
+
+static inline void enter(OpTable *table, OpEntry entry) {
+    uint32_t at = entry.hash & (table->size - 1);
+    while (table->entries[at].number)
+        at = (at + 1) & (table->size - 1);
+    table->entries[at] = entry;
+}
+
+static void grow(OpTable *table, uint32_t count) {
+    OpEntry *old = table->entries;
+    uint32_t old_size = table->size, size = MAX(old_size, 256U);
+    while (count >= size / 2)
+        size *= 2;
+    table->entries = NEW_ARRAY(table->arena, OpEntry, size);
+    table->size = size;
+    for (uint32_t i = 0; i < old_size; i++)
+        if (old[i].number)
+            enter(table, old[i]);
+    if (old)
+        arena_resize(table->arena, old, old_size * sizeof(OpEntry), 0);
+}
+
+static void catch_up(OpTable *table, const Op *known, uint32_t count) {
+    if (count >= table->size / 2)
+        grow(table, count);
+    for (uint32_t i = table->entered; i < count; i++)
+        enter(table, (OpEntry){i + 1, hash_of(&known[i])});
+    table->entered = count;
+}
+
+static uint32_t look_up(const OpTable *table, const Op *known, uint32_t count, const Op *op) {
+    uint32_t hash = hash_of(op), mask = table->size - 1;
+    for (uint32_t at = hash & mask; table->entries[at].number; at = (at + 1) & mask)
+        if (table->entries[at].hash == hash && is_same_op(&known[table->entries[at].number - 1], op))
+            return table->entries[at].number - 1;
+    return count;
+}
+
+// Global addresses are above those on the chip.
+static uint64_t reach_of(const Op *op) {
+    return MAX(op->d, op->n);
+}
+
+uint32_t op_table_search(OpTable *table, const Op *known, uint32_t count, const Op *op) {
+    SlotOps *slot = &table->slots[op->slot];
+    uint32_t index = count;
+    if (!slot->furthest || reach_of(op) > reach_of(&known[slot->furthest - 1])) {
+        slot->furthest = count + 1;
+    } else {
+        if (slot->newest > table->entered)
+            catch_up(table, known, count);
+        index = look_up(table, known, count, op);
     }
-    if (table->entries)
-        arena_resize(table->arena, table->entries, table->size * sizeof(OpEntry), 0);
-    *table = (OpTable){table->arena, entries, size};
+    slot->newest = MAX(slot->newest, index + 1);
+    slot->last[1] = slot->last[0];
+    slot->last[0] = index + 1;
+    return index;
 }

@@ -1,21 +1,25 @@
-// Finds an operation among those that a launch has already issued.
+// Finds an operation among those that a launch has already issued. A look in a large hash table misses the
+// processor's cache, so it is the last resort, and the table is brought up to date only when it is needed.
 #pragma once
 
 #include "base/map.h"
 #include "trace/op.h"
 
+// Of one slot's operations. Each is an index + 1, or 0 for none.
 typedef struct {
-    uint32_t number; // its index + 1; 0 for a free entry
-    uint32_t hash;   // spares a look at the operation itself, which is seldom in the processor's cache
-} OpEntry;
+    uint32_t last[2]; // a double-buffered loop alternates
+    uint32_t newest;
+    uint32_t furthest; // by address: one that goes further must be new
+} SlotOps;
 
 typedef struct {
     Arena *arena;
-    OpEntry *entries;
-    uint32_t size;
+    SlotOps *slots;
+    struct OpEntry *entries;
+    uint32_t size, entered; // it holds the first `entered` operations
 } OpTable;
 
-void op_table_grow(OpTable *table);
+OpTable op_table_new(Arena *arena, uint32_t slots);
 
 static inline bool is_same_op(const Op *a, const Op *b) {
     return a->d == b->d && a->n == b->n && a->m == b->m && a->t == b->t && a->state[0] == b->state[0] &&
@@ -23,20 +27,13 @@ static inline bool is_same_op(const Op *a, const Op *b) {
            a->address_marks == b->address_marks && a->shape_marks == b->shape_marks;
 }
 
-// The entry of `op` among `known`, or else a free one whose number the caller must set.
-static inline OpEntry *op_table_find(OpTable *table, const Op *known, size_t count, const Op *op) {
-    if (count >= table->size / 2)
-        op_table_grow(table);
-    uint64_t operands = hash_mix(op->d + (op->n << 1), op->m + ((uint64_t)op->slot << 36));
-    uint64_t state = hash_mix(op->t ^ op->state[0] << 1, op->state[1] + op->extra);
-    uint32_t hash = (uint32_t)hash_mix(operands, state << 1), mask = table->size - 1;
-    for (uint32_t at = hash & mask;; at = (at + 1) & mask) {
-        OpEntry *entry = &table->entries[at];
-        if (!entry->number) {
-            entry->hash = hash;
-            return entry;
-        }
-        if (entry->hash == hash && is_same_op(&known[entry->number - 1], op))
-            return entry;
-    }
+uint32_t op_table_search(OpTable *table, const Op *known, uint32_t count, const Op *op);
+
+// The index of `op` among `known`, or else `count`, where the caller must then put it.
+static inline uint32_t op_table_find(OpTable *table, const Op *known, uint32_t count, const Op *op) {
+    const uint32_t *last = table->slots[op->slot].last;
+    for (unsigned i = 0; i < 2; i++)
+        if (last[i] && is_same_op(&known[last[i] - 1], op))
+            return last[i] - 1;
+    return op_table_search(table, known, count, op);
 }

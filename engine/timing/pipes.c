@@ -1,4 +1,5 @@
 // The pipes' queues, and the flags between them.
+#include "base/inlining.h"
 #include "timing/state.h"
 #include "trace/footprint.h"
 

@@ -1,4 +1,5 @@
 // Transfers. Xd is the destination and Xn the source; the source's region comes first.
+#include "base/inlining.h"
 #include "trace/footprint_parts.h"
 
 ALWAYS_INLINE static Region source(const Instruction *instruction, const Op *op, uint64_t length) {

@@ -1,0 +1,180 @@
+// The loop that executes shortcuts. It calls nothing and holds few values, so that all stay in registers.
+#include "base/inlining.h"
+#include "run/shortcuts.h"
+
+#include <string.h>
+
+ALWAYS_INLINE static uint64_t left_of(const Core *core, const Shortcut *at) {
+    return core->x[at->n];
+}
+
+ALWAYS_INLINE static uint64_t right_of(const Core *core, const Shortcut *at) {
+    return core->x[at->m] + at->immediate;
+}
+
+ALWAYS_INLINE static bool holds(const Core *core, const Shortcut *at) {
+    uint64_t bias = (uint64_t)at->is_signed << 63;
+    uint64_t left = left_of(core, at) ^ bias, right = right_of(core, at) ^ bias;
+    return at->holds_if >> ((left < right) + 2 * (left > right)) & 1;
+}
+
+ALWAYS_INLINE static uint64_t first_bit(uint64_t value) {
+    return value ? (uint64_t)__builtin_ctzll(value) : UINT64_MAX;
+}
+
+ALWAYS_INLINE static void put_on_path(Core *core, uint32_t number) {
+    core->path_end = path_put(core->path_end, number);
+}
+
+// Above the stack's size for an address outside it.
+ALWAYS_INLINE static uint64_t stack_offset(const Core *core, const Shortcut *at) {
+    return left_of(core, at) + (core->x[at->m] << at->shift) + (uint64_t)at->offset - core->stack_address;
+}
+
+ALWAYS_INLINE static bool has_labels(const Label *labels, size_t count) {
+    uint64_t any = 0;
+    for (size_t done = 0; done < count * sizeof(Label); done += sizeof any) {
+        uint64_t some = 0;
+        memcpy(&some, (const char *)labels + done, MIN(count * sizeof(Label), sizeof some));
+        any |= some;
+    }
+    return any;
+}
+
+ALWAYS_INLINE static uint64_t value_at(const uint8_t *bytes, size_t size) {
+    uint64_t value = 0;
+    memcpy(&value, bytes, size);
+    return value;
+}
+
+ALWAYS_INLINE static void note_stack_access(Core *core, size_t offset) {
+    put_on_path(core, path_access_number(ACCESS_STACK, (uint32_t)(offset / CACHE_LINE_BYTES)));
+}
+
+ALWAYS_INLINE static bool load(Core *core, const Shortcut *at, size_t size, size_t count) {
+    uint64_t offset = stack_offset(core, at);
+    if (offset > STACK_BYTES - count * size || has_labels(core->stack->labels + offset, count * size))
+        return false;
+    if (count == 2)
+        core->x[at->second] = value_at(core->stack->bytes + offset + size, size);
+    core->x[at->d] = value_at(core->stack->bytes + offset, size);
+    note_stack_access(core, (size_t)offset);
+    return true;
+}
+
+ALWAYS_INLINE static bool store(Core *core, const Shortcut *at, size_t size, size_t count) {
+    uint64_t offset = stack_offset(core, at), value = core->x[at->d] + at->immediate;
+    if (offset > STACK_BYTES - count * size || offset < core->stack_lowest_written)
+        return false;
+    struct Stack *stack = core->stack;
+    if (count == 2)
+        memcpy(stack->bytes + offset + size, &core->x[at->second], size);
+    memcpy(stack->bytes + offset, &value, size);
+    memset(stack->labels + offset, 0, count * size * sizeof(Label));
+    note_stack_access(core, (size_t)offset);
+    return true;
+}
+
+ALWAYS_INLINE static Shortcut *jump(Core *core, Shortcut *at, bool is_taken) {
+    at->executions++;
+    if (!is_taken) {
+        put_on_path(core, 0);
+        return at + 1;
+    }
+    put_on_path(core, path_jump_number(0, (uint32_t)at->offset));
+    return at + at->offset;
+}
+
+// Issues the slot's operation with that number, if it is one of the last two.
+ALWAYS_INLINE static bool repeat(Core *core, const Shortcut *at, uint64_t number) {
+    const Machine *machine = core->machine;
+    const uint32_t *last = machine->op_table.slots[at - machine->shortcuts].last;
+    for (unsigned i = 0; i < 2 && last[i]; i++) {
+        const Op *op = &machine->run->ops.items[last[i] - 1];
+        if (op->t == number && !op->shape_marks) {
+            core->trace.ops.items[core->trace.ops.count++] = last[i] - 1;
+            return true;
+        }
+    }
+    return false;
+}
+
+ALWAYS_INLINE static bool set_mask(Core *core, const Shortcut *at) {
+    core->special[at->offset] = left_of(core, at);
+    core->special_labels[at->offset] = 0;
+    return repeat(core, at, 0);
+}
+
+// The next shortcut, or NULL if this one does not apply.
+ALWAYS_INLINE static Shortcut *take(Core *core, Shortcut *at) {
+    uint64_t *x = core->x;
+    bool is_done = true;
+    switch ((ShortcutKind)at->kind) {
+    case SHORTCUT_NOTHING: break;
+    case SHORTCUT_ADD: x[at->d] = left_of(core, at) + right_of(core, at); break;
+    case SHORTCUT_SUBTRACT: x[at->d] = left_of(core, at) - right_of(core, at); break;
+    case SHORTCUT_MULTIPLY: x[at->d] = left_of(core, at) * right_of(core, at); break;
+    case SHORTCUT_AND: x[at->d] = left_of(core, at) & right_of(core, at); break;
+    case SHORTCUT_OR: x[at->d] = left_of(core, at) | right_of(core, at); break;
+    case SHORTCUT_XOR: x[at->d] = left_of(core, at) ^ right_of(core, at); break;
+    case SHORTCUT_SHIFT_LEFT: x[at->d] = left_of(core, at) << (right_of(core, at) & 63); break;
+    case SHORTCUT_SHIFT_RIGHT: x[at->d] = left_of(core, at) >> (right_of(core, at) & 63); break;
+    case SHORTCUT_SHIFT_SIGNED:
+        x[at->d] = (uint64_t)((int64_t)left_of(core, at) >> (right_of(core, at) & 63));
+        break;
+    case SHORTCUT_SET_BIT: x[at->d] = left_of(core, at) | (uint64_t)1 << (right_of(core, at) & 63); break;
+    case SHORTCUT_CLEAR_BIT:
+        x[at->d] = left_of(core, at) & ~((uint64_t)1 << (right_of(core, at) & 63));
+        break;
+    case SHORTCUT_SELECT:
+        if (core->flag_label)
+            return NULL;
+        x[at->d] = core->flag ? left_of(core, at) : right_of(core, at);
+        break;
+    case SHORTCUT_EXTREME: x[at->d] = holds(core, at) ? left_of(core, at) : right_of(core, at); break;
+    case SHORTCUT_FIRST_BIT: x[at->d] = first_bit(left_of(core, at) ^ at->immediate); break;
+    case SHORTCUT_SIGN_EXTEND:
+        x[at->d] = (uint64_t)((int64_t)(left_of(core, at) << at->shift) >> at->shift);
+        break;
+    case SHORTCUT_INSERT:
+        x[at->d] ^= (x[at->d] ^ (left_of(core, at) + (uint64_t)at->offset) << at->shift) & at->immediate;
+        break;
+    case SHORTCUT_COMPARE:
+        core->flag = holds(core, at);
+        core->flag_label = 0;
+        break;
+    case SHORTCUT_LOAD_1: is_done = load(core, at, 1, 1); break;
+    case SHORTCUT_LOAD_2: is_done = load(core, at, 2, 1); break;
+    case SHORTCUT_LOAD_4: is_done = load(core, at, 4, 1); break;
+    case SHORTCUT_LOAD_8: is_done = load(core, at, 8, 1); break;
+    case SHORTCUT_STORE_1: is_done = store(core, at, 1, 1); break;
+    case SHORTCUT_STORE_2: is_done = store(core, at, 2, 1); break;
+    case SHORTCUT_STORE_4: is_done = store(core, at, 4, 1); break;
+    case SHORTCUT_STORE_8: is_done = store(core, at, 8, 1); break;
+    case SHORTCUT_LOAD_PAIR_4: is_done = load(core, at, 4, 2); break;
+    case SHORTCUT_LOAD_PAIR_8: is_done = load(core, at, 8, 2); break;
+    case SHORTCUT_STORE_PAIR_4: is_done = store(core, at, 4, 2); break;
+    case SHORTCUT_STORE_PAIR_8: is_done = store(core, at, 8, 2); break;
+    case SHORTCUT_JUMP: return jump(core, at, true);
+    case SHORTCUT_JUMP_ON_FLAG: return core->flag_label ? NULL : jump(core, at, core->flag);
+    case SHORTCUT_JUMP_ON_COMPARISON: return jump(core, at, holds(core, at));
+    case SHORTCUT_BARRIER: is_done = repeat(core, at, 0); break;
+    case SHORTCUT_FLAG: is_done = repeat(core, at, right_of(core, at)); break;
+    case SHORTCUT_SET_MASK: is_done = set_mask(core, at); break;
+    default: return NULL;
+    }
+    if (!is_done)
+        return NULL;
+    at->executions++;
+    return at + 1;
+}
+
+uint32_t shortcuts_run(Core *core, uint32_t budget) {
+    Shortcut *at = &core->machine->shortcuts[core->slot];
+    const uint32_t labelled = core->labelled;
+    uint32_t left = budget;
+    for (Shortcut *next; left && !(at->registers & labelled) && (next = take(core, at)); at = next)
+        left--;
+    core->slot = (uint32_t)(at - core->machine->shortcuts);
+    return budget - left;
+}
