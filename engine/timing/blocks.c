@@ -20,7 +20,7 @@ static void reset_pipes_and_flags(TimedCore *core, Bound start) {
         core->pipes[pipe] = (PipeState){.ring = core->pipes[pipe].ring,
                                         .depth = queue_depth(timer->constants, core->kind, pipe),
                                         .last_event = NONE};
-    core->occupied_pipes = core->product_count = core->store_count = 0;
+    core->used_pipes = core->product_count = core->store_count = 0;
     memset(core->releases, 0, sizeof core->releases);
     memset(core->products, 0, sizeof core->products);
     memset(core->stores, 0, sizeof core->stores);
@@ -124,7 +124,7 @@ static void advance(TimedCore *core) {
     do
         scalar_advance(core);
     while (pipes_advance(core));
-    if (!core->scalar.instructions_left && !core->scalar.is_waiting && !core->occupied_pipes)
+    if (!core->scalar.instructions_left && !core->scalar.is_waiting && pipes_are_empty(core))
         finish_trace(core);
 }
 
@@ -186,7 +186,7 @@ static void note_hangs(Timer *timer) {
             const PipeState *pipe = &core->pipes[index];
             if (pipe->left == pipe->entered)
                 continue;
-            const Queued *entry = &pipe->ring[pipe->left % QUEUE_RING];
+            const Queued *entry = queue_entry(pipe, pipe->left);
             Bound since = {entry->issued + 1, entry->issuer, REASON_ISSUE};
             bound_raise(&since, pipe->last_finish, pipe->last_event, REASON_IN_ORDER);
             note_stuck(core, index, entry->position, since, end);

@@ -166,6 +166,15 @@ static Pipe serving_pipe(Pipe pipe) {
     return pipe == PIPE_UNKNOWN_MTE ? PIPE_MTE2 : pipe == PIPE_ALL || pipe > PIPE_FIXP ? PIPE_SCALAR : pipe;
 }
 
+static void classify(OpCost *cost) {
+    Action action = cost->action;
+    cost->enters_plainly = cost->pipe != PIPE_SCALAR && !cost->unit_flag && action != ACTION_LOCK &&
+                           action != ACTION_UNLOCK && action != ACTION_NARROW_BARRIER;
+    cost->is_plain = cost->enters_plainly && !cost->is_unknown &&
+                     (action == ACTION_WORK || action == ACTION_SETTING || action == ACTION_BARRIER ||
+                      action == ACTION_SET || action == ACTION_WAIT);
+}
+
 static SlotFacts *edited_slots(Arena *arena, const Program *program, Edits edits) {
     SlotFacts *slots = NEW_ARRAY(arena, SlotFacts, program->slots);
     LIST_EACH (edit, edits) {
@@ -190,6 +199,7 @@ const OpCost *costs_of_ops(Arena *arena, const Run *run, const TimingOptions *op
         const Instruction *instruction = run_instruction(run, op);
         SlotFacts *slot = &slots[op->slot];
         OpCost *cost = &costs[op - run->ops.items];
+        cost->slot = op->slot;
         if (path_is_access(instruction->operation) || slot->edits >> EDIT_DROP & 1)
             continue;
         if (instruction->operation == OP_VECTOR && !slot->vector)
@@ -200,6 +210,7 @@ const OpCost *costs_of_ops(Arena *arena, const Run *run, const TimingOptions *op
         price(&pricing, cost);
         cost->pipe = serving_pipe(cost->pipe);
         work_add(&cost->work, instruction, &pricing.shape);
+        classify(cost);
     }
     return costs;
 }

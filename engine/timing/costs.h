@@ -37,8 +37,11 @@ typedef struct {
     float latency_share; // of global memory: 1, or less for a part of a merged transfer
     uint32_t lead;
     uint32_t flag; // a flag's index, or a lock's number
+    uint32_t slot;
     uint8_t action, pipe, unit_flag;
-    bool is_unknown; // of unknown length
+    bool is_unknown : 1;     // of unknown length
+    bool is_plain : 1;       // its times follow from its own pipe and flag alone (plain_pipes.c)
+    bool enters_plainly : 1; // it goes to a queue, and is tied to no other pipe's operation
 } OpCost;
 
 static inline uint32_t flag_index(Pipe producer, Pipe consumer, uint64_t number) {

@@ -5,10 +5,6 @@
 
 enum { UNIT_FLAG_WAITS = 2, UNIT_FLAG_CHANGES = 3 };
 
-static Queued *entry_of(const PipeState *pipe, uint32_t number) {
-    return &pipe->ring[number % QUEUE_RING];
-}
-
 void flag_give(TimedCore *core, uint32_t flag, Token token) {
     Tokens *queue = &core->flags[flag];
     if (!queue->tokens.capacity)
@@ -48,10 +44,10 @@ void pipe_enter(TimedCore *core, uint32_t op, int64_t time) {
     PipeState *pipe = &core->pipes[cost->pipe];
     if (!pipe->ring)
         pipe->ring = NEW_ARRAY(timer->scratch, Queued, QUEUE_RING);
-    Queued *entry = entry_of(pipe, pipe->entered++);
+    Queued *entry = queue_entry(pipe, pipe->entered++);
     *entry =
         (Queued){.op = op, .position = core->scalar.position, .issuer = events_stretch(core), .issued = time};
-    core->occupied_pipes |= 1U << cost->pipe;
+    core->used_pipes |= 1U << cost->pipe;
     PipeOp self = {pipe->entered, cost->pipe};
     if (cost->unit_flag >= UNIT_FLAG_WAITS)
         entry->after = follow_unit_flag(core, &timer->run->ops.items[op], cost, self);
@@ -73,7 +69,7 @@ static bool await_other_pipe(const TimedCore *core, Queued *entry, const OpCost 
         return false;
     if (other->entered - entry->after.number >= QUEUE_RING)
         return true; // long finished
-    const Queued *awaited = entry_of(other, entry->after.number - 1);
+    const Queued *awaited = queue_entry(other, entry->after.number - 1);
     if (cost->unit_flag && cost->pipe == PIPE_FIXP) {
         int64_t first_step = awaited->finish - core->timer->costs[awaited->op].occupancy;
         bound_raise(start, first_step, awaited->event, REASON_UNIT_FLAG);
@@ -92,7 +88,7 @@ static bool find_start(TimedCore *core, const PipeState *pipe, Queued *entry, co
     *start = (Bound){entry->issued + 1, entry->issuer, REASON_ISSUE};
     bound_raise(start, pipe->next_start.time, pipe->next_start.event, pipe->next_start.reason);
     if (pipe->left >= MOST_UNFINISHED) {
-        const Queued *oldest = entry_of(pipe, pipe->left - MOST_UNFINISHED);
+        const Queued *oldest = queue_entry(pipe, pipe->left - MOST_UNFINISHED);
         bound_raise(start, oldest->finish, oldest->event, REASON_IN_ORDER);
     }
     if (entry->after.number && !await_other_pipe(core, entry, cost, start))
@@ -103,14 +99,12 @@ static bool find_start(TimedCore *core, const PipeState *pipe, Queued *entry, co
 // Operations finish in order, so one that ends early is recorded with the pipe's last finish.
 static inline void leave(TimedCore *core, Pipe index, Bound start, Bound next_start) {
     PipeState *pipe = &core->pipes[index];
-    Queued *entry = entry_of(pipe, pipe->left++);
+    Queued *entry = queue_entry(pipe, pipe->left++);
     entry->start = start.time;
     entry->freed_by = start.event;
     entry->finish = pipe->last_finish;
     entry->event = pipe->last_event;
     pipe->next_start = next_start;
-    if (pipe->left == pipe->entered)
-        core->occupied_pipes &= ~(1U << index);
 }
 
 // Inlined, since WebAssembly would pass the bounds through memory.
@@ -118,7 +112,7 @@ ALWAYS_INLINE static void finish_work(TimedCore *core, Pipe index, Bound start, 
                                       int64_t finish) {
     Timer *timer = core->timer;
     PipeState *pipe = &core->pipes[index];
-    const Queued *entry = entry_of(pipe, pipe->left);
+    const Queued *entry = queue_entry(pipe, pipe->left);
     const OpCost *cost = &timer->costs[entry->op];
     finish = MAX(finish, entry->finish);
     // It is shown from when it had the pipe to itself, unless its own lead time is what held it.
@@ -126,10 +120,9 @@ ALWAYS_INLINE static void finish_work(TimedCore *core, Pipe index, Bound start, 
     if (pipe->last_finish >= start.time + lead)
         shown = (Bound){pipe->last_finish, pipe->last_event, REASON_IN_ORDER};
     int64_t held = finish - MAX(start.time, pipe->busy_until);
-    uint32_t slot = timer->run->ops.items[entry->op].slot;
     core->times->busy[index] += (double)held;
-    timer->steps[slot].cycles += held;
-    timer->timing->slot_conflict_cycles[slot] += (double)cost->conflict_cycles;
+    timer->steps[cost->slot].cycles += held;
+    timer->timing->slot_conflict_cycles[cost->slot] += (double)cost->conflict_cycles;
     timer->timing->unknown_ops += cost->is_unknown;
     work_sum(&timer->timing->work, &cost->work);
     pipe->last_event = events_add(core, index, cost->is_unknown ? EVENT_UNKNOWN : EVENT_WORK, entry->position,
@@ -142,7 +135,7 @@ ALWAYS_INLINE static void finish_work(TimedCore *core, Pipe index, Bound start, 
 
 void pipe_serve_request(TimedCore *core, Pipe index) {
     PipeState *pipe = &core->pipes[index];
-    Served served = request_transfer(core, index, entry_of(pipe, pipe->left)->op);
+    Served served = request_transfer(core, index, queue_entry(pipe, pipe->left)->op);
     pipe->is_requesting = false;
     finish_work(core, index, pipe->request, served.lead, served.finish);
 }
@@ -178,9 +171,7 @@ static void after_earlier_work(TimedCore *core, Pipe index, const Queued *entry,
         timer_wake_waiters(timer);
     }
     leave(core, index, start,
-          is_barrier
-              ? (Bound){done.time + (int64_t)timer->constants->pipe_barrier, token.event, REASON_BARRIER}
-              : start);
+          is_barrier ? (Bound){done.time + timer->barrier_cycles, token.event, REASON_BARRIER} : start);
 }
 
 static bool pass_wait(TimedCore *core, Pipe index, const Queued *entry, const OpCost *cost, Bound start) {
@@ -223,10 +214,10 @@ static void pass_setting(TimedCore *core, Pipe index, const OpCost *cost, Bound 
 // False if the first operation in the queue cannot leave it yet.
 static bool advance_one(TimedCore *core, Pipe index) {
     PipeState *pipe = &core->pipes[index];
-    Queued *entry = entry_of(pipe, pipe->left);
+    Queued *entry = queue_entry(pipe, pipe->left);
     const OpCost *cost = &core->timer->costs[entry->op];
     Bound start;
-    if (pipe->is_requesting || !find_start(core, pipe, entry, cost, &start))
+    if (!find_start(core, pipe, entry, cost, &start))
         return false;
     switch (cost->action) {
     case ACTION_WORK:
@@ -244,15 +235,34 @@ static bool advance_one(TimedCore *core, Pipe index) {
     }
 }
 
+static bool is_stopped_by_flag(const TimedCore *core, const PipeState *pipe) {
+    const OpCost *cost = &core->timer->costs[queue_entry(pipe, pipe->left)->op];
+    return cost->action == ACTION_WAIT && !core->flags[cost->flag].tokens.count;
+}
+
+// False if nothing left the queue.
+static bool advance_pipe(TimedCore *core, Pipe index) {
+    PipeState *pipe = &core->pipes[index];
+    const uint32_t first = pipe->left;
+    while (pipe->left != pipe->entered && !pipe->is_requesting && !is_stopped_by_flag(core, pipe))
+        if ((core->is_detailed || !pipe_pass_plain_ops(core, pipe)) && !advance_one(core, index))
+            break;
+    return pipe->left != first;
+}
+
 bool pipes_advance(TimedCore *core) {
     bool advanced = false;
     for (bool again = true; again; advanced |= again) {
         again = false;
-        for (uint32_t pipes = core->occupied_pipes; pipes; pipes &= pipes - 1) {
-            Pipe index = (Pipe)__builtin_ctz(pipes);
-            while (core->occupied_pipes >> index & 1 && advance_one(core, index))
-                again = true;
-        }
+        for (uint32_t pipes = core->used_pipes; pipes; pipes &= pipes - 1)
+            again |= advance_pipe(core, (Pipe)__builtin_ctz(pipes));
     }
     return advanced;
+}
+
+bool pipes_are_empty(const TimedCore *core) {
+    for (Pipe index = 0; index <= PIPE_FIXP; index++)
+        if (core->pipes[index].left != core->pipes[index].entered)
+            return false;
+    return true;
 }

@@ -101,7 +101,7 @@ static bool await_room(TimedCore *core, const PipeState *pipe, Bound *until) {
     if (pipe->entered - pipe->left >= pipe->depth &&
         (pipes_advance(core), pipe->entered - pipe->left >= pipe->depth))
         return false;
-    const Queued *leaving = &pipe->ring[(pipe->entered - pipe->depth) % QUEUE_RING];
+    const Queued *leaving = queue_entry(pipe, pipe->entered - pipe->depth);
     bound_raise(until, leaving->start, leaving->freed_by, REASON_QUEUE_FULL);
     return true;
 }
@@ -186,7 +186,8 @@ bool scalar_advance(TimedCore *core) {
                 break;
             scalar->is_waiting = false;
         }
-        if (!is_free && !is_heard && timer->steps[scalar->slot].kind < STEP_OTHER_ACCESS)
+        if (!is_free && !is_heard &&
+            (!core->is_detailed || timer->steps[scalar->slot].kind < STEP_OTHER_ACCESS))
             issue_plain_run(core);
         if (!scalar->instructions_left)
             break;

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { CODE_LINE_BYTES = 128 };
-
 static void fetch_lines(TimedCore *core, uint32_t first, uint32_t count, int64_t ready) {
     for (uint32_t line = first; line < first + MIN(count, (uint32_t)CODE_SETS * CACHE_WAYS); line++)
         if (!code_cache_find(&core->code_cache, line))

@@ -8,7 +8,7 @@
 #include "trace/cross_core.h"
 
 enum { QUEUE_RING = 256, MOST_UNFINISHED = 31, PREDICTORS = 256, MOST_STORES = 64, UNIT_FLAG_HISTORY = 8 };
-enum { SLOTS_PER_CODE_LINE = 32, SHORTEST_MISS = 48 };
+enum { CODE_LINE_BYTES = 128, SLOTS_PER_CODE_LINE = CODE_LINE_BYTES / WORD_BYTES, SHORTEST_MISS = 48 };
 
 // Something that a start may be held up by.
 typedef struct {
@@ -46,6 +46,10 @@ typedef struct {
     Bound request;       // the start of the transfer that waits for global memory
     bool is_requesting;
 } PipeState;
+
+static inline Queued *queue_entry(const PipeState *pipe, uint32_t number) {
+    return &pipe->ring[number % QUEUE_RING];
+}
 
 typedef struct {
     uint64_t start, end; // in L0C
@@ -98,7 +102,7 @@ typedef struct {
     TraceTimes *times;
     Scalar scalar;
     PipeState pipes[FLAG_PIPES];
-    uint32_t occupied_pipes; // a bit for each with a queue that is not empty
+    uint32_t used_pipes; // a bit for each
     Tokens flags[FLAG_COUNT];
     Indexes used_flags;
     PipeOp releases[LOCK_COUNT];
@@ -131,6 +135,7 @@ struct Timer {
     const OpCost *costs;
     Step *steps;
     uint32_t issue_width;
+    int64_t barrier_cycles;
     bool scalar_is_free;
     const bool *detailed_blocks;
     Playback *playback; // to record or to play, or NULL
@@ -205,8 +210,12 @@ int64_t scalar_access(TimedCore *core, const Step *step, uint32_t number, int64_
 void pipe_enter(TimedCore *core, uint32_t op, int64_t time);
 // False if nothing left any queue.
 bool pipes_advance(TimedCore *core);
+bool pipes_are_empty(const TimedCore *core);
 void pipe_serve_request(TimedCore *core, Pipe pipe);
 void flag_give(TimedCore *core, uint32_t flag, Token token);
+
+// plain_pipes.c. False if nothing left the queue.
+bool pipe_pass_plain_ops(TimedCore *core, PipeState *pipe);
 
 // messages.c
 void messages_list(Timer *timer);

@@ -63,6 +63,7 @@ static void prepare(Timer *timer) {
     timer->steps = steps_of_program(timer->scratch, run, timer->constants);
     timer->slot_labels = NEW_ARRAY(timer->scratch, uint32_t, slots);
     timer->issue_width = (uint32_t)timer->constants->issue_width;
+    timer->barrier_cycles = (int64_t)timer->constants->pipe_barrier;
     timer->memory = global_memory_new(timer->scratch, run, timer->options);
     timer->cross_core = (CrossCore){.arena = timer->scratch, .run = run};
     LIST_EACH (edit, timer->options->edits)

@@ -17,6 +17,14 @@ static inline void tokens_give(Arena *arena, Tokens *queue, Token token) {
     LIST_ADD(arena, queue->tokens, token);
 }
 
+// For loops that must call nothing.
+static inline bool tokens_give_if_room(Tokens *queue, Token token) {
+    if (queue->tokens.count == queue->tokens.capacity)
+        return false;
+    queue->tokens.items[queue->tokens.count++] = token;
+    return true;
+}
+
 static inline bool tokens_take(Tokens *queue, Token *token) {
     if (queue->next == queue->tokens.count)
         return false;
