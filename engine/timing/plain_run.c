@@ -1,14 +1,44 @@
-// Nine instructions in ten wait for nothing but each other. This issues those exactly as scalar_advance
-// would, and stops before any other. It calls nothing and holds few values, so that all stay in registers.
+// Most instructions wait for nothing but each other. This issues those exactly as scalar_advance would, and
+// stops before any other. It calls nothing and holds few values, so that all stay in registers.
+#include "base/inlining.h"
+#include "timing/phrases.h"
 #include "timing/state.h"
 #include "trace/path.h"
 
-// Whether an access finds its line of the stack in the cache, with nothing under way that could hold it up.
-static inline bool is_plain_hit(TimedCore *core, uint32_t number, int64_t time) {
-    if (path_access_kind(number) != ACCESS_STACK || time < core->scalar.stores_done)
+// Takes that many accesses from the path, if all find their lines in the cache and nothing is under way that
+// could hold them up.
+ALWAYS_INLINE static bool take_plain_hits(TimedCore *core, unsigned count, int64_t time) {
+    const uint8_t *path = core->scalar.path;
+    if (time < core->scalar.stores_done)
         return false;
-    const CacheLine *line = cache_find(&core->data_cache, (number >> 2) % CACHE_SETS, (uint64_t)number + 1);
-    return line && line->ready <= time;
+    for (; count; count--) {
+        uint32_t number = path_take(&path);
+        const CacheLine *line =
+            cache_find(&core->data_cache, (number >> 2) % CACHE_SETS, (uint64_t)number + 1);
+        if (!line || line->ready > time)
+            return false;
+    }
+    core->scalar.path = path;
+    return true;
+}
+
+ALWAYS_INLINE static bool play_phrase(TimedCore *core, Phrase *phrase, int64_t start) {
+    Scalar *scalar = &core->scalar;
+    for (const RegisterTime *need = phrase->needs; start + need->time < scalar->all_ready; need++)
+        if (need->index == NO_SOURCE || scalar->ready[need->index] > start + need->time)
+            return false;
+    if (phrase->accesses) {
+        if (!take_plain_hits(core, phrase->accesses, start))
+            return false;
+        scalar->hold = start + phrase->hold;
+        scalar->loads_done = MAX(scalar->loads_done, start + phrase->loads_done);
+    }
+    for (const RegisterTime *result = phrase->results; result < phrase->results + phrase->result_count;
+         result++)
+        scalar->ready[result->index] = start + result->time;
+    scalar->all_ready = MAX(scalar->all_ready, start + phrase->all_ready);
+    phrase->uses++;
+    return true;
 }
 
 static inline bool enters_plainly(TimedCore *core, uint32_t code_line) {
@@ -42,51 +72,68 @@ static inline int64_t enter_plainly(TimedCore *core, int64_t time) {
 void issue_plain_run(TimedCore *core) {
     Scalar *scalar = &core->scalar;
     Step *step = &core->timer->steps[scalar->slot];
-    const uint32_t width = core->timer->issue_width, most = (uint32_t)MIN(scalar->instructions_left, NONE);
-    uint32_t left = most, issued_now = scalar->issued_now;
-    int64_t now = scalar->now, earliest = MAX(now + (issued_now >= width), scalar->hold);
-    for (; left; left--) {
+    const uint32_t most = (uint32_t)MIN(scalar->instructions_left, NONE);
+    uint32_t left = most;
+    int64_t now = scalar->now, after_last = first_turn(now) + scalar->issued_now;
+    int64_t earliest = MAX(after_last, first_turn(scalar->hold));
+    while (left) {
         if (step->code_line != scalar->code_line && !enters_plainly(core, step->code_line))
             break;
         const int64_t *ready = scalar->ready;
-        int64_t time = MAX(ready[step->sources[0]], MAX(ready[step->sources[1]], ready[step->sources[2]]));
-        time = MAX(MAX(time, ready[step->sources[3]]), earliest);
+        int64_t operands =
+            MAX(ready[step->sources[0]], MAX(ready[step->sources[1]], ready[step->sources[2]]));
+        int64_t turn = MAX(earliest, first_turn(operands)), time = cycle_of(turn);
         if (time - now >= SHORTEST_MISS)
             break;
+        Phrase *phrase = step->phrases ? &step->phrases[turn - first_turn(time)] : NULL;
+        if (phrase && phrase->length <= left && play_phrase(core, phrase, time)) {
+            step->cycles += time - now;
+            after_last = first_turn(time) + phrase->last_turn + 1;
+            earliest = first_turn(time) + phrase->next_turn;
+            now = cycle_of(after_last - 1);
+            step += phrase->length;
+            left -= phrase->length;
+            continue;
+        }
         Step *next = step + step->words;
-        int64_t hold = time;
         if (step->kind == STEP_SIMPLE) {
-            scalar->ready[step->results[0]] = time + step->latency;
-        } else if (step->kind == STEP_BRANCH) {
-            uint32_t slot = (uint32_t)(step - core->timer->steps);
-            next = &core->timer->steps[path_jump_target(slot, path_take(&scalar->path))];
-            scalar->hold = hold = time + branch_cycles(core, step, slot, next != step + 1);
+            set_ready(scalar, step->results[0], time + step->latency);
+            earliest = turn + 1;
+        } else if (step->kind == STEP_LOAD || step->kind == STEP_STORE) {
+            if (!take_plain_hits(core, 1, time))
+                break;
+            set_ready(scalar, step->results[0], time + step->latency);
+            scalar->ready[step->results[1]] = time + step->latency;
+            if (step->kind == STEP_LOAD)
+                scalar->loads_done = MAX(scalar->loads_done, time + step->latency);
+            scalar->hold = time + 1;
+            earliest = first_turn(time + 1);
         } else if (step->kind == STEP_OP) {
-            int64_t entered = enter_plainly(core, time);
+            int64_t entered = ready[step->sources[3]] > time ? -1 : enter_plainly(core, time);
             if (entered < 0)
                 break;
             // The wait is the pipe's doing, and is not charged to this instruction.
             step->cycles -= entered - time;
             core->stretch_cause.time += entered - time;
-            hold = time = entered;
+            turn = MAX(turn, first_turn(entered));
+            time = entered;
+            earliest = turn + 1;
+        } else if (step->kind == STEP_BRANCH) {
+            uint32_t slot = (uint32_t)(step - core->timer->steps);
+            next = &core->timer->steps[path_jump_target(slot, path_take(&scalar->path))];
+            scalar->hold = time + branch_cycles(core, step, slot, next != step + 1);
+            earliest = MAX(turn + 1, first_turn(scalar->hold));
         } else {
-            const uint8_t *path = scalar->path;
-            if (step->kind == STEP_OTHER_ACCESS || !is_plain_hit(core, path_take(&path), time))
-                break;
-            scalar->path = path;
-            scalar->hold = hold = time + 1;
-            scalar->ready[step->results[0]] = scalar->ready[step->results[1]] = time + step->latency;
-            if (step->kind == STEP_LOAD)
-                scalar->loads_done = MAX(scalar->loads_done, time + step->latency);
+            break;
         }
-        issued_now = time > now ? 1 : issued_now + 1;
         step->cycles += time - now;
         now = time;
-        earliest = MAX(now + (issued_now >= width), hold);
+        after_last = turn + 1;
         step = next;
+        left--;
     }
     scalar->now = now;
     scalar->instructions_left -= most - left;
     scalar->slot = (uint32_t)(step - core->timer->steps);
-    scalar->issued_now = issued_now;
+    scalar->issued_now = (unsigned)(after_last - first_turn(now));
 }

@@ -179,6 +179,7 @@ bool scalar_advance(TimedCore *core) {
     const bool is_free = timer->scalar_is_free;
     const IssueListener *listener = &timer->options->on_issue;
     const bool is_heard = listener->call && listener->trace == core->index;
+    const bool may_run_plainly = !is_free && !is_heard && width == TURNS_PER_CYCLE;
     for (;;) {
         if (scalar->is_waiting) {
             pipes_advance(core);
@@ -186,8 +187,7 @@ bool scalar_advance(TimedCore *core) {
                 break;
             scalar->is_waiting = false;
         }
-        if (!is_free && !is_heard &&
-            (!core->is_detailed || timer->steps[scalar->slot].kind < STEP_OTHER_ACCESS))
+        if (may_run_plainly && (!core->is_detailed || timer->steps[scalar->slot].kind < STEP_OTHER_ACCESS))
             issue_plain_run(core);
         if (!scalar->instructions_left)
             break;
@@ -197,7 +197,7 @@ bool scalar_advance(TimedCore *core) {
         const int64_t last = scalar->now;
         uint32_t next = slot + step->words;
         if (step->kind == STEP_SIMPLE) {
-            scalar->ready[step->results[0]] = time + step->latency;
+            set_ready(scalar, step->results[0], time + step->latency);
         } else if (step->kind == STEP_BRANCH) {
             next = path_jump_target(slot, path_take(&scalar->path));
             scalar->hold = time + branch_cycles(core, step, slot, next != slot + 1);

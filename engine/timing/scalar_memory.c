@@ -126,12 +126,13 @@ int64_t scalar_access(TimedCore *core, const Step *step, uint32_t number, int64_
         time = flush(core, line, instruction->variant, time);
     } else if (is_store) {
         time = in_ub ? time : store(core, line, time);
-        scalar->ready[step->results[0]] = time + 1;
+        set_ready(scalar, step->results[0], time + 1);
     } else {
         int64_t ready = in_ub ? time + (int64_t)timer->constants->ub_load_latency : load(core, line, time);
-        scalar->ready[step->results[0]] = scalar->ready[step->results[1]] = ready;
+        set_ready(scalar, step->results[0], ready);
+        set_ready(scalar, step->results[1], ready);
         if (instruction->flags & IS_POST_INDEXED)
-            scalar->ready[instruction->n] = time + 1;
+            set_ready(scalar, instruction->n, time + 1);
         scalar->loads_done = MAX(scalar->loads_done, ready);
     }
     if (is_store && op && !in_ub)

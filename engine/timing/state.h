@@ -5,10 +5,10 @@
 #include "timing/caches.h"
 #include "timing/global_memory.h"
 #include "timing/playback.h"
+#include "timing/steps.h"
 #include "trace/cross_core.h"
 
 enum { QUEUE_RING = 256, MOST_UNFINISHED = 31, PREDICTORS = 256, MOST_STORES = 64, UNIT_FLAG_HISTORY = 8 };
-enum { CODE_LINE_BYTES = 128, SLOTS_PER_CODE_LINE = CODE_LINE_BYTES / WORD_BYTES, SHORTEST_MISS = 48 };
 
 // Something that a start may be held up by.
 typedef struct {
@@ -56,19 +56,6 @@ typedef struct {
     PipeOp op;
 } UnitFlagUse;
 
-enum { CONDITION_REGISTER = REGISTER_COUNT, NO_SOURCE, NO_RESULT, SCOREBOARD_SIZE };
-
-typedef enum { STEP_SIMPLE, STEP_BRANCH, STEP_LOAD, STEP_STORE, STEP_OTHER_ACCESS, STEP_OP } StepKind;
-typedef enum { PREDICT_NEVER, PREDICT_ALWAYS, PREDICT_BY_HISTORY } Prediction;
-
-// An instruction as the issue logic sees it.
-typedef struct {
-    uint8_t sources[4], results[2];
-    uint8_t kind, words, prediction;
-    uint32_t latency, code_line;
-    int64_t cycles; // for which it has held its pipe or the scalar unit, on all cores
-} Step;
-
 typedef struct {
     int64_t now;  // of the last issue
     int64_t hold; // nothing issues before this
@@ -78,6 +65,7 @@ typedef struct {
     const uint8_t *path;
     uint32_t position;
     int64_t ready[SCOREBOARD_SIZE];
+    int64_t all_ready; // none of those is later
     int64_t loads_done, stores_done;
     int64_t store_buffer[MOST_STORES];
     int64_t backlog[MOST_STORES], backlog_full_until;
@@ -85,6 +73,11 @@ typedef struct {
     bool has_overflowed;
     bool is_waiting; // on the operation before `position`, which has issued
 } Scalar;
+
+static inline void set_ready(Scalar *scalar, unsigned index, int64_t time) {
+    scalar->ready[index] = time;
+    scalar->all_ready = MAX(scalar->all_ready, time);
+}
 
 typedef struct Timer Timer;
 
@@ -177,9 +170,6 @@ Appointment agenda_take(Timer *timer);
 void timer_wake(Timer *timer, TimedCore *core);
 // After something that another core may be waiting for.
 void timer_wake_waiters(Timer *timer);
-
-// steps.c
-Step *steps_of_program(Arena *arena, const Run *run, const Constants *constants);
 
 // scalar.c
 void scalar_start(TimedCore *core, int64_t time);

@@ -1,4 +1,5 @@
-#include "timing/state.h"
+#include "timing/steps.h"
+
 #include "trace/path.h"
 
 #include <string.h>
@@ -72,5 +73,8 @@ Step *steps_of_program(Arena *arena, const Run *run, const Constants *constants)
         step->latency = (uint32_t)latency_of(instruction, constants);
         step->prediction = prediction_of(instruction, program_address(program, slot));
     }
+    LIST_EACH (op, run->ops)
+        if (steps[op->slot].kind != STEP_OP)
+            steps[op->slot].kind = STEP_OTHER_ACCESS;
     return steps;
 }

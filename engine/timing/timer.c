@@ -1,5 +1,6 @@
 // One timing of a launch, from setting its state up to the finished schedule.
 #include "base/words.h"
+#include "timing/phrases.h"
 #include "timing/state.h"
 
 #include <string.h>
@@ -39,6 +40,7 @@ static void set_totals(const Timer *timer) {
     Timing *timing = timer->timing;
     uint32_t slots = timer->run->program->slots;
     if (!is_playing_back(timer)) {
+        phrases_charge(timer->steps, slots);
         for (uint32_t slot = 0; slot < slots; slot++)
             timing->slot_cycles[slot] = (double)timer->steps[slot].cycles;
         return;
@@ -61,6 +63,7 @@ static void prepare(Timer *timer) {
     timing->slot_conflict_cycles = NEW_ARRAY(timer->arena, double, slots);
     timer->costs = costs_of_ops(timer->scratch, run, timer->options);
     timer->steps = steps_of_program(timer->scratch, run, timer->constants);
+    phrases_find(timer->scratch, run, timer->steps);
     timer->slot_labels = NEW_ARRAY(timer->scratch, uint32_t, slots);
     timer->issue_width = (uint32_t)timer->constants->issue_width;
     timer->barrier_cycles = (int64_t)timer->constants->pipe_barrier;
