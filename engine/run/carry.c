@@ -143,8 +143,7 @@ void carry_effects(Core *core, const Instruction *instruction, uint32_t index) {
     const Op *op = &run->ops.items[index];
     if (instruction->operation == OP_VECTOR) {
         carry_compare_mask(core, instruction->variant, op);
-        const OpFacts *facts = &core->machine->facts.items[index];
-        if (!facts->may_fill && !(facts->ub_pages_written & core->ub.filled_low_pages))
+        if (!may_change_known_bytes(core, index))
             return;
     }
     Footprint footprint;

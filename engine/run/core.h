@@ -4,6 +4,7 @@
 //   all above  global memory, with the file's image, the argument block and the buffers
 #pragma once
 
+#include "base/bytes.h"
 #include "run/op_table.h"
 #include "run/run.h"
 #include "trace/cross_core.h"
@@ -58,11 +59,9 @@ typedef struct {
 // What is worked out once for each distinct operation.
 typedef struct {
     Work work;
-    uint64_t local_hash; // of all but its global addresses
-    // As Memory.filled_low_pages. While none of them is filled, vector work changes no byte that we follow,
-    // unless it fills them itself.
-    uint64_t ub_pages_written;
-    bool may_fill;
+    uint64_t local_hash;       // of all but its global addresses
+    uint64_t ub_pages_written; // as Memory.filled_low_pages
+    bool may_fill;             // them with a value that we know
 } OpFacts;
 
 // A byte that the launch lacks. Its index + 1 is the origin in its label.
@@ -145,6 +144,23 @@ static inline const Op *core_last_op(const Core *core) {
 // The bits of Xd that an OP_INSERT replaces.
 static inline uint64_t inserted_bits(const Instruction *instruction) {
     return bit_range(0, instruction->variant - 1U) << instruction->offset;
+}
+
+static inline uint8_t core_modes(const Core *core) {
+    uint64_t control = core->special[SPECIAL_CTRL];
+    return (bits(control, 56, 56) ? MODE_COUNT : 0) | (bits(control, 46, 46) ? MODE_HF32 : 0) |
+           (bits(control, 8, 6) ? MODE_ATOMIC : 0);
+}
+
+// A scalar operand changes no size or address, and is left out so that equal work is one operation.
+static inline bool has_scalar_in_m(VectorForm form) {
+    return form == FORM_ONE_SOURCE || form == FORM_AXPY || form == FORM_COMPARE_SCALAR;
+}
+
+// Whether vector work can change a byte that we follow.
+static inline bool may_change_known_bytes(const Core *core, uint32_t op) {
+    const OpFacts *facts = &core->machine->facts.items[op];
+    return facts->may_fill || facts->ub_pages_written & core->ub.filled_low_pages;
 }
 
 // machine.c

@@ -70,14 +70,12 @@ static void capture_address_registers(Core *core, const Instruction *instruction
     op->address_marks |= core->vector_address_marks;
 }
 
-// A scalar operand changes no size or address, and is left out so that equal work is one operation.
 static void capture_vector(Core *core, const Instruction *instruction, Op *op) {
     VectorForm form = instruction->variant;
-    bool scalar_in_m = form == FORM_ONE_SOURCE || form == FORM_AXPY || form == FORM_COMPARE_SCALAR;
     uint32_t addresses = 1U << instruction->d | (form == FORM_DUPLICATE ? 0 : 1U << instruction->n);
     if (form == FORM_DUPLICATE)
         op->n = 0;
-    if (scalar_in_m)
+    if (has_scalar_in_m(form))
         op->m = 0;
     else if (form == FORM_MERGE)
         op->shape_marks |= marks_of(core, instruction, 1U << instruction->m);
@@ -121,13 +119,11 @@ static void capture_transfer_or_matrix(const Core *core, const Instruction *inst
 }
 
 static void capture_registers(const Core *core, const Instruction *instruction, Op *op) {
-    uint64_t control = core->special[SPECIAL_CTRL];
     op->d = instruction->reads >> instruction->d & 1 ? core->x[instruction->d] : 0;
     op->n = instruction->reads >> instruction->n & 1 ? core->x[instruction->n] : 0;
     op->m = instruction->reads >> instruction->m & 1 ? core->x[instruction->m] : 0;
     op->t = instruction->reads >> instruction->t & 1 ? core->x[instruction->t] : 0;
-    op->modes = (bits(control, 56, 56) ? MODE_COUNT : 0) | (bits(control, 46, 46) ? MODE_HF32 : 0) |
-                (bits(control, 8, 6) ? MODE_ATOMIC : 0);
+    op->modes = core_modes(core);
 }
 
 static void push_parameters(Core *core, const Instruction *instruction) {

@@ -6,7 +6,8 @@ typedef struct OpEntry {
 } OpEntry;
 
 OpTable op_table_new(Arena *arena, uint32_t slots) {
-    return (OpTable){arena, NEW_ARRAY(arena, SlotOps, slots)};
+    return (OpTable){arena, NEW_ARRAY(arena, uint32_t, 1 << RECENT_OP_BITS),
+                     NEW_ARRAY(arena, SlotOps, slots)};
 }
 
 static inline uint32_t hash_of(const Op *op) {
@@ -57,10 +58,13 @@ static uint64_t reach_of(const Op *op) {
     return MAX(op->d, op->n);
 }
 
-uint32_t op_table_search(OpTable *table, const Op *known, uint32_t count, const Op *op) {
+uint32_t op_table_find(OpTable *table, const Op *known, uint32_t count, const Op *op) {
+    uint32_t index = op_table_guess(table, op);
+    if (index != NONE && is_same_op(&known[index], op))
+        return index;
     SlotOps *slot = &table->slots[op->slot];
-    uint32_t index = count;
     if (!slot->furthest || reach_of(op) > reach_of(&known[slot->furthest - 1])) {
+        index = count;
         slot->furthest = count + 1;
     } else {
         if (slot->newest > table->entered)
@@ -68,7 +72,6 @@ uint32_t op_table_search(OpTable *table, const Op *known, uint32_t count, const 
         index = look_up(table, known, count, op);
     }
     slot->newest = MAX(slot->newest, index + 1);
-    slot->last[1] = slot->last[0];
-    slot->last[0] = index + 1;
+    table->recent[op_recent_place(op)] = index + 1;
     return index;
 }

@@ -5,15 +5,17 @@
 #include "base/map.h"
 #include "trace/op.h"
 
+enum { RECENT_OP_BITS = 10 };
+
 // Of one slot's operations. Each is an index + 1, or 0 for none.
 typedef struct {
-    uint32_t last[2]; // a double-buffered loop alternates
     uint32_t newest;
     uint32_t furthest; // by address: one that goes further must be new
 } SlotOps;
 
 typedef struct {
     Arena *arena;
+    uint32_t *recent; // indexes + 1, by op_recent_place
     SlotOps *slots;
     struct OpEntry *entries;
     uint32_t size, entered; // it holds the first `entered` operations
@@ -27,13 +29,15 @@ static inline bool is_same_op(const Op *a, const Op *b) {
            a->address_marks == b->address_marks && a->shape_marks == b->shape_marks;
 }
 
-uint32_t op_table_search(OpTable *table, const Op *known, uint32_t count, const Op *op);
+static inline uint32_t op_recent_place(const Op *op) {
+    uint64_t operands = op->d + (op->n << 9) + (op->m << 18) + 3 * op->t + op->state[0];
+    return (uint32_t)(hash_mix((uint64_t)op->slot << 40, operands) >> (64 - RECENT_OP_BITS));
+}
+
+// The index of an operation that is likely to be `op`, or NONE.
+static inline uint32_t op_table_guess(const OpTable *table, const Op *op) {
+    return table->recent[op_recent_place(op)] - 1;
+}
 
 // The index of `op` among `known`, or else `count`, where the caller must then put it.
-static inline uint32_t op_table_find(OpTable *table, const Op *known, uint32_t count, const Op *op) {
-    const uint32_t *last = table->slots[op->slot].last;
-    for (unsigned i = 0; i < 2; i++)
-        if (last[i] && is_same_op(&known[last[i] - 1], op))
-            return last[i] - 1;
-    return op_table_search(table, known, count, op);
-}
+uint32_t op_table_find(OpTable *table, const Op *known, uint32_t count, const Op *op);

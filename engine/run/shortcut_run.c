@@ -85,24 +85,45 @@ ALWAYS_INLINE static Shortcut *jump(Core *core, Shortcut *at, bool is_taken) {
     return at + at->offset;
 }
 
-// Issues the slot's operation with that number, if it is one of the last two.
-ALWAYS_INLINE static bool repeat(Core *core, const Shortcut *at, uint64_t number) {
-    const Machine *machine = core->machine;
-    const uint32_t *last = machine->op_table.slots[at - machine->shortcuts].last;
-    for (unsigned i = 0; i < 2 && last[i]; i++) {
-        const Op *op = &machine->run->ops.items[last[i] - 1];
-        if (op->t == number && !op->shape_marks) {
-            core->trace.ops.items[core->trace.ops.count++] = last[i] - 1;
-            return true;
-        }
-    }
-    return false;
+ALWAYS_INLINE static uint32_t slot_of(const Core *core, const Shortcut *at) {
+    return (uint32_t)(at - core->machine->shortcuts);
 }
 
-ALWAYS_INLINE static bool set_mask(Core *core, const Shortcut *at) {
-    core->special[at->offset] = left_of(core, at);
+ALWAYS_INLINE static bool issue(Core *core, uint32_t op) {
+    core->trace.ops.items[core->trace.ops.count++] = op;
+    return true;
+}
+
+// An operation with no operand but that number.
+ALWAYS_INLINE static bool repeat_numbered(Core *core, const Shortcut *at, uint64_t number) {
+    uint32_t slot = slot_of(core, at);
+    uint32_t index = op_table_guess(&core->machine->op_table, &(Op){.t = number, .slot = slot});
+    if (index == NONE)
+        return false;
+    const Op *known = &core->machine->run->ops.items[index];
+    return known->slot == slot && known->t == number && !known->shape_marks && issue(core, index);
+}
+
+ALWAYS_INLINE static bool repeat_vector_work(Core *core, const Shortcut *at) {
+    const uint64_t *x = core->x, *special = core->special;
+    Op op = {x[at->d],
+             x[at->n],
+             x[at->m],
+             x[at->second],
+             .slot = slot_of(core, at),
+             .extra = NONE,
+             .modes = core_modes(core)};
+    op.state[0] = special[SPECIAL_MASK_LOW];
+    op.state[1] = op.modes & MODE_COUNT ? 0 : special[SPECIAL_MASK_HIGH];
+    uint32_t index = op_table_guess(&core->machine->op_table, &op);
+    return index != NONE && is_same_op(&core->machine->run->ops.items[index], &op) &&
+           !(core->special_labels[SPECIAL_MASK_LOW] | core->special_labels[SPECIAL_MASK_HIGH]) &&
+           !may_change_known_bytes(core, index) && issue(core, index);
+}
+
+ALWAYS_INLINE static void write_special(Core *core, const Shortcut *at) {
+    core->special[at->offset] = right_of(core, at);
     core->special_labels[at->offset] = 0;
-    return repeat(core, at, 0);
 }
 
 // The next shortcut, or NULL if this one does not apply.
@@ -114,6 +135,9 @@ ALWAYS_INLINE static Shortcut *take(Core *core, Shortcut *at) {
     case SHORTCUT_ADD: x[at->d] = left_of(core, at) + right_of(core, at); break;
     case SHORTCUT_SUBTRACT: x[at->d] = left_of(core, at) - right_of(core, at); break;
     case SHORTCUT_MULTIPLY: x[at->d] = left_of(core, at) * right_of(core, at); break;
+    case SHORTCUT_DIVIDE_UNSIGNED:
+        x[at->d] = right_of(core, at) ? left_of(core, at) / right_of(core, at) : UINT64_MAX;
+        break;
     case SHORTCUT_AND: x[at->d] = left_of(core, at) & right_of(core, at); break;
     case SHORTCUT_OR: x[at->d] = left_of(core, at) | right_of(core, at); break;
     case SHORTCUT_XOR: x[at->d] = left_of(core, at) ^ right_of(core, at); break;
@@ -158,9 +182,18 @@ ALWAYS_INLINE static Shortcut *take(Core *core, Shortcut *at) {
     case SHORTCUT_JUMP: return jump(core, at, true);
     case SHORTCUT_JUMP_ON_FLAG: return core->flag_label ? NULL : jump(core, at, core->flag);
     case SHORTCUT_JUMP_ON_COMPARISON: return jump(core, at, holds(core, at));
-    case SHORTCUT_BARRIER: is_done = repeat(core, at, 0); break;
-    case SHORTCUT_FLAG: is_done = repeat(core, at, right_of(core, at)); break;
-    case SHORTCUT_SET_MASK: is_done = set_mask(core, at); break;
+    case SHORTCUT_READ_SPECIAL:
+        if (core->special_labels[at->offset])
+            return NULL;
+        x[at->d] = core->special[at->offset];
+        break;
+    case SHORTCUT_WRITE_SPECIAL: write_special(core, at); break;
+    case SHORTCUT_PIPE_SETTING:
+        write_special(core, at);
+        is_done = repeat_numbered(core, at, 0);
+        break;
+    case SHORTCUT_FLAG: is_done = repeat_numbered(core, at, right_of(core, at)); break;
+    case SHORTCUT_VECTOR: is_done = repeat_vector_work(core, at); break;
     default: return NULL;
     }
     if (!is_done)
@@ -175,6 +208,6 @@ uint32_t shortcuts_run(Core *core, uint32_t budget) {
     uint32_t left = budget;
     for (Shortcut *next; left && !(at->registers & labelled) && (next = take(core, at)); at = next)
         left--;
-    core->slot = (uint32_t)(at - core->machine->shortcuts);
+    core->slot = slot_of(core, at);
     return budget - left;
 }

@@ -61,6 +61,9 @@ static ShortcutKind computing(Shortcut *shortcut, const Instruction *instruction
     case OP_ADD: return of_integers(shortcut, instruction, SHORTCUT_ADD);
     case OP_SUB: return of_integers(shortcut, instruction, SHORTCUT_SUBTRACT);
     case OP_MUL: return of_integers(shortcut, instruction, SHORTCUT_MULTIPLY);
+    case OP_DIV:
+        return instruction->type == TYPE_U64 ? of_two(shortcut, instruction, SHORTCUT_DIVIDE_UNSIGNED)
+                                             : SHORTCUT_NONE;
     case OP_AND: return of_two(shortcut, instruction, SHORTCUT_AND);
     case OP_OR: return of_two(shortcut, instruction, SHORTCUT_OR);
     case OP_XOR: return of_two(shortcut, instruction, SHORTCUT_XOR);
@@ -126,6 +129,33 @@ static ShortcutKind jumping(Shortcut *shortcut, const Program *program, uint32_t
     return instruction->operation == OP_JUMP ? SHORTCUT_JUMP : SHORTCUT_JUMP_ON_FLAG;
 }
 
+static ShortcutKind moving_special(Shortcut *shortcut, const Instruction *instruction) {
+    unsigned special = (unsigned)instruction->offset % SPECIAL_COUNT;
+    if (special == SPECIAL_PC || special == SPECIAL_CONDITION || special == SPECIAL_SYSTEM_COUNTER)
+        return SHORTCUT_NONE;
+    shortcut->offset = (int32_t)special;
+    take_right(shortcut, instruction, instruction->n);
+    return instruction->operation == OP_READ_SPECIAL ? SHORTCUT_READ_SPECIAL
+           : path_is_op(instruction)                 ? SHORTCUT_PIPE_SETTING
+                                                     : SHORTCUT_WRITE_SPECIAL;
+}
+
+static uint8_t if_read(const Instruction *instruction, uint8_t index) {
+    return instruction->reads >> index & 1 ? index : ZERO_REGISTER;
+}
+
+static ShortcutKind issuing_vector_work(Shortcut *shortcut, const Instruction *instruction) {
+    VectorForm form = instruction->variant;
+    if (form == FORM_COMPARE || form == FORM_LOAD_MASK || form == FORM_SELECT ||
+        form == FORM_SCATTER_TRANSPOSE)
+        return SHORTCUT_NONE;
+    shortcut->d = if_read(instruction, instruction->d);
+    shortcut->n = form == FORM_DUPLICATE ? ZERO_REGISTER : if_read(instruction, instruction->n);
+    shortcut->m = has_scalar_in_m(form) ? ZERO_REGISTER : if_read(instruction, instruction->m);
+    shortcut->second = if_read(instruction, instruction->t);
+    return SHORTCUT_VECTOR;
+}
+
 static ShortcutKind choose(Shortcut *shortcut, const Program *program, uint32_t slot) {
     const Instruction *instruction = &program->code[slot];
     if (instruction->length != WORD_BYTES || slot + 1 == program->slots)
@@ -141,12 +171,18 @@ static ShortcutKind choose(Shortcut *shortcut, const Program *program, uint32_t 
     case OP_HINT:
     case OP_NOP:
     case OP_DSB: return SHORTCUT_NOTHING;
-    case OP_BARRIER: return SHORTCUT_BARRIER;
+    case OP_BARRIER: return SHORTCUT_FLAG;
     case OP_SET_FLAG:
     case OP_WAIT_FLAG:
     case OP_GET_BUFFER:
     case OP_RELEASE_BUFFER: take_right(shortcut, instruction, instruction->t); return SHORTCUT_FLAG;
-    case OP_SET_MASK: shortcut->offset = SPECIAL_MASK_LOW + instruction->variant; return SHORTCUT_SET_MASK;
+    case OP_READ_SPECIAL:
+    case OP_WRITE_SPECIAL: return moving_special(shortcut, instruction);
+    case OP_SET_MASK:
+        shortcut->offset = SPECIAL_MASK_LOW + instruction->variant;
+        shortcut->m = instruction->n;
+        return SHORTCUT_PIPE_SETTING;
+    case OP_VECTOR: return issuing_vector_work(shortcut, instruction);
     default: return computing(shortcut, instruction);
     }
 }

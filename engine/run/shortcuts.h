@@ -14,6 +14,7 @@ typedef enum {
     SHORTCUT_ADD, // Xd = Xn op right
     SHORTCUT_SUBTRACT,
     SHORTCUT_MULTIPLY,
+    SHORTCUT_DIVIDE_UNSIGNED,
     SHORTCUT_AND,
     SHORTCUT_OR,
     SHORTCUT_XOR,
@@ -49,10 +50,14 @@ typedef enum {
     SHORTCUT_JUMP_ON_FLAG,
     SHORTCUT_JUMP_ON_COMPARISON,
 
-    // Each repeats one of its slot's last operations.
-    SHORTCUT_BARRIER,
-    SHORTCUT_FLAG,     // numbered right
-    SHORTCUT_SET_MASK, // special register `offset` = Xn
+    // Of special register `offset`.
+    SHORTCUT_READ_SPECIAL,
+    SHORTCUT_WRITE_SPECIAL, // from right
+
+    // Each repeats a recent operation of its slot.
+    SHORTCUT_FLAG,         // numbered right; a barrier is one numbered 0
+    SHORTCUT_PIPE_SETTING, // it also writes the special register
+    SHORTCUT_VECTOR,       // with Xt in X`second`
 } ShortcutKind;
 
 // A comparison holds for a set of these.

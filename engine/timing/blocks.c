@@ -222,7 +222,7 @@ static void copy_next_block(Timer *timer, TimedCore *cores) {
 
 void blocks_play_back(Timer *timer) {
     const TraceRecord *records = timer->playback->traces;
-    uint32_t size = run_block_cores(timer->run), blocks = (uint32_t)timer->run->traces.count / size;
+    uint32_t size = run_block_cores(timer->run), blocks = run_started_blocks(timer->run);
     uint32_t *timed_below = NEW_ARRAY(timer->scratch, uint32_t, timer->core_count);
     for (uint32_t block = 0; block < blocks; block++)
         if (timer->detailed_blocks[block])

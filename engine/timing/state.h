@@ -151,8 +151,10 @@ static inline bool is_playing_back(const Timer *timer) {
 }
 
 // timer.c
-Timing *timing_of_blocks(Arena *arena, const Run *run, const TimingOptions *options,
+Timing *timing_of_blocks(Arena *arena, const Run *run, const TimingOptions *options, const OpCost *costs,
                          const bool *detailed_blocks, Playback *playback);
+// About how many events a block has in detail.
+uint64_t expected_events(const Run *run, uint32_t block);
 
 // blocks.c
 void blocks_run(Timer *timer);

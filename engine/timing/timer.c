@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { EVENTS_OF_ANY_TRACE = 64 };
+
 // Sorting renumbers the events, so those of stuck operations are found again.
 static void find_stuck_events(Timing *timing) {
     const Schedule *schedule = timing->schedule;
@@ -52,6 +54,23 @@ static void set_totals(const Timer *timer) {
     timing->unknown_ops = whole->unknown_ops;
 }
 
+uint64_t expected_events(const Run *run, uint32_t block) {
+    uint64_t events = 0;
+    uint32_t size = run_block_cores(run);
+    for (uint32_t i = block * size; i < (block + 1) * size; i++)
+        events += run->traces.items[i].ops.count * 3 / 2 + EVENTS_OF_ANY_TRACE;
+    return events;
+}
+
+// So that the list is seldom moved as it grows.
+static void reserve_events(const Timer *timer) {
+    uint64_t events = 0;
+    for (uint32_t block = 0; block < run_started_blocks(timer->run); block++)
+        events += timer->detailed_blocks[block] ? expected_events(timer->run, block) : 0;
+    LIST_RESERVE(timer->arena, timer->timing->schedule->events,
+                 (size_t)MIN(events, timer->options->event_budget));
+}
+
 static void prepare(Timer *timer) {
     const Run *run = timer->run;
     uint32_t slots = run->program->slots, size = run_block_cores(run);
@@ -61,7 +80,7 @@ static void prepare(Timer *timer) {
     timing->traces = NEW_ARRAY(timer->arena, TraceTimes, run->traces.count);
     timing->slot_cycles = NEW_ARRAY(timer->arena, double, slots);
     timing->slot_conflict_cycles = NEW_ARRAY(timer->arena, double, slots);
-    timer->costs = costs_of_ops(timer->scratch, run, timer->options);
+    reserve_events(timer);
     timer->steps = steps_of_program(timer->scratch, run, timer->constants);
     phrases_find(timer->scratch, run, timer->steps);
     timer->slot_labels = NEW_ARRAY(timer->scratch, uint32_t, slots);
@@ -81,13 +100,14 @@ static void prepare(Timer *timer) {
     events_add_lanes(timer);
 }
 
-Timing *timing_of_blocks(Arena *arena, const Run *run, const TimingOptions *options,
+Timing *timing_of_blocks(Arena *arena, const Run *run, const TimingOptions *options, const OpCost *costs,
                          const bool *detailed_blocks, Playback *playback) {
     Timer timer = {arena,
                    arena_new(arena),
                    run,
                    options,
                    options->constants,
+                   .costs = costs,
                    .detailed_blocks = detailed_blocks,
                    .playback = playback};
     prepare(&timer);

@@ -87,6 +87,10 @@ static inline uint32_t run_block_cores(const Run *run) {
     return run->cores_per_block[CORE_CUBE] + run->cores_per_block[CORE_VECTOR];
 }
 
+static inline uint32_t run_started_blocks(const Run *run) {
+    return (uint32_t)run->traces.count / run_block_cores(run);
+}
+
 // How many blocks the chip runs at once.
 uint32_t run_resident_blocks(const Run *run);
 // For each trace, how many it stands for: those that are alike, itself included, or else 0.
