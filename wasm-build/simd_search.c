@@ -1,7 +1,7 @@
 // Replaces the searches of Emscripten's C library, which go a byte or a word at a time. Telling a file's kind
 // passes over all of it several times, and that was a quarter of the time of opening a large one.
 //
-// Loads are aligned, so they may pass the end of a string but never that of the memory.
+// A load that may pass the end of a string is aligned, so it never passes that of the memory.
 #include <stdint.h>
 #include <string.h>
 #include <wasm_simd128.h>
@@ -31,6 +31,17 @@ void *memchr(const void *bytes, int wanted, size_t size) {
         found = matches(block += LANES, (char)wanted);
     const char *first = found ? block + __builtin_ctz(found) : NULL;
     return first && (size_t)(first - start) < size ? (void *)first : NULL;
+}
+
+int memcmp(const void *first, const void *second, size_t size) {
+    const unsigned char *a = first, *b = second;
+    size_t at = 0;
+    while (size - at >= LANES &&
+           !wasm_v128_any_true(wasm_v128_xor(wasm_v128_load(a + at), wasm_v128_load(b + at))))
+        at += LANES;
+    while (at < size && a[at] == b[at])
+        at++;
+    return at < size ? a[at] - b[at] : 0;
 }
 
 char *strstr(const char *text, const char *word) {

@@ -61,6 +61,24 @@ void core_stop(Core *core, Outcome outcome, uint8_t marks, const char *cause) {
     trace->last_slot = core->slot;
 }
 
+// Most traces are as long as the last, and a list that grows by steps is copied each time.
+static size_t likely_need(size_t needed, size_t stretch, size_t last_needed) {
+    const size_t least_share = 4, most_foreseen = 2 * MEBIBYTE;
+    bool is_on_its_way = needed >= last_needed / least_share && last_needed <= most_foreseen;
+    return (is_on_its_way ? MAX(needed, last_needed) : needed) + stretch;
+}
+
+void core_make_room(Core *core, uint32_t instructions) {
+    Machine *machine = core->machine;
+    Trace *trace = &core->trace;
+    uint32_t ended = machine->last_ended[trace->kind];
+    const Trace *last = ended ? &machine->run->traces.items[ended - 1] : trace;
+    size_t ops = likely_need(trace->ops.count, instructions, last->ops.count);
+    size_t path = likely_need(trace->path.count, (size_t)instructions * PATH_NUMBER_BYTES, last->path.count);
+    LIST_RESERVE(machine->arena, trace->ops, ops);
+    LIST_RESERVE(machine->arena, trace->path, path);
+}
+
 static bool same_path(const Trace *a, const Trace *b) {
     return a->entry == b->entry && a->instructions == b->instructions && a->ops.count == b->ops.count &&
            a->path.count == b->path.count &&
@@ -108,6 +126,7 @@ void core_hand_in_trace(Core *core) {
         trace->ops.capacity = trace->ops.count;
     }
     run->traces.items[core->index] = *trace;
+    machine->last_ended[trace->kind] = core->index + 1;
     if (run->outcome == OUTCOME_ENDS && trace->outcome != OUTCOME_ENDS) {
         run->outcome = trace->outcome;
         run->stop_cause = core->stop_cause;

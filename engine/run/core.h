@@ -58,7 +58,6 @@ typedef struct {
 
 // What is worked out once for each distinct operation.
 typedef struct {
-    Work work;
     uint64_t local_hash;       // of all but its global addresses
     uint64_t ub_pages_written; // as Memory.filled_low_pages
     bool may_fill;             // them with a value that we know
@@ -92,6 +91,7 @@ typedef struct {
     int8_t *branch_choices;  // for each slot: 1 taken, -1 not taken
     Map extras_by_hash, extras_by_call, traces_by_hash;
     size_t trace_bytes;
+    uint32_t last_ended[CORE_KIND_COUNT]; // a trace + 1
     LIST(MissingByte) missing;
 } Machine;
 
@@ -172,6 +172,8 @@ void machine_finish(Machine *machine);
 void core_start(Core *core, Machine *machine, Trace trace, uint32_t core_id);
 // Ends it at the current instruction.
 void core_stop(Core *core, Outcome outcome, uint8_t marks, const char *cause);
+// For what that many instructions can add to its trace.
+void core_make_room(Core *core, uint32_t instructions);
 void core_hand_in_trace(Core *core);
 
 // execute.c: runs until the state changes, or for at most `budget` instructions.

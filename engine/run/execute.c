@@ -331,8 +331,7 @@ void core_execute(Core *core, uint64_t budget) {
     while (budget && core->state == CORE_RUNNING && machine->run->effort < machine->instruction_limit) {
         uint32_t stretch = (uint32_t)MIN(budget, MIN(trace->instructions / 4 + 128, 4096U));
         consider_shortcuts(machine);
-        LIST_RESERVE(machine->arena, trace->ops, trace->ops.count + stretch);
-        LIST_RESERVE(machine->arena, trace->path, trace->path.count + (size_t)stretch * PATH_NUMBER_BYTES);
+        core_make_room(core, stretch);
         core->path_end = trace->path.items + trace->path.count;
         uint32_t done = execute_stretch(core, stretch);
         trace->path.count = (size_t)(core->path_end - trace->path.items);

@@ -4,11 +4,12 @@
 
 #include <string.h>
 
+enum { BYTES_PER_OP = 104 }; // about, with what is derived from it
+
 static OpFacts facts_of(const Run *run, const Op *op) {
     const Instruction *instruction = run_instruction(run, op);
     OpShape shape = op_shape(run->program->family, instruction, op);
     OpFacts facts = {0};
-    work_add(&facts.work, instruction, &shape);
     Op local = *op;
     if (shape.to == SPACE_GM)
         local.d = 0;
@@ -24,7 +25,7 @@ static void add_op(Machine *machine, const Op *op) {
     Run *run = machine->run;
     LIST_ADD(machine->arena, run->ops, *op);
     LIST_ADD(machine->scratch, machine->facts, facts_of(run, op));
-    machine->trace_bytes += sizeof(Op) + sizeof(OpFacts);
+    machine->trace_bytes += BYTES_PER_OP;
 }
 
 uint32_t core_record_op(Core *core, const Op *op) {
@@ -199,7 +200,8 @@ void core_issue(Core *core, const Instruction *instruction) {
     }
     uint32_t index = core_record_op(core, &op);
     if (moves_data) {
-        work_sum(&machine->run->work, &machine->facts.items[index].work);
+        OpShape shape = op_shape(machine->run->program->family, instruction, &op);
+        work_add(&machine->run->work, instruction, &shape);
         carry_effects(core, instruction, index);
     } else if (is_cross_core_set(operation)) {
         cross_core_set(&machine->cross_core, core->index, operation, op.t, (Token){0});

@@ -209,7 +209,9 @@ const OpCost *costs_of_ops(Arena *arena, const Run *run, const TimingOptions *op
         cost->pipe = instruction->pipe;
         price(&pricing, cost);
         cost->pipe = serving_pipe(cost->pipe);
-        work_add(&cost->work, instruction, &pricing.shape);
+        Work work = {0};
+        work_add(&work, instruction, &pricing.shape);
+        cost->amount = work.gm_read_bytes + work.gm_write_bytes + work.macs;
         classify(cost);
     }
     return costs;

@@ -31,13 +31,15 @@ enum {
 
 typedef struct {
     int64_t occupancy; // for global memory: what its bursts add to its bytes' time
-    int64_t conflict_cycles;
-    uint64_t charged_bytes;
-    Work work;
+    union {
+        int64_t conflict_cycles; // of ACTION_WORK
+        uint64_t charged_bytes;  // of global memory
+    };
+    uint64_t amount;     // the payload to or from global memory, or else multiply-accumulates
     float latency_share; // of global memory: 1, or less for a part of a merged transfer
     uint32_t lead;
-    uint32_t flag; // a flag's index, or a lock's number
     uint32_t slot;
+    uint16_t flag; // a flag's index, or a lock's number
     uint8_t action, pipe, unit_flag;
     bool is_unknown : 1;     // of unknown length
     bool is_plain : 1;       // its times follow from its own pipe and flag alone (plain_pipes.c)

@@ -54,7 +54,7 @@ Served global_memory_serve(GlobalMemory *memory, uint32_t index, const OpCost *c
     const Constants *constants = memory->constants;
     const Op *op = &memory->run->ops.items[index];
     const Instruction *instruction = run_instruction(memory->run, op);
-    uint64_t payload = cost->work.gm_read_bytes + cost->work.gm_write_bytes;
+    uint64_t payload = cost->amount;
     LineCounts counts = touch_op(memory, op, payload);
     // Writes stay in L2, and warm data is there, until it is full.
     bool is_read = cost->action == ACTION_READ;

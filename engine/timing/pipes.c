@@ -119,12 +119,8 @@ ALWAYS_INLINE static void finish_work(TimedCore *core, Pipe index, Bound start, 
     Bound shown = start;
     if (pipe->last_finish >= start.time + lead)
         shown = (Bound){pipe->last_finish, pipe->last_event, REASON_IN_ORDER};
-    int64_t held = finish - MAX(start.time, pipe->busy_until);
-    core->times->busy[index] += (double)held;
-    timer->steps[cost->slot].cycles += held;
-    timer->timing->slot_conflict_cycles[cost->slot] += (double)cost->conflict_cycles;
+    count_work(core, cost, finish - MAX(start.time, pipe->busy_until));
     timer->timing->unknown_ops += cost->is_unknown;
-    work_sum(&timer->timing->work, &cost->work);
     pipe->last_event = events_add(core, index, cost->is_unknown ? EVENT_UNKNOWN : EVENT_WORK, entry->position,
                                   shown, finish);
     pipe->last_finish = pipe->busy_until = finish;

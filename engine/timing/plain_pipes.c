@@ -1,16 +1,6 @@
 // Where no events are kept, most operations need only their times. This lets those leave a queue exactly as
 // pipes.c would, and stops before any other.
-#include "base/inlining.h"
 #include "timing/state.h"
-
-ALWAYS_INLINE static void count_work(TimedCore *core, const OpCost *cost, int64_t held) {
-    Timer *timer = core->timer;
-    core->times->busy[cost->pipe] += (double)held;
-    timer->steps[cost->slot].cycles += held;
-    timer->timing->work.macs += cost->work.macs;
-    if (cost->conflict_cycles)
-        timer->timing->slot_conflict_cycles[cost->slot] += (double)cost->conflict_cycles;
-}
 
 bool pipe_pass_plain_ops(TimedCore *core, PipeState *pipe) {
     const uint32_t first = pipe->left;

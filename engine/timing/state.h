@@ -198,6 +198,22 @@ int64_t scalar_fetch(TimedCore *core, uint32_t code_line, int64_t time);
 // Returns when the access issues, which a full store buffer or a flush may put off.
 int64_t scalar_access(TimedCore *core, const Step *step, uint32_t number, int64_t time);
 
+// `held` is the time for which it had its pipe.
+static inline void count_work(TimedCore *core, const OpCost *cost, int64_t held) {
+    Timer *timer = core->timer;
+    Work *work = &timer->timing->work;
+    core->times->busy[cost->pipe] += (double)held;
+    timer->steps[cost->slot].cycles += held;
+    if (cost->action == ACTION_READ) {
+        work->gm_read_bytes += cost->amount;
+    } else if (cost->action == ACTION_WRITE) {
+        work->gm_write_bytes += cost->amount;
+    } else {
+        work->macs += cost->amount;
+        timer->timing->slot_conflict_cycles[cost->slot] += (double)cost->conflict_cycles;
+    }
+}
+
 // pipes.c
 void pipe_enter(TimedCore *core, uint32_t op, int64_t time);
 // False if nothing left any queue.

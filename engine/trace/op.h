@@ -63,9 +63,3 @@ typedef struct {
 } Work;
 
 void work_add(Work *work, const Instruction *instruction, const OpShape *shape);
-
-static inline void work_sum(Work *total, const Work *part) {
-    total->gm_read_bytes += part->gm_read_bytes;
-    total->gm_write_bytes += part->gm_write_bytes;
-    total->macs += part->macs;
-}

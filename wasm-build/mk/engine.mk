@@ -24,8 +24,8 @@ build/wasm/cc: | tools-emscripten
 	printf '#!/bin/sh\nexec %s "$$@"\n' "$$compiler" >$@
 	@chmod +x $@
 
-# Elsewhere SIMD only slows the copying of small structures.
-build/wasm/wasm-build/simd_search.o: COMPILE_wasm += -msimd128
+# For searching and for vector clocks. Elsewhere SIMD only slows the copying of small structures.
+$(addprefix build/wasm/,wasm-build/simd_search.o engine/explain/order.o engine/explain/signals.o): COMPILE_wasm += -msimd128
 EXTRA_OBJECTS_wasm := build/wasm/wasm-build/simd_search.o
 objects = $(patsubst %.c,build/$(1)/%.o,$(2))
 library_objects = $(call objects,$(1),$(ENGINE_SOURCES) build/generated/api_registry.c) \
