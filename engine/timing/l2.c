@@ -1,6 +1,7 @@
 #include "timing/l2.h"
 
 #include "base/bytes.h"
+#include "base/inlining.h"
 
 enum {
     GRANULE_LINES = 64,
@@ -36,7 +37,7 @@ static bool find_group(L2 *l2, uint64_t number) {
 }
 
 // NULL past the most that are followed.
-static inline Granule *granule_of(L2 *l2, uint64_t number) {
+ALWAYS_INLINE static Granule *granule_of(L2 *l2, uint64_t number) {
     bool is_recent = l2->recent && l2->recent_number == number / GROUP_GRANULES;
     if (++l2->granules_touched >= 2 * PLENTY_TOUCHED ||
         (!is_recent && !find_group(l2, number / GROUP_GRANULES)))
@@ -52,7 +53,8 @@ static inline Granule *granule_of(L2 *l2, uint64_t number) {
     return granule;
 }
 
-inline uint64_t l2_touch_lines(L2 *l2, uint64_t first, uint64_t count) {
+// A strided transfer asks for each of its rows.
+ALWAYS_INLINE static uint64_t touch_lines(L2 *l2, uint64_t first, uint64_t count) {
     uint64_t absent = 0;
     for (uint64_t taken; count; first += taken, count -= taken) {
         taken = MIN(count, GRANULE_LINES - first % GRANULE_LINES);
@@ -70,6 +72,10 @@ inline uint64_t l2_touch_lines(L2 *l2, uint64_t first, uint64_t count) {
     return absent;
 }
 
+uint64_t l2_touch_lines(L2 *l2, uint64_t first, uint64_t count) {
+    return touch_lines(l2, first, count);
+}
+
 LineCounts l2_touch_region(L2 *l2, const Region *region) {
     LineCounts counts = {0};
     uint64_t pieces = region_pieces(region), length = MIN(region->length, l2->capacity);
@@ -84,7 +90,7 @@ LineCounts l2_touch_region(L2 *l2, const Region *region) {
         for (; piece < row_end; piece++, address += (uint64_t)region->strides[0]) {
             uint64_t lines = divide_up(address % L2_LINE_BYTES + length, L2_LINE_BYTES);
             counts.lines += lines;
-            counts.absent += l2_touch_lines(l2, address / L2_LINE_BYTES, lines);
+            counts.absent += touch_lines(l2, address / L2_LINE_BYTES, lines);
         }
     }
     return (LineCounts){counts.lines * pieces / sampled, counts.absent * pieces / sampled};
