@@ -136,6 +136,10 @@ struct Core {
     } * stack;
 };
 
+static inline bool machine_is_watched(const Machine *machine) {
+    return machine->watcher && machine->watcher->step;
+}
+
 // While CORE_WAITING, this is the wait that holds it.
 static inline const Op *core_last_op(const Core *core) {
     return &core->machine->run->ops.items[LIST_LAST(core->trace.ops)];
@@ -176,7 +180,12 @@ void core_stop(Core *core, Outcome outcome, uint8_t marks, const char *cause);
 void core_make_room(Core *core, uint32_t instructions);
 void core_hand_in_trace(Core *core);
 
-// execute.c: runs until the state changes, or for at most `budget` instructions.
+// execute.c. False if the core stopped before the instruction. `done` are those not yet in the trace's count.
+bool core_execute_one(Core *core, uint32_t done);
+// For the wait that it issued last. False if the flag has not been set.
+bool core_take_cross_core_flag(Core *core);
+
+// turn.c: runs until the state changes, or for at most `budget` instructions.
 void core_execute(Core *core, uint64_t budget);
 
 // labels.c

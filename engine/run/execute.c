@@ -1,8 +1,7 @@
-// The interpreter's loop: scalar computation and flow control.
-#include "base/inlining.h"
+// Executes any one instruction: scalar computation and flow control here, the rest by access.c and issue.c.
 #include "base/words.h"
 #include "run/arithmetic.h"
-#include "run/shortcuts.h"
+#include "run/core.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -146,7 +145,7 @@ static void stop_unsupported(Core *core, const Instruction *instruction) {
                       instruction_name(arena, program->family, instruction)));
 }
 
-static bool take_cross_core_flag(Core *core) {
+bool core_take_cross_core_flag(Core *core) {
     const Op *wait = core_last_op(core);
     Token token;
     return cross_core_wait(&core->machine->cross_core, core->index,
@@ -156,7 +155,7 @@ static bool take_cross_core_flag(Core *core) {
 // A wait is recorded when it is reached, and the core then stays on the next instruction until it is over.
 static void wait_for_other_core(Core *core, const Instruction *instruction) {
     core_issue(core, instruction);
-    if (!take_cross_core_flag(core))
+    if (!core_take_cross_core_flag(core))
         core->state = CORE_WAITING;
 }
 
@@ -252,10 +251,6 @@ static bool can_execute(const Instruction *instruction) {
            (instruction->operation != OP_OPAQUE || path_is_op(instruction));
 }
 
-static bool is_watched(const Machine *machine) {
-    return machine->watcher && machine->watcher->step;
-}
-
 static bool watcher_objects(Core *core, const Instruction *instruction) {
     const Watcher *watcher = core->machine->watcher;
     if (watcher->step(watcher->user, core, instruction))
@@ -264,14 +259,13 @@ static bool watcher_objects(Core *core, const Instruction *instruction) {
     return true;
 }
 
-// False if the core stopped before the instruction. `done` counts those not yet in the trace's total.
-static bool execute_one(Core *core, uint32_t done) {
+bool core_execute_one(Core *core, uint32_t done) {
     const Machine *machine = core->machine;
     const uint32_t slots = machine->run->program->slots, slot = core->slot;
     const Instruction *instruction = &machine->run->program->code[slot];
     Operation operation = instruction->operation;
     uint32_t next = slot + 1;
-    if (is_watched(machine) && watcher_objects(core, instruction))
+    if (machine_is_watched(machine) && watcher_objects(core, instruction))
         return false;
     if (operation == OP_CMP) {
         core->flag = compare(core, instruction, &core->flag_label);
@@ -295,50 +289,4 @@ static bool execute_one(Core *core, uint32_t done) {
     else if (core->state != CORE_STOPPED)
         core_stop(core, OUTCOME_FAULT, 0, say(machine->arena, "execution ran past the end of the code"));
     return true;
-}
-
-// Returns how many of the `budget` instructions ran.
-STAYS_A_CALL static uint32_t execute_stretch(Core *core, uint32_t budget) {
-    const Shortcut *shortcuts = core->machine->shortcuts;
-    uint32_t done = 0;
-    for (; done < budget && core->state == CORE_RUNNING; done++) {
-        const Shortcut *shortcut = shortcuts ? &shortcuts[core->slot] : NULL;
-        if (shortcut && shortcut->kind == SHORTCUT_UNTRIED)
-            shortcut_prepare(core->machine, core->slot);
-        if (shortcut && shortcut->kind != SHORTCUT_NONE && !(shortcut->registers & core->labelled))
-            done += shortcuts_run(core, budget - done);
-        if (done == budget || !execute_one(core, done))
-            break;
-    }
-    return done;
-}
-
-// A short run in a large file would spend longer on clearing the shortcuts' table than it gains.
-static void consider_shortcuts(Machine *machine) {
-    uint32_t slots = machine->run->program->slots;
-    if (!machine->shortcuts && !is_watched(machine) && machine->run->instructions >= slots / 2)
-        machine->shortcuts = NEW_ARRAY(machine->scratch, Shortcut, slots);
-}
-
-void core_execute(Core *core, uint64_t budget) {
-    Machine *machine = core->machine;
-    Trace *trace = &core->trace;
-    if (core->state == CORE_WAITING && !take_cross_core_flag(core))
-        return;
-    core->state = CORE_RUNNING;
-    size_t ops_before = trace->ops.count, path_before = trace->path.count;
-    // The trace grows by stretches, so that the loop need not check for room.
-    while (budget && core->state == CORE_RUNNING && machine->run->effort < machine->instruction_limit) {
-        uint32_t stretch = (uint32_t)MIN(budget, MIN(trace->instructions / 4 + 128, 4096U));
-        consider_shortcuts(machine);
-        core_make_room(core, stretch);
-        core->path_end = trace->path.items + trace->path.count;
-        uint32_t done = execute_stretch(core, stretch);
-        trace->path.count = (size_t)(core->path_end - trace->path.items);
-        trace->instructions += done;
-        machine->run->instructions += done;
-        budget -= done;
-    }
-    machine->trace_bytes +=
-        (trace->ops.count - ops_before) * sizeof(uint32_t) + (trace->path.count - path_before);
 }

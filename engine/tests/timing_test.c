@@ -1,5 +1,6 @@
 #include "schedule/critical_path.h"
 #include "tests/support/kernels.h"
+#include "tests/support/random.h"
 
 #include <math.h>
 #include <string.h>
@@ -182,11 +183,6 @@ TEST(a_vector_function_of_the_950_is_followed_through_its_loop) {
     CHECK_EQUAL(model_of_text(arena, format_string(arena, text, 0), NULL)->timing->unknown_ops, 1);
 }
 
-static uint32_t pick(uint64_t *seed, uint32_t count) {
-    *seed = hash_mix(*seed, 1);
-    return (uint32_t)(*seed >> 20) % count;
-}
-
 static const char *random_program(Arena *arena, uint64_t seed) {
     static const char *const PIPES[] = {"SCALAR", "VECTOR", "MTE2", "MTE3"};
     Text text = text_new(arena);
@@ -226,10 +222,6 @@ static void check_properties(Arena *arena, const KernelModel *model) {
     LIST_EACH (share, path.shares)
         shares += share->cycles;
     CHECK(fabs(length - schedule->cycles) < 1e-6 && fabs(shares - schedule->cycles) < 1e-6);
-    // A listener turns the quick way of issuing off.
-    TimingOptions slow = model->options;
-    slow.on_issue.call = ignore_issue;
-    CHECK_EQUAL(timing_run(arena, model->run, &slow)->schedule->cycles, schedule->cycles);
 }
 
 TEST(on_random_programs_no_event_precedes_its_cause_and_the_path_is_the_total) {

@@ -1,0 +1,49 @@
+// A core's turn: it runs by shortcuts where it can, and otherwise one instruction at a time.
+#include "base/inlining.h"
+#include "run/shortcuts.h"
+
+// Returns how many of the `budget` instructions ran.
+STAYS_A_CALL static uint32_t execute_stretch(Core *core, uint32_t budget) {
+    const Shortcut *shortcuts = core->machine->shortcuts;
+    uint32_t done = 0;
+    for (; done < budget && core->state == CORE_RUNNING; done++) {
+        const Shortcut *shortcut = shortcuts ? &shortcuts[core->slot] : NULL;
+        if (shortcut && shortcut->kind == SHORTCUT_UNTRIED)
+            shortcut_prepare(core->machine, core->slot);
+        if (shortcut && shortcut->kind != SHORTCUT_NONE && !(shortcut->registers & core->labelled))
+            done += shortcuts_run(core, budget - done);
+        if (done == budget || !core_execute_one(core, done))
+            break;
+    }
+    return done;
+}
+
+// A short run in a large file would spend longer on clearing the shortcuts' table than it gains.
+static void consider_shortcuts(Machine *machine) {
+    uint32_t slots = machine->run->program->slots;
+    if (!machine->shortcuts && !machine_is_watched(machine) && machine->run->instructions >= slots / 2)
+        machine->shortcuts = NEW_ARRAY(machine->scratch, Shortcut, slots);
+}
+
+void core_execute(Core *core, uint64_t budget) {
+    Machine *machine = core->machine;
+    Trace *trace = &core->trace;
+    if (core->state == CORE_WAITING && !core_take_cross_core_flag(core))
+        return;
+    core->state = CORE_RUNNING;
+    size_t ops_before = trace->ops.count, path_before = trace->path.count;
+    // The trace grows by stretches, so that the loop need not check for room.
+    while (budget && core->state == CORE_RUNNING && machine->run->effort < machine->instruction_limit) {
+        uint32_t stretch = (uint32_t)MIN(budget, MIN(trace->instructions / 4 + 128, 4096U));
+        consider_shortcuts(machine);
+        core_make_room(core, stretch);
+        core->path_end = trace->path.items + trace->path.count;
+        uint32_t done = execute_stretch(core, stretch);
+        trace->path.count = (size_t)(core->path_end - trace->path.items);
+        trace->instructions += done;
+        machine->run->instructions += done;
+        budget -= done;
+    }
+    machine->trace_bytes +=
+        (trace->ops.count - ops_before) * sizeof(uint32_t) + (trace->path.count - path_before);
+}
