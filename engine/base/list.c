@@ -1,9 +1,13 @@
 #include "base/list.h"
 
+#include "base/limits.h"
+
 #include <string.h>
 
 void *list_grow(Arena *arena, void *items, size_t *capacity, size_t wanted, size_t item_bytes) {
-    size_t grown = MAX(wanted, *capacity + *capacity / 2 + 8);
+    // WebAssembly copies a list each time that it grows, so it doubles until the spare room would matter.
+    size_t step = *capacity * item_bytes < 32 * MEBIBYTE ? *capacity : *capacity / 2;
+    size_t grown = MAX(wanted, *capacity + step + 8);
     size_t bytes;
     if (__builtin_mul_overflow(grown, item_bytes, &bytes))
         bytes = SIZE_MAX; // refused by the arena

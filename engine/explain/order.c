@@ -1,3 +1,4 @@
+#include "base/inlining.h"
 #include "explain/signals.h"
 #include "trace/cross_core.h"
 
@@ -275,7 +276,7 @@ static bool issue(Walk *walk, Core *core) {
     return true;
 }
 
-static void take_turn(Walk *walk, Core *core) {
+STAYS_A_CALL static void take_turn(Walk *walk, Core *core) {
     drain(walk, core);
     size_t end = MIN(core->trace->ops.count, (size_t)core->next + TURN_OPS);
     while (core->next < end && !walk->is_stopped) {

@@ -90,26 +90,28 @@ STAYS_A_CALL static void renumber_causes(Sorting *sorting, uint32_t first, uint3
             event->cause = sorting->indexes[event->cause];
 }
 
-// Sends strangers to their stretches until all here belong here, and then puts those in their places.
-STAYS_A_CALL static void fill_stretch(Sorting *sorting, uint32_t first, uint32_t end) {
-    Event *events = sorting->events;
-    uint32_t *indexes = sorting->indexes, own = first / STRETCH;
-    for (uint32_t i = first + sorting->filled[own]; i < end; i++) {
-        Event held = events[i];
-        uint32_t index = indexes[i];
-        for (uint32_t stretch; (stretch = index / STRETCH) != own;) {
-            uint32_t to = stretch * STRETCH + sorting->filled[stretch]++, displaced_index = indexes[to];
-            Event displaced = events[to];
-            events[to] = held;
-            indexes[to] = index;
-            held = displaced;
-            index = displaced_index;
-        }
-        sorting->spare[index - first] = held;
+// Sends an event to its stretch, and the one that it displaces to its own, until one belongs where it began.
+STAYS_A_CALL static void follow_chain(Sorting *sorting, uint32_t from) {
+    Event *events = sorting->events, held = events[from];
+    uint32_t *indexes = sorting->indexes, index = indexes[from];
+    for (uint32_t stretch; (stretch = index / STRETCH) != from / STRETCH;) {
+        uint32_t to = stretch * STRETCH + sorting->filled[stretch]++, displaced_index = indexes[to];
+        Event displaced = events[to];
+        events[to] = held;
+        indexes[to] = index;
+        held = displaced;
+        index = displaced_index;
     }
-    for (uint32_t i = first; i < first + sorting->filled[own]; i++)
-        sorting->spare[indexes[i] - first] = events[i];
-    memcpy(events + first, sorting->spare, (end - first) * sizeof(Event));
+    sorting->spare[index % STRETCH] = held;
+}
+
+STAYS_A_CALL static void fill_stretch(Sorting *sorting, uint32_t first, uint32_t end) {
+    uint32_t filled_end = first + sorting->filled[first / STRETCH];
+    for (uint32_t i = first; i < filled_end; i++)
+        sorting->spare[sorting->indexes[i] % STRETCH] = sorting->events[i];
+    for (uint32_t i = filled_end; i < end; i++)
+        follow_chain(sorting, i);
+    memcpy(sorting->events + first, sorting->spare, (end - first) * sizeof(Event));
 }
 
 STAYS_A_CALL static void add_up(Sorting *sorting, uint32_t first, uint32_t end) {

@@ -18,9 +18,9 @@ typedef struct {
 } Cache;
 
 static inline CacheLine *cache_find(Cache *cache, unsigned set, uint64_t tag) {
-    for (CacheLine *line = cache->sets[set]; line < cache->sets[set] + CACHE_WAYS; line++)
-        if (line->tag == tag)
-            return line;
+    for (unsigned way = 0; way < CACHE_WAYS; way++)
+        if (cache->sets[set][way].tag == tag)
+            return &cache->sets[set][way];
     return NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "timing/costs.h"
 
+#include "base/inlining.h"
 #include "chip/units.h"
 #include "chip/vector_costs.h"
 #include "trace/path.h"
@@ -191,28 +192,32 @@ static SlotFacts *edited_slots(Arena *arena, const Program *program, Edits edits
     return slots;
 }
 
+STAYS_A_CALL static void fill_cost(Arena *arena, Pricing *pricing, SlotFacts *slot, OpCost *cost) {
+    Family family = pricing->run->program->family;
+    const Instruction *instruction = pricing->instruction = run_instruction(pricing->run, pricing->op);
+    cost->slot = pricing->op->slot;
+    if (path_is_access(instruction->operation) || slot->edits >> EDIT_DROP & 1)
+        return;
+    if (instruction->operation == OP_VECTOR && !slot->vector)
+        slot->vector = vector_cost(instruction_name(arena, family, instruction));
+    pricing->slot = slot;
+    pricing->shape = op_shape(family, instruction, pricing->op);
+    cost->pipe = instruction->pipe;
+    price(pricing, cost);
+    cost->pipe = serving_pipe(cost->pipe);
+    Work work = {0};
+    work_add(&work, instruction, &pricing->shape);
+    cost->amount = work.gm_read_bytes + work.gm_write_bytes + work.macs;
+    classify(cost);
+}
+
 const OpCost *costs_of_ops(Arena *arena, const Run *run, const TimingOptions *options) {
-    const Program *program = run->program;
-    SlotFacts *slots = edited_slots(arena, program, options->edits);
+    SlotFacts *slots = edited_slots(arena, run->program, options->edits);
     OpCost *costs = NEW_ARRAY(arena, OpCost, run->ops.count);
+    Pricing pricing = {run, options->constants};
     LIST_EACH (op, run->ops) {
-        const Instruction *instruction = run_instruction(run, op);
-        SlotFacts *slot = &slots[op->slot];
-        OpCost *cost = &costs[op - run->ops.items];
-        cost->slot = op->slot;
-        if (path_is_access(instruction->operation) || slot->edits >> EDIT_DROP & 1)
-            continue;
-        if (instruction->operation == OP_VECTOR && !slot->vector)
-            slot->vector = vector_cost(instruction_name(arena, program->family, instruction));
-        Pricing pricing = {
-            run, options->constants, instruction, op, slot, op_shape(program->family, instruction, op)};
-        cost->pipe = instruction->pipe;
-        price(&pricing, cost);
-        cost->pipe = serving_pipe(cost->pipe);
-        Work work = {0};
-        work_add(&work, instruction, &pricing.shape);
-        cost->amount = work.gm_read_bytes + work.gm_write_bytes + work.macs;
-        classify(cost);
+        pricing.op = op;
+        fill_cost(arena, &pricing, &slots[op->slot], &costs[op - run->ops.items]);
     }
     return costs;
 }

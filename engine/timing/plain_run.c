@@ -50,19 +50,18 @@ static inline bool enters_plainly(TimedCore *core, uint32_t code_line) {
 }
 
 // When the next operation enters its queue, or -1 if that is not known yet or more is to be done.
-static inline int64_t enter_plainly(TimedCore *core, int64_t time) {
+static inline int64_t enter_plainly(TimedCore *core, const Step *step, int64_t time) {
     Scalar *scalar = &core->scalar;
-    uint32_t op = core->trace->ops.items[scalar->position];
-    const OpCost *cost = &core->timer->costs[op];
-    PipeState *pipe = &core->pipes[cost->pipe];
+    PipeState *pipe = &core->pipes[step->plain_pipe];
     uint32_t number = pipe->entered;
-    if (core->is_detailed || !cost->enters_plainly || !number || number - pipe->left >= pipe->depth)
+    // Nothing ever enters PIPE_SCALAR, and the first to enter any other makes its ring.
+    if (core->is_detailed || !number || number - pipe->left >= pipe->depth)
         return -1;
     if (number >= pipe->depth)
         time = MAX(time, queue_entry(pipe, number - pipe->depth)->start);
     pipe->entered = number + 1;
     Queued *entry = queue_entry(pipe, number);
-    entry->op = op;
+    entry->op = core->trace->ops.items[scalar->position];
     entry->position = scalar->position++;
     entry->issued = time;
     entry->finish = entry->after.number = 0;
@@ -85,7 +84,8 @@ void issue_plain_run(TimedCore *core) {
         int64_t turn = MAX(earliest, first_turn(operands)), time = cycle_of(turn);
         if (time - now >= SHORTEST_MISS)
             break;
-        Phrase *phrase = step->phrases ? &step->phrases[turn - first_turn(time)] : NULL;
+        Phrase *phrase =
+            step->kind <= STEP_STORE && step->phrases ? &step->phrases[turn - first_turn(time)] : NULL;
         if (phrase && phrase->length <= left && play_phrase(core, phrase, time)) {
             step->cycles += time - now;
             after_last = first_turn(time) + phrase->last_turn + 1;
@@ -109,7 +109,7 @@ void issue_plain_run(TimedCore *core) {
             scalar->hold = time + 1;
             earliest = first_turn(time + 1);
         } else if (step->kind == STEP_OP) {
-            int64_t entered = ready[step->sources[3]] > time ? -1 : enter_plainly(core, time);
+            int64_t entered = ready[step->sources[3]] > time ? -1 : enter_plainly(core, step, time);
             if (entered < 0)
                 break;
             // The wait is the pipe's doing, and is not charged to this instruction.

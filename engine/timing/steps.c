@@ -49,7 +49,18 @@ static void list_registers(uint8_t *list, size_t room, uint64_t registers, uint8
         list[i++] = (uint8_t)__builtin_ctzll(registers);
 }
 
-Step *steps_of_program(Arena *arena, const Run *run, const Constants *constants) {
+// An access that ever reaches UB or global memory is not a plain one.
+static void learn_from_ops(Step *steps, const OpCost *costs, size_t count) {
+    for (const OpCost *cost = costs; cost < costs + count; cost++) {
+        Step *step = &steps[cost->slot];
+        if (step->kind != STEP_OP)
+            step->kind = STEP_OTHER_ACCESS;
+        else if (step->plain_pipe != PIPE_SCALAR)
+            step->plain_pipe = cost->enters_plainly ? cost->pipe : PIPE_SCALAR;
+    }
+}
+
+Step *steps_of_program(Arena *arena, const Run *run, const OpCost *costs, const Constants *constants) {
     const Program *program = run->program;
     const uint64_t condition = (uint64_t)1 << CONDITION_REGISTER;
     Step *steps = NEW_ARRAY(arena, Step, program->slots + MOST_WORDS); // a trace may end past the code
@@ -71,10 +82,11 @@ Step *steps_of_program(Arena *arena, const Run *run, const Constants *constants)
         step->words = instruction->length / WORD_BYTES;
         step->code_line = slot / SLOTS_PER_CODE_LINE;
         step->latency = (uint32_t)latency_of(instruction, constants);
-        step->prediction = prediction_of(instruction, program_address(program, slot));
+        if (step->kind == STEP_BRANCH)
+            step->prediction = prediction_of(instruction, program_address(program, slot));
+        else if (step->kind == STEP_OP)
+            step->plain_pipe = PIPE_NONE;
     }
-    LIST_EACH (op, run->ops)
-        if (steps[op->slot].kind != STEP_OP)
-            steps[op->slot].kind = STEP_OTHER_ACCESS;
+    learn_from_ops(steps, costs, run->ops.count);
     return steps;
 }

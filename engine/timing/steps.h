@@ -1,8 +1,7 @@
 // Instructions as the issue logic sees them.
 #pragma once
 
-#include "chip/constants.h"
-#include "trace/trace.h"
+#include "timing/costs.h"
 
 enum { CODE_LINE_BYTES = 128, SLOTS_PER_CODE_LINE = CODE_LINE_BYTES / WORD_BYTES, SHORTEST_MISS = 48 };
 enum { CONDITION_REGISTER = REGISTER_COUNT, NO_SOURCE, NO_RESULT, SCOREBOARD_SIZE };
@@ -12,14 +11,18 @@ typedef enum { PREDICT_NEVER, PREDICT_ALWAYS, PREDICT_BY_HISTORY } Prediction;
 
 typedef struct {
     uint8_t sources[4], results[2];
-    uint8_t kind, words : 6, prediction : 2;
+    uint8_t kind, words;
     uint32_t latency, code_line;
-    struct Phrase *phrases; // NULL unless one starts here
-    int64_t cycles;         // for which it has held its pipe or the scalar unit, on all cores
+    union {
+        struct Phrase *phrases; // up to STEP_STORE; NULL unless one starts here
+        uint8_t prediction;     // of a branch
+        uint8_t plain_pipe;     // of an operation, if it always enters that plainly; else PIPE_SCALAR
+    };
+    int64_t cycles; // for which it has held its pipe or the scalar unit, on all cores
 } Step;
 
 // One for each slot.
-Step *steps_of_program(Arena *arena, const Run *run, const Constants *constants);
+Step *steps_of_program(Arena *arena, const Run *run, const OpCost *costs, const Constants *constants);
 
 // A cycle has a turn for each instruction that it can issue. Plain runs and phrases count in turns, and serve
 // only this width: any other comes from a user's constants.

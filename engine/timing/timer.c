@@ -81,7 +81,7 @@ static void prepare(Timer *timer) {
     timing->slot_cycles = NEW_ARRAY(timer->arena, double, slots);
     timing->slot_conflict_cycles = NEW_ARRAY(timer->arena, double, slots);
     reserve_events(timer);
-    timer->steps = steps_of_program(timer->scratch, run, timer->constants);
+    timer->steps = steps_of_program(timer->scratch, run, timer->costs, timer->constants);
     phrases_find(timer->scratch, run, timer->steps);
     timer->slot_labels = NEW_ARRAY(timer->scratch, uint32_t, slots);
     timer->issue_width = (uint32_t)timer->constants->issue_width;

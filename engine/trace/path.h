@@ -29,9 +29,13 @@ static inline bool path_is_op(const Instruction *instruction) {
 
 enum { PATH_NUMBER_BYTES = 5 };
 
+// Nearly all numbers take one or two bytes, and those pass no loop: WebAssembly pays for entering one.
 static inline uint8_t *path_put(uint8_t *next, uint32_t number) {
-    for (; number >= 0x80; number >>= 7)
+    if (number >= 0x80) {
         *next++ = (uint8_t)(number | 0x80);
+        for (number >>= 7; number >= 0x80; number >>= 7)
+            *next++ = (uint8_t)(number | 0x80);
+    }
     *next++ = (uint8_t)number;
     return next;
 }
@@ -40,13 +44,13 @@ static inline uint32_t path_take(const uint8_t **next) {
     uint32_t number = *(*next)++;
     if (number < 0x80)
         return number;
-    number &= 0x7f;
-    for (unsigned shift = 7;; shift += 7) {
-        uint32_t byte = *(*next)++;
+    uint32_t byte = *(*next)++;
+    number = (number & 0x7f) | (byte & 0x7f) << 7;
+    for (unsigned shift = 14; byte >= 0x80; shift += 7) {
+        byte = *(*next)++;
         number |= (byte & 0x7f) << shift;
-        if (byte < 0x80)
-            return number;
     }
+    return number;
 }
 
 static inline uint32_t path_jump_number(uint32_t from, uint32_t to) {
