@@ -10,11 +10,11 @@ import {
   scratch,
   shared,
 } from '../../engine/tests/support/pipescope.mjs';
-import { bestSecondsInTurn, record, skip } from '../support/bench.mjs';
+import { bestSecondsInTurn, medianPairSeconds, record, skip } from '../support/bench.mjs';
 
 const LARGEST_CASE = 'llm4-sigmoid-6gib';
 const [PEER_LINES, PEER_ITERATIONS] = [1000, 1000];
-const RUNS = 4;
+const [RUNS, PAIRS] = [5, 11];
 const perSecond = (rate) => `${(rate / 1e6).toFixed(1)} M/s`;
 const need = (entry) => execFileSync('wasm-build/need', [entry], { cwd: root });
 
@@ -56,22 +56,27 @@ function recordRate(name, instructions, seconds, peerSeconds) {
   record({ name, figure: perSecond(rate), peer: `llvm-mca ${perSecond(peer)}`, ratio: rate / peer, atLeast: 15 });
 }
 
+async function againstWebAssembly(row) {
+  const inBuild = (build) => () => analyse(build, row);
+  const [wasm, native] = await medianPairSeconds(inBuild('wasm'), inBuild('optimised'), PAIRS);
+  record({
+    name: 'WebAssembly against native',
+    figure: `${wasm.toFixed(2)} s`,
+    peer: `native ${native.toFixed(2)} s`,
+    ratio: wasm / native,
+    atMost: 1.5,
+  });
+}
+
 async function realCases() {
   const cases = readTable(shared('cases/cases.tsv'));
   const largest = cases.findIndex(({ name }) => name === LARGEST_CASE);
   const instructions = [];
   const natively = (row, index) => () => (instructions[index] = analyse('optimised', row).run.instructions);
-  const works = [peerWork(), () => analyse('wasm', cases[largest]), ...cases.map(natively)];
-  const [peer, wasm, ...native] = await bestSecondsInTurn(works, RUNS);
+  const [peer, ...native] = await bestSecondsInTurn([peerWork(), ...cases.map(natively)], RUNS);
   recordRate(`Instructions simulated, all ${cases.length} real launches`, sum(instructions), sum(native), peer);
   recordRate(`Instructions simulated, ${LARGEST_CASE}`, instructions[largest], native[largest], peer);
-  record({
-    name: 'WebAssembly against native',
-    figure: `${wasm.toFixed(2)} s`,
-    peer: `native ${native[largest].toFixed(2)} s`,
-    ratio: wasm / native[largest],
-    atMost: 1.5,
-  });
+  await againstWebAssembly(cases[largest]);
   const peak = peakMegabytes(argumentsOf(cases[largest]));
   record({ name: `Peak memory of ${LARGEST_CASE}`, figure: `${peak.toFixed(0)} MB`, value: peak, atMost: 256 });
 }

@@ -37,3 +37,11 @@ export async function bestSecondsInTurn(works, runs) {
     for (const [index, work] of works.entries()) best[index] = Math.min(best[index], await bestSeconds(work, 1));
   return best;
 }
+
+// The wall times of two works, from the pair of runs whose ratio is the median. The least time of each would favour
+// the shorter work, which more often fits between two busy spells of the machine.
+export async function medianPairSeconds(first, second, pairs) {
+  const times = [];
+  while (times.length < pairs) times.push(await bestSecondsInTurn([first, second], 1));
+  return times.sort(([a, b], [c, d]) => a / b - c / d)[pairs >> 1];
+}

@@ -62,13 +62,13 @@ uint64_t expected_events(const Run *run, uint32_t block) {
     return events;
 }
 
-// So that the list is seldom moved as it grows.
+// Generously: room that stays unused costs little, but moving the list as it grows does not.
 static void reserve_events(const Timer *timer) {
     uint64_t events = 0;
     for (uint32_t block = 0; block < run_started_blocks(timer->run); block++)
         events += timer->detailed_blocks[block] ? expected_events(timer->run, block) : 0;
     LIST_RESERVE(timer->arena, timer->timing->schedule->events,
-                 (size_t)MIN(events, timer->options->event_budget));
+                 (size_t)MIN(2 * events, (uint64_t)timer->options->event_budget * 9 / 8));
 }
 
 static void prepare(Timer *timer) {
