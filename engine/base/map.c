@@ -8,7 +8,7 @@ typedef struct MapSlot {
     bool used;
 } MapSlot;
 
-static MapSlot *slot_for(const Map *map, uint64_t key) {
+static inline MapSlot *slot_for(const Map *map, uint64_t key) {
     size_t mask = map->capacity - 1;
     size_t index = (size_t)hash_mix(hash_mix(0, key), 0) & mask;
     while (map->slots[index].used && map->slots[index].key != key)

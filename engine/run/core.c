@@ -85,11 +85,25 @@ static bool same_path(const Trace *a, const Trace *b) {
            (!a->path.count || memcmp(a->path.items, b->path.items, a->path.count) == 0);
 }
 
-static uint64_t hash_of_ops(const Core *core) {
-    const OpFacts *facts = core->machine->facts.items;
-    uint64_t hash = 0;
-    LIST_EACH (op, core->trace.ops)
-        hash = hash_mix(hash, facts[*op].local_hash);
+// Four chains of multiplications take no longer than one.
+enum { HASH_LANES = 4 };
+
+static uint64_t hash_of_trace(const Trace *trace, const OpFacts *facts) {
+    uint64_t lanes[HASH_LANES] = {trace->kind, trace->first_after_assumed, trace->first_after_data}, word;
+    const uint8_t *path = trace->path.items;
+    size_t op = 0, path_left = trace->path.count;
+    while (op + HASH_LANES <= trace->ops.count)
+        for (unsigned lane = 0; lane < HASH_LANES; lane++)
+            lanes[lane] = hash_mix(lanes[lane] + 1, facts[trace->ops.items[op++]].local_hash);
+    for (; path_left >= sizeof lanes; path_left -= sizeof lanes) {
+        for (unsigned lane = 0; lane < HASH_LANES; lane++, path += sizeof word) {
+            memcpy(&word, path, sizeof word);
+            lanes[lane] = hash_mix(lanes[lane] + 1, word);
+        }
+    }
+    uint64_t hash = hash_mix(hash_bytes(lanes, sizeof lanes), hash_bytes(path, path_left));
+    for (; op < trace->ops.count; op++)
+        hash = hash_mix(hash, facts[trace->ops.items[op]].local_hash);
     return hash;
 }
 
@@ -97,9 +111,7 @@ static uint64_t hash_of_ops(const Core *core) {
 static void share_or_trim_path(Core *core) {
     Machine *machine = core->machine;
     Trace *trace = &core->trace;
-    uint64_t hash =
-        hash_mix(hash_mix(hash_of_ops(core), hash_bytes(trace->path.items, trace->path.count)), trace->kind);
-    hash = hash_mix(hash, (uint64_t)trace->first_after_assumed << 32 | trace->first_after_data);
+    uint64_t hash = hash_of_trace(trace, machine->facts.items);
     uint32_t earlier = map_get(&machine->traces_by_hash, hash);
     bool shares = earlier != NONE && same_path(trace, &machine->run->traces.items[earlier]);
     trace->path.items =

@@ -87,7 +87,7 @@ static const KernelModel *random_loop(Arena *arena, uint64_t seed) {
                 "MOVK X25, 0x10, lane=1; ADD X23, X23, X25; MOV X26, 0; NOT X26, X26; MOV X27, CTRL;"
                 "for i in 0..%u; let mixed = (i + %u) * 0x1e3779b97f4a7c15; let small = i & 7;"
                 "MOV X8, mixed; MOV X9, small; MOV X24, small;",
-                1 + pick(&seed, 2), 12 + pick(&seed, 40), pick(&seed, 1000));
+                1 + pick(&seed, 2), 32 + pick(&seed, 40), pick(&seed, 1000));
     for (uint32_t lines = 4 + pick(&seed, 40); lines > 0; lines--) {
         for (const char *next = LINES[pick(&seed, COUNT_OF(LINES))]; *next; next++)
             if (*next == '$')

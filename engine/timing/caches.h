@@ -15,6 +15,7 @@ typedef struct {
 // The newest line of a set comes first.
 typedef struct {
     CacheLine sets[CACHE_SETS][CACHE_WAYS];
+    uint64_t used_sets[CACHE_SETS / 64]; // a bit for each
 } Cache;
 
 static inline CacheLine *cache_find(Cache *cache, unsigned set, uint64_t tag) {
@@ -30,8 +31,24 @@ static inline CacheLine *code_cache_find(Cache *cache, uint32_t line) {
 
 static inline CacheLine *cache_fill(Cache *cache, unsigned set, uint64_t tag, int64_t ready) {
     CacheLine *lines = cache->sets[set];
+    cache->used_sets[set / 64] |= (uint64_t)1 << set % 64;
     for (unsigned way = CACHE_WAYS - 1; way > 0; way--)
         lines[way] = lines[way - 1];
     lines[0] = (CacheLine){tag, ready, ready, false};
     return lines;
+}
+
+// Returns whether any line was dirty.
+static inline bool cache_empty(Cache *cache) {
+    bool was_dirty = false;
+    for (unsigned word = 0; word < COUNT_OF(cache->used_sets); word++) {
+        for (uint64_t *sets = &cache->used_sets[word]; *sets; *sets &= *sets - 1) {
+            CacheLine *lines = cache->sets[word * 64 + (unsigned)__builtin_ctzll(*sets)];
+            for (unsigned way = 0; way < CACHE_WAYS; way++) {
+                was_dirty |= lines[way].dirty;
+                lines[way] = (CacheLine){0};
+            }
+        }
+    }
+    return was_dirty;
 }

@@ -39,7 +39,7 @@ static bool find_group(L2 *l2, uint64_t number) {
 // NULL past the most that are followed.
 ALWAYS_INLINE static Granule *granule_of(L2 *l2, uint64_t number) {
     bool is_recent = l2->recent && l2->recent_number == number / GROUP_GRANULES;
-    if (++l2->granules_touched >= 2 * PLENTY_TOUCHED ||
+    if (l2->granules_touched >= 2 * PLENTY_TOUCHED ||
         (!is_recent && !find_group(l2, number / GROUP_GRANULES)))
         return NULL;
     Granule *granule = &l2->recent->granules[number % GROUP_GRANULES];
@@ -53,31 +53,46 @@ ALWAYS_INLINE static Granule *granule_of(L2 *l2, uint64_t number) {
     return granule;
 }
 
-// A strided transfer asks for each of its rows.
-ALWAYS_INLINE static uint64_t touch_lines(L2 *l2, uint64_t first, uint64_t count) {
-    uint64_t absent = 0;
-    for (uint64_t taken; count; first += taken, count -= taken) {
-        taken = MIN(count, GRANULE_LINES - first % GRANULE_LINES);
-        uint64_t wanted = UINT64_MAX >> (GRANULE_LINES - taken) << first % GRANULE_LINES;
-        Granule *granule = granule_of(l2, first / GRANULE_LINES);
-        uint64_t missing = granule ? wanted & ~granule->present : wanted;
-        if (!missing)
-            continue;
-        uint64_t added = missing == wanted ? taken : (uint64_t)__builtin_popcountll(missing);
-        absent += added;
+// Lines of one granule. The rows of a strided transfer are gathered, so that it is looked up once.
+typedef struct {
+    uint64_t granule, lines;
+    uint64_t absent; // of all brought in so far
+} Gathering;
+
+ALWAYS_INLINE static void bring_in(L2 *l2, Gathering *gathered) {
+    Granule *granule = gathered->lines ? granule_of(l2, gathered->granule) : NULL;
+    uint64_t missing = granule ? gathered->lines & ~granule->present : gathered->lines;
+    if (missing) {
+        uint64_t added = (uint64_t)__builtin_popcountll(missing);
+        gathered->absent += added;
         l2->filled_bytes += added * L2_LINE_BYTES;
         if (granule)
-            *granule = (Granule){granule->present | wanted, l2->filled_bytes};
+            *granule = (Granule){granule->present | missing, l2->filled_bytes};
     }
-    return absent;
+    gathered->lines = 0;
+}
+
+ALWAYS_INLINE static void gather(L2 *l2, Gathering *gathered, uint64_t first, uint64_t count) {
+    for (uint64_t taken; count; first += taken, count -= taken) {
+        taken = MIN(count, GRANULE_LINES - first % GRANULE_LINES);
+        if (first / GRANULE_LINES != gathered->granule)
+            bring_in(l2, gathered);
+        gathered->granule = first / GRANULE_LINES;
+        gathered->lines |= UINT64_MAX >> (GRANULE_LINES - taken) << first % GRANULE_LINES;
+        l2->granules_touched++;
+    }
 }
 
 uint64_t l2_touch_lines(L2 *l2, uint64_t first, uint64_t count) {
-    return touch_lines(l2, first, count);
+    Gathering gathered = {0};
+    gather(l2, &gathered, first, count);
+    bring_in(l2, &gathered);
+    return gathered.absent;
 }
 
 LineCounts l2_touch_region(L2 *l2, const Region *region) {
-    LineCounts counts = {0};
+    Gathering gathered = {0};
+    uint64_t all_lines = 0;
     uint64_t pieces = region_pieces(region), length = MIN(region->length, l2->capacity);
     if (region->strides[0] == (int64_t)length && pieces == region->counts[0] &&
         pieces * length <= l2->capacity)
@@ -89,11 +104,12 @@ LineCounts l2_touch_region(L2 *l2, const Region *region) {
         uint64_t address = region_piece(region, piece), row_end = MIN(piece + region->counts[0], sampled);
         for (; piece < row_end; piece++, address += (uint64_t)region->strides[0]) {
             uint64_t lines = divide_up(address % L2_LINE_BYTES + length, L2_LINE_BYTES);
-            counts.lines += lines;
-            counts.absent += touch_lines(l2, address / L2_LINE_BYTES, lines);
+            all_lines += lines;
+            gather(l2, &gathered, address / L2_LINE_BYTES, lines);
         }
     }
-    return (LineCounts){counts.lines * pieces / sampled, counts.absent * pieces / sampled};
+    bring_in(l2, &gathered);
+    return (LineCounts){all_lines * pieces / sampled, gathered.absent * pieces / sampled};
 }
 
 LineCounts l2_touch_elsewhere(L2 *l2, uint64_t bytes) {

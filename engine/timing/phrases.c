@@ -1,7 +1,8 @@
 #include "timing/phrases.h"
 
 // Within these, a phrase's times fit their bytes, and no wait in it counts as a miss.
-enum { LONGEST_LATENCY = 7, LEAST_EXECUTIONS = 8 };
+enum { LONGEST_LATENCY = 7 };
+enum { LEAST_EXECUTIONS = 32 }; // that repay the composing
 
 // The turn of each step, if the first has `turn` and no operand from before is late. Fills `ready` in.
 static void time_steps(const Step *steps, unsigned length, int64_t turn, int64_t *turns, int64_t *ready) {

@@ -2,8 +2,6 @@
 #include "timing/state.h"
 #include "trace/path.h"
 
-#include <string.h>
-
 static void fetch_lines(TimedCore *core, uint32_t first, uint32_t count, int64_t ready) {
     for (uint32_t line = first; line < first + MIN(count, (uint32_t)CODE_SETS * CACHE_WAYS); line++)
         if (!code_cache_find(&core->code_cache, line))
@@ -95,9 +93,7 @@ static int64_t flush(TimedCore *core, DataLine wanted, bool whole_cache, int64_t
     const Constants *constants = core->timer->constants;
     bool writes_back = false;
     if (whole_cache) {
-        for (unsigned i = 0; i < CACHE_SETS * CACHE_WAYS; i++)
-            writes_back |= core->data_cache.sets[i / CACHE_WAYS][i % CACHE_WAYS].dirty;
-        memset(&core->data_cache, 0, sizeof core->data_cache);
+        writes_back = cache_empty(&core->data_cache);
     } else {
         CacheLine *line = cache_find(&core->data_cache, wanted.set, wanted.tag);
         writes_back = line && line->dirty;

@@ -76,7 +76,7 @@ WASM_LINK_FLAGS = $(WASM_LINK_LEVEL) $(KEEP_CALLS) -sSINGLE_FILE=1 -sALLOW_MEMOR
 	-sTOTAL_STACK=1MB
 
 # The same command line, for Node.
-build/pipescope.cjs: $(call cli_objects,wasm)
+build/pipescope.cjs: $(call cli_objects,wasm) build/wasm/wasm-build/node_terminal.o
 	@echo "Linking $@"
 	@$(EMCC) $^ $(WASM_LINK_FLAGS) -sENVIRONMENT=node -sNODERAWFS=1 -sEXIT_RUNTIME=1 -o build/wasm/cli.js
 	@cp build/wasm/cli.js $@

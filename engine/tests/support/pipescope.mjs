@@ -25,9 +25,12 @@ const COMMANDS = {
 };
 const BUILDS = (process.env.PIPESCOPE_BUILDS ?? 'sanitized,wasm').split(',');
 
+// Node reads such certificates before it runs anything, which triples its start-up. Pipescope uses no network.
+const env = () => ({ ...process.env, NODE_EXTRA_CA_CERTS: undefined });
+
 export function runBuild(build, args, input = '') {
   const [command, ...lead] = COMMANDS[build];
-  const result = spawnSync(command, [...lead, ...args], { input, encoding: 'utf8', maxBuffer: 2 ** 30, cwd: root });
+  const result = spawnSync(command, [...lead, ...args], { input, encoding: 'utf8', maxBuffer: 2 ** 30, cwd: root, env: env() });
   assert.ifError(result.error);
   const crashed = ![0, 1, 2].includes(result.status) || /Sanitizer|runtime error/.test(result.stderr);
   assert.ok(!crashed, `${build} build crashed on ${args.join(' ')}\n${result.stderr}`);
