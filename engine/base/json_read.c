@@ -93,10 +93,7 @@ void json_fail_on_syntax(Arena *arena, const char *name, const char *text, const
     while (at <= stop && at < end && !(slip = slip_at(at, end)))
         at = *at == '"' ? after_string(at, end) : at + 1;
     uint32_t line = 1, column = 1;
-    for (; text < (slip ? at : stop); text++) {
-        line += *text == '\n';
-        column = *text == '\n' ? 1 : column + 1;
-    }
+    text_move_place(text, slip ? at : stop, &line, &column);
     if (slip)
         fail_at(arena, line, column, "%s: line %u, column %u: this is not valid JSON. %s", name, line, column,
                 translate(arena, slip));

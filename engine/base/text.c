@@ -98,6 +98,14 @@ const char *word_in(const char *text, const char *word) {
     return text;
 }
 
+void text_move_place(const char *from, const char *to, uint32_t *line, uint32_t *column) {
+    for (; from < to; from++) {
+        bool continues_character = (*from & 0xc0) == 0x80;
+        *line += *from == '\n';
+        *column = *from == '\n' ? 1 : *column + !continues_character;
+    }
+}
+
 const char *base_name(const char *path) {
     const char *name = path;
     for (; *path; path++)

@@ -47,6 +47,9 @@ bool ends_with_word(const char *text, const char *suffix);
 // As strstr, but `text` may be NULL.
 const char *word_in(const char *text, const char *word);
 
+// Moves a place in a text, counted from 1, past what lies between `from` and `to`. Columns are characters.
+void text_move_place(const char *from, const char *to, uint32_t *line, uint32_t *column);
+
 // What follows the last slash or backslash.
 const char *base_name(const char *path);
 

@@ -63,12 +63,12 @@ static void tell_of_unread_files(Cli *cli, const cJSON *slot) {
 }
 
 // The report itself tells of the other kernels of one file, and of other profiles.
-static void tell_of_other_subjects(Cli *cli, const cJSON *analyze, const char *report) {
+static void tell_of_other_subjects(Cli *cli, const cJSON *analyze, const cJSON *report) {
     const cJSON *setup = json_get(analyze, "setup"), *files = json_get(analyze, "files");
     if (json_get(setup, "subject") || json_get(setup, "kernel") ||
         json_get(json_get(setup, "launch"), "kernel"))
         return;
-    const cJSON *chosen = json_get(json_parse(cli->arena, "answer", report), "subject");
+    const cJSON *chosen = json_get(report, "subject");
     const char *kind = cli_string(cli, chosen, "kind"), *file = json_get(chosen, "file")->valuestring;
     bool is_only_file = cJSON_GetArraySize(files) == 1 && strcmp(file, cli->operands.items[0]) == 0;
     if (is_only_file || same_word(kind, "measured"))
@@ -88,9 +88,10 @@ static void tell_of_other_subjects(Cli *cli, const cJSON *analyze, const char *r
                 cli_string(cli, chosen, "id"), others);
 }
 
-const char *cli_analyze(Cli *cli, Json request) {
-    const char *report = arena_string(cli->arena, cli_send(cli, request));
+Report cli_analyze(Cli *cli, Json request) {
+    Report report = {arena_string(cli->arena, cli_send(cli, request))};
+    report.tree = json_parse(cli->arena, "answer", report.text);
     tell_of_unread_files(cli, json_get(request.node, "analysis"));
-    tell_of_other_subjects(cli, request.node, report);
+    tell_of_other_subjects(cli, request.node, report.tree);
     return report;
 }

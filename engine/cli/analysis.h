@@ -10,6 +10,12 @@ Json cli_analyze_request(Cli *cli, Strings paths, const char *slot);
 Json cli_review_request(Cli *cli, const Review *review, ReviewSide side, const char *slot);
 // In place of what the options or a review gave.
 void cli_replace_in_setup(Json request, const char *key, const cJSON *value);
-// Sends the request, and says on stderr which operands were of no use, and what else they hold. The report
-// lasts.
-const char *cli_analyze(Cli *cli, Json request);
+
+// Both forms last.
+typedef struct {
+    const char *text;
+    const cJSON *tree;
+} Report;
+
+// Sends the request, and says on stderr which operands were of no use, and what else they hold.
+Report cli_analyze(Cli *cli, Json request);

@@ -38,10 +38,8 @@ const Literal *literal_member(const Literal *dict, const char *key) {
 }
 
 static void advance(Cursor *cursor, size_t bytes) {
-    for (; bytes; bytes--, cursor->at++) {
-        cursor->line += *cursor->at == '\n';
-        cursor->column = *cursor->at == '\n' ? 1 : cursor->column + ((*cursor->at & 0xc0) != 0x80);
-    }
+    text_move_place(cursor->at, cursor->at + bytes, &cursor->line, &cursor->column);
+    cursor->at += bytes;
 }
 
 // Passes over white space and comments, and returns what follows.

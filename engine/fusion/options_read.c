@@ -155,11 +155,8 @@ typedef struct {
 } Follower;
 
 static Literal *place_of(Follower *follower, const char *at) {
-    for (; follower->at < at; follower->at++) {
-        follower->place.line += *follower->at == '\n';
-        follower->place.column =
-            *follower->at == '\n' ? 1 : follower->place.column + ((*follower->at & 0xc0) != 0x80);
-    }
+    text_move_place(follower->at, at, &follower->place.line, &follower->place.column);
+    follower->at = MAX(follower->at, at);
     return &follower->place;
 }
 

@@ -255,10 +255,7 @@ static void scan_document(Scan *scan) {
 
 static _Noreturn void fail_where_stopped(const Scan *scan) {
     uint32_t line = 1, column = 1;
-    for (const char *at = scan->text; at < scan->scanner.at; at++) {
-        line += *at == '\n';
-        column = *at == '\n' ? 1 : column + 1;
-    }
+    text_move_place(scan->text, scan->scanner.at, &line, &column);
     fail_at(scan->arena, line, column, "%s: line %u, column %u: the trace is not valid JSON here",
             scan->events.recording->path, line, column);
 }

@@ -92,6 +92,16 @@ test('a name in a file cannot drive the terminal', () => {
   }
 });
 
+test('progress stays out of a redirected log', () => {
+  const endless = scratch('endless.s', '.blocks 1\nagain: JUMP again');
+  assert.equal(pipescope(['analyze', endless, '--instruction-limit', '30000000'], { builds: ['wasm'] }).stderr, '');
+});
+
+test('the column of a slip in JSON counts characters, not bytes', () => {
+  const told = (name) => pipescope(['analyze', ADD, '--launch', scratch('slip.json', `{"${name}": 1 2}`)]).stderr;
+  assert.equal(/column \d+/.exec(told('块数'))[0], /column \d+/.exec(told('ab'))[0]);
+});
+
 test('a slip that does no harm gets a warning, and the command goes on', () => {
   const slips = [
     [['constants', 'Ascend910B3'], /--chip/],

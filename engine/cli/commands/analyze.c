@@ -52,10 +52,10 @@ static int run(Cli *cli) {
         print_subjects(cli);
         return EXIT_ANALYSED;
     }
-    const char *answer = cli_analyze(cli, request);
-    const cJSON *report = json_parse(cli->arena, "answer", answer);
+    Report answer = cli_analyze(cli, request);
+    const cJSON *report = answer.tree;
     if (cli_option(cli, "--json"))
-        puts(answer);
+        puts(answer.text);
     else
         cli_print_report(cli, report);
     if (review && !cli_option(cli, "--json"))

@@ -38,8 +38,7 @@ static const char *format_for(Cli *cli, const char *path) {
 }
 
 static int run(Cli *cli) {
-    const cJSON *report =
-        json_parse(cli->arena, "answer", cli_analyze(cli, cli_analyze_request(cli, cli->operands, "main")));
+    const cJSON *report = cli_analyze(cli, cli_analyze_request(cli, cli->operands, "main")).tree;
     const cJSON *offered = json_get(report, "graphs");
     if (!json_first_child(offered))
         fail(cli->arena, "%s has no graph to draw", cli_string(cli, json_get(report, "subject"), "title"));

@@ -52,8 +52,8 @@ static int run(Cli *cli) {
     JSON_EACH (member, own.node)
         if (!cli_option(cli, "--setup") || !json_get(json_get(request.node, "setup"), member->string))
             cli_replace_in_setup(request, member->string, member);
-    const char *answer = cli_analyze(cli, request);
-    const cJSON *report = json_parse(cli->arena, "answer", answer);
+    Report answer = cli_analyze(cli, request);
+    const cJSON *report = answer.tree;
     if (!json_get(report, "checks") || cli_number(json_get(report, "run"), "cycles") <= 0)
         fail(cli->arena, "%s is no kernel that can be timed",
              cli_string(cli, json_get(report, "subject"), "title"));
@@ -66,7 +66,7 @@ static int run(Cli *cli) {
                  "no finding of this launch offers the what-if \"%s\"; leave out --apply to list them", *id);
     }
     if (cli_option(cli, "--json"))
-        puts(answer);
+        puts(answer.text);
     else
         print_report(cli, report);
     return EXIT_ANALYSED;

@@ -8,10 +8,7 @@ enum { LONGEST_QUOTE = 80 };
 
 void refuse(const Assembler *as, const char *where, const char *message) {
     uint32_t line = 1, column = 1;
-    for (const char *at = as->text; at < (where ? where : as->statement.mnemonic.start); at++) {
-        line += *at == '\n';
-        column = *at == '\n' ? 1 : column + ((*at & 0xc0) != 0x80);
-    }
+    text_move_place(as->text, where ? where : as->statement.mnemonic.start, &line, &column);
     fail_at(as->arena, line, column, "%s: line %u, column %u: %s", as->name, line, column, message);
 }
 
