@@ -25,10 +25,28 @@ enum { FLAG_NUMBERS = 8 }; // for each pair of pipes
 enum { BLOCK_CORES = 3, CORE_TRACKS = 8, BLOCK_TRACKS = BLOCK_CORES * CORE_TRACKS };
 
 // `core` counts from the block's first trace. FLOWCTRL and ALL belong to the scalar unit.
-unsigned track_of(uint32_t core, Pipe pipe);
-Pipe track_pipe(unsigned track);
+static inline unsigned track_of(uint32_t core, Pipe pipe) {
+    enum { FIXP_TRACK = 6, OTHER_TRACK = 7 };
+    static const uint8_t TRACKS[PIPE_COUNT] = {
+        [PIPE_VECTOR] = PIPE_VECTOR,     [PIPE_CUBE] = PIPE_CUBE,   [PIPE_MTE1] = PIPE_MTE1,
+        [PIPE_MTE2] = PIPE_MTE2,         [PIPE_MTE3] = PIPE_MTE3,   [PIPE_FIXP] = FIXP_TRACK,
+        [PIPE_MTE4] = OTHER_TRACK,       [PIPE_MTE5] = OTHER_TRACK, [PIPE_VECTOR2] = OTHER_TRACK,
+        [PIPE_UNKNOWN_MTE] = OTHER_TRACK};
+    return core * CORE_TRACKS + (pipe < PIPE_COUNT ? TRACKS[pipe] : 0);
+}
+
+static inline Pipe track_pipe(unsigned track) {
+    static const uint8_t PIPES[CORE_TRACKS] = {PIPE_SCALAR, PIPE_VECTOR, PIPE_CUBE, PIPE_MTE1,
+                                               PIPE_MTE2,   PIPE_MTE3,   PIPE_FIXP, PIPE_UNKNOWN_MTE};
+    return (Pipe)PIPES[track % CORE_TRACKS];
+}
+
 // The pipe that carries an operation out: a set's producer, a wait's consumer.
-Pipe operation_pipe(const Instruction *instruction);
+static inline Pipe operation_pipe(const Instruction *instruction) {
+    if (instruction->operation == OP_SET_FLAG)
+        return (Pipe)instruction->type;
+    return (Pipe)(instruction->operation == OP_WAIT_FLAG ? instruction->variant : instruction->pipe);
+}
 
 // For each track: its operations at lower positions have finished.
 typedef struct {
@@ -71,4 +89,11 @@ bool order_walk(Arena *arena, const Run *run, Block block, const Edit *const *ed
                 void *user);
 
 // 2 or 3 for an MMAD or fixpipe that uses the unit flag, else 0.
-unsigned unit_flag_of(const Instruction *instruction, const Op *op);
+static inline unsigned unit_flag_of(const Instruction *instruction, const Op *op) {
+    unsigned field = 0;
+    if (instruction->operation == OP_MMAD)
+        field = op->t >> 55 & 3;
+    else if (instruction->operation == OP_FIXPIPE)
+        field = op->t >> 32 & 3;
+    return field >= 2 ? field : 0;
+}

@@ -59,4 +59,5 @@ static void finish(Checks *checks, void *state) {
                 report(checks, space, &(*(Overflows *)state)[space][is_doubtful]);
 }
 
-const Rule BUFFER_OVERFLOW_RULE = {sizeof(Overflows), .step = on_step, .finish = finish};
+const Rule BUFFER_OVERFLOW_RULE = {sizeof(Overflows), .step = on_step, .only_accesses = true,
+                                   .finish = finish};

@@ -13,9 +13,9 @@ static void on_dependency(Checks *checks, void *state, const Step *step, const D
     const Run *run = checks->run;
     const Trace *later = &run->traces.items[step->place.trace],
                 *earlier = &run->traces.items[dependency->from.trace];
-    if (dependency->is_ordered || !dependency->is_exact || later->kind == earlier->kind ||
-        dependency->hazard == WRITE_AFTER_WRITE || track_pipe(step->track) == PIPE_SCALAR ||
-        track_pipe(dependency->from_track) == PIPE_SCALAR || passes_messages(checks))
+    if (!dependency->is_exact || later->kind == earlier->kind || dependency->hazard == WRITE_AFTER_WRITE ||
+        track_pipe(step->track) == PIPE_SCALAR || track_pipe(dependency->from_track) == PIPE_SCALAR ||
+        passes_messages(checks))
         return;
     uint8_t marks = checks->order_marks | place_marks(run, step->place) | place_marks(run, dependency->from);
     bool writes = dependency->hazard == WRITE_AFTER_READ;
@@ -39,4 +39,4 @@ static void on_dependency(Checks *checks, void *state, const Step *step, const D
     tally_start(checks, state, group, 0, draft);
 }
 
-const Rule CROSS_CORE_RACE_RULE = {sizeof(Tally), .dependency = on_dependency};
+const Rule CROSS_CORE_RACE_RULE = {sizeof(Tally), .dependency = on_dependency, .only_unordered = true};

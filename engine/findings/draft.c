@@ -100,12 +100,6 @@ void tally_start(Checks *checks, Tally *tally, uint32_t group, uint64_t key, Dra
     draft->finding.count = checks->block->copies;
 }
 
-uint8_t path_marks(const Run *run, Place place) {
-    const Trace *trace = &run->traces.items[place.trace];
-    return (place.position >= trace->first_after_assumed ? MARK_ASSUMED : 0) |
-           (place.position >= trace->first_after_data ? MARK_DATA : 0);
-}
-
 uint8_t place_marks(const Run *run, Place place) {
     const Op *op = place_op(run, place);
     return path_marks(run, place) | op->address_marks | op->shape_marks;

@@ -32,4 +32,4 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
     }
 }
 
-const Rule MISALIGNED_RULE = {sizeof(Tally), .step = on_step};
+const Rule MISALIGNED_RULE = {sizeof(Tally), .step = on_step, .only_accesses = true};

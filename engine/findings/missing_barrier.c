@@ -26,7 +26,7 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
 static void on_dependency(Checks *checks, void *state, const Step *step, const Dependency *dependency) {
     Hazards *hazards = state;
     unsigned core = step->track / CORE_TRACKS;
-    if (checks->run->program->family != FAMILY_A2 || dependency->is_ordered || !dependency->is_exact ||
+    if (checks->run->program->family != FAMILY_A2 || !dependency->is_exact ||
         dependency->hazard != READ_AFTER_WRITE || dependency->from_track != step->track ||
         track_pipe(step->track) != PIPE_VECTOR ||
         dependency->from.position < hazards->recent[core][hazards->count[core] % IN_FLIGHT])
@@ -47,4 +47,4 @@ static void on_dependency(Checks *checks, void *state, const Step *step, const D
 }
 
 const Rule MISSING_BARRIER_RULE = {sizeof(Hazards), .start_block = start_block, .step = on_step,
-                                   .dependency = on_dependency};
+                                   .dependency = on_dependency, .only_unordered = true};

@@ -25,8 +25,7 @@ static const char *race_words(Checks *checks, const Step *step, const Dependency
 }
 
 static bool can_race(const Step *step, const Dependency *dependency, const Op *earlier) {
-    if (dependency->is_ordered || dependency->from_track == step->track ||
-        dependency->from.trace != step->place.trace)
+    if (dependency->from_track == step->track || dependency->from.trace != step->place.trace)
         return false;
     if (dependency->space != SPACE_GM)
         return true;
@@ -91,4 +90,4 @@ static void finish(Checks *checks, void *state) {
                         slot_words(checks, races->unsure_slots.items[0]), races->unsure_slots.count));
 }
 
-const Rule RACE_RULE = {sizeof(Races), .dependency = on_dependency, .finish = finish};
+const Rule RACE_RULE = {sizeof(Races), .dependency = on_dependency, .only_unordered = true, .finish = finish};

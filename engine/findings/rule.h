@@ -43,6 +43,8 @@ typedef struct {
     void (*step)(Checks *checks, void *state, const Step *step, const Footprint *footprint);
     void (*dependency)(Checks *checks, void *state, const Step *step, const Dependency *dependency);
     void (*finish)(Checks *checks, void *state);
+    bool only_accesses;  // `step` is spared what surely touches no memory
+    bool only_unordered; // `dependency` is spared what is in order
 } Rule;
 
 extern const Rule DEADLOCK_RULE, RACE_RULE, BUFFER_OVERFLOW_RULE, MISALIGNED_RULE, CROSS_CORE_RACE_RULE,
@@ -82,7 +84,12 @@ bool tally_count(Checks *checks, Tally *tally, uint32_t group, uint64_t key, uin
 void tally_start(Checks *checks, Tally *tally, uint32_t group, uint64_t key, Draft *draft);
 
 // What the way to a place rests on, and that with what its operands rest on.
-uint8_t path_marks(const Run *run, Place place);
+static inline uint8_t path_marks(const Run *run, Place place) {
+    const Trace *trace = &run->traces.items[place.trace];
+    return (place.position >= trace->first_after_assumed ? MARK_ASSUMED : 0) |
+           (place.position >= trace->first_after_data ? MARK_DATA : 0);
+}
+
 uint8_t place_marks(const Run *run, Place place);
 
 // "VADD.f16 at 0x1a4"

@@ -19,15 +19,18 @@ static bool visit_step(void *user, const Step *step, const Footprint *footprint)
         checks->order_marks |= step->op->shape_marks;
     if (step->instruction->operation == OP_OPAQUE) // it might be a wait that we do not know
         checks->order_marks |= MARK_INEXACT;
+    bool may_access = footprint->count > 0 || !footprint->is_complete;
     LIST_EACH (running, survey->on_step)
-        running->rule->step(checks, running->state, step, footprint);
+        if (may_access || !running->rule->only_accesses)
+            running->rule->step(checks, running->state, step, footprint);
     return true;
 }
 
 static void visit_dependency(void *user, const Step *step, const Dependency *dependency) {
     Survey *survey = user;
     LIST_EACH (running, survey->on_dependency)
-        running->rule->dependency(survey->checks, running->state, step, dependency);
+        if (!dependency->is_ordered || !running->rule->only_unordered)
+            running->rule->dependency(survey->checks, running->state, step, dependency);
 }
 
 static void walk_blocks(Survey *survey) {

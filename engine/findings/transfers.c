@@ -124,4 +124,5 @@ static void finish(Checks *checks, void *state) {
     }
 }
 
-const Rule TRANSFERS_RULE = {sizeof(Transfers), true, .step = on_step, .finish = finish};
+const Rule TRANSFERS_RULE = {sizeof(Transfers), true, .step = on_step, .only_accesses = true,
+                             .finish = finish};

@@ -65,4 +65,4 @@ static void finish(Checks *checks, void *state) {
                                           "vector cores, are not looked for."));
 }
 
-const Rule UNCHECKED_RULE = {sizeof(Blind), .step = on_step, .finish = finish};
+const Rule UNCHECKED_RULE = {sizeof(Blind), .step = on_step, .only_accesses = true, .finish = finish};

@@ -48,11 +48,6 @@ Event schedule_event(Arena *arena, Schedule *schedule, uint16_t lane, const char
                    .lane = lane};
 }
 
-uint32_t schedule_add(Arena *arena, Schedule *schedule, Event event) {
-    LIST_ADD(arena, schedule->events, event);
-    return (uint32_t)schedule->events.count - 1;
-}
-
 const char *basis_name(Basis basis) {
     static const char *const NAMES[] = {"modelled", "measured", "assumed"};
     return NAMES[basis];

@@ -71,7 +71,12 @@ uint16_t schedule_add_lane(Arena *arena, Schedule *schedule, const char *group, 
 // Work with no cause, address, owner or subject, to be filled in and added.
 Event schedule_event(Arena *arena, Schedule *schedule, uint16_t lane, const char *label, double start,
                      double end);
-uint32_t schedule_add(Arena *arena, Schedule *schedule, Event event);
+
+static inline uint32_t schedule_add(Arena *arena, Schedule *schedule, Event event) {
+    LIST_ADD(arena, schedule->events, event);
+    return (uint32_t)schedule->events.count - 1;
+}
+
 // Sorts the events and renumbers their causes. Adds kept work to each lane's `busy`, and sets `cycles`.
 void schedule_finish(Arena *arena, Schedule *schedule);
 

@@ -93,7 +93,8 @@ static bool find_start(TimedCore *core, const PipeState *pipe, Queued *entry, co
     }
     if (entry->after.number && !await_other_pipe(core, entry, cost, start))
         return false;
-    return cost->action != ACTION_READ || messages_await(core, entry->position, start);
+    return cost->action != ACTION_READ || !core->trace->handovers.count ||
+           messages_await(core, entry->position, start);
 }
 
 // Operations finish in order, so one that ends early is recorded with the pipe's last finish.
@@ -124,7 +125,7 @@ ALWAYS_INLINE static void finish_work(TimedCore *core, Pipe index, Bound start, 
     pipe->last_event = events_add(core, index, cost->is_unknown ? EVENT_UNKNOWN : EVENT_WORK, entry->position,
                                   shown, finish);
     pipe->last_finish = pipe->busy_until = finish;
-    if (cost->action == ACTION_WRITE)
+    if (cost->action == ACTION_WRITE && timer->messages.count)
         messages_sent(core, entry->position, (Token){finish, pipe->last_event});
     leave(core, index, start, (Bound){start.time + 1, start.event, start.reason});
 }
@@ -231,18 +232,18 @@ static bool advance_one(TimedCore *core, Pipe index) {
     }
 }
 
-static bool is_stopped_by_flag(const TimedCore *core, const PipeState *pipe) {
-    const OpCost *cost = &core->timer->costs[queue_entry(pipe, pipe->left)->op];
-    return cost->action == ACTION_WAIT && !core->flags[cost->flag].tokens.count;
-}
-
 // False if nothing left the queue.
 static bool advance_pipe(TimedCore *core, Pipe index) {
     PipeState *pipe = &core->pipes[index];
     const uint32_t first = pipe->left;
-    while (pipe->left != pipe->entered && !pipe->is_requesting && !is_stopped_by_flag(core, pipe))
-        if ((core->is_detailed || !pipe_pass_plain_ops(core, pipe)) && !advance_one(core, index))
+    while (pipe->left != pipe->entered && !pipe->is_requesting) {
+        const OpCost *cost = &core->timer->costs[queue_entry(pipe, pipe->left)->op];
+        if (cost->action == ACTION_WAIT && !core->flags[cost->flag].tokens.count)
             break;
+        bool has_passed = cost->is_plain && !core->is_detailed && pipe_pass_plain_ops(core, pipe);
+        if (!has_passed && !advance_one(core, index))
+            break;
+    }
     return pipe->left != first;
 }
 

@@ -79,9 +79,13 @@ void issue_plain_run(TimedCore *core) {
         if (step->code_line != scalar->code_line && !enters_plainly(core, step->code_line))
             break;
         const int64_t *ready = scalar->ready;
-        int64_t operands =
-            MAX(ready[step->sources[0]], MAX(ready[step->sources[1]], ready[step->sources[2]]));
-        int64_t turn = MAX(earliest, first_turn(operands)), time = cycle_of(turn);
+        int64_t turn = earliest;
+        if (first_turn(scalar->all_ready) > turn) {
+            int64_t operands =
+                MAX(ready[step->sources[0]], MAX(ready[step->sources[1]], ready[step->sources[2]]));
+            turn = MAX(turn, first_turn(operands));
+        }
+        int64_t time = cycle_of(turn);
         if (time - now >= SHORTEST_MISS)
             break;
         Phrase *phrase =
