@@ -23,10 +23,13 @@ typedef struct {
 
 OpTable op_table_new(Arena *arena, uint32_t slots);
 
+// Not by ==, which a compiler merges into wide loads that stall on fields just written.
 static inline bool is_same_op(const Op *a, const Op *b) {
-    return a->d == b->d && a->n == b->n && a->m == b->m && a->t == b->t && a->state[0] == b->state[0] &&
-           a->state[1] == b->state[1] && a->slot == b->slot && a->extra == b->extra && a->modes == b->modes &&
-           a->address_marks == b->address_marks && a->shape_marks == b->shape_marks;
+    uint64_t values = (a->d ^ b->d) | (a->n ^ b->n) | (a->m ^ b->m) | (a->t ^ b->t) |
+                      (a->state[0] ^ b->state[0]) | (a->state[1] ^ b->state[1]);
+    uint32_t others = (a->slot ^ b->slot) | (a->extra ^ b->extra) | (a->modes ^ b->modes) |
+                      (a->address_marks ^ b->address_marks) | (a->shape_marks ^ b->shape_marks);
+    return !(values | others);
 }
 
 static inline uint32_t op_recent_place(const Op *op) {

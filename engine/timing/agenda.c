@@ -33,8 +33,8 @@ void timer_wake(Timer *timer, TimedCore *core) {
     core->is_runnable = true;
 }
 
-void timer_wake_waiters(Timer *timer) {
-    for (TimedCore *core = timer->cores; core < timer->cores + timer->core_count; core++) {
+void timer_wake_waiters(Timer *timer, uint32_t first, uint32_t count) {
+    for (TimedCore *core = timer->cores + first; core < timer->cores + first + count; core++) {
         if (core->needs_other_core) {
             core->needs_other_core = false;
             timer_wake(timer, core);

@@ -90,6 +90,35 @@ uint64_t l2_touch_lines(L2 *l2, uint64_t first, uint64_t count) {
     return gathered.absent;
 }
 
+// `count` single lines, `step` apart.
+ALWAYS_INLINE static void gather_spaced(L2 *l2, Gathering *gathered, uint64_t first, uint64_t step,
+                                        uint64_t count) {
+    for (uint64_t taken; count; first += taken * step, count -= taken) {
+        gather(l2, gathered, first, 1);
+        uint64_t line = first % GRANULE_LINES;
+        for (taken = 1; taken < count && (line += step) < GRANULE_LINES; taken++)
+            gathered->lines |= (uint64_t)1 << line;
+        l2->granules_touched += taken - 1;
+    }
+}
+
+// Returns how many lines the pieces touch.
+ALWAYS_INLINE static uint64_t gather_row(L2 *l2, Gathering *gathered, uint64_t address, uint64_t length,
+                                         int64_t stride, uint64_t pieces) {
+    // As most tiles of a large matrix are.
+    if (stride > 0 && stride % L2_LINE_BYTES == 0 && address % L2_LINE_BYTES + length <= L2_LINE_BYTES) {
+        gather_spaced(l2, gathered, address / L2_LINE_BYTES, (uint64_t)stride / L2_LINE_BYTES, pieces);
+        return pieces;
+    }
+    uint64_t total = 0;
+    for (; pieces; pieces--, address += (uint64_t)stride) {
+        uint64_t lines = divide_up(address % L2_LINE_BYTES + length, L2_LINE_BYTES);
+        total += lines;
+        gather(l2, gathered, address / L2_LINE_BYTES, lines);
+    }
+    return total;
+}
+
 LineCounts l2_touch_region(L2 *l2, const Region *region) {
     Gathering gathered = {0};
     uint64_t all_lines = 0;
@@ -100,14 +129,9 @@ LineCounts l2_touch_region(L2 *l2, const Region *region) {
     // Of very many pieces, in one transfer or in the whole launch, the first stand for all.
     uint64_t most = l2->granules_touched < PLENTY_TOUCHED ? MIN(MOST_PIECES, l2->capacity / length) : 1;
     uint64_t sampled = MAX(MIN(pieces, most), 1U);
-    for (uint64_t piece = 0; piece < sampled;) {
-        uint64_t address = region_piece(region, piece), row_end = MIN(piece + region->counts[0], sampled);
-        for (; piece < row_end; piece++, address += (uint64_t)region->strides[0]) {
-            uint64_t lines = divide_up(address % L2_LINE_BYTES + length, L2_LINE_BYTES);
-            all_lines += lines;
-            gather(l2, &gathered, address / L2_LINE_BYTES, lines);
-        }
-    }
+    for (uint64_t piece = 0; piece < sampled; piece += region->counts[0])
+        all_lines += gather_row(l2, &gathered, region_piece(region, piece), length, region->strides[0],
+                                MIN(sampled - piece, region->counts[0]));
     bring_in(l2, &gathered);
     return (LineCounts){all_lines * pieces / sampled, gathered.absent * pieces / sampled};
 }

@@ -1,4 +1,5 @@
-// A poll is a wait for the write that ends it.
+// What cores tell each other: flags, and writes to global memory. A poll is a wait for the write that ends
+// it.
 #include "timing/state.h"
 
 void messages_list(Timer *timer) {
@@ -13,12 +14,23 @@ void messages_list(Timer *timer) {
     }
 }
 
+void messages_set_flag(TimedCore *core, uint32_t index, Token token) {
+    Timer *timer = core->timer;
+    const Op *op = &timer->run->ops.items[index];
+    Operation operation = run_instruction(timer->run, op)->operation;
+    token.time += (int64_t)timer->constants->cross_core_delay;
+    cross_core_set(&timer->cross_core, core->index, operation, op->t, token);
+    bool is_for_all = operation == OP_SET_CROSS_CORE && cross_core_mode(op->t) == CROSS_ALL_BLOCKS;
+    uint32_t reached = is_for_all ? timer->core_count : run_block_cores(timer->run);
+    timer_wake_waiters(timer, (uint32_t)(core - timer->cores) / reached * reached, reached);
+}
+
 void messages_sent(TimedCore *core, uint32_t position, Token token) {
     Timer *timer = core->timer;
     uint32_t index = map_get(&timer->messages_by_place, position_key(core->index, position));
     if (index != NONE) {
         timer->messages.items[index] = token;
-        timer_wake_waiters(timer);
+        timer_wake_waiters(timer, 0, timer->core_count);
     }
 }
 

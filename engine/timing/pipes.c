@@ -160,13 +160,8 @@ static void after_earlier_work(TimedCore *core, Pipe index, const Queued *entry,
     pipe->last_event = token.event;
     if (cost->action == ACTION_SET)
         flag_give(core, cost->flag, token);
-    if (cost->action == ACTION_CROSS_SET) {
-        const Op *op = &timer->run->ops.items[entry->op];
-        token.time += (int64_t)timer->constants->cross_core_delay;
-        cross_core_set(&timer->cross_core, core->index, run_instruction(timer->run, op)->operation, op->t,
-                       token);
-        timer_wake_waiters(timer);
-    }
+    if (cost->action == ACTION_CROSS_SET)
+        messages_set_flag(core, entry->op, token);
     leave(core, index, start,
           is_barrier ? (Bound){done.time + timer->barrier_cycles, token.event, REASON_BARRIER} : start);
 }

@@ -82,16 +82,12 @@ static bool hold_for(TimedCore *core, uint32_t position) {
 // A set by the scalar unit fires when its loads are done, and does not hold it.
 static void set_from_scalar(TimedCore *core, uint32_t index, uint32_t position, int64_t time) {
     Timer *timer = core->timer;
-    const Op *op = &timer->run->ops.items[index];
     Bound fired = {MAX(time, core->scalar.loads_done), events_stretch(core), REASON_IN_ORDER};
     Token token = {fired.time, events_add(core, PIPE_SCALAR, EVENT_SYNC, position, fired, fired.time)};
-    if (timer->costs[index].action == ACTION_SET) {
+    if (timer->costs[index].action == ACTION_SET)
         flag_give(core, timer->costs[index].flag, token);
-        return;
-    }
-    token.time += (int64_t)timer->constants->cross_core_delay;
-    cross_core_set(&timer->cross_core, core->index, run_instruction(timer->run, op)->operation, op->t, token);
-    timer_wake_waiters(timer);
+    else
+        messages_set_flag(core, index, token);
 }
 
 // False if the queue is full, and when it will have room is not yet known.

@@ -170,8 +170,8 @@ int64_t request_scalar_line(TimedCore *core, uint64_t address);
 void agenda_add(Timer *timer, Appointment appointment);
 Appointment agenda_take(Timer *timer);
 void timer_wake(Timer *timer, TimedCore *core);
-// After something that another core may be waiting for.
-void timer_wake_waiters(Timer *timer);
+// After something that those cores may be waiting for.
+void timer_wake_waiters(Timer *timer, uint32_t first, uint32_t count);
 
 // scalar.c
 void scalar_start(TimedCore *core, int64_t time);
@@ -227,6 +227,7 @@ bool pipe_pass_plain_ops(TimedCore *core, PipeState *pipe);
 
 // messages.c
 void messages_list(Timer *timer);
+void messages_set_flag(TimedCore *core, uint32_t index, Token token);
 void messages_sent(TimedCore *core, uint32_t position, Token token);
 // False if a write that the operation at `position` reads is not yet done.
 bool messages_await(TimedCore *core, uint32_t position, Bound *bound);
