@@ -1,5 +1,6 @@
 // When the engine dies or runs out of memory, the page says so and keeps the user's work.
 import { truncateSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { tiledKernel } from '../engine/tests/support/tiled_kernel.mjs';
 import { dropFiles, expect, openFiles, scratch, settle, shownCycles, test } from './support/page.mjs';
 import { pointAt, regularTrace } from './support/timeline.mjs';
@@ -102,6 +103,17 @@ test('a file past the limit is refused before it is read', async ({ page }) => {
   await openFiles(page, huge);
   await expect(pageError(page)).toContainText('huge.o is larger than the limit of 512 MiB');
   await expectWorkKept(page, cycles);
+});
+
+test('a folder opens without its one file past the limit, which is named', async ({ page }) => {
+  scratch('build/kernel.s', '.blocks 1\nEND\n');
+  const huge = scratch('build/weights.bin', '');
+  truncateSync(huge, 512 * 2 ** 20 + 1);
+  const chooser = page.waitForEvent('filechooser');
+  await button(page, 'Choose a folder').click();
+  await (await chooser).setFiles(dirname(huge));
+  expect(await shownCycles(page)).toBeGreaterThan(0);
+  await expect(page.locator('.page-notice')).toContainText('build/weights.bin is larger than the limit of 512 MiB');
 });
 
 test('a file of several megabytes outlasts a reload', async ({ page }) => {

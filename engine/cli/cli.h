@@ -96,5 +96,7 @@ double cli_number(const cJSON *object, const char *key);
 // With commas between the thousands.
 const char *cli_count(Cli *cli, const cJSON *object, const char *key);
 const char *cli_count_or_dash(Cli *cli, const cJSON *object, const char *key);
+// Whether a report's `run` hung or stopped on a fault, so that nothing about its speed is worth saying.
+bool cli_went_wrong(const cJSON *run);
 // Folded at the report's width, with `lead` before the first line and as many spaces before the others.
 void cli_print_wrapped(const char *lead, const char *text);

@@ -91,3 +91,8 @@ void cli_print_wrapped(const char *lead, const char *text) {
     }
     putchar('\n');
 }
+
+bool cli_went_wrong(const cJSON *run) {
+    const char *outcome = cJSON_GetStringValue(json_get(run, "outcome"));
+    return outcome && (same_word(outcome, "deadlock") || same_word(outcome, "fault"));
+}

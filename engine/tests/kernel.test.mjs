@@ -153,3 +153,14 @@ test('the terminal report has the verdict, the pipes and the costliest instructi
   for (const part of [/Time +[\d,]+ cycles.*assumed/, /Assumed +chip/, /MTE3 .*#+\.* +\d+%/, /MOV_UB_TO_OUT/])
     assert.match(stdout, part);
 });
+
+test('the terminal report keeps long lists short, and says nothing of speed after a hang', () => {
+  const fields = Array.from({ length: 12 }, (_, index) => `LD.b32 X2, [X1, ${4 * index}]\nADD X3, X3, X2`).join('\n');
+  const loop = 'for i in 0..X3\nbarrier VECTOR\nendfor\nEND';
+  const many = scratch('many.s', `MOV X0, PARA_BASE\nLD.b64 X1, [X0, 0]\n${fields}\n${loop}`);
+  const hidden = analyze([many]).run.assumed.length - 8;
+  assert.match(pipescope(['analyze', many]).stdout, new RegExp(`blocks = \\d+\\n +and ${hidden} more, which`));
+  const hang = pipescope(['analyze', scratch('hang.s', '.blocks 1\nwait_flag MTE2, VECTOR\nEND')]).stdout;
+  assert.match(hang, /Outcome +deadlock/);
+  assert.doesNotMatch(hang, /Bound by|Perfect overlap/);
+});

@@ -60,28 +60,37 @@ export async function droppedFiles(transfer: DataTransfer): Promise<ChosenFile[]
 const fileOf = (entry: FileSystemFileEntry): Promise<File> =>
   new Promise((resolve, reject) => entry.file(resolve, reject));
 
+const fits = ({ file }: ChosenFile): boolean => file.size <= MAX_FILE_BYTES;
+
 function checkLimits(chosen: ChosenFile[]): void {
   if (chosen.length > MAX_FILES)
     throw new Error(t('These are more than the limit of {count} files.', { count: MAX_FILES }));
-  const large = chosen.find(({ file }) => file.size > MAX_FILE_BYTES);
-  if (large)
-    throw new Error(
-      t('{path} is larger than the limit of {size}.', { path: large.path, size: formatBytes(MAX_FILE_BYTES) }),
-    );
-  if (chosen.reduce((sum, { file }) => sum + file.size, 0) > MAX_TOTAL_BYTES)
+  if (chosen.filter(fits).reduce((sum, { file }) => sum + file.size, 0) > MAX_TOTAL_BYTES)
     throw new Error(
       t('Together these files are larger than the limit of {size}.', { size: formatBytes(MAX_TOTAL_BYTES) }),
     );
 }
 
-export async function readFiles(chosen: ChosenFile[]): Promise<InputFile[]> {
+// A string says why not.
+async function readOne(chosen: ChosenFile): Promise<InputFile | string> {
+  const { path, file } = chosen;
+  if (!fits(chosen))
+    return t('{path} is larger than the limit of {size}.', { path, size: formatBytes(MAX_FILE_BYTES) });
+  try {
+    return { path, bytes: new Uint8Array(await file.arrayBuffer()) };
+  } catch {
+    return t('{path} could not be read.', { path });
+  }
+}
+
+/** Throws for a file that was picked by itself and cannot be read. One in a folder is only a problem. */
+export async function readFiles(chosen: ChosenFile[]): Promise<{ files: InputFile[]; problems: string[] }> {
   checkLimits(chosen);
-  const read = async ({ path, file }: ChosenFile): Promise<InputFile> => {
-    try {
-      return { path, bytes: new Uint8Array(await file.arrayBuffer()) };
-    } catch {
-      throw new Error(t('{path} could not be read.', { path }));
-    }
+  const results = await Promise.all(chosen.map(readOne));
+  const fatal = results.find((result, index) => typeof result === 'string' && !chosen[index].path.includes('/'));
+  if (typeof fatal === 'string') throw new Error(fatal);
+  return {
+    files: results.filter((result) => typeof result !== 'string'),
+    problems: results.filter((result) => typeof result === 'string'),
   };
-  return Promise.all(chosen.map(read));
 }

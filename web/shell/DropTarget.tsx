@@ -2,8 +2,9 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { InputFile } from '../engine/messages';
-import { droppedFiles, pickedFiles, readFiles } from '../lib/files';
+import { droppedFiles, pickedFiles } from '../lib/files';
 import { t } from '../lib/words';
+import { takeChosen } from '../state/chosen';
 import { notify, showError } from '../state/notices';
 import { receiveFiles } from '../state/opening';
 import { plugins } from './plugins';
@@ -29,7 +30,9 @@ function useWindowDrops(): boolean {
     const drop = (event: DragEvent): void => {
       if (event.defaultPrevented || !event.dataTransfer || !carriesFiles(event)) return;
       event.preventDefault();
-      droppedFiles(event.dataTransfer).then(readFiles).then(takeFiles).catch(showError);
+      droppedFiles(event.dataTransfer)
+        .then((chosen) => takeChosen(chosen, takeFiles))
+        .catch(showError);
     };
     addEventListener('dragover', hover, options);
     addEventListener('dragleave', (event) => event.relatedTarget || setOver(false), options);
@@ -45,7 +48,7 @@ export const chooseFiles = (): void => document.getElementById('file-input')?.cl
 export function DropTarget(): JSX.Element {
   const isOver = useWindowDrops();
   const pick = ({ currentTarget: input }: JSX.TargetedEvent<HTMLInputElement>): void => {
-    if (input.files?.length) readFiles(pickedFiles(input.files)).then(takeFiles).catch(showError);
+    if (input.files?.length) takeChosen(pickedFiles(input.files), takeFiles).catch(showError);
     // Otherwise choosing the same file again would go unnoticed.
     input.value = '';
   };

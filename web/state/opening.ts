@@ -7,11 +7,9 @@ import type { InputFile } from '../engine/messages';
 import type { FilesAnswer, Setup } from '../engine/types';
 import { t } from '../lib/words';
 import { analysis, commit, engine, files, MAIN, reanalyse } from './analysis';
-import { notice, notify, showError } from './notices';
+import { notice, notify, showError, showProblems } from './notices';
 import { closeAll, trail } from './snapshot';
 import { navigate, resetView } from './view';
-
-const PROBLEMS_SHOWN = 3;
 
 /** Files that came before what they belong to, such as a launch before its kernel. */
 export const waitingFiles = signal<readonly InputFile[]>([]);
@@ -52,13 +50,6 @@ async function unreadAmong(added: readonly Pick<InputFile, 'path'>[]): Promise<s
   const paths = new Set(added.map(({ path }) => path));
   const unread = await engine.request<{ files: { path: string; message: string }[] }>({ query: 'unread_files' });
   return unread.files.filter(({ path }) => paths.has(path)).map(({ message }) => message);
-}
-
-function showProblems(problems: string[], tone: 'warning' | 'error'): void {
-  const lines = problems.slice(0, PROBLEMS_SHOWN);
-  const count = problems.length - lines.length;
-  if (count > 0) lines.push(t('{count} more files could not be read.', { count }));
-  notify(lines.join('\n'), tone);
 }
 
 async function joinOpen(open: Analysis, added: readonly InputFile[], contents: FilesAnswer): Promise<boolean> {

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { InputFile } from '../engine/messages';
-import { pickedFiles, readFiles } from '../lib/files';
+import { pickedFiles } from '../lib/files';
+import { takeChosen } from '../state/chosen';
 import { showError } from '../state/notices';
 import { Button, type ButtonProps } from './controls';
 
@@ -17,7 +18,7 @@ export function FileButton({ folder = false, onFiles, ...rest }: Props): JSX.Ele
       multiple: true,
       webkitdirectory: folder,
     });
-    input.onchange = () => input.files?.length && readFiles(pickedFiles(input.files)).then(onFiles).catch(showError);
+    input.onchange = () => input.files?.length && takeChosen(pickedFiles(input.files), onFiles).catch(showError);
     input.click();
   };
   return <Button {...rest} onClick={choose} />;

@@ -83,7 +83,7 @@ static void add_notes(Analysis *analysis, const KernelModel *model) {
                             "may not be the kernel's real work. Give it a launch."));
     if (model->timing && model->timing->unknown_ops)
         LIST_ADD(arena, analysis->notes,
-                 say(arena, "%s operations are of unknown length, so the time is a lower bound.",
+                 say(arena, "The time is a lower bound, because of operations of unknown length: %s.",
                      grouped(arena, model->timing->unknown_ops)));
 }
 

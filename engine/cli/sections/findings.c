@@ -47,7 +47,9 @@ static void print_gain(Cli *cli, const cJSON *report, const cJSON *finding) {
     double gain = cli_number(finding, "gain_cycles");
     double total = cli_number(json_first_child(json_get(report, "schedules")), "cycles");
     const char *id = cli_string(cli, finding, "what_if"), *words;
-    if (gain > 0 && total > 0)
+    if (gain > 0 && gain < 2 && total > 0)
+        words = say(cli->arena, "Modelled gain: 1 cycle.");
+    else if (gain > 0 && total > 0)
         words = say(cli->arena, "Modelled gain: %s cycles (%.1f%%).", grouped(cli->arena, (uint64_t)gain),
                     100 * gain / total);
     else if (!*id)
@@ -74,7 +76,7 @@ static void print_finding(Cli *cli, const cJSON *report, const cJSON *finding) {
 static void print(Cli *cli, const cJSON *report) {
     const cJSON *findings = json_get(report, "findings"), *checks = json_get(report, "checks");
     const cJSON *unchecked = json_get(checks, "unchecked"), *what_if = json_get(report, "what_if");
-    if (json_first_child(findings) || checks)
+    if (json_first_child(findings) || (checks && json_get(json_get(report, "run"), "cycles")))
         printf("\n%s\n",
                json_first_child(findings) ? say(cli->arena, "Findings") : say(cli->arena, "No findings"));
     JSON_EACH (finding, findings)

@@ -23,7 +23,7 @@ static const char *shortened(Cli *cli, const char *text) {
 static void print(Cli *cli, const cJSON *report) {
     const cJSON *part = json_get(report, "source_lines"), *hottest = json_get(part, "hottest");
     double total = cli_number(part, "cycles");
-    if (json_get(part, "advice")) {
+    if (json_get(part, "advice") && json_get(json_get(report, "run"), "cycles")) {
         puts("\nSource lines");
         cli_print_wrapped("  ", cli_string(cli, part, "advice"));
     }

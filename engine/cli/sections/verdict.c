@@ -4,6 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { MOST_LISTED = 8 };
+static const char INDENT[] = "            ";
+
 static void print_heading(Cli *cli, const cJSON *report, const cJSON *run) {
     const cJSON *subject = json_get(report, "subject");
     printf("%s\n%s\n%s", cli_string(cli, subject, "title"), cli_string(cli, subject, "file"),
@@ -27,10 +30,9 @@ static void print_outcome(Cli *cli, const cJSON *run) {
                                     *address ? " at " : "", address, cli_string(cli, run, "stop_cause")));
     if (*rests_on)
         cli_print_wrapped(
-            "            ",
-            strcmp(rests_on, "assumed") == 0
-                ? "This may come from the assumed arguments, and need not be the kernel's fault."
-                : "This may come from tensor contents, which are taken as zeros.");
+            INDENT, strcmp(rests_on, "assumed") == 0
+                        ? "This may come from the assumed arguments, and need not be the kernel's fault."
+                        : "This may come from tensor contents, which are taken as zeros.");
 }
 
 static void print_time(Cli *cli, const cJSON *run) {
@@ -55,8 +57,8 @@ static void print_time(Cli *cli, const cJSON *run) {
                                         cli_count(cli, band, "high_cycles"),
                                         cli_string(cli, band, "reason")));
     if (json_get(run, "unchecked"))
-        cli_print_wrapped("Error       ", cli_string(cli, run, "unchecked"));
-    if (json_get(run, "bound"))
+        cli_print_wrapped("Accuracy    ", cli_string(cli, run, "unchecked"));
+    if (json_get(run, "bound") && !cli_went_wrong(run))
         cli_print_wrapped("Limit       ", cli_string(cli, json_get(run, "bound"), "sentence"));
 }
 
@@ -72,19 +74,30 @@ static void print_work(Cli *cli, const cJSON *report, const cJSON *run) {
                cli_count(cli, code, "unknown"), cli_count(cli, run, "instructions"));
 }
 
+// The last is kept, since it is the number of blocks where that was assumed.
 static void print_assumptions(Cli *cli, const cJSON *run) {
-    const char *lead = "Assumed     ";
-    JSON_EACH (assumption, json_get(run, "assumed")) {
-        cli_print_wrapped(lead, cli_printable(cli, assumption->valuestring));
-        lead = "            ";
+    const cJSON *assumed = json_get(run, "assumed");
+    int count = cJSON_GetArraySize(assumed), index = 0;
+    bool is_long = count > MOST_LISTED + 1;
+    JSON_EACH (assumption, assumed) {
+        if (!is_long || index < MOST_LISTED - 1 || !assumption->next)
+            cli_print_wrapped(index ? INDENT : "Assumed     ", cli_printable(cli, assumption->valuestring));
+        index++;
     }
-    lead = "On data     ";
-    JSON_EACH (branch, json_get(run, "data_branches")) {
-        printf("%sthe branch at %s depends on tensor contents: taken %s of %s times\n", lead,
-               cli_string(cli, branch, "address"), cli_count(cli, branch, "taken"),
-               cli_count(cli, branch, "executions"));
-        lead = "            ";
-    }
+    if (is_long)
+        printf("%sand %d more, which \"pipescope launch\" lists and --set changes\n", INDENT,
+               count - MOST_LISTED);
+}
+
+static void print_data_branches(Cli *cli, const cJSON *run) {
+    int count = 0;
+    JSON_EACH (branch, json_get(run, "data_branches"))
+        if (count++ < MOST_LISTED)
+            printf("%sthe branch at %s depends on tensor contents: taken %s of %s times\n",
+                   count > 1 ? INDENT : "On data     ", cli_string(cli, branch, "address"),
+                   cli_count(cli, branch, "taken"), cli_count(cli, branch, "executions"));
+    if (count > MOST_LISTED)
+        printf("%sand %d more, which --json lists\n", INDENT, count - MOST_LISTED);
 }
 
 static void print(Cli *cli, const cJSON *report) {
@@ -94,6 +107,7 @@ static void print(Cli *cli, const cJSON *report) {
     print_time(cli, run);
     print_work(cli, report, run);
     print_assumptions(cli, run);
+    print_data_branches(cli, run);
 }
 
 const ReportSection verdict_section = {10, print};

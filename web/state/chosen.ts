@@ -1,0 +1,12 @@
+import type { InputFile } from '../engine/messages';
+import { type ChosenFile, readFiles } from '../lib/files';
+import { notice, showProblems } from './notices';
+
+/** Reads the files and hands them over. Those of a folder that cannot be read are named afterwards. */
+export async function takeChosen(chosen: ChosenFile[], take: (files: InputFile[]) => unknown): Promise<void> {
+  const { files, problems } = await readFiles(chosen);
+  if (files.length === 0 && problems.length > 0) return showProblems(problems, 'error');
+  await take(files);
+  const said = notice.peek();
+  if (problems.length > 0) showProblems(said ? [said.text, ...problems] : problems, said?.tone ?? 'warning');
+}
