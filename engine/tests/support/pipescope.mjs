@@ -30,7 +30,13 @@ const env = () => ({ ...process.env, NODE_EXTRA_CA_CERTS: undefined });
 
 export function runBuild(build, args, input = '') {
   const [command, ...lead] = COMMANDS[build];
-  const result = spawnSync(command, [...lead, ...args], { input, encoding: 'utf8', maxBuffer: 2 ** 30, cwd: root, env: env() });
+  const result = spawnSync(command, [...lead, ...args], {
+    input,
+    encoding: 'utf8',
+    maxBuffer: 2 ** 30,
+    cwd: root,
+    env: env(),
+  });
   assert.ifError(result.error);
   const crashed = ![0, 1, 2].includes(result.status) || /Sanitizer|runtime error/.test(result.stderr);
   assert.ok(!crashed, `${build} build crashed on ${args.join(' ')}\n${result.stderr}`);
