@@ -14,7 +14,7 @@ import { bestSecondsInTurn, medianPairSeconds, record, skip } from '../support/b
 
 const LARGEST_CASE = 'llm4-sigmoid-6gib';
 const [PEER_LINES, PEER_ITERATIONS] = [1000, 1000];
-const [RUNS, PAIRS] = [5, 11];
+const [RUNS, PAIRS] = [5, 21];
 const perSecond = (rate) => `${(rate / 1e6).toFixed(1)} M/s`;
 const need = (entry) => execFileSync('wasm-build/need', [entry], { cwd: root });
 
