@@ -5,7 +5,7 @@ import { writeTrace } from '../support/traces.mjs';
 
 const NAME = 'Opening a trace of a million events';
 const EVENTS = 1_000_000;
-const RUNS = 3;
+const RUNS = 7;
 const TIMEOUT_MS = 120_000;
 const PANEL_URL = 'devtools://devtools/bundled/trace_app.html';
 
