@@ -140,10 +140,6 @@ TEST(shortcuts_leave_the_traces_that_single_instructions_leave) {
     }
 }
 
-static void ignore_issue(void *user, uint32_t slot, int64_t time) {
-    (void)user, (void)slot, (void)time;
-}
-
 static void check_same_times(const Run *run, const Timing *quick, const Timing *general) {
     CHECK_EQUAL(quick->schedule->cycles, general->schedule->cycles);
     CHECK_EQUAL(quick->work.gm_read_bytes, general->work.gm_read_bytes);

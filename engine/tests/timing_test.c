@@ -206,10 +206,6 @@ static const char *random_program(Arena *arena, uint64_t seed) {
     return text_string(&text);
 }
 
-static void ignore_issue(void *user, uint32_t slot, int64_t time) {
-    (void)user, (void)slot, (void)time;
-}
-
 static void check_properties(Arena *arena, const KernelModel *model) {
     const Schedule *schedule = model->timing->schedule;
     LIST_EACH (event, schedule->events)
@@ -222,6 +218,9 @@ static void check_properties(Arena *arena, const KernelModel *model) {
     LIST_EACH (share, path.shares)
         shares += share->cycles;
     CHECK(fabs(length - schedule->cycles) < 1e-6 && fabs(shares - schedule->cycles) < 1e-6);
+    TimingOptions slow = model->options;
+    slow.on_issue.call = ignore_issue;
+    CHECK_EQUAL(timing_run(arena, model->run, &slow)->schedule->cycles, schedule->cycles);
 }
 
 TEST(on_random_programs_no_event_precedes_its_cause_and_the_path_is_the_total) {

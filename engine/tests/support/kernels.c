@@ -30,3 +30,7 @@ const Event *event_named(const KernelModel *model, const char *label, unsigned o
             return event;
     test_stop(__FILE__, __LINE__, "there is no such event as %s", label);
 }
+
+void ignore_issue(void *user, uint32_t slot, int64_t time) {
+    (void)user, (void)slot, (void)time;
+}
