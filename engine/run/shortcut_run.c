@@ -157,9 +157,7 @@ ALWAYS_INLINE static Shortcut *take(Core *core, Shortcut *at) {
         break;
     case SHORTCUT_EXTREME: x[at->d] = holds(core, at) ? left_of(core, at) : right_of(core, at); break;
     case SHORTCUT_FIRST_BIT: x[at->d] = first_bit(left_of(core, at) ^ at->immediate); break;
-    case SHORTCUT_SIGN_EXTEND:
-        x[at->d] = (uint64_t)((int64_t)(left_of(core, at) << at->shift) >> at->shift);
-        break;
+    case SHORTCUT_SIGN_EXTEND: x[at->d] = (uint64_t)sign_extend(left_of(core, at), at->shift); break;
     case SHORTCUT_INSERT:
         x[at->d] ^= (x[at->d] ^ (left_of(core, at) + (uint64_t)at->offset) << at->shift) & at->immediate;
         break;

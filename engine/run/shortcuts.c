@@ -88,7 +88,7 @@ static ShortcutKind computing(Shortcut *shortcut, const Instruction *instruction
         return with_constant(shortcut, (uint64_t)(int64_t)instruction->immediate, SHORTCUT_ADD);
     case OP_ZEROEXT:
         return with_constant(shortcut, bit_range(0, (8U << instruction->type) - 1), SHORTCUT_AND);
-    case OP_SIGNEXT: shortcut->shift = (uint8_t)(64 - (8U << instruction->type)); return SHORTCUT_SIGN_EXTEND;
+    case OP_SIGNEXT: shortcut->shift = (uint8_t)(8U << instruction->type); return SHORTCUT_SIGN_EXTEND;
     case OP_INSERT: return inserting(shortcut, instruction);
     default: return SHORTCUT_NONE;
     }

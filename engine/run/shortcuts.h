@@ -26,7 +26,7 @@ typedef enum {
     SHORTCUT_SELECT,
     SHORTCUT_EXTREME,     // Xn if the comparison holds, else right
     SHORTCUT_FIRST_BIT,   // the lowest set bit of Xn ^ `immediate`
-    SHORTCUT_SIGN_EXTEND, // by `shift` bits
+    SHORTCUT_SIGN_EXTEND, // from `shift` bits
     SHORTCUT_INSERT,      // the bits `immediate` of Xd become those of (Xn + `offset`) << `shift`
     SHORTCUT_COMPARE,
 

@@ -113,8 +113,7 @@ void phrases_find(Arena *arena, const Run *run, Step *steps) {
 
 void phrases_charge(Step *steps, uint32_t slots) {
     for (Step *first = steps; first < steps + slots; first++) {
-        for (unsigned turn = 0; first->kind <= STEP_STORE && first->phrases && turn < TURNS_PER_CYCLE;
-             turn++) {
+        for (unsigned turn = 0; step_phrases(first) && turn < TURNS_PER_CYCLE; turn++) {
             const Phrase *phrase = &first->phrases[turn];
             int64_t turns[MOST_PHRASE_STEPS + 1], ready[SCOREBOARD_SIZE] = {0};
             time_steps(first, phrase->length, turn, turns, ready);

@@ -93,8 +93,7 @@ static bool find_start(TimedCore *core, const PipeState *pipe, Queued *entry, co
     }
     if (entry->after.number && !await_other_pipe(core, entry, cost, start))
         return false;
-    return cost->action != ACTION_READ || !core->trace->handovers.count ||
-           messages_await(core, entry->position, start);
+    return cost->action != ACTION_READ || messages_await(core, entry->position, start);
 }
 
 // Operations finish in order, so one that ends early is recorded with the pipe's last finish.
@@ -125,7 +124,7 @@ ALWAYS_INLINE static void finish_work(TimedCore *core, Pipe index, Bound start, 
     pipe->last_event = events_add(core, index, cost->is_unknown ? EVENT_UNKNOWN : EVENT_WORK, entry->position,
                                   shown, finish);
     pipe->last_finish = pipe->busy_until = finish;
-    if (cost->action == ACTION_WRITE && timer->messages.count)
+    if (cost->action == ACTION_WRITE)
         messages_sent(core, entry->position, (Token){finish, pipe->last_event});
     leave(core, index, start, (Bound){start.time + 1, start.event, start.reason});
 }

@@ -41,7 +41,7 @@ ALWAYS_INLINE static bool play_phrase(TimedCore *core, Phrase *phrase, int64_t s
     return true;
 }
 
-static inline bool enters_plainly(TimedCore *core, uint32_t code_line) {
+static inline bool fetches_plainly(TimedCore *core, uint32_t code_line) {
     const CacheLine *line = code_cache_find(&core->code_cache, code_line);
     if (!line || line->ready > core->scalar.hold)
         return false;
@@ -76,7 +76,7 @@ void issue_plain_run(TimedCore *core) {
     int64_t now = scalar->now, after_last = first_turn(now) + scalar->issued_now;
     int64_t earliest = MAX(after_last, first_turn(scalar->hold));
     while (left) {
-        if (step->code_line != scalar->code_line && !enters_plainly(core, step->code_line))
+        if (step->code_line != scalar->code_line && !fetches_plainly(core, step->code_line))
             break;
         const int64_t *ready = scalar->ready;
         int64_t turn = earliest;
@@ -88,8 +88,7 @@ void issue_plain_run(TimedCore *core) {
         int64_t time = cycle_of(turn);
         if (time - now >= SHORTEST_MISS)
             break;
-        Phrase *phrase =
-            step->kind <= STEP_STORE && step->phrases ? &step->phrases[turn - first_turn(time)] : NULL;
+        Phrase *phrase = step_phrases(step) ? &step->phrases[turn - first_turn(time)] : NULL;
         if (phrase && phrase->length <= left && play_phrase(core, phrase, time)) {
             step->cycles += time - now;
             after_last = first_turn(time) + phrase->last_turn + 1;

@@ -14,12 +14,17 @@ typedef struct {
     uint8_t kind, words;
     uint32_t latency, code_line;
     union {
-        struct Phrase *phrases; // up to STEP_STORE; NULL unless one starts here
+        struct Phrase *phrases; // up to STEP_STORE
         uint8_t prediction;     // of a branch
         uint8_t plain_pipe;     // of an operation, if it always enters that plainly; else PIPE_SCALAR
     };
     int64_t cycles; // for which it has held its pipe or the scalar unit, on all cores
 } Step;
+
+// NULL unless one starts here.
+static inline struct Phrase *step_phrases(const Step *step) {
+    return step->kind <= STEP_STORE ? step->phrases : NULL;
+}
 
 // One for each slot.
 Step *steps_of_program(Arena *arena, const Run *run, const OpCost *costs, const Constants *constants);
