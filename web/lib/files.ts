@@ -71,24 +71,31 @@ function checkLimits(chosen: ChosenFile[]): void {
     );
 }
 
+// One in a folder does not stop the others.
+function refused({ path }: ChosenFile, problem: string): string {
+  if (!path.includes('/')) throw new Error(problem);
+  return problem;
+}
+
 // A string says why not.
 async function readOne(chosen: ChosenFile): Promise<InputFile | string> {
   const { path, file } = chosen;
   if (!fits(chosen))
-    return t('{path} is larger than the limit of {size}.', { path, size: formatBytes(MAX_FILE_BYTES) });
+    return refused(
+      chosen,
+      t('{path} is larger than the limit of {size}.', { path, size: formatBytes(MAX_FILE_BYTES) }),
+    );
   try {
     return { path, bytes: new Uint8Array(await file.arrayBuffer()) };
   } catch {
-    return t('{path} could not be read.', { path });
+    return refused(chosen, t('{path} could not be read.', { path }));
   }
 }
 
-/** Throws for a file that was picked by itself and cannot be read. One in a folder is only a problem. */
+/** Throws for a file that was picked by itself and cannot be read. */
 export async function readFiles(chosen: ChosenFile[]): Promise<{ files: InputFile[]; problems: string[] }> {
   checkLimits(chosen);
   const results = await Promise.all(chosen.map(readOne));
-  const fatal = results.find((result, index) => typeof result === 'string' && !chosen[index].path.includes('/'));
-  if (typeof fatal === 'string') throw new Error(fatal);
   return {
     files: results.filter((result) => typeof result !== 'string'),
     problems: results.filter((result) => typeof result === 'string'),
