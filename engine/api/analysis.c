@@ -1,9 +1,15 @@
 #include "api/analysis.h"
 
+#include "api/file_use.h"
 #include "api/registry.h"
+#include "api/setup.h"
+#include "base/encoding.h"
 #include "base/failure.h"
+#include "base/text.h"
 #include "report/findings_json.h"
 #include "report/schedule_json.h"
+
+#include <string.h>
 
 enum { REPORT_VERSION = 1 };
 
@@ -32,6 +38,7 @@ Analysis *analysis_make(Arena *arena, Inputs inputs, const cJSON *setup) {
     Analysis *analysis = NEW(arena, Analysis);
     analysis->arena = arena;
     analysis->setup = json_parse(arena, "setup", setup ? json_print(arena, setup, false) : "{}");
+    json_check_members(arena, "setup", analysis->setup, SETUP_MEMBERS);
     LIST_EACH (input, inputs)
         LIST_ADD(arena, analysis->inputs, *input);
     analysis->subject = subject_choose(arena, inputs, analysis->setup);
@@ -43,8 +50,33 @@ Analysis *analysis_make(Arena *arena, Inputs inputs, const cJSON *setup) {
     return analysis;
 }
 
+static bool shows_undecoded_text(Json report) {
+    Arena *scratch = arena_new(report.arena);
+    bool shows = strstr(json_print(scratch, report.node, false), REPLACEMENT_CHARACTER);
+    arena_free(scratch);
+    return shows;
+}
+
+// Bytes in a comment of assembly are never shown. Source text is, by the page if not by the report.
+static const Input *undecoded_input(const Analysis *analysis, Json report) {
+    for (const Input *input = analysis->subject.input; input; input = input->container)
+        if (input->has_undecoded_name)
+            return input;
+    const Input *first = NULL;
+    LIST_EACH (input, analysis->inputs) {
+        if (!(*input)->has_undecoded_text)
+            continue;
+        if (source_is_shown(analysis, *input))
+            return *input;
+        first = first || input_is(*input, "unknown") ? first : *input;
+    }
+    return first && shows_undecoded_text(report) ? first : NULL;
+}
+
 static void report_notes(const Analysis *analysis, Json report) {
+    const Input *undecoded = undecoded_input(analysis, report);
     Json notes = json_add_array(report, "notes");
+    json_add_string(notes, NULL, undecoded ? encoding_advice(report.arena, undecoded->path) : NULL);
     LIST_EACH (note, analysis->notes)
         json_add_string(notes, NULL, *note);
     LIST_EACH (input, analysis->inputs)
@@ -64,6 +96,7 @@ void analysis_report(const Analysis *analysis, Json report) {
         if ((*extension)->report)
             (*extension)->report(analysis, report);
     findings_to_json(analysis->findings, json_add_array(report, "findings"));
+    json_add_strings(report, "incomplete", analysis->incomplete);
     Json schedules = json_add_array(report, "schedules");
     LIST_EACH (schedule, analysis->schedules)
         schedule_summary_to_json(*schedule, json_add_object(schedules, NULL));

@@ -18,7 +18,8 @@ typedef struct {
     const char *detail; // or NULL
     // The highest is analysed when the setup names none. A task graph has 30, a kernel 20, a profile 10.
     int priority;
-    const char *id; // filled in by subjects_list
+    bool is_superseded; // another of its name is the whole or the working build of it
+    const char *id;     // filled in by subjects_list
 } Subject;
 
 typedef LIST(Subject) Subjects;
@@ -42,8 +43,9 @@ typedef struct Analysis {
     Subject subject;
     LIST(const Schedule *) schedules; // the first is shown first; there may be none
     Findings findings;
-    Strings notes; // what a reader should know about the files, such as a log that was cut off
-    void *state;   // the source's own
+    Strings notes;      // what a reader should know about the files, such as a log that was cut off
+    Strings incomplete; // why it was not checked in full; if there is any reason, no gate passes it
+    void *state;        // the source's own
     struct Attachment *attachments;
 } Analysis;
 
@@ -75,6 +77,8 @@ typedef struct {
 
 const char *subject_id(Arena *arena, const Subject *subject);
 Subjects subjects_list(Arena *arena, Inputs inputs);
+// A kernel also goes by its name in the source, and by its tiling key.
+bool subject_is_named(Arena *arena, const Subject *subject, const char *name);
 // Fails, with the cause, if there is none.
 Subject subject_choose(Arena *arena, Inputs inputs, const cJSON *setup);
 // The analysis lives in a new child of `arena`, and borrows the inputs.

@@ -1,10 +1,12 @@
 #include "api/inputs.h"
 
 #include "api/registry.h"
+#include "base/encoding.h"
 #include "base/failure.h"
 #include "base/limits.h"
 #include "base/text.h"
 
+#include <stdio.h>
 #include <string.h>
 
 // Of what no archive's allowance counts: the paths of members, and the kernels that text assembles to.
@@ -58,8 +60,9 @@ static void read_input(void *argument) {
     }
 }
 
-static Input *new_input(Arena *arena, const char *path, Bytes bytes, const Input *container) {
-    if (bytes.size > LIMIT_FILE_BYTES)
+static Input *new_input(Arena *arena, Member file, const Input *container) {
+    const char *path = path_decode(arena, file.path, file.encoding);
+    if (file.bytes.size > LIMIT_FILE_BYTES)
         fail_as(arena, FAILURE_LIMIT, "%s is larger than the limit of %zu MiB", path,
                 LIMIT_FILE_BYTES / MEBIBYTE);
     Input *input = NEW(arena, Input);
@@ -68,21 +71,43 @@ static Input *new_input(Arena *arena, const char *path, Bytes bytes, const Input
     input->path =
         container ? format_string(arena, "%s/%s", container->path, path) : arena_string(arena, path);
     input->name = base_name(input->path);
-    input->bytes =
-        (Bytes){(const uint8_t *)arena_substring(arena, (const char *)bytes.data, bytes.size), bytes.size};
-    input->text = text_decode(arena, input->bytes);
+    input->bytes = file.bytes;
+    input->bytes.data =
+        (const uint8_t *)arena_substring(arena, (const char *)file.bytes.data, file.bytes.size);
+    input->encoding = file.encoding ? arena_string(arena, file.encoding) : NULL;
+    input->has_undecoded_name = !file.encoding && !text_is_utf8(file.path);
+    input->text = text_decode(arena, input->bytes, file.encoding);
+    input->has_undecoded_text = input->text && !text_is_utf8(input->text);
     input->kind = "unknown";
     return input;
 }
 
-void inputs_read(Arena *arena, const char *path, Bytes bytes, uint32_t *next_id, Inputs *inputs) {
+const Input *input_told_apart(Arena *arena, Member file) {
+    Input *input = new_input(arena, file, NULL);
+    recognise(input);
+    return input;
+}
+
+// Text in another encoding may be why it cannot be read.
+static void advise_on_encoding(const Input *input, Failure *failure) {
+    if (failure->kind != FAILURE_INPUT || !input->has_undecoded_text)
+        return;
+    size_t length = strlen(failure->message);
+    snprintf(failure->message + length, sizeof failure->message - length, "\n%s",
+             encoding_advice(input->arena, input->name));
+}
+
+void inputs_read(Arena *arena, Member file, uint32_t *next_id, Inputs *inputs) {
+    encoding_require(arena, file.encoding);
     LIST(Input *) found = {0};
-    LIST_ADD(arena, found, new_input(arena, path, bytes, NULL));
+    LIST_ADD(arena, found, new_input(arena, file, NULL));
+    const char *path = found.items[0]->path;
     uint64_t made = 0;
     for (size_t i = 0; i < found.count; i++) {
         Reading reading = {.input = found.items[i]};
         Failure failure;
         if (!attempt_input(arena, read_input, &reading, &failure)) {
+            advise_on_encoding(reading.input, &failure);
             if (i == 0 || failure.kind == FAILURE_LIMIT)
                 fail_again(arena, &failure);
             reading.input->problem = arena_string(arena, failure.message);
@@ -96,7 +121,7 @@ void inputs_read(Arena *arena, const char *path, Bytes bytes, uint32_t *next_id,
             if (made > LIMIT_MADE_BYTES)
                 fail_as(arena, FAILURE_LIMIT, "%s expands past the limit of %zu MiB.", path,
                         LIMIT_MADE_BYTES / MEBIBYTE);
-            LIST_ADD(arena, found, new_input(arena, member->path, member->bytes, reading.input));
+            LIST_ADD(arena, found, new_input(arena, *member, reading.input));
         }
         reading.input->id = (*next_id)++;
         LIST_ADD(arena, *inputs, reading.input);
@@ -107,16 +132,25 @@ bool input_is(const Input *input, const char *kind) {
     return !input->problem && strcmp(input->kind, kind) == 0;
 }
 
+size_t inputs_closeness(const Input *a, const Input *b) {
+    static const char WORD_ENDS[] = "/\\._- "; // and the path's end, which strchr finds too
+    size_t words = 0;
+    for (const char *left = a->path, *right = b->path;; left++, right++) {
+        bool both_end = strchr(WORD_ENDS, *left) && strchr(WORD_ENDS, *right);
+        words += both_end;
+        if (*left != *right || !*left)
+            return 2 * words - (both_end && *left != *right);
+    }
+}
+
 const Input *inputs_nearest(Inputs inputs, const char *kind, const Input *near) {
     const Input *nearest = NULL;
-    size_t longest = 0;
+    size_t best = 0;
     LIST_EACH (entry, inputs) {
-        size_t shared = 0;
-        while (near && near->path[shared] && near->path[shared] == (*entry)->path[shared])
-            shared++;
-        if (input_is(*entry, kind) && shared >= longest) {
+        size_t closeness = near ? inputs_closeness(near, *entry) : 0;
+        if (input_is(*entry, kind) && closeness >= best) {
             nearest = *entry;
-            longest = shared;
+            best = closeness;
         }
     }
     return nearest;

@@ -9,8 +9,10 @@ typedef struct Input {
     const char *path; // as given; a member of a container is "container/member"
     const char *name; // the last part of the path
     Bytes bytes;
-    const char *text; // decoded (base/text.h), or NULL for binary data
-    const char *kind; // from the format that recognised it, or "unknown"
+    const char *text;                            // decoded (base/encoding.h), or NULL for binary data
+    const char *encoding;                        // as the user stated it, or NULL
+    bool has_undecoded_name, has_undecoded_text; // with bytes that are not UTF-8
+    const char *kind;                            // from the format that recognised it, or "unknown"
     // For a member that was recognised but cannot be read. A file given directly fails instead.
     const char *problem;
     const struct Input *container; // or NULL
@@ -23,6 +25,7 @@ typedef LIST(const Input *) Inputs;
 typedef struct {
     const char *path;
     Bytes bytes;
+    const char *encoding; // of its name and text; NULL for UTF-8
 } Member;
 
 typedef LIST(Member) Members;
@@ -40,8 +43,14 @@ typedef struct {
 } Format;
 
 // Appends the file and all that it holds, with ids from `*next_id`. The list grows in `arena`.
-void inputs_read(Arena *arena, const char *path, Bytes bytes, uint32_t *next_id, Inputs *inputs);
+void inputs_read(Arena *arena, Member file, uint32_t *next_id, Inputs *inputs);
+
+// With its text and kind, but not read.
+const Input *input_told_apart(Arena *arena, Member file);
 
 bool input_is(const Input *input, const char *kind);
-// Of this kind, the one whose path shares most with `near`'s; the latest on a tie. NULL if there is none.
+// Grows with the whole words that both paths start with: add.o is closer to add.launch.json than to
+// add_v2.launch.json, and no closer to a.json than to b.json.
+size_t inputs_closeness(const Input *a, const Input *b);
+// Of this kind, the closest to `near`; the latest on a tie. NULL if there is none.
 const Input *inputs_nearest(Inputs inputs, const char *kind, const Input *near);

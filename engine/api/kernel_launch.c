@@ -1,6 +1,7 @@
 #include "api/kernel_launch.h"
 
 #include "api/companions.h"
+#include "api/launch_files.h"
 #include "api/profiles.h"
 #include "api/tiling_files.h"
 #include "base/limits.h"
@@ -12,6 +13,7 @@
 typedef struct {
     const Companion *companion;
     bool was_searched;
+    const Input *launch_file;   // or NULL
     const Input *tiling_file;   // or NULL
     const Launch *base;         // with `edited`
     const EditedLaunch *edited; // NULL if there was nothing to edit
@@ -19,40 +21,32 @@ typedef struct {
 
 static const char ORIGIN_KEY;
 
-// The vendor's launch gives a kernel's name and its tiling key apart.
-static const Kernel *kernel_of(Arena *arena, const Launch *launch, const Input *input) {
-    const KernelFile *file = input_kernel_file(input);
-    const Kernel *kernel = launch->kernel ? kernel_find(arena, file, launch->kernel) : NULL;
-    if (kernel || !launch->kernel || !launch->tiling_key)
-        return kernel;
-    return kernel_find(arena, file, format_string(arena, "%s_%s", launch->kernel, launch->tiling_key));
-}
-
-static bool suits(Arena *arena, const Launch *launch, const Subject *subject) {
-    const Kernel *kernel = kernel_of(arena, launch, subject->input);
-    return !launch->kernel || (kernel && strcmp(kernel->name, subject->name) == 0);
-}
-
-// Of the launches that suit the kernel, one dropped by itself wins over one that came in a container with it.
-// A launch that suits nothing is still taken, so that the user hears why, unless the kernel was chosen by
-// name.
+// A launch that was given by itself wins over one from an archive, and that over one that assembly text
+// carries. One that lies closer to another kernel file is that file's, unless it names this kernel or the
+// user did. A launch that suits nothing is still taken, so that the user hears why, unless the kernel was
+// chosen by name.
 static const Input *launch_among_files(Analysis *analysis) {
-    const Input *kernel = analysis->subject.input, *loose = NULL, *beside = NULL, *unsuited = NULL;
-    Inputs suited = {0};
+    enum { LOOSE, ARCHIVED, CARRIED, ORIGINS };
+    Arena *arena = analysis->arena;
+    const Input *kernel = analysis->subject.input, *unsuited = NULL;
+    bool was_chosen = json_get(analysis->setup, "subject") || json_get(analysis->setup, "kernel");
+    Inputs suited[ORIGINS] = {0};
     LIST_EACH (entry, analysis->inputs) {
         const Input *input = *entry;
         if (!input_is(input, "launch"))
             continue;
-        if (!suits(analysis->arena, input->parsed, &analysis->subject))
-            unsuited = input->container ? unsuited : input;
-        else if (!input->container)
-            LIST_ADD(analysis->arena, suited, input);
-        else if (input->container == kernel->container)
-            beside = input;
+        const Launch *launch = input->parsed;
+        int origin = launch_is_carried(input) ? CARRIED : input->container ? ARCHIVED : LOOSE;
+        if (!launch_suits(arena, launch, &analysis->subject))
+            unsuited = origin == LOOSE && !was_chosen ? input : unsuited;
+        else if ((origin == LOOSE && was_chosen) || (origin != CARRIED && launch->kernel) ||
+                 inputs_have_copy(launch_closest_files(arena, analysis->inputs, input), kernel))
+            LIST_ADD(arena, suited[origin], input);
     }
-    loose = inputs_nearest(suited, "launch", kernel);
-    bool was_chosen = json_get(analysis->setup, "subject") || json_get(analysis->setup, "kernel");
-    return loose ? loose : unsuited && !was_chosen ? unsuited : beside;
+    if (suited[LOOSE].count == 0 && unsuited)
+        return unsuited;
+    int origin = suited[LOOSE].count ? LOOSE : suited[ARCHIVED].count ? ARCHIVED : CARRIED;
+    return inputs_nearest(suited[origin], "launch", kernel);
 }
 
 // A board's profile of the kernel knows its chip, clock and block count.
@@ -76,10 +70,12 @@ static const Input *tiling_named_by(Analysis *analysis, Launch *launch) {
     file = file ? file : tiling_file_beside(analysis->inputs, analysis->subject.input);
     if (!file && !json_get(json_get(analysis->setup, "edits"), "tiling")) {
         launch->has_arguments = false;
-        LIST_ADD(analysis->arena, analysis->notes,
-                 say(analysis->arena,
-                     "%s takes its tiling data from %s. Until that file is added, the arguments are assumed.",
-                     base_name(launch->name), launch->tiling_file));
+        const char *gap =
+            say(analysis->arena,
+                "%s takes its tiling data from %s. Until that file is added, the arguments are assumed.",
+                base_name(launch->name), launch->tiling_file);
+        LIST_ADD(analysis->arena, analysis->notes, gap);
+        LIST_ADD(analysis->arena, analysis->incomplete, gap);
     }
     return file;
 }
@@ -141,8 +137,11 @@ static Launch *given_launch(Analysis *analysis, const Input *file) {
     Launch *launch = with_profiled_facts(analysis, json   ? launch_from_json(arena, name, json)
                                                    : file ? file->parsed
                                                           : NULL);
-    const Kernel *kernel = launch->tiling_key ? kernel_of(arena, launch, analysis->subject.input) : NULL;
+    const Kernel *kernel =
+        launch->tiling_key ? launch_kernel_in(arena, launch, analysis->subject.input) : NULL;
     launch->kernel = kernel ? kernel->name : launch->kernel;
+    if (json_get(analysis->setup, "mhz"))
+        launch->mhz = launch_read_mhz(arena, "setup", analysis->setup);
     return launch;
 }
 
@@ -159,7 +158,7 @@ KernelRequest analysis_kernel_request(Analysis *analysis) {
         .chip = chip ? chip_require(arena, "chip", chip) : NULL,
         .launch = launch,
         .constants = json_get(setup, "constants"),
-        .instruction_limit = json_count_or(arena, "setup", setup, "instruction_limit", 0, UINT32_MAX),
+        .instruction_limit = json_positive_or(arena, "setup", setup, "instruction_limit", 0, UINT32_MAX),
     };
     const Input *companion = inputs_companion(arena, analysis->inputs, analysis->subject.input);
     request.companion = companion ? companion->parsed : NULL;
@@ -167,7 +166,7 @@ KernelRequest analysis_kernel_request(Analysis *analysis) {
     if (!request.kernel && !names_kernel)
         request.kernel = analysis->subject.name;
     LaunchOrigin *origin = NEW(arena, LaunchOrigin);
-    *origin = (LaunchOrigin){request.companion, !launch->has_arguments, tiling_file};
+    *origin = (LaunchOrigin){request.companion, !launch->has_arguments, launch_file, tiling_file};
     analysis_attach(analysis, &ORIGIN_KEY, origin);
     if (json_get(setup, "edits") || tiling_file)
         apply_edits(analysis, &request, origin, tiling_file);
@@ -186,6 +185,11 @@ const EditedLaunch *analysis_edited_launch(Arena *arena, const Analysis *analysi
     LaunchTarget target = target_of(model, origin);
     EditedLaunch unedited = launch_edit(arena, &target, model->launch, NULL, (TilingData){0});
     return arena_copy(arena, &unedited, sizeof unedited);
+}
+
+const Input *analysis_launch_file(const Analysis *analysis) {
+    const LaunchOrigin *origin = analysis_attached(analysis, &ORIGIN_KEY);
+    return origin ? origin->launch_file : NULL;
 }
 
 const Input *analysis_tiling_file(const Analysis *analysis) {

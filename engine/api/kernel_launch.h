@@ -8,7 +8,8 @@ KernelRequest analysis_kernel_request(Analysis *analysis);
 
 // The launch of a kernel analysis as its editor shows it. NULL if the kernel was not run.
 const EditedLaunch *analysis_edited_launch(Arena *arena, const Analysis *analysis);
-// The file that was taken for tiling data, or NULL.
+// The files that were taken for the launch and for tiling data, or NULL.
+const Input *analysis_launch_file(const Analysis *analysis);
 const Input *analysis_tiling_file(const Analysis *analysis);
 // Before the edits; NULL unless its arguments were searched for. As the setup's "launch" it saves the search.
 const Launch *analysis_found_launch(Arena *arena, const Analysis *analysis);

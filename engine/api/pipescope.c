@@ -14,8 +14,8 @@ static const struct {
 
 typedef struct {
     Pipescope *session;
-    const char *text; // the request, or the path of a file to add
-    const Bytes *file;
+    const char *text;   // the request
+    const Member *file; // or the file to add
     const char *answer;
 } Call;
 
@@ -101,7 +101,7 @@ static void answer_call(void *argument) {
     request->arena = arena_new(call->session->arena);
     request->answer = json_new_object(request->arena);
     if (call->file) {
-        session_add_file(request, call->text, *call->file);
+        session_add_file(request, *call->file);
     } else {
         request->json = json_parse(request->arena, "request", call->text);
         request->name = json_required_string(request->arena, "request", request->json, "query");
@@ -119,12 +119,14 @@ static void forget_request(Pipescope *session) {
 }
 
 static const char *answer_with_failure(Pipescope *session, Failure *failure) {
-    static const char *const KINDS[] = {"input", "limit", "memory"};
+    static const char *const KINDS[] = {"input", "limit", "memory", "input"};
     text_mend_utf8(failure->message);
     cJSON message = {.type = cJSON_String, .valuestring = failure->message};
     char *answer = session->failure_answer;
     size_t room = sizeof session->failure_answer;
     size_t length = (size_t)snprintf(answer, room, "{\"failed\":\"%s\",", KINDS[failure->kind]);
+    if (failure->kind == FAILURE_FOREIGN)
+        length += (size_t)snprintf(answer + length, room - length, "\"is_foreign\":true,");
     if (failure->line)
         length += (size_t)snprintf(answer + length, room - length, "\"line\":%u,\"column\":%u,",
                                    failure->line, failure->column);
@@ -149,7 +151,12 @@ static const char *answer(Call call) {
 }
 
 const char *pipescope_add_file(Pipescope *session, const char *path, const void *bytes, size_t size) {
-    return answer((Call){.session = session, .text = path, .file = &(Bytes){bytes, size}});
+    return pipescope_add_encoded_file(session, path, bytes, size, NULL);
+}
+
+const char *pipescope_add_encoded_file(Pipescope *session, const char *path, const void *bytes, size_t size,
+                                       const char *encoding) {
+    return answer((Call){.session = session, .file = &(Member){path, {bytes, size}, encoding}});
 }
 
 const char *pipescope_request(Pipescope *session, const char *json) {

@@ -1,5 +1,6 @@
 #include "api/session.h"
 
+#include "base/encoding.h"
 #include "base/limits.h"
 #include "base/text.h"
 
@@ -10,14 +11,15 @@ void request_seal(Request *request) {
         request->printed = json_print(request->arena, request->answer.node, false);
 }
 
-Inputs session_add_file(Request *request, const char *path, Bytes bytes) {
+Inputs session_add_file(Request *request, Member file) {
     Pipescope *session = request->session;
     Arena *arena = arena_new(request->arena);
     uint32_t next_id = session->next_input_id;
     Inputs added = {0};
-    inputs_read(arena, path, bytes, &next_id, &added);
+    inputs_read(arena, file, &next_id, &added);
     if (session->inputs.count + added.count > LIMIT_FILES)
-        fail_as(arena, FAILURE_LIMIT, "%s: more than the limit of %d files would be open", path, LIMIT_FILES);
+        fail_as(arena, FAILURE_LIMIT, "%s: more than the limit of %d files would be open", file.path,
+                LIMIT_FILES);
     inputs_to_json(added, json_add_array(request->answer, "files"));
     request_seal(request);
     LIST_RESERVE(session->arena, session->inputs, session->inputs.count + added.count);
@@ -83,6 +85,8 @@ void inputs_to_json(Inputs inputs, Json files) {
         json_add_string(file, "kind", input->kind);
         json_add_integer(file, "bytes", (int64_t)input->bytes.size);
         json_add_string(file, "problem", input->problem);
+        if (input->has_undecoded_name)
+            json_add_string(file, "encoding_advice", encoding_advice(files.arena, input->path));
         if (input->container)
             json_add_integer(file, "container", input->container->id);
     }

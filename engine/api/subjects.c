@@ -1,5 +1,5 @@
 // What the files hold that can be analysed, and which of it a setup means.
-#include "api/analysis.h"
+#include "api/kernel_analysis.h"
 #include "api/registry.h"
 #include "base/failure.h"
 #include "base/text.h"
@@ -51,6 +51,17 @@ static const char *kernel_named_by(Arena *arena, const cJSON *setup) {
     return json_string_or(arena, "setup", setup, "kernel", cJSON_GetStringValue(in_launch));
 }
 
+bool subject_is_named(Arena *arena, const Subject *subject, const char *name) {
+    bool is_kernel = strcmp(subject->source->name, "kernel") == 0;
+    const Kernel *kernel = is_kernel ? kernel_find(arena, input_kernel_file(subject->input), name) : NULL;
+    return strcmp(subject->name, kernel ? kernel->name : name) == 0;
+}
+
+// With no kernel of that name, the kernel source looks further, or says what there is.
+static int fit_to_name(Arena *arena, const Subject *subject, const char *name) {
+    return subject_is_named(arena, subject, name) ? 2 : strcmp(subject->source->name, "kernel") == 0;
+}
+
 Subject subject_choose(Arena *arena, Inputs inputs, const cJSON *setup) {
     Subjects subjects = subjects_list(arena, inputs);
     if (subjects.count == 0)
@@ -58,14 +69,12 @@ Subject subject_choose(Arena *arena, Inputs inputs, const cJSON *setup) {
     const char *id = json_string_or(arena, "setup", setup, "subject", NULL);
     const char *kernel = id ? NULL : kernel_named_by(arena, setup);
     const Subject *best = NULL;
-    for (int pass = 0; pass < 2 && !best; pass++) {
-        LIST_EACH (subject, subjects) {
-            // With no exact match for a kernel's name, the kernel source looks for it, or says what there is.
-            bool named = !kernel || (pass == 0 ? strcmp(subject->name, kernel) == 0
-                                               : strcmp(subject->source->name, "kernel") == 0);
-            if (named && (!id || strcmp(subject->id, id) == 0) &&
-                (!best || subject->priority > best->priority))
-                best = subject;
+    int best_fit = 1;
+    LIST_EACH (subject, subjects) {
+        int fit = id ? strcmp(subject->id, id) == 0 : kernel ? fit_to_name(arena, subject, kernel) : 1;
+        if (fit > best_fit || (fit == best_fit && (!best || subject->priority > best->priority))) {
+            best = subject;
+            best_fit = fit;
         }
     }
     if (!best)

@@ -77,8 +77,7 @@ void unpacking_add(Unpacking *unpacking, const char *path, Bytes bytes) {
     if (unpacking->members.count == LIMIT_FILES)
         fail_as(unpacking->arena, FAILURE_LIMIT, "%s holds more than the limit of %d files", unpacking->name,
                 LIMIT_FILES);
-    LIST_ADD(unpacking->arena, unpacking->members,
-             (ArchiveMember){text_as_utf8(unpacking->arena, path), bytes});
+    LIST_ADD(unpacking->arena, unpacking->members, (ArchiveMember){path, bytes});
 }
 
 static void unpack_gzip(Unpacking *unpacking, Bytes bytes) {

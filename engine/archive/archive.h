@@ -10,7 +10,7 @@
 #define LIMIT_EXPANDED_BYTES (512 * MEBIBYTE)
 
 typedef struct {
-    const char *path;
+    const char *path; // in whatever encoding the archive has it
     Bytes bytes;
 } ArchiveMember;
 
@@ -24,6 +24,7 @@ typedef struct {
     Arena *arena;
     const char *name; // of the archive, for messages
     Allowance *allowance;
+    const char *encoding; // of names that the archive does not mark as UTF-8; or NULL
     LIST(ArchiveMember) members;
 } Unpacking;
 

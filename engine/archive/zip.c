@@ -1,5 +1,6 @@
 // Zip, with its 64-bit extension. The directory at the end gives every size before anything is expanded.
 #include "archive/parts.h"
+#include "base/encoding.h"
 #include "base/failure.h"
 
 #include <string.h>
@@ -13,6 +14,7 @@ enum {
     LOCAL_HEADER_BYTES = 30,
     EXTRA_64_BIT = 1,
     FLAG_ENCRYPTED = 1,
+    FLAG_UTF8 = 1 << 11,
     METHOD_STORED = 0,
     METHOD_DEFLATE = 8,
 };
@@ -63,7 +65,7 @@ static void read_wide_fields(Reader extra, ZipEntry *entry) {
     }
 }
 
-static ZipEntry read_entry(Reader *reader) {
+static ZipEntry read_entry(Reader *reader, const char *encoding) {
     const uint8_t *at = read_bytes(reader, ENTRY_BYTES).data;
     if (memcmp(at, "PK\1\2", 4) != 0)
         fail(reader->arena, "%s is damaged: its list of files is not where it should be", reader->name);
@@ -75,6 +77,9 @@ static ZipEntry read_entry(Reader *reader) {
                       .packed_size = load_little_endian(at + 20, 4),
                       .size = load_little_endian(at + 24, 4),
                       .offset = load_little_endian(at + 42, 4)};
+    // Decoded first, since the second byte of a GBK character may be a backslash.
+    if (encoding && !(entry.flags & FLAG_UTF8) && encoding_convert(reader->arena, path, encoding, &path))
+        entry.path = arena_string(reader->arena, (const char *)path.data);
     for (char *slash = entry.path; (slash = strchr(slash, '\\'));)
         *slash = '/';
     Bytes extra = read_bytes(reader, load_little_endian(at + 30, 2));
@@ -113,7 +118,7 @@ static ZipEntries read_directory(Unpacking *unpacking, Reader *reader) {
     ZipEntries entries = {0};
     uint64_t total = 0, packed_total = 0;
     for (uint64_t left = find_directory(reader); left > 0; left--) {
-        ZipEntry entry = read_entry(reader);
+        ZipEntry entry = read_entry(reader, unpacking->encoding);
         check_readable(reader, &entry);
         unpacking_check_room(unpacking, entry.size);
         total += entry.size;

@@ -20,9 +20,14 @@ static Launch *with_found_arguments(Arena *arena, const Program *program, const 
     draft_search(&draft);
     launch = draft_finish(arena, &draft);
     arena_free(scratch);
-    if (launch->assumptions.count == 0)
-        LIST_ADD(arena, launch->assumptions, say(arena, "each argument points to a buffer of its own"));
     return launch;
+}
+
+static bool has_numbers(const Launch *launch) {
+    LIST_EACH (area, launch->areas)
+        if (area->labels.count)
+            return true;
+    return false;
 }
 
 // A saved or edited launch keeps the marks of the values that nobody has confirmed.
@@ -48,6 +53,8 @@ const Launch *arguments_complete(Arena *arena, const Program *program, const Ker
         launch->assumptions = still_assumed(arena, &(LaunchTarget){program, kernel, chip, companion}, launch);
     else
         launch = with_found_arguments(arena, program, kernel, chip, launch, companion);
+    if (launch->allows_missing_bytes && launch->assumptions.count == 0 && !has_numbers(launch))
+        LIST_ADD(arena, launch->assumptions, say(arena, "each argument points to a buffer of its own"));
     if (launch->blocks_assumed)
         LIST_ADD(arena, launch->assumptions, say(arena, "blocks = %u", launch->blocks));
     LIST_EACH (choice, launch->branches) {

@@ -14,6 +14,7 @@ typedef struct {
     uint32_t *ends;  // for each area of the draft, how many of its bytes are used
     Indexes sources; // for each area of the launch, the draft's
     Names names;
+    uint32_t operator_tiling; // an area of the draft, or NONE
 } Finisher;
 
 static const char *unique_name(Finisher *finisher, const char *name, uint32_t offset) {
@@ -23,6 +24,39 @@ static const char *unique_name(Finisher *finisher, const char *name, uint32_t of
     return arena_string(finisher->arena, name);
 }
 
+static const char *declared_name(const Draft *draft, const LaunchPointer *pointer) {
+    const ParameterPlace *declared = hints_parameter_at(draft->hints, pointer->offset);
+    return declared && declared->name && *declared->name ? declared->name : NULL;
+}
+
+// An operator takes its tiling data last, and reads it first. That shows where it is even if the companion
+// leaves arguments out, or the kernel computes with a tensor's contents sooner. NONE if no argument is both.
+static uint32_t operator_tiling_area(const Draft *draft, const Signature *signature) {
+    const LaunchPointer *last = NULL;
+    LIST_EACH (pointer, draft->launch->areas.items[ARGUMENT_BLOCK].pointers)
+        if (signature->areas[pointer->area].is_read && (!last || pointer->offset > last->offset))
+            last = pointer;
+    bool is_operator = draft->kernel->has_tiling_key || draft->hints->is_of_companion;
+    if (!is_operator || !last || !last->offset || !signature->areas[last->area].is_read_first ||
+        signature->areas[last->area].is_written)
+        return NONE;
+    const char *name = declared_name(draft, last);
+    bool is_consulted = draft->launch->areas.items[last->area].bytes.count > 0;
+    if (name)
+        return same_word(name, "workspace") && (is_consulted || !draft->hints->lists_all) ? last->area : NONE;
+    return draft->hints->lists_all && hints_parameter_at(draft->hints, last->offset) ? NONE : last->area;
+}
+
+static const char *argument_name(const Finisher *finisher, const LaunchPointer *pointer) {
+    const char *name = declared_name(finisher->draft, pointer);
+    if (finisher->operator_tiling == NONE)
+        return !name && pointer->area == draft_tiling_area(finisher->draft) ? "tiling" : name;
+    if (pointer->area == finisher->operator_tiling)
+        return "tiling";
+    // These two were placed by the count that has proved wrong.
+    return name && (same_word(name, "tiling") || same_word(name, "workspace")) ? NULL : name;
+}
+
 static const char *name_buffer(Finisher *finisher, uint32_t holder, const LaunchPointer *pointer) {
     Arena *arena = finisher->arena;
     if (holder != ARGUMENT_BLOCK) {
@@ -30,11 +64,9 @@ static const char *name_buffer(Finisher *finisher, uint32_t holder, const Launch
         return pointer->offset ? format_string(arena, "%s.data%u", parent, pointer->offset / POINTER_BYTES)
                                : format_string(arena, "%s.data", parent);
     }
-    const ParameterPlace *declared = hints_parameter_at(finisher->draft->hints, pointer->offset);
-    const char *name = declared && declared->name && *declared->name ? declared->name
-                       : pointer->area == draft_tiling_area(finisher->draft)
-                           ? "tiling"
-                           : format_string(arena, "arg%u", pointer->offset / POINTER_BYTES);
+    const char *name = argument_name(finisher, pointer);
+    if (!name)
+        name = format_string(arena, "arg%u", pointer->offset / POINTER_BYTES);
     return unique_name(finisher, name, pointer->offset);
 }
 
@@ -121,9 +153,8 @@ Launch *draft_finish(Arena *arena, Draft *draft) {
     Finisher finisher = {arena, draft, launch_without_areas(arena, drafted),
                          NEW_ARRAY(draft->arena, uint32_t, drafted->areas.count)};
     Launch *launch = finisher.launch;
-
     launch->has_arguments = true;
-
+    finisher.operator_tiling = operator_tiling_area(draft, &signature);
     keep_only_used(&finisher, &signature);
     LIST_ADD(arena, finisher.sources, ARGUMENT_BLOCK);
     for (uint32_t index = 0; index < finisher.sources.count; index++)

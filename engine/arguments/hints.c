@@ -25,21 +25,27 @@ static void place_parameters(Arena *arena, ArgumentHints *hints, Parameters para
     }
 }
 
-// A mixed operator takes the address for its cross-core flags first, which the companion does not count.
+// Some builds list no parameters, and then the tensors and the workspaces are all that is known to come
+// first. A mixed operator takes the address for its cross-core flags first, which the companion does not
+// count.
 static void place_tensors(Arena *arena, ArgumentHints *hints, const Kernel *kernel,
                           const Companion *companion) {
-    uint32_t pointers = companion->pointers + (companion->tiling_bytes > 0);
-    bool has_sync_pointer = kernel->has_mix_suffix && kernel->argument_bytes > pointers * POINTER_BYTES;
+    uint32_t named = (uint32_t)companion->tensors.count + companion->workspaces;
+    hints->lists_all = companion->pointers && companion->pointers >= named;
+    uint32_t before_tiling = hints->lists_all ? companion->pointers : named;
+    uint32_t pointers = before_tiling + (companion->tiling_bytes > 0);
     Strings names = {0};
-    if (has_sync_pointer)
+    if (kernel->has_mix_suffix && kernel->argument_bytes > pointers * POINTER_BYTES)
         LIST_ADD(arena, names, "sync");
-    for (uint32_t i = 0; i < MIN(pointers, (uint32_t)MOST_PARAMETERS); i++) {
-        const char *name = i < companion->tensors.count ? companion->tensors.items[i].name : NULL;
+    if (!hints->lists_all && !companion->tensors.count)
+        return;
+    for (uint32_t i = 0; i < MIN(before_tiling, (uint32_t)MOST_PARAMETERS); i++)
         LIST_ADD(arena, names,
-                 i == companion->pointers                           ? "tiling"
-                 : i + companion->workspaces >= companion->pointers ? "workspace"
-                                                                    : name);
-    }
+                 i + companion->workspaces >= before_tiling ? "workspace"
+                 : i < companion->tensors.count             ? companion->tensors.items[i].name
+                                                            : NULL);
+    if (companion->tiling_bytes > 0)
+        LIST_ADD(arena, names, "tiling");
     for (uint32_t i = 0; i < names.count; i++)
         LIST_ADD(arena, hints->parameters,
                  (ParameterPlace){i * POINTER_BYTES, POINTER_BYTES, names.items[i], true});
@@ -60,6 +66,7 @@ ArgumentHints hints_gather(Arena *arena, const KernelFile *file, const Kernel *k
     const DebugInfo *debug = companion ? NULL : dwarf_read(arena, file, &problem);
     Parameters parameters = {0};
     Demangled demangled;
+    hints.is_of_companion = companion;
     if (companion)
         place_tensors(arena, &hints, kernel, companion);
     else if (debug && dwarf_parameters(arena, debug, entry_of(file, kernel)->address, &parameters))

@@ -16,6 +16,7 @@ typedef struct {
     LIST(ParameterPlace) parameters; // as far as their layout is certain
     bool is_task;                    // it is called by a runtime, and not launched
     uint32_t blocks;                 // 0 unless recorded
+    bool is_of_companion, lists_all; // the second: it counts its parameters
 } ArgumentHints;
 
 // `companion` may be NULL.

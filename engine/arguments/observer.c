@@ -3,7 +3,13 @@
 #include "run/arithmetic.h"
 #include "run/core.h"
 
-enum { UNKNOWN_START_BYTES = 64, MOST_LABELLED_BYTES = 8192, REGISTER_BYTES = 8 };
+// How far into a buffer of unknown content a first read may lie: a task's descriptor, and tiling data.
+enum { DESCRIPTOR_START_BYTES = 64, TILING_START_BYTES = 1024 };
+enum { MOST_LABELLED_BYTES = 8192, REGISTER_BYTES = 8 };
+
+static uint32_t unknown_start_bytes(const Observer *observer) {
+    return observer->launch->is_call ? DESCRIPTOR_START_BYTES : TILING_START_BYTES;
+}
 
 Observer observer_new(Arena *arena, const Launch *launch) {
     size_t count = launch->areas.count;
@@ -46,7 +52,7 @@ static unsigned run_length(const Origins *origins, const Labels *labels, unsigne
 
 // A field shows its width when it is first computed with; until then it may be one of several in a copied
 // word.
-static void note_widths(Observer *observer, const Labels *labels, bool as_float) {
+static void note_widths(Observer *observer, const Labels *labels, uint8_t use) {
     for (unsigned byte = 0, length; byte < REGISTER_BYTES; byte += length) {
         const Origin *origin = origins_of(&observer->origins, labels->bytes[byte]);
         length = 1;
@@ -60,7 +66,7 @@ static void note_widths(Observer *observer, const Labels *labels, bool as_float)
             continue; // a sign, extended
         length = run_length(&observer->origins, labels, byte);
         if ((length & (length - 1)) == 0 && origin->offset % length == 0)
-            observer->widths[origin->area][origin->offset] |= length | (as_float ? USED_AS_FLOAT : 0);
+            observer->widths[origin->area][origin->offset] |= length | use;
         observer->has_used_structure |= origin->area != ARGUMENT_BLOCK;
     }
 }
@@ -120,13 +126,15 @@ static void note_global_address(Observer *observer, const Core *core, uint64_t a
         return;
     }
     size_t area = (size_t)(buffer - machine->run->buffers.items) + 1;
+    observer->areas[area].is_read_first |= !writes && !observer->has_read;
+    observer->has_read |= !writes;
     *(writes ? &observer->areas[area].is_written : &observer->areas[area].is_read) = true;
-    if (!writes && is_fixed && address - buffer->address < UNKNOWN_START_BYTES)
+    if (!writes && is_fixed && address - buffer->address < unknown_start_bytes(observer))
         observer->read_early[area] |= !observer->has_used_structure || machine->run->is_call;
 }
 
 static void note_access(Observer *observer, const Core *core, const Instruction *instruction) {
-    uint32_t registers = 1U << instruction->n | (instruction->flags & IS_INDEXED ? 1U << instruction->m : 0);
+    uint32_t registers = core_address_registers(instruction);
     if (!(core->labelled & registers))
         return;
     uint64_t address = core_access_address(core, instruction);
@@ -206,10 +214,15 @@ static uint32_t computed_with(const Instruction *instruction) {
     case OP_SHR:
         return instruction->flags & HAS_IMMEDIATE && instruction->immediate % 8 == 0 ? 0 : instruction->reads;
     case OP_STORE:
-    case OP_STORE_PAIR:
-        return 1U << instruction->n | (instruction->flags & IS_INDEXED ? 1U << instruction->m : 0);
+    case OP_STORE_PAIR: return core_address_registers(instruction);
     default: return instruction->reads;
     }
+}
+
+static uint32_t factors_of(const Instruction *instruction) {
+    bool multiplies = instruction->operation == OP_MUL || instruction->operation == OP_MADD;
+    return multiplies ? 1U << instruction->n | (instruction->flags & HAS_IMMEDIATE ? 0 : 1U << instruction->m)
+                      : 0;
 }
 
 static bool step(void *user, Core *core, const Instruction *instruction) {
@@ -223,11 +236,15 @@ static bool step(void *user, Core *core, const Instruction *instruction) {
                     instruction->operation <= OP_CMPN;
     uint32_t floats = is_float ? instruction->reads : scalar_operand(instruction);
     note_decisions(observer, core, instruction);
-    for (uint32_t used = computed_with(instruction) & core->labelled; used; used &= used - 1)
-        note_widths(observer, &core->labels[__builtin_ctz(used)], floats >> __builtin_ctz(used) & 1);
+    for (uint32_t used = computed_with(instruction) & core->labelled; used; used &= used - 1) {
+        unsigned index = (unsigned)__builtin_ctz(used);
+        note_widths(observer, &core->labels[index],
+                    (floats >> index & 1 ? USED_AS_FLOAT : 0) |
+                        (factors_of(instruction) >> index & 1 ? USED_AS_FACTOR : 0));
+    }
     return true;
 }
 
 Watcher observer_watcher(Observer *observer) {
-    return (Watcher){observer, label_byte, UNKNOWN_START_BYTES, join, step};
+    return (Watcher){observer, label_byte, unknown_start_bytes(observer), join, step};
 }

@@ -18,7 +18,7 @@ typedef struct {
     uint8_t outcomes; // bit 0: false; bit 1: true
 } Site;
 
-enum { USED_AS_FLOAT = 0x80 };
+enum { USED_AS_FACTOR = 0x40, USED_AS_FLOAT = 0x80 };
 
 typedef struct {
     Arena *arena;
@@ -29,7 +29,7 @@ typedef struct {
     Label *unknown_starts; // for each area
     AreaUse *areas;
     bool *read_early; // before any value of a structure in memory was used
-    bool has_used_structure, uses_block_number;
+    bool has_read, has_used_structure, uses_block_number;
     LIST(Site) sites;
     Map sites_by_key;
 } Observer;

@@ -90,21 +90,17 @@ static bool pipes_hang(Arena *scratch, const Run *run) {
     return timing_run(scratch, run, &options)->stuck.count > 0;
 }
 
-bool run_writes_output(const Run *run) {
-    if (run->work.gm_write_bytes)
-        return true;
-    const Program *program = run->program;
+bool program_copies_out(const Program *program) {
     for (const Instruction *instruction = program->code; instruction < program->code + program->slots;
          instruction++)
         if (instruction->operation >= OP_COPY && instruction->operation <= OP_FIXPIPE &&
             instruction->variant == SPACE_GM)
-            return false;
-    LIST_EACH (op, run->ops) {
-        Operation operation = run_instruction(run, op)->operation;
-        if ((operation == OP_STORE || operation == OP_STORE_PAIR) && op->t == SPACE_GM)
             return true;
-    }
     return false;
+}
+
+bool run_writes_output(const Run *run) {
+    return run->work.gm_write_bytes || (run->work.gm_scalar_write_bytes && !program_copies_out(run->program));
 }
 
 Score score_run(Arena *scratch, const Run *run, double to_beat) {

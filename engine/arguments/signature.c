@@ -37,6 +37,7 @@ static void list_fields(Arena *arena, const Observer *observer, Signature *signa
             if (target != NONE && (width == POINTER_BYTES || observer->areas[target].is_read ||
                                    observer->areas[target].is_written))
                 field = (LaunchField){index, offset, width = POINTER_BYTES, false, target};
+            field.is_factor = widths[offset] & USED_AS_FACTOR;
             for (DecisionKind kind = 0; kind < DECISION_KINDS; kind++)
                 field.decides[kind] = NONE;
             LIST_ADD(arena, signature->fields, field);
@@ -64,7 +65,7 @@ static void note_way_round(LaunchField *field, const Site *site, bool is_left) {
 
 // An address is a pointer plus offsets. The pointer comes first in the launch, and decides nothing else.
 static bool is_likelier_pointer(const LaunchField *field, const LaunchField *other) {
-    if (field->width != POINTER_BYTES || field->points_to != NONE)
+    if (field->width != POINTER_BYTES || field->points_to != NONE || field->is_factor)
         return false;
     for (DecisionKind kind = 0; other && kind < DECIDES_BRANCH; kind++)
         if (field_decides(other, kind) && !field_decides(field, kind))

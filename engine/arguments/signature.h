@@ -28,6 +28,7 @@ typedef struct {
     bool is_float;
     uint32_t points_to;               // an area, or NONE
     uint32_t decides[DECISION_KINDS]; // for each kind, the slot of the first such instruction, or NONE
+    bool is_factor;                   // it is multiplied, so it is no pointer
     bool lacks_pointer;               // it is the likeliest base of a global address that lay in no buffer
     int64_t steps[MOST_HINTS];        // changes of its value that would turn a comparison the other way
     uint32_t step_count;
@@ -35,8 +36,9 @@ typedef struct {
 
 typedef struct {
     bool is_read, is_written;
-    bool is_consulted; // it has no bytes in the launch, but the kernel takes values from it as from tiling
-                       // data
+    bool is_read_first; // of all buffers
+    bool is_consulted;  // it has no bytes in the launch, but the kernel takes values from it as from tiling
+                        // data
 } AreaUse;
 
 typedef struct {

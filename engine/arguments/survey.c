@@ -18,14 +18,18 @@ static bool is_called_tiling(const LaunchArea *area) {
 }
 
 TilingPlace launch_tiling_place(const Launch *launch) {
-    uint32_t with_bytes = NONE;
+    uint32_t with_bytes = NONE, named = NONE;
     for (uint32_t index = ARGUMENT_BLOCK + 1; index < launch->areas.count; index++) {
         const LaunchArea *area = &launch->areas.items[index];
-        if (is_called_tiling(area))
+        if (is_called_tiling(area) && area->bytes.count)
             return (TilingPlace){index, 0};
+        if (is_called_tiling(area) && named == NONE)
+            named = index;
         if (area->bytes.count && with_bytes == NONE)
             with_bytes = index;
     }
+    if (named != NONE)
+        return (TilingPlace){named, 0};
     if (launch->is_call)
         return (TilingPlace){NONE, 0};
     return with_bytes == NONE ? place_among_arguments(launch->areas.items) : (TilingPlace){with_bytes, 0};

@@ -4,7 +4,8 @@
 
 #include "base/arena.h"
 
-typedef enum { FAILURE_INPUT, FAILURE_LIMIT, FAILURE_MEMORY } FailureKind;
+// A foreign file is sound, but holds nothing for us: the host's own code.
+typedef enum { FAILURE_INPUT, FAILURE_LIMIT, FAILURE_MEMORY, FAILURE_FOREIGN } FailureKind;
 
 struct Failure {
     FailureKind kind;

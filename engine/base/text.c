@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include "base/encoding.h"
 #include "base/list.h"
 
 #include <ctype.h>
@@ -65,7 +66,7 @@ char *format_string(Arena *arena, const char *format, ...) {
 }
 
 const char *text_as_typed(Arena *arena, const char *string) {
-    const char *text = text_decode(arena, (Bytes){(const uint8_t *)string, strlen(string)});
+    const char *text = text_decode(arena, (Bytes){(const uint8_t *)string, strlen(string)}, NULL);
     return text ? text : string;
 }
 
@@ -96,6 +97,33 @@ const char *word_in(const char *text, const char *word) {
         if (!*text)
             return NULL;
     return text;
+}
+
+enum { MAX_WORD_BYTES = 64 };
+
+static const char *letters_of(const char *word, char letters[MAX_WORD_BYTES]) {
+    size_t count = 0;
+    for (; *word && count + 1 < MAX_WORD_BYTES; word++)
+        if (*word != '-' && *word != '_')
+            letters[count++] = (char)tolower((unsigned char)*word);
+    letters[count] = 0;
+    return letters;
+}
+
+bool is_slip_for(const char *typed, const char *word) {
+    enum { MIN_LETTERS = 3 };
+    char typed_letters[MAX_WORD_BYTES], word_letters[MAX_WORD_BYTES];
+    typed = letters_of(typed, typed_letters);
+    word = letters_of(word, word_letters);
+    if (strlen(typed) < MIN_LETTERS || strlen(word) < MIN_LETTERS)
+        return false;
+    for (; *typed && *typed == *word; typed++)
+        word++;
+    if (!*typed || !*word)
+        return !*typed || !typed[1];
+    bool is_swapped = typed[0] == word[1] && typed[1] == word[0] && same_word(typed + 2, word + 2);
+    return is_swapped || same_word(typed + 1, word + 1) || same_word(typed, word + 1) ||
+           same_word(typed + 1, word);
 }
 
 void text_move_place(const char *from, const char *to, uint32_t *line, uint32_t *column) {

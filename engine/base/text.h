@@ -24,11 +24,12 @@ char *text_string(Text *text) __attribute__((returns_nonnull));
 char *format_string(Arena *arena, const char *format, ...)
     __attribute__((format(printf, 2, 3), returns_nonnull));
 
-// UTF-8 with LF line ends and no BOM, from UTF-8 or UTF-16 with any line ends. NULL for binary data.
-// `bytes` must be followed by a NUL, so that clean text needs no copy.
-const char *text_decode(Arena *arena, Bytes bytes);
-// The same for text that was pasted, which may bring a BOM and CRLF with it.
+// With LF line ends and no byte order mark, both of which pasted text may bring.
 const char *text_as_typed(Arena *arena, const char *string);
+
+#define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
+
+bool text_is_utf8(const char *string);
 // The string itself, or a copy with U+FFFD for each byte that is not UTF-8.
 const char *text_as_utf8(Arena *arena, const char *string);
 
@@ -46,6 +47,10 @@ bool starts_with_word(const char *text, const char *prefix);
 bool ends_with_word(const char *text, const char *suffix);
 // As strstr, but `text` may be NULL.
 const char *word_in(const char *text, const char *word);
+
+// Whether the first is the beginning of the second, or the second with a slip of the keyboard. Letter case,
+// dashes and underscores do not count.
+bool is_slip_for(const char *typed, const char *word);
 
 // Moves a place in a text, counted from 1, past what lies between `from` and `to`. Columns are characters.
 void text_move_place(const char *from, const char *to, uint32_t *line, uint32_t *column);

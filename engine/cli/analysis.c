@@ -1,6 +1,7 @@
 #include "cli/analysis.h"
 
 #include "base/map.h"
+#include "cli/runs.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -51,7 +52,7 @@ void cli_replace_in_setup(Json request, const char *key, const cJSON *value) {
 static void tell_of_unread_files(Cli *cli, const cJSON *slot) {
     Names operands = {0};
     LIST_EACH (operand, cli->operands)
-        names_add(cli->arena, &operands, text_as_utf8(cli->arena, *operand));
+        names_add(cli->arena, &operands, cli_shown_path(cli, *operand));
     Json request = cli_new_request(cli, "unread_files");
     json_add_copy(request, "analysis", slot);
     size_t count = 0;
@@ -70,7 +71,8 @@ static void tell_of_other_subjects(Cli *cli, const cJSON *analyze, const cJSON *
         return;
     const cJSON *chosen = json_get(report, "subject");
     const char *kind = cli_string(cli, chosen, "kind"), *file = json_get(chosen, "file")->valuestring;
-    bool is_only_file = cJSON_GetArraySize(files) == 1 && strcmp(file, cli->operands.items[0]) == 0;
+    bool is_only_file =
+        cJSON_GetArraySize(files) == 1 && strcmp(file, cli_shown_path(cli, cli->operands.items[0])) == 0;
     if (is_only_file || same_word(kind, "measured"))
         return;
     Json request = cli_new_request(cli, "files");
@@ -88,10 +90,34 @@ static void tell_of_other_subjects(Cli *cli, const cJSON *analyze, const cJSON *
                 cli_string(cli, chosen, "id"), others);
 }
 
-Report cli_analyze(Cli *cli, Json request) {
+static void tell_of_other_launches(Cli *cli, const cJSON *analyze, const cJSON *report) {
+    const cJSON *chosen = json_get(report, "subject"), *listed = cli_list_runs(cli, analyze, true);
+    const cJSON *stated = json_get(json_get(analyze, "setup"), "launch");
+    JSON_EACH (run, json_get(listed, "runs")) {
+        const char *launch = cli_string(cli, run, "launch_file");
+        if (*launch && strcmp(cli_string(cli, run, "id"), cli_string(cli, chosen, "id")) == 0 &&
+            (stated || strcmp(launch, cli_string(cli, chosen, "launch_file")) != 0))
+            fprintf(stderr,
+                    "pipescope: %s is another launch of this kernel. --launch chooses one, and \"pipescope "
+                    "summary\" runs all.\n",
+                    launch);
+    }
+    JSON_EACH (file, json_get(listed, "unused"))
+        if (same_word(cli_string(cli, file, "kind"), "launch"))
+            fprintf(stderr, "pipescope: %s\n", cli_string(cli, file, "message"));
+}
+
+Report cli_analyze_quietly(Cli *cli, Json request) {
     Report report = {arena_string(cli->arena, cli_send(cli, request))};
     report.tree = json_parse(cli->arena, "answer", report.text);
+    return report;
+}
+
+Report cli_analyze(Cli *cli, Json request) {
+    Report report = cli_analyze_quietly(cli, request);
     tell_of_unread_files(cli, json_get(request.node, "analysis"));
     tell_of_other_subjects(cli, request.node, report.tree);
+    if (cli->launch_files)
+        tell_of_other_launches(cli, request.node, report.tree);
     return report;
 }

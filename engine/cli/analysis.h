@@ -19,3 +19,5 @@ typedef struct {
 
 // Sends the request, and says on stderr which operands were of no use, and what else they hold.
 Report cli_analyze(Cli *cli, Json request);
+// The same with nothing on stderr.
+Report cli_analyze_quietly(Cli *cli, Json request);

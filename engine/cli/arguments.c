@@ -5,9 +5,14 @@
 #include <stdio.h>
 #include <string.h>
 
+static const Option COMMON_OPTIONS[] = {
+    {"--encoding", "NAME", "of text and file names that are not UTF-8, such as gb18030"},
+    {0},
+};
+
 static const Option *find_option(const Command *command, const char *name,
                                  bool (*matches)(const char *, const char *)) {
-    const Option *const lists[] = {command->options, command->shared_options};
+    const Option *const lists[] = {command->options, command->shared_options, COMMON_OPTIONS};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for (const Option *option = lists[i]; option && option->name; option++)
             if (matches(name, option->name))
@@ -19,27 +24,12 @@ static bool is_same(const char *a, const char *b) {
     return strcmp(a, b) == 0;
 }
 
-bool cli_is_slip_for(const char *typed, const char *word) {
-    enum { SHORTEST = 3 };
-    typed += strspn(typed, "-");
-    word += strspn(word, "-");
-    if (strlen(typed) < SHORTEST || strlen(word) < SHORTEST)
-        return false;
-    for (; *typed && tolower((unsigned char)*typed) == *word; typed++)
-        word++;
-    if (!*typed || !*word)
-        return !*typed || !typed[1];
-    bool is_swapped = typed[0] == word[1] && typed[1] == word[0] && same_word(typed + 2, word + 2);
-    return is_swapped || same_word(typed + 1, word + 1) || same_word(typed, word + 1) ||
-           same_word(typed + 1, word);
-}
-
 static const Option *require_option(const Cli *cli, const char *name) {
     const Option *option = find_option(cli->command, name, is_same);
     const char *command = cli->command->name;
     if (option)
         return option;
-    option = find_option(cli->command, name, cli_is_slip_for);
+    option = find_option(cli->command, name, is_slip_for);
     if (option)
         fail(cli->arena, "%s has no option %s; did you mean %s?", command, name, option->name);
     fail(cli->arena, "%s has no option %s; \"pipescope %s --help\" lists them", command, name, command);
@@ -90,6 +80,7 @@ void cli_print_help(const Command *command) {
     printf("Usage: pipescope %s %s\n\n%s\n\n", command->name, command->operands, command->summary);
     print_options(command->shared_options);
     print_options(command->options);
+    print_options(COMMON_OPTIONS);
     if (command->examples)
         printf("\nExamples:\n%s", command->examples);
 }
@@ -104,7 +95,11 @@ Strings cli_option_values(const Cli *cli, const char *name) {
 
 const char *cli_option(const Cli *cli, const char *name) {
     Strings values = cli_option_values(cli, name);
-    return values.count ? LIST_LAST(values) : NULL;
+    LIST_EACH (value, values)
+        if (!is_same(*value, values.items[0]))
+            fail(cli->arena, "%s is given twice, as \"%.80s\" and as \"%.80s\"; it takes one value", name,
+                 values.items[0], *value);
+    return values.count ? values.items[0] : NULL;
 }
 
 bool cli_whole_option(const Cli *cli, const char *name, uint64_t least, uint64_t most, uint64_t *value) {

@@ -23,11 +23,19 @@ typedef struct {
 typedef struct Command Command;
 
 typedef struct {
+    uint64_t device, inode;
+} FileIdentity;
+
+typedef struct {
     Arena *arena;
     Pipescope *session;
     const Command *command;
     Strings operands;
     LIST(GivenOption) options;
+    LIST(FileIdentity) inputs; // none of which may be written over
+    Strings passed_over;       // why, for each file in a folder that cannot be read
+    size_t launch_files;       // among those that were added
+    bool fails_gate;
     bool shows_progress;
     double next_progress_seconds;
 } Cli;
@@ -55,24 +63,32 @@ void cli_print_report(Cli *cli, const cJSON *report);
 
 void cli_read_arguments(Cli *cli, int count, char **arguments);
 void cli_print_help(const Command *command);
-// The last value given, "" for a switch, or NULL.
+// Its value, "" for a switch, or NULL. Fails if it was given twice, with different values.
 const char *cli_option(const Cli *cli, const char *name);
 Strings cli_option_values(const Cli *cli, const char *name);
 // False if it was not given. Fails on anything but a whole number in this range.
 bool cli_whole_option(const Cli *cli, const char *name, uint64_t least, uint64_t most, uint64_t *value);
 // Fails, with the command's usage, if there is none.
 void cli_require_operands(const Cli *cli);
-// Whether the first is the second with a slip of the keyboard, or its beginning.
-bool cli_is_slip_for(const char *typed, const char *word);
 
 // "-" is standard input. The bytes are followed by a NUL.
 Bytes cli_read_file(Cli *cli, const char *path);
 const char *cli_read_text(Cli *cli, const char *path);
 const cJSON *cli_read_json(Cli *cli, const char *path);
+// Fails if it is one of the command's inputs.
+void cli_check_output(Cli *cli, const char *path);
 // "-" and NULL are standard output.
 void cli_write_file(Cli *cli, const char *path, Bytes bytes);
 void cli_write_text(Cli *cli, const char *path, const char *text);
 void cli_write_json(Cli *cli, const char *path, const cJSON *json);
+void cli_protect_input(Cli *cli, const char *path);
+// At most so many of its first bytes, followed by a NUL.
+Bytes cli_read_start(Arena *arena, const char *path, size_t most);
+// The same as cli_read_file, but the file is not protected and the bytes go with the arena.
+Bytes cli_read_whole(Arena *arena, const char *path);
+
+// As the engine names it.
+const char *cli_shown_path(Cli *cli, const char *path);
 // Adds a file, or every file below a folder, and appends their ids to `ids` if that has a node.
 void cli_add_path(Cli *cli, const char *path, Json ids);
 void cli_add_bytes(Cli *cli, const char *path, Bytes bytes, Json ids);

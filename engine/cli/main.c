@@ -1,3 +1,4 @@
+#include "base/encoding.h"
 #include "base/limits.h"
 #include "cli/cli.h"
 
@@ -19,7 +20,7 @@ static void print_commands(FILE *stream) {
     for (const Command *const *command = COMMANDS; *command; command++)
         fprintf(stream, "  %-12s %s\n", (*command)->name, (*command)->summary);
     fputs("\n\"pipescope COMMAND --help\" lists a command's options.\n"
-          "Exit status: 0 analysed, 1 a gate tripped, 2 bad input or usage.\n",
+          "Exit status: 0 analysed, 1 a gate tripped, 2 bad input, or a gate that could not check.\n",
           stream);
 }
 
@@ -32,7 +33,7 @@ static const Command *require_command(Arena *arena, const char *name) {
         if (strcmp((*command)->name, strcmp(name, "analyse") == 0 ? "analyze" : name) == 0)
             return *command;
     for (const Command *const *command = COMMANDS; *command; command++)
-        if (cli_is_slip_for(name, (*command)->name))
+        if (is_slip_for(name, (*command)->name))
             fail(arena, "there is no command \"%s\"; did you mean %s?", name, (*command)->name);
     if (access(name, F_OK) == 0)
         fail(arena, "a command comes first, as in \"pipescope analyze %s\"", name);
@@ -53,6 +54,7 @@ static void run_command(void *argument) {
         return;
     }
     cli_read_arguments(cli, invocation->count - 2, invocation->arguments + 2);
+    encoding_require(cli->arena, cli_option(cli, "--encoding"));
     invocation->status = cli->command->run(cli);
     if (fflush(stdout) != 0 || ferror(stdout))
         fail(cli->arena, "the output could not be written");

@@ -10,9 +10,11 @@ Json cli_new_request(Cli *cli, const char *query) {
 
 void cli_fail_if_refused(Cli *cli, const char *answer) {
     static const char REFUSAL[] = "{\"failed\":";
-    if (strncmp(answer, REFUSAL, sizeof REFUSAL - 1) == 0)
-        fail(cli->arena, "%s",
-             json_required_string(cli->arena, "answer", json_parse(cli->arena, "answer", answer), "error"));
+    if (strncmp(answer, REFUSAL, sizeof REFUSAL - 1) != 0)
+        return;
+    const cJSON *refusal = json_parse(cli->arena, "answer", answer);
+    fail_as(cli->arena, json_get(refusal, "is_foreign") ? FAILURE_FOREIGN : FAILURE_INPUT, "%s",
+            json_required_string(cli->arena, "answer", refusal, "error"));
 }
 
 const char *cli_send(Cli *cli, Json request) {

@@ -1,5 +1,7 @@
 #include "cli/reviews.h"
 
+#include "api/review_upgrade.h"
+#include "base/encoding.h"
 #include "base/words.h"
 
 #include <stdio.h>
@@ -9,13 +11,7 @@
 enum { HEAD_BYTES = 8192 };
 
 static bool starts_as_review(Cli *cli, const char *path) {
-    uint8_t head[HEAD_BYTES + 2] = {0};
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return false;
-    size_t size = fread(head, 1, HEAD_BYTES, file);
-    fclose(file);
-    const char *text = text_decode(cli->arena, (Bytes){head, size});
+    const char *text = text_decode(cli->arena, cli_read_start(cli->arena, path, HEAD_BYTES), NULL);
     return text && review_recognise(text);
 }
 
@@ -29,8 +25,8 @@ const Review *cli_read_review(Cli *cli, Strings operands) {
         (stat(operand, &status) != 0 || !S_ISREG(status.st_mode) || !starts_as_review(cli, operand)))
         return NULL;
     Review *review = NEW(cli->arena, Review);
-    *review = is_link ? review_read(cli->arena, say(cli->arena, "The link"), operand)
-                      : review_read(cli->arena, operand, cli_read_text(cli, operand));
+    *review = is_link ? review_read_upgraded(cli->arena, say(cli->arena, "The link"), operand)
+                      : review_read_upgraded(cli->arena, operand, cli_read_text(cli, operand));
     if (review->files[SIDE_MAIN].count == 0)
         fail(cli->arena, "The review holds no files, only the state of a page. Open it in the browser.");
     return review;
@@ -73,7 +69,7 @@ void cli_add_review_setup(Cli *cli, const Review *review, ReviewSide side, Json 
 
 void cli_check_review(Cli *cli, const Review *review, ReviewSide side, const char *slot) {
     for (const Option *option = SETUP_OPTIONS; option->name; option++)
-        if (cli_option(cli, option->name))
+        if (cli_option_values(cli, option->name).count)
             return; // other figures were asked for
     Json request = cli_new_request(cli, "review_check");
     json_add_string(request, "analysis", slot);

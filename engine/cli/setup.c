@@ -29,7 +29,16 @@ const Option SETUP_OPTIONS[] = {
 
 static void add_launch(Cli *cli, const char *path, Json setup) {
     json_add_copy(setup, "launch", cli_read_json(cli, path));
-    json_add_string(setup, "launch_name", path);
+    json_add_string(setup, "launch_name", cli_shown_path(cli, path));
+}
+
+static void add_override(Cli *cli, const char *override, Json constants) {
+    const char *equals = strchr(override, '=');
+    char *end = NULL;
+    double value = equals ? strtod(equals + 1, &end) : 0;
+    if (!equals || end == equals + 1 || *end)
+        fail(cli->arena, "--constant takes NAME=NUMBER, not \"%s\"", override);
+    json_add_number(constants, arena_substring(cli->arena, override, (size_t)(equals - override)), value);
 }
 
 void cli_add_constants(Cli *cli, Json setup) {
@@ -37,23 +46,21 @@ void cli_add_constants(Cli *cli, Json setup) {
     Strings overrides = cli_option_values(cli, "--constant");
     if (!set && !overrides.count)
         return;
-    Json constants = json_add_object(setup, "constants");
+    Json overridden = json_new_object(cli->arena), constants = json_add_object(setup, "constants");
+    LIST_EACH (override, overrides)
+        add_override(cli, *override, overridden);
+    const cJSON *in_file = NULL;
     if (!set || same_word(set, "board") || same_word(set, "simulator"))
         json_add_string(constants, "set", set);
     else if (strcmp(set, "-") != 0 && access(set, F_OK) != 0)
         fail(cli->arena, "--constants takes board, simulator or a JSON file, and there is no file %s", set);
     else
-        JSON_EACH (member, cli_read_json(cli, set))
+        in_file = cli_read_json(cli, set);
+    JSON_EACH (member, in_file)
+        if (!member->string || !json_get(overridden.node, member->string))
             json_add_copy(constants, member->string ? member->string : "", member);
-    LIST_EACH (override, overrides) {
-        const char *equals = strchr(*override, '=');
-        char *end = NULL;
-        double value = equals ? strtod(equals + 1, &end) : 0;
-        if (!equals || end == equals + 1 || *end)
-            fail(cli->arena, "--constant takes NAME=NUMBER, not \"%s\"", *override);
-        json_add_number(constants, arena_substring(cli->arena, *override, (size_t)(equals - *override)),
-                        value);
-    }
+    JSON_EACH (member, overridden.node)
+        json_add_copy(constants, member->string, member);
 }
 
 void cli_add_setup(Cli *cli, Json setup) {
@@ -61,7 +68,7 @@ void cli_add_setup(Cli *cli, Json setup) {
     json_add_string(setup, "kernel", cli_option(cli, "--kernel"));
     json_add_string(setup, "chip", cli_option(cli, "--chip"));
     json_add_string(setup, "subject", cli_option(cli, "--subject"));
-    if (cli_whole_option(cli, "--instruction-limit", 0, UINT32_MAX, &limit))
+    if (cli_whole_option(cli, "--instruction-limit", 1, UINT32_MAX, &limit))
         json_add_integer(setup, "instruction_limit", (int64_t)limit);
     cli_add_constants(cli, setup);
     if (cli_option(cli, "--launch"))

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { MAX_WORKSPACES = 64 };
+
 // A negative number means "chosen at launch".
 static uint32_t fixed_count(const cJSON *item, uint64_t most) {
     uint64_t value;
@@ -44,7 +46,7 @@ const Companion *companion_read(Arena *arena, const char *name, const char *text
     companion->blocks = fixed_count(json_get(root, "blockDim"), LIMIT_BLOCKS);
     companion->tiling_bytes = fixed_count(json_get(root, "opParaSize"), UINT32_MAX);
     companion->pointers = (uint32_t)cJSON_GetArraySize(json_get(root, "parameters"));
-    companion->workspaces = fixed_count(json_get(json_get(root, "workspace"), "num"), companion->pointers);
+    companion->workspaces = fixed_count(json_get(json_get(root, "workspace"), "num"), MAX_WORKSPACES);
     companion->syncs_across_cores = fixed_count(json_get(root, "intercoreSync"), 1);
     add_tensors(arena, companion, json_get(support, "inputs"), false);
     add_tensors(arena, companion, json_get(support, "outputs"), true);

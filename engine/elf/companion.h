@@ -14,7 +14,7 @@ typedef struct {
     const char *kernel_name; // what every kernel's name starts with
     uint32_t blocks;         // 0 when chosen at launch
     uint32_t tiling_bytes;   // room for tiling data, which may be more than is used; 0 when there is none
-    uint32_t pointers;       // before the tiling pointer: the tensors, then the workspaces
+    uint32_t pointers;       // before the tiling pointer: the tensors, then the workspaces; 0 if not listed
     uint32_t workspaces;
     bool syncs_across_cores;
     LIST(CompanionTensor) tensors; // inputs, then outputs; empty when the build did not list them

@@ -107,15 +107,16 @@ static void drop_superseded_objects(Arena *arena, EmbeddedFiles *files) {
 
 void host_fail_as_empty(Arena *arena, const char *name, Bytes bytes) {
     if (!elf_is_elf(bytes))
-        fail(arena, "%s holds no Ascend device code", name);
+        fail_as(arena, FAILURE_FOREIGN, "%s holds no Ascend device code", name);
     if (elf_is_64_bit_little_endian(bytes) && elf_extent(bytes) == 0)
         fail(arena,
              "%s is for another machine (%s) and is cut short: its %zu bytes hold no Ascend device code",
              name, elf_machine_name(arena, bytes), bytes.size);
-    fail(arena,
-         "%s is for another machine (%s) and has no Ascend device code inside it. Give the kernel's own .o "
-         "file, or the library or program that it was linked into",
-         name, elf_machine_name(arena, bytes));
+    fail_as(
+        arena, FAILURE_FOREIGN,
+        "%s is for another machine (%s) and has no Ascend device code inside it. Give the kernel's own .o "
+        "file, or the library or program that it was linked into",
+        name, elf_machine_name(arena, bytes));
 }
 
 EmbeddedFiles host_find_device_files(Arena *arena, const char *name, Bytes bytes) {

@@ -1,13 +1,11 @@
 #include "findings/rule.h"
 
 // Advice stands in the order in which its gains are simulated.
-static const Rule *const RULES[] = {&DEADLOCK_RULE,         &RACE_RULE,
-                                    &BUFFER_OVERFLOW_RULE,  &MISALIGNED_RULE,
-                                    &CROSS_CORE_RACE_RULE,  &MISSING_BARRIER_RULE,
-                                    &FLAG_LEFT_SET_RULE,    &FLAG_REUSED_RULE,
-                                    &DOUBLE_BUFFERING_RULE, &TRANSFERS_RULE,
-                                    &NEEDLESS_SYNC_RULE,    &SCALAR_BOUND_RULE,
-                                    &BANK_CONFLICTS_RULE,   &IDLE_CORES_RULE,
+static const Rule *const RULES[] = {&DEADLOCK_RULE,         &STOPS_RULE,          &RACE_RULE,
+                                    &BUFFER_OVERFLOW_RULE,  &MISALIGNED_RULE,     &CROSS_CORE_RACE_RULE,
+                                    &MISSING_BARRIER_RULE,  &FLAG_LEFT_SET_RULE,  &FLAG_REUSED_RULE,
+                                    &DOUBLE_BUFFERING_RULE, &TRANSFERS_RULE,      &NEEDLESS_SYNC_RULE,
+                                    &SCALAR_BOUND_RULE,     &BANK_CONFLICTS_RULE, &IDLE_CORES_RULE,
                                     &UNBALANCED_CORES_RULE, &UNCHECKED_RULE};
 
 static uint64_t place_key(Place place) {
@@ -97,7 +95,7 @@ Checked *check_kernel(Arena *arena, const KernelModel *model, bool is_thorough) 
         simulate_gains(&checks);
         publish(&checks);
     } else {
-        note_unchecked(
+        note_incomplete(
             &checks,
             model->untimed_run
                 ? say(arena, "Nothing was checked, because this chip's pipe instructions are not followed.")

@@ -8,6 +8,10 @@
 // By default, what-ifs are timed and waits are tried away until these are used up.
 enum { LIMIT_RETIMED_INSTRUCTIONS = 3000000, LIMIT_TRIAL_OPERATIONS = 2000000, THOROUGH_TRIAL_FACTOR = 100 };
 
+// In operations and contiguous ranges. It holds any launch whose trace is within its limit, unless its
+// transfers have very many bursts.
+#define LIMIT_SURVEY_EFFORT ((uint64_t)400000000)
+
 // A change to the kernel whose effect can be timed.
 typedef struct {
     const char *id;    // the rule's name, and what tells its findings apart
@@ -34,7 +38,8 @@ typedef struct {
 typedef struct {
     Findings findings;
     WhatIfs what_ifs;
-    Strings unchecked; // a sentence for each thing that could not be checked
+    Strings unchecked;  // a sentence for each thing that could not be checked
+    Strings incomplete; // those of them that leave a part of this launch unchecked
     Hang hang;
     bool can_do_more; // a thorough check would simulate more gains, or try more waits
     // For each slot: whether data needs the flag or barrier there, as a sentence; NULL if that is not known.

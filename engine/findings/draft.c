@@ -25,8 +25,10 @@ Draft *draft_warning(Checks *checks, const char *rule, uint8_t marks, const char
 }
 
 Draft *draft_fault(Checks *checks, const char *rule, uint8_t marks, const char *message, const char *remedy) {
-    return marks ? draft_warning(checks, rule, marks, message, remedy)
-                 : draft_new(checks, (Finding){rule, SEVERITY_ERROR, message, remedy});
+    Draft *draft = draft_warning(checks, rule, marks, message, remedy);
+    draft->finding.severity = marks ? SEVERITY_WARNING : SEVERITY_ERROR;
+    draft->finding.is_suspected_error = marks & MARK_ASSUMED;
+    return draft;
 }
 
 Draft *draft_advice(Checks *checks, const char *rule, const char *message, const char *remedy) {
@@ -78,6 +80,11 @@ void sort_slots(Checks *checks, Indexes slots, const double *weight_of_slot) {
 
 void note_unchecked(Checks *checks, const char *sentence) {
     LIST_ADD(checks->arena, checks->checked->unchecked, sentence);
+}
+
+void note_incomplete(Checks *checks, const char *sentence) {
+    note_unchecked(checks, sentence);
+    LIST_ADD(checks->arena, checks->checked->incomplete, sentence);
 }
 
 bool tally_count(Checks *checks, Tally *tally, uint32_t group, uint64_t key, uint32_t slot) {

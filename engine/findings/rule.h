@@ -47,10 +47,10 @@ typedef struct {
     bool only_unordered; // `dependency` is spared what is in order
 } Rule;
 
-extern const Rule DEADLOCK_RULE, RACE_RULE, BUFFER_OVERFLOW_RULE, MISALIGNED_RULE, CROSS_CORE_RACE_RULE,
-    MISSING_BARRIER_RULE, FLAG_LEFT_SET_RULE, FLAG_REUSED_RULE, DOUBLE_BUFFERING_RULE, TRANSFERS_RULE,
-    NEEDLESS_SYNC_RULE, SCALAR_BOUND_RULE, BANK_CONFLICTS_RULE, IDLE_CORES_RULE, UNBALANCED_CORES_RULE,
-    UNCHECKED_RULE;
+extern const Rule DEADLOCK_RULE, STOPS_RULE, RACE_RULE, BUFFER_OVERFLOW_RULE, MISALIGNED_RULE,
+    CROSS_CORE_RACE_RULE, MISSING_BARRIER_RULE, FLAG_LEFT_SET_RULE, FLAG_REUSED_RULE, DOUBLE_BUFFERING_RULE,
+    TRANSFERS_RULE, NEEDLESS_SYNC_RULE, SCALAR_BOUND_RULE, BANK_CONFLICTS_RULE, IDLE_CORES_RULE,
+    UNBALANCED_CORES_RULE, UNCHECKED_RULE;
 
 void survey(Checks *checks, const Rule *const *rules, size_t count);
 
@@ -67,7 +67,10 @@ void draft_offer(Checks *checks, Draft *draft, const char *variant, const char *
 void draft_add_edit(Checks *checks, Draft *draft, Edit edit);
 // The heaviest first.
 void sort_slots(Checks *checks, Indexes slots, const double *weight_of_slot);
+// A limit of the method, which holds for any kernel of the kind.
 void note_unchecked(Checks *checks, const char *sentence);
+// A part of this launch that was not checked, so that no gate may pass it.
+void note_incomplete(Checks *checks, const char *sentence);
 
 // Occurrences that share a key make one finding. Past MOST_TALLIED keys, others of a key's group join its
 // first.

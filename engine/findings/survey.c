@@ -36,7 +36,9 @@ static void visit_dependency(void *user, const Step *step, const Dependency *dep
 static void walk_blocks(Survey *survey) {
     enum { BLOCK_EFFORT = 1000 }; // of setting a walk up
     Checks *checks = survey->checks;
-    uint64_t effort = DEPENDENCY_EFFORT, blocks_left = 0;
+    // A launch that was cut short cannot pass, however far it is checked.
+    uint64_t effort = checks->model->outcome == OUTCOME_LIMIT ? DEPENDENCY_EFFORT : LIMIT_SURVEY_EFFORT;
+    uint64_t blocks_left = 0;
     DependencyVisitor visitor = {visit_step, visit_dependency, survey, &effort};
     checks->saw_all = true;
     LIST_EACH (block, checks->blocks) {
@@ -51,7 +53,7 @@ static void walk_blocks(Survey *survey) {
         blocks_left += effort == 0 ? block->copies : 0;
     }
     if (blocks_left > 0)
-        note_unchecked(
+        note_incomplete(
             checks,
             say(checks->arena,
                 "The launch is too large to check in full. Blocks not checked to their end for races, "

@@ -29,13 +29,40 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
         blind->touches_global |= footprint->regions[i].space == SPACE_GM;
 }
 
+static void note_gaps(Checks *checks) {
+    const KernelModel *model = checks->model;
+    Arena *arena = checks->arena;
+    if (model->outcome != OUTCOME_ENDS) {
+        note_incomplete(checks, say(arena, "The kernel does not reach its end, so what follows the stop was "
+                                           "not checked, and there is no advice."));
+        if (model->outcome == OUTCOME_LIMIT && !checks->run->endless.core &&
+            checks->run->passed_instruction_limit)
+            note_unchecked(
+                checks,
+                say(arena, "--instruction-limit, or the setup's \"instruction_limit\", lets it run longer."));
+    } else if (model->timing->unknown_ops) {
+        note_incomplete(checks, say(arena,
+                                    "Some operations could not be followed, so neither their length nor "
+                                    "their bytes are known (in all: %s).",
+                                    grouped(arena, model->timing->unknown_ops)));
+    } else if (!kernel_did_work(model)) {
+        note_incomplete(
+            checks,
+            model->launch->assumptions.count
+                ? say(arena,
+                      "With the arguments that were assumed, the kernel writes no output, so its real work "
+                      "was not checked. Give it a launch.")
+                : say(arena, "With this launch the kernel finds no work to do and writes no output, so its "
+                             "real work "
+                             "was not checked."));
+    }
+}
+
 static void finish(Checks *checks, void *state) {
     const Blind *blind = state;
     const Run *run = checks->run;
     Arena *arena = checks->arena;
-    if (checks->model->outcome != OUTCOME_ENDS)
-        note_unchecked(checks, say(arena, "The kernel does not reach its end, so what follows the stop was "
-                                          "not checked, and there is no advice."));
+    note_gaps(checks);
     if (checks->model->launch->assumptions.count > 0)
         note_unchecked(
             checks,

@@ -25,6 +25,9 @@ void pipescope_close(Pipescope *session);
 
 // Copies the bytes. `path` pairs companion files and names the file in messages; it is never opened.
 const char *pipescope_add_file(Pipescope *session, const char *path, const void *bytes, size_t size);
+// The same for text, or an archive's names and text, in an encoding such as "gb18030". NULL is UTF-8.
+const char *pipescope_add_encoded_file(Pipescope *session, const char *path, const void *bytes, size_t size,
+                                       const char *encoding);
 
 const char *pipescope_request(Pipescope *session, const char *json);
 

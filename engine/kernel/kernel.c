@@ -128,7 +128,7 @@ static void settle_outcome(KernelModel *model) {
 
 static Run *execute(Arena *arena, const KernelModel *model, uint64_t instruction_limit) {
     return run_launch(arena, model->program, model->kernel, model->chip, model->launch,
-                      &(RunOptions){.instruction_limit = instruction_limit});
+                      &(RunOptions){.instruction_limit = instruction_limit, .is_for_verdict = true});
 }
 
 // Timing all of a launch that does not end would triple the wait, and tell no more than its start does.
@@ -138,8 +138,14 @@ static const Run *execute_or_give_up(Arena *arena, const KernelModel *model, uin
     if (run->outcome != OUTCOME_LIMIT || run->instructions + run->effort < 2 * LIMIT_ENDLESS_INSTRUCTIONS)
         return run;
     const char *cause = arena_string(arena, run->stop_cause);
+    EndlessLoop endless = {run->endless.core ? arena_string(arena, run->endless.core) : NULL,
+                           run->endless.slot};
+    Run whole = *run;
     arena_free(attempt);
     run = execute(arena, model, LIMIT_ENDLESS_INSTRUCTIONS);
+    run->endless = endless;
+    run->stop_marks = whole.stop_marks;
+    run->passed_instruction_limit = whole.passed_instruction_limit;
     run->stop_cause = say(arena, "%s; the figures are for its first %s instructions", cause,
                           grouped(arena, run->instructions));
     return run;

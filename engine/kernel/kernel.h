@@ -35,6 +35,11 @@ typedef struct {
 
 KernelModel *kernel_model(Arena *arena, const KernelFile *file, const KernelRequest *request);
 
+// False for a run that left by an early exit: it wrote nothing, though its code can, or it touched no tensor.
+bool kernel_did_work(const KernelModel *model);
+// Whether its code has any transfer, computation or call. A build for the wrong kind of core has none.
+bool kernel_can_work(const KernelFile *file, const Kernel *kernel);
+
 // The functions that can be launched or called as a task, leaving out those that other code only calls.
 typedef LIST(const Kernel *) KernelChoices;
 KernelChoices kernel_choices(Arena *arena, const KernelFile *file);

@@ -13,16 +13,17 @@ static const cJSON *run_member(const Compared *side, const char *key) {
     return json_get(json_get(side->report, "run"), key);
 }
 
-// A profile has no outcome: it ended.
-static bool ends(const Compared *side) {
-    const char *outcome = cJSON_GetStringValue(run_member(side, "outcome"));
-    return !outcome || strcmp(outcome, "ends") == 0;
-}
-
 static void side_to_json(const Compared *side, Json json) {
-    static const char *const COPIED[] = {"outcome", "stop_cause",    "chip",
-                                         "blocks",  "gm_read_bytes", "gm_write_bytes",
-                                         "macs",    "assumed",       "is_lower_bound"};
+    static const char *const COPIED[] = {"outcome",
+                                         "stop_cause",
+                                         "chip",
+                                         "blocks",
+                                         "gm_read_bytes",
+                                         "gm_write_bytes",
+                                         "gm_scalar_write_bytes",
+                                         "macs",
+                                         "assumed",
+                                         "is_lower_bound"};
     json_add_string(json, "title", side->title);
     json_add_string(json, "file", side->file);
     for (size_t i = 0; i < COUNT_OF(COPIED); i++)
@@ -56,23 +57,29 @@ static const char *verdict_of(Arena *arena, double percent) {
 }
 
 // In real time where both clocks are known, since chips differ in them.
-static void add_verdict(const Compared sides[VERSION_COUNT], Json json) {
+static void add_verdict(const Compared sides[VERSION_COUNT], const Objections *objections, Json json) {
     Arena *arena = json.arena;
     const Schedule *before = sides[BEFORE].schedule, *after = sides[AFTER].schedule;
     const char *verdict;
-    if (!before || !after || (before->cycles <= 0 && ends(&sides[BEFORE]))) {
+    if (!before || !after || (before->cycles <= 0 && compared_ends(&sides[BEFORE]))) {
         verdict = say(arena, "The times cannot be compared, because one of the two has none.");
-    } else if (!ends(&sides[AFTER])) {
-        verdict = ends(&sides[BEFORE])
+    } else if (!compared_ends(&sides[AFTER])) {
+        verdict = compared_ends(&sides[BEFORE])
                       ? say(arena, "The new one does not run to its end, and the old one did.")
                       : say(arena, "Neither runs to its end.");
-    } else if (!ends(&sides[BEFORE])) {
+    } else if (!compared_ends(&sides[BEFORE])) {
         verdict = say(arena, "The new one runs to its end, and the old one did not.");
     } else {
         double clocks = before->mhz > 0 && after->mhz > 0 ? before->mhz / after->mhz : 1;
         double percent = round(1e6 * (after->cycles * clocks / before->cycles - 1)) / 1e4;
         json_add_number(json, "change_percent", percent);
-        verdict = verdict_of(arena, percent);
+        bool is_bounded =
+            run_member(&sides[BEFORE], "is_lower_bound") || run_member(&sides[AFTER], "is_lower_bound");
+        verdict =
+            objections->regressions.count ? say(arena, "The new one is broken, so its time means little.")
+            : is_bounded
+                ? say(arena, "The times cannot be compared, because one of the two is only a lower bound.")
+                : verdict_of(arena, percent);
     }
     json_add_string(json, "verdict", verdict);
 }
@@ -119,7 +126,8 @@ static void add_cautions(const Compared sides[VERSION_COUNT], Json cautions) {
         json_add_string(
             cautions, NULL,
             say(arena, "Some values were assumed. Give both a launch to compare like with like."));
-    if (differ_in(sides, "gm_read_bytes") || differ_in(sides, "gm_write_bytes") || differ_in(sides, "macs"))
+    if (differ_in(sides, "gm_read_bytes") || differ_in(sides, "gm_write_bytes") ||
+        differ_in(sides, "gm_scalar_write_bytes") || differ_in(sides, "macs"))
         json_add_string(cautions, NULL,
                         say(arena, "The two do not do the same work: their bytes or multiply-adds differ."));
     if (run_member(&sides[BEFORE], "is_lower_bound") || run_member(&sides[AFTER], "is_lower_bound"))
@@ -142,7 +150,11 @@ void comparison_to_json(const Compared sides[VERSION_COUNT], Json comparison) {
     json_add_integer(comparison, "version", 1);
     for (int version = 0; version < VERSION_COUNT; version++)
         side_to_json(&sides[version], json_add_object(comparison, KEYS[version]));
-    add_verdict(sides, comparison);
+    Findings appeared = findings_missing_from(arena, sides[AFTER].findings, sides[BEFORE].findings);
+    Objections objections = comparison_objections(arena, sides, appeared);
+    add_verdict(sides, &objections, comparison);
+    json_add_strings(comparison, "regressions", objections.regressions);
+    json_add_strings(comparison, "doubts", objections.doubts);
     Json reasons = json_add_array(comparison, "reasons");
     add_cautions(sides, json_add_array(comparison, "cautions"));
     const Schedule *schedules[] = {sides[BEFORE].schedule, sides[AFTER].schedule};
@@ -156,8 +168,7 @@ void comparison_to_json(const Compared sides[VERSION_COUNT], Json comparison) {
     differences_to_json(pipes, json_add_array(comparison, "pipes"));
     differences_to_json(causes, json_add_array(comparison, "causes"));
     Json findings = json_add_object(comparison, "findings");
-    findings_to_json(findings_missing_from(arena, sides[AFTER].findings, sides[BEFORE].findings),
-                     json_add_array(findings, "appeared"));
+    findings_to_json(appeared, json_add_array(findings, "appeared"));
     findings_to_json(findings_missing_from(arena, sides[BEFORE].findings, sides[AFTER].findings),
                      json_add_array(findings, "gone"));
     const KernelModel *models[] = {sides[BEFORE].kernel, sides[AFTER].kernel};

@@ -9,8 +9,18 @@ typedef struct {
     const Schedule *schedule;  // or NULL
     const KernelModel *kernel; // or NULL
     Findings findings;
+    Strings incomplete;
 } Compared;
 
+// Why a change of time would not be the whole story. Each is a sentence.
+typedef struct {
+    Strings regressions; // the new one is broken where the old one was not
+    Strings doubts;      // whether it is broken or slower cannot be told
+} Objections;
+
+bool compared_ends(const Compared *side);
+// `appeared` are the findings that only the new one has.
+Objections comparison_objections(Arena *arena, const Compared sides[VERSION_COUNT], Findings appeared);
 void comparison_to_json(const Compared sides[VERSION_COUNT], Json comparison);
 // The changed rows and those near them.
 void code_diff_to_json(const KernelModel *const models[VERSION_COUNT], Json code);

@@ -159,8 +159,12 @@ static void add_code(Page *page, const cJSON *code) {
 const char *comparison_to_text(Arena *arena, const cJSON *comparison, bool as_markdown) {
     Page page = {text_new(arena), as_markdown};
     text_printf(&page.text, as_markdown ? "### %s\n\n" : "%s\n", words_in(&page, comparison, "verdict"));
-    JSON_EACH (reason, json_get(comparison, "reasons"))
-        text_printf(&page.text, "%s\n", inert(&page, reason->valuestring));
+    static const char *const SENTENCES[] = {"regressions", "doubts", "reasons"};
+    const char *verdict = cJSON_GetStringValue(json_get(comparison, "verdict"));
+    for (size_t i = 0; i < COUNT_OF(SENTENCES); i++)
+        JSON_EACH (sentence, json_get(comparison, SENTENCES[i]))
+            if (strcmp(sentence->valuestring, verdict) != 0)
+                text_printf(&page.text, "%s\n", inert(&page, sentence->valuestring));
     text_add_char(&page.text, '\n');
     add_side(&page, say(arena, "Old:"), json_get(comparison, "old"));
     add_side(&page, say(arena, "New:"), json_get(comparison, "new"));

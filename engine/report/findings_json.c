@@ -10,6 +10,8 @@ static void finding_to_json(const Finding *finding, Json json) {
     static const char *const SEVERITIES[] = {"error", "warning", "advice"};
     json_add_string(json, "rule", finding->rule);
     json_add_string(json, "severity", SEVERITIES[finding->severity]);
+    if (finding->is_suspected_error)
+        json_add_bool(json, "is_suspected_error", true);
     json_add_string(json, "message", finding->message);
     json_add_string(json, "remedy", finding->remedy);
     if (finding->addresses.count)

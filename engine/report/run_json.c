@@ -46,6 +46,7 @@ static void stop_to_json(const Run *run, const Timing *timing, Outcome outcome, 
     uint32_t slot;
     const Trace *trace;
     const char *cause = run->stop_cause;
+    bool is_endless = outcome == OUTCOME_LIMIT && run->endless.core;
     if (outcome == OUTCOME_DEADLOCK && timing && timing->stuck.count) {
         const Stuck *stuck = &timing->stuck.items[0];
         trace = &run->traces.items[stuck->trace];
@@ -54,10 +55,10 @@ static void stop_to_json(const Run *run, const Timing *timing, Outcome outcome, 
                     instruction_name(json.arena, run->program->family, &run->program->code[slot]));
     } else {
         trace = &run->traces.items[run->stop_trace];
-        slot = trace->last_slot;
+        slot = is_endless ? run->endless.slot : trace->last_slot;
     }
-    json_add_string(json, "stop_cause",
-                    format_string(json.arena, "%s: %s", trace_name(json.arena, run, trace), cause));
+    const char *core = is_endless ? run->endless.core : trace_name(json.arena, run, trace);
+    json_add_string(json, "stop_cause", format_string(json.arena, "%s: %s", core, cause));
     json_add_hex(json, "stop_address", program_address(run->program, slot));
 }
 
@@ -74,6 +75,7 @@ static void work_to_json(const Run *run, const Work *work, Json json) {
     json_add_integer(json, "instructions", (int64_t)run->instructions);
     json_add_integer(json, "gm_read_bytes", (int64_t)work->gm_read_bytes);
     json_add_integer(json, "gm_write_bytes", (int64_t)work->gm_write_bytes);
+    json_add_integer(json, "gm_scalar_write_bytes", (int64_t)run->work.gm_scalar_write_bytes);
     json_add_integer(json, "macs", (int64_t)work->macs);
     data_branches_to_json(run, json_add_array(json, "data_branches"));
 }

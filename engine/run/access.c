@@ -122,6 +122,7 @@ static uint32_t access_global(Core *core, const Instruction *instruction, uint64
         return path_access_number(ACCESS_IMAGE, (uint32_t)(in_image / CACHE_LINE_BYTES));
     uint32_t op = record(core, SPACE_GM, address, size, marks);
     if (is_store(instruction)) {
+        machine->run->work.gm_scalar_write_bytes += size;
         messages_note_write(core, address, size);
     } else if (core->dropped_cache) {
         core->dropped_cache = false;
@@ -188,8 +189,7 @@ uint32_t core_access(Core *core, const Instruction *instruction) {
     if (instruction->operation == OP_DCCI)
         return drop_cache(core, instruction);
     uint64_t address = core_access_address(core, instruction);
-    uint32_t address_registers =
-        1U << instruction->n | (instruction->flags & IS_INDEXED ? 1U << instruction->m : 0);
+    uint32_t address_registers = core_address_registers(instruction);
     uint8_t marks = core->labelled & address_registers
                         ? labels_use(core, labels_of_registers(core, address_registers))
                         : 0;

@@ -78,6 +78,7 @@ typedef struct {
     const Launch *launch;
     const Watcher *watcher;
     bool ignores_assumed;
+    bool allows_null; // a copy at a null pointer goes ahead
     uint64_t instruction_limit;
     uint64_t load_address, image_bytes, arguments_address;
     Memory global;
@@ -188,6 +189,10 @@ bool core_take_cross_core_flag(Core *core);
 // turn.c: runs until the state changes, or for at most `budget` instructions.
 void core_execute(Core *core, uint64_t budget);
 
+// endless.c: runs a copy of the core on, for at most `budget` instructions, which spoils its memories.
+// Returns the slot of the branch that closes a loop that never ends, or NONE if none was proved.
+uint32_t core_prove_endless(const Core *core, uint32_t budget);
+
 // labels.c
 Label labels_join_origins(const Core *core, Label a, Label b);
 // Gives the result of a scalar computation its labels, before the values change.
@@ -203,6 +208,9 @@ static inline Label labels_join(const Core *core, Label a, Label b) {
 
 // access.c: loads, stores and DCCI. The result is the access's number for the path.
 uint64_t core_access_address(const Core *core, const Instruction *instruction);
+static inline uint32_t core_address_registers(const Instruction *instruction) {
+    return 1U << instruction->n | (instruction->flags & IS_INDEXED ? 1U << instruction->m : 0);
+}
 uint32_t core_access(Core *core, const Instruction *instruction);
 void core_poke(Core *core, uint64_t address, uint64_t value, size_t size);
 

@@ -278,6 +278,8 @@ bool core_execute_one(Core *core, uint32_t done) {
         core->path_end = path_put(core->path_end, path_jump_number(slot, next));
     } else if (can_execute(instruction)) {
         execute_rare(core, instruction, core->trace.instructions + done);
+        if (core->state == CORE_STOPPED && core->trace.outcome == OUTCOME_FAULT && path_is_op(instruction))
+            return false; // it was not issued
         next = slot + instruction->length / WORD_BYTES;
     } else {
         stop_unsupported(core, instruction);

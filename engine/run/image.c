@@ -56,7 +56,8 @@ void image_place_launch(Machine *machine) {
         place_area(machine, index);
         if (index != ARGUMENT_BLOCK)
             LIST_ADD(machine->arena, machine->run->buffers,
-                     (Buffer){launch->areas.items[index].name, launch_area_address(index)});
+                     (Buffer){launch->areas.items[index].name, launch_area_address(index),
+                              launch->areas.items[index].role});
     }
     const uint64_t most_image_bytes = 0x40000000;
     LIST_EACH (section, machine->run->program->file->sections)

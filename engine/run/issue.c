@@ -1,7 +1,9 @@
 // Hands an instruction to its pipe: captures the registers, and keeps each distinct operation once.
+#include "base/words.h"
 #include "run/core.h"
 #include "trace/vector_function.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum { BYTES_PER_OP = 104 }; // about, with what is derived from it
@@ -178,6 +180,28 @@ static void change_settings(Core *core, const Instruction *instruction) {
     }
 }
 
+// A pointer that was read from a tensor has the value 0 here, whatever it would have on a device.
+static bool faults_on_null(Core *core, const Op *op, const OpShape *shape) {
+    if (!shape->bytes || (shape->from != SPACE_GM && shape->to != SPACE_GM) || core->machine->allows_null)
+        return false;
+    bool writes = shape->to == SPACE_GM;
+    const Instruction *instruction = run_instruction(core->machine->run, op);
+    uint64_t address = (writes ? op->d : op->n) & GLOBAL_ADDRESS_MASK;
+    if (address >= GLOBAL_MEMORY && address <= GLOBAL_ADDRESS_MASK - GLOBAL_MEMORY)
+        return false;
+    uint8_t marks = marks_of(core, instruction, 1U << (writes ? instruction->d : instruction->n));
+    if (marks & MARK_DATA)
+        return false;
+    Arena *arena = core->machine->arena;
+    core_stop(
+        core, OUTCOME_FAULT, marks,
+        writes ? say(arena, "a copy to 0x%" PRIx64 ", where there is no memory: a pointer is probably null",
+                     address)
+               : say(arena, "a copy from 0x%" PRIx64 ", where there is no memory: a pointer is probably null",
+                     address));
+    return true;
+}
+
 void core_issue(Core *core, const Instruction *instruction) {
     Machine *machine = core->machine;
     Operation operation = instruction->operation;
@@ -198,9 +222,11 @@ void core_issue(Core *core, const Instruction *instruction) {
     } else {
         change_settings(core, instruction);
     }
+    OpShape shape = moves_data ? op_shape(machine->run->program->family, instruction, &op) : (OpShape){0};
+    if (faults_on_null(core, &op, &shape))
+        return;
     uint32_t index = core_record_op(core, &op);
     if (moves_data) {
-        OpShape shape = op_shape(machine->run->program->family, instruction, &op);
         work_add(&machine->run->work, instruction, &shape);
         carry_effects(core, instruction, index);
     } else if (is_cross_core_set(operation)) {

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "base/bytes.h"
-#include "base/json.h"
+#include "base/json_members.h"
 #include "base/list.h"
 #include "chip/chip.h"
 #include "run/launch_scalar.h"
+#include "trace/role.h"
 
 // Eight bytes at `offset` that hold the address of another area.
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
     LIST(uint8_t) assumed; // for each byte, 1 if we chose it
     LIST(LaunchPointer) pointers;
     LaunchLabels labels; // by offset; they overlap neither each other nor a pointer
+    BufferRole role;
 } LaunchArea;
 
 enum { LAUNCH_VERSION = 1, ARGUMENT_BLOCK = 0, LIMIT_BUFFERS = 900, LIMIT_AREA_BYTES = 4 << 20 };
@@ -74,9 +76,13 @@ void launch_add_labels(Arena *arena, LaunchArea *area, LaunchLabels added, bool 
 bool launch_any_assumed(const LaunchArea *area, size_t offset, size_t size);
 uint64_t launch_label_value(const LaunchArea *area, const LaunchLabel *label);
 
+extern const JsonMember LAUNCH_MEMBERS[], BUSY_CORES_MEMBERS[];
+
+bool launch_is_of_msprof(const cJSON *json);
 // Reads ours, or the one of `msprof op simulator --config`.
 Launch *launch_from_json(Arena *arena, const char *name, const cJSON *json);
 Launch *launch_from_msprof(Arena *arena, const char *name, const cJSON *json);
 // "blocks", "l2", "mhz" and "busy_cores". What is absent stays as it is.
 void launch_read_conditions(Arena *arena, Launch *launch, const char *name, const cJSON *json);
+double launch_read_mhz(Arena *arena, const char *name, const cJSON *json);
 void launch_to_json(const Launch *launch, Json json);

@@ -5,6 +5,46 @@
 #include "base/text.h"
 #include "run/launch.h"
 
+static const JsonMember ARGUMENT_MEMBERS[] = {
+    {"buffer", "pointer ptr tensor"},
+    {"hex", "bytes data"},
+    {"fields", "args members", ARGUMENT_MEMBERS},
+    {"role"},
+    {"dtype"},
+    {"shape"},
+    {"name"},
+    {"offset"},
+    {"assumed"},
+    {"u8", "uint8 uint8_t bool"},
+    {"i8", "int8 int8_t"},
+    {"u16", "uint16 uint16_t"},
+    {"i16", "int16 int16_t"},
+    {"u32", "uint32 uint32_t"},
+    {"i32", "int32 int32_t int"},
+    {"u64", "uint64 uint64_t size_t"},
+    {"i64", "int64 int64_t"},
+    {"f32", "float float32 fp32"},
+    {"f64", "double float64"},
+    {0},
+};
+static const JsonMember BRANCH_MEMBERS[] = {{"address", "pc"}, {"taken"}, {0}};
+const JsonMember BUSY_CORES_MEMBERS[] = {{"cube", "aic"}, {"vector", "aiv"}, {0}};
+const JsonMember LAUNCH_MEMBERS[] = {
+    {"version"},
+    {"kernel", "kernel_name kernelName name function tiling_key tilingKey"},
+    {"chip", "soc soc_version socVersion device npu"},
+    {"blocks", "block_dim blockDim block_num blockNum num_blocks numBlocks block_count cores grid"},
+    {"blocks_assumed"},
+    {"args", "arguments params parameters inputs", ARGUMENT_MEMBERS},
+    {"entry"},
+    {"l2", "l2_cache l2Cache cache"},
+    {"mhz", "freq frequency clock"},
+    {"busy_cores", NULL, BUSY_CORES_MEMBERS},
+    {"branches", NULL, BRANCH_MEMBERS},
+    {"partial"},
+    {0},
+};
+
 // A list of arguments that is still to be laid out in its area.
 typedef struct {
     const cJSON *arguments;
@@ -43,13 +83,22 @@ static void append_scalar(LaunchReader *reader, LaunchArea *area, const char *wh
     LIST_ADD(arena, area->labels, (LaunchLabel){offset, type, name});
 }
 
-static void append_hex(LaunchReader *reader, uint32_t area, const char *where, const cJSON *argument) {
+static void put_hex(Arena *arena, LaunchArea *area, uint32_t offset, const char *where,
+                    const cJSON *argument) {
     Bytes bytes;
-    if (!bytes_from_hex(reader->arena, json_string_or(reader->arena, where, argument, "hex", ""), &bytes))
-        fail(reader->arena, "%s: \"hex\" must be pairs of hexadecimal digits", where);
-    LaunchArea *target = &reader->launch->areas.items[area];
-    launch_put(reader->arena, target, (uint32_t)target->bytes.count, bytes,
-               json_bool_or(reader->arena, where, argument, "assumed", false));
+    if (!bytes_from_hex(arena, json_string_or(arena, where, argument, "hex", ""), &bytes))
+        fail(arena, "%s: \"hex\" must be pairs of hexadecimal digits", where);
+    launch_put(arena, area, offset, bytes, json_bool_or(arena, where, argument, "assumed", false));
+}
+
+static BufferRole read_role(Arena *arena, const char *where, const cJSON *argument, BufferRole otherwise) {
+    const char *name = json_string_or(arena, where, argument, "role", NULL);
+    for (BufferRole role = BUFFER_INPUT; name && role < BUFFER_ROLES; role++)
+        if (same_word(name, role_name(role)))
+            return role;
+    if (name)
+        fail(arena, "%s: \"role\" must be input, output, inout or workspace, not \"%.40s\"", where, name);
+    return otherwise;
 }
 
 // Two arguments that name one buffer point to the same memory.
@@ -64,32 +113,37 @@ static void read_buffer(LaunchReader *reader, uint32_t holder, const char *where
     else if (fields || json_get(argument, "hex"))
         fail(arena, "%s: buffer \"%s\" is named twice; give its content where it is first named", where,
              name);
+    launch->areas.items[target].role = read_role(arena, where, argument, launch->areas.items[target].role);
     LaunchArea *area = &launch->areas.items[holder];
     launch_put_pointer(arena, area, next_offset(arena, area, where, argument, sizeof(uint64_t)), target);
-    append_hex(reader, target, where, argument);
+    put_hex(arena, &launch->areas.items[target], 0, where, argument);
     if (fields)
         LIST_ADD(arena, reader->pending,
                  (PendingList){fields, target, format_string(arena, "%s.fields", where)});
 }
 
 static void read_argument(LaunchReader *reader, uint32_t area, const char *where, const cJSON *argument) {
-    if (json_get(argument, "buffer")) {
-        read_buffer(reader, area, where, argument);
-        return;
-    }
-    if (json_get(argument, "hex")) {
-        append_hex(reader, area, where, argument);
-        return;
-    }
+    Arena *arena = reader->arena;
+    const char *kind = json_get(argument, "buffer") ? "buffer" : json_get(argument, "hex") ? "hex" : NULL;
     for (ScalarType type = 0; type < SCALAR_TYPES; type++) {
-        if (json_get(argument, scalar_name(type))) {
-            append_scalar(reader, &reader->launch->areas.items[area], where, argument, type);
-            return;
-        }
+        if (kind && json_get(argument, scalar_name(type)))
+            fail(arena, "%s has both \"%s\" and \"%s\"; give each argument an object of its own", where, kind,
+                 scalar_name(type));
+        kind = json_get(argument, scalar_name(type)) ? scalar_name(type) : kind;
     }
-    fail(reader->arena,
-         "%s must be an object with \"buffer\", \"hex\", or a type such as \"u32\", \"i64\" or \"f32\"",
-         where);
+    if (!kind)
+        fail(arena,
+             "%s must be an object with \"buffer\", \"hex\", or a type such as \"u32\", \"i64\" or \"f32\"",
+             where);
+    LaunchArea *holder = &reader->launch->areas.items[area];
+    if (same_word(kind, "buffer"))
+        read_buffer(reader, area, where, argument);
+    else if (json_get(argument, "fields"))
+        fail(arena, "%s has \"fields\" but no \"buffer\" to put them in", where);
+    else if (same_word(kind, "hex"))
+        put_hex(arena, holder, next_offset(arena, holder, where, argument, 1), where, argument);
+    else
+        append_scalar(reader, holder, where, argument, scalar_find(kind));
 }
 
 static void read_arguments(Arena *arena, Launch *launch, const cJSON *arguments) {
@@ -121,6 +175,13 @@ static void read_busy_cores(Arena *arena, Launch *launch, const char *name, cons
                  name);
 }
 
+double launch_read_mhz(Arena *arena, const char *name, const cJSON *json) {
+    double mhz = json_number_or(arena, name, json, "mhz", 0);
+    if (mhz < 1 || mhz > 100000)
+        fail(arena, "%s: \"mhz\" must be from 1 to 100000", name);
+    return mhz;
+}
+
 void launch_read_conditions(Arena *arena, Launch *launch, const char *name, const cJSON *json) {
     if (json_get(json, "blocks")) {
         uint64_t blocks;
@@ -131,9 +192,8 @@ void launch_read_conditions(Arena *arena, Launch *launch, const char *name, cons
     }
     if (json_get(json, "l2"))
         launch->l2_warm = is_either(arena, name, json, "l2", "cold", "warm");
-    launch->mhz = json_number_or(arena, name, json, "mhz", launch->mhz);
-    if (json_get(json, "mhz") && (launch->mhz < 1 || launch->mhz > 100000))
-        fail(arena, "%s: \"mhz\" must be from 1 to 100000", name);
+    if (json_get(json, "mhz"))
+        launch->mhz = launch_read_mhz(arena, name, json);
     if (json_get(json, "busy_cores"))
         read_busy_cores(arena, launch, name, json_get(json, "busy_cores"));
 }
@@ -150,12 +210,13 @@ static void read_branches(Arena *arena, Launch *launch, const cJSON *json) {
 Launch *launch_from_json(Arena *arena, const char *name, const cJSON *json) {
     if (!cJSON_IsObject(json))
         fail(arena, "%s: a launch must be a JSON object", name);
-    if (json_get(json, "test_cases"))
+    if (launch_is_of_msprof(json))
         return launch_from_msprof(arena, name, json);
     uint64_t version = json_count_or(arena, name, json, "version", LAUNCH_VERSION, UINT32_MAX);
     if (version != LAUNCH_VERSION)
         fail(arena, "%s: this is a launch of version %u, and only version %d can be read", name,
              (unsigned)version, LAUNCH_VERSION);
+    json_check_members(arena, name, json, LAUNCH_MEMBERS);
     Launch *launch = launch_new(arena);
     launch->name = name;
     launch->kernel = json_string_or(arena, name, json, "kernel", NULL);
@@ -168,8 +229,5 @@ Launch *launch_from_json(Arena *arena, const char *name, const cJSON *json) {
     const cJSON *arguments = json_array_or_null(arena, name, json, "args");
     launch->has_arguments = arguments != NULL;
     read_arguments(arena, launch, arguments);
-    if (!arguments && !launch->kernel && !launch->chip && !launch->blocks && !json_get(json, "version") &&
-        json->child && !launch->mhz && !launch->branches.count)
-        fail(arena, "%s is not a launch: it has none of \"args\", \"blocks\", \"kernel\" and \"chip\"", name);
     return launch;
 }

@@ -7,22 +7,32 @@
 
 #include <inttypes.h>
 
-static const char *const PARAMETER_TYPES[] = {"input", "output", "workspace", "tiling", "fftsAddr"};
+typedef struct {
+    const char *name;
+    BufferRole role;
+} ParameterType;
 
-static const char *parameter_type(Arena *arena, const char *where, const cJSON *parameter) {
+// In the order in which the launcher passes them, whatever their order in the file.
+static const ParameterType PARAMETER_TYPES[] = {{"fftsAddr", BUFFER_WORKSPACE},
+                                                {"input", BUFFER_INPUT},
+                                                {"output", BUFFER_OUTPUT},
+                                                {"workspace", BUFFER_WORKSPACE},
+                                                {"tiling", BUFFER_ROLE_UNKNOWN}};
+
+static const ParameterType *parameter_type(Arena *arena, const char *where, const cJSON *parameter) {
     const char *type = json_required_string(arena, where, parameter, "param_type");
     for (size_t i = 0; i < COUNT_OF(PARAMETER_TYPES); i++)
-        if (same_word(type, PARAMETER_TYPES[i]))
-            return PARAMETER_TYPES[i];
+        if (same_word(type, PARAMETER_TYPES[i].name))
+            return &PARAMETER_TYPES[i];
     fail(arena, "%s: \"param_type\" must be input, output, workspace, tiling or fftsAddr, not \"%s\"", where,
          type);
 }
 
-static void read_parameter(Arena *arena, Launch *launch, Names *names, const cJSON *parameter) {
+static void read_parameter(Arena *arena, Launch *launch, Names *names, const char *where,
+                           const cJSON *parameter) {
     uint32_t offset = (uint32_t)launch->areas.items[ARGUMENT_BLOCK].bytes.count;
-    uint32_t index = offset / sizeof(uint64_t);
-    const char *where = format_string(arena, "%s: param_desc[%u]", launch->name, index);
-    const char *name = parameter_type(arena, where, parameter);
+    const ParameterType *type = parameter_type(arena, where, parameter);
+    const char *name = type->name;
     // This is how an optional input is left out.
     if (same_word(json_string_or(arena, where, parameter, "data_path", ""), "null")) {
         const uint8_t null[sizeof(uint64_t)] = {0};
@@ -34,10 +44,27 @@ static void read_parameter(Arena *arena, Launch *launch, Names *names, const cJS
     else
         name = json_string_or(arena, where, parameter, "name", name);
     if (names_find(names, name) != NONE)
-        name = format_string(arena, "%s#%u", name, index);
+        name = format_string(arena, "%s#%u", name, offset / 8);
     names_add(arena, names, name);
     uint32_t target = launch_add_area(arena, launch, name);
+    launch->areas.items[target].role = type->role;
     launch_put_pointer(arena, &launch->areas.items[ARGUMENT_BLOCK], offset, target);
+}
+
+static void read_parameters(Arena *arena, Launch *launch, const cJSON *parameters) {
+    Names names = {0};
+    for (size_t i = 0; i < COUNT_OF(PARAMETER_TYPES); i++) {
+        unsigned index = 0;
+        JSON_EACH (parameter, parameters) {
+            const char *where = format_string(arena, "%s: param_desc[%u]", launch->name, index++);
+            if (parameter_type(arena, where, parameter) == &PARAMETER_TYPES[i])
+                read_parameter(arena, launch, &names, where, parameter);
+        }
+    }
+}
+
+bool launch_is_of_msprof(const cJSON *json) {
+    return json_get(json, "test_cases") != NULL;
 }
 
 Launch *launch_from_msprof(Arena *arena, const char *name, const cJSON *json) {
@@ -54,9 +81,7 @@ Launch *launch_from_msprof(Arena *arena, const char *name, const cJSON *json) {
     const cJSON *parameters = json_array_or_null(arena, name, first, "param_desc");
     if (!parameters)
         fail(arena, "%s: \"test_cases\" holds no case with a \"param_desc\"", name);
-    Names names = {0};
-    JSON_EACH (parameter, parameters)
-        read_parameter(arena, launch, &names, parameter);
+    read_parameters(arena, launch, parameters);
     launch->has_arguments = true;
     return launch;
 }

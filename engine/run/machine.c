@@ -9,6 +9,7 @@ enum {
     LOAD_ADDRESS = 0x10000000,
     GLOBAL_LINES = 600000,
     TURN_INSTRUCTIONS = 1 << 22,
+    PROOF_INSTRUCTIONS = 1 << 22, // over all cores
     IDLE_POLLS_BEFORE_HANG = 64,
     FIRST_VECTOR_CORE_ID = 32,
 };
@@ -18,6 +19,7 @@ typedef struct {
     const Kernel *kernel;
     Core *cores; // block by block
     uint32_t core_count, next_block, last_block, blocks_ended;
+    bool looks_for_endless_loop; // once, when a limit is passed
 } Scheduler;
 
 Machine *machine_new(Arena *arena, const Program *program, const Chip *chip, const Launch *launch,
@@ -38,6 +40,7 @@ Machine *machine_new(Arena *arena, const Program *program, const Chip *chip, con
         .launch = launch,
         .watcher = options->watcher,
         .ignores_assumed = options->ignores_assumed,
+        .allows_null = !options->is_for_verdict,
         .instruction_limit = options->instruction_limit ? options->instruction_limit : LIMIT_INSTRUCTIONS,
         .load_address = LOAD_ADDRESS,
         .arguments_address = launch_area_address(ARGUMENT_BLOCK),
@@ -96,7 +99,9 @@ static void refill_if_ended(Scheduler *scheduler, const Core *core) {
 }
 
 static const char *passed_limit(const Machine *machine) {
-    if (machine->run->instructions + machine->run->effort >= machine->instruction_limit)
+    Run *run = machine->run;
+    run->passed_instruction_limit = run->instructions + run->effort >= machine->instruction_limit;
+    if (run->passed_instruction_limit)
         return say(machine->arena, "it had not ended after the limit of %s instructions",
                    grouped(machine->arena, machine->instruction_limit));
     if (machine->trace_bytes >= LIMIT_TRACE_BYTES)
@@ -108,6 +113,23 @@ static const char *passed_limit(const Machine *machine) {
 static void stop(Core *core, Outcome outcome, const char *cause) {
     core_stop(core, outcome, 0, cause);
     core_hand_in_trace(core);
+}
+
+static void stop_endless_core(Scheduler *scheduler) {
+    Machine *machine = scheduler->machine;
+    Core *end = scheduler->cores + scheduler->core_count;
+    uint32_t left = 0;
+    for (Core *core = scheduler->cores; core < end; core++)
+        left += core->state != CORE_STOPPED;
+    scheduler->looks_for_endless_loop = false;
+    for (Core *core = scheduler->cores; core < end && machine->run->outcome == OUTCOME_ENDS; core++) {
+        uint32_t slot =
+            core->state == CORE_STOPPED ? NONE : core_prove_endless(core, PROOF_INSTRUCTIONS / left);
+        if (slot == NONE)
+            continue;
+        machine->run->endless = (EndlessLoop){trace_name(machine->arena, machine->run, &core->trace), slot};
+        stop(core, OUTCOME_LIMIT, say(machine->arena, "a loop never ends"));
+    }
 }
 
 // A polling core runs again when memory has changed, or a few times more when nothing else can.
@@ -128,7 +150,10 @@ static bool run_round(Scheduler *scheduler, bool all_are_idle) {
             continue;
         const char *limit = passed_limit(machine);
         if (limit) {
-            stop(core, OUTCOME_LIMIT, limit);
+            if (scheduler->looks_for_endless_loop)
+                stop_endless_core(scheduler);
+            if (core->state != CORE_STOPPED)
+                stop(core, OUTCOME_LIMIT, limit);
             continue;
         }
         core_execute(core, MIN(machine->instruction_limit - run->instructions, (uint64_t)TURN_INSTRUCTIONS));
@@ -172,7 +197,7 @@ Run *run_launch(Arena *arena, const Program *program, const Kernel *kernel, cons
 
     uint32_t size = run_block_cores(run);
     Scheduler scheduler = {machine, kernel, .core_count = run_resident_blocks(run) * size,
-                           .last_block = run->blocks};
+                           .last_block = run->blocks, .looks_for_endless_loop = options->is_for_verdict};
     scheduler.cores = NEW_ARRAY(machine->scratch, Core, scheduler.core_count);
     for (uint32_t first = 0; first < scheduler.core_count; first += size)
         start_block(&scheduler, scheduler.cores + first);

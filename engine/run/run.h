@@ -25,6 +25,9 @@ typedef struct {
     uint32_t block_limit;       // run only the first blocks of the launch; 0 for all
     const Watcher *watcher;
     bool ignores_assumed; // treats assumed bytes as known, which is quicker
+    // Not one of the search's tries, in which a number may still stand where a pointer belongs. A copy at a
+    // null pointer is then a fault, and a run that reaches its limit is examined for an endless loop.
+    bool is_for_verdict;
 } RunOptions;
 
 // Fails if the kernel uses argument or tiling bytes that the launch lacks, unless a watcher labels them.

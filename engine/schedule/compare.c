@@ -87,8 +87,10 @@ double schedule_overlap(Arena *arena, const Schedule *schedule) {
 }
 
 static const char *key_of(Arena *arena, const Finding *finding, bool by_wording) {
-    return format_string(arena, "%s %d %s", finding->rule, finding->severity,
-                         by_wording ? finding->message : "");
+    // A race's remedy names its two pipes, and holds no address.
+    bool is_fault = finding->severity == SEVERITY_ERROR || finding->is_suspected_error;
+    const char *likeness = by_wording ? finding->message : is_fault && finding->remedy ? finding->remedy : "";
+    return format_string(arena, "%s %d %s", finding->rule, finding->severity, likeness);
 }
 
 static Findings unmatched(Arena *arena, Findings findings, Findings others, bool by_wording) {

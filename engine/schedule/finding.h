@@ -8,13 +8,14 @@ typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_ADVICE } Severity;
 typedef struct {
     const char *rule; // such as "deadlock"; never renamed once released
     Severity severity;
-    const char *message; // one plain sentence
-    const char *remedy;  // or NULL
-    Indexes addresses;   // its instructions, the chief one first
-    Indexes events;      // examples in the first schedule; for a cycle, its members in order
-    uint64_t count;      // how often it happened
-    double gain_cycles;  // simulated; 0 when there is none or it is not yet known
-    const char *what_if; // id of the edit that would give the gain, or NULL
+    const char *message;     // one plain sentence
+    const char *remedy;      // or NULL
+    Indexes addresses;       // its instructions, the chief one first
+    Indexes events;          // examples in the first schedule; for a cycle, its members in order
+    uint64_t count;          // how often it happened
+    double gain_cycles;      // simulated; 0 when there is none or it is not yet known
+    const char *what_if;     // id of the edit that would give the gain, or NULL
+    bool is_suspected_error; // a warning only because it rests on assumed arguments
 } Finding;
 
 typedef LIST(Finding) Findings;

@@ -2,11 +2,6 @@
 
 #include "trace/path.h"
 
-static bool can_close_loop(Operation operation) {
-    return operation == OP_JUMP || operation == OP_JUMPC || operation == OP_JUMPCMP ||
-           operation == OP_ENDLOOP;
-}
-
 LastLoop last_loop(const Run *run, const Trace *trace) {
     LastLoop loop = {0};
     const uint8_t *path = trace->path.items;
@@ -18,7 +13,7 @@ LastLoop last_loop(const Run *run, const Trace *trace) {
             next = path_jump_target(slot, path_take(&path));
         else if (path_is_access(instruction->operation))
             path_take(&path);
-        if (step >= trace->instructions / 2 && next <= slot && can_close_loop(instruction->operation) &&
+        if (step >= trace->instructions / 2 && next <= slot && path_can_close_loop(instruction->operation) &&
             (!loop.turns || slot - next > loop.last - loop.first))
             loop = (LastLoop){next, slot, run->executions[slot]};
         slot = next;

@@ -1,3 +1,4 @@
+#include "base/encoding.h"
 #include "base/json.h"
 #include "base/map.h"
 #include "base/words.h"
@@ -6,10 +7,13 @@
 #define BYTES_OF(literal) ((Bytes){(const uint8_t *)(literal), sizeof(literal) - 1})
 
 TEST(text_reads_the_same_however_it_was_saved) {
-    CHECK_STRING(text_decode(arena, BYTES_OF("\xef\xbb\xbfx\r\ny\rz")), "x\ny\nz");
-    CHECK_STRING(text_decode(arena, BYTES_OF("\xff\xfex\0\r\0\n\0\x2d\x4e")), "x\n\xe4\xb8\xad");
-    CHECK_STRING(text_decode(arena, BYTES_OF("\xfe\xff\0x\xd8\x3d\xde\x00")), "x\xf0\x9f\x98\x80");
-    CHECK(text_decode(arena, BYTES_OF("x\0y")) == NULL);
+    CHECK_STRING(text_decode(arena, BYTES_OF("\xef\xbb\xbfx\r\ny\rz"), "gb18030"), "x\ny\nz");
+    CHECK_STRING(text_decode(arena, BYTES_OF("\xff\xfex\0\r\0\n\0\x2d\x4e"), NULL), "x\n\xe4\xb8\xad");
+    CHECK_STRING(text_decode(arena, BYTES_OF("\xfe\xff\0x\xd8\x3d\xde\x00"), NULL), "x\xf0\x9f\x98\x80");
+    CHECK(text_decode(arena, BYTES_OF("x\0y"), NULL) == NULL);
+    CHECK_STRING(text_decode(arena, BYTES_OF("\xd6\xd0\r\n\xff"), "gb18030"), "中\n" REPLACEMENT_CHARACTER);
+    CHECK_STRING(path_decode(arena, "中/\xd6\xd0.o", "gb18030"), "中/中.o");
+    CHECK_STRING(path_decode(arena, "中/\xd6\xd0.o", NULL), "中/%D6%D0.o");
     CHECK_STRING(text_as_utf8(arena, "x\xffy"), "x\xef\xbf\xbdy");
 }
 

@@ -14,6 +14,18 @@ static int compare_starts(const void *a, const void *b) {
     return COMPARE(((const Extent *)a)->start, ((const Extent *)b)->start);
 }
 
+void extents_merge(Arena *arena, Extents *extents) {
+    LIST_SORT(arena, *extents, compare_starts);
+    size_t kept = 0;
+    LIST_EACH (extent, *extents) {
+        if (kept && extent->start <= extents->items[kept - 1].end)
+            extents->items[kept - 1].end = MAX(extents->items[kept - 1].end, extent->end);
+        else
+            extents->items[kept++] = *extent;
+    }
+    extents->count = kept;
+}
+
 uint64_t extents_covered(Arena *arena, Extents extents) {
     uint64_t bytes = 0, reached = 0;
     LIST_SORT(arena, extents, compare_starts);

@@ -37,6 +37,8 @@ typedef struct {
 
 typedef LIST(Extent) Extents;
 
+// Sorts them, and joins those that touch.
+void extents_merge(Arena *arena, Extents *extents);
 // How many bytes lie in at least one. Sorts them.
 uint64_t extents_covered(Arena *arena, Extents extents);
 

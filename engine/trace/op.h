@@ -60,6 +60,7 @@ OpShape op_shape(Family family, const Instruction *instruction, const Op *op);
 // The totals that a launch is checked by.
 typedef struct {
     uint64_t gm_read_bytes, gm_write_bytes, macs;
+    uint64_t gm_scalar_write_bytes; // counted by execution alone
 } Work;
 
 void work_add(Work *work, const Instruction *instruction, const OpShape *shape);

@@ -13,6 +13,11 @@ enum { CACHE_LINE_BYTES = 64 };
 // ACCESS_OP is for UB and global memory. The others carry a cache line's number within their area.
 typedef enum { ACCESS_OP, ACCESS_STACK, ACCESS_ARGUMENTS, ACCESS_IMAGE } PathAccess;
 
+static inline bool path_can_close_loop(Operation operation) {
+    return operation == OP_JUMP || operation == OP_JUMPC || operation == OP_JUMPCMP ||
+           operation == OP_ENDLOOP;
+}
+
 static inline bool path_is_branch(Operation operation) {
     return (operation >= OP_JUMP && operation <= OP_RET) || operation == OP_ENDLOOP;
 }

@@ -3,6 +3,7 @@
 
 #include "isa/program.h"
 #include "trace/op.h"
+#include "trace/role.h"
 
 typedef enum { OUTCOME_ENDS, OUTCOME_DEADLOCK, OUTCOME_FAULT, OUTCOME_LIMIT, OUTCOME_UNSUPPORTED } Outcome;
 
@@ -38,6 +39,7 @@ typedef struct {
 typedef struct {
     const char *name;
     uint64_t address;
+    BufferRole role;
 } Buffer;
 
 // A branch whose direction depended on tensor contents.
@@ -45,6 +47,12 @@ typedef struct {
     uint32_t slot;
     uint64_t executions, taken;
 } DataBranch;
+
+// A loop that is proved never to end.
+typedef struct {
+    const char *core; // as trace_name gives it; NULL if there is no such loop
+    uint32_t slot;    // of the branch that closes it
+} EndlessLoop;
 
 typedef struct {
     const Program *program;
@@ -67,7 +75,9 @@ typedef struct {
     Outcome outcome;
     const char *stop_cause; // NULL if it ends
     uint32_t stop_trace;
-    uint8_t stop_marks; // what the stop may rest on
+    uint8_t stop_marks;            // what the stop may rest on
+    bool passed_instruction_limit; // and not that of the trace, which no option raises
+    EndlessLoop endless;           // why the outcome is OUTCOME_LIMIT, where that is known
 } Run;
 
 static inline const Instruction *run_instruction(const Run *run, const Op *op) {
@@ -95,6 +105,10 @@ static inline uint32_t run_started_blocks(const Run *run) {
 uint32_t run_resident_blocks(const Run *run);
 // For each trace, how many it stands for: those that are alike, itself included, or else 0.
 const uint32_t *run_trace_copies(Arena *arena, const Run *run);
+// By transfers and by scalar stores.
+static inline uint64_t run_written_bytes(const Run *run) {
+    return run->work.gm_write_bytes + run->work.gm_scalar_write_bytes;
+}
 // NULL for an address in no buffer.
 const Buffer *run_buffer_at(const Run *run, uint64_t address);
 // "x+0x200", or the plain address.

@@ -26,9 +26,10 @@ build/wasm/cc: | tools-emscripten
 
 # For searching and for vector clocks. Elsewhere SIMD only slows the copying of small structures.
 $(addprefix build/wasm/,wasm-build/simd_search.o engine/explain/order.o engine/explain/signals.o): COMPILE_wasm += -msimd128
-EXTRA_OBJECTS_wasm := build/wasm/wasm-build/simd_search.o
+EXTRA_OBJECTS_wasm := build/wasm/wasm-build/simd_search.o build/wasm/wasm-build/text_decoder.o
+LEFT_OUT_wasm := engine/base/iconv_convert.c
 objects = $(patsubst %.c,build/$(1)/%.o,$(2))
-library_objects = $(call objects,$(1),$(ENGINE_SOURCES) build/generated/api_registry.c) \
+library_objects = $(call objects,$(1),$(filter-out $(LEFT_OUT_$(1)),$(ENGINE_SOURCES)) build/generated/api_registry.c) \
 	build/$(1)/cJSON.o $(ZLIB_PARTS:%=build/$(1)/zlib/%.o) $(EXTRA_OBJECTS_$(1))
 cli_objects = $(call library_objects,$(1)) $(call objects,$(1),$(CLI_SOURCES) build/generated/cli_registry.c)
 

@@ -60,17 +60,24 @@ static void apply_what_ifs(Analysis *analysis, const KernelModel *model, State *
 static void analyse(Analysis *analysis) {
     Arena *arena = analysis->arena;
     const KernelModel *model = analysis_kernel(analysis);
+    if (same_word(analysis->subject.source->name, "measured"))
+        LIST_ADD(arena, analysis->incomplete,
+                 say(arena, "A profile holds times alone, so nothing was checked. Add its kernel."));
     if (!model)
         return;
     const char *depth = json_string_or(arena, "setup", analysis->setup, "checks", "default");
-    if (same_word(depth, "off"))
+    if (same_word(depth, "off")) {
+        LIST_ADD(arena, analysis->incomplete, say(arena, "The setup turns the checks off."));
         return;
+    }
     if (!same_word(depth, "default") && !same_word(depth, "thorough"))
         fail(arena, "setup: \"checks\" must be \"default\", \"thorough\" or \"off\", not \"%s\"", depth);
     State *state = NEW(arena, State);
     state->checked = check_kernel(arena, model, same_word(depth, "thorough"));
     LIST_EACH (finding, state->checked->findings)
         LIST_ADD(arena, analysis->findings, *finding);
+    LIST_EACH (sentence, state->checked->incomplete)
+        LIST_ADD(arena, analysis->incomplete, *sentence);
     apply_what_ifs(analysis, model, state);
     analysis_attach(analysis, &findings_extension, state);
 }

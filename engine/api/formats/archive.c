@@ -26,10 +26,10 @@ static const void *read(Arena *arena, const Input *input) {
 
 static void unpack(Arena *arena, const Input *input, Members *members) {
     const Archive *archive = input->parsed;
-    Unpacking unpacking = {.arena = arena, .name = input->path, .allowance = archive->allowance};
+    Unpacking unpacking = {arena, input->path, archive->allowance, input->encoding};
     archive_unpack(&unpacking, input->bytes);
     LIST_EACH (member, unpacking.members)
-        LIST_ADD(arena, *members, (Member){member->path, member->bytes});
+        LIST_ADD(arena, *members, (Member){member->path, member->bytes, input->encoding});
 }
 
 const Format archive_format = {.rank = 10, .recognise = recognise, .read = read, .unpack = unpack};

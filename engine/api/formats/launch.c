@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_LAUNCH_BYTES = 32 << 20 };
+enum { MOST_LAUNCH_BYTES = 32 << 20, SMALL_LAUNCH_BYTES = 16 << 10 };
 
 static bool has_key(const char *text, const char *quoted_key) {
     for (const char *at = text; (at = strchr(at, '"')); at++)
@@ -31,8 +31,10 @@ static const char *recognise(Arena *scratch, const Input *input) {
         return NULL;
     bool has_header =
         has_key(text, "\"version\"") || has_key(text, "\"kernel\"") || has_key(text, "\"chip\"");
-    bool has_arguments =
-        has_key(text, "\"args\"") && (has_header || has_key(text, "\"buffer\"")) && !has_key(text, "\"ph\"");
+    bool has_args = has_key(text, "\"args\""), has_buffer = has_key(text, "\"buffer\"");
+    // Any two of the three, so that one with a misspelt member is told so.
+    bool has_arguments = has_args + has_header + has_buffer >= 2 &&
+                         (has_args || input->bytes.size < SMALL_LAUNCH_BYTES) && !has_key(text, "\"ph\"");
     bool is_short_form = input->bytes.size < 1024 && has_key(text, "\"blocks\"");
     bool is_of_msprof = has_key(text, "\"test_cases\"") && has_key(text, "\"param_desc\"");
     return has_arguments || is_short_form || is_of_msprof ? "launch" : NULL;

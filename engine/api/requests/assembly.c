@@ -58,9 +58,8 @@ static void add_listing(Json listing, const Assembly *assembly) {
 static void answer_assemble(Request *request) {
     Arena *arena = request->arena;
     const char *given = json_required_string(arena, request->name, request->json, "text");
-    const char *text = text_decode(arena, (Bytes){(const uint8_t *)given, strlen(given)});
     Job job = {arena, json_string_or(arena, request->name, request->json, "name", "program.s"),
-               text ? text : given};
+               text_as_typed(arena, given)};
     Json errors = json_add_array(request->answer, "errors");
     Failure failure;
     if (!attempt_input(arena, run_assembler, &job, &failure)) {

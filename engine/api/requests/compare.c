@@ -12,7 +12,8 @@ static Compared side_of(Request *request, const char *key) {
                       .report = report.node,
                       .schedule = analysis->schedules.count ? analysis->schedules.items[0] : NULL,
                       .kernel = analysis_kernel(analysis),
-                      .findings = analysis->findings};
+                      .findings = analysis->findings,
+                      .incomplete = analysis->incomplete};
 }
 
 static void compare(Request *request) {

@@ -10,7 +10,10 @@ static void add_file(Request *request) {
     Bytes bytes = {(const uint8_t *)text, text ? strlen(text) : 0};
     if (!text && !bytes_from_hex(arena, json_required_string(arena, path, request->json, "hex"), &bytes))
         fail(arena, "%s: \"hex\" must be pairs of hexadecimal digits", path);
-    session_add_file(request, path, bytes);
+    const char *encoding = json_string_or(arena, path, request->json, "encoding", NULL);
+    if (text && encoding)
+        fail(arena, "%s: \"text\" is decoded already, so \"encoding\" goes with \"hex\"", path);
+    session_add_file(request, (Member){path, bytes, encoding});
 }
 
 static void remove_files(Request *request) {

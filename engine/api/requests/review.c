@@ -1,5 +1,6 @@
 // Making and opening reviews (docs/reviews.md).
 #include "api/review_contents.h"
+#include "api/review_upgrade.h"
 #include "api/session.h"
 #include "base/text.h"
 #include "base/words.h"
@@ -71,7 +72,7 @@ static void review_make(Request *request) {
 static void review_open(Request *request) {
     Arena *arena = request->arena;
     const char *text = json_required_string(arena, request->name, request->json, "text");
-    Review review = review_read(arena, string_member(request, "name", say(arena, "The link")), text);
+    Review review = review_read_upgraded(arena, string_member(request, "name", say(arena, "The link")), text);
     json_add_copy(request->answer, "review", review.document);
     for (ReviewSide side = 0; side < SIDE_COUNT; side++) {
         size_t size = 0;

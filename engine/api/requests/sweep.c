@@ -67,15 +67,17 @@ static void plan(Request *request) {
 
 static void copy_all_but(Json to, const cJSON *from, const char *left_out) {
     JSON_EACH (member, from)
-        if (strcmp(member->string, left_out) != 0)
+        if (!same_word(member->string, left_out))
             json_add_copy(to, member->string, member);
 }
 
 static Json setup_of_point(const Sweep *sweep) {
     const cJSON *usual = sweep->analysis->setup, *usual_edits = json_get(usual, "edits");
     Json setup = json_new_object(sweep->scratch);
-    json_add_copy(setup, "launch", sweep->found); // the first member of a name wins
-    copy_all_but(setup, usual, "edits");
+    json_add_copy(setup, "launch", sweep->found);
+    JSON_EACH (member, usual)
+        if (!same_word(member->string, "edits") && !(sweep->found && same_word(member->string, "launch")))
+            json_add_copy(setup, member->string, member);
     Json edits = json_add_object(setup, "edits");
     copy_all_but(edits, usual_edits, is_blocks(sweep->field) ? "blocks" : "values");
     if (is_blocks(sweep->field)) {
@@ -88,10 +90,11 @@ static Json setup_of_point(const Sweep *sweep) {
     return setup;
 }
 
-// An overflow that rests on an assumed value is no error of the kernel's, but it still spoils the point.
+// A fault that rests on an assumed value is no error of the kernel's, but it still spoils the point.
 static const char *problem_of(const Analysis *analysis) {
     LIST_EACH (finding, analysis->findings)
-        if (finding->severity == SEVERITY_ERROR || strcmp(finding->rule, "buffer-overflow") == 0)
+        if (finding->severity == SEVERITY_ERROR || finding->is_suspected_error ||
+            strcmp(finding->rule, "buffer-overflow") == 0)
             return finding->message;
     return NULL;
 }
@@ -104,6 +107,7 @@ static void time_point(void *argument) {
     run_to_json(model->run, model->timing, model->outcome, sweep->point);
     json_add_integer(sweep->point, "assumptions", (int64_t)model->assumptions.count);
     json_add_string(sweep->point, "problem", problem_of(analysis));
+    json_add_strings(sweep->point, "incomplete", analysis->incomplete);
 }
 
 static void sweep_field(Request *request) {

@@ -1,7 +1,9 @@
-#include "base/words.h"
 #include "cli/analysis.h"
+#include "cli/run_table.h"
+#include "cli/runs.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static void print_subjects(Cli *cli) {
     const char *answer = cli_send(cli, cli_new_request(cli, "files"));
@@ -9,7 +11,14 @@ static void print_subjects(Cli *cli) {
         puts(answer);
         return;
     }
-    const cJSON *subjects = json_get(json_parse(cli->arena, "answer", answer), "subjects");
+    const cJSON *contents = json_parse(cli->arena, "answer", answer),
+                *subjects = json_get(contents, "subjects");
+    JSON_EACH (file, json_get(contents, "files")) {
+        if (json_get(file, "encoding_advice")) {
+            fprintf(stderr, "pipescope: %s\n", cli_string(cli, file, "encoding_advice"));
+            break;
+        }
+    }
     if (!json_first_child(subjects))
         fputs("pipescope: the files hold no kernel, task graph or profile\n", stderr);
     JSON_EACH (subject, subjects)
@@ -17,34 +26,30 @@ static void print_subjects(Cli *cli) {
                cli_string(cli, subject, "detail"));
 }
 
-static const char *const SEVERITIES[] = {"error", "warning", "advice"};
-
-// COUNT_OF(SEVERITIES) for any other word.
-static size_t rank_of(const char *severity) {
-    size_t rank = 0;
-    while (rank < COUNT_OF(SEVERITIES) && !same_word(SEVERITIES[rank], severity))
-        rank++;
-    return rank;
-}
-
-static int apply_gate(Cli *cli, const cJSON *report, const char *gate) {
-    int status = EXIT_ANALYSED;
-    JSON_EACH (finding, json_get(report, "findings")) {
-        const char *severity = cli_string(cli, finding, "severity");
-        if (rank_of(severity) > rank_of(gate))
-            continue;
-        fprintf(
-            stderr, "pipescope: %s\n",
-            say(cli->arena, "the gate trips on the %s \"%s\"", severity, cli_string(cli, finding, "rule")));
-        status = EXIT_GATE_TRIPPED;
-    }
-    return status;
+// The report is of one run. Returns the results of all, if there are more.
+static const cJSON *apply_gate(Gate *gate, const Review *review, Json request, const cJSON *report) {
+    Cli *cli = gate->cli;
+    const cJSON *listed = review ? NULL : cli_list_runs(cli, request.node, true);
+    gate_judge_files(gate, listed);
+    size_t count = cli_count_runs(listed);
+    bool is_listed = false;
+    JSON_EACH (run, json_get(listed, "runs"))
+        is_listed |=
+            !json_get(run, "is_superseded") &&
+            strcmp(cli_string(cli, run, "id"), cli_string(cli, json_get(report, "subject"), "id")) == 0;
+    if (count <= 1 || !is_listed)
+        gate_judge(gate, NULL, report);
+    if (count <= is_listed)
+        return NULL;
+    Json results = json_add_array(json_new_object(cli->arena), "runs");
+    cli_analyze_runs(cli, listed, gate, results);
+    return results.node;
 }
 
 static int run(Cli *cli) {
-    const char *gate = cli_option(cli, "--fail-on");
-    if (gate && rank_of(gate) == COUNT_OF(SEVERITIES))
-        fail(cli->arena, "--fail-on takes error, warning or advice, not \"%s\"", gate);
+    Gate *gate = gate_on_findings(cli);
+    if (gate && cli_option(cli, "--list"))
+        fail(cli->arena, "--list checks nothing, so it cannot go with --fail-on");
     const Review *review = cli_read_review(cli, cli->operands);
     Json request = review ? cli_review_request(cli, review, SIDE_MAIN, "main")
                           : cli_analyze_request(cli, cli->operands, "main");
@@ -52,23 +57,30 @@ static int run(Cli *cli) {
         print_subjects(cli);
         return EXIT_ANALYSED;
     }
-    Report answer = cli_analyze(cli, request);
-    const cJSON *report = answer.tree;
-    if (cli_option(cli, "--json"))
-        puts(answer.text);
-    else
-        cli_print_report(cli, report);
-    if (review && !cli_option(cli, "--json"))
-        cli_print_comments(cli, review);
+    if (gate)
+        gate_deepen_checks(gate, request);
+    Report report = gate ? cli_analyze_quietly(cli, request) : cli_analyze(cli, request);
+    const cJSON *all_runs = gate ? apply_gate(gate, review, request, report.tree) : NULL;
+    if (cli_option(cli, "--json")) {
+        puts(report.text);
+    } else {
+        cli_print_report(cli, report.tree);
+        if (review)
+            cli_print_comments(cli, review);
+        if (all_runs) {
+            puts("\nAll that the gate covers");
+            cli_print_runs(cli, all_runs);
+        }
+    }
     if (review)
         cli_check_review(cli, review, SIDE_MAIN, "main");
-    return gate ? apply_gate(cli, report, gate) : EXIT_ANALYSED;
+    return gate ? gate_close(gate) : EXIT_ANALYSED;
 }
 
 static const Option OPTIONS[] = {
     {"--json", NULL, "print the report as JSON"},
     {"--list", NULL, "list what the files hold, and analyse nothing"},
-    {"--fail-on", "SEVERITY", "exit with 1 on a finding this grave: error, warning or advice"},
+    FAIL_ON_OPTION,
     {0},
 };
 

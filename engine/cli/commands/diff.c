@@ -1,5 +1,6 @@
-#include "base/words.h"
-#include "cli/analysis.h"
+#include "cli/comparison.h"
+#include "cli/gate.h"
+#include "cli/runs.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -19,7 +20,7 @@ static void add_own_options(Cli *cli, const char *slot, Json request) {
         cli_replace_in_setup(request, member->string, member);
 }
 
-static void analyse_side(Cli *cli, size_t operand, ReviewSide side, const char *slot) {
+static Json request_of_side(Cli *cli, size_t operand, ReviewSide side, const char *slot) {
     Strings paths = {&cli->operands.items[operand], 1, 1};
     const Review *review = cli_read_review(cli, paths);
     if (cli->operands.count == 1 && (!review || review->files[SIDE_BASELINE].count == 0))
@@ -27,7 +28,7 @@ static void analyse_side(Cli *cli, size_t operand, ReviewSide side, const char *
     Json request =
         review ? cli_review_request(cli, review, side, slot) : cli_analyze_request(cli, paths, slot);
     add_own_options(cli, slot, request);
-    cli_analyze(cli, request);
+    return request;
 }
 
 static double read_allowance(Cli *cli, const char *text) {
@@ -38,49 +39,139 @@ static double read_allowance(Cli *cli, const char *text) {
     return percent;
 }
 
-// Why the gate trips, or NULL. A kernel that hangs must not pass for a fast one.
-static const char *objection(Cli *cli, const cJSON *comparison, double allowance) {
-    const char *outcome = cli_string(cli, json_get(comparison, "new"), "outcome");
-    if (!json_get(json_get(comparison, "old"), "cycles") || !json_get(json_get(comparison, "new"), "cycles"))
-        fail(cli->arena, "--fail-if-slower needs a time for both, and one of them cannot be timed");
-    if (*outcome && strcmp(outcome, "ends") != 0)
-        return say(cli->arena, "the new one does not run to its end (%s)", outcome);
+static const char *chosen_format(Cli *cli) {
+    bool as_json = cli_option(cli, "--json"), as_markdown = cli_option(cli, "--markdown");
+    if (as_json && as_markdown)
+        fail(cli->arena, "choose one of --json and --markdown");
+    return as_json ? NULL : as_markdown ? "markdown" : "text";
+}
+
+// Two builds need not list their kernels in the same order.
+static void choose_same_kernel(Cli *cli, Json request, const cJSON *old_report) {
+    const cJSON *setup = json_get(request.node, "setup"),
+                *name = json_get(json_get(old_report, "run"), "kernel");
+    if (!name || json_get(setup, "kernel") || json_get(setup, "subject") || json_get(setup, "launch"))
+        return;
+    const cJSON *listed = cli_list_runs(cli, request.node, false);
+    JSON_EACH (run, cli_count_runs(listed) > 1 ? json_get(listed, "runs") : NULL)
+        if (strcmp(strrchr(json_get(run, "id")->valuestring, '#') + 1, name->valuestring) == 0)
+            cli_replace_in_setup(request, "kernel", name);
+}
+
+typedef struct {
+    Cli *cli;
+    Pair pair;
+    bool is_gated;
+    const char *answer;
+} Comparing;
+
+static void compare(void *argument) {
+    Comparing *comparing = argument;
+    Cli *cli = comparing->cli;
+    const cJSON *reports[SIDES];
+    for (size_t side = 0; side < SIDES; side++) {
+        Json request = comparing->pair.requests[side];
+        if (side == NEW_ONE)
+            choose_same_kernel(cli, request, reports[OLD]);
+        reports[side] =
+            (comparing->is_gated ? cli_analyze_quietly(cli, request) : cli_analyze(cli, request)).tree;
+    }
+    cli_share_arguments(cli, comparing->pair, reports);
+    Json request = cli_new_request(cli, "compare");
+    json_add_string(request, "old", "old");
+    json_add_string(request, "new", "new");
+    json_add_string(request, "format", chosen_format(cli));
+    comparing->answer = arena_string(cli->arena, cli_send(cli, request));
+}
+
+static void judge(Gate *gate, const char *name, const cJSON *comparison, double allowance) {
+    JSON_EACH (regression, json_get(comparison, "regressions"))
+        gate_trip(gate, name, format_string(gate->cli->arena, "a regression. %s", regression->valuestring));
+    JSON_EACH (doubt, json_get(comparison, "doubts"))
+        gate_doubt(gate, name, doubt->valuestring);
     double percent = cli_number(comparison, "change_percent");
-    return percent > allowance ? say(cli->arena, "the new one takes %.2f%% more time, and %g%% is allowed",
-                                     percent, allowance)
-                               : NULL;
+    if (!json_first_child(json_get(comparison, "doubts")) && percent > allowance)
+        gate_trip(gate, name,
+                  format_string(gate->cli->arena,
+                                "the time: the new one takes %.2f%% more time, and %g%% is allowed", percent,
+                                allowance));
+}
+
+// The JSON is one object: the first comparison, with any others as its member.
+static void print_comparisons(Cli *cli, Strings answers) {
+    if (!cli_option(cli, "--json")) {
+        LIST_EACH (answer, answers)
+            printf("%s%s", answer == answers.items ? "" : "\n",
+                   cli_mend_controls(json_get(json_parse(cli->arena, "answer", *answer), "text")->valuestring,
+                                     true));
+    } else if (answers.count > 1) {
+        printf("%.*s,\"others\":[", (int)strlen(answers.items[0]) - 1, answers.items[0]);
+        for (size_t i = 1; i < answers.count; i++)
+            printf("%s%s", answers.items[i], i + 1 < answers.count ? "," : "]}\n");
+    } else if (answers.count) {
+        puts(answers.items[0]);
+    }
+}
+
+static Pairs pairs_to_judge(Gate *gate, Pair given) {
+    Cli *cli = gate->cli;
+    const cJSON *listed[SIDES];
+    for (size_t side = 0; side < SIDES; side++) {
+        listed[side] = cli_list_runs(cli, given.requests[side].node, false);
+        gate_judge_files(gate, listed[side]);
+    }
+    Pairs pairs = {0};
+    Strings unpaired = {0};
+    if (cli_count_runs(listed[OLD]) > 1 || cli_count_runs(listed[NEW_ONE]) > 1)
+        pairs = cli_pair_runs(cli, listed, &unpaired);
+    LIST_EACH (name, unpaired)
+        gate_doubt(gate, *name,
+                   "the other side has nothing to compare it with. --kernel chooses what to compare.");
+    if (!pairs.count)
+        LIST_ADD(cli->arena, pairs, given);
+    return pairs;
+}
+
+static int run_gate(Cli *cli, Pair given, double allowance) {
+    Gate gate = {cli};
+    Pairs pairs = pairs_to_judge(&gate, given);
+    Strings answers = {0};
+    LIST_EACH (pair, pairs) {
+        Comparing comparing = {cli, *pair, true};
+        Failure failure;
+        if (!attempt(cli->arena, compare, &comparing, &failure)) {
+            gate_doubt(&gate, pair->name, failure.message);
+            continue;
+        }
+        judge(&gate, pair->name, json_parse(cli->arena, "answer", comparing.answer), allowance);
+        LIST_ADD(cli->arena, answers, comparing.answer);
+    }
+    print_comparisons(cli, answers);
+    return gate_close(&gate);
 }
 
 static int run(Cli *cli) {
     const char *gate = cli_option(cli, "--fail-if-slower");
     double allowance = gate ? read_allowance(cli, gate) : 0;
-    bool as_json = cli_option(cli, "--json"), as_markdown = cli_option(cli, "--markdown");
-    if (as_json && as_markdown)
-        fail(cli->arena, "choose one of --json and --markdown");
+    chosen_format(cli);
     if (cli->operands.count == 0 || cli->operands.count > 2)
         fail(cli->arena, "diff takes two files, the old and the new, or one review of a comparison");
-    analyse_side(cli, 0, cli->operands.count == 1 ? SIDE_BASELINE : SIDE_MAIN, "old");
-    analyse_side(cli, cli->operands.count - 1, SIDE_MAIN, "new");
-    Json request = cli_new_request(cli, "compare");
-    json_add_string(request, "old", "old");
-    json_add_string(request, "new", "new");
-    json_add_string(request, "format", as_json ? NULL : as_markdown ? "markdown" : "text");
-    const char *answer = cli_send(cli, request);
-    const cJSON *comparison = json_parse(cli->arena, "answer", answer);
-    if (as_json)
-        puts(answer);
-    else
-        fputs(cli_mend_controls(json_get(comparison, "text")->valuestring, true), stdout);
-    const char *tripped = gate ? objection(cli, comparison, allowance) : NULL;
-    if (tripped)
-        fprintf(stderr, "pipescope: %s\n", tripped);
-    return tripped ? EXIT_GATE_TRIPPED : EXIT_ANALYSED;
+    Pair pair = {0};
+    pair.requests[OLD] = request_of_side(cli, 0, cli->operands.count == 1 ? SIDE_BASELINE : SIDE_MAIN, "old");
+    pair.requests[NEW_ONE] = request_of_side(cli, cli->operands.count - 1, SIDE_MAIN, "new");
+    if (gate)
+        return run_gate(cli, pair, allowance);
+    Comparing comparing = {cli, pair};
+    compare(&comparing);
+    print_comparisons(cli, (Strings){&comparing.answer, 1, 1});
+    return EXIT_ANALYSED;
 }
 
 static const Option OPTIONS[] = {
     {"--json", NULL, "print the comparison as JSON"},
     {"--markdown", NULL, "print it for a pull request"},
-    {"--fail-if-slower", "PERCENT", "exit with 1 if NEW takes more than this much longer, or does not end"},
+    {"--fail-if-slower", "PERCENT",
+     "exit with 1 if NEW takes more than this much longer or is broken, and with 2 if that cannot be told"},
     {"--old-launch", "FILE", "a launch for OLD alone"},
     {"--new-launch", "FILE", "a launch for NEW alone"},
     {"--old-chip", "NAME", "a chip for OLD alone"},

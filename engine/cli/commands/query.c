@@ -1,46 +1,42 @@
+#include "base/encoding.h"
 #include "cli/cli.h"
 
 #include <stdio.h>
 #include <string.h>
 
-static bool is_line_end(int character) {
-    return character == '\n' || character == '\r';
-}
-
-static void answer_line(Cli *cli, const char *line) {
-    line += starts_with_word(line, "\xef\xbb\xbf") ? 3 : 0;
-    if (line[strspn(line, " \t")] == 0)
-        return;
-    puts(pipescope_request(cli->session, line));
-    fflush(stdout); // the caller may wait for each answer
-}
-
-static void answer_as_lines_come(Cli *cli) {
-    Text line = text_new(cli->arena);
-    for (int character = 0; character != EOF; line.count = 0) {
-        while ((character = getchar()) != EOF && !is_line_end(character))
-            text_add_char(&line, (char)character);
-        answer_line(cli, text_string(&line));
+// The next line. A UTF-16 stream cannot be cut into lines byte by byte, so all of it comes at once.
+static Bytes read_on(Arena *arena) {
+    Text text = text_new(arena);
+    for (int character; (character = getchar()) != EOF;) {
+        text_add_char(&text, (char)character);
+        bool ends_line = character == '\n' || character == '\r';
+        if (ends_line &&
+            !word_in(encoding_marked_in((Bytes){(const uint8_t *)text.items, text.count}), "utf-16"))
+            break;
     }
+    const char *data = text_string(&text);
+    return (Bytes){(const uint8_t *)data, text.count};
 }
 
-// A UTF-16 stream cannot be cut into lines byte by byte, so it is read whole.
-static void answer_wide_stream(Cli *cli) {
-    const char *text = cli_read_text(cli, "-");
+static void answer_lines(Cli *cli, Arena *scratch, const char *text) {
     for (size_t length; *text; text += length + (text[length] != 0)) {
         length = strcspn(text, "\n");
-        answer_line(cli, arena_substring(cli->arena, text, length));
+        if (strspn(text, " \t") < length)
+            puts(pipescope_request(cli->session, arena_substring(scratch, text, length)));
     }
+    fflush(stdout); // the caller may wait for each answer
 }
 
 static int run(Cli *cli) {
     LIST_EACH (path, cli->operands)
         cli_add_path(cli, *path, (Json){0});
-    int first = ungetc(getchar(), stdin);
-    if (first == 0xff || first == 0xfe)
-        answer_wide_stream(cli);
-    else if (first != EOF)
-        answer_as_lines_come(cli);
+    while (!feof(stdin) && !ferror(stdin)) {
+        Arena *scratch = arena_new(cli->arena);
+        Bytes bytes = read_on(scratch);
+        const char *text = text_decode(scratch, bytes, cli_option(cli, "--encoding"));
+        answer_lines(cli, scratch, text ? text : (const char *)bytes.data);
+        arena_free(scratch);
+    }
     return EXIT_ANALYSED;
 }
 

@@ -46,7 +46,8 @@ static void print_points(Cli *cli, const char *field, const cJSON *points) {
             continue;
         }
         printf("%13s %10.2f %10s  ", cli_count(cli, point, "cycles"), cli_number(point, "microseconds"),
-               byte_size(cli->arena, (uint64_t)cli_number(point, "gm_write_bytes")));
+               byte_size(cli->arena, (uint64_t)(cli_number(point, "gm_write_bytes") +
+                                                cli_number(point, "gm_scalar_write_bytes"))));
         for (int i = 0; i < BAR_WIDTH * cli_number(point, "cycles") / longest; i++)
             putchar('#');
         putchar('\n');

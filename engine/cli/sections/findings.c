@@ -76,9 +76,11 @@ static void print_finding(Cli *cli, const cJSON *report, const cJSON *finding) {
 static void print(Cli *cli, const cJSON *report) {
     const cJSON *findings = json_get(report, "findings"), *checks = json_get(report, "checks");
     const cJSON *unchecked = json_get(checks, "unchecked"), *what_if = json_get(report, "what_if");
-    if (json_first_child(findings) || (checks && json_get(json_get(report, "run"), "cycles")))
-        printf("\n%s\n",
-               json_first_child(findings) ? say(cli->arena, "Findings") : say(cli->arena, "No findings"));
+    const cJSON *incomplete = json_get(report, "incomplete");
+    if (json_first_child(findings))
+        printf("\n%s\n", say(cli->arena, "Findings"));
+    else if (checks && !json_first_child(incomplete) && !cli->fails_gate)
+        printf("\n%s\n", say(cli->arena, "No findings"));
     JSON_EACH (finding, findings)
         print_finding(cli, report, finding);
     if (cJSON_IsTrue(json_get(checks, "can_do_more")))
@@ -88,9 +90,11 @@ static void print(Cli *cli, const cJSON *report) {
     if (what_if)
         printf("\n%s\n", say(cli->arena, "%s: %s cycles (modelled)", cli_string(cli, what_if, "title"),
                              cli_count(cli, what_if, "cycles")));
-    if (json_first_child(unchecked))
+    if (!json_get(report, "code"))
+        return;
+    if (json_first_child(unchecked) || json_first_child(incomplete))
         printf("\n%s\n", say(cli->arena, "Not checked"));
-    JSON_EACH (sentence, unchecked)
+    JSON_EACH (sentence, checks ? unchecked : incomplete)
         cli_print_wrapped("  - ", cli_printable(cli, sentence->valuestring));
 }
 

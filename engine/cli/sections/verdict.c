@@ -63,10 +63,13 @@ static void print_time(Cli *cli, const cJSON *run) {
 }
 
 static void print_work(Cli *cli, const cJSON *report, const cJSON *run) {
+    uint64_t stored = (uint64_t)cli_number(run, "gm_scalar_write_bytes");
     if (json_get(run, "gm_read_bytes"))
-        printf("Work        %s read, %s written, %s multiply-accumulates\n",
+        printf("Work        %s read, %s written%s, %s multiply-accumulates\n",
                byte_size(cli->arena, (uint64_t)cli_number(run, "gm_read_bytes")),
-               byte_size(cli->arena, (uint64_t)cli_number(run, "gm_write_bytes")),
+               byte_size(cli->arena, (uint64_t)cli_number(run, "gm_write_bytes") + stored),
+               stored ? format_string(cli->arena, " (%s by scalar stores)", byte_size(cli->arena, stored))
+                      : "",
                cli_count(cli, run, "macs"));
     const cJSON *code = json_get(report, "code");
     if (code)

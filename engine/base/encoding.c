@@ -1,0 +1,81 @@
+#include "base/encoding.h"
+
+#include "base/failure.h"
+#include "base/text.h"
+#include "base/words.h"
+
+#include <string.h>
+
+static const char UTF8[] = "utf-8", UTF8_MARK[] = "\xef\xbb\xbf";
+
+const char *encoding_marked_in(Bytes bytes) {
+    return bytes_start_with(bytes, "\xff\xfe", 2)   ? "utf-16le"
+           : bytes_start_with(bytes, "\xfe\xff", 2) ? "utf-16be"
+           : bytes_start_with(bytes, UTF8_MARK, 3)  ? UTF8
+                                                    : NULL;
+}
+
+static Bytes as_utf8(Arena *arena, Bytes bytes, const char *encoding) {
+    if (encoding && !same_word(encoding, UTF8) && !encoding_convert(arena, bytes, encoding, &bytes))
+        fail(arena, "there is no text encoding named \"%.40s\"; usual ones are utf-8 and gb18030", encoding);
+    return bytes;
+}
+
+void encoding_require(Arena *arena, const char *encoding) {
+    as_utf8(arena, (Bytes){(const uint8_t *)"", 0}, encoding);
+}
+
+static const char *with_plain_line_ends(Arena *arena, Bytes bytes) {
+    char *copy = arena_alloc(arena, bytes.size + 1, 1), *next = copy;
+    for (size_t i = 0; i < bytes.size; i++) {
+        if (bytes.data[i] != '\r')
+            *next++ = (char)bytes.data[i];
+        else if (bytes.data[i + 1] != '\n')
+            *next++ = '\n';
+    }
+    return copy;
+}
+
+const char *text_decode(Arena *arena, Bytes bytes, const char *encoding) {
+    encoding = encoding_marked_in(bytes) ? encoding_marked_in(bytes) : encoding;
+    if (!word_in(encoding, "utf-16") && memchr(bytes.data, 0, bytes.size))
+        return NULL;
+    bytes = as_utf8(arena, bytes, encoding);
+    while (bytes_start_with(bytes, UTF8_MARK, 3))
+        bytes = (Bytes){bytes.data + 3, bytes.size - 3};
+    if (encoding && memchr(bytes.data, 0, bytes.size))
+        return NULL;
+    return memchr(bytes.data, '\r', bytes.size) ? with_plain_line_ends(arena, bytes)
+                                                : (const char *)bytes.data;
+}
+
+static void add_name(Text *path, const char *name, const char *encoding) {
+    Bytes bytes = {(const uint8_t *)name, strlen(name)};
+    if (!text_is_utf8(name))
+        name = (const char *)as_utf8(path->arena, bytes, encoding).data;
+    for (bool is_decoded = text_is_utf8(name); *name; name++) {
+        if (is_decoded || (uint8_t)*name < 0x80)
+            text_add_char(path, *name);
+        else
+            text_printf(path, "%%%02X", (uint8_t)*name);
+    }
+}
+
+const char *path_decode(Arena *arena, const char *path, const char *encoding) {
+    if (text_is_utf8(path))
+        return path;
+    Text decoded = text_new(arena);
+    for (size_t length; *path; path += length) {
+        length = strcspn(path, "/");
+        length += path[length] == '/';
+        add_name(&decoded, arena_substring(arena, path, length), encoding);
+    }
+    return text_string(&decoded);
+}
+
+const char *encoding_advice(Arena *arena, const char *path) {
+    return say(arena,
+               "%s has a name or text that is not UTF-8. If it is from Chinese Windows, give --encoding "
+               "gb18030, or choose that in the page's list of files.",
+               path);
+}
