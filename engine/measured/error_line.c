@@ -4,166 +4,370 @@
 #include "base/text.h"
 #include "base/words.h"
 
-#include <ctype.h>
 #include <string.h>
 
-// A 910B unit latches bits [17:2] of the failing address: [9:2] in its value's low byte, the rest higher up.
-static const struct {
-    const char *name, *key;
-    unsigned first_code_bit, last_code_bit, high_byte_shift;
-} UNITS[] = {
-    {"ccu", "ccu error info", 2, 8, 23},
-    {"cube", "cube error info", 9, 19, 24},
-    {"mte", "mte error info", 21, 48, 32},
-    {"vec", "vec error info", 49, 62, 32},
-};
+enum { ADDRESS_BITS = 48, EXACT_BITS = 18 };
+enum { MAX_HEAD_BYTES = 512, MAX_TAIL_BYTES = 4096, MAX_CAUSE_BYTES = 600, MAX_NEIGHBOUR_BYTES = 200 };
+enum { MAX_RUN_AHEAD_BYTES = 16384 }; // far more code than the pipes' queues hold
 
-// A space in the key stands for any white space, since terminals and mail fold long lines.
-static const char *after_key(const char *at, const char *key) {
-    for (; *key; key++) {
-        if (*key == ' ' && isspace((unsigned char)*at))
-            at += strspn(at, " \t\r\n");
-        else if (tolower((unsigned char)*at++) != tolower((unsigned char)*key))
-            return NULL;
-    }
-    return at;
+typedef struct {
+    Arena *arena;
+    Excerpt text;
+    ErrorLog log;
+    Strings places; // of each line in the text
+} LogReader;
+
+static Excerpt before(const char *at, const char *limit, size_t max_bytes) {
+    return (Excerpt){at - MIN((size_t)(at - limit), max_bytes), at};
 }
 
-static const char *find_key(const char *text, const char *key) {
-    const char initials[] = {(char)tolower((unsigned char)*key), (char)toupper((unsigned char)*key), 0};
-    for (const char *after; (text = strpbrk(text, initials)); text++)
-        if ((after = after_key(text, key)))
-            return after;
-    return NULL;
+static Excerpt after(const char *at, const char *limit, size_t max_bytes) {
+    return (Excerpt){at, at + (limit > at ? MIN((size_t)(limit - at), max_bytes) : 0)};
 }
 
-// What follows the first "key:" or "key=", or NULL.
-static const char *find_value(const char *text, const char *key) {
-    while ((text = find_key(text, key))) {
-        text += strspn(text, " \t\r\n");
-        if (*text == ':' || *text == '=')
-            return text + 1 + strspn(text + 1, " \t\r\n");
-    }
-    return NULL;
-}
-
-static bool read_hex(const char *at, uint64_t *value) {
-    if (!at)
-        return false;
-    at += starts_with_word(at, "0x") ? 2 : 0;
-    size_t digits = strspn(at, "0123456789abcdefABCDEF");
-    char number[sizeof "0x" + 16] = "0x";
-    memcpy(number + 2, at, MIN(digits, 16));
-    return digits > 0 && digits <= 16 && parse_integer(number, value);
-}
-
-static bool find_hex(const char *text, const char *key, uint64_t *value) {
-    return read_hex(find_value(text, key), value);
-}
-
-static size_t name_length(const char *at) {
-    size_t length = 0;
-    while (at && (isalnum((unsigned char)at[length]) || at[length] == '_'))
-        length++;
-    return length;
-}
-
-static void read_names(Arena *arena, const char *text, ErrorLine *line) {
-    for (const char *at = text; !line->symbol && (at = find_value(at, "symbol"));) {
-        size_t length = name_length(at);
-        if (length && at[length] == '+' && read_hex(at + length + 1, &line->offset)) {
-            line->symbol = arena_substring(arena, at, length);
-            LIST_ADD(arena, line->names, line->symbol);
+// Where each value of a key is.
+static Strings find_values(LogReader *reader, const char *key) {
+    Strings values = {0};
+    for (Excerpt rest = reader->text; (rest.start = log_value(rest, key));) {
+        if (values.count == MAX_ERROR_REPORTS) {
+            reader->log.is_cut = true;
+            break;
         }
+        LIST_ADD(reader->arena, values, rest.start);
     }
-    static const char *const KEYS[] = {"kernel_name", "kernel info ext"};
-    for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
-        const char *name = find_value(text, KEYS[i]);
-        if (name_length(name))
-            LIST_ADD(arena, line->names, arena_substring(arena, name, name_length(name)));
-    }
+    return values;
 }
 
-static void read_core(const char *text, ErrorLine *line) {
-    const char *vector = find_key(text, "aivec"), *cube = find_key(text, "aicore error");
-    uint64_t type;
-    line->names_core = vector || cube;
-    line->core = vector && (!cube || vector < cube) ? CORE_VECTOR : CORE_CUBE;
-    if (find_hex(text, "coreType", &type)) {
-        line->names_core = true;
-        line->core = type ? CORE_VECTOR : CORE_CUBE;
-    }
+// The text around one of these values, short of its neighbours.
+static CoreReport report_at(const LogReader *reader, Strings values, size_t index) {
+    const char *at = values.items[index];
+    const char *previous = index > 0 ? values.items[index - 1] : reader->text.start;
+    const char *next = index + 1 < values.count ? values.items[index + 1] : reader->text.end;
+    return (CoreReport){before(at, previous, MAX_HEAD_BYTES), after(at, next, MAX_TAIL_BYTES)};
 }
 
-static bool read_runtimes_answer(Arena *arena, const char *text, ErrorLine *line) {
-    if (!line->symbol && !find_hex(text, "rawPCOffset", &line->offset) &&
-        !find_hex(text, "fixedPCOffset", &line->offset))
+static bool read_address(const char *at, uint64_t *address) {
+    if (!log_read_hex(at, address))
         return false;
-    line->raw_offset = line->offset;
-    line->is_exact = true;
-    line->method = say(arena, "The runtime worked out this place itself.");
+    *address = bits(*address, ADDRESS_BITS - 1, 0);
     return true;
 }
 
-// The name of the unit that failed, and the address bits that it latched. NULL if the log does not say.
-static const char *latched_bits(const char *text, uint64_t *latched) {
-    uint64_t code, value, high;
-    if (find_value(text, "su error info") || !find_hex(text, "error code", &code))
-        return NULL; // the 950 has other units, and it is not known where their bits lie
-    for (size_t i = 0; i < COUNT_OF(UNITS); i++)
-        if (bits(code, UNITS[i].last_code_bit, UNITS[i].first_code_bit) &&
-            find_hex(text, UNITS[i].key, &value)) {
-            *latched = bits(value >> UNITS[i].high_byte_shift, 7, 0) << 8 | bits(value, 7, 0);
-            return UNITS[i].name;
-        }
-    const char *cause = find_value(text, "errorStr"), *registers = find_key(text, "fixp_error0");
-    const char *mention = cause ? find_key(cause, "fixp") : NULL;
-    if (!mention || !registers || mention + strlen("_error0") >= registers ||
-        !find_hex(text, "fixp_error0 info", &value) || !find_hex(text, "fixp_error1 info", &high))
-        return NULL;
-    *latched = bits(high, 7, 0) << 8 | bits(value, 7, 0);
-    return "fixpipe";
+static uint32_t number_or_none(const char *at) {
+    uint64_t number;
+    return log_read_decimal(at, &number) && number < NONE ? (uint32_t)number : NONE;
 }
 
-// From its "core id" up to the next core's: a log has other lines with an "error code" or a "current".
-static const char *first_core(Arena *arena, const char *text) {
-    const char *start = find_value(text, "pc start"), *next;
+static ErrorLine *add_line(LogReader *reader, const char *place) {
+    LIST_ADD(reader->arena, reader->places, place);
+    LIST_ADD(reader->arena, reader->log.lines, (ErrorLine){.core_id = NONE, .block = NONE, .count = 1});
+    return &LIST_LAST(reader->log.lines);
+}
+
+// --- A core's own report: "pc start", "current", the units' registers, and "The extend info".
+
+// The cause runs up to the next key, or to a full stop that ends a line. Failing both, it is one line.
+static const char *read_cause(Arena *arena, Excerpt tail) {
+    static const char *const ENDS[] = {"fixp_error0", "subErrType", "[FUNC", "\\n"};
+    const char *start = log_value(tail, "errorStr");
     if (!start)
-        return text;
-    while ((next = find_key(text, "core id")) && next < start)
-        text = next;
-    return next ? arena_substring(arena, text, (size_t)(next - text)) : text;
+        return NULL;
+    Excerpt cause = after(start, tail.end, MAX_CAUSE_BYTES);
+    const char *limit = cause.end, *first_break = NULL;
+    for (size_t i = 0; i < COUNT_OF(ENDS); i++)
+        if (log_find(cause, ENDS[i]))
+            cause.end = log_find(cause, ENDS[i]);
+    for (const char *at = start; at < cause.end; at++)
+        if (*at == '\n' && at[-1] == '.')
+            cause.end = at;
+        else if (*at == '\n' && !first_break)
+            first_break = at;
+    if (cause.end == limit && first_break && limit[-1] != '.')
+        cause.end = first_break;
+    return cause.end > start ? log_unfold(arena, cause) : NULL;
 }
 
-static void read_registers(Arena *arena, const char *text, ErrorLine *line) {
-    uint64_t current, second, latched;
-    const char *start = find_value(text, "pc start");
-    if (!read_hex(start, &line->start) ||
-        !(find_hex(start, "current", &current) || find_hex(text, "current", &current) ||
-          find_hex(text, "current pc", &current)))
-        fail(arena, "this is not an AI Core error line: it needs \"pc start:\" and \"current:\" with their "
-                    "addresses, or \"fixedPCOffset=\"");
-    if (find_hex(text, "second pc start", &second) && second <= current &&
+static void read_core(CoreReport report, ErrorLine *line) {
+    const char *vector = log_after_last(report.head, "aivec");
+    const char *cube = log_after_last(report.head, "aicore error");
+    line->names_core = vector || cube;
+    line->core = vector && (!cube || vector > cube) ? CORE_VECTOR : CORE_CUBE;
+    line->core_id = number_or_none(log_after_last(report.head, "core id is"));
+    line->block = number_or_none(log_value(report.tail, "blk"));
+}
+
+static const char *uncorrected_method(Arena *arena) {
+    return say(arena, "This is where the scalar unit had got to. The log does not give the "
+                      "failing instruction, which may be an earlier one.");
+}
+
+// The runtime puts the unit's bits in place of the low bits of "current".
+static void correct_place(Arena *arena, ErrorLine *line) {
+    const ErrorUnit *unit = &line->unit;
+    uint64_t window = (uint64_t)1 << unit->known_bits;
+    uint64_t replaced = line->current / window * window + unit->address_bits;
+    uint64_t earlier = replaced > line->current ? replaced - window : replaced;
+    uint64_t failing = earlier;
+    line->is_exact = unit->known_bits >= EXACT_BITS;
+    if (unit->known_bits == 0) {
+        line->method = uncorrected_method(arena);
+    } else if (!line->is_exact) {
+        line->method = say(arena,
+                           "The %s unit recorded only the low bits of its address. This is the last place "
+                           "up to \"current\" that has them; it may be a whole number of KiB off.",
+                           unit->name);
+    } else if (earlier != replaced && line->current - earlier <= MAX_RUN_AHEAD_BYTES) {
+        line->method = say(arena,
+                           "\"current\" was corrected with the address that the %s unit recorded. It had just "
+                           "passed a multiple of %s, so the runtime's own correction is that much too high.",
+                           unit->name, byte_size(arena, window));
+    } else {
+        failing = replaced;
+        line->method =
+            say(arena, "\"current\" was corrected with the address that the %s unit recorded.", unit->name);
+    }
+    line->has_offset = true;
+    line->offset = failing - line->start;
+}
+
+static const char *find_current(Excerpt near) {
+    const char *current = log_value(near, "current");
+    return current ? current : log_value(near, "current pc");
+}
+
+// The "pc start" of each report. Other messages have one with no "current", and a core that holds two tasks
+// repeats its own.
+static Strings find_reports(LogReader *reader) {
+    Strings all = find_values(reader, "pc start"), starts = {0}, reports = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (log_value(report_at(reader, all, i).head, "second pc start") != all.items[i])
+            LIST_ADD(reader->arena, starts, all.items[i]);
+    for (size_t i = 0; i < starts.count; i++) {
+        Excerpt tail = report_at(reader, starts, i).tail;
+        if (starts.count == 1 || find_current(after(tail.start, tail.end, MAX_NEIGHBOUR_BYTES)))
+            LIST_ADD(reader->arena, reports, tail.start);
+    }
+    return reports;
+}
+
+static void read_report(LogReader *reader, CoreReport report) {
+    uint64_t tagged_start, current, second;
+    if (!log_read_hex(report.tail.start, &tagged_start) ||
+        !(read_address(find_current(report.tail), &current) || read_address(find_current(report.head), &current)))
+        return;
+    ErrorLine *line = add_line(reader, report.tail.start);
+    line->start = bits(tagged_start, ADDRESS_BITS - 1, 0);
+    line->current = current;
+    line->unit = error_unit_read(report, tagged_start != line->start);
+    if (read_address(log_value(report.tail, "second pc start"), &second) && second <= current &&
         (second > line->start || line->start > current))
         line->start = second;
-    line->offset = line->raw_offset = current - line->start;
-    const char *unit = latched_bits(text, &latched);
-    line->is_exact = unit;
-    if (unit)
-        line->offset = (current >> 18 << 18 | latched << 2) - line->start;
-    line->method =
-        unit ? say(arena, "\"current\" was corrected with the address that the %s unit recorded.", unit)
-             : say(arena, "This is where the scalar unit had got to. The log does not give the "
-                          "failing instruction, which may be an earlier one.");
+    line->cause = read_cause(reader->arena, report.tail);
+    read_core(report, line);
+    correct_place(reader->arena, line);
 }
 
-ErrorLine error_line_read(Arena *arena, const char *pasted) {
-    ErrorLine line = {0};
-    char *text = arena_string(arena, pasted);
-    text_make_plain(text);
-    read_names(arena, text, &line);
-    read_core(text, &line);
-    if (!read_runtimes_answer(arena, text, &line))
-        read_registers(arena, first_core(arena, text), &line);
-    return line;
+// --- The runtime's own answers, which newer versions add: "Error PC information", "Error symbol information".
+
+static void read_dumped_core(Excerpt head, ErrorLine *line) {
+    uint32_t type = number_or_none(log_last_value(head, "coreType"));
+    line->core_id = number_or_none(log_last_value(head, "coreId"));
+    line->names_core = type != NONE;
+    line->core = type == 0 ? CORE_CUBE : CORE_VECTOR;
+}
+
+static ErrorLine read_answer(CoreReport report) {
+    ErrorLine answer = {.block = NONE, .count = 1};
+    uint64_t file_start = 0, failing = 0;
+    read_dumped_core(report.head, &answer);
+    read_address(log_last_value(report.head, "originalStartPC"), &answer.start);
+    read_address(log_last_value(report.head, "originalCurrentPC"), &answer.current);
+    read_address(log_last_value(report.head, "fixedStartPC"), &file_start);
+    read_address(log_last_value(report.head, "fixedCurrentPC"), &failing);
+    bool has_fixed_offset = log_read_hex(report.tail.start, &answer.address);
+    // One version gives the offset from the entry too, and means the entry by "fixedStartPC".
+    answer.has_offset = log_read_hex(log_last_value(report.head, "rawPCOffset"), &answer.offset);
+    // Where the runtime cannot find the start of the file, it counts from the entry.
+    answer.has_address = has_fixed_offset && (answer.has_offset || file_start % LOAD_ALIGNMENT == 0);
+    if (!answer.has_offset && has_fixed_offset && file_start && answer.start) {
+        answer.has_offset = true;
+        answer.offset = file_start + answer.address - answer.start;
+    }
+    // After a timeout no unit has an address, and the runtime passes "current" on as it is.
+    answer.is_exact = !failing || failing != answer.current;
+    return answer;
+}
+
+static bool is_same_core(const ErrorLine *a, const ErrorLine *b) {
+    return a->core_id == NONE || b->core_id == NONE || a->core_id == b->core_id;
+}
+
+static ErrorLine *find_answered(const LogReader *reader, const ErrorLine *answer) {
+    LIST_EACH (line, reader->log.lines)
+        if (!line->has_address && answer->current && line->current == answer->current &&
+            is_same_core(line, answer))
+            return line;
+    return NULL;
+}
+
+// The closing summary gives each place again, and names no core before it.
+static bool repeats_answer(const LogReader *reader, const ErrorLine *answer) {
+    LIST_EACH (line, reader->log.lines)
+        if (!answer->current && line->has_address && line->address == answer->address)
+            return true;
+    return false;
+}
+
+static void take_answer(Arena *arena, ErrorLine *line, const ErrorLine *answer) {
+    if (!line->method)
+        *line = *answer;
+    line->has_address = answer->has_address;
+    line->address = answer->address;
+    if (answer->has_offset) {
+        line->has_offset = true;
+        line->offset = answer->offset;
+    }
+    line->is_exact |= answer->is_exact;
+    line->method =
+        line->is_exact ? say(arena, "The runtime worked out this place itself.") : uncorrected_method(arena);
+}
+
+// The first "symbol=NAME+OFFSET". Returns what follows it, or NULL.
+static const char *read_symbol(Arena *arena, Excerpt excerpt, ErrorLine *line) {
+    while ((excerpt.start = log_value(excerpt, "symbol"))) {
+        const char *name, *plus = log_skip_mark(log_read_name(arena, excerpt.start, &name), '+');
+        if (log_read_hex(plus, &line->symbol_offset)) {
+            line->symbol = name;
+            return plus;
+        }
+    }
+    return NULL;
+}
+
+static void read_answers(LogReader *reader, Strings offsets) {
+    for (size_t i = 0; i < offsets.count; i++) {
+        CoreReport report = report_at(reader, offsets, i);
+        ErrorLine answer = read_answer(report);
+        if ((!answer.has_address && !answer.has_offset) || repeats_answer(reader, &answer))
+            continue;
+        ErrorLine *line = find_answered(reader, &answer);
+        line = line ? line : add_line(reader, report.tail.start);
+        take_answer(reader->arena, line, &answer);
+        // The summary's symbols belong to its own offsets.
+        const char *summary = log_find(report.tail, "Group[");
+        read_symbol(reader->arena, (Excerpt){report.tail.start, summary ? summary : report.tail.end}, line);
+    }
+}
+
+// For a paste that lacks "Error PC information".
+static void read_lone_symbols(LogReader *reader) {
+    Strings symbols = find_values(reader, "symbol");
+    size_t reports = reader->log.lines.count;
+    for (size_t i = 0; i < symbols.count; i++) {
+        Excerpt head = report_at(reader, symbols, i).head;
+        ErrorLine answer = {.block = NONE, .count = 1};
+        if (!read_symbol(reader->arena, head, &answer))
+            continue;
+        read_dumped_core(head, &answer);
+        ErrorLine *line = NULL;
+        for (size_t j = 0; j < reports && !line; j++)
+            if (!reader->log.lines.items[j].symbol && is_same_core(&reader->log.lines.items[j], &answer))
+                line = &reader->log.lines.items[j];
+        answer.is_exact = !line || !line->cause || line->unit.name;
+        line = line ? line : add_line(reader, head.end);
+        take_answer(reader->arena, line, &answer);
+        line->symbol = answer.symbol;
+        line->symbol_offset = answer.symbol_offset;
+    }
+}
+
+// --- The kernel's names, which follow the reports of all its cores.
+
+static Strings read_names(Arena *arena, Excerpt rest) {
+    const char *values[] = {rest.start, log_value(rest, "kernel info ext"), log_value(rest, "func_name")};
+    Strings names = {0};
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        const char *name;
+        if (log_read_name(arena, values[i], &name) && !same_word(name, "none"))
+            LIST_ADD(arena, names, name);
+    }
+    return names;
+}
+
+static void add_names(LogReader *reader) {
+    // Without "fault", the key is also in messages about kernels that ran well.
+    Strings values = find_values(reader, "fault kernel_name");
+    values = values.count ? values : find_values(reader, "kernel_name");
+    for (size_t i = 0; values.count && i < reader->places.count; i++) {
+        size_t next = 0;
+        while (next < values.count && values.items[next] < reader->places.items[i])
+            next++;
+        ErrorLine *line = &reader->log.lines.items[i];
+        // A name that comes first, or that the runtime's answer follows, is still theirs.
+        if (next == values.count && (line->has_address || values.items[next - 1] < reader->places.items[0]))
+            next--;
+        if (next < values.count)
+            line->names = read_names(reader->arena, report_at(reader, values, next).tail);
+    }
+}
+
+// --- Most cores of a launch fail alike.
+
+static bool is_same_text(const char *a, const char *b) {
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+static const char *first_name(const ErrorLine *line) {
+    return line->names.count ? line->names.items[0] : NULL;
+}
+
+static bool is_same_place(const ErrorLine *a, const ErrorLine *b) {
+    if (a->has_offset && b->has_offset)
+        return a->offset == b->offset && (a->start - b->start) % LOAD_ALIGNMENT == 0;
+    if (a->has_address && b->has_address)
+        return a->address == b->address;
+    return a->symbol && is_same_text(a->symbol, b->symbol) && a->symbol_offset == b->symbol_offset;
+}
+
+// A report that was cut short, or parted from its second line by another process's, has no cause.
+static ErrorLine *find_group(ErrorLines groups, const ErrorLine *line) {
+    LIST_EACH (group, groups)
+        if (is_same_place(group, line) && group->core == line->core &&
+            is_same_text(first_name(group), first_name(line)) &&
+            (!group->cause || !line->cause || is_same_text(group->cause, line->cause)))
+            return group;
+    return NULL;
+}
+
+static ErrorLines grouped_lines(Arena *arena, ErrorLines lines) {
+    ErrorLines groups = {0};
+    LIST_EACH (line, lines) {
+        ErrorLine *group = find_group(groups, line);
+        if (!group) {
+            LIST_ADD(arena, groups, *line);
+            continue;
+        }
+        group->count++;
+        group->cause = group->cause ? group->cause : line->cause;
+    }
+    return groups;
+}
+
+ErrorLog error_log_read(Arena *arena, const char *name, const char *pasted) {
+    const char *text = text_as_plain(arena, pasted);
+    LogReader reader = {.arena = arena, .text = {text, text + strlen(text)}};
+    Strings reports = find_reports(&reader), offsets = find_values(&reader, "fixedPCOffset");
+    for (size_t i = 0; i < reports.count; i++)
+        read_report(&reader, report_at(&reader, reports, i));
+    if (offsets.count)
+        read_answers(&reader, offsets);
+    else
+        read_lone_symbols(&reader);
+    if (reader.log.lines.count == 0)
+        fail(arena, "%s%s%s", name ? name : "", name ? ": " : "",
+             say(arena, "this is not an AI Core error line: it needs \"pc start:\" and \"current:\" with their "
+                    "addresses, or \"fixedPCOffset=\""));
+    add_names(&reader);
+    reader.log.lines = grouped_lines(arena, reader.log.lines);
+    return reader.log;
 }

@@ -2,32 +2,40 @@
 #pragma once
 
 #include "elf/elf.h"
+#include "measured/error_unit.h"
 
+enum { LOAD_ALIGNMENT = 512 }; // of device memory, so an entry keeps its low address bits
+
+// What a log says about one failing core. It gives the place in at least one of three ways.
 typedef struct {
-    Strings names;   // of the kernel or function, wherever the log gives one
+    Strings names;   // of the kernel
     bool names_core; // whether `core` is known
     CoreKind core;
-    uint64_t start;      // the entry's address on the device; 0 when not known
-    uint64_t offset;     // of the instruction, from the entry
-    uint64_t raw_offset; // of `current`, which may have run on past it
-    const char *symbol;  // if not NULL, `offset` counts from this function instead
+    uint32_t core_id, block; // or NONE
+    const char *cause;       // in the runtime's words; or NULL
+    ErrorUnit unit;
+    uint64_t start, current; // on the device: the entry, and where the scalar unit was. 0 when not known
+
+    bool has_offset;
+    uint64_t offset; // from the entry, in two's complement
+    bool has_address;
+    uint64_t address;   // in the kernel's file
+    const char *symbol; // or NULL
+    uint64_t symbol_offset;
+
     bool is_exact;
-    const char *method; // a sentence on how `offset` was found
+    const char *method; // a sentence on how the place was found
+    uint32_t count;     // of the reports with this kernel, place and cause; the other members are the first's
 } ErrorLine;
 
-// Reads the first failing core of a log. Fails if the text has none.
-ErrorLine error_line_read(Arena *arena, const char *text);
+typedef LIST(ErrorLine) ErrorLines;
+
+enum { MAX_ERROR_REPORTS = 2048 };
 
 typedef struct {
-    const KernelFile *file;
-    const Function *entry;
-    int fit;
-    bool is_tied; // another kernel fits as well
-} ErrorEntry;
+    ErrorLines lines; // never empty
+    bool is_cut;      // it goes on past MAX_ERROR_REPORTS
+} ErrorLog;
 
-// Offers each entry of a file; `best` starts zeroed. `wanted` is a name that the user gave, and `shown` the
-// kernel that is being looked at, which settles a tie. Either may be NULL.
-void error_entry_offer(ErrorEntry *best, const ErrorLine *line, const KernelFile *file, const char *wanted,
-                       const Kernel *shown);
-// Sentences on why this may not be the file that failed.
-Strings error_entry_doubts(Arena *arena, const ErrorEntry *entry, const ErrorLine *line);
+// Fails if the text has no failing core. `name` is its file's, or NULL.
+ErrorLog error_log_read(Arena *arena, const char *name, const char *text);
