@@ -11,12 +11,14 @@ static const char KEY = 0;
 // Nothing inside a kernel says that Triton made it, but its cache gives the file this ending.
 static const char *how_to_get_lines(Arena *arena, const KernelFile *file) {
     if (ends_with_word(file->name, ".npubin"))
-        return say(arena, "This kernel has no source lines. Run Triton with TRITON_DISABLE_LINE_INFO=false, and "
-                          "take the kernel that it then compiles.");
-    return say(arena, "This kernel has no source lines. Compile it with -g: in an operator project's "
-                      "op_kernel/CMakeLists.txt, npu_op_kernel_options(ascendc_kernels ALL OPTIONS -g), or in an "
-                      "older one add_ops_compile_options(ALL OPTIONS -g). For Triton, set "
-                      "TRITON_DISABLE_LINE_INFO=false.");
+        return say(arena,
+                   "This kernel has no source lines. Run Triton with TRITON_DISABLE_LINE_INFO=false, and "
+                   "take the kernel that it then compiles.");
+    return say(arena,
+               "This kernel has no source lines. Compile it with -g: in an operator project's "
+               "op_kernel/CMakeLists.txt, npu_op_kernel_options(ascendc_kernels ALL OPTIONS -g), or in an "
+               "older one add_ops_compile_options(ALL OPTIONS -g). For Triton, set "
+               "TRITON_DISABLE_LINE_INFO=false.");
 }
 
 const DebugInfo *source_debug_info(Arena *arena, const KernelFile *file, const char **advice) {

@@ -23,7 +23,9 @@ static void finish(Checks *checks, void *state) {
         kind == CORE_CUBE
             ? say(arena, "The launch uses %u of the %u cube cores of %s.", used, cores, run->chip->name)
             : say(arena, "The launch uses %u of the %u vector cores of %s.", used, cores, run->chip->name),
-        say(arena, "Split the work into %u blocks in the host's tiling, with SetSimdNumBlocks (SetBlockDim in older CANN).",
+        say(arena,
+            "Split the work into %u blocks in the host's tiling, with SetSimdNumBlocks (SetBlockDim in older "
+            "CANN).",
             cores / run->cores_per_block[kind]));
     draft->finding.count = cores - used;
 }

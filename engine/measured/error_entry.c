@@ -55,12 +55,13 @@ void error_entry_offer(ErrorEntry *best, const ErrorLine *line, const KernelFile
                        const Kernel *shown) {
     LIST_EACH (function, file->functions)
         if (line->symbol && strcmp(function->name, line->symbol) == 0)
-            offer(best, line, (ErrorEntry){.file = file, .entry = function, .fit = symbol_fit(line, function)});
+            offer(best, line,
+                  (ErrorEntry){.file = file, .entry = function, .fit = symbol_fit(line, function)});
     LIST_EACH (kernel, file->kernels)
         for (CoreKind core = 0; core < CORE_KIND_COUNT; core++) {
             if (kernel->entries[core] == NONE)
                 continue;
-            const Function *entry = &file->functions.items[kernel->entries[core]];
+            const Function *entry = &LIST_AT(file->functions, kernel->entries[core]);
             if (wanted && !strstr(entry->name, wanted))
                 continue;
             int fit = FITS_AT_ALL + FITS_SHOWN * (kernel == shown) +
@@ -106,7 +107,8 @@ static void doubt_entry(Arena *arena, const ErrorEntry *entry, const ErrorLine *
                      line->symbol ? line->symbol : line->names.items[0], name));
     if (line->start && !(entry->fit & FITS_ADDRESS))
         LIST_ADD(arena, *doubts,
-                 say(arena, "\"pc start\" does not end like the address of %s, so another build may have failed.",
+                 say(arena,
+                     "\"pc start\" does not end like the address of %s, so another build may have failed.",
                      name));
     if (line->names_core && !(entry->fit & FITS_CORE) && entry->file->family == FAMILY_A2)
         LIST_ADD(arena, *doubts, say(arena, "The log is from a kind of core that %s does not run on.", name));
@@ -121,18 +123,21 @@ static void doubt_unit(Arena *arena, const ErrorLine *line, const Program *progr
     const Instruction *instruction = &program->code[slot];
     if (instruction->operation != OP_UNKNOWN && !(line->unit.pipes >> instruction->pipe & 1))
         LIST_ADD(arena, *doubts,
-                 say(arena, "The %s unit failed, but %s is not one of its instructions, so another build may have "
-                     "failed.", line->unit.name, instruction_name(arena, program->family, instruction)));
+                 say(arena,
+                     "The %s unit failed, but %s is not one of its instructions, so another build may have "
+                     "failed.",
+                     line->unit.name, instruction_name(arena, program->family, instruction)));
 }
 
-Strings error_entry_doubts(Arena *arena, const ErrorEntry *entry, const ErrorLine *line, const Program *program,
-                           uint64_t address) {
+Strings error_entry_doubts(Arena *arena, const ErrorEntry *entry, const ErrorLine *line,
+                           const Program *program, uint64_t address) {
     Strings doubts = {0};
     if (!(entry->fit & FITS_SYMBOL))
         doubt_entry(arena, entry, line, &doubts);
     else if (line->start && line->has_address && !(entry->fit & FITS_ADDRESS))
-        LIST_ADD(arena, doubts,
-                 say(arena, "The log has %s at another address, so another build may have failed.", line->symbol));
+        LIST_ADD(
+            arena, doubts,
+            say(arena, "The log has %s at another address, so another build may have failed.", line->symbol));
     doubt_unit(arena, line, program, address, &doubts);
     if (entry->rival)
         LIST_ADD(arena, doubts,

@@ -22,5 +22,5 @@ bool error_entry_is_named(const ErrorEntry *entry);
 // it is that of "current", and the line then says so.
 bool error_entry_address(Arena *arena, const ErrorEntry *entry, ErrorLine *line, uint64_t *address);
 // Sentences on why this may not be the file that failed.
-Strings error_entry_doubts(Arena *arena, const ErrorEntry *entry, const ErrorLine *line, const Program *program,
-                           uint64_t address);
+Strings error_entry_doubts(Arena *arena, const ErrorEntry *entry, const ErrorLine *line,
+                           const Program *program, uint64_t address);

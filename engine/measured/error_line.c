@@ -117,10 +117,11 @@ static void correct_place(Arena *arena, ErrorLine *line) {
                            "up to \"current\" that has them; it may be a whole number of KiB off.",
                            unit->name);
     } else if (earlier != replaced && line->current - earlier <= MAX_RUN_AHEAD_BYTES) {
-        line->method = say(arena,
-                           "\"current\" was corrected with the address that the %s unit recorded. It had just "
-                           "passed a multiple of %s, so the runtime's own correction is that much too high.",
-                           unit->name, byte_size(arena, window));
+        line->method =
+            say(arena,
+                "\"current\" was corrected with the address that the %s unit recorded. It had just "
+                "passed a multiple of %s, so the runtime's own correction is that much too high.",
+                unit->name, byte_size(arena, window));
     } else {
         failing = replaced;
         line->method =
@@ -153,7 +154,8 @@ static Strings find_reports(LogReader *reader) {
 static void read_report(LogReader *reader, CoreReport report) {
     uint64_t tagged_start, current, second;
     if (!log_read_hex(report.tail.start, &tagged_start) ||
-        !(read_address(find_current(report.tail), &current) || read_address(find_current(report.head), &current)))
+        !(read_address(find_current(report.tail), &current) ||
+          read_address(find_current(report.head), &current)))
         return;
     ErrorLine *line = add_line(reader, report.tail.start);
     line->start = bits(tagged_start, ADDRESS_BITS - 1, 0);
@@ -167,7 +169,8 @@ static void read_report(LogReader *reader, CoreReport report) {
     correct_place(reader->arena, line);
 }
 
-// --- The runtime's own answers, which newer versions add: "Error PC information", "Error symbol information".
+// --- The runtime's own answers, which newer versions add: "Error PC information", "Error symbol
+// information".
 
 static void read_dumped_core(Excerpt head, ErrorLine *line) {
     uint32_t type = number_or_none(log_last_value(head, "coreType"));
@@ -294,6 +297,19 @@ static Strings read_names(Arena *arena, Excerpt rest) {
     return names;
 }
 
+// Whether a later report, still before the name, has another entry on this kind of core. The name is then
+// that one's, and this kernel's own was left out.
+static bool is_earlier_kernel(const LogReader *reader, size_t index, const char *name) {
+    const ErrorLine *line = &reader->log.lines.items[index];
+    bool is_earlier = false;
+    for (size_t i = index + 1; i < reader->places.count; i++) {
+        const ErrorLine *later = &reader->log.lines.items[i];
+        if (reader->places.items[i] < name && later->core == line->core && later->start && line->start)
+            is_earlier = later->start != line->start;
+    }
+    return is_earlier;
+}
+
 static void add_names(LogReader *reader) {
     // Without "fault", the key is also in messages about kernels that ran well.
     Strings values = find_values(reader, "fault kernel_name");
@@ -306,7 +322,7 @@ static void add_names(LogReader *reader) {
         // A name that comes first, or that the runtime's answer follows, is still theirs.
         if (next == values.count && (line->has_address || values.items[next - 1] < reader->places.items[0]))
             next--;
-        if (next < values.count)
+        if (next < values.count && !is_earlier_kernel(reader, i, values.items[next]))
             line->names = read_names(reader->arena, report_at(reader, values, next).tail);
     }
 }
@@ -365,8 +381,9 @@ ErrorLog error_log_read(Arena *arena, const char *name, const char *pasted) {
         read_lone_symbols(&reader);
     if (reader.log.lines.count == 0)
         fail(arena, "%s%s%s", name ? name : "", name ? ": " : "",
-             say(arena, "this is not an AI Core error line: it needs \"pc start:\" and \"current:\" with their "
-                    "addresses, or \"fixedPCOffset=\""));
+             say(arena,
+                 "this is not an AI Core error line: it needs \"pc start:\" and \"current:\" with their "
+                 "addresses, or \"fixedPCOffset=\""));
     add_names(&reader);
     reader.log.lines = grouped_lines(arena, reader.log.lines);
     return reader.log;

@@ -11,8 +11,8 @@ enum {
                      1 << PIPE_FIXP | 1 << PIPE_UNKNOWN_MTE,
 };
 
-// --- Up to the 910B, the code is three 64-bit masks. The runtime looks at each half in turn, and within it at
-// the units in this order. Address bits [9:2] are the low byte of `key`, and [17:10] a byte of `high_key`.
+// --- Up to the 910B, the code is three 64-bit masks. The runtime looks at each half in turn, and within it
+// at the units in this order. Address bits [9:2] are the low byte of `key`, and [17:10] a byte of `high_key`.
 
 enum { CODE_MASKS = 3, CODE_HALVES = 2 * CODE_MASKS };
 
@@ -131,13 +131,15 @@ static ErrorUnit read_numbered_unit(CoreReport report) {
 // A mask other than 0 is always printed with 0x.
 static bool has_numbered_codes(CoreReport report) {
     uint64_t code;
-    return log_value(report.tail, "su error info") || (log_read_decimal(find_codes(report), &code) && code != 0);
+    return log_value(report.tail, "su error info") ||
+           (log_read_decimal(find_codes(report), &code) && code != 0);
 }
 
 ErrorUnit error_unit_read(CoreReport report, bool is_tagged) {
     if (has_numbered_codes(report))
         return read_numbered_unit(report);
-    // Chips before the 910B say "device(0)", not "device(chipId:0, dieId:0)". In their logs only the low byte fits.
+    // Chips before the 910B say "device(0)", not "device(chipId:0, dieId:0)". In their logs only the low byte
+    // fits.
     uint64_t device;
     bool is_older = is_tagged || log_read_decimal(log_after_last(report.head, "from device("), &device);
     return read_masked_unit(report, !is_older);

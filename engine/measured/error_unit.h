@@ -1,5 +1,6 @@
 // The scalar unit runs ahead of the pipes, so a log's "current" is not the failing instruction. But the unit
-// that failed records the low bits of its own instruction's address, which the runtime prints as its "error info".
+// that failed records the low bits of its own instruction's address, which the runtime prints as its "error
+// info".
 #pragma once
 
 #include "measured/log_text.h"

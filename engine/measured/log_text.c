@@ -77,7 +77,8 @@ static bool ends_value(const char *start, const char *end) {
     return (*end && strchr(",)+", *end)) || (*end == '.' && !isalnum((unsigned char)end[1]));
 }
 
-// A line break is within the value only if the value then ends properly; else the next line is another message.
+// A line break is within the value only if the value then ends properly; else the next line is another
+// message.
 static const char *value_end(const char *start, IsPart is_part, size_t max_bytes) {
     const char *at = start, *first_break = NULL;
     for (size_t length = 0; length <= max_bytes; length++, at++) {

@@ -20,7 +20,8 @@ typedef struct {
 // Among the request's "files", which need no analysis; else in the analysed kernel's file, if there is one.
 static Search read_search(Request *request) {
     Arena *arena = request->arena;
-    Search search = {.arena = arena, .wanted = json_string_or(arena, request->name, request->json, "kernel", NULL)};
+    Search search = {.arena = arena,
+                     .wanted = json_string_or(arena, request->name, request->json, "kernel", NULL)};
     const cJSON *ids = json_get(request->json, "files");
     bool has_analysis = !ids && (request->session->analyses.count || json_get(request->json, "analysis"));
     const KernelModel *model = has_analysis ? analysis_kernel(request_analysis(request, "analysis")) : NULL;
@@ -65,7 +66,8 @@ static const char *reported_by(Arena *arena, const ErrorLine *line) {
         text_add(&text, line->core == CORE_CUBE ? say(arena, "Cube core %u reported it.", line->core_id)
                                                 : say(arena, "Vector core %u reported it.", line->core_id));
     if (line->block != NONE)
-        text_printf(&text, "%s%s", text.count ? " " : "", say(arena, "It was running block %u.", line->block));
+        text_printf(&text, "%s%s", text.count ? " " : "",
+                    say(arena, "It was running block %u.", line->block));
     if (line->count > 1)
         text_printf(&text, "%s%s", text.count ? " " : "",
                     say(arena, "The log has this error %u times.", line->count));
@@ -115,8 +117,9 @@ static void add_logged_error(Json json, const ErrorLine *line) {
     Json doubts = json_add_array(json, "doubts");
     if (!line->symbol && !line->has_address && line->offset >> 63)
         json_add_string(doubts, NULL,
-                        say(arena, "This is before the entry: in a function that the kernel calls, or not in this "
-                                   "kernel at all. The kernel file would tell."));
+                        say(arena,
+                            "This is before the entry: in a function that the kernel calls, or not in this "
+                            "kernel at all. The kernel file would tell."));
 }
 
 static void add_located_error(Json json, Search *search, const ErrorEntry *entry, const ErrorLine *line,
@@ -125,8 +128,9 @@ static void add_located_error(Json json, Search *search, const ErrorEntry *entry
     uint64_t offset = address - function->address;
     if (!search->program || search->program->file != entry->file)
         search->program = program_decode(json.arena, entry->file, entry->file->family);
-    json_add_string(json, "place",
-                    say(json.arena, "%s+%s in %s", function->name, signed_hex(json.arena, offset), entry->file->name));
+    json_add_string(
+        json, "place",
+        say(json.arena, "%s+%s in %s", function->name, signed_hex(json.arena, offset), entry->file->name));
     json_add_string(json, "file", entry->file->name);
     json_add_hex(json, "address", address);
     json_add_string(json, "function", function->name);
@@ -184,8 +188,9 @@ static void answer_from_log(Json answer, const ErrorLine *line) {
     add_logged_error(answer, line);
     json_add_array(answer, "code");
     json_add_array(answer, "frames");
-    json_add_string(answer, "advice",
-                    say(answer.arena, "With the kernel's file too, this gives the instruction and its source line."));
+    json_add_string(
+        answer, "advice",
+        say(answer.arena, "With the kernel's file too, this gives the instruction and its source line."));
 }
 
 // An error of another kernel is left as the log has it.

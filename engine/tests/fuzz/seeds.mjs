@@ -92,7 +92,11 @@ function reviewSeeds(sets) {
 
 function requestSeeds(sets) {
   const [branch] = JSON.parse(sets.kernel['launch.json']).branches;
-  const crash = 'dump info: pc start: 0x124000000000, current: 0x124000000020\nfault kernel_name=add, id=0';
+  const crash = `aivec error, core id is 1, error code = 0, pc start: 0x124000000000, current: 0x124000000020, vec error info: 0x4.
+errcode:(0, 0x800, 0) errorStr: Not aligned. fixp_error0 info: 0, blk:2.
+error code = 95, 341, pc start: 0x1000, current: 0x1020, su error info: 0,0, mte error info: 0x402, second pc start: 0x1010.
+coreId=1, coreType=1, originalStartPC=0x1000, fixedStartPC=0x1000, originalCurrentPC=0x1020, fixedPCOffset=0x8. symbol=add+0x8.
+fault kernel_name=add, fault kernel info ext=none`;
   return {
     ...Object.fromEntries(CALCULATIONS.map((request) => [request.query, script({}, request)])),
     kernel: script(

@@ -1,68 +1,92 @@
-// From the line that the runtime logs for a failed AI Core to the instruction.
-import { signal } from '@preact/signals';
+// The dialog in which an error log is pasted, and the buttons that open it.
 import type { JSX } from 'preact';
-import { activeTab, Button, Dialog, engine, Field, notify, onPagePaste, report, select, showError, t } from '../../kit';
-import { baseName, type LocatedError } from './types';
+import { useState } from 'preact/hooks';
+import { Button, Dialog, Facts, Field, messageOf, Notice, t } from '../../kit';
+import { answer, draft, isAsking, locateError, showsKernel } from './error-log';
+import type { LoggedError } from './types';
 
-const isAsking = signal(false);
-const draft = signal('');
-const problem = signal<string | undefined>(undefined);
-
-function describe({ function: name, offset, frames, method, doubts }: LocatedError): string {
-  const frame = frames.find((candidate) => candidate.is_charged);
-  const place = `${name}+${offset}`;
-  const heading = frame
-    ? t('The error is at {place}, from line {line} of {file}.', { place, line: frame.line, file: baseName(frame.path) })
-    : t('The error is at {place}.', { place });
-  return [heading, method, ...doubts].join('\n');
-}
-
-async function jumpToError(text: string): Promise<void> {
-  const found = await engine.request<LocatedError>({ query: 'locate_error', text });
-  select({ address: found.address });
-  if (activeTab.peek() !== 'source' || found.frames.length === 0) activeTab.value = 'code';
-  notify(describe(found), found.doubts.length > 0 ? 'warning' : 'info');
-}
-
-/** An error line pasted anywhere but into a field needs no dialog. */
-export function watchPastes(): void {
-  onPagePaste((text) => {
-    if (report.peek()?.source_lines && /pc\s+start|fixedPCOffset/i.test(text)) jumpToError(text).catch(showError);
-  });
-}
-
-function submit(event: Event): void {
-  event.preventDefault();
-  jumpToError(draft.peek()).then(
-    () => (isAsking.value = false),
-    (error: Error) => (problem.value = error.message),
+function ErrorFacts({ error }: { error: LoggedError }): JSX.Element {
+  return (
+    <div class="stack source-error">
+      <Facts
+        rows={[
+          [t('Place'), <strong key="place">{error.place}</strong>],
+          [t('Cause'), error.cause],
+          [t('Core'), error.reported_by],
+          [t('How it was found'), error.method],
+        ]}
+      />
+      {error.doubts.length > 0 && <Notice tone="warning">{error.doubts.join('\n')}</Notice>}
+    </div>
   );
 }
 
-function edit({ currentTarget }: JSX.TargetedEvent<HTMLTextAreaElement>): void {
-  draft.value = currentTarget.value;
-  problem.value = undefined;
+function Answer(): JSX.Element | null {
+  if (!answer.value) return null;
+  const { others, unlisted } = answer.value;
+  return (
+    <section class="stack" aria-label={t('What the log says')}>
+      {[answer.value, ...others].map((error, index) => (
+        <ErrorFacts key={index} error={error} />
+      ))}
+      {unlisted && <p class="muted">{unlisted}</p>}
+      {!showsKernel() && (
+        <p class="muted">{t('For the instruction and its source line, open the kernel and choose "Find an error".')}</p>
+      )}
+    </section>
+  );
+}
+
+function LogForm(): JSX.Element {
+  const [problem, setProblem] = useState<string>();
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    locateError(draft.peek()).catch((error) => setProblem(messageOf(error)));
+  };
+  const edit = ({ currentTarget }: JSX.TargetedEvent<HTMLTextAreaElement>): void => {
+    draft.value = currentTarget.value;
+    answer.value = undefined;
+    setProblem(undefined);
+  };
+  const hint = t('Paste the line with "pc start" and "current", and the lines after it if you have them.');
+  return (
+    <form class="stack" onSubmit={submit}>
+      <Field label={t('Error line')} hint={hint} error={problem}>
+        <textarea class="mono" rows={7} autofocus spellcheck={false} value={draft.value} onInput={edit} />
+      </Field>
+      <Button kind="primary" type="submit">
+        {showsKernel() ? t('Go to the instruction') : t('Read the log')}
+      </Button>
+    </form>
+  );
+}
+
+export function ErrorDialog(): JSX.Element | null {
+  if (!isAsking.value) return null;
+  return (
+    <Dialog title={t('Find the instruction of an AI Core error')} onClose={() => (isAsking.value = false)}>
+      <LogForm />
+      <Answer />
+    </Dialog>
+  );
 }
 
 export function LocateError(): JSX.Element {
-  const hint = t('Paste the line with "pc start" and "current", and the lines after it if you have them.');
   return (
-    <>
-      <Button icon="warning" onClick={() => (isAsking.value = true)}>
-        {t('Find an error')}
-      </Button>
-      {isAsking.value && (
-        <Dialog title={t('Find the instruction of an AI Core error')} onClose={() => (isAsking.value = false)}>
-          <form class="stack" onSubmit={submit}>
-            <Field label={t('Error line')} hint={hint} error={problem.value}>
-              <textarea class="mono" rows={7} autofocus spellcheck={false} value={draft.value} onInput={edit} />
-            </Field>
-            <Button kind="primary" type="submit">
-              {t('Go to the instruction')}
-            </Button>
-          </form>
-        </Dialog>
-      )}
-    </>
+    <Button icon="warning" onClick={() => (isAsking.value = true)}>
+      {t('Find an error')}
+    </Button>
+  );
+}
+
+export function ErrorLogSection(): JSX.Element {
+  return (
+    <section class="stack">
+      <h2>{t('Did a kernel fail on the board?')}</h2>
+      <div class="row">
+        <span class="grow muted">{t('Its log gives the cause and the place, even without the kernel.')}</span>
+        <LocateError />
+      </div>
+    </section>
   );
 }

@@ -35,14 +35,23 @@ export interface Places {
   places: { address: string; frames: Frame[] }[];
 }
 
-export interface LocatedError {
-  address: string;
-  function: string;
-  offset: string;
+export interface LoggedError {
+  place: string;
+  /** These three are all there only if a kernel file was looked in. */
+  address?: string;
+  function?: string;
+  offset?: string;
   is_exact: boolean;
   method: string;
+  cause?: string;
+  reported_by?: string;
   doubts: string[];
+}
+
+export interface LocatedError extends LoggedError {
   frames: Frame[];
+  others: LoggedError[];
+  unlisted?: string;
 }
 
 declare module '../../engine/types' {
