@@ -9,9 +9,13 @@
 #define FROM_LOGS WORDS("read off the vendor simulator's logs")
 #define FROM_TABLES WORDS("the vendor's performance tables")
 #define FROM_PLATFORM WORDS("the vendor's platform files")
+#define FROM_PLATFORM_OR_ASSUMPTION                                                                          \
+    WORDS("the vendor's platform files; on the 950, assumed to be as from main memory")
 #define FROM_EMULATOR WORDS("reported by an independent emulator")
 #define FROM_LOGS_AND_BOARD WORDS("read off the simulator's logs or a board's profile, as the set is")
 #define FROM_ASSUMPTION WORDS("assumed: no figure is published")
+
+enum { OF_CHIP = -1 };
 
 typedef struct {
     const char *name;
@@ -52,8 +56,19 @@ static bool is_fitted(const Definition *definition, ConstantSet set) {
     return set == SET_BOARD && value_in(&FITTED_VALUES, definition) > 0;
 }
 
-static double usual_value(const Definition *definition, ConstantSet set) {
-    return is_fitted(definition, set) ? value_in(&FITTED_VALUES, definition) : definition->values[set];
+static bool is_of_chip(const Definition *definition) {
+    return definition->values[SET_BOARD] == OF_CHIP;
+}
+
+static double unfitted_value(const Constants *constants, const Definition *definition) {
+    Constants of_chip = {.memory_rate_per_core = constants->chip->memory_rate,
+                         .l2_rate_per_core = constants->chip->l2_rate};
+    return is_of_chip(definition) ? value_in(&of_chip, definition) : definition->values[constants->set];
+}
+
+static double usual_value(const Constants *constants, const Definition *definition) {
+    return is_fitted(definition, constants->set) ? value_in(&FITTED_VALUES, definition)
+                                                 : unfitted_value(constants, definition);
 }
 
 static void set_value(Constants *constants, const Definition *definition, double value) {
@@ -86,16 +101,34 @@ const Constants *constants_for(Arena *arena, const Chip *chip, const cJSON *choi
     if (!same_word(name, "board") && !same_word(name, "simulator"))
         fail(arena, "constants: the set must be \"board\" or \"simulator\", not \"%s\"", name);
     Constants *constants = NEW(arena, Constants);
+    constants->chip = chip;
     constants->set = chip->family == FAMILY_A5  ? SET_950
                      : same_word(name, "board") ? SET_BOARD
                                                 : SET_SIMULATOR;
     for (const Definition *definition = DEFINITIONS; definition < DEFINITIONS + COUNT_OF(DEFINITIONS);
          definition++)
-        set_value(constants, definition, usual_value(definition, constants->set));
+        set_value(constants, definition, usual_value(constants, definition));
     JSON_EACH (member, choice)
         if (!same_word(member->string, "set"))
             override(arena, constants, member);
     return constants;
+}
+
+// Main memory and L2 have clocks of their own. A core's own port moves so many bytes in each of its cycles.
+// The vendor's simulator counts everything in cycles, and uses the clock only to print times.
+Constants constants_at_clock(const Constants *constants, double mhz) {
+    Constants scaled = *constants;
+    if (mhz <= 0 || constants->set == SET_SIMULATOR)
+        return scaled;
+    double speedup = mhz / constants->chip->mhz;
+    double *latencies[] = {&scaled.read_latency,    &scaled.latency_spread,  &scaled.latency_under_load,
+                           &scaled.l2_read_latency, &scaled.write_latency,   &scaled.code_miss,
+                           &scaled.data_miss,       &scaled.cache_write_back};
+    for (size_t i = 0; i < COUNT_OF(latencies); i++)
+        *latencies[i] *= speedup;
+    scaled.memory_rate_per_core /= speedup;
+    scaled.l2_rate_per_core /= speedup;
+    return scaled;
 }
 
 const char *constant_set_name(ConstantSet set) {
@@ -104,11 +137,12 @@ const char *constant_set_name(ConstantSet set) {
 
 static const char *source_of(const Constants *constants, const Definition *definition) {
     ConstantSet set = constants->set;
-    if (value_in(constants, definition) != usual_value(definition, set))
+    if (value_in(constants, definition) != usual_value(constants, definition))
         return WORDS("set by you");
     if (is_fitted(definition, set))
         return WORDS("fitted to launches timed on boards");
-    if (set == SET_950 && definition->values[SET_950] == definition->values[SET_BOARD])
+    if (set == SET_950 && !is_of_chip(definition) &&
+        definition->values[SET_950] == definition->values[SET_BOARD])
         return WORDS("assumed to be as on the 910B");
     return definition->source;
 }
@@ -119,8 +153,8 @@ void constants_to_json(const Constants *constants, Json list) {
         Json entry = json_add_object(list, NULL);
         json_add_string(entry, "name", definition->name);
         json_add_number(entry, "value", value_in(constants, definition));
-        json_add_number(entry, "default", usual_value(definition, constants->set));
-        json_add_number(entry, "unfitted", definition->values[constants->set]);
+        json_add_number(entry, "default", usual_value(constants, definition));
+        json_add_number(entry, "unfitted", unfitted_value(constants, definition));
         json_add_string(entry, "meaning", translate(list.arena, definition->meaning));
         json_add_string(entry, "source", translate(list.arena, source_of(constants, definition)));
     }

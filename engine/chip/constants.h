@@ -10,6 +10,7 @@ typedef struct Constants {
 #define CONSTANT(name, ...) double name;
 #include "chip/constants.def"
 #undef CONSTANT
+    const Chip *chip;
     ConstantSet set;
     bool is_overridden;
 } Constants;
@@ -17,6 +18,8 @@ typedef struct Constants {
 // `choice` is NULL, a set's name ("board", the default, or "simulator"), or an object with an optional
 // "set" and any constants to override.
 const Constants *constants_for(Arena *arena, const Chip *chip, const cJSON *choice);
+// In cycles of another clock than the chip's own; 0 is its own. What lies outside the cores keeps its speed.
+Constants constants_at_clock(const Constants *constants, double mhz);
 const char *constant_set_name(ConstantSet set);
 // Each with its value, meaning and source.
 void constants_to_json(const Constants *constants, Json list);

@@ -15,5 +15,6 @@ typedef struct {
 
 typedef LIST(Roofline) Rooflines;
 
+// `constants` are at the run's clock.
 // One for the cube and one for the vector pipe, if it works. None for a run that moves nothing.
 Rooflines rooflines(Arena *arena, const Run *run, const Constants *constants, double cycles);

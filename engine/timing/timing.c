@@ -78,12 +78,15 @@ static Timing *time_all_alike(Arena *arena, const Run *run, const TimingOptions 
     return timing_of_blocks(arena, run, options, costs, detailed, NULL);
 }
 
-Timing *timing_run(Arena *arena, const Run *run, const TimingOptions *options) {
+Timing *timing_run(Arena *arena, const Run *run, const TimingOptions *given) {
+    Constants constants = constants_at_clock(given->constants, given->mhz);
+    TimingOptions options = *given;
+    options.constants = &constants;
     Arena *scratch = arena_new(arena);
-    const OpCost *costs = costs_of_ops(scratch, run, options);
-    Timing *timing = options->event_budget && !keeps_all(run, options->event_budget)
-                         ? time_some_in_detail(arena, run, options, costs)
-                         : time_all_alike(arena, run, options, costs);
+    const OpCost *costs = costs_of_ops(scratch, run, &options);
+    Timing *timing = options.event_budget && !keeps_all(run, options.event_budget)
+                         ? time_some_in_detail(arena, run, &options, costs)
+                         : time_all_alike(arena, run, &options, costs);
     arena_free(scratch);
     return timing;
 }

@@ -33,7 +33,7 @@ typedef struct {
 } IssueListener;
 
 typedef struct {
-    const Constants *constants;
+    const Constants *constants; // at the chip's own clock
     double mhz;
     bool l2_warm;
     double busy_cores[CORE_KIND_COUNT];
@@ -68,6 +68,6 @@ typedef struct {
     double *slot_conflict_cycles; // for each slot: the part of its time lost to UB bank conflicts
 } Timing;
 
-Timing *timing_run(Arena *arena, const Run *run, const TimingOptions *options);
+Timing *timing_run(Arena *arena, const Run *run, const TimingOptions *given);
 // The one that hangs, or else the one that ends last.
 uint32_t timing_deciding_trace(const Run *run, const Timing *timing);

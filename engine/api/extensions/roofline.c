@@ -44,8 +44,8 @@ static void report(const Analysis *analysis, Json json) {
     const KernelModel *model = analysis_kernel(analysis);
     if (!model || !model->run || model->outcome != OUTCOME_ENDS)
         return;
-    Rooflines lines =
-        rooflines(json.arena, model->run, model->options.constants, model->timing->schedule->cycles);
+    Constants constants = constants_at_clock(model->options.constants, model->options.mhz);
+    Rooflines lines = rooflines(json.arena, model->run, &constants, model->timing->schedule->cycles);
     Json list = json_add_array(json, "rooflines");
     LIST_EACH (line, lines)
         add_roofline(line, json_add_object(list, NULL));

@@ -15,8 +15,8 @@ static int run(Cli *cli) {
         return EXIT_ANALYSED;
     }
     const cJSON *answer = cli_ask(cli, request);
-    printf("%s, set \"%s\". Times are cycles, and rates bytes a cycle.\n\n", cli_string(cli, answer, "chip"),
-           cli_string(cli, answer, "set"));
+    printf("%s, set \"%s\". Times are cycles at its own clock, and rates bytes a cycle.\n\n",
+           cli_string(cli, answer, "chip"), cli_string(cli, answer, "set"));
     JSON_EACH (constant, json_get(answer, "constants"))
         printf("%-21s %7g  %s [%s]\n", cli_string(cli, constant, "name"), cli_number(constant, "value"),
                cli_string(cli, constant, "meaning"), cli_string(cli, constant, "source"));
