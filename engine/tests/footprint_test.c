@@ -1,3 +1,4 @@
+#include "isa/program.h"
 #include "tests/support/check.h"
 #include "trace/footprint.h"
 
@@ -115,6 +116,74 @@ TEST(a_reduction_writes_one_result_for_each_repeat) {
     CHECK_STRING(shown(arena, FAMILY_A2, vector(FORM_REDUCE_SUM, 0x82c00380), op),
                  "r UB 0x0+768; w UB 0x1004+4 x3*8");
     CHECK_STRING(shown(arena, FAMILY_A2, vector(FORM_REDUCE_SUM, 0x82c00382), op), "r UB 0x0+768");
+}
+
+TEST(each_vector_instruction_has_its_element_width) {
+    static const struct {
+        const char *name;
+        uint32_t word, bytes;
+    } WIDTHS[] = {
+        {"VADD.s32", 0x85000000, 4},    {"VADD.f16", 0x85400000, 2},   {"VADD.s16", 0x85800000, 2},
+        {"VADD.f32", 0x85c00000, 4},    {"VREDUCEV2", 0x9d000002, 2},  {"VREDUCEV2", 0x9d400002, 4},
+        {"VCMPV", 0x98000001, 2},       {"VCMPV", 0x98c00001, 2},      {"VCMPV", 0x98000003, 4},
+        {"VCMPV", 0x98400003, 4},       {"VCMPVEQ", 0x98000002, 4},    {"VCMPVS.f16", 0x9a000002, 2},
+        {"VCMPVS.f16", 0x9ac00002, 2},  {"VCMPVS.f32", 0x9a800003, 4}, {"VCMPVS.f32", 0x9b400003, 4},
+        {"VCMPVS.s32", 0x99000002, 4},  {"VCMP", 0x99400000, 2},       {"VCMP", 0x99c00000, 4},
+        {"VSHL", 0x9c800003, 2},        {"VSHL", 0x9cc00003, 4},       {"VSHR.b16", 0x9b000000, 2},
+        {"VSHR.b16", 0x9b400000, 2},    {"VSHR.b32", 0x9b800000, 4},   {"VAND", 0x9ac00001, 2},
+        {"VNOT", 0x82c00800, 2},        {"MOVEV.b16", 0x82000000, 2},  {"MOVEV.b32", 0x82800000, 4},
+        {"VCOPY.b32", 0x82800700, 4},   {"VBRCB.b16", 0x80000004, 2},  {"VBRCB.b32", 0x8000000c, 4},
+        {"VGATHER.b32", 0x8000004a, 4}, {"VMLA.fmix", 0x89800001, 4},  {"VAXPY.f16", 0x95400000, 2},
+        {"VSEL.f16", 0x9d400000, 2},    {"VBS32.f32", 0x85c00002, 4},  {"VCONV.f16.f32.even", 0x8c400000, 4},
+    };
+    for (size_t i = 0; i < COUNT_OF(WIDTHS); i++) {
+        Instruction instruction = instruction_decode(FAMILY_A2, WIDTHS[i].word);
+        CHECK_STRING(instruction_name(arena, FAMILY_A2, &instruction), WIDTHS[i].name);
+        CHECK_EQUAL(op_shape(FAMILY_A2, &instruction, &(Op){0}).element_bytes, WIDTHS[i].bytes);
+    }
+}
+
+static const char *shown_word(Arena *arena, uint32_t word, Op op) {
+    return shown(arena, FAMILY_A2, instruction_decode(FAMILY_A2, word), op);
+}
+
+TEST(vreducev2_packs_what_its_pattern_keeps) {
+    const uint32_t b16 = 0x9d000002, b32 = 0x9d400002;
+    Op op = {.d = 0x1000, .m = 0x2000, .t = 1 | 1 << 8 | 1 << 16, .state = {129}, .modes = MODE_COUNT};
+    CHECK_STRING(shown_word(arena, b32, op), "r UB 0x0+32 x16*32; r UB 0x200+4; w UB 0x1000+260");
+    CHECK_STRING(shown_word(arena, b16, op), "r UB 0x0+32 x8*32; r UB 0x100+2; w UB 0x1000+130");
+    Instruction wide = instruction_decode(FAMILY_A2, b32);
+    CHECK_EQUAL(op_shape(FAMILY_A2, &wide, &op).repeats, 3);
+    const char *written[] = {"+516?", "+260", "+256", "+132", "+128", "+128", "+128", "+516"};
+    for (uint64_t pattern = 0; pattern < COUNT_OF(written); pattern++) {
+        op.t = 1 | 1 << 8 | pattern << 16;
+        CHECK_STRING(strrchr(shown_word(arena, b32, op), '+'), written[pattern]);
+    }
+    op = (Op){.d = 0x1000, .m = 0x2000, .t = 1 | 1 << 8};
+    CHECK_STRING(shown_word(arena, b32, op), "r UB 0x0+256; r UB 0x2000+8; w UB 0x1000+256?");
+}
+
+TEST(a_comparison_writes_a_bit_for_each_element) {
+    Op op = {.d = 0x1000, .t = 1 << 8 | 1 << 16 | 8ULL << 32 | 8ULL << 40 | 2ULL << 56};
+    CHECK_STRING(shown_word(arena, 0x98c00001, op), "r UB 0x0+512; r UB 0x0+512; w UB 0x1000+32");
+    CHECK_STRING(shown_word(arena, 0x98c00003, op), "r UB 0x0+512; r UB 0x0+512; w UB 0x1000+16");
+    op.t = 1 << 8 | 1 << 16 | 1ULL << 56;
+    op.state[0] = 0xffff;
+    CHECK_STRING(shown_word(arena, 0x99c00000, op), "r UB 0x0+64; r UB 0x0+64");
+}
+
+TEST(an_extreme_is_written_in_each_of_its_four_orders) {
+    Op op = {.d = 0x1000, .t = 1 | 1 << 16 | 1ULL << 56, .state = {ALL, ALL}};
+    const char *written[] = {"+4", "+4", "+2", "+4"};
+    for (uint32_t order = 0; order < COUNT_OF(written); order++) {
+        CHECK_STRING(strrchr(shown_word(arena, 0x83400400 | order, op), '+'), written[order]);
+        CHECK_STRING(strrchr(shown_word(arena, 0x83400480 | order, op), '+'), written[order]);
+    }
+}
+
+TEST(vcopy_with_no_block_stride_reads_one_block_for_each_repeat) {
+    Op op = {.d = 0x1000, .t = 1 | 8ULL << 32 | 1ULL << 40 | 2ULL << 56, .state = {16}, .modes = MODE_COUNT};
+    CHECK_STRING(shown_word(arena, 0x82800700, op), "r UB 0x0+32 x2*0 x2*32; w UB 0x1000+32 x2*32 x2*256");
 }
 
 TEST(what_is_not_established_is_incomplete) {

@@ -69,6 +69,9 @@ void fixpipe_footprint(const Instruction *instruction, const Op *op, Footprint *
 void vector_footprint(const Instruction *instruction, const Op *op, const OpExtra *extra,
                       Footprint *footprint);
 
+// Of the widest operand, which decides how many elements a repeat holds.
+uint32_t vector_element_bytes(const Instruction *instruction);
+
 // The elements that a vector instruction works on.
 typedef struct {
     uint32_t per_repeat;

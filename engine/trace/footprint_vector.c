@@ -13,27 +13,6 @@ typedef struct {
     Footprint *footprint;
 } VectorOp;
 
-static uint32_t element_bytes(const Instruction *instruction) {
-    enum { LOGIC = 0x9a, SHIFT_RIGHT = 0x9b, COMPARE_S32 = 0x98 >> 1, NOT = 0x82000800 };
-    uint32_t word = instruction->word, type = (uint32_t)bits(word, 23, 22);
-    switch (instruction->variant) {
-    case FORM_DUPLICATE:
-    case FORM_COPY: return type & 2 ? 4 : 2;
-    case FORM_BROADCAST:
-    case FORM_GATHER: return word & 8 ? 4 : 2;
-    case FORM_COMPARE: return word & 1 ? 4 : 2;
-    case FORM_COMPARE_VECTORS:
-    case FORM_COMPARE_SCALAR: return word & 1 || (word >> 25 == COMPARE_S32 && word & 2) ? 4 : 2;
-    case FORM_COMPRESS: return type & 1 ? 2 : 4;
-    default: break;
-    }
-    if (word >> 24 == LOGIC || (word & 0xfe000f81) == NOT)
-        return 2;
-    if (word >> 24 == SHIFT_RIGHT)
-        return type & 2 ? 4 : 2;
-    return type == 0 || type == 3 ? 4 : 2;
-}
-
 static uint32_t control(const VectorOp *vector, unsigned high, unsigned low) {
     return (uint32_t)bits(vector->op->t, high, low);
 }
@@ -98,10 +77,6 @@ static void one_source(VectorOp *vector) {
 // Types 1 and 3 are f16 and f32. The others are taken to add f16 products to f32.
 static void accumulate(VectorOp *vector, StridedOperand sum, StridedOperand *sources, unsigned count) {
     bool is_mixed = !bits(vector->word, 22, 22);
-    if (is_mixed) {
-        sum.element_bits = 32;
-        vector->elements = elements_selected(vector->op, REPEAT_BYTES / 4);
-    }
     for (unsigned i = 0; i < count; i++) {
         sources[i].element_bits = is_mixed ? 16 : sum.element_bits;
         add(vector, sources[i]);
@@ -229,8 +204,19 @@ static void gather_blocks(VectorOp *vector) {
     vector->footprint->is_complete = false;
 }
 
-// Repeats [63:56]:[7:0], block stride [15:8], pattern [23:16], repeat strides [39:24] and [55:40]. The
-// element size is inferred, and pattern 0 keeps as many elements as the data says.
+enum { PATTERN_FROM_BITS = 0, FIRST_PATTERN_OF_FOURS = 3, PATTERN_ALL = 7 };
+
+// Patterns 1 and 2 keep the first or second of every two elements, and 3 to 6 one of every four.
+static uint64_t most_kept(uint32_t pattern, uint64_t count) {
+    if (pattern == PATTERN_FROM_BITS || pattern >= PATTERN_ALL)
+        return count;
+    uint32_t period = pattern < FIRST_PATTERN_OF_FOURS ? 2 : 4;
+    uint32_t first = pattern < FIRST_PATTERN_OF_FOURS ? pattern - 1 : pattern - FIRST_PATTERN_OF_FOURS;
+    return (count + period - 1 - first) / period;
+}
+
+// Repeats [63:56]:[7:0], block stride [15:8], pattern [23:16], repeat strides [39:24] and [55:40].
+// Pattern 0 keeps as many elements as the data says.
 static void compress(VectorOp *vector) {
     uint32_t repeats = vector->repeats << 8 | control(vector, 7, 0), pattern = control(vector, 23, 16);
     StridedOperand from = {vector->op->n, vector->size * 8, control(vector, 15, 8), control(vector, 39, 24),
@@ -241,13 +227,13 @@ static void compress(VectorOp *vector) {
         add_counted_rows(vector, from, repeats);
     else
         add(vector, from);
-    if (pattern == 0)
+    if (pattern == PATTERN_FROM_BITS)
         footprint_add(vector->footprint,
                       region_repeated(region_read(SPACE_UB, vector->op->m, divide_up(count, 8)), repeats,
                                       (int64_t)control(vector, 55, 40) * BLOCK_BYTES));
-    uint64_t one_in = pattern == 1 || pattern == 2 ? 2 : pattern >= 3 && pattern <= 6 ? 4 : 1;
-    add_written(vector, vector->op->d, divide_up(count, one_in) * repeats * vector->size);
-    footprint_doubt(vector->footprint);
+    Region kept = region_written(SPACE_UB, vector->op->d, most_kept(pattern, count) * repeats * vector->size);
+    footprint_add(vector->footprint,
+                  region_exact_if(kept, pattern != PATTERN_FROM_BITS && pattern <= PATTERN_ALL));
 }
 
 static void transpose(VectorOp *vector) {
@@ -375,7 +361,7 @@ void vector_footprint(const Instruction *instruction, const Op *op, const OpExtr
         footprint->is_complete = false;
         return;
     }
-    uint32_t size = element_bytes(instruction);
+    uint32_t size = vector_element_bytes(instruction);
     VectorOp vector = {.op = op,
                        .extra = extra,
                        .word = instruction->word,

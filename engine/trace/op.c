@@ -3,6 +3,7 @@
 
 #include "base/bytes.h"
 #include "chip/units.h"
+#include "trace/footprint_parts.h"
 
 static void set_bursts(OpShape *shape, uint64_t bursts, uint64_t burst_bytes, bool adjacent) {
     shape->bytes = bursts * burst_bytes;
@@ -116,26 +117,34 @@ static uint32_t conversion_bytes(uint64_t type) {
     return type < COUNT_OF(BYTES) ? BYTES[type] : 1;
 }
 
-// Of the widest operand, which decides how many elements a repeat holds.
-static uint32_t vector_element_bytes(const Instruction *instruction) {
-    enum { VNOT = 0x10, TOP_LOGIC = 0x9a, TOP_SHIFT_RIGHT = 0x9b, TOP_SHIFT_LEFT = 0x9c };
+static uint32_t four_if_set(uint32_t word, unsigned bit) {
+    return bits(word, bit, bit) ? 4 : 2;
+}
+
+uint32_t vector_element_bytes(const Instruction *instruction) {
+    enum { TOP_COMPARE_S32 = 0x99, TOP_LOGIC = 0x9a, TOP_SHIFT_RIGHT = 0x9b };
+    enum { TYPE_F16 = 1 };
+    static const uint32_t UNARY_OPCODE = 0xfe000f81, VNOT = 0x82000800;
     uint32_t word = instruction->word, top = word >> 24;
-    uint32_t by_bit_23 = bits(word, 23, 23) ? 4 : 2;
     switch (instruction->variant) {
     case FORM_CONVERT: return MAX(conversion_bytes(bits(word, 24, 22)), conversion_bytes(bits(word, 6, 3)));
     case FORM_DUPLICATE:
-    case FORM_COPY: return by_bit_23;
+    case FORM_COPY:
+    case FORM_COMPARE: return four_if_set(word, 23);
     case FORM_BROADCAST:
-    case FORM_GATHER: return bits(word, 3, 3) ? 4 : 2;
-    case FORM_COMPRESS: return bits(word, 22, 22) ? 2 : 4;
-    case FORM_AXPY: return bits(word, 23, 22) == 1 ? 2 : 4;
+    case FORM_GATHER: return four_if_set(word, 3);
+    case FORM_COMPRESS: return four_if_set(word, 22);
+    // In these two, [24:22] is the condition.
+    case FORM_COMPARE_VECTORS: return four_if_set(word, 1);
+    case FORM_COMPARE_SCALAR: return top == TOP_COMPARE_S32 ? 4 : four_if_set(word, 0);
+    case FORM_ACCUMULATE_TWO:
+    case FORM_AXPY: return bits(word, 23, 22) == TYPE_F16 ? 2 : 4;
     default: break;
     }
-    if ((top == TOP_LOGIC && instruction->variant == FORM_TWO_SOURCES) ||
-        (top >> 1 == 0x41 && bits(word, 11, 7) == VNOT))
+    if (top == TOP_LOGIC || (word & UNARY_OPCODE) == VNOT)
         return 2;
-    if (instruction->variant == FORM_ONE_SOURCE && (top == TOP_SHIFT_RIGHT || top == TOP_SHIFT_LEFT))
-        return by_bit_23;
+    if (top == TOP_SHIFT_RIGHT)
+        return four_if_set(word, 23);
     return bits(word, 23, 23) == bits(word, 22, 22) ? 4 : 2;
 }
 
