@@ -250,3 +250,11 @@ test('disassemble names its analysis as every other request does', () => {
   assert.match(byAnalysis.text, /\.function second/);
   assert.deepEqual(bySlot, byAnalysis);
 });
+
+test('a number that .arg names is set by that name', () => {
+  const text = '.blocks 1\n.arg x\n.arg trips, u32, 2\n.arg gain, f32, 1.5\n.arg far, i64, -1';
+  const file = scratch('named.s', `${text}\nfor i in 0..trips\ncopy UB(0), x, 32\nendfor\nEND`);
+  assert.equal(analyze([file]).run.gm_read_bytes, 64);
+  for (const field of ['trips', 'arguments+8'])
+    assert.equal(analyze([file, '--set', `${field}=5`, '--set', 'gain=2', '--set', 'far=3']).run.gm_read_bytes, 160);
+});

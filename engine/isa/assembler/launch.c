@@ -152,7 +152,10 @@ static void add_argument_json(Json entry, const KernelArgument *argument) {
     if (argument->is_pointer) {
         json_add_string(entry, "buffer", argument->name);
         json_add_string(entry, "hex", argument->hex);
-    } else if (argument->is_float) {
+        return;
+    }
+    json_add_string(entry, "name", argument->name);
+    if (argument->is_float) {
         json_add_number(entry, argument->type, argument->real);
     } else {
         const char *digits = argument->is_signed
