@@ -1,3 +1,4 @@
+#include "base/shown_text.h"
 #include "base/text.h"
 #include "base/words.h"
 #include "report/graph_colours.h"
@@ -5,13 +6,13 @@
 
 // Graphviz reads backslash sequences and entities even inside quotes.
 static void add_escaped(Text *dot, const char *text) {
-    for (const char *next = text_as_utf8(dot->arena, text); *next; next++) {
+    for (const char *next = text_as_shown(dot->arena, text); *next; next++) {
         if (*next == '"' || *next == '\\')
             text_add_char(dot, '\\');
         if (*next == '&')
             text_add(dot, "&amp;");
         else
-            text_add_char(dot, (unsigned char)*next < ' ' ? ' ' : *next);
+            text_add_char(dot, *next);
     }
 }
 

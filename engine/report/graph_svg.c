@@ -1,3 +1,4 @@
+#include "base/shown_text.h"
 #include "base/text.h"
 #include "base/words.h"
 #include "layout/text_width.h"
@@ -17,11 +18,11 @@ enum {
 #define FAINT_INK "#57606a"
 
 static void add_escaped(Text *svg, const char *text) {
-    for (const char *next = text_as_utf8(svg->arena, text); *next; next++) {
+    for (const char *next = text_as_shown(svg->arena, text); *next; next++) {
         if (*next == '&' || *next == '<' || *next == '>')
             text_printf(svg, "&#%d;", *next);
         else
-            text_add_char(svg, (unsigned char)*next < ' ' ? ' ' : *next);
+            text_add_char(svg, *next);
     }
 }
 

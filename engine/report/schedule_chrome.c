@@ -1,6 +1,7 @@
 #include "report/schedule_export.h"
 
 #include "base/json.h"
+#include "base/shown_text.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -20,7 +21,7 @@ typedef struct {
 
 static const char *quoted(Arena *arena, const char *text) {
     Json holder = json_new_object(arena);
-    json_add_string(holder, "", text);
+    json_add_string(holder, "", text_as_shown(arena, text));
     return json_print(arena, holder.node->child, false);
 }
 

@@ -1,31 +1,50 @@
 #include "report/schedule_export.h"
 
+#include "base/shown_text.h"
 #include "base/text.h"
 
 #include <string.h>
 
-// A spreadsheet runs a cell that starts with one of = + - @. One that splits at semicolons may start a
-// cell in the middle of ours, so an apostrophe goes before such a sign after those too.
-static void add_text_cell(Text *text, const char *cell) {
+// A spreadsheet runs a cell that starts with one of these. In an East Asian locale it also takes their
+// full-width and small forms, and the minus sign.
+static const char *const FORMULA_SIGNS[] = {"=",      "+",      "-",      "@",      "\uff1d",
+                                            "\uff0b", "\uff0d", "\uff20", "\ufe66", "\ufe62",
+                                            "\ufe63", "\ufe6b", "\u2212", NULL};
+// What it may drop before such a sign: quotes, and spaces of any width.
+static const char *const BLANKS[] = {"\"", " ", "\u00a0", "\u200b", "\u202f", "\u3000", "\ufeff", NULL};
+
+// The bytes of the word that the text starts with, or 0.
+static size_t length_of_start(const char *text, const char *const *words) {
+    for (; *words; words++)
+        if (*text == **words && starts_with_word(text, *words))
+            return strlen(*words);
+    return 0;
+}
+
+// A spreadsheet that splits at semicolons may start a cell in the middle of ours, so an apostrophe goes
+// before a formula's sign after those too.
+static void add_text_cell(Text *text, Arena *scratch, const char *cell) {
     text_add(text, ",\"");
     bool may_start_cell = true;
-    for (; cell && *cell; cell++) {
-        if (may_start_cell && strchr("=+-@", *cell))
+    for (const char *next = text_as_shown(scratch, cell ? cell : ""); *next;) {
+        if (may_start_cell && length_of_start(next, FORMULA_SIGNS))
             text_add_char(text, '\'');
-        if (*cell == '"')
+        if (*next == '"')
             text_add_char(text, '"');
-        text_add_char(text, (unsigned char)*cell < ' ' ? ' ' : *cell);
-        may_start_cell = *cell == ';' || (may_start_cell && (*cell == '"' || (unsigned char)*cell <= ' '));
+        size_t blank_bytes = may_start_cell ? length_of_start(next, BLANKS) : 0;
+        may_start_cell = *next == ';' || blank_bytes;
+        for (const char *end = next + MAX(blank_bytes, 1); next < end; next++)
+            text_add_char(text, *next);
     }
     text_add_char(text, '"');
 }
 
-static void add_row(Text *text, const Schedule *schedule, uint32_t index) {
+static void add_row(Text *text, Arena *scratch, const Schedule *schedule, uint32_t index) {
     const Event *event = &schedule->events.items[index];
     text_printf(text, "%u", index);
-    add_text_cell(text, schedule->lanes.items[event->lane].group);
-    add_text_cell(text, schedule->lanes.items[event->lane].name);
-    add_text_cell(text, schedule->labels.list.items[event->label]);
+    add_text_cell(text, scratch, schedule->lanes.items[event->lane].group);
+    add_text_cell(text, scratch, schedule->lanes.items[event->lane].name);
+    add_text_cell(text, scratch, schedule->labels.list.items[event->label]);
     text_printf(text, ",%s,%s,%.15g,%.15g,", event_kind_name(event->kind), basis_name(schedule->basis),
                 event->start, event->end);
     if (event->address != NONE)
@@ -40,8 +59,9 @@ char *schedule_to_csv(Arena *arena, const Schedule *schedule, EventDescriber des
     text_add(&text, "event,group,lane,label,kind,basis,start_cycle,end_cycle,address,reason,cause,detail\n");
     for (uint32_t i = 0; i < schedule->events.count; i++) {
         Arena *scratch = arena_new(arena);
-        add_row(&text, schedule, i);
-        add_text_cell(&text, describer.describe ? describer.describe(scratch, describer.user, i) : NULL);
+        add_row(&text, scratch, schedule, i);
+        add_text_cell(&text, scratch,
+                      describer.describe ? describer.describe(scratch, describer.user, i) : NULL);
         text_add_char(&text, '\n');
         arena_free(scratch);
     }
