@@ -5,7 +5,8 @@
 #include "base/words.h"
 #include "fusion/scope_read.h"
 
-enum { FLUSHES_BEFORE = 4, FLUSHES_AFTER = 32 };
+// Bits of a task's "debugOptions".
+enum { FLUSH_IS_OFF = 1, FLUSHES_BEFORE = 4, FLUSHES_AFTER = 8 };
 
 typedef struct {
     Arena *arena;
@@ -65,7 +66,7 @@ static void read_call(DumpReader *reader, CoreKind kind, const cJSON *task, uint
     if (switches & FLUSHES_BEFORE)
         add_task(reader, kind, TASK_FLUSH_BEFORE, index, 0);
     add_task(reader, kind, TASK_KERNEL, index, 0);
-    if (switches & FLUSHES_AFTER)
+    if (switches & FLUSHES_AFTER || !(switches & FLUSH_IS_OFF))
         add_task(reader, kind, TASK_FLUSH_AFTER, index, 0);
 }
 

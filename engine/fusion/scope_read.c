@@ -88,17 +88,21 @@ static Scope read_compiled(Arena *arena, const char *name, const cJSON *json) {
     return scope;
 }
 
+static void add_dumped(Arena *arena, Scopes *scopes, Scope scope) {
+    if (scope.kernels.count)
+        LIST_ADD(arena, *scopes, scope);
+}
+
 Scopes *scopes_read(Arena *arena, const char *name, const char *text) {
     const cJSON *json = json_parse(arena, name, text);
     Scopes *scopes = NEW(arena, Scopes);
     if (json_get(json, "SuperkernelInfo"))
         LIST_ADD(arena, *scopes, read_compiled(arena, name, json));
     size_t position = 0;
-    JSON_EACH (entry, json_array_or_null(arena, name, json, "scopes")) {
-        Scope scope = scope_read_dumped(arena, name, entry, position++);
-        if (scope.kernels.count)
-            LIST_ADD(arena, *scopes, scope);
-    }
+    if (json_get(json, "taskQueues")) // the first form of the dump is one scope, with no list around it
+        add_dumped(arena, scopes, scope_read_dumped(arena, name, json, position++));
+    JSON_EACH (entry, json_array_or_null(arena, name, json, "scopes"))
+        add_dumped(arena, scopes, scope_read_dumped(arena, name, entry, position++));
     if (scopes->count == 0)
         fail(arena, "%s holds no fused kernel: it has no SuperkernelInfo, and no scope with a FUNC task",
              name);

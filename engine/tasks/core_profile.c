@@ -13,6 +13,7 @@ typedef struct {
     Arena *arena;
     const char *file;
     TaskProfile *profile;
+    bool has_simulator_mark, has_numbered_cores, is_reworked;
 } Reading;
 
 // A file reworked from a swimlane has no "seqNo", but starts each task's name with "[Stitch N]".
@@ -33,11 +34,8 @@ static void read_core_task(Reading *reading, const cJSON *task, RecordedRun run)
         id_member_or(arena, file, task, json_get(task, "leafIndex") ? "leafIndex" : "subGraphId", NO_NUMBER);
     run.start = profile_time(arena, file, profile, "execStart", json_get(task, "execStart"));
     run.end = profile_time(arena, file, profile, "execEnd", json_get(task, "execEnd"));
-    if (json_get(task, "completeSeq"))
-        profile->unit = UNIT_CYCLES;
-    else if (*name || run.start != floor(run.start))
-        profile->unit = UNIT_MICROSECONDS;
-    profile->is_simulated = profile->unit == UNIT_CYCLES;
+    reading->has_simulator_mark |= json_get(task, "completeSeq") != NULL;
+    reading->is_reworked |= *name || run.start != floor(run.start) || run.end != floor(run.end);
     profile_add_run(arena, file, profile, run);
 }
 
@@ -46,6 +44,9 @@ static void read_core(const cJSON *core, void *state) {
     RecordedRun run = {.leaf.core = core_from_json(json_get(core, "coreType"))};
     if (run.leaf.core == TASK_CORE_UNKNOWN)
         fail(reading->arena, "%s: each \"coreType\" must start with AIC, AIV or AI-CPU", reading->file);
+    const char *type = cJSON_GetStringValue(json_get(core, "coreType"));
+    reading->has_simulator_mark |= word_in(type, "_CoreMachine") != NULL;
+    reading->has_numbered_cores |= word_in(type, "AIC_") || word_in(type, "AIV_");
     run.core = (uint32_t)json_count_or(reading->arena, reading->file, core, "blockIdx", 0, UINT32_MAX);
     JSON_EACH (task, json_array_or_null(reading->arena, reading->file, core, "tasks"))
         read_core_task(reading, task, run);
@@ -55,8 +56,20 @@ static void walk_cores(JsonCursor *cursor, void *reading) {
     cursor_each(cursor, read_core, reading);
 }
 
+// No such file states its unit. A board writes ticks, and calls its cores plain AIC and AIV. The simulator
+// writes cycles, and numbers its cores, as does a swimlane, whose times are microseconds.
+static TimeUnit unit_of(const Reading *reading) {
+    if (reading->has_simulator_mark)
+        return UNIT_CYCLES;
+    if (reading->is_reworked)
+        return UNIT_MICROSECONDS;
+    return reading->has_numbered_cores ? UNIT_CYCLES : UNIT_TICKS;
+}
+
 TaskProfile *read_core_profile(Arena *arena, const char *file, const char *text) {
     Reading reading = {arena, file, NEW(arena, TaskProfile)};
     json_walk(arena, file, text, walk_cores, &reading);
+    reading.profile->unit = unit_of(&reading);
+    reading.profile->is_simulated = reading.profile->unit == UNIT_CYCLES;
     return profile_finish(arena, file, reading.profile);
 }

@@ -267,6 +267,17 @@ test('a dumped task queue is drawn as it is, until options are given', () => {
   assert.deepEqual([kinds(rebuilt.fusion.queues.vector), rebuilt.fusion.counts.flushes], ['preload wait kernel', 0]);
 });
 
+test('the first form of the dump has no scopes, and a kernel flushes after its call unless that is off', () => {
+  const taskInfos = [0, 1, 1 + 8].map((debugOptions, nodeIndex) => ({ type: 'FUNC', nodeIndex, debugOptions }));
+  const dump = { version: '1.0', kernelType: 'AIV_ONLY', taskQueues: { aic: {}, aiv: { taskQue: { taskInfos } } } };
+  const [{ fusion }] = reports([scratch('sk_task_queue.json', JSON.stringify(dump))], {});
+  assert.deepEqual(
+    fusion.kernels.map(({ name }) => name),
+    ['node_0', 'node_1', 'node_2'],
+  );
+  assert.equal(kinds(fusion.queues.vector), 'kernel flush-after kernel kernel flush-after');
+});
+
 test('a long scope is folded, and a stretch of it opens', () => {
   const file = fusedFile(...Array.from({ length: 1000 }, () => ['AIV_ONLY']));
   const [, folded, opened] = query(

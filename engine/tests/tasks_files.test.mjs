@@ -137,6 +137,22 @@ test('a profile wins over the model, and its ticks become cycles', () => {
   assert.equal(open(files, { chip: 'Ascend950PR_9579' })[0].measured.microseconds, 0.5);
 });
 
+test("the simulator's swimlane is in cycles and is not measured, however its cores are numbered", () => {
+  for (const suffix of ['_CoreMachine0', '_0']) {
+    const [report] = open({
+      '_swim.json': [
+        { blockIdx: 0, coreType: `AIC${suffix}`, tasks: [run(0, 1000, 8300)] },
+        { blockIdx: 1, coreType: `AIV${suffix}`, tasks: [run(1, 8500, 10400)] },
+      ],
+    });
+    assert.deepEqual([report.measured, sources(report)], [undefined, { simulated: 2 }]);
+    assert.deepEqual(
+      report.schedules[0].pipes.map(({ busy_max }) => busy_max),
+      [7300, 1900],
+    );
+  }
+});
+
 test('ticks past 2^53 keep their last digit', () => {
   const text =
     '[{"blockIdx": 0, "coreType": "AIC", "tasks": [{"taskId": 0, "execStart": 9007199254740993, "execEnd": 9007199254740994}]}]';
