@@ -156,15 +156,24 @@ static void add_rows(Reading *reading, size_t thread, Track track) {
 static void add_joined_tracks(Reading *reading) {
     uint32_t *tracks = NEW_ARRAY(reading->scratch, uint32_t, reading->events.threads.count);
     Names names = {0};
+    uint32_t stated_lanes = 0; // of a trace that we exported; they stay apart even where they have one name
     for (size_t i = 0; i < reading->events.threads.count; i++) {
-        Track track = track_of(reading, &reading->events.threads.items[i]);
-        const char *key = format_string(reading->scratch, "%s\n%s", track.core ? track.core : "", track.name);
+        const Thread *thread = &reading->events.threads.items[i];
+        Track track = track_of(reading, thread);
+        if (reading->events.own_data.length && exported_trace_read_lane(thread->name_args, &track)) {
+            track.name = thread->name;
+            stated_lanes++;
+        }
+        const char *key = stated_lanes ? format_string(reading->scratch, "%u", stated_lanes)
+                                       : format_string(reading->scratch, "%s\n%s",
+                                                       track.core ? track.core : "", track.name);
         tracks[i] = names_add(reading->scratch, &names, key);
         if (tracks[i] == reading->recording->tracks.count)
             add_track(reading, track);
     }
     LIST_EACH (span, reading->recording->spans)
         span->track = (uint16_t)tracks[span->track];
+    reading->recording->has_totals = stated_lanes == reading->recording->tracks.count;
 }
 
 // trace.json does not state its clock, but gives SET_FLAG the length of one cycle, unrounded.
@@ -228,6 +237,10 @@ static void add_notes(Arena *arena, Recording *recording, uint32_t passed_over) 
         LIST_ADD(arena, recording->notes,
                  say(arena, "%s is cut off after %s events, so it is shown as far as it goes.",
                      recording->path, grouped(arena, recording->spans.count)));
+    if (recording->ends_early)
+        LIST_ADD(arena, recording->notes,
+                 say(arena, "%s was exported from a timeline that ends early, so its times are lower bounds.",
+                     recording->path));
     if (passed_over)
         LIST_ADD(arena, recording->notes,
                  say(arena, "Counters, samples and incomplete events of %s are not shown: %s.",

@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum { FASTEST_MHZ = 1000000 };
+#define MAX_CYCLES 1e15
 
 static bool slice_equals(Slice slice, const char *text) {
     return slice_is(slice, text, strlen(text));
@@ -31,6 +32,19 @@ static void restore_span(Span *span, size_t span_count) {
     span->end = span->start + MAX(cycles, 0);
 }
 
+bool exported_trace_read_lane(Slice name_args, Track *track) {
+    Scanner scanner = {name_args.length ? name_args.start + 1 : "}"};
+    bool has_busy = false;
+    for (Slice key; scan_key(&scanner, &key);) {
+        Slice value = scan_value(&scanner);
+        if (SLICE_IS(key, "busy_cycles"))
+            has_busy = slice_number(value, 0, &track->busy);
+        for (Pipe pipe = 0; SLICE_IS(key, "pipe") && pipe <= PIPE_NONE; pipe++)
+            track->pipe = slice_equals(value, pipe_name(pipe)) ? pipe : track->pipe;
+    }
+    return has_busy;
+}
+
 void exported_trace_restore(Arena *scratch, Recording *recording, Slice own_data) {
     const cJSON *data = json_parse_substring(scratch, recording->path, own_data.start, own_data.length);
     double mhz = json_number_or(scratch, recording->path, data, "mhz", 0);
@@ -39,6 +53,8 @@ void exported_trace_restore(Arena *scratch, Recording *recording, Slice own_data
     for (Basis known = BASIS_MODELLED; known <= BASIS_ASSUMED; known++)
         if (strcmp(basis, basis_name(known)) == 0)
             recording->basis = known;
+    recording->cycles = MIN(json_number_or(scratch, recording->path, data, "cycles", 0), MAX_CYCLES);
+    recording->ends_early = json_bool_or(scratch, recording->path, data, "ends_early", false);
     recording->in_cycles = true;
     recording->starts_at_zero = true;
     LIST_EACH (span, recording->spans)

@@ -40,6 +40,8 @@ static Totals add_up(Arena *scratch, const Profile *profile) {
     Totals totals = {0};
     Map by_key = {0};
     LIST_EACH (event, schedule->events) {
+        if (event->kind == EVENT_SUMMARY)
+            continue;
         uint64_t key = event->label;
         double cycles = event->end - event->start;
         if (profile->origin == ORIGIN_SIMULATOR) {
@@ -87,8 +89,11 @@ const Table *instruction_totals(Arena *arena, const Profile *profile) {
                                                       "cycles", "detail", NULL};
     static const char *const EVENT_COLUMNS[] = {"name", "count", "time(us)", NULL};
     bool is_simulated = profile->origin == ORIGIN_SIMULATOR;
-    Table *table = is_simulated ? table_new(arena, say(arena, "Instructions"), NULL, TABLE_INSTRUCTIONS)
-                                : table_new(arena, say(arena, "Events by name"), NULL, TABLE_OTHER);
+    const char *title = is_simulated ? say(arena, "Instructions")
+                        : schedule_is_partial(profile->schedule)
+                            ? say(arena, "Events by name, without those left out")
+                            : say(arena, "Events by name");
+    Table *table = table_new(arena, title, NULL, is_simulated ? TABLE_INSTRUCTIONS : TABLE_OTHER);
     for (const char *const *column = is_simulated ? INSTRUCTION_COLUMNS : EVENT_COLUMNS; *column; column++)
         LIST_ADD(arena, table->columns, *column);
     Arena *scratch = arena_new(arena);

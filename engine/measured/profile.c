@@ -68,7 +68,7 @@ static void add_part(Making *making, const Recording *recording, const char *cor
     LIST_EACH (note, recording->notes)
         LIST_ADD(making->arena, profile->notes, *note);
     profile->origin = recording->is_simulated ? ORIGIN_SIMULATOR : ORIGIN_TRACE;
-    profile->is_lower_bound |= recording->is_cut_off;
+    profile->is_lower_bound |= recording->is_cut_off || recording->ends_early;
     if (profile->launch.mhz == 0)
         profile->launch.mhz = recording->mhz;
 }
@@ -111,6 +111,19 @@ static uint64_t lowest_page(const Profile *profile) {
     return lowest == UINT64_MAX ? 0 : lowest / PAGE_BYTES * PAGE_BYTES;
 }
 
+// Only a trace that we exported can be partial, and it is a profile by itself.
+static void note_missing_events(Arena *arena, Profile *profile) {
+    Schedule *schedule = profile->schedule;
+    schedule->lacks_totals = !profile->parts.items[0].recording->has_totals;
+    schedule->note =
+        schedule->lacks_totals
+            ? say(arena, "The events of this trace are partial, and it has no totals, so busy times are not "
+                         "given. Export it again to get them.")
+            : say(arena,
+                  "The events of this trace are partial; its cycles and busy times cover all the work.");
+    LIST_ADD(arena, profile->notes, schedule->note);
+}
+
 static void add_timeline(Making *making) {
     Arena *arena = making->arena;
     Profile *profile = making->profile;
@@ -124,6 +137,8 @@ static void add_timeline(Making *making) {
     if (!has_clock)
         profile->schedule->note =
             say(arena, "The trace names no clock, so each cycle here is one nanosecond.");
+    if (schedule_is_partial(profile->schedule))
+        note_missing_events(arena, profile);
     if (profile->origin == ORIGIN_SIMULATOR) {
         profile_set_load_address(profile, lowest_page(profile));
         profile->cores = timeline_cores(arena, profile);

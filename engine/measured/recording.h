@@ -13,6 +13,7 @@ typedef struct {
     const char *core; // NULL if the file is of one core and does not say which
     const char *name;
     Pipe pipe;
+    double busy; // if the recording `has_totals`
 } Track;
 
 typedef struct {
@@ -35,6 +36,10 @@ typedef struct {
     bool lacks_lengths;  // from one log of a pair
     Basis basis;         // a trace that we exported keeps its own
     double mhz;          // 0 if the file does not tell
+    // A trace that we exported states its cycles and its tracks' busy times, with those of events left out.
+    bool has_totals;
+    double cycles;
+    bool ends_early; // the file is whole, but its run was not
     LIST(Track) tracks;
     LIST(Span) spans;
     Names labels;

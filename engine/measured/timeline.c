@@ -186,6 +186,16 @@ static void add_core_ends(Making *making, uint32_t part, const SimLog *log) {
     add_overhead(making, top_lane, say(making->arena, "core stops"), last, (double)log->tick);
 }
 
+static void restore_totals(const Making *making, uint32_t part) {
+    const Recording *recording = making->profile->parts.items[part].recording;
+    Schedule *schedule = making->schedule;
+    schedule->cycles = MAX(schedule->cycles, recording->cycles);
+    for (uint32_t i = 0; recording->has_totals && i < recording->tracks.count; i++)
+        if (making->lanes[part][i] != NONE)
+            schedule->lanes.items[making->lanes[part][i]].busy =
+                MAX(0, MIN(recording->tracks.items[i].busy, schedule->cycles));
+}
+
 Schedule *timeline_make(Arena *arena, const Profile *profile, const char *only_core, double mhz) {
     Basis basis = profile->parts.items[0].recording->basis;
     const char *title = basis == BASIS_MEASURED ? say(arena, "Measured") : say(arena, "Exported");
@@ -199,8 +209,10 @@ Schedule *timeline_make(Arena *arena, const Profile *profile, const char *only_c
         if (log)
             add_core_ends(&making, part, log);
     }
-    arena_free(making.scratch);
     schedule_finish(arena, making.schedule);
+    for (uint32_t part = 0; part < profile->parts.count; part++)
+        restore_totals(&making, part);
+    arena_free(making.scratch);
     return making.schedule;
 }
 

@@ -177,6 +177,8 @@ static void add_name(Scan *scan, const Fields *fields) {
     uint32_t index = is_process ? process_of(scan, fields->pid) : thread_of(scan, fields);
     *(is_process ? &scan->events.processes.items[index].name : &scan->events.threads.items[index].name) =
         slice_unescape(scan->arena, fields->args_name);
+    if (!is_process)
+        scan->events.threads.items[index].name_args = fields->args;
 }
 
 static void add_event(Scan *scan, const Fields *fields) {

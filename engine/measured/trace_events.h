@@ -8,6 +8,7 @@ typedef struct {
     uint32_t process;
     Slice id;
     const char *name; // or NULL
+    Slice name_args;  // of the event that names it
     Indexes open;     // spans that have begun and not ended
 } Thread;
 

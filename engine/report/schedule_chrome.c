@@ -34,13 +34,24 @@ static double length_of(const Schedule *schedule, const Event *event) {
     return MAX(1, nanoseconds(schedule, event->end) - nanoseconds(schedule, event->start));
 }
 
-static void add_name(Export *export, const char *kind, uint32_t process, uint32_t thread, const char *name) {
+// `more_args` is JSON members, each after a comma.
+static void add_name(Export *export, const char *kind, uint32_t process, uint32_t thread, const char *name,
+                     const char *more_args) {
     text_printf(
         &export->text,
-        "%s\n{\"ph\":\"M\",\"name\":\"%s_name\",\"pid\":%u,\"tid\":%u,\"args\":{\"name\":%s}},"
+        "%s\n{\"ph\":\"M\",\"name\":\"%s_name\",\"pid\":%u,\"tid\":%u,\"args\":{\"name\":%s%s}},"
         "\n{\"ph\":\"M\",\"name\":\"%s_sort_index\",\"pid\":%u,\"tid\":%u,\"args\":{\"sort_index\":%u}}",
-        LIST_LAST(export->text) == '[' ? "" : ",", kind, process, thread, quoted(export->scratch, name), kind,
-        process, thread, thread ? thread : process);
+        LIST_LAST(export->text) == '[' ? "" : ",", kind, process, thread, quoted(export->scratch, name),
+        more_args, kind, process, thread, thread ? thread : process);
+}
+
+// These go with the name of a lane's first thread: MindStudio Insight takes the file's first array for its
+// events.
+static const char *totals_of(const Export *export, const Lane *lane) {
+    if (export->schedule->lacks_totals)
+        return "";
+    return format_string(export->scratch, ",\"pipe\":\"%s\",\"busy_cycles\":%.15g", pipe_name(lane->pipe),
+                         lane->busy);
 }
 
 // Returns the number of threads that the lane takes.
@@ -66,10 +77,11 @@ static void add_lanes(Export *export) {
     uint32_t process = 0, thread = (uint32_t)schedule->lanes.count + 1;
     LIST_EACH (lane, schedule->lanes) {
         if (lane == schedule->lanes.items || strcmp(lane->group, lane[-1].group) != 0)
-            add_name(export, "process", ++process, 0, lane->group);
+            add_name(export, "process", ++process, 0, lane->group, "");
         export->processes[lane - schedule->lanes.items] = process;
-        for (uint32_t end = thread + deal_out(export, lane, thread); thread < end; thread++)
-            add_name(export, "thread", process, thread, lane->name);
+        uint32_t rows = deal_out(export, lane, thread);
+        for (uint32_t row = 0; row < rows; row++)
+            add_name(export, "thread", process, thread++, lane->name, row ? "" : totals_of(export, lane));
     }
 }
 
@@ -103,27 +115,32 @@ static void add_event(Export *export, uint32_t index, const char *label, EventDe
     text_add(text, "}}");
 }
 
+static void add_arrow_end(Export *export, const char *phase, uint32_t at, uint32_t waiter) {
+    const char *reason = reason_name(export->schedule->events.items[waiter].reason);
+    add_place(export, phase, at);
+    text_printf(&export->text, ",\"id\":%u,\"name\":\"%s\",\"cat\":\"%s\"}", waiter + 1, reason, reason);
+}
+
+// An arrow ends in a step, "t": in an operator's trace MindStudio Insight passes over the usual "f".
 static void add_arrow(Export *export, uint32_t index) {
     const Event *event = &export->schedule->events.items[index];
     if (event->cause == NONE || event->reason == REASON_IN_ORDER || event->reason == REASON_ISSUE)
         return;
-    const char *reason = reason_name(event->reason);
-    add_place(export, "s", event->cause);
-    text_printf(&export->text, ",\"id\":%u,\"name\":\"%s\",\"cat\":\"%s\"}", index + 1, reason, reason);
-    add_place(export, "f", index);
-    text_printf(&export->text, ",\"id\":%u,\"name\":\"%s\",\"cat\":\"%s\",\"bp\":\"e\"}", index + 1, reason,
-                reason);
+    add_arrow_end(export, "s", event->cause, index);
+    add_arrow_end(export, "t", index, index);
 }
 
-char *schedule_to_chrome_trace(Arena *arena, const Schedule *schedule, EventDescriber describer) {
+char *schedule_to_chrome_trace(Arena *arena, const Schedule *schedule, bool ends_early,
+                               EventDescriber describer) {
     Arena *scratch = arena_new(arena);
     Export export = {scratch, schedule, text_new(arena), NEW_ARRAY(scratch, uint32_t, schedule->lanes.count),
                      NEW_ARRAY(scratch, uint32_t, schedule->events.count)};
     // MindStudio Insight looks for "profilingType" before the first array.
     text_printf(&export.text,
                 "{\"displayTimeUnit\":\"ns\",\"profilingType\":\"op\",\"schemaVersion\":1,"
-                "\"pipescope\":{\"basis\":\"%s\",\"mhz\":%.15g},\"traceEvents\":[",
-                basis_name(schedule->basis), schedule->mhz);
+                "\"pipescope\":{\"basis\":\"%s\",\"mhz\":%.15g,\"cycles\":%.15g,\"ends_early\":%s},"
+                "\"traceEvents\":[",
+                basis_name(schedule->basis), schedule->mhz, schedule->cycles, ends_early ? "true" : "false");
     add_lanes(&export);
     Strings labels = {0};
     LIST_EACH (label, schedule->labels.list)

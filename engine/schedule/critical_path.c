@@ -63,7 +63,7 @@ static int compare_shares(const void *a, const void *b) {
 
 static void share_out(Arena *arena, const Schedule *schedule, CriticalPath *path) {
     double *by_lane = NEW_ARRAY(arena, double, schedule->lanes.count);
-    double by_reason[REASON_COUNT] = {0}, sync = 0;
+    double by_reason[REASON_COUNT] = {0}, sync = 0, summary = 0;
     LIST_EACH (step, path->steps) {
         const Event *event = &schedule->events.items[step->event];
         by_reason[event->reason] += step->gap;
@@ -71,6 +71,8 @@ static void share_out(Arena *arena, const Schedule *schedule, CriticalPath *path
             by_reason[event->reason] += step->end - step->start;
         else if (event->kind == EVENT_SYNC)
             sync += step->end - step->start;
+        else if (event->kind == EVENT_SUMMARY)
+            summary += step->end - step->start;
         else
             by_lane[event->lane] += step->end - step->start;
     }
@@ -78,6 +80,9 @@ static void share_out(Arena *arena, const Schedule *schedule, CriticalPath *path
     by_reason[REASON_NONE] += schedule->cycles - (path->steps.count ? LIST_LAST(path->steps).end : 0);
 
     add_work_shares(arena, schedule, by_lane, path);
+    if (summary > 0)
+        LIST_ADD(arena, path->shares,
+                 (Share){SHARE_WORK, "summary", PIPE_NONE, REASON_NONE, summary, .is_summary = true});
     if (sync > 0)
         LIST_ADD(arena, path->shares, (Share){SHARE_SYNC, "sync", PIPE_NONE, REASON_NONE, sync});
     for (Reason reason = 0; reason < REASON_COUNT; reason++)
@@ -97,6 +102,8 @@ CriticalPath critical_path(Arena *arena, const Schedule *schedule) {
 }
 
 const char *share_words(Arena *arena, const Share *share) {
+    if (share->is_summary)
+        return say(arena, "work whose events were not kept");
     if (share->kind == SHARE_WORK)
         return say(arena, "%s work", share->name);
     if (share->kind == SHARE_SYNC)
@@ -121,7 +128,7 @@ const char *share_kind_name(ShareKind kind) {
 const Lane *busiest_lane(const Schedule *schedule) {
     const Lane *busiest = NULL;
     LIST_EACH (lane, schedule->lanes)
-        if (lane->busy > (busiest ? busiest->busy : 0))
+        if (!schedule->lacks_totals && lane->busy > (busiest ? busiest->busy : 0))
             busiest = lane;
     return busiest;
 }

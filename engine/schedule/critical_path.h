@@ -17,7 +17,7 @@ typedef struct {
 } CriticalStep;
 
 typedef enum {
-    SHARE_WORK, // of the lanes with one name
+    SHARE_WORK, // of the lanes with one name, or of all summaries
     SHARE_SYNC, // flags and barriers taking effect
     SHARE_WAIT, // stalls and gaps, for one reason
     SHARE_DONE, // a lane's time after its last event; never on the critical path
@@ -25,11 +25,12 @@ typedef enum {
 
 typedef struct {
     ShareKind kind;
-    const char *name; // the lane's name, "sync", or the reason's name in JSON
+    const char *name; // the lane's name, "summary", "sync", or the reason's name in JSON
     Pipe pipe;        // PIPE_NONE but for work
     Reason reason;    // for SHARE_WAIT
     double cycles;
     bool is_on_path;
+    bool is_summary; // work of any pipe, whose events were not kept
 } Share;
 
 typedef struct {

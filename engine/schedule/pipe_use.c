@@ -4,7 +4,7 @@ PipeUses schedule_pipe_uses(Arena *arena, const Schedule *schedule) {
     PipeUses uses = {0};
     Names names = {0};
     LIST_EACH (lane, schedule->lanes) {
-        if (lane->busy <= 0)
+        if (lane->busy <= 0 || schedule->lacks_totals)
             continue;
         uint32_t index = names_add(arena, &names, lane->name);
         if (index >= uses.count) {

@@ -48,6 +48,13 @@ Event schedule_event(Arena *arena, Schedule *schedule, uint16_t lane, const char
                    .lane = lane};
 }
 
+bool schedule_is_partial(const Schedule *schedule) {
+    LIST_EACH (event, schedule->events)
+        if (event->kind == EVENT_SUMMARY)
+            return true;
+    return false;
+}
+
 const char *basis_name(Basis basis) {
     static const char *const NAMES[] = {"modelled", "measured", "assumed"};
     return NAMES[basis];

@@ -58,9 +58,10 @@ typedef struct {
 typedef struct {
     const char *id, *title; // one analysis may have several schedules: "modelled", "measured", ...
     Basis basis;
-    double mhz;       // 0 when unknown
-    double cycles;    // the last end
-    const char *note; // what a reader must know, or NULL
+    double mhz;        // 0 when unknown
+    double cycles;     // the last end
+    const char *note;  // what a reader must know, or NULL
+    bool lacks_totals; // events were dropped, and the lanes' `busy` is only that of the rest
     LIST(Lane) lanes;
     LIST(Event) events; // once finished: by lane, then by start. Neighbours in a lane may overlap.
     Names labels;
@@ -79,6 +80,9 @@ static inline uint32_t schedule_add(Arena *arena, Schedule *schedule, Event even
 
 // Sorts the events and renumbers their causes. Adds kept work to each lane's `busy`, and sets `cycles`.
 void schedule_finish(Arena *arena, Schedule *schedule);
+
+// Whether some events were not kept, and summaries stand for them.
+bool schedule_is_partial(const Schedule *schedule);
 
 // The names used in JSON.
 const char *basis_name(Basis basis);

@@ -1,5 +1,8 @@
+#include "api/kernel_analysis.h"
+#include "api/profiles.h"
 #include "api/session.h"
 #include "base/text.h"
+#include "base/words.h"
 #include "report/schedule_export.h"
 
 // Details would multiply the size of a larger file.
@@ -19,6 +22,34 @@ static const char *describe(Arena *scratch, const void *user, uint32_t event) {
     return text.count ? text_string(&text) : NULL;
 }
 
+static bool ends_early(const Exported *exported) {
+    const Profile *profile = analysis_profile(exported->analysis);
+    if (profile && profile->schedule == exported->schedule)
+        return profile->is_lower_bound;
+    const KernelModel *model = analysis_kernel(exported->analysis);
+    return model && model->outcome != OUTCOME_ENDS && model->outcome != OUTCOME_DEADLOCK;
+}
+
+static Strings omissions(Arena *arena, const Exported *exported, bool is_csv, bool has_details) {
+    Strings notes = {0};
+    if (schedule_is_partial(exported->schedule)) {
+        LIST_ADD(arena, notes,
+                 is_csv ? say(arena, "The CSV leaves out events, so its rows do not add up to the busy "
+                                     "times. Rows of kind summary mark the gaps.")
+                        : say(arena, "The trace leaves out events. Those of kind summary mark the gaps."));
+        if (exported->schedule->note)
+            LIST_ADD(arena, notes, exported->schedule->note);
+    }
+    if (ends_early(exported))
+        LIST_ADD(arena, notes,
+                 say(arena, "The timeline ends early, where its run stopped or its file was cut off."));
+    if (!has_details)
+        LIST_ADD(arena, notes,
+                 say(arena, "Details such as sizes and operands are left out, as there are over %s events.",
+                     grouped(arena, MOST_DETAILED_EVENTS)));
+    return notes;
+}
+
 static void export_timeline(Request *request) {
     Arena *arena = request->arena;
     const Analysis *analysis = request_analysis(request, "analysis");
@@ -29,9 +60,12 @@ static void export_timeline(Request *request) {
         fail(arena, "%s: the format must be \"trace\" or \"csv\", not \"%s\"", request->name, format);
     EventDescriber describer = {exported.schedule->events.count <= MOST_DETAILED_EVENTS ? describe : NULL,
                                 &exported};
-    json_add_string(request->answer, "text",
-                    is_csv ? schedule_to_csv(arena, exported.schedule, describer)
-                           : schedule_to_chrome_trace(arena, exported.schedule, describer));
+    json_add_string(
+        request->answer, "text",
+        is_csv ? schedule_to_csv(arena, exported.schedule, describer)
+               : schedule_to_chrome_trace(arena, exported.schedule, ends_early(&exported), describer));
+    json_add_strings(request->answer, "notes",
+                     omissions(arena, &exported, is_csv, describer.describe != NULL));
 }
 
 const RequestType export_requests[] = {{"export_timeline", export_timeline}, {0}};

@@ -1,5 +1,7 @@
 #include "cli/analysis.h"
 
+#include <stdio.h>
+
 static int run(Cli *cli) {
     const char *output = cli_option(cli, "-o"), *format = cli_option(cli, "--format");
     cli_analyze(cli, cli_analyze_request(cli, cli->operands, "main"));
@@ -9,8 +11,10 @@ static int run(Cli *cli) {
                     format                                     ? format
                     : output && ends_with_word(output, ".csv") ? "csv"
                                                                : "trace");
-    const char *text = json_required_string(cli->arena, "answer", cli_ask(cli, request), "text");
-    cli_write_text(cli, output, text);
+    const cJSON *answer = cli_ask(cli, request);
+    cli_write_text(cli, output, json_required_string(cli->arena, "answer", answer, "text"));
+    JSON_EACH (note, json_get(answer, "notes"))
+        fprintf(stderr, "pipescope: %s\n", cli_printable(cli, note->valuestring));
     return EXIT_ANALYSED;
 }
 

@@ -1,7 +1,7 @@
 // Saves a timeline for other programs.
 import type { JSX } from 'preact';
 import { Button, download, engine, fileStem, pictureOf, type Plugin, Popover, report, route } from '../../kit';
-import { type ScheduleSummary, showError, t } from '../../kit';
+import { notify, type ScheduleSummary, showError, t } from '../../kit';
 
 const FORMATS = {
   trace: { ending: 'trace.json', type: 'application/json' },
@@ -9,8 +9,10 @@ const FORMATS = {
 };
 
 async function save(title: string, schedule: ScheduleSummary, format: keyof typeof FORMATS): Promise<void> {
-  const { text } = await engine.request<{ text: string }>({ query: 'export_timeline', schedule: schedule.id, format });
+  const request = { query: 'export_timeline', schedule: schedule.id, format };
+  const { text, notes } = await engine.request<{ text: string; notes: string[] }>(request);
   download(`${fileStem(title)}.${schedule.id}.${FORMATS[format].ending}`, text, FORMATS[format].type);
+  if (notes.length > 0) notify(notes.join('\n'), 'warning');
 }
 
 async function savePicture(title: string): Promise<void> {
