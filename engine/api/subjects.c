@@ -57,9 +57,16 @@ bool subject_is_named(Arena *arena, const Subject *subject, const char *name) {
     return strcmp(subject->name, kernel ? kernel->name : name) == 0;
 }
 
-// With no kernel of that name, the kernel source looks further, or says what there is.
-static int fit_to_name(Arena *arena, const Subject *subject, const char *name) {
-    return subject_is_named(arena, subject, name) ? 2 : strcmp(subject->source->name, "kernel") == 0;
+typedef enum { FIT_NONE, FIT_TITLE, FIT_ANY_KERNEL, FIT_NAME } Fit;
+
+// With no kernel of that name, the kernel source looks further, or says what there is. With no kernel file,
+// it may be an operator of a profile.
+static Fit fit_to_name(Arena *arena, const Subject *subject, const char *name) {
+    if (subject_is_named(arena, subject, name))
+        return FIT_NAME;
+    if (strcmp(subject->source->name, "kernel") == 0)
+        return FIT_ANY_KERNEL;
+    return strcmp(subject->title, name) == 0 ? FIT_TITLE : FIT_NONE;
 }
 
 Subject subject_choose(Arena *arena, Inputs inputs, const cJSON *setup) {
@@ -69,9 +76,11 @@ Subject subject_choose(Arena *arena, Inputs inputs, const cJSON *setup) {
     const char *id = json_string_or(arena, "setup", setup, "subject", NULL);
     const char *kernel = id ? NULL : kernel_named_by(arena, setup);
     const Subject *best = NULL;
-    int best_fit = 1;
+    Fit best_fit = FIT_TITLE;
     LIST_EACH (subject, subjects) {
-        int fit = id ? strcmp(subject->id, id) == 0 : kernel ? fit_to_name(arena, subject, kernel) : 1;
+        if (id && strcmp(subject->id, id) != 0)
+            continue;
+        Fit fit = kernel ? fit_to_name(arena, subject, kernel) : FIT_NAME;
         if (fit > best_fit || (fit == best_fit && (!best || subject->priority > best->priority))) {
             best = subject;
             best_fit = fit;
