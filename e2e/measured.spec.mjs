@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { boardFiles, logPair } from '../engine/tests/support/profiles.mjs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { boardFiles, logPair, MODEL_LAUNCHES, launchTable } from '../engine/tests/support/profiles.mjs';
 import {
   analyze,
   corpus,
@@ -27,6 +27,29 @@ test("a board's tables show each block's pipes, and can be sorted", async ({ pag
   await page.getByRole('button', { name: 'aiv_total_cycles' }).click();
   await expect(page.getByRole('row').nth(1)).toContainText('20,000');
   await expectAccessible(page);
+});
+
+test('a whole model is ranked, and a click shows an operator and then another of its shapes', async ({ page }) => {
+  await openFiles(page, launchTable('kernel_details.csv', MODEL_LAUNCHES, 'pytorch'));
+  const ranking = page.getByRole('table', { name: 'Operators by total time' });
+  await expect(ranking.getByRole('row').nth(1)).toContainText('aclnnGate_Gate');
+  await expectAccessible(page);
+  await ranking.getByRole('row').nth(1).click();
+  await expect(measuredCycles(page)).toHaveAttribute('data-cycles', '40000');
+  await expect(page.getByRole('row', { name: /MTE2/ })).toContainText('20,000');
+  await page.getByRole('row', { name: /FLOAT16\[8,64\]/ }).press('Enter');
+  await expect(measuredCycles(page)).toHaveAttribute('data-cycles', '3000');
+  await expect(measuredCycles(page)).toContainText('median of 5 launches');
+  await expectAccessible(page);
+});
+
+test('an export says what it leaves out', async ({ page }) => {
+  const [starts, finishes] = logPair('cut');
+  writeFileSync(finishes, readFileSync(finishes).subarray(0, 400));
+  await openFiles(page, starts, finishes);
+  await page.getByRole('button', { name: 'Export', exact: true }).click();
+  await page.getByRole('button', { name: 'CSV' }).first().click();
+  await expect(page.getByText('The timeline ends early')).toBeVisible();
 });
 
 test('a pair of logs lists its instructions, and exports a trace that opens again', async ({ page }) => {

@@ -59,10 +59,19 @@ ProfileGroups profile_groups(Arena *arena, Inputs inputs) {
     return groups;
 }
 
+uint32_t profile_launch_group(Arena *arena, const cJSON *setup) {
+    return json_positive_or(arena, "setup", setup, "launch_group", 0, UINT32_MAX);
+}
+
+const char *operator_subject_prefix(OperatorKey key) {
+    return key == OPERATOR_NAME ? "operator:" : "type:";
+}
+
 ProfileChoice profile_choice(Arena *arena, const cJSON *setup) {
     const char *chip = json_string_or(arena, "setup", setup, "chip", NULL);
     return (ProfileChoice){.chip = chip ? chip_require(arena, "setup", chip) : NULL,
-                           .mhz = (double)json_count_or(arena, "setup", setup, "mhz", 0, UINT16_MAX)};
+                           .mhz = (double)json_count_or(arena, "setup", setup, "mhz", 0, UINT16_MAX),
+                           .launch_group = profile_launch_group(arena, setup)};
 }
 
 LaunchFacts profile_group_launch(const ProfileGroup *group, const char **path) {
@@ -78,6 +87,11 @@ LaunchFacts profile_group_launch(const ProfileGroup *group, const char **path) {
             *path = group->inputs.items[i]->path;
     }
     return facts;
+}
+
+const Table *profile_group_launches(const ProfileGroup *group) {
+    const Table *table = group->files.items[0].table;
+    return table && table->kind == TABLE_LAUNCHES ? table : NULL;
 }
 
 LaunchFacts profiled_launch(Arena *arena, Inputs inputs, const Input *kernel_file, const char *kernel,

@@ -10,7 +10,8 @@
 #define KIND_VIEWER_DATA "viewer-data"
 
 typedef struct {
-    const char *folder; // NULL for a file that stands alone: an op_summary, or a trace not of the simulator
+    const char
+        *folder; // NULL for a file that stands alone: a table of launches, or a trace not of the simulator
     Inputs inputs;
     ProfileFiles files;
 } ProfileGroup;
@@ -20,10 +21,15 @@ typedef LIST(ProfileGroup) ProfileGroups;
 ProfileGroups profile_groups(Arena *arena, Inputs inputs);
 // `path`, unless NULL, points at NULL and receives the file that names the kernel.
 LaunchFacts profile_group_launch(const ProfileGroup *group, const char **path);
+// NULL unless the group is a table of launches.
+const Table *profile_group_launches(const ProfileGroup *group);
 // The OPPROF folder of a file: its own, less `dump`, `simulator` and a core's name.
 const char *profile_folder(Arena *arena, const Input *input);
-// The setup's "chip" and "mhz".
+// The setup's "chip", "mhz" and "launch_group".
 ProfileChoice profile_choice(Arena *arena, const cJSON *setup);
+uint32_t profile_launch_group(Arena *arena, const cJSON *setup);
+// What the name of a subject that is an operator, or a type of operator, starts with.
+const char *operator_subject_prefix(OperatorKey key);
 
 // What a board's profile of this kernel says of its launch; all zero if there is none among the inputs.
 // `path` receives the file that says so, and may be NULL.

@@ -5,7 +5,7 @@
 
 // Fills in what a table of kind TABLE_BASIC_INFO says, and `facts` does not have yet.
 void board_read_launch(const Table *table, LaunchFacts *facts);
-// Sets the profile's cores and its time. Of an op_summary's launches, only those of `kernel` count, if given.
-void board_read_times(Arena *arena, Profile *profile, ProfileFiles files, const char *kernel);
+// Sets the profile's cores and its time.
+void board_read_times(Arena *arena, Profile *profile, ProfileFiles files, const ProfileChoice *choice);
 // Whether a profile's name for an operator is this kernel's: its symbol, or that without hash and tiling key.
 bool names_kernel(const char *operator_name, const char *kernel);

@@ -28,11 +28,11 @@ static uint64_t place_of(const CoreTimes *core, const Run *run) {
     return place_key(block, core->kind, has_lone_vectors ? 0 : core->sub_block);
 }
 
-static void set_mean(CoreTimes *core, const Run *run, const Timing *timing) {
+static void set_mean_or_sum(CoreTimes *core, const Run *run, const Timing *timing) {
     TraceTimes sum = {0};
     double count = 0;
     for (size_t i = 0; i < run->traces.count; i++) {
-        if (run->traces.items[i].kind != core->kind)
+        if (run->traces.items[i].kind != core->kind && !core->is_of_any_kind)
             continue;
         count++;
         sum.end += timing->traces[i].end - timing->traces[i].start;
@@ -41,9 +41,10 @@ static void set_mean(CoreTimes *core, const Run *run, const Timing *timing) {
     }
     if (count == 0)
         return;
-    sum.end /= count;
+    double divisor = core->extent == EXTENT_MEAN ? count : 1;
+    sum.end /= divisor;
     for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
-        sum.busy[pipe] /= count;
+        sum.busy[pipe] /= divisor;
     core->modelled = times_of_trace(&sum);
 }
 
@@ -56,8 +57,8 @@ void comparison_add_model(Arena *arena, Profile *profile, const Run *run, const 
     }
     LIST_EACH (core, profile->cores) {
         uint32_t trace = map_get(&traces, place_of(core, run));
-        if (core->is_mean)
-            set_mean(core, run, timing);
+        if (core->extent != EXTENT_CORE)
+            set_mean_or_sum(core, run, timing);
         else if (trace != NONE)
             core->modelled = times_of_trace(&timing->traces[trace]);
     }

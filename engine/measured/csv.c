@@ -20,6 +20,7 @@ static const struct {
     {TABLE_BLOCKS, {"block_id", "sub_block_id"}},
     {TABLE_BLOCKS, {"block_id", "aic_total_cycles"}},
     {TABLE_LAUNCHES, {"Op Name", "Task Type", "Task Duration(us)"}},
+    {TABLE_LAUNCHES, {"Name", "Accelerator Core", "Duration(us)"}},
     {TABLE_BASIC_INFO, {"Op Name", "Block Dim"}},
     {TABLE_BASIC_INFO, {"Op Name", "Block Num"}},
 };

@@ -186,7 +186,7 @@ Profile *profile_make(Arena *arena, ProfileFiles files, const ProfileChoice *cho
         add_timeline(&making);
     LIST_SORT(arena, profile->tables, compare_tables);
     if (!profile->parts.count)
-        board_read_times(arena, profile, files, choice->kernel);
+        board_read_times(arena, profile, files, choice);
     return profile;
 }
 

@@ -3,6 +3,7 @@
 
 #include "chip/chip.h"
 #include "measured/core_logs.h"
+#include "measured/launch_groups.h"
 #include "measured/viewer_data.h"
 
 // Exactly one member is set.
@@ -27,10 +28,15 @@ typedef struct {
 
 // All members may be left zero.
 typedef struct {
-    const char *core;   // leave out the timelines of all others
-    const char *kernel; // of a table of many launches, take this kernel's
-    const Chip *chip;   // these two give the clock where the files do not
+    const char *core; // leave out the timelines of all others
+    const Chip *chip; // these two give the clock where the files do not
     double mhz;
+    // Of a table of launches, take those of a modelled kernel, or those with this name or type.
+    const char *kernel;
+    uint32_t blocks; // of the model
+    const char *operator_name;
+    OperatorKey operator_key;
+    uint32_t launch_group; // from 1
 } ProfileChoice;
 
 // A recording's place in the timeline. An event's `owner` is one of these, and its `subject` a span there.
@@ -45,7 +51,12 @@ typedef struct {
     bool is_clock_assumed;
     double cycles, microseconds; // 0 when not known
     bool is_lower_bound;         // a file is cut off
-    uint32_t launches;           // rows of an op_summary that count
+    // Of a table of launches: the rows that count, and either their operators or their groups.
+    uint32_t launches;
+    double launches_microseconds;
+    Operators operators;
+    LaunchGroups launch_groups;
+    const LaunchGroup *shown_group; // or NULL
     LIST(CoreLogs) logs;
     LIST(TimelinePart) parts;
     Schedule *schedule; // NULL if there are only tables

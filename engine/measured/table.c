@@ -1,6 +1,7 @@
 #include "measured/table.h"
 
 #include "base/failure.h"
+#include "base/limits.h"
 #include "base/text.h"
 
 Table *table_new(Arena *arena, const char *title, const char *path, TableKind kind) {
@@ -28,6 +29,11 @@ uint32_t table_column(const Table *table, const char *name) {
         if (same_name(table->columns.items[i], name))
             return i;
     return NONE;
+}
+
+uint32_t table_either_column(const Table *table, const char *name, const char *other_name) {
+    uint32_t column = table_column(table, name);
+    return column == NONE ? table_column(table, other_name) : column;
 }
 
 Cell table_cell(const Table *table, size_t row, uint32_t column) {
@@ -64,4 +70,8 @@ Cell cell_from_text(const char *text, bool has_decimal_comma) {
 
 Cell cell_from_number(double number) {
     return (Cell){.number = number, .is_number = true};
+}
+
+uint32_t cell_blocks(Cell cell) {
+    return cell.number >= 1 && cell.number <= LIMIT_BLOCKS ? (uint32_t)cell.number : 0;
 }

@@ -14,10 +14,12 @@ typedef struct {
 
 typedef enum {
     TABLE_OTHER,
-    TABLE_BASIC_INFO,   // OpBasicInfo.csv, op_basic_info.txt
-    TABLE_PIPES,        // PipeUtilization.csv
-    TABLE_BLOCKS,       // Memory.csv and the other tables with a row for each block
-    TABLE_LAUNCHES,     // op_summary
+    TABLE_BASIC_INFO, // OpBasicInfo.csv, op_basic_info.txt
+    TABLE_PIPES,      // PipeUtilization.csv
+    TABLE_BLOCKS,     // Memory.csv and the other tables with a row for each block
+    TABLE_LAUNCHES,   // op_summary, kernel_details.csv
+    TABLE_OPERATORS,  // these two are rankings of such a table
+    TABLE_OPERATOR_TYPES,
     TABLE_INSTRUCTIONS, // *_instr_exe.csv
     TABLE_SOURCE_LINES, // *_code_exe.csv
 } TableKind;
@@ -39,6 +41,7 @@ size_t table_rows(const Table *table);
 
 // NONE if there is none.
 uint32_t table_column(const Table *table, const char *name);
+uint32_t table_either_column(const Table *table, const char *name, const char *other_name);
 // An empty cell for the column NONE.
 Cell table_cell(const Table *table, size_t row, uint32_t column);
 // NULL, or the fallback, if the column or the value is missing.
@@ -50,3 +53,5 @@ uint64_t table_pc(const Table *table, size_t row);
 // A number if the text is one, empty for the vendor's spellings of no value. The text is not copied.
 Cell cell_from_text(const char *text, bool has_decimal_comma);
 Cell cell_from_number(double number);
+// A count of blocks; 0 if the cell holds none.
+uint32_t cell_blocks(Cell cell);

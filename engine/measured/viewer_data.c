@@ -20,6 +20,7 @@ enum {
     BLOCK_BASIC_INFO = 5,
     BLOCK_ACTIVITY = 6,
     BLOCK_COUNTS = 7,
+    BLOCK_MEMORY_MAP = 8,
     BLOCK_MEMORY_TABLES = 9,
 };
 
@@ -46,6 +47,9 @@ static const Field INSTRUCTION_FIELDS[] = {{"instr", "Source"},
                                            {0}};
 static const Field LINE_FIELDS[] = {
     {"code", "Source"}, {"line", "Line"}, {"call_count", "Instructions Executed"}, {"cycles", "Cycles"}, {0}};
+
+// In the order of a mixed kernel's durations, and as the memory map names them.
+static const char *const BLOCK_CORES[] = {"Cube", "Vector", "Vector1"};
 
 typedef struct {
     Arena *arena;
@@ -104,40 +108,80 @@ static void add_source_lines(Reading *reading, const cJSON *files) {
             add_row(reading->arena, table, LINE_FIELDS, line)[0] = cell_of(json_get(file, "Source"));
 }
 
+static uint64_t place_of(const cJSON *block, const char *sub_block) {
+    return (uint64_t)fabs(cell_of(block).number) * 3 +
+           (starts_with_word(sub_block, "cube") ? 2 : ends_with_word(sub_block, "1"));
+}
+
+// "AiCore" is the 310P's one kind of core, whose counters are sums over all blocks. It takes the cube's
+// place.
 static CoreTimes *core_at(Reading *reading, const cJSON *block, const char *sub_block) {
-    double number = cell_of(block).number;
-    uint64_t place = (uint64_t)fabs(number) * 3 +
-                     (starts_with_word(sub_block, "cube") ? 2 : ends_with_word(sub_block, "1"));
+    bool is_whole_launch = same_word(sub_block, "AiCore");
+    sub_block = is_whole_launch ? "cube" : sub_block;
+    uint64_t place = place_of(block, sub_block);
     Cores *cores = &reading->data->cores;
     if (map_get(&reading->core_by_place, place) == NONE) {
-        const CoreTimes *core = board_core(reading->arena, cores, number, sub_block);
+        CoreTimes *core = board_core(reading->arena, cores, cell_of(block).number, sub_block);
         map_put(reading->arena, &reading->core_by_place, place, (uint32_t)(core - cores->items));
+        if (is_whole_launch) {
+            core->name = say(reading->arena, "all blocks together");
+            core->extent = EXTENT_SUM;
+            core->is_of_any_kind = true;
+        }
     }
     return &cores->items[map_get(&reading->core_by_place, place)];
 }
 
-// A row is a block, its kind of core and its time; for a mixed kernel, a block and a time for each core.
+static void set_duration(Reading *reading, const cJSON *block, const char *sub_block, const cJSON *duration) {
+    double mhz = cell_of(json_get(reading->blocks[BLOCK_BASIC_INFO], "cur_freq")).number;
+    if (cell_of(duration).number <= 0)
+        return;
+    CoreTimes *core = core_at(reading, block, sub_block);
+    core->microseconds = cell_of(duration).number;
+    if (mhz > 0 && core->extent == EXTENT_CORE)
+        core->measured.cycles = round(core->microseconds * mhz);
+}
+
 static void read_durations(Reading *reading, const cJSON *info) {
-    static const char *const MIXED_CORES[] = {"cube0", "vector0", "vector1"};
-    double mhz = cell_of(json_get(info, "cur_freq")).number;
+    // A block, its kind of core and its time. The 310P's row has no block.
     JSON_EACH (row, json_get(json_get(info, "block_detail"), "row")) {
-        const cJSON *block = json_first_child(json_get(row, "value")), *value = block ? block->next : NULL;
-        const char *kind = cell_of(value).text;
-        for (size_t i = 0; value && i < COUNT_OF(MIXED_CORES); value = value->next, i++)
-            if (cell_of(value).number > 0 && mhz > 0)
-                core_at(reading, block, kind ? kind : MIXED_CORES[i])->measured.cycles =
-                    round(cell_of(value).number * mhz);
+        const cJSON *values = json_get(row, "value");
+        int count = cJSON_GetArraySize(values);
+        set_duration(reading, json_first_child(values), text_of(cJSON_GetArrayItem(values, count - 2)),
+                     cJSON_GetArrayItem(values, count - 1));
+    }
+    // A block, and a time for each of its cores.
+    JSON_EACH (row, json_get(json_get(info, "mix_block_detail"), "row")) {
+        const cJSON *values = json_get(row, "value");
+        for (int i = 0; i < (int)COUNT_OF(BLOCK_CORES); i++)
+            set_duration(reading, json_first_child(values), BLOCK_CORES[i],
+                         cJSON_GetArrayItem(values, i + 1));
     }
 }
 
+// The map of memory traffic has each core's exact cycles, which need no clock.
+static void read_cycles(Reading *reading, const cJSON *blocks) {
+    JSON_EACH (block, blocks) {
+        for (size_t i = 0; i < COUNT_OF(BLOCK_CORES); i++) {
+            double cycles = cell_of(json_get(json_get(block, BLOCK_CORES[i]), "total_cycles")).number;
+            uint32_t core =
+                map_get(&reading->core_by_place, place_of(json_get(block, "core_no"), BLOCK_CORES[i]));
+            if (cycles > 0 && core != NONE)
+                LIST_AT(reading->data->cores, core).measured.cycles = cycles;
+        }
+    }
+}
+
+// A mixed kernel's entries are "Vector All Active0" and "Vector All Active1".
 static void read_activity(Reading *reading, const cJSON *entries) {
     JSON_EACH (entry, entries) {
         Cell cycles = cell_of(json_get(entry, "origin_value"));
-        if (!cycles.is_number || !ends_with_word(text_of(json_get(entry, "name")), "All Active"))
+        const char *name = text_of(json_get(entry, "name"));
+        if (!cycles.is_number || !word_in(name, "All Active"))
             continue;
         CoreTimes *core =
             core_at(reading, json_get(entry, "block_id"), text_of(json_get(entry, "block_type")));
-        core->measured.busy[core->kind == CORE_CUBE ? PIPE_CUBE : PIPE_VECTOR] = cycles.number;
+        core->measured.busy[starts_with_word(name, "Cube") ? PIPE_CUBE : PIPE_VECTOR] = cycles.number;
     }
 }
 
@@ -198,6 +242,7 @@ static void read_tables(Reading *reading) {
     JSON_EACH (block, json_get(reading->blocks[BLOCK_MEMORY_TABLES], "table_per_block"))
         JSON_EACH (detail, json_get(block, "table_detail"))
             read_memory_table(reading, block, detail);
+    read_cycles(reading, json_get(reading->blocks[BLOCK_MEMORY_MAP], "core_memory_map"));
     add_list(reading, say(arena, "Compute activity"), TABLE_OTHER, LOAD_FIELDS, activity);
     add_list(reading, say(arena, "Compute counts"), TABLE_OTHER, LOAD_FIELDS,
              json_get(reading->blocks[BLOCK_COUNTS], "subblock_detail"));

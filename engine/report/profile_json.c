@@ -2,7 +2,7 @@
 
 #include "measured/comparison.h"
 
-enum { MOST_LISTED_CORES = 1024 };
+enum { MOST_LISTED_CORES = 1024, MAX_LISTED_OPERATORS = 100, MAX_LISTED_GROUPS = 500 };
 
 static void add_known(Json parent, const char *key, double cycles) {
     if (cycles >= 0)
@@ -24,6 +24,8 @@ static void add_both(Json parent, double measured, double modelled) {
 static void add_core(const CoreTimes *core, Json entry) {
     json_add_string(entry, "name", core->name);
     json_add_string(entry, "kind", core->kind == CORE_CUBE ? "cube" : "vector");
+    if (core->extent != EXTENT_CORE)
+        json_add_string(entry, "extent", core->extent == EXTENT_MEAN ? "mean" : "sum");
     add_both(json_add_object(entry, "cycles"), core->measured.cycles, core->modelled.cycles);
     Json pipes = json_add_array(entry, "pipes");
     for (const Pipe *pipe = COMPARED_PIPES; *pipe != PIPE_NONE; pipe++) {
@@ -36,11 +38,17 @@ static void add_core(const CoreTimes *core, Json entry) {
     }
 }
 
+static bool is_slower(const CoreTimes *core, const CoreTimes *other) {
+    if (core->microseconds > 0 && other->microseconds > 0)
+        return core->microseconds > other->microseconds;
+    return core->measured.cycles > other->measured.cycles;
+}
+
 static void add_cores(const Profile *profile, Json measured) {
     Difference largest = comparison_largest(profile);
     const CoreTimes *slowest = profile->cores.items;
     LIST_EACH (core, profile->cores)
-        slowest = core->measured.cycles > slowest->measured.cycles ? core : slowest;
+        slowest = is_slower(core, slowest) ? core : slowest;
     Json cores = json_add_array(measured, "cores");
     LIST_EACH (core, profile->cores)
         if (core - profile->cores.items < MOST_LISTED_CORES || core == slowest || core == largest.core)
@@ -53,6 +61,46 @@ static void add_cores(const Profile *profile, Json measured) {
     json_add_string(entry, "pipe", pipe_name(largest.pipe));
     add_both(entry, largest.core->measured.busy[largest.pipe], largest.core->modelled.busy[largest.pipe]);
     json_add_string(entry, "sentence", difference_sentence(measured.arena, largest));
+}
+
+static void add_operators(const Profile *profile, Json measured) {
+    json_add_integer(measured, "operator_count", (int64_t)profile->operators.count);
+    Json list = json_add_array(measured, "operators");
+    for (size_t i = 0; i < MIN(profile->operators.count, MAX_LISTED_OPERATORS); i++) {
+        const Operator *listed = &profile->operators.items[i];
+        Json entry = json_add_object(list, NULL);
+        json_add_string(entry, "name", listed->key);
+        json_add_string(entry, "type", listed->type);
+        json_add_string(entry, "core", listed->core);
+        json_add_integer(entry, "launches", listed->launches);
+        json_add_rounded(entry, "total_microseconds", listed->microseconds, 3);
+    }
+}
+
+static void add_launch_group(const LaunchGroup *group, int64_t number, Json entry) {
+    json_add_integer(entry, "number", number);
+    json_add_string(entry, "name", group->median.name);
+    json_add_string(entry, "core", group->median.core);
+    json_add_string(entry, "inputs", group->inputs);
+    json_add_string(entry, "outputs", group->outputs);
+    add_positive(entry, "blocks", group->median.blocks, 0);
+    json_add_integer(entry, "launches", group->launches);
+    json_add_rounded(entry, "total_microseconds", group->microseconds, 3);
+    json_add_rounded(entry, "min_microseconds", group->min_microseconds, 3);
+    json_add_rounded(entry, "median_microseconds", group->median.microseconds, 3);
+    json_add_rounded(entry, "max_microseconds", group->max_microseconds, 3);
+}
+
+static void add_launch_groups(const Profile *profile, Json measured) {
+    json_add_integer(measured, "launch_group_count", (int64_t)profile->launch_groups.count);
+    Json list = json_add_array(measured, "launch_groups");
+    LIST_EACH (group, profile->launch_groups) {
+        int64_t number = group - profile->launch_groups.items + 1;
+        if (number <= MAX_LISTED_GROUPS || group == profile->shown_group)
+            add_launch_group(group, number, json_add_object(list, NULL));
+        if (group == profile->shown_group)
+            json_add_integer(measured, "launch_group", number);
+    }
 }
 
 void profile_to_json(const Profile *profile, Json measured) {
@@ -69,6 +117,11 @@ void profile_to_json(const Profile *profile, Json measured) {
     json_add_string(measured, "chip", profile->launch.chip);
     add_positive(measured, "blocks", profile->launch.blocks, 0);
     add_positive(measured, "launches", profile->launches, 0);
+    add_positive(measured, "total_microseconds", profile->launches_microseconds, 3);
+    if (profile->operators.count)
+        add_operators(profile, measured);
+    if (profile->launch_groups.count)
+        add_launch_groups(profile, measured);
     add_cores(profile, measured);
     Json tables = json_add_array(measured, "tables");
     LIST_EACH (table, profile->tables) {
@@ -76,5 +129,7 @@ void profile_to_json(const Profile *profile, Json measured) {
         json_add_string(entry, "title", (*table)->title);
         json_add_string(entry, "file", (*table)->path);
         json_add_integer(entry, "rows", (int64_t)table_rows(*table));
+        if ((*table)->kind == TABLE_OPERATORS || (*table)->kind == TABLE_OPERATOR_TYPES)
+            json_add_bool(entry, "is_ranking", true);
     }
 }

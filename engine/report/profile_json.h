@@ -10,7 +10,8 @@ typedef struct {
     size_t first, count;
     const char *sort; // a column's name, or NULL for the file's order
     bool descending;
-    const char *filter; // keeps the rows with this in some text, in any letter case; or NULL
+    const char *filter;         // keeps the rows with this in some text, in any letter case; or NULL
+    const char *subject_prefix; // with a row's first cell, the id of the subject that the row opens; or NULL
 } TableWindow;
 
 // Columns with no value in any row are left out.

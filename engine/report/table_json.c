@@ -100,6 +100,12 @@ void table_to_json(const Profile *profile, const Table *table, const TableWindow
     LIST_EACH (column, columns)
         json_add_string(names, NULL, table->columns.items[*column]);
     Json list = json_add_array(answer, "rows");
-    for (size_t i = window->first; i < rows.count && i - window->first < window->count; i++)
-        add_row(profile, table, rows.items[i].row, columns, json_add_object(list, NULL));
+    for (size_t i = window->first; i < rows.count && i - window->first < window->count; i++) {
+        Json entry = json_add_object(list, NULL);
+        add_row(profile, table, rows.items[i].row, columns, entry);
+        if (window->subject_prefix)
+            json_add_string(json_add_object(entry, "opens"), "subject",
+                            format_string(arena, "%s%s", window->subject_prefix,
+                                          table_cell(table, rows.items[i].row, 0).text));
+    }
 }

@@ -72,7 +72,7 @@ test('tables are sorted, filtered and paged, and lose their empty columns', () =
   assert.deepEqual(table.rows, [{ cells: ['VADD', '0x10', 'VECTOR', 5] }]);
 });
 
-test('an op_summary gives the mean block of the median launch, or only its table for several operators', () => {
+test('an op_summary gives the mean block of the median launch, and no cycles for several operators', () => {
   const header = 'Op Name,Task Type,Task Duration(us),Block Dim,Input Shapes,aicore_time(us),total_cycles,mac_ratio\n';
   const rows = [9, 30, 10].map((time) => `mm,AI_CORE,${time},4,"8,128",${time - 1},${time * 4000},0.5\n`).join('');
   const [{ measured }, table] = withTable(scratch('op_summary.csv', header + rows));
@@ -99,6 +99,78 @@ test('visualize_data.bin gives its tables, also when it is cut off', () => {
   const cut = analyze([scratch('cut.bin', bytes.subarray(0, -20))]);
   assert.deepEqual([cut.measured.cycles, cut.measured.cores[0].pipes], [18000, []]);
   assert.match(cut.notes[0], /cut off/);
+});
+
+const MIXED_ROWS = [
+  ['0', '40.0', '31.0', '33.0'],
+  ['1', '41.0', '32.0', '57.5'],
+];
+
+function mixedViewer(info, ...more) {
+  const mix_block_detail = { row: MIXED_ROWS.map((value) => ({ value })) };
+  const subblock_detail = [
+    { block_id: '1', block_type: 'cube0', name: 'Cube All Active', origin_value: 9000 },
+    { block_id: '1', block_type: 'vector1', name: 'Vector All Active1', origin_value: 4000 },
+  ];
+  const blocks = [viewerBlock(5, { name: 'k', mix_block_detail, ...info }), viewerBlock(6, { subblock_detail })];
+  return analyze([scratch('mixed.bin', Buffer.concat([...blocks, ...more]))]).measured;
+}
+
+test("a mixed kernel's visualize_data.bin gives each of its cores a time and its pipes", () => {
+  const { slowest_core, cycles, cores } = mixedViewer({ cur_freq: '1800' });
+  assert.deepEqual([slowest_core, cycles], ['block 1 vector 1', 103500]);
+  assert.deepEqual(
+    cores.map((core) => core.cycles.measured),
+    [72000, 55800, 59400, 73800, 57600, 103500],
+  );
+  assert.deepEqual([busyOf(cores[3]), busyOf(cores[5])], [{ CUBE: 9000 }, { VECTOR: 4000 }]);
+});
+
+test('with no clock, the slowest core is still found, and cycles come from the memory map or not at all', () => {
+  const bare = mixedViewer({});
+  assert.deepEqual(
+    [bare.slowest_core, bare.microseconds, bare.cycles, bare.mhz],
+    ['block 1 vector 1', 57.5, undefined, undefined],
+  );
+  const total = (time) => ({ total_cycles: time * 1600 });
+  const core_memory_map = MIXED_ROWS.map(([core_no, cube, vector, vector1]) => ({
+    core_no,
+    Cube: total(cube),
+    Vector: total(vector),
+    Vector1: total(vector1),
+  }));
+  const mapped = mixedViewer({}, viewerBlock(8, { core_memory_map }));
+  assert.deepEqual([mapped.slowest_core, mapped.cycles, mapped.mhz], ['block 1 vector 1', 92000, 1600]);
+});
+
+test("a 310P's visualize_data.bin has one kind of core, and sums over its blocks", () => {
+  const activity = (name, origin_value) => ({ block_id: 'NA', block_type: 'AiCore', name, origin_value });
+  const bytes = Buffer.concat([
+    viewerBlock(5, {
+      name: 'k',
+      block_dim: '8',
+      cur_freq: '1000',
+      block_detail: { row: [{ value: ['AiCore', '10'] }] },
+    }),
+    viewerBlock(6, { subblock_detail: [activity('Cube All Active', 100), activity('Vector All Active', 20000)] }),
+    viewerBlock(8, {
+      core_memory_map: [{ core_no: 'NA', Cube: { total_cycles: 80000 }, Vector: { total_cycles: 80000 } }],
+    }),
+  ]);
+  const { cores, microseconds } = analyze([scratch('310p.bin', bytes)]).measured;
+  assert.deepEqual(
+    [microseconds, cores.length, cores[0].extent, cores[0].cycles.measured, busyOf(cores[0])],
+    [10, 1, 'sum', 80000, { CUBE: 100, VECTOR: 20000 }],
+  );
+});
+
+test('the terminal cuts cells between characters, and lines up columns of Chinese', () => {
+  const names = [`a${'加法'.repeat(30)}`, '乘', 'mul'];
+  const events = names.map((name, ts) => ({ ph: 'X', name, ts: 10 * ts, dur: 3 - ts, pid: 1, tid: 1 }));
+  const { stdout } = pipescope(['analyze', scratch('chinese.json', JSON.stringify(events))]);
+  const rows = stdout.slice(stdout.indexOf('Events by name')).split('\n').slice(1, 5);
+  assert.match(rows[1], /^ {2}a(加法){10}加… +1 +3$/);
+  assert.equal(new Set(rows.map((row) => row.replace(/\p{Script=Han}/gu, '..').length)).size, 1);
 });
 
 test("a real visualize_data.bin agrees with its board's CSV files", needsCorpus, () => {

@@ -41,6 +41,8 @@ static const char *objection(Analysis *analysis, const KernelModel *model, const
     const char *name = model->kernel->name;
     if (profile->origin == ORIGIN_TRACE)
         return say(arena, "%s is a trace of no known kernel, so it is not laid beside %s.", path, name);
+    if (profile_group_launches(group) && !profile->launches)
+        return say(arena, "%s has no launch of %s, so it is not laid beside it.", path, name);
     if (profile->launch.kernel && !profile->launches && !names_kernel(profile->launch.kernel, name))
         return say(arena, "%s is a profile of another kernel, %s, so it is not laid beside %s.", path,
                    profile->launch.kernel, name);
@@ -109,7 +111,11 @@ static void analyse(Analysis *analysis) {
     const KernelModel *model = analysis_kernel(analysis);
     if (!model || !model->kernel)
         return;
-    ProfileChoice choice = {.kernel = model->kernel->name, .chip = model->chip, .mhz = model->options.mhz};
+    ProfileChoice choice = {.kernel = model->kernel->name,
+                            .chip = model->chip,
+                            .mhz = model->options.mhz,
+                            .blocks = model->run ? model->run->blocks : 0,
+                            .launch_group = profile_launch_group(analysis->arena, analysis->setup)};
     ProfileGroups groups = candidates(analysis);
     Strings objections = {0};
     LIST_EACH (group, groups) {

@@ -4,6 +4,14 @@
 
 enum { USUAL_ROWS = 100, MOST_ROWS = 10000 };
 
+static const char *subject_prefix(Arena *arena, const Analysis *analysis, const Table *table) {
+    if (table->kind != TABLE_OPERATORS && table->kind != TABLE_OPERATOR_TYPES)
+        return NULL;
+    OperatorKey key = table->kind == TABLE_OPERATORS ? OPERATOR_NAME : OPERATOR_TYPE;
+    return subject_id(arena,
+                      &(Subject){.input = analysis->subject.input, .name = operator_subject_prefix(key)});
+}
+
 static void measured_table(Request *request) {
     Arena *arena = request->arena;
     const char *name = request->name;
@@ -19,7 +27,8 @@ static void measured_table(Request *request) {
         .count = (size_t)json_count_or(arena, name, request->json, "count", USUAL_ROWS, MOST_ROWS),
         .sort = json_string_or(arena, name, request->json, "sort", NULL),
         .descending = json_bool_or(arena, name, request->json, "descending", false),
-        .filter = json_string_or(arena, name, request->json, "filter", NULL)};
+        .filter = json_string_or(arena, name, request->json, "filter", NULL),
+        .subject_prefix = subject_prefix(arena, analysis, profile->tables.items[index])};
     table_to_json(profile, profile->tables.items[index], &window, request->answer);
 }
 

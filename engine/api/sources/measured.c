@@ -42,6 +42,30 @@ static const char *detail_of(Arena *arena, const ProfileGroup *group, const Name
                                            : say(arena, "profile");
 }
 
+static void list_operators(Arena *arena, const Input *input, LaunchRows launches, OperatorKey key,
+                           Subjects *subjects) {
+    Operators operators = launches_rank(arena, launches, key);
+    LIST_EACH (entry, operators) {
+        const char *name = format_string(arena, "%s%s", operator_subject_prefix(key), entry->key);
+        const char *detail =
+            key == OPERATOR_NAME
+                ? say(arena, "operator of %s, %.2f us in all", input->name, entry->microseconds)
+                : say(arena, "operator type of %s, %.2f us in all", input->name, entry->microseconds);
+        LIST_ADD(arena, *subjects, (Subject){NULL, input, name, entry->key, detail, PRIORITY - 1});
+    }
+}
+
+// Of a name and a type that are spelt alike, the name comes first, and so is chosen.
+static void list_launched(Arena *arena, const ProfileGroup *group, Subjects *subjects) {
+    const Table *table = profile_group_launches(group);
+    if (!table)
+        return;
+    LaunchRows launches = launches_read(arena, table);
+    list_operators(arena, group->inputs.items[0], launches, OPERATOR_NAME, subjects);
+    if (launches_have_own_types(launches))
+        list_operators(arena, group->inputs.items[0], launches, OPERATOR_TYPE, subjects);
+}
+
 static void list(Arena *arena, Inputs inputs, Subjects *subjects) {
     ProfileGroups groups = profile_groups(arena, inputs);
     LIST_EACH (group, groups) {
@@ -55,12 +79,26 @@ static void list(Arena *arena, Inputs inputs, Subjects *subjects) {
                      (Subject){NULL, first, cores.list.items[i], cores.list.items[i],
                                say(arena, "one core of a profile"), PRIORITY - 1});
     }
+    // After all whole profiles, since there may be thousands.
+    LIST_EACH (group, groups)
+        list_launched(arena, group, subjects);
+}
+
+static void choose_part(const char *subject, ProfileChoice *choice) {
+    for (OperatorKey key = OPERATOR_NAME; key <= OPERATOR_TYPE; key++) {
+        if (starts_with_word(subject, operator_subject_prefix(key))) {
+            choice->operator_key = key;
+            choice->operator_name = subject + strlen(operator_subject_prefix(key));
+            return;
+        }
+    }
+    choice->core = strcmp(subject, WHOLE_PROFILE) == 0 ? NULL : subject;
 }
 
 static void analyse(Analysis *analysis) {
     Arena *arena = analysis->arena;
     ProfileChoice choice = profile_choice(arena, analysis->setup);
-    choice.core = strcmp(analysis->subject.name, WHOLE_PROFILE) == 0 ? NULL : analysis->subject.name;
+    choose_part(analysis->subject.name, &choice);
     ProfileGroups groups = profile_groups(arena, analysis->inputs);
     LIST_EACH (group, groups)
         if (group->inputs.items[0] == analysis->subject.input)
@@ -68,7 +106,8 @@ static void analyse(Analysis *analysis) {
     if (groups.count > 1)
         LIST_ADD(arena, analysis->notes,
                  say(arena, "The files hold %zu profiles, each of which is a subject of its own. This is %s.",
-                     groups.count, analysis->subject.title));
+                     groups.count,
+                     choice.operator_name ? analysis->subject.input->path : analysis->subject.title));
 }
 
 static void report(const Analysis *analysis, Json json) {

@@ -1,10 +1,11 @@
+#include "base/shown_text.h"
 #include "base/words.h"
-#include "cli/cli.h"
+#include "cli/grid.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum { SHOWN_ROWS = 10, SHOWN_COLUMNS = 6, WIDEST_CELL = 44 };
+enum { SHOWN_ROWS = 10, SHOWN_COLUMNS = 6, WIDEST_CELL = 44, MAX_TENSORS_COLUMNS = 400 };
 
 static const char *time_sentence(Cli *cli, const cJSON *measured) {
     Arena *arena = cli->arena;
@@ -12,6 +13,10 @@ static const char *time_sentence(Cli *cli, const cJSON *measured) {
     const char *cycles = cli_count_or_dash(cli, measured, "cycles");
     if (!json_get(measured, "cycles"))
         return microseconds > 0 ? say(arena, "%.3f us", microseconds) : NULL;
+    if (json_get(measured, "launch_group")) // a core may run several blocks, one after another
+        return microseconds > 0
+                   ? say(arena, "%.2f us on the cores; the mean block takes %s cycles", microseconds, cycles)
+                   : say(arena, "the mean block takes %s cycles", cycles);
     if (!json_get(measured, "mhz"))
         return microseconds > 0 ? say(arena, "%s cycles, %.2f us", cycles, microseconds)
                                 : say(arena, "%s cycles", cycles);
@@ -26,6 +31,17 @@ static void print_fact(Cli *cli, const char *name, const char *value) {
         cli_print_wrapped(format_string(cli->arena, "  %-10s", name), value);
 }
 
+static void print_tensors(Cli *cli, const cJSON *measured) {
+    JSON_EACH (group, json_get(measured, "launch_groups")) {
+        if (cli_number(group, "number") != cli_number(measured, "launch_group"))
+            continue;
+        print_fact(cli, say(cli->arena, "Inputs"),
+                   text_cut_to_columns(cli->arena, cli_string(cli, group, "inputs"), MAX_TENSORS_COLUMNS));
+        print_fact(cli, say(cli->arena, "Outputs"),
+                   text_cut_to_columns(cli->arena, cli_string(cli, group, "outputs"), MAX_TENSORS_COLUMNS));
+    }
+}
+
 static void print_facts(Cli *cli, const cJSON *measured) {
     Arena *arena = cli->arena;
     print_fact(cli, say(arena, "Kernel"), cli_string(cli, measured, "kernel"));
@@ -38,6 +54,7 @@ static void print_facts(Cli *cli, const cJSON *measured) {
             say(arena, "%.2f us, with the cost of starting it", cli_number(measured, "task_microseconds")));
     if (json_get(measured, "blocks"))
         print_fact(cli, say(arena, "Blocks"), cli_count_or_dash(cli, measured, "blocks"));
+    print_tensors(cli, measured);
     const cJSON *replay = json_get(measured, "replay");
     if (replay)
         print_fact(cli, say(arena, "Replay"),
@@ -81,14 +98,15 @@ static void print_core(Cli *cli, const cJSON *core, const char *largest_pipe) {
 
 static void print_cores(Cli *cli, const cJSON *measured) {
     const cJSON *largest = json_get(measured, "largest_difference");
+    bool has_single_cores = !json_get(json_first_child(json_get(measured, "cores")), "extent");
     JSON_EACH (core, json_get(measured, "cores")) {
         const char *name = cli_string(cli, core, "name");
         bool has_largest = strcmp(name, cli_string(cli, largest, "core")) == 0;
-        if (has_largest || strcmp(name, cli_string(cli, measured, "slowest_core")) == 0)
+        if (has_largest || !has_single_cores || strcmp(name, cli_string(cli, measured, "slowest_core")) == 0)
             print_core(cli, core, has_largest ? cli_string(cli, largest, "pipe") : "");
     }
     int count = cJSON_GetArraySize(json_get(measured, "cores"));
-    if (count > 1)
+    if (count > 1 && has_single_cores)
         printf("  %s\n", say(cli->arena, "The slowest of %d cores is %s; --json lists them all.", count,
                              cli_string(cli, measured, "slowest_core")));
     if (largest) {
@@ -97,52 +115,24 @@ static void print_cores(Cli *cli, const cJSON *measured) {
     }
 }
 
-static const char *cell_text(Cli *cli, const cJSON *cell) {
+static void add_cell(Cli *cli, Grid *grid, const cJSON *cell) {
     if (cJSON_IsNumber(cell))
-        return format_string(cli->arena, "%.10g", cell->valuedouble);
-    return cJSON_IsString(cell) ? cli_printable(cli, cell->valuestring) : "-";
-}
-
-// A summary of launches has some fifty columns, of which these say most.
-static Indexes shown_columns(Cli *cli, const cJSON *names) {
-    static const char *const CHIEF[] = {"Op Name", "Task Type", "Task Duration(us)", "Block Num",
-                                        "Block Dim"};
-    Indexes first = {0}, chief = {0};
-    uint32_t index = 0;
-    JSON_EACH (name, names) {
-        if (index < SHOWN_COLUMNS)
-            LIST_ADD(cli->arena, first, index);
-        for (size_t i = 0; i < COUNT_OF(CHIEF); i++)
-            if (same_word(name->valuestring, CHIEF[i]))
-                LIST_ADD(cli->arena, chief, index);
-        index++;
-    }
-    return chief.count ? chief : first;
+        grid_add_figure(cli, grid, format_string(cli->arena, "%.10g", cell->valuedouble));
+    else
+        grid_add_text(cli, grid, cJSON_GetStringValue(cell));
 }
 
 static void print_grid(Cli *cli, const cJSON *table) {
-    LIST(const cJSON *) lines = {0};
-    LIST_ADD(cli->arena, lines, json_get(table, "columns"));
-    JSON_EACH (row, json_get(table, "rows"))
-        LIST_ADD(cli->arena, lines, json_get(row, "cells"));
-    Indexes columns = shown_columns(cli, lines.items[0]);
-    size_t *widths = NEW_ARRAY(cli->arena, size_t, columns.count);
-    LIST_EACH (line, lines)
-        for (size_t i = 0; i < columns.count; i++)
-            widths[i] =
-                MAX(widths[i], strlen(cell_text(cli, cJSON_GetArrayItem(*line, (int)columns.items[i]))));
-    LIST_EACH (line, lines) {
-        for (size_t i = 0; lines.count > 1 && i < columns.count; i++) {
-            bool is_number = cJSON_IsNumber(cJSON_GetArrayItem(lines.items[1], (int)columns.items[i]));
-            int width = (int)MIN(widths[i], WIDEST_CELL);
-            printf("  %*.*s",
-                   is_number               ? width
-                   : i + 1 < columns.count ? -width
-                                           : 0,
-                   width, cell_text(cli, cJSON_GetArrayItem(*line, (int)columns.items[i])));
-        }
-        putchar('\n');
+    Grid grid = {.max_cell_columns = WIDEST_CELL};
+    grid_add_line(cli, &grid);
+    JSON_EACH (name, json_get(table, "columns"))
+        grid_add_text(cli, &grid, name->valuestring);
+    JSON_EACH (row, json_get(table, "rows")) {
+        grid_add_line(cli, &grid);
+        JSON_EACH (cell, json_get(row, "cells"))
+            add_cell(cli, &grid, cell);
     }
+    grid_print(cli, &grid, SHOWN_COLUMNS);
 }
 
 static void print_first_table(Cli *cli) {
@@ -172,8 +162,9 @@ static void print(Cli *cli, const cJSON *report) {
     // With no model beside them, a timeline's pipes are in the table of lanes already.
     if (is_board || json_get(measured, "largest_difference"))
         print_cores(cli, measured);
-    // A board's first table is what the cores above were read from.
-    if (!json_get(report, "code") && json_first_child(json_get(measured, "tables")) &&
+    // A board's first table is what the cores above, or the section on launches, were read from.
+    if (!json_get(report, "code") && !json_get(measured, "launches") &&
+        json_first_child(json_get(measured, "tables")) &&
         !(is_board && json_first_child(json_get(measured, "cores"))))
         print_first_table(cli);
 }

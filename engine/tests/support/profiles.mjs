@@ -55,6 +55,35 @@ export function boardFiles(folder, kernel) {
   ];
 }
 
+const LAUNCH_COLUMNS = {
+  msprof: 'Op Name,OP Type,Task Type,Task Duration(us),Block Num,Mix Block Num',
+  pytorch: 'Name,Type,Accelerator Core,Duration(us),Block Dim,Mix Block Dim',
+};
+const LAUNCH_COUNTERS = 'aic_total_cycles,aic_mac_ratio,aiv_total_cycles,aiv_vec_ratio,aiv_mte2_ratio';
+
+// Unless a launch says otherwise, each of its blocks takes 1,000 cycles to the microsecond.
+function launchRow({ name, type = name, core = 'AI_VECTOR_CORE', time, blocks = 4, partners = 0, ...more }) {
+  const { shape = '8,64', dtype = 'FLOAT16', format = 'ND', cube = 0, vector = time * 1000 * blocks } = more;
+  const tensors = [`"""${shape}"""`, dtype, format];
+  return [name, type, core, time, blocks, partners, ...tensors, cube, 0.75, vector, 0.25, 0.5].join();
+}
+
+export function launchText(launches, writer = 'msprof') {
+  const header = `${LAUNCH_COLUMNS[writer]},Input Shapes,Input Data Types,Input Formats,${LAUNCH_COUNTERS}`;
+  return `${[header, ...launches.map(launchRow)].join('\n')}\n`;
+}
+
+export const launchTable = (file, launches, writer) => scratch(file, launchText(launches, writer));
+
+// Gate takes most time in all. Most of its launches are small, and most of its time goes to the large ones.
+export const MODEL_LAUNCHES = [
+  { name: 'Copy1', type: 'Copy', time: 100 },
+  ...[1, 5, 2, 4, 3].map((time) => ({ name: 'aclnnGate_Gate', type: 'Gate', time })),
+  ...[50, 30, 40].map((time) => ({ name: 'aclnnGate_Gate', type: 'Gate', time, shape: '512,64' })),
+  { name: 'Copy2', type: 'Copy', time: 60, blocks: 2 },
+  { name: 'hcom_allReduce_1', type: 'hcom_allReduce_', core: 'COMMUNICATION', time: 5, blocks: 0, vector: 'N/A' },
+];
+
 export function viewerBlock(type, content) {
   const bytes = Buffer.from(typeof content === 'string' ? content : JSON.stringify(content));
   const padding = -bytes.length & 3;

@@ -1,6 +1,7 @@
 // Busy time for each pipe of one core, beside the model's where there is one.
 import type { JSX } from 'preact';
 import { Badge, type Column, formatCount, formatPercent, Meter, pipeColour, PipeLabel, t, Table } from '../../kit';
+import { LaunchGroups } from './LaunchGroups';
 import type { Measured, MeasuredCore, Times } from './types';
 
 type Row = Times & { pipe?: string };
@@ -77,7 +78,8 @@ function Replay({ replay }: { replay: NonNullable<Measured['replay']> }): JSX.El
 
 interface Props {
   measured: Measured;
-  core: MeasuredCore;
+  /** Absent for launches with no counters, or of which no group is chosen. */
+  core?: MeasuredCore;
   onPick(name: string): void;
 }
 
@@ -101,13 +103,15 @@ export function Pipes({ measured, core, onPick }: Props): JSX.Element {
           />
         </div>
       )}
-      <div class="scroll" tabIndex={0} role="group" aria-label={core.name}>
+      <div class="scroll" tabIndex={0} role="group" aria-label={core?.name ?? t('Launches')}>
         {largest && <p class="measured-sentence">{largest.sentence}</p>}
-        <Table
-          label={t('Busy cycles of {core}', { core: core.name })}
-          columns={columnsFor(core, largest?.core === core.name ? largest.pipe : undefined)}
-          rows={[...core.pipes, core.cycles]}
-        />
+        {core && (
+          <Table
+            label={t('Busy cycles of {core}', { core: core.name })}
+            columns={columnsFor(core, largest?.core === core.name ? largest.pipe : undefined)}
+            rows={[...core.pipes, core.cycles]}
+          />
+        )}
         <div class="stack pad">
           {largest && (
             <p class="small muted">
@@ -116,6 +120,7 @@ export function Pipes({ measured, core, onPick }: Props): JSX.Element {
           )}
           {replay && <Replay replay={replay} />}
         </div>
+        <LaunchGroups measured={measured} />
       </div>
     </div>
   );

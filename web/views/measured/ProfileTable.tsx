@@ -1,7 +1,7 @@
 // One table of the profile, a page at a time. The engine sorts and filters.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Await, Empty, Icon, Pager, SearchInput, select, selection, t, useRequest } from '../../kit';
+import { Await, drillInto, Empty, Icon, Pager, SearchInput, select, selection, t, useRequest } from '../../kit';
 import type { TableAnswer } from './types';
 
 const PAGE_ROWS = 200;
@@ -31,15 +31,19 @@ function Grid({
   const classes = columns.map((_, index) =>
     rows.some(({ cells }) => typeof cells[index] === 'number') ? 'numeric' : undefined,
   );
-  const pickable = (address?: string): JSX.HTMLAttributes<HTMLTableRowElement> | undefined =>
-    address === undefined
-      ? undefined
-      : {
-          tabIndex: 0,
-          'aria-current': selection.value.address === address,
-          onClick: () => select({ address }),
-          onKeyDown: ({ key }) => key === 'Enter' && select({ address }),
-        };
+  const pickable = ({
+    address,
+    opens,
+  }: TableAnswer['rows'][number]): JSX.HTMLAttributes<HTMLTableRowElement> | undefined => {
+    if (address === undefined && !opens) return undefined;
+    const pick = (): void => (opens ? void drillInto(opens) : select({ address }));
+    return {
+      tabIndex: 0,
+      'aria-current': !opens && selection.value.address === address,
+      onClick: pick,
+      onKeyDown: ({ key }) => key === 'Enter' && pick(),
+    };
+  };
   const heading = (column: string, index: number): JSX.Element => {
     const isSorted = order.sort === column;
     const sortBy = (): void =>
@@ -64,9 +68,9 @@ function Grid({
         <tr>{columns.map(heading)}</tr>
       </thead>
       <tbody>
-        {rows.map(({ cells, address }, row) => (
-          <tr key={row} {...pickable(address)}>
-            {cells.map((cell, index) => (
+        {rows.map((row, position) => (
+          <tr key={position} {...pickable(row)}>
+            {row.cells.map((cell, index) => (
               <td key={index} class={classes[index]}>
                 {cellText(cell, columns[index])}
               </td>

@@ -6,7 +6,7 @@ import { Summary } from './Summary';
 import './measured.css';
 
 const PIPES = 'pipes';
-const shown = viewState('measured.table', PIPES, 'subject');
+const shown = viewState('measured.table', '', 'subject');
 const pickedCore = viewState('measured.core', '', 'subject');
 
 function MeasuredView({ report: { measured, subject } }: { report: Report }): JSX.Element | null {
@@ -14,20 +14,22 @@ function MeasuredView({ report: { measured, subject } }: { report: Report }): JS
   const { cores, tables, largest_difference: largest } = measured;
   const named = (wanted?: string) => cores.find(({ name }) => name === wanted);
   const core = named(pickedCore.value) ?? named(largest?.core) ?? named(measured.slowest_core);
-  const hasPipes = cores.some(({ pipes }) => pipes.length > 0);
+  const hasPipes = cores.some(({ pipes }) => pipes.length > 0) || measured.launch_groups !== undefined;
   const options = [
     ...(hasPipes
       ? [{ value: PIPES, label: largest ? t('Measured beside modelled') : t('Busy time of the pipes') }]
       : []),
     ...tables.map(({ title }, index) => ({ value: String(index), label: title })),
   ];
-  const { value } = options.find((option) => option.value === shown.value) ?? options[0];
+  const offered = (wanted: string) => options.find((option) => option.value === wanted);
+  const { value } =
+    offered(shown.value) ?? offered(String(tables.findIndex((table) => table.is_ranking))) ?? options[0];
   return (
     <div class="measured">
       <div class="toolbar">
         <Select label={t('Table to show')} value={value} options={options} onChange={(next) => (shown.value = next)} />
       </div>
-      {value === PIPES && core ? (
+      {value === PIPES ? (
         <Pipes measured={measured} core={core} onPick={(name) => (pickedCore.value = name)} />
       ) : (
         <ProfileTable key={`${subject.id} ${value} ${tables[Number(value)].file}`} index={Number(value)} />
