@@ -55,6 +55,7 @@ void exported_trace_restore(Arena *scratch, Recording *recording, Slice own_data
             recording->basis = known;
     recording->cycles = MIN(json_number_or(scratch, recording->path, data, "cycles", 0), MAX_CYCLES);
     recording->ends_early = json_bool_or(scratch, recording->path, data, "ends_early", false);
+    recording->is_clock_assumed = json_bool_or(scratch, recording->path, data, "is_clock_assumed", false);
     recording->in_cycles = true;
     recording->starts_at_zero = true;
     LIST_EACH (span, recording->spans)

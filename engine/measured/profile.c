@@ -69,6 +69,7 @@ static void add_part(Making *making, const Recording *recording, const char *cor
         LIST_ADD(making->arena, profile->notes, *note);
     profile->origin = recording->is_simulated ? ORIGIN_SIMULATOR : ORIGIN_TRACE;
     profile->is_lower_bound |= recording->is_cut_off || recording->ends_early;
+    profile->is_clock_assumed |= recording->is_clock_assumed;
     if (profile->launch.mhz == 0)
         profile->launch.mhz = recording->mhz;
 }

@@ -39,6 +39,7 @@ typedef struct {
     // A trace that we exported states its cycles and its tracks' busy times, with those of events left out.
     bool has_totals;
     double cycles;
+    bool is_clock_assumed;
     bool ends_early; // the file is whole, but its run was not
     LIST(Track) tracks;
     LIST(Span) spans;

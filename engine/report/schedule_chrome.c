@@ -130,7 +130,7 @@ static void add_arrow(Export *export, uint32_t index) {
     add_arrow_end(export, "t", index, index);
 }
 
-char *schedule_to_chrome_trace(Arena *arena, const Schedule *schedule, bool ends_early,
+char *schedule_to_chrome_trace(Arena *arena, const Schedule *schedule, TraceCaveats caveats,
                                EventDescriber describer) {
     Arena *scratch = arena_new(arena);
     Export export = {scratch, schedule, text_new(arena), NEW_ARRAY(scratch, uint32_t, schedule->lanes.count),
@@ -138,9 +138,11 @@ char *schedule_to_chrome_trace(Arena *arena, const Schedule *schedule, bool ends
     // MindStudio Insight looks for "profilingType" before the first array.
     text_printf(&export.text,
                 "{\"displayTimeUnit\":\"ns\",\"profilingType\":\"op\",\"schemaVersion\":1,"
-                "\"pipescope\":{\"basis\":\"%s\",\"mhz\":%.15g,\"cycles\":%.15g,\"ends_early\":%s},"
+                "\"pipescope\":{\"basis\":\"%s\",\"mhz\":%.15g,\"cycles\":%.15g,\"ends_early\":%s,\"is_clock_"
+                "assumed\":%s},"
                 "\"traceEvents\":[",
-                basis_name(schedule->basis), schedule->mhz, schedule->cycles, ends_early ? "true" : "false");
+                basis_name(schedule->basis), schedule->mhz, schedule->cycles,
+                caveats.ends_early ? "true" : "false", caveats.is_clock_assumed ? "true" : "false");
     add_lanes(&export);
     Strings labels = {0};
     LIST_EACH (label, schedule->labels.list)

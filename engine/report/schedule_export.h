@@ -9,11 +9,16 @@ typedef struct {
     const void *user;
 } EventDescriber;
 
+// What a schedule does not tell of itself, and a trace must not lose.
+typedef struct {
+    bool ends_early; // before its work does
+    bool is_clock_assumed;
+} TraceCaveats;
+
 // For Perfetto and MindStudio Insight: a process for each core, a thread for each lane, and a flow arrow for
-// each wait on something other than program order. measured/exported_trace.c reads it back exactly,
-// with the totals of events that were not kept. `ends_early` says that the schedule stops before its work
-// does.
-char *schedule_to_chrome_trace(Arena *arena, const Schedule *schedule, bool ends_early,
+// each wait on something other than program order. measured/exported_trace.c reads it back exactly, with the
+// totals of events that were not kept.
+char *schedule_to_chrome_trace(Arena *arena, const Schedule *schedule, TraceCaveats caveats,
                                EventDescriber describer);
 // A row for each event. No cell can become a formula.
 char *schedule_to_csv(Arena *arena, const Schedule *schedule, EventDescriber describer);

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { analyze, pipescope, printed, query, scratch } from './support/pipescope.mjs';
+import { logPair } from './support/profiles.mjs';
 
 const traceOf = (names) =>
   scratch('names.json', JSON.stringify(names.map((name, ts) => ({ ph: 'X', name, pid: name, tid: name, ts, dur: 1 }))));
@@ -142,4 +143,10 @@ test('the export of a run that stopped says so, and reopens as a lower bound', (
   const { measured, notes } = analyze([file]);
   assert.equal(measured.is_lower_bound, true);
   assert.match(notes[0], /ends early/);
+});
+
+test('a clock that was assumed is still marked so when the trace reopens', () => {
+  const isAssumed = (...options) =>
+    analyze([exported([...logPair('clock'), ...options], 'clock.json').file]).measured.is_clock_assumed;
+  assert.deepEqual([isAssumed(), isAssumed('--chip', 'Ascend910B3')], [true, undefined]);
 });

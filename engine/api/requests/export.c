@@ -22,12 +22,12 @@ static const char *describe(Arena *scratch, const void *user, uint32_t event) {
     return text.count ? text_string(&text) : NULL;
 }
 
-static bool ends_early(const Exported *exported) {
+static TraceCaveats caveats_of(const Exported *exported) {
     const Profile *profile = analysis_profile(exported->analysis);
     if (profile && profile->schedule == exported->schedule)
-        return profile->is_lower_bound;
+        return (TraceCaveats){profile->is_lower_bound, profile->is_clock_assumed || profile->launch.mhz == 0};
     const KernelModel *model = analysis_kernel(exported->analysis);
-    return model && model->outcome != OUTCOME_ENDS && model->outcome != OUTCOME_DEADLOCK;
+    return (TraceCaveats){model && model->outcome != OUTCOME_ENDS && model->outcome != OUTCOME_DEADLOCK};
 }
 
 static Strings omissions(Arena *arena, const Exported *exported, bool is_csv, bool has_details) {
@@ -40,7 +40,7 @@ static Strings omissions(Arena *arena, const Exported *exported, bool is_csv, bo
         if (exported->schedule->note)
             LIST_ADD(arena, notes, exported->schedule->note);
     }
-    if (ends_early(exported))
+    if (caveats_of(exported).ends_early)
         LIST_ADD(arena, notes,
                  say(arena, "The timeline ends early, where its run stopped or its file was cut off."));
     if (!has_details)
@@ -63,7 +63,7 @@ static void export_timeline(Request *request) {
     json_add_string(
         request->answer, "text",
         is_csv ? schedule_to_csv(arena, exported.schedule, describer)
-               : schedule_to_chrome_trace(arena, exported.schedule, ends_early(&exported), describer));
+               : schedule_to_chrome_trace(arena, exported.schedule, caveats_of(&exported), describer));
     json_add_strings(request->answer, "notes",
                      omissions(arena, &exported, is_csv, describer.describe != NULL));
 }

@@ -3,6 +3,7 @@
 #include "cli/grid.h"
 
 #include <stdio.h>
+#include <string.h>
 
 // A name is cut late, since it is typed again to choose its operator.
 enum { SHOWN_ROWS = 20, MAX_NAME_COLUMNS = 96, MAX_INPUTS_COLUMNS = 56 };
@@ -62,20 +63,29 @@ static void add_group(Cli *cli, Grid *grid, const cJSON *group, bool is_shown) {
     add_time(cli, grid, group, "max_microseconds");
     grid_add_figure(cli, grid, cli_count_or_dash(cli, group, "blocks"));
     grid_add_text(cli, grid, cli_string(cli, group, "inputs"));
+    grid_add_text(cli, grid, cli_string(cli, group, "name"));
+}
+
+// A type of operator may have several.
+static bool has_several_names(Cli *cli, const cJSON *groups) {
+    JSON_EACH (group, groups)
+        if (strcmp(cli_string(cli, group, "name"), cli_string(cli, groups->child, "name")) != 0)
+            return true;
+    return false;
 }
 
 static void print_groups(Cli *cli, const cJSON *measured) {
     Arena *arena = cli->arena;
     const char *const titles[] = {say(arena, "Group"),  say(arena, "Launches"), say(arena, "Total us"),
                                   say(arena, "Least"),  say(arena, "Median"),   say(arena, "Most"),
-                                  say(arena, "Blocks"), say(arena, "Inputs")};
+                                  say(arena, "Blocks"), say(arena, "Inputs"),   say(arena, "Operator")};
     Grid grid = {.max_cell_columns = MAX_INPUTS_COLUMNS};
     add_heading(cli, &grid, titles, COUNT_OF(titles));
     JSON_EACH (group, json_get(measured, "launch_groups"))
         if (grid.lines.count <= SHOWN_ROWS)
             add_group(cli, &grid, group, cli_number(group, "number") == cli_number(measured, "launch_group"));
     printf("\n  %s\n", say(arena, "Launches with the same shapes, types and blocks"));
-    grid_print(cli, &grid, COUNT_OF(titles));
+    grid_print(cli, &grid, COUNT_OF(titles) - !has_several_names(cli, json_get(measured, "launch_groups")));
     print_rest(cli, cli_number(measured, "launch_group_count"));
     if (cli_number(measured, "launch_group_count") == 1)
         return;

@@ -7,7 +7,7 @@ import { clang, compiled } from '../support/clang.mjs';
 import { bytes, deviceElf, u16, u32, u64 } from '../support/elf.mjs';
 import { sample } from '../support/input_sets.mjs';
 import { printed, scratch } from '../support/pipescope.mjs';
-import { EXECUTIONS, logText, viewerBlock } from '../support/profiles.mjs';
+import { EXECUTIONS, launchText, logText, MODEL_LAUNCHES, viewerBlock } from '../support/profiles.mjs';
 import { zip } from '../support/zip.mjs';
 
 const options = { builds: ['optimised'] };
@@ -124,6 +124,14 @@ function profiles(sets) {
     'nested-trace': { 'trace.json': JSON.stringify(nested).replace('outer', '\\u00e9\\ud83d\\ude00') },
     'logged-kernel': { ...sets.logs, ...sets.tables, 'logged.s': `.blocks 1\n.kernel logged, vector\n${words}\n` },
     launches: { ...sets.kernel, 'op_summary.csv': summary + summary.replace(',9,', ',7,') },
+    model: { 'kernel_details.csv': launchText(MODEL_LAUNCHES, 'pytorch') },
+    shapes: { 'op_summary.csv': launchText(MODEL_LAUNCHES.filter(({ type }) => type === 'Gate')) },
+    'viewer-mixed': {
+      'visualize_data.bin': Buffer.concat([
+        viewerBlock(5, { name: 'k', mix_block_detail: { row: [{ value: ['0', '4', '3', '2'] }] } }),
+        viewerBlock(8, { core_memory_map: [{ core_no: '0', Cube: { total_cycles: 7200 } }] }),
+      ]),
+    },
     'typed-table': {
       'op_basic_info.txt': 'Op Name=add\nBlock Dim=2\nRun Soc Version=Ascend910B3\n',
       'Memory.csv': 'sep=;\nblock_id;sub_block_id;aiv_total_cycles;aiv_vec_ratio\n0;="vector0";1.000,5;"25%"\n',
