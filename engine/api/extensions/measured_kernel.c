@@ -114,7 +114,7 @@ static void analyse(Analysis *analysis) {
     ProfileChoice choice = {.kernel = model->kernel->name,
                             .chip = model->chip,
                             .mhz = model->options.mhz,
-                            .blocks = model->run ? model->run->blocks : 0,
+                            .blocks = model->timing ? model->run->blocks : 0,
                             .launch_group = profile_launch_group(analysis->arena, analysis->setup)};
     ProfileGroups groups = candidates(analysis);
     Strings objections = {0};
