@@ -43,6 +43,20 @@ test('a whole model is ranked, and a click shows an operator and then another of
   await expectAccessible(page);
 });
 
+test('a kernel dropped on a picked operator is laid beside its launches', async ({ page }) => {
+  await openFiles(page, launchTable('kernel_details.csv', MODEL_LAUNCHES, 'pytorch'));
+  await page.getByRole('row', { name: /aclnnGate_Gate/ }).click();
+  await expect(measuredCycles(page)).toHaveAttribute('data-cycles', '40000');
+  const kernel = '.blocks 4\n.arg x\n.kernel Gate, vector\n.buffer a, UB, 1KiB\ncopy a, x, 1KiB\nEND\n';
+  await page
+    .locator('#file-input')
+    .setInputFiles({ name: 'gate.s', mimeType: 'text/plain', buffer: Buffer.from(kernel) });
+  await page.getByRole('tab', { name: 'Code' }).waitFor();
+  await page.getByRole('tab', { name: 'Measured' }).click();
+  await page.getByRole('row', { name: /FLOAT16\[8,64\]/ }).click();
+  await expect(page.getByText('The largest difference is in')).toBeVisible();
+});
+
 test('an export says what it leaves out', async ({ page }) => {
   const [starts, finishes] = logPair('cut');
   writeFileSync(finishes, readFileSync(finishes).subarray(0, 400));

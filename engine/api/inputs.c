@@ -61,7 +61,7 @@ static void read_input(void *argument) {
 }
 
 static Input *new_input(Arena *arena, Member file, const Input *container) {
-    const char *path = path_decode(arena, file.path, file.encoding);
+    const char *path = path_decode(arena, file.path, container ? NULL : file.encoding);
     if (file.bytes.size > LIMIT_FILE_BYTES)
         fail_as(arena, FAILURE_LIMIT, "%s is larger than the limit of %zu MiB", path,
                 LIMIT_FILE_BYTES / MEBIBYTE);

@@ -25,7 +25,7 @@ typedef LIST(const Input *) Inputs;
 typedef struct {
     const char *path;
     Bytes bytes;
-    const char *encoding; // of its name and text; NULL for UTF-8
+    const char *encoding; // of its text, and of its name unless a container decoded that; NULL for UTF-8
 } Member;
 
 typedef LIST(Member) Members;

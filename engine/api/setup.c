@@ -42,6 +42,7 @@ const JsonMember SETUP_MEMBERS[] = {
     {"edits", "blocks block_dim l2 busy_cores values set tiling struct matmul branches", EDITS_MEMBERS},
     {"constants", NULL, JSON_ANY_MEMBERS},
     {"instruction_limit", "limit max_instructions"},
+    {"launch_group"},
     {"what_if"},
     {"checks"},
     {"mhz", "freq frequency clock"},

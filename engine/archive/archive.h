@@ -10,7 +10,7 @@
 #define LIMIT_EXPANDED_BYTES (512 * MEBIBYTE)
 
 typedef struct {
-    const char *path; // in whatever encoding the archive has it
+    const char *path; // decoded, if an encoding was stated
     Bytes bytes;
 } ArchiveMember;
 

@@ -1,5 +1,6 @@
 // POSIX and GNU tar: a header of 512 bytes before each file, with long names in entries of their own.
 #include "archive/parts.h"
+#include "base/encoding.h"
 #include "base/failure.h"
 #include "base/text.h"
 
@@ -83,7 +84,12 @@ void tar_unpack(Unpacking *unpacking, Bytes bytes) {
             break;
         case 'x': long_path = extended_path(arena, content); break;
         case '0':
-        case '\0': unpacking_add(unpacking, path, content); break;
+        case '\0':
+            unpacking_add(unpacking,
+                          unpacking->encoding ? path_decode(unpacking->arena, path, unpacking->encoding)
+                                              : path,
+                          content);
+            break;
         default: break; // folders, links and devices
         }
         offset += BLOCK_BYTES + (size_t)round_up(size, BLOCK_BYTES);

@@ -2,6 +2,7 @@
 #include "archive/parts.h"
 #include "base/encoding.h"
 #include "base/failure.h"
+#include "base/text.h"
 
 #include <string.h>
 #include <zlib.h>
@@ -78,7 +79,8 @@ static ZipEntry read_entry(Reader *reader, const char *encoding) {
                       .size = load_little_endian(at + 24, 4),
                       .offset = load_little_endian(at + 42, 4)};
     // Decoded first, since the second byte of a GBK character may be a backslash.
-    if (encoding && !(entry.flags & FLAG_UTF8) && encoding_convert(reader->arena, path, encoding, &path))
+    if (encoding && !word_in(encoding, "utf-16") && !(entry.flags & FLAG_UTF8) &&
+        encoding_convert(reader->arena, path, encoding, &path))
         entry.path = arena_string(reader->arena, (const char *)path.data);
     for (char *slash = entry.path; (slash = strchr(slash, '\\'));)
         *slash = '/';

@@ -49,10 +49,19 @@ const char *text_decode(Arena *arena, Bytes bytes, const char *encoding) {
                                                 : (const char *)bytes.data;
 }
 
+// Two bytes of GBK often make a rare Latin letter of UTF-8. Chinese in UTF-8 has characters of three bytes.
+static bool is_plainly_utf8(const char *name) {
+    const uint8_t first_of_three = 0xe0;
+    const char *at = name;
+    while (*at && (uint8_t)*at < first_of_three)
+        at++;
+    return *at && text_is_utf8(name);
+}
+
 static void add_name(Text *path, const char *name, const char *encoding) {
-    Bytes bytes = {(const uint8_t *)name, strlen(name)};
-    if (!text_is_utf8(name))
-        name = (const char *)as_utf8(path->arena, bytes, encoding).data;
+    if (!is_plainly_utf8(name))
+        name =
+            (const char *)as_utf8(path->arena, (Bytes){(const uint8_t *)name, strlen(name)}, encoding).data;
     for (bool is_decoded = text_is_utf8(name); *name; name++) {
         if (is_decoded || (uint8_t)*name < 0x80)
             text_add_char(path, *name);
@@ -62,7 +71,9 @@ static void add_name(Text *path, const char *name, const char *encoding) {
 }
 
 const char *path_decode(Arena *arena, const char *path, const char *encoding) {
-    if (text_is_utf8(path))
+    if (word_in(encoding, "utf-16")) // no system names its files so
+        encoding = NULL;
+    if (!encoding && text_is_utf8(path))
         return path;
     Text decoded = text_new(arena);
     for (size_t length; *path; path += length) {

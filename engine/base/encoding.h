@@ -12,8 +12,8 @@ const char *encoding_marked_in(Bytes bytes);
 // Fails if there is no such encoding.
 void encoding_require(Arena *arena, const char *encoding);
 
-// A path may mix names from several systems, so only those that are not UTF-8 are decoded. With no encoding
-// their bytes become %XX, which keeps different names different.
+// A path may mix names from several systems, so those that are plainly UTF-8 stay as they are. With no
+// encoding their bytes become %XX, which keeps different names different.
 const char *path_decode(Arena *arena, const char *path, const char *encoding);
 // The sentence that tells how to have a file read rightly.
 const char *encoding_advice(Arena *arena, const char *path);

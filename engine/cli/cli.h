@@ -5,6 +5,7 @@
 #include "base/failure.h"
 #include "base/json.h"
 #include "base/list.h"
+#include "base/shown_text.h"
 #include "base/text.h"
 #include "pipescope.h"
 
@@ -107,7 +108,6 @@ void cli_clear_progress(Cli *cli);
 // so that a file cannot drive the terminal.
 const char *cli_string(Cli *cli, const cJSON *object, const char *key);
 const char *cli_printable(Cli *cli, const char *text);
-char *cli_mend_controls(char *text, bool keeps_lines);
 double cli_number(const cJSON *object, const char *key);
 // With commas between the thousands.
 const char *cli_count(Cli *cli, const cJSON *object, const char *key);

@@ -77,7 +77,7 @@ int main(int count, char **arguments) {
     Failure failure = {.message = "out of memory"};
     if (!cli->arena || !cli->session || !attempt(cli->arena, run_command, &invocation, &failure)) {
         cli_clear_progress(cli);
-        fprintf(stderr, "pipescope: %s\n", cli_mend_controls(failure.message, true));
+        fprintf(stderr, "pipescope: %s\n", text_make_shown(failure.message, true));
         invocation.status = EXIT_BAD_INPUT;
     }
     pipescope_close(cli->session);

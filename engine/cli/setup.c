@@ -23,6 +23,7 @@ const Option SETUP_OPTIONS[] = {
     {"--constant", "NAME=VALUE", "override one timing constant; may be repeated"},
     {"--instruction-limit", "N", "stop a launch after so many instructions"},
     {"--subject", "ID", "what to analyse, by the id that --list prints"},
+    {"--launch-group", "N", "which group of a profiled operator's launches"},
     {"--setup", "JSON", "any further members of the setup (docs/api.md)"},
     {0},
 };
@@ -64,12 +65,14 @@ void cli_add_constants(Cli *cli, Json setup) {
 }
 
 void cli_add_setup(Cli *cli, Json setup) {
-    uint64_t limit;
+    uint64_t limit, group;
     json_add_string(setup, "kernel", cli_option(cli, "--kernel"));
     json_add_string(setup, "chip", cli_option(cli, "--chip"));
     json_add_string(setup, "subject", cli_option(cli, "--subject"));
     if (cli_whole_option(cli, "--instruction-limit", 1, UINT32_MAX, &limit))
         json_add_integer(setup, "instruction_limit", (int64_t)limit);
+    if (cli_whole_option(cli, "--launch-group", 1, UINT32_MAX, &group))
+        json_add_integer(setup, "launch_group", (int64_t)group);
     cli_add_constants(cli, setup);
     if (cli_option(cli, "--launch"))
         add_launch(cli, cli_option(cli, "--launch"), setup);

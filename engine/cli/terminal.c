@@ -40,18 +40,8 @@ void cli_clear_progress(Cli *cli) {
     cli->shows_progress = false;
 }
 
-char *cli_mend_controls(char *text, bool keeps_lines) {
-    for (unsigned char *at = (unsigned char *)text; *at; at++) {
-        if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0) // U+0080 to U+009F
-            at[0] = at[1] = '?';
-        if ((*at < ' ' && !(keeps_lines && *at == '\n')) || *at == 0x7f)
-            *at = '?';
-    }
-    return text;
-}
-
 const char *cli_printable(Cli *cli, const char *text) {
-    return cli_mend_controls(arena_string(cli->arena, text), false);
+    return text_as_shown(cli->arena, text);
 }
 
 const char *cli_string(Cli *cli, const cJSON *object, const char *key) {

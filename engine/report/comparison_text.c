@@ -1,4 +1,5 @@
 // A comparison for a terminal, or as Markdown for a pull request.
+#include "base/shown_text.h"
 #include "base/words.h"
 #include "report/comparison_json.h"
 
@@ -13,16 +14,14 @@ typedef struct {
     bool is_markdown;
 } Page;
 
-// Control characters would drive a terminal or end a line. In Markdown, a character reference is never
+// In Markdown, a character reference is never
 // markup, and a word joiner keeps a name from mentioning someone or becoming a link.
 static const char *inert(const Page *page, const char *words) {
     Text text = text_new(page->text.arena);
-    for (const char *at = words ? words : ""; *at; at++) {
+    for (const char *at = text_as_shown(text.arena, words ? words : ""); *at; at++) {
         if (text.count > MOST_WORDS_BYTES && (*at & 0xc0) != 0x80)
             break;
-        if ((unsigned char)*at < ' ' || *at == '\x7f')
-            text_add_char(&text, '?');
-        else if (page->is_markdown && strchr("\\`*_[]<>|&~$", *at))
+        if (page->is_markdown && strchr("\\`*_[]<>|&~$", *at))
             text_printf(&text, "&#%d;", *at);
         else
             text_add_char(&text, *at);

@@ -5,6 +5,7 @@
 // first instruction, and that every cell that its branches drew on has its first value again, as has every
 // cell that those were computed from. Then the next trip is the same, and so is each one after it.
 // Counters that decide nothing may grow meanwhile.
+#include "base/failure.h"
 #include "run/core.h"
 
 #include <string.h>
@@ -32,7 +33,10 @@ typedef struct {
 } Cell;
 
 typedef struct {
-    Core core;
+    const Core *start;
+    Core core; // the copy that runs on
+    uint32_t budget;
+    bool is_endless;
     Cell cells[MAX_CELLS];
     uint32_t cell_count;
     uint16_t cell_at[PLACES]; // its index + 1
@@ -235,23 +239,30 @@ static Machine *machine_for_copy(Arena *arena, const Machine *machine) {
     return copy;
 }
 
+static void search(void *argument) {
+    Proof *proof = argument;
+    for (uint32_t left = proof->budget; left && !proof->is_endless; left--) {
+        step(proof);
+        if (proof->core.state == CORE_STOPPED || proof->has_too_many_cells)
+            return;
+        proof->is_endless = proof->core.slot == proof->start->slot &&
+                            has_same_hardware_loops(&proof->core, proof->start) && repeats(proof);
+    }
+}
+
 uint32_t core_prove_endless(const Core *core, uint32_t budget) {
     Arena *scratch = arena_new(core->machine->scratch);
     Proof *proof = NEW(scratch, Proof);
+    proof->start = core;
+    proof->budget = budget;
+    proof->closing_slot = core->slot;
     proof->core = *core;
     proof->core.machine = machine_for_copy(scratch, core->machine);
     proof->core.trace = (Trace){0};
-    proof->closing_slot = core->slot;
-    bool is_endless = false;
-    for (; budget && !is_endless && proof->core.state != CORE_STOPPED && !proof->has_too_many_cells;
-         budget--) {
-        step(proof);
-        is_endless = proof->core.state != CORE_STOPPED && !proof->has_too_many_cells &&
-                     proof->core.slot == core->slot && has_same_hardware_loops(&proof->core, core) &&
-                     repeats(proof);
-    }
+    Failure ignored; // it went on to a byte that the launch lacks, so it was in no endless loop
+    attempt_input(scratch, search, proof, &ignored);
     core->machine->global = proof->core.machine->global;
-    uint32_t slot = is_endless ? proof->closing_slot : NONE;
+    uint32_t slot = proof->is_endless ? proof->closing_slot : NONE;
     arena_free(scratch);
     return slot;
 }

@@ -121,10 +121,10 @@ static void stop_endless_core(Scheduler *scheduler) {
     uint32_t left = 0;
     for (Core *core = scheduler->cores; core < end; core++)
         left += core->state != CORE_STOPPED;
+    uint32_t budget = (uint32_t)MIN(machine->run->instructions, PROOF_INSTRUCTIONS / MAX(left, 1U));
     scheduler->looks_for_endless_loop = false;
     for (Core *core = scheduler->cores; core < end && machine->run->outcome == OUTCOME_ENDS; core++) {
-        uint32_t slot =
-            core->state == CORE_STOPPED ? NONE : core_prove_endless(core, PROOF_INSTRUCTIONS / left);
+        uint32_t slot = core->state == CORE_STOPPED ? NONE : core_prove_endless(core, budget);
         if (slot == NONE)
             continue;
         machine->run->endless = (EndlessLoop){trace_name(machine->arena, machine->run, &core->trace), slot};

@@ -38,7 +38,7 @@ test('double buffering is faster', () => {
 test('a sample survives asm, disasm and asm, with its kernels and its launch', () => {
   for (const name of ['mixed', 'add-950']) {
     const [path, launch] = [scratch('first.o'), scratch('first.launch.json')];
-    assert.equal(pipescope(['asm', `samples/${name}.s`, '-o', path, '--launch', launch]).status, 0);
+    assert.equal(pipescope(['asm', `samples/${name}.s`, '-o', path, '--write-launch', launch]).status, 0);
     const again = reassembled(path);
     assert.deepEqual(executableSections(readFileSync(again.path)), executableSections(readFileSync(path)));
     assert.equal(analyze([again.path, '--launch', launch]).run.cycles, run(sample(name)).run.cycles);

@@ -30,7 +30,7 @@ test('the gate allows what it is told to', () => {
 });
 
 test('a kernel that hangs never passes for a fast one', () => {
-  assert.deepEqual([gate(DOUBLE, hanging, '50').status, gate(hanging, DOUBLE, '0').status], [1, 0]);
+  assert.deepEqual([gate(DOUBLE, hanging, '50').status, gate(hanging, DOUBLE, '0').status], [1, 2]);
   const { change_percent, findings } = diff(DOUBLE, hanging);
   assert.equal(change_percent, undefined);
   assert.equal(findings.appeared[0].rule, 'deadlock');

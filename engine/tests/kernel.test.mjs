@@ -45,10 +45,9 @@ test('a launch counts whether it is named, dropped, or saved by another editor',
     assert.deepEqual(analyze([kernel, scratch('saved.txt', Buffer.from(saved, encoding))]).run, run);
 });
 
-test('the clock changes microseconds and no cycles', () => {
+test('a slower clock takes longer, but memory keeps its speed', () => {
   const [usual, slow] = [{}, { mhz: 900 }].map((changes) => analyze([kernel, launchFile(changes)]).run);
-  assert.equal(slow.cycles, usual.cycles);
-  assert.ok(Math.abs(slow.microseconds / usual.microseconds - 2) < 1e-3);
+  assert.ok(slow.cycles < usual.cycles && slow.microseconds > usual.microseconds);
 });
 
 test('a wrong launch is refused with its cause', () => {
@@ -99,8 +98,8 @@ test('a kernel that never ends is a result', () => {
 });
 
 test('a launch that passes the usual limit is reported for its start', () => {
-  const endless = scratch('endless.s', '.blocks 1\n.arg x\nagain: JUMP again');
-  const { run } = analyze([endless], { builds: ['optimised'] });
+  const long = scratch('long.s', '.blocks 1\n.arg x\n.kernel long, vector\nfor i in 0..1000000000\nendfor\nEND');
+  const { run } = analyze([long], { builds: ['optimised'] });
   assert.equal(run.outcome, 'limit');
   assert.equal(run.instructions, 20_000_000);
   assert.match(JSON.stringify(run), /limit of 200,000,000 instructions; the figures are for its first 20,000,000/);

@@ -45,7 +45,7 @@ test('a saved launch gives the same result, with the same values assumed', () =>
     ALL_SET,
   ]) {
     assert.equal(pipescope(['launch', kernel, ...found, ...edits, '--write-launch', path]).status, 0);
-    assert.deepEqual(run('--launch', path), run(...edits));
+    assert.deepEqual(runBare('--launch', path), run(...edits));
     assert.deepEqual(printedJson(['launch', kernel, path]).launch, JSON.parse(readFileSync(path, 'utf8')));
   }
 });
@@ -139,7 +139,7 @@ test('the launch of msprof is read, with or without its tiling file', () => {
   );
   const tiling = scratch('sim/t.bin', words(512, 2));
   assert.equal(runBare(config, tiling).gm_write_bytes, 3 * 2 * 512);
-  assert.equal(run('--launch', config).gm_write_bytes, 3 * 2 * 512);
+  assert.equal(runBare('--launch', config).gm_write_bytes, 3 * 2 * 512);
   const without = analyze([kernel, config]);
   assert.equal(without.run.blocks, 3);
   assert.match(without.notes[0], /takes its tiling data from \.\/t\.bin/);
@@ -251,7 +251,7 @@ test('each point of a sweep is the analysis with that value, however many proces
     points.map(({ value }) => value),
     ['1', '2', '4', '9'],
   );
-  assert.equal(points[3].cycles, run(...ALL_SET, '--set', 'tiles=9').cycles);
+  assert.equal(points[3].cycles, run(...ALL_SET, '--set', 'tiling+4=9').cycles);
   assert.deepEqual(sweep('--vary', 'tiles=1..4x2,9', '--jobs', '1'), points);
   assert.deepEqual(
     sweep('--vary', 'blocks=1..7+3').map(({ gm_write_bytes }) => gm_write_bytes / 3072),

@@ -12,7 +12,8 @@ const list = (length, item) => Array.from({ length }, (_, index) => item(index))
 const empties = (count) => zip(list(count, (index) => [`${index}`, Buffer.alloc(0), { method: 0 }]));
 const table = (columns, rows) =>
   file('Memory.csv', `block_id,sub_block_id${',c'.repeat(columns - 2)}\n${'1,2\n'.repeat(rows)}`);
-const nested = (depth) => file('launch.json', `{"blocks":1,"x":${'['.repeat(depth - 1)}${']'.repeat(depth - 1)}}`);
+const nested = (depth) =>
+  file('launch.json', `{"blocks":1,"comment":${'['.repeat(depth - 1)}${']'.repeat(depth - 1)}}`);
 const buffers = (count) => launch(...list(count, (index) => ({ buffer: `b${index}` })));
 const area = (size) => launch({ buffer: 'x', fields: [{ u8: 1, offset: size - 1 }] });
 

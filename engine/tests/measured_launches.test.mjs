@@ -5,7 +5,7 @@ import { analyze, printed, printedJson, query, refusal, scratch } from './suppor
 import { busyOf, launchTable, launchText, MODEL_LAUNCHES } from './support/profiles.mjs';
 
 const model = launchTable('op_summary.csv', MODEL_LAUNCHES);
-const group = (number) => ['--setup', JSON.stringify({ launch_group: number })];
+const group = (number) => ['--launch-group', String(number)];
 const measure = (...launches) => analyze([launchTable('launches.csv', launches)]).measured;
 
 for (const writer of ['msprof', 'pytorch'])

@@ -37,7 +37,7 @@ export class Connection {
       if ('request' in call) return this.worker.postMessage(call);
       // Handing over a copy makes one copy, where posting the bytes would make two.
       const bytes = call.file.bytes.slice();
-      this.worker.postMessage({ file: { path: call.file.path, bytes } } satisfies Call, [bytes.buffer]);
+      this.worker.postMessage({ file: { ...call.file, bytes } } satisfies Call, [bytes.buffer]);
     });
   }
 

@@ -5,6 +5,8 @@ import type { Progress, Request } from './types';
 export interface InputFile {
   readonly path: string;
   readonly bytes: Uint8Array;
+  /** As the user stated it, such as "gb18030". */
+  readonly encoding?: string;
 }
 
 export type Call = { file: InputFile } | { request: Request };

@@ -26,12 +26,20 @@ export class Pipescope {
     return new Pipescope(wasm, session);
   }
 
-  /** Returns the file's entry, then those of the files inside it. `path` is only a name. */
-  addFile(path: string, content: Uint8Array | string): FileEntry[] {
+  /**
+   * Returns the file's entry, then those of the files inside it. `path` is only a name. `encoding`, such as
+   * "gb18030", is that of bytes that hold text, or an archive's names and text, in anything but UTF-8.
+   */
+  addFile(path: string, content: Uint8Array | string, encoding?: string): FileEntry[] {
     const bytes = typeof content === 'string' ? new TextEncoder().encode(content) : content;
-    const add = (name: number): number =>
-      this.withCopy(bytes, (data) => this.wasm._pipescope_add_file(this.session, name, data, bytes.length));
-    return this.readAnswer<{ files: FileEntry[] }>(this.withCopy(new TextEncoder().encode(path), add)).files;
+    const add = (name: number, stated: number): number =>
+      this.withCopy(bytes, (data) =>
+        this.wasm._pipescope_add_encoded_file(this.session, name, data, bytes.length, stated),
+      );
+    const answer = this.withString(path, (name) =>
+      encoding && typeof content !== 'string' ? this.withString(encoding, (stated) => add(name, stated)) : add(name, 0),
+    );
+    return this.readAnswer<{ files: FileEntry[] }>(answer).files;
   }
 
   analyze(setup: Setup = {}): Report {
@@ -41,8 +49,9 @@ export class Pipescope {
   /** Any request of docs/api.md. Columns come as typed arrays, unless it has `columns: 'json'`. */
   request<Answer = Record<string, unknown>>(request: Request): Answer {
     const complete = { columns: 'binary', ...request };
-    const json = new TextEncoder().encode(JSON.stringify(complete));
-    const address = this.withCopy(json, (text) => this.wasm._pipescope_request(this.session, text));
+    const address = this.withString(JSON.stringify(complete), (text) =>
+      this.wasm._pipescope_request(this.session, text),
+    );
     const answer = this.readAnswer<{ columns?: object }>(address);
     if (complete.columns === 'binary' && answer.columns && !Array.isArray(answer.columns))
       answer.columns = this.readColumns(answer.columns as ColumnPlaces);
@@ -52,6 +61,10 @@ export class Pipescope {
   close(): void {
     this.wasm._pipescope_close(this.session);
     this.session = 0;
+  }
+
+  private withString(text: string, use: (address: number) => number): number {
+    return this.withCopy(new TextEncoder().encode(text), use);
   }
 
   // The copy ends in a zero byte, so it also serves as a C string.

@@ -24,6 +24,7 @@ export interface FileEntry {
   kind: string;
   bytes: number;
   problem?: string;
+  encoding_advice?: string;
   container?: number;
 }
 
@@ -49,6 +50,8 @@ export interface Chip {
 export interface Finding {
   rule: string;
   severity: Severity;
+  /** A warning only because it rests on assumed arguments. */
+  is_suspected_error?: boolean;
   message: string;
   remedy?: string;
   address?: string;
@@ -99,6 +102,7 @@ export interface Run {
   instructions?: number;
   gm_read_bytes?: number;
   gm_write_bytes?: number;
+  gm_scalar_write_bytes?: number;
   macs?: number;
   data_branches?: { address: string; executions: number; taken: number }[];
 }
@@ -114,8 +118,10 @@ export interface CodeSummary {
 /** A view adds the members that it knows of by augmenting this interface. */
 export interface Report {
   version: number;
-  subject: { id: string; kind: string; title: string; file: string };
+  subject: { id: string; kind: string; title: string; file: string; launch_file?: string };
   findings: Finding[];
+  /** Why it was not checked in full. */
+  incomplete: string[];
   schedules: ScheduleSummary[];
   notes: string[];
   graphs?: { id: string; title: string }[];

@@ -8,7 +8,7 @@ export interface WasmModule {
   _free(address: number): void;
   _pipescope_open(): number;
   _pipescope_close(session: number): void;
-  _pipescope_add_file(session: number, path: number, bytes: number, size: number): number;
+  _pipescope_add_encoded_file(session: number, path: number, bytes: number, size: number, encoding: number): number;
   _pipescope_request(session: number, json: number): number;
   _pipescope_column(session: number, index: number, size: number): number;
   _pipescope_forward_progress(session: number): void;

@@ -22,7 +22,7 @@ function failureOf(error: unknown): Failure {
 onmessage = async ({ data: call }: MessageEvent<Call>) => {
   try {
     const session = await opening;
-    if ('file' in call) return reply({ answer: session.addFile(call.file.path, call.file.bytes) });
+    if ('file' in call) return reply({ answer: session.addFile(call.file.path, call.file.bytes, call.file.encoding) });
     const answer = session.request<{ columns?: object }>(call.request);
     const columns = Object.values(answer.columns ?? {}).filter((column) => ArrayBuffer.isView(column));
     reply(

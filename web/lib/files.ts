@@ -7,6 +7,8 @@ import { t } from './words';
 const MAX_FILE_BYTES = 512 * 2 ** 20;
 const MAX_TOTAL_BYTES = 1800 * 2 ** 20;
 const MAX_FILES = 20000;
+const SMALL_FILE_BYTES = 4 * 2 ** 20;
+const START_BYTES = 64 * 2 ** 10;
 
 export interface ChosenFile {
   path: string;
@@ -17,9 +19,14 @@ export function textFile(path: string, text: string): InputFile {
   return { path, bytes: new TextEncoder().encode(text) };
 }
 
-/** UTF-8, or UTF-16 with its byte order mark, as Windows programs save text. */
-export function decodeText(bytes: Uint8Array): string {
-  return new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8').decode(bytes);
+/** In the encoding that its byte order mark or the user states, else UTF-8. */
+export function readText({ bytes, encoding }: InputFile): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(reader.error);
+    reader.readAsText(new Blob([bytes as Uint8Array<ArrayBuffer>]), encoding);
+  });
 }
 
 export function pickedFiles(list: FileList): ChosenFile[] {
@@ -59,6 +66,27 @@ export async function droppedFiles(transfer: DataTransfer): Promise<ChosenFile[]
 
 const fileOf = (entry: FileSystemFileEntry): Promise<File> =>
   new Promise((resolve, reject) => entry.file(resolve, reject));
+
+/** Every binary format shows in its first bytes, so a folder's tensors are told without being read. */
+export async function withoutTensors(
+  chosen: ChosenFile[],
+  isUnknown: (start: InputFile) => Promise<boolean>,
+): Promise<ChosenFile[]> {
+  const kept: ChosenFile[] = [];
+  for (const entry of chosen) {
+    const { path, file } = entry;
+    const isLarge = path.includes('/') && file.size > SMALL_FILE_BYTES;
+    const start = isLarge
+      ? await file
+          .slice(0, START_BYTES)
+          .arrayBuffer()
+          .catch(() => undefined)
+      : undefined;
+    const bytes = start && new Uint8Array(start);
+    if (!bytes?.includes(0) || !(await isUnknown({ path, bytes }))) kept.push(entry);
+  }
+  return kept;
+}
 
 const fits = ({ file }: ChosenFile): boolean => file.size <= MAX_FILE_BYTES;
 

@@ -62,3 +62,8 @@ export function formatAddress(address: number): string {
 export function formatLane(core: string, lane: string): string {
   return core.includes(lane) ? core : [core, lane].filter(Boolean).join(' · ');
 }
+
+/** By transfers and by scalar stores. */
+export function bytesWritten(work: { gm_write_bytes?: number; gm_scalar_write_bytes?: number } = {}): number {
+  return (work.gm_write_bytes ?? 0) + (work.gm_scalar_write_bytes ?? 0);
+}

@@ -5,14 +5,21 @@ import type { InputFile } from '../engine/messages';
 import { formatBytes, formatCount } from '../lib/format';
 import { t } from '../lib/words';
 import { showError } from '../state/notices';
-import { receiveFiles, removeFile } from '../state/opening';
+import { receiveFiles, removeFile, setEncoding } from '../state/opening';
 import { closeAll } from '../state/snapshot';
-import { Button } from '../ui/controls';
+import { Button, Select } from '../ui/controls';
 import { Badge } from '../ui/display';
 import { FileButton } from '../ui/FileButton';
 import { Popover } from '../ui/floating';
 
 const FILES_AT_A_TIME = 200;
+
+const ENCODINGS = [
+  { value: '', label: 'UTF-8' },
+  { value: 'gb18030', label: 'GB18030' },
+  { value: 'big5', label: 'Big5' },
+];
+const KINDS_WITHOUT_TEXT = ['kernel', 'host'];
 
 function FileList({ analysis }: { analysis: Analysis }): JSX.Element {
   const [shown, setShown] = useState(FILES_AT_A_TIME);
@@ -22,6 +29,14 @@ function FileList({ analysis }: { analysis: Analysis }): JSX.Element {
       <span class="clip grow" title={file.path}>
         {file.path}
       </span>
+      {!KINDS_WITHOUT_TEXT.includes(kinds.get(file.path) ?? '') && (
+        <Select
+          label={t('Encoding of {path}', { path: file.path })}
+          value={file.encoding ?? ''}
+          options={ENCODINGS}
+          onChange={(encoding) => void setEncoding(file, encoding || undefined)}
+        />
+      )}
       <Badge>{kinds.get(file.path)}</Badge>
       <span class="muted small">{formatBytes(file.bytes.length)}</span>
       <Button
@@ -55,7 +70,7 @@ export function OpenFiles({ analysis }: { analysis: Analysis }): JSX.Element {
   return (
     <Popover
       title={t('Open files')}
-      width={480}
+      width={560}
       button={{ kind: 'quiet', icon: 'file', class: 'muted-button', children }}
     >
       {() => <FileList analysis={analysis} />}

@@ -1,7 +1,7 @@
 // The answer first: how long, what bounds it, and the worst finding.
 import type { JSX } from 'preact';
 import type { Finding, Report, Run } from '../engine/types';
-import { formatBlocks, formatBytes, formatCount, formatLarge, formatMicroseconds } from '../lib/format';
+import { bytesWritten, formatBlocks, formatBytes, formatCount, formatLarge, formatMicroseconds } from '../lib/format';
 import { t } from '../lib/words';
 import { select, showInCode } from '../state/analysis';
 import { activeTab } from '../state/view';
@@ -99,6 +99,18 @@ function Untimed({ run: { outcome, cycles, unchecked } }: { run: Run }): JSX.Ele
   );
 }
 
+function Incomplete({ report: { run, incomplete, schedules } }: { report: Report }): JSX.Element | null {
+  if (run?.outcome !== 'ends' || schedules.length === 0 || incomplete.length === 0) return null;
+  return (
+    <p class="remark">
+      <Badge tone="warning">{t('not fully checked')}</Badge>
+      <span class="clip" title={incomplete.join('\n')}>
+        {incomplete[0]}
+      </span>
+    </p>
+  );
+}
+
 /** `total` is the time that its gain is a share of. */
 function WorstFinding({ finding, total }: { finding: Finding; total?: number }): JSX.Element {
   const { severity, message, gain_cycles: gain } = finding;
@@ -124,7 +136,8 @@ function WorstFinding({ finding, total }: { finding: Finding; total?: number }):
 }
 
 function Work({ run }: { run: Run }): JSX.Element {
-  const { chip, blocks, instructions, gm_read_bytes: read, gm_write_bytes: written, macs } = run;
+  const { chip, blocks, instructions, gm_read_bytes: read, macs } = run;
+  const written = read === undefined ? undefined : bytesWritten(run);
   const exactly = (bytes = 0): string => t('{count} bytes', { count: formatCount(bytes) });
   return (
     <>
@@ -156,6 +169,7 @@ export function Verdict({ report }: { report: Report }): JSX.Element {
       <div class="verdict-lines">
         {run && <Outcome run={run} />}
         {run && <Untimed run={run} />}
+        {report.subject.kind === 'kernel' && <Incomplete report={report} />}
         {run?.bound && (run.outcome ?? 'ends') === 'ends' && (
           <p class="verdict-bound">
             <PipeLabel pipe={run.bound.pipe}>{''}</PipeLabel> {run.bound.sentence}

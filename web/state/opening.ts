@@ -39,7 +39,11 @@ function extended(open: Analysis, added: readonly InputFile[], contents: FilesAn
   // A launch or edits in the setup would hide the dropped one.
   const bringsLaunch = contents.files.some(({ kind }) => kind.includes('launch'));
   const replaced = bringsLaunch && { launch: undefined, edits: undefined };
-  return { files: merged(open.files, added), setup: { ...open.setup, ...replaced } };
+  // Likewise an operator that was picked from a profile would hide the dropped kernel.
+  const bringsKernel =
+    open.report.subject.kind === 'measured' && contents.subjects.some(({ kind }) => kind === 'kernel');
+  const unpicked = bringsKernel && { subject: undefined, launch_group: undefined };
+  return { files: merged(open.files, added), setup: { ...open.setup, ...replaced, ...unpicked } };
 }
 
 const sameReport = (a: Analysis, b: Analysis): boolean => JSON.stringify(a.report) === JSON.stringify(b.report);
@@ -125,4 +129,14 @@ export async function removeFile(removed: InputFile): Promise<void> {
   else if (subjects.some(({ id }) => id === open.report.subject.id))
     await reanalyse({ files: rest, setup: open.setup });
   else await openFiles(rest);
+}
+
+/** Reads an open file again in another encoding. Names inside an archive change with it. */
+export function setEncoding(changed: InputFile, encoding: string | undefined): Promise<boolean> {
+  const { files: open, setup, report } = analysis.peek()!;
+  const isInside = report.subject.file.startsWith(`${changed.path}/`);
+  return reanalyse({
+    files: open.map((file) => (file === changed ? { ...file, encoding } : file)),
+    setup: isInside ? { ...setup, subject: undefined } : setup,
+  });
 }

@@ -11,7 +11,7 @@ const [FILES, USES] = ['files', 'uses'];
 
 type Stored = Omit<Snapshot, 'files' | 'baseline'> & StoredRecipe & { baseline?: StoredRecipe };
 type StoredRecipe = Omit<Recipe, 'files'> & { files: string };
-type StoredFile = { path: string; bytes: Uint8Array | Blob };
+type StoredFile = Omit<InputFile, 'bytes'> & { bytes: Uint8Array | Blob };
 
 const keys = new WeakMap<readonly InputFile[], string>();
 let opening: Promise<IDBDatabase> | undefined;
@@ -44,12 +44,12 @@ export async function clearOutOldFiles(): Promise<void> {
 }
 
 // Storing large bytes as they are would stop the page while the browser packs them.
-function storedFile({ path, bytes }: InputFile): StoredFile {
-  return { path, bytes: bytes.length < LARGE_FILE_BYTES ? bytes : new Blob([bytes as Uint8Array<ArrayBuffer>]) };
+function storedFile({ bytes, ...rest }: InputFile): StoredFile {
+  return { ...rest, bytes: bytes.length < LARGE_FILE_BYTES ? bytes : new Blob([bytes as Uint8Array<ArrayBuffer>]) };
 }
 
-async function loadedFile({ path, bytes }: StoredFile): Promise<InputFile> {
-  return { path, bytes: bytes instanceof Blob ? new Uint8Array(await bytes.arrayBuffer()) : bytes };
+async function loadedFile({ bytes, ...rest }: StoredFile): Promise<InputFile> {
+  return { ...rest, bytes: bytes instanceof Blob ? new Uint8Array(await bytes.arrayBuffer()) : bytes };
 }
 
 // A failure is told when the files are wanted, by loadWork.

@@ -60,6 +60,7 @@ static void add_run(const Listing *listing, const Subject *subject, const Input 
         json_add_bool(run, "is_superseded", true);
     Json request = json_add_object(run, "request");
     json_add_string(request, "query", "analyze");
+    json_add_string(request, "analysis", "run");
     Json ids = json_add_array(request, "files"), setup = json_add_object(request, "setup");
     if (is_of_kind(subject, "kernel"))
         add_kernel_files(listing, subject, launch_file, ids);

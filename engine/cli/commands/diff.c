@@ -102,8 +102,8 @@ static void print_comparisons(Cli *cli, Strings answers) {
     if (!cli_option(cli, "--json")) {
         LIST_EACH (answer, answers)
             printf("%s%s", answer == answers.items ? "" : "\n",
-                   cli_mend_controls(json_get(json_parse(cli->arena, "answer", *answer), "text")->valuestring,
-                                     true));
+                   text_make_shown(json_get(json_parse(cli->arena, "answer", *answer), "text")->valuestring,
+                                   true));
     } else if (answers.count > 1) {
         printf("%.*s,\"others\":[", (int)strlen(answers.items[0]) - 1, answers.items[0]);
         for (size_t i = 1; i < answers.count; i++)

@@ -92,7 +92,7 @@ static void print_groups(Cli *cli, const cJSON *measured) {
     if (json_get(measured, "launch_group"))
         printf("  %s\n",
                say(arena, "The figures above are of group %s.", cli_count(cli, measured, "launch_group")));
-    printf("  %s\n", say(arena, "--setup '{\"launch_group\": 2}' chooses a group."));
+    printf("  %s\n", say(arena, "--launch-group N chooses a group."));
 }
 
 static void print(Cli *cli, const cJSON *report) {

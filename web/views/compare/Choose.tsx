@@ -8,6 +8,14 @@ const compareWith = (recipe: Recipe): unknown => analyseIn(BASELINE, recipe).cat
 const kindOf = ({ path }: InputFile): string | undefined =>
   analysis.peek()?.contents.files.find((file) => file.path === path)?.kind;
 
+// A search of its own could give an earlier build other arguments. Its kernel and branches are its own.
+async function foundLaunch(): Promise<object | undefined> {
+  const { subject, run } = analysis.peek()!.report;
+  if (subject.kind !== 'kernel' || run?.blocks === undefined) return undefined;
+  const { found } = await engine.request<{ found?: object }>({ query: 'launch' });
+  return found && { ...found, kernel: undefined, branches: undefined };
+}
+
 // An earlier build of a kernel is started as this one is, and a launch by itself is tried on this kernel.
 async function compareWithFiles(chosen: InputFile[]): Promise<void> {
   const { subjects, files: found, problems } = await engine.inspect(chosen);
@@ -16,7 +24,9 @@ async function compareWithFiles(chosen: InputFile[]): Promise<void> {
   const bringsLaunch = found.some(({ kind }) => kind === 'launch');
   const shared = files.peek().filter((file) => (kindOf(file) === 'launch' ? !bringsLaunch : subjects.length === 0));
   const own = subjects.length === 0 ? setup.peek() : { chip, constants };
-  const started = bringsLaunch ? { launch: undefined, edits: undefined } : { launch, edits };
+  const started = bringsLaunch
+    ? { launch: undefined, edits: undefined }
+    : { launch: (await foundLaunch()) ?? launch, edits };
   await analyseIn(BASELINE, { files: [...shared, ...chosen], setup: { ...own, ...started } });
 }
 

@@ -58,15 +58,17 @@ function Findings({
 }
 
 export function Time({
-  comparison: { reasons, cautions, causes, pipes, findings },
+  comparison: { regressions, doubts, reasons, cautions, causes, pipes, findings },
 }: {
   comparison: Comparison;
 }): JSX.Element {
+  const warnings = [...doubts, ...cautions];
   const largest = [...causes, ...pipes].reduce((most, row) => Math.max(most, Math.abs(row.new - row.old)), 1);
   return (
     <div class="scroll pad stack compare-time" tabIndex={0}>
+      {regressions.length > 0 && <Notice tone="error">{regressions.join(' ')}</Notice>}
       {reasons.length > 0 && <p>{reasons.join(' ')}</p>}
-      {cautions.length > 0 && <Notice tone="warning">{cautions.join(' ')}</Notice>}
+      {warnings.length > 0 && <Notice tone="warning">{warnings.join(' ')}</Notice>}
       {pipes.length > 0 && (
         <div class="compare-tables">
           <Differences title={t('Critical path, in cycles')} rows={causes} largest={largest} />

@@ -33,15 +33,13 @@ function CopyMarkdown({ text }: { text: string }): JSX.Element {
 }
 
 function Result({ old, comparison }: { old: Analysis; comparison: Comparison }): JSX.Element {
-  const { verdict, change_percent: change = 0, code, text } = comparison;
+  const { verdict, change_percent: change = 0, regressions, doubts, code, text } = comparison;
+  const tone =
+    change > 0 || regressions.length > 0 ? 'compare-worse' : change < 0 && doubts.length === 0 ? 'compare-better' : '';
   return (
     <>
       <div class="toolbar">
-        <strong
-          class={`grow clip ${change > 0 ? 'compare-worse' : change < 0 ? 'compare-better' : ''}`}
-          role="status"
-          title={verdict}
-        >
+        <strong class={`grow clip ${tone}`} role="status" title={verdict}>
           {verdict}
         </strong>
         {code && (

@@ -43,6 +43,10 @@ export interface Comparison {
   new: ComparedSide;
   verdict: string;
   change_percent?: number;
+  /** How the new one is broken where the old one was not. */
+  regressions: string[];
+  /** Why it cannot be told whether the new one is broken or slower. */
+  doubts: string[];
   reasons: string[];
   cautions: string[];
   pipes: Difference[];

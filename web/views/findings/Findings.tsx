@@ -7,14 +7,16 @@ import './findings.css';
 export const wasChecked = ({ checks, schedules }: Report): boolean => Boolean(checks) && schedules.length > 0;
 
 export function Findings({ report }: { report: Report }): JSX.Element {
-  const { findings, checks } = report;
+  const { findings, checks, incomplete } = report;
+  const limits = checks?.unchecked.filter((sentence) => !incomplete.includes(sentence)) ?? [];
   return (
     <div class="findings">
-      {findings.length === 0 && wasChecked(report) && (
+      {findings.length === 0 && incomplete.length === 0 && wasChecked(report) && (
         <Notice tone="success">
           {t('No hang, race, overflow or misaligned access was found in what could be checked.')}
         </Notice>
       )}
+      {incomplete.length > 0 && <Notice tone="warning">{incomplete.join(' ')}</Notice>}
       {checks?.can_do_more && (
         <Notice>
           {t('The launch is too long to simulate every gain at once.')}{' '}
@@ -30,10 +32,10 @@ export function Findings({ report }: { report: Report }): JSX.Element {
           ))}
         </ul>
       )}
-      {checks && checks.unchecked.length > 0 && (
+      {limits.length > 0 && (
         <section class="findings-unchecked small" aria-label={t('Not checked')}>
           <strong>{t('Not checked')}</strong>
-          <Sentences sentences={checks.unchecked} />
+          <Sentences sentences={limits} />
         </section>
       )}
     </div>

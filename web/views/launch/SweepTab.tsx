@@ -3,7 +3,7 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { Badge, BasisBadge, Button, type Column, download, engine, files, formatBytes, formatCount } from '../../kit';
 import { formatMicroseconds, isCancelled, messageOf, Notice, type Report, Select, setup, t, Table } from '../../kit';
-import { useRequest } from '../../kit';
+import { bytesWritten, useRequest } from '../../kit';
 import { editsOf, setField, showSweep, sweptField, sweptValues, tell } from './editing';
 import { problemOf, SweepChart } from './SweepChart';
 import type { LaunchAnswer, SweepPoint } from './types';
@@ -48,11 +48,11 @@ function useSweep(subject: string, field: string, text: string): Sweep {
 }
 
 // Doing less is no way to be faster, so only points that write as much as the open launch compete.
-function columnsOf(name: string, points: SweepPoint[], written: number | undefined): Column<SweepPoint>[] {
-  const rivals = points.filter((point) => !problemOf(point) && point.gm_write_bytes === written);
+function columnsOf(name: string, points: SweepPoint[], written: number): Column<SweepPoint>[] {
+  const rivals = points.filter((point) => !problemOf(point) && bytesWritten(point) === written);
   const fewest = Math.min(...rivals.map(({ cycles = Infinity }) => cycles));
   const remark = (point: SweepPoint): JSX.Element | undefined => {
-    if (!point.gm_write_bytes) return <Badge tone="warning">{t('writes nothing')}</Badge>;
+    if (!bytesWritten(point)) return <Badge tone="warning">{t('writes nothing')}</Badge>;
     if (rivals.length < 2 || !rivals.includes(point) || point.cycles !== fewest) return undefined;
     return (
       <Badge tone="success" title={t('Of the points that write as much as the open launch')}>
@@ -64,7 +64,7 @@ function columnsOf(name: string, points: SweepPoint[], written: number | undefin
     { title: name, numeric: true, cell: ({ value }) => value },
     { title: t('Cycles'), numeric: true, cell: ({ cycles = 0 }) => formatCount(cycles) },
     { title: t('Time'), numeric: true, cell: ({ microseconds = 0 }) => formatMicroseconds(microseconds) },
-    { title: t('Written'), numeric: true, cell: ({ gm_write_bytes }) => formatBytes(gm_write_bytes ?? 0) },
+    { title: t('Written'), numeric: true, cell: (point) => formatBytes(bytesWritten(point)) },
     { title: t('Note'), cell: remark },
   ];
 }
@@ -80,8 +80,12 @@ function problemCell(point: SweepPoint): JSX.Element | undefined {
 
 function asCsv(points: SweepPoint[]): string {
   const keys = ['value', 'cycles', 'microseconds', 'gm_read_bytes', 'gm_write_bytes', 'macs', 'outcome'] as const;
-  const rows = points.map((point) => [...keys.map((key) => point[key] ?? ''), Boolean(problemOf(point))]);
-  return [[...keys, 'has_problem'], ...rows].map((row) => `${row.join(',')}\n`).join('');
+  const rows = points.map((point) => [
+    ...keys.map((key) => point[key] ?? ''),
+    Boolean(problemOf(point)),
+    point.gm_scalar_write_bytes ?? '',
+  ]);
+  return [[...keys, 'has_problem', 'gm_scalar_write_bytes'], ...rows].map((row) => `${row.join(',')}\n`).join('');
 }
 
 export function SweepTab({ report }: { report: Report }): JSX.Element {
@@ -129,7 +133,7 @@ export function SweepTab({ report }: { report: Report }): JSX.Element {
         <div class="sweep-table scroll">
           <Table
             label={t('Points of the sweep')}
-            columns={columnsOf(name, points, report.run?.gm_write_bytes)}
+            columns={columnsOf(name, points, bytesWritten(report.run))}
             instead={problemCell}
             rows={points}
             onPick={pick}
