@@ -47,9 +47,27 @@ static void remove_functions(Arena *arena, const KernelFile *file, const bool *u
     }
 }
 
+// Any other section may hold anything, such as the command that built the file.
+static bool is_read(const Section *section) {
+    return section->is_loaded || starts_with_word(section->name, META_PREFIX) ||
+           same_word(section->name, "__CCE_KernelArgSize");
+}
+
 Bytes kernel_strip(Arena *arena, const KernelFile *file, const bool *unwanted) {
     Object object = object_read(arena, file);
+    LIST_EACH (section, object.sections)
+        if (section->bytes && !is_read(section->origin))
+            section->bytes = NEW_ARRAY(arena, uint8_t, (size_t)section->size);
     if (unwanted)
         remove_functions(arena, file, unwanted, &object);
     return object_write(arena, &object);
+}
+
+void expose_kernel(Arena *arena, Exposures *exposures, const char *name, const KernelFile *file) {
+    LIST_EACH (section, file->sections) {
+        if (section->is_code || !is_read(section))
+            expose_data_paths(arena, exposures, name, section->bytes);
+        else
+            expose_data(arena, exposures, name, section->bytes);
+    }
 }

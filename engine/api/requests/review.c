@@ -6,11 +6,20 @@
 #include "base/words.h"
 #include "review/figures.h"
 #include "review/pin.h"
+#include "review/view_filter.h"
 
 #include <string.h>
 
 // Chat programs differ; 4,000 characters pass through most. Firefox opens no address of 2^20 characters.
 enum { LONGEST_LINK_FOR_CHAT = 4000, LONGEST_LINK_FOR_BROWSERS = 1000000 };
+
+typedef struct {
+    Request *request;
+    Json document;
+    Redactor redactor;
+    bool with_source;
+    Exposures exposures;
+} Making;
 
 static const char *string_member(Request *request, const char *key, const char *fallback) {
     return json_string_or(request->arena, request->name, request->json, key, fallback);
@@ -24,38 +33,52 @@ static void files_to_json(ReviewFiles files, Json list) {
     }
 }
 
-static ReviewFiles add_side(Request *request, const char *side_name, Json document) {
+static ReviewFiles add_side(Making *making, const char *side_name) {
+    Request *request = making->request;
     const Analysis *analysis = request_analysis(request, side_name);
-    bool with_source = json_bool_or(request->arena, request->name, request->json, "with_source", false);
-    ReviewContents contents = review_contents(request->arena, analysis, with_source);
-    Json side = json_add_object(document, side_name), told = json_add_object(request->answer, side_name);
+    ReviewContents contents = review_contents(&making->redactor, analysis, making->with_source);
+    Json side = json_add_object(making->document, side_name);
     files_to_json(contents.files, json_add_array(side, "files"));
     json_add_copy(side, "setup", contents.setup);
     analysis_figures(analysis, json_add_object(side, "figures"));
+    Json told = json_add_object(request->answer, side_name);
     files_to_json(contents.files, json_add_array(told, "files"));
     json_add_bool(told, "has_code", contents.has_code);
+    LIST_EACH (exposure, contents.exposures.list)
+        if (!making->with_source)
+            expose(request->arena, &making->exposures, *exposure);
     return contents.files;
 }
 
-static void add_words(Request *request, Json document) {
+static void add_words(Making *making) {
+    Request *request = making->request;
     const char *title = string_member(request, "title", "");
     const cJSON *comments = json_array_or_null(request->arena, request->name, request->json, "comments");
+    const cJSON *view = json_get(request->json, "view");
     JSON_EACH (comment, comments)
         json_required_string(request->arena, request->name, comment, "text");
-    json_add_string(document, "title", *title ? title : NULL);
-    json_add_copy(document, "comments", json_first_child(comments) ? comments : NULL);
-    json_add_copy(document, "view", json_get(request->json, "view"));
+    if (!json_get(request->json, "main")) {
+        expose_page_states(request->arena, &making->exposures, view);
+    } else if (!making->with_source) {
+        comments = comments_filter(&making->redactor, comments);
+        view = view_filter(&making->redactor, view);
+    }
+    json_add_string(making->document, "title", *title ? title : NULL);
+    json_add_copy(making->document, "comments", json_first_child(comments) ? comments : NULL);
+    json_add_copy(making->document, "view", view);
 }
 
 static void review_make(Request *request) {
     Arena *arena = request->arena;
-    Json document = json_new_object(arena);
-    Review review = {document.node};
-    json_add_string(document, "model", PIPESCOPE_VERSION);
-    add_words(request, document);
+    Making making = {request, json_new_object(arena), {arena},
+                     json_bool_or(arena, request->name, request->json, "with_source", false)};
+    Review review = {making.document.node};
+    json_add_string(making.document, "model", PIPESCOPE_VERSION);
+    add_words(&making);
     for (ReviewSide side = 0; side < SIDE_COUNT; side++)
         if (json_get(request->json, review_side_name(side)))
-            review.files[side] = add_side(request, review_side_name(side), document);
+            review.files[side] = add_side(&making, review_side_name(side));
+    exposures_to_json(&making.exposures, json_add_array(request->answer, "exposed"));
     const char *written = review_write(arena, &review), *page = string_member(request, "page", NULL);
     const char *link = review_as_link(arena, written, string_member(request, "base", NULL));
     json_add_string(request->answer, "link", link);

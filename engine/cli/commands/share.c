@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MAX_NAMED = 10 };
+
 static void add_comments(Cli *cli, Json comments) {
     Strings texts = cli_option_values(cli, "--comment");
     LIST_EACH (text, texts) {
@@ -23,7 +25,7 @@ static void add_comments(Cli *cli, Json comments) {
 // A review that is shared again, as a file or with another base, keeps what its author wrote and looked at.
 static void add_review(Cli *cli, const Review *review, Json request, Json comments) {
     for (ReviewSide side = 0; side < SIDE_COUNT; side++)
-        if (review->files[side].count) {
+        if (review->files[side].count && (side == SIDE_MAIN || !cli_option(cli, "--baseline"))) {
             cli_analyze(cli, cli_review_request(cli, review, side, review_side_name(side)));
             json_add_string(request, review_side_name(side), review_side_name(side));
         }
@@ -37,12 +39,13 @@ static void add_review(Cli *cli, const Review *review, Json request, Json commen
 static void add_files(Cli *cli, Json request) {
     cli_analyze(cli, cli_analyze_request(cli, cli->operands, "main"));
     json_add_string(request, "main", "main");
-    Strings baseline = cli_option_values(cli, "--baseline");
-    if (baseline.count) {
-        cli_analyze(cli, cli_analyze_request(cli, baseline, "baseline"));
-        json_add_string(request, "baseline", "baseline");
+}
+
+static void add_baseline(Cli *cli, Strings paths, Json request) {
+    cli_analyze(cli, cli_analyze_request(cli, paths, "baseline"));
+    json_add_string(request, "baseline", "baseline");
+    if (!json_get(request.node, "view"))
         json_add_string(json_add_object(request, "view"), "tab", "compare");
-    }
 }
 
 static void tell_about_link(Cli *cli, const cJSON *made, size_t length) {
@@ -60,6 +63,20 @@ static void tell_about_link(Cli *cli, const cJSON *made, size_t length) {
                     : say(arena, "That is too long for a browser. -o NAME.pipescope writes a file instead."));
 }
 
+static void tell_of_exposed(Cli *cli, const cJSON *made, bool are_paths, const char *heading) {
+    size_t count = 0;
+    JSON_EACH (entry, json_get(made, "exposed")) {
+        if ((bool)cJSON_IsTrue(json_get(entry, "is_path")) != are_paths)
+            continue;
+        if (count == 0)
+            fprintf(stderr, "pipescope: %s\n", heading);
+        if (count++ < MAX_NAMED)
+            fprintf(stderr, "  %s: %s\n", cli_string(cli, entry, "file"), cli_string(cli, entry, "text"));
+    }
+    if (count > MAX_NAMED)
+        fprintf(stderr, "  %s\n", say(cli->arena, "Not shown: %s more.", grouped(cli->arena, count - MAX_NAMED)));
+}
+
 static int run(Cli *cli) {
     const char *output = cli_option(cli, "-o"), *page = cli_option(cli, "--page"),
                *base = cli_option(cli, "--base");
@@ -71,6 +88,8 @@ static int run(Cli *cli) {
         add_review(cli, review, request, comments);
     else
         add_files(cli, request);
+    if (cli_option(cli, "--baseline"))
+        add_baseline(cli, cli_option_values(cli, "--baseline"), request);
     add_comments(cli, comments);
     json_add_string(request, "title", cli_option(cli, "--title"));
     json_add_string(request, "base", base ? base : getenv("PIPESCOPE_BASE"));
@@ -78,6 +97,11 @@ static int run(Cli *cli) {
     json_add_string(request, "page", page ? cli_read_text(cli, page) : NULL);
     json_add_string(request, "page_name", page);
     const cJSON *made = cli_ask(cli, request);
+    tell_of_exposed(cli, made, true,
+                    say(cli->arena, "The review holds these local paths, which are in the kernel's constant "
+                                    "data or settings and cannot be removed:"));
+    tell_of_exposed(cli, made, false,
+                    say(cli->arena, "The review holds this text, which is in the kernel's constant data:"));
     const char *text = json_required_string(cli->arena, "answer", made,
                                             page     ? "page"
                                             : output ? "file"
