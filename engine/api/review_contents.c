@@ -17,7 +17,7 @@ static const Method METHODS[] = {
 };
 
 // The parts of a report whose every number must stay.
-static const char *const CHECKED_PARTS[] = {"schedules", "measured", "graph", "tasks", "fusion"};
+static const char *const CHECKED_PARTS[] = {"schedules", "measured", "graph", "tasks"};
 
 typedef struct {
     Packing packing;

@@ -6,7 +6,7 @@
 #include "review/json_filter.h"
 #include "review/profile_filter.h"
 #include "review/strip.h"
-#include "tasks/row_reader.h"
+#include "review/table_filter.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -53,25 +53,6 @@ static const struct {
     {KIND_KERNEL_NAMES, {.tables = NAMES("callable_id_to_name")}},
 };
 
-// Only the header and the numbers: not the titles, the comments or a column of remarks.
-static const char *rows_filter(Packing *packing, const Input *input, const char *first_column) {
-    RowReader rows = rows_open(packing->arena, input->path, input->text, first_column);
-    Text text = text_new(packing->arena);
-    LIST_EACH (column, rows.header)
-        text_printf(&text, "%s%c", redact(packing->redactor, text.arena, *column), rows.separator);
-    while (rows_next(&rows)) {
-        text.items[text.count - 1] = '\n';
-        LIST_EACH (cell, rows.cells) {
-            uint64_t integer;
-            bool is_number = parse_integer(*cell, &integer) || !(*cell)[strspn(*cell, "0123456789+-.,eE")];
-            const char *quote = strchr(*cell, rows.separator) ? "\"" : "";
-            text_printf(&text, "%s%s%s%c", quote, is_number ? *cell : "", quote, rows.separator);
-        }
-    }
-    text.items[text.count - 1] = '\n';
-    return text_string(&text);
-}
-
 static const char *filtered_text(Packing *packing, const Input *input) {
     Arena *arena = packing->arena;
     for (size_t i = 0; i < COUNT_OF(JSON_FORMATS); i++)
@@ -84,9 +65,9 @@ static const char *filtered_text(Packing *packing, const Input *input) {
     if (input_is(input, KIND_SIMULATOR_LOG))
         return sim_log_filter(arena, input->text);
     if (input_is(input, KIND_DYN_TOPO))
-        return rows_filter(packing, input, "taskId");
+        return rows_filter(packing->redactor, input->text, "taskId");
     if (input_is(input, KIND_LEAF_TIMES))
-        return rows_filter(packing, input, "leaf_hash");
+        return rows_filter(packing->redactor, input->text, "leaf_hash");
     if (input_is(input, KIND_LEAF_SOURCE)) // it pairs a leaf with the kernel file of the same name
         return format_string(arena, "// funcHash: %" PRIu64 "\n", leaf_source_hash(input->text));
     if (input_is(input, "launch"))

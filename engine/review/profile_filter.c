@@ -1,14 +1,12 @@
 #include "review/profile_filter.h"
 
-#include "base/delimited.h"
 #include "measured/sim_log.h"
 #include "measured/viewer_data.h"
 #include "review/json_filter.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-// Stands for a cell or a line that was left out, so that the notes about such still appear.
+// Stands for a line or a block that cannot be read, so that the note about it still appears.
 static const char LEFT_OUT[] = "?";
 
 #define TRACE_MEMBERS                                                                                        \
@@ -85,70 +83,6 @@ Bytes viewer_data_filter(Redactor *redactor, Bytes bytes) {
         text_add(&copy, LEFT_OUT);
     arena_free(reader.arena);
     return (Bytes){(const uint8_t *)text_string(&copy), copy.count};
-}
-
-// --- Tables
-
-// The columns whose words are kept. Numbers are kept in all.
-static const char *const WORD_COLUMNS[] = {
-    "Op Name",       "Name",          "Op Type",         "Type",
-    "Task Type",     "Op State",      "Run Soc Version", "Accelerator Core",
-    "HF32 Eligible", "Input Shapes",  "Input Formats",   "Input Data Types",
-    "sub_block_id",  "Output Shapes", "Output Formats",  "Output Data Types",
-    "block_id",      "instr",         "addr",            "pipe",
-    "detail"};
-
-static bool has_words(const char *column) {
-    for (size_t i = 0; i < COUNT_OF(WORD_COLUMNS); i++)
-        if (same_name(column, WORD_COLUMNS[i]))
-            return true;
-    return false;
-}
-
-static void add_words(Text *csv, const char *words) {
-    text_add_char(csv, '"');
-    for (; *words; words++) {
-        if (*words == '"')
-            text_add_char(csv, '"');
-        text_add_char(csv, *words);
-    }
-    text_add_char(csv, '"');
-}
-
-static void add_number(Text *csv, double number) {
-    size_t start = csv->count;
-    text_printf(csv, "%.15g", number);
-    if (strtod(text_string(csv) + start, NULL) != number) {
-        csv->count = start;
-        text_printf(csv, "%.17g", number);
-    }
-}
-
-const char *table_filter(Redactor *redactor, const Table *table, const char *text) {
-    Text csv = text_new(redactor->arena);
-    size_t width = table->columns.count;
-    bool *keeps_words = NEW_ARRAY(csv.arena, bool, width), has_left_out = false;
-    for (size_t i = 0; i < width; i++) {
-        keeps_words[i] = has_words(table->columns.items[i]);
-        add_words(&csv, redact(redactor, csv.arena, table->columns.items[i]));
-        text_add_char(&csv, i + 1 < width ? ',' : '\n');
-    }
-    for (size_t row = 0; row < table_rows(table); row++) {
-        for (uint32_t i = 0; i < width; i++) {
-            Cell cell = table_cell(table, row, i);
-            if (cell.is_number)
-                add_number(&csv, cell.number);
-            else if (cell.text && keeps_words[i])
-                add_words(&csv, redact(redactor, csv.arena, cell.text));
-            else
-                text_add(&csv, cell.text ? LEFT_OUT : "NA");
-            has_left_out |= cell.text && !keeps_words[i];
-            text_add_char(&csv, i + 1 < width ? ',' : '\n');
-        }
-    }
-    if (table->note && !has_left_out && !ends_with_word(text, "\n")) // its last row was cut off
-        text_printf(&csv, "%s,%s", LEFT_OUT, LEFT_OUT);
-    return text_string(&csv);
 }
 
 // --- Simulator logs

@@ -27,18 +27,3 @@ const cJSON *comments_filter(Redactor *redactor, const cJSON *comments) {
     }
     return kept.node;
 }
-
-void expose_page_states(Arena *arena, Exposures *exposures, const cJSON *view) {
-    const cJSON *states = json_get(view, "states");
-    JSON_EACH (state, cJSON_IsObject(states) ? states : NULL) {
-        LIST(const cJSON *) pending = {0};
-        LIST_ADD(arena, pending, state);
-        for (size_t i = 0; i < pending.count; i++) {
-            const cJSON *item = pending.items[i];
-            if (cJSON_IsString(item))
-                expose_paths(arena, exposures, state->string, item->valuestring);
-            JSON_EACH (child, item)
-                LIST_ADD(arena, pending, child);
-        }
-    }
-}

@@ -7,15 +7,16 @@ import { BASELINE, engine, MAIN } from './analysis';
 import { notify, showError } from './notices';
 import { findPin, pinOf } from './pins';
 import { type Comment, readPin, readView } from './review-view';
+import { samples } from './samples';
 import { restore, snapshot } from './snapshot';
 import { asNewWork } from './history';
-import { pageOfState, selection, subjectKeys, viewState } from './view';
+import { pageOfState, selection, subjectKeys, viewState, viewStates } from './view';
 
 export type { Comment };
 
 const BASE_KEY = 'pipescope.base';
 const OWN_STATES = 'review.';
-const STATES_WITH_PATHS = ['source.place'];
+const [ORIGINAL, EDITED] = ['playground.original', 'playground.text'];
 
 export const reviewTitle = viewState('review.title', '', 'subject');
 export const comments = viewState<readonly Comment[]>('review.comments', [], 'subject');
@@ -30,9 +31,17 @@ interface CarriedFile {
   bytes: number;
 }
 
+/** A path, or other text, that travels because it cannot be removed. */
+export interface Exposure {
+  file: string;
+  text: string;
+  is_path: boolean;
+}
+
 export interface MadeReview {
   link: string;
   file: string;
+  exposed: Exposure[];
   too_long_for?: 'chat' | 'browsers';
   main?: { files: CarriedFile[]; has_code: boolean };
   baseline?: MadeReview['main'];
@@ -59,10 +68,22 @@ export function setBaseAddress(address: string): void {
   withStorage((storage) => storage.setItem(BASE_KEY, address));
 }
 
-function travels(key: string, page: string | undefined, { withSource }: ReviewChoices): boolean {
+function travels(key: string, page: string | undefined): boolean {
   if (pageOfState(key)) return pageOfState(key) === page;
   if (page) return !subjectKeys.has(key);
-  return !key.startsWith(OWN_STATES) && (withSource || !STATES_WITH_PATHS.includes(key));
+  return !key.startsWith(OWN_STATES);
+}
+
+/** Whether the playground was edited from a program that is no sample. What was deleted from it may be private. */
+export function hasOwnOriginal(): boolean {
+  const { [ORIGINAL]: original, [EDITED]: edited } = viewStates.value;
+  const text = (original as { text?: string } | undefined)?.text;
+  const isSample = samples.some(({ files }) => files.some((file) => file.text === text));
+  return text !== undefined && edited !== undefined && !isSample;
+}
+
+function withoutOriginal({ [EDITED]: text, ...states }: Readonly<Record<string, unknown>>): Record<string, unknown> {
+  return { ...states, [ORIGINAL]: { ...(states[ORIGINAL] as object), text } };
 }
 
 /** A review of what is in view: the open analysis, or else the state of the page that is shown, and no files. */
@@ -70,7 +91,8 @@ export async function makeReview(choices: ReviewChoices = {}, base = baseAddress
   const { files, baseline, view } = snapshot();
   const page = view.route?.split('/')[0] || undefined;
   const isAnalysis = !page && files.length > 0;
-  const states = Object.entries(view.states ?? {}).filter(([key]) => travels(key, page, choices));
+  const all = hasOwnOriginal() && !choices.withSource ? withoutOriginal(viewStates.value) : viewStates.value;
+  const states = Object.entries(all).filter(([key]) => travels(key, page));
   const shown = { ...(isAnalysis && { ...view, selection: await pinOf(view.selection ?? {}) }), route: view.route };
   return engine.request<MadeReview>({
     query: 'review_make',

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/words.h"
 #include "review/figures.h"
+#include "review/page_exposure.h"
 #include "review/pin.h"
 #include "review/view_filter.h"
 

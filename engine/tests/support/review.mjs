@@ -40,3 +40,10 @@ export function schemaErrors(document) {
 
 // Reviews that were made with format 1. They are never made anew: every later version must open them.
 export const keptReview = (name) => join(root, 'engine/tests/reviews-v1', name);
+
+// Assembly text of a kernel with these strings in its constant data, as a disassembly shows them.
+export const kernelWithText = (...strings) => `.kernel asserts, vector
+    END
+.section ".rodata", type=1, flags=0x2, align=8, address=0x1000
+    .hex "${Buffer.from(`${strings.join('\0')}\0`).toString('hex')}"
+`;

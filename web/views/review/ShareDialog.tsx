@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { analyses, BASELINE, baseAddress, Button, Checkbox, comments, copyText, Dialog, download } from '../../kit';
 import { Field, fileStem, formatBytes, formatCount, type MadeReview, makeReview, messageOf, Notice } from '../../kit';
-import { report, type ReviewChoices, reviewTitle, route, setBaseAddress, t } from '../../kit';
+import { type Exposure, hasOwnOriginal, report, type ReviewChoices, reviewTitle, route, setBaseAddress, t } from '../../kit';
 import { pageWith } from './saved-page';
 
 const TYPING_PAUSE_MS = 200;
@@ -27,7 +27,12 @@ function useReview(choices: ReviewChoices, base: string): { made?: MadeReview; e
 function Contents({ made: { link, main, baseline } }: { made: MadeReview }): JSX.Element {
   const count = formatCount(link.length);
   if (!main)
-    return <p>{t('The link has {count} characters, and contains what is entered on this page.', { count })}</p>;
+    return (
+      <p>
+        <strong>{t('The link has {count} characters, and contains what is entered on this page.', { count })}</strong>{' '}
+        {t('It travels as it was typed, with any comments and paths in it.')}
+      </p>
+    );
   const files = [...main.files, ...(baseline?.files ?? [])];
   const parts = files.slice(0, FILES_NAMED).map(({ path, bytes }) => `${path} (${formatBytes(bytes)})`);
   if (files.length > FILES_NAMED) parts.push(t('More files: {count}', { count: files.length - FILES_NAMED }));
@@ -43,6 +48,35 @@ function Contents({ made: { link, main, baseline } }: { made: MadeReview }): JSX
         {t('Anyone with the link can read it all. Nothing is uploaded.')}
       </p>
       <p class="small muted">{parts.join(' · ')}</p>
+    </>
+  );
+}
+
+function Exposed({ heading, found }: { heading: string; found: Exposure[] }): JSX.Element | null {
+  if (found.length === 0) return null;
+  return (
+    <Notice tone="warning">
+      {heading}
+      <ul class="review-exposed mono small" tabIndex={0} aria-label={heading}>
+        {found.map(({ text }) => (
+          <li key={text}>{text}</li>
+        ))}
+      </ul>
+    </Notice>
+  );
+}
+
+function Exposures({ made: { main, exposed } }: { made: MadeReview }): JSX.Element {
+  const ofPaths = main
+    ? t("The review holds these local paths, which are in the kernel's constant data or settings and cannot be removed:")
+    : t('What is entered holds these local paths:');
+  return (
+    <>
+      <Exposed heading={ofPaths} found={exposed.filter(({ is_path }) => is_path)} />
+      <Exposed
+        heading={t("The review holds this text, which is in the kernel's constant data:")}
+        found={exposed.filter(({ is_path }) => !is_path)}
+      />
     </>
   );
 }
@@ -126,6 +160,7 @@ export function ShareDialog({ onClose }: { onClose(): void }): JSX.Element {
         ) : (
           <p class="muted">{t('Working…')}</p>
         )}
+        {made && <Exposures made={made} />}
         {made?.too_long_for && (
           <Notice tone="warning">
             {made.too_long_for === 'chat'
@@ -136,9 +171,9 @@ export function ShareDialog({ onClose }: { onClose(): void }): JSX.Element {
       </div>
       <Ways made={made} name={fileStem(open ? reviewTitle.value || open.subject.title : route.value)} />
       <div class="review-choices stack">
-        {open && (
+        {(open || (route.value === 'playground' && hasOwnOriginal())) && (
           <Checkbox
-            label={t('Include source text, debug information and paths')}
+            label={open ? t('Include source text, debug information and paths') : t('Include the program as it was before the edits')}
             checked={Boolean(choices.withSource)}
             onChange={(withSource) => setChoices({ ...choices, withSource })}
           />
