@@ -1,7 +1,8 @@
 import { copyFileSync, readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { pipescope } from '../engine/tests/support/pipescope.mjs';
-import { keptReview, linkOf, schemaErrors, unpack } from '../engine/tests/support/review.mjs';
+import { keptReview, kernelWithText, linkOf, schemaErrors, unpack } from '../engine/tests/support/review.mjs';
+import { TILED_STRUCT, tiledKernel } from '../engine/tests/support/tiled_kernel.mjs';
 import { analyze, dropFiles, expect, expectAccessible, openFiles, openSample, PAGE_URL } from './support/page.mjs';
 import { sample, scratch, settle, shownCycles, test, watch } from './support/page.mjs';
 import { pointAt, shownWindow } from './support/timeline.mjs';
@@ -180,6 +181,43 @@ test('a buffer plan travels without the kernel that is open', async ({ page }) =
   expect(document.main).toBeUndefined();
   expect(document.view.states['tiling.plan'].buffers[0].name).toBe('tile_in');
   await expectAccessible(page);
+});
+
+test('the dialog names a path in constant data as soon as the link can be copied', async ({ page }) => {
+  const path = '/home/someone/add/add_custom.cpp';
+  await openFiles(page, scratch('asserts.s', `; a private remark\n${kernelWithText(path, 'length > 0')}`));
+  const link = await shownLink(page);
+  expect(await page.getByRole('dialog').getByRole('listitem').allInnerTexts()).toEqual([path, 'length > 0']);
+  expect(unpack(link).plain.includes('a private remark')).toBe(false);
+  await expectAccessible(page);
+});
+
+test("a struct that is pasted into the page travels as its fields' names", async ({ page }) => {
+  await openFiles(page, scratch('tiled.s', tiledKernel()));
+  await button(page, 'Paste struct').click();
+  await page.getByLabel('Text of the struct').fill(`// a private remark\n${TILED_STRUCT}`);
+  await button(page, 'Use this struct').click();
+  await expect(page.getByRole('dialog')).toHaveCount(0);
+  await settle(page);
+  const text = unpack(await shownLink(page)).plain.toString();
+  expect(text).toContain('"name":"tileBytes"');
+  expect(text).not.toContain('a private remark');
+});
+
+test('what was deleted in the playground travels only if that is asked for', async ({ page }) => {
+  const text = readFileSync(ADD, 'utf8');
+  const states = {
+    'playground.original': { path: 'mine.s', text: `; a private remark\n${text}` },
+    'playground.text': `; from /home/someone/mine.s\n${text}`,
+  };
+  await page.goto(PAGE_URL + fragmentOf(linkOf({ model: '', view: { route: 'playground', states } })));
+  expect(unpack(await shownLink(page)).plain.includes('a private remark')).toBe(false);
+  await expect(page.getByRole('dialog')).toContainText('It travels as it was typed');
+  await expect(page.getByRole('dialog').getByRole('listitem')).toHaveText('; from /home/someone/mine.s');
+  await page.getByLabel('Include the program as it was before the edits').check();
+  const link = page.getByLabel('Link', { exact: true });
+  await expect(link).toHaveValue(/#review=/);
+  expect(unpack(await link.inputValue()).document.view.states).toMatchObject(states);
 });
 
 test('a comparison shows both timelines and what changed, and can be shared', async ({ page, browser }) => {

@@ -38,11 +38,13 @@ static bool is_needed(const Packing *packing, const Input *input, const Input *c
     if (input_is(input, "assembly"))
         return packing->with_source && (!packing->model || input == chief->container);
     if (input_is(input, "source") || input_is(input, KIND_LEAF_SOURCE))
-        return packing->with_source || (input_is(input, KIND_LEAF_SOURCE) && analysis_tasks(packing->analysis));
+        return packing->with_source ||
+               (input_is(input, KIND_LEAF_SOURCE) && analysis_tasks(packing->analysis));
     if (input_is(input, "fusion-options"))
         return input == options_file(packing);
     if (packing->model)
-        return input == chief || input == companion || is_profile(input);
+        return input == chief || input == companion ||
+               (is_profile(input) && analysis_profile(packing->analysis));
     return !input_is(input, "unknown") && !input_is(input, "archive") && !input_is(input, "host") &&
            !input_is(input, "review");
 }
@@ -101,6 +103,16 @@ void pack_files(Packing *packing) {
         contents->files.items[i].path = numbered_path(arena, packing->carried.items[i], shared, &folders);
 }
 
+// A symbol stays as it is. A part of a profile may have its kind in front, as in "operator:NAME".
+static const char *carried_name(const Packing *packing, const Subject *subject) {
+    if (packing->with_source || input_is(subject->input, "kernel"))
+        return subject->name;
+    const char *colon = is_profile(subject->input) ? strchr(subject->name, ':') : NULL;
+    int kind = colon ? (int)(colon + 1 - subject->name) : 0;
+    return format_string(packing->arena, "%.*s%s", kind, subject->name,
+                         redact(packing->redactor, packing->arena, subject->name + kind));
+}
+
 const char *carried_subject_id(const Packing *packing, const Subject *subject) {
     Arena *arena = packing->arena;
     Input moved = *subject->input;
@@ -111,7 +123,5 @@ const char *carried_subject_id(const Packing *packing, const Subject *subject) {
             moved.path = format_string(arena, "%s%s", packing->contents.files.items[i].path,
                                        subject->input->path + strlen(carried->path));
     }
-    bool is_as_it_was = packing->with_source || input_is(subject->input, "kernel");
-    const char *name = is_as_it_was ? subject->name : redact(packing->redactor, arena, subject->name);
-    return subject_id(arena, &(Subject){.input = &moved, .name = name});
+    return subject_id(arena, &(Subject){.input = &moved, .name = carried_name(packing, subject)});
 }

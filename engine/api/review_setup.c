@@ -8,13 +8,24 @@
 #include <string.h>
 
 static const char *const CONSTANTS[] = {"constants", NULL};
-static const char *const KERNEL_MEMBERS[] = {"chip", "set", "instruction_limit", "what_if", "checks", NULL};
-static const char *const MEASURED_MEMBERS[] = {"chip", "set", "mhz", NULL};
+static const char *const KERNEL_MEMBERS[] = {"chip", "set", "instruction_limit", "what_if", "checks",
+                                             "mhz",  NULL};
+static const char *const MEASURED_MEMBERS[] = {"chip", "set", "mhz", "launch_group", NULL};
 static const char *const FUSION_MEMBERS[] = {"chip", "set", "instruction_limit", NULL};
-static const char *const TASK_MEMBERS[] = {"chip",         "leaf",        "time_source",     "merge_threshold",
-                                           "cube_cores",   "vector_cores", "scheduler",      "count",
-                                           "setup_cycles", "poll_cycles", "edge_cycles",     "dispatch_cycles",
-                                           "ticks_per_microsecond", NULL};
+static const char *const TASK_MEMBERS[] = {"chip",
+                                           "leaf",
+                                           "time_source",
+                                           "merge_threshold",
+                                           "cube_cores",
+                                           "vector_cores",
+                                           "scheduler",
+                                           "count",
+                                           "setup_cycles",
+                                           "poll_cycles",
+                                           "edge_cycles",
+                                           "dispatch_cycles",
+                                           "ticks_per_microsecond",
+                                           NULL};
 
 static const struct {
     const char *source;
@@ -95,6 +106,7 @@ static void add_edits(Packing *packing, Json setup) {
     add_file_name(edits, given, "tiling_name");
     if (packing->with_source) {
         json_add_copy(edits, "struct", json_get(given, "struct"));
+        json_add_copy(edits, "struct_type", json_get(given, "struct_type"));
         add_file_name(edits, given, "struct_name");
     }
     expose_arguments(packing, packing->model->launch);

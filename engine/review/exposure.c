@@ -56,7 +56,8 @@ static void scan(Arena *arena, Exposures *exposures, const char *file, Bytes dat
             run.items[--run.count] = 0;
         if (holds_path(text))
             expose(arena, exposures, (Exposure){file, text, true});
-        else if (wants_words && is_c_string && run.count >= MIN_TEXT_BYTES && text_as_utf8(arena, text) == text)
+        else if (wants_words && is_c_string && run.count >= MIN_TEXT_BYTES &&
+                 text_as_utf8(arena, text) == text)
             expose(arena, exposures, (Exposure){file, text, false});
     }
 }

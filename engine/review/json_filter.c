@@ -42,8 +42,8 @@ static bool is_listed(const char *const *names, Slice key) {
 static bool is_number_or_keyword(Slice value) {
     char *end;
     (void)strtod(value.start, &end);
-    return (value.length && end == value.start + value.length) || SLICE_IS(value, "true") || SLICE_IS(value, "false") ||
-           SLICE_IS(value, "null");
+    return (value.length && end == value.start + value.length) || SLICE_IS(value, "true") ||
+           SLICE_IS(value, "false") || SLICE_IS(value, "null");
 }
 
 static void copy_string(Copier *copier, Slice string) {

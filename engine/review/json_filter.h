@@ -5,11 +5,11 @@
 #include "base/text.h"
 #include "review/paths.h"
 
-// Each list ends with NULL, and holds at any depth. Letter case is ignored, as the readers ignore it.
+// Each list is NULL or ends with it, and holds at any depth. Letter case is ignored, as by the readers.
 typedef struct {
     const char *const *members;
-    const char *const *tables;  // or NULL. Members whose keys are data, so all that is below them is kept.
-    const char *const *numbers; // or NULL. Members in which a number is kept under any key.
+    const char *const *tables;  // Members whose keys are data, so all that is below them is kept.
+    const char *const *numbers; // Members in which a number is kept under any key.
     bool is_keyed;              // the outermost keys are data
 } JsonFilter;
 

@@ -51,10 +51,23 @@ static bool is_misspelt(const Writer *writer, const char *key) {
     return false;
 }
 
+static bool is_kept(const Writer *writer, const Literal *literal, bool is_entry) {
+    const char *key = literal->key;
+    if (!key)
+        return writer->option != NULL;
+    if (!writer->option)
+        return is_option(key) || is_frame(key) || is_misspelt(writer, key);
+    // Beside an entry's "type" and "value", nothing is read. Other dicts are an option's own.
+    return is_frame(key) || !is_entry;
+}
+
 // The first from `literal` on that is written, or NULL.
 static const Literal *first_kept(const Writer *writer, const Literal *literal) {
-    while (literal && !writer->option &&
-           !(literal->key && (is_option(literal->key) || is_frame(literal->key) || is_misspelt(writer, literal->key))))
+    if (!literal)
+        return NULL;
+    const Literal *parent = literal->parent;
+    bool is_entry = parent->kind == LITERAL_DICT && literal_member(parent, "value");
+    while (literal && !is_kept(writer, literal, is_entry))
         literal = literal->next;
     return literal;
 }

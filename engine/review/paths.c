@@ -9,7 +9,7 @@ enum { MAX_EXTENSION_LENGTH = 5 };
 
 static const char WORD_ENDS[] = " \t\n\"'`=,;|<>()[]{}";
 static const char *const RELATIVE_STARTS[] = {"./", "../", "~/", ".\\", "..\\", "~\\"};
-static const char *const USUAL_ROOTS[] = {"/home", "/Users", "/root", "/tmp",  "/mnt",  "/opt",
+static const char *const USUAL_ROOTS[] = {"/home", "/Users", "/root", "/tmp",  "/mnt",    "/opt",
                                           "/usr",  "/var",   "/data", "/work", "/Volumes"};
 static const char *const SOURCE_EXTENSIONS[] = {".py", ".cpp", ".cc", ".c", ".hpp", ".h", ".cce", ".asc"};
 

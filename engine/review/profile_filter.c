@@ -11,7 +11,8 @@ static const char LEFT_OUT[] = "?";
 
 #define TRACE_MEMBERS                                                                                        \
     "ph", "ts", "dur", "pid", "tid", "name", "cat", "id", "id2", "local", "global", "bp", "traceEvents",     \
-        "profilingType", "pc_addr", "addr", "kind", "reason", "Input Dims", "Input type", "Task Type"
+        "profilingType", "pc_addr", "addr", "kind", "reason", "pipe", "Input Dims", "Input type",            \
+        "Task Type"
 
 const char *trace_filter(Redactor *redactor, const char *text, bool is_simulated) {
     static const char *const PLAIN[] = {TRACE_MEMBERS, NULL};
@@ -30,12 +31,34 @@ enum { BLOCK_SOURCE = 1, BLOCK_TIMELINE, BLOCK_SOURCE_LINES, BLOCK_INSTRUCTIONS,
 static const char *const LINE_MEMBERS[] = {"Files", "Lines", "Line", "Cycles", "Instructions Executed", NULL};
 static const char *const INSTRUCTION_MEMBERS[] = {
     "Instructions", "Source", "Address", "Pipe", "Cycles", "Instructions Executed", NULL};
-static const char *const BOARD_MEMBERS[] = {
-    "name",         "op_type",         "duration",        "block_dim",     "mix_block_dim",
-    "cur_freq",     "soc",             "block_detail",    "head_name",     "mix_block_detail",
-    "row",          "value",           "subblock_detail", "block_id",      "block_type",
-    "origin_value", "table_per_block", "table_detail",    "table_op_type", "table_name",
-    "header_name",  NULL};
+static const char *const BOARD_MEMBERS[] = {"name",
+                                            "op_type",
+                                            "duration",
+                                            "block_dim",
+                                            "mix_block_dim",
+                                            "cur_freq",
+                                            "soc",
+                                            "block_detail",
+                                            "head_name",
+                                            "mix_block_detail",
+                                            "row",
+                                            "value",
+                                            "subblock_detail",
+                                            "block_id",
+                                            "block_type",
+                                            "origin_value",
+                                            "table_per_block",
+                                            "table_detail",
+                                            "table_op_type",
+                                            "table_name",
+                                            "header_name",
+                                            "core_memory_map",
+                                            "core_no",
+                                            "Cube",
+                                            "Vector",
+                                            "Vector1",
+                                            "total_cycles",
+                                            NULL};
 
 static const char *block_filter(Redactor *redactor, uint8_t type, const char *text) {
     if (type == BLOCK_TIMELINE)
@@ -62,7 +85,8 @@ static void add_block(Text *copy, const uint8_t *old_head, const char *text) {
 static bool copy_block(Redactor *redactor, Reader *reader, Text *copy) {
     const uint8_t *head = read_bytes(reader, HEAD_BYTES).data;
     uint8_t type = head[TYPE_AT];
-    uint64_t size = load_little_endian(head, sizeof(uint64_t)) + (type == BLOCK_SOURCE ? SOURCE_PATH_BYTES : 0);
+    uint64_t size =
+        load_little_endian(head, sizeof(uint64_t)) + (type == BLOCK_SOURCE ? SOURCE_PATH_BYTES : 0);
     Bytes content = read_bytes(reader, MIN(size, reader_left(reader)));
     bool is_whole = content.size == size;
     if (type == BLOCK_TIMELINE || (type > BLOCK_TIMELINE && type <= LAST_BLOCK_READ && is_whole)) {

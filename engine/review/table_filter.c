@@ -10,13 +10,27 @@
 static const char LEFT_OUT[] = "?";
 
 // The columns whose words are kept. Numbers are kept in all.
-static const char *const WORD_COLUMNS[] = {
-    "Op Name",       "Name",          "Op Type",         "Type",
-    "Task Type",     "Op State",      "Run Soc Version", "Accelerator Core",
-    "HF32 Eligible", "Input Shapes",  "Input Formats",   "Input Data Types",
-    "sub_block_id",  "Output Shapes", "Output Formats",  "Output Data Types",
-    "block_id",      "instr",         "addr",            "pipe",
-    "detail"};
+static const char *const WORD_COLUMNS[] = {"Op Name",
+                                           "Name",
+                                           "Op Type",
+                                           "Type",
+                                           "Task Type",
+                                           "Op State",
+                                           "Run Soc Version",
+                                           "Accelerator Core",
+                                           "HF32 Eligible",
+                                           "Input Shapes",
+                                           "Input Formats",
+                                           "Input Data Types",
+                                           "sub_block_id",
+                                           "Output Shapes",
+                                           "Output Formats",
+                                           "Output Data Types",
+                                           "block_id",
+                                           "instr",
+                                           "addr",
+                                           "pipe",
+                                           "detail"};
 
 static bool has_words(const char *column) {
     for (size_t i = 0; i < COUNT_OF(WORD_COLUMNS); i++)
@@ -93,7 +107,8 @@ static void add_row(TableWriter *writer, size_t row) {
 
 const char *table_filter(Redactor *redactor, const Table *table, const char *text) {
     Arena *arena = redactor->arena;
-    TableWriter writer = {redactor, table, NEW_ARRAY(arena, bool, table->columns.count), .csv = text_new(arena)};
+    TableWriter writer = {redactor, table, NEW_ARRAY(arena, bool, table->columns.count),
+                          .csv = text_new(arena)};
     for (size_t i = 0; i < table->columns.count; i++) {
         const char *column = table->columns.items[i];
         writer.keeps_words[i] = has_words(column);

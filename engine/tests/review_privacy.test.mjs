@@ -8,7 +8,7 @@ import { deviceElf, sectionOf } from './support/elf.mjs';
 import { inputSets, LAUNCH, sample, writeSet } from './support/input_sets.mjs';
 import { analyze, corpus, needsCorpus, needsShared, pipescope, printed, query } from './support/pipescope.mjs';
 import { root, scratch, shared } from './support/pipescope.mjs';
-import { basicInfo, EXECUTIONS, logText, PIPE_TABLE, viewerBlock } from './support/profiles.mjs';
+import { basicInfo, boardFiles, EXECUTIONS, logText, PIPE_TABLE, viewerBlock } from './support/profiles.mjs';
 import { dynTopo, SCALE, sampleProgram } from './support/pypto.mjs';
 import { kernelWithText, linkOf, schemaErrors, unpack } from './support/review.mjs';
 import { tiledKernel, words } from './support/tiled_kernel.mjs';
@@ -28,7 +28,8 @@ const PATHS = [
   '-I/secret',
   '/mnt/秘密secret/核.cpp',
 ];
-const REMARK = `secret = n * 3; // see ${PATHS[0]}`;
+// With no path in it, for which alone it would be replaced.
+const REMARK = 'secret(n * 3)';
 const HEADER = `// ${REMARK}
 struct Tiling { uint32_t tileBytes; int32_t tiles; };
 static int secretTiling(int n) { return n * 3; }`;
@@ -231,6 +232,14 @@ test('tables lose their titles, remarks and source places', () => {
   }
 });
 
+test('a profile that is not laid beside the kernel stays behind', () => {
+  const { document } = cleanReview([tiled(), ...boardFiles('secret-board', 'secret_kernel')]);
+  assert.deepEqual(
+    document.main.files.map(({ path }) => path),
+    ['tiled.o'],
+  );
+});
+
 test('a log loses what the simulator did not write', () => {
   const [starts, finishes] = [0, 1].map((column) => logText(EXECUTIONS, column));
   const files = {
@@ -289,7 +298,7 @@ test('SuperKernel options travel without the source around them, and kernels wit
      compile(options={"super_kernel_optimize_options": dict(split_mode=2, splt=secret, dcci_disable_on_kernel=[r".\\w+"])})`,
     `with super_kernel("secret", "stream-fusion=1:compile-options=-I${PATHS[1]}"): # secret`,
     'split_mode=2:dcci_disable_on_kernel=.*',
-    [{ type: 1, value: 2 }],
+    [{ type: 1, value: 2, comment: REMARK }],
     { split_mode: { type: 'int', value: 2, comment: REMARK } },
   ];
   for (const options of written) {
@@ -312,7 +321,7 @@ test('SuperKernel options travel without the source around them, and kernels wit
   }
 });
 
-test("options that were typed for a SuperKernel do not travel with one of its kernels", () => {
+test('options that were typed for a SuperKernel do not travel with one of its kernels', () => {
   cleanReview([tiled(), '--setup', json({ fusion: { options: `{} # ${REMARK}` }, leaf: PATHS[0] })]);
 });
 
@@ -365,7 +374,9 @@ test('real profiles, task graphs and SuperKernels travel without their paths', n
   const below = (folder) => readdirSync(shared('real', folder)).map((name) => join(folder, name));
   const folders = [...below('.'), ...below('pypto'), ...below('superkernel/fused')];
   for (const folder of folders.filter((name) => !/LICENSE|manifest/.test(name)))
-    await t.test(folder, () => assert.doesNotMatch(cleanReview([shared('real', folder)], optimised).text, /\/mnt\/|\.py/));
+    await t.test(folder, () =>
+      assert.doesNotMatch(cleanReview([shared('real', folder)], optimised).text, /\/mnt\/|\.py/),
+    );
 });
 
 test('every real kernel whose review holds a home folder says so, and no other', needsCorpus, () => {

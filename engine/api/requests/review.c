@@ -71,7 +71,9 @@ static void add_words(Making *making) {
 
 static void review_make(Request *request) {
     Arena *arena = request->arena;
-    Making making = {request, json_new_object(arena), {arena},
+    Making making = {request,
+                     json_new_object(arena),
+                     {arena},
                      json_bool_or(arena, request->name, request->json, "with_source", false)};
     Review review = {making.document.node};
     json_add_string(making.document, "model", PIPESCOPE_VERSION);

@@ -74,7 +74,8 @@ static void tell_of_exposed(Cli *cli, const cJSON *made, bool are_paths, const c
             fprintf(stderr, "  %s: %s\n", cli_string(cli, entry, "file"), cli_string(cli, entry, "text"));
     }
     if (count > MAX_NAMED)
-        fprintf(stderr, "  %s\n", say(cli->arena, "Not shown: %s more.", grouped(cli->arena, count - MAX_NAMED)));
+        fprintf(stderr, "  %s\n",
+                say(cli->arena, "Not shown: %s more.", grouped(cli->arena, count - MAX_NAMED)));
 }
 
 static int run(Cli *cli) {

@@ -2,7 +2,16 @@ import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { analyses, BASELINE, baseAddress, Button, Checkbox, comments, copyText, Dialog, download } from '../../kit';
 import { Field, fileStem, formatBytes, formatCount, type MadeReview, makeReview, messageOf, Notice } from '../../kit';
-import { type Exposure, hasOwnOriginal, report, type ReviewChoices, reviewTitle, route, setBaseAddress, t } from '../../kit';
+import {
+  type Exposure,
+  hasOwnOriginal,
+  report,
+  type ReviewChoices,
+  reviewTitle,
+  route,
+  setBaseAddress,
+  t,
+} from '../../kit';
 import { pageWith } from './saved-page';
 
 const TYPING_PAUSE_MS = 200;
@@ -68,7 +77,9 @@ function Exposed({ heading, found }: { heading: string; found: Exposure[] }): JS
 
 function Exposures({ made: { main, exposed } }: { made: MadeReview }): JSX.Element {
   const ofPaths = main
-    ? t("The review holds these local paths, which are in the kernel's constant data or settings and cannot be removed:")
+    ? t(
+        "The review holds these local paths, which are in the kernel's constant data or settings and cannot be removed:",
+      )
     : t('What is entered holds these local paths:');
   return (
     <>
@@ -173,7 +184,11 @@ export function ShareDialog({ onClose }: { onClose(): void }): JSX.Element {
       <div class="review-choices stack">
         {(open || (route.value === 'playground' && hasOwnOriginal())) && (
           <Checkbox
-            label={open ? t('Include source text, debug information and paths') : t('Include the program as it was before the edits')}
+            label={
+              open
+                ? t('Include source text, debug information and paths')
+                : t('Include the program as it was before the edits')
+            }
             checked={Boolean(choices.withSource)}
             onChange={(withSource) => setChoices({ ...choices, withSource })}
           />
