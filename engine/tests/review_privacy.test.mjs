@@ -83,7 +83,7 @@ test("a struct travels as its fields' names and types", () => {
   const fieldsOf = (...args) => JSON.parse(printed(['launch', ...args, '--json'])).fields;
   for (const more of [
     ['--tiling', tiling()],
-    ['--set', 'tiles=5', '--set', 'tileBytes=64', '--blocks', '2'],
+    ['--set', 'tileBytes=64', '--blocks', '2'],
   ]) {
     const args = [tiled(), '--struct', header, ...more];
     const { path, text } = cleanReview(args);
