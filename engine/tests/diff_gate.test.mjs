@@ -75,7 +75,7 @@ test('with nothing to compare, the status is 2', () => {
 
 test('with no launch, both sides get the same arguments', () => {
   const first = assembled(tiledKernel(), undefined, 'first');
-  const choosy = assembled(tiledKernel('copy UB(190000), GM(X1), X4'), undefined, 'choosy');
+  const choosy = assembled(tiledKernel('copy UB(188416), GM(X1), X4'), undefined, 'choosy');
   const written = (file) => printedJson(['analyze', file]).run.gm_write_bytes;
   assert.notEqual(written(first), written(choosy));
   const sides = printedJson(['diff', first, choosy]);

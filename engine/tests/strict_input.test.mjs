@@ -174,7 +174,7 @@ test('tiling data goes to the argument that the kernel reads it from, whatever t
 
 test('an argument that is multiplied is not taken for the pointer that an address lacks', () => {
   const task = assembled(
-    '.function kernel_entry\nLD.b64 X1, [X0, 0]\nLD.b64 X2, [X0, 8]\nLD.b64 X1, [X1, 0]\nMOV X3, 0x5000\nMUL.s64 X2, X2, X3\nADD.s64 X1, X1, X2\ncopy GM(X1), UB(0), 64\nRET',
+    '.kernel kernel_entry, vector\nLD.b64 X1, [X0, 0]\nLD.b64 X2, [X0, 8]\nLD.b64 X1, [X1, 0]\nMOV X3, 0x5000\nMUL.s64 X2, X2, X3\nADD.s64 X1, X1, X2\ncopy GM(X1), UB(0), 64\nRET',
   );
   assert.match(printed(['launch', task]), /arg0\.data \(written\)/);
 });

@@ -1,6 +1,5 @@
 #include "api/kernel_launch.h"
 #include "api/launch_files.h"
-#include "arguments/score.h"
 #include "base/words.h"
 #include "report/run_json.h"
 
@@ -125,11 +124,6 @@ static void add_notes(Analysis *analysis, const KernelModel *model) {
             say(arena,
                 "%u references to code or data outside the file are unresolved; the linked file has them.",
                 model->file->unresolved_relocations));
-    if (model->timing && model->launch->allows_missing_bytes && !run_writes_output(model->run) &&
-        !model->timing->unknown_ops && model->outcome == OUTCOME_ENDS)
-        LIST_ADD(arena, analysis->notes,
-                 say(arena, "With the arguments that were found, the kernel writes no output, so this "
-                            "may not be its real work. Give it a launch."));
     if (model->timing && model->timing->unknown_ops)
         LIST_ADD(arena, analysis->notes,
                  say(arena, "The time is a lower bound, because of operations of unknown length: %s.",
