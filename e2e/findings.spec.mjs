@@ -61,3 +61,15 @@ test('a kernel that is neither timed nor checked says so, and is not called soun
   await expect(page.getByRole('tabpanel')).not.toContainText('No hang');
   await expect(page.getByRole('button', { name: /^Sweep/ })).toHaveCount(0);
 });
+
+test('a run that found no work, or that faults, never reads as clean', async ({ page }) => {
+  const clean = page.getByText('No hang, race, overflow or misaligned access was found');
+  await dropFiles(page, { name: 'idle.s', content: '.blocks 1\n.kernel idle, vector\nEND\n' });
+  await expect(page.getByRole('region', { name: 'Verdict' })).toContainText('not fully checked');
+  await page.getByRole('tab', { name: 'Findings' }).click();
+  await expect(page.locator('.findings')).toContainText('finds no work to do');
+  await expect(clean).toHaveCount(0);
+  await dropFiles(page, { name: 'trap.s', content: '.blocks 1\n.kernel trap, vector\nTRAP\nEND\n' });
+  await expect(page.locator('[data-rule="fault"]')).toContainText('aborted itself');
+  await expect(clean).toHaveCount(0);
+});

@@ -140,6 +140,11 @@ void *analysis_attached(const Analysis *analysis, const void *key) {
     return NULL;
 }
 
+void analysis_note_gap(Analysis *analysis, const char *sentence) {
+    LIST_ADD(analysis->arena, analysis->notes, sentence);
+    LIST_ADD(analysis->arena, analysis->incomplete, sentence);
+}
+
 void details_add(Arena *arena, EventDetails *details, const char *name, const char *value) {
     LIST_ADD(arena, details->details, (Detail){name, value});
 }

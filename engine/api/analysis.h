@@ -92,6 +92,8 @@ const Graph *analysis_graph(Arena *arena, Analysis *analysis, const char *name, 
 void analysis_attach(Analysis *analysis, const void *key, void *state);
 void *analysis_attached(const Analysis *analysis, const void *key);
 
+// A note on something that was given and not used, which also leaves the analysis incomplete.
+void analysis_note_gap(Analysis *analysis, const char *sentence);
 void details_add(Arena *arena, EventDetails *details, const char *name, const char *value);
 // Lists a graph that can be asked for.
 void report_offer_graph(Json report, const char *id, const char *title);

@@ -191,10 +191,10 @@ static const cJSON *default_entries(Gathering *gathering) {
     for (size_t i = 0; i < MIN(firsts.count, MOST_BY_DEFAULT); i++)
         json_add_string(entries, NULL, firsts.items[i].id);
     if (firsts.count > MOST_BY_DEFAULT)
-        LIST_ADD(arena, gathering->analysis->notes,
-                 say(arena,
-                     "Only the first %d of the %zu kernel files are fused, until the kernels are named.",
-                     MOST_BY_DEFAULT, firsts.count));
+        analysis_note_gap(
+            gathering->analysis,
+            say(arena, "Only the first %d of the %zu kernel files are fused, until the kernels are named.",
+                MOST_BY_DEFAULT, firsts.count));
     return entries.node;
 }
 

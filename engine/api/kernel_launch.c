@@ -70,12 +70,11 @@ static const Input *tiling_named_by(Analysis *analysis, Launch *launch) {
     file = file ? file : tiling_file_beside(analysis->inputs, analysis->subject.input);
     if (!file && !json_get(json_get(analysis->setup, "edits"), "tiling")) {
         launch->has_arguments = false;
-        const char *gap =
+        analysis_note_gap(
+            analysis,
             say(analysis->arena,
                 "%s takes its tiling data from %s. Until that file is added, the arguments are assumed.",
-                base_name(launch->name), launch->tiling_file);
-        LIST_ADD(analysis->arena, analysis->notes, gap);
-        LIST_ADD(analysis->arena, analysis->incomplete, gap);
+                base_name(launch->name), launch->tiling_file));
     }
     return file;
 }
@@ -140,6 +139,9 @@ static Launch *given_launch(Analysis *analysis, const Input *file) {
     const Kernel *kernel =
         launch->tiling_key ? launch_kernel_in(arena, launch, analysis->subject.input) : NULL;
     launch->kernel = kernel ? kernel->name : launch->kernel;
+    if (launch->case_count > 1)
+        analysis_note_gap(analysis, say(arena, "%s has %u test cases, and only the first was run.",
+                                        base_name(launch->name), launch->case_count));
     if (json_get(analysis->setup, "mhz"))
         launch->mhz = launch_read_mhz(arena, "setup", analysis->setup);
     return launch;

@@ -57,6 +57,7 @@ typedef struct {
     Strings assumptions; // one sentence for each thing that we chose
     // A launch of the vendor's simulator has these. Its tiling data is in another file.
     const char *tiling_file, *tiling_key;
+    uint32_t case_count;
 } Launch;
 
 // With an empty argument block.

@@ -78,6 +78,7 @@ Launch *launch_from_msprof(Arena *arena, const char *name, const cJSON *json) {
         fail(arena, "%s: \"blockdim\" must be at least 1", name);
     // The simulator too runs only one case.
     const cJSON *first = json_first_child(json_array_or_null(arena, name, json, "test_cases"));
+    launch->case_count = (uint32_t)cJSON_GetArraySize(json_get(json, "test_cases"));
     const cJSON *parameters = json_array_or_null(arena, name, first, "param_desc");
     if (!parameters)
         fail(arena, "%s: \"test_cases\" holds no case with a \"param_desc\"", name);

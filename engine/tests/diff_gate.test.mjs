@@ -1,10 +1,11 @@
 // A kernel that is broken, or was not compared, must not pass for a fast one.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { test } from 'node:test';
 import { assembled } from './support/assembly.mjs';
 import { copying, diffGate, kernelFile, kernelText, RACING } from './support/gates.mjs';
-import { corpus, needsCorpus, printed, printedJson, scratch } from './support/pipescope.mjs';
+import { corpus, needsCorpus, printed, printedJson, realCase, scratch } from './support/pipescope.mjs';
 import { tiledKernel } from './support/tiled_kernel.mjs';
 
 const native = { builds: ['optimised'] };
@@ -113,4 +114,9 @@ test('real kernels: idle arguments, lower bounds, and more work in less time', n
   const simt = corpus('cannmirror_asc-devkit/matrix_transpose.asc.o.e92386.at2168.o');
   const kernels = ['--old-kernel', 'copy_kernel', '--new-kernel', 'transpose_naive_kernel'];
   assertEnds(diffGate([simt, simt, ...kernels], native), 2, /lower bound/);
+  const gemm = realCase('tilelang-gemm-8192x1024x8192');
+  const onBlocks = (blocks) =>
+    scratch(`${blocks}.json`, JSON.stringify({ ...JSON.parse(readFileSync(gemm.launch)), blocks }));
+  const launches = ['--old-launch', onBlocks(7), '--new-launch', onBlocks(8)];
+  assertEnds(diffGate([gemm.kernel, gemm.kernel, ...launches], native), 2, /more output in fewer cycles/);
 });

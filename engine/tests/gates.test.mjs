@@ -105,11 +105,13 @@ test('a loop that is only long is no error, and cannot pass', () => {
 
 test('what was not checked cannot pass, and does not read as clean', () => {
   const idle = kernelFile('idle.s', `if n != 0\n${copying()}\nendif`, { head: '.arg n, u32, 0' });
+  const oneCase = { param_desc: [{ param_type: 'input' }, { param_type: 'output' }] };
   const cases = [
     [[kernelFile('unknown.s', '.word 0xffffffff')], /no instruction that we know/],
     [[sound, '--setup', '{"checks":"off"}'], /turns the checks off/],
     [[idle], /no work to do/],
     [[kernelFile('empty.s', '')], /no work to do/],
+    [[sound, '--launch', scratch('cases.json', JSON.stringify({ test_cases: [oneCase, oneCase] }))], /only the first/],
     [[scratch('PipeUtilization.csv', PIPE_TABLE)], /times alone/],
   ];
   for (const [args, cause] of cases) {

@@ -119,8 +119,8 @@ static void add_notes(Analysis *analysis, const KernelModel *model) {
                  say(arena, "%s holds %zu kernels, and this is one of them. --kernel chooses another.",
                      analysis->subject.input->name, choices));
     if (model->file->unresolved_relocations)
-        LIST_ADD(
-            arena, analysis->notes,
+        analysis_note_gap(
+            analysis,
             say(arena,
                 "%u references to code or data outside the file are unresolved; the linked file has them.",
                 model->file->unresolved_relocations));

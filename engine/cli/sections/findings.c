@@ -94,7 +94,7 @@ static void print(Cli *cli, const cJSON *report) {
         return;
     if (json_first_child(unchecked) || json_first_child(incomplete))
         printf("\n%s\n", say(cli->arena, "Not checked"));
-    JSON_EACH (sentence, checks ? unchecked : incomplete)
+    JSON_EACH (sentence, checks ? unchecked : incomplete) // those of the files are among the notes
         cli_print_wrapped("  - ", cli_printable(cli, sentence->valuestring));
 }
 
