@@ -18,7 +18,7 @@ typedef struct {
     TilingPlace tiling;
     uint32_t cube_offset; // from the start of the tiling data
     uint32_t struct_size;
-    bool has_conditions;
+    const char *struct_note;
     LaunchLabels cut_off;
 } Editor;
 
@@ -68,7 +68,8 @@ static void add_members(Editor *editor, LaunchArea *area, TilingStruct type, uin
 static void apply_struct(Editor *editor, const char *text, bool may_grow) {
     Arena *arena = editor->arena;
     const char *name = json_string_or(arena, "edits", editor->edits, "struct_name", "struct");
-    TilingStruct type = tiling_struct_read(arena, name, text);
+    const char *chosen = json_string_or(arena, "edits", editor->edits, "struct_type", NULL);
+    TilingStruct type = tiling_struct_read(arena, name, text, struct_query(chosen, editor->target->kernel));
     LaunchArea *area = tiling_area(editor, name);
     size_t end = editor->tiling.offset + type.size, count = area->bytes.count;
     if (may_grow && end > count)
@@ -84,7 +85,7 @@ static void apply_struct(Editor *editor, const char *text, bool may_grow) {
     add_members(editor, area, type, editor->tiling.offset);
     editor->cube_offset = type.cube_offset == NONE ? editor->cube_offset : type.cube_offset;
     editor->struct_size = type.size;
-    editor->has_conditions = type.has_conditions;
+    editor->struct_note = type.note;
 }
 
 // A size given as "?" is left 0.
@@ -183,10 +184,8 @@ static void check_fit(const Editor *editor, TilingData data, EditedLaunch *edite
         fail(editor->arena,
              "%s is too short: it has %zu bytes, and the kernel reads tiling data at offset %u", data.name,
              data.bytes.size, edited->survey.first_missing);
-    if (editor->has_conditions)
-        LIST_ADD(editor->arena, edited->notes,
-                 say(editor->arena, "The struct has fields under #if, and all were counted. Delete those "
-                                    "that were not compiled, or later fields are misplaced."));
+    if (editor->struct_note)
+        LIST_ADD(editor->arena, edited->notes, editor->struct_note);
     edited->cut_off = editor->cut_off;
     if (editor->cut_off.count)
         LIST_ADD(editor->arena, edited->notes,
@@ -226,6 +225,8 @@ EditedLaunch launch_edit(Arena *arena, const LaunchTarget *target, const Launch 
         apply_tiling(&editor, tiling);
     if (text)
         apply_struct(&editor, text, base->allows_missing_bytes && !tiling.name);
+    else if (*json_string_or(arena, "edits", edits, "struct_type", ""))
+        fail(arena, "a struct was chosen by name, but no header was given");
     if (shape)
         apply_matmul(&editor, shape);
     apply_values(&editor, json_get(edits, "values"));

@@ -1,6 +1,7 @@
 #include "cli/edits.h"
 
 #include "base/limits.h"
+#include "cli/headers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -68,17 +69,26 @@ static const char *tiling_path_of_launch(Cli *cli, Json setup) {
     return NULL;
 }
 
+// A choice that a review made among its own structs does not hold for other headers.
+static void add_struct(Cli *cli, Json setup) {
+    Strings headers = cli_option_values(cli, "--struct");
+    const char *type = cli_option(cli, "--struct-type");
+    if (headers.count) {
+        json_add_string(edits_of(setup), "struct", cli_read_headers(cli, headers));
+        json_add_string(edits_of(setup), "struct_name", headers.items[0]);
+    }
+    if (headers.count || type)
+        json_add_string(edits_of(setup), "struct_type", type ? type : "");
+}
+
 void cli_add_edits(Cli *cli, Json setup) {
-    const char *tiling = cli_option(cli, "--tiling"), *header = cli_option(cli, "--struct");
+    const char *tiling = cli_option(cli, "--tiling");
     tiling = tiling ? tiling : tiling_path_of_launch(cli, setup);
     if (tiling) {
         json_add_string(edits_of(setup), "tiling", bytes_to_hex(cli->arena, cli_read_file(cli, tiling)));
         json_add_string(edits_of(setup), "tiling_name", tiling);
     }
-    if (header) {
-        json_add_string(edits_of(setup), "struct", cli_read_text(cli, header));
-        json_add_string(edits_of(setup), "struct_name", header);
-    }
+    add_struct(cli, setup);
     add_text(cli, setup, "--matmul", "matmul");
     add_pairs(cli, setup, "--set", "values", "tiling+4=8");
     add_pairs(cli, setup, "--branch", "branches", "0x1a4=taken");

@@ -13,6 +13,7 @@ const Option SETUP_OPTIONS[] = {
     {"--blocks", "N", "how many blocks to launch"},
     {"--set", "FIELD=VALUE", "set a field, by its name or as tiling+4; may be repeated"},
     {"--struct", "FILE", "the tiling struct, which gives the fields their names and types"},
+    {"--struct-type", "NAME", "which struct of the header, if it does not say"},
     {"--tiling", "FILE", "the tiling data, such as a tiling.bin"},
     {"--matmul", "MxNxK", "fill the Matmul API's TCubeTiling from these sizes"},
     {"--branch", "ADDRESS=WAY", "send a branch on tensor contents one way: taken or not-taken"},

@@ -81,11 +81,35 @@ static void describe_launch(Request *request) {
         launch_to_json(found, json_add_object(answer, "found"));
 }
 
+static const char *string_member(Request *request, const char *key, const char *fallback) {
+    return json_string_or(request->arena, request->name, request->json, key, fallback);
+}
+
+// The kernel is that of an analysis, or is described by its name and its tiling key.
+static StructQuery query_of(Request *request) {
+    const KernelModel *model =
+        json_get(request->json, "analysis") ? analysis_kernel(request_analysis(request, "analysis")) : NULL;
+    StructQuery query = struct_query(string_member(request, "type", NULL), model ? model->kernel : NULL);
+    query.kernel = string_member(request, "kernel", query.kernel);
+    query.has_tiling_key |= json_get(request->json, "tiling_key") != NULL;
+    query.tiling_key = json_count_or(request->arena, request->name, request->json, "tiling_key", query.tiling_key, UINT64_MAX);
+    return query;
+}
+
+static const char *header_text(Request *request) {
+    return json_required_string(request->arena, request->name, request->json, "text");
+}
+
+static void list_structs(Request *request) {
+    json_add_strings(request->answer, "structs",
+                     tiling_struct_names(request->arena, string_member(request, "name", "struct"), header_text(request)));
+}
+
 static void read_struct(Request *request) {
-    Arena *arena = request->arena;
-    TilingStruct type =
-        tiling_struct_read(arena, json_string_or(arena, request->name, request->json, "name", "struct"),
-                           json_required_string(arena, request->name, request->json, "text"));
+    TilingStruct type = tiling_struct_read(request->arena, string_member(request, "name", "struct"),
+                                           header_text(request), query_of(request));
+    json_add_string(request->answer, "type", type.name);
+    json_add_string(request->answer, "note", type.note);
     json_add_integer(request->answer, "bytes", type.size);
     Json fields = json_add_array(request->answer, "fields");
     LIST_EACH (member, type.members) {
@@ -96,4 +120,4 @@ static void read_struct(Request *request) {
     }
 }
 
-const RequestType launch_requests[] = {{"launch", describe_launch}, {"tiling_struct", read_struct}, {0}};
+const RequestType launch_requests[] = {{"launch", describe_launch}, {"tiling_struct", read_struct}, {"tiling_structs", list_structs}, {0}};
