@@ -70,3 +70,17 @@ test("an open kernel's real buffers stand beside the plan", async ({ page }) => 
   await page.getByRole('link', { name: 'Tiling' }).click();
   await expect(page.getByRole('region', { name: 'The real buffers' }).locator('canvas')).toBeVisible();
 });
+
+test("a call may get TileLang's scratch, and may share a buffer's address", async ({ page }) => {
+  await setTile(page, 96, 128);
+  await page.getByLabel('Add a call').selectOption('Sin');
+  await page.getByLabel('Scratch of call 1', { exact: true }).selectOption('tilelang');
+  await expect(verdict(page)).toHaveText('UB is over by 256 bytes.');
+  await page.getByLabel('Buffer whose address the scratch of call 1 shares').selectOption('z');
+  await expect(verdict(page)).toHaveText('UB fits, with 48,896 bytes free.');
+  await page
+    .getByLabel('Paste the message')
+    .fill('Memory allocation failed for: tmp_ub required: 900, new memory available: 100');
+  await expect(page.getByText('over by 800 bytes')).toBeVisible();
+  await expectAccessible(page);
+});

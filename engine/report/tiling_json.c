@@ -95,6 +95,7 @@ static void add_memory(const MemoryBudget *memory, Json json) {
 
 static void add_solution(const PlanVariable *variable, Solution solution, Json json) {
     json_add_string(json, "variable", variable->name);
+    json_add_bool(json, "used", solution.is_used);
     json_add_integer(json, "step", solution.step);
     if (solution.value)
         json_add_integer(json, "largest", solution.value);
@@ -130,7 +131,9 @@ static void add_plan(const Plan *plan, Json json) {
     LIST_EACH (call, plan->calls) {
         Json entry = json_add_object(calls, NULL);
         json_add_string(entry, "call", call->words);
-        json_add_string(entry, "scratch", call->wants_max ? "max" : "min");
+        json_add_string(entry, "scratch", SCRATCH_SIZE_NAMES[call->size]);
+        json_add_string(entry, "shares",
+                        call->shares == NONE ? NULL : plan->buffers.items[call->shares].name);
     }
     if (plan->api_reserve != RESERVE_IF_USED)
         json_add_bool(json, "api_reserve", plan->api_reserve == RESERVE_ALWAYS);
@@ -140,6 +143,7 @@ void budget_to_json(const Plan *plan, const Budget *budget, Json json) {
     Arena *arena = json.arena;
     json_add_string(json, "chip", plan->chip->name);
     json_add_bool(json, "fits", !budget->overflowing && !budget->refused);
+    json_add_bool(json, "certain", !budget->refused && !budget->doubtful);
     json_add_string(json, "verdict", budget_verdict(arena, budget));
     Json memories = json_add_array(json, "memories");
     LIST_EACH (memory, budget->memories)

@@ -32,13 +32,13 @@ test('a call reads the same however its shapes and types are spelt', () => {
 
 test("every calculator's working, done again in JavaScript, gives its sizes", () => {
   const [{ calculators }] = query([{ query: 'scratch_calculators' }]);
-  assert.equal(calculators.length, 62);
+  assert.equal(calculators.length, 65);
   const requests = calculators.flatMap(({ name, parameters }) => {
     const args = Object.fromEntries(parameters.map((parameter) => [parameter.name, parameter.example]));
     return [2201, 2002, 3510].map((arch) => ({ query: 'scratch_explain', api: name, arch, args }));
   });
   const answers = query(requests).filter(({ min }) => min !== null);
-  assert.equal(new Set(answers.map(({ api }) => api)).size, 62);
+  assert.equal(new Set(answers.map(({ api }) => api)).size, 65);
   const functions = {
     align: (x, k) => Math.ceil(x / k) * k,
     ceil_div: (x, k) => Math.ceil(x / k),

@@ -5,15 +5,12 @@
 #include "tiling/calculators/working.h"
 #include "tiling/memory.h"
 #include "tiling/plan.h"
+#include "tiling/tilelang.h"
 
 #define MOST_PART_BYTES ((int64_t)1 << 44) // so that sums stay exact in JSON
 
 static bool is_cube_operand(Space space) {
     return space == SPACE_L0A || space == SPACE_L0B || space == SPACE_L0C;
-}
-
-static int64_t elements_in_block(DataType type) {
-    return BLOCK_BYTES * 8 / type_bits(type);
 }
 
 static Tensor read_tensor(Arena *arena, const PlanBuffer *buffer, Terms variables) {
@@ -28,7 +25,7 @@ static Tensor read_tensor(Arena *arena, const PlanBuffer *buffer, Terms variable
 static BudgetPart buffer_part(Arena *arena, const PlanBuffer *buffer, Shape shape) {
     int64_t *last = &shape.sizes[shape.rank - 1];
     if (buffer->pads_rows)
-        *last = next_multiple(*last, elements_in_block(buffer->type));
+        *last = next_multiple(*last, type_elements_in_block(buffer->type));
     for (uint32_t i = 0; i < MIN(shape.rank, 2) && is_cube_operand(buffer->space); i++)
         *(last - i) = next_multiple(*(last - i), FRACTAL_SIDE);
     int64_t bits = figure_multiply(shape_elements(&shape), figure_of(type_bits(buffer->type))).exact;
@@ -49,6 +46,53 @@ static void place(Arena *arena, MemoryBudget *memory, BudgetPart part, int64_t o
     LIST_ADD(arena, memory->parts, part);
 }
 
+static int compare_larger_first(const void *a, const void *b) {
+    return COMPARE(((const BudgetPart *)b)->bytes, ((const BudgetPart *)a)->bytes);
+}
+
+static BudgetPart scratch_part(Arena *arena, const char *name, const BudgetCall *call, int64_t bytes) {
+    return (BudgetPart){PART_SCRATCH, name, call_words(arena, &call->call),
+                        .bytes = (int64_t)round_up((uint64_t)MIN(bytes, MOST_PART_BYTES), BLOCK_BYTES),
+                        .copies = 1};
+}
+
+// Of the calls that share with `host`, which may be NONE.
+static void place_scratch(Arena *arena, const Plan *plan, const Budget *budget, MemoryBudget *memory,
+                          uint32_t host, int64_t offset) {
+    LIST(BudgetPart) parts = {0};
+    LIST_EACH (call, budget->calls) {
+        const PlanCall *planned = &plan->calls.items[call - budget->calls.items];
+        if (call->scratch->is_usable && planned->shares == host)
+            LIST_ADD(
+                arena, parts,
+                scratch_part(arena, say(arena, "%s scratch", call->call.calculator->name), call,
+                             planned->size == SIZE_USEFUL ? call->scratch->useful : call->scratch->least));
+    }
+    LIST_SORT(arena, parts, compare_larger_first);
+    LIST_EACH (part, parts) {
+        part->shares = host != NONE          ? plan->buffers.items[host].name
+                       : part == parts.items ? NULL
+                                             : parts.items[0].name;
+        place(arena, memory, *part, offset);
+    }
+}
+
+// TileLang keeps one for each type, as large as its largest sort needs.
+static void place_sort_buffers(Arena *arena, const Budget *budget, MemoryBudget *memory) {
+    const BudgetCall *largest[TYPE_COUNT + 1] = {0};
+    LIST_EACH (call, budget->calls) {
+        const BudgetCall **kept = &largest[call->call.arguments[ARG_TYPE_SIZE].type];
+        if (call->own_bytes > (*kept ? (*kept)->own_bytes : 0))
+            *kept = call;
+    }
+    for (size_t i = 0; i < COUNT_OF(largest); i++)
+        if (largest[i])
+            place(
+                arena, memory,
+                scratch_part(arena, say(arena, "TileLang's sort buffer"), largest[i], largest[i]->own_bytes),
+                memory->used);
+}
+
 static void place_buffers(Arena *arena, const Plan *plan, const Budget *budget, MemoryBudget *memory) {
     for (uint32_t host = 0; host < plan->buffers.count; host++) {
         if (plan->buffers.items[host].space != memory->space || plan->buffers.items[host].shares != NONE)
@@ -62,30 +106,7 @@ static void place_buffers(Arena *arena, const Plan *plan, const Budget *budget, 
             part.shares = i == host ? NULL : plan->buffers.items[host].name;
             place(arena, memory, part, offset);
         }
-    }
-}
-
-static int compare_larger_first(const void *a, const void *b) {
-    return COMPARE(((const BudgetPart *)b)->bytes, ((const BudgetPart *)a)->bytes);
-}
-
-static void place_scratch(Arena *arena, const Plan *plan, const Budget *budget, MemoryBudget *memory) {
-    LIST(BudgetPart) parts = {0};
-    LIST_EACH (call, budget->calls) {
-        if (!call->scratch->is_usable)
-            continue;
-        bool wants_max = plan->calls.items[call - budget->calls.items].wants_max;
-        int64_t bytes = MIN(wants_max ? call->scratch->useful : call->scratch->least, MOST_PART_BYTES);
-        LIST_ADD(arena, parts,
-                 (BudgetPart){PART_SCRATCH, say(arena, "%s scratch", call->call.calculator->name),
-                              call_words(arena, &call->call),
-                              .bytes = (int64_t)round_up((uint64_t)bytes, BLOCK_BYTES), .copies = 1});
-    }
-    LIST_SORT(arena, parts, compare_larger_first);
-    int64_t offset = memory->used;
-    LIST_EACH (part, parts) {
-        part->shares = part == parts.items ? NULL : parts.items[0].name;
-        place(arena, memory, *part, offset);
+        place_scratch(arena, plan, budget, memory, host, offset);
     }
 }
 
@@ -114,7 +135,9 @@ static void read_calls(Arena *arena, const Plan *plan, Budget *budget) {
     LIST_EACH (call, plan->calls) {
         const char *where = say(arena, "%s: call %zu", plan->where, budget->calls.count + 1);
         BudgetCall entry = {call_from_words(arena, where, call->words, &budget->scope)};
-        entry.scratch = scratch_calculate(arena, &entry.call, plan->chip->architecture);
+        entry.scratch = call->size == SIZE_TILELANG
+                            ? tilelang_scratch(arena, &entry.call, &entry.own_bytes)
+                            : scratch_calculate(arena, &entry.call, plan->chip->architecture);
         LIST_ADD(arena, budget->calls, entry);
     }
     LIST_EACH (call, budget->calls) {
@@ -122,11 +145,14 @@ static void read_calls(Arena *arena, const Plan *plan, Budget *budget) {
             budget->refused = call;
         if (!budget->faulty && call->scratch->is_faulty)
             budget->faulty = call;
+        if (!budget->doubtful && (call->scratch->is_faulty || call->scratch->may_need_more))
+            budget->doubtful = call;
     }
 }
 
 Budget *plan_budget(Arena *arena, const Plan *plan, const PlanVariable *changed, int64_t value) {
     Budget *budget = NEW(arena, Budget);
+    budget->chip = plan->chip;
     CallScope *scope = &budget->scope;
     LIST_EACH (variable, plan->variables)
         LIST_ADD(arena, scope->variables,
@@ -137,8 +163,10 @@ Budget *plan_budget(Arena *arena, const Plan *plan, const PlanVariable *changed,
     for (Space space = SPACE_UB; space <= SPACE_L0C; space++) {
         MemoryBudget memory = {space, chip_capacity(plan->chip, space)};
         place_buffers(arena, plan, budget, &memory);
-        if (space == SPACE_UB)
-            place_scratch(arena, plan, budget, &memory);
+        if (space == SPACE_UB) {
+            place_scratch(arena, plan, budget, &memory, NONE, memory.used);
+            place_sort_buffers(arena, budget, &memory);
+        }
         place_reserve(arena, plan, budget, &memory);
         LIST_ADD(arena, budget->memories, memory);
     }
@@ -146,54 +174,4 @@ Budget *plan_budget(Arena *arena, const Plan *plan, const PlanVariable *changed,
         if (!budget->overflowing && memory->used > memory->capacity)
             budget->overflowing = memory;
     return budget;
-}
-
-const char *memory_verdict(Arena *arena, const MemoryBudget *memory) {
-    if (memory->used > memory->capacity)
-        return say(arena, "%s is over by %s bytes.", space_name(memory->space),
-                   grouped(arena, (uint64_t)(memory->used - memory->capacity)));
-    return say(arena, "%s fits, with %s bytes free.", space_name(memory->space),
-               grouped(arena, (uint64_t)(memory->capacity - memory->used)));
-}
-
-const char *budget_verdict(Arena *arena, const Budget *budget) {
-    if (budget->overflowing)
-        return memory_verdict(arena, budget->overflowing);
-    if (budget->refused)
-        return say(arena, "The buffers fit, but the scratch of %s is not known.",
-                   budget->refused->call.calculator->name);
-    const MemoryBudget *fullest = budget->memories.items;
-    LIST_EACH (memory, budget->memories)
-        if (memory->used * fullest->capacity > fullest->used * memory->capacity)
-            fullest = memory;
-    return memory_verdict(arena, fullest);
-}
-
-static const char *note_on_rows(Arena *arena, const Plan *plan, const Budget *budget) {
-    Text names = text_new(arena);
-    LIST_EACH (buffer, plan->buffers) {
-        const Shape *shape = &budget->scope.tensors.items[buffer - plan->buffers.items].shape;
-        if (buffer->space == SPACE_UB && !buffer->pads_rows && shape->rank > 1 && shape_last(shape) > 1 &&
-            shape_last(shape) % elements_in_block(buffer->type))
-            text_printf(&names, "%s%s", names.count ? ", " : "", buffer->name);
-    }
-    return names.count
-               ? say(arena,
-                     "The rows of %s do not end on 32 bytes, and are counted as packed. A copy made row by "
-                     "row pads each; if the kernel does that, pad the rows in the plan.",
-                     text_string(&names))
-               : NULL;
-}
-
-Strings budget_notes(Arena *arena, const Plan *plan, const Budget *budget) {
-    Strings notes = {0};
-    const char *rows = note_on_rows(arena, plan, budget);
-    if (rows)
-        LIST_ADD(arena, notes, rows);
-    if (budget->calls.count > 1)
-        LIST_ADD(arena, notes, say(arena, "The calls run one at a time, so they share the largest scratch."));
-    if (plan->chip->family == FAMILY_A5)
-        LIST_ADD(arena, notes,
-                 say(arena, "This chip's UB has 256 KiB. The 8 KiB that are reserved are left out here."));
-    return notes;
 }

@@ -90,6 +90,7 @@ const Calculator CALCULATORS[] = {
     {"UnPad", LAYOUT, PLAIN, calculate_unpad},
 
     {"Acos", MATHEMATICS, REUSING, calculate_by_factor, 6, 2},
+    {"AddDeqRelu", MATHEMATICS, PLAIN, calculate_nothing},
     {"Asin", MATHEMATICS, REUSING, calculate_by_factor, 6, 2},
     {"Atan", MATHEMATICS, REUSING, calculate_by_factor, 12, 5},
     {"Axpy", MATHEMATICS, REUSING, calculate_by_factor, 4, 0},
@@ -98,10 +99,12 @@ const Calculator CALCULATORS[] = {
     {"Cos", MATHEMATICS, REUSING, calculate_by_factor, 8, 3, REUSE_SAVES_A_COPY},
     {"Cosh", MATHEMATICS, REUSING, calculate_by_factor, 6, 2},
     {"CumSum", MATHEMATICS, CUMULATIVE, calculate_cumulative_sum},
+    {"Digamma", MATHEMATICS, REUSING, calculate_digamma, 16, 7},
     {"Erf", MATHEMATICS, REUSING, calculate_by_factor, 8, 3},
     {"Erfc", MATHEMATICS, REUSING, calculate_by_factor, 16, 7},
     {"Exp", MATHEMATICS, REUSING, calculate_exp},
     {"Floor", MATHEMATICS, REUSING, calculate_by_factor, 2, 0},
+    {"Lgamma", MATHEMATICS, REUSING, calculate_lgamma, 26, 8},
     {"Log", MATHEMATICS, REUSING, calculate_nothing},
     {"Log10", MATHEMATICS, REUSING, calculate_nothing},
     {"Log2", MATHEMATICS, REUSING, calculate_log2},
@@ -173,6 +176,16 @@ static const char *bare_name(Arena *arena, const char *name) {
     return text_string(&bare);
 }
 
+// The vendor's longer name, and TileLang's.
+static const char *own_name(const char *bare) {
+    static const char *const ALIASES[][2] = {
+        {"SelectWithBytesMask", "Select"}, {"pow", "Power"}, {"BitwiseXor", "Xor"}};
+    for (size_t i = 0; i < COUNT_OF(ALIASES); i++)
+        if (same_word(ALIASES[i][0], bare))
+            return ALIASES[i][1];
+    return bare;
+}
+
 static size_t shared_start(const char *a, const char *b) {
     size_t length = 0;
     while (a[length] && tolower((unsigned char)a[length]) == tolower((unsigned char)b[length]))
@@ -181,7 +194,7 @@ static size_t shared_start(const char *a, const char *b) {
 }
 
 const Calculator *calculator_require(Arena *arena, const char *where, const char *name) {
-    const char *bare = bare_name(arena, name);
+    const char *bare = own_name(bare_name(arena, name));
     size_t best = 1;
     for (const Calculator *calculator = CALCULATORS; calculator->name; calculator++) {
         if (same_word(calculator->name, bare))

@@ -12,7 +12,8 @@ bool memory_has_api_reserve(const Chip *chip) {
 
 // From the table in asc-devkit's programming guide.
 bool api_uses_reserve(const char *api) {
-    static const char *const USERS[] = {"Select", "Power", "Sign", "LayerNorm", "LayerNormRstd", "DropOut"};
+    static const char *const USERS[] = {"AddDeqRelu", "Digamma", "DropOut", "LayerNorm", "LayerNormRstd",
+                                        "Lgamma",     "Power",   "Select",  "Sign"};
     for (size_t i = 0; i < COUNT_OF(USERS); i++)
         if (same_word(USERS[i], api))
             return true;
@@ -20,12 +21,12 @@ bool api_uses_reserve(const char *api) {
 }
 
 Space memory_find(const char *name) {
-    static const char *const NAMES[SPACE_COUNT][6] = {
-        [SPACE_UB] = {"UB", "ubuf", "VECIN", "VECOUT", "VECCALC", "Vec"},
-        [SPACE_L1] = {"L1", "cbuf", "A1", "B1", "Mat"},
-        [SPACE_L0A] = {"L0A", "ca", "A2", "Left"},
-        [SPACE_L0B] = {"L0B", "cb", "B2", "Right"},
-        [SPACE_L0C] = {"L0C", "cc", "CO1", "Acc"},
+    static const char *const NAMES[SPACE_COUNT][7] = {
+        [SPACE_UB] = {"UB", "ubuf", "VECIN", "VECOUT", "VECCALC", "Vec", "shared"},
+        [SPACE_L1] = {"L1", "cbuf", "A1", "B1", "Mat", "shared.dyn"},
+        [SPACE_L0A] = {"L0A", "ca", "A2", "Left", "wmma.matrix_a"},
+        [SPACE_L0B] = {"L0B", "cb", "B2", "Right", "wmma.matrix_b"},
+        [SPACE_L0C] = {"L0C", "cc", "CO1", "Acc", "wmma.accumulator"},
     };
     for (Space space = SPACE_UB; space <= SPACE_L0C; space++)
         for (size_t i = 0; i < COUNT_OF(NAMES[0]) && NAMES[space][i]; i++)

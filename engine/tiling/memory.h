@@ -11,5 +11,5 @@ uint32_t memory_reserved_bytes(const Chip *chip, Space space);
 // On other chips than the 910B, the area lies outside the size that the chip table gives.
 bool memory_has_api_reserve(const Chip *chip);
 bool api_uses_reserve(const char *api);
-// "UB", "l0a", or the vendor's names such as VECIN, A1 and cbuf. SPACE_NONE if there is none.
+// "UB", "l0a", or the compilers' names such as VECIN, A1, cbuf and shared.dyn. SPACE_NONE if there is none.
 Space memory_find(const char *name);

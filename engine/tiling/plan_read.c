@@ -1,10 +1,13 @@
 #include "base/failure.h"
 #include "base/text.h"
+#include "base/words.h"
 #include "tiling/memory.h"
 #include "tiling/plan.h"
 
 #include <ctype.h>
 #include <string.h>
+
+const char *const SCRATCH_SIZE_NAMES[SCRATCH_SIZE_COUNT] = {"min", "max", "tilelang"};
 
 static const cJSON *read_list(Arena *arena, const char *where, const cJSON *json, const char *key, int most) {
     const cJSON *list = json_array_or_null(arena, where, json, key);
@@ -21,7 +24,7 @@ static const char *read_name(Arena *arena, const char *where, const cJSON *json)
     return name;
 }
 
-// A misspelt member would otherwise change the budget in silence.
+// A misspelt or repeated member would otherwise change the budget in silence.
 static void refuse_other_members(Arena *arena, const char *where, const cJSON *object, const char *known) {
     if (!cJSON_IsObject(object))
         fail(arena, "%s must be an object with these members: %s", where, known);
@@ -34,6 +37,9 @@ static void refuse_other_members(Arena *arena, const char *where, const cJSON *o
         }
         if (!found)
             fail(arena, "%s has no member \"%.80s\"; it may have %s", where, member->string, known);
+        for (const cJSON *earlier = object->child; earlier != member; earlier = earlier->next)
+            if (same_word(earlier->string, member->string))
+                fail(arena, "%s has \"%.80s\" twice; keep the one that you mean", where, member->string);
     }
 }
 
@@ -65,8 +71,7 @@ static uint32_t buffer_named(const Plan *plan, const char *name) {
     return NONE;
 }
 
-static uint32_t read_host(Arena *arena, const char *where, const cJSON *json, const Plan *plan, Space space) {
-    const char *name = json_string_or(arena, where, json, "shares", "");
+static uint32_t read_host(Arena *arena, const char *where, const char *name, const Plan *plan, Space space) {
     if (!*name)
         return NONE;
     uint32_t host = buffer_named(plan, name);
@@ -92,24 +97,43 @@ static void read_buffer(Arena *arena, const char *where, const cJSON *json, Plan
     if (buffer.space == SPACE_NONE)
         fail(arena, "%s: no memory is named \"%.80s\"; there are UB, L1, L0A, L0B and L0C", where, memory);
     buffer.depth = json_positive_or(arena, where, json, "depth", 1, LIMIT_PLAN_DEPTH);
-    buffer.shares = read_host(arena, where, json, plan, buffer.space);
+    buffer.shares =
+        read_host(arena, where, json_string_or(arena, where, json, "shares", ""), plan, buffer.space);
     buffer.pads_rows = json_bool_or(arena, where, json, "pad_rows", false);
     LIST_ADD(arena, plan->buffers, buffer);
 }
 
-static PlanCall read_call(Arena *arena, const char *where, const cJSON *json) {
-    if (cJSON_IsString(json))
-        return (PlanCall){json->valuestring};
-    refuse_other_members(arena, format_string(arena, "%s: calls", where), json, "call, scratch");
-    const char *scratch = json_string_or(arena, where, json, "scratch", "min");
-    if (!same_word(scratch, "min") && !same_word(scratch, "max"))
-        fail(arena, "%s must be %s or %s, not \"%.80s\"", format_string(arena, "%s: scratch", where), "min",
-             "max", scratch);
-    return (PlanCall){json_required_string(arena, where, json, "call"), same_word(scratch, "max")};
+static ScratchSize read_scratch_size(Arena *arena, const char *where, const cJSON *json) {
+    const char *name = json_string_or(arena, where, json, "scratch", SCRATCH_SIZE_NAMES[SIZE_MIN]);
+    for (ScratchSize size = 0; size < SCRATCH_SIZE_COUNT; size++)
+        if (same_word(SCRATCH_SIZE_NAMES[size], name))
+            return size;
+    fail(arena, "%s: scratch must be min, max or tilelang, not \"%.80s\"", where, name);
+}
+
+// Its words may end with "shares=NAME", in place of the member.
+static PlanCall read_call(Arena *arena, const char *where, const cJSON *json, const Plan *plan) {
+    static const char SHARES[] = " shares=";
+    if (!cJSON_IsString(json))
+        refuse_other_members(arena, format_string(arena, "%s: calls", where), json, "call, scratch, shares");
+    const char *words =
+        cJSON_IsString(json) ? json->valuestring : json_required_string(arena, where, json, "call");
+    const char *host = json_string_or(arena, where, json, "shares", ""), *ending = word_in(words, SHARES);
+    if (ending && !*host) {
+        host = ending + strlen(SHARES);
+        words = arena_substring(arena, words, (size_t)(ending - words));
+    }
+    return (PlanCall){
+        words, read_scratch_size(arena, where, json),
+        read_host(arena, say(arena, "%s: call %zu", where, plan->calls.count + 1), host, plan, SPACE_UB)};
+}
+
+void plan_check_members(Arena *arena, const char *where, const cJSON *json) {
+    refuse_other_members(arena, where, json, "chip, variables, buffers, calls, api_reserve");
 }
 
 Plan *plan_from_json(Arena *arena, const char *where, const cJSON *json) {
-    refuse_other_members(arena, where, json, "chip, variables, buffers, calls, api_reserve");
+    plan_check_members(arena, where, json);
     Plan *plan = NEW(arena, Plan);
     plan->where = where;
     plan->chip = tiling_chip(arena, where, json_string_or(arena, where, json, "chip", NULL));
@@ -118,7 +142,7 @@ Plan *plan_from_json(Arena *arena, const char *where, const cJSON *json) {
     JSON_EACH (buffer, read_list(arena, where, json, "buffers", LIMIT_PLAN_BUFFERS))
         read_buffer(arena, where, buffer, plan);
     JSON_EACH (call, read_list(arena, where, json, "calls", LIMIT_PLAN_CALLS))
-        LIST_ADD(arena, plan->calls, read_call(arena, where, call));
+        LIST_ADD(arena, plan->calls, read_call(arena, where, call, plan));
     if (json_get(json, "api_reserve"))
         plan->api_reserve =
             json_bool_or(arena, where, json, "api_reserve", true) ? RESERVE_ALWAYS : RESERVE_NEVER;

@@ -38,6 +38,7 @@ typedef struct {
     Terms terms; // the working, ending with min and max
     LIST(Remark) remarks;
     ScratchCall mended; // the call with its last fault put right
+    bool may_need_more; // than `least`, since the vendor counts too few bytes
     bool is_faulty;     // the arguments, as opposed to the architecture, were objected to
 } Scratch;
 

@@ -60,7 +60,7 @@ static int64_t natural_step(Search search, const Budget *budget) {
                     *after = &other->scope.tensors.items[i].shape;
         bool is_matrix = buffer->space != SPACE_UB;
         if (shape_last(before) != shape_last(after))
-            step = MAX(step, MAX(BLOCK_BYTES * 8 / type_bits(buffer->type), is_matrix ? FRACTAL_SIDE : 1));
+            step = MAX(step, MAX(type_elements_in_block(buffer->type), is_matrix ? FRACTAL_SIDE : 1));
         if (is_matrix && before->rank > 1 &&
             before->sizes[before->rank - 2] != after->sizes[before->rank - 2])
             step = MAX(step, FRACTAL_SIDE);
@@ -116,5 +116,5 @@ Solution plan_solve(Arena *arena, const Plan *plan, const Budget *budget, const 
     if (!search.step)
         search.step = natural_step(search, budget);
     int64_t value = largest_steps(search) * search.step;
-    return (Solution){search.step, value, why_not(search, value + search.step)};
+    return (Solution){search.step, value, why_not(search, value + search.step), .is_used = true};
 }

@@ -105,13 +105,29 @@ static void list_calculators(Request *request) {
         json_add_string(types, NULL, type_name(type));
 }
 
-static void add_message(Request *request, const char *text, const Plan *plan, const Budget *budget) {
-    OverflowMessage message = overflow_message_read(request->arena, text);
+static void add_figures(const Complaint *complaint, Json json) {
+    json_add_string(json, "memory", complaint->memory);
+    json_add_string(json, "buffer", complaint->buffer);
+    if (complaint->kind == COMPLAINT_OVERLAP)
+        return;
+    json_add_integer(json, "required", complaint->required);
+    json_add_integer(json, "available", complaint->available);
+}
+
+static void add_message(Request *request, const char *text, const Budget *budget) {
+    Complaints complaints = overflow_message_read(request->arena, text);
     Json json = json_add_object(request->answer, "message");
-    json_add_string(json, "memory", space_name(message.space));
-    json_add_integer(json, "required", message.required);
-    json_add_integer(json, "available", message.available);
-    json_add_strings(json, "explanation", overflow_message_explain(request->arena, message, plan, budget));
+    add_figures(&LIST_AT(complaints, 0), json);
+    Json all = json_add_array(json, "complaints"), explanation = json_add_array(json, "explanation");
+    bool has_failed = false;
+    LIST_EACH (complaint, complaints) {
+        add_figures(complaint, json_add_object(all, NULL));
+        Strings sentences = complaint_explain(request->arena, complaint, budget);
+        LIST_EACH (sentence, sentences)
+            json_add_string(explanation, NULL, *sentence);
+        has_failed |= complaint_is_failure(complaint);
+    }
+    json_add_bool(json, "is_failure", has_failed);
 }
 
 static void answer_plan(Request *request) {
@@ -124,7 +140,7 @@ static void answer_plan(Request *request) {
     const Budget *budget = plan_budget(arena, plan, NULL, 0);
     const char *message = json_string_or(arena, request->name, request->json, "message", NULL);
     if (message)
-        add_message(request, message, plan, budget);
+        add_message(request, message, budget);
     budget_to_json(plan, budget, request->answer);
 }
 

@@ -1,6 +1,7 @@
 #include "base/map.h"
 #include "cli/tiling_text.h"
 #include "tiling/memory.h"
+#include "tiling/plan.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -87,6 +88,7 @@ static const cJSON *read_plan_file(Cli *cli, Json request) {
         file = cli_read_json(cli, path);
         if (!cJSON_IsObject(file))
             fail(cli->arena, "%s is no plan: it must hold a JSON object", path);
+        plan_check_members(cli->arena, path, file); // before options take the place of any
         json_add_string(request, "name", path);
     }
     return file;
@@ -107,54 +109,98 @@ static void add_variables(Cli *cli, const cJSON *file, Json variables) {
             json_add_copy(variables, NULL, variable);
 }
 
-static Json copy_list(const cJSON *file, const char *key, Json plan) {
-    Json list = json_add_array(plan, key);
-    JSON_EACH (item, json_array_or_null(plan.arena, "plan", file, key))
-        json_add_copy(list, NULL, item);
-    return list;
+// --scratch holds for every call, the file's too.
+static void add_call(Cli *cli, const char *words, const cJSON *members, Json calls) {
+    const char *scratch = cli_option(cli, "--scratch");
+    Json call = json_add_object(calls, NULL);
+    json_add_string(call, "call", words);
+    json_add_string(call, "scratch", scratch);
+    JSON_EACH (member, members)
+        if (!scratch || !same_word(member->string, "scratch"))
+            json_add_copy(call, member->string, member);
 }
 
 static void build_plan(Cli *cli, const cJSON *file, Json plan) {
+    bool reserves = cli_option(cli, "--api-reserve"), frees = cli_option(cli, "--no-api-reserve");
+    if (reserves && frees)
+        fail(cli->arena, "--api-reserve and --no-api-reserve cannot both be given");
     json_add_string(plan, "chip", cli_option(cli, "--chip"));
-    if (cli_option(cli, "--api-reserve") || cli_option(cli, "--no-api-reserve"))
-        json_add_bool(plan, "api_reserve", cli_option(cli, "--api-reserve") != NULL);
+    if (reserves || frees)
+        json_add_bool(plan, "api_reserve", reserves);
     add_variables(cli, file, json_add_array(plan, "variables"));
-    Json buffers = copy_list(file, "buffers", plan), calls = copy_list(file, "calls", plan);
+    Json buffers = json_add_array(plan, "buffers"), calls = json_add_array(plan, "calls");
+    JSON_EACH (buffer, json_array_or_null(cli->arena, "plan", file, "buffers"))
+        json_add_copy(buffers, NULL, buffer);
+    JSON_EACH (call, json_array_or_null(cli->arena, "plan", file, "calls"))
+        add_call(cli, cJSON_GetStringValue(call), cJSON_IsObject(call) ? call : NULL, calls);
     LIST_EACH (option, cli->options) {
         if (strcmp(option->name, "--buffer") == 0 || strcmp(option->name, "--queue") == 0)
             add_buffers(cli, option, buffers);
-        if (strcmp(option->name, "--call") == 0) {
-            Json call = json_add_object(calls, NULL);
-            json_add_string(call, "call", option->value);
-            json_add_string(call, "scratch", cli_option(cli, "--scratch"));
-        }
+        if (strcmp(option->name, "--call") == 0)
+            add_call(cli, option->value, NULL, calls);
     }
     JSON_EACH (member, file)
         if (!json_get(plan.node, member->string))
             json_add_copy(plan, member->string, member);
 }
 
-static int run_plan(Cli *cli, const char *message, bool has_plan) {
-    Json request = cli_new_request(cli, "buffer_plan");
-    Json plan = json_add_object(request, "plan");
-    if (has_plan)
-        build_plan(cli, read_plan_file(cli, request), plan);
-    else
-        json_add_string(plan, "chip", cli_option(cli, "--chip"));
-    if (!message && !json_first_child(json_get(plan.node, "buffers")) &&
-        !json_first_child(json_get(plan.node, "calls")))
-        fail(cli->arena, "the plan is empty: give --queue, --buffer, --call or a plan file");
+static bool is_set_by_operand(const Cli *cli, const char *variable) {
+    LIST_EACH (operand, cli->operands)
+        if (strncmp(*operand, variable, strlen(variable)) == 0 && (*operand)[strlen(variable)] == '=')
+            return true;
+    return false;
+}
+
+// 1 for what is known not to fit, and 2 for what could not be checked.
+static int gate_status(Cli *cli, const cJSON *answer) {
+    JSON_EACH (memory, json_get(answer, "memories"))
+        if (cli_number(memory, "over") > 0)
+            return EXIT_GATE_TRIPPED;
+    if (cJSON_IsTrue(json_get(json_get(answer, "message"), "is_failure")))
+        return EXIT_GATE_TRIPPED;
+    if (!cJSON_IsTrue(json_get(answer, "certain")))
+        fail(cli->arena, "--fail-if-over cannot pass: %s", cli_string(cli, answer, "verdict"));
+    JSON_EACH (solution, json_get(answer, "solutions"))
+        if (!cJSON_IsTrue(json_get(solution, "used")) &&
+            is_set_by_operand(cli, cli_string(cli, solution, "variable")))
+            fail(cli->arena, "--fail-if-over cannot pass: %s", cli_string(cli, solution, "limit"));
+    return EXIT_ANALYSED;
+}
+
+static void add_message(Cli *cli, const char *message, Json request) {
     json_add_string(request, "message",
                     message && strcmp(message, "-") == 0 ? cli_read_text(cli, "-") : message);
+}
+
+static int run_plan(Cli *cli) {
+    const char *message = cli_option(cli, "--message");
+    bool is_gate = cli_option(cli, "--fail-if-over");
+    Json request = cli_new_request(cli, "buffer_plan");
+    Json plan = json_add_object(request, "plan");
+    build_plan(cli, read_plan_file(cli, request), plan);
+    bool has_buffers = json_first_child(json_get(plan.node, "buffers"));
+    if (!has_buffers && !json_first_child(json_get(plan.node, "calls")) && (is_gate || !message))
+        fail(cli->arena, "the plan is empty: give --queue, --buffer, --call or a plan file");
+    add_message(cli, message, request);
     const cJSON *answer = ask_and_print(cli, request, print_budget);
-    return cli_option(cli, "--fail-if-over") && !cJSON_IsTrue(json_get(answer, "fits")) ? EXIT_GATE_TRIPPED
-                                                                                        : EXIT_ANALYSED;
+    return is_gate ? gate_status(cli, answer) : EXIT_ANALYSED;
+}
+
+static int run_message(Cli *cli) {
+    Json request = cli_new_request(cli, "buffer_plan");
+    json_add_string(json_add_object(request, "plan"), "chip", cli_option(cli, "--chip"));
+    add_message(cli, cli->operands.count > 1 ? join_operands(cli, 1) : "-", request);
+    ask_and_print(cli, request, print_budget);
+    return EXIT_ANALYSED;
+}
+
+static void refuse_options_of_plan(const Cli *cli) {
+    for (const Option *option = cli->command->options; option->name; option++)
+        if (starts_with_word(option->help, "plan:") && cli_option_values(cli, option->name).count)
+            fail(cli->arena, "%s belongs to \"pipescope tiling plan\"", option->name);
 }
 
 static int run_calculator(Cli *cli) {
-    LIST_EACH (option, cli->options)
-        if (strcmp(option->name, "--chip") != 0 && strcmp(option->name, "--json") != 0)
-            fail(cli->arena, "%s belongs to \"pipescope tiling plan\"", option->name);
     Json request = cli_new_request(cli, "scratch_explain");
     json_add_string(request, "name", "tiling");
     json_add_string(request, "call", join_operands(cli, 0));
@@ -174,9 +220,10 @@ static int run(Cli *cli) {
              "name an API, as in \"pipescope tiling Broadcast 32x1 32x32 half\", or plan, message or list");
     const char *first = cli->operands.items[0];
     if (same_word(first, "plan"))
-        return run_plan(cli, cli_option(cli, "--message"), true);
+        return run_plan(cli);
+    refuse_options_of_plan(cli);
     if (same_word(first, "message"))
-        return run_plan(cli, cli->operands.count > 1 ? join_operands(cli, 1) : "-", false);
+        return run_message(cli);
     if (!same_word(first, "list"))
         return run_calculator(cli);
     ask_and_print(cli, cli_new_request(cli, "scratch_calculators"), print_calculators);
@@ -190,12 +237,14 @@ static const Option OPTIONS[] = {
      "plan: tensors. After the shape, in any order: a type, a depth, a memory (UB, L1, L0A, L0B, L0C), pad, "
      "shares=NAME"},
     {"--queue", "NAMES:SHAPE:...", "plan: the same, with a depth of 2 unless one is given"},
-    {"--call", "WORDS", "plan: an API that is called, such as \"Power x y\""},
-    {"--scratch", "min|max", "plan: which size the calls get; min is the default"},
+    {"--call", "WORDS",
+     "plan: an API that is called, such as \"Power x y\" or \"Sort n=4096 float shares=x\""},
+    {"--scratch", "SIZE",
+     "plan: what the calls get: min (the default), max, or tilelang for what TileLang allocates"},
     {"--api-reserve", NULL, "plan: keep the 910B's top 8 KiB free, even if no call is known to use it"},
     {"--no-api-reserve", NULL, "plan: never keep it free"},
     {"--message", "TEXT", "plan: a compiler's overflow message to compare with; - reads standard input"},
-    {"--fail-if-over", NULL, "plan: exit with status 1 unless it fits"},
+    {"--fail-if-over", NULL, "plan: exit with status 1 if it does not fit, and with 2 if that is not known"},
     {0},
 };
 

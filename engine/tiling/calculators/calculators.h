@@ -22,7 +22,8 @@ typedef void Calculate(Working *working);
 Calculate calculate_broadcast;
 // elementwise.c
 Calculate calculate_by_factor, calculate_nothing, calculate_round, calculate_exp, calculate_log2,
-    calculate_clamp, calculate_gelu, calculate_reglu, calculate_drop_out, calculate_power;
+    calculate_clamp, calculate_gelu, calculate_reglu, calculate_drop_out, calculate_power, calculate_digamma,
+    calculate_lgamma;
 // softmax.c
 Calculate calculate_softmax, calculate_log_softmax, calculate_softmax_gradient, calculate_softmax_flash;
 // normalisation.c

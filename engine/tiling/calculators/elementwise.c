@@ -55,6 +55,32 @@ void calculate_exp(Working *working) {
     set_sizes(working, "256 * f", "f * max(4 * n, 256)");
 }
 
+static void keep_gamma_copies(Working *working) {
+    const Calculator *calculator = working->call->calculator;
+    keep_copies(working, is_float(working) ? calculator->float_factor - number_of(working, ARG_REUSE)
+                                           : calculator->factor);
+}
+
+void calculate_digamma(Working *working) {
+    want_elements(working, SCRATCH_REJECTED, ARG_SHAPE);
+    if (working->architecture != ARCH_950) {
+        keep_gamma_copies(working);
+        return;
+    }
+    given_copies(working, number_of(working, ARG_TYPE_SIZE) == 2 ? 4 : 0);
+    set_size(working, "f * max(n * t, 256)");
+}
+
+void calculate_lgamma(Working *working) {
+    want_elements(working, SCRATCH_REJECTED, ARG_SHAPE);
+    if (working->architecture != ARCH_950) {
+        keep_gamma_copies(working);
+        return;
+    }
+    given_tensor(working);
+    set_size(working, "4 * n");
+}
+
 void calculate_log2(Working *working) {
     want_elements(working, SCRATCH_REJECTED, ARG_SHAPE);
     given_tensor(working);

@@ -34,6 +34,7 @@ static void begin_reduction(Working *working, uint32_t types, uint32_t bytes) {
     given(working, "h", first_fold(size_at(working, 0), size_at(working, 0) > 1),
           WORDS("rows after the first fold"));
     uint32_t true_bytes = type_bits(type_of(working, ARG_DTYPE)) / 8;
+    working->result->may_need_more = bytes < true_bytes && !number_of(working, ARG_REUSE);
     if (bytes != true_bytes && !number_of(working, ARG_REUSE))
         remark(working, REMARK_TRAP, "wrong_type_size",
                say(working->arena,

@@ -13,6 +13,22 @@ function wordsFor({ name, parameters }: Calculator): string {
   return [name, ...(tensor && fitsAnyTensor ? [tensor] : needed.map(({ example }) => example))].join(' ');
 }
 
+function Host({ value, index }: { value: string; index: number }): JSX.Element {
+  const inUb = plan.value.buffers.filter(({ memory = 'UB' }) => memory === 'UB').map(({ name }) => name);
+  const hosts = [...new Set([...inUb, value])].filter(Boolean);
+  return (
+    <Select
+      label={t('Buffer whose address the scratch of call {number} shares', { number: index + 1 })}
+      value={value}
+      options={[
+        { value: '', label: t('own space') },
+        ...hosts.map((name) => ({ value: name, label: t('shares {name}', { name }) })),
+      ]}
+      onChange={(host) => changeEntry('calls', index, { shares: host || undefined })}
+    />
+  );
+}
+
 export function Calls({ catalogue: { calculators }, budget }: { catalogue: Catalogue; budget?: Budget }): JSX.Element {
   const add = ({ currentTarget: select }: JSX.TargetedEvent<HTMLSelectElement>): void => {
     const calculator = calculators.find(({ name }) => name === select.value);
@@ -30,7 +46,7 @@ export function Calls({ catalogue: { calculators }, budget }: { catalogue: Catal
       {plan.value.calls.length === 0 && (
         <p class="muted">{t('High-level APIs take scratch space in UB that the source does not show.')}</p>
       )}
-      {plan.value.calls.map(({ call, scratch = 'min' }, index) => (
+      {plan.value.calls.map(({ call, scratch = 'min', shares = '' }, index) => (
         <div key={index} class="stack tiling-call">
           <div class="row">
             <TextInput
@@ -45,9 +61,11 @@ export function Calls({ catalogue: { calculators }, budget }: { catalogue: Catal
               options={[
                 { value: 'min', label: t('least scratch') },
                 { value: 'max', label: t('most useful') },
+                { value: 'tilelang', label: t('as TileLang') },
               ]}
               onChange={(next) => changeEntry('calls', index, { scratch: next })}
             />
+            <Host value={shares} index={index} />
             <Remove name={call} onClick={() => removeEntry('calls', index)} />
           </div>
           {budget?.calls[index] && (

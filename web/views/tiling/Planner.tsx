@@ -22,6 +22,11 @@ async function loadPlan([file]: InputFile[]): Promise<void> {
   ({ chip: chip.value, ...plan.value } = answer.plan);
 }
 
+function toneOf({ fits, certain }: Budget): 'success' | 'warning' | 'error' {
+  if (!fits) return 'error';
+  return certain ? 'success' : 'warning';
+}
+
 function CompilerMessage({ isPlanValid }: { isPlanValid: boolean }): JSX.Element {
   const message = compilerMessage.value;
   const compared = isPlanValid ? wholePlan() : { chip: chip.value };
@@ -107,7 +112,7 @@ export function Planner({ catalogue }: { catalogue: Catalogue }): JSX.Element {
           {error ? (
             <Notice tone="error">{error.message}</Notice>
           ) : (
-            budget && <Notice tone={budget.fits ? 'success' : 'error'}>{budget.verdict}</Notice>
+            budget && <Notice tone={toneOf(budget)}>{budget.verdict}</Notice>
           )}
         </div>
         {budget && (

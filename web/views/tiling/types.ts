@@ -78,6 +78,7 @@ export interface Buffer {
 export interface PlannedCall {
   call: string;
   scratch?: string;
+  shares?: string;
 }
 
 export interface Plan {
@@ -116,6 +117,8 @@ export interface Solution {
 export interface Budget {
   chip: string;
   fits: boolean;
+  /** Whether every call's scratch can be relied on. */
+  certain: boolean;
   verdict: string;
   memories: Memory[];
   calls: Scratch[];
