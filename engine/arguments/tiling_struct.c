@@ -30,7 +30,8 @@ static void push_members(Arena *arena, Parts *stack, Part whole) {
                                          MAX_FIELD_NAME_LENGTH + 1, name);
         for (uint32_t element = MAX(member->length, 1U); member->type->field_count && element-- > 0;)
             LIST_ADD(arena, *stack,
-                     (Part){member->type, member->length ? format_string(arena, "%s[%u]", path, element) : path,
+                     (Part){member->type,
+                            member->length ? format_string(arena, "%s[%u]", path, element) : path,
                             whole.offset + member->offset + element * member->type->size});
     }
 }
@@ -45,7 +46,8 @@ static TilingStruct flattened(Arena *arena, const char *file, const Type *type) 
         if (strlen(part.path) > MAX_FIELD_NAME_LENGTH)
             fail(arena, "%s: a field's name is longer than %d characters", file, MAX_FIELD_NAME_LENGTH);
         if (work > MAX_PARTS)
-            fail_as(arena, FAILURE_LIMIT, "%s: the struct has more than the limit of %d parts", file, MAX_PARTS);
+            fail_as(arena, FAILURE_LIMIT, "%s: the struct has more than the limit of %d parts", file,
+                    MAX_PARTS);
         if (flat.cube_offset == NONE && part.type->is_vendors && strcmp(part.type->name, "TCubeTiling") == 0)
             flat.cube_offset = part.offset;
         if (part.type->name)
@@ -84,7 +86,8 @@ static const Type *bare_members(HeaderReader *reader, const Token *first) {
         return type;
     const char *cause = say(arena, "there is no struct with fields in this text");
     bool lacks_include = reader->missing_includes.list.count;
-    header_fail(reader, lacks_include ? header_lack(reader, first, cause) : header_problem(reader, first, cause));
+    header_fail(reader,
+                lacks_include ? header_lack(reader, first, cause) : header_problem(reader, first, cause));
 }
 
 TilingStruct tiling_struct_read(Arena *arena, const char *name, const char *text, StructQuery query) {
@@ -99,8 +102,9 @@ TilingStruct tiling_struct_read(Arena *arena, const char *name, const char *text
         fail(arena, "%s: the struct %.200s has no fields", file, type->name);
     TilingStruct flat = flattened(arena, file, type);
     if (reader.has_first_rules)
-        flat.note = say(arena, "The struct is read as version 0.1.0 read it, which may have misplaced its fields. "
-                               "Delete its first line to read it by today's rules.");
+        flat.note =
+            say(arena, "The struct is read as version 0.1.0 read it, which may have misplaced its fields. "
+                       "Delete its first line to read it by today's rules.");
     else if (reason)
         flat.note = say(arena, "%s is taken as the tiling struct. %s", type->name, reason);
     return flat;

@@ -6,8 +6,8 @@
 
 enum { LIMIT_STRUCT_MEMBERS = 4096, LIMIT_TILING_BYTES = 64 << 10, LIMIT_STRUCT_TEXT_BYTES = 1 << 20 };
 
-// A text that starts so is read as version 0.1.0 read it, for the sake of its reviews: the last struct counts,
-// with all fields under #if and with #pragma pack on the macros too, and names have no namespaces.
+// A text that starts so is read as version 0.1.0 read it, for the sake of its reviews: the last struct
+// counts, with all fields under #if and with #pragma pack on the macros too, and names have no namespaces.
 #define FIRST_RULES_MARK "#pragma pipescope rules_0_1"
 
 // What selects one struct among several. Any part may be absent.

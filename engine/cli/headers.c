@@ -12,6 +12,7 @@ typedef struct {
     const char *path; // for opening it
     const char *name; // in the text
     const char *text;
+    struct stat status;
 } Header;
 
 typedef struct {
@@ -22,22 +23,24 @@ typedef struct {
 
 static void add_header(Bundle *bundle, const char *path, const char *name) {
     Header header = {path, name, cli_read_text(bundle->cli, path)};
+    if (stat(path, &header.status) != 0) // standard input
+        header.status = (struct stat){0};
     bundle->bytes += strlen(header_file_marked(bundle->cli->arena, name, header.text));
     LIST_ADD(bundle->cli->arena, bundle->headers, header);
 }
 
-static bool has_header(const Bundle *bundle, const char *name) {
+static bool has_header(const Bundle *bundle, const struct stat *status) {
     LIST_EACH (header, bundle->headers)
-        if (strcmp(header->name, name) == 0)
+        if (header->status.st_dev == status->st_dev && header->status.st_ino == status->st_ino)
             return true;
     return false;
 }
 
 // One that would pass a limit is left out, and is named as missing if the struct needs it.
-static void add_include(Bundle *bundle, const char *path, const char *name, size_t size) {
+static void add_include(Bundle *bundle, const char *path, const char *name, const struct stat *status) {
     const size_t mark_bytes = 16;
-    if (!has_header(bundle, name) && bundle->headers.count < LIMIT_HEADER_FILES &&
-        bundle->bytes + size + strlen(name) + mark_bytes <= LIMIT_STRUCT_TEXT_BYTES)
+    if (!has_header(bundle, status) && bundle->headers.count < LIMIT_HEADER_FILES &&
+        bundle->bytes + (uint64_t)status->st_size + strlen(name) + mark_bytes <= LIMIT_STRUCT_TEXT_BYTES)
         add_header(bundle, path, name);
 }
 
@@ -46,10 +49,11 @@ static void find_include(Bundle *bundle, Header from, const char *included) {
     Arena *arena = bundle->cli->arena;
     bool may_start_above = strchr(included, '/') && included[0] != '.';
     for (int up = 0; up <= (may_start_above ? MAX_FOLDERS_UP : 0); up++) {
-        const char *path = format_string(arena, "%.*s%s", (int)(base_name(from.path) - from.path), from.path, included);
+        const char *path =
+            format_string(arena, "%.*s%s", (int)(base_name(from.path) - from.path), from.path, included);
         struct stat status;
         if (stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
-            add_include(bundle, path, header_path_beside(arena, from.name, included), (size_t)status.st_size);
+            add_include(bundle, path, header_path_beside(arena, from.name, included), &status);
             return;
         }
         included = format_string(arena, "../%s", included);

@@ -104,12 +104,6 @@ test('a struct that is longer than the tiling data says so', () => {
   );
 });
 
-test('fields under #if get a note, and an include guard does not', () => {
-  const notesFor = (text) => analyze([kernel, ...found, '--struct', scratch('if.h', text)]).notes.join();
-  assert.match(notesFor('struct T {\n#ifdef WIDE\n int a;\n#endif\n int b; };'), /fields under #if/);
-  assert.doesNotMatch(notesFor('#ifndef T_H\nstruct T { int a, b; };\n#endif'), /#if/);
-});
-
 test("a sweep's values may have any separator, but no thousands", () => {
   const ask = (values) => ({ query: 'sweep_values', field: 'blocks', values });
   const [, plain, grouped] = query([{ query: 'analyze' }, ask('\ufeff1;2\r\n4..16X4, 32'), ask('1,024')], {
@@ -173,75 +167,6 @@ test('M, N and K fill the TCubeTiling of the struct', () => {
     partly.map((size) => size.assumed),
     [true, false, true],
   );
-});
-
-// Expected offsets are those of a C compiler for a 64-bit machine.
-const STRUCTS = [
-  ['uint8_t a; float b; long long c;', 'a u8 0, b f32 4, c i64 8'],
-  [
-    'typedef struct { short a[2], b; unsigned char c; double d; } T;',
-    'a[0] i16 0, a[1] i16 2, b i16 4, c u8 6, d f64 8',
-  ],
-  ['#pragma pack(push, 1)\nstruct T { bool a; uint32_t b; };\n#pragma pack(pop)', 'a u8 0, b u32 1'],
-  ['struct T { char a; int b; } __attribute__((packed));', 'a i8 0, b i32 1'],
-  ['struct T { char a; short b __attribute__((__packed__)); int c; };', 'a i8 0, b i16 1, c i32 4'],
-  ['#pragma pack(2)\n#pragma pack(push, 1)\n#pragma pack(pop)\nstruct T { char a; int b; };', 'a i8 0, b i32 2'],
-  [
-    '#define A 16\nstruct alignas(B) T final { char a; alignas(A) int b; alignas(long) int c; };',
-    'a i8 0, b i32 16, c i32 24',
-  ],
-  ['typedef unsigned short S; using L = std::int64_t; typedef struct { S a; L b; } T;', 'a u16 0, b i64 8'],
-  ['\ufeff#define N \\\r\n 2\r\nstruct T { char a[N]; };', 'a[0] i8 0, a[1] i8 1'],
-  [
-    '#include "x.h"\n#define N (1 + 1)\nnamespace n {\nconstexpr int K = N * 1;\nenum class E : uint8_t { A, B };\nstruct In { E e; int64_t v = 0; };\nclass T { public: /* c */ In in[K]; // d\n int get() const { return 1; } half h{}; }; }',
-    'in[0].e u8 0, in[0].v i64 8, in[1].e u8 16, in[1].v i64 24, h u16 32',
-  ],
-  [
-    'BEGIN_TILING_DATA_DEF(In)\nTILING_DATA_FIELD_DEF(int32_t, v);\nEND_TILING_DATA_DEF;\nBEGIN_TILING_DATA_DEF(T)\nTILING_DATA_FIELD_DEF_ARR(uint16_t, 2, a);\nTILING_DATA_FIELD_DEF_STRUCT(In, in);\nTILING_DATA_FIELD_DEF(float, f)\nEND_TILING_DATA_DEF;\nREGISTER_TILING_DATA_CLASS(Op, T)',
-    'a[0] u16 0, a[1] u16 2, in.v i32 8, f f32 16',
-  ],
-];
-
-test('structs are laid out as the compiler does', () => {
-  const answers = query(STRUCTS.map(([text]) => ({ query: 'tiling_struct', text })));
-  const layouts = answers.map(
-    ({ error, fields }) => error ?? fields.map(({ name, type, offset }) => `${name} ${type} ${offset}`).join(', '),
-  );
-  assert.deepEqual(
-    layouts,
-    STRUCTS.map(([, layout]) => layout),
-  );
-});
-
-test('a struct that cannot be read gets its line and cause', () => {
-  const cases = [
-    ['struct T {\n int a\n int b;\n};', 2, /";" is missing after "a"/],
-    ['struct T {\n int a[N];\n};', 2, /length of this array/],
-    ['struct T {\n\n int a : 3; };', 3, /bit fields/],
-    ['struct T {\n int a;', 2, /ends in the middle/],
-    ['struct T { int a[4096][4096]; };', 1, /limit/],
-    ['int a; /* b', 1, /never closed/],
-    ['a ) (', 1, /not known/],
-    ['using P = int[4];\nstruct T { P a; };', 2, /"P" is not known/],
-    ['struct T { int a;\n alignas(B) int b; };', 2, /alignment cannot be computed/],
-    ['// nothing', 1, /no struct/],
-  ];
-  query(cases.map(([text]) => ({ query: 'tiling_struct', text }))).forEach(({ error, line }, index) => {
-    assert.match(error, cases[index][2]);
-    assert.equal(line, cases[index][1], error);
-  });
-});
-
-test('a struct cut short or with a token left out is read or refused, and never crashes', () => {
-  const texts = STRUCTS.flatMap(([text]) => {
-    const pieces = text.split(/\b/);
-    return pieces.flatMap((_, index) => [
-      pieces.slice(0, index).join(''),
-      pieces.filter((_, other) => other !== index).join(''),
-    ]);
-  });
-  const answers = query(texts.map((text) => ({ query: 'tiling_struct', text })));
-  assert.equal(answers.filter(({ fields, line }) => fields?.length > 0 || line > 0).length, texts.length);
 });
 
 test('each point of a sweep is the analysis with that value, however many processes there are', () => {

@@ -92,7 +92,8 @@ static StructQuery query_of(Request *request) {
     StructQuery query = struct_query(string_member(request, "type", NULL), model ? model->kernel : NULL);
     query.kernel = string_member(request, "kernel", query.kernel);
     query.has_tiling_key |= json_get(request->json, "tiling_key") != NULL;
-    query.tiling_key = json_count_or(request->arena, request->name, request->json, "tiling_key", query.tiling_key, UINT64_MAX);
+    query.tiling_key = json_count_or(request->arena, request->name, request->json, "tiling_key",
+                                     query.tiling_key, UINT64_MAX);
     return query;
 }
 
@@ -101,8 +102,9 @@ static const char *header_text(Request *request) {
 }
 
 static void list_structs(Request *request) {
-    json_add_strings(request->answer, "structs",
-                     tiling_struct_names(request->arena, string_member(request, "name", "struct"), header_text(request)));
+    json_add_strings(
+        request->answer, "structs",
+        tiling_struct_names(request->arena, string_member(request, "name", "struct"), header_text(request)));
 }
 
 static void read_struct(Request *request) {
@@ -120,4 +122,5 @@ static void read_struct(Request *request) {
     }
 }
 
-const RequestType launch_requests[] = {{"launch", describe_launch}, {"tiling_struct", read_struct}, {"tiling_structs", list_structs}, {0}};
+const RequestType launch_requests[] = {
+    {"launch", describe_launch}, {"tiling_struct", read_struct}, {"tiling_structs", list_structs}, {0}};

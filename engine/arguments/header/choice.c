@@ -1,5 +1,5 @@
-// Which struct is the tiling data. In this order: the one that the user names; a registered one; one made by the
-// macros; a plain one. The files that were given come before those that they include.
+// Which struct is the tiling data. In this order: the one that the user names; a registered one; one made by
+// the macros; a plain one. The files that were given come before those that they include.
 #include "arguments/header/reader.h"
 #include "base/failure.h"
 #include "base/text.h"
@@ -56,7 +56,8 @@ static Types outermost(const HeaderReader *reader, TypeTest test, TypeTest outer
     const bool *is_embedded = types_embedded(reader, outer_test);
     Types types = {0};
     LIST_EACH (type, reader->structs)
-        if (test(*type) && !is_embedded[(*type)->index] && !(given_only && (*type)->definition.first->file->is_included))
+        if (test(*type) && !is_embedded[(*type)->index] &&
+            !(given_only && (*type)->definition.first->file->is_included))
             LIST_ADD(reader->arena, types, *type);
     return types;
 }
@@ -102,10 +103,11 @@ static Types candidates(HeaderReader *reader, StructQuery query, bool given_only
 
 static _Noreturn void fail_on_others(const HeaderReader *reader, Types structs) {
     Arena *arena = reader->arena;
-    const char *cause = say(arena,
-                            "%s has only host code or inner structs. Add the header of the tiling struct, or choose "
-                            "one of these (--struct-type NAME): %s",
-                            file_name(reader), names_of(arena, structs));
+    const char *cause =
+        say(arena,
+            "%s has only host code or inner structs. Add the header of the tiling struct, or choose "
+            "one of these (--struct-type NAME): %s",
+            file_name(reader), names_of(arena, structs));
     fail(arena, "%s", header_with_missing_includes(reader, cause));
 }
 

@@ -1,5 +1,5 @@
-// Integer constant expressions, by operator precedence with two stacks. A value that is not known travels as a
-// problem, so that `0 && X` is still decided.
+// Integer constant expressions, by operator precedence with two stacks. A value that is not known travels as
+// a problem, so that `0 && X` is still decided.
 #include "arguments/header/reader.h"
 #include "base/text.h"
 #include "base/words.h"
@@ -9,7 +9,8 @@
 enum { BRACKET = 0, CHOICE = 1, PREFIX = 12 }; // precedences
 
 // From the loosest to the tightest, after CHOICE.
-static const char *const BINARY_SIGNS[] = {"||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
+static const char *const BINARY_SIGNS[] = {"||",    "&&",        "|",     "^",   "&",
+                                           "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
 
 typedef struct {
     const Token *token;
@@ -37,7 +38,8 @@ Constant constant_as(Constant constant, ScalarType type) {
 }
 
 Constant constant_unknown(const HeaderReader *reader, const Token *at) {
-    const char *cause = say(reader->arena, "a constant cannot be computed at \"%.80s\": write it as a number", at->text);
+    const char *cause =
+        say(reader->arena, "a constant cannot be computed at \"%.80s\": write it as a number", at->text);
     return (Constant){.problem = header_problem(reader, at, cause)};
 }
 
@@ -201,7 +203,8 @@ static bool read_cast(Evaluator *evaluator) {
 // `std::min(` or `std::max(`. Its bracket waits under the function's name.
 static bool read_call(Evaluator *evaluator) {
     const Token *at = evaluator->reader->at;
-    if (!token_is(at, "std") || !token_is(at + 1, "::") || !token_among(at + 2, "min max") || !token_is(at + 3, "("))
+    if (!token_is(at, "std") || !token_is(at + 1, "::") || !token_among(at + 2, "min max") ||
+        !token_is(at + 3, "("))
         return false;
     push(evaluator, at + 2, BRACKET, NULL);
     evaluator->reader->at += 4;
@@ -228,7 +231,9 @@ static Constant read_measure(HeaderReader *reader) {
     const Constant *constant = scope_read_name(reader).constant;
     reader->at = constant ? reader->at : operand;
     const Type *type = constant ? type_of_scalar(reader->arena, constant->type) : type_read(reader);
-    const Problem *problem = constant ? constant->problem : type->problem ? type->problem : type->unknown_alignment;
+    const Problem *problem = constant        ? constant->problem
+                             : type->problem ? type->problem
+                                             : type->unknown_alignment;
     // The macros make a class that is far larger than the data.
     bool is_measurable = header_sees(reader, ")") && !type->is_from_macros;
     reader->at = token_after(bracket);
@@ -246,7 +251,9 @@ static Constant read_named(HeaderReader *reader) {
     }
     if (constant)
         return *constant;
-    return (Constant){.problem = header_lack(reader, name, say(reader->arena, "the constant \"%.80s\" is not known", name->text))};
+    return (Constant){
+        .problem =
+            header_lack(reader, name, say(reader->arena, "the constant \"%.80s\" is not known", name->text))};
 }
 
 static Constant read_operand(Evaluator *evaluator) {

@@ -1,4 +1,5 @@
-// Namespaces and structs, which nest. This is no C++ parser: it passes over all that has no bearing on a layout.
+// Namespaces and structs, which nest. This is no C++ parser: it passes over all that has no bearing on a
+// layout.
 #include "arguments/header/reader.h"
 #include "base/text.h"
 #include "base/words.h"
@@ -22,42 +23,14 @@ typedef struct {
 
 // NULL outside a struct.
 static StructBody *body_at_hand(const Parser *parser) {
-    return parser->blocks.count && LIST_LAST(parser->blocks).body.type ? &LIST_LAST(parser->blocks).body : NULL;
+    return parser->blocks.count && LIST_LAST(parser->blocks).body.type ? &LIST_LAST(parser->blocks).body
+                                                                       : NULL;
 }
 
 static void open_block(Parser *parser, Block block, Scope *scope) {
     block.outer = parser->reader->scope;
     LIST_ADD(parser->reader->arena, parser->blocks, block);
     parser->reader->scope = scope;
-}
-
-// `(4)`, `()`, `(push)`, `(push, 4)` or `(pop)`, each perhaps with a label.
-static void read_pack(HeaderReader *reader) {
-    Packing *packing = &reader->packing;
-    const Token *first = reader->at - 1, *end = header_sees(reader, "(") ? token_after(reader->at) : reader->at;
-    uint32_t before = packing->bytes;
-    header_takes(reader, "(");
-    if (header_takes(reader, "push"))
-        LIST_ADD(reader->arena, packing->pushed, packing->bytes);
-    else if (header_takes(reader, "pop") && packing->pushed.count)
-        packing->bytes = packing->pushed.items[--packing->pushed.count];
-    else
-        packing->bytes = 0;
-    const Branch *undecided = first->branch;
-    for (uint64_t bytes; reader->at < end; reader->at++) {
-        if (parse_integer(reader->at->text, &bytes))
-            packing->bytes = bytes <= LIMIT_TILING_BYTES ? (uint32_t)bytes : 0;
-        if (token_is_word(reader->at) && token_is(reader->at + 1, ")") && !reader->has_first_rules) {
-            Branch unknown = {first->branch, reader->at->branch ? reader->at->branch->macro : reader->at->text};
-            undecided = arena_copy(reader->arena, &unknown, sizeof unknown);
-            before = 1;
-        }
-    }
-    if (!undecided)
-        return;
-    uint32_t least = MIN(before ? before : NONE, packing->bytes ? packing->bytes : NONE);
-    packing->undecided_bytes = packing->undecided ? MIN(packing->undecided_bytes, least) : least;
-    packing->undecided = undecided;
 }
 
 // A namespace may be opened again.
@@ -128,7 +101,8 @@ static const Token *opening_brace(const Token *keyword) {
 // Returns the name, which is the last word. One before it is a macro that we do not know.
 static const char *read_struct_head(HeaderReader *reader, Attributes *attributes) {
     const Token *name = NULL;
-    for (attributes_read(reader, attributes); token_is_word(reader->at); attributes_read(reader, attributes)) {
+    for (attributes_read(reader, attributes); token_is_word(reader->at);
+         attributes_read(reader, attributes)) {
         if (header_takes(reader, "final"))
             continue;
         if (name && token_is_word(reader->at - 1))
@@ -149,9 +123,12 @@ static bool open_plain_struct(Parser *parser, const Token *first) {
         return false;
     reader->at++;
     if (token_is(keyword, "union"))
-        header_object(reader, say(reader->arena, "a union cannot be read: keep only the member that the kernel uses"));
+        header_object(
+            reader, say(reader->arena, "a union cannot be read: keep only the member that the kernel uses"));
     if (parser->follows_template)
-        header_object(reader, say(reader->arena, "a template cannot be read: write it as a struct, with its arguments filled in"));
+        header_object(reader,
+                      say(reader->arena,
+                          "a template cannot be read: write it as a struct, with its arguments filled in"));
     Attributes attributes = {0};
     Block block = struct_block(reader, first, read_struct_head(reader, &attributes));
     const Token *head_end = reader->at;
@@ -174,44 +151,6 @@ static bool open_plain_struct(Parser *parser, const Token *first) {
     return true;
 }
 
-static bool is_same_text(TokenRange a, TokenRange b) {
-    if (a.end - a.first != b.end - b.first)
-        return false;
-    for (ptrdiff_t i = 0; i < a.end - a.first; i++)
-        if (!token_is(a.first + i, b.first[i].text))
-            return false;
-    return true;
-}
-
-// A second definition takes the place of the first among the structs.
-static void define_struct(HeaderReader *reader, const char *name, Type *type) {
-    const Symbol *symbol = *name && !reader->has_first_rules ? scope_own(reader, reader->scope, name) : NULL;
-    const Type *before = symbol && symbol->type && symbol->type->index != NONE ? symbol->type : NULL;
-    const Token *first = type->definition.first;
-    type->index = before ? before->index : (uint32_t)reader->structs.count;
-    if (!before)
-        LIST_ADD(reader->arena, reader->structs, type);
-    LIST_AT(reader->structs, type->index) = type;
-    if (before && !type->problem)
-        type->problem = before->problem;
-    if (before && !type->problem && (before->size != type->size || !is_same_text(before->definition, type->definition)))
-        type->problem = first->branch ? header_undecided(reader, first, first->branch)
-                                      : header_problem(reader, first, say(reader->arena, "%.80s is defined twice, in different ways: keep only one", name));
-    if (*name)
-        scope_define(reader, name, (Symbol){type, .scope = type->scope, .branch = first->branch});
-}
-
-static void finish_layout(const HeaderReader *reader, StructBody body) {
-    Type *type = body.type;
-    uint32_t data_size = type->size;
-    type->size = (uint32_t)round_up(MAX(type->size, 1U), type->is_from_macros ? MACRO_STRUCT_ALIGNMENT : type->alignment);
-    type->size = type->is_from_macros && !data_size ? 0 : type->size;
-    type->is_pod &= !body.has_private_data;
-    bool keeps_padding = data_size && (type->is_pod || reader->has_first_rules);
-    type->size_as_base = keeps_padding ? type->size : data_size;
-    type->is_host_code = !type->is_from_macros && (type->is_host_code || (body.has_private_data && body.has_functions));
-}
-
 // What follows the closing brace of a struct or an enum.
 static void read_names_after(Parser *parser, const Type *type, bool is_typedef) {
     HeaderReader *reader = parser->reader;
@@ -223,7 +162,8 @@ static void read_names_after(Parser *parser, const Type *type, bool is_typedef) 
         members_read_declarators(reader, body, type, (Attributes){0});
         members_require_decided(reader, body, (TokenRange){first, reader->at});
     } else if (body && type->name && !*type->name) { // its members are those of the outer struct
-        type_add_member(reader, body->type, (Member){"", type}, body->packing ? MIN(type->alignment, body->packing) : type->alignment);
+        type_add_member(reader, body->type, (Member){"", type},
+                        body->packing ? MIN(type->alignment, body->packing) : type->alignment);
         members_require_decided(reader, body, (TokenRange){first, first + 1});
     }
 }
@@ -233,7 +173,8 @@ static bool sees_packing_macro(const HeaderReader *reader, bool is_typedef) {
     const Token *at = reader->at;
     if (!token_is_word(at) || strpbrk(at->text, "abcdefghijklmnopqrstuvwxyz"))
         return false;
-    return token_is(at + 1, "(") || token_is_word(at + 1) || (!is_typedef && (strstr(at->text, "PACK") || strstr(at->text, "ALIGN")));
+    return token_is(at + 1, "(") || token_is_word(at + 1) ||
+           (!is_typedef && (strstr(at->text, "PACK") || strstr(at->text, "ALIGN")));
 }
 
 static void close_block(Parser *parser) {
@@ -259,8 +200,8 @@ static void close_block(Parser *parser) {
     reader->problem = NULL;
     type->definition.end = last;
     type->is_nested = body_at_hand(parser);
-    finish_layout(reader, block.body);
-    define_struct(reader, block.name, type);
+    members_finish(reader, block.body);
+    definitions_add_struct(reader, block.name, type);
     if (block.close)
         read_names_after(parser, type, block.is_typedef);
 }
@@ -270,7 +211,8 @@ static bool sees_block_end(const Parser *parser) {
     const Block *block = &LIST_LAST(parser->blocks);
     if (block->close)
         return at >= block->close;
-    return !*at->text || (block->body.type->is_from_macros && token_among(at, "END_TILING_DATA_DEF BEGIN_TILING_DATA_DEF }"));
+    return !*at->text || (block->body.type->is_from_macros &&
+                          token_among(at, "END_TILING_DATA_DEF BEGIN_TILING_DATA_DEF }"));
 }
 
 // What a struct and a namespace may both hold.
@@ -278,7 +220,7 @@ static bool read_definition(Parser *parser) {
     HeaderReader *reader = parser->reader;
     const Token *first = reader->at;
     if (header_takes(reader, "#pack")) {
-        read_pack(reader);
+        attributes_read_pack(reader);
         return true;
     }
     if (token_is(first, "template") && token_is(first + 1, "<")) {
@@ -313,7 +255,8 @@ static void read_in_struct(HeaderReader *reader, StructBody *body) {
         body->is_private = !token_is(first, "public");
         header_expect(reader, ":");
     } else if (header_takes(reader, "#include")) {
-        header_pass_on(reader, header_lack(reader, first, say(reader->arena, "a part of this struct is in another file")));
+        header_pass_on(reader, header_lack(reader, first,
+                                           say(reader->arena, "a part of this struct is in another file")));
     } else {
         TokenRange statement = statement_at(first);
         bool is_declaration = token_among(first, "struct class") && statement.end == first + 3;
@@ -335,7 +278,8 @@ static void read_in_namespace(Parser *parser) {
     if (read_namespace(parser)) {
         if (is_inline)
             scope_use(reader, outer, reader->scope);
-    } else if (token_is_word(first) && token_is(first + 1, "(") && !token_is(first, "BEGIN_TILING_DATA_DEF")) {
+    } else if (token_is_word(first) && token_is(first + 1, "(") &&
+               !token_is(first, "BEGIN_TILING_DATA_DEF")) {
         reader->at = token_after(first + 1); // a macro, which needs no semicolon
     } else if (!header_takes(reader, "#include") && !open_macro_struct(parser)) {
         definitions_read_constants(reader, statement_at(first));

@@ -1,13 +1,14 @@
-// Statements, and those that define names but no data: enums, aliases and constants.
+// Statements, and the names that they define: of enums, aliases, constants and structs.
 #include "arguments/header/reader.h"
 #include "base/words.h"
 
-// Whatever stands before these, such as a macro with no semicolon, is no part of their statement.
-static bool starts_statement(const Token *token) {
+bool statement_starts_at(const Token *token) {
     if (token_among(token, "struct class"))
-        return !token_among(token - 1, "enum friend , <") && token_is_word(token + 1) && token_among(token + 2, "{ :");
-    return token_among(token, "#pack #include BEGIN_TILING_DATA_DEF END_TILING_DATA_DEF TILING_DATA_FIELD_DEF "
-                              "TILING_DATA_FIELD_DEF_ARR TILING_DATA_FIELD_DEF_STRUCT typedef using") ||
+        return !token_among(token - 1, "enum friend , <") && token_is_word(token + 1) &&
+               token_among(token + 2, "{ :");
+    return token_among(token,
+                       "#pack #include BEGIN_TILING_DATA_DEF END_TILING_DATA_DEF TILING_DATA_FIELD_DEF "
+                       "TILING_DATA_FIELD_DEF_ARR TILING_DATA_FIELD_DEF_STRUCT typedef using") ||
            (token_is(token, "namespace") && !token_is(token - 1, "using"));
 }
 
@@ -30,7 +31,8 @@ const Token *statement_parameters(TokenRange statement) {
 TokenRange statement_at(const Token *first) {
     const Token *at = first;
     bool is_asked = false, is_function = false, has_initializers = false;
-    for (; *at->text && (at == first || (!token_is(at, "}") && !starts_statement(at))); at = token_after(at)) {
+    for (; *at->text && (at == first || (!token_is(at, "}") && !statement_starts_at(at)));
+         at = token_after(at)) {
         if (token_is(at, ";"))
             return (TokenRange){first, at + 1};
         has_initializers |= token_is(at, ":");
@@ -47,8 +49,13 @@ TokenRange statement_at(const Token *first) {
 static void define_constant(HeaderReader *reader, TokenRange definition, const Token *name, Constant value) {
     const Problem *undecided = header_undecided_in(reader, definition, name->branch);
     value.problem = undecided ? undecided : value.problem;
-    scope_define(reader, name->text,
-                 (Symbol){.constant = arena_copy(reader->arena, &value, sizeof value), .branch = name->branch});
+    const Symbol *before = reader->has_first_rules ? NULL : scope_own(reader, reader->scope, name->text);
+    if (before && before->constant && !value.problem && !name->branch &&
+        (before->constant->problem || before->constant->bits != value.bits))
+        value.problem = header_defined_twice(reader, name, name->text);
+    scope_define(
+        reader, name->text,
+        (Symbol){.constant = arena_copy(reader->arena, &value, sizeof value), .branch = name->branch});
 }
 
 // Reads a value up to the next comma or `end`, and gives it the type. `type` is NULL for `auto`.
@@ -63,7 +70,7 @@ static Constant read_value(HeaderReader *reader, const Type *type, const Token *
         return (Constant){.problem = type->problem};
     if (!value.problem && !is_whole)
         return constant_unknown(reader, first);
-    return type ? constant_as(value, type->scalar) : value;
+    return type && !value.problem ? constant_as(value, type->scalar) : value;
 }
 
 static void read_enumerators(HeaderReader *reader, const Type *type) {
@@ -90,7 +97,8 @@ const Type *definitions_read_enum(HeaderReader *reader) {
     Attributes attributes = {0};
     attributes_read(reader, &attributes);
     const char *name = token_is_word(reader->at) ? header_read_word(reader) : "";
-    const Type *type = header_takes(reader, ":") ? type_read(reader) : type_of_scalar(reader->arena, SCALAR_I32);
+    const Type *type =
+        header_takes(reader, ":") ? type_read(reader) : type_of_scalar(reader->arena, SCALAR_I32);
     if (!token_among(reader->at, "{ ;")) { // a member of that type
         reader->at = first;
         return NULL;
@@ -107,8 +115,11 @@ const Type *definitions_read_enum(HeaderReader *reader) {
     }
     attributes_read(reader, &attributes);
     if (attributes.is_packed)
-        type = type_with_problem(reader->arena, type,
-                                 header_problem(reader, first, say(reader->arena, "a packed enum cannot be read: give it a type, as in \"enum E : uint8_t\"")));
+        type = type_with_problem(
+            reader->arena, type,
+            header_problem(reader, first,
+                           say(reader->arena,
+                               "a packed enum cannot be read: give it a type, as in \"enum E : uint8_t\"")));
     scope_define(reader, name, (Symbol){type, .scope = scope, .branch = first->branch});
     if (!is_scoped && *name)
         scope_use(reader, outer, scope);
@@ -123,8 +134,10 @@ static void define_alias(HeaderReader *reader, const Token *name, const Type *ty
 
 // Names for pointers and arrays are left undefined.
 void definitions_read_typedef_names(HeaderReader *reader, const Type *type) {
-    for (const Token *end = statement_at(reader->at).end; reader->at < end; reader->at = token_after(reader->at))
-        if (token_is_word(reader->at) && !token_among(reader->at - 1, "* &") && token_among(reader->at + 1, ", ;"))
+    for (const Token *end = statement_at(reader->at).end; reader->at < end;
+         reader->at = token_after(reader->at))
+        if (token_is_word(reader->at) && !token_among(reader->at - 1, "* &") &&
+            token_among(reader->at + 1, ", ;"))
             define_alias(reader, reader->at, type);
 }
 
@@ -164,7 +177,8 @@ bool definitions_read_alias(HeaderReader *reader) {
 void definitions_read_constants(HeaderReader *reader, TokenRange statement) {
     while (header_takes(reader, "static inline constexpr const extern"))
         continue;
-    bool is_untyped = header_takes(reader, "auto") || (token_is_word(reader->at) && token_is(reader->at + 1, "="));
+    bool is_untyped =
+        header_takes(reader, "auto") || (token_is_word(reader->at) && token_is(reader->at + 1, "="));
     const Type *type = is_untyped ? NULL : type_read(reader);
     while (header_takes(reader, "static constexpr const"))
         continue;
@@ -179,4 +193,32 @@ void definitions_read_constants(HeaderReader *reader, TokenRange statement) {
         header_takes(reader, ",");
     }
     reader->at = statement.end;
+}
+
+static bool is_same_text(TokenRange a, TokenRange b) {
+    if (a.end - a.first != b.end - b.first)
+        return false;
+    for (ptrdiff_t i = 0; i < a.end - a.first; i++)
+        if (!token_is(a.first + i, b.first[i].text))
+            return false;
+    return true;
+}
+
+// A second definition takes the place of the first among the structs.
+void definitions_add_struct(HeaderReader *reader, const char *name, Type *type) {
+    const Symbol *symbol = *name && !reader->has_first_rules ? scope_own(reader, reader->scope, name) : NULL;
+    const Type *before = symbol && symbol->type && symbol->type->index != NONE ? symbol->type : NULL;
+    const Token *first = type->definition.first;
+    type->index = before ? before->index : (uint32_t)reader->structs.count;
+    if (!before)
+        LIST_ADD(reader->arena, reader->structs, type);
+    LIST_AT(reader->structs, type->index) = type;
+    if (before && !type->problem)
+        type->problem = before->problem;
+    if (before && !type->problem &&
+        (before->size != type->size || !is_same_text(before->definition, type->definition)))
+        type->problem = first->branch ? header_undecided(reader, first, first->branch)
+                                      : header_defined_twice(reader, first, name);
+    if (*name)
+        scope_define(reader, name, (Symbol){type, .scope = type->scope, .branch = first->branch});
 }

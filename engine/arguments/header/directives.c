@@ -12,6 +12,8 @@ static const char VENDOR_MACROS[] =
     "TILING_DATA_FIELD_DEF_STRUCT REGISTER_TILING_DATA_CLASS REGISTER_TILING_DEFAULT "
     "REGISTER_TILING_FOR_TILINGKEY GET_TILING_DATA_WITH_STRUCT GET_TILING_DATA_PTR_WITH_STRUCT";
 
+enum { MAX_PRAGMA_LENGTH = 64 };
+
 typedef struct {
     bool holds;
     const char *needs; // the macro, if it is undecided
@@ -74,8 +76,8 @@ static Truth evaluate(Preprocessor *preprocessor, TokenRange condition) {
     LIST_EACH (token, tokens)
         if (token_is_word(token) && !is_defined(preprocessor, token->text).needs)
             token->text = "0";
-    tokens_close(preprocessor->arena, &tokens, condition.first[-1]);
-    HeaderReader blank = {preprocessor->arena, .at = tokens.items};
+    HeaderReader blank = {preprocessor->arena,
+                          .at = tokens_close(preprocessor->arena, tokens, condition.first[-1]).first};
     blank.global = blank.scope = scope_new(&blank, NULL, "");
     Constant value = constant_read(&blank, SCALAR_I64);
     if (!value.problem && !*blank.at->text)
@@ -91,8 +93,8 @@ static bool is_guard(const Preprocessor *preprocessor, TokenRange line) {
     const Token *name = line.end[-1].text[0] == ')' ? line.end - 2 : line.end - 1, *next = line.end;
     const ptrdiff_t longest = 7; // # if ! defined ( X )
     bool asks = token_is(line.first + 1, "ifndef") ||
-                (line.end - line.first > 4 && line.end - line.first <= longest && token_is(line.first + 2, "!") &&
-                 token_is(line.first + 3, "defined"));
+                (line.end - line.first > 4 && line.end - line.first <= longest &&
+                 token_is(line.first + 2, "!") && token_is(line.first + 3, "defined"));
     if (!asks || !token_is(next, "#") || !token_is(next + 1, "define") || !token_is_word(next + 2))
         return false;
     bool has_value = !next[3].starts_line;
@@ -102,7 +104,8 @@ static bool is_guard(const Preprocessor *preprocessor, TokenRange line) {
            (line.first == line.first->file->tokens.first && strstr(name->text, "_H"));
 }
 
-// `#if __has_include("a.h")` before an #include picks one of several paths, and the text shows which is there.
+// `#if __has_include("a.h")` before an #include picks one of several paths, and the text shows which is
+// there.
 static const char *path_probed(const Preprocessor *preprocessor, TokenRange line) {
     const ptrdiff_t length = 6; // # if __has_include ( "a.h" )
     bool is_probe = line.end - line.first == length && token_is(line.first + 2, "__has_include") &&
@@ -188,7 +191,8 @@ static void read_include(Preprocessor *preprocessor, TokenRange line) {
     HeaderReader *reader = preprocessor->reader;
     const char *path = header_quoted_include(reader->arena, line.first);
     macros_count_work(&preprocessor->macros, line.first, path ? reader->files.count + strlen(path) : 0);
-    HeaderFile *file = path ? header_find_include(reader->arena, reader->files, line.first->file, path) : NULL;
+    HeaderFile *file =
+        path ? header_find_include(reader->arena, reader->files, line.first->file, path) : NULL;
     if (file) {
         open_file(preprocessor, file);
         return;
@@ -214,8 +218,8 @@ static void read_define(Preprocessor *preprocessor, TokenRange words) {
     const Token *name = words.first;
     if (name >= words.end || !token_is_word(name) || token_among(name, VENDOR_MACROS))
         return;
-    bool is_first_constant = name + 1 < words.end && name[1].follows_space &&
-                             !macros_find(&preprocessor->macros, name->text);
+    bool is_first_constant =
+        name + 1 < words.end && name[1].follows_space && !macros_find(&preprocessor->macros, name->text);
     if (is_first_constant || !preprocessor->reader->has_first_rules)
         macros_define(&preprocessor->macros, words, preprocessor->branch);
 }
@@ -237,6 +241,28 @@ static void read_directive(Preprocessor *preprocessor, TokenRange line) {
         read_include(preprocessor, line);
     else if (token_is(word, "pragma"))
         read_pragma(preprocessor, words);
+}
+
+// Turns `_Pragma("pack(1)")`, which a macro may hold, into what the directive gives.
+static void read_pragma_operators(Arena *arena, Tokens *tokens) {
+    Tokens read = {0};
+    for (size_t i = 0; i < tokens->count; i++) {
+        Token place = tokens->items[i];
+        bool is_pragma = token_is(&place, "_Pragma") && i + 3 < tokens->count;
+        const char *text = is_pragma ? token_string(arena, &tokens->items[i + 2]) : NULL;
+        if (!text) {
+            LIST_ADD(arena, read, place);
+            continue;
+        }
+        i += 3;
+        const Token *words =
+            tokens_cut(arena, place.file, strlen(text) <= MAX_PRAGMA_LENGTH ? text : "").first;
+        for (const Token *word = words; token_is(words, "pack") && *word->text; word++) {
+            place.text = word == words ? "#pack" : word->text;
+            LIST_ADD(arena, read, place);
+        }
+    }
+    *tokens = read;
 }
 
 static bool starts_directive(const Token *token) {
@@ -276,17 +302,16 @@ static void read_file(Preprocessor *preprocessor, HeaderFile *file) {
 const Token *header_preprocess(HeaderReader *reader) {
     Preprocessor preprocessor = {reader, reader->arena, {reader->arena}};
     HeaderFile *first = LIST_AT(reader->files, 0);
-    Tokens standard = tokens_cut(reader->arena, first, "__cplusplus 201703");
-    macros_define(&preprocessor.macros, (TokenRange){standard.items, &LIST_LAST(standard)}, NULL);
-    // Files that lack nothing come first, since they may be what another lacks.
-    for (int lacks = 0; lacks <= 1; lacks++)
+    macros_define(&preprocessor.macros, tokens_cut(reader->arena, first, "__cplusplus 201703"), NULL);
+    // Files that need less come first, since they may be what another needs.
+    for (IncludeNeed need = INCLUDES_NONE; need <= INCLUDES_MISSING; need++)
         LIST_EACH (file, reader->files)
-            if (!(*file)->is_included && (*file)->lacks_include == lacks)
+            if (!(*file)->is_included && (*file)->need == need)
                 read_file(&preprocessor, *file);
     if (!first->is_read) { // its includes lead back to it
         first->is_included = false;
         read_file(&preprocessor, first);
     }
-    tokens_close(reader->arena, &preprocessor.output, *first->tokens.end);
-    return preprocessor.output.items;
+    read_pragma_operators(reader->arena, &preprocessor.output);
+    return tokens_close(reader->arena, preprocessor.output, *first->tokens.end).first;
 }

@@ -32,8 +32,7 @@ static Strings quoted_includes(Arena *arena, const HeaderFile *file) {
 static HeaderFile *cut_file(Arena *arena, const char *name, uint32_t lines_before, const char *text) {
     HeaderFile *file = NEW(arena, HeaderFile);
     *file = (HeaderFile){name, lines_before};
-    Tokens tokens = tokens_cut(arena, file, text);
-    file->tokens = (TokenRange){tokens.items, &LIST_LAST(tokens)};
+    file->tokens = tokens_cut(arena, file, text);
     return file;
 }
 
@@ -65,7 +64,8 @@ static bool is_same_tail(const char *a, const char *b) {
     return strcmp(tail, shorter) == 0 && (tail == longer || tail[-1] == '/');
 }
 
-HeaderFile *header_find_include(Arena *arena, HeaderFiles files, const HeaderFile *from, const char *included) {
+HeaderFile *header_find_include(Arena *arena, HeaderFiles files, const HeaderFile *from,
+                                const char *included) {
     const char *beside = header_path_beside(arena, from->name, included);
     const char *tail = header_path_beside(arena, "", included);
     while (starts_with_word(tail, "../"))
@@ -84,8 +84,8 @@ HeaderFile *header_find_include(Arena *arena, HeaderFiles files, const HeaderFil
 }
 
 bool header_is_toolkit(const char *included) {
-    static const char *const STARTS[] = {"register/",        "graph/",         "exe_graph/",
-                                         "platform/",        "kernel_tiling/", "tiling/platform/",
+    static const char *const STARTS[] = {"register/",           "graph/",           "exe_graph/",
+                                         "platform/",           "kernel_tiling/",   "tiling/platform/",
                                          "tiling/tiling_api.h", "kernel_operator.h"};
     for (size_t i = 0; i < COUNT_OF(STARTS); i++)
         if (starts_with_word(included, STARTS[i]))
@@ -100,7 +100,10 @@ static void link_includes(Arena *arena, HeaderFiles files) {
             HeaderFile *included = header_find_include(arena, files, *file, *path);
             if (included)
                 included->is_included = true;
-            (*file)->lacks_include |= !included && !header_is_toolkit(*path);
+            IncludeNeed need = included                   ? INCLUDES_FOUND
+                               : header_is_toolkit(*path) ? INCLUDES_NONE
+                                                          : INCLUDES_MISSING;
+            (*file)->need = MAX((*file)->need, need);
         }
     }
 }
@@ -119,10 +122,12 @@ HeaderFiles header_files(Arena *arena, const char *name, const char *text) {
         for (; *at && !starts_with_word(at, FILE_MARK); at = next_line(at))
             lines++;
         if (files.count == LIMIT_HEADER_FILES)
-            fail_as(arena, FAILURE_LIMIT, "%s holds more than the limit of %d files", name, LIMIT_HEADER_FILES);
+            fail_as(arena, FAILURE_LIMIT, "%s holds more than the limit of %d files", name,
+                    LIMIT_HEADER_FILES);
         if (at > start || !*at)
-            LIST_ADD(arena, files,
-                     cut_file(arena, path, lines_before, arena_substring(arena, start, (size_t)(at - start))));
+            LIST_ADD(
+                arena, files,
+                cut_file(arena, path, lines_before, arena_substring(arena, start, (size_t)(at - start))));
         if (!*at)
             break;
         at += strlen(FILE_MARK);

@@ -19,6 +19,7 @@ Strings header_includes(Arena *arena, const char *name, const char *text);
 // The path of `included` if it lies beside `file`, with no "." or ".." that can be taken out.
 const char *header_path_beside(Arena *arena, const char *file, const char *included);
 // NULL if the text does not hold it.
-HeaderFile *header_find_include(Arena *arena, HeaderFiles files, const HeaderFile *from, const char *included);
+HeaderFile *header_find_include(Arena *arena, HeaderFiles files, const HeaderFile *from,
+                                const char *included);
 // A header of the vendor's toolkit, whose macros and structs are built in.
 bool header_is_toolkit(const char *included);

@@ -26,8 +26,9 @@ typedef struct {
 void macros_count_work(Macros *macros, const Token *at, size_t tokens) {
     macros->tokens_handled += tokens;
     if (macros->tokens_handled > MAX_TOKENS_HANDLED)
-        fail_as(macros->arena, FAILURE_LIMIT, "%s: its macros and includes expand past the limit of %d tokens",
-                at->file->name, MAX_TOKENS_HANDLED);
+        fail_as(macros->arena, FAILURE_LIMIT,
+                "%s: its macros and includes expand past the limit of %d tokens", at->file->name,
+                MAX_TOKENS_HANDLED);
 }
 
 const Macro *macros_find(const Macros *macros, const char *name) {
@@ -79,8 +80,8 @@ static const Token *peek(const Expander *expander) {
 }
 
 static Token take(Expander *expander) {
-    Token token =
-        expander->pending.count ? expander->pending.items[--expander->pending.count] : *expander->rest.first++;
+    Token token = expander->pending.count ? expander->pending.items[--expander->pending.count]
+                                          : *expander->rest.first++;
     macros_count_work(expander->macros, &token, 1);
     return token;
 }
@@ -160,7 +161,8 @@ static bool can_expand(const Expander *expander, const Token *name, uint32_t ind
     for (const Expansion *outer = name->expansion; outer; outer = outer->parent)
         if (outer->macro == index)
             return false;
-    return macro->is_defined && (!macro->takes_arguments || (peek(expander) && token_is(peek(expander), "(")));
+    return macro->is_defined &&
+           (!macro->takes_arguments || (peek(expander) && token_is(peek(expander), "(")));
 }
 
 void macros_expand(Macros *macros, TokenRange range, const Branch *branch, Tokens *output) {

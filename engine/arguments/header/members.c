@@ -4,61 +4,14 @@
 
 #include <string.h>
 
-enum { MAX_ALIGNMENT = 4096, WIDEST_ALIGNMENT = 16 };
-
-// A constant or a type, in brackets.
-static void read_alignment(HeaderReader *reader, Attributes *attributes) {
-    const Token *bracket = reader->at++;
-    const Type *type = type_try(reader);
-    Constant value = type ? (Constant){type->alignment, .problem = type->problem} : constant_read(reader, SCALAR_I32);
-    if (!value.problem && header_sees(reader, ")") && value.bits <= MAX_ALIGNMENT)
-        attributes->alignment = MAX(attributes->alignment, (uint32_t)value.bits);
-    else
-        attributes->unknown_alignment = header_problem(
-            reader, bracket, say(reader->arena, "this field's alignment cannot be computed: write it as a number"));
-    reader->at = token_after(bracket);
-}
-
-// At the first of two opening brackets.
-static void read_attribute_list(HeaderReader *reader, Attributes *attributes) {
-    const Token *end = token_after(reader->at);
-    for (reader->at += 2; reader->at < end;) {
-        if (header_takes(reader, "packed __packed__"))
-            attributes->is_packed = true;
-        else if (!header_takes(reader, "aligned __aligned__"))
-            reader->at = token_after(reader->at);
-        else if (header_sees(reader, "("))
-            read_alignment(reader, attributes);
-        else
-            attributes->alignment = MAX(attributes->alignment, (uint32_t)WIDEST_ALIGNMENT);
-    }
-    reader->at = end;
-}
-
-void attributes_read(HeaderReader *reader, Attributes *attributes) {
-    for (;;) {
-        const Token *at = reader->at;
-        if (token_is(at, "alignas") && token_is(at + 1, "(")) {
-            reader->at++;
-            read_alignment(reader, attributes);
-        } else if (token_is(at, "__attribute__") && token_is(at + 1, "(") && token_is(at + 2, "(")) {
-            reader->at++;
-            read_attribute_list(reader, attributes);
-        } else if (token_is(at, "[") && token_is(at + 1, "[")) {
-            read_attribute_list(reader, attributes);
-        } else {
-            return;
-        }
-    }
-}
-
 // `packed` gives way to a member's own alignas, and `#pragma pack` does not.
 static void add_plain(HeaderReader *reader, StructBody *body, Member member, Attributes attributes) {
     Type *whole = body->type;
     uint32_t alignment = body->is_packed || attributes.is_packed ? 1 : member.type->alignment;
     alignment = MAX(alignment, attributes.alignment);
     const Packing *packing = &reader->packing;
-    if (alignment > packing->undecided_bytes && !branch_is_within(whole->definition.first->branch, packing->undecided))
+    if (alignment > packing->undecided_bytes &&
+        !branch_is_within(whole->definition.first->branch, packing->undecided))
         header_pass_on(reader, header_undecided(reader, reader->at - 1, packing->undecided));
     if (whole->size)
         header_pass_on(reader, attributes.unknown_alignment);
@@ -73,7 +26,9 @@ static uint32_t read_length(HeaderReader *reader) {
     header_pass_on(reader, length.problem);
     if (!length.problem && length.bits >= 1 && length.bits <= LIMIT_STRUCT_MEMBERS)
         return (uint32_t)length.bits;
-    header_pass_on(reader, header_problem(reader, first, say(reader->arena, "an array must have from 1 to %d elements", LIMIT_STRUCT_MEMBERS)));
+    header_pass_on(reader, header_problem(reader, first,
+                                          say(reader->arena, "an array must have from 1 to %d elements",
+                                              LIMIT_STRUCT_MEMBERS)));
     return 1;
 }
 
@@ -102,11 +57,12 @@ static void read_declarator(HeaderReader *reader, StructBody *body, Member membe
     if (!token_among(reader->at, "= {"))
         return;
     body->type->is_pod = false;
-    while (*reader->at->text && !token_among(reader->at, ", ; }"))
+    while (*reader->at->text && !token_among(reader->at, ", ; }") && !statement_starts_at(reader->at))
         reader->at = token_after(reader->at);
 }
 
-void members_read_declarators(HeaderReader *reader, StructBody *body, const Type *type, Attributes attributes) {
+void members_read_declarators(HeaderReader *reader, StructBody *body, const Type *type,
+                              Attributes attributes) {
     do
         read_declarator(reader, body, (Member){.type = type}, attributes);
     while (header_takes(reader, ","));
@@ -115,7 +71,8 @@ void members_read_declarators(HeaderReader *reader, StructBody *body, const Type
 
 static void object_to_virtual(HeaderReader *reader, StructBody *body) {
     body->type->is_host_code = true;
-    header_object(reader, say(reader->arena, "a class with virtual functions or bases cannot be tiling data"));
+    header_object(reader,
+                  say(reader->arena, "a class with virtual functions or bases cannot be tiling data"));
 }
 
 void members_read_bases(HeaderReader *reader, StructBody *body) {
@@ -133,8 +90,8 @@ void members_read_bases(HeaderReader *reader, StructBody *body) {
     } while (header_takes(reader, ","));
 }
 
-// The macros place each field at run time, on its own size, so no packing moves it. An inner struct starts and
-// ends on eight bytes.
+// The macros place each field at run time, on its own size, so no packing moves it. An inner struct starts
+// and ends on eight bytes.
 bool members_read_macro(HeaderReader *reader, StructBody *body) {
     const Token *macro = reader->at;
     if (!header_takes(reader, "TILING_DATA_FIELD_DEF TILING_DATA_FIELD_DEF_ARR TILING_DATA_FIELD_DEF_STRUCT"))
@@ -161,14 +118,16 @@ bool members_read_macro(HeaderReader *reader, StructBody *body) {
 }
 
 // A function adds nothing to the layout, but tells host code from data.
-static void read_function(HeaderReader *reader, StructBody *body, TokenRange statement, const Token *parameters) {
+static void read_function(HeaderReader *reader, StructBody *body, TokenRange statement,
+                          const Token *parameters) {
     const Token *name = parameters - 1;
     const char *own = body->type->name, *colon = strrchr(own, ':');
     bool is_constructor = token_is(name, colon ? colon + 1 : own);
     if (name == statement.first && !is_constructor && !token_among(name, "static_assert operator"))
         header_pass_on(reader, header_unknown_macro(reader, name));
     bool is_provided = !token_among(statement.end - 2, "default delete");
-    body->type->is_pod &= !(is_provided && (is_constructor || (token_is(name, "operator") && token_is(name + 1, "="))));
+    body->type->is_pod &=
+        !(is_provided && (is_constructor || (token_is(name, "operator") && token_is(name + 1, "="))));
     body->has_functions = true;
     for (const Token *token = statement.first; token < statement.end; token++) {
         if (token_among(token, "virtual override"))
@@ -182,7 +141,8 @@ void members_read_statement(HeaderReader *reader, StructBody *body, TokenRange s
     if (parameters) {
         read_function(reader, body, statement, parameters);
     } else if (body->type->is_from_macros) {
-        header_object(reader, say(reader->arena, "\"%s\" is no TILING_DATA_FIELD_DEF macro", reader->at->text));
+        header_object(reader,
+                      say(reader->arena, "\"%s\" is no TILING_DATA_FIELD_DEF macro", reader->at->text));
     } else {
         Attributes attributes = {0};
         attributes_read(reader, &attributes);
@@ -198,4 +158,17 @@ void members_read_statement(HeaderReader *reader, StructBody *body, TokenRange s
 void members_require_decided(HeaderReader *reader, const StructBody *body, TokenRange range) {
     const Problem *undecided = header_undecided_in(reader, range, body->type->definition.first->branch);
     reader->problem = undecided ? undecided : reader->problem;
+}
+
+void members_finish(const HeaderReader *reader, StructBody body) {
+    Type *type = body.type;
+    uint32_t data_size = type->size;
+    type->size = (uint32_t)round_up(MAX(type->size, 1U),
+                                    type->is_from_macros ? MACRO_STRUCT_ALIGNMENT : type->alignment);
+    type->size = type->is_from_macros && !data_size ? 0 : type->size;
+    type->is_pod &= !body.has_private_data;
+    bool keeps_padding = data_size && (type->is_pod || reader->has_first_rules);
+    type->size_as_base = keeps_padding ? type->size : data_size;
+    type->is_host_code =
+        !type->is_from_macros && (type->is_host_code || (body.has_private_data && body.has_functions));
 }

@@ -31,6 +31,11 @@ const Problem *header_unknown_macro(const HeaderReader *reader, const Token *nam
     return header_lack(reader, name, say(reader->arena, "the macro \"%.80s\" is not known", name->text));
 }
 
+const Problem *header_defined_twice(const HeaderReader *reader, const Token *at, const char *name) {
+    return header_problem(
+        reader, at, say(reader->arena, "%.80s is defined twice, in different ways: keep only one", name));
+}
+
 const Problem *header_undecided(const HeaderReader *reader, const Token *at, const Branch *branch) {
     const char *macro = branch->macro;
     return header_problem(reader, at,
@@ -59,8 +64,8 @@ void header_expect(HeaderReader *reader, const char *text) {
     if (header_takes(reader, text) || reader->problem)
         return;
     const Token *before = reader->at - 1;
-    reader->problem =
-        header_problem(reader, before, say(reader->arena, "\"%s\" is missing after \"%s\"", text, before->text));
+    reader->problem = header_problem(
+        reader, before, say(reader->arena, "\"%s\" is missing after \"%s\"", text, before->text));
 }
 
 const char *header_read_word(HeaderReader *reader) {
@@ -86,7 +91,9 @@ const char *header_listed(Arena *arena, Strings names) {
 
 const char *header_with_missing_includes(const HeaderReader *reader, const char *cause) {
     Strings missing = reader->missing_includes.list;
-    return missing.count ? say(reader->arena, "%s. These are included, but were not found: %s", cause, header_listed(reader->arena, missing)) : cause;
+    return missing.count ? say(reader->arena, "%s. These are included, but were not found: %s", cause,
+                               header_listed(reader->arena, missing))
+                         : cause;
 }
 
 _Noreturn void header_fail(const HeaderReader *reader, const Problem *problem) {

@@ -62,8 +62,8 @@ typedef struct {
 
 struct Scope {
     Scope *parent;
-    const char *prefix;  // "optiling::"
-    Map symbols;         // from the index of a name to that of its symbol
+    const char *prefix; // "optiling::"
+    Map symbols;        // from the index of a name to that of its symbol
     LIST(Scope *) used; // bases, and the namespaces of using-directives
     uint32_t depth, last_search;
 };
@@ -117,6 +117,7 @@ const char *header_read_word(HeaderReader *reader);
 const Problem *header_problem(const HeaderReader *reader, const Token *at, const char *cause);
 const Problem *header_lack(const HeaderReader *reader, const Token *at, const char *cause);
 const Problem *header_unknown_macro(const HeaderReader *reader, const Token *name);
+const Problem *header_defined_twice(const HeaderReader *reader, const Token *at, const char *name);
 const Problem *header_undecided(const HeaderReader *reader, const Token *at, const Branch *branch);
 // Of the first token that may be absent when `branch` holds; or NULL.
 const Problem *header_undecided_in(const HeaderReader *reader, TokenRange range, const Branch *branch);
@@ -175,13 +176,20 @@ Constant constant_as(Constant constant, ScalarType type);
 // One that cannot be computed because of this token.
 Constant constant_unknown(const HeaderReader *reader, const Token *at);
 
-// --- members.c
+// --- attributes.c
 
 typedef struct {
     uint32_t alignment;
     const Problem *unknown_alignment;
     bool is_packed;
 } Attributes;
+
+// `alignas(8)`, `__attribute__((packed, aligned(8)))` and `[[gnu::packed]]`.
+void attributes_read(HeaderReader *reader, Attributes *attributes);
+// After "#pack".
+void attributes_read_pack(HeaderReader *reader);
+
+// --- members.c
 
 // A struct between its braces, or between BEGIN_TILING_DATA_DEF and its end.
 typedef struct {
@@ -190,10 +198,9 @@ typedef struct {
     bool is_packed, is_private, has_private_data, has_functions;
 } StructBody;
 
-// `alignas(8)`, `__attribute__((packed, aligned(8)))` and `[[gnu::packed]]`.
-void attributes_read(HeaderReader *reader, Attributes *attributes);
 // What follows the type in `uint32_t a, b[2] = {};`.
-void members_read_declarators(HeaderReader *reader, StructBody *body, const Type *type, Attributes attributes);
+void members_read_declarators(HeaderReader *reader, StructBody *body, const Type *type,
+                              Attributes attributes);
 void members_read_bases(HeaderReader *reader, StructBody *body);
 // One TILING_DATA_FIELD_DEF macro, if that stands here.
 bool members_read_macro(HeaderReader *reader, StructBody *body);
@@ -201,16 +208,22 @@ bool members_read_macro(HeaderReader *reader, StructBody *body);
 void members_require_decided(HeaderReader *reader, const StructBody *body, TokenRange range);
 // A statement that declares data or a function.
 void members_read_statement(HeaderReader *reader, StructBody *body, TokenRange statement);
+// Pads the end, once all members are there.
+void members_finish(const HeaderReader *reader, StructBody body);
 
 // --- definitions.c
 
 // Whether a statement declares a function, and then where its parameters open; else NULL.
 const Token *statement_parameters(TokenRange statement);
+// Whatever stands before such a token, like a macro with no semicolon, is no part of its statement.
+bool statement_starts_at(const Token *token);
 TokenRange statement_at(const Token *first);
-// Each reads the statement at hand, if it is of that kind. An enum gives its type, which declarators may follow.
+// Each reads the statement at hand, if it is of that kind. An enum gives its type, which declarators may
+// follow.
 const Type *definitions_read_enum(HeaderReader *reader);
 bool definitions_read_alias(HeaderReader *reader);
 void definitions_read_constants(HeaderReader *reader, TokenRange statement);
+void definitions_add_struct(HeaderReader *reader, const char *name, Type *type);
 // The names after `typedef Type`.
 void definitions_read_typedef_names(HeaderReader *reader, const Type *type);
 
@@ -223,8 +236,8 @@ void declarations_read(HeaderReader *reader, const Token *first, Type *bare);
 
 // Notes the macros and calls that name a tiling struct.
 void registrations_note(HeaderReader *reader, TokenRange range);
-// The structs that the kernel's tiling data may be, by the registrations. With `given_only`, none unless the kernel's
-// operator is registered or some registration stands outside the included files.
+// The structs that the kernel's tiling data may be, by the registrations. With `given_only`, none unless the
+// kernel's operator is registered or some registration stands outside the included files.
 Types registrations_select(HeaderReader *reader, StructQuery query, bool given_only, const char **reason);
 
 // --- choice.c

@@ -1,12 +1,14 @@
 // The vendor's rules for which struct a kernel gets. REGISTER_TILING_DATA_CLASS(Op, S) makes S the operator's
-// default, (Op_5, S) the one for tiling key 5, and (SOp, S) an inner struct. For plain structs the kernel says
-// REGISTER_TILING_DEFAULT(S) and REGISTER_TILING_FOR_TILINGKEY("condition", S).
+// default, (Op_5, S) the one for tiling key 5, and (SOp, S) an inner struct. For plain structs the kernel
+// says REGISTER_TILING_DEFAULT(S) and REGISTER_TILING_FOR_TILINGKEY("condition", S).
 #include "arguments/header/reader.h"
 #include "base/text.h"
 #include "base/words.h"
 
 #include <ctype.h>
 #include <string.h>
+
+enum { MAX_CONDITION_LENGTH = 4096, MAX_REGISTRATIONS = 4096 };
 
 // At the bracket of REGISTER_TILING_DATA_CLASS.
 static Registration for_operator(Arena *arena, const Token *bracket) {
@@ -33,15 +35,20 @@ static Registration registration_at(Arena *arena, const Token *at) {
     if (!token_is(at, "REGISTER_TILING_FOR_TILINGKEY"))
         return (Registration){0};
     Text condition = text_new(arena);
-    for (at += 2; at->text[0] == '"'; at++)
+    for (at += 2; at->text[0] == '"' && condition.count < MAX_CONDITION_LENGTH; at++)
         text_add(&condition, token_string(arena, at));
-    return (Registration){REGISTERED_FOR_KEYS, "", text_string(&condition), token_is(at, ",") ? at + 1 : NULL};
+    return (Registration){REGISTERED_FOR_KEYS, "", text_string(&condition),
+                          token_is(at, ",") ? at + 1 : NULL};
 }
 
 void registrations_note(HeaderReader *reader, TokenRange range) {
     for (const Token *at = range.first; at < range.end; at++) {
         Registration registration = registration_at(reader->arena, at);
         registration.scope = reader->scope;
+        if (registration.name && reader->registrations.count == MAX_REGISTRATIONS)
+            token_fail(
+                reader->arena, at,
+                say(reader->arena, "there are more than the limit of %d registrations", MAX_REGISTRATIONS));
         if (registration.name)
             LIST_ADD(reader->arena, reader->registrations, registration);
     }
@@ -60,15 +67,17 @@ typedef LIST(Entry) Entries;
 static bool is_inner(const Registration *registration, const Type *type, const bool *is_embedded) {
     const char *op = registration->op, *name = registration->name->text;
     size_t length = strlen(name);
-    if (strncmp(op, name, length) == 0 && (strcmp(op + length, "Op") == 0 || strcmp(op + length, "OpApi") == 0))
+    if (strncmp(op, name, length) == 0 &&
+        (strcmp(op + length, "Op") == 0 || strcmp(op + length, "OpApi") == 0))
         return true;
     length = strlen(op);
-    return length > 2 && strcmp(op + length - 2, "Op") == 0 && type->index != NONE && is_embedded[type->index];
+    return length > 2 && strcmp(op + length - 2, "Op") == 0 && type->index != NONE &&
+           is_embedded[type->index];
 }
 
 static Constant condition_for(const HeaderReader *reader, const Registration *registration, uint64_t key) {
     HeaderReader blank = {reader->arena};
-    blank.at = tokens_cut(reader->arena, registration->name->file, registration->condition).items;
+    blank.at = tokens_cut(reader->arena, registration->name->file, registration->condition).first;
     blank.global = blank.scope = scope_new(&blank, NULL, "");
     scope_define(&blank, "TILING_KEY_VAR", (Symbol){.constant = &(Constant){key, SCALAR_U64}});
     Constant value = constant_read(&blank, SCALAR_I64);
@@ -165,7 +174,9 @@ Types registrations_select(HeaderReader *reader, StructQuery query, bool given_o
     }
     LIST_EACH (entry, entries) {
         RegistrationKind kind = entry->registration->kind;
-        bool is_default = kind == REGISTERED_AS_DEFAULT || (kind == USED_AS_TILING_DATA && names_find(&registered.seen, entry->type->name) == NONE);
+        bool is_default =
+            kind == REGISTERED_AS_DEFAULT ||
+            (kind == USED_AS_TILING_DATA && names_find(&registered.seen, entry->type->name) == NONE);
         if (entry->is_for_key || (is_default && names_find(&keyed, entry->registration->op) == NONE))
             select_type(arena, &selected, entry->type);
     }
@@ -175,6 +186,7 @@ Types registrations_select(HeaderReader *reader, StructQuery query, bool given_o
     else if (query.has_tiling_key && registered.types.count > 1)
         *reason = say(arena, "It is the one registered for tiling key %s.", key);
     else if (registered.types.count > 1)
-        *reason = say(arena, "It is the default, and the kernel has no tiling key that would select another.");
+        *reason =
+            say(arena, "It is the default, and the kernel has no tiling key that would select another.");
     return selected.types.count ? selected.types : registered.types;
 }

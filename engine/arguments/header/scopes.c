@@ -35,7 +35,8 @@ const Symbol *scope_own(const HeaderReader *reader, const Scope *scope, const ch
 void scope_define(HeaderReader *reader, const char *name, Symbol symbol) {
     Scope *scope = reader->has_first_rules ? reader->global : reader->scope;
     const Symbol *before = scope_own(reader, scope, name);
-    if (reader->has_first_rules && before && !symbol.type && (before->type || (before->constant && !before->constant->problem)))
+    if (reader->has_first_rules && before && !symbol.type &&
+        (before->type || (before->constant && !before->constant->problem)))
         return;
     map_put(reader->arena, &scope->symbols, names_add(reader->arena, &reader->names, name),
             (uint32_t)reader->symbols.count);

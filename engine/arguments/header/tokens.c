@@ -7,6 +7,8 @@
 #include <ctype.h>
 #include <string.h>
 
+enum { MAX_TOKEN_LENGTH = 400 }; // a longer one, which is a string in any real header, loses its text
+
 typedef struct {
     Arena *arena;
     const char *at, *line_start;
@@ -110,7 +112,8 @@ static const char *raw_string_end(const char *at) {
 }
 
 static const char *token_end(const char *at) {
-    static const char *const LONG_SIGNS[] = {"...", "::", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "##", "->"};
+    static const char *const LONG_SIGNS[] = {
+        "...", "::", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "##", "->"};
     if (at[0] == 'R' && at[1] == '"')
         return raw_string_end(at + 1);
     if (*at == '"' || *at == '\'')
@@ -139,13 +142,15 @@ static const char *cut_piece(Lexer *lexer) {
         return end;
     }
     end = token_end(lexer->at);
-    next->text = arena_substring(lexer->arena, lexer->at, (size_t)(end - lexer->at));
+    next->text = end - lexer->at > MAX_TOKEN_LENGTH
+                     ? "\"...\""
+                     : arena_substring(lexer->arena, lexer->at, (size_t)(end - lexer->at));
     LIST_ADD(lexer->arena, lexer->tokens, *next);
     next->starts_line = next->follows_space = false;
     return end;
 }
 
-Tokens tokens_cut(Arena *arena, const HeaderFile *file, const char *text) {
+TokenRange tokens_cut(Arena *arena, const HeaderFile *file, const char *text) {
     Lexer lexer = {arena, text, text, {.file = file, .line = file->lines_before + 1, .starts_line = true}};
     while (*lexer.at) {
         for (const char *end = cut_piece(&lexer); lexer.at < end; lexer.at++) {
@@ -155,27 +160,30 @@ Tokens tokens_cut(Arena *arena, const HeaderFile *file, const char *text) {
             }
         }
     }
-    tokens_close(arena, &lexer.tokens, (Token){.file = file, .line = file->lines_before + 1, .column = 1});
-    return lexer.tokens;
+    return tokens_close(arena, lexer.tokens,
+                        (Token){.file = file, .line = file->lines_before + 1, .column = 1});
 }
 
-void tokens_close(Arena *arena, Tokens *tokens, Token end) {
-    if (tokens->count) // blank lines at the end are no place for a message
-        end = LIST_LAST(*tokens);
-    end.text = "";
-    end.starts_line = true;
+TokenRange tokens_close(Arena *arena, Tokens tokens, Token place) {
+    place = tokens.count ? LIST_LAST(tokens) : place; // blank lines at the end are no place for a message
+    Token empty = {
+        "", place.file, place.branch, .line = place.line, .column = place.column, .starts_line = true};
+    Token *closed = NEW_ARRAY(arena, Token, tokens.count + 2 + MAX_LOOKAHEAD) + 1;
+    closed[-1] = empty;
+    for (size_t i = 0; i <= MAX_LOOKAHEAD; i++)
+        closed[tokens.count + i] = empty;
     Indexes open = {0};
-    for (uint32_t i = 0; i < tokens->count; i++) {
-        char sign = tokens->items[i].text[0];
+    for (uint32_t i = 0; i < tokens.count; i++) {
+        char sign = tokens.items[i].text[0];
         bool opens = sign == '(' || sign == '[' || sign == '{';
-        tokens->items[i].span = opens ? (uint32_t)tokens->count - i : 0;
+        closed[i] = tokens.items[i];
+        closed[i].span = opens ? (uint32_t)tokens.count - i : 0;
         if (opens) {
             LIST_ADD(arena, open, i);
         } else if (open.count && (sign == ')' || sign == ']' || sign == '}')) {
-            tokens->items[LIST_LAST(open)].span = i - LIST_LAST(open);
+            closed[LIST_LAST(open)].span = i - LIST_LAST(open);
             open.count--;
         }
     }
-    end.span = 0;
-    LIST_ADD(arena, *tokens, end);
+    return (TokenRange){closed, closed + tokens.count};
 }

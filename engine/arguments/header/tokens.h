@@ -23,24 +23,30 @@ typedef struct {
 
 typedef LIST(Token) Tokens;
 
+enum { MAX_LOOKAHEAD = 4 };
+
 typedef struct {
     const Token *first, *end;
 } TokenRange;
+
+// Of headers other than the toolkit's.
+typedef enum { INCLUDES_NONE, INCLUDES_FOUND, INCLUDES_MISSING } IncludeNeed;
 
 struct HeaderFile {
     const char *name;
     uint32_t lines_before;
     TokenRange tokens;
-    bool is_included;  // by another file of the text
-    bool lacks_include; // one that is not in the text, and not the toolkit's
+    bool is_included; // by another file of the text
+    IncludeNeed need;
     bool is_open, is_read;
     const Token *once; // its #pragma once, when that has been read
 };
 
-// Without comments. The last token is the end.
-Tokens tokens_cut(Arena *arena, const HeaderFile *file, const char *text);
-// Ends the list, and gives each opening bracket its span.
-void tokens_close(Arena *arena, Tokens *tokens, Token end);
+// Without comments, and closed.
+TokenRange tokens_cut(Arena *arena, const HeaderFile *file, const char *text);
+// Gives each opening bracket its span. Empty tokens stand around the range, so that a reader may look one
+// token back and MAX_LOOKAHEAD ahead. `place` is theirs if there are no others.
+TokenRange tokens_close(Arena *arena, Tokens tokens, Token place);
 
 bool token_is(const Token *token, const char *text);
 // Whether it is one of these words, which stand between single spaces.

@@ -6,13 +6,14 @@
 static const struct {
     const char *name;
     ScalarType type;
-} SCALARS[] = {
-    {"uint8_t", SCALAR_U8},    {"int8_t", SCALAR_I8},      {"uint16_t", SCALAR_U16},  {"int16_t", SCALAR_I16},
-    {"uint32_t", SCALAR_U32},  {"int32_t", SCALAR_I32},    {"uint64_t", SCALAR_U64},  {"int64_t", SCALAR_I64},
-    {"float", SCALAR_F32},     {"double", SCALAR_F64},     {"bool", SCALAR_U8},       {"size_t", SCALAR_U64},
-    {"half", SCALAR_U16},      {"bfloat16_t", SCALAR_U16}, {"float16_t", SCALAR_U16}, {"uint", SCALAR_U32},
-    {"uintptr_t", SCALAR_U64}, {"GM_ADDR", SCALAR_U64},    {"DataType", SCALAR_I32},  {"float32_t", SCALAR_F32},
-    {"float_t", SCALAR_F32},   {"ssize_t", SCALAR_I64},    {"ptrdiff_t", SCALAR_I64}, {"intptr_t", SCALAR_I64}};
+} SCALARS[] = {{"uint8_t", SCALAR_U8},   {"int8_t", SCALAR_I8},      {"uint16_t", SCALAR_U16},
+               {"int16_t", SCALAR_I16},  {"uint32_t", SCALAR_U32},   {"int32_t", SCALAR_I32},
+               {"uint64_t", SCALAR_U64}, {"int64_t", SCALAR_I64},    {"float", SCALAR_F32},
+               {"double", SCALAR_F64},   {"bool", SCALAR_U8},        {"size_t", SCALAR_U64},
+               {"half", SCALAR_U16},     {"bfloat16_t", SCALAR_U16}, {"float16_t", SCALAR_U16},
+               {"uint", SCALAR_U32},     {"uintptr_t", SCALAR_U64},  {"GM_ADDR", SCALAR_U64},
+               {"DataType", SCALAR_I32}, {"float32_t", SCALAR_F32},  {"float_t", SCALAR_F32},
+               {"ssize_t", SCALAR_I64},  {"ptrdiff_t", SCALAR_I64},  {"intptr_t", SCALAR_I64}};
 
 Type *type_of_scalar(Arena *arena, ScalarType scalar) {
     Type *type = NEW(arena, Type);
@@ -39,8 +40,7 @@ const Type *type_with_problem(Arena *arena, const Type *type, const Problem *pro
 
 void types_define_built_in(HeaderReader *reader) {
     for (size_t i = 0; i < COUNT_OF(SCALARS); i++)
-        scope_define(reader, SCALARS[i].name,
-                     (Symbol){type_of_scalar(reader->arena, SCALARS[i].type)});
+        scope_define(reader, SCALARS[i].name, (Symbol){type_of_scalar(reader->arena, SCALARS[i].type)});
     vendor_structs_define(reader);
 }
 
@@ -71,11 +71,13 @@ static const Type *read_integer_words(HeaderReader *reader) {
 }
 
 void type_skip_arguments(HeaderReader *reader) {
-    int depth = 0;
+    enum { MAX_ARGUMENT_TOKENS = 200 };
+    int depth = 0, count = 0;
     do {
         depth += header_sees(reader, "<") - header_sees(reader, ">") - 2 * header_sees(reader, ">>");
         reader->at = token_after(reader->at);
-    } while (depth > 0 && *reader->at->text && !token_among(reader->at, "; } ) ]"));
+    } while (depth > 0 && ++count < MAX_ARGUMENT_TOKENS && *reader->at->text &&
+             !token_among(reader->at, "; } ) ]"));
 }
 
 const Type *type_try(HeaderReader *reader) {
@@ -108,9 +110,11 @@ const Type *type_read(HeaderReader *reader) {
         return type;
     }
     const Token *name = reader->at - 1;
-    type->problem = header_lack(reader, name, say(reader->arena, "the type \"%.80s\" is not known", name->text));
-    type->is_host_code = token_among(first, "std gert ge fe platform_ascendc matmul_tiling vector string map") &&
-                         !token_is(name, "array");
+    type->problem =
+        header_lack(reader, name, say(reader->arena, "the type \"%.80s\" is not known", name->text));
+    type->is_host_code =
+        token_among(first, "std gert ge fe platform_ascendc matmul_tiling vector string map") &&
+        !token_is(name, "array");
     if (header_sees(reader, "<"))
         type_skip_arguments(reader);
     return type;

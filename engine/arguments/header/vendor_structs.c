@@ -109,7 +109,7 @@ void vendor_structs_define(HeaderReader *reader) {
     HeaderFile *file = NEW(reader->arena, HeaderFile);
     file->name = "kernel_tiling.h";
     for (size_t i = 0; i < COUNT_OF(STRUCTS); i++)
-        declarations_read(reader, tokens_cut(reader->arena, file, STRUCTS[i]).items, NULL);
+        declarations_read(reader, tokens_cut(reader->arena, file, STRUCTS[i]).first, NULL);
     LIST_EACH (type, reader->structs) {
         (*type)->is_vendors = true;
         (*type)->index = NONE;

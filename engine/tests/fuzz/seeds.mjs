@@ -37,6 +37,20 @@ struct Inner { uint16_t sizes[N][2]; Mode mode; };
 struct alignas(8) Tiling { uint32_t length, tiles = 1; Inner inner; float scale; };`;
 const MACRO_STRUCT = `BEGIN_TILING_DATA_DEF(T) TILING_DATA_FIELD_DEF(uint32_t, n);
 TILING_DATA_FIELD_DEF_ARR(int8_t, 4, a); TILING_DATA_FIELD_DEF_STRUCT(TCubeTiling, cube); END_TILING_DATA_DEF;`;
+const HEADERS = `#line 1 "a.h"
+#ifndef A_H
+#define A_H
+#include "b.h"
+#define FIELD(type, name) type name##_;
+namespace n { using namespace m; struct ATilingData : In { FIELD(int, a) char b[static_cast<int>(K) << 1 ? sizeof(In) : 2]; }; }
+#if defined(X) && X > 1
+class Host : public Base { virtual void f(); std::vector<int> v; };
+#endif
+REGISTER_TILING_DEFAULT(n::ATilingData); REGISTER_TILING_FOR_TILINGKEY("TILING_KEY_VAR & 1", m::In);
+#endif
+#line 1 "b.h"
+#pragma once
+namespace m { enum E { J, K }; typedef struct { long v; } In; }`;
 
 // Requests that need no file.
 const CALCULATIONS = [
@@ -47,6 +61,11 @@ const CALCULATIONS = [
   { query: 'scratch_explain', call: 'ReduceSum 64x256 float RA', chip: '950' },
   { query: 'broadcast', arch: 2201, src: [32, 1], dst: [32, 31], type_size: 2, reuse: false },
   { query: 'buffer_plan', plan: PLAN, message: 'ub overflow, requires 3072000 bits while 1572864 bits available' },
+  {
+    query: 'buffer_plan',
+    plan: { buffers: [{ name: 'x', shape: '64' }], calls: [{ call: 'Sort n=64', scratch: 'tilelang', shares: 'x' }] },
+    message: 'allocation failed for: t required: 9, new memory available: 4\nlimit exceeded for scope shared: 9 > 4',
+  },
   { query: 'tile_op_cycles', entry: 'PostSimulate', arch: 'A2A3', op: 'ADD', dtype: 'FP32', shapes: [[64, 128]] },
   { query: 'leaf', ...LEAF },
   { query: 'topo_cache', tasks: TOPO_TASKS, threshold: 1, ready_ids: { aiv: [0] } },
@@ -112,7 +131,7 @@ fault kernel_name=add, fault kernel info ext=none`;
       { query: 'files', files: [0] },
       { query: 'remove_files', files: [1] },
     ),
-    structs: script({}, ...[STRUCT, MACRO_STRUCT].map((text) => ({ query: 'tiling_struct', text }))),
+    structs: script({}, ...[STRUCT, MACRO_STRUCT, HEADERS].map((text) => ({ query: 'tiling_struct', text }))),
     edits: script(
       sets.kernel,
       analyze({

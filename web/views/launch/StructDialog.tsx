@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { Button, decodeText, Dialog, FileButton, setup, t, useRequest } from '../../kit';
+import { Button, decodeText, Dialog, FileButton, type InputFile, plainOptions, Select } from '../../kit';
+import { setup, t, useRequest } from '../../kit';
 import { edit, editsOf } from './editing';
 
 const EXAMPLE = `BEGIN_TILING_DATA_DEF(TilingData)
@@ -8,13 +9,35 @@ const EXAMPLE = `BEGIN_TILING_DATA_DEF(TilingData)
   TILING_DATA_FIELD_DEF(uint32_t, tileNum);
 END_TILING_DATA_DEF;`;
 
+interface Struct {
+  type: string;
+  note?: string;
+  bytes: number;
+  fields: unknown[];
+}
+
+// Each starts with a line that names it, by which the engine finds the includes (docs/tiling-structs.md).
+const joined = (headers: InputFile[]): string =>
+  headers.map(({ path, bytes }) => `#line 1 "${path.split('/').at(-1)}"\n${decodeText(bytes)}\n`).join('');
+
+function summaryOf({ type, note, bytes, fields }: Struct): string {
+  const sizes = t('Fields: {count}. Bytes: {bytes}.', { count: fields.length, bytes });
+  return note ? `${note} ${sizes}` : type ? `${type}. ${sizes}` : sizes;
+}
+
 export function StructDialog({ onClose }: { onClose(): void }): JSX.Element {
-  const [text, setText] = useState(editsOf(setup.peek()).struct ?? '');
+  const edits = editsOf(setup.peek());
+  const [text, setText] = useState(edits.struct ?? '');
+  const [picked, setPicked] = useState(edits.struct_type ?? '');
   const [refusal, setRefusal] = useState<string>();
   const box = useRef<HTMLTextAreaElement>(null);
   const isEmpty = !text.trim();
-  const { data, error } = useRequest<{ bytes: number; fields: unknown[] }>(
-    isEmpty ? undefined : { query: 'tiling_struct', text },
+  const listed = useRequest<{ structs: string[] }>(isEmpty ? undefined : { query: 'tiling_structs', text });
+  const names = listed.data?.structs ?? [];
+  // The command line may have left out the namespaces.
+  const type = names.find((name) => name === picked) ?? names.find((name) => name.endsWith(`::${picked}`)) ?? '';
+  const { data, error } = useRequest<Struct>(
+    isEmpty ? undefined : { query: 'tiling_struct', analysis: 'main', text, type },
   );
   useEffect(() => box.current?.focus(), []);
   const change = (next: string): void => {
@@ -22,7 +45,11 @@ export function StructDialog({ onClose }: { onClose(): void }): JSX.Element {
     setRefusal(undefined);
   };
   const apply = async (): Promise<void> => {
-    const message = await edit({ struct: isEmpty ? undefined : text, struct_name: undefined });
+    const message = await edit({
+      struct: isEmpty ? undefined : text,
+      struct_type: isEmpty ? undefined : type,
+      struct_name: undefined,
+    });
     if (message) setRefusal(message);
     else onClose();
   };
@@ -45,12 +72,28 @@ export function StructDialog({ onClose }: { onClose(): void }): JSX.Element {
         onKeyDown={(event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && void apply()}
       />
       <p class={problem ? 'field-error' : 'muted small'} role="status">
-        {problem ?? (data && t('Fields: {count}. Bytes: {bytes}.', { count: data.fields.length, bytes: data.bytes }))}
+        {problem ?? (data && summaryOf(data))}
       </p>
-      <div class="row">
-        <FileButton icon="file" onFiles={(read) => change(read.map(({ bytes }) => decodeText(bytes)).join('\n'))}>
+      {(names.length > 1 || (names.length > 0 && (problem || type))) && (
+        <Select
+          label={t('Which struct')}
+          value={type}
+          options={[{ value: '', label: t('Struct: as the header says') }, ...plainOptions(names)]}
+          onChange={(name) => {
+            setPicked(name);
+            setRefusal(undefined);
+          }}
+        />
+      )}
+      <div class="row wrap">
+        <FileButton icon="file" onFiles={(headers) => change(joined(headers))}>
           {t('Open a header')}
         </FileButton>
+        {!isEmpty && (
+          <FileButton icon="plus" onFiles={(headers) => change(`${text}\n${joined(headers)}`)}>
+            {t('Add an include')}
+          </FileButton>
+        )}
         <span class="grow" />
         <Button kind="primary" onClick={() => void apply()}>
           {t('Use this struct')}

@@ -12,6 +12,7 @@ export interface Edits {
   values?: Record<string, string | undefined>;
   struct?: string;
   struct_name?: string;
+  struct_type?: string;
   tiling?: string;
   tiling_name?: string;
   matmul?: string;
