@@ -51,11 +51,8 @@ static const Launch *given_launch(const Packing *packing) {
     const cJSON *json = json_get(packing->analysis->setup, "launch");
     if (json)
         return launch_from_json(packing->arena, "launch", json);
-    const char *path = packing->model->launch->name;
-    LIST_EACH (input, packing->analysis->inputs)
-        if (path && input_is(*input, "launch") && strcmp((*input)->path, path) == 0)
-            return (*input)->parsed;
-    return NULL;
+    const Input *file = analysis_launch_file(packing->analysis);
+    return file ? file->parsed : NULL;
 }
 
 // The vendor's launch states no arguments until its tiling data is added.
@@ -106,7 +103,10 @@ static void add_edits(Packing *packing, Json setup) {
     add_file_name(edits, given, "tiling_name");
     if (packing->with_source) {
         json_add_copy(edits, "struct", json_get(given, "struct"));
-        json_add_copy(edits, "struct_type", json_get(given, "struct_type"));
+        // A struct without this member is taken for one of version 0.1.0.
+        if (json_get(given, "struct"))
+            json_add_string(edits, "struct_type",
+                            json_string_or(edits.arena, "edits", given, "struct_type", ""));
         add_file_name(edits, given, "struct_name");
     }
     expose_arguments(packing, packing->model->launch);

@@ -4,6 +4,7 @@
 
 #include "api/inputs.h"
 #include "api/setup.h"
+#include "arguments/struct_upgrade.h"
 #include "base/failure.h"
 #include "base/text.h"
 #include "run/launch.h"
@@ -33,6 +34,7 @@ static void upgrade_setup(Arena *arena, cJSON *setup) {
     if (!json_get(setup, "launch"))
         upgrade_tiling_places(member_to_change(json_get(setup, "edits"), "values"));
     json_drop_stray_members(arena, setup, SETUP_MEMBERS);
+    struct_upgrade_edits(arena, member_to_change(setup, "edits"));
     upgrade_launch(arena, member_to_change(setup, "launch"));
     cJSON *limit = member_to_change(setup, "instruction_limit");
     if (cJSON_IsNumber(limit) && limit->valuedouble == 0)

@@ -7,6 +7,7 @@ static const JsonMember EDITS_MEMBERS[] = {
     {"tiling_name"},
     {"struct"},
     {"struct_name"},
+    {"struct_type"},
     {"matmul"},
     {"values", "set fields", JSON_ANY_MEMBERS},
     {"branches", NULL, JSON_ANY_MEMBERS},

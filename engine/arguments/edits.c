@@ -18,8 +18,10 @@ typedef struct {
     TilingPlace tiling;
     uint32_t cube_offset; // from the start of the tiling data
     uint32_t struct_size;
+    bool has_cube_labels;
     const char *struct_note;
     LaunchLabels cut_off;
+    Strings notes;
 } Editor;
 
 static LaunchArea *tiling_area(Editor *editor, const char *what) {
@@ -130,10 +132,22 @@ static void apply_matmul(Editor *editor, const char *text) {
     put(editor, area, start, (Bytes){bytes, sizeof bytes}, true);
     for (size_t i = 0; i < 4; i++) // K is there twice
         memset(area->assumed.items + start + CUBE_M + 4 * i, assumed[MIN(i, 2U)], 4);
-    if (!editor->struct_size)
+    if (!editor->struct_size && !editor->has_cube_labels)
         add_members(editor, area, tiling_struct_of_matmul(editor->arena), start);
     if (editor->launch->blocks_assumed)
         editor->launch->blocks = 1; // the rule shares the work within one block
+}
+
+// C allows it, and a type that we only guessed may really be signed.
+static void note_wrapping(Editor *editor, const char *name, const cJSON *value, ScalarType type,
+                          uint64_t stored) {
+    bool is_negative = cJSON_IsString(value) ? value->valuestring[0] == '-' : value->valuedouble < 0;
+    if (is_negative && scalar_number(stored, type) > 0)
+        LIST_ADD(
+            editor->arena, editor->notes,
+            say(editor->arena,
+                "%s is a %s, so the negative value is stored as %s. Add :i%u to its name if it is signed.",
+                name, scalar_name(type), scalar_text(editor->arena, stored, type), 8 * scalar_bytes(type)));
 }
 
 static void apply_values(Editor *editor, const cJSON *values) {
@@ -146,7 +160,9 @@ static void apply_values(Editor *editor, const cJSON *values) {
         LaunchArea *area = &editor->launch->areas.items[field.area];
         uint8_t bytes[sizeof(uint64_t)];
         const char *name = field.label.name ? field.label.name : value->string;
-        store_little_endian(bytes, scalar_from_json(arena, name, value, field.label.type), sizeof bytes);
+        uint64_t stored = scalar_from_json(arena, name, value, field.label.type);
+        note_wrapping(editor, name, value, field.label.type, stored);
+        store_little_endian(bytes, stored, sizeof bytes);
         size_t count = area->bytes.count, gap = field.label.offset > count ? field.label.offset - count : 0;
         put(editor, area, (uint32_t)count, (Bytes){NEW_ARRAY(arena, uint8_t, gap), gap}, true);
         put(editor, area, field.label.offset, (Bytes){bytes, scalar_bytes(field.label.type)}, false);
@@ -206,6 +222,21 @@ static void check_fit(const Editor *editor, TilingData data, EditedLaunch *edite
     }
 }
 
+// A launch that was saved or shared has its struct only as labels, which still tell where TCubeTiling is.
+static void find_labelled_cube(Editor *editor) {
+    if (editor->tiling.area == NONE)
+        return;
+    LaunchLabels labels = editor->launch->areas.items[editor->tiling.area].labels;
+    for (size_t i = 0; i + 1 < labels.count && !editor->has_cube_labels; i++) {
+        const LaunchLabel *first = &labels.items[i], *next = first + 1;
+        editor->has_cube_labels = first->name && next->name && first->offset >= editor->tiling.offset &&
+                                  ends_with_word(first->name, ".usedCoreNum") &&
+                                  ends_with_word(next->name, ".M");
+        if (editor->has_cube_labels)
+            editor->cube_offset = first->offset - editor->tiling.offset;
+    }
+}
+
 EditedLaunch launch_edit(Arena *arena, const LaunchTarget *target, const Launch *base, const cJSON *edits,
                          TilingData tiling) {
     if (edits && !cJSON_IsObject(edits))
@@ -218,6 +249,7 @@ EditedLaunch launch_edit(Arena *arena, const LaunchTarget *target, const Launch 
                      launch_copy(arena, edited.survey.launch),
                      launch_tiling_place(base),
                      uses_matmul_api(target->program) ? 0 : NONE};
+    find_labelled_cube(&editor);
     const char *text = json_string_or(arena, "edits", edits, "struct", NULL);
     const char *shape = json_string_or(arena, "edits", edits, "matmul", NULL);
     tiling = tiling_of_edits(&editor, tiling);
@@ -235,6 +267,7 @@ EditedLaunch launch_edit(Arena *arena, const LaunchTarget *target, const Launch 
     launch_read_conditions(arena, editor.launch, "edits", edits);
     if (json_first_child(edits) || tiling.name)
         edited.survey = launch_survey(arena, target, editor.launch);
+    edited.notes = editor.notes;
     check_fit(&editor, tiling, &edited);
     bool has_cube = editor.cube_offset != NONE && editor.tiling.area != NONE;
     edited.cube_offset = has_cube ? editor.tiling.offset + editor.cube_offset : NONE;

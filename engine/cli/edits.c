@@ -75,7 +75,7 @@ static void add_struct(Cli *cli, Json setup) {
     const char *type = cli_option(cli, "--struct-type");
     if (headers.count) {
         json_add_string(edits_of(setup), "struct", cli_read_headers(cli, headers));
-        json_add_string(edits_of(setup), "struct_name", headers.items[0]);
+        json_add_string(edits_of(setup), "struct_name", cli_shown_path(cli, headers.items[0]));
     }
     if (headers.count || type)
         json_add_string(edits_of(setup), "struct_type", type ? type : "");
@@ -86,7 +86,7 @@ void cli_add_edits(Cli *cli, Json setup) {
     tiling = tiling ? tiling : tiling_path_of_launch(cli, setup);
     if (tiling) {
         json_add_string(edits_of(setup), "tiling", bytes_to_hex(cli->arena, cli_read_file(cli, tiling)));
-        json_add_string(edits_of(setup), "tiling_name", tiling);
+        json_add_string(edits_of(setup), "tiling_name", cli_shown_path(cli, tiling));
     }
     add_struct(cli, setup);
     add_text(cli, setup, "--matmul", "matmul");

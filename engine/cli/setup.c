@@ -12,7 +12,7 @@ const Option SETUP_OPTIONS[] = {
     {"--chip", "NAME", "such as Ascend910B3"},
     {"--blocks", "N", "how many blocks to launch"},
     {"--set", "FIELD=VALUE", "set a field, by its name or as tiling+4; may be repeated"},
-    {"--struct", "FILE", "the tiling struct, which gives the fields their names and types"},
+    {"--struct", "FILE", "a header with the tiling struct, which names the fields; may be repeated"},
     {"--struct-type", "NAME", "which struct of the header, if it does not say"},
     {"--tiling", "FILE", "the tiling data, such as a tiling.bin"},
     {"--matmul", "MxNxK", "fill the Matmul API's TCubeTiling from these sizes"},

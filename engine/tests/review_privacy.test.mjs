@@ -390,3 +390,20 @@ test('every real kernel whose review holds a home folder says so, and no other',
   }
   assert.ok(named > 0);
 });
+
+test('--matmul on a review fills the place that the struct gave to TCubeTiling', () => {
+  const header = scratch('secret/cube.h', 'struct Tiling { uint32_t tileBytes, tiles; TCubeTiling cube; };');
+  const args = [tiled(), '--struct', header, '--set', 'tileBytes=64', '--set', 'tiles=2'];
+  const fieldsOf = (...from) => JSON.parse(printed(['launch', ...from, '--matmul', '16x32x48', '--json'])).fields;
+  assert.deepEqual(fieldsOf(cleanReview(args).path), fieldsOf(...args));
+});
+
+test('an operator that was picked from a table is picked in its review too', () => {
+  const rows = [`${PATHS[1]},Add,AI_CORE,5,8`, '/encoder/MatMul,MatMul,AI_CORE,9,8'];
+  const table = scratch(
+    'secret/kernel_details.csv',
+    `Name,Type,Accelerator Core,Duration(us),Block Dim\n${rows.join('\n')}\n`,
+  );
+  const titleOf = (name) => cleanReview([table, '--kernel', name]).after.subject.title;
+  assert.deepEqual([titleOf(PATHS[1]), titleOf('/encoder/MatMul')], ['path-1', '/encoder/MatMul']);
+});

@@ -178,3 +178,10 @@ test('an argument that is multiplied is not taken for the pointer that an addres
   );
   assert.match(printed(['launch', task]), /arg0\.data \(written\)/);
 });
+
+test('a negative value in an unsigned field is remarked on', () => {
+  const args = [kernel, launch('"blocks":1'), '--set', 'tiling+4=0', '--set'];
+  assert.match(analyze([...args, 'tiling+0=-1']).notes.join(), /tiling\+0 is a u32, .* stored as 4294967295/);
+  assert.match(pipescope(['launch', ...args, 'tiling+0=-1']).stderr, /stored as 4294967295/);
+  assert.deepEqual(analyze([...args, 'tiling+0:i32=-1']).notes, []);
+});

@@ -1,4 +1,5 @@
 #include "base/failure.h"
+#include "base/json_members.h"
 #include "base/text.h"
 #include "base/words.h"
 #include "tiling/memory.h"
@@ -24,28 +25,18 @@ static const char *read_name(Arena *arena, const char *where, const cJSON *json)
     return name;
 }
 
-// A misspelt or repeated member would otherwise change the budget in silence.
-static void refuse_other_members(Arena *arena, const char *where, const cJSON *object, const char *known) {
-    if (!cJSON_IsObject(object))
-        fail(arena, "%s must be an object with these members: %s", where, known);
-    JSON_EACH (member, object) {
-        bool found = false;
-        for (const char *at = known; *at && !found; at += strspn(at, ", ")) {
-            size_t length = word_length(at);
-            found = strlen(member->string) == length && starts_with_word(at, member->string);
-            at += length;
-        }
-        if (!found)
-            fail(arena, "%s has no member \"%.80s\"; it may have %s", where, member->string, known);
-        for (const cJSON *earlier = object->child; earlier != member; earlier = earlier->next)
-            if (same_word(earlier->string, member->string))
-                fail(arena, "%s has \"%.80s\" twice; keep the one that you mean", where, member->string);
-    }
-}
+static const JsonMember VARIABLE_MEMBERS[] = {{"name"}, {"value"}, {"step"}, {"most", "max"}, {0}};
+static const JsonMember BUFFER_MEMBERS[] = {{"name"},   {"shape"},  {"type", "dtype"}, {"depth"},
+                                            {"memory"}, {"shares"}, {"pad_rows"},      {0}};
+static const JsonMember CALL_MEMBERS[] = {{"call"}, {"scratch"}, {"shares"}, {0}};
+static const JsonMember PLAN_MEMBERS[] = {{"chip"},
+                                          {"variables", NULL, VARIABLE_MEMBERS},
+                                          {"buffers", NULL, BUFFER_MEMBERS},
+                                          {"calls", NULL, CALL_MEMBERS},
+                                          {"api_reserve"},
+                                          {0}};
 
 static void read_variable(Arena *arena, const char *where, const cJSON *json, Plan *plan) {
-    refuse_other_members(arena, format_string(arena, "%s: variables", where), json,
-                         "name, value, step, most");
     const char *name = read_name(arena, where, json);
     if (!*name || isdigit((unsigned char)*name) || name[word_length(name)] || same_word(name, "x"))
         fail(arena,
@@ -82,8 +73,6 @@ static uint32_t read_host(Arena *arena, const char *where, const char *name, con
 }
 
 static void read_buffer(Arena *arena, const char *where, const cJSON *json, Plan *plan) {
-    refuse_other_members(arena, format_string(arena, "%s: buffers", where), json,
-                         "name, shape, type, depth, memory, shares, pad_rows");
     PlanBuffer buffer = {read_name(arena, where, json)};
     if (buffer_named(plan, buffer.name) != NONE)
         fail(arena, "%s: two buffers are named \"%s\"", where, buffer.name);
@@ -114,8 +103,7 @@ static ScratchSize read_scratch_size(Arena *arena, const char *where, const cJSO
 // Its words may end with "shares=NAME", in place of the member.
 static PlanCall read_call(Arena *arena, const char *where, const cJSON *json, const Plan *plan) {
     static const char SHARES[] = " shares=";
-    if (!cJSON_IsString(json))
-        refuse_other_members(arena, format_string(arena, "%s: calls", where), json, "call, scratch, shares");
+
     const char *words =
         cJSON_IsString(json) ? json->valuestring : json_required_string(arena, where, json, "call");
     const char *host = json_string_or(arena, where, json, "shares", ""), *ending = word_in(words, SHARES);
@@ -129,7 +117,9 @@ static PlanCall read_call(Arena *arena, const char *where, const cJSON *json, co
 }
 
 void plan_check_members(Arena *arena, const char *where, const cJSON *json) {
-    refuse_other_members(arena, where, json, "chip, variables, buffers, calls, api_reserve");
+    if (!cJSON_IsObject(json))
+        fail(arena, "%s: a plan must be a JSON object", where);
+    json_check_members(arena, where, json, PLAN_MEMBERS);
 }
 
 Plan *plan_from_json(Arena *arena, const char *where, const cJSON *json) {

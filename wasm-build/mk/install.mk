@@ -33,7 +33,7 @@ install-engine: build/pipescope build/lib/libpipescope.a build/lib/$(SONAME) bui
 	@install -m 644 build/lib/libpipescope.a build/lib/$(SONAME) "$(TO)/lib"
 	@ln -sf $(SONAME) "$(TO)/lib/libpipescope.so"
 	@install -m 644 build/lib/pipescope.pc "$(TO)/lib/pkgconfig"
-	@cp -R docs samples $(wildcard README.md LICENSE NOTICE) "$(TO)/share/pipescope"
+	@cp -R docs samples $(wildcard README.md CHANGELOG.md LICENSE NOTICE) "$(TO)/share/pipescope"
 	@echo "Installed the command as $(TO)/bin/pipescope"
 
 install: install-engine build/index.html

@@ -44,7 +44,9 @@ static void print_launch(Cli *cli, const cJSON *answer) {
 }
 
 static int run(Cli *cli) {
-    cli_analyze(cli, cli_analyze_request(cli, cli->operands, "main"));
+    const cJSON *report = cli_analyze(cli, cli_analyze_request(cli, cli->operands, "main")).tree;
+    JSON_EACH (note, json_get(report, "notes"))
+        fprintf(stderr, "pipescope: %s\n", cli_printable(cli, note->valuestring));
     cli_write_launch(cli);
     const char *answer = cli_send(cli, cli_new_request(cli, "launch"));
     if (cli_option(cli, "--json"))

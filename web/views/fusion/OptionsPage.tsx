@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { analysis, Button, changeSetup, decodeText, Field, FileButton, type InputFile, navigate } from '../../kit';
+import { analysis, Button, changeSetup, readText, Field, FileButton, type InputFile, navigate } from '../../kit';
 import { openSample, plainOptions, receiveFiles, samples, Segmented, t, useRequest } from '../../kit';
 import { OptionTable } from './OptionTable';
 import { OptionText, SaveVendorJson, vendorJson } from './OptionText';
@@ -10,8 +10,8 @@ const change = (changes: Written): void => {
   pageOptions.value = { ...pageOptions.value, ...changes };
 };
 
-function loadOptions([file]: InputFile[]): void {
-  change({ options: decodeText(file.bytes), path: undefined });
+async function loadOptions([file]: InputFile[]): Promise<void> {
+  change({ options: await readText(file), path: undefined });
 }
 
 async function addKernels(files: InputFile[]): Promise<void> {

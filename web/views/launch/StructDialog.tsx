@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { Button, decodeText, Dialog, FileButton, type InputFile, plainOptions, Select } from '../../kit';
+import { Button, readText, Dialog, FileButton, type InputFile, plainOptions, Select } from '../../kit';
 import { setup, t, useRequest } from '../../kit';
 import { edit, editsOf } from './editing';
 
@@ -17,8 +17,10 @@ interface Struct {
 }
 
 // Each starts with a line that names it, by which the engine finds the includes (docs/tiling-structs.md).
-const joined = (headers: InputFile[]): string =>
-  headers.map(({ path, bytes }) => `#line 1 "${path.split('/').at(-1)}"\n${decodeText(bytes)}\n`).join('');
+async function joined(headers: InputFile[]): Promise<string> {
+  const texts = await Promise.all(headers.map(readText));
+  return headers.map(({ path }, index) => `#line 1 "${path.split('/').at(-1)}"\n${texts[index]}\n`).join('');
+}
 
 function summaryOf({ type, note, bytes, fields }: Struct): string {
   const sizes = t('Fields: {count}. Bytes: {bytes}.', { count: fields.length, bytes });
@@ -86,11 +88,11 @@ export function StructDialog({ onClose }: { onClose(): void }): JSX.Element {
         />
       )}
       <div class="row wrap">
-        <FileButton icon="file" onFiles={(headers) => change(joined(headers))}>
+        <FileButton icon="file" onFiles={async (headers) => change(await joined(headers))}>
           {t('Open a header')}
         </FileButton>
         {!isEmpty && (
-          <FileButton icon="plus" onFiles={(headers) => change(`${text}\n${joined(headers)}`)}>
+          <FileButton icon="plus" onFiles={async (headers) => change(`${text}\n${await joined(headers)}`)}>
             {t('Add an include')}
           </FileButton>
         )}

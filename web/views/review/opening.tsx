@@ -1,7 +1,7 @@
 // The ways in which a review arrives: the address bar, a saved page, a paste and a drop.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Button, decodeText, engine, type InputFile, onPagePaste, openReview, report, route, t } from '../../kit';
+import { Button, readText, engine, type InputFile, onPagePaste, openReview, report, route, t } from '../../kit';
 import { returned } from '../../state/history';
 import { embeddedReview } from './saved-page';
 
@@ -20,9 +20,11 @@ export function watchForReviews(): void {
 }
 
 export async function takeReviewFile(files: readonly InputFile[]): Promise<boolean> {
-  if (files.length !== 1 || !decodeText(files[0].bytes.subarray(0, HEAD_BYTES)).includes(MARK)) return false;
+  if (files.length !== 1) return false;
+  const head = await readText({ ...files[0], bytes: files[0].bytes.subarray(0, HEAD_BYTES) });
+  if (!head.includes(MARK)) return false;
   if ((await engine.inspect(files)).files[0]?.kind !== 'review') return false;
-  await openReview(decodeText(files[0].bytes), files[0].path);
+  await openReview(await readText(files[0]), files[0].path);
   return true;
 }
 

@@ -1,7 +1,7 @@
 // From the lines that the runtime logs for a failed AI Core to the instruction. With no kernel open, the log
 // alone still gives the kernel's name, the cause and the offset.
 import { signal } from '@preact/signals';
-import { activeTab, decodeText, engine, type InputFile, notify, onPagePaste, receiveFiles, report } from '../../kit';
+import { activeTab, readText, engine, type InputFile, notify, onPagePaste, receiveFiles, report } from '../../kit';
 import { type Report, route, select, showError, t } from '../../kit';
 import { baseName, type LocatedError } from './types';
 
@@ -57,12 +57,14 @@ export function watchPastes(): void {
 
 /** A log that is dropped, alone or with its kernel. One deep in a build folder is not what was meant. */
 export async function takeErrorLog(files: readonly InputFile[]): Promise<boolean> {
-  const log = files.find(({ path, bytes }) => LOG_NAME.test(path) && ERROR_LINE.test(decodeText(bytes)));
-  if (!log) return false;
-  const others = files.filter((file) => file !== log);
-  if (others.length === 0 || (await receiveFiles(others)))
-    await locateError(decodeText(log.bytes), log.path).catch(showError);
-  return true;
+  for (const log of files.filter(({ path }) => LOG_NAME.test(path))) {
+    const text = await readText(log);
+    if (!ERROR_LINE.test(text)) continue;
+    const others = files.filter((file) => file !== log);
+    if (others.length === 0 || (await receiveFiles(others))) await locateError(text, log.path).catch(showError);
+    return true;
+  }
+  return false;
 }
 
 /** An answer is about the kernel that was open. */

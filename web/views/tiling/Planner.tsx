@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { Button, decodeText, download, engine, FileButton, type InputFile, Notice, report, Select } from '../../kit';
+import { Button, readText, download, engine, FileButton, type InputFile, Notice, report, Select } from '../../kit';
 import { Sentences, t, useRequest } from '../../kit';
 import { BuffersTab } from '../buffers/BuffersTab';
 import { Buffers } from './Buffers';
@@ -13,7 +13,7 @@ const wholePlan = (): Plan & { chip: string } => ({ chip: chip.value, ...plan.va
 
 // The engine reads the file, so that it means here what it means to the command line.
 async function loadPlan([file]: InputFile[]): Promise<void> {
-  const text = decodeText(file.bytes);
+  const text = await readText(file);
   const answer = await engine.request<{ plan: Plan & { chip: string } }>({
     query: 'buffer_plan',
     name: file.path,
