@@ -15,9 +15,9 @@ test('the list of files has a menu for the encoding, which a reload keeps', asyn
   const verdict = page.getByRole('region', { name: 'Verdict' });
   await expect(verdict).toContainText('build.zip/%BA%F3.o has a name or text that is not UTF-8');
   await page.getByRole('button', { name: '1 file' }).click();
-  await expectAccessible(page);
   await page.getByLabel('Encoding of build.zip').selectOption('GB18030');
   await expect(verdict).not.toContainText('not UTF-8');
+  await expectAccessible(page);
   await page.reload();
   await settle(page);
   await page.getByRole('button', { name: '1 file' }).click();

@@ -88,6 +88,8 @@ Bytes cli_read_start(Arena *arena, const char *path, size_t most);
 // The same as cli_read_file, but the file is not protected and the bytes go with the arena.
 Bytes cli_read_whole(Arena *arena, const char *path);
 
+// A build that fails can leave a file of which only the name tells that it was to be a kernel or a launch.
+bool cli_is_named_as_input(const char *path);
 // As the engine names it.
 const char *cli_shown_path(Cli *cli, const char *path);
 // Adds a file, or every file below a folder, and appends their ids to `ids` if that has a node.

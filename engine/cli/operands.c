@@ -68,10 +68,19 @@ static bool starts_as_tensor(const Addition *addition) {
     return entry && has_kind(entry, "unknown");
 }
 
+bool cli_is_named_as_input(const char *path) {
+    static const char *const ENDINGS[] = {".o", ".so", ".run", ".npubin", "launch.json"};
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
+        if (ends_with_word(path, ENDINGS[i]))
+            return true;
+    return false;
+}
+
 static void add_from_folder(void *argument) {
     const Addition *addition = argument;
     struct stat status;
-    bool is_large = stat(addition->path, &status) == 0 && status.st_size > SMALL_FILE_BYTES;
+    bool is_large = stat(addition->path, &status) == 0 && status.st_size > SMALL_FILE_BYTES &&
+                    !cli_is_named_as_input(addition->path);
     if (is_large && starts_as_tensor(addition))
         return;
     const cJSON *entry = add_whole(addition);

@@ -22,15 +22,6 @@ const char *cli_run_name(Cli *cli, const cJSON *run) {
     return *launch ? format_string(cli->arena, "%s with %s", id, launch) : id;
 }
 
-// A build that fails can leave a file so short that only its name tells what it was to be.
-static bool is_named_as_input(const char *path) {
-    static const char *const ENDINGS[] = {".o", ".so", ".run", ".npubin", "launch.json"};
-    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
-        if (ends_with_word(path, ENDINGS[i]))
-            return true;
-    return false;
-}
-
 Strings cli_unused_files(Cli *cli, const cJSON *listed) {
     Names operands = {0};
     LIST_EACH (operand, cli->operands)
@@ -39,7 +30,7 @@ Strings cli_unused_files(Cli *cli, const cJSON *listed) {
     JSON_EACH (file, json_get(listed, "unused")) {
         const char *path = json_get(file, "path")->valuestring, *kind = json_get(file, "kind")->valuestring;
         bool is_stray = same_word(kind, "unknown") || same_word(kind, "review");
-        if (!is_stray || is_named_as_input(path) || names_find(&operands, path) != NONE)
+        if (!is_stray || cli_is_named_as_input(path) || names_find(&operands, path) != NONE)
             LIST_ADD(cli->arena, causes, cli_string(cli, file, "message"));
     }
     return causes;

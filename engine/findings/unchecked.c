@@ -40,7 +40,7 @@ static void note_gaps(Checks *checks) {
             note_unchecked(
                 checks,
                 say(arena, "--instruction-limit, or the setup's \"instruction_limit\", lets it run longer."));
-    } else if (model->timing->unknown_ops) {
+    } else if (model->timing && model->timing->unknown_ops) {
         note_incomplete(checks, say(arena,
                                     "Some operations could not be followed, so neither their length nor "
                                     "their bytes are known (in all: %s).",

@@ -49,5 +49,5 @@ bool kernel_did_work(const KernelModel *model) {
     // Where we chose the arguments, a few scalar stores are more likely a status word than the kernel's work.
     bool writes =
         model->launch->allows_missing_bytes ? run_writes_output(model->run) : run_written_bytes(model->run);
-    return writes || (!program_copies_out(model->program) && touches_tensor(model));
+    return writes || (!program_copies_out(model->run->program) && touches_tensor(model));
 }

@@ -115,7 +115,7 @@ static void stop(Core *core, Outcome outcome, const char *cause) {
     core_hand_in_trace(core);
 }
 
-static void stop_endless_core(Scheduler *scheduler) {
+static void stop_endless_core(Scheduler *scheduler, const char *limit) {
     Machine *machine = scheduler->machine;
     Core *end = scheduler->cores + scheduler->core_count;
     uint32_t left = 0;
@@ -128,7 +128,7 @@ static void stop_endless_core(Scheduler *scheduler) {
         if (slot == NONE)
             continue;
         machine->run->endless = (EndlessLoop){trace_name(machine->arena, machine->run, &core->trace), slot};
-        stop(core, OUTCOME_LIMIT, say(machine->arena, "a loop never ends"));
+        stop(core, OUTCOME_LIMIT, say(machine->arena, "a loop never ends, so %s", limit));
     }
 }
 
@@ -151,7 +151,7 @@ static bool run_round(Scheduler *scheduler, bool all_are_idle) {
         const char *limit = passed_limit(machine);
         if (limit) {
             if (scheduler->looks_for_endless_loop)
-                stop_endless_core(scheduler);
+                stop_endless_core(scheduler, limit);
             if (core->state != CORE_STOPPED)
                 stop(core, OUTCOME_LIMIT, limit);
             continue;

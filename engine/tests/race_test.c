@@ -210,7 +210,7 @@ static KernelModel *model_of(Arena *arena, Sample *sample) {
         LIST_ADD(arena, trace.ops, i);
     LIST_ADD(arena, run->traces, trace);
     KernelModel *model = NEW(arena, KernelModel);
-    *model = (KernelModel){.program = program, .launch = NEW(arena, Launch), .run = run};
+    *model = (KernelModel){.program = program, .launch = launch_new(arena), .run = run};
     return model;
 }
 

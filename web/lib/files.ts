@@ -75,7 +75,7 @@ export async function withoutTensors(
   const kept: ChosenFile[] = [];
   for (const entry of chosen) {
     const { path, file } = entry;
-    const isLarge = path.includes('/') && file.size > SMALL_FILE_BYTES;
+    const isLarge = path.includes('/') && file.size > SMALL_FILE_BYTES && fits(entry);
     const start = isLarge
       ? await file
           .slice(0, START_BYTES)

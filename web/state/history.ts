@@ -44,9 +44,11 @@ function follow(): void {
   if (place() !== currentPlace) startWork();
   else if (!namedWork() && isAtRoute()) history.replaceState({ work: current }, '');
   currentPlace = place();
+  // Storing files takes longer than a closing page waits, so new ones are not put off.
+  const hasNewFiles = work.files !== works.get(current)?.files;
   works.set(current, work);
   clearTimeout(saveTimer);
-  saveTimer = setTimeout(save, SAVE_DELAY_MS);
+  saveTimer = setTimeout(save, hasNewFiles ? 0 : SAVE_DELAY_MS);
 }
 
 async function whileRestoring(change: () => Promise<boolean>, onSuccess: () => void): Promise<boolean> {

@@ -8,7 +8,7 @@ export const wasChecked = ({ checks, schedules }: Report): boolean => Boolean(ch
 
 export function Findings({ report }: { report: Report }): JSX.Element {
   const { findings, checks, incomplete } = report;
-  const limits = checks?.unchecked.filter((sentence) => !incomplete.includes(sentence)) ?? [];
+  const unchecked = [...new Set([...incomplete, ...(checks?.unchecked ?? [])])];
   return (
     <div class="findings">
       {findings.length === 0 && incomplete.length === 0 && wasChecked(report) && (
@@ -16,7 +16,9 @@ export function Findings({ report }: { report: Report }): JSX.Element {
           {t('No hang, race, overflow or misaligned access was found in what could be checked.')}
         </Notice>
       )}
-      {incomplete.length > 0 && <Notice tone="warning">{incomplete.join(' ')}</Notice>}
+      {findings.length === 0 && incomplete.length > 0 && (
+        <Notice tone="warning">{t('Not all of this run was checked, so finding nothing is no pass.')}</Notice>
+      )}
       {checks?.can_do_more && (
         <Notice>
           {t('The launch is too long to simulate every gain at once.')}{' '}
@@ -32,10 +34,10 @@ export function Findings({ report }: { report: Report }): JSX.Element {
           ))}
         </ul>
       )}
-      {limits.length > 0 && (
+      {unchecked.length > 0 && (
         <section class="findings-unchecked small" aria-label={t('Not checked')}>
           <strong>{t('Not checked')}</strong>
-          <Sentences sentences={limits} />
+          <Sentences sentences={unchecked} />
         </section>
       )}
     </div>
