@@ -1,5 +1,5 @@
 // The public functions. Each runs its work inside `attempt`, in an arena of its own.
-#include "api/registry.h"
+#include "api/session.h"
 #include "base/limits.h"
 #include "base/text.h"
 

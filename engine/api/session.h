@@ -1,7 +1,7 @@
 // What stands behind the public header: files, analyses by slot name, and the request being answered.
 #pragma once
 
-#include "api/analysis.h"
+#include "analysis/analysis.h"
 #include "base/failure.h"
 #include "pipescope.h"
 
@@ -29,6 +29,8 @@ typedef struct {
     const char *name;
     void (*answer)(Request *request);
 } RequestType;
+
+extern const RequestType *const REQUESTS[];
 
 struct Pipescope {
     Context context;

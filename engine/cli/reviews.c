@@ -1,8 +1,8 @@
 #include "cli/reviews.h"
 
-#include "api/review_upgrade.h"
 #include "base/encoding.h"
 #include "base/words.h"
+#include "share/upgrade.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -12,7 +12,7 @@
 #include "schedule/finding.h"
 #include "schedule/graph.h"
 
-typedef struct {
+typedef struct Fusion {
     Scope scope;
     FusionOptions *options;
     FusionCosts costs;

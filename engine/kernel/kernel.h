@@ -5,7 +5,7 @@
 #include "run/launch.h"
 #include "timing/timing.h"
 
-typedef struct {
+typedef struct KernelModel {
     const KernelFile *file;
     const Program *program;
     const Kernel *kernel;

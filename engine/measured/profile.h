@@ -45,7 +45,7 @@ typedef struct {
     const char *core; // for tracks that name none
 } TimelinePart;
 
-typedef struct {
+typedef struct Profile {
     Origin origin;
     LaunchFacts launch;
     bool is_clock_assumed;

@@ -50,7 +50,7 @@ typedef struct {
     double critical_cycles, gain_cycles;
 } SpeedUp;
 
-typedef struct {
+typedef struct TaskModel {
     const TaskFiles *files;
     TaskSettings settings;
     FunctionCache cache;

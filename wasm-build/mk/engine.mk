@@ -50,8 +50,8 @@ $(foreach build,native sanitized wasm,$(eval $(call compile_rules,$(build))))
 # These folders are lists: adding a file adds a format, a request or a command.
 .PHONY: always
 build/generated/api_registry.c: always
-	@wasm-build/list-parts $@ api/registry.h engine/api/formats:Format:format engine/api/sources:Source:source \
-		engine/api/extensions:Extension:extension engine/api/requests:RequestType:requests
+	@wasm-build/list-parts $@ api/session.h engine/analysis/formats:Format:format \
+		engine/api/requests:RequestType:requests
 build/generated/cli_registry.c: always
 	@wasm-build/list-parts $@ cli/cli.h engine/cli/commands:Command:command \
 		engine/cli/sections:ReportSection:section

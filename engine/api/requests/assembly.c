@@ -1,5 +1,5 @@
 // What an editor needs: assembling, disassembling, help, and the bits of a word (docs/assembly.md).
-#include "api/kernel_analysis.h"
+#include "analysis/kernel/kernel.h"
 #include "api/session.h"
 #include "base/words.h"
 #include "isa/assemble.h"
@@ -141,7 +141,7 @@ static CodeContext requested_context(Request *request) {
 
 // With no word, the one at "address" in the kernel that is being analysed.
 static void answer_encoding_at(Request *request) {
-    const KernelModel *model = analysis_kernel(requested_analysis(request));
+    const KernelModel *model = requested_analysis(request)->kernel;
     uint64_t address;
     uint32_t slot = model && json_integer(json_get(request->json, "address"), &address)
                         ? program_slot(model->program, address)

@@ -1,4 +1,4 @@
-#include "api/kernel_analysis.h"
+#include "analysis/kernel/kernel.h"
 #include "api/session.h"
 #include "explain/buffer_map.h"
 
@@ -54,7 +54,7 @@ static void add_patches(Request *request, const BufferMap *map) {
 static void answer_buffer_map(Request *request) {
     Arena *arena = request->arena;
     const Analysis *analysis = request_analysis(request, "analysis");
-    const KernelModel *model = analysis_kernel(analysis);
+    const KernelModel *model = analysis->kernel;
     if (!model || !model->run || model->run->traces.count == 0)
         fail(arena, "%s has no buffer map, because it is not a kernel that ran", analysis->subject.title);
     uint32_t trace =

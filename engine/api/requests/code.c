@@ -1,5 +1,5 @@
 // The listing, a range of slots at a time.
-#include "api/kernel_analysis.h"
+#include "analysis/kernel/kernel.h"
 #include "api/session.h"
 
 static void add_line(Request *request, const KernelModel *model, uint32_t slot, Json lines) {
@@ -27,7 +27,7 @@ static void add_line(Request *request, const KernelModel *model, uint32_t slot, 
 
 static void code(Request *request) {
     const Analysis *analysis = request_analysis(request, "analysis");
-    const KernelModel *model = analysis_kernel(analysis);
+    const KernelModel *model = analysis->kernel;
     if (!model)
         fail(request->arena, "%s is no kernel, so it has no code", analysis->subject.title);
     const Program *program = model->program;

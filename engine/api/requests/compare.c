@@ -1,4 +1,4 @@
-#include "api/kernel_analysis.h"
+#include "analysis/kernel/kernel.h"
 #include "api/session.h"
 #include "report/comparison_json.h"
 
@@ -11,7 +11,7 @@ static Compared side_of(Request *request, const char *key) {
                       .file = (input->container ? input->container : input)->name,
                       .report = report.node,
                       .schedule = analysis->schedules.count ? analysis->schedules.items[0] : NULL,
-                      .kernel = analysis_kernel(analysis),
+                      .kernel = analysis->kernel,
                       .findings = analysis->findings,
                       .incomplete = analysis->incomplete};
 }

@@ -1,5 +1,5 @@
 #include "chip/constants.h"
-#include "api/kernel_analysis.h"
+#include "analysis/kernel/kernel.h"
 #include "api/session.h"
 #include "report/run_json.h"
 
@@ -17,7 +17,7 @@ static void list_constants(Request *request) {
 // The total alone for other constants. Nothing is executed again, so a fit can ask thousands of times.
 static void retime(Request *request) {
     const Analysis *analysis = request_analysis(request, "analysis");
-    const KernelModel *model = analysis_kernel(analysis);
+    const KernelModel *model = analysis->kernel;
     if (!model || !model->timing)
         fail(request->arena, "%s is no timed kernel", analysis->subject.title);
     TimingOptions options = model->options;

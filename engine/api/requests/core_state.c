@@ -1,5 +1,5 @@
 // One core at one moment (docs/teaching.md).
-#include "api/kernel_analysis.h"
+#include "analysis/kernel/kernel.h"
 #include "api/session.h"
 #include "report/core_state_json.h"
 
@@ -8,14 +8,14 @@ enum { MOST_LISTED_CORES = 256, QUICK_RUN_INSTRUCTIONS = 300000 };
 static const double LATEST_TIME = 9e15;
 
 // What is kept with the analysis from one step to the next.
-typedef struct {
+typedef struct Stepper {
     Arena *history_arena, *window_arena;
     CoreHistory history;
     RegisterWindow window;
 } Stepper;
 
 static const KernelModel *timed_kernel(Request *request, const Analysis *analysis) {
-    const KernelModel *model = analysis_kernel(analysis);
+    const KernelModel *model = analysis->kernel;
     if (!model || !model->timing)
         fail(request->arena, "%s is no kernel that was run, so it cannot be stepped through",
              analysis->subject.title);
@@ -31,15 +31,12 @@ static void replace_arena(Analysis *analysis, Arena **kept, Arena *made) {
 }
 
 static Stepper *stepper_for(Request *request, Analysis *analysis, uint32_t trace) {
-    static const char KEY = 0;
-    Stepper *stepper = analysis_attached(analysis, &KEY);
-    if (!stepper) {
-        stepper = NEW(analysis->arena, Stepper);
-        analysis_attach(analysis, &KEY, stepper);
-    }
+    if (!analysis->stepper)
+        analysis->stepper = NEW(analysis->arena, Stepper);
+    Stepper *stepper = analysis->stepper;
     if (!stepper->history_arena || stepper->history.trace != trace) {
         Arena *arena = arena_new(request->arena);
-        stepper->history = core_history_make(arena, analysis_kernel(analysis), trace);
+        stepper->history = core_history_make(arena, analysis->kernel, trace);
         stepper->window = (RegisterWindow){0};
         replace_arena(analysis, &stepper->history_arena, arena);
     }

@@ -1,6 +1,6 @@
 // From an AI Core error log to its causes, instructions and source lines (docs/source-lines.md).
+#include "analysis/kernel/source_lines.h"
 #include "api/session.h"
-#include "api/source_lines.h"
 #include "base/words.h"
 #include "measured/error_entry.h"
 
@@ -24,7 +24,7 @@ static Search read_search(Request *request) {
                      .wanted = json_string_or(arena, request->name, request->json, "kernel", NULL)};
     const cJSON *ids = json_get(request->json, "files");
     bool has_analysis = !ids && (request->session->analyses.count || json_get(request->json, "analysis"));
-    const KernelModel *model = has_analysis ? analysis_kernel(request_analysis(request, "analysis")) : NULL;
+    const KernelModel *model = has_analysis ? request_analysis(request, "analysis")->kernel : NULL;
     if (model) {
         LIST_ADD(arena, search.files, model->file);
         search.shown = model->kernel;

@@ -1,8 +1,8 @@
 // What lessons and the playground ask about a program (docs/teaching.md).
 #include "teach/exercise.h"
-#include "api/kernel_analysis.h"
+#include "analysis/kernel/kernel.h"
+#include "analysis/tasks/tasks.h"
 #include "api/session.h"
-#include "api/task_analysis.h"
 #include "teach/last_loop.h"
 
 static Goal requested_goal(Request *request) {
@@ -24,12 +24,12 @@ static Criteria judge(Request *request) {
     json_required_string(request->arena, request->name, request->json, "solution");
     const Analysis *attempt = request_analysis(request, "analysis");
     const Analysis *solution = request_analysis(request, "solution");
-    const KernelModel *kernel = analysis_kernel(attempt), *solved_kernel = analysis_kernel(solution);
+    const KernelModel *kernel = attempt->kernel, *solved_kernel = solution->kernel;
     if (kernel && kernel->run && solved_kernel && solved_kernel->run) {
         Goal goal = requested_goal(request);
         return judge_kernel(request->arena, kernel, attempt->findings, solved_kernel, &goal);
     }
-    const TaskModel *tasks = analysis_tasks(attempt), *solved_tasks = analysis_tasks(solution);
+    const TaskModel *tasks = attempt->tasks, *solved_tasks = solution->tasks;
     if (tasks && tasks->topo && solved_tasks && solved_tasks->topo)
         return judge_task_graph(request->arena, tasks, solved_tasks);
     fail(request->arena,
@@ -52,7 +52,7 @@ static void check_exercise(Request *request) {
 }
 
 static void endless_loop(Request *request) {
-    const KernelModel *model = analysis_kernel(request_analysis(request, "analysis"));
+    const KernelModel *model = request_analysis(request, "analysis")->kernel;
     if (!model || !model->run || model->run->outcome != OUTCOME_LIMIT)
         return;
     LastLoop loop = last_loop(model->run, &model->run->traces.items[model->run->stop_trace]);

@@ -1,5 +1,5 @@
-#include "api/kernel_analysis.h"
-#include "api/profiles.h"
+#include "analysis/kernel/kernel.h"
+#include "analysis/measured/profiles.h"
 #include "api/session.h"
 #include "base/text.h"
 #include "base/words.h"
@@ -23,10 +23,10 @@ static const char *describe(Arena *scratch, const void *user, uint32_t event) {
 }
 
 static TraceCaveats caveats_of(const Exported *exported) {
-    const Profile *profile = analysis_profile(exported->analysis);
+    const Profile *profile = exported->analysis->profile;
     if (profile && profile->schedule == exported->schedule)
         return (TraceCaveats){profile->is_lower_bound, profile->is_clock_assumed || profile->launch.mhz == 0};
-    const KernelModel *model = analysis_kernel(exported->analysis);
+    const KernelModel *model = exported->analysis->kernel;
     return (TraceCaveats){model && model->outcome != OUTCOME_ENDS && model->outcome != OUTCOME_DEADLOCK};
 }
 

@@ -35,7 +35,7 @@ static void list_files(Request *request) {
     LIST_EACH (subject, subjects) {
         Json entry = json_add_object(list, NULL);
         json_add_string(entry, "id", subject->id);
-        json_add_string(entry, "kind", subject->source->name);
+        json_add_string(entry, "kind", subject->source->kind);
         json_add_string(entry, "title", subject->title);
         json_add_string(entry, "detail", subject->detail);
         json_add_integer(entry, "file", subject->input->id);

@@ -1,5 +1,5 @@
 // SuperKernel options and patterns (docs/superkernel.md). None of these needs a file.
-#include "api/fusion_scope.h"
+#include "analysis/fusion/scope.h"
 #include "api/session.h"
 #include "base/text.h"
 #include "report/fusion_json.h"

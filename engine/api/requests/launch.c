@@ -1,5 +1,5 @@
 // The launch as its editor shows it (docs/launch.md).
-#include "api/kernel_launch.h"
+#include "analysis/kernel/launch.h"
 #include "api/session.h"
 #include "arguments/tiling_struct.h"
 
@@ -53,7 +53,7 @@ static void matmul_to_json(const LaunchArea *area, uint32_t cube_offset, Json sh
 
 // A chip that we chose is left out, so that it is still called assumed when the file is opened again.
 static void saved_to_json(const Analysis *analysis, const Launch *edited, Json json) {
-    const KernelModel *model = analysis_kernel(analysis);
+    const KernelModel *model = analysis->kernel;
     Launch launch = *edited;
     launch.kernel = model->kernel->name;
     launch.chip = json_get(analysis->setup, "chip")
@@ -69,7 +69,7 @@ static void describe_launch(Request *request) {
         fail(request->arena, "%s is no kernel that can be run, so it has no launch", analysis->subject.title);
     const Launch *launch = edited->survey.launch, *found = analysis_found_launch(request->arena, analysis);
     Json answer = request->answer;
-    kernels_to_json(analysis, analysis_kernel(analysis), json_add_array(answer, "kernels"));
+    kernels_to_json(analysis, analysis->kernel, json_add_array(answer, "kernels"));
     fields_to_json(&edited->survey, json_add_array(answer, "fields"));
     buffers_to_json(&edited->survey, json_add_array(answer, "buffers"));
     uint32_t tiling = launch_tiling_place(launch).area;
@@ -88,7 +88,7 @@ static const char *string_member(Request *request, const char *key, const char *
 // The kernel is that of an analysis, or is described by its name and its tiling key.
 static StructQuery query_of(Request *request) {
     const KernelModel *model =
-        json_get(request->json, "analysis") ? analysis_kernel(request_analysis(request, "analysis")) : NULL;
+        json_get(request->json, "analysis") ? request_analysis(request, "analysis")->kernel : NULL;
     StructQuery query = struct_query(string_member(request, "type", NULL), model ? model->kernel : NULL);
     query.kernel = string_member(request, "kernel", query.kernel);
     query.has_tiling_key |= json_get(request->json, "tiling_key") != NULL;

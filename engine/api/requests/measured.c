@@ -1,4 +1,4 @@
-#include "api/profiles.h"
+#include "analysis/measured/profiles.h"
 #include "api/session.h"
 #include "report/profile_json.h"
 
@@ -16,7 +16,7 @@ static void measured_table(Request *request) {
     Arena *arena = request->arena;
     const char *name = request->name;
     const Analysis *analysis = request_analysis(request, "analysis");
-    const Profile *profile = analysis_profile(analysis);
+    const Profile *profile = analysis->profile;
     if (!profile)
         fail(arena, "%s: no profile is open with %s", name, analysis->subject.title);
     size_t index = (size_t)json_count_or(arena, name, request->json, "table", 0, NONE);

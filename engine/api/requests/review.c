@@ -1,6 +1,4 @@
 // Making and opening reviews (docs/reviews.md).
-#include "api/review_contents.h"
-#include "api/review_upgrade.h"
 #include "api/session.h"
 #include "base/text.h"
 #include "base/words.h"
@@ -8,6 +6,8 @@
 #include "review/page_exposure.h"
 #include "review/pin.h"
 #include "review/view_filter.h"
+#include "share/contents.h"
+#include "share/upgrade.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 // Every analysis that the files call for: each kernel with each launch that is meant for it, and each task
 // graph.
-#include "api/companions.h"
-#include "api/file_use.h"
-#include "api/launch_files.h"
+#include "analysis/file_use.h"
+#include "analysis/kernel/companions.h"
+#include "analysis/kernel/launch_files.h"
+#include "analysis/kernel/tiling_files.h"
 #include "api/session.h"
-#include "api/tiling_files.h"
 #include "base/words.h"
 
 #include <string.h>
@@ -24,10 +24,6 @@ typedef struct {
     Map *used;     // the ids of the files that some run takes
     Json runs;
 } Listing;
-
-static bool is_of_kind(const Subject *subject, const char *kind) {
-    return strcmp(subject->source->name, kind) == 0;
-}
 
 // Other kernels' files are left out, or each analysis would list them all again.
 static void add_kernel_files(const Listing *listing, const Subject *kernel, const Input *launch_file,
@@ -52,7 +48,7 @@ static void add_run(const Listing *listing, const Subject *subject, const Input 
                     bool takes_stated) {
     Json run = json_add_object(listing->runs, NULL);
     json_add_string(run, "id", subject->id);
-    json_add_string(run, "kind", subject->source->name);
+    json_add_string(run, "kind", subject->source->kind);
     json_add_string(run, "title", subject->title);
     if (launch_file && !launch_is_carried(launch_file))
         json_add_string(run, "launch_file", launch_file->path);
@@ -62,7 +58,7 @@ static void add_run(const Listing *listing, const Subject *subject, const Input 
     json_add_string(request, "query", "analyze");
     json_add_string(request, "analysis", "run");
     Json ids = json_add_array(request, "files"), setup = json_add_object(request, "setup");
-    if (is_of_kind(subject, "kernel"))
+    if (subject->source == &kernel_source)
         add_kernel_files(listing, subject, launch_file, ids);
     else
         LIST_EACH (input, listing->inputs)
@@ -164,9 +160,9 @@ static void list_runs(Request *request) {
         if ((id && strcmp(subject->id, id) != 0) || (name && !subject_is_named(arena, subject, name)))
             continue;
         subject->is_superseded &= !id;
-        if (is_of_kind(subject, "kernel"))
+        if (subject->source == &kernel_source)
             add_kernel_runs(&listing, subject);
-        else if (is_of_kind(subject, "tasks") || input_is(subject->input, "fusion"))
+        else if (subject->source == &tasks_source || input_is(subject->input, "fusion"))
             add_run(&listing, subject, NULL, false);
     }
     const Analysis *analysis =

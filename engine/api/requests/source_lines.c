@@ -1,5 +1,5 @@
 // Cycles by source line, and the source line of an address (docs/source-lines.md).
-#include "api/source_lines.h"
+#include "analysis/kernel/source_lines.h"
 
 #include "api/session.h"
 #include "base/words.h"
@@ -8,7 +8,7 @@
 
 static const SourceLines *request_lines(Request *request) {
     const Analysis *analysis = request_analysis(request, "analysis");
-    const SourceLines *lines = analysis_source_lines(analysis);
+    const SourceLines *lines = analysis->source_lines;
     if (!lines)
         fail(request->arena, "%s is not a kernel, so it has no source lines", analysis->subject.title);
     if (!lines->info)

@@ -1,5 +1,5 @@
 // Time against one field or the block count. Each point is a whole analysis, so it is checked for errors too.
-#include "api/kernel_launch.h"
+#include "analysis/kernel/launch.h"
 #include "api/session.h"
 #include "arguments/sweep_values.h"
 #include "base/words.h"
@@ -22,7 +22,7 @@ static bool is_blocks(const char *field) {
 }
 
 static const KernelModel *swept_kernel(Request *request, const Analysis *analysis) {
-    const KernelModel *model = analysis_kernel(analysis);
+    const KernelModel *model = analysis->kernel;
     if (!model || !model->timing)
         fail(request->arena, "%s is no timed kernel", analysis->subject.title);
     return model;

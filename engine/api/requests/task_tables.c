@@ -1,6 +1,6 @@
 // The tasks and the leaves of an analysis, filtered, sorted and a page at a time.
+#include "analysis/tasks/tasks.h"
 #include "api/session.h"
-#include "api/task_analysis.h"
 #include "base/text.h"
 
 #include <inttypes.h>
@@ -22,7 +22,7 @@ typedef struct {
 } LeafTotal;
 
 static const TaskModel *request_model(Request *request) {
-    const TaskModel *model = analysis_tasks(request_analysis(request, "analysis"));
+    const TaskModel *model = request_analysis(request, "analysis")->tasks;
     if (!model)
         fail(request->arena, "%s: the analysis is not of a task graph", request->name);
     return model;

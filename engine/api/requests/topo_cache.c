@@ -1,6 +1,6 @@
 // The topo, bin and ready images: of a graph given in the request, or of an analysis.
+#include "analysis/tasks/tasks.h"
 #include "api/session.h"
-#include "api/task_analysis.h"
 #include "base/text.h"
 #include "tasks/json_fields.h"
 
@@ -108,7 +108,7 @@ static void add_field(const Image *image, const ImageField *field, Json json) {
 
 static void explain_image(Request *request) {
     Arena *arena = request->arena;
-    const TaskModel *model = analysis_tasks(request_analysis(request, "analysis"));
+    const TaskModel *model = request_analysis(request, "analysis")->tasks;
     if (!model || !model->topo)
         fail(arena, "%s: the analysis is not of a task graph", request->name);
     uint64_t from = json_count_or(arena, request->name, request->json, "offset", 0, UINT32_MAX);

@@ -1,5 +1,5 @@
 // The files that an analysis was given and could make nothing of.
-#include "api/file_use.h"
+#include "analysis/file_use.h"
 #include "api/session.h"
 
 static void unread_files(Request *request) {

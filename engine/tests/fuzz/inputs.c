@@ -1,5 +1,5 @@
 // What the bytes of each target mean.
-#include "api/kernel_analysis.h"
+#include "analysis/kernel/kernel.h"
 #include "api/session.h"
 #include "dwarf/line_costs.h"
 #include "dwarf/parameters.h"

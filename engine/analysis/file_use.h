@@ -1,0 +1,10 @@
+// What an analysis makes of a file whose content does not tell its kind.
+#pragma once
+
+#include "analysis/analysis.h"
+
+// Whether the kernel's debug information names this file. Source text need have none of the signs by which a
+// source file is told.
+bool source_is_shown(const Analysis *analysis, const Input *input);
+// A sentence, or NULL for a file that was read. `analysis` may be NULL.
+const char *why_unread(Arena *arena, const Analysis *analysis, const Input *input);

@@ -1,0 +1,23 @@
+// A host object, library or program, a static archive, or a model (.om), with device ELFs inside.
+#include "elf/host.h"
+
+#include "analysis/inputs.h"
+#include "base/text.h"
+
+static const char *recognise(Arena *scratch, const Input *input) {
+    (void)scratch;
+    bool is_host = elf_is_for_host(input->bytes) || bytes_start_with(input->bytes, "!<arch>\n", 8) ||
+                   (!input->text && bytes_start_with(input->bytes, "IMOD", 4));
+    return is_host ? "host" : NULL;
+}
+
+static void unpack(Arena *arena, const Input *input, Members *members) {
+    EmbeddedFiles files = host_find_device_files(arena, input->path, input->bytes);
+    if (files.count == 0 && !input->container) // every package holds plain host libraries
+        host_fail_as_empty(arena, input->path, input->bytes);
+    LIST_EACH (file, files)
+        LIST_ADD(arena, *members,
+                 (Member){format_string(arena, "device-0x%zx.o", file->offset), file->bytes});
+}
+
+const Format host_format = {.rank = 10, .recognise = recognise, .unpack = unpack};

@@ -1,0 +1,11 @@
+// A link, a review file or a saved page. It brings a setup too, so it is opened by "review_open".
+#include "review/review.h"
+
+#include "analysis/inputs.h"
+
+static const char *recognise(Arena *scratch, const Input *input) {
+    (void)scratch;
+    return input->text && review_recognise(input->text) ? "review" : NULL;
+}
+
+const Format review_format = {.rank = 11, .recognise = recognise};

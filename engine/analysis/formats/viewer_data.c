@@ -1,0 +1,19 @@
+#include "analysis/measured/profiles.h"
+
+static const char *recognise(Arena *scratch, const Input *input) {
+    (void)scratch;
+    return viewer_data_recognise(input->bytes) ? KIND_VIEWER_DATA : NULL;
+}
+
+static const void *read_data(Arena *arena, const Input *input) {
+    return viewer_data_read(arena, input->path, input->bytes);
+}
+
+static void unpack(Arena *arena, const Input *input, Members *members) {
+    const ViewerData *data = input->parsed;
+    LIST_EACH (file, data->files)
+        LIST_ADD(arena, *members, (Member){file->name, file->bytes});
+}
+
+// The file has no magic number, only a mark in each block's head.
+const Format viewer_data_format = {30, recognise, read_data, unpack};

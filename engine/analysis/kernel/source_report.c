@@ -1,0 +1,83 @@
+// Source lines in a kernel's report, and in the details of its events.
+#include "analysis/kernel/source_lines.h"
+
+#include "base/words.h"
+#include "isa/assemble.h"
+
+enum { REPORTED_LINES = 10 };
+
+// NULL unless the kernel was assembled from text, whose lines need no debugging information.
+static const Assembly *assembly_of(const Analysis *analysis) {
+    const Input *container = analysis->subject.input->container;
+    return container && input_is(container, "assembly") ? container->parsed : NULL;
+}
+
+// An export asks for the line of every event.
+static void analyse(Analysis *analysis) {
+    analysis_add_source_lines(analysis);
+    const Assembly *assembly = analysis->kernel ? assembly_of(analysis) : NULL;
+    if (!assembly)
+        return;
+    const Program *program = analysis->kernel->program;
+    uint32_t *line_of_slot = NEW_ARRAY(analysis->arena, uint32_t, program->slots);
+    LIST_EACH (line, assembly->lines) {
+        uint64_t end = line->address + line->bytes;
+        for (uint64_t address = round_up(line->address, WORD_BYTES); address < end; address += WORD_BYTES)
+            if (program_slot(program, address) != NONE)
+                line_of_slot[program_slot(program, address)] = line->line;
+    }
+    analysis->assembly_lines = line_of_slot;
+}
+
+static void describe_assembled(Arena *arena, const Analysis *analysis, uint32_t address,
+                               EventDetails *details) {
+    const uint32_t *line_of_slot = analysis->assembly_lines;
+    uint32_t slot = program_slot(analysis->kernel->program, address);
+    if (slot != NONE && line_of_slot[slot])
+        details_add(
+            arena, details, say(arena, "Source line"),
+            format_string(arena, "%s:%u", analysis->subject.input->container->name, line_of_slot[slot]));
+}
+
+static void report(const Analysis *analysis, Json json) {
+    const SourceLines *lines = analysis->source_lines;
+    if (!lines || assembly_of(analysis))
+        return;
+    Json part = json_add_object(json, "source_lines");
+    json_add_bool(part, "available", lines->info);
+    json_add_string(part, "advice", lines->advice);
+    if (!lines->info || !lines->model->timing)
+        return;
+    json_add_rounded(part, "cycles", lines->costs.cycles, 0);
+    json_add_rounded(part, "unplaced_cycles", lines->costs.unplaced_cycles, 0);
+    hottest_lines_to_json(lines, analysis->inputs, REPORTED_LINES, json_add_array(part, "hottest"));
+}
+
+static const char *place(Arena *arena, const DebugInfo *info, const SourceFrame *frame) {
+    const char *name = base_name(dwarf_files(info)->items[frame->file].path);
+    return frame->function ? format_string(arena, "%s:%u (%s)", name, frame->line, frame->function)
+                           : format_string(arena, "%s:%u", name, frame->line);
+}
+
+// The addresses in a vendor's log need not be this file's, so measured events get no line.
+static void describe(Arena *arena, const Analysis *analysis, const Schedule *schedule, uint32_t event,
+                     EventDetails *details) {
+    const SourceLines *lines = analysis->source_lines;
+    uint32_t address = schedule->events.items[event].address;
+    if (!lines || address == NONE || schedule->basis == BASIS_MEASURED)
+        return;
+    if (assembly_of(analysis))
+        describe_assembled(arena, analysis, address, details);
+    if (!lines->info)
+        return;
+    SourceFrames frames = {0};
+    dwarf_frames(arena, lines->info, address, &frames);
+    const SourceFrame *charged = dwarf_charged_frame(lines->info, frames);
+    if (!charged)
+        return;
+    details_add(arena, details, say(arena, "Source line"), place(arena, lines->info, charged));
+    if (charged > frames.items && charged[-1].function)
+        details_add(arena, details, say(arena, "Inlined call"), charged[-1].function);
+}
+
+const Stage source_lines_stage = {.analyse = analyse, .report = report, .describe = describe};

@@ -1,8 +1,0 @@
-#pragma once
-
-#include "api/inputs.h"
-#include "elf/companion.h"
-
-// The input of kind "companion" (its `parsed` is a Companion) that goes with an input of kind "kernel".
-// Among several that fit equally, the one whose path is nearest. NULL if there is none.
-const Input *inputs_companion(Arena *arena, Inputs inputs, const Input *kernel);

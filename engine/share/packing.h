@@ -1,0 +1,41 @@
+// One try at packing an analysis into a review. Shared by the review_*.c files.
+#pragma once
+
+#include "analysis/kernel/kernel.h"
+#include "share/contents.h"
+
+typedef struct {
+    bool has_final_launch; // as it was found and edited, in place of what it was made from
+    bool has_other_kernels;
+    bool has_own_paths;
+} Method;
+
+typedef struct {
+    Arena *arena;
+    const Analysis *analysis;
+    const KernelModel *model; // or NULL
+    Redactor *redactor;
+    bool with_source;
+    Method method;
+    Inputs carried; // in the order of contents.files
+    ReviewContents contents;
+} Packing;
+
+// review_files.c: fills in `carried`, and the files of `contents`.
+void pack_files(Packing *packing);
+// The id that a subject has among the carried files.
+const char *carried_subject_id(const Packing *packing, const Subject *subject);
+
+// review_formats.c: the file as it travels. Its data is NULL if no such file does.
+Bytes packed_bytes(Packing *packing, const Input *input);
+
+// review_setup.c
+const cJSON *packed_setup(Packing *packing);
+// False if the launch rests on what does not travel, such as a header or a file of tiling data.
+bool can_carry_given_launch(const Packing *packing);
+bool has_given_arguments(const Packing *packing);
+cJSON *packed_launch(Packing *packing, const Launch *launch);
+// `text` is what the analysis's SuperKernel options were read from.
+const char *packed_options(Packing *packing, const char *text);
+// The file that holds the analysis's SuperKernel options, or NULL.
+const Input *options_file(const Packing *packing);
