@@ -28,7 +28,7 @@ static size_t count_named(const Launch *launch, const char *wanted, NameTest tes
         }
     }
     LIST_EACH (pointer, launch->areas.items[ARGUMENT_BLOCK].pointers) {
-        const char *name = launch->areas.items[pointer->area].name;
+        const char *name = launch->areas.items[pointer->area].tensor.name;
         if (!count && test(name, wanted)) {
             *found = (FieldPlace){ARGUMENT_BLOCK, {pointer->offset, SCALAR_U64, name}};
             count++;
@@ -44,7 +44,7 @@ static bool find_place(Arena *arena, const Launch *launch, const char *key, Fiel
         return false;
     const char *name = arena_substring(arena, key, (size_t)(plus - key));
     uint32_t index = 0;
-    while (index < launch->areas.count && !same_word(launch->areas.items[index].name, name))
+    while (index < launch->areas.count && !same_word(launch->areas.items[index].tensor.name, name))
         index++;
     if (index == launch->areas.count) {
         TilingPlace tiling = launch_tiling_place(launch);
@@ -72,7 +72,7 @@ static _Noreturn void fail_on_name(Arena *arena, const Launch *launch, const cha
             if (count++ < most_listed)
                 text_printf(&names, "%s%s", names.count ? ", " : "",
                             label->name ? label->name
-                                        : format_string(arena, "%s+%u", area->name, label->offset));
+                                        : format_string(arena, "%s+%u", area->tensor.name, label->offset));
         }
     }
     if (!count)
@@ -90,7 +90,7 @@ static FieldPlace find_name(Arena *arena, const Launch *launch, LaunchLabels cut
             return found;
         if (count > 1)
             fail(arena, "%zu fields are named \"%s\": give the whole name, or the place, such as %s+%u",
-                 count, name, launch->areas.items[found.area].name, found.label.offset);
+                 count, name, launch->areas.items[found.area].tensor.name, found.label.offset);
     }
     LIST_EACH (label, cut_off)
         if (same_word(label->name, name) || is_last_part(label->name, name))

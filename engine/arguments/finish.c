@@ -60,7 +60,7 @@ static const char *argument_name(const Finisher *finisher, const LaunchPointer *
 static const char *name_buffer(Finisher *finisher, uint32_t holder, const LaunchPointer *pointer) {
     Arena *arena = finisher->arena;
     if (holder != ARGUMENT_BLOCK) {
-        const char *parent = finisher->launch->areas.items[holder].name;
+        const char *parent = finisher->launch->areas.items[holder].tensor.name;
         return pointer->offset ? format_string(arena, "%s.data%u", parent, pointer->offset / POINTER_BYTES)
                                : format_string(arena, "%s.data", parent);
     }
@@ -137,7 +137,7 @@ static void list_assumptions(Finisher *finisher, const Signature *signature) {
             const char *name =
                 declared && declared->name && declared->offset == field->offset
                     ? declared->name
-                    : format_string(arena, "%s+%u", launch->areas.items[index].name, field->offset);
+                    : format_string(arena, "%s+%u", launch->areas.items[index].tensor.name, field->offset);
             LIST_ADD(arena, launch->assumptions,
                      format_string(arena, "%s = %s: %s", name, value_words(arena, draft->launch, field),
                                    field_decisions(arena, draft->program, field, 2)));

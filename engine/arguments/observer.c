@@ -117,7 +117,7 @@ static void note_comparison(Observer *observer, const Core *core, const Instruct
 static void note_global_address(Observer *observer, const Core *core, uint64_t address, uint32_t registers,
                                 bool writes, bool is_fixed) {
     const Machine *machine = core->machine;
-    const Buffer *buffer = run_buffer_at(machine->run, address & GLOBAL_ADDRESS_MASK);
+    const Tensor *buffer = run_buffer_at(machine->run, address & GLOBAL_ADDRESS_MASK);
     Site *site = note_registers(observer, core, DECIDES_GLOBAL_ADDRESS, registers);
     if (!buffer) {
         if (site && address - machine->load_address >= machine->image_bytes &&

@@ -29,7 +29,7 @@ static bool is_sound(const Run *run, const Region *region) {
         return !region->is_exact ||
                (extent.end <= chip_capacity(run->chip, region->space) && extent.start <= extent.end &&
                 region->base % MAX(region->alignment, 1U) == 0);
-    const Buffer *buffer = run_buffer_at(run, extent.start);
+    const Tensor *buffer = run_buffer_at(run, extent.start);
     return buffer ? extent.end - buffer->address <= largest_tensor : extent.start < BUFFER_SPACING;
 }
 

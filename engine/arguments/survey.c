@@ -14,7 +14,7 @@ static TilingPlace place_among_arguments(const LaunchArea *arguments) {
 }
 
 static bool is_called_tiling(const LaunchArea *area) {
-    return starts_with_word(area->name, "tiling") || ends_with_word(area->name, "tiling");
+    return starts_with_word(area->tensor.name, "tiling") || ends_with_word(area->tensor.name, "tiling");
 }
 
 TilingPlace launch_tiling_place(const Launch *launch) {
@@ -118,7 +118,7 @@ static void list_fields(Arena *arena, const Program *program, const Signature *s
         LIST_EACH (label, area->labels) {
             LaunchField use = {0};
             bool is_used = gather_use(signature, &next, index, label, &use);
-            const char *place = format_string(arena, "%s+%u", area->name, label->offset);
+            const char *place = format_string(arena, "%s+%u", area->tensor.name, label->offset);
             LIST_ADD(arena, survey->fields,
                      (SurveyedField){index, *label, place, label->name ? label->name : place,
                                      scalar_text(arena, launch_label_value(area, label), label->type),

@@ -14,26 +14,20 @@ static uint32_t fixed_count(const cJSON *item, uint64_t most) {
     return item && json_integer(item, &value) && value <= most ? (uint32_t)value : 0;
 }
 
-static uint64_t element_count(const cJSON *shape) {
-    uint64_t count = cJSON_IsArray(shape) ? 1 : 0;
-    JSON_EACH (extent, shape)
-        if (__builtin_mul_overflow(count, fixed_count(extent, UINT32_MAX), &count))
-            return 0;
-    return count;
-}
-
 static const char *text_member(Arena *arena, const cJSON *object, const char *key) {
     const char *text = cJSON_GetStringValue(json_get(object, key));
     return arena_string(arena, text ? text : "");
 }
 
 // A list of tensors takes one pointer and is described by its first; an absent optional one is null.
-static void add_tensors(Arena *arena, Companion *companion, const cJSON *list, bool is_output) {
+static void add_tensors(Arena *arena, Companion *companion, const cJSON *list, TensorRole role) {
     JSON_EACH (item, list) {
-        const cJSON *tensor = cJSON_IsArray(item) ? item->child : item;
-        LIST_ADD(arena, companion->tensors,
-                 (CompanionTensor){text_member(arena, tensor, "name"), text_member(arena, tensor, "dtype"),
-                                   is_output, element_count(json_get(tensor, "shape"))});
+        const cJSON *json = cJSON_IsArray(item) ? item->child : item;
+        Tensor tensor = {.name = text_member(arena, json, "name"),
+                         .type = type_find(text_member(arena, json, "dtype")),
+                         .role = role};
+        shape_from_json(json_get(json, "shape"), &tensor.shape);
+        LIST_ADD(arena, companion->tensors, tensor);
     }
 }
 
@@ -48,8 +42,8 @@ const Companion *companion_read(Arena *arena, const char *name, const char *text
     companion->pointers = (uint32_t)cJSON_GetArraySize(json_get(root, "parameters"));
     companion->workspaces = fixed_count(json_get(json_get(root, "workspace"), "num"), MAX_WORKSPACES);
     companion->syncs_across_cores = fixed_count(json_get(root, "intercoreSync"), 1);
-    add_tensors(arena, companion, json_get(support, "inputs"), false);
-    add_tensors(arena, companion, json_get(support, "outputs"), true);
+    add_tensors(arena, companion, json_get(support, "inputs"), ROLE_INPUT);
+    add_tensors(arena, companion, json_get(support, "outputs"), ROLE_OUTPUT);
     arena_free(scratch);
     return companion;
 }

@@ -2,12 +2,7 @@
 #pragma once
 
 #include "elf/elf.h"
-
-typedef struct {
-    const char *name, *type; // `type` as the build writes it, such as "float16"; "" when not given
-    bool is_output;
-    uint64_t elements; // 0 unless the shape is fixed
-} CompanionTensor;
+#include "tensor/tensor.h"
 
 typedef struct {
     const char *file_name;   // of the kernel file, without its suffix
@@ -17,7 +12,7 @@ typedef struct {
     uint32_t pointers;       // before the tiling pointer: the tensors, then the workspaces; 0 if not listed
     uint32_t workspaces;
     bool syncs_across_cores;
-    LIST(CompanionTensor) tensors; // inputs, then outputs; empty when the build did not list them
+    LIST(Tensor) tensors; // inputs, then outputs; empty when the build did not list them
 } Companion;
 
 const Companion *companion_read(Arena *arena, const char *name, const char *text);

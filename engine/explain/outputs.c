@@ -15,9 +15,9 @@ typedef struct {
     bool is_known;
 } Written;
 
-static bool is_workspace(const Buffer *buffer) {
+static bool is_workspace(const Tensor *buffer) {
     return buffer &&
-           (buffer->role ? buffer->role == BUFFER_WORKSPACE : word_in(buffer->name, "workspace") != NULL);
+           (buffer->role ? buffer->role == ROLE_WORKSPACE : word_in(buffer->name, "workspace") != NULL);
 }
 
 static void add_region(Arena *arena, Written *written, Region region) {
@@ -60,15 +60,15 @@ static Written written_by(Arena *arena, const Run *run) {
     return written;
 }
 
-static const Buffer *buffer_named(const Run *run, const char *name) {
+static const Tensor *buffer_named(const Run *run, const char *name) {
     LIST_EACH (buffer, run->buffers)
         if (strcmp(buffer->name, name) == 0)
             return buffer;
     return NULL;
 }
 
-static const Buffer *counterpart(const Run *old, const Run *new, const Buffer *buffer) {
-    const Buffer *named = buffer_named(new, buffer->name), *placed = run_buffer_at(new, buffer->address);
+static const Tensor *counterpart(const Run *old, const Run *new, const Tensor *buffer) {
+    const Tensor *named = buffer_named(new, buffer->name), *placed = run_buffer_at(new, buffer->address);
     return named ? named : placed && !buffer_named(old, placed->name) ? placed : NULL;
 }
 
@@ -97,7 +97,7 @@ static UnwrittenOutput missing_from(Extents written, Extent range) {
 }
 
 static UnwrittenOutput unwritten_part(const Run *old, const Run *new, Extents written, Extent range) {
-    const Buffer *buffer = run_buffer_at(old, range.start),
+    const Tensor *buffer = run_buffer_at(old, range.start),
                  *other = buffer ? counterpart(old, new, buffer) : NULL;
     uint64_t old_base = buffer ? buffer->address : 0, base = other ? other->address : old_base;
     range = (Extent){range.start - old_base + base, range.end - old_base + base};

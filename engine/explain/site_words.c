@@ -6,7 +6,7 @@
 #include <string.h>
 
 static const char *memory_words(const Run *run, Space space, uint64_t address) {
-    const Buffer *buffer = space == SPACE_GM ? run_buffer_at(run, address) : NULL;
+    const Tensor *buffer = space == SPACE_GM ? run_buffer_at(run, address) : NULL;
     return buffer ? buffer->name : space_name(space);
 }
 

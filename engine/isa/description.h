@@ -39,7 +39,7 @@ typedef enum {
     ROLE_PIPE,
     ROLE_SIGNED, // sets SIGN_EXTENDS
     ROLE_COUNT
-} Role;
+} FieldRole;
 
 enum { IS_READ = 1, IS_WRITTEN = 2, OPENS_BRACKET = 4, CLOSES_BRACKET = 8 };
 

@@ -38,7 +38,7 @@ static bool touches_tensor(const KernelModel *model) {
         if (instruction->operation == OP_VECTOR || instruction->operation == OP_MMAD)
             return true;
         OpShape shape = op_shape(run->program->family, instruction, op);
-        const Buffer *source = shape.from == SPACE_GM && shape.bytes ? run_buffer_at(run, op->n) : NULL;
+        const Tensor *source = shape.from == SPACE_GM && shape.bytes ? run_buffer_at(run, op->n) : NULL;
         if (source && (uint32_t)(source - run->buffers.items) + 1 != tiling)
             return true;
     }

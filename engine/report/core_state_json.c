@@ -144,7 +144,7 @@ void registers_to_json(const Run *run, const Registers *registers, const Registe
         uint64_t value = registers->values[i];
         json_add_hex(json, "value", value);
         add_mark(json, registers->marks[i]);
-        const Buffer *buffer = run_buffer_at(run, value);
+        const Tensor *buffer = run_buffer_at(run, value);
         if (buffer && value - buffer->address <= UINT32_MAX)
             json_add_string(json, "place", run_describe_address(list.arena, run, SPACE_GM, value));
         if (before && before->values[i] != value)

@@ -12,7 +12,7 @@ uint64_t launch_area_address(uint32_t area) {
 
 // Any other buffer may go on with tensor data.
 static bool must_be_whole(const Launch *launch, uint32_t index) {
-    const char *name = launch->areas.items[index].name;
+    const char *name = launch->areas.items[index].tensor.name;
     return !launch->allows_missing_bytes &&
            (index == ARGUMENT_BLOCK || starts_with_word(name, "tiling") || ends_with_word(name, "tiling"));
 }
@@ -54,10 +54,10 @@ void image_place_launch(Machine *machine) {
     const Launch *launch = machine->launch;
     for (uint32_t index = 0; index < launch->areas.count; index++) {
         place_area(machine, index);
+        Tensor tensor = launch->areas.items[index].tensor;
+        tensor.address = launch_area_address(index);
         if (index != ARGUMENT_BLOCK)
-            LIST_ADD(machine->arena, machine->run->buffers,
-                     (Buffer){launch->areas.items[index].name, launch_area_address(index),
-                              launch->areas.items[index].role});
+            LIST_ADD(machine->arena, machine->run->buffers, tensor);
     }
     const uint64_t most_image_bytes = 0x40000000;
     LIST_EACH (section, machine->run->program->file->sections)

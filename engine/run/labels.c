@@ -52,7 +52,7 @@ static _Noreturn void fail_on_missing(const Core *core, MissingByte missing) {
              machine->launch->name, area->bytes.count, missing.offset, address);
     fail(machine->arena,
          "%s: \"%s\" is too short: it has %zu bytes, but the kernel uses offset %u (at 0x%" PRIx64 ")",
-         machine->launch->name, area->name, area->bytes.count, missing.offset, address);
+         machine->launch->name, area->tensor.name, area->bytes.count, missing.offset, address);
 }
 
 uint8_t labels_use(const Core *core, Label label) {

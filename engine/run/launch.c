@@ -15,14 +15,14 @@ uint32_t launch_add_area(Arena *arena, Launch *launch, const char *name) {
     if (launch->areas.count > LIMIT_BUFFERS)
         fail_as(arena, FAILURE_LIMIT, "%s has more than the limit of %d buffers", launch->name,
                 LIMIT_BUFFERS);
-    LIST_ADD(arena, launch->areas, (LaunchArea){.name = name});
+    LIST_ADD(arena, launch->areas, (LaunchArea){.tensor.name = name});
     return (uint32_t)launch->areas.count - 1;
 }
 
 void launch_put(Arena *arena, LaunchArea *area, uint32_t offset, Bytes bytes, bool assumed) {
     if (offset > LIMIT_AREA_BYTES || bytes.size > LIMIT_AREA_BYTES - offset)
-        fail_as(arena, FAILURE_LIMIT, "the launch gives \"%s\" more than the limit of %d bytes", area->name,
-                LIMIT_AREA_BYTES);
+        fail_as(arena, FAILURE_LIMIT, "the launch gives \"%s\" more than the limit of %d bytes",
+                area->tensor.name, LIMIT_AREA_BYTES);
     size_t old_size = area->bytes.count, size = offset + bytes.size;
     if (size > old_size) {
         LIST_RESERVE(arena, area->bytes, size);

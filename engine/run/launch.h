@@ -6,7 +6,7 @@
 #include "base/list.h"
 #include "chip/chip.h"
 #include "run/launch_scalar.h"
-#include "trace/role.h"
+#include "tensor/tensor.h"
 
 // Eight bytes at `offset` that hold the address of another area.
 typedef struct {
@@ -24,12 +24,11 @@ typedef LIST(LaunchLabel) LaunchLabels;
 
 // The argument block, or the start of a buffer in global memory. What follows the bytes is tensor data.
 typedef struct {
-    const char *name;
+    Tensor tensor;
     LIST(uint8_t) bytes;
     LIST(uint8_t) assumed; // for each byte, 1 if we chose it
     LIST(LaunchPointer) pointers;
     LaunchLabels labels; // by offset; they overlap neither each other nor a pointer
-    BufferRole role;
 } LaunchArea;
 
 enum { LAUNCH_VERSION = 1, ARGUMENT_BLOCK = 0, LIMIT_BUFFERS = 900, LIMIT_AREA_BYTES = 4 << 20 };

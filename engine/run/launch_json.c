@@ -91,16 +91,6 @@ static void put_hex(Arena *arena, LaunchArea *area, uint32_t offset, const char 
     launch_put(arena, area, offset, bytes, json_bool_or(arena, where, argument, "assumed", false));
 }
 
-static BufferRole read_role(Arena *arena, const char *where, const cJSON *argument, BufferRole otherwise) {
-    const char *name = json_string_or(arena, where, argument, "role", NULL);
-    for (BufferRole role = BUFFER_INPUT; name && role < BUFFER_ROLES; role++)
-        if (same_word(name, role_name(role)))
-            return role;
-    if (name)
-        fail(arena, "%s: \"role\" must be input, output, inout or workspace, not \"%.40s\"", where, name);
-    return otherwise;
-}
-
 // Two arguments that name one buffer point to the same memory.
 static void read_buffer(LaunchReader *reader, uint32_t holder, const char *where, const cJSON *argument) {
     Arena *arena = reader->arena;
@@ -113,7 +103,7 @@ static void read_buffer(LaunchReader *reader, uint32_t holder, const char *where
     else if (fields || json_get(argument, "hex"))
         fail(arena, "%s: buffer \"%s\" is named twice; give its content where it is first named", where,
              name);
-    launch->areas.items[target].role = read_role(arena, where, argument, launch->areas.items[target].role);
+    tensor_read_members(arena, where, argument, &launch->areas.items[target].tensor);
     LaunchArea *area = &launch->areas.items[holder];
     launch_put_pointer(arena, area, next_offset(arena, area, where, argument, sizeof(uint64_t)), target);
     put_hex(arena, &launch->areas.items[target], 0, where, argument);

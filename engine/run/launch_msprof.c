@@ -9,15 +9,15 @@
 
 typedef struct {
     const char *name;
-    BufferRole role;
+    TensorRole role;
 } ParameterType;
 
 // In the order in which the launcher passes them, whatever their order in the file.
-static const ParameterType PARAMETER_TYPES[] = {{"fftsAddr", BUFFER_WORKSPACE},
-                                                {"input", BUFFER_INPUT},
-                                                {"output", BUFFER_OUTPUT},
-                                                {"workspace", BUFFER_WORKSPACE},
-                                                {"tiling", BUFFER_ROLE_UNKNOWN}};
+static const ParameterType PARAMETER_TYPES[] = {{"fftsAddr", ROLE_WORKSPACE},
+                                                {"input", ROLE_INPUT},
+                                                {"output", ROLE_OUTPUT},
+                                                {"workspace", ROLE_WORKSPACE},
+                                                {"tiling", ROLE_UNKNOWN}};
 
 static const ParameterType *parameter_type(Arena *arena, const char *where, const cJSON *parameter) {
     const char *type = json_required_string(arena, where, parameter, "param_type");
@@ -47,7 +47,7 @@ static void read_parameter(Arena *arena, Launch *launch, Names *names, const cha
         name = format_string(arena, "%s#%u", name, offset / 8);
     names_add(arena, names, name);
     uint32_t target = launch_add_area(arena, launch, name);
-    launch->areas.items[target].role = type->role;
+    launch->areas.items[target].tensor.role = type->role;
     launch_put_pointer(arena, &launch->areas.items[ARGUMENT_BLOCK], offset, target);
 }
 

@@ -54,8 +54,8 @@ static void write_scalar(const LaunchArea *area, const LaunchLabel *label, Json 
 static void write_buffer(LaunchWriter *writer, const LaunchPointer *pointer, Json arguments) {
     const LaunchArea *target = &writer->launch->areas.items[pointer->area];
     Json argument = add_argument(arguments, pointer->offset, sizeof(uint64_t));
-    json_add_string(argument, "buffer", target->name);
-    json_add_string(argument, "role", role_name(target->role));
+    json_add_string(argument, "buffer", target->tensor.name);
+    tensor_write_members(&target->tensor, argument);
     if (target->bytes.count && !writer->is_named[pointer->area])
         LIST_ADD(writer->arena, writer->pending,
                  (PendingArea){pointer->area, json_add_array(argument, "fields")});

@@ -77,7 +77,7 @@ cJSON *packed_launch(Packing *packing, const Launch *launch) {
     Launch *copy = launch_copy(arena, launch);
     copy->kernel = copy->kernel ? redact(packing->redactor, arena, copy->kernel) : NULL;
     LIST_EACH (area, copy->areas) {
-        area->name = redact(packing->redactor, arena, area->name);
+        area->tensor.name = redact(packing->redactor, arena, area->tensor.name);
         LIST_EACH (label, area->labels)
             label->name = label->name ? redact(packing->redactor, arena, label->name) : NULL;
     }

@@ -14,7 +14,7 @@ enum {
     CYCLES_PER_MICROSECOND = 2000,
     LOAD_CYCLES = 1400,
     STORE_CYCLES = 300,
-    MOST_DIMENSIONS = 32,
+    MAX_DIMENSIONS = 32,
 };
 
 static const struct {
@@ -64,9 +64,9 @@ TileShape tile_shape_from_json(Arena *arena, const char *where, const cJSON *dim
         uint64_t value;
         if (!json_integer(dimension, &value) || (int64_t)value != (int32_t)value)
             fail(arena, "%s: each dimension of a shape must be a whole number that fits 32 bits", where);
-        if (shape.count == MOST_DIMENSIONS)
+        if (shape.count == MAX_DIMENSIONS)
             fail_as(arena, FAILURE_LIMIT, "%s: a shape has more than the limit of %d dimensions", where,
-                    MOST_DIMENSIONS);
+                    MAX_DIMENSIONS);
         LIST_ADD(arena, shape, (int32_t)value);
     }
     return shape;

@@ -119,7 +119,7 @@ Results results_of_run(Arena *arena, const Run *run) {
 }
 
 static void note_difference(const Run *run, Strings ignored, uint64_t address, Difference *difference) {
-    const Buffer *buffer = run_buffer_at(run, address);
+    const Tensor *buffer = run_buffer_at(run, address);
     LIST_EACH (name, ignored)
         if (buffer && strcmp(buffer->name, *name) == 0)
             return;

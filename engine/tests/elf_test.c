@@ -96,9 +96,11 @@ TEST(a_companion_fits_by_the_names_of_kernels_and_files) {
         " \"outputs\": [{\"name\": \"y\", \"shape\": [8, 64]}]}}");
     CHECK(companion->blocks == 0 && companion->tiling_bytes == 16);
     CHECK(companion->pointers == 3 && companion->workspaces == 1);
-    const CompanionTensor *tensors = companion->tensors.items;
-    CHECK_STRING(tensors[0].type, "float16");
-    CHECK(tensors[0].elements == 0 && tensors[1].elements == 512 && tensors[1].is_output);
+    const Tensor *tensors = companion->tensors.items;
+    CHECK(tensors[0].type == TYPE_HALF && tensors[0].role == ROLE_INPUT);
+    CHECK(tensors[1].type == TYPE_NONE && tensors[1].role == ROLE_OUTPUT);
+    CHECK_STRING(shape_text(arena, &tensors[0].shape), "-2");
+    CHECK_STRING(shape_text(arena, &tensors[1].shape), "8x64");
     Kernel own = {.name = "Add_1_0"}, other = {.name = "Add_12_0"};
     CHECK_EQUAL(companion_fit(companion, &(KernelFile){.name = "out/Add_1.o", .kernels = {&own, 1}}), 3);
     CHECK_EQUAL(companion_fit(companion, &(KernelFile){.name = "renamed.o", .kernels = {&own, 1}}), 2);

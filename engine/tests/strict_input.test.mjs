@@ -33,6 +33,15 @@ test('an unknown or repeated member of a launch is refused, with the nearest rig
   assert.match(argument('{"buffer":"t","u32":1}'), /both "buffer" and "u32"/);
   assert.match(argument('{"u32":1,"fields":[]}'), /"fields" but no "buffer"/);
   assert.match(argument('{"buffer":"t","role":"out"}'), /input, output, inout or workspace/);
+  assert.match(argument('{"buffer":"t","dtype":"float17"}'), /args\[0\]: no type is named "float17"/);
+  assert.match(argument('{"buffer":"t","shape":"8x2048"}'), /args\[0\]: "shape" must be a list/);
+});
+
+test("a buffer's type, shape and role stay with the launch", () => {
+  const x = { buffer: 'x', dtype: 'torch.half', shape: [8, 2048], role: 'INPUT' };
+  const args = [x, { buffer: 'y', dtype: 'float8_e5m2' }, JSON.parse(ARGS)[2]];
+  const kept = analyze([kernel, scratch('typed.json', JSON.stringify({ blocks: 1, args }))]).launch.args;
+  assert.deepEqual(kept.slice(0, 2), [{ ...x, dtype: 'float16', role: 'input' }, args[1]]);
 });
 
 test('remarks are allowed', () => {

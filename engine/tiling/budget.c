@@ -79,7 +79,7 @@ static void place_scratch(Arena *arena, const Plan *plan, const Budget *budget, 
 
 // TileLang keeps one for each type, as large as its largest sort needs.
 static void place_sort_buffers(Arena *arena, const Budget *budget, MemoryBudget *memory) {
-    const BudgetCall *largest[TYPE_COUNT + 1] = {0};
+    const BudgetCall *largest[TYPE_COUNT] = {0};
     LIST_EACH (call, budget->calls) {
         const BudgetCall **kept = &largest[call->call.arguments[ARG_TYPE_SIZE].type];
         if (call->own_bytes > (*kept ? (*kept)->own_bytes : 0))

@@ -10,7 +10,7 @@
 
 void argument_set_type(Argument *argument, DataType type) {
     argument->type = type;
-    argument->number = type_bits(type) / 8;
+    argument->number = type_bytes(type);
 }
 
 static const ParameterUse *use_named(const Calculator *calculator, const char *name) {
@@ -36,7 +36,7 @@ static void set_count(Arena *arena, const char *where, Argument *argument, int64
         fail(arena, "%s: %" PRId64 " does not fit the 32 bits that the vendor's function takes", where,
              count);
     argument->number = count;
-    argument->type = TYPE_COUNT;
+    argument->type = TYPE_NONE;
 }
 
 // A count may be given as a shape, whose rows it then measures.
@@ -74,7 +74,7 @@ static void set_from_text(Arena *arena, const char *where, ScratchCall *call, Pa
 static void complete(Arena *arena, const char *where, ScratchCall *call) {
     Argument *arguments = call->arguments;
     const Argument *size = &arguments[ARG_TYPE_SIZE];
-    if (size->given && size->type != TYPE_COUNT && !arguments[ARG_IS_INT].given)
+    if (size->given && size->type && !arguments[ARG_IS_INT].given)
         arguments[ARG_IS_INT] = (Argument){.number = type_is_integer(size->type), .given = true};
     for (const ParameterUse *use = call->calculator->parameters; use->parameter; use++) {
         const ParameterInfo *info = &PARAMETERS[use->parameter];
@@ -168,7 +168,7 @@ static void read_value(CallReader *reader, Parameter parameter) {
 static Parameter parameter_for(CallReader *reader, const char *word) {
     if (tensor_named(reader->scope, word))
         return next_open(&reader->call, TAKES_SHAPE, TAKES_COUNT);
-    if (type_find(word) != TYPE_COUNT)
+    if (type_find(word))
         return next_open(&reader->call, TAKES_SIZE, TAKES_TYPE);
     Parameter choice = next_open(&reader->call, TAKES_CHOICE, TAKES_CHOICE);
     if (choice && choice_named(&PARAMETERS[choice], word) >= 0)
@@ -241,8 +241,8 @@ const char *call_argument_text(Arena *arena, const ScratchCall *call, Parameter 
     case TAKES_CHOICE: return PARAMETERS[parameter].choices[argument->number];
     case TAKES_SWITCH: return argument->number ? "true" : "false";
     default:
-        return argument->type == TYPE_COUNT ? format_string(arena, "%" PRId64, argument->number)
-                                            : type_name(argument->type);
+        return argument->type == TYPE_NONE ? format_string(arena, "%" PRId64, argument->number)
+                                           : type_name(argument->type);
     }
 }
 

@@ -92,12 +92,6 @@ typedef struct {
     Argument arguments[PARAMETER_COUNT];
 } ScratchCall;
 
-typedef struct {
-    const char *name;
-    Shape shape;
-    DataType type;
-} Tensor;
-
 // What the words of a call in a plan may name. The first tensor stands in for a shape that is left out.
 typedef struct {
     Terms variables;

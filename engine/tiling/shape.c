@@ -4,33 +4,6 @@
 #include "base/text.h"
 #include "base/words.h"
 
-#include <inttypes.h>
-#include <string.h>
-
-static const struct {
-    const char *names[6];
-    uint32_t bits;
-    bool is_integer;
-} TYPES[TYPE_COUNT] = {
-    [TYPE_HALF] = {{"half", "float16", "fp16", "f16"}, 16},
-    [TYPE_FLOAT] = {{"float", "float32", "fp32", "f32"}, 32},
-    [TYPE_BF16] = {{"bf16", "bfloat16"}, 16},
-    [TYPE_INT8] = {{"int8", "i8", "s8"}, 8, true},
-    [TYPE_UINT8] = {{"uint8", "u8"}, 8, true},
-    [TYPE_INT16] = {{"int16", "i16", "s16"}, 16, true},
-    [TYPE_UINT16] = {{"uint16", "u16"}, 16, true},
-    [TYPE_INT32] = {{"int32", "i32", "s32", "int"}, 32, true},
-    [TYPE_UINT32] = {{"uint32", "u32"}, 32, true},
-    [TYPE_INT64] = {{"int64", "i64", "s64"}, 64, true},
-    [TYPE_UINT64] = {{"uint64", "u64"}, 64, true},
-    [TYPE_BOOL] = {{"bool"}, 8, true},
-    [TYPE_FP8] = {{"fp8", "fp8_e4m3fn", "fp8_e5m2", "float8_e4m3fn", "float8_e5m2", "hifloat8"}, 8},
-    [TYPE_INT4] = {{"int4", "int4b", "i4", "s4"}, 4, true},
-    [TYPE_FP4_E2M1] = {{"fp4_e2m1", "float4_e2m1", "fp4x2_e2m1", "fp4"}, 4},
-    [TYPE_FP4_E1M2] = {{"fp4_e1m2", "float4_e1m2", "fp4x2_e1m2"}, 4},
-    [TYPE_DOUBLE] = {{"double", "float64", "fp64", "f64"}, 64},
-};
-
 static const char *advice_on_shapes(const Scanner *scanner) {
     if (scanner->terms.count == 0)
         return translate(scanner->arena, WORDS("Write a shape as 32x1, 32,1 or [32, 1]."));
@@ -96,9 +69,9 @@ Shape shape_read(Scanner *scanner) {
     if (closing && scanner_take(scanner, closing))
         return shape;
     do {
-        if (shape.rank == MOST_DIMENSIONS)
+        if (shape.rank == MAX_DIMENSIONS)
             scanner_fail(scanner,
-                         say(scanner->arena, "A shape may have %d dimensions at most.", MOST_DIMENSIONS));
+                         say(scanner->arena, "A shape may have %d dimensions at most.", MAX_DIMENSIONS));
         shape.sizes[shape.rank++] = read_size(scanner);
     } while (read_separator(scanner, closing != NULL));
     if (closing ? !scanner_take(scanner, closing) : word_length(scanner->at) || *scanner->at == '.')
@@ -117,13 +90,6 @@ Shape shape_from_text(Arena *arena, const char *where, const char *text, Terms t
 
 bool shape_starts(const Scanner *scanner) {
     return *scanner->at == '[' || *scanner->at == '{' || expression_starts(scanner, scanner->at);
-}
-
-const char *shape_text(Arena *arena, const Shape *shape) {
-    Text text = text_new(arena);
-    for (uint32_t i = 0; i < shape->rank; i++)
-        text_printf(&text, "%s%" PRId64, i ? "x" : "", shape->sizes[i]);
-    return shape->rank ? text_string(&text) : "[]";
 }
 
 Figure shape_elements(const Shape *shape) {
@@ -149,39 +115,4 @@ Shape shape_with_rank(const Shape *shape, uint32_t rank) {
         *size = figure_multiply(figure_of(*size), figure_of(shape->sizes[i])).exact;
     }
     return result;
-}
-
-DataType type_find(const char *name) {
-    static const char *const PREFIXES[] = {"ge::", "DT_", "torch.", "tl.", "np."};
-    for (size_t i = 0; i < COUNT_OF(PREFIXES); i++)
-        name += starts_with_word(name, PREFIXES[i]) ? strlen(PREFIXES[i]) : 0;
-    size_t length = strlen(name) - (ends_with_word(name, "_t") ? 2 : 0);
-    for (DataType type = 0; type < TYPE_COUNT; type++) {
-        for (size_t i = 0; i < COUNT_OF(TYPES[type].names) && TYPES[type].names[i]; i++)
-            if (strlen(TYPES[type].names[i]) == length && starts_with_word(name, TYPES[type].names[i]))
-                return type;
-    }
-    return TYPE_COUNT;
-}
-
-DataType type_require(Arena *arena, const char *where, const char *name) {
-    DataType found = type_find(name);
-    if (found != TYPE_COUNT)
-        return found;
-    Text names = text_new(arena);
-    for (DataType type = 0; type < TYPE_COUNT; type++)
-        text_printf(&names, "%s%s", type ? ", " : "", type_name(type));
-    fail(arena, "%s: no type is named \"%.80s\"; the types are %s", where, name, text_string(&names));
-}
-
-const char *type_name(DataType type) {
-    return TYPES[type].names[0];
-}
-
-uint32_t type_bits(DataType type) {
-    return TYPES[type].bits;
-}
-
-bool type_is_integer(DataType type) {
-    return TYPES[type].is_integer;
 }

@@ -9,7 +9,7 @@ const char *outcome_name(Outcome outcome) {
     return NAMES[outcome];
 }
 
-const Buffer *run_buffer_at(const Run *run, uint64_t address) {
+const Tensor *run_buffer_at(const Run *run, uint64_t address) {
     if (run->buffers.count == 0)
         return NULL;
     uint64_t index = (address - run->buffers.items[0].address) / BUFFER_SPACING;
@@ -17,7 +17,7 @@ const Buffer *run_buffer_at(const Run *run, uint64_t address) {
 }
 
 const char *run_describe_address(Arena *arena, const Run *run, Space space, uint64_t address) {
-    const Buffer *buffer = space == SPACE_GM ? run_buffer_at(run, address) : NULL;
+    const Tensor *buffer = space == SPACE_GM ? run_buffer_at(run, address) : NULL;
     if (!buffer)
         return format_string(arena, "0x%" PRIx64, address);
     return format_string(arena, "%s+0x%" PRIx64, buffer->name, address - buffer->address);

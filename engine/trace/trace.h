@@ -2,8 +2,8 @@
 #pragma once
 
 #include "isa/program.h"
+#include "tensor/tensor.h"
 #include "trace/op.h"
-#include "trace/role.h"
 
 typedef enum { OUTCOME_ENDS, OUTCOME_DEADLOCK, OUTCOME_FAULT, OUTCOME_LIMIT, OUTCOME_UNSUPPORTED } Outcome;
 
@@ -35,13 +35,6 @@ typedef struct {
 
 #define BUFFER_SPACING ((uint64_t)1 << 38) // a buffer has no size, so each gets more than any chip has
 
-// A range of global memory that the launch names.
-typedef struct {
-    const char *name;
-    uint64_t address;
-    BufferRole role;
-} Buffer;
-
 // A branch whose direction depended on tensor contents.
 typedef struct {
     uint32_t slot;
@@ -64,7 +57,7 @@ typedef struct {
     LIST(Trace) traces; // by block; within one, the cube core first. Blocks that never started have none.
     LIST(Op) ops;
     LIST(OpExtra) extras;
-    LIST(Buffer) buffers; // by address
+    LIST(Tensor) buffers; // by address
     LIST(DataBranch) data_branches;
     uint64_t *executions; // for each slot, over all cores
     uint64_t instructions;
@@ -110,7 +103,7 @@ static inline uint64_t run_written_bytes(const Run *run) {
     return run->work.gm_write_bytes + run->work.gm_scalar_write_bytes;
 }
 // NULL for an address in no buffer.
-const Buffer *run_buffer_at(const Run *run, uint64_t address);
+const Tensor *run_buffer_at(const Run *run, uint64_t address);
 // "x+0x200", or the plain address.
 const char *run_describe_address(Arena *arena, const Run *run, Space space, uint64_t address);
 // "block 3 vector 1", "block 0 cube"

@@ -20,7 +20,7 @@ static void fields_to_json(const LaunchSurvey *survey, Json fields) {
 static void buffers_to_json(const LaunchSurvey *survey, Json buffers) {
     for (size_t area = ARGUMENT_BLOCK + 1; area < survey->launch->areas.count; area++) {
         Json entry = json_add_object(buffers, NULL);
-        json_add_string(entry, "name", survey->launch->areas.items[area].name);
+        json_add_string(entry, "name", survey->launch->areas.items[area].tensor.name);
         json_add_bool(entry, "read", survey->areas[area].is_read);
         json_add_bool(entry, "written", survey->areas[area].is_written);
     }

@@ -14,7 +14,7 @@ enum {
 // Sets of types, for want_type.
 enum {
     WIDE_INTEGERS = 1 << TYPE_INT32 | 1 << TYPE_UINT32 | 1 << TYPE_INT64 | 1 << TYPE_UINT64,
-    ORDINARY_TYPES = (2 << TYPE_UINT64) - 1,
+    ORDINARY_TYPES = (2 << TYPE_UINT64) - (1 << TYPE_HALF),
 };
 
 typedef void Calculate(Working *working);

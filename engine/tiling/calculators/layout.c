@@ -4,7 +4,7 @@ void calculate_transpose(Working *working) {
     int64_t kind = number_of(working, ARG_KIND);
     given_type_size(working);
     if (kind == 1 || kind == 2) { // NZ to ND or NZ, swapping the middle axes of four
-        want_rank(working, SCRATCH_TRAP, ARG_SHAPE, 3, MOST_DIMENSIONS);
+        want_rank(working, SCRATCH_TRAP, ARG_SHAPE, 3, MAX_DIMENSIONS);
         given(working, "H", shape_of(working, ARG_SHAPE)->sizes[2], WORDS("the third dimension"));
         set_sizes(working, "256 * t", "16 * align(H, 16) * t");
     } else if (kind >= 3 && kind <= 6) { // splitting or merging attention heads
@@ -24,7 +24,7 @@ static void check_padding(Working *working) {
     want_half_or_float(working, SCRATCH_FLAGGED, ARG_TYPE_SIZE);
     want_rank(working, SCRATCH_FLAGGED, ARG_SHAPE, 2, 2);
     want_some_size(working, ARG_TYPE_SIZE);
-    want_rank(working, SCRATCH_TRAP, ARG_SHAPE, 2, MOST_DIMENSIONS);
+    want_rank(working, SCRATCH_TRAP, ARG_SHAPE, 2, MAX_DIMENSIONS);
 }
 
 static void set_padding_sizes(Working *working) {

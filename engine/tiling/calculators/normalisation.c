@@ -12,7 +12,7 @@ void calculate_layer_norm(Working *working) {
     const Shape *shape = shape_of(working, ARG_SHAPE);
     want_elements(working, SCRATCH_FLAGGED, ARG_SHAPE);
     want_half_or_float(working, SCRATCH_FLAGGED, ARG_TYPE_SIZE);
-    if (want_rank(working, SCRATCH_TRAP, ARG_SHAPE, 3, MOST_DIMENSIONS) && shape->rank != 4) {
+    if (want_rank(working, SCRATCH_TRAP, ARG_SHAPE, 3, MAX_DIMENSIONS) && shape->rank != 4) {
         const char *message =
             say(working->arena, "The shape must be B x S x H, and then H before its padding.");
         Shape *mended = &object_to(working, SCRATCH_FLAGGED, "rank", message)[ARG_SHAPE].shape;
@@ -29,7 +29,7 @@ void calculate_layer_norm(Working *working) {
 static void given_rows(Working *working) {
     const Shape *shape = shape_of(working, ARG_SHAPE);
     bool is_950 = working->architecture == ARCH_950;
-    want_rank(working, SCRATCH_TRAP, ARG_SHAPE, is_950 ? 1 : 2, MOST_DIMENSIONS);
+    want_rank(working, SCRATCH_TRAP, ARG_SHAPE, is_950 ? 1 : 2, MAX_DIMENSIONS);
     given(working, "A", shape->sizes[0], WORDS("rows"));
     given(working, "R", is_950 ? shape_last(shape) : shape->sizes[1], WORDS("elements in a row"));
     given_type_size(working);
@@ -92,7 +92,7 @@ static void check_basic_block(Working *working) {
 }
 
 void calculate_rms_norm(Working *working) {
-    want_rank(working, SCRATCH_TRAP, ARG_SHAPE, 3, MOST_DIMENSIONS);
+    want_rank(working, SCRATCH_TRAP, ARG_SHAPE, 3, MAX_DIMENSIONS);
     if (number_of(working, ARG_BASIC_BLOCK))
         check_basic_block(working);
     given_batch(working);

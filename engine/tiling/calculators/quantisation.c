@@ -29,7 +29,7 @@ void calculate_dequant(Working *working) {
 
 void calculate_antiquant(Working *working) {
     if (want_elements(working, SCRATCH_FLAGGED, ARG_SHAPE))
-        want_rank(working, SCRATCH_TRAP, ARG_SHAPE, 2, MOST_DIMENSIONS);
+        want_rank(working, SCRATCH_TRAP, ARG_SHAPE, 2, MAX_DIMENSIONS);
     given_elements(working, "n", ARG_SHAPE, WORDS("elements"));
     given(working, "K", shape_of(working, ARG_SHAPE)->sizes[0], WORDS("rows"));
     int64_t scales = given_elements(working, "s", ARG_SCALE_SHAPE, WORDS("scales"));

@@ -18,7 +18,7 @@ static uint32_t first_fold(uint32_t size, bool may_halve) {
 // `bytes` is the element size as the vendor's function sees it.
 static void begin_reduction(Working *working, uint32_t types, uint32_t bytes) {
     want_type(working, ARG_DTYPE, types);
-    want_rank(working, SCRATCH_TRAP, ARG_SHAPE, 2, MOST_DIMENSIONS);
+    want_rank(working, SCRATCH_TRAP, ARG_SHAPE, 2, MAX_DIMENSIONS);
     want_rank(working, SCRATCH_FLAGGED, ARG_SHAPE, 2, 2);
     if (!number_of(working, ARG_INNER_PAD) && !is_wider(working)) {
         const char *message = say(working->arena, "Rows must be padded to 32 bytes on this chip.");

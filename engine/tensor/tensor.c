@@ -1,0 +1,55 @@
+#include "tensor/tensor.h"
+
+#include "base/failure.h"
+#include "base/text.h"
+
+#include <inttypes.h>
+
+static const char *const ROLE_NAMES[] = {NULL, "input", "output", "inout", "workspace"};
+
+const char *shape_text(Arena *arena, const Shape *shape) {
+    Text text = text_new(arena);
+    for (uint32_t i = 0; i < shape->rank; i++)
+        text_printf(&text, "%s%" PRId64, i ? "x" : "", shape->sizes[i]);
+    return shape->rank ? text_string(&text) : "[]";
+}
+
+bool shape_from_json(const cJSON *list, Shape *shape) {
+    Shape read = {0};
+    if (!cJSON_IsArray(list) || cJSON_GetArraySize(list) > MAX_DIMENSIONS)
+        return false;
+    JSON_EACH (size, list)
+        if (!json_integer(size, (uint64_t *)&read.sizes[read.rank++]))
+            return false;
+    *shape = read.rank ? read : (Shape){1, {1}};
+    return true;
+}
+
+static TensorRole role_require(Arena *arena, const char *where, const char *name) {
+    for (TensorRole role = ROLE_INPUT; role < COUNT_OF(ROLE_NAMES); role++)
+        if (same_word(name, ROLE_NAMES[role]))
+            return role;
+    fail(arena, "%s: \"role\" must be input, output, inout or workspace, not \"%.40s\"", where, name);
+}
+
+void tensor_read_members(Arena *arena, const char *where, const cJSON *object, Tensor *tensor) {
+    const char *type = json_string_or(arena, where, object, "dtype", NULL);
+    const char *role = json_string_or(arena, where, object, "role", NULL);
+    const cJSON *shape = json_get(object, "shape");
+    if (type)
+        tensor->type = type_require(arena, where, type);
+    if (role)
+        tensor->role = role_require(arena, where, role);
+    if (shape && !shape_from_json(shape, &tensor->shape))
+        fail(arena, "%s: \"shape\" must be a list of at most %d whole numbers", where, MAX_DIMENSIONS);
+}
+
+void tensor_write_members(const Tensor *tensor, Json object) {
+    json_add_string(object, "dtype", type_numpy_name(tensor->type));
+    if (tensor->shape.rank) {
+        Json sizes = json_add_array(object, "shape");
+        for (uint32_t i = 0; i < tensor->shape.rank; i++)
+            json_add_integer(sizes, NULL, tensor->shape.sizes[i]);
+    }
+    json_add_string(object, "role", ROLE_NAMES[tensor->role]);
+}
