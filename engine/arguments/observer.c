@@ -138,7 +138,7 @@ static void note_access(Observer *observer, const Core *core, const Instruction 
     if (!(core->labelled & registers))
         return;
     uint64_t address = core_access_address(core, instruction);
-    bool writes = instruction->operation == OP_STORE || instruction->operation == OP_STORE_PAIR;
+    bool writes = operation_has(instruction->operation, STORES);
     if (address >= UB_WINDOW && address < GLOBAL_MEMORY)
         note_registers(observer, core, DECIDES_LOCAL_ADDRESS, registers);
     else
@@ -164,18 +164,9 @@ static void note_transfer(Observer *observer, const Core *core, const Instructio
     }
 }
 
-static uint32_t scalar_operand(const Instruction *instruction) {
-    VectorForm form = instruction->variant;
-    if (instruction->operation != OP_VECTOR)
-        return 0;
-    return form == FORM_DUPLICATE ? 1U << instruction->n
-           : form == FORM_ONE_SOURCE || form == FORM_AXPY || form == FORM_COMPARE_SCALAR
-               ? 1U << instruction->m
-               : 0;
-}
-
 static void note_computation(Observer *observer, const Core *core, const Instruction *instruction) {
-    uint32_t control = 1U << instruction->t, operand = scalar_operand(instruction) & instruction->reads;
+    uint32_t control = 1U << instruction->t,
+             operand = vector_scalar_register(instruction) & instruction->reads;
     note_registers(observer, core,
                    instruction->operation == OP_MMAD ? DECIDES_MATRIX_SIZE : DECIDES_VECTOR_LENGTH,
                    control & instruction->reads);
@@ -189,9 +180,9 @@ static void note_decisions(Observer *observer, const Core *core, const Instructi
         note_comparison(observer, core, instruction);
     else if ((operation == OP_DIV || operation == OP_REM) && instruction->type != TYPE_F32)
         note_registers(observer, core, DECIDES_DIVISOR, 1U << instruction->m);
-    else if (operation >= OP_LOAD && operation <= OP_STORE_PAIR)
+    else if (operation_has(operation, LOADS | STORES))
         note_access(observer, core, instruction);
-    else if (operation >= OP_COPY && operation <= OP_FIXPIPE)
+    else if (operation_has(operation, TRANSFERS))
         note_transfer(observer, core, instruction);
     else if (operation == OP_MMAD || operation == OP_VECTOR)
         note_computation(observer, core, instruction);
@@ -232,9 +223,8 @@ static bool step(void *user, Core *core, const Instruction *instruction) {
             instruction->offset == SPECIAL_BLOCK_ID || instruction->offset == SPECIAL_BLOCK_DIM;
     if (!(core->labelled & instruction->reads))
         return true;
-    bool is_float = instruction->type == TYPE_F32 && instruction->operation >= OP_ADD &&
-                    instruction->operation <= OP_CMPN;
-    uint32_t floats = is_float ? instruction->reads : scalar_operand(instruction);
+    bool is_float = instruction->type == TYPE_F32 && operation_has(instruction->operation, COMBINES_TWO);
+    uint32_t floats = is_float ? instruction->reads : vector_scalar_register(instruction);
     note_decisions(observer, core, instruction);
     for (uint32_t used = computed_with(instruction) & core->labelled; used; used &= used - 1) {
         unsigned index = (unsigned)__builtin_ctz(used);

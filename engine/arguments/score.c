@@ -38,10 +38,10 @@ static unsigned judge(const Run *run, const Op *op) {
     bool is_access = path_is_access(instruction->operation);
     if (instruction->operation == OP_VECTOR_FUNCTION)
         return DID_WORK;
-    if (!is_access && (instruction->operation < OP_COPY || instruction->operation > OP_VECTOR))
+    if (!is_access && !operation_has(instruction->operation, MOVES_DATA))
         return 0;
     Footprint footprint;
-    op_footprint(run->program->family, instruction, op, run_extra(run, op), &footprint);
+    op_footprint(run, op, &footprint);
     unsigned verdict = is_access ? 0 : footprint.count || !footprint.is_complete ? DID_WORK : WAS_EMPTY;
     for (const Region *region = footprint.regions; region < footprint.regions + footprint.count; region++) {
         if (!is_sound(run, region) && !(op->address_marks & MARK_DATA))
@@ -93,8 +93,7 @@ static bool pipes_hang(Arena *scratch, const Run *run) {
 bool program_copies_out(const Program *program) {
     for (const Instruction *instruction = program->code; instruction < program->code + program->slots;
          instruction++)
-        if (instruction->operation >= OP_COPY && instruction->operation <= OP_FIXPIPE &&
-            instruction->variant == SPACE_GM)
+        if (transfer_destination(instruction) == SPACE_GM)
             return true;
     return false;
 }

@@ -31,14 +31,14 @@ static bool far_distance(const Program *program, uint32_t slot, uint32_t *words)
 uint32_t branch_target(const Program *program, uint32_t slot) {
     const Instruction *instruction = &program->code[slot];
     uint32_t words = (uint32_t)instruction->offset;
-    if (instruction->operation < OP_JUMP || instruction->operation > OP_JUMPCMP ||
+    if (!operation_has(instruction->operation, HAS_TARGET) ||
         (instruction->flags & TARGET_IN_REGISTER && !far_distance(program, slot, &words)))
         return NONE;
     return slot + words < program->slots ? slot + words : NONE;
 }
 
 static bool is_jump(Operation operation) {
-    return path_is_branch(operation) && operation != OP_CALL && operation != OP_CALLR && operation != OP_RET;
+    return path_is_branch(operation) && !operation_has(operation, CALLS) && operation != OP_RET;
 }
 
 static bool falls_through(Operation operation) {

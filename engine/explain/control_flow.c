@@ -108,7 +108,7 @@ static const char *work_name(const Drawing *drawing, uint32_t slot) {
             elf_function_at(program->file, address_of(drawing, branch_target(program, slot)));
         return callee ? format_string(drawing->arena, "%s()", function_words(drawing->arena, callee)) : NULL;
     }
-    if (instruction->operation < OP_COPY || instruction->operation > OP_VECTOR)
+    if (!operation_has(instruction->operation, MOVES_DATA))
         return NULL;
     const char *name = instruction_name(drawing->arena, program->family, instruction);
     return arena_substring(drawing->arena, name, strcspn(name, "."));

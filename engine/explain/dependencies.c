@@ -31,11 +31,14 @@ static void find_written_areas(Search *search, const Trace *trace) {
     LIST_EACH (index, trace->ops) {
         const Op *op = &search->run->ops.items[*index];
         const Instruction *instruction = run_instruction(search->run, op);
-        Operation operation = instruction->operation;
-        if (operation >= OP_COPY && operation <= OP_FIXPIPE && instruction->variant == SPACE_GM)
-            map_put(search->arena, &search->written_areas, area_of(op->d), 1);
-        else if ((operation == OP_STORE || operation == OP_STORE_PAIR) && op->t == SPACE_GM)
-            map_put(search->arena, &search->written_areas, area_of(op->n), 1);
+        if (transfer_destination(instruction) != SPACE_GM && !operation_has(instruction->operation, STORES))
+            continue;
+        DecodedOp decoded;
+        op_decode(search->run, op, &decoded);
+        if (decoded.kind == DECODED_COPY)
+            map_put(search->arena, &search->written_areas, area_of(decoded.copy.to.base), 1);
+        else if (decoded.access.space == SPACE_GM)
+            map_put(search->arena, &search->written_areas, area_of(decoded.access.address), 1);
     }
 }
 
@@ -53,8 +56,8 @@ static bool is_ordered(const Search *search, const Dependency *dependency) {
     if (dependency->space != SPACE_L0C || dependency->from_track == step->track)
         return false;
     const Op *earlier = place_op(search->run, dependency->from);
-    return unit_flag_of(step->instruction, step->op) &&
-           unit_flag_of(run_instruction(search->run, earlier), earlier);
+    return uses_unit_flag(step->instruction, step->op) &&
+           uses_unit_flag(run_instruction(search->run, earlier), earlier);
 }
 
 static uint64_t dependency_key(const Dependency *dependency) {
@@ -146,8 +149,7 @@ static bool visit_step(void *user, const Step *step) {
     Search *search = user;
     const DependencyVisitor *visitor = search->visitor;
     Footprint *footprint = &search->footprint;
-    op_footprint(search->run->program->family, step->instruction, step->op, run_extra(search->run, step->op),
-                 footprint);
+    op_footprint(search->run, step->op, footprint);
     search->step = step;
     search->found.count = 0;
     for (unsigned writes = 0; writes < 2; writes++)

@@ -14,7 +14,7 @@ static void add_operand(Operands *operands, Operand added) {
 
 void on_chip_operands(const Run *run, const Op *op, Operands *operands) {
     Footprint footprint;
-    op_footprint(run->program->family, run_instruction(run, op), op, run_extra(run, op), &footprint);
+    op_footprint(run, op, &footprint);
     operands->count = 0;
     operands->is_complete = footprint.is_complete;
     for (int writes = 0; writes < 2; writes++)

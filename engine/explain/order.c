@@ -5,7 +5,7 @@
 #include <string.h>
 
 // QUEUE_DEPTH is deeper than any real queue. Cores take turns, so that few signals pile up between them.
-enum { QUEUE_DEPTH = 1024, TURN_OPS = 256, BUFFER_LOCKS = 32, UNIT_FLAG_LOCK = BUFFER_LOCKS };
+enum { QUEUE_DEPTH = 1024, TURN_OPS = 256, UNIT_FLAG_LOCK = BUFFER_LOCKS };
 
 // An operation that was issued to a pipe that could not take it yet.
 typedef struct {
@@ -90,15 +90,15 @@ static void send(Walk *walk, const Step *step, uint64_t key) {
 
 static uint64_t flag_key(const Core *core, const Step *step) {
     return signal_key(SIGNAL_FLAG, track_of(core->index, (Pipe)step->instruction->type),
-                      track_of(core->index, (Pipe)step->instruction->variant), step->op->t % FLAG_NUMBERS);
+                      track_of(core->index, (Pipe)step->instruction->variant), step_sync(step).number);
 }
 
 // Other blocks are not followed.
 static void set_cross_core(Walk *walk, const Core *core, const Step *step) {
-    bool crosses_kinds = cross_core_mode(step->op->t) == CROSS_OTHER_KIND;
+    bool crosses_kinds = step_sync(step).mode == CROSS_OTHER_KIND;
     for (uint32_t to = 0; to < walk->block.count; to++)
         if ((walk->cores[to].trace->kind != core->trace->kind) == crosses_kinds)
-            send(walk, step, signal_key(SIGNAL_CROSS_CORE, core->index, to, step->op->t >> 8 & 15));
+            send(walk, step, signal_key(SIGNAL_CROSS_CORE, core->index, to, step_sync(step).number));
 }
 
 static bool take_from_all(Walk *walk, const Core *core, Step *step, CoreKind senders) {
@@ -107,7 +107,7 @@ static bool take_from_all(Walk *walk, const Core *core, Step *step, CoreKind sen
     for (uint32_t from = 0; from < walk->block.count; from++) {
         if (walk->cores[from].trace->kind != senders)
             continue;
-        keys[count] = signal_key(SIGNAL_CROSS_CORE, from, core->index, step->op->t & 15);
+        keys[count] = signal_key(SIGNAL_CROSS_CORE, from, core->index, step_sync(step).number);
         if (!signal_peek(&walk->signals, keys[count++]))
             return false;
     }
@@ -116,17 +116,16 @@ static bool take_from_all(Walk *walk, const Core *core, Step *step, CoreKind sen
     return count > 0;
 }
 
-// The cube core's numbers from 16 on pair with the second vector core.
 static uint64_t group_key(const Core *core, const Step *step, bool sends) {
-    uint32_t other = core->trace->kind == CORE_CUBE ? 1 + (step->op->t >> 4 & 1) : 0;
+    uint32_t other = core->trace->kind == CORE_CUBE ? 1 + step_sync(step).partner : 0;
     return signal_key(SIGNAL_IN_GROUP, sends ? core->index : other, sends ? other : core->index,
-                      step->op->t & 15);
+                      step_sync(step).number);
 }
 
 static Lock *lock_of(Core *core, const Instruction *instruction, const Op *op) {
     if (instruction->operation == OP_GET_BUFFER || instruction->operation == OP_RELEASE_BUFFER)
-        return &core->locks[op->t % BUFFER_LOCKS];
-    return unit_flag_of(instruction, op) ? &core->locks[UNIT_FLAG_LOCK] : NULL;
+        return &core->locks[sync_decode(instruction, op).number];
+    return uses_unit_flag(instruction, op) ? &core->locks[UNIT_FLAG_LOCK] : NULL;
 }
 
 static bool releases_lock(const Instruction *instruction) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "timing/timing.h"
+#include "trace/decoded_op.h"
 
 // The traces of one block, which are adjacent in Run.traces.
 typedef struct {
@@ -18,8 +19,6 @@ typedef LIST(Block) Blocks;
 Block block_of_trace(const Run *run, uint32_t trace);
 // One block for each set of blocks whose traces are alike.
 Blocks distinct_blocks(Arena *arena, const Run *run);
-
-enum { FLAG_NUMBERS = 8 }; // for each pair of pipes
 
 // A track is one pipe of one core of the block.
 enum { BLOCK_CORES = 3, CORE_TRACKS = 8, BLOCK_TRACKS = BLOCK_CORES * CORE_TRACKS };
@@ -88,12 +87,10 @@ typedef bool (*StepVisitor)(void *user, const Step *step);
 bool order_walk(Arena *arena, const Run *run, Block block, const Edit *const *edit_of_slot, StepVisitor visit,
                 void *user);
 
-// 2 or 3 for an MMAD or fixpipe that uses the unit flag, else 0.
-static inline unsigned unit_flag_of(const Instruction *instruction, const Op *op) {
-    unsigned field = 0;
-    if (instruction->operation == OP_MMAD)
-        field = op->t >> 55 & 3;
-    else if (instruction->operation == OP_FIXPIPE)
-        field = op->t >> 32 & 3;
-    return field >= 2 ? field : 0;
+static inline bool uses_unit_flag(const Instruction *instruction, const Op *op) {
+    return op_unit_flag(instruction, op) >= 2;
+}
+
+static inline SyncOp step_sync(const Step *step) {
+    return sync_decode(step->instruction, step->op);
 }

@@ -1,4 +1,5 @@
 #include "explain/outline.h"
+#include "trace/decoded_op.h"
 
 #include "base/map.h"
 #include "explain/path_cursor.h"
@@ -43,7 +44,7 @@ static void follow_call(Reading *reading, const PathCursor *cursor) {
     Operation operation = cursor->instruction->operation;
     if (operation == OP_RET && reading->calls.count)
         reading->calls.count--;
-    if (operation != OP_CALL && operation != OP_CALLR)
+    if (!operation_has(operation, CALLS))
         return;
     uint32_t chain = current_chain(reading);
     uint64_t key = pair(chain, cursor->slot);
@@ -139,15 +140,22 @@ static uint32_t current_trip(Reading *reading, Pipe pipe) {
 // Flags, barriers and writes of masks and registers only order or prepare work.
 static bool is_work(const Instruction *instruction) {
     Operation operation = instruction->operation;
-    return (operation >= OP_COPY && operation <= OP_VECTOR) || operation == OP_VECTOR_FUNCTION ||
-           operation == OP_OPAQUE || (path_is_access(operation) && operation != OP_DCCI);
+    return operation_has(operation, MOVES_DATA | LOADS | STORES) || operation == OP_VECTOR_FUNCTION ||
+           operation == OP_OPAQUE;
 }
 
 static bool differ_in_size(const Run *run, const Op *a, const Op *b) {
-    OpShape first = op_shape(run->program->family, run_instruction(run, a), a);
-    OpShape second = op_shape(run->program->family, run_instruction(run, b), b);
-    return first.bytes != second.bytes || first.repeats != second.repeats || first.m != second.m ||
-           first.k != second.k || first.n != second.n;
+    DecodedOp first, second;
+    op_decode(run, a, &first);
+    op_decode(run, b, &second);
+    switch (first.kind) {
+    case DECODED_COPY: return first.copy.bytes != second.copy.bytes || first.copy.rows != second.copy.rows;
+    case DECODED_VECTOR: return first.vector.repeats != second.vector.repeats;
+    case DECODED_MATMUL:
+        return first.matmul.m != second.matmul.m || first.matmul.k != second.matmul.k ||
+               first.matmul.n != second.matmul.n;
+    default: return false;
+    }
 }
 
 static Occurrence occurrence_of(Reading *reading, const PathCursor *cursor, const Op *op) {

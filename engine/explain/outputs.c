@@ -1,7 +1,7 @@
 #include "explain/outputs.h"
 
 #include "base/text.h"
-#include "trace/footprint.h"
+#include "trace/decoded_op.h"
 
 #include <string.h>
 
@@ -39,22 +39,15 @@ static void add_region(Arena *arena, Written *written, Region region) {
 
 static Written written_by(Arena *arena, const Run *run) {
     Written written = {.is_known = true};
-    Footprint footprint;
     LIST_EACH (op, run->ops) {
-        const Instruction *instruction = run_instruction(run, op);
-        if (instruction->operation == OP_VECTOR)
-            continue;
-        op_footprint(run->program->family, instruction, op, run_extra(run, op), &footprint);
-        bool is_described = false;
-        for (const Region *region = footprint.regions; region < footprint.regions + footprint.count;
-             region++) {
-            is_described |= region->space == SPACE_GM;
-            if (region->space == SPACE_GM && region->writes &&
-                !is_workspace(run_buffer_at(run, region->base)))
-                add_region(arena, &written, *region);
-        }
-        OpShape shape = op_shape(run->program->family, instruction, op);
-        written.is_known &= is_described || shape.to != SPACE_GM || !shape.bytes;
+        DecodedOp decoded;
+        op_decode(run, op, &decoded);
+        Region region = decoded.kind == DECODED_COPY     ? decoded.copy.to
+                        : decoded.kind == DECODED_ACCESS ? region_accessed(decoded.access)
+                                                         : (Region){0};
+        if (region.space == SPACE_GM && region.writes && region.length &&
+            !is_workspace(run_buffer_at(run, region.base)))
+            add_region(arena, &written, region);
     }
     extents_merge(arena, &written.ranges);
     return written;

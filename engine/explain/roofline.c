@@ -1,6 +1,7 @@
 #include "explain/roofline.h"
 
 #include "chip/units.h"
+#include "trace/decoded_op.h"
 
 // At its peak a pipe does a repeat or a step each cycle, and no step is part empty.
 typedef struct {
@@ -8,22 +9,21 @@ typedef struct {
 } Effort;
 
 static void add_op(const Run *run, const Constants *constants, const Op *op, double times, Effort efforts[]) {
-    const Instruction *instruction = run_instruction(run, op);
-    if (times == 0 || (instruction->operation != OP_MMAD && instruction->operation != OP_VECTOR))
-        return;
-    OpShape shape = op_shape(run->program->family, instruction, op);
-    if (instruction->operation == OP_MMAD) {
-        bool is_full_f32 = shape.element_bytes == sizeof(float) && !(op->modes & MODE_HF32);
+    DecodedOp decoded;
+    op_decode(run, op, &decoded);
+    if (decoded.kind == DECODED_MATMUL) {
+        const MatmulOp *matmul = &decoded.matmul;
         Effort *cube = &efforts[CORE_CUBE];
-        cube->operations += times * shape.m * shape.k * shape.n;
+        cube->operations += times * matmul->m * matmul->k * matmul->n;
         cube->peak_operations +=
-            times * (double)(round_up(shape.m, FRACTAL_SIDE) * round_up(shape.n, FRACTAL_SIDE)) * shape.k;
-        cube->peak_cycles += times * shape.steps * (is_full_f32 ? constants->mmad_f32_step : 1);
-    } else if (shape.element_bytes) {
+            times * (double)(round_up(matmul->m, FRACTAL_SIDE) * round_up(matmul->n, FRACTAL_SIDE)) *
+            matmul->k;
+        cube->peak_cycles += times * matmul->steps * (matmul->is_full_f32 ? constants->mmad_f32_step : 1);
+    } else if (decoded.kind == DECODED_VECTOR) {
         Effort *vector = &efforts[CORE_VECTOR];
-        vector->operations += times * shape.repeats * REPEAT_BYTES / shape.element_bytes;
+        vector->operations += times * decoded.vector.repeats * decoded.vector.lanes.per_repeat;
         vector->peak_operations = vector->operations;
-        vector->peak_cycles += times * shape.repeats;
+        vector->peak_cycles += times * decoded.vector.repeats;
     }
 }
 
@@ -36,7 +36,8 @@ static void sum_efforts(Arena *arena, const Run *run, const Constants *constants
             LIST_EACH (op, run->traces.items[i].ops)
                 times[*op] += copies[i];
     for (size_t i = 0; i < run->ops.count; i++)
-        add_op(run, constants, &run->ops.items[i], times[i], efforts);
+        if (times[i] > 0)
+            add_op(run, constants, &run->ops.items[i], times[i], efforts);
     arena_free(scratch);
 }
 

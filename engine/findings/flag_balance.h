@@ -15,7 +15,7 @@ typedef struct {
 static inline unsigned flag_index(const Instruction *instruction, const Op *op) {
     unsigned pipes =
         track_of(0, (Pipe)instruction->type) * CORE_TRACKS + track_of(0, (Pipe)instruction->variant);
-    return pipes * FLAG_NUMBERS + op->t % FLAG_NUMBERS;
+    return pipes * FLAG_NUMBERS + sync_decode(instruction, op).number;
 }
 
 // Called for each set, with its flag's balance before it.

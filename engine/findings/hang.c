@@ -127,7 +127,7 @@ static Awaited awaited_by(const Hung *hung, unsigned track) {
     uint32_t pipe = oldest_stuck_pipe(hung, track);
     if (pipe != NONE)
         return (Awaited){pipe, say(arena, "Waits for %s to finish its work.", pipe_name(track_pipe(pipe)))};
-    if (op && unit_flag_of(instruction, op))
+    if (op && uses_unit_flag(instruction, op))
         return (Awaited){NONE, say(arena, "Waits for a unit flag that never changes.")};
     return (Awaited){NONE, say(arena, "Waits for a value in global memory that no core writes.")};
 }

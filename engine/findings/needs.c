@@ -21,33 +21,23 @@ static void need_all(Checks *checks, Needs *needs, const Step *step, const uint3
 }
 
 // These pass values through the compare mask or a special register, which no footprint shows.
-static bool uses_hidden_state(const Instruction *instruction, const Footprint *footprint) {
-    if (instruction->operation != OP_VECTOR)
-        return false;
-    switch (instruction->variant) {
-    case FORM_COMPARE:
-    case FORM_LOAD_MASK:
-    case FORM_STORE_MASK:
-    case FORM_SELECT:
-    case FORM_COMPRESS:
-    case FORM_MERGE:
-    case FORM_REDUCE_EXTREME: return true;
-    case FORM_REDUCE_SUM: return footprint->count > 0 && !footprint->regions[footprint->count - 1].writes;
-    default: return false;
-    }
+static bool uses_hidden_state(const Instruction *instruction) {
+    return vector_has(instruction, USES_HIDDEN_STATE) ||
+           (vector_form(instruction) == FORM_REDUCE_SUM && instruction->mode == SUM_INTO_REGISTER);
 }
 
 // Another core, or the host, may rely on all that came before these.
 static bool publishes(const Step *step) {
     Operation operation = step->instruction->operation;
-    bool is_scalar_access = operation >= OP_LOAD && operation <= OP_STORE_PAIR;
+    bool is_scalar_access = operation_has(operation, LOADS | STORES);
     return operation == OP_SET_CROSS_CORE || operation == OP_SET_IN_GROUP || operation == OP_RELEASE_BUFFER ||
-           operation == OP_DCCI || (is_scalar_access && step->op->t == SPACE_GM);
+           operation == OP_DCCI ||
+           (is_scalar_access && access_decode(step->instruction, step->op).space == SPACE_GM);
 }
 
 void needs_add_step(Checks *checks, Needs *needs, const Step *step, const Footprint *footprint) {
     bool is_work = footprint->count > 0 || !footprint->is_complete;
-    bool is_unknown = !footprint->is_complete || uses_hidden_state(step->instruction, footprint) ||
+    bool is_unknown = !footprint->is_complete || uses_hidden_state(step->instruction) ||
                       (is_work && (step->op->address_marks | step->op->shape_marks) & MARK_DATA);
     if (is_unknown || publishes(step))
         need_all(checks, needs, step, needs->after_work);
@@ -66,8 +56,9 @@ static bool is_ordered_by_cube(const Checks *checks, const Step *step, const Dep
     enum { LEAST_TILES = 10, TILE = 16 };
     if (step->instruction->operation != OP_MMAD || dependency->from_track != step->track)
         return false;
-    OpShape shape = op_shape(checks->run->program->family, step->instruction, step->op);
-    return (shape.m / TILE) * (shape.n / TILE) >= LEAST_TILES;
+    DecodedOp decoded;
+    op_decode(checks->run, step->op, &decoded);
+    return (decoded.matmul.m / TILE) * (decoded.matmul.n / TILE) >= LEAST_TILES;
 }
 
 void needs_add_dependency(Checks *checks, Needs *needs, const Step *step, const Dependency *dependency) {

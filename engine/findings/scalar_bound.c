@@ -16,7 +16,7 @@ static void add_costliest_slots(Checks *checks, Draft *draft) {
     const Program *program = checks->run->program;
     Indexes slots = {0};
     for (uint32_t slot = 0; slot < program->slots; slot++)
-        if (checks->run->executions[slot] > 0 && program->code[slot].operation < OP_SET_FLAG)
+        if (checks->run->executions[slot] > 0 && !operation_has(program->code[slot].operation, IS_QUEUED))
             LIST_ADD(checks->scratch, slots, slot);
     sort_slots(checks, slots, checks->model->timing->slot_cycles);
     for (size_t i = 0; i < MIN(slots.count, LISTED_SLOTS); i++) {

@@ -15,7 +15,7 @@ static bool visit_step(void *user, const Step *step, const Footprint *footprint)
     Survey *survey = user;
     Checks *checks = survey->checks;
     checks->order_marks |= path_marks(checks->run, step->place);
-    if (step->instruction->operation >= OP_SET_FLAG && step->instruction->operation <= OP_WAIT_IN_GROUP)
+    if (operation_has(step->instruction->operation, IS_NUMBERED))
         checks->order_marks |= step->op->shape_marks;
     if (step->instruction->operation == OP_OPAQUE) // it might be a wait that we do not know
         checks->order_marks |= MARK_INEXACT;

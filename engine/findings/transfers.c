@@ -12,7 +12,7 @@ typedef enum { SHORT_BURSTS, SMALL, UNALIGNED, FLAW_COUNT } Flaw;
 // The first flawed execution of an instruction decides its flaw.
 typedef struct {
     Flaw flaw;
-    OpShape shape;
+    CopyOp copy;
     uint64_t address, count;
 } Flawed;
 
@@ -22,14 +22,13 @@ typedef struct {
     Indexes slots[FLAW_COUNT];
 } Transfers;
 
-static Flaw flaw_of(const Constants *constants, const OpShape *shape, const Region *global) {
+static Flaw flaw_of(const Constants *constants, const CopyOp *copy, const Region *global) {
     Region merged = region_merged(*global);
     bool is_scattered = region_pieces(&merged) > 1;
-    bool is_ragged = shape->burst_bytes % BLOCK_BYTES != 0 && shape->burst_bytes < GOOD_BURST_BYTES;
-    if (shape->bursts > 1 &&
-        (is_ragged || (is_scattered && shape->burst_bytes < constants->least_burst_bytes)))
+    bool is_ragged = copy->burst_bytes % BLOCK_BYTES != 0 && copy->burst_bytes < GOOD_BURST_BYTES;
+    if (copy->bursts > 1 && (is_ragged || (is_scattered && copy->burst_bytes < constants->least_burst_bytes)))
         return SHORT_BURSTS;
-    if (shape->bytes < GOOD_TRANSFER_BYTES)
+    if (copy->bytes < GOOD_TRANSFER_BYTES)
         return SMALL;
     bool is_aligned = (merged.base | (uint64_t)merged.strides[0]) % GOOD_BURST_BYTES == 0;
     return is_aligned || merged.length < GOOD_BURST_BYTES ? FLAW_COUNT : UNALIGNED;
@@ -42,15 +41,16 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
         global++;
     if (global == end || track_pipe(step->track) == PIPE_SCALAR || step->op->shape_marks & MARK_DATA)
         return;
-    OpShape shape = op_shape(checks->run->program->family, step->instruction, step->op);
-    Flaw flaw = flaw_of(checks->model->options.constants, &shape, global);
+    DecodedOp decoded;
+    op_decode(checks->run, step->op, &decoded);
+    Flaw flaw = flaw_of(checks->model->options.constants, &decoded.copy, global);
     if (flaw == FLAW_COUNT)
         return;
     uint32_t index = map_get(&transfers->by_slot, step->op->slot);
     if (index == NONE) {
         index = (uint32_t)transfers->flawed.count;
         map_put(checks->scratch, &transfers->by_slot, step->op->slot, index);
-        LIST_ADD(checks->scratch, transfers->flawed, (Flawed){flaw, shape, global->base});
+        LIST_ADD(checks->scratch, transfers->flawed, (Flawed){flaw, decoded.copy, global->base});
         LIST_ADD(checks->scratch, transfers->slots[flaw], step->op->slot);
     }
     transfers->flawed.items[index].count += checks->block->copies;
@@ -64,7 +64,7 @@ static Draft *start_draft(Checks *checks, const Flawed *worst, const char *who) 
             checks, "short-bursts",
             say(arena,
                 "%s moves its data in %u-byte bursts, %s at a time, and each burst has a cost of its own.",
-                who, worst->shape.burst_bytes, grouped(arena, worst->shape.bursts)),
+                who, worst->copy.burst_bytes, grouped(arena, worst->copy.bursts)),
             say(arena, "Copy whole rows with one long blockLen in DataCopy or DataCopyPad, and rearrange "
                        "them on chip."));
         draft_offer(checks, draft, NULL, say(arena, "With short bursts merged"), LEAST_GAIN);
@@ -72,7 +72,7 @@ static Draft *start_draft(Checks *checks, const Flawed *worst, const char *who) 
         draft = draft_advice(
             checks, "small-transfers",
             say(arena, "%s moves only %s at a time, so the latency of global memory outweighs the data.", who,
-                byte_size(arena, worst->shape.bytes)),
+                byte_size(arena, worst->copy.bytes)),
             say(arena, "Use larger tiles, so that each DataCopy moves 16 KiB or more."));
         draft_offer(checks, draft, NULL, say(arena, "With small transfers merged"), LEAST_GAIN);
     } else {

@@ -19,15 +19,6 @@ bool sub_kernel_is(const char *name, const char *symbol) {
     return false;
 }
 
-// Mode 0 of a cross-core flag waits for every core of its kind.
-static bool sets_all_core_flag(const Run *run) {
-    LIST_EACH (op, run->ops)
-        if (run_instruction(run, op)->operation == OP_SET_CROSS_CORE &&
-            cross_core_mode(op->t) == CROSS_ALL_BLOCKS)
-            return true;
-    return false;
-}
-
 static const char *note_on_time(Arena *arena, const char *title, const KernelModel *model) {
     if (!model->timing)
         return say(arena, "%s cannot be timed. %s", title, model->not_run);
@@ -55,7 +46,7 @@ void sub_kernel_take_model(Arena *arena, SubKernel *kernel, const KernelModel *m
         kernel->time_note = note_on_time(arena, kernel->title, model);
     if (!model->timing)
         return;
-    if (sets_all_core_flag(model->run))
+    if (run_syncs_all_blocks(model->run))
         kernel->all_core_barrier = KNOWN_PRESENT;
     else if (model->outcome == OUTCOME_ENDS && kernel->all_core_barrier == KNOWN_NOTHING)
         kernel->all_core_barrier = KNOWN_ABSENT;

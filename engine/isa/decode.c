@@ -60,6 +60,24 @@ static void complete(Instruction *instruction) {
     }
 }
 
+static void read_meaning(const Field *field, Instruction *instruction) {
+    uint32_t raw = field_extract(field, instruction->word);
+    uint8_t meaning = field->meanings ? field->meanings[raw] : (uint8_t)raw;
+    if (field->role == ROLE_SOURCE_TYPE)
+        instruction->source_type = instruction->result_type = meaning;
+    else if (field->role == ROLE_RESULT_TYPE)
+        instruction->result_type = meaning;
+    else if (field->role == ROLE_MODE)
+        instruction->mode = meaning;
+}
+
+static void read_types_and_mode(const Row *row, Instruction *instruction) {
+    for (const Field *const *field = row->fields; *field; field++)
+        read_meaning(*field, instruction);
+    for (size_t i = 0; i < COUNT_OF(row->implied) && row->implied[i]; i++)
+        read_meaning(row->implied[i], instruction);
+}
+
 // False if a field holds a value that the row does not have.
 static bool read_fields(const Row *row, uint16_t number, uint64_t word, Instruction *instruction) {
     int32_t values[ROLE_COUNT] = {
@@ -95,6 +113,8 @@ static bool read_fields(const Row *row, uint16_t number, uint64_t word, Instruct
         .t = values[ROLE_T],
     };
     complete(instruction);
+    if (operation_has(row->operation, MOVES_DATA))
+        read_types_and_mode(row, instruction);
     return true;
 }
 

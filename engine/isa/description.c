@@ -59,8 +59,7 @@ uint16_t row_next(Family family, CodeContext context, uint16_t number) {
 
 // The vendor's debugger knows these on the 310P.
 static bool is_control_flow(const Row *row) {
-    bool is_branch = row->operation >= OP_JUMP && row->operation <= OP_RET;
-    return is_branch || row->operation == OP_ENDLOOP || row->operation == OP_END ||
+    return operation_has(row->operation, BRANCHES) || row->operation == OP_END ||
            same_word(row->name, "BREAK");
 }
 

@@ -37,6 +37,9 @@ typedef enum {
     ROLE_TYPE,
     ROLE_VARIANT,
     ROLE_PIPE,
+    ROLE_SOURCE_TYPE,
+    ROLE_RESULT_TYPE, // that of the sources, where no field has it
+    ROLE_MODE,
     ROLE_SIGNED, // sets SIGN_EXTENDS
     ROLE_COUNT
 } FieldRole;
@@ -54,6 +57,7 @@ typedef struct {
     uint8_t certainty, shift, bias;
     const char *prefix;
     const char *const *choices; // one for each value; a row does not match where that is NULL
+    const uint8_t *meanings;    // for each value, what it puts in the member; NULL for the value itself
 } Field;
 
 enum { MOST_FIELDS = 8 };
@@ -64,6 +68,7 @@ typedef struct {
     const char *name;
     uint8_t operation, pipe;
     const Field *fields[MOST_FIELDS + 1]; // suffixes, operands, then options; ended by NULL
+    const Field *implied[2]; // read like the others, but not written: the text has their bits in `other`
     uint8_t flags, type, variant;
     uint8_t certainty; // of its operands, where that is less than the fields' own
     uint8_t length;    // in bytes; 0 means 4

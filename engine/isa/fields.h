@@ -2,6 +2,7 @@
 #pragma once
 
 #include "isa/description.h"
+#include "tensor/data_type.h"
 
 // clang-format off
 #define AT(high, low) {low, (high) - (low) + 1}
@@ -9,6 +10,9 @@
 #define X_REGISTER(name, role, traits, ...) {name, FIELD_REGISTER, role, traits, {__VA_ARGS__}, .prefix = "X"}
 #define SUFFIX(name, role, piece, ...) {name, FIELD_SUFFIX, role, 0, {piece}, __VA_ARGS__}
 #define OPTION(name, role, ...) {name, FIELD_OPTION, role, 0, {__VA_ARGS__}}
+#define MEANS(...) .meanings = (const uint8_t[16]){__VA_ARGS__}
+#define IMPLIED(role, ...) {NULL, FIELD_UNSIGNED, role, 0, .pieces[0] = __VA_ARGS__}
+#define FIXED_TYPE(type) {.role = ROLE_SOURCE_TYPE, MEANS(TYPE_##type)}
 #define CONFIRMED .certainty = CERTAINTY_CONFIRMED
 #define REPORTED .certainty = CERTAINTY_REPORTED
 #define INFERRED .certainty = CERTAINTY_INFERRED

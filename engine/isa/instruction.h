@@ -1,144 +1,44 @@
 // A decoded instruction. Fields are put in one form, so that execution never looks at an encoding again.
-// Parameters of pipe work live in registers; trace/ reads those, with a few bits of `word`.
+// Parameters of pipe work live in registers; trace/decoded_op.h reads those.
 #pragma once
 
 #include "chip/chip.h"
 
 typedef enum {
-    OP_UNKNOWN, // no row matches, or the slot is filler or the tail of a longer instruction
-    OP_OPAQUE,  // has a name and a pipe, but its fields or effect are not established
-
-    // Xd = Xn op Xm, or Xn op `immediate` with HAS_IMMEDIATE. `type` is an ArithmeticType.
-    OP_ADD,
-    OP_SUB,
-    OP_MUL,
-    OP_MADD,
-    OP_DIV,
-    OP_REM,
-    OP_MAX,
-    OP_MIN,
-    OP_SEL,
-    OP_AND,
-    OP_OR,
-    OP_XOR,
-    OP_CMP,
-    OP_CMPN, // `variant` is a Condition
-    OP_SHL,
-    OP_SHR, // Xd shifted in place, by Xn or `immediate`
-
-    // Xd = op Xn
-    OP_SQRT,
-    OP_NEG,
-    OP_ABS,
-    OP_NOT,
-    OP_CLZ,
-    OP_SFLBITS,
-    OP_MOV,
-    OP_SBCNT,
-    OP_SFF,
-    OP_SBITSET, // `variant` is the bit's value
-    OP_CONV,    // `variant` is bits [4:0]
-    OP_SIGNEXT,
-    OP_ZEROEXT, // from 1 << `type` bytes
-
-    OP_MOV_IMMEDIATE, // Xd = `immediate`; also MOVX8, already multiplied
-    OP_INSERT,        // `variant` bits of Xn or `immediate` go into Xd at bit `offset`; also MOVK
-    OP_READ_SPECIAL,  // Xd = special register `offset`
-    OP_WRITE_SPECIAL, // special register `offset` = Xn or `immediate`; `pipe` is the one it goes through
-    OP_ADRP,          // `immediate` counts pages, signed
-
-    // 1 << `type` bytes at Xn + `offset`, or at Xn + Xm * size with IS_INDEXED.
-    OP_LOAD,
-    OP_STORE, // of Xd; a store with HAS_IMMEDIATE writes `immediate`, signed (STI)
-    OP_LOAD_PAIR,
-    OP_STORE_PAIR, // of Xd, then Xm
-    OP_HINT,       // preloads: no effect but on time
-
-    // The target is `offset` words from the instruction, or register Xt words with TARGET_IN_REGISTER.
-    OP_JUMP,
-    OP_JUMPC,
-    OP_CALL,
-    OP_JUMPCMP, // taken if Xn `variant` Xm, or Xn `variant` `immediate`
-    OP_JUMPR,
-    OP_CALLR, // to the address in Xn
-    OP_RET,
-    OP_LOOP,
-    OP_ENDLOOP,
-    OP_NOP,
-    OP_END,
-    OP_TRAP,
-    OP_DCCI, // the line at Xn, or every line if `variant` is 1
-    OP_DSB,
-
-    // The number is in Xt, or is `immediate` with HAS_IMMEDIATE.
-    OP_SET_FLAG,
-    OP_WAIT_FLAG, // `type` is the producing Pipe, `variant` the consuming one; also HSET, HWAIT
-    OP_SET_CROSS_CORE,
-    OP_WAIT_CROSS_CORE,
-    OP_GET_BUFFER,
-    OP_RELEASE_BUFFER, // 950; `variant` is the mode
-    OP_SET_IN_GROUP,
-    OP_WAIT_IN_GROUP, // 950
-    OP_BARRIER,
-    OP_PIPE_NOP,
-
-    // Transfers: `type` is the source Space, `variant` the destination.
-    OP_COPY,
-    OP_COPY_ALIGNED,
-    OP_COPY_ND2NZ,
-    OP_LOAD_2D,
-    OP_LOAD_2D_TRANSPOSE,
-    OP_LOAD_3D,
-    OP_FILL,
-    OP_FIXPIPE,
-    OP_MMAD, // `type` is the sheet's type code
-
-    // For all vector work Xt is the control register, wherever the encoding keeps it.
-    OP_VECTOR,      // `variant` is a VectorForm
-    OP_SET_MASK,    // from Xn; `variant` is 1 for the high half
-    OP_SET_ADDRESS, // MOVEVA: Xn and Xm into address register `type`, from entry `variant`
-
-    OP_PUSH_PARAMETERS, // 950: Xd, Xn, Xm, Xt
-    // 950: at the address in Xn with TARGET_IN_REGISTER, else `offset` words away. `immediate` is the
-    // body's length in words, and `variant` is 1 for SIMT.
-    OP_VECTOR_FUNCTION,
-    OP_IN_FUNCTION, // any instruction of a SIMD or SIMT body
+#define OPERATION(name, traits, summary) OP_##name,
+#include "isa/operations.def"
     OPERATION_COUNT
 } Operation;
 
+// Traits of operations.
+enum {
+    COMPUTES = 1 << 0, // from registers alone
+    COMBINES_TWO = 1 << 1,
+    WORKS_ON_BITS = 1 << 2,   // whatever its type
+    BUILDS_CONSTANT = 1 << 3, // its immediate may be a part of an address
+    LOADS = 1 << 4,
+    STORES = 1 << 5,
+    IS_PAIR = 1 << 6,
+    CLEANS_CACHE = 1 << 7,
+    BRANCHES = 1 << 8,
+    HAS_TARGET = 1 << 9,
+    CALLS = 1 << 10,
+    IS_QUEUED = 1 << 11,   // the scalar unit hands it to a pipe
+    IS_NUMBERED = 1 << 12, // it names a flag or a lock
+    MOVES_DATA = 1 << 13,
+    TRANSFERS = 1 << 14, // from one memory to another
+};
+
+extern const uint16_t OPERATION_TRAITS[OPERATION_COUNT];
+
+// Whether it has any of `traits`.
+static inline bool operation_has(Operation operation, unsigned traits) {
+    return OPERATION_TRAITS[operation] & traits;
+}
+
 typedef enum { TYPE_S64, TYPE_U64, TYPE_F32, TYPE_B64 } ArithmeticType;
 typedef enum { CONDITION_EQ, CONDITION_NE, CONDITION_LT, CONDITION_GT, CONDITION_GE, CONDITION_LE } Condition;
-
-// Vector instructions of one form have the same operands and footprint.
-typedef enum {
-    FORM_OTHER,          // footprint not established
-    FORM_TWO_SOURCES,    // VADD
-    FORM_ACCUMULATE_TWO, // VMLA, VMADD: also read the destination
-    FORM_ONE_SOURCE,     // VABS, and VMULS with its scalar in Xm
-    FORM_AXPY,
-    FORM_CONVERT,
-    FORM_DUPLICATE,
-    FORM_COPY,
-    FORM_BROADCAST,
-    FORM_COMPARE,         // VCMP: into the compare mask
-    FORM_COMPARE_VECTORS, // VCMPV
-    FORM_COMPARE_SCALAR,  // VCMPVS, with the s32 form that the vendor's table calls VCMP
-    FORM_LOAD_MASK,
-    FORM_STORE_MASK, // VMOVMASK; the address is in Xd for both
-    FORM_SELECT,
-    FORM_GATHER,
-    FORM_GATHER_BLOCKS,
-    FORM_COMPRESS, // the last is VREDUCEV2
-    FORM_TRANSPOSE,
-    FORM_SCATTER_TRANSPOSE, // the last is VNCHWCONV
-    FORM_SORT,
-    FORM_MERGE, // VBS32, VMS4v2
-    FORM_REDUCE_SUM,
-    FORM_REDUCE_EXTREME,
-    FORM_REDUCE_BLOCKS,
-    FORM_REDUCE_PAIRS,
-    FORM_COUNT
-} VectorForm;
+enum { LOAD_TRANSPOSES = 1, LOAD_COUNTS_DOWN = 2 }; // the `mode` of LOAD_2D
 
 enum {
     HAS_IMMEDIATE = 1,
@@ -146,6 +46,7 @@ enum {
     IS_POST_INDEXED = 4, // the access is at Xn, and then Xn grows by the offset
     TARGET_IN_REGISTER = 8,
     SIGN_EXTENDS = 16,
+    HAS_950_PARAMETERS = 32, // a transfer whose registers are laid out anew
 };
 
 enum { REGISTER_COUNT = 32, STACK_POINTER = 30, LINK_REGISTER = 31 };
@@ -158,4 +59,26 @@ typedef struct {
     uint8_t length; // in bytes; 0 for filler and for the tail of a longer instruction
     uint8_t operation, pipe, type, variant, flags;
     uint8_t d, n, m, t; // 0 where the instruction has no such register
+    // Of an instruction that moves data: the DataTypes of its sources and its result, and a choice of its
+    // own, such as a rounding or a Condition.
+    uint8_t source_type, result_type, mode;
 } Instruction;
+
+// A branch whose target stands in the instruction.
+static inline bool has_fixed_target(const Instruction *instruction) {
+    return operation_has(instruction->operation, HAS_TARGET) && !(instruction->flags & TARGET_IN_REGISTER);
+}
+
+// SPACE_NONE unless it is a transfer.
+static inline Space transfer_source(const Instruction *instruction) {
+    return operation_has(instruction->operation, TRANSFERS) ? (Space)instruction->type : SPACE_NONE;
+}
+
+static inline Space transfer_destination(const Instruction *instruction) {
+    return operation_has(instruction->operation, TRANSFERS) ? (Space)instruction->variant : SPACE_NONE;
+}
+
+// By a load or a store.
+static inline size_t accessed_bytes(const Instruction *instruction) {
+    return (size_t)(operation_has(instruction->operation, IS_PAIR) ? 2 : 1) << instruction->type;
+}

@@ -82,7 +82,7 @@ static char *put_words(char *out, const Encoded *encoded) {
 }
 
 static bool takes_label(const Row *row, const Field *field) {
-    bool builds_constant = row->operation >= OP_MOV_IMMEDIATE && row->operation <= OP_ADRP;
+    bool builds_constant = operation_has(row->operation, BUILDS_CONSTANT);
     return field->kind == FIELD_TARGET || (builds_constant && field->role == ROLE_IMMEDIATE);
 }
 

@@ -30,8 +30,8 @@ static const Field SHARED_FORM = {"form", FIELD_SUFFIX, CHOICES(1, "shared")};
 
 #define FC PIPE_FLOWCTRL
 #define BRANCH(value, name, operation) {0xfffe0000, value, name, operation, FC, {&TARGET}}
-#define FAR_BRANCH(value, name, operation) {0xfffe0000, value, name, operation, FC, {&DISTANCE}, TARGET_IN_REGISTER}
-#define JUMPCMP(value, name, right, target, flags) {0xf8030000, value, name, OP_JUMPCMP, FC, {&CONDITION, &TYPE, &LEFT, right, target}, flags}
+#define FAR_BRANCH(value, name, operation) {0xfffe0000, value, name, operation, FC, {&DISTANCE}, .flags = TARGET_IN_REGISTER}
+#define JUMPCMP(value, name, right, target, how) {0xf8030000, value, name, OP_JUMPCMP, FC, {&CONDITION, &TYPE, &LEFT, right, target}, .flags = how}
 #define FLAG_ROW(value, name, operation, event) {0xffe20000, value, name, operation, PIPE_NONE, {&PRODUCER, &CONSUMER, event}}
 #define HARDWARE_FLAG(value, name, operation, event) {0xfff40060, value, name, operation, PIPE_NONE, {&PRODUCER, &CONSUMER, event, &BUFFER}, REPORTED}
 
@@ -61,7 +61,7 @@ const Row FLOW_ROWS[] = {
 // On every chip but the 950 and the 310B.
 const Row FLOW_A2_ROWS[] = {
     {0xffe20000, 0x40000000, "JUMP", OP_JUMP, FC, {&TARGET}},
-    {0xffe20000, 0x40020000, "JUMP", OP_JUMP, FC, {&DISTANCE}, TARGET_IN_REGISTER},
+    {0xffe20000, 0x40020000, "JUMP", OP_JUMP, FC, {&DISTANCE}, .flags = TARGET_IN_REGISTER},
     BRANCH(0x40200000, "JUMPC", OP_JUMPC),
     FAR_BRANCH(0x40220000, "JUMPC", OP_JUMPC),
     BRANCH(0x40400000, "CALL", OP_CALL),
@@ -88,7 +88,7 @@ const Row FLOW_A2_ROWS[] = {
 
 const Row FLOW_A5_ROWS[] = {
     {0xffe20000, 0x40000000, "JUMPI", OP_JUMP, FC, {&TARGET}},
-    {0xffe20000, 0x40020000, "JUMP", OP_JUMP, FC, {&DISTANCE}, TARGET_IN_REGISTER},
+    {0xffe20000, 0x40020000, "JUMP", OP_JUMP, FC, {&DISTANCE}, .flags = TARGET_IN_REGISTER},
     BRANCH(0x40200000, "JUMPCI", OP_JUMPC),
     FAR_BRANCH(0x40220000, "JUMPC", OP_JUMPC),
     BRANCH(0x40400000, "CALLI", OP_CALL),

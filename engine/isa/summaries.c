@@ -2,118 +2,16 @@
 #include "base/words.h"
 #include "isa/assemble.h"
 #include "isa/simd.h"
+#include "isa/vector.h"
 
-static const char *const OPERATIONS[OPERATION_COUNT] = {
-    [OP_OPAQUE] = WORDS("Its name and pipe are known, but not what it does, so a run stops here."),
-    [OP_ADD] = WORDS("Adds two numbers."),
-    [OP_SUB] = WORDS("Subtracts the second number from the first."),
-    [OP_MUL] = WORDS("Multiplies two numbers."),
-    [OP_MADD] = WORDS("Adds the product of Xn and Xm to Xd."),
-    [OP_DIV] = WORDS("Divides, rounding integers toward zero."),
-    [OP_REM] = WORDS("Takes the remainder of a division."),
-    [OP_MAX] = WORDS("Takes the larger of two numbers."),
-    [OP_MIN] = WORDS("Takes the smaller of two numbers."),
-    [OP_SEL] = WORDS("Takes Xn if the condition flag is set, else Xm."),
-    [OP_AND] = WORDS("Keeps the bits that both registers have."),
-    [OP_OR] = WORDS("Keeps the bits that either register has."),
-    [OP_XOR] = WORDS("Keeps the bits in which two registers differ."),
-    [OP_CMP] = WORDS("Compares two numbers and sets the condition flag."),
-    [OP_CMPN] = WORDS("Compares two numbers and puts 1 or 0 in Xd."),
-    [OP_SHL] = WORDS("Shifts Xd to the left, in place."),
-    [OP_SHR] = WORDS("Shifts Xd to the right, in place."),
-    [OP_SQRT] = WORDS("Takes a square root."),
-    [OP_NEG] = WORDS("Changes a number's sign."),
-    [OP_ABS] = WORDS("Takes an absolute value."),
-    [OP_NOT] = WORDS("Inverts every bit."),
-    [OP_CLZ] = WORDS("Counts leading zeros."),
-    [OP_SFLBITS] = WORDS("Counts leading sign bits, less one."),
-    [OP_MOV] = WORDS("Copies a register."),
-    [OP_SBCNT] = WORDS("Counts the bits that are 0, or those that are 1."),
-    [OP_SFF] = WORDS("Finds the lowest bit that is 0, or that is 1."),
-    [OP_SBITSET] = WORDS("Clears or sets the bit of Xd whose number is in Xn."),
-    [OP_CONV] = WORDS("Converts a scalar to another type."),
-    [OP_SIGNEXT] = WORDS("Widens a signed number to 64 bits."),
-    [OP_ZEROEXT] = WORDS("Widens an unsigned number to 64 bits."),
-    [OP_MOV_IMMEDIATE] = WORDS("Loads a 16-bit constant; MOVX8 multiplies it by 8."),
-    [OP_INSERT] = WORDS("Replaces some bits of Xd and keeps the rest."),
-    [OP_READ_SPECIAL] = WORDS("Reads a special register, such as BLOCKID."),
-    [OP_WRITE_SPECIAL] = WORDS("Writes a special register, such as CTRL."),
-    [OP_ADRP] = WORDS("Makes the address of a 4 KiB page, counted from this instruction's."),
-    [OP_LOAD] = WORDS("Loads a scalar from global memory, the stack or UB."),
-    [OP_STORE] = WORDS("Stores a scalar in global memory, the stack or UB."),
-    [OP_LOAD_PAIR] = WORDS("Loads two neighbouring scalars."),
-    [OP_STORE_PAIR] = WORDS("Stores two neighbouring scalars."),
-    [OP_HINT] = WORDS("Acts on a cache, and changes no result."),
-    [OP_JUMP] = WORDS("Jumps to a label, or by the number of words in a register."),
-    [OP_JUMPC] = WORDS("Jumps if the condition flag is set."),
-    [OP_CALL] = WORDS("Calls a function, leaving the return address in X31."),
-    [OP_JUMPCMP] = WORDS("Compares two numbers, and jumps if the condition holds."),
-    [OP_JUMPR] = WORDS("Jumps to the address in a register."),
-    [OP_CALLR] = WORDS("Calls the function whose address is in a register."),
-    [OP_RET] = WORDS("Returns to the address in X31."),
-    [OP_LOOP] = WORDS("Starts a hardware loop that runs LPCNT times."),
-    [OP_ENDLOOP] = WORDS("Goes back to the start of the hardware loop until its count is used up."),
-    [OP_NOP] = WORDS("Does nothing."),
-    [OP_END] = WORDS("Ends the kernel on this core."),
-    [OP_TRAP] = WORDS("Stops the kernel with a fault."),
-    [OP_DCCI] = WORDS("Writes back and drops a line of the scalar data cache, or all of them."),
-    [OP_DSB] = WORDS("Waits until earlier scalar accesses to memory have finished."),
-    [OP_SET_FLAG] = WORDS("Sets a flag once the first pipe has finished its earlier work."),
-    [OP_WAIT_FLAG] = WORDS("Holds the second pipe until that flag is set, and clears it."),
-    [OP_SET_CROSS_CORE] = WORDS("Signals other cores, with the mode and the flag's number in a register."),
-    [OP_WAIT_CROSS_CORE] = WORDS("Waits until other cores have signalled this flag."),
-    [OP_GET_BUFFER] = WORDS("Holds a pipe until every earlier user of this buffer lock has released it."),
-    [OP_RELEASE_BUFFER] = WORDS("Releases a buffer lock once a pipe has finished its earlier work."),
-    [OP_SET_IN_GROUP] = WORDS("Signals another core of the same group."),
-    [OP_WAIT_IN_GROUP] = WORDS("Holds a pipe until another core of the same group has signalled."),
-    [OP_BARRIER] = WORDS("Holds a pipe, or ALL of them, until its earlier work has finished."),
-    [OP_PIPE_NOP] = WORDS("Takes a place in a pipe's queue, and does no work."),
-    [OP_COPY] =
-        WORDS("Copies bursts of whole blocks from Xn to Xd, with their number, length and gaps in Xm."),
-    [OP_COPY_ALIGNED] =
-        WORDS("Copies bursts of any number of bytes from Xn to Xd, with their shape in Xm and Xt."),
-    [OP_COPY_ND2NZ] = WORDS("Copies a matrix into L1, in the blocked layout that the cube needs."),
-    [OP_LOAD_2D] = WORDS("Loads blocks of 512 bytes of a matrix for the cube."),
-    [OP_LOAD_2D_TRANSPOSE] = WORDS("Loads blocks of a matrix for the cube, and transposes them."),
-    [OP_LOAD_3D] = WORDS("Loads a matrix for the cube from a feature map in L1, through a filter window."),
-    [OP_FILL] = WORDS("Fills part of L1, L0A or L0B with one value."),
-    [OP_FIXPIPE] = WORDS("Writes a result out of L0C, converting its type and layout on the way."),
-    [OP_MMAD] = WORDS("Multiplies a matrix in L0A by one in L0B into L0C, with M, K and N in Xt."),
-    [OP_SET_MASK] = WORDS("Sets half of the vector mask, or the number of elements in count mode."),
-    [OP_SET_ADDRESS] = WORDS("Puts two addresses into a vector address register."),
-    [OP_PUSH_PARAMETERS] = WORDS("Adds 32 bytes to the parameters of the next vector function."),
-    [OP_VECTOR_FUNCTION] = WORDS("Queues a function on the vector pipe."),
-    [OP_IN_FUNCTION] = WORDS("Part of a vector function; only its name is known."),
+static const char *const OPERATIONS[] = {
+#define OPERATION(name, traits, summary) summary,
+#include "isa/operations.def"
 };
 
-static const char *const VECTOR_FORMS[FORM_COUNT] = {
-    [FORM_OTHER] = WORDS("Vector work whose reads and writes are not established."),
-    [FORM_TWO_SOURCES] = WORDS("Combines the vectors at Xn and Xm into Xd, with repeats and strides in Xt."),
-    [FORM_ACCUMULATE_TWO] = WORDS("Multiplies and adds the vectors at Xd, Xn and Xm, into Xd."),
-    [FORM_ONE_SOURCE] =
-        WORDS("Computes the vector at Xd from the one at Xn, with repeats and strides in Xt."),
-    [FORM_AXPY] = WORDS("Adds the vector at Xn, times the scalar in Xm, to the one at Xd."),
-    [FORM_CONVERT] = WORDS("Converts each element to another type."),
-    [FORM_DUPLICATE] = WORDS("Fills a vector with one value."),
-    [FORM_COPY] = WORDS("Copies a vector within UB."),
-    [FORM_BROADCAST] = WORDS("Fills a block of 32 bytes from each element."),
-    [FORM_COMPARE] = WORDS("Compares two vectors into the compare mask."),
-    [FORM_COMPARE_VECTORS] = WORDS("Compares two vectors, and writes a bit for each pair of elements."),
-    [FORM_COMPARE_SCALAR] = WORDS("Compares a vector with a scalar, and writes a bit for each element."),
-    [FORM_LOAD_MASK] = WORDS("Loads the compare mask from UB."),
-    [FORM_STORE_MASK] = WORDS("Stores the compare mask in UB."),
-    [FORM_SELECT] = WORDS("Takes each element from one of two sources, as a mask says."),
-    [FORM_GATHER] = WORDS("Collects elements from a list of offsets."),
-    [FORM_GATHER_BLOCKS] = WORDS("Collects blocks of 32 bytes from a list of offsets."),
-    [FORM_COMPRESS] = WORDS("Keeps the elements that a pattern selects, packed together."),
-    [FORM_TRANSPOSE] = WORDS("Transposes a matrix of 16 x 16 elements."),
-    [FORM_SCATTER_TRANSPOSE] = WORDS("Transposes 16 blocks whose addresses are in address registers."),
-    [FORM_SORT] = WORDS("Sorts groups of 32 elements with their indexes."),
-    [FORM_MERGE] = WORDS("Merges up to four sorted lists."),
-    [FORM_REDUCE_SUM] = WORDS("Sums each 256 bytes of a vector into one element."),
-    [FORM_REDUCE_EXTREME] = WORDS("Finds the largest or smallest element in each 256 bytes."),
-    [FORM_REDUCE_BLOCKS] = WORDS("Reduces each block of 32 bytes to one element."),
-    [FORM_REDUCE_PAIRS] = WORDS("Adds each pair of neighbouring elements."),
+static const char *const FORMS[] = {
+#define FORM(name, layout, traits, summary) summary,
+#include "isa/vector_forms.def"
 };
 
 static const char *const SIMD_KINDS[SIMD_END + 1] = {
@@ -130,7 +28,7 @@ static const char *const SIMD_KINDS[SIMD_END + 1] = {
 
 const char *row_summary(Arena *arena, const Row *row) {
     if (row->operation == OP_VECTOR)
-        return translate(arena, VECTOR_FORMS[row->variant]);
+        return translate(arena, FORMS[VECTOR_OPCODES[row->variant].form]);
     bool is_explained = row->operation == OP_IN_FUNCTION && SIMD_KINDS[row->variant];
     return translate(arena, is_explained ? SIMD_KINDS[row->variant] : OPERATIONS[row->operation]);
 }

@@ -3,21 +3,19 @@
 #include "kernel/confidence.h"
 
 #include "base/words.h"
-#include "chip/vector_costs.h"
+#include "isa/vector.h"
 #include "schedule/pipe_use.h"
 
 static const double WIDENING = 1.5, NOTABLE_SHARE = 0.1, DOMINANT_SHARE = 0.6;
 
-static bool has_assumed_cost(Arena *arena, const Program *program, uint32_t slot) {
-    const Instruction *instruction = &program->code[slot];
-    return instruction->operation == OP_VECTOR &&
-           vector_cost(instruction_name(arena, program->family, instruction))->is_assumed;
+static bool has_assumed_cost(const Instruction *instruction) {
+    return instruction->operation == OP_VECTOR && VECTOR_OPCODES[instruction->variant].has_assumed_cost;
 }
 
-static bool spends_on_assumed_costs(Arena *arena, const KernelModel *model) {
+static bool spends_on_assumed_costs(const KernelModel *model) {
     double cycles = 0;
     for (uint32_t slot = 0; slot < model->program->slots; slot++)
-        if (model->run->executions[slot] && has_assumed_cost(arena, model->program, slot))
+        if (model->run->executions[slot] && has_assumed_cost(&model->program->code[slot]))
             cycles += model->timing->slot_cycles[slot];
     double cores =
         (double)run_resident_blocks(model->run) * MAX(model->run->cores_per_block[CORE_VECTOR], 1U);
@@ -55,7 +53,7 @@ static Strings differences_from_measured(Arena *arena, const KernelModel *model)
         LIST_ADD(
             arena, reasons,
             say(arena, "No measured launch of a whole kernel was under 10 us, where cold caches decide."));
-    if (spends_on_assumed_costs(arena, model))
+    if (spends_on_assumed_costs(model))
         LIST_ADD(arena, reasons,
                  say(arena, "Vector instructions with no published cost take a notable share."));
     if (run->data_branches.count)

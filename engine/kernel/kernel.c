@@ -88,8 +88,9 @@ static bool talks_to_absent_half(const Kernel *kernel, const Run *run) {
     bool needs_other_kind =
         (run->outcome == OUTCOME_DEADLOCK || is_idle_cube) && has_cross_core_code(run->program);
     LIST_EACH (op, run->ops) {
-        bool sets = run_instruction(run, op)->operation == OP_SET_CROSS_CORE;
-        signals_own_kind |= sets && cross_core_mode(op->t) != CROSS_OTHER_KIND;
+        SyncOp sync = run_sync(run, op);
+        bool sets = sync.operation == OP_SET_CROSS_CORE;
+        signals_own_kind |= sets && sync.mode != CROSS_OTHER_KIND;
         needs_other_kind |= sets;
     }
     return needs_other_kind && !signals_own_kind;

@@ -3,9 +3,10 @@
 #include "arguments/survey.h"
 #include "isa/decode.h"
 #include "kernel/kernel.h"
+#include "trace/decoded_op.h"
 
 static bool is_pipe_work(Operation operation) {
-    return (operation >= OP_COPY && operation <= OP_VECTOR) || operation == OP_VECTOR_FUNCTION;
+    return operation_has(operation, MOVES_DATA) || operation == OP_VECTOR_FUNCTION;
 }
 
 static bool function_can_work(const KernelFile *file, const Function *function) {
@@ -16,7 +17,7 @@ static bool function_can_work(const KernelFile *file, const Function *function) 
     for (uint64_t at = start; at + WORD_BYTES <= start + function->size; at += WORD_BYTES) {
         uint32_t word = (uint32_t)load_little_endian(section->bytes.data + at, WORD_BYTES);
         Operation operation = instruction_decode(file->family, word).operation;
-        if (is_pipe_work(operation) || operation == OP_CALL || operation == OP_CALLR)
+        if (is_pipe_work(operation) || operation_has(operation, CALLS))
             return true;
     }
     return false;
@@ -34,11 +35,13 @@ static bool touches_tensor(const KernelModel *model) {
     const Run *run = model->run;
     uint32_t tiling = launch_tiling_place(model->launch).area;
     LIST_EACH (op, run->ops) {
-        const Instruction *instruction = run_instruction(run, op);
-        if (instruction->operation == OP_VECTOR || instruction->operation == OP_MMAD)
+        DecodedOp decoded;
+        op_decode(run, op, &decoded);
+        if (decoded.kind == DECODED_VECTOR || decoded.kind == DECODED_MATMUL)
             return true;
-        OpShape shape = op_shape(run->program->family, instruction, op);
-        const Tensor *source = shape.from == SPACE_GM && shape.bytes ? run_buffer_at(run, op->n) : NULL;
+        bool reads =
+            decoded.kind == DECODED_COPY && decoded.copy.from.space == SPACE_GM && decoded.copy.bytes;
+        const Tensor *source = reads ? run_buffer_at(run, decoded.copy.from.base) : NULL;
         if (source && (uint32_t)(source - run->buffers.items) + 1 != tiling)
             return true;
     }

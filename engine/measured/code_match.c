@@ -42,11 +42,9 @@ static void collect_samples(Sampling *sampling, const Profile *profile) {
 static bool differs(const Sample *sample, const Instruction *instruction) {
     if (sample->has_word)
         return instruction->length && instruction->word != sample->word;
-    bool is_pipe_work = instruction->operation >= OP_COPY && instruction->operation <= OP_VECTOR;
-    bool is_scalar_work = instruction->operation >= OP_ADD && instruction->operation <= OP_READ_SPECIAL;
-    bool is_branch = instruction->operation >= OP_JUMP && instruction->operation <= OP_ENDLOOP;
-    return (is_pipe_work || is_scalar_work || is_branch) && instruction->pipe != PIPE_UNKNOWN_MTE &&
-           instruction->pipe != sample->pipe;
+    bool is_compared = operation_has(instruction->operation, MOVES_DATA | COMPUTES | BRANCHES) ||
+                       instruction->operation == OP_READ_SPECIAL || instruction->operation == OP_LOOP;
+    return is_compared && instruction->pipe != PIPE_UNKNOWN_MTE && instruction->pipe != sample->pipe;
 }
 
 static CodeMatch match_at(const Sampling *sampling, const Program *program, uint64_t load_address) {

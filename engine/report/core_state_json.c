@@ -21,7 +21,7 @@ static void add_instruction(const Program *program, uint32_t slot, Json json) {
 
 static void add_regions(const Run *run, const Op *op, Json list) {
     Footprint footprint;
-    op_footprint(run->program->family, run_instruction(run, op), op, run_extra(run, op), &footprint);
+    op_footprint(run, op, &footprint);
     for (uint32_t i = 0; i < MIN(footprint.count, (uint32_t)MOST_LISTED_REGIONS); i++) {
         const Region *region = &footprint.regions[i];
         Extent extent = region_extent(region);
@@ -45,7 +45,7 @@ static void add_stay(const Run *run, const Stay *stay, const char *state, int64_
     if (stay->event != NONE)
         json_add_integer(json, "event", stay->event);
     if (instruction->operation == OP_SET_FLAG || instruction->operation == OP_WAIT_FLAG)
-        json_add_integer(json, "flag", (int64_t)(op->t % FLAG_NUMBERS));
+        json_add_integer(json, "flag", sync_decode(instruction, op).number);
     if (stay->works && stay->start <= time) {
         json_add_rounded(json, "progress", (double)(time - stay->start) / (double)(stay->end - stay->start),
                          3);

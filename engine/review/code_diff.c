@@ -30,8 +30,7 @@ static Line line_at(const Program *program, uint32_t slot, Text *text) {
     text->count = 0;
     program_print_slot(text, program, slot);
     const char *printed = text_string(text), *target = strrchr(printed, ' ');
-    bool branches = instruction->operation >= OP_JUMP && instruction->operation <= OP_JUMPCMP &&
-                    !(instruction->flags & TARGET_IN_REGISTER) && target;
+    bool branches = has_fixed_target(instruction) && target;
     return (Line){slot, hash_bytes(printed, strcspn(printed, " ")),
                   hash_bytes(printed, branches ? (size_t)(target - printed) : text->count)};
 }

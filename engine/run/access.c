@@ -76,11 +76,7 @@ static inline void move(Core *core, const Instruction *instruction, uint8_t *byt
 }
 
 static bool is_store(const Instruction *instruction) {
-    return instruction->operation == OP_STORE || instruction->operation == OP_STORE_PAIR;
-}
-
-static size_t access_bytes(const Instruction *instruction) {
-    return (size_t)(instruction->operation >= OP_LOAD_PAIR ? 2 : 1) << instruction->type;
+    return operation_has(instruction->operation, STORES);
 }
 
 static uint32_t stack_line(uint64_t address) {
@@ -89,7 +85,7 @@ static uint32_t stack_line(uint64_t address) {
 
 static void move_sparse(Core *core, const Instruction *instruction, Memory *memory, uint64_t address) {
     Moved moved;
-    size_t size = access_bytes(instruction);
+    size_t size = accessed_bytes(instruction);
     if (is_store(instruction)) {
         move(core, instruction, moved.bytes, moved.labels);
         memory_write(memory, address, size, moved.bytes, moved.labels);
@@ -112,7 +108,7 @@ static uint32_t record(Core *core, Space space, uint64_t address, size_t size, u
 
 static uint32_t access_global(Core *core, const Instruction *instruction, uint64_t address, uint8_t marks) {
     Machine *machine = core->machine;
-    size_t size = access_bytes(instruction);
+    size_t size = accessed_bytes(instruction);
     image_touch(machine, address, address + size);
     move_sparse(core, instruction, &machine->global, address);
     uint64_t in_arguments = address - machine->arguments_address, in_image = address - machine->load_address;
@@ -140,7 +136,7 @@ static uint32_t access_elsewhere(Core *core, const Instruction *instruction, uin
     }
     if (address >= UB_WINDOW && address < STACKS) {
         move_sparse(core, instruction, &core->ub, address - UB_WINDOW);
-        record(core, SPACE_UB, address - UB_WINDOW, access_bytes(instruction), marks);
+        record(core, SPACE_UB, address - UB_WINDOW, accessed_bytes(instruction), marks);
         return ACCESS_OP;
     }
     // A pointer that was read from a tensor has the value 0 here, whatever it would have on a device.
@@ -196,7 +192,7 @@ uint32_t core_access(Core *core, const Instruction *instruction) {
     uint64_t next_base = core->x[instruction->n] + displacement(core, instruction);
     uint64_t offset = address - core->stack_address;
     uint32_t number;
-    if (offset < STACK_BYTES && offset + access_bytes(instruction) <= STACK_BYTES) {
+    if (offset < STACK_BYTES && offset + accessed_bytes(instruction) <= STACK_BYTES) {
         move(core, instruction, core->stack->bytes + offset, core->stack->labels + offset);
         core->stack_lowest_written = MIN(core->stack_lowest_written, (size_t)offset);
         number = stack_line(address);

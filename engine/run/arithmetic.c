@@ -125,7 +125,7 @@ static uint64_t bit_result(const Instruction *instruction, uint64_t old, uint64_
 
 uint64_t arithmetic_result(const Instruction *instruction, uint64_t old, uint64_t left, uint64_t right) {
     Operation operation = instruction->operation;
-    if (operation >= OP_NOT)
+    if (operation_has(operation, WORKS_ON_BITS))
         return bit_result(instruction, old, left);
     if (instruction->type == TYPE_F32)
         return as_bits(float_result(operation, as_float(old), as_float(left), as_float(right)));

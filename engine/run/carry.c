@@ -104,54 +104,60 @@ static bool carry_fill(Core *core, const Region *region, uint64_t value, size_t 
 }
 
 static bool carry_write(Core *core, const Instruction *instruction, const Region *region) {
+    size_t size = type_bytes(instruction->result_type);
     if (instruction->operation == OP_FILL)
-        return carry_fill(core, region, core->special[SPECIAL_FILL_VALUE],
-                          bits(instruction->word, 2, 2) ? 4 : 2, core->special_labels[SPECIAL_FILL_VALUE]);
-    if (instruction->operation == OP_VECTOR && instruction->variant == FORM_DUPLICATE)
-        return carry_fill(core, region, core->x[instruction->n], bits(instruction->word, 23, 23) ? 4 : 2,
-                          labels_of_registers(core, 1U << instruction->n));
-    return false;
+        return carry_fill(core, region, core->special[SPECIAL_FILL_VALUE], size,
+                          core->special_labels[SPECIAL_FILL_VALUE]);
+    return vector_form(instruction) == FORM_DUPLICATE &&
+           carry_fill(core, region, core->x[instruction->n], size,
+                      labels_of_registers(core, 1U << instruction->n));
+}
+
+static void carry_writes(Core *core, const Instruction *instruction, const Footprint *footprint) {
+    for (const Region *region = footprint->regions; region < footprint->regions + footprint->count; region++)
+        if (region->writes && !carry_write(core, instruction, region))
+            forget_region(core, region);
 }
 
 // The compare mask can hold the address of VSEL's bit array.
-static void carry_compare_mask(Core *core, VectorForm form, const Op *op) {
-    if (form == FORM_COMPARE)
+static void carry_compare_mask(Core *core, const Instruction *instruction) {
+    if (vector_form(instruction) == FORM_COMPARE)
         core->compare_mask_marks = MARK_DATA;
-    if (form != FORM_LOAD_MASK)
+    if (vector_form(instruction) != FORM_LOAD_MASK)
         return;
     Label labels[sizeof core->compare_mask];
-    memory_read(&core->ub, op->d, sizeof core->compare_mask, (uint8_t *)core->compare_mask, labels);
+    memory_read(&core->ub, core->x[instruction->d], sizeof core->compare_mask, (uint8_t *)core->compare_mask,
+                labels);
     core->compare_mask_marks = (labels[0] | labels[1] | labels[2] | labels[3]) & LABEL_MARKS;
 }
 
 void carry_foresee(const Run *run, const Op *op, OpFacts *facts) {
-    const Instruction *instruction = run_instruction(run, op);
     Footprint footprint;
-    op_footprint(run->program->family, instruction, op, run_extra(run, op), &footprint);
+    op_footprint(run, op, &footprint);
     for (const Region *region = footprint.regions; region < footprint.regions + footprint.count; region++) {
         Extent extent = region_extent(region);
         if (!region->writes || region->space != SPACE_UB || extent.start >= extent.end)
             continue;
         facts->ub_pages_written |=
             bit_range(MIN(extent.start / PAGE_BYTES, 63U), MIN((extent.end - 1) / PAGE_BYTES, 63U));
-        facts->may_fill |= instruction->variant == FORM_DUPLICATE && can_fill(region);
+        facts->may_fill |= vector_form(run_instruction(run, op)) == FORM_DUPLICATE && can_fill(region);
     }
 }
 
-void carry_effects(Core *core, const Instruction *instruction, uint32_t index) {
+void carry_vector_work(Core *core, const Instruction *instruction, uint32_t index) {
     const Run *run = core->machine->run;
-    const Op *op = &run->ops.items[index];
-    if (instruction->operation == OP_VECTOR) {
-        carry_compare_mask(core, instruction->variant, op);
-        if (!may_change_known_bytes(core, index))
-            return;
-    }
-    Footprint footprint;
-    op_footprint(run->program->family, instruction, op, run_extra(run, op), &footprint);
-    bool is_copy = instruction->operation == OP_COPY || instruction->operation == OP_COPY_ALIGNED;
-    if (is_copy && carry_copy(core, index, &footprint))
+    carry_compare_mask(core, instruction);
+    if (!may_change_known_bytes(core, index))
         return;
-    for (const Region *region = footprint.regions; region < footprint.regions + footprint.count; region++)
-        if (region->writes && !carry_write(core, instruction, region))
-            forget_region(core, region);
+    Footprint footprint;
+    op_footprint(run, &run->ops.items[index], &footprint);
+    carry_writes(core, instruction, &footprint);
+}
+
+void carry_transfer(Core *core, const Instruction *instruction, uint32_t index, const DecodedOp *decoded) {
+    Footprint footprint;
+    decoded_footprint(decoded, &footprint);
+    bool is_copy = instruction->operation == OP_COPY || instruction->operation == OP_COPY_ALIGNED;
+    if (!is_copy || !carry_copy(core, index, &footprint))
+        carry_writes(core, instruction, &footprint);
 }

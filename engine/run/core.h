@@ -8,6 +8,7 @@
 #include "run/op_table.h"
 #include "run/run.h"
 #include "trace/cross_core.h"
+#include "trace/decoded_op.h"
 
 enum { UB_WINDOW = 0x80000, STACKS = 0x100000, STACK_BYTES = 0x8000, GLOBAL_MEMORY = 0x1000000 };
 #define GLOBAL_ADDRESS_MASK (((uint64_t)1 << 48) - 1) // higher bits are cache hints
@@ -79,6 +80,7 @@ typedef struct {
     const Watcher *watcher;
     bool ignores_assumed;
     bool allows_null; // a copy at a null pointer goes ahead
+    bool keeps_scalars;
     uint64_t instruction_limit;
     uint64_t load_address, image_bytes, arguments_address;
     Memory global;
@@ -157,11 +159,6 @@ static inline uint8_t core_modes(const Core *core) {
            (bits(control, 8, 6) ? MODE_ATOMIC : 0);
 }
 
-// A scalar operand changes no size or address, and is left out so that equal work is one operation.
-static inline bool has_scalar_in_m(VectorForm form) {
-    return form == FORM_ONE_SOURCE || form == FORM_AXPY || form == FORM_COMPARE_SCALAR;
-}
-
 // Whether vector work can change a byte that we follow.
 static inline bool may_change_known_bytes(const Core *core, uint32_t op) {
     const OpFacts *facts = &core->machine->facts.items[op];
@@ -224,7 +221,8 @@ uint32_t core_record_op(Core *core, const Op *op);
 
 // carry.c: what an operation does to the bytes that we follow.
 void carry_foresee(const Run *run, const Op *op, OpFacts *facts);
-void carry_effects(Core *core, const Instruction *instruction, uint32_t op);
+void carry_vector_work(Core *core, const Instruction *instruction, uint32_t op);
+void carry_transfer(Core *core, const Instruction *instruction, uint32_t op, const DecodedOp *decoded);
 
 // messages.c: cores that talk through global memory.
 void messages_note_write(Core *core, uint64_t address, size_t size);

@@ -135,9 +135,8 @@ static void follow_access(Proof *proof, const Instruction *instruction) {
         add_all(&proof->deciding, &of_address);
     size_t size = (size_t)1 << instruction->type;
     const uint8_t registers[] = {instruction->d, instruction->m};
-    for (unsigned i = 0; i <= (operation == OP_LOAD_PAIR || operation == OP_STORE_PAIR);
-         i++, address += size) {
-        if (operation == OP_STORE || operation == OP_STORE_PAIR) {
+    for (unsigned i = 0; i <= operation_has(operation, IS_PAIR); i++, address += size) {
+        if (operation_has(operation, STORES)) {
             CellSet stored =
                 sources_of_registers(proof, instruction->flags & HAS_IMMEDIATE ? 0 : 1U << registers[i]);
             store_sources(proof, address, size, &stored);

@@ -146,10 +146,8 @@ static void stop_unsupported(Core *core, const Instruction *instruction) {
 }
 
 bool core_take_cross_core_flag(Core *core) {
-    const Op *wait = core_last_op(core);
     Token token;
-    return cross_core_wait(&core->machine->cross_core, core->index,
-                           run_instruction(core->machine->run, wait)->operation, wait->t, &token);
+    return cross_core_wait(&core->machine->cross_core, core->index, core_last_op(core), &token);
 }
 
 // A wait is recorded when it is reached, and the core then stays on the next instruction until it is over.
@@ -269,7 +267,7 @@ bool core_execute_one(Core *core, uint32_t done) {
         return false;
     if (operation == OP_CMP) {
         core->flag = compare(core, instruction, &core->flag_label);
-    } else if (operation >= OP_ADD && operation <= OP_INSERT) {
+    } else if (operation_has(operation, COMPUTES)) {
         compute(core, instruction);
     } else if (path_is_access(operation)) {
         core->path_end = path_put(core->path_end, core_access(core, instruction));

@@ -10,12 +10,12 @@ enum { BYTES_PER_OP = 104 }; // about, with what is derived from it
 
 static OpFacts facts_of(const Run *run, const Op *op) {
     const Instruction *instruction = run_instruction(run, op);
-    OpShape shape = op_shape(run->program->family, instruction, op);
     OpFacts facts = {0};
     Op local = *op;
-    if (shape.to == SPACE_GM)
+    if (transfer_destination(instruction) == SPACE_GM)
         local.d = 0;
-    if (shape.from == SPACE_GM || (path_is_access(instruction->operation) && op->t == SPACE_GM))
+    if (transfer_source(instruction) == SPACE_GM ||
+        (path_is_access(instruction->operation) && op->t == SPACE_GM))
         local.n = 0;
     facts.local_hash = hash_bytes(&local, sizeof local);
     if (instruction->operation == OP_VECTOR)
@@ -65,34 +65,31 @@ static void capture_special(const Core *core, Special special, unsigned index, O
 
 static void capture_address_registers(Core *core, const Instruction *instruction, Op *op) {
     OpExtra extra = {0};
-    const unsigned firsts[] = {(unsigned)bits(instruction->word, 14, 12),
-                               (unsigned)bits(instruction->word, 19, 17)};
+    const unsigned firsts[] = {instruction->mode, instruction->type};
     for (unsigned i = 0; i < 32; i++)
         extra.words[i] = core->vector_addresses[(firsts[i / 16] + i / 8 % 2) % 8][i % 8];
     op->extra = intern_extra(core->machine, &extra);
     op->address_marks |= core->vector_address_marks;
 }
 
+// A scalar operand changes no size or address, and is left out so that equal work is one operation.
 static void capture_vector(Core *core, const Instruction *instruction, Op *op) {
-    VectorForm form = instruction->variant;
-    uint32_t addresses = 1U << instruction->d | (form == FORM_DUPLICATE ? 0 : 1U << instruction->n);
-    if (form == FORM_DUPLICATE)
-        op->n = 0;
-    if (has_scalar_in_m(form))
-        op->m = 0;
-    else if (form == FORM_MERGE)
-        op->shape_marks |= marks_of(core, instruction, 1U << instruction->m);
-    else if (instruction->m || form == FORM_TWO_SOURCES || form == FORM_ACCUMULATE_TWO ||
-             form >= FORM_COMPARE)
-        addresses |= 1U << instruction->m;
-    op->address_marks = marks_of(core, instruction, addresses);
-    op->shape_marks |= marks_of(core, instruction, 1U << instruction->t);
+    VectorForm form = vector_form(instruction);
+    bool n_is_scalar = vector_has(instruction, SCALAR_IN_N),
+         m_is_scalar = vector_has(instruction, SCALAR_IN_M);
+    uint32_t lengths = form == FORM_MERGE ? 1U << instruction->m : 0;
+    uint32_t second = m_is_scalar || lengths ? 0 : 1U << instruction->m;
+    op->n = n_is_scalar && !core->machine->keeps_scalars ? 0 : op->n;
+    op->m = m_is_scalar && !core->machine->keeps_scalars ? 0 : op->m;
+    op->address_marks =
+        marks_of(core, instruction, 1U << instruction->d | (n_is_scalar ? 0 : 1U << instruction->n) | second);
+    op->shape_marks = marks_of(core, instruction, 1U << instruction->t | lengths);
     capture_special(core, SPECIAL_MASK_LOW, 0, op);
     if (!(op->modes & MODE_COUNT))
         capture_special(core, SPECIAL_MASK_HIGH, 1, op);
     if (form == FORM_SCATTER_TRANSPOSE)
         capture_address_registers(core, instruction, op);
-    if (form == FORM_SELECT && bits(op->t, 49, 48) == 2) {
+    if (form == FORM_SELECT && op_select_mode(op) == SELECT_BY_BITS_AT_COMPARE_MASK) {
         op->extra = intern_extra(core->machine, &(OpExtra){{core->compare_mask[0], core->compare_mask[1]}});
         op->address_marks |= core->compare_mask_marks;
     }
@@ -106,17 +103,18 @@ static void capture_transfer_or_matrix(const Core *core, const Instruction *inst
     // An absent register is numbered 0, so it would seem to hold whatever X0 does.
     Operation operation = instruction->operation;
     bool lacks_t = (operation == OP_COPY || operation == OP_LOAD_2D || operation == OP_FILL) &&
-                   !family_support(core->machine->run->program->family)->has_950_transfers;
+                   !has_950_parameters(core->machine->run, instruction);
     if (lacks_t)
         op->t = 0;
     op->shape_marks =
         marks_of(core, instruction, (lacks_t ? 0 : 1U << instruction->t) | (m_is_address ? 0 : m));
-    if (!m_is_address && instruction->type == SPACE_GM)
+    if (transfer_source(instruction) == SPACE_GM)
         op->n &= GLOBAL_ADDRESS_MASK;
-    if (!m_is_address && instruction->variant == SPACE_GM)
+    if (transfer_destination(instruction) == SPACE_GM)
         op->d &= GLOBAL_ADDRESS_MASK;
     if (instruction->operation == OP_LOAD_3D)
-        capture_special(core, bits(op->t, 47, 47) ? SPECIAL_FEATURE_MAP_B : SPECIAL_FEATURE_MAP_A, 0, op);
+        capture_special(core, op_loads_second_feature_map(op) ? SPECIAL_FEATURE_MAP_B : SPECIAL_FEATURE_MAP_A,
+                        0, op);
     if (instruction->operation == OP_FIXPIPE)
         capture_special(core, SPECIAL_ND_PARA, 0, op);
 }
@@ -181,12 +179,11 @@ static void change_settings(Core *core, const Instruction *instruction) {
 }
 
 // A pointer that was read from a tensor has the value 0 here, whatever it would have on a device.
-static bool faults_on_null(Core *core, const Op *op, const OpShape *shape) {
-    if (!shape->bytes || (shape->from != SPACE_GM && shape->to != SPACE_GM) || core->machine->allows_null)
+static bool faults_on_null(Core *core, const Instruction *instruction, const CopyOp *copy) {
+    bool writes = copy->to.space == SPACE_GM;
+    if (!copy->bytes || (copy->from.space != SPACE_GM && !writes) || core->machine->allows_null)
         return false;
-    bool writes = shape->to == SPACE_GM;
-    const Instruction *instruction = run_instruction(core->machine->run, op);
-    uint64_t address = (writes ? op->d : op->n) & GLOBAL_ADDRESS_MASK;
+    uint64_t address = writes ? copy->to.base : copy->from.base;
     if (address >= GLOBAL_MEMORY && address <= GLOBAL_ADDRESS_MASK - GLOBAL_MEMORY)
         return false;
     uint8_t marks = marks_of(core, instruction, 1U << (writes ? instruction->d : instruction->n));
@@ -202,35 +199,46 @@ static bool faults_on_null(Core *core, const Op *op, const OpShape *shape) {
     return true;
 }
 
+static void issue_transfer_or_matrix(Core *core, const Instruction *instruction, Op *op) {
+    Run *run = core->machine->run;
+    DecodedOp decoded;
+    capture_registers(core, instruction, op);
+    capture_transfer_or_matrix(core, instruction, op);
+    op_decode(run, op, &decoded);
+    if (decoded.kind == DECODED_COPY && faults_on_null(core, instruction, &decoded.copy))
+        return;
+    uint32_t index = core_record_op(core, op);
+    work_add(&run->work, &decoded);
+    if (decoded.kind == DECODED_COPY)
+        carry_transfer(core, instruction, index, &decoded);
+}
+
+static void issue_numbered(Core *core, const Instruction *instruction, Op *op) {
+    op->t = instruction->flags & HAS_IMMEDIATE ? (uint64_t)instruction->immediate : core->x[instruction->t];
+    op->shape_marks = marks_of(core, instruction, instruction->reads);
+    core_record_op(core, op);
+    if (is_cross_core_set(instruction->operation)) {
+        cross_core_set(&core->machine->cross_core, core->index, op, (Token){0});
+        core->machine->memory_version++;
+    }
+}
+
 void core_issue(Core *core, const Instruction *instruction) {
-    Machine *machine = core->machine;
     Operation operation = instruction->operation;
     Op op = {.slot = core->slot, .extra = NONE};
-    bool moves_data = operation >= OP_COPY && operation <= OP_VECTOR;
-    if (operation >= OP_SET_FLAG && operation <= OP_WAIT_IN_GROUP) {
-        op.t =
-            instruction->flags & HAS_IMMEDIATE ? (uint64_t)instruction->immediate : core->x[instruction->t];
-        op.shape_marks = marks_of(core, instruction, instruction->reads);
-    } else if (moves_data) {
+    if (operation == OP_VECTOR) {
         capture_registers(core, instruction, &op);
-        if (operation == OP_VECTOR)
-            capture_vector(core, instruction, &op);
-        else
-            capture_transfer_or_matrix(core, instruction, &op);
-    } else if (operation == OP_VECTOR_FUNCTION) {
-        launch_vector_function(core, instruction, &op);
+        capture_vector(core, instruction, &op);
+        carry_vector_work(core, instruction, core_record_op(core, &op));
+    } else if (operation_has(operation, MOVES_DATA)) {
+        issue_transfer_or_matrix(core, instruction, &op);
+    } else if (operation_has(operation, IS_NUMBERED)) {
+        issue_numbered(core, instruction, &op);
     } else {
-        change_settings(core, instruction);
-    }
-    OpShape shape = moves_data ? op_shape(machine->run->program->family, instruction, &op) : (OpShape){0};
-    if (faults_on_null(core, &op, &shape))
-        return;
-    uint32_t index = core_record_op(core, &op);
-    if (moves_data) {
-        work_add(&machine->run->work, instruction, &shape);
-        carry_effects(core, instruction, index);
-    } else if (is_cross_core_set(operation)) {
-        cross_core_set(&machine->cross_core, core->index, operation, op.t, (Token){0});
-        machine->memory_version++;
+        if (operation == OP_VECTOR_FUNCTION)
+            launch_vector_function(core, instruction, &op);
+        else
+            change_settings(core, instruction);
+        core_record_op(core, &op);
     }
 }

@@ -40,6 +40,7 @@ Machine *machine_new(Arena *arena, const Program *program, const Chip *chip, con
         .launch = launch,
         .watcher = options->watcher,
         .ignores_assumed = options->ignores_assumed,
+        .keeps_scalars = options->keeps_scalars,
         .allows_null = !options->is_for_verdict,
         .instruction_limit = options->instruction_limit ? options->instruction_limit : LIMIT_INSTRUCTIONS,
         .load_address = LOAD_ADDRESS,

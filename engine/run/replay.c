@@ -60,10 +60,10 @@ static void supply_special(Replayer *replayer, Core *core, unsigned special, uin
 // Pipes write UB behind the scalar unit's back, so what it stored there is not counted as known.
 static void follow_memory(Replayer *replayer, Core *core, const Instruction *instruction,
                           const LoggedInstruction *line) {
-    bool loads = instruction->operation == OP_LOAD || instruction->operation == OP_LOAD_PAIR;
-    size_t size = (size_t)1 << instruction->type, elements = instruction->operation >= OP_LOAD_PAIR ? 2 : 1;
+    bool loads = operation_has(instruction->operation, LOADS);
+    size_t size = (size_t)1 << instruction->type;
     uint64_t address = core_access_address(core, instruction);
-    for (size_t i = 0; i < size * elements; i++) {
+    for (size_t i = 0; i < accessed_bytes(instruction); i++) {
         if (!loads && address >= STACKS)
             map_put(core->machine->scratch, &replayer->known_bytes, address + i, 0);
         else if (loads && i / size < line->result_count &&
@@ -88,7 +88,7 @@ static bool step(void *user, Core *core, const Instruction *instruction) {
         supply_special(replayer, core, special, line->results[0]);
     else if (instruction->operation == OP_WRITE_SPECIAL)
         replayer->special_written[special] = true;
-    else if (instruction->operation >= OP_LOAD && instruction->operation <= OP_STORE_PAIR)
+    else if (operation_has(instruction->operation, LOADS | STORES))
         follow_memory(replayer, core, instruction, line);
     return true;
 }

@@ -96,7 +96,7 @@ static ShortcutKind computing(Shortcut *shortcut, const Instruction *instruction
 
 static ShortcutKind accessing(Shortcut *shortcut, const Instruction *instruction) {
     const unsigned four_bytes = 2;
-    bool is_pair = instruction->operation >= OP_LOAD_PAIR;
+    bool is_pair = operation_has(instruction->operation, IS_PAIR);
     if (instruction->flags & (SIGN_EXTENDS | IS_POST_INDEXED) ||
         (is_pair && (instruction->type < four_bytes || instruction->flags)))
         return SHORTCUT_NONE;
@@ -145,13 +145,13 @@ static uint8_t if_read(const Instruction *instruction, uint8_t index) {
 }
 
 static ShortcutKind issuing_vector_work(Shortcut *shortcut, const Instruction *instruction) {
-    VectorForm form = instruction->variant;
+    VectorForm form = vector_form(instruction);
     if (form == FORM_COMPARE || form == FORM_LOAD_MASK || form == FORM_SELECT ||
         form == FORM_SCATTER_TRANSPOSE)
         return SHORTCUT_NONE;
     shortcut->d = if_read(instruction, instruction->d);
-    shortcut->n = form == FORM_DUPLICATE ? ZERO_REGISTER : if_read(instruction, instruction->n);
-    shortcut->m = has_scalar_in_m(form) ? ZERO_REGISTER : if_read(instruction, instruction->m);
+    shortcut->n = vector_has(instruction, SCALAR_IN_N) ? ZERO_REGISTER : if_read(instruction, instruction->n);
+    shortcut->m = vector_has(instruction, SCALAR_IN_M) ? ZERO_REGISTER : if_read(instruction, instruction->m);
     shortcut->second = if_read(instruction, instruction->t);
     return SHORTCUT_VECTOR;
 }
@@ -194,7 +194,8 @@ void shortcut_prepare(Machine *machine, uint32_t slot) {
                            .n = instruction->n,
                            .m = ZERO_REGISTER,
                            .registers = instruction->reads | instruction->writes};
-    shortcut->kind = choose(shortcut, machine->run->program, slot);
+    bool needs_scalar = machine->keeps_scalars && vector_scalar_register(instruction);
+    shortcut->kind = needs_scalar ? SHORTCUT_NONE : choose(shortcut, machine->run->program, slot);
     LIST_ADD(machine->scratch, machine->shortcut_slots, slot);
 }
 

@@ -1,6 +1,7 @@
 #include "teach/exercise.h"
 
 #include "base/words.h"
+#include "run/run.h"
 #include "teach/results.h"
 
 static Criterion same_launch(Arena *arena, const KernelModel *attempt, const KernelModel *solution) {
@@ -20,10 +21,18 @@ static Criterion is_sound(Arena *arena, const KernelModel *attempt, Findings fin
     return (Criterion){"sound", true, say(arena, "It ends, with no error and no warning.")};
 }
 
-static Criterion same_results(Arena *arena, const Run *attempt, const Run *solution, const Goal *goal) {
+static Results results_of(Arena *arena, const KernelModel *model) {
+    RunOptions options = {.instruction_limit = model->run->instructions + model->run->effort + 1,
+                          .keeps_scalars = true};
+    return results_of_run(
+        arena, run_launch(arena, model->program, model->kernel, model->chip, model->launch, &options));
+}
+
+static Criterion same_results(Arena *arena, const KernelModel *attempt, const KernelModel *solution,
+                              const Goal *goal) {
     Arena *scratch = arena_new(arena);
-    Results results = results_of_run(scratch, attempt), wanted = results_of_run(scratch, solution);
-    Difference difference = results_difference(solution, &results, &wanted, goal->scratch);
+    Results results = results_of(scratch, attempt), wanted = results_of(scratch, solution);
+    Difference difference = results_difference(solution->run, &results, &wanted, goal->scratch);
     arena_free(scratch);
     if (!results.is_complete || !wanted.is_complete)
         return (Criterion){"work", false,
@@ -31,12 +40,13 @@ static Criterion same_results(Arena *arena, const Run *attempt, const Run *solut
                                "The results cannot be followed: the program hangs, moves too much data, "
                                "or has an instruction whose effect is not known.")};
     if (difference.bytes)
-        return (Criterion){"work", false,
-                           say(arena,
-                               "The work is not the same: %s of results are missing, extra or computed "
-                               "differently, from %s on.",
-                               byte_size(arena, difference.bytes),
-                               run_describe_address(arena, solution, SPACE_GM, difference.first_address))};
+        return (Criterion){
+            "work", false,
+            say(arena,
+                "The work is not the same: %s of results are missing, extra or computed "
+                "differently, from %s on.",
+                byte_size(arena, difference.bytes),
+                run_describe_address(arena, solution->run, SPACE_GM, difference.first_address))};
     return (Criterion){"work", true, say(arena, "Every result is computed from the right inputs.")};
 }
 
@@ -63,7 +73,7 @@ Criteria judge_kernel(Arena *arena, const KernelModel *attempt, Findings finding
                       const KernelModel *solution, const Goal *goal) {
     Criteria criteria = {0};
     LIST_ADD(arena, criteria, is_sound(arena, attempt, findings));
-    LIST_ADD(arena, criteria, same_results(arena, attempt->run, solution->run, goal));
+    LIST_ADD(arena, criteria, same_results(arena, attempt, solution, goal));
     LIST_ADD(arena, criteria, quick_enough(arena, attempt, solution, goal));
     if (goal->limits_reads)
         LIST_ADD(arena, criteria, reads_little(arena, attempt->run, solution->run));

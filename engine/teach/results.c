@@ -54,16 +54,16 @@ static bool list_pieces(Follower *follower, const Region *region) {
 }
 
 static bool is_element_wise(const Instruction *instruction) {
-    return instruction->operation == OP_VECTOR &&
-           (instruction->variant == FORM_TWO_SOURCES || instruction->variant == FORM_ONE_SOURCE);
+    return vector_form(instruction) == FORM_TWO_SOURCES || vector_form(instruction) == FORM_ONE_SOURCE;
 }
 
 static uint64_t hash_of_operation(const Follower *follower, const Step *step) {
     const Instruction *instruction = step->instruction;
-    const char *name = instruction_name(follower->arena, follower->run->program->family, instruction);
-    bool takes_scalar = instruction->operation == OP_VECTOR &&
-                        (instruction->variant == FORM_ONE_SOURCE || instruction->variant == FORM_DUPLICATE);
-    return hash_mix(hash_bytes(name, strlen(name)), takes_scalar ? step->op->m : 0);
+    DecodedOp decoded;
+    op_decode(follower->run, step->op, &decoded);
+    const uint64_t parts[] = {instruction->row, instruction->source_type, instruction->result_type,
+                              instruction->mode, decoded.kind == DECODED_VECTOR ? decoded.vector.scalar : 0};
+    return hash_bytes(parts, sizeof parts);
 }
 
 static void put(Follower *follower, uint32_t trace, Location piece, uint32_t formula) {
@@ -95,8 +95,7 @@ static void write_results(Follower *follower, const Step *step) {
 static bool follow(void *user, const Step *step) {
     Follower *follower = user;
     Footprint footprint;
-    op_footprint(follower->run->program->family, step->instruction, step->op,
-                 run_extra(follower->run, step->op), &footprint);
+    op_footprint(follower->run, step->op, &footprint);
     follower->reads.count = follower->writes.count = follower->operands.count = 0;
     for (uint32_t i = 0; i < footprint.count; i++)
         if (!list_pieces(follower, &footprint.regions[i]))

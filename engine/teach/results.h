@@ -14,6 +14,7 @@ typedef struct {
     bool is_complete;       // false if it hangs, is too long, or touches bytes that are not known
 } Results;
 
+// The run must have kept its scalars.
 Results results_of_run(Arena *arena, const Run *run);
 
 typedef struct {

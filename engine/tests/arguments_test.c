@@ -1,6 +1,7 @@
 #include "arguments/matmul_tiling.h"
 #include "arguments/signature.h"
 #include "tests/support/kernels.h"
+#include "trace/decoded_op.h"
 
 // As operators are built: the tiling data (length, tiles) goes to UB and is read there in one word.
 static const char OPERATOR[] =
@@ -32,9 +33,11 @@ TEST(an_operator_gets_tiling_data_with_which_it_loops_and_fits) {
     CHECK_EQUAL(model->outcome, OUTCOME_ENDS);
     uint64_t copies = 0;
     LIST_EACH (op, model->run->ops) {
-        OpShape shape = op_shape(FAMILY_A2, run_instruction(model->run, op), op);
-        CHECK(shape.bytes <= model->chip->ub_bytes);
-        copies += shape.to == SPACE_GM && shape.bytes >= 1024;
+        DecodedOp decoded;
+        op_decode(model->run, op, &decoded);
+        CHECK(decoded.kind != DECODED_COPY || decoded.copy.bytes <= model->chip->ub_bytes);
+        copies +=
+            decoded.kind == DECODED_COPY && decoded.copy.to.space == SPACE_GM && decoded.copy.bytes >= 1024;
     }
     CHECK(copies >= 4 * (uint64_t)model->launch->blocks);
     CHECK_CONTAINS(assumptions_of(arena, model), "tiling+0 = ");

@@ -1,4 +1,5 @@
-#include "isa/program.h"
+#include "isa/decode.h"
+#include "isa/description.h"
 #include "tests/support/check.h"
 #include "trace/footprint.h"
 
@@ -13,10 +14,23 @@ static uint64_t next_random(uint64_t *state) {
     return *state ^ *state >> 29;
 }
 
+static DecodedOp decoded_on(Family family, uint32_t word, Op op) {
+    Instruction instruction = instruction_decode(family, word);
+    static OpExtra extra = {{UINT32_MAX}};
+    Run run = {&(Program){.family = family, .code = &instruction, .slots = 1}, .extras = {&extra, 1}};
+    DecodedOp decoded;
+    op_decode(&run, &op, &decoded);
+    return decoded;
+}
+
+static DecodedOp decoded(uint32_t word, Op op) {
+    return decoded_on(FAMILY_A2, word, op);
+}
+
 // Such as "r UB 0x20+64 x2*128; w GM 0x0+64", with a question mark after an inexact region.
-static const char *shown(Arena *arena, Family family, Instruction instruction, Op op) {
+static const char *shown(Arena *arena, DecodedOp op) {
     Footprint footprint;
-    op_footprint(family, &instruction, &op, NULL, &footprint);
+    decoded_footprint(&op, &footprint);
     Text text = text_new(arena);
     for (const Region *region = footprint.regions; region < footprint.regions + footprint.count; region++) {
         text_printf(&text, "%s%c %s 0x%llx+%llu", text.count ? "; " : "", region->writes ? 'w' : 'r',
@@ -31,91 +45,75 @@ static const char *shown(Arena *arena, Family family, Instruction instruction, O
     return text_string(&text);
 }
 
-static Instruction transfer(Operation operation, Space from, Space to, uint32_t word) {
-    return (Instruction){.word = word, .operation = operation, .type = from, .variant = to};
-}
-
-static Instruction vector(VectorForm form, uint32_t word) {
-    return (Instruction){.word = word, .operation = OP_VECTOR, .variant = form};
-}
-
 TEST(copies_step_over_their_gaps) {
     Op op = {.d = 0x100, .n = 0x9000, .m = 3 << 4 | 2 << 16 | 1ULL << 32 | 4ULL << 48};
-    CHECK_STRING(shown(arena, FAMILY_A2, transfer(OP_COPY, SPACE_GM, SPACE_UB, 0), op),
-                 "r GM 0x9000+64 x3*96; w UB 0x100+64 x3*192");
+    CHECK_STRING(shown(arena, decoded(0x71000008, op)), "r GM 0x9000+64 x3*96; w UB 0x100+64 x3*192");
 }
 
 TEST(an_aligned_load_writes_its_padding_and_a_store_does_not_read_it) {
     Op op = {.m = 2 << 4 | 30 << 16 | 1ULL << 48, .t = 6 | 1ULL << 32};
-    CHECK_STRING(shown(arena, FAMILY_A2, transfer(OP_COPY_ALIGNED, SPACE_GM, SPACE_UB, 2), op),
-                 "r GM 0x0+30 x2*36; w UB 0x0+64 x2*96");
-    CHECK_STRING(shown(arena, FAMILY_A2, transfer(OP_COPY_ALIGNED, SPACE_UB, SPACE_GM, 2), op),
-                 "r UB 0x0+30 x2*224; w GM 0x0+30 x2*31");
+    CHECK_STRING(shown(arena, decoded(0x6b800002, op)), "r GM 0x0+30 x2*36; w UB 0x0+64 x2*96");
+    CHECK_STRING(shown(arena, decoded(0x6bc00002, op)), "r UB 0x0+30 x2*224; w GM 0x0+30 x2*31");
 }
 
 TEST(the_950_gives_strides_in_place_of_gaps) {
     Op op = {.m = 4 << 4 | 100ULL << 25, .t = 400 | 128ULL << 40};
-    CHECK_STRING(shown(arena, FAMILY_A5, transfer(OP_COPY_ALIGNED, SPACE_GM, SPACE_UB, 0x74800000), op),
+    CHECK_STRING(shown(arena, decoded_on(FAMILY_A5, 0x74800000, op)),
                  "r GM 0x0+100 x4*400; w UB 0x0+128 x4*128");
 }
 
 TEST(nd2nz_writes_columns_of_blocks) {
     Op op = {.m = 1 << 4 | 16 << 16 | 40ULL << 32, .t = 64 | 32 << 16 | 1ULL << 32};
-    CHECK_STRING(shown(arena, FAMILY_A2, transfer(OP_COPY_ND2NZ, SPACE_GM, SPACE_L1, 1), op),
-                 "r GM 0x0+80 x16*128; w L1 0x0+32 x16*32 x3*1024");
+    CHECK_STRING(shown(arena, decoded(0x6b000001, op)), "r GM 0x0+80 x16*128; w L1 0x0+32 x16*32 x3*1024");
 }
 
 TEST(load_2d_can_count_down) {
     Op op = {.m = 8 | 3 << 16 | 2 << 24};
-    CHECK_STRING(shown(arena, FAMILY_A2, transfer(OP_LOAD_2D, SPACE_L1, SPACE_L0A, 1 << 5), op),
-                 "r L1 0x1000+512 x3*-1024; w L0A 0x0+512 x3*512");
+    CHECK_STRING(shown(arena, decoded(0x60000020, op)), "r L1 0x1000+512 x3*-1024; w L0A 0x0+512 x3*512");
     Region down = {.base = 0x1000, .length = 512, .counts = {3, 1, 1}, .strides = {-1024}};
     CHECK_EQUAL(region_extent(&down).start, 0x800);
     CHECK_EQUAL(region_extent(&down).end, 0x1200);
 }
 
 TEST(load_3d_is_exact_only_for_a_plain_matrix) {
-    Instruction load = transfer(OP_LOAD_3D, SPACE_L1, SPACE_L0A, 0x65400000);
+    const uint32_t load = 0x65400000;
     Op op = {.m = 32 | 16 << 16 | 16ULL << 32,
              .t = 1 | 1 << 6 | 1 << 12 | 1 << 20 | 64ULL << 48,
              .state = {64 | 1 << 16}};
-    CHECK_STRING(shown(arena, FAMILY_A2, load, op), "r L1 0x800+512 x2*2048; w L0A 0x0+1024");
+    CHECK_STRING(shown(arena, decoded(load, op)), "r L1 0x800+512 x2*2048; w L0A 0x0+1024");
     op.t += 2 << 12;
-    CHECK_STRING(shown(arena, FAMILY_A2, load, op), "r L1 0x0+8192?; w L0A 0x0+1024?");
+    CHECK_STRING(shown(arena, decoded(load, op)), "r L1 0x0+8192?; w L0A 0x0+1024?");
 }
 
 TEST(mmad_reads_its_result_unless_it_starts_from_zero) {
-    Instruction mmad = {.operation = OP_MMAD, .type = 3};
+    const uint32_t mmad = 0xf0c00000;
     Op op = {.t = 16 | 48 << 12 | 20 << 24};
-    CHECK_STRING(shown(arena, FAMILY_A2, mmad, op),
+    CHECK_STRING(shown(arena, decoded(mmad, op)),
                  "r L0A 0x0+1536; r L0B 0x0+3072; r L0C 0x0+2048; w L0C 0x0+2048");
     op.t |= 1ULL << 63;
-    CHECK_STRING(shown(arena, FAMILY_A2, mmad, op), "r L0A 0x0+1536; r L0B 0x0+3072; w L0C 0x0+2048");
+    CHECK_STRING(shown(arena, decoded(mmad, op)), "r L0A 0x0+1536; r L0B 0x0+3072; w L0C 0x0+2048");
 }
 
 TEST(fixpipe_reads_only_the_columns_of_a_last_group) {
     Op op = {.m = 20 << 4 | 16 << 16 | 100ULL << 32, .t = 16 | 1ULL << 34 | 1ULL << 43, .state = {1}};
-    CHECK_STRING(shown(arena, FAMILY_A2, transfer(OP_FIXPIPE, SPACE_L0C, SPACE_GM, 0), op),
+    CHECK_STRING(shown(arena, decoded(0xc2000000, op)),
                  "r L0C 0x0+1024; r L0C 0x400+16 x16*64; w GM 0x0+40 x16*200");
 }
 
 TEST(count_mode_ends_in_a_partial_repeat) {
     Op op = {.d = 0x1000, .t = 1 | 1 << 16 | 8ULL << 32 | 8ULL << 40, .state = {140}, .modes = MODE_COUNT};
-    CHECK_STRING(shown(arena, FAMILY_A2, vector(FORM_DUPLICATE, 0x82800000), op),
-                 "w UB 0x1000+512; w UB 0x1200+32; w UB 0x1220+16");
+    CHECK_STRING(shown(arena, decoded(0x82800000, op)), "w UB 0x1000+512; w UB 0x1200+32; w UB 0x1220+16");
 }
 
 TEST(a_conversion_uses_half_the_blocks_on_its_narrow_side) {
     Op op = {.d = 0x1000, .t = 1 | 1 << 16 | 4ULL << 32 | 8ULL << 40 | 2ULL << 56, .state = {ALL, ALL}};
-    CHECK_STRING(shown(arena, FAMILY_A2, vector(FORM_CONVERT, 0x8c000008), op),
-                 "r UB 0x0+512; w UB 0x1000+256");
+    CHECK_STRING(shown(arena, decoded(0x8c000008, op)), "r UB 0x0+512; w UB 0x1000+256");
 }
 
 TEST(a_reduction_writes_one_result_for_each_repeat) {
     Op op = {.d = 0x1004, .t = 2 | 1 << 16 | 8ULL << 32 | 3ULL << 56, .state = {ALL}};
-    CHECK_STRING(shown(arena, FAMILY_A2, vector(FORM_REDUCE_SUM, 0x82c00380), op),
-                 "r UB 0x0+768; w UB 0x1004+4 x3*8");
-    CHECK_STRING(shown(arena, FAMILY_A2, vector(FORM_REDUCE_SUM, 0x82c00382), op), "r UB 0x0+768");
+    CHECK_STRING(shown(arena, decoded(0x82c00380, op)), "r UB 0x0+768; w UB 0x1004+4 x3*8");
+    CHECK_STRING(shown(arena, decoded(0x82c00382, op)), "r UB 0x0+768");
 }
 
 TEST(each_vector_instruction_has_its_element_width) {
@@ -139,57 +137,101 @@ TEST(each_vector_instruction_has_its_element_width) {
     for (size_t i = 0; i < COUNT_OF(WIDTHS); i++) {
         Instruction instruction = instruction_decode(FAMILY_A2, WIDTHS[i].word);
         CHECK_STRING(instruction_name(arena, FAMILY_A2, &instruction), WIDTHS[i].name);
-        CHECK_EQUAL(op_shape(FAMILY_A2, &instruction, &(Op){0}).element_bytes, WIDTHS[i].bytes);
+        CHECK_EQUAL(decoded(WIDTHS[i].word, (Op){0}).vector.element_bytes, WIDTHS[i].bytes);
     }
-}
-
-static const char *shown_word(Arena *arena, uint32_t word, Op op) {
-    return shown(arena, FAMILY_A2, instruction_decode(FAMILY_A2, word), op);
 }
 
 TEST(vreducev2_packs_what_its_pattern_keeps) {
     const uint32_t b16 = 0x9d000002, b32 = 0x9d400002;
     Op op = {.d = 0x1000, .m = 0x2000, .t = 1 | 1 << 8 | 1 << 16, .state = {129}, .modes = MODE_COUNT};
-    CHECK_STRING(shown_word(arena, b32, op), "r UB 0x0+32 x16*32; r UB 0x200+4; w UB 0x1000+260");
-    CHECK_STRING(shown_word(arena, b16, op), "r UB 0x0+32 x8*32; r UB 0x100+2; w UB 0x1000+130");
-    Instruction wide = instruction_decode(FAMILY_A2, b32);
-    CHECK_EQUAL(op_shape(FAMILY_A2, &wide, &op).repeats, 3);
+    CHECK_STRING(shown(arena, decoded(b32, op)), "r UB 0x0+32 x16*32; r UB 0x200+4; w UB 0x1000+260");
+    CHECK_STRING(shown(arena, decoded(b16, op)), "r UB 0x0+32 x8*32; r UB 0x100+2; w UB 0x1000+130");
+    CHECK_EQUAL(decoded(b32, op).vector.repeats, 3);
     const char *written[] = {"+516?", "+260", "+256", "+132", "+128", "+128", "+128", "+516"};
     for (uint64_t pattern = 0; pattern < COUNT_OF(written); pattern++) {
         op.t = 1 | 1 << 8 | pattern << 16;
-        CHECK_STRING(strrchr(shown_word(arena, b32, op), '+'), written[pattern]);
+        CHECK_STRING(strrchr(shown(arena, decoded(b32, op)), '+'), written[pattern]);
     }
     op = (Op){.d = 0x1000, .m = 0x2000, .t = 1 | 1 << 8};
-    CHECK_STRING(shown_word(arena, b32, op), "r UB 0x0+256; r UB 0x2000+8; w UB 0x1000+256?");
+    CHECK_STRING(shown(arena, decoded(b32, op)), "r UB 0x0+256; r UB 0x2000+8; w UB 0x1000+256?");
 }
 
 TEST(a_comparison_writes_a_bit_for_each_element) {
     Op op = {.d = 0x1000, .t = 1 << 8 | 1 << 16 | 8ULL << 32 | 8ULL << 40 | 2ULL << 56};
-    CHECK_STRING(shown_word(arena, 0x98c00001, op), "r UB 0x0+512; r UB 0x0+512; w UB 0x1000+32");
-    CHECK_STRING(shown_word(arena, 0x98c00003, op), "r UB 0x0+512; r UB 0x0+512; w UB 0x1000+16");
+    CHECK_STRING(shown(arena, decoded(0x98c00001, op)), "r UB 0x0+512; r UB 0x0+512; w UB 0x1000+32");
+    CHECK_STRING(shown(arena, decoded(0x98c00003, op)), "r UB 0x0+512; r UB 0x0+512; w UB 0x1000+16");
     op.t = 1 << 8 | 1 << 16 | 1ULL << 56;
     op.state[0] = 0xffff;
-    CHECK_STRING(shown_word(arena, 0x99c00000, op), "r UB 0x0+64; r UB 0x0+64");
+    CHECK_STRING(shown(arena, decoded(0x99c00000, op)), "r UB 0x0+64; r UB 0x0+64");
 }
 
 TEST(an_extreme_is_written_in_each_of_its_four_orders) {
     Op op = {.d = 0x1000, .t = 1 | 1 << 16 | 1ULL << 56, .state = {ALL, ALL}};
     const char *written[] = {"+4", "+4", "+2", "+4"};
     for (uint32_t order = 0; order < COUNT_OF(written); order++) {
-        CHECK_STRING(strrchr(shown_word(arena, 0x83400400 | order, op), '+'), written[order]);
-        CHECK_STRING(strrchr(shown_word(arena, 0x83400480 | order, op), '+'), written[order]);
+        CHECK_STRING(strrchr(shown(arena, decoded(0x83400400 | order, op)), '+'), written[order]);
+        CHECK_STRING(strrchr(shown(arena, decoded(0x83400480 | order, op)), '+'), written[order]);
     }
 }
 
 TEST(vcopy_with_no_block_stride_reads_one_block_for_each_repeat) {
     Op op = {.d = 0x1000, .t = 1 | 8ULL << 32 | 1ULL << 40 | 2ULL << 56, .state = {16}, .modes = MODE_COUNT};
-    CHECK_STRING(shown_word(arena, 0x82800700, op), "r UB 0x0+32 x2*0 x2*32; w UB 0x1000+32 x2*32 x2*256");
+    CHECK_STRING(shown(arena, decoded(0x82800700, op)),
+                 "r UB 0x0+32 x2*0 x2*32; w UB 0x1000+32 x2*32 x2*256");
 }
 
 TEST(what_is_not_established_is_incomplete) {
-    CHECK_STRING(shown(arena, FAMILY_A2, vector(FORM_OTHER, 0), (Op){0}), "; more");
-    CHECK_STRING(shown(arena, FAMILY_A2, (Instruction){.operation = OP_DCCI}, (Op){.m = 64, .t = SPACE_GM}),
-                 "");
+    const uint32_t vci = 0x82000001, load_va = 0x80800000;
+    CHECK_STRING(shown(arena, decoded(vci, (Op){0})), "; more");
+    CHECK_STRING(shown(arena, decoded(load_va, (Op){0})), "; more");
+}
+
+TEST(every_vector_row_has_an_opcode_of_its_own_and_a_type) {
+    unsigned seen[VECTOR_OPCODE_COUNT] = {0};
+    for (const Row *row = VECTOR_A2_ROWS; row->name; row++) {
+        Instruction instruction = instruction_decode(FAMILY_A2, (uint32_t)row->value);
+        if (row->operation != OP_VECTOR)
+            continue;
+        seen[row->variant]++;
+        CHECK(instruction.source_type != TYPE_NONE && instruction.result_type != TYPE_NONE);
+    }
+    for (size_t opcode = 0; opcode < VECTOR_OPCODE_COUNT; opcode++)
+        CHECK_EQUAL(seen[opcode], 1);
+}
+
+TEST(an_operation_names_its_opcode_types_and_mode) {
+    static const struct {
+        uint32_t word;
+        VectorOpcode opcode;
+        DataType from, to;
+        uint8_t mode;
+    } CASES[] = {
+        {0x85400000, VECTOR_VADD, TYPE_HALF, TYPE_HALF},
+        {0x89c00000, VECTOR_VMUL, TYPE_FLOAT, TYPE_FLOAT},
+        {0x89800001, VECTOR_VMLA, TYPE_HALF, TYPE_FLOAT},
+        {0x8c000011, VECTOR_VCONV, TYPE_FLOAT, TYPE_BF16, 1},
+        {0x9b400000, VECTOR_VSHR, TYPE_INT16, TYPE_INT16},
+        {0x98c00003, VECTOR_VCMPV, TYPE_FLOAT, TYPE_FLOAT, CONDITION_GT},
+        {0x9b400002, VECTOR_VCMPVS, TYPE_HALF, TYPE_HALF, CONDITION_LE},
+        {0x99000002, VECTOR_VCMPVS_S32, TYPE_INT32, TYPE_INT32, CONDITION_EQ},
+        {0x82800680, VECTOR_VNCHWCONV, TYPE_UINT32, TYPE_UINT32},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        VectorOp vector = decoded(CASES[i].word, (Op){0}).vector;
+        CHECK_EQUAL(vector.opcode, CASES[i].opcode);
+        CHECK(vector.from[0].type == CASES[i].from && vector.to.type == CASES[i].to);
+        CHECK_EQUAL(vector.mode, CASES[i].mode);
+    }
+    const uint32_t vmuls_f16 = 0x97400001;
+    CHECK_EQUAL(decoded(vmuls_f16, (Op){.m = 0xffff3c00}).vector.scalar, 0x3c00);
+}
+
+TEST(a_step_of_mmad_takes_32_bytes_along_k) {
+    const uint32_t f16 = 0xf0c00000, f32 = 0xf0800001, e4m3 = 0xf1000001;
+    Op op = {.t = 16 | 64 << 12 | 16 << 24};
+    CHECK_EQUAL(decoded(f16, op).matmul.steps, 4);
+    CHECK_EQUAL(decoded(f32, op).matmul.steps, 8);
+    CHECK_EQUAL(decoded_on(FAMILY_A5, e4m3, op).matmul.steps, 2);
 }
 
 static uint64_t random_mask(uint64_t *random, unsigned style) {
@@ -221,9 +263,9 @@ TEST(masked_operands_agree_with_element_by_element) {
         Op op = {.t = block_stride | repeat_stride << 24 | repeats << 56};
         op.state[0] = random_mask(&random, style);
         op.state[1] = random_mask(&random, style);
-        Instruction add = vector(FORM_TWO_SOURCES, size == 2 ? VADD_F16 : VADD_F32);
+        DecodedOp add = decoded(size == 2 ? VADD_F16 : VADD_F32, op);
         Footprint footprint;
-        op_footprint(FAMILY_A2, &add, &op, NULL, &footprint);
+        decoded_footprint(&add, &footprint);
         memset(found, 0, UB_BYTES);
         memset(expected, 0, UB_BYTES);
         bool is_exact = mark_writes(&footprint, found);
@@ -242,19 +284,17 @@ TEST(masked_operands_agree_with_element_by_element) {
 
 TEST(any_register_values_give_well_formed_regions) {
     uint64_t random = 2;
-    OpExtra extra = {{UINT32_MAX}};
     for (unsigned round = 0; round < 30000; round++) {
-        Instruction instruction = {.word = (uint32_t)next_random(&random),
-                                   .operation = OP_COPY + round % (OP_VECTOR - OP_COPY + 1)};
-        instruction.type = next_random(&random) % SPACE_COUNT;
-        instruction.variant =
-            next_random(&random) % (instruction.operation == OP_VECTOR ? FORM_COUNT : SPACE_COUNT);
+        static const uint8_t TOP_BYTES[] = {0x60, 0x70, 0x80, 0x90, 0xc0, 0xf0}; // of all that moves data
+        uint32_t word =
+            (uint32_t)TOP_BYTES[round % COUNT_OF(TOP_BYTES)] << 24 | (uint32_t)next_random(&random) >> 4;
         Op op = {.modes = next_random(&random) % 2};
         uint64_t *values[] = {&op.d, &op.n, &op.m, &op.t, &op.state[0], &op.state[1]};
         for (size_t i = 0; i < COUNT_OF(values); i++)
             *values[i] = next_random(&random) % 4 ? next_random(&random) : ALL;
         Footprint footprint;
-        op_footprint(round % 7 ? FAMILY_A2 : FAMILY_A5, &instruction, &op, &extra, &footprint);
+        DecodedOp any = decoded_on(round % 7 ? FAMILY_A2 : FAMILY_A5, word, op);
+        decoded_footprint(&any, &footprint);
         for (const Region *region = footprint.regions; region < footprint.regions + footprint.count;
              region++) {
             Region merged = region_merged(*region);

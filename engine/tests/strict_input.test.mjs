@@ -40,7 +40,9 @@ test('an unknown or repeated member of a launch is refused, with the nearest rig
 test("a buffer's type, shape and role stay with the launch", () => {
   const x = { buffer: 'x', dtype: 'torch.half', shape: [8, 2048], role: 'INPUT' };
   const args = [x, { buffer: 'y', dtype: 'float8_e5m2' }, JSON.parse(ARGS)[2]];
-  const kept = analyze([kernel, scratch('typed.json', JSON.stringify({ blocks: 1, args }))]).launch.args;
+  const saved = scratch('saved.json');
+  printed(['launch', kernel, scratch('typed.json', JSON.stringify({ blocks: 1, args })), '--write-launch', saved]);
+  const kept = JSON.parse(readFileSync(saved, 'utf8')).args;
   assert.deepEqual(kept.slice(0, 2), [{ ...x, dtype: 'float16', role: 'input' }, args[1]]);
 });
 

@@ -134,6 +134,14 @@ function misses(solution, attempts, goal = {}) {
   });
 }
 
+test('an exercise needs the same scalar operands', () => {
+  const scaled = (factor) =>
+    sample('add-double.s')
+      .replace('.blocks 8', '.blocks 1')
+      .replace(/vec_add.*/, `$&\n barrier VECTOR\n vec_muls.f32 z_local + slot, z_local + slot, ${factor}, ELEMENTS`);
+  assert.deepEqual(misses(scaled(2.5), [scaled(2.5), scaled(3.5)], { slack: 1 }), ['', 'work']);
+});
+
 test('an exercise needs the same results, however they are tiled', () => {
   const solution = sample('add-double.s').replace('.blocks 8', '.blocks 1');
   const cases = [

@@ -2,17 +2,16 @@
 
 #include "base/inlining.h"
 #include "chip/units.h"
-#include "chip/vector_costs.h"
+#include "trace/decoded_op.h"
 #include "trace/path.h"
 
 #include <math.h>
 
-enum { BANK_GROUPS = 16, MMAD_F32 = 10 };
+enum { BANK_GROUPS = 16 };
 enum { EFFICIENT_TRANSFER_BYTES = 16384 }; // by the vendor's tuning guide
 
 // What is looked up once for each instruction.
 typedef struct {
-    const VectorCost *vector;
     uint32_t edits; // a bit for each EditKind
     uint8_t producer, consumer;
 } SlotFacts;
@@ -23,7 +22,7 @@ typedef struct {
     const Instruction *instruction;
     const Op *op;
     const SlotFacts *slot;
-    OpShape shape;
+    DecodedOp decoded;
 } Pricing;
 
 static bool is_edited(const Pricing *pricing, EditKind kind) {
@@ -38,75 +37,62 @@ static unsigned blocks_in_one_group(uint64_t block_stride) {
     return REPEAT_BLOCKS / MIN(groups, REPEAT_BLOCKS);
 }
 
-static unsigned conflict_cycles_per_repeat(VectorForm form, uint64_t control) {
-    unsigned stride_bits, operands;
-    if (form == FORM_TWO_SOURCES || form == FORM_ACCUMULATE_TWO)
-        stride_bits = 8, operands = 3;
-    else if (form >= FORM_ONE_SOURCE && form <= FORM_BROADCAST)
-        stride_bits = 16, operands = form == FORM_DUPLICATE || form == FORM_BROADCAST ? 1 : 2;
-    else
-        return 1;
-    unsigned worst = 1;
-    for (unsigned i = 0; i < operands; i++)
-        worst = MAX(worst, blocks_in_one_group(bits(control, (i + 1) * stride_bits - 1, i * stride_bits)));
-    return worst;
-}
-
 static void price_vector(const Pricing *pricing, OpCost *cost) {
-    const VectorCost *vector = pricing->slot->vector;
-    double rate = pricing->shape.element_bytes >= 4 ? vector->rate_32 : vector->rate_16;
-    double conflicted = MAX(rate, conflict_cycles_per_repeat(pricing->instruction->variant, pricing->op->t));
-    if (is_edited(pricing, EDIT_NO_BANK_CONFLICTS))
-        conflicted = rate;
-    cost->lead = (uint32_t)(pricing->constants->vector_lead + vector->depth);
-    cost->occupancy = (int64_t)ceil(conflicted * pricing->shape.repeats);
+    const VectorOp *vector = &pricing->decoded.vector;
+    const VectorOpcodeInfo *info = &VECTOR_OPCODES[vector->opcode];
+    int64_t rate = vector->element_bytes >= 4 ? info->rate_32 : info->rate_16, conflicted = rate;
+    if (info->traits & HAS_BANK_CONFLICTS && !is_edited(pricing, EDIT_NO_BANK_CONFLICTS)) {
+        const VectorOperand *operands[] = {&vector->to, &vector->from[0], &vector->from[1]};
+        for (size_t i = 0; i < COUNT_OF(operands); i++)
+            conflicted = MAX(conflicted, (int64_t)blocks_in_one_group(operands[i]->block_stride));
+    }
+    cost->lead = (uint32_t)(pricing->constants->vector_lead + info->depth);
+    cost->occupancy = conflicted * vector->repeats;
     cost->lead = (uint32_t)MAX(cost->lead, (int64_t)pricing->constants->vector_least - cost->occupancy);
-    cost->conflict_cycles = (int64_t)((conflicted - rate) * pricing->shape.repeats);
+    cost->conflict_cycles = (conflicted - rate) * vector->repeats;
 }
 
-static void price_mmad(const Pricing *pricing, OpCost *cost) {
-    const OpShape *shape = &pricing->shape;
-    bool is_full_f32 = pricing->instruction->type == MMAD_F32 && !(pricing->op->modes & MODE_HF32);
-    double step =
-        (is_full_f32 ? pricing->constants->mmad_f32_step : 1) * (shape->m <= 16 && shape->n <= 16 ? 2 : 1);
-    cost->lead = shape->steps ? (uint32_t)pricing->constants->mmad_lead : 0;
-    cost->occupancy = (int64_t)ceil(step * shape->steps);
+static void price_matmul(const Constants *constants, const MatmulOp *matmul, OpCost *cost) {
+    bool is_one_tile = matmul->m <= FRACTAL_SIDE && matmul->n <= FRACTAL_SIDE;
+    double step = (matmul->is_full_f32 ? constants->mmad_f32_step : 1) * (is_one_tile ? 2 : 1);
+    cost->lead = matmul->steps ? (uint32_t)constants->mmad_lead : 0;
+    cost->occupancy = (int64_t)ceil(step * matmul->steps);
 }
 
-static double on_chip_rate(const Constants *constants, const OpShape *shape) {
-    switch (shape->to) {
+static double on_chip_rate(const Constants *constants, const CopyOp *copy) {
+    switch (copy->to.space) {
     case SPACE_L0A: return constants->l0a_rate;
     case SPACE_L0B: return constants->l0b_rate;
     case SPACE_BIAS_TABLE:
     case SPACE_FIXPIPE_BUFFER: return constants->table_rate;
     default:
-        return shape->from == SPACE_UB && shape->to == SPACE_UB ? constants->ub_copy_rate
-                                                                : constants->on_chip_rate;
+        return copy->from.space == SPACE_UB && copy->to.space == SPACE_UB ? constants->ub_copy_rate
+                                                                          : constants->on_chip_rate;
     }
 }
 
 static void price_transfer(const Pricing *pricing, OpCost *cost) {
     const Constants *constants = pricing->constants;
-    const OpShape *shape = &pricing->shape;
-    if (shape->bytes && (shape->from == SPACE_GM || shape->to == SPACE_GM)) {
-        cost->action = shape->from == SPACE_GM ? ACTION_READ : ACTION_WRITE;
-        cost->charged_bytes = shape->bytes;
+    const CopyOp *copy = &pricing->decoded.copy;
+    if (copy->bytes && (copy->from.space == SPACE_GM || copy->to.space == SPACE_GM)) {
+        cost->action = copy->from.space == SPACE_GM ? ACTION_READ : ACTION_WRITE;
+        cost->charged_bytes = copy->bytes;
         cost->latency_share = 1;
         if (is_edited(pricing, EDIT_IDEAL_TRANSFER)) {
             cost->latency_share =
-                (float)MIN(shape->bytes, (uint64_t)EFFICIENT_TRANSFER_BYTES) / EFFICIENT_TRANSFER_BYTES;
+                (float)MIN(copy->bytes, (uint64_t)EFFICIENT_TRANSFER_BYTES) / EFFICIENT_TRANSFER_BYTES;
             return;
         }
-        cost->charged_bytes = MAX(shape->bytes, shape->bursts * (uint64_t)constants->least_burst_bytes);
-        if (shape->burst_bytes % BLOCK_BYTES)
-            cost->occupancy = (int64_t)(constants->unaligned_burst * shape->bursts);
+        cost->charged_bytes = MAX(copy->bytes, copy->bursts * (uint64_t)constants->least_burst_bytes);
+        if (copy->burst_bytes % BLOCK_BYTES)
+            cost->occupancy = (int64_t)(constants->unaligned_burst * copy->bursts);
         return;
     }
     bool is_3d = pricing->instruction->operation == OP_LOAD_3D;
     cost->lead = (uint32_t)(cost->pipe == PIPE_VECTOR ? constants->vector_lead
                             : is_3d                   ? constants->load_3d_lead
                                                       : constants->load_2d_lead);
-    cost->occupancy = (int64_t)ceil((double)shape->bytes / on_chip_rate(constants, shape));
+    cost->occupancy = (int64_t)ceil((double)copy->bytes / on_chip_rate(constants, copy));
 }
 
 static void price_synchronisation(const Pricing *pricing, OpCost *cost) {
@@ -115,13 +101,13 @@ static void price_synchronisation(const Pricing *pricing, OpCost *cost) {
     if (operation == OP_SET_FLAG || operation == OP_WAIT_FLAG) {
         cost->action = operation == OP_SET_FLAG ? ACTION_SET : ACTION_WAIT;
         cost->pipe = operation == OP_SET_FLAG ? instruction->type : instruction->variant;
-        cost->flag = flag_index(instruction->type, instruction->variant, pricing->op->t);
+        cost->flag = flag_index(instruction->type, instruction->variant, pricing->decoded.sync.number);
     } else if (operation == OP_GET_BUFFER || operation == OP_RELEASE_BUFFER) {
         bool holds_pipe = instruction->variant == 0;
         cost->action = operation == OP_RELEASE_BUFFER ? ACTION_UNLOCK
                        : holds_pipe                   ? ACTION_LOCK
                                                       : ACTION_SETTING;
-        cost->flag = (uint32_t)(pricing->op->t % LOCK_COUNT);
+        cost->flag = pricing->decoded.sync.number;
     } else if (operation == OP_BARRIER && is_edited(pricing, EDIT_NARROW_BARRIER)) {
         cost->action = ACTION_NARROW_BARRIER;
         cost->flag = pricing->slot->producer;
@@ -136,19 +122,20 @@ static void price_synchronisation(const Pricing *pricing, OpCost *cost) {
 
 static void price(const Pricing *pricing, OpCost *cost) {
     Operation operation = pricing->instruction->operation;
+    const DecodedOp *decoded = &pricing->decoded;
     cost->action = ACTION_WORK;
-    cost->unit_flag = pricing->shape.unit_flag;
-    if (operation >= OP_SET_FLAG && operation <= OP_BARRIER) {
+    cost->unit_flag = op_unit_flag(pricing->instruction, pricing->op);
+    if (decoded->kind == DECODED_SYNC) {
         price_synchronisation(pricing, cost);
-    } else if (operation >= OP_COPY && operation <= OP_FIXPIPE) {
+    } else if (decoded->kind == DECODED_COPY) {
         price_transfer(pricing, cost);
-    } else if (operation == OP_MMAD) {
-        price_mmad(pricing, cost);
-    } else if (operation == OP_VECTOR) {
+    } else if (decoded->kind == DECODED_MATMUL) {
+        price_matmul(pricing->constants, &decoded->matmul, cost);
+    } else if (decoded->kind == DECODED_VECTOR) {
         price_vector(pricing, cost);
-    } else if (operation == OP_VECTOR_FUNCTION) {
+    } else if (decoded->kind == DECODED_FUNCTION) {
         cost->pipe = PIPE_VECTOR;
-        cost->is_unknown = !run_extra(pricing->run, pricing->op)->is_followed;
+        cost->is_unknown = !decoded->function->is_followed;
         cost->occupancy = vector_function_cycles(pricing->run, pricing->op, pricing->constants);
     } else if (operation == OP_OPAQUE) {
         cost->is_unknown = true;
@@ -192,21 +179,19 @@ static SlotFacts *edited_slots(Arena *arena, const Program *program, Edits edits
     return slots;
 }
 
-STAYS_A_CALL static void fill_cost(Arena *arena, Pricing *pricing, SlotFacts *slot, OpCost *cost) {
-    Family family = pricing->run->program->family;
+STAYS_A_CALL static void fill_cost(Pricing *pricing, const SlotFacts *slot, OpCost *cost) {
     const Instruction *instruction = pricing->instruction = run_instruction(pricing->run, pricing->op);
     cost->slot = pricing->op->slot;
     if (path_is_access(instruction->operation) || slot->edits >> EDIT_DROP & 1)
         return;
-    if (instruction->operation == OP_VECTOR && !slot->vector)
-        slot->vector = vector_cost(instruction_name(arena, family, instruction));
+
     pricing->slot = slot;
-    pricing->shape = op_shape(family, instruction, pricing->op);
+    op_decode(pricing->run, pricing->op, &pricing->decoded);
     cost->pipe = instruction->pipe;
     price(pricing, cost);
     cost->pipe = serving_pipe(cost->pipe);
     Work work = {0};
-    work_add(&work, instruction, &pricing->shape);
+    work_add(&work, &pricing->decoded);
     cost->amount = work.gm_read_bytes + work.gm_write_bytes + work.macs;
     classify(cost);
 }
@@ -217,7 +202,7 @@ const OpCost *costs_of_ops(Arena *arena, const Run *run, const TimingOptions *op
     Pricing pricing = {run, options->constants};
     LIST_EACH (op, run->ops) {
         pricing.op = op;
-        fill_cost(arena, &pricing, &slots[op->slot], &costs[op - run->ops.items]);
+        fill_cost(&pricing, &slots[op->slot], &costs[op - run->ops.items]);
     }
     return costs;
 }

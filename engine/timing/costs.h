@@ -4,6 +4,7 @@
 #pragma once
 
 #include "timing/timing.h"
+#include "trace/decode/scalar.h"
 
 typedef enum {
     ACTION_NOTHING, // dropped by an edit, or of no size
@@ -23,10 +24,9 @@ typedef enum {
 } Action;
 
 enum {
-    FLAG_NUMBERS = 8,
     FLAG_PIPES = PIPE_FIXP + 1,
     FLAG_COUNT = FLAG_PIPES * FLAG_PIPES * FLAG_NUMBERS,
-    LOCK_COUNT = 32
+    LOCK_COUNT = BUFFER_LOCKS
 };
 
 typedef struct {
@@ -46,9 +46,8 @@ typedef struct {
     bool enters_plainly : 1; // it goes to a queue, and is tied to no other pipe's operation
 } OpCost;
 
-static inline uint32_t flag_index(Pipe producer, Pipe consumer, uint64_t number) {
-    return (MIN(producer, PIPE_FIXP) * FLAG_PIPES + MIN(consumer, PIPE_FIXP)) * FLAG_NUMBERS +
-           (uint32_t)(number % FLAG_NUMBERS);
+static inline uint32_t flag_index(Pipe producer, Pipe consumer, unsigned number) {
+    return (MIN(producer, PIPE_FIXP) * FLAG_PIPES + MIN(consumer, PIPE_FIXP)) * FLAG_NUMBERS + number;
 }
 
 // One for each of Run.ops.

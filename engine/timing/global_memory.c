@@ -22,7 +22,7 @@ GlobalMemory global_memory_new(Arena *arena, const Run *run, const TimingOptions
 static LineCounts touch_op(GlobalMemory *memory, const Op *op, uint64_t bytes) {
     const Run *run = memory->run;
     Footprint footprint;
-    op_footprint(run->program->family, run_instruction(run, op), op, NULL, &footprint);
+    op_footprint(run, op, &footprint);
     // An address that came from a tensor is 0 here, but is probably a new place each time.
     for (const Region *region = footprint.regions; region < footprint.regions + footprint.count; region++)
         if (region->space == SPACE_GM && !(op->address_marks & MARK_DATA))

@@ -17,10 +17,9 @@ void messages_list(Timer *timer) {
 void messages_set_flag(TimedCore *core, uint32_t index, Token token) {
     Timer *timer = core->timer;
     const Op *op = &timer->run->ops.items[index];
-    Operation operation = run_instruction(timer->run, op)->operation;
     token.time += (int64_t)timer->constants->cross_core_delay;
-    cross_core_set(&timer->cross_core, core->index, operation, op->t, token);
-    bool is_for_all = operation == OP_SET_CROSS_CORE && cross_core_mode(op->t) == CROSS_ALL_BLOCKS;
+    cross_core_set(&timer->cross_core, core->index, op, token);
+    bool is_for_all = sync_is_for_all_blocks(run_sync(timer->run, op));
     uint32_t reached = is_for_all ? timer->core_count : run_block_cores(timer->run);
     timer_wake_waiters(timer, (uint32_t)(core - timer->cores) / reached * reached, reached);
 }

@@ -14,7 +14,7 @@ void flag_give(TimedCore *core, uint32_t flag, Token token) {
 
 static UnitFlagUse l0c_use(const Run *run, const Op *op, PipeOp self) {
     Footprint footprint;
-    op_footprint(run->program->family, run_instruction(run, op), op, NULL, &footprint);
+    op_footprint(run, op, &footprint);
     for (const Region *region = footprint.regions; region < footprint.regions + footprint.count; region++)
         if (region->space == SPACE_L0C)
             return (UnitFlagUse){region_extent(region).start, region_extent(region).end, self};
@@ -175,8 +175,7 @@ static bool pass_wait(TimedCore *core, Pipe index, const Queued *entry, const Op
         bound_raise(&start, token.time + 1, token.event, REASON_FLAG);
     } else if (cost->action == ACTION_CROSS_WAIT) {
         const Op *op = &timer->run->ops.items[entry->op];
-        if (!cross_core_wait(&timer->cross_core, core->index, run_instruction(timer->run, op)->operation,
-                             op->t, &token)) {
+        if (!cross_core_wait(&timer->cross_core, core->index, op, &token)) {
             core->needs_other_core = true;
             return false;
         }

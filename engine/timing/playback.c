@@ -6,8 +6,7 @@ enum { MOST_ANSWERS = 1 << 22 };
 
 static bool blocks_talk(const Run *run) {
     LIST_EACH (op, run->ops)
-        if (run_instruction(run, op)->operation == OP_SET_CROSS_CORE &&
-            cross_core_mode(op->t) == CROSS_ALL_BLOCKS)
+        if (sync_is_for_all_blocks(run_sync(run, op)))
             return true;
     LIST_EACH (trace, run->traces)
         LIST_EACH (handover, trace->handovers)

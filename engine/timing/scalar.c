@@ -59,8 +59,7 @@ static bool hold_for(TimedCore *core, uint32_t position) {
         bound_raise(&until, token.time + 1, token.event, REASON_FLAG);
         break;
     case ACTION_CROSS_WAIT:
-        core->needs_other_core = !cross_core_wait(&timer->cross_core, core->index,
-                                                  run_instruction(timer->run, op)->operation, op->t, &token);
+        core->needs_other_core = !cross_core_wait(&timer->cross_core, core->index, op, &token);
         if (core->needs_other_core)
             return false;
         bound_raise(&until, token.time, token.event, REASON_CROSS_CORE);

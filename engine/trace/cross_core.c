@@ -1,9 +1,6 @@
 #include "trace/cross_core.h"
 
-enum {
-    FLAG_COUNT = 16,
-    IN_GROUP_FLAGS = FLAG_COUNT
-}; // the 950's flags inside a group are numbered after these
+enum { IN_GROUP_FLAGS = CROSS_CORE_FLAGS }; // the 950's flags inside a group are numbered after the others
 
 // The n-th sets of one flag by all who take part.
 typedef struct Round {
@@ -46,27 +43,28 @@ static Round *join_round(CrossCore *flags, uint32_t core, uint64_t mode, uint64_
     return &flags->rounds.items[index];
 }
 
-// The cube core's numbers 0 to 15 pair with vector core 0, and 16 to 31 with vector core 1.
-static void set_in_group(CrossCore *flags, uint32_t core, uint64_t number, Token token) {
-    const Run *run = flags->run;
-    const Trace *trace = &run->traces.items[core];
-    if (trace->kind == CORE_VECTOR) {
-        release(flags, trace->block, CORE_CUBE,
-                IN_GROUP_FLAGS + trace->sub_block * FLAG_COUNT + number % FLAG_COUNT, token);
-    } else if (number / FLAG_COUNT < run->cores_per_block[CORE_VECTOR]) {
-        uint32_t receiver = core + 1 + (uint32_t)(number / FLAG_COUNT);
-        tokens_give(flags->arena, queue_of(flags, receiver, IN_GROUP_FLAGS + number % FLAG_COUNT), token);
-    }
+static uint64_t group_flag(uint32_t partner, SyncOp sync) {
+    return IN_GROUP_FLAGS + partner * CROSS_CORE_FLAGS + sync.number;
 }
 
-void cross_core_set(CrossCore *flags, uint32_t core, Operation operation, uint64_t value, Token token) {
-    if (operation == OP_SET_IN_GROUP) {
-        set_in_group(flags, core, bits(value, 4, 0), token);
+static void set_in_group(CrossCore *flags, uint32_t core, SyncOp sync, Token token) {
+    const Run *run = flags->run;
+    const Trace *trace = &run->traces.items[core];
+    if (trace->kind == CORE_VECTOR)
+        release(flags, trace->block, CORE_CUBE, group_flag(trace->sub_block, sync), token);
+    else if (sync.partner < run->cores_per_block[CORE_VECTOR])
+        tokens_give(flags->arena, queue_of(flags, core + 1 + sync.partner, group_flag(0, sync)), token);
+}
+
+void cross_core_set(CrossCore *flags, uint32_t core, const Op *op, Token token) {
+    SyncOp sync = run_sync(flags->run, op);
+    if (sync.operation == OP_SET_IN_GROUP) {
+        set_in_group(flags, core, sync, token);
         return;
     }
     const Run *run = flags->run;
     const Trace *trace = &run->traces.items[core];
-    uint64_t mode = cross_core_mode(value), flag = bits(value, 11, 8);
+    uint64_t mode = sync.mode, flag = sync.number;
     Round *round = join_round(flags, core, mode, flag);
     if (token.time > round->latest.time)
         round->latest = token;
@@ -81,8 +79,16 @@ void cross_core_set(CrossCore *flags, uint32_t core, Operation operation, uint64
         release(flags, trace->block, trace->kind == CORE_CUBE ? CORE_VECTOR : CORE_CUBE, flag, round->latest);
 }
 
-bool cross_core_wait(CrossCore *flags, uint32_t core, Operation operation, uint64_t value, Token *token) {
-    uint64_t flag = operation == OP_WAIT_IN_GROUP ? IN_GROUP_FLAGS + bits(value, 4, 0) : bits(value, 3, 0);
+bool cross_core_wait(CrossCore *flags, uint32_t core, const Op *op, Token *token) {
+    SyncOp sync = run_sync(flags->run, op);
+    uint64_t flag = sync.operation == OP_WAIT_IN_GROUP ? group_flag(sync.partner, sync) : sync.number;
     *token = (Token){0, NONE};
     return tokens_take(queue_of(flags, core, flag), token) || flags->run->is_one_core_of_many;
+}
+
+bool run_syncs_all_blocks(const Run *run) {
+    LIST_EACH (op, run->ops)
+        if (sync_is_for_all_blocks(run_sync(run, op)))
+            return true;
+    return false;
 }

@@ -1,120 +1,43 @@
 #include "trace/footprint_parts.h"
 
-static uint64_t saturated_sum(uint64_t a, uint64_t b) {
-    return a > UINT64_MAX - b ? UINT64_MAX : a + b;
+enum { FIXPIPE_BUFFER_BYTES = 1 << 16 };
+
+static void copy_footprint(const CopyOp *copy, Footprint *footprint) {
+    footprint_add(footprint, copy->from);
+    if (copy->from.space == SPACE_L0C)
+        footprint_add(footprint, copy->fixpipe.last_columns);
+    footprint_add(footprint, copy->to);
+    if (footprint->count > 0 && copy->from.space == SPACE_L0C && copy->fixpipe.reads_parameters)
+        footprint_add(footprint,
+                      region_exact_if(region_read(SPACE_FIXPIPE_BUFFER, 0, FIXPIPE_BUFFER_BYTES), false));
 }
 
-static uint64_t saturated_product(uint64_t a, uint64_t b) {
-    if ((a | b) >> 32 == 0)
-        return a * b;
-    return b != 0 && a > UINT64_MAX / b ? UINT64_MAX : a * b;
-}
-
-static int compare_starts(const void *a, const void *b) {
-    return COMPARE(((const Extent *)a)->start, ((const Extent *)b)->start);
-}
-
-void extents_merge(Arena *arena, Extents *extents) {
-    LIST_SORT(arena, *extents, compare_starts);
-    size_t kept = 0;
-    LIST_EACH (extent, *extents) {
-        if (kept && extent->start <= extents->items[kept - 1].end)
-            extents->items[kept - 1].end = MAX(extents->items[kept - 1].end, extent->end);
-        else
-            extents->items[kept++] = *extent;
-    }
-    extents->count = kept;
-}
-
-uint64_t extents_covered(Arena *arena, Extents extents) {
-    uint64_t bytes = 0, reached = 0;
-    LIST_SORT(arena, extents, compare_starts);
-    LIST_EACH (extent, extents) {
-        bytes += MAX(reached, extent->end) - MAX(reached, extent->start);
-        reached = MAX(reached, extent->end);
-    }
-    return bytes;
-}
-
-Extent region_extent(const Region *region) {
-    Extent extent = {region->base, saturated_sum(region->base, region->length)};
-    for (unsigned i = 0; i < REGION_DIMENSIONS; i++) {
-        uint64_t stride = (uint64_t)region->strides[i];
-        if (region->strides[i] >= 0)
-            extent.end = saturated_sum(extent.end, saturated_product(region->counts[i] - 1, stride));
-        else
-            extent.start -= MIN(extent.start, saturated_product(region->counts[i] - 1, 0 - stride));
-    }
-    return extent;
-}
-
-uint64_t region_pieces(const Region *region) {
-    return saturated_product((uint64_t)region->counts[0] * region->counts[1], region->counts[2]);
-}
-
-uint64_t region_piece(const Region *region, uint64_t index) {
-    uint64_t address = region->base;
-    for (unsigned i = 0; i < REGION_DIMENSIONS && index > 0; i++) {
-        address += index % region->counts[i] * (uint64_t)region->strides[i];
-        index /= region->counts[i];
-    }
-    return address;
-}
-
-Region region_merged(Region region) {
-    Region merged = region;
-    unsigned used = 0;
-    for (unsigned i = 0; i < REGION_DIMENSIONS; i++) {
-        merged.counts[i] = 1;
-        merged.strides[i] = 0;
-    }
-    for (unsigned i = 0; i < REGION_DIMENSIONS; i++) {
-        uint64_t stride = (uint64_t)region.strides[i];
-        if (region.counts[i] <= 1 || stride == 0)
-            continue;
-        if (region.strides[i] > 0 && stride <= merged.length) {
-            merged.length = saturated_sum(merged.length, saturated_product(region.counts[i] - 1, stride));
-        } else {
-            merged.counts[used] = region.counts[i];
-            merged.strides[used++] = region.strides[i];
-        }
-    }
-    return merged;
-}
-
-void footprint_doubt(Footprint *footprint) {
-    for (uint32_t i = 0; i < footprint->count; i++)
-        footprint->regions[i].is_exact = false;
-}
-
-static void scalar_footprint(const Instruction *instruction, const Op *op, Footprint *footprint) {
-    Region region = region_read(op->t < SPACE_COUNT ? (Space)op->t : SPACE_NONE, op->n, op->m);
-    region.writes = instruction->operation == OP_STORE || instruction->operation == OP_STORE_PAIR;
-    region.alignment = (uint16_t)(1U << (instruction->type & 3));
-    footprint_add(footprint, region);
-}
-
-static void pipe_footprint(Family family, const Instruction *instruction, const Op *op, const OpExtra *extra,
-                           Footprint *footprint) {
-    if (instruction->operation == OP_VECTOR) {
-        vector_footprint(instruction, op, extra, footprint);
-    } else if (instruction->operation == OP_MMAD) {
-        mmad_footprint(instruction, op, footprint);
-    } else if (instruction->operation == OP_FIXPIPE) {
-        fixpipe_footprint(instruction, op, footprint);
-    } else if (family_support(family)->has_950_transfers) {
-        transfer_footprint_950(instruction, op, footprint);
+static void matmul_footprint(const MatmulOp *matmul, Footprint *footprint) {
+    if (matmul->steps == 0)
         return;
-    } else {
-        transfer_footprint(instruction, op, footprint);
-    }
-    if (family != FAMILY_A2)
-        footprint_doubt(footprint);
+    uint64_t row_tiles = divide_up(matmul->m, FRACTAL_SIDE),
+             column_tiles = divide_up(matmul->n, FRACTAL_SIDE);
+    uint64_t k_bytes = divide_up((uint64_t)matmul->k * type_bits(matmul->type), 8);
+    uint64_t tile_row_bytes = divide_up(k_bytes, BLOCK_BYTES) * FRACTAL_BYTES;
+    Region tiles =
+        region_repeated(region_read(SPACE_L0A, matmul->left, tile_row_bytes), row_tiles, matmul->left_stride);
+    footprint_add(footprint, matmul->m == 1 ? region_read(SPACE_L0A, matmul->left, k_bytes) : tiles);
+    footprint_add(footprint, region_read(SPACE_L0B, matmul->right, tile_row_bytes * column_tiles));
+
+    Region result = region_read(SPACE_L0C, matmul->result, row_tiles * column_tiles * L0C_TILE_BYTES);
+    result.alignment = L0C_TILE_BYTES;
+    result.is_exact = type_bits(matmul->result_type) == 32;
+    if (matmul->start == START_FROM_RESULT)
+        footprint_add(footprint, result);
+    else if (matmul->start == START_FROM_BIAS)
+        footprint_add(footprint,
+                      region_exact_if(region_read(SPACE_BIAS_TABLE, matmul->bias, 4ULL * matmul->n), false));
+    result.writes = true;
+    footprint_add(footprint, result);
 }
 
 // What the emulator saw a 950 vector function load and store. Some of those accesses need no alignment.
 static void function_footprint(const OpExtra *extra, Footprint *footprint) {
-    footprint->is_complete = extra->is_followed && !extra->has_other_accesses;
     for (const FunctionAccess *access = extra->accesses; access < extra->accesses + extra->access_count;
          access++) {
         Region region = region_read(SPACE_UB, access->start, access->end - access->start);
@@ -124,16 +47,23 @@ static void function_footprint(const OpExtra *extra, Footprint *footprint) {
     }
 }
 
-void op_footprint(Family family, const Instruction *instruction, const Op *op, const OpExtra *extra,
-                  Footprint *footprint) {
-    Operation operation = instruction->operation;
+void decoded_footprint(const DecodedOp *decoded, Footprint *footprint) {
     footprint->count = 0;
-    footprint->is_complete =
-        operation != OP_UNKNOWN && operation != OP_OPAQUE && operation != OP_VECTOR_FUNCTION;
-    if (operation >= OP_LOAD && operation <= OP_STORE_PAIR)
-        scalar_footprint(instruction, op, footprint);
-    else if (operation == OP_VECTOR_FUNCTION && extra)
-        function_footprint(extra, footprint);
-    else if (operation >= OP_COPY && operation <= OP_VECTOR)
-        pipe_footprint(family, instruction, op, extra, footprint);
+    footprint->is_complete = decoded->is_complete;
+    switch (decoded->kind) {
+    case DECODED_ACCESS: footprint_add(footprint, region_accessed(decoded->access)); break;
+    case DECODED_COPY: copy_footprint(&decoded->copy, footprint); break;
+    case DECODED_MATMUL: matmul_footprint(&decoded->matmul, footprint); break;
+    case DECODED_VECTOR: vector_footprint(&decoded->vector, footprint); break;
+    case DECODED_FUNCTION: function_footprint(decoded->function, footprint); break;
+    default: break;
+    }
+    for (uint32_t i = 0; !decoded->is_exact && i < footprint->count; i++)
+        footprint->regions[i].is_exact = false;
+}
+
+void op_footprint(const Run *run, const Op *op, Footprint *footprint) {
+    DecodedOp decoded;
+    op_decode(run, op, &decoded);
+    decoded_footprint(&decoded, footprint);
 }

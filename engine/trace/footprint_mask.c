@@ -8,57 +8,39 @@ typedef struct {
     uint32_t start, end;
 } Stretch;
 
-static uint64_t low_bits(uint32_t count) {
-    return count >= 64 ? UINT64_MAX : ((uint64_t)1 << count) - 1;
-}
-
-Elements elements_all(uint32_t per_repeat, uint32_t repeats) {
-    return (Elements){
-        per_repeat, repeats, {low_bits(per_repeat), low_bits(per_repeat - MIN(per_repeat, 64))}, 0};
-}
-
-Elements elements_selected(const Op *op, uint32_t per_repeat) {
-    if (op->modes & MODE_COUNT) {
-        uint32_t count = (uint32_t)op->state[0];
-        Elements elements = elements_all(per_repeat, count / per_repeat);
-        elements.tail = count % per_repeat;
-        return elements;
-    }
-    Elements elements = elements_all(per_repeat, (uint32_t)bits(op->t, 63, 56));
-    elements.mask[0] &= op->state[0];
-    elements.mask[1] &= op->state[1];
-    if ((elements.mask[0] | elements.mask[1]) == 0)
-        elements.repeats = 0;
-    return elements;
-}
+typedef struct {
+    uint64_t address;
+    uint32_t element_bits, block_stride, repeat_stride;
+    bool writes;
+} StridedOperand;
 
 // The first element from `from` on whose mask bit is `wanted`; MASK_BITS if there is none.
-static uint32_t find_bit(const Elements *elements, uint32_t from, bool wanted) {
+static uint32_t find_bit(const Lanes *lanes, uint32_t from, bool wanted) {
     for (uint32_t half = from / 64; half < 2; half++) {
-        uint64_t matching = wanted ? elements->mask[half] : ~elements->mask[half];
+        uint64_t matching = wanted ? lanes->mask[half] : ~lanes->mask[half];
         if (half == from / 64)
-            matching &= ~low_bits(from % 64);
+            matching &= UINT64_MAX << from % 64;
         if (matching)
             return half * 64 + (uint32_t)__builtin_ctzll(matching);
     }
     return MASK_BITS;
 }
 
-uint32_t elements_reach(const Elements *elements) {
-    if (elements->mask[1])
-        return MASK_BITS - (uint32_t)__builtin_clzll(elements->mask[1]);
-    return elements->mask[0] ? 64 - (uint32_t)__builtin_clzll(elements->mask[0]) : 0;
+uint32_t lanes_reach(const Lanes *lanes) {
+    if (lanes->mask[1])
+        return MASK_BITS - (uint32_t)__builtin_clzll(lanes->mask[1]);
+    return lanes->mask[0] ? 64 - (uint32_t)__builtin_clzll(lanes->mask[0]) : 0;
 }
 
-bool elements_are_leading(const Elements *elements) {
-    return find_bit(elements, 0, false) == elements_reach(elements);
+bool lanes_are_leading(const Lanes *lanes) {
+    return find_bit(lanes, 0, false) == lanes_reach(lanes);
 }
 
-static uint32_t find_stretches(const Elements *elements, Stretch *stretches) {
+static uint32_t find_stretches(const Lanes *lanes, Stretch *stretches) {
     uint32_t count = 0;
-    for (uint32_t start = find_bit(elements, 0, true); start < MASK_BITS; count++) {
-        stretches[count] = (Stretch){start, find_bit(elements, start, false)};
-        start = find_bit(elements, stretches[count].end, true);
+    for (uint32_t start = find_bit(lanes, 0, true); start < MASK_BITS; count++) {
+        stretches[count] = (Stretch){start, find_bit(lanes, start, false)};
+        start = find_bit(lanes, stretches[count].end, true);
     }
     return count;
 }
@@ -112,16 +94,17 @@ static bool add_periodic(Footprint *footprint, StridedOperand operand, const Str
     return true;
 }
 
-void footprint_add_strided(Footprint *footprint, StridedOperand operand, const Elements *elements) {
+void footprint_add_strided(Footprint *footprint, VectorOperand of, bool writes, const Lanes *lanes) {
+    StridedOperand operand = {of.address, type_bits(of.type), of.block_stride, of.repeat_stride, writes};
     Stretch stretches[MASK_BITS / 2];
-    uint32_t count = elements->repeats ? find_stretches(elements, stretches) : 0;
+    uint32_t count = lanes->repeats ? find_stretches(lanes, stretches) : 0;
     if (count <= MOST_STRETCHES) {
         for (uint32_t i = 0; i < count; i++)
-            add_stretch(footprint, &operand, stretches[i], elements->repeats, true);
-    } else if (!add_periodic(footprint, operand, stretches, count, elements->repeats)) {
+            add_stretch(footprint, &operand, stretches[i], lanes->repeats, true);
+    } else if (!add_periodic(footprint, operand, stretches, count, lanes->repeats)) {
         add_stretch(footprint, &operand, (Stretch){stretches[0].start, stretches[count - 1].end},
-                    elements->repeats, false);
+                    lanes->repeats, false);
     }
-    operand.address += (uint64_t)elements->repeats * operand.repeat_stride * BLOCK_BYTES;
-    add_stretch(footprint, &operand, (Stretch){0, elements->tail}, 1, true);
+    operand.address += (uint64_t)lanes->repeats * operand.repeat_stride * BLOCK_BYTES;
+    add_stretch(footprint, &operand, (Stretch){0, lanes->tail}, 1, true);
 }

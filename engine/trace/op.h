@@ -1,5 +1,6 @@
 // One operation that a core handed to a pipe, or one scalar access to UB or global memory.
 // Equal operations are kept once for a whole launch, so anything derived from one can be cached by its index.
+// This is only the compact key: trace/decoded_op.h says what its registers mean.
 #pragma once
 
 #include "isa/instruction.h"
@@ -43,24 +44,8 @@ typedef struct {
     uint16_t is_followed, has_other_accesses;
 } OpExtra;
 
-// How much an operation does. Fields that do not apply are 0.
-typedef struct {
-    Space from, to;
-    uint64_t bytes;  // payload of a transfer; for fixpipe, as written
-    uint32_t bursts; // contiguous pieces on the side of global memory, else on the source's
-    uint32_t burst_bytes;
-    uint32_t repeats, element_bytes; // vector work
-    uint32_t m, k, n;                // MMAD; fixpipe has M and N
-    uint32_t steps;                  // MMAD: 16 x k0 x 16 blocks
-    uint8_t unit_flag;
-} OpShape;
-
-OpShape op_shape(Family family, const Instruction *instruction, const Op *op);
-
 // The totals that a launch is checked by.
 typedef struct {
     uint64_t gm_read_bytes, gm_write_bytes, macs;
     uint64_t gm_scalar_write_bytes; // counted by execution alone
 } Work;
-
-void work_add(Work *work, const Instruction *instruction, const OpShape *shape);

@@ -19,17 +19,17 @@ static inline bool path_can_close_loop(Operation operation) {
 }
 
 static inline bool path_is_branch(Operation operation) {
-    return (operation >= OP_JUMP && operation <= OP_RET) || operation == OP_ENDLOOP;
+    return operation_has(operation, BRANCHES);
 }
 
 static inline bool path_is_access(Operation operation) {
-    return (operation >= OP_LOAD && operation <= OP_STORE_PAIR) || operation == OP_DCCI;
+    return operation_has(operation, LOADS | STORES | CLEANS_CACHE);
 }
 
 static inline bool path_is_op(const Instruction *instruction) {
     if (instruction->operation == OP_WRITE_SPECIAL || instruction->operation == OP_OPAQUE)
         return instruction->pipe != PIPE_SCALAR && instruction->pipe != PIPE_FLOWCTRL;
-    return instruction->operation >= OP_SET_FLAG;
+    return operation_has(instruction->operation, IS_QUEUED);
 }
 
 enum { PATH_NUMBER_BYTES = 5 };

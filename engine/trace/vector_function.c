@@ -1,5 +1,7 @@
 #include "trace/vector_function.h"
 
+#include "trace/decode/scalar.h"
+
 #include "chip/units.h"
 
 enum {
@@ -101,7 +103,7 @@ bool vector_function_follow(const Program *program, const Op *op, const OpExtra 
         walk.scalars[i] = i < PARAMETER_HALVES && i % 2 == 0 ? extra->words[i / 2] : NONE;
     for (uint32_t i = 0; i < ADDRESS_REGISTERS; i++)
         walk.address_steps[i] = NONE;
-    uint32_t slot = program_slot(program, op->n);
+    uint32_t slot = program_slot(program, op_function_address(op));
     for (uint64_t last = *steps + MOST_STEPS; *steps < last && slot < program->slots; ++*steps) {
         if (!instruction_is_simd(&program->code[slot]))
             return false;

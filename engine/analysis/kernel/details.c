@@ -9,35 +9,49 @@ static const char *with_marks(Arena *arena, const char *value, uint8_t marks) {
     return marks & MARK_ASSUMED ? say(arena, "%s (assumed)", value) : value;
 }
 
-static void describe_shape(Arena *arena, const Instruction *instruction, const Op *op, const OpShape *shape,
-                           EventDetails *details) {
-    uint8_t marks = op->shape_marks;
-    if (shape->to != SPACE_NONE) {
-        details_add(arena, details, say(arena, "Bytes"),
-                    with_marks(arena, grouped(arena, shape->bytes), marks));
-        if (shape->bursts > 1)
-            details_add(arena, details, say(arena, "Bursts"),
-                        format_string(arena, "%u × %u B", shape->bursts, shape->burst_bytes));
-    }
-    if (instruction->operation == OP_MMAD)
-        details_add(
-            arena, details, "M × K × N",
-            with_marks(arena, format_string(arena, "%u × %u × %u", shape->m, shape->k, shape->n), marks));
-    if (instruction->operation == OP_FIXPIPE)
-        details_add(arena, details, "M × N", format_string(arena, "%u × %u", shape->m, shape->n));
-    if (instruction->operation == OP_VECTOR)
+static void describe_copy(Arena *arena, const CopyOp *copy, uint8_t marks, EventDetails *details) {
+    details_add(arena, details, say(arena, "Bytes"), with_marks(arena, grouped(arena, copy->bytes), marks));
+    if (copy->bursts > 1)
+        details_add(arena, details, say(arena, "Bursts"),
+                    format_string(arena, "%u × %u B", copy->bursts, copy->burst_bytes));
+    if (copy->from.space == SPACE_L0C)
+        details_add(arena, details, "M × N", format_string(arena, "%u × %u", copy->rows, copy->columns));
+}
+
+static void describe_sync(Arena *arena, SyncOp sync, uint8_t marks, EventDetails *details) {
+    if (sync.operation == OP_SET_CROSS_CORE)
+        details_add(arena, details, say(arena, "Flag"), say(arena, "%u, mode %u", sync.number, sync.mode));
+    else if (sync.operation != OP_BARRIER)
+        details_add(arena, details, say(arena, "Flag"),
+                    with_marks(arena, grouped(arena, sync.partner * CROSS_CORE_FLAGS + sync.number), marks));
+}
+
+static void describe_size(Arena *arena, const DecodedOp *op, uint8_t marks, EventDetails *details) {
+    if (op->kind == DECODED_SYNC) {
+        describe_sync(arena, op->sync, marks, details);
+    } else if (op->kind == DECODED_COPY) {
+        describe_copy(arena, &op->copy, marks, details);
+    } else if (op->kind == DECODED_MATMUL) {
+        const char *sizes = format_string(arena, "%u × %u × %u", op->matmul.m, op->matmul.k, op->matmul.n);
+        details_add(arena, details, "M × K × N", with_marks(arena, sizes, marks));
+    } else if (op->kind == DECODED_VECTOR) {
         details_add(arena, details, say(arena, "Repeats"),
-                    with_marks(arena, grouped(arena, shape->repeats), marks));
-    if (instruction->operation == OP_VECTOR && op->modes & MODE_COUNT)
-        details_add(arena, details, say(arena, "Elements"), grouped(arena, bits(op->state[0], 31, 0)));
-    if (shape->unit_flag)
-        details_add(arena, details, say(arena, "Unit flag"), grouped(arena, shape->unit_flag));
+                    with_marks(arena, grouped(arena, op->vector.repeats), marks));
+        if (op->vector.is_counted)
+            details_add(arena, details, say(arena, "Elements"), grouped(arena, op->vector.count));
+    } else if (op->kind == DECODED_FUNCTION && op->function->is_followed) {
+        details_add(arena, details, say(arena, "Trips"),
+                    with_marks(arena, grouped(arena, op->function->trips), marks));
+    } else if (op->kind == DECODED_FUNCTION) {
+        details_add(arena, details, say(arena, "Length"),
+                    say(arena, "unknown: this function cannot be followed"));
+    }
 }
 
 static void describe_places(Arena *arena, const Run *run, const Op *op, EventDetails *details) {
     const uint32_t most_listed = 6;
     Footprint footprint;
-    op_footprint(run->program->family, run_instruction(run, op), op, run_extra(run, op), &footprint);
+    op_footprint(run, op, &footprint);
     for (const Region *region = footprint.regions;
          region < footprint.regions + MIN(footprint.count, most_listed); region++) {
         const char *place = format_string(arena, "%s %s, %s", space_name(region->space),
@@ -49,22 +63,12 @@ static void describe_places(Arena *arena, const Run *run, const Op *op, EventDet
 }
 
 static void describe_op(Arena *arena, const Run *run, const Op *op, EventDetails *details) {
-    const Instruction *instruction = run_instruction(run, op);
-    Operation operation = instruction->operation;
-    OpShape shape = op_shape(run->program->family, instruction, op);
-    if (operation == OP_SET_CROSS_CORE)
-        details_add(arena, details, say(arena, "Flag"),
-                    say(arena, "%u, mode %u", (unsigned)bits(op->t, 11, 8), (unsigned)bits(op->t, 5, 4)));
-    else if (operation >= OP_SET_FLAG && operation <= OP_WAIT_IN_GROUP)
-        details_add(arena, details, say(arena, "Flag"),
-                    with_marks(arena, grouped(arena, op->t), op->shape_marks));
-    describe_shape(arena, instruction, op, &shape, details);
-    if (operation == OP_VECTOR_FUNCTION && run_extra(run, op)->is_followed)
-        details_add(arena, details, say(arena, "Trips"),
-                    with_marks(arena, grouped(arena, run_extra(run, op)->trips), op->shape_marks));
-    else if (operation == OP_VECTOR_FUNCTION)
-        details_add(arena, details, say(arena, "Length"),
-                    say(arena, "unknown: this function cannot be followed"));
+    DecodedOp decoded;
+    op_decode(run, op, &decoded);
+    describe_size(arena, &decoded, op->shape_marks, details);
+    unsigned unit_flag = op_unit_flag(run_instruction(run, op), op);
+    if (unit_flag)
+        details_add(arena, details, say(arena, "Unit flag"), grouped(arena, unit_flag));
     describe_places(arena, run, op, details);
 }
 

@@ -20,8 +20,7 @@ static void add_line(Request *request, const KernelModel *model, uint32_t slot, 
     const Function *function = elf_function_at(model->file, address);
     if (function && function->address == address)
         json_add_string(line, "function", function->name);
-    if (instruction->operation >= OP_JUMP && instruction->operation <= OP_JUMPCMP &&
-        !(instruction->flags & TARGET_IN_REGISTER))
+    if (has_fixed_target(instruction))
         json_add_hex(line, "target", address + (uint64_t)((int64_t)instruction->offset * WORD_BYTES));
 }
 

@@ -120,7 +120,7 @@ static bool match_suffixes(Attempt *attempt, Span mnemonic) {
         attempt->low |= field_deposit(*field, raw);
     }
     // The 950 writes no type on arithmetic with a constant.
-    bool is_arithmetic = attempt->row->operation >= OP_ADD && attempt->row->operation <= OP_CMP;
+    bool is_arithmetic = operation_has(attempt->row->operation, COMBINES_TWO);
     return span_is_empty(rest) || (!fixed && is_arithmetic && span_is(rest, ".s64"));
 }
 

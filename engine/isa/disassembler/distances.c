@@ -26,7 +26,7 @@ static void add_pieces(Listing *listing, const Origin *origin, Distance distance
 
 static void note_use(Listing *listing, const Tracker *tracker, const Origin *origins, uint32_t slot) {
     const Instruction *instruction = &listing->program->code[slot];
-    bool is_branch = instruction->operation >= OP_JUMP && instruction->operation <= OP_JUMPCMP;
+    bool is_branch = operation_has(instruction->operation, HAS_TARGET);
     if (is_branch && instruction->flags & TARGET_IN_REGISTER && !origins[instruction->t].shift) {
         uint64_t place = program_address(listing->program, slot);
         uint64_t words = sign_extend(tracker->values[instruction->t], BRANCH_BITS);

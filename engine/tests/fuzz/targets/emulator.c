@@ -15,7 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 static uint32_t known_word(uint64_t random) {
     for (;; random = hash_mix(random, 1)) {
         Instruction instruction = decode_in_context(FAMILY_A2, CONTEXT_MAIN, (uint32_t)random);
-        if (instruction.operation > OP_OPAQUE)
+        if (instruction.operation != OP_UNKNOWN && instruction.operation != OP_OPAQUE)
             return (uint32_t)random;
     }
 }
