@@ -5,7 +5,7 @@
 
 // How far into a buffer of unknown content a first read may lie: a task's descriptor, and tiling data.
 enum { DESCRIPTOR_START_BYTES = 64, TILING_START_BYTES = 1024 };
-enum { MOST_LABELLED_BYTES = 8192, REGISTER_BYTES = 8 };
+enum { MOST_TAINTED_BYTES = 8192, REGISTER_BYTES = 8 };
 
 static uint32_t unknown_start_bytes(const Observer *observer) {
     return observer->launch->is_call ? DESCRIPTOR_START_BYTES : TILING_START_BYTES;
@@ -15,7 +15,7 @@ Observer observer_new(Arena *arena, const Launch *launch) {
     size_t count = launch->areas.count;
     Observer observer = {arena, launch, .origins.arena = arena};
     observer.widths = NEW_ARRAY(arena, uint8_t *, count);
-    observer.unknown_starts = NEW_ARRAY(arena, Label, count);
+    observer.unknown_starts = NEW_ARRAY(arena, Taint, count);
     observer.areas = NEW_ARRAY(arena, AreaUse, count);
     observer.read_early = NEW_ARRAY(arena, bool, count);
     for (uint32_t area = 0; area < count; area++) {
@@ -26,24 +26,24 @@ Observer observer_new(Arena *arena, const Launch *launch) {
     return observer;
 }
 
-static Label label_byte(void *user, uint32_t area, uint32_t offset, Label usual) {
+static Taint taint_byte(void *user, uint32_t area, uint32_t offset, Taint usual) {
     Observer *observer = user;
     size_t given = observer->launch->areas.items[area].bytes.count;
     if (offset >= given)
         return given ? usual : observer->unknown_starts[area];
-    return offset < MOST_LABELLED_BYTES ? origins_add(&observer->origins, area, offset, usual) : usual;
+    return offset < MOST_TAINTED_BYTES ? origins_add(&observer->origins, area, offset, usual) : usual;
 }
 
-static Label join(void *user, Label a, Label b) {
+static Taint join(void *user, Taint a, Taint b) {
     return origins_join(&((Observer *)user)->origins, a, b);
 }
 
 // How many bytes from `first` on are consecutive bytes of the launch.
-static unsigned run_length(const Origins *origins, const Labels *labels, unsigned first) {
-    const Origin *start = origins_of(origins, labels->bytes[first]);
+static unsigned run_length(const Origins *origins, const RegisterTaint *taints, unsigned first) {
+    const Origin *start = origins_of(origins, taints->bytes[first]);
     unsigned length = 1;
     for (; first + length < REGISTER_BYTES; length++) {
-        const Origin *next = origins_of(origins, labels->bytes[first + length]);
+        const Origin *next = origins_of(origins, taints->bytes[first + length]);
         if (!next || next->is_computed || next->area != start->area || next->offset != start->offset + length)
             break;
     }
@@ -52,9 +52,9 @@ static unsigned run_length(const Origins *origins, const Labels *labels, unsigne
 
 // A field shows its width when it is first computed with; until then it may be one of several in a copied
 // word.
-static void note_widths(Observer *observer, const Labels *labels, uint8_t use) {
+static void note_widths(Observer *observer, const RegisterTaint *taints, uint8_t use) {
     for (unsigned byte = 0, length; byte < REGISTER_BYTES; byte += length) {
-        const Origin *origin = origins_of(&observer->origins, labels->bytes[byte]);
+        const Origin *origin = origins_of(&observer->origins, taints->bytes[byte]);
         length = 1;
         if (!origin || origin->is_computed)
             continue;
@@ -62,32 +62,32 @@ static void note_widths(Observer *observer, const Labels *labels, uint8_t use) {
             observer->areas[origin->area].is_consulted |= observer->read_early[origin->area];
             continue;
         }
-        if (byte > 0 && labels->bytes[byte] == labels->bytes[byte - 1])
+        if (byte > 0 && taints->bytes[byte] == taints->bytes[byte - 1])
             continue; // a sign, extended
-        length = run_length(&observer->origins, labels, byte);
+        length = run_length(&observer->origins, taints, byte);
         if ((length & (length - 1)) == 0 && origin->offset % length == 0)
             observer->widths[origin->area][origin->offset] |= length | use;
         observer->has_used_structure |= origin->area != ARGUMENT_BLOCK;
     }
 }
 
-static Site *note_site(Observer *observer, const Core *core, DecisionKind kind, Label label) {
-    if (label <= LABEL_MARKS)
+static Site *note_site(Observer *observer, const Core *core, DecisionKind kind, Taint taint) {
+    if (taint <= TAINT_MARKS)
         return NULL;
     uint64_t key = (uint64_t)core->slot << 8 | kind;
     uint32_t index = map_get(&observer->sites_by_key, key);
     if (index == NONE) {
         index = (uint32_t)observer->sites.count;
-        LIST_ADD(observer->arena, observer->sites, (Site){core->slot, kind, label});
+        LIST_ADD(observer->arena, observer->sites, (Site){core->slot, kind, taint});
         map_put(observer->arena, &observer->sites_by_key, key, index);
     }
     Site *site = &observer->sites.items[index];
-    site->label = labels_join(core, site->label, label);
+    site->taint = taint_join(core, site->taint, taint);
     return site;
 }
 
 static Site *note_registers(Observer *observer, const Core *core, DecisionKind kind, uint32_t registers) {
-    return note_site(observer, core, kind, labels_of_registers(core, registers));
+    return note_site(observer, core, kind, taint_of_registers(core, registers));
 }
 
 // A comparison whose sides draw nearer or further apart each time ends a loop.
@@ -95,12 +95,12 @@ static void note_comparison(Observer *observer, const Core *core, const Instruct
     bool is_immediate = instruction->flags & HAS_IMMEDIATE;
     uint64_t left = core->x[instruction->n],
              right = is_immediate ? (uint64_t)(int64_t)instruction->immediate : core->x[instruction->m];
-    Label sides[2] = {labels_of_registers(core, 1U << instruction->n),
-                      is_immediate ? 0 : labels_of_registers(core, 1U << instruction->m)};
+    Taint sides[2] = {taint_of_registers(core, 1U << instruction->n),
+                      is_immediate ? 0 : taint_of_registers(core, 1U << instruction->m)};
     bool checks_null = instruction->variant <= CONDITION_NE && !right && !sides[1] &&
                        run_buffer_at(core->machine->run, left);
     Site *site = note_site(observer, core, checks_null ? DECIDES_NULL_CHECK : DECIDES_BRANCH,
-                           labels_join(core, sides[0], sides[1]));
+                           taint_join(core, sides[0], sides[1]));
     if (!site || checks_null)
         return;
     int64_t difference = (int64_t)(right - left);
@@ -135,7 +135,7 @@ static void note_global_address(Observer *observer, const Core *core, uint64_t a
 
 static void note_access(Observer *observer, const Core *core, const Instruction *instruction) {
     uint32_t registers = core_address_registers(instruction);
-    if (!(core->labelled & registers))
+    if (!(core->tainted & registers))
         return;
     uint64_t address = core_access_address(core, instruction);
     bool writes = operation_has(instruction->operation, STORES);
@@ -143,7 +143,7 @@ static void note_access(Observer *observer, const Core *core, const Instruction 
         note_registers(observer, core, DECIDES_LOCAL_ADDRESS, registers);
     else
         note_global_address(observer, core, address, registers, writes,
-                            !(labels_of_registers(core, registers) & LABEL_MARKS));
+                            !(taint_of_registers(core, registers) & TAINT_MARKS));
 }
 
 static void note_transfer(Observer *observer, const Core *core, const Instruction *instruction) {
@@ -156,7 +156,7 @@ static void note_transfer(Observer *observer, const Core *core, const Instructio
     note_registers(observer, core, DECIDES_COPY_LENGTH, 1U << instruction->m);
     for (unsigned writes = 0; writes < 2; writes++) {
         uint32_t address = 1U << ends[writes];
-        bool is_fixed = !(labels_of_registers(core, address | (shape & 1U << instruction->m)) & LABEL_MARKS);
+        bool is_fixed = !(taint_of_registers(core, address | (shape & 1U << instruction->m)) & TAINT_MARKS);
         if (spaces[writes] == SPACE_GM)
             note_global_address(observer, core, core->x[ends[writes]], address, writes, is_fixed);
         else if (spaces[writes] != SPACE_NONE)
@@ -221,14 +221,14 @@ static bool step(void *user, Core *core, const Instruction *instruction) {
     if (instruction->operation == OP_READ_SPECIAL)
         observer->uses_block_number |=
             instruction->offset == SPECIAL_BLOCK_ID || instruction->offset == SPECIAL_BLOCK_DIM;
-    if (!(core->labelled & instruction->reads))
+    if (!(core->tainted & instruction->reads))
         return true;
     bool is_float = instruction->type == TYPE_F32 && operation_has(instruction->operation, COMBINES_TWO);
     uint32_t floats = is_float ? instruction->reads : vector_scalar_register(instruction);
     note_decisions(observer, core, instruction);
-    for (uint32_t used = computed_with(instruction) & core->labelled; used; used &= used - 1) {
+    for (uint32_t used = computed_with(instruction) & core->tainted; used; used &= used - 1) {
         unsigned index = (unsigned)__builtin_ctz(used);
-        note_widths(observer, &core->labels[index],
+        note_widths(observer, &core->taints[index],
                     (floats >> index & 1 ? USED_AS_FLOAT : 0) |
                         (factors_of(instruction) >> index & 1 ? USED_AS_FACTOR : 0));
     }
@@ -236,5 +236,5 @@ static bool step(void *user, Core *core, const Instruction *instruction) {
 }
 
 Watcher observer_watcher(Observer *observer) {
-    return (Watcher){observer, label_byte, unknown_start_bytes(observer), join, step};
+    return (Watcher){observer, taint_byte, unknown_start_bytes(observer), join, step};
 }

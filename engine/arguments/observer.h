@@ -5,15 +5,15 @@
 #include "arguments/signature.h"
 #include "run/run.h"
 
-// An instruction at which labelled values decided something.
+// An instruction at which tainted values decided something.
 typedef struct {
     uint32_t slot;
     DecisionKind kind;
-    Label label;
+    Taint taint;
     bool is_stray; // a global address in no buffer
     // Of a comparison, as last seen.
     uint32_t core, changes;
-    Label sides[2];
+    Taint sides[2];
     int64_t difference;
     uint8_t outcomes; // bit 0: false; bit 1: true
 } Site;
@@ -26,7 +26,7 @@ typedef struct {
     Origins origins;
     // For each byte of each area: the widths, as bits of that value, of the values seen to start there.
     uint8_t **widths;
-    Label *unknown_starts; // for each area
+    Taint *unknown_starts; // for each area
     AreaUse *areas;
     bool *read_early; // before any value of a structure in memory was used
     bool has_read, has_used_structure, uses_block_number;

@@ -1,21 +1,21 @@
 #include "arguments/origins.h"
 
-static Label add(Origins *origins, Origin origin) {
-    if (origins->origins.count + 1 == LABEL_ORIGINS)
+static Taint add(Origins *origins, Origin origin) {
+    if (origins->origins.count + 1 == TAINT_ORIGINS)
         return 0;
     LIST_ADD(origins->arena, origins->origins, origin);
-    return (Label)(origins->origins.count << LABEL_ORIGIN_SHIFT);
+    return (Taint)(origins->origins.count << TAINT_ORIGIN_SHIFT);
 }
 
-Label origins_add(Origins *origins, uint32_t area, uint32_t offset, Label marks) {
-    const size_t kept_for_sets = LABEL_ORIGINS / 3;
-    return origins->origins.count + kept_for_sets < LABEL_ORIGINS
+Taint origins_add(Origins *origins, uint32_t area, uint32_t offset, Taint marks) {
+    const size_t kept_for_sets = TAINT_ORIGINS / 3;
+    return origins->origins.count + kept_for_sets < TAINT_ORIGINS
                ? add(origins, (Origin){area, offset, NONE, false}) | marks
                : marks;
 }
 
-const Origin *origins_of(const Origins *origins, Label label) {
-    return label > LABEL_MARKS ? &origins->origins.items[(label >> LABEL_ORIGIN_SHIFT) - 1] : NULL;
+const Origin *origins_of(const Origins *origins, Taint taint) {
+    return taint > TAINT_MARKS ? &origins->origins.items[(taint >> TAINT_ORIGIN_SHIFT) - 1] : NULL;
 }
 
 static uint64_t place_key(uint32_t area, uint32_t offset) {
@@ -40,35 +40,35 @@ static WordSet set_of_one(Origins *origins, const Origin *origin) {
     return set;
 }
 
-WordSet origins_words(Origins *origins, Label label) {
-    const Origin *origin = origins_of(origins, label);
+WordSet origins_words(Origins *origins, Taint taint) {
+    const Origin *origin = origins_of(origins, taint);
     if (!origin)
         return (WordSet){0};
     return origin->is_computed ? origins->sets.items[origin->set] : set_of_one(origins, origin);
 }
 
-static Label label_of_union(Origins *origins, Label a, Label b) {
+static Taint taint_of_union(Origins *origins, Taint a, Taint b) {
     WordSet set = origins_words(origins, a), other = origins_words(origins, b);
     for (size_t i = 0; i < COUNT_OF(set.bits); i++)
         set.bits[i] |= other.bits[i];
     uint64_t hash = hash_bytes(&set, sizeof set);
     uint32_t known = map_get(&origins->origins_by_set, hash);
     if (known != NONE)
-        return (Label)known;
-    Label label = add(origins, (Origin){.set = (uint32_t)origins->sets.count, .is_computed = true});
-    if (label) {
+        return (Taint)known;
+    Taint taint = add(origins, (Origin){.set = (uint32_t)origins->sets.count, .is_computed = true});
+    if (taint) {
         LIST_ADD(origins->arena, origins->sets, set);
-        map_put(origins->arena, &origins->origins_by_set, hash, label);
+        map_put(origins->arena, &origins->origins_by_set, hash, taint);
     }
-    return label;
+    return taint;
 }
 
-Label origins_join(Origins *origins, Label a, Label b) {
-    uint64_t key = (uint64_t)(MIN(a, b) >> LABEL_ORIGIN_SHIFT) << 16 | MAX(a, b) >> LABEL_ORIGIN_SHIFT;
+Taint origins_join(Origins *origins, Taint a, Taint b) {
+    uint64_t key = (uint64_t)(MIN(a, b) >> TAINT_ORIGIN_SHIFT) << 16 | MAX(a, b) >> TAINT_ORIGIN_SHIFT;
     uint32_t joined = map_get(&origins->joins, key);
     if (joined == NONE) {
-        joined = label_of_union(origins, a, b);
+        joined = taint_of_union(origins, a, b);
         map_put(origins->arena, &origins->joins, key, joined);
     }
-    return (Label)(joined | ((a | b) & LABEL_MARKS));
+    return (Taint)(joined | ((a | b) & TAINT_MARKS));
 }

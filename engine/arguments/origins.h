@@ -1,4 +1,4 @@
-// Gives a label's origin its meaning: one byte of the launch, the unknown start of a buffer, or a set of
+// Gives a taint's origin its meaning: one byte of the launch, the unknown start of a buffer, or a set of
 // four-byte words that went into a computed value.
 #pragma once
 
@@ -30,11 +30,11 @@ typedef struct {
 } Origins;
 
 // `marks` alone once the origins are used up.
-Label origins_add(Origins *origins, uint32_t area, uint32_t offset, Label marks);
-Label origins_join(Origins *origins, Label a, Label b);
-// NULL for a label with no origin.
-const Origin *origins_of(const Origins *origins, Label label);
-WordSet origins_words(Origins *origins, Label label);
+Taint origins_add(Origins *origins, uint32_t area, uint32_t offset, Taint marks);
+Taint origins_join(Origins *origins, Taint a, Taint b);
+// NULL for a taint with no origin.
+const Origin *origins_of(const Origins *origins, Taint taint);
+WordSet origins_words(Origins *origins, Taint taint);
 // NONE if nothing was computed from it.
 uint32_t origins_word_number(const Origins *origins, uint32_t area, uint32_t offset);
 

@@ -74,7 +74,7 @@ static bool is_likelier_pointer(const LaunchField *field, const LaunchField *oth
 }
 
 static void apply_site(Observer *observer, const Site *site, Signature *signature, bool finds_pointers) {
-    WordSet words = origins_words(&observer->origins, site->label);
+    WordSet words = origins_words(&observer->origins, site->taint);
     WordSet left = origins_words(&observer->origins, site->sides[0]),
             right = origins_words(&observer->origins, site->sides[1]);
     LaunchField *base = NULL;

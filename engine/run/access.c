@@ -10,7 +10,7 @@ enum { MOST_ARGUMENT_BYTES = 65536 };
 
 typedef struct {
     uint8_t bytes[MOST_BYTES];
-    Label labels[MOST_BYTES];
+    Taint taints[MOST_BYTES];
 } Moved;
 
 static uint64_t displacement(const Core *core, const Instruction *instruction) {
@@ -24,54 +24,54 @@ uint64_t core_access_address(const Core *core, const Instruction *instruction) {
            GLOBAL_ADDRESS_MASK;
 }
 
-static inline void load_register(Core *core, unsigned index, const uint8_t *bytes, const Label *labels,
+static inline void load_register(Core *core, unsigned index, const uint8_t *bytes, const Taint *taints,
                                  size_t size) {
     uint64_t value = 0, halves[2] = {0};
     // A constant size makes each copy one move.
     switch (size) {
-    case 1: memcpy(&value, bytes, 1), memcpy(halves, labels, 2); break;
-    case 2: memcpy(&value, bytes, 2), memcpy(halves, labels, 4); break;
-    case 4: memcpy(&value, bytes, 4), memcpy(halves, labels, 8); break;
-    default: memcpy(&value, bytes, 8), memcpy(halves, labels, 16); break;
+    case 1: memcpy(&value, bytes, 1), memcpy(halves, taints, 2); break;
+    case 2: memcpy(&value, bytes, 2), memcpy(halves, taints, 4); break;
+    case 4: memcpy(&value, bytes, 4), memcpy(halves, taints, 8); break;
+    default: memcpy(&value, bytes, 8), memcpy(halves, taints, 16); break;
     }
     core->x[index] = value;
-    core->labelled &= ~(1U << index);
+    core->tainted &= ~(1U << index);
     if (halves[0] | halves[1]) {
-        memcpy(&core->labels[index], halves, sizeof halves);
-        core->labelled |= 1U << index;
+        memcpy(&core->taints[index], halves, sizeof halves);
+        core->tainted |= 1U << index;
     }
 }
 
-static inline void store_value(uint64_t value, const Labels *from, uint8_t *bytes, Label *labels,
+static inline void store_value(uint64_t value, const RegisterTaint *from, uint8_t *bytes, Taint *taints,
                                size_t size) {
     switch (size) {
-    case 1: memcpy(bytes, &value, 1), memcpy(labels, from, 2); break;
-    case 2: memcpy(bytes, &value, 2), memcpy(labels, from, 4); break;
-    case 4: memcpy(bytes, &value, 4), memcpy(labels, from, 8); break;
-    default: memcpy(bytes, &value, 8), memcpy(labels, from, 16); break;
+    case 1: memcpy(bytes, &value, 1), memcpy(taints, from, 2); break;
+    case 2: memcpy(bytes, &value, 2), memcpy(taints, from, 4); break;
+    case 4: memcpy(bytes, &value, 4), memcpy(taints, from, 8); break;
+    default: memcpy(bytes, &value, 8), memcpy(taints, from, 16); break;
     }
 }
 
-static const Labels KNOWN;
+static const RegisterTaint KNOWN;
 
-static inline void store_register(const Core *core, unsigned index, uint8_t *bytes, Label *labels,
+static inline void store_register(const Core *core, unsigned index, uint8_t *bytes, Taint *taints,
                                   size_t size) {
-    store_value(core->x[index], core->labelled >> index & 1 ? &core->labels[index] : &KNOWN, bytes, labels,
+    store_value(core->x[index], core->tainted >> index & 1 ? &core->taints[index] : &KNOWN, bytes, taints,
                 size);
 }
 
-static inline void move(Core *core, const Instruction *instruction, uint8_t *bytes, Label *labels) {
+static inline void move(Core *core, const Instruction *instruction, uint8_t *bytes, Taint *taints) {
     size_t size = (size_t)1 << instruction->type;
     switch (instruction->operation) {
-    case OP_LOAD_PAIR: load_register(core, instruction->m, bytes + size, labels + size, size); // fall through
-    case OP_LOAD: load_register(core, instruction->d, bytes, labels, size); break;
+    case OP_LOAD_PAIR: load_register(core, instruction->m, bytes + size, taints + size, size); // fall through
+    case OP_LOAD: load_register(core, instruction->d, bytes, taints, size); break;
     case OP_STORE_PAIR:
-        store_register(core, instruction->m, bytes + size, labels + size, size); // fall through
+        store_register(core, instruction->m, bytes + size, taints + size, size); // fall through
     default:
         if (instruction->flags & HAS_IMMEDIATE)
-            store_value((uint64_t)(int64_t)instruction->immediate, &KNOWN, bytes, labels, size);
+            store_value((uint64_t)(int64_t)instruction->immediate, &KNOWN, bytes, taints, size);
         else
-            store_register(core, instruction->d, bytes, labels, size);
+            store_register(core, instruction->d, bytes, taints, size);
     }
 }
 
@@ -87,16 +87,16 @@ static void move_sparse(Core *core, const Instruction *instruction, Memory *memo
     Moved moved;
     size_t size = accessed_bytes(instruction);
     if (is_store(instruction)) {
-        move(core, instruction, moved.bytes, moved.labels);
-        memory_write(memory, address, size, moved.bytes, moved.labels);
+        move(core, instruction, moved.bytes, moved.taints);
+        memory_write(memory, address, size, moved.bytes, moved.taints);
         return;
     }
-    memory_read(memory, address, size, moved.bytes, moved.labels);
+    memory_read(memory, address, size, moved.bytes, moved.taints);
     // Generated epilogues read words of the first stack that nothing wrote, and decide nothing by them.
     if (memory == &core->other_stacks)
         for (size_t i = 0; i < size; i++)
-            moved.labels[i] = moved.labels[i] == MARK_DATA && !moved.bytes[i] ? 0 : moved.labels[i];
-    move(core, instruction, moved.bytes, moved.labels);
+            moved.taints[i] = moved.taints[i] == MARK_DATA && !moved.bytes[i] ? 0 : moved.taints[i];
+    move(core, instruction, moved.bytes, moved.taints);
 }
 
 static uint32_t record(Core *core, Space space, uint64_t address, size_t size, uint8_t marks) {
@@ -151,11 +151,11 @@ static uint32_t access_elsewhere(Core *core, const Instruction *instruction, uin
 
 // What is read from an uncertain place is as uncertain.
 static void add_marks(Core *core, unsigned index, size_t size, uint8_t marks) {
-    if (!(core->labelled >> index & 1))
-        core->labels[index] = KNOWN;
+    if (!(core->tainted >> index & 1))
+        core->taints[index] = KNOWN;
     for (size_t i = 0; i < size; i++)
-        core->labels[index].bytes[i] |= marks;
-    core->labelled |= 1U << index;
+        core->taints[index].bytes[i] |= marks;
+    core->tainted |= 1U << index;
 }
 
 static void finish_load(Core *core, const Instruction *instruction, uint8_t marks) {
@@ -167,7 +167,7 @@ static void finish_load(Core *core, const Instruction *instruction, uint8_t mark
         if (instruction->flags & SIGN_EXTENDS) {
             core->x[index] = (uint64_t)sign_extend(core->x[index], 8 * (unsigned)size);
             for (size_t byte = size; byte < sizeof(uint64_t); byte++)
-                core->labels[index].bytes[byte] = core->labels[index].bytes[size - 1];
+                core->taints[index].bytes[byte] = core->taints[index].bytes[size - 1];
         }
     }
 }
@@ -177,7 +177,7 @@ static uint32_t drop_cache(Core *core, const Instruction *instruction) {
     core->dropped_cache = true;
     if (!instruction->variant && address < GLOBAL_MEMORY)
         return stack_line(address);
-    record(core, SPACE_GM, address, 0, labels_of_registers(core, instruction->reads) & LABEL_MARKS);
+    record(core, SPACE_GM, address, 0, taint_of_registers(core, instruction->reads) & TAINT_MARKS);
     return ACCESS_OP;
 }
 
@@ -186,14 +186,13 @@ uint32_t core_access(Core *core, const Instruction *instruction) {
         return drop_cache(core, instruction);
     uint64_t address = core_access_address(core, instruction);
     uint32_t address_registers = core_address_registers(instruction);
-    uint8_t marks = core->labelled & address_registers
-                        ? labels_use(core, labels_of_registers(core, address_registers))
-                        : 0;
+    uint8_t marks =
+        core->tainted & address_registers ? taint_use(core, taint_of_registers(core, address_registers)) : 0;
     uint64_t next_base = core->x[instruction->n] + displacement(core, instruction);
     uint64_t offset = address - core->stack_address;
     uint32_t number;
     if (offset < STACK_BYTES && offset + accessed_bytes(instruction) <= STACK_BYTES) {
-        move(core, instruction, core->stack->bytes + offset, core->stack->labels + offset);
+        move(core, instruction, core->stack->bytes + offset, core->stack->taints + offset);
         core->stack_lowest_written = MIN(core->stack_lowest_written, (size_t)offset);
         number = stack_line(address);
     } else {
@@ -210,14 +209,14 @@ uint32_t core_access(Core *core, const Instruction *instruction) {
 
 void core_poke(Core *core, uint64_t address, uint64_t value, size_t size) {
     Moved moved;
-    store_value(value, &KNOWN, moved.bytes, moved.labels, size);
+    store_value(value, &KNOWN, moved.bytes, moved.taints, size);
     uint64_t offset = address - core->stack_address;
     if (offset <= STACK_BYTES - size)
-        store_value(value, &KNOWN, core->stack->bytes + offset, core->stack->labels + offset, size);
+        store_value(value, &KNOWN, core->stack->bytes + offset, core->stack->taints + offset, size);
     else if (address >= GLOBAL_MEMORY)
-        memory_write(&core->machine->global, address, size, moved.bytes, moved.labels);
+        memory_write(&core->machine->global, address, size, moved.bytes, moved.taints);
     else if (address >= STACKS)
-        memory_write(&core->other_stacks, address, size, moved.bytes, moved.labels);
+        memory_write(&core->other_stacks, address, size, moved.bytes, moved.taints);
     else if (address >= UB_WINDOW)
-        memory_write(&core->ub, address - UB_WINDOW, size, moved.bytes, moved.labels);
+        memory_write(&core->ub, address - UB_WINDOW, size, moved.bytes, moved.taints);
 }

@@ -47,13 +47,13 @@ static void copy_piece(Core *core, const Region *from, const Region *to, uint64_
     size_t length = (size_t)MIN(from->length, to->length);
     core->machine->run->effort += 1 + length / BYTES_PER_EFFORT;
     uint8_t bytes[CACHE_LINE_BYTES];
-    Label labels[CACHE_LINE_BYTES];
+    Taint taints[CACHE_LINE_BYTES];
     for (size_t done = 0, part; done < length; done += part) {
         part = MIN(length - done, sizeof bytes);
-        memory_read(memory_of(core, from->space), source + done, part, bytes, labels);
+        memory_read(memory_of(core, from->space), source + done, part, bytes, taints);
         for (size_t i = 0; i < part; i++)
-            labels[i] |= labels[i] == MARK_DATA ? 0 : marks;
-        memory_write(memory_of(core, to->space), target + done, part, bytes, labels);
+            taints[i] |= taints[i] == MARK_DATA ? 0 : marks;
+        memory_write(memory_of(core, to->space), target + done, part, bytes, taints);
     }
     memory_forget(memory_of(core, to->space), target + length, target + to->length);
     if (from->space == SPACE_GM)
@@ -85,21 +85,21 @@ static bool can_fill(const Region *region) {
     return region->is_exact && is_small(region, MOST_FILLED_BYTES);
 }
 
-static bool carry_fill(Core *core, const Region *region, uint64_t value, size_t element_bytes, Label label) {
+static bool carry_fill(Core *core, const Region *region, uint64_t value, size_t element_bytes, Taint taint) {
     Memory *memory = memory_of(core, region->space);
-    if (!memory || label & MARK_DATA || !can_fill(region))
+    if (!memory || taint & MARK_DATA || !can_fill(region))
         return false;
     uint8_t bytes[CACHE_LINE_BYTES];
-    Label labels[CACHE_LINE_BYTES];
+    Taint taints[CACHE_LINE_BYTES];
     for (size_t i = 0; i < sizeof bytes; i++) {
         bytes[i] = (uint8_t)(value >> 8 * (i % element_bytes));
-        labels[i] = label;
+        taints[i] = taint;
     }
     core->machine->run->effort += region_pieces(region) * (1 + region->length / BYTES_PER_EFFORT);
     for (uint64_t piece = 0; piece < region_pieces(region); piece++)
         for (size_t done = 0; done < region->length; done += sizeof bytes)
             memory_write(memory, region_piece(region, piece) + done,
-                         (size_t)MIN(region->length - done, sizeof bytes), bytes, labels);
+                         (size_t)MIN(region->length - done, sizeof bytes), bytes, taints);
     return true;
 }
 
@@ -107,10 +107,10 @@ static bool carry_write(Core *core, const Instruction *instruction, const Region
     size_t size = type_bytes(instruction->result_type);
     if (instruction->operation == OP_FILL)
         return carry_fill(core, region, core->special[SPECIAL_FILL_VALUE], size,
-                          core->special_labels[SPECIAL_FILL_VALUE]);
+                          core->special_taints[SPECIAL_FILL_VALUE]);
     return vector_form(instruction) == FORM_DUPLICATE &&
            carry_fill(core, region, core->x[instruction->n], size,
-                      labels_of_registers(core, 1U << instruction->n));
+                      taint_of_registers(core, 1U << instruction->n));
 }
 
 static void carry_writes(Core *core, const Instruction *instruction, const Footprint *footprint) {
@@ -125,10 +125,10 @@ static void carry_compare_mask(Core *core, const Instruction *instruction) {
         core->compare_mask_marks = MARK_DATA;
     if (vector_form(instruction) != FORM_LOAD_MASK)
         return;
-    Label labels[sizeof core->compare_mask];
+    Taint taints[sizeof core->compare_mask];
     memory_read(&core->ub, core->x[instruction->d], sizeof core->compare_mask, (uint8_t *)core->compare_mask,
-                labels);
-    core->compare_mask_marks = (labels[0] | labels[1] | labels[2] | labels[3]) & LABEL_MARKS;
+                taints);
+    core->compare_mask_marks = (taints[0] | taints[1] | taints[2] | taints[3]) & TAINT_MARKS;
 }
 
 void carry_foresee(const Run *run, const Op *op, OpFacts *facts) {

@@ -10,7 +10,7 @@ static void reset(Core *core, Machine *machine) {
     size_t lowest = core->stack_lowest_written;
     if (stack) {
         memset(stack->bytes + lowest, 0, STACK_BYTES - lowest);
-        memset(stack->labels + lowest, 0, (STACK_BYTES - lowest) * sizeof(Label));
+        memset(stack->taints + lowest, 0, (STACK_BYTES - lowest) * sizeof(Taint));
     } else {
         stack = NEW(machine->scratch, struct Stack);
     }
@@ -35,15 +35,15 @@ void core_start(Core *core, Machine *machine, Trace trace, uint32_t core_id) {
 
     core->special[SPECIAL_BLOCK_ID] = trace.block;
     core->special[SPECIAL_BLOCK_DIM] = machine->launch->blocks;
-    core->special_labels[SPECIAL_BLOCK_DIM] =
+    core->special_taints[SPECIAL_BLOCK_DIM] =
         machine->launch->blocks_assumed && !machine->ignores_assumed ? MARK_ASSUMED : 0;
     core->special[SPECIAL_SUB_BLOCK_ID] = trace.sub_block;
     core->special[SPECIAL_SUB_BLOCK_DIM] = run->cores_per_block[trace.kind];
     core->special[SPECIAL_CORE_ID] = core_id;
     core->special[SPECIAL_PARA_BASE] = launch_area_address(ARGUMENT_BLOCK);
     core->special[SPECIAL_MASK_LOW] = core->special[SPECIAL_MASK_HIGH] = UINT64_MAX;
-    core->special_labels[SPECIAL_VECTOR_COUNT] = core->special_labels[SPECIAL_VECTOR_SUM] = MARK_DATA;
-    core->special_labels[SPECIAL_SYSTEM_COUNTER] = MARK_DATA;
+    core->special_taints[SPECIAL_VECTOR_COUNT] = core->special_taints[SPECIAL_VECTOR_SUM] = MARK_DATA;
+    core->special_taints[SPECIAL_SYSTEM_COUNTER] = MARK_DATA;
     if (run->is_call) {
         core->x[0] = launch_area_address(ARGUMENT_BLOCK);
         core->x[STACK_POINTER] = core->stack_address + STACK_BYTES - PAGE_BYTES;

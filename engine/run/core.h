@@ -37,10 +37,10 @@ typedef enum {
     SPECIAL_COUNT = 256
 } Special;
 
-// One label for each byte of a register.
+// One taint for each byte of a register.
 typedef struct {
-    Label bytes[sizeof(uint64_t)];
-} Labels;
+    Taint bytes[sizeof(uint64_t)];
+} RegisterTaint;
 
 typedef enum { CORE_RUNNING, CORE_YIELDED, CORE_POLLING, CORE_WAITING, CORE_STOPPED } CoreState;
 
@@ -64,7 +64,7 @@ typedef struct {
     bool may_fill;             // them with a value that we know
 } OpFacts;
 
-// A byte that the launch lacks. Its index + 1 is the origin in its label.
+// A byte that the launch lacks. Its index + 1 is the origin in its taint.
 typedef struct {
     uint32_t area, offset;
 } MissingByte;
@@ -101,10 +101,10 @@ typedef struct {
 struct Core {
     uint64_t x[REGISTER_COUNT + 1];
     uint32_t slot;
-    uint32_t labelled; // a bit for each register with any label; the others' `labels` are stale
+    uint32_t tainted; // a bit for each register with any taint; the others' `taints` are stale
     bool flag;
-    Label flag_label;
-    Labels labels[REGISTER_COUNT];
+    Taint flag_taint;
+    RegisterTaint taints[REGISTER_COUNT];
 
     Machine *machine;
     uint32_t index;    // of its trace
@@ -115,7 +115,7 @@ struct Core {
     uint8_t stop_marks;
 
     uint64_t special[SPECIAL_COUNT];
-    Label special_labels[SPECIAL_COUNT];
+    Taint special_taints[SPECIAL_COUNT];
     HardwareLoop loops[LOOP_DEPTH];
     unsigned loop_depth;
     uint32_t vector_addresses[8][8];
@@ -135,7 +135,7 @@ struct Core {
     size_t stack_lowest_written;
     struct Stack {
         uint8_t bytes[STACK_BYTES];
-        Label labels[STACK_BYTES];
+        Taint taints[STACK_BYTES];
     } * stack;
 };
 
@@ -190,17 +190,17 @@ void core_execute(Core *core, uint64_t budget);
 // Returns the slot of the branch that closes a loop that never ends, or NONE if none was proved.
 uint32_t core_prove_endless(const Core *core, uint32_t budget);
 
-// labels.c
-Label labels_join_origins(const Core *core, Label a, Label b);
-// Gives the result of a scalar computation its labels, before the values change.
-void labels_propagate(Core *core, const Instruction *instruction);
-Label labels_of_registers(const Core *core, uint32_t registers);
-void labels_fill(Core *core, unsigned index, Label label);
+// taint.c
+Taint taint_join_origins(const Core *core, Taint a, Taint b);
+// Gives the result of a scalar computation its taints, before the values change.
+void taint_propagate(Core *core, const Instruction *instruction);
+Taint taint_of_registers(const Core *core, uint32_t registers);
+void taint_fill(Core *core, unsigned index, Taint taint);
 // The marks of a value that decides something. Fails if the launch lacks a byte of it.
-uint8_t labels_use(const Core *core, Label label);
+uint8_t taint_use(const Core *core, Taint taint);
 
-static inline Label labels_join(const Core *core, Label a, Label b) {
-    return a == b || a <= LABEL_MARKS || b <= LABEL_MARKS ? a | b : labels_join_origins(core, a, b);
+static inline Taint taint_join(const Core *core, Taint a, Taint b) {
+    return a == b || a <= TAINT_MARKS || b <= TAINT_MARKS ? a | b : taint_join_origins(core, a, b);
 }
 
 // access.c: loads, stores and DCCI. The result is the access's number for the path.

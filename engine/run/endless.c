@@ -98,7 +98,7 @@ static bool is_constant_memory(Machine *machine, uint64_t address, size_t size) 
     image_touch(machine, address, address + size);
     for (uint64_t at = address; at < address + size; at++) {
         const Line *line = memory_line(&machine->global, at);
-        if (!line || line->writer != NONE || line->labels[at % CACHE_LINE_BYTES] & MARK_DATA)
+        if (!line || line->writer != NONE || line->taints[at % CACHE_LINE_BYTES] & MARK_DATA)
             return false;
     }
     return true;

@@ -16,10 +16,10 @@ static void note_decision(Core *core, uint8_t marks) {
         trace->first_after_data = (uint32_t)trace->ops.count;
 }
 
-// The direction of a branch on a labelled value. On tensor data, the user may have chosen it.
-static bool decide(Core *core, bool taken, Label label) {
+// The direction of a branch on a tainted value. On tensor data, the user may have chosen it.
+static bool decide(Core *core, bool taken, Taint taint) {
     Machine *machine = core->machine;
-    uint8_t marks = labels_use(core, label);
+    uint8_t marks = taint_use(core, taint);
     note_decision(core, marks);
     if (!(marks & MARK_DATA))
         return taken;
@@ -41,7 +41,7 @@ static uint64_t own_address(const Core *core) {
 
 static uint32_t slot_at(Core *core, uint64_t address, uint32_t registers) {
     Machine *machine = core->machine;
-    uint8_t marks = core->labelled & registers ? labels_use(core, labels_of_registers(core, registers)) : 0;
+    uint8_t marks = core->tainted & registers ? taint_use(core, taint_of_registers(core, registers)) : 0;
     note_decision(core, marks);
     uint32_t slot = program_slot(machine->run->program, address - machine->load_address);
     if (slot != NONE)
@@ -58,18 +58,18 @@ static inline uint32_t relative_target(Core *core, const Instruction *instructio
     int64_t words = in_register ? sign_extend(core->x[instruction->t], OFFSET_BITS) : instruction->offset;
     uint32_t registers = in_register ? 1U << instruction->t : 0;
     uint64_t target = core->slot + (uint64_t)words;
-    if (target < slots && !(core->labelled & registers))
+    if (target < slots && !(core->tainted & registers))
         return (uint32_t)target;
     return slot_at(core, own_address(core) + (uint64_t)words * WORD_BYTES, registers);
 }
 
 static void link(Core *core) {
     core->x[LINK_REGISTER] = own_address(core) + WORD_BYTES;
-    core->labelled &= ~(1U << LINK_REGISTER);
+    core->tainted &= ~(1U << LINK_REGISTER);
 }
 
 static void start_loop(Core *core) {
-    uint8_t marks = labels_use(core, core->special_labels[SPECIAL_LOOP_COUNT]);
+    uint8_t marks = taint_use(core, core->special_taints[SPECIAL_LOOP_COUNT]);
     uint64_t turns = core->special[SPECIAL_LOOP_COUNT];
     note_decision(core, marks);
     if (turns == 0 && !(marks & MARK_DATA)) {
@@ -98,20 +98,20 @@ static void read_special(Core *core, const Instruction *instruction, uint64_t in
     unsigned special = (unsigned)instruction->offset % SPECIAL_COUNT;
     core->special[SPECIAL_PC] = own_address(core);
     core->special[SPECIAL_CONDITION] = core->flag;
-    core->special_labels[SPECIAL_CONDITION] = core->flag_label;
+    core->special_taints[SPECIAL_CONDITION] = core->flag_taint;
     core->special[SPECIAL_SYSTEM_COUNTER] = instructions; // it only has to grow
     core->x[instruction->d] = core->special[special];
-    labels_fill(core, instruction->d, core->special_labels[special]);
+    taint_fill(core, instruction->d, core->special_taints[special]);
 }
 
 static void write_special(Core *core, const Instruction *instruction) {
     unsigned special = (unsigned)instruction->offset % SPECIAL_COUNT;
     core->special[special] =
         instruction->flags & HAS_IMMEDIATE ? (uint64_t)instruction->immediate : core->x[instruction->n];
-    core->special_labels[special] = labels_of_registers(core, instruction->reads);
+    core->special_taints[special] = taint_of_registers(core, instruction->reads);
     if (special == SPECIAL_CONDITION) {
         core->flag = core->special[special] != 0;
-        core->flag_label = core->special_labels[special];
+        core->flag_taint = core->special_taints[special];
     }
     if (path_is_op(instruction))
         core_issue(core, instruction);
@@ -164,10 +164,10 @@ static inline void compute(Core *core, const Instruction *instruction) {
     uint64_t immediate = (uint64_t)(int64_t)instruction->immediate;
     uint64_t right = is_immediate ? immediate : core->x[instruction->m];
     unsigned distance = (is_immediate ? immediate : left) & 63;
-    if (core->labelled & instruction->reads || (core->flag_label && instruction->operation == OP_SEL))
-        labels_propagate(core, instruction);
+    if (core->tainted & instruction->reads || (core->flag_taint && instruction->operation == OP_SEL))
+        taint_propagate(core, instruction);
     else
-        core->labelled &= ~instruction->writes;
+        core->tainted &= ~instruction->writes;
     switch (instruction->operation) {
     case OP_ADD: *result = is_float ? arithmetic_result(instruction, 0, left, right) : left + right; break;
     case OP_SUB: *result = is_float ? arithmetic_result(instruction, 0, left, right) : left - right; break;
@@ -190,10 +190,10 @@ static inline void compute(Core *core, const Instruction *instruction) {
     }
 }
 
-static inline bool compare(const Core *core, const Instruction *instruction, Label *label) {
+static inline bool compare(const Core *core, const Instruction *instruction, Taint *taint) {
     bool is_immediate = instruction->flags & HAS_IMMEDIATE;
     uint32_t registers = 1U << instruction->n | (is_immediate ? 0 : 1U << instruction->m);
-    *label = core->labelled & registers ? labels_of_registers(core, registers) : 0;
+    *taint = core->tainted & registers ? taint_of_registers(core, registers) : 0;
     return arithmetic_compare(instruction->type, instruction->variant, core->x[instruction->n],
                               is_immediate ? (uint64_t)(int64_t)instruction->immediate
                                            : core->x[instruction->m]);
@@ -201,13 +201,13 @@ static inline bool compare(const Core *core, const Instruction *instruction, Lab
 
 // The next slot.
 static inline uint32_t branch(Core *core, const Instruction *instruction, uint32_t slots) {
-    Label label = core->flag_label;
+    Taint taint = core->flag_taint;
     bool taken = core->flag;
     uint32_t target;
     switch (instruction->operation) {
-    case OP_JUMPCMP: taken = compare(core, instruction, &label); // fall through
+    case OP_JUMPCMP: taken = compare(core, instruction, &taint); // fall through
     case OP_JUMPC:
-        taken = label ? decide(core, taken, label) : taken;
+        taken = taint ? decide(core, taken, taint) : taken;
         return taken ? relative_target(core, instruction, slots) : core->slot + 1;
     case OP_JUMP: return relative_target(core, instruction, slots);
     case OP_CALL: target = relative_target(core, instruction, slots); break;
@@ -226,7 +226,7 @@ static void execute_rare(Core *core, const Instruction *instruction, uint64_t in
     case OP_WRITE_SPECIAL: write_special(core, instruction); break;
     case OP_ADRP:
         core->x[instruction->d] = page_address(core, instruction);
-        labels_fill(core, instruction->d, 0);
+        taint_fill(core, instruction->d, 0);
         break;
     case OP_LOOP: start_loop(core); break;
     case OP_END: core_stop(core, OUTCOME_ENDS, 0, NULL); break;
@@ -266,7 +266,7 @@ bool core_execute_one(Core *core, uint32_t done) {
     if (machine_is_watched(machine) && watcher_objects(core, instruction))
         return false;
     if (operation == OP_CMP) {
-        core->flag = compare(core, instruction, &core->flag_label);
+        core->flag = compare(core, instruction, &core->flag_taint);
     } else if (operation_has(operation, COMPUTES)) {
         compute(core, instruction);
     } else if (path_is_access(operation)) {

@@ -17,36 +17,36 @@ static bool must_be_whole(const Launch *launch, uint32_t index) {
            (index == ARGUMENT_BLOCK || starts_with_word(name, "tiling") || ends_with_word(name, "tiling"));
 }
 
-static Label label_past_end(Machine *machine, uint32_t area, uint32_t offset) {
-    if (machine->missing.count + 1 == LABEL_ORIGINS)
+static Taint taint_past_end(Machine *machine, uint32_t area, uint32_t offset) {
+    if (machine->missing.count + 1 == TAINT_ORIGINS)
         return MARK_DATA;
     LIST_ADD(machine->scratch, machine->missing, (MissingByte){area, offset});
-    return (Label)(machine->missing.count << LABEL_ORIGIN_SHIFT | MARK_DATA);
+    return (Taint)(machine->missing.count << TAINT_ORIGIN_SHIFT | MARK_DATA);
 }
 
 static void place_area(Machine *machine, uint32_t index) {
     const LaunchArea *area = &machine->launch->areas.items[index];
-    const Watcher *watcher = machine->watcher && machine->watcher->label ? machine->watcher : NULL;
+    const Watcher *watcher = machine->watcher && machine->watcher->taint ? machine->watcher : NULL;
     size_t given = area->bytes.count;
     size_t size = given + (watcher                                 ? watcher->bytes_past_end
                            : must_be_whole(machine->launch, index) ? MISSING_BYTES
                                                                    : 0);
     Arena *scratch = arena_new(machine->scratch);
     uint8_t *bytes = NEW_ARRAY(scratch, uint8_t, size);
-    Label *labels = NEW_ARRAY(scratch, Label, size);
+    Taint *taints = NEW_ARRAY(scratch, Taint, size);
     for (uint32_t i = 0; i < size; i++) {
         bytes[i] = i < given ? area->bytes.items[i] : 0;
-        labels[i] = i >= given                                            ? MARK_DATA
+        taints[i] = i >= given                                            ? MARK_DATA
                     : area->assumed.items[i] && !machine->ignores_assumed ? MARK_ASSUMED
                                                                           : 0;
         if (watcher)
-            labels[i] = watcher->label(watcher->user, index, i, labels[i]);
+            taints[i] = watcher->taint(watcher->user, index, i, taints[i]);
         else if (i >= given)
-            labels[i] = label_past_end(machine, index, i);
+            taints[i] = taint_past_end(machine, index, i);
     }
     LIST_EACH (pointer, area->pointers)
         store_little_endian(bytes + pointer->offset, launch_area_address(pointer->area), sizeof(uint64_t));
-    memory_write(&machine->global, launch_area_address(index), size, bytes, labels);
+    memory_write(&machine->global, launch_area_address(index), size, bytes, taints);
     arena_free(scratch);
 }
 
@@ -68,7 +68,7 @@ void image_place_launch(Machine *machine) {
 
 static void load_line(Machine *machine, uint64_t address) {
     uint8_t bytes[CACHE_LINE_BYTES] = {0};
-    const Label known[CACHE_LINE_BYTES] = {0};
+    const Taint known[CACHE_LINE_BYTES] = {0};
     uint64_t start = address - machine->load_address;
     LIST_EACH (section, machine->run->program->file->sections) {
         uint64_t from = MAX(start, section->address);

@@ -54,13 +54,13 @@ static uint32_t intern_extra(Machine *machine, const OpExtra *extra) {
 }
 
 static uint8_t marks_of(const Core *core, const Instruction *instruction, uint32_t registers) {
-    registers &= instruction->reads & core->labelled;
-    return registers ? labels_use(core, labels_of_registers(core, registers)) : 0;
+    registers &= instruction->reads & core->tainted;
+    return registers ? taint_use(core, taint_of_registers(core, registers)) : 0;
 }
 
 static void capture_special(const Core *core, Special special, unsigned index, Op *op) {
     op->state[index] = core->special[special];
-    op->shape_marks |= labels_use(core, core->special_labels[special]);
+    op->shape_marks |= taint_use(core, core->special_taints[special]);
 }
 
 static void capture_address_registers(Core *core, const Instruction *instruction, Op *op) {
@@ -134,7 +134,7 @@ static void push_parameters(Core *core, const Instruction *instruction) {
         memcpy(core->parameters.words + core->parameter_words, values, sizeof values);
         core->parameter_words += 2 * COUNT_OF(values);
     }
-    core->parameter_marks |= labels_of_registers(core, instruction->reads) & LABEL_MARKS;
+    core->parameter_marks |= taint_of_registers(core, instruction->reads) & TAINT_MARKS;
 }
 
 // `n` becomes the body's address in the file.
@@ -163,8 +163,8 @@ static void change_settings(Core *core, const Instruction *instruction) {
     switch (instruction->operation) {
     case OP_SET_MASK:
         core->special[SPECIAL_MASK_LOW + instruction->variant] = core->x[instruction->n];
-        core->special_labels[SPECIAL_MASK_LOW + instruction->variant] =
-            labels_of_registers(core, instruction->reads);
+        core->special_taints[SPECIAL_MASK_LOW + instruction->variant] =
+            taint_of_registers(core, instruction->reads);
         break;
     case OP_SET_ADDRESS:
         core->vector_addresses[instruction->type % 8][instruction->variant % 8] =

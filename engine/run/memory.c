@@ -24,10 +24,10 @@ Line *memory_line(Memory *memory, uint64_t address) {
     return page && (page->filled >> line_in_page(address) & 1) ? page->lines[line_in_page(address)] : NULL;
 }
 
-static void blank(uint8_t *bytes, Label *labels, size_t size) {
+static void blank(uint8_t *bytes, Taint *taints, size_t size) {
     memset(bytes, 0, size);
     for (size_t i = 0; i < size; i++)
-        labels[i] = MARK_DATA;
+        taints[i] = MARK_DATA;
 }
 
 static Line *fill_line(Memory *memory, uint64_t address) {
@@ -49,7 +49,7 @@ static Line *fill_line(Memory *memory, uint64_t address) {
         memory->line_count++;
     }
     Line *line = page->lines[index];
-    blank(line->bytes, line->labels, CACHE_LINE_BYTES);
+    blank(line->bytes, line->taints, CACHE_LINE_BYTES);
     line->writer = NONE;
     page->filled |= (uint64_t)1 << index;
     if (page->number < LOW_PAGES)
@@ -57,36 +57,36 @@ static Line *fill_line(Memory *memory, uint64_t address) {
     return line;
 }
 
-void memory_read(Memory *memory, uint64_t address, size_t size, uint8_t *bytes, Label *labels) {
+void memory_read(Memory *memory, uint64_t address, size_t size, uint8_t *bytes, Taint *taints) {
     for (size_t done = 0, part; done < size; done += part) {
         size_t offset = (address + done) % CACHE_LINE_BYTES;
         part = MIN(size - done, CACHE_LINE_BYTES - offset);
         const Line *line = memory_line(memory, address + done);
         if (line) {
             memcpy(bytes + done, line->bytes + offset, part);
-            memcpy(labels + done, line->labels + offset, part * sizeof(Label));
+            memcpy(taints + done, line->taints + offset, part * sizeof(Taint));
         } else {
-            blank(bytes + done, labels + done, part);
+            blank(bytes + done, taints + done, part);
         }
     }
 }
 
-static bool is_blank(const uint8_t *bytes, const Label *labels, size_t size) {
+static bool is_blank(const uint8_t *bytes, const Taint *taints, size_t size) {
     for (size_t i = 0; i < size; i++)
-        if (bytes[i] || labels[i] != MARK_DATA)
+        if (bytes[i] || taints[i] != MARK_DATA)
             return false;
     return true;
 }
 
-void memory_write(Memory *memory, uint64_t address, size_t size, const uint8_t *bytes, const Label *labels) {
+void memory_write(Memory *memory, uint64_t address, size_t size, const uint8_t *bytes, const Taint *taints) {
     for (size_t done = 0, part; done < size; done += part) {
         size_t offset = (address + done) % CACHE_LINE_BYTES;
         part = MIN(size - done, CACHE_LINE_BYTES - offset);
-        Line *line = is_blank(bytes + done, labels + done, part) ? memory_line(memory, address + done)
+        Line *line = is_blank(bytes + done, taints + done, part) ? memory_line(memory, address + done)
                                                                  : fill_line(memory, address + done);
         if (line) {
             memcpy(line->bytes + offset, bytes + done, part);
-            memcpy(line->labels + offset, labels + done, part * sizeof(Label));
+            memcpy(line->taints + offset, taints + done, part * sizeof(Taint));
         }
     }
 }
@@ -132,8 +132,8 @@ void memory_forget(Memory *memory, uint64_t start, uint64_t end) {
             Line *line = page->lines[index];
             uint64_t base = page->number * PAGE_BYTES + (uint64_t)index * CACHE_LINE_BYTES;
             size_t from = (size_t)(MAX(start, base) - base), to = (size_t)MIN(end - base, CACHE_LINE_BYTES);
-            blank(line->bytes + from, line->labels + from, to - from);
-            if (to - from == CACHE_LINE_BYTES || is_blank(line->bytes, line->labels, CACHE_LINE_BYTES))
+            blank(line->bytes + from, line->taints + from, to - from);
+            if (to - from == CACHE_LINE_BYTES || is_blank(line->bytes, line->taints, CACHE_LINE_BYTES))
                 page->filled &= ~((uint64_t)1 << index);
         }
         if (!page->filled && page->number < LOW_PAGES)

@@ -1,4 +1,4 @@
-// Sparse memory whose every byte has a value and a label. What was never written is 0 and tensor data.
+// Sparse memory whose every byte has a value and a taint. What was never written is 0 and tensor data.
 #pragma once
 
 #include "base/map.h"
@@ -6,13 +6,13 @@
 #include "trace/path.h"
 
 // The low two bits are the marks. The rest says where the value came from, and is 0 when nobody asks.
-typedef uint16_t Label;
+typedef uint16_t Taint;
 
-enum { LABEL_MARKS = MARK_ASSUMED | MARK_DATA, LABEL_ORIGIN_SHIFT = 2, LABEL_ORIGINS = 1 << 14 };
+enum { TAINT_MARKS = MARK_ASSUMED | MARK_DATA, TAINT_ORIGIN_SHIFT = 2, TAINT_ORIGINS = 1 << 14 };
 
 typedef struct {
     uint8_t bytes[CACHE_LINE_BYTES];
-    Label labels[CACHE_LINE_BYTES];
+    Taint taints[CACHE_LINE_BYTES];
     // The last core to write here: its trace, the position of the write, and a bit for each byte it wrote.
     uint32_t writer, writer_position;
     uint64_t written;
@@ -39,8 +39,8 @@ typedef struct {
 Memory memory_new(Arena *arena, size_t line_limit);
 // NULL if it holds nothing.
 Line *memory_line(Memory *memory, uint64_t address);
-void memory_read(Memory *memory, uint64_t address, size_t size, uint8_t *bytes, Label *labels);
-void memory_write(Memory *memory, uint64_t address, size_t size, const uint8_t *bytes, const Label *labels);
+void memory_read(Memory *memory, uint64_t address, size_t size, uint8_t *bytes, Taint *taints);
+void memory_write(Memory *memory, uint64_t address, size_t size, const uint8_t *bytes, const Taint *taints);
 bool memory_holds_any(Memory *memory, uint64_t start, uint64_t end);
 // Makes the bytes tensor data again.
 void memory_forget(Memory *memory, uint64_t start, uint64_t end);

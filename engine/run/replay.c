@@ -48,7 +48,7 @@ static void supply_special(Replayer *replayer, Core *core, unsigned special, uin
     if (replayer->special_written[special])
         return;
     core->special[special] = value;
-    core->special_labels[special] = 0;
+    core->special_taints[special] = 0;
     if (special == SPECIAL_CORE_ID && core->stack_lowest_written == STACK_BYTES)
         core->stack_address = STACKS + (value & 0xff) * STACK_BYTES;
     if (special == SPECIAL_PARA_BASE)

@@ -7,15 +7,15 @@
 
 typedef struct Core Core;
 
-// Follows values through a run: it gives the launch's bytes their labels, and sees every instruction.
+// Follows values through a run: it gives the launch's bytes their taints, and sees every instruction.
 typedef struct {
     void *user;
-    // Optional. The label of a byte of an area, also of the `bytes_past_end` that follow it. `usual` has the
+    // Optional. The taint of a byte of an area, also of the `bytes_past_end` that follow it. `usual` has the
     // marks.
-    Label (*label)(void *user, uint32_t area, uint32_t offset, Label usual);
+    Taint (*taint)(void *user, uint32_t area, uint32_t offset, Taint usual);
     uint32_t bytes_past_end;
-    // Needed with `label`: the label of a value computed from two that differ and both have an origin.
-    Label (*join)(void *user, Label a, Label b);
+    // Needed with `taint`: the taint of a value computed from two that differ and both have an origin.
+    Taint (*join)(void *user, Taint a, Taint b);
     // Before the instruction runs (run/core.h shows the state). False stops the run as OUTCOME_LIMIT.
     bool (*step)(void *user, Core *core, const Instruction *instruction);
 } Watcher;
@@ -31,7 +31,7 @@ typedef struct {
     bool keeps_scalars; // vector operations keep their scalar operands, and so are more and slower
 } RunOptions;
 
-// Fails if the kernel uses argument or tiling bytes that the launch lacks, unless a watcher labels them.
+// Fails if the kernel uses argument or tiling bytes that the launch lacks, unless a watcher taints them.
 Run *run_launch(Arena *arena, const Program *program, const Kernel *kernel, const Chip *chip,
                 const Launch *launch, const RunOptions *options);
 

@@ -31,11 +31,11 @@ ALWAYS_INLINE static uint64_t stack_offset(const Core *core, const Shortcut *at)
     return left_of(core, at) + (core->x[at->m] << at->shift) + (uint64_t)at->offset - core->stack_address;
 }
 
-ALWAYS_INLINE static bool has_labels(const Label *labels, size_t count) {
+ALWAYS_INLINE static bool has_taints(const Taint *taints, size_t count) {
     uint64_t any = 0;
-    for (size_t done = 0; done < count * sizeof(Label); done += sizeof any) {
+    for (size_t done = 0; done < count * sizeof(Taint); done += sizeof any) {
         uint64_t some = 0;
-        memcpy(&some, (const char *)labels + done, MIN(count * sizeof(Label), sizeof some));
+        memcpy(&some, (const char *)taints + done, MIN(count * sizeof(Taint), sizeof some));
         any |= some;
     }
     return any;
@@ -53,7 +53,7 @@ ALWAYS_INLINE static void note_stack_access(Core *core, size_t offset) {
 
 ALWAYS_INLINE static bool load(Core *core, const Shortcut *at, size_t size, size_t count) {
     uint64_t offset = stack_offset(core, at);
-    if (offset > STACK_BYTES - count * size || has_labels(core->stack->labels + offset, count * size))
+    if (offset > STACK_BYTES - count * size || has_taints(core->stack->taints + offset, count * size))
         return false;
     if (count == 2)
         core->x[at->second] = value_at(core->stack->bytes + offset + size, size);
@@ -70,7 +70,7 @@ ALWAYS_INLINE static bool store(Core *core, const Shortcut *at, size_t size, siz
     if (count == 2)
         memcpy(stack->bytes + offset + size, &core->x[at->second], size);
     memcpy(stack->bytes + offset, &value, size);
-    memset(stack->labels + offset, 0, count * size * sizeof(Label));
+    memset(stack->taints + offset, 0, count * size * sizeof(Taint));
     note_stack_access(core, (size_t)offset);
     return true;
 }
@@ -117,13 +117,13 @@ ALWAYS_INLINE static bool repeat_vector_work(Core *core, const Shortcut *at) {
     op.state[1] = op.modes & MODE_COUNT ? 0 : special[SPECIAL_MASK_HIGH];
     uint32_t index = op_table_guess(&core->machine->op_table, &op);
     return index != NONE && is_same_op(&core->machine->run->ops.items[index], &op) &&
-           !(core->special_labels[SPECIAL_MASK_LOW] | core->special_labels[SPECIAL_MASK_HIGH]) &&
+           !(core->special_taints[SPECIAL_MASK_LOW] | core->special_taints[SPECIAL_MASK_HIGH]) &&
            !may_change_known_bytes(core, index) && issue(core, index);
 }
 
 ALWAYS_INLINE static void write_special(Core *core, const Shortcut *at) {
     core->special[at->offset] = right_of(core, at);
-    core->special_labels[at->offset] = 0;
+    core->special_taints[at->offset] = 0;
 }
 
 // The next shortcut, or NULL if this one does not apply.
@@ -151,7 +151,7 @@ ALWAYS_INLINE static Shortcut *take(Core *core, Shortcut *at) {
         x[at->d] = left_of(core, at) & ~((uint64_t)1 << (right_of(core, at) & 63));
         break;
     case SHORTCUT_SELECT:
-        if (core->flag_label)
+        if (core->flag_taint)
             return NULL;
         x[at->d] = core->flag ? left_of(core, at) : right_of(core, at);
         break;
@@ -163,7 +163,7 @@ ALWAYS_INLINE static Shortcut *take(Core *core, Shortcut *at) {
         break;
     case SHORTCUT_COMPARE:
         core->flag = holds(core, at);
-        core->flag_label = 0;
+        core->flag_taint = 0;
         break;
     case SHORTCUT_LOAD_1: is_done = load(core, at, 1, 1); break;
     case SHORTCUT_LOAD_2: is_done = load(core, at, 2, 1); break;
@@ -178,10 +178,10 @@ ALWAYS_INLINE static Shortcut *take(Core *core, Shortcut *at) {
     case SHORTCUT_STORE_PAIR_4: is_done = store(core, at, 4, 2); break;
     case SHORTCUT_STORE_PAIR_8: is_done = store(core, at, 8, 2); break;
     case SHORTCUT_JUMP: return jump(core, at, true);
-    case SHORTCUT_JUMP_ON_FLAG: return core->flag_label ? NULL : jump(core, at, core->flag);
+    case SHORTCUT_JUMP_ON_FLAG: return core->flag_taint ? NULL : jump(core, at, core->flag);
     case SHORTCUT_JUMP_ON_COMPARISON: return jump(core, at, holds(core, at));
     case SHORTCUT_READ_SPECIAL:
-        if (core->special_labels[at->offset])
+        if (core->special_taints[at->offset])
             return NULL;
         x[at->d] = core->special[at->offset];
         break;
@@ -202,9 +202,9 @@ ALWAYS_INLINE static Shortcut *take(Core *core, Shortcut *at) {
 
 uint32_t shortcuts_run(Core *core, uint32_t budget) {
     Shortcut *at = &core->machine->shortcuts[core->slot];
-    const uint32_t labelled = core->labelled;
+    const uint32_t tainted = core->tainted;
     uint32_t left = budget;
-    for (Shortcut *next; left && !(at->registers & labelled) && (next = take(core, at)); at = next)
+    for (Shortcut *next; left && !(at->registers & tainted) && (next = take(core, at)); at = next)
         left--;
     core->slot = slot_of(core, at);
     return budget - left;

@@ -68,7 +68,7 @@ struct Shortcut {
     uint8_t d, n, m, second; // ZERO_REGISTER where there is none
     uint8_t shift, holds_if;
     bool is_signed;
-    uint32_t registers; // none of which may have a label
+    uint32_t registers; // none of which may have a taint
     int32_t offset;
     uint64_t immediate;
     uint64_t executions; // not yet in Run.executions

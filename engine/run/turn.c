@@ -10,7 +10,7 @@ STAYS_A_CALL static uint32_t execute_stretch(Core *core, uint32_t budget) {
         const Shortcut *shortcut = shortcuts ? &shortcuts[core->slot] : NULL;
         if (shortcut && shortcut->kind == SHORTCUT_UNTRIED)
             shortcut_prepare(core->machine, core->slot);
-        if (shortcut && shortcut->kind != SHORTCUT_NONE && !(shortcut->registers & core->labelled))
+        if (shortcut && shortcut->kind != SHORTCUT_NONE && !(shortcut->registers & core->tainted))
             done += shortcuts_run(core, budget - done);
         if (done == budget || !core_execute_one(core, done))
             break;

@@ -21,7 +21,7 @@ static bool record(void *user, Core *core, const Instruction *instruction) {
     Registers registers;
     for (unsigned i = 0; i < REGISTER_COUNT; i++) {
         registers.values[i] = core->x[i];
-        registers.marks[i] = labels_of_registers(core, 1U << i) & LABEL_MARKS;
+        registers.marks[i] = taint_of_registers(core, 1U << i) & TAINT_MARKS;
     }
     LIST_ADD(recorder->arena, recorder->window.steps, registers);
     return true;

@@ -3,12 +3,12 @@
 
 typedef struct {
     uint64_t value;
-    Label marks;
+    Taint marks;
 } Result;
 
 static bool keep_x1(void *user, Core *core, const Instruction *instruction) {
     if (instruction->operation == OP_END)
-        *(Result *)user = (Result){core->x[1], labels_of_registers(core, 1U << 1) & LABEL_MARKS};
+        *(Result *)user = (Result){core->x[1], taint_of_registers(core, 1U << 1) & TAINT_MARKS};
     return true;
 }
 
