@@ -25,7 +25,7 @@ static Launch *with_found_arguments(Arena *arena, const Program *program, const 
 
 static bool has_numbers(const Launch *launch) {
     LIST_EACH (area, launch->areas)
-        if (area->labels.count)
+        if (area->annotations.count)
             return true;
     return false;
 }

@@ -18,9 +18,9 @@ typedef struct {
     TilingPlace tiling;
     uint32_t cube_offset; // from the start of the tiling data
     uint32_t struct_size;
-    bool has_cube_labels;
+    bool has_cube_annotations;
     const char *struct_note;
-    LaunchLabels cut_off;
+    FieldAnnotations cut_off;
     Strings notes;
 } Editor;
 
@@ -57,13 +57,13 @@ static void apply_tiling(Editor *editor, TilingData data) {
         area->bytes.count = area->assumed.count = 0;
     }
     put(editor, area, editor->tiling.offset, data.bytes, false);
-    launch_add_labels(editor->arena, area, (LaunchLabels){0}, false); // drops those past the new end
+    launch_add_annotations(editor->arena, area, (FieldAnnotations){0}, false); // drops those past the new end
 }
 
 static void add_members(Editor *editor, LaunchArea *area, TilingStruct type, uint32_t offset) {
     LIST_EACH (member, type.members)
         member->offset += offset;
-    launch_add_labels(editor->arena, area, type.members, true);
+    launch_add_annotations(editor->arena, area, type.members, true);
 }
 
 // Only a launch that we found may grow: in data that the user gave, a missing byte is an error.
@@ -132,7 +132,7 @@ static void apply_matmul(Editor *editor, const char *text) {
     put(editor, area, start, (Bytes){bytes, sizeof bytes}, true);
     for (size_t i = 0; i < 4; i++) // K is there twice
         memset(area->assumed.items + start + CUBE_M + 4 * i, assumed[MIN(i, 2U)], 4);
-    if (!editor->struct_size && !editor->has_cube_labels)
+    if (!editor->struct_size && !editor->has_cube_annotations)
         add_members(editor, area, tiling_struct_of_matmul(editor->arena), start);
     if (editor->launch->blocks_assumed)
         editor->launch->blocks = 1; // the rule shares the work within one block
@@ -159,18 +159,21 @@ static void apply_values(Editor *editor, const cJSON *values) {
         FieldPlace field = launch_find_field(arena, editor->launch, editor->cut_off, value->string);
         LaunchArea *area = &editor->launch->areas.items[field.area];
         uint8_t bytes[sizeof(uint64_t)];
-        const char *name = field.label.name ? field.label.name : value->string;
-        uint64_t stored = scalar_from_json(arena, name, value, field.label.type);
-        note_wrapping(editor, name, value, field.label.type, stored);
+        const char *name = field.annotation.name ? field.annotation.name : value->string;
+        uint64_t stored = scalar_from_json(arena, name, value, field.annotation.type);
+        note_wrapping(editor, name, value, field.annotation.type, stored);
         store_little_endian(bytes, stored, sizeof bytes);
-        size_t count = area->bytes.count, gap = field.label.offset > count ? field.label.offset - count : 0;
+        size_t count = area->bytes.count,
+               gap = field.annotation.offset > count ? field.annotation.offset - count : 0;
         put(editor, area, (uint32_t)count, (Bytes){NEW_ARRAY(arena, uint8_t, gap), gap}, true);
-        put(editor, area, field.label.offset, (Bytes){bytes, scalar_bytes(field.label.type)}, false);
-        bool is_labelled = false;
-        LIST_EACH (label, area->labels)
-            is_labelled |= label->offset == field.label.offset && label->type == field.label.type;
-        if (!is_labelled)
-            launch_add_labels(arena, area, (LaunchLabels){&field.label, 1, 1}, true);
+        put(editor, area, field.annotation.offset, (Bytes){bytes, scalar_bytes(field.annotation.type)},
+            false);
+        bool is_annotationled = false;
+        LIST_EACH (annotation, area->annotations)
+            is_annotationled |=
+                annotation->offset == field.annotation.offset && annotation->type == field.annotation.type;
+        if (!is_annotationled)
+            launch_add_annotations(arena, area, (FieldAnnotations){&field.annotation, 1, 1}, true);
     }
 }
 
@@ -211,28 +214,29 @@ static void check_fit(const Editor *editor, TilingData data, EditedLaunch *edite
                      editor->struct_size, editor->cut_off.items[0].name));
     LIST_EACH (field, edited->survey.fields) {
         if (editor->struct_size && field->decides && field->area == editor->tiling.area &&
-            field->area != ARGUMENT_BLOCK && field->label.offset >= editor->struct_size) {
+            field->area != ARGUMENT_BLOCK && field->annotation.offset >= editor->struct_size) {
             LIST_ADD(editor->arena, edited->notes,
                      say(editor->arena,
                          "The struct has %u bytes, but the kernel reads tiling data at offset %u: it may be "
                          "another kernel's struct.",
-                         editor->struct_size, field->label.offset));
+                         editor->struct_size, field->annotation.offset));
             return;
         }
     }
 }
 
-// A launch that was saved or shared has its struct only as labels, which still tell where TCubeTiling is.
-static void find_labelled_cube(Editor *editor) {
+// A launch that was saved or shared has its struct only as annotations, which still tell where TCubeTiling
+// is.
+static void find_annotationled_cube(Editor *editor) {
     if (editor->tiling.area == NONE)
         return;
-    LaunchLabels labels = editor->launch->areas.items[editor->tiling.area].labels;
-    for (size_t i = 0; i + 1 < labels.count && !editor->has_cube_labels; i++) {
-        const LaunchLabel *first = &labels.items[i], *next = first + 1;
-        editor->has_cube_labels = first->name && next->name && first->offset >= editor->tiling.offset &&
-                                  ends_with_word(first->name, ".usedCoreNum") &&
-                                  ends_with_word(next->name, ".M");
-        if (editor->has_cube_labels)
+    FieldAnnotations annotations = editor->launch->areas.items[editor->tiling.area].annotations;
+    for (size_t i = 0; i + 1 < annotations.count && !editor->has_cube_annotations; i++) {
+        const FieldAnnotation *first = &annotations.items[i], *next = first + 1;
+        editor->has_cube_annotations = first->name && next->name && first->offset >= editor->tiling.offset &&
+                                       ends_with_word(first->name, ".usedCoreNum") &&
+                                       ends_with_word(next->name, ".M");
+        if (editor->has_cube_annotations)
             editor->cube_offset = first->offset - editor->tiling.offset;
     }
 }
@@ -249,7 +253,7 @@ EditedLaunch launch_edit(Arena *arena, const LaunchTarget *target, const Launch 
                      launch_copy(arena, edited.survey.launch),
                      launch_tiling_place(base),
                      uses_matmul_api(target->program) ? 0 : NONE};
-    find_labelled_cube(&editor);
+    find_annotationled_cube(&editor);
     const char *text = json_string_or(arena, "edits", edits, "struct", NULL);
     const char *shape = json_string_or(arena, "edits", edits, "matmul", NULL);
     tiling = tiling_of_edits(&editor, tiling);

@@ -10,8 +10,8 @@ typedef struct {
 
 typedef struct {
     LaunchSurvey survey;
-    uint32_t cube_offset; // of TCubeTiling in the tiling area, or NONE
-    LaunchLabels cut_off; // the struct's fields that lie past the end of the tiling data
+    uint32_t cube_offset;     // of TCubeTiling in the tiling area, or NONE
+    FieldAnnotations cut_off; // the struct's fields that lie past the end of the tiling data
     Strings notes;
 } EditedLaunch;
 
@@ -21,8 +21,8 @@ EditedLaunch launch_edit(Arena *arena, const LaunchTarget *target, const Launch 
 
 typedef struct {
     uint32_t area;
-    LaunchLabel label;
+    FieldAnnotation annotation;
 } FieldPlace;
 
 // By name or by place ("tiling+4"), with an optional type (":f32"). Fails with the names that there are.
-FieldPlace launch_find_field(Arena *arena, const Launch *launch, LaunchLabels cut_off, const char *key);
+FieldPlace launch_find_field(Arena *arena, const Launch *launch, FieldAnnotations cut_off, const char *key);

@@ -20,9 +20,9 @@ static bool is_last_part(const char *name, const char *wanted) {
 static size_t count_named(const Launch *launch, const char *wanted, NameTest test, FieldPlace *found) {
     size_t count = 0;
     for (uint32_t index = 0; index < launch->areas.count; index++) {
-        LIST_EACH (label, launch->areas.items[index].labels) {
-            if (label->name && test(label->name, wanted)) {
-                *found = (FieldPlace){index, *label};
+        LIST_EACH (annotation, launch->areas.items[index].annotations) {
+            if (annotation->name && test(annotation->name, wanted)) {
+                *found = (FieldPlace){index, *annotation};
                 count++;
             }
         }
@@ -57,9 +57,9 @@ static bool find_place(Arena *arena, const Launch *launch, const char *key, Fiel
                           {(uint32_t)offset, offset % 2   ? SCALAR_U8
                                              : offset % 4 ? SCALAR_U16
                                                           : SCALAR_U32}};
-    LIST_EACH (label, launch->areas.items[index].labels)
-        if (label->offset == offset)
-            found->label = *label;
+    LIST_EACH (annotation, launch->areas.items[index].annotations)
+        if (annotation->offset == offset)
+            found->annotation = *annotation;
     return true;
 }
 
@@ -68,11 +68,12 @@ static _Noreturn void fail_on_name(Arena *arena, const Launch *launch, const cha
     Text names = text_new(arena);
     size_t count = 0;
     LIST_EACH (area, launch->areas) {
-        LIST_EACH (label, area->labels) {
+        LIST_EACH (annotation, area->annotations) {
             if (count++ < most_listed)
                 text_printf(&names, "%s%s", names.count ? ", " : "",
-                            label->name ? label->name
-                                        : format_string(arena, "%s+%u", area->tensor.name, label->offset));
+                            annotation->name
+                                ? annotation->name
+                                : format_string(arena, "%s+%u", area->tensor.name, annotation->offset));
         }
     }
     if (!count)
@@ -81,7 +82,7 @@ static _Noreturn void fail_on_name(Arena *arena, const Launch *launch, const cha
          count > most_listed ? ", ..." : "");
 }
 
-static FieldPlace find_name(Arena *arena, const Launch *launch, LaunchLabels cut_off, const char *name) {
+static FieldPlace find_name(Arena *arena, const Launch *launch, FieldAnnotations cut_off, const char *name) {
     const NameTest tests[] = {is_same, same_word, is_last_part};
     FieldPlace found;
     for (size_t i = 0; i < COUNT_OF(tests); i++) {
@@ -90,22 +91,22 @@ static FieldPlace find_name(Arena *arena, const Launch *launch, LaunchLabels cut
             return found;
         if (count > 1)
             fail(arena, "%zu fields are named \"%s\": give the whole name, or the place, such as %s+%u",
-                 count, name, launch->areas.items[found.area].tensor.name, found.label.offset);
+                 count, name, launch->areas.items[found.area].tensor.name, found.annotation.offset);
     }
-    LIST_EACH (label, cut_off)
-        if (same_word(label->name, name) || is_last_part(label->name, name))
+    LIST_EACH (annotation, cut_off)
+        if (same_word(annotation->name, name) || is_last_part(annotation->name, name))
             fail(arena, "the tiling data is too short for the struct's field \"%s\", at offset %u",
-                 label->name, label->offset);
+                 annotation->name, annotation->offset);
     fail_on_name(arena, launch, name);
 }
 
-FieldPlace launch_find_field(Arena *arena, const Launch *launch, LaunchLabels cut_off, const char *key) {
+FieldPlace launch_find_field(Arena *arena, const Launch *launch, FieldAnnotations cut_off, const char *key) {
     const char *colon = strrchr(key, ':');
     ScalarType type = colon ? scalar_find(colon + 1) : SCALAR_TYPES;
     const char *name = type == SCALAR_TYPES ? key : arena_substring(arena, key, (size_t)(colon - key));
     FieldPlace found;
     if (!find_place(arena, launch, name, &found))
         found = find_name(arena, launch, cut_off, name);
-    found.label.type = type == SCALAR_TYPES ? found.label.type : type;
+    found.annotation.type = type == SCALAR_TYPES ? found.annotation.type : type;
     return found;
 }

@@ -20,7 +20,7 @@ static void compare_readings(void *argument) {
     TilingStruct then = tiling_struct_read(comparison->arena, "", comparison->marked, (StructQuery){0});
     bool is_alike = !now.note && now.size == then.size && now.members.count == then.members.count;
     for (size_t i = 0; is_alike && i < now.members.count; i++) {
-        LaunchLabel a = now.members.items[i], b = then.members.items[i];
+        FieldAnnotation a = now.members.items[i], b = then.members.items[i];
         is_alike = a.offset == b.offset && a.type == b.type && strcmp(a.name, b.name) == 0;
     }
     comparison->is_read_alike = is_alike;

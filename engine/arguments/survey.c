@@ -65,45 +65,45 @@ static uint32_t note_missing(Arena *arena, Launch *launch, const Signature *sign
     return first;
 }
 
-static void label_fields(Arena *arena, Launch *launch, const Signature *signature) {
-    LaunchLabels *seen = NEW_ARRAY(arena, LaunchLabels, launch->areas.count);
+static void annotate_fields(Arena *arena, Launch *launch, const Signature *signature) {
+    FieldAnnotations *seen = NEW_ARRAY(arena, FieldAnnotations, launch->areas.count);
     LIST_EACH (field, signature->fields)
         if (field->points_to == NONE)
-            LIST_ADD(
-                arena, seen[field->area],
-                (LaunchLabel){field->offset, field->is_float ? SCALAR_F32 : scalar_unsigned(field->width)});
+            LIST_ADD(arena, seen[field->area],
+                     (FieldAnnotation){field->offset,
+                                       field->is_float ? SCALAR_F32 : scalar_unsigned(field->width)});
     for (size_t area = 0; area < launch->areas.count; area++)
         if (seen[area].count)
-            launch_add_labels(arena, &launch->areas.items[area], seen[area], false);
+            launch_add_annotations(arena, &launch->areas.items[area], seen[area], false);
 }
 
 static void name_parameters(Arena *arena, const LaunchTarget *target, LaunchArea *arguments) {
-    if (!arguments->labels.count)
+    if (!arguments->annotations.count)
         return;
     Arena *scratch = arena_new(arena);
     ArgumentHints hints = hints_gather(scratch, target->program->file, target->kernel, target->companion);
-    LIST_EACH (label, arguments->labels) {
-        const ParameterPlace *declared = hints_parameter_at(&hints, label->offset);
-        if (!label->name && declared && declared->name && *declared->name &&
-            declared->offset == label->offset)
-            label->name = arena_string(arena, declared->name);
+    LIST_EACH (annotation, arguments->annotations) {
+        const ParameterPlace *declared = hints_parameter_at(&hints, annotation->offset);
+        if (!annotation->name && declared && declared->name && *declared->name &&
+            declared->offset == annotation->offset)
+            annotation->name = arena_string(arena, declared->name);
     }
     arena_free(scratch);
 }
 
-// Joins what the watched fields under a label decide. Both come in order, so `*next` only moves on.
-static bool gather_use(const Signature *signature, size_t *next, uint32_t area, const LaunchLabel *label,
-                       LaunchField *use) {
+// Joins what the watched fields under an annotation decide. Both come in order, so `*next` only moves on.
+static bool gather_use(const Signature *signature, size_t *next, uint32_t area,
+                       const FieldAnnotation *annotation, LaunchField *use) {
     const LaunchField *fields = signature->fields.items;
     size_t count = signature->fields.count, i = *next;
-    while (i < count && (fields[i].area < area ||
-                         (fields[i].area == area && fields[i].offset + fields[i].width <= label->offset)))
+    while (i < count && (fields[i].area < area || (fields[i].area == area &&
+                                                   fields[i].offset + fields[i].width <= annotation->offset)))
         i++;
     *next = i;
     for (DecisionKind kind = 0; kind < DECISION_KINDS; kind++)
         use->decides[kind] = NONE;
-    for (;
-         i < count && fields[i].area == area && fields[i].offset < label->offset + scalar_bytes(label->type);
+    for (; i < count && fields[i].area == area &&
+           fields[i].offset < annotation->offset + scalar_bytes(annotation->type);
          i++)
         for (DecisionKind kind = 0; kind < DECISION_KINDS; kind++)
             use->decides[kind] = MIN(use->decides[kind], fields[i].decides[kind]);
@@ -115,16 +115,17 @@ static void list_fields(Arena *arena, const Program *program, const Signature *s
     size_t next = 0;
     for (uint32_t index = 0; index < survey->launch->areas.count; index++) {
         const LaunchArea *area = &survey->launch->areas.items[index];
-        LIST_EACH (label, area->labels) {
+        LIST_EACH (annotation, area->annotations) {
             LaunchField use = {0};
-            bool is_used = gather_use(signature, &next, index, label, &use);
-            const char *place = format_string(arena, "%s+%u", area->tensor.name, label->offset);
+            bool is_used = gather_use(signature, &next, index, annotation, &use);
+            const char *place = format_string(arena, "%s+%u", area->tensor.name, annotation->offset);
             LIST_ADD(arena, survey->fields,
-                     (SurveyedField){index, *label, place, label->name ? label->name : place,
-                                     scalar_text(arena, launch_label_value(area, label), label->type),
-                                     is_used ? field_decisions(arena, program, &use, DECISIONS_SHOWN) : NULL,
-                                     launch_any_assumed(area, label->offset, scalar_bytes(label->type)),
-                                     field_matters(&use)});
+                     (SurveyedField){
+                         index, *annotation, place, annotation->name ? annotation->name : place,
+                         scalar_text(arena, launch_annotation_value(area, annotation), annotation->type),
+                         is_used ? field_decisions(arena, program, &use, DECISIONS_SHOWN) : NULL,
+                         launch_any_assumed(area, annotation->offset, scalar_bytes(annotation->type)),
+                         field_matters(&use)});
         }
     }
 }
@@ -136,12 +137,12 @@ LaunchSurvey launch_survey(Arena *arena, const LaunchTarget *target, const Launc
         (tiling != NONE && !launch->allows_missing_bytes && !is_called_tiling(&launch->areas.items[tiling])))
         tiling = NONE;
     Signature signature = watch(arena, target, launch, tiling);
-    Launch *labelled = launch_copy(arena, launch);
-    LaunchSurvey survey = {labelled, .areas = signature.areas,
+    Launch *annotated = launch_copy(arena, launch);
+    LaunchSurvey survey = {annotated, .areas = signature.areas,
                            .is_whole = signature.instructions < WATCHED_INSTRUCTIONS,
-                           .first_missing = note_missing(arena, labelled, &signature, tiling)};
-    label_fields(arena, labelled, &signature);
-    name_parameters(arena, target, &labelled->areas.items[ARGUMENT_BLOCK]);
+                           .first_missing = note_missing(arena, annotated, &signature, tiling)};
+    annotate_fields(arena, annotated, &signature);
+    name_parameters(arena, target, &annotated->areas.items[ARGUMENT_BLOCK]);
     list_fields(arena, target->program, &signature, &survey);
     return survey;
 }

@@ -19,16 +19,16 @@ typedef struct {
 
 typedef struct {
     uint32_t area;
-    LaunchLabel label;
+    FieldAnnotation annotation;
     const char *place; // "tiling+4"
-    const char *name;  // the label's, or else the place
+    const char *name;  // the annotation's, or else the place
     const char *value;
     const char *decides; // NULL if the kernel was not seen to use it
     bool is_assumed, matters;
 } SurveyedField;
 
 typedef struct {
-    const Launch *launch; // with a label for each field
+    const Launch *launch; // with an annotation for each field
     LIST(SurveyedField) fields;
     const AreaUse *areas;
     bool is_whole;          // the whole run was watched

@@ -53,7 +53,7 @@ static TilingStruct flattened(Arena *arena, const char *file, const Type *type) 
         if (part.type->name)
             push_members(arena, &stack, part);
         else
-            LIST_ADD(arena, flat.members, (LaunchLabel){part.offset, part.type->scalar, part.path});
+            LIST_ADD(arena, flat.members, (FieldAnnotation){part.offset, part.type->scalar, part.path});
     }
     return flat;
 }

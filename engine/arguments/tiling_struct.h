@@ -19,8 +19,8 @@ typedef struct {
 } StructQuery;
 
 typedef struct {
-    const char *name;     // with its namespaces; "" if it has none
-    LaunchLabels members; // flattened, with names such as "cube.M" and "shape[2]"
+    const char *name;         // with its namespaces; "" if it has none
+    FieldAnnotations members; // flattened, with names such as "cube.M" and "shape[2]"
     uint32_t size;
     uint32_t cube_offset; // of its first TCubeTiling, or NONE
     const char *note;     // why it was taken, where there was a choice; or NULL

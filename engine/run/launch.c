@@ -56,7 +56,7 @@ Launch *launch_copy(Arena *arena, const Launch *launch) {
         COPY_LIST(arena, area->bytes);
         COPY_LIST(arena, area->assumed);
         COPY_LIST(arena, area->pointers);
-        COPY_LIST(arena, area->labels);
+        COPY_LIST(arena, area->annotations);
     }
     return copy;
 }
@@ -70,7 +70,7 @@ void launch_drop_pointers(LaunchArea *area, uint32_t offset, uint32_t size) {
 }
 
 static int compare_offsets(const void *a, const void *b) {
-    return COMPARE(((const LaunchLabel *)a)->offset, ((const LaunchLabel *)b)->offset);
+    return COMPARE(((const FieldAnnotation *)a)->offset, ((const FieldAnnotation *)b)->offset);
 }
 
 // False if the bytes are past the end, or some are taken already.
@@ -81,22 +81,23 @@ static bool claim(uint8_t *taken, size_t count, size_t offset, size_t size) {
     return true;
 }
 
-void launch_add_labels(Arena *arena, LaunchArea *area, LaunchLabels added, bool replace) {
+void launch_add_annotations(Arena *arena, LaunchArea *area, FieldAnnotations added, bool replace) {
     size_t count = area->bytes.count;
     Arena *scratch = arena_new(arena);
     uint8_t *taken = NEW_ARRAY(scratch, uint8_t, count);
     if (replace)
-        LIST_EACH (label, added)
-            launch_drop_pointers(area, label->offset, scalar_bytes(label->type));
+        LIST_EACH (annotation, added)
+            launch_drop_pointers(area, annotation->offset, scalar_bytes(annotation->type));
     LIST_EACH (pointer, area->pointers)
         claim(taken, count, pointer->offset, sizeof(uint64_t));
-    const LaunchLabels by_right[] = {replace ? added : area->labels, replace ? area->labels : added};
-    area->labels = (LaunchLabels){0};
+    const FieldAnnotations by_right[] = {replace ? added : area->annotations,
+                                         replace ? area->annotations : added};
+    area->annotations = (FieldAnnotations){0};
     for (size_t i = 0; i < COUNT_OF(by_right); i++)
-        LIST_EACH (label, by_right[i])
-            if (claim(taken, count, label->offset, scalar_bytes(label->type)))
-                LIST_ADD(arena, area->labels, *label);
-    LIST_SORT(scratch, area->labels, compare_offsets);
+        LIST_EACH (annotation, by_right[i])
+            if (claim(taken, count, annotation->offset, scalar_bytes(annotation->type)))
+                LIST_ADD(arena, area->annotations, *annotation);
+    LIST_SORT(scratch, area->annotations, compare_offsets);
     arena_free(scratch);
 }
 
@@ -104,6 +105,6 @@ bool launch_any_assumed(const LaunchArea *area, size_t offset, size_t size) {
     return size && memchr(area->assumed.items + offset, true, size);
 }
 
-uint64_t launch_label_value(const LaunchArea *area, const LaunchLabel *label) {
-    return load_little_endian(area->bytes.items + label->offset, scalar_bytes(label->type));
+uint64_t launch_annotation_value(const LaunchArea *area, const FieldAnnotation *annotation) {
+    return load_little_endian(area->bytes.items + annotation->offset, scalar_bytes(annotation->type));
 }

@@ -18,9 +18,9 @@ typedef struct {
     uint32_t offset;
     ScalarType type;
     const char *name; // or NULL
-} LaunchLabel;
+} FieldAnnotation;
 
-typedef LIST(LaunchLabel) LaunchLabels;
+typedef LIST(FieldAnnotation) FieldAnnotations;
 
 // The argument block, or the start of a buffer in global memory. What follows the bytes is tensor data.
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
     LIST(uint8_t) bytes;
     LIST(uint8_t) assumed; // for each byte, 1 if we chose it
     LIST(LaunchPointer) pointers;
-    LaunchLabels labels; // by offset; they overlap neither each other nor a pointer
+    FieldAnnotations annotations; // by offset; they overlap neither each other nor a pointer
 } LaunchArea;
 
 enum { LAUNCH_VERSION = 1, ARGUMENT_BLOCK = 0, LIMIT_BUFFERS = 900, LIMIT_AREA_BYTES = 4 << 20 };
@@ -70,11 +70,11 @@ void launch_put_pointer(Arena *arena, LaunchArea *area, uint32_t offset, uint32_
 Launch *launch_copy(Arena *arena, const Launch *launch);
 // These bytes are no longer part of any pointer.
 void launch_drop_pointers(LaunchArea *area, uint32_t offset, uint32_t size);
-// `added` must not overlap each other. Where one meets a label or a pointer, it either replaces it or is left
-// out. Those that lie past the end of the bytes are dropped.
-void launch_add_labels(Arena *arena, LaunchArea *area, LaunchLabels added, bool replace);
+// `added` must not overlap each other. Where one meets an annotation or a pointer, it either replaces it or
+// is left out. Those that lie past the end of the bytes are dropped.
+void launch_add_annotations(Arena *arena, LaunchArea *area, FieldAnnotations added, bool replace);
 bool launch_any_assumed(const LaunchArea *area, size_t offset, size_t size);
-uint64_t launch_label_value(const LaunchArea *area, const LaunchLabel *label);
+uint64_t launch_annotation_value(const LaunchArea *area, const FieldAnnotation *annotation);
 
 extern const JsonMember LAUNCH_MEMBERS[], BUSY_CORES_MEMBERS[];
 

@@ -80,7 +80,7 @@ static void append_scalar(LaunchReader *reader, LaunchArea *area, const char *wh
     launch_put(arena, area, offset, (Bytes){bytes, size},
                json_bool_or(arena, where, argument, "assumed", false));
     const char *name = json_string_or(arena, where, argument, "name", NULL);
-    LIST_ADD(arena, area->labels, (LaunchLabel){offset, type, name});
+    LIST_ADD(arena, area->annotations, (FieldAnnotation){offset, type, name});
 }
 
 static void put_hex(Arena *arena, LaunchArea *area, uint32_t offset, const char *where,

@@ -1,4 +1,4 @@
-// Writes a launch file that launch_json.c reads back as the same bytes, marks and labels.
+// Writes a launch file that launch_json.c reads back as the same bytes, marks and annotations.
 #include "run/launch.h"
 
 #include <math.h>
@@ -34,20 +34,21 @@ static void write_hex(const LaunchArea *area, uint32_t start, uint32_t limit, Js
     }
 }
 
-static void write_scalar(const LaunchArea *area, const LaunchLabel *label, Json arguments) {
+static void write_scalar(const LaunchArea *area, const FieldAnnotation *annotation, Json arguments) {
     const double exact_below = 9e15; // past this, JSON readers round
-    unsigned size = scalar_bytes(label->type);
-    uint64_t value = launch_label_value(area, label);
+    unsigned size = scalar_bytes(annotation->type);
+    uint64_t value = launch_annotation_value(area, annotation);
     // A NaN has no text that keeps its bits.
-    ScalarType type = isfinite(scalar_number(value, label->type)) ? label->type : scalar_unsigned(size);
+    ScalarType type =
+        isfinite(scalar_number(value, annotation->type)) ? annotation->type : scalar_unsigned(size);
     const char *text = scalar_text(arguments.arena, value, type);
-    Json argument = add_argument(arguments, label->offset, size);
-    json_add_string(argument, "name", label->name);
+    Json argument = add_argument(arguments, annotation->offset, size);
+    json_add_string(argument, "name", annotation->name);
     if (fabs(scalar_number(value, type)) < exact_below)
         json_add_raw(argument, scalar_name(type), text);
     else
         json_add_string(argument, scalar_name(type), text);
-    if (launch_any_assumed(area, label->offset, size))
+    if (launch_any_assumed(area, annotation->offset, size))
         json_add_bool(argument, "assumed", true);
 }
 
@@ -62,19 +63,21 @@ static void write_buffer(LaunchWriter *writer, const LaunchPointer *pointer, Jso
     writer->is_named[pointer->area] = true;
 }
 
-// Pointers and labels are both in the order of their offsets.
+// Pointers and annotations are both in the order of their offsets.
 static void write_area(LaunchWriter *writer, const LaunchArea *area, Json arguments) {
     uint32_t at = 0;
-    for (size_t pointer = 0, label = 0; pointer < area->pointers.count || label < area->labels.count;) {
+    for (size_t pointer = 0, annotation = 0;
+         pointer < area->pointers.count || annotation < area->annotations.count;) {
         uint32_t pointer_at = pointer < area->pointers.count ? area->pointers.items[pointer].offset : NONE;
-        uint32_t label_at = label < area->labels.count ? area->labels.items[label].offset : NONE;
-        write_hex(area, at, MIN(pointer_at, label_at), arguments);
-        if (pointer_at < label_at) {
+        uint32_t annotation_at =
+            annotation < area->annotations.count ? area->annotations.items[annotation].offset : NONE;
+        write_hex(area, at, MIN(pointer_at, annotation_at), arguments);
+        if (pointer_at < annotation_at) {
             at = pointer_at + sizeof(uint64_t);
             write_buffer(writer, &area->pointers.items[pointer++], arguments);
         } else {
-            at = label_at + scalar_bytes(area->labels.items[label].type);
-            write_scalar(area, &area->labels.items[label++], arguments);
+            at = annotation_at + scalar_bytes(area->annotations.items[annotation].type);
+            write_scalar(area, &area->annotations.items[annotation++], arguments);
         }
     }
     write_hex(area, at, (uint32_t)area->bytes.count, arguments);

@@ -78,8 +78,8 @@ cJSON *packed_launch(Packing *packing, const Launch *launch) {
     copy->kernel = copy->kernel ? redact(packing->redactor, arena, copy->kernel) : NULL;
     LIST_EACH (area, copy->areas) {
         area->tensor.name = redact(packing->redactor, arena, area->tensor.name);
-        LIST_EACH (label, area->labels)
-            label->name = label->name ? redact(packing->redactor, arena, label->name) : NULL;
+        LIST_EACH (annotation, area->annotations)
+            annotation->name = annotation->name ? redact(packing->redactor, arena, annotation->name) : NULL;
     }
     expose_arguments(packing, copy);
     Json json = json_new_object(arena);
@@ -112,7 +112,7 @@ static void add_edits(Packing *packing, Json setup) {
     expose_arguments(packing, packing->model->launch);
 }
 
-// The final launch has the struct's names and types as its labels, so the header need not travel.
+// The final launch has the struct's names and types as its annotations, so the header need not travel.
 static void add_launch(Packing *packing, Json setup) {
     bool is_final = packing->method.has_final_launch;
     const Launch *source = is_final ? packing->model->launch : given_launch(packing);

@@ -121,8 +121,8 @@ static void apply_edits(Analysis *analysis, KernelRequest *request, LaunchOrigin
 // A launch that we found, with no value from the user yet, is worth no longer a wait when it is passed back.
 static bool is_all_assumed(const Launch *launch) {
     LIST_EACH (area, launch->areas)
-        LIST_EACH (label, area->labels)
-            if (!launch_any_assumed(area, label->offset, scalar_bytes(label->type)))
+        LIST_EACH (annotation, area->annotations)
+            if (!launch_any_assumed(area, annotation->offset, scalar_bytes(annotation->type)))
                 return false;
     return launch->allows_missing_bytes;
 }

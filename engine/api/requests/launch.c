@@ -8,7 +8,7 @@ static void fields_to_json(const LaunchSurvey *survey, Json fields) {
         Json entry = json_add_object(fields, NULL);
         json_add_string(entry, "place", field->place);
         json_add_string(entry, "name", field->name);
-        json_add_string(entry, "type", scalar_name(field->label.type));
+        json_add_string(entry, "type", scalar_name(field->annotation.type));
         json_add_string(entry, "value", field->value);
         json_add_string(entry, "decides", survey_decision_words(fields.arena, survey, field));
         json_add_bool(entry, "assumed", field->is_assumed);
@@ -42,11 +42,12 @@ static void kernels_to_json(const Analysis *analysis, const KernelModel *model, 
 // M, N and K are the three words after the first.
 static void matmul_to_json(const LaunchArea *area, uint32_t cube_offset, Json shape) {
     for (uint32_t i = 1; i <= 3; i++) {
-        LaunchLabel size = {cube_offset + 4 * i, SCALAR_I32};
+        FieldAnnotation size = {cube_offset + 4 * i, SCALAR_I32};
         bool is_there = size.offset + 4 <= area->bytes.count;
         Json entry = json_add_object(shape, NULL);
         json_add_string(entry, "value",
-                        is_there ? scalar_text(shape.arena, launch_label_value(area, &size), size.type) : "");
+                        is_there ? scalar_text(shape.arena, launch_annotation_value(area, &size), size.type)
+                                 : "");
         json_add_bool(entry, "assumed", !is_there || launch_any_assumed(area, size.offset, 4));
     }
 }

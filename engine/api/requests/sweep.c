@@ -38,10 +38,11 @@ static Strings usual_values(Arena *arena, const KernelModel *model, const Edited
     }
     FieldPlace field = launch_find_field(arena, launch, edited->cut_off, key);
     const LaunchArea *area = &launch->areas.items[field.area];
-    unsigned size = scalar_bytes(field.label.type);
-    bool is_count = !scalar_is_float(field.label.type) && field.label.offset + size <= area->bytes.count;
+    unsigned size = scalar_bytes(field.annotation.type);
+    bool is_count =
+        !scalar_is_float(field.annotation.type) && field.annotation.offset + size <= area->bytes.count;
     uint64_t most = bits(UINT64_MAX, 8 * size - 2, 0),
-             value = is_count ? launch_label_value(area, &field.label) : 1;
+             value = is_count ? launch_annotation_value(area, &field.annotation) : 1;
     return sweep_values_around(arena, value <= most ? value : 1, most);
 }
 
