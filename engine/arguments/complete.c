@@ -1,6 +1,6 @@
 #include "arguments/complete.h"
 
-#include "arguments/draft.h"
+#include "arguments/candidate.h"
 #include "arguments/survey.h"
 #include "base/limits.h"
 #include "base/words.h"
@@ -16,9 +16,9 @@ static Launch *with_found_arguments(Arena *arena, const Program *program, const 
         launch->blocks = MIN(MAX(hints.blocks, 1U), (uint32_t)LIMIT_BLOCKS);
         launch->blocks_assumed = false;
     }
-    Draft draft = draft_new(scratch, program, kernel, chip, launch, &hints);
-    draft_search(&draft);
-    launch = draft_finish(arena, &draft);
+    LaunchCandidate candidate = candidate_new(scratch, program, kernel, chip, launch, &hints);
+    candidate_search(&candidate);
+    launch = candidate_finish(arena, &candidate);
     arena_free(scratch);
     return launch;
 }

@@ -1,4 +1,4 @@
-#include "arguments/draft.h"
+#include "arguments/candidate.h"
 #include "arguments/matmul_tiling.h"
 #include "base/words.h"
 
@@ -9,12 +9,12 @@ enum { WATCHED_BLOCKS = 8 };
 
 typedef struct {
     Arena *arena;
-    Draft *draft;
+    LaunchCandidate *candidate;
     Launch *launch;
-    uint32_t *ends;  // for each area of the draft, how many of its bytes are used
-    Indexes sources; // for each area of the launch, the draft's
+    uint32_t *ends;  // for each area of the candidate, how many of its bytes are used
+    Indexes sources; // for each area of the launch, the candidate's
     Names names;
-    uint32_t operator_tiling; // an area of the draft, or NONE
+    uint32_t operator_tiling; // an area of the candidate, or NONE
 } Finisher;
 
 static const char *unique_name(Finisher *finisher, const char *name, uint32_t offset) {
@@ -24,33 +24,35 @@ static const char *unique_name(Finisher *finisher, const char *name, uint32_t of
     return arena_string(finisher->arena, name);
 }
 
-static const char *declared_name(const Draft *draft, const LaunchPointer *pointer) {
-    const ParameterPlace *declared = hints_parameter_at(draft->hints, pointer->offset);
+static const char *declared_name(const LaunchCandidate *candidate, const LaunchPointer *pointer) {
+    const ParameterPlace *declared = hints_parameter_at(candidate->hints, pointer->offset);
     return declared && declared->name && *declared->name ? declared->name : NULL;
 }
 
 // An operator takes its tiling data last, and reads it first. That shows where it is even if the companion
 // leaves arguments out, or the kernel computes with a tensor's contents sooner. NONE if no argument is both.
-static uint32_t operator_tiling_area(const Draft *draft, const Signature *signature) {
+static uint32_t operator_tiling_area(const LaunchCandidate *candidate, const Signature *signature) {
     const LaunchPointer *last = NULL;
-    LIST_EACH (pointer, draft->launch->areas.items[ARGUMENT_BLOCK].pointers)
+    LIST_EACH (pointer, candidate->launch->areas.items[ARGUMENT_BLOCK].pointers)
         if (signature->areas[pointer->area].is_read && (!last || pointer->offset > last->offset))
             last = pointer;
-    bool is_operator = draft->kernel->has_tiling_key || draft->hints->is_of_companion;
+    bool is_operator = candidate->kernel->has_tiling_key || candidate->hints->is_of_companion;
     if (!is_operator || !last || !last->offset || !signature->areas[last->area].is_read_first ||
         signature->areas[last->area].is_written)
         return NONE;
-    const char *name = declared_name(draft, last);
-    bool is_consulted = draft->launch->areas.items[last->area].bytes.count > 0;
+    const char *name = declared_name(candidate, last);
+    bool is_consulted = candidate->launch->areas.items[last->area].bytes.count > 0;
     if (name)
-        return same_word(name, "workspace") && (is_consulted || !draft->hints->lists_all) ? last->area : NONE;
-    return draft->hints->lists_all && hints_parameter_at(draft->hints, last->offset) ? NONE : last->area;
+        return same_word(name, "workspace") && (is_consulted || !candidate->hints->lists_all) ? last->area
+                                                                                              : NONE;
+    return candidate->hints->lists_all && hints_parameter_at(candidate->hints, last->offset) ? NONE
+                                                                                             : last->area;
 }
 
 static const char *argument_name(const Finisher *finisher, const LaunchPointer *pointer) {
-    const char *name = declared_name(finisher->draft, pointer);
+    const char *name = declared_name(finisher->candidate, pointer);
     if (finisher->operator_tiling == NONE)
-        return !name && pointer->area == draft_tiling_area(finisher->draft) ? "tiling" : name;
+        return !name && pointer->area == candidate_tiling_area(finisher->candidate) ? "tiling" : name;
     if (pointer->area == finisher->operator_tiling)
         return "tiling";
     // These two were placed by the count that has proved wrong.
@@ -77,10 +79,10 @@ static int compare_offsets(const void *a, const void *b) {
 static void copy_area(Finisher *finisher, uint32_t index) {
     Arena *arena = finisher->arena;
     uint32_t source = finisher->sources.items[index];
-    LaunchArea *from = &finisher->draft->launch->areas.items[source];
+    LaunchArea *from = &finisher->candidate->launch->areas.items[source];
     launch_put(arena, &finisher->launch->areas.items[index], 0,
                (Bytes){from->bytes.items, finisher->ends[source]}, true);
-    LIST_SORT(finisher->draft->arena, from->pointers, compare_offsets);
+    LIST_SORT(finisher->candidate->arena, from->pointers, compare_offsets);
     LIST_EACH (pointer, from->pointers) {
         if (pointer->offset >= finisher->ends[source])
             continue;
@@ -92,12 +94,12 @@ static void copy_area(Finisher *finisher, uint32_t index) {
 
 // Bytes that nothing used are cleared, so that the launch shows no number that means nothing.
 static void keep_only_used(Finisher *finisher, const Signature *signature) {
-    Draft *draft = finisher->draft;
-    Launch *launch = draft->launch;
-    uint64_t *values = NEW_ARRAY(draft->arena, uint64_t, signature->fields.count);
+    LaunchCandidate *candidate = finisher->candidate;
+    Launch *launch = candidate->launch;
+    uint64_t *values = NEW_ARRAY(candidate->arena, uint64_t, signature->fields.count);
     for (size_t i = 0; i < signature->fields.count; i++)
         values[i] = field_value(launch, &signature->fields.items[i]);
-    uint32_t matmul_area = uses_matmul_api(draft->program) ? draft_tiling_area(draft) : NONE;
+    uint32_t matmul_area = uses_matmul_api(candidate->program) ? candidate_tiling_area(candidate) : NONE;
     for (uint32_t area = 0; area < launch->areas.count; area++) {
         size_t size = launch->areas.items[area].bytes.count;
         finisher->ends[area] = area == matmul_area ? MATMUL_TILING_BYTES : 0;
@@ -107,13 +109,13 @@ static void keep_only_used(Finisher *finisher, const Signature *signature) {
     }
     for (size_t i = 0; i < signature->fields.count; i++) {
         const LaunchField *field = &signature->fields.items[i];
-        draft_set(draft, field, values[i]);
+        candidate_set(candidate, field, values[i]);
         finisher->ends[field->area] =
             MAX(finisher->ends[field->area], (uint32_t)round_up(field->offset + field->width, 4));
     }
     if (!launch->is_call)
         finisher->ends[ARGUMENT_BLOCK] =
-            MIN(MAX(finisher->ends[ARGUMENT_BLOCK], draft->kernel->argument_bytes),
+            MIN(MAX(finisher->ends[ARGUMENT_BLOCK], candidate->kernel->argument_bytes),
                 (uint32_t)launch->areas.items[ARGUMENT_BLOCK].bytes.count);
 }
 
@@ -126,35 +128,35 @@ static const char *value_words(Arena *arena, const Launch *launch, const LaunchF
 
 static void list_assumptions(Finisher *finisher, const Signature *signature) {
     Arena *arena = finisher->arena;
-    const Draft *draft = finisher->draft;
+    const LaunchCandidate *candidate = finisher->candidate;
     Launch *launch = finisher->launch;
     for (uint32_t index = 0; index < finisher->sources.count; index++) {
         LIST_EACH (field, signature->fields) {
             if (field->area != finisher->sources.items[index] || field->points_to != NONE)
                 continue;
             const ParameterPlace *declared =
-                index == ARGUMENT_BLOCK ? hints_parameter_at(draft->hints, field->offset) : NULL;
+                index == ARGUMENT_BLOCK ? hints_parameter_at(candidate->hints, field->offset) : NULL;
             const char *name =
                 declared && declared->name && declared->offset == field->offset
                     ? declared->name
                     : format_string(arena, "%s+%u", launch->areas.items[index].tensor.name, field->offset);
             LIST_ADD(arena, launch->assumptions,
-                     format_string(arena, "%s = %s: %s", name, value_words(arena, draft->launch, field),
-                                   field_decisions(arena, draft->program, field, 2)));
+                     format_string(arena, "%s = %s: %s", name, value_words(arena, candidate->launch, field),
+                                   field_decisions(arena, candidate->program, field, 2)));
         }
     }
 }
 
-Launch *draft_finish(Arena *arena, Draft *draft) {
-    const Launch *drafted = draft->launch;
+Launch *candidate_finish(Arena *arena, LaunchCandidate *candidate) {
+    const Launch *found = candidate->launch;
     Signature signature =
-        signature_observe(draft->arena, draft->program, draft->kernel, draft->chip, drafted,
-                          MIN(drafted->blocks, (uint32_t)WATCHED_BLOCKS), draft->run_limit * 2);
-    Finisher finisher = {arena, draft, launch_without_areas(arena, drafted),
-                         NEW_ARRAY(draft->arena, uint32_t, drafted->areas.count)};
+        signature_observe(candidate->arena, candidate->program, candidate->kernel, candidate->chip, found,
+                          MIN(found->blocks, (uint32_t)WATCHED_BLOCKS), candidate->run_limit * 2);
+    Finisher finisher = {arena, candidate, launch_without_areas(arena, found),
+                         NEW_ARRAY(candidate->arena, uint32_t, found->areas.count)};
     Launch *launch = finisher.launch;
     launch->has_arguments = true;
-    finisher.operator_tiling = operator_tiling_area(draft, &signature);
+    finisher.operator_tiling = operator_tiling_area(candidate, &signature);
     keep_only_used(&finisher, &signature);
     LIST_ADD(arena, finisher.sources, ARGUMENT_BLOCK);
     for (uint32_t index = 0; index < finisher.sources.count; index++)

@@ -1,6 +1,6 @@
 // Climbs from the best of a few uniform fills, one field at a time. What a field decides, and the comparisons
 // that it meets, say which values are worth a try. The budget counts instructions, so every machine agrees.
-#include "arguments/draft.h"
+#include "arguments/candidate.h"
 #include "arguments/matmul_tiling.h"
 #include "run/run.h"
 
@@ -27,29 +27,30 @@ typedef struct {
 
 typedef LIST(uint64_t) Values;
 
-static Snapshot save(const Draft *draft, Score score) {
-    Snapshot snapshot = {.fill = draft->fill,
-                         .blocks = draft->launch->blocks,
-                         .branches = draft->launch->branches.count,
+static Snapshot save(const LaunchCandidate *candidate, Score score) {
+    Snapshot snapshot = {.fill = candidate->fill,
+                         .blocks = candidate->launch->blocks,
+                         .branches = candidate->launch->branches.count,
                          .score = score};
-    LIST_EACH (area, draft->launch->areas)
-        LIST_ADD(draft->arena, snapshot.areas,
-                 (Bytes){arena_copy(draft->arena, area->bytes.items, area->bytes.count), area->bytes.count});
+    LIST_EACH (area, candidate->launch->areas)
+        LIST_ADD(
+            candidate->arena, snapshot.areas,
+            (Bytes){arena_copy(candidate->arena, area->bytes.items, area->bytes.count), area->bytes.count});
     return snapshot;
 }
 
-static void restore(Draft *draft, const Snapshot *snapshot) {
-    draft_fill(draft, snapshot->fill);
-    draft->launch->blocks = snapshot->blocks;
-    draft->launch->branches.count = snapshot->branches;
+static void restore(LaunchCandidate *candidate, const Snapshot *snapshot) {
+    candidate_fill(candidate, snapshot->fill);
+    candidate->launch->blocks = snapshot->blocks;
+    candidate->launch->branches.count = snapshot->branches;
     for (size_t i = 0; i < snapshot->areas.count; i++)
         if (snapshot->areas.items[i].size)
-            memcpy(draft->launch->areas.items[i].bytes.items, snapshot->areas.items[i].data,
+            memcpy(candidate->launch->areas.items[i].bytes.items, snapshot->areas.items[i].data,
                    snapshot->areas.items[i].size);
 }
 
-static bool is_spent(const Draft *draft, Score score) {
-    return draft->spent >= (score.works && score.is_clean ? BUDGET_ONCE_WORKING : BUDGET);
+static bool is_spent(const LaunchCandidate *candidate, Score score) {
+    return candidate->spent >= (score.works && score.is_clean ? BUDGET_ONCE_WORKING : BUDGET);
 }
 
 static void propose(Arena *arena, Values *values, const LaunchField *field, uint64_t current,
@@ -90,35 +91,35 @@ static bool is_better(Score score, Score best) {
     return score.points > best.points + 1;
 }
 
-static Score improve_field(Draft *draft, const LaunchField *field, Score best) {
-    uint64_t kept = field_value(draft->launch, field);
-    Values values = values_to_try(draft->arena, field, kept);
+static Score improve_field(LaunchCandidate *candidate, const LaunchField *field, Score best) {
+    uint64_t kept = field_value(candidate->launch, field);
+    Values values = values_to_try(candidate->arena, field, kept);
     LIST_EACH (value, values) {
-        if (is_spent(draft, best))
+        if (is_spent(candidate, best))
             break;
-        draft_set(draft, field, *value);
-        Score score = draft_try(draft, 1, best.points + 1);
+        candidate_set(candidate, field, *value);
+        Score score = candidate_try(candidate, 1, best.points + 1);
         if (is_better(score, best)) {
             best = score;
             kept = *value;
         }
     }
-    draft_set(draft, field, kept);
+    candidate_set(candidate, field, kept);
     return best;
 }
 
-static Score climb(Draft *draft) {
-    draft_explore(draft, 1);
-    Score best = draft_try(draft, 1, -INFINITY);
-    for (int pass = 0; pass < MOST_PASSES && !is_spent(draft, best); pass++) {
+static Score climb(LaunchCandidate *candidate) {
+    candidate_explore(candidate, 1);
+    Score best = candidate_try(candidate, 1, -INFINITY);
+    for (int pass = 0; pass < MOST_PASSES && !is_spent(candidate, best); pass++) {
         Score before = best;
-        for (size_t i = 0; i < draft->fields.count; i++)
-            if (draft->fields.items[i].width && !draft->fields.items[i].is_float)
-                best = improve_field(draft, &draft->fields.items[i], best);
+        for (size_t i = 0; i < candidate->fields.count; i++)
+            if (candidate->fields.items[i].width && !candidate->fields.items[i].is_float)
+                best = improve_field(candidate, &candidate->fields.items[i], best);
         if (!is_better(best, before))
             break;
-        if (draft_explore(draft, 1))
-            best = draft_try(draft, 1, -INFINITY);
+        if (candidate_explore(candidate, 1))
+            best = candidate_try(candidate, 1, -INFINITY);
     }
     return best;
 }
@@ -129,121 +130,121 @@ static int compare_starts(const void *a, const void *b) {
     return COMPARE(((const Snapshot *)b)->score.points, ((const Snapshot *)a)->score.points);
 }
 
-static void add_matmul_start(Draft *draft, Starts *starts) {
-    uint32_t area = draft_tiling_area(draft);
-    if (area == NONE || !program_has(draft->program, OP_MMAD))
+static void add_matmul_start(LaunchCandidate *candidate, Starts *starts) {
+    uint32_t area = candidate_tiling_area(candidate);
+    if (area == NONE || !program_has(candidate->program, OP_MMAD))
         return;
-    draft_fill(draft, 1);
-    matmul_tiling_fill(draft->launch->areas.items[area].bytes.items, 256, 256, 256);
-    draft->keeps_values = true;
-    draft_explore(draft, 1);
-    draft->keeps_values = false;
-    LIST_ADD(draft->arena, *starts, save(draft, draft_try(draft, 1, -INFINITY)));
+    candidate_fill(candidate, 1);
+    matmul_tiling_fill(candidate->launch->areas.items[area].bytes.items, 256, 256, 256);
+    candidate->keeps_values = true;
+    candidate_explore(candidate, 1);
+    candidate->keeps_values = false;
+    LIST_ADD(candidate->arena, *starts, save(candidate, candidate_try(candidate, 1, -INFINITY)));
 }
 
-static bool any_field_matters(const Draft *draft) {
-    LIST_EACH (field, draft->fields)
+static bool any_field_matters(const LaunchCandidate *candidate) {
+    LIST_EACH (field, candidate->fields)
         if (field->width && field_matters(field))
             return true;
     return false;
 }
 
-static Starts list_starts(Draft *draft) {
+static Starts list_starts(LaunchCandidate *candidate) {
     Starts starts = {0};
     for (size_t i = 0; i < COUNT_OF(FILLS); i++) {
-        draft_fill(draft, FILLS[i]);
+        candidate_fill(candidate, FILLS[i]);
         if (i < 3)
-            draft_explore(draft, 1);
-        LIST_ADD(draft->arena, starts, save(draft, draft_try(draft, 1, -INFINITY)));
-        if (!any_field_matters(draft))
+            candidate_explore(candidate, 1);
+        LIST_ADD(candidate->arena, starts, save(candidate, candidate_try(candidate, 1, -INFINITY)));
+        if (!any_field_matters(candidate))
             break;
     }
-    add_matmul_start(draft, &starts);
-    LIST_SORT(draft->arena, starts, compare_starts);
+    add_matmul_start(candidate, &starts);
+    LIST_SORT(candidate->arena, starts, compare_starts);
     return starts;
 }
 
 // Only the first block is tried until the end, when all must do as well.
-static Score check_all_blocks(Draft *draft, Score first_block) {
-    if (draft->launch->blocks == 1)
+static Score check_all_blocks(LaunchCandidate *candidate, Score first_block) {
+    if (candidate->launch->blocks == 1)
         return first_block;
-    Score all = draft_try(draft, MIN(draft->launch->blocks, (uint32_t)USUAL_BLOCKS), -INFINITY);
+    Score all = candidate_try(candidate, MIN(candidate->launch->blocks, (uint32_t)USUAL_BLOCKS), -INFINITY);
     if ((all.ends || !first_block.ends) && (all.is_clean || !first_block.is_clean))
         return first_block;
-    if (!draft->launch->blocks_assumed)
+    if (!candidate->launch->blocks_assumed)
         return all;
-    draft->launch->blocks = 1;
-    return draft_try(draft, 1, -INFINITY);
+    candidate->launch->blocks = 1;
+    return candidate_try(candidate, 1, -INFINITY);
 }
 
-static void keep_if_better(const Draft *draft, Score score, Snapshot *best) {
+static void keep_if_better(const LaunchCandidate *candidate, Score score, Snapshot *best) {
     if (is_better(score, best->score))
-        *best = save(draft, score);
+        *best = save(candidate, score);
 }
 
-static void search_values(Draft *draft, Snapshot *best) {
-    Starts starts = list_starts(draft);
+static void search_values(LaunchCandidate *candidate, Snapshot *best) {
+    Starts starts = list_starts(candidate);
     LIST_EACH (start, starts) {
-        restore(draft, start);
-        keep_if_better(draft, check_all_blocks(draft, climb(draft)), best);
-        if ((best->score.works && best->score.is_clean) || is_spent(draft, best->score))
+        restore(candidate, start);
+        keep_if_better(candidate, check_all_blocks(candidate, climb(candidate)), best);
+        if ((best->score.works && best->score.is_clean) || is_spent(candidate, best->score))
             return;
     }
 }
 
 // A loop on tensor contents, or a poll for another device, does not end on zeros.
-static void leave_loops_on_data(Draft *draft, Snapshot *best) {
+static void leave_loops_on_data(LaunchCandidate *candidate, Snapshot *best) {
     for (int flips = 0; flips < MOST_FLIPS && !best->score.ends; flips++) {
-        Arena *scratch = arena_new(draft->arena);
-        const Run *run = run_launch(scratch, draft->program, draft->kernel, draft->chip, draft->launch,
-                                    &(RunOptions){draft->run_limit, 1});
+        Arena *scratch = arena_new(candidate->arena);
+        const Run *run = run_launch(scratch, candidate->program, candidate->kernel, candidate->chip,
+                                    candidate->launch, &(RunOptions){candidate->run_limit, 1});
         const DataBranch *busiest = NULL;
         LIST_EACH (branch, run->data_branches)
             if ((branch->taken == 0 || branch->taken == branch->executions) &&
                 (!busiest || branch->executions >= busiest->executions))
                 busiest = branch;
         if (busiest)
-            LIST_ADD(draft->arena, draft->launch->branches,
-                     (BranchChoice){program_address(draft->program, busiest->slot), !busiest->taken});
+            LIST_ADD(candidate->arena, candidate->launch->branches,
+                     (BranchChoice){program_address(candidate->program, busiest->slot), !busiest->taken});
         arena_free(scratch);
         if (!busiest)
             return;
-        Score score = draft_try(draft, 1, -INFINITY);
+        Score score = candidate_try(candidate, 1, -INFINITY);
         if (score.ends)
-            keep_if_better(draft, check_all_blocks(draft, score), best);
+            keep_if_better(candidate, check_all_blocks(candidate, score), best);
     }
 }
 
 // A task's scalars say which part of the work is its own, and the first task has zeros.
-static bool works_on_zeros(Draft *draft) {
-    draft_fill(draft, 0);
-    draft_explore(draft, 1);
-    return draft_try(draft, 1, -INFINITY).works;
+static bool works_on_zeros(LaunchCandidate *candidate) {
+    candidate_fill(candidate, 0);
+    candidate_explore(candidate, 1);
+    return candidate_try(candidate, 1, -INFINITY).works;
 }
 
-void draft_search(Draft *draft) {
-    Launch *launch = draft->launch;
+void candidate_search(LaunchCandidate *candidate) {
+    Launch *launch = candidate->launch;
     if (launch->blocks_assumed)
-        launch->blocks = launch->is_call ? 1 : MIN(USUAL_BLOCKS, draft->chip->cores[CORE_CUBE]);
-    if (launch->is_call && works_on_zeros(draft))
+        launch->blocks = launch->is_call ? 1 : MIN(USUAL_BLOCKS, candidate->chip->cores[CORE_CUBE]);
+    if (launch->is_call && works_on_zeros(candidate))
         return;
     Snapshot best = {.score.points = -INFINITY};
-    search_values(draft, &best);
-    restore(draft, &best);
-    if (!best.score.works && launch->blocks_assumed && launch->blocks > 1 && draft->uses_block_number) {
+    search_values(candidate, &best);
+    restore(candidate, &best);
+    if (!best.score.works && launch->blocks_assumed && launch->blocks > 1 && candidate->uses_block_number) {
         launch->blocks = 1;
-        draft->spent /= 2;
-        search_values(draft, &best);
-        restore(draft, &best);
+        candidate->spent /= 2;
+        search_values(candidate, &best);
+        restore(candidate, &best);
     }
     if (!best.score.ends) {
-        leave_loops_on_data(draft, &best);
-        restore(draft, &best);
+        leave_loops_on_data(candidate, &best);
+        restore(candidate, &best);
     }
     if (!best.score.ends) {
-        draft->run_limit = LONGEST_RUN; // fixed shapes can be large
-        draft_explore(draft, 1);
+        candidate->run_limit = LONGEST_RUN; // fixed shapes can be large
+        candidate_explore(candidate, 1);
     }
-    if (launch->blocks_assumed && !draft->uses_block_number)
+    if (launch->blocks_assumed && !candidate->uses_block_number)
         launch->blocks = 1;
 }

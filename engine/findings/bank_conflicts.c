@@ -19,18 +19,18 @@ static void finish(Checks *checks, void *state) {
         return;
     sort_slots(checks, slots, timing->slot_conflict_cycles);
     Arena *arena = checks->arena;
-    Draft *draft = draft_advice(
+    FindingBuilder *builder = finding_advice(
         checks, "bank-conflicts",
         say(arena, "Bank conflicts in UB take %.0f%% of the vector pipe's time, most of all in %s.",
             100 * lost / MAX(busy, lost), slot_words(checks, slots.items[0])),
         say(arena, "Pad each row by 32 bytes so that block strides are odd, and let two sources start 256 "
                    "bytes apart, "
                    "modulo 512."));
-    draft_offer(checks, draft, NULL, say(arena, "Without bank conflicts"), LEAST_GAIN);
-    draft_add_edit(checks, draft, (Edit){EDIT_NO_BANK_CONFLICTS, NONE});
+    finding_offer(checks, builder, NULL, say(arena, "Without bank conflicts"), LEAST_GAIN);
+    finding_add_edit(checks, builder, (Edit){EDIT_NO_BANK_CONFLICTS, NONE});
     LIST_EACH (slot, slots) {
-        draft_add_slot(checks, draft, *slot);
-        draft->finding.count += checks->run->executions[*slot];
+        finding_add_slot(checks, builder, *slot);
+        builder->finding.count += checks->run->executions[*slot];
     }
 }
 

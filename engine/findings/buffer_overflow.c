@@ -8,7 +8,7 @@ typedef struct {
     Place place;
     bool writes;
     uint8_t marks;
-    Draft others;
+    FindingBuilder others;
 } Furthest;
 
 typedef Furthest Overflows[SPACE_COUNT][2];
@@ -29,7 +29,7 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
                 (Furthest){end, furthest->count, step->place, region->writes, marks, furthest->others};
         furthest->count += furthest == counted ? 0 : checks->block->copies;
         counted = furthest;
-        draft_add_slot(checks, &furthest->others, step->op->slot);
+        finding_add_slot(checks, &furthest->others, step->op->slot);
     }
 }
 
@@ -43,13 +43,14 @@ static void report(Checks *checks, Space space, const Furthest *furthest) {
                                     excess, space_name(space), size)
                               : say(arena, "%s reads %s bytes past the end of %s, which holds %s.", who,
                                     excess, space_name(space), size);
-    Draft *draft = draft_fault(checks, "buffer-overflow", furthest->marks, message,
-                               say(arena, "Use smaller tiles or fewer buffers in InitBuffer, and check this "
-                                          "instruction's offset, length and strides."));
-    draft->finding.count = furthest->count;
-    draft_add_place(checks, draft, furthest->place);
+    FindingBuilder *builder =
+        finding_fault(checks, "buffer-overflow", furthest->marks, message,
+                      say(arena, "Use smaller tiles or fewer buffers in InitBuffer, and check this "
+                                 "instruction's offset, length and strides."));
+    builder->finding.count = furthest->count;
+    finding_add_place(checks, builder, furthest->place);
     LIST_EACH (slot, furthest->others.slots)
-        draft_add_slot(checks, draft, *slot);
+        finding_add_slot(checks, builder, *slot);
 }
 
 static void finish(Checks *checks, void *state) {

@@ -12,7 +12,7 @@ static uint64_t place_key(Place place) {
     return position_key(place.trace, place.position);
 }
 
-// From the places of the drafts to their events, and from their first addresses to the longest event there.
+// From the places of the builders to their events, and from their first addresses to the longest event there.
 typedef struct {
     Map by_place, by_address;
 } Examples;
@@ -35,14 +35,14 @@ static Examples find_examples(Checks *checks, const Schedule *schedule) {
     const Program *program = checks->run->program;
     Examples examples = {0};
     bool *is_wanted = NEW_ARRAY(checks->scratch, bool, program->slots);
-    LIST_EACH (draft, checks->drafts) {
-        LIST_EACH (place, (*draft)->places) {
+    LIST_EACH (builder, checks->builders) {
+        LIST_EACH (place, (*builder)->places) {
             map_put(checks->scratch, &examples.by_place, place_key(*place), WANTED);
             is_wanted[place_op(checks->run, *place)->slot] = true;
         }
-        if ((*draft)->slots.count > 0) {
-            map_put(checks->scratch, &examples.by_address, (*draft)->finding.addresses.items[0], WANTED);
-            is_wanted[(*draft)->slots.items[0]] = true;
+        if ((*builder)->slots.count > 0) {
+            map_put(checks->scratch, &examples.by_address, (*builder)->finding.addresses.items[0], WANTED);
+            is_wanted[(*builder)->slots.items[0]] = true;
         }
     }
     for (uint32_t i = 0; i < schedule->events.count; i++) {
@@ -53,11 +53,11 @@ static Examples find_examples(Checks *checks, const Schedule *schedule) {
     return examples;
 }
 
-static void add_events(Checks *checks, const Examples *examples, Draft *draft) {
-    Finding *finding = &draft->finding;
+static void add_events(Checks *checks, const Examples *examples, FindingBuilder *builder) {
+    Finding *finding = &builder->finding;
     if (finding->events.count > 0)
         return;
-    LIST_EACH (place, draft->places) {
+    LIST_EACH (place, builder->places) {
         uint32_t event = map_get(&examples->by_place, place_key(*place));
         if (event < WANTED)
             LIST_ADD(checks->arena, finding->events, event);
@@ -69,18 +69,18 @@ static void add_events(Checks *checks, const Examples *examples, Draft *draft) {
 }
 
 static void publish(Checks *checks) {
-    LIST_EACH (draft, checks->drafts)
-        LIST_EACH (slot, (*draft)->slots)
-            LIST_ADD(checks->arena, (*draft)->finding.addresses,
+    LIST_EACH (builder, checks->builders)
+        LIST_EACH (slot, (*builder)->slots)
+            LIST_ADD(checks->arena, (*builder)->finding.addresses,
                      (uint32_t)program_address(checks->run->program, *slot));
     const Timing *timing = checks->model->timing;
     Examples examples = timing ? find_examples(checks, timing->schedule) : (Examples){0};
-    LIST_EACH (draft, checks->drafts) {
-        add_events(checks, &examples, *draft);
-        (*draft)->finding.what_if = (*draft)->what_if.id;
-        LIST_ADD(checks->arena, checks->checked->findings, (*draft)->finding);
-        if ((*draft)->what_if.id)
-            LIST_ADD(checks->arena, checks->checked->what_ifs, (*draft)->what_if);
+    LIST_EACH (builder, checks->builders) {
+        add_events(checks, &examples, *builder);
+        (*builder)->finding.what_if = (*builder)->what_if.id;
+        LIST_ADD(checks->arena, checks->checked->findings, (*builder)->finding);
+        if ((*builder)->what_if.id)
+            LIST_ADD(checks->arena, checks->checked->what_ifs, (*builder)->what_if);
     }
 }
 

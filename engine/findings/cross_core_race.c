@@ -24,7 +24,7 @@ static void on_dependency(Checks *checks, void *state, const Step *step, const D
         return;
     Arena *arena = checks->arena;
     Place writer = writes ? step->place : dependency->from, reader = writes ? dependency->from : step->place;
-    Draft *draft = draft_warning(
+    FindingBuilder *builder = finding_warning(
         checks, "cross-core-race", marks,
         say(arena, "%s on %s writes %s from %s that %s on %s reads, and no flag orders the two.",
             slot_words(checks, place_op(run, writer)->slot),
@@ -34,9 +34,9 @@ static void on_dependency(Checks *checks, void *state, const Step *step, const D
             trace_name(arena, run, &run->traces.items[reader.trace])),
         say(arena, "Use CrossCoreSetFlag and CrossCoreWaitFlag in both directions: one flag for data that is "
                    "ready, and one for space that is free."));
-    draft_add_place(checks, draft, writer);
-    draft_add_place(checks, draft, reader);
-    tally_start(checks, state, group, 0, draft);
+    finding_add_place(checks, builder, writer);
+    finding_add_place(checks, builder, reader);
+    tally_start(checks, state, group, 0, builder);
 }
 
 const Rule CROSS_CORE_RACE_RULE = {sizeof(Tally), .dependency = on_dependency, .only_unordered = true};

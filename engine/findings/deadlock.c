@@ -40,15 +40,16 @@ static void report(Checks *checks, uint64_t hung_blocks) {
     uint8_t marks = checks->model->stop_marks;
     LIST_EACH (waiter, hang->waiters)
         marks |= path_marks(run, (Place){waiter->stuck.trace, waiter->stuck.position});
-    Draft *draft = draft_fault(checks, "deadlock", marks, hang_words(checks, hang), remedy_for(checks, hang));
-    draft->finding.count = hung_blocks;
-    draft_add_slot(
-        checks, draft,
+    FindingBuilder *builder =
+        finding_fault(checks, "deadlock", marks, hang_words(checks, hang), remedy_for(checks, hang));
+    builder->finding.count = hung_blocks;
+    finding_add_slot(
+        checks, builder,
         stuck_slot(run, hang->is_cycle ? &hang->waiters.items[0].stuck : &LIST_LAST(hang->waiters).stuck));
     LIST_EACH (waiter, hang->waiters) {
-        draft_add_slot(checks, draft, stuck_slot(run, &waiter->stuck));
+        finding_add_slot(checks, builder, stuck_slot(run, &waiter->stuck));
         if (waiter->stuck.event != NONE)
-            LIST_ADD(checks->arena, draft->finding.events, waiter->stuck.event);
+            LIST_ADD(checks->arena, builder->finding.events, waiter->stuck.event);
     }
 }
 
@@ -56,14 +57,15 @@ static void report(Checks *checks, uint64_t hung_blocks) {
 static void report_polling(Checks *checks) {
     const Run *run = checks->run;
     Arena *arena = checks->arena;
-    Draft *draft = draft_fault(checks, "deadlock", checks->model->stop_marks,
-                               run->stop_cause ? say(arena, "The kernel hangs: %s.", run->stop_cause)
-                                               : say(arena, "The kernel hangs."),
-                               say(arena, "Check that some core writes what this one waits for. If the host "
-                                          "or another chip does, put it in the launch's buffer."));
-    draft->finding.count = 1;
+    FindingBuilder *builder =
+        finding_fault(checks, "deadlock", checks->model->stop_marks,
+                      run->stop_cause ? say(arena, "The kernel hangs: %s.", run->stop_cause)
+                                      : say(arena, "The kernel hangs."),
+                      say(arena, "Check that some core writes what this one waits for. If the host "
+                                 "or another chip does, put it in the launch's buffer."));
+    builder->finding.count = 1;
     if (run->stop_trace < run->traces.count)
-        draft_add_slot(checks, draft, run->traces.items[run->stop_trace].last_slot);
+        finding_add_slot(checks, builder, run->traces.items[run->stop_trace].last_slot);
 }
 
 static void finish(Checks *checks, void *state) {

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     ExtentSet used, reused;
-    Draft writers;
+    FindingBuilder writers;
     uint64_t reuses, counted_at;
     uint32_t writer_tracks; // a bit for each
     Pipe writer, reader;    // of the first reuse
@@ -85,11 +85,11 @@ static void count_reuse(Checks *checks, Buffers *buffers, const Step *step, cons
     if (memory->reuses++ == 0) {
         memory->writer = track_pipe(step->track);
         memory->reader = track_pipe(dependency->from_track);
-        draft_add_place(checks, &memory->writers, step->place);
+        finding_add_place(checks, &memory->writers, step->place);
     }
     memory->writers.finding.count += checks->block->copies;
     memory->writer_tracks |= 1U << step->track % CORE_TRACKS;
-    draft_add_slot(checks, &memory->writers, step->op->slot);
+    finding_add_slot(checks, &memory->writers, step->op->slot);
     for (const Region *region = footprint->regions; region < footprint->regions + footprint->count; region++)
         if (region->writes && region->space == dependency->space)
             add_extent(checks, &memory->reused, region);
@@ -154,7 +154,7 @@ static const char *remedy_for(Checks *checks, Memory *memory, Space space) {
 
 static void report(Checks *checks, Memory *memory, Space space, Edits edits) {
     Arena *arena = checks->arena;
-    Draft *draft = draft_advice(
+    FindingBuilder *builder = finding_advice(
         checks, "no-double-buffering",
         say(arena,
             "%s and %s take turns, because they share single buffers (%s of %s) that can be "
@@ -162,13 +162,13 @@ static void report(Checks *checks, Memory *memory, Space space, Edits edits) {
             pipe_name(memory->writer), pipe_name(memory->reader),
             byte_size(arena, extents_covered(checks->scratch, memory->reused.list)), space_name(space)),
         remedy_for(checks, memory, space));
-    draft->slots = memory->writers.slots;
-    draft->places = memory->writers.places;
-    draft->finding.count = memory->writers.finding.count;
-    draft->what_if.edits = edits;
+    builder->slots = memory->writers.slots;
+    builder->places = memory->writers.places;
+    builder->finding.count = memory->writers.finding.count;
+    builder->what_if.edits = edits;
     if (edits.count > 0)
-        draft_offer(checks, draft, space_name(space),
-                    say(arena, "With double buffering in %s", space_name(space)), LEAST_GAIN);
+        finding_offer(checks, builder, space_name(space),
+                      say(arena, "With double buffering in %s", space_name(space)), LEAST_GAIN);
 }
 
 // The same flags guard L0A and L0B, so the fuller one speaks for both.

@@ -12,16 +12,16 @@ static void report(Checks *checks, Tally *tally, uint32_t trace, const FlagBalan
         uint32_t doubts = marks | balance->marks;
         if (tally_count(checks, tally, doubts, 0, op->slot))
             continue;
-        Draft *draft =
-            draft_warning(checks, "flag-left-set", (uint8_t)doubts,
-                          say(checks->arena,
-                              "The kernel ends with %s still set, so a wait in the next kernel on that core "
-                              "may pass too early.",
-                              flag_words(checks, op)),
-                          say(checks->arena, "Give every SetFlag a WaitFlag before the kernel returns. TPipe "
-                                             "does so for its queues when it is destroyed."));
-        draft_add_place(checks, draft, set);
-        tally_start(checks, tally, doubts, 0, draft);
+        FindingBuilder *builder = finding_warning(
+            checks, "flag-left-set", (uint8_t)doubts,
+            say(checks->arena,
+                "The kernel ends with %s still set, so a wait in the next kernel on that core "
+                "may pass too early.",
+                flag_words(checks, op)),
+            say(checks->arena, "Give every SetFlag a WaitFlag before the kernel returns. TPipe "
+                               "does so for its queues when it is destroyed."));
+        finding_add_place(checks, builder, set);
+        tally_start(checks, tally, doubts, 0, builder);
     }
 }
 

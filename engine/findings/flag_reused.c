@@ -11,16 +11,16 @@ static void on_set(Checks *checks, void *state, Place set, const FlagBalance *be
     if (tally_count(checks, state, group, 0, op->slot))
         return;
     Place earlier = {set.trace, before->last_set};
-    Draft *draft = draft_warning(
+    FindingBuilder *builder = finding_warning(
         checks, "flag-reused", marks,
         say(checks->arena,
             "%s sets %s again before anything has waited for the last set, so one of the two may be lost.",
             slot_words(checks, op->slot), flag_words(checks, op)),
         say(checks->arena, "Take a separate number from AllocEventID for each flag that is live at once, or "
                            "wait before setting again."));
-    draft_add_place(checks, draft, set);
-    draft_add_place(checks, draft, earlier);
-    tally_start(checks, state, group, 0, draft);
+    finding_add_place(checks, builder, set);
+    finding_add_place(checks, builder, earlier);
+    tally_start(checks, state, group, 0, builder);
 }
 
 static void finish(Checks *checks, void *state) {

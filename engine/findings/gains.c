@@ -12,31 +12,31 @@ Timing *time_with_edits(Arena *arena, const KernelModel *model, Edits edits, boo
 }
 
 // False if the advice is not worth giving.
-static bool simulate(Checks *checks, Draft *draft) {
+static bool simulate(Checks *checks, FindingBuilder *builder) {
     Arena *arena = arena_new(checks->scratch);
-    const Timing *timing = time_with_edits(arena, checks->model, draft->what_if.edits, false);
+    const Timing *timing = time_with_edits(arena, checks->model, builder->what_if.edits, false);
     double before = checks->model->timing->schedule->cycles, gain = before - timing->schedule->cycles;
     bool ends = timing->stuck.count == 0;
     arena_free(arena);
-    draft->what_if.is_simulated = true;
-    draft->finding.gain_cycles = gain >= 1 ? gain : 0;
-    return ends && draft->finding.gain_cycles >= draft->least_gain * before;
+    builder->what_if.is_simulated = true;
+    builder->finding.gain_cycles = gain >= 1 ? gain : 0;
+    return ends && builder->finding.gain_cycles >= builder->least_gain * before;
 }
 
 void simulate_gains(Checks *checks) {
     uint64_t retimed = 0;
     size_t kept = 0;
-    LIST_EACH (draft, checks->drafts) {
-        if ((*draft)->what_if.id) {
+    LIST_EACH (builder, checks->builders) {
+        if ((*builder)->what_if.id) {
             retimed += checks->run->instructions;
             if (!checks->is_thorough && retimed > LIMIT_RETIMED_INSTRUCTIONS)
                 checks->checked->can_do_more = true;
-            else if (!simulate(checks, *draft))
+            else if (!simulate(checks, *builder))
                 continue;
         }
-        checks->drafts.items[kept++] = *draft;
+        checks->builders.items[kept++] = *builder;
     }
-    checks->drafts.count = kept;
+    checks->builders.count = kept;
 }
 
 const WhatIf *what_if_named(const Checked *checked, const char *id) {

@@ -18,7 +18,7 @@ static void finish(Checks *checks, void *state) {
     if (used == 0 || used > MOST_USED * cores)
         return;
     Arena *arena = checks->arena;
-    Draft *draft = draft_advice(
+    FindingBuilder *builder = finding_advice(
         checks, "idle-cores",
         kind == CORE_CUBE
             ? say(arena, "The launch uses %u of the %u cube cores of %s.", used, cores, run->chip->name)
@@ -27,7 +27,7 @@ static void finish(Checks *checks, void *state) {
             "Split the work into %u blocks in the host's tiling, with SetSimdNumBlocks (SetBlockDim in older "
             "CANN).",
             cores / run->cores_per_block[kind]));
-    draft->finding.count = cores - used;
+    builder->finding.count = cores - used;
 }
 
 const Rule IDLE_CORES_RULE = {.is_advice = true, .finish = finish};

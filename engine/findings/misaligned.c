@@ -19,15 +19,15 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
         uint32_t group = (uint32_t)marks << 8 | region->space;
         if (tally_count(checks, state, group, step->op->slot, step->op->slot))
             return;
-        Draft *draft =
-            draft_fault(checks, "misaligned", marks,
-                        say(checks->arena, "%s accesses %s at %s, which is not a multiple of %u bytes.",
-                            slot_words(checks, step->op->slot), space_name(region->space),
-                            run_describe_address(checks->arena, checks->run, region->space, region->base),
-                            region->alignment),
-                        remedy_for(checks->arena, step, region));
-        draft_add_place(checks, draft, step->place);
-        tally_start(checks, state, group, step->op->slot, draft);
+        FindingBuilder *builder =
+            finding_fault(checks, "misaligned", marks,
+                          say(checks->arena, "%s accesses %s at %s, which is not a multiple of %u bytes.",
+                              slot_words(checks, step->op->slot), space_name(region->space),
+                              run_describe_address(checks->arena, checks->run, region->space, region->base),
+                              region->alignment),
+                          remedy_for(checks->arena, step, region));
+        finding_add_place(checks, builder, step->place);
+        tally_start(checks, state, group, step->op->slot, builder);
         return;
     }
 }

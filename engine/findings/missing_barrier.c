@@ -34,16 +34,16 @@ static void on_dependency(Checks *checks, void *state, const Step *step, const D
     uint8_t marks = place_marks(checks->run, step->place) | place_marks(checks->run, dependency->from);
     if (tally_count(checks, &hazards->tally, marks, 0, step->op->slot))
         return;
-    Draft *draft = draft_warning(
+    FindingBuilder *builder = finding_warning(
         checks, "missing-barrier", marks,
         say(checks->arena,
             "%s reads the result of %s with no barrier between, though vector instructions may overlap.",
             slot_words(checks, step->op->slot),
             slot_words(checks, place_op(checks->run, dependency->from)->slot)),
         say(checks->arena, "Put PipeBarrier<PIPE_V>() between them."));
-    draft_add_place(checks, draft, step->place);
-    draft_add_place(checks, draft, dependency->from);
-    tally_start(checks, &hazards->tally, marks, 0, draft);
+    finding_add_place(checks, builder, step->place);
+    finding_add_place(checks, builder, dependency->from);
+    tally_start(checks, &hazards->tally, marks, 0, builder);
 }
 
 const Rule MISSING_BARRIER_RULE = {sizeof(Hazards), .start_block = start_block, .step = on_step,

@@ -69,15 +69,15 @@ static void on_dependency(Checks *checks, void *state, const Step *step, const D
     if (tally_count(checks, &races->tally, group, 0, step->op->slot))
         return;
     const char *event = hard_event_name(checks, producer, consumer);
-    Draft *draft =
-        draft_fault(checks, "race", marks, race_words(checks, step, dependency),
-                    say(checks->arena,
-                        "Put SetFlag<%s> after the first access and WaitFlag<%s> before the second, or pass "
-                        "the tensor through a TQue.",
-                        event, event));
-    draft_add_place(checks, draft, step->place);
-    draft_add_place(checks, draft, dependency->from);
-    tally_start(checks, &races->tally, group, 0, draft);
+    FindingBuilder *builder = finding_fault(
+        checks, "race", marks, race_words(checks, step, dependency),
+        say(checks->arena,
+            "Put SetFlag<%s> after the first access and WaitFlag<%s> before the second, or pass "
+            "the tensor through a TQue.",
+            event, event));
+    finding_add_place(checks, builder, step->place);
+    finding_add_place(checks, builder, dependency->from);
+    tally_start(checks, &races->tally, group, 0, builder);
 }
 
 static void finish(Checks *checks, void *state) {

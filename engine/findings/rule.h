@@ -1,4 +1,4 @@
-// What a rule is given, and how it reports. A false alarm costs more than a miss: only `draft_fault` makes
+// What a rule is given, and how it reports. A false alarm costs more than a miss: only `finding_fault` makes
 // errors, and only from what rests on no assumed value, no tensor data and no inexact region.
 #pragma once
 
@@ -16,7 +16,7 @@ typedef struct {
     LIST(Place) places; // examples; without any, the longest event at the first slot serves
     WhatIf what_if;
     double least_gain; // as a share of the launch's time; advice that gains less is left out
-} Draft;
+} FindingBuilder;
 
 typedef struct {
     Arena *arena;   // for what is reported
@@ -24,7 +24,7 @@ typedef struct {
     const KernelModel *model;
     const Run *run;
     Checked *checked;
-    LIST(Draft *) drafts;
+    LIST(FindingBuilder *) builders;
     Blocks blocks;
     bool is_thorough;
     bool gives_advice; // the launch ends, and was timed
@@ -55,16 +55,18 @@ extern const Rule DEADLOCK_RULE, STOPS_RULE, RACE_RULE, BUFFER_OVERFLOW_RULE, MI
 void survey(Checks *checks, const Rule *const *rules, size_t count);
 
 // An error if `marks` is 0; else a warning that says what it rests on.
-Draft *draft_fault(Checks *checks, const char *rule, uint8_t marks, const char *message, const char *remedy);
-Draft *draft_warning(Checks *checks, const char *rule, uint8_t marks, const char *message,
-                     const char *remedy);
-Draft *draft_advice(Checks *checks, const char *rule, const char *message, const char *remedy);
-void draft_add_slot(Checks *checks, Draft *draft, uint32_t slot);
+FindingBuilder *finding_fault(Checks *checks, const char *rule, uint8_t marks, const char *message,
+                              const char *remedy);
+FindingBuilder *finding_warning(Checks *checks, const char *rule, uint8_t marks, const char *message,
+                                const char *remedy);
+FindingBuilder *finding_advice(Checks *checks, const char *rule, const char *message, const char *remedy);
+void finding_add_slot(Checks *checks, FindingBuilder *builder, uint32_t slot);
 // Adds its slot too.
-void draft_add_place(Checks *checks, Draft *draft, Place place);
+void finding_add_place(Checks *checks, FindingBuilder *builder, Place place);
 // `variant` is NULL for a rule that has one finding at most.
-void draft_offer(Checks *checks, Draft *draft, const char *variant, const char *title, double least_gain);
-void draft_add_edit(Checks *checks, Draft *draft, Edit edit);
+void finding_offer(Checks *checks, FindingBuilder *builder, const char *variant, const char *title,
+                   double least_gain);
+void finding_add_edit(Checks *checks, FindingBuilder *builder, Edit edit);
 // The heaviest first.
 void sort_slots(Checks *checks, Indexes slots, const double *weight_of_slot);
 // A limit of the method, which holds for any kernel of the kind.
@@ -78,13 +80,13 @@ enum { MOST_TALLIED = 8 };
 
 typedef struct {
     Map by_key, first_of_group;
-    LIST(Draft *) drafts;
+    LIST(FindingBuilder *) builders;
 } Tally;
 
-// Counts an occurrence at `slot` in every copy of the block. False if it needs a draft, to be given to
+// Counts an occurrence at `slot` in every copy of the block. False if it needs a builder, to be given to
 // tally_start.
 bool tally_count(Checks *checks, Tally *tally, uint32_t group, uint64_t key, uint32_t slot);
-void tally_start(Checks *checks, Tally *tally, uint32_t group, uint64_t key, Draft *draft);
+void tally_start(Checks *checks, Tally *tally, uint32_t group, uint64_t key, FindingBuilder *builder);
 
 // What the way to a place rests on, and that with what its operands rest on.
 static inline uint8_t path_marks(const Run *run, Place place) {

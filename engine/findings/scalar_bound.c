@@ -12,7 +12,7 @@ static const TraceTimes *longest_trace(const Checks *checks) {
     return longest;
 }
 
-static void add_costliest_slots(Checks *checks, Draft *draft) {
+static void add_costliest_slots(Checks *checks, FindingBuilder *builder) {
     const Program *program = checks->run->program;
     Indexes slots = {0};
     for (uint32_t slot = 0; slot < program->slots; slot++)
@@ -20,8 +20,8 @@ static void add_costliest_slots(Checks *checks, Draft *draft) {
             LIST_ADD(checks->scratch, slots, slot);
     sort_slots(checks, slots, checks->model->timing->slot_cycles);
     for (size_t i = 0; i < MIN(slots.count, LISTED_SLOTS); i++) {
-        draft_add_slot(checks, draft, slots.items[i]);
-        draft->finding.count += checks->run->executions[slots.items[i]];
+        finding_add_slot(checks, builder, slots.items[i]);
+        builder->finding.count += checks->run->executions[slots.items[i]];
     }
 }
 
@@ -35,7 +35,7 @@ static void finish(Checks *checks, void *state) {
         if (times->busy[pipe] > scalar)
             return;
     Arena *arena = checks->arena;
-    Draft *draft = draft_advice(
+    FindingBuilder *builder = finding_advice(
         checks, "scalar-bound",
         say(arena,
             "The scalar unit is busy for %.0f%% of the slowest core's time, so the pipes wait for "
@@ -45,9 +45,9 @@ static void finish(Checks *checks, void *state) {
             "Give each instruction more data, replace GetValue and SetValue loops by vector calls, compute "
             "sizes "
             "in the host's tiling, and create TPipe outside the kernel class. The gain is an upper bound."));
-    add_costliest_slots(checks, draft);
-    draft_offer(checks, draft, NULL, say(arena, "With scalar work free"), LEAST_GAIN);
-    draft_add_edit(checks, draft, (Edit){EDIT_FREE_SCALAR, NONE});
+    add_costliest_slots(checks, builder);
+    finding_offer(checks, builder, NULL, say(arena, "With scalar work free"), LEAST_GAIN);
+    finding_add_edit(checks, builder, (Edit){EDIT_FREE_SCALAR, NONE});
 }
 
 const Rule SCALAR_BOUND_RULE = {.is_advice = true, .finish = finish};

@@ -5,27 +5,27 @@ static void report_fault(Checks *checks) {
     const Run *run = checks->run;
     Arena *arena = checks->arena;
     const Trace *trace = &run->traces.items[run->stop_trace];
-    Draft *draft =
-        draft_fault(checks, "fault", checks->model->stop_marks,
-                    say(arena, "The kernel faults on %s (%s): %s.", trace_name(arena, run, trace),
-                        slot_words(checks, trace->last_slot), run->stop_cause),
-                    say(arena, "Check the launch's pointers and tiling data, and the assertions and loop "
-                               "counts that lead here."));
+    FindingBuilder *builder =
+        finding_fault(checks, "fault", checks->model->stop_marks,
+                      say(arena, "The kernel faults on %s (%s): %s.", trace_name(arena, run, trace),
+                          slot_words(checks, trace->last_slot), run->stop_cause),
+                      say(arena, "Check the launch's pointers and tiling data, and the assertions and loop "
+                                 "counts that lead here."));
     LIST_EACH (other, run->traces)
-        draft->finding.count += other->outcome == OUTCOME_FAULT;
-    draft_add_slot(checks, draft, trace->last_slot);
+        builder->finding.count += other->outcome == OUTCOME_FAULT;
+    finding_add_slot(checks, builder, trace->last_slot);
 }
 
 static void report_endless_loop(Checks *checks) {
     const EndlessLoop *loop = &checks->run->endless;
     Arena *arena = checks->arena;
-    Draft *draft = draft_fault(
+    FindingBuilder *builder = finding_fault(
         checks, "endless-loop", checks->model->stop_marks,
         say(arena, "The kernel never ends: on %s, nothing that decides the loop closed by %s ever changes.",
             loop->core, slot_words(checks, loop->slot)),
         say(arena, "Check that the loop's counter advances, and that its type can hold the loop's bound."));
-    draft->finding.count = 1;
-    draft_add_slot(checks, draft, loop->slot);
+    builder->finding.count = 1;
+    finding_add_slot(checks, builder, loop->slot);
 }
 
 static void finish(Checks *checks, void *state) {

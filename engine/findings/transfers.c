@@ -56,33 +56,33 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
     transfers->flawed.items[index].count += checks->block->copies;
 }
 
-static Draft *start_draft(Checks *checks, const Flawed *worst, const char *who) {
+static FindingBuilder *start_finding(Checks *checks, const Flawed *worst, const char *who) {
     Arena *arena = checks->arena;
-    Draft *draft;
+    FindingBuilder *builder;
     if (worst->flaw == SHORT_BURSTS) {
-        draft = draft_advice(
+        builder = finding_advice(
             checks, "short-bursts",
             say(arena,
                 "%s moves its data in %u-byte bursts, %s at a time, and each burst has a cost of its own.",
                 who, worst->copy.burst_bytes, grouped(arena, worst->copy.bursts)),
             say(arena, "Copy whole rows with one long blockLen in DataCopy or DataCopyPad, and rearrange "
                        "them on chip."));
-        draft_offer(checks, draft, NULL, say(arena, "With short bursts merged"), LEAST_GAIN);
+        finding_offer(checks, builder, NULL, say(arena, "With short bursts merged"), LEAST_GAIN);
     } else if (worst->flaw == SMALL) {
-        draft = draft_advice(
+        builder = finding_advice(
             checks, "small-transfers",
             say(arena, "%s moves only %s at a time, so the latency of global memory outweighs the data.", who,
                 byte_size(arena, worst->copy.bytes)),
             say(arena, "Use larger tiles, so that each DataCopy moves 16 KiB or more."));
-        draft_offer(checks, draft, NULL, say(arena, "With small transfers merged"), LEAST_GAIN);
+        finding_offer(checks, builder, NULL, say(arena, "With small transfers merged"), LEAST_GAIN);
     } else {
-        draft = draft_advice(
+        builder = finding_advice(
             checks, "unaligned-transfers",
             say(arena, "%s has bursts that do not start on a 512-byte boundary of global memory, from %s on.",
                 who, run_describe_address(arena, checks->run, SPACE_GM, worst->address)),
             say(arena, "Choose tile sizes and row pitches that are multiples of 512 bytes."));
     }
-    return draft;
+    return builder;
 }
 
 static const Flawed *flawed_at(const Transfers *transfers, uint32_t slot) {
@@ -114,12 +114,12 @@ static void finish(Checks *checks, void *state) {
         if (!matters(checks, flaw, slots, count))
             continue;
         sort_slots(checks, slots, checks->model->timing->slot_cycles);
-        Draft *draft =
-            start_draft(checks, flawed_at(transfers, slots.items[0]), slot_words(checks, slots.items[0]));
-        draft->finding.count = count;
+        FindingBuilder *builder =
+            start_finding(checks, flawed_at(transfers, slots.items[0]), slot_words(checks, slots.items[0]));
+        builder->finding.count = count;
         LIST_EACH (slot, slots) {
-            draft_add_slot(checks, draft, *slot);
-            draft_add_edit(checks, draft, (Edit){EDIT_IDEAL_TRANSFER, *slot});
+            finding_add_slot(checks, builder, *slot);
+            finding_add_edit(checks, builder, (Edit){EDIT_IDEAL_TRANSFER, *slot});
         }
     }
 }

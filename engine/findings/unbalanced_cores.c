@@ -48,7 +48,7 @@ static bool check_kind(Checks *checks, CoreKind kind) {
         return false;
     Arena *arena = checks->arena;
     const char *name = trace_name(arena, checks->run, &checks->run->traces.items[most->last_trace]);
-    Draft *draft = draft_advice(
+    FindingBuilder *builder = finding_advice(
         checks, "unbalanced-cores",
         say(arena, "The core that runs %s works for %s cycles, while the mean of its kind is %s.", name,
             grouped(arena, (uint64_t)most->cycles), grouped(arena, (uint64_t)mean)),
@@ -57,7 +57,7 @@ static bool check_kind(Checks *checks, CoreKind kind) {
                   "Make the block count a multiple of the number of cores, so that the last wave is full.")
             : say(arena, "Spread the remainder of the tiling over all blocks, and move one-off work out of a "
                          "single block."));
-    draft->finding.count = 1;
+    builder->finding.count = 1;
     return true;
 }
 

@@ -10,54 +10,56 @@ static const char *doubt_words(Arena *arena, uint8_t marks) {
     return say(arena, "This rests on an instruction whose effect is not known exactly.");
 }
 
-static Draft *draft_new(Checks *checks, Finding finding) {
-    Draft *draft = NEW(checks->scratch, Draft);
-    draft->finding = finding;
-    LIST_ADD(checks->scratch, checks->drafts, draft);
-    return draft;
+static FindingBuilder *finding_new(Checks *checks, Finding finding) {
+    FindingBuilder *builder = NEW(checks->scratch, FindingBuilder);
+    builder->finding = finding;
+    LIST_ADD(checks->scratch, checks->builders, builder);
+    return builder;
 }
 
-Draft *draft_warning(Checks *checks, const char *rule, uint8_t marks, const char *message,
-                     const char *remedy) {
+FindingBuilder *finding_warning(Checks *checks, const char *rule, uint8_t marks, const char *message,
+                                const char *remedy) {
     if (marks)
         message = format_string(checks->arena, "%s %s", message, doubt_words(checks->arena, marks));
-    return draft_new(checks, (Finding){rule, SEVERITY_WARNING, message, remedy});
+    return finding_new(checks, (Finding){rule, SEVERITY_WARNING, message, remedy});
 }
 
-Draft *draft_fault(Checks *checks, const char *rule, uint8_t marks, const char *message, const char *remedy) {
-    Draft *draft = draft_warning(checks, rule, marks, message, remedy);
-    draft->finding.severity = marks ? SEVERITY_WARNING : SEVERITY_ERROR;
-    draft->finding.is_suspected_error = marks & MARK_ASSUMED;
-    return draft;
+FindingBuilder *finding_fault(Checks *checks, const char *rule, uint8_t marks, const char *message,
+                              const char *remedy) {
+    FindingBuilder *builder = finding_warning(checks, rule, marks, message, remedy);
+    builder->finding.severity = marks ? SEVERITY_WARNING : SEVERITY_ERROR;
+    builder->finding.is_suspected_error = marks & MARK_ASSUMED;
+    return builder;
 }
 
-Draft *draft_advice(Checks *checks, const char *rule, const char *message, const char *remedy) {
-    return draft_new(checks, (Finding){rule, SEVERITY_ADVICE, message, remedy});
+FindingBuilder *finding_advice(Checks *checks, const char *rule, const char *message, const char *remedy) {
+    return finding_new(checks, (Finding){rule, SEVERITY_ADVICE, message, remedy});
 }
 
-void draft_add_slot(Checks *checks, Draft *draft, uint32_t slot) {
-    if (draft->slots.count >= MOST_SLOTS)
+void finding_add_slot(Checks *checks, FindingBuilder *builder, uint32_t slot) {
+    if (builder->slots.count >= MOST_SLOTS)
         return;
-    LIST_EACH (listed, draft->slots)
+    LIST_EACH (listed, builder->slots)
         if (*listed == slot)
             return;
-    LIST_ADD(checks->scratch, draft->slots, slot);
+    LIST_ADD(checks->scratch, builder->slots, slot);
 }
 
-void draft_add_place(Checks *checks, Draft *draft, Place place) {
-    LIST_ADD(checks->scratch, draft->places, place);
-    draft_add_slot(checks, draft, place_op(checks->run, place)->slot);
+void finding_add_place(Checks *checks, FindingBuilder *builder, Place place) {
+    LIST_ADD(checks->scratch, builder->places, place);
+    finding_add_slot(checks, builder, place_op(checks->run, place)->slot);
 }
 
-void draft_offer(Checks *checks, Draft *draft, const char *variant, const char *title, double least_gain) {
-    const char *rule = draft->finding.rule;
-    draft->what_if.id = variant ? format_string(checks->arena, "%s:%s", rule, variant) : rule;
-    draft->what_if.title = title;
-    draft->least_gain = least_gain;
+void finding_offer(Checks *checks, FindingBuilder *builder, const char *variant, const char *title,
+                   double least_gain) {
+    const char *rule = builder->finding.rule;
+    builder->what_if.id = variant ? format_string(checks->arena, "%s:%s", rule, variant) : rule;
+    builder->what_if.title = title;
+    builder->least_gain = least_gain;
 }
 
-void draft_add_edit(Checks *checks, Draft *draft, Edit edit) {
-    LIST_ADD(checks->arena, draft->what_if.edits, edit);
+void finding_add_edit(Checks *checks, FindingBuilder *builder, Edit edit) {
+    LIST_ADD(checks->arena, builder->what_if.edits, edit);
 }
 
 typedef struct {
@@ -89,22 +91,22 @@ void note_incomplete(Checks *checks, const char *sentence) {
 
 bool tally_count(Checks *checks, Tally *tally, uint32_t group, uint64_t key, uint32_t slot) {
     uint32_t index = map_get(&tally->by_key, hash_mix(group, key));
-    if (index == NONE && tally->drafts.count >= MOST_TALLIED)
+    if (index == NONE && tally->builders.count >= MOST_TALLIED)
         index = map_get(&tally->first_of_group, group);
     if (index == NONE)
         return false;
-    Draft *draft = tally->drafts.items[index];
-    draft->finding.count += checks->block->copies;
-    draft_add_slot(checks, draft, slot);
+    FindingBuilder *builder = tally->builders.items[index];
+    builder->finding.count += checks->block->copies;
+    finding_add_slot(checks, builder, slot);
     return true;
 }
 
-void tally_start(Checks *checks, Tally *tally, uint32_t group, uint64_t key, Draft *draft) {
-    map_put(checks->scratch, &tally->by_key, hash_mix(group, key), (uint32_t)tally->drafts.count);
+void tally_start(Checks *checks, Tally *tally, uint32_t group, uint64_t key, FindingBuilder *builder) {
+    map_put(checks->scratch, &tally->by_key, hash_mix(group, key), (uint32_t)tally->builders.count);
     if (map_get(&tally->first_of_group, group) == NONE)
-        map_put(checks->scratch, &tally->first_of_group, group, (uint32_t)tally->drafts.count);
-    LIST_ADD(checks->scratch, tally->drafts, draft);
-    draft->finding.count = checks->block->copies;
+        map_put(checks->scratch, &tally->first_of_group, group, (uint32_t)tally->builders.count);
+    LIST_ADD(checks->scratch, tally->builders, builder);
+    builder->finding.count = checks->block->copies;
 }
 
 uint8_t place_marks(const Run *run, Place place) {

@@ -21,25 +21,25 @@ typedef struct {
     bool uses_block_number;
     uint64_t run_limit; // instructions of one try
     uint64_t spent;     // on all tries, as instructions; a watched one counts for several
-} Draft;
+} LaunchCandidate;
 
-// draft.c
+// candidate.c
 Launch *launch_without_areas(Arena *arena, const Launch *launch);
-Draft draft_new(Arena *arena, const Program *program, const Kernel *kernel, const Chip *chip,
-                const Launch *given, const ArgumentHints *hints);
-void draft_set(Draft *draft, const LaunchField *field, uint64_t value);
-void draft_fill(Draft *draft, uint32_t value);
+LaunchCandidate candidate_new(Arena *arena, const Program *program, const Kernel *kernel, const Chip *chip,
+                              const Launch *given, const ArgumentHints *hints);
+void candidate_set(LaunchCandidate *candidate, const LaunchField *field, uint64_t value);
+void candidate_fill(LaunchCandidate *candidate, uint32_t value);
 // Watches runs until no more pointers, structures or fields turn up. True if any did.
-bool draft_explore(Draft *draft, uint32_t blocks);
-Score draft_try(Draft *draft, uint32_t blocks, double to_beat);
+bool candidate_explore(LaunchCandidate *candidate, uint32_t blocks);
+Score candidate_try(LaunchCandidate *candidate, uint32_t blocks, double to_beat);
 // The area that holds the tiling data; NONE if there seems to be none.
-uint32_t draft_tiling_area(const Draft *draft);
+uint32_t candidate_tiling_area(const LaunchCandidate *candidate);
 
-// search.c: leaves the best values found in the draft.
-void draft_search(Draft *draft);
+// search.c: leaves the best values found in the candidate.
+void candidate_search(LaunchCandidate *candidate);
 
 // finish.c: the launch with only what the kernel uses, named, and with its assumptions listed.
-Launch *draft_finish(Arena *arena, Draft *draft);
+Launch *candidate_finish(Arena *arena, LaunchCandidate *candidate);
 
 static inline uint64_t place_of(uint32_t area, uint32_t offset) {
     return (uint64_t)area << 32 | offset;
