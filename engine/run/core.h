@@ -219,10 +219,10 @@ void image_touch(Machine *machine, uint64_t start, uint64_t end);
 void core_issue(Core *core, const Instruction *instruction);
 uint32_t core_record_op(Core *core, const Op *op);
 
-// carry.c: what an operation does to the bytes that we follow.
-void carry_foresee(const Run *run, const Op *op, OpFacts *facts);
-void carry_vector_work(Core *core, const Instruction *instruction, uint32_t op);
-void carry_transfer(Core *core, const Instruction *instruction, uint32_t op, const DecodedOp *decoded);
+// propagate.c: what an operation does to the bytes that we follow.
+void propagation_foresee(const Run *run, const Op *op, OpFacts *facts);
+void propagate_vector_work(Core *core, const Instruction *instruction, uint32_t op);
+void propagate_transfer(Core *core, const Instruction *instruction, uint32_t op, const DecodedOp *decoded);
 
 // messages.c: cores that talk through global memory.
 void messages_note_write(Core *core, uint64_t address, size_t size);

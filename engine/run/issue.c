@@ -19,7 +19,7 @@ static OpFacts facts_of(const Run *run, const Op *op) {
         local.n = 0;
     facts.local_hash = hash_bytes(&local, sizeof local);
     if (instruction->operation == OP_VECTOR)
-        carry_foresee(run, op, &facts);
+        propagation_foresee(run, op, &facts);
     return facts;
 }
 
@@ -210,7 +210,7 @@ static void issue_transfer_or_matrix(Core *core, const Instruction *instruction,
     uint32_t index = core_record_op(core, op);
     work_add(&run->work, &decoded);
     if (decoded.kind == DECODED_COPY)
-        carry_transfer(core, instruction, index, &decoded);
+        propagate_transfer(core, instruction, index, &decoded);
 }
 
 static void issue_numbered(Core *core, const Instruction *instruction, Op *op) {
@@ -229,7 +229,7 @@ void core_issue(Core *core, const Instruction *instruction) {
     if (operation == OP_VECTOR) {
         capture_registers(core, instruction, &op);
         capture_vector(core, instruction, &op);
-        carry_vector_work(core, instruction, core_record_op(core, &op));
+        propagate_vector_work(core, instruction, core_record_op(core, &op));
     } else if (operation_has(operation, MOVES_DATA)) {
         issue_transfer_or_matrix(core, instruction, &op);
     } else if (operation_has(operation, IS_NUMBERED)) {

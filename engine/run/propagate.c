@@ -62,7 +62,7 @@ static void copy_piece(Core *core, const Region *from, const Region *to, uint64_
         messages_note_write(core, target, length);
 }
 
-static bool carry_copy(Core *core, uint32_t index, const Footprint *footprint) {
+static bool propagate_copy(Core *core, uint32_t index, const Footprint *footprint) {
     const Op *op = &core->machine->run->ops.items[index];
     const Region *from = &footprint->regions[0], *to = &footprint->regions[1];
     if (footprint->count < 2 || !to->writes || !memory_of(core, from->space) || !memory_of(core, to->space) ||
@@ -85,7 +85,8 @@ static bool can_fill(const Region *region) {
     return region->is_exact && is_small(region, MOST_FILLED_BYTES);
 }
 
-static bool carry_fill(Core *core, const Region *region, uint64_t value, size_t element_bytes, Taint taint) {
+static bool propagate_fill(Core *core, const Region *region, uint64_t value, size_t element_bytes,
+                           Taint taint) {
     Memory *memory = memory_of(core, region->space);
     if (!memory || taint & MARK_DATA || !can_fill(region))
         return false;
@@ -103,24 +104,24 @@ static bool carry_fill(Core *core, const Region *region, uint64_t value, size_t 
     return true;
 }
 
-static bool carry_write(Core *core, const Instruction *instruction, const Region *region) {
+static bool propagate_write(Core *core, const Instruction *instruction, const Region *region) {
     size_t size = type_bytes(instruction->result_type);
     if (instruction->operation == OP_FILL)
-        return carry_fill(core, region, core->special[SPECIAL_FILL_VALUE], size,
-                          core->special_taints[SPECIAL_FILL_VALUE]);
+        return propagate_fill(core, region, core->special[SPECIAL_FILL_VALUE], size,
+                              core->special_taints[SPECIAL_FILL_VALUE]);
     return vector_form(instruction) == FORM_DUPLICATE &&
-           carry_fill(core, region, core->x[instruction->n], size,
-                      taint_of_registers(core, 1U << instruction->n));
+           propagate_fill(core, region, core->x[instruction->n], size,
+                          taint_of_registers(core, 1U << instruction->n));
 }
 
-static void carry_writes(Core *core, const Instruction *instruction, const Footprint *footprint) {
+static void propagate_writes(Core *core, const Instruction *instruction, const Footprint *footprint) {
     for (const Region *region = footprint->regions; region < footprint->regions + footprint->count; region++)
-        if (region->writes && !carry_write(core, instruction, region))
+        if (region->writes && !propagate_write(core, instruction, region))
             forget_region(core, region);
 }
 
 // The compare mask can hold the address of VSEL's bit array.
-static void carry_compare_mask(Core *core, const Instruction *instruction) {
+static void propagate_compare_mask(Core *core, const Instruction *instruction) {
     if (vector_form(instruction) == FORM_COMPARE)
         core->compare_mask_marks = MARK_DATA;
     if (vector_form(instruction) != FORM_LOAD_MASK)
@@ -131,7 +132,7 @@ static void carry_compare_mask(Core *core, const Instruction *instruction) {
     core->compare_mask_marks = (taints[0] | taints[1] | taints[2] | taints[3]) & TAINT_MARKS;
 }
 
-void carry_foresee(const Run *run, const Op *op, OpFacts *facts) {
+void propagation_foresee(const Run *run, const Op *op, OpFacts *facts) {
     Footprint footprint;
     op_footprint(run, op, &footprint);
     for (const Region *region = footprint.regions; region < footprint.regions + footprint.count; region++) {
@@ -144,20 +145,21 @@ void carry_foresee(const Run *run, const Op *op, OpFacts *facts) {
     }
 }
 
-void carry_vector_work(Core *core, const Instruction *instruction, uint32_t index) {
+void propagate_vector_work(Core *core, const Instruction *instruction, uint32_t index) {
     const Run *run = core->machine->run;
-    carry_compare_mask(core, instruction);
+    propagate_compare_mask(core, instruction);
     if (!may_change_known_bytes(core, index))
         return;
     Footprint footprint;
     op_footprint(run, &run->ops.items[index], &footprint);
-    carry_writes(core, instruction, &footprint);
+    propagate_writes(core, instruction, &footprint);
 }
 
-void carry_transfer(Core *core, const Instruction *instruction, uint32_t index, const DecodedOp *decoded) {
+void propagate_transfer(Core *core, const Instruction *instruction, uint32_t index,
+                        const DecodedOp *decoded) {
     Footprint footprint;
     decoded_footprint(decoded, &footprint);
     bool is_copy = instruction->operation == OP_COPY || instruction->operation == OP_COPY_ALIGNED;
-    if (!is_copy || !carry_copy(core, index, &footprint))
-        carry_writes(core, instruction, &footprint);
+    if (!is_copy || !propagate_copy(core, index, &footprint))
+        propagate_writes(core, instruction, &footprint);
 }
