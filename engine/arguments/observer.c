@@ -235,6 +235,6 @@ static bool step(void *user, Core *core, const Instruction *instruction) {
     return true;
 }
 
-Watcher observer_watcher(Observer *observer) {
-    return (Watcher){observer, taint_byte, unknown_start_bytes(observer), join, step};
+RunHooks observer_hooks(Observer *observer) {
+    return (RunHooks){observer, taint_byte, unknown_start_bytes(observer), join, step};
 }

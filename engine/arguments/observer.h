@@ -35,4 +35,4 @@ typedef struct {
 } Observer;
 
 Observer observer_new(Arena *arena, const Launch *launch);
-Watcher observer_watcher(Observer *observer);
+RunHooks observer_hooks(Observer *observer);

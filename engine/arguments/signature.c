@@ -98,9 +98,9 @@ Signature signature_observe(Arena *arena, const Program *program, const Kernel *
                             const Launch *launch, uint32_t blocks, uint64_t instruction_limit) {
     Arena *scratch = arena_new(arena);
     Observer observer = observer_new(scratch, launch);
-    Watcher watcher = observer_watcher(&observer);
-    const Run *run = run_launch(scratch, program, kernel, chip, launch,
-                                &(RunOptions){instruction_limit, blocks, &watcher});
+    RunHooks hooks = observer_hooks(&observer);
+    const Run *run =
+        run_launch(scratch, program, kernel, chip, launch, &(RunOptions){instruction_limit, blocks, &hooks});
     Signature signature = {.uses_block_number = observer.uses_block_number,
                            .instructions = run->instructions};
     signature.areas = arena_copy(arena, observer.areas, launch->areas.count * sizeof(AreaUse));

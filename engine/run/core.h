@@ -77,7 +77,7 @@ typedef struct {
     Arena *scratch; // freed when it ends
     Run *run;
     const Launch *launch;
-    const Watcher *watcher;
+    const RunHooks *hooks;
     bool ignores_assumed;
     bool allows_null; // a copy at a null pointer goes ahead
     bool keeps_scalars;
@@ -139,8 +139,8 @@ struct Core {
     } * stack;
 };
 
-static inline bool machine_is_watched(const Machine *machine) {
-    return machine->watcher && machine->watcher->step;
+static inline bool machine_has_hooks(const Machine *machine) {
+    return machine->hooks && machine->hooks->step;
 }
 
 // While CORE_WAITING, this is the wait that holds it.

@@ -249,9 +249,9 @@ static bool can_execute(const Instruction *instruction) {
            (instruction->operation != OP_OPAQUE || path_is_op(instruction));
 }
 
-static bool watcher_objects(Core *core, const Instruction *instruction) {
-    const Watcher *watcher = core->machine->watcher;
-    if (watcher->step(watcher->user, core, instruction))
+static bool hooks_stop_run(Core *core, const Instruction *instruction) {
+    const RunHooks *hooks = core->machine->hooks;
+    if (hooks->step(hooks->user, core, instruction))
         return false;
     core_stop(core, OUTCOME_LIMIT, 0, say(core->machine->arena, "the run was stopped early"));
     return true;
@@ -263,7 +263,7 @@ bool core_execute_one(Core *core, uint32_t done) {
     const Instruction *instruction = &machine->run->program->code[slot];
     Operation operation = instruction->operation;
     uint32_t next = slot + 1;
-    if (machine_is_watched(machine) && watcher_objects(core, instruction))
+    if (machine_has_hooks(machine) && hooks_stop_run(core, instruction))
         return false;
     if (operation == OP_CMP) {
         core->flag = compare(core, instruction, &core->flag_taint);

@@ -26,9 +26,9 @@ static Taint taint_past_end(Machine *machine, uint32_t area, uint32_t offset) {
 
 static void place_area(Machine *machine, uint32_t index) {
     const LaunchArea *area = &machine->launch->areas.items[index];
-    const Watcher *watcher = machine->watcher && machine->watcher->taint ? machine->watcher : NULL;
+    const RunHooks *hooks = machine->hooks && machine->hooks->taint ? machine->hooks : NULL;
     size_t given = area->bytes.count;
-    size_t size = given + (watcher                                 ? watcher->bytes_past_end
+    size_t size = given + (hooks                                   ? hooks->bytes_past_end
                            : must_be_whole(machine->launch, index) ? MISSING_BYTES
                                                                    : 0);
     Arena *scratch = arena_new(machine->scratch);
@@ -39,8 +39,8 @@ static void place_area(Machine *machine, uint32_t index) {
         taints[i] = i >= given                                            ? MARK_DATA
                     : area->assumed.items[i] && !machine->ignores_assumed ? MARK_ASSUMED
                                                                           : 0;
-        if (watcher)
-            taints[i] = watcher->taint(watcher->user, index, i, taints[i]);
+        if (hooks)
+            taints[i] = hooks->taint(hooks->user, index, i, taints[i]);
         else if (i >= given)
             taints[i] = taint_past_end(machine, index, i);
     }

@@ -38,7 +38,7 @@ Machine *machine_new(Arena *arena, const Program *program, const Chip *chip, con
         .scratch = scratch,
         .run = run,
         .launch = launch,
-        .watcher = options->watcher,
+        .hooks = options->hooks,
         .ignores_assumed = options->ignores_assumed,
         .keeps_scalars = options->keeps_scalars,
         .allows_null = !options->is_for_verdict,

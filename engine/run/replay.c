@@ -137,8 +137,8 @@ Replay replay_log(Arena *arena, const Chip *chip, CoreKind kind, uint64_t entry,
         fail(arena, "the start log and the finish log are not of the same run");
     Launch *launch = launch_new(arena);
     launch->blocks = 1;
-    Watcher watcher = {.user = &replayer, .step = step};
-    Machine *machine = machine_new(arena, program, chip, launch, &(RunOptions){.watcher = &watcher});
+    RunHooks hooks = {.user = &replayer, .step = step};
+    Machine *machine = machine_new(arena, program, chip, launch, &(RunOptions){.hooks = &hooks});
     machine->load_address = replayer.result.load_address;
     machine->run->cores_per_block[kind] = 1;
     machine->run->is_one_core_of_many = true;

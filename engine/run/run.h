@@ -18,12 +18,12 @@ typedef struct {
     Taint (*join)(void *user, Taint a, Taint b);
     // Before the instruction runs (run/core.h shows the state). False stops the run as OUTCOME_LIMIT.
     bool (*step)(void *user, Core *core, const Instruction *instruction);
-} Watcher;
+} RunHooks;
 
 typedef struct {
     uint64_t instruction_limit; // 0 for the usual one
     uint32_t block_limit;       // run only the first blocks of the launch; 0 for all
-    const Watcher *watcher;
+    const RunHooks *hooks;
     bool ignores_assumed; // treats assumed bytes as known, which is quicker
     // Not one of the search's tries, in which a number may still stand where a pointer belongs. A copy at a
     // null pointer is then a fault, and a run that reaches its limit is examined for an endless loop.
@@ -31,7 +31,7 @@ typedef struct {
     bool keeps_scalars; // vector operations keep their scalar operands, and so are more and slower
 } RunOptions;
 
-// Fails if the kernel uses argument or tiling bytes that the launch lacks, unless a watcher taints them.
+// Fails if the kernel uses argument or tiling bytes that the launch lacks, unless hooks taint them.
 Run *run_launch(Arena *arena, const Program *program, const Kernel *kernel, const Chip *chip,
                 const Launch *launch, const RunOptions *options);
 

@@ -9,9 +9,9 @@
 enum { WIDTH = sizeof(uint64_t) };
 
 Taint taint_join_origins(const Core *core, Taint a, Taint b) {
-    const Watcher *watcher = core->machine->watcher;
-    if (watcher && watcher->join)
-        return watcher->join(watcher->user, a, b);
+    const RunHooks *hooks = core->machine->hooks;
+    if (hooks && hooks->join)
+        return hooks->join(hooks->user, a, b);
     return MIN(a, b) | ((a | b) & TAINT_MARKS); // the first missing byte
 }
 

@@ -21,7 +21,7 @@ STAYS_A_CALL static uint32_t execute_stretch(Core *core, uint32_t budget) {
 // A short run in a large file would spend longer on clearing the shortcuts' table than it gains.
 static void consider_shortcuts(Machine *machine) {
     uint32_t slots = machine->run->program->slots;
-    if (!machine->shortcuts && !machine_is_watched(machine) && machine->run->instructions >= slots / 2)
+    if (!machine->shortcuts && !machine_has_hooks(machine) && machine->run->instructions >= slots / 2)
         machine->shortcuts = NEW_ARRAY(machine->scratch, Shortcut, slots);
 }
 

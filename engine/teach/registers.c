@@ -34,11 +34,11 @@ RegisterWindow register_window_around(Arena *arena, const KernelModel *model, ui
     uint64_t watched_steps = watched->instructions + (watched->outcome != OUTCOME_ENDS);
     Recorder recorder = {arena, trace, .end = MIN(first + WINDOW_STEPS, watched_steps),
                          .window.first = first};
-    Watcher watcher = {.user = &recorder, .step = record};
+    RunHooks hooks = {.user = &recorder, .step = record};
     Arena *scratch = arena_new(arena);
     run_launch(scratch, model->program, model->kernel, model->chip, model->launch,
                &(RunOptions){.instruction_limit = model->run->instructions + model->run->effort + 1,
-                             .watcher = &watcher});
+                             .hooks = &hooks});
     arena_free(scratch);
     RegisterWindow window = recorder.window;
     if (window.steps.count && first + window.steps.count == watched->instructions) {

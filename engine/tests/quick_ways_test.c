@@ -111,11 +111,11 @@ static bool go_on(void *user, Core *core, const Instruction *instruction) {
     return true;
 }
 
-// A watcher turns shortcuts off.
+// Hooks turn shortcuts off.
 static void check_execution(Arena *arena, const KernelModel *model, uint64_t instruction_limit) {
     RunOptions options = {.instruction_limit = instruction_limit};
     const Run *quick = run_launch(arena, model->program, model->kernel, model->chip, model->launch, &options);
-    options.watcher = &(Watcher){.step = go_on};
+    options.hooks = &(RunHooks){.step = go_on};
     const Run *general =
         run_launch(arena, model->program, model->kernel, model->chip, model->launch, &options);
     CHECK_EQUAL(quick->outcome, general->outcome);

@@ -23,9 +23,9 @@ static Result result_of(Arena *arena, const char *body) {
     const KernelModel *model = model_of_text(arena, text, NULL);
     CHECK_EQUAL(model->outcome, OUTCOME_ENDS);
     Result result = {0};
-    Watcher watcher = {.user = &result, .step = keep_x1};
+    RunHooks hooks = {.user = &result, .step = keep_x1};
     run_launch(arena, model->program, model->kernel, model->chip, model->launch,
-               &(RunOptions){.watcher = &watcher});
+               &(RunOptions){.hooks = &hooks});
     return result;
 }
 
