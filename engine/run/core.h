@@ -69,7 +69,7 @@ typedef struct {
     uint32_t area, offset;
 } MissingByte;
 
-typedef struct Shortcut Shortcut;
+typedef struct FastOp FastOp;
 
 // What the cores of a launch share.
 typedef struct {
@@ -88,8 +88,8 @@ typedef struct {
     CrossCore cross_core;
     LIST(OpFacts) facts;
     OpTable op_table;
-    Shortcut *shortcuts;     // for each slot; NULL until they pay
-    Indexes shortcut_slots;  // those that have been tried
+    FastOp *fast_ops;        // for each slot; NULL until they pay
+    Indexes fast_op_slots;   // those that have been tried
     uint32_t *data_branches; // for each slot, its index in Run.data_branches + 1
     int8_t *branch_choices;  // for each slot: 1 taken, -1 not taken
     Map extras_by_hash, extras_by_call, traces_by_hash;

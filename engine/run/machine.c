@@ -3,7 +3,7 @@
 #include "base/failure.h"
 #include "base/limits.h"
 #include "base/words.h"
-#include "run/shortcuts.h"
+#include "run/fast_path.h"
 
 enum {
     LOAD_ADDRESS = 0x10000000,
@@ -62,7 +62,7 @@ Machine *machine_new(Arena *arena, const Program *program, const Chip *chip, con
 }
 
 void machine_finish(Machine *machine) {
-    shortcuts_hand_in_executions(machine);
+    fast_path_add_executions(machine);
     arena_free(machine->scratch);
 }
 

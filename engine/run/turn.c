@@ -1,28 +1,28 @@
-// A core's turn: it runs by shortcuts where it can, and otherwise one instruction at a time.
+// A core's turn: it runs by the fast path where it can, and otherwise one instruction at a time.
 #include "base/inlining.h"
-#include "run/shortcuts.h"
+#include "run/fast_path.h"
 
 // Returns how many of the `budget` instructions ran.
 STAYS_A_CALL static uint32_t execute_stretch(Core *core, uint32_t budget) {
-    const Shortcut *shortcuts = core->machine->shortcuts;
+    const FastOp *fast_ops = core->machine->fast_ops;
     uint32_t done = 0;
     for (; done < budget && core->state == CORE_RUNNING; done++) {
-        const Shortcut *shortcut = shortcuts ? &shortcuts[core->slot] : NULL;
-        if (shortcut && shortcut->kind == SHORTCUT_UNTRIED)
-            shortcut_prepare(core->machine, core->slot);
-        if (shortcut && shortcut->kind != SHORTCUT_NONE && !(shortcut->registers & core->tainted))
-            done += shortcuts_run(core, budget - done);
+        const FastOp *fast_op = fast_ops ? &fast_ops[core->slot] : NULL;
+        if (fast_op && fast_op->kind == FAST_UNTRIED)
+            fast_op_prepare(core->machine, core->slot);
+        if (fast_op && fast_op->kind != FAST_NONE && !(fast_op->registers & core->tainted))
+            done += fast_path_run(core, budget - done);
         if (done == budget || !core_execute_one(core, done))
             break;
     }
     return done;
 }
 
-// A short run in a large file would spend longer on clearing the shortcuts' table than it gains.
-static void consider_shortcuts(Machine *machine) {
+// A short run in a large file would spend longer on clearing the fast path's table than it gains.
+static void consider_fast_path(Machine *machine) {
     uint32_t slots = machine->run->program->slots;
-    if (!machine->shortcuts && !machine_has_hooks(machine) && machine->run->instructions >= slots / 2)
-        machine->shortcuts = NEW_ARRAY(machine->scratch, Shortcut, slots);
+    if (!machine->fast_ops && !machine_has_hooks(machine) && machine->run->instructions >= slots / 2)
+        machine->fast_ops = NEW_ARRAY(machine->scratch, FastOp, slots);
 }
 
 void core_execute(Core *core, uint64_t budget) {
@@ -35,7 +35,7 @@ void core_execute(Core *core, uint64_t budget) {
     // The trace grows by stretches, so that the loop need not check for room.
     while (budget && core->state == CORE_RUNNING && machine->run->effort < machine->instruction_limit) {
         uint32_t stretch = (uint32_t)MIN(budget, MIN(trace->instructions / 4 + 128, 4096U));
-        consider_shortcuts(machine);
+        consider_fast_path(machine);
         core_make_room(core, stretch);
         core->path_end = trace->path.items + trace->path.count;
         uint32_t done = execute_stretch(core, stretch);

@@ -1,18 +1,18 @@
 // The loop that executes shortcuts. It calls nothing and holds few values, so that all stay in registers.
+#include "run/fast_path.h"
 #include "base/inlining.h"
-#include "run/shortcuts.h"
 
 #include <string.h>
 
-ALWAYS_INLINE static uint64_t left_of(const Core *core, const Shortcut *at) {
+ALWAYS_INLINE static uint64_t left_of(const Core *core, const FastOp *at) {
     return core->x[at->n];
 }
 
-ALWAYS_INLINE static uint64_t right_of(const Core *core, const Shortcut *at) {
+ALWAYS_INLINE static uint64_t right_of(const Core *core, const FastOp *at) {
     return core->x[at->m] + at->immediate;
 }
 
-ALWAYS_INLINE static bool holds(const Core *core, const Shortcut *at) {
+ALWAYS_INLINE static bool holds(const Core *core, const FastOp *at) {
     uint64_t bias = (uint64_t)at->is_signed << 63;
     uint64_t left = left_of(core, at) ^ bias, right = right_of(core, at) ^ bias;
     return at->holds_if >> ((left < right) + 2 * (left > right)) & 1;
@@ -27,7 +27,7 @@ ALWAYS_INLINE static void put_on_path(Core *core, uint32_t number) {
 }
 
 // Above the stack's size for an address outside it.
-ALWAYS_INLINE static uint64_t stack_offset(const Core *core, const Shortcut *at) {
+ALWAYS_INLINE static uint64_t stack_offset(const Core *core, const FastOp *at) {
     return left_of(core, at) + (core->x[at->m] << at->shift) + (uint64_t)at->offset - core->stack_address;
 }
 
@@ -51,7 +51,7 @@ ALWAYS_INLINE static void note_stack_access(Core *core, size_t offset) {
     put_on_path(core, path_access_number(ACCESS_STACK, (uint32_t)(offset / CACHE_LINE_BYTES)));
 }
 
-ALWAYS_INLINE static bool load(Core *core, const Shortcut *at, size_t size, size_t count) {
+ALWAYS_INLINE static bool load(Core *core, const FastOp *at, size_t size, size_t count) {
     uint64_t offset = stack_offset(core, at);
     if (offset > STACK_BYTES - count * size || has_taints(core->stack->taints + offset, count * size))
         return false;
@@ -62,7 +62,7 @@ ALWAYS_INLINE static bool load(Core *core, const Shortcut *at, size_t size, size
     return true;
 }
 
-ALWAYS_INLINE static bool store(Core *core, const Shortcut *at, size_t size, size_t count) {
+ALWAYS_INLINE static bool store(Core *core, const FastOp *at, size_t size, size_t count) {
     uint64_t offset = stack_offset(core, at), value = core->x[at->d] + at->immediate;
     if (offset > STACK_BYTES - count * size || offset < core->stack_lowest_written)
         return false;
@@ -75,7 +75,7 @@ ALWAYS_INLINE static bool store(Core *core, const Shortcut *at, size_t size, siz
     return true;
 }
 
-ALWAYS_INLINE static Shortcut *jump(Core *core, Shortcut *at, bool is_taken) {
+ALWAYS_INLINE static FastOp *jump(Core *core, FastOp *at, bool is_taken) {
     at->executions++;
     if (!is_taken) {
         put_on_path(core, 0);
@@ -85,8 +85,8 @@ ALWAYS_INLINE static Shortcut *jump(Core *core, Shortcut *at, bool is_taken) {
     return at + at->offset;
 }
 
-ALWAYS_INLINE static uint32_t slot_of(const Core *core, const Shortcut *at) {
-    return (uint32_t)(at - core->machine->shortcuts);
+ALWAYS_INLINE static uint32_t slot_of(const Core *core, const FastOp *at) {
+    return (uint32_t)(at - core->machine->fast_ops);
 }
 
 ALWAYS_INLINE static bool issue(Core *core, uint32_t op) {
@@ -95,7 +95,7 @@ ALWAYS_INLINE static bool issue(Core *core, uint32_t op) {
 }
 
 // An operation with no operand but that number.
-ALWAYS_INLINE static bool repeat_numbered(Core *core, const Shortcut *at, uint64_t number) {
+ALWAYS_INLINE static bool repeat_numbered(Core *core, const FastOp *at, uint64_t number) {
     uint32_t slot = slot_of(core, at);
     uint32_t index = op_table_guess(&core->machine->op_table, &(Op){.t = number, .slot = slot});
     if (index == NONE)
@@ -104,7 +104,7 @@ ALWAYS_INLINE static bool repeat_numbered(Core *core, const Shortcut *at, uint64
     return known->slot == slot && known->t == number && !known->shape_marks && issue(core, index);
 }
 
-ALWAYS_INLINE static bool repeat_vector_work(Core *core, const Shortcut *at) {
+ALWAYS_INLINE static bool repeat_vector_work(Core *core, const FastOp *at) {
     const uint64_t *x = core->x, *special = core->special;
     Op op = {x[at->d],
              x[at->n],
@@ -121,77 +121,75 @@ ALWAYS_INLINE static bool repeat_vector_work(Core *core, const Shortcut *at) {
            !may_change_known_bytes(core, index) && issue(core, index);
 }
 
-ALWAYS_INLINE static void write_special(Core *core, const Shortcut *at) {
+ALWAYS_INLINE static void write_special(Core *core, const FastOp *at) {
     core->special[at->offset] = right_of(core, at);
     core->special_taints[at->offset] = 0;
 }
 
-// The next shortcut, or NULL if this one does not apply.
-ALWAYS_INLINE static Shortcut *take(Core *core, Shortcut *at) {
+// The next fast operation, or NULL if this one does not apply.
+ALWAYS_INLINE static FastOp *take(Core *core, FastOp *at) {
     uint64_t *x = core->x;
     bool is_done = true;
-    switch ((ShortcutKind)at->kind) {
-    case SHORTCUT_NOTHING: break;
-    case SHORTCUT_ADD: x[at->d] = left_of(core, at) + right_of(core, at); break;
-    case SHORTCUT_SUBTRACT: x[at->d] = left_of(core, at) - right_of(core, at); break;
-    case SHORTCUT_MULTIPLY: x[at->d] = left_of(core, at) * right_of(core, at); break;
-    case SHORTCUT_DIVIDE_UNSIGNED:
+    switch ((FastOpKind)at->kind) {
+    case FAST_NOTHING: break;
+    case FAST_ADD: x[at->d] = left_of(core, at) + right_of(core, at); break;
+    case FAST_SUBTRACT: x[at->d] = left_of(core, at) - right_of(core, at); break;
+    case FAST_MULTIPLY: x[at->d] = left_of(core, at) * right_of(core, at); break;
+    case FAST_DIVIDE_UNSIGNED:
         x[at->d] = right_of(core, at) ? left_of(core, at) / right_of(core, at) : UINT64_MAX;
         break;
-    case SHORTCUT_AND: x[at->d] = left_of(core, at) & right_of(core, at); break;
-    case SHORTCUT_OR: x[at->d] = left_of(core, at) | right_of(core, at); break;
-    case SHORTCUT_XOR: x[at->d] = left_of(core, at) ^ right_of(core, at); break;
-    case SHORTCUT_SHIFT_LEFT: x[at->d] = left_of(core, at) << (right_of(core, at) & 63); break;
-    case SHORTCUT_SHIFT_RIGHT: x[at->d] = left_of(core, at) >> (right_of(core, at) & 63); break;
-    case SHORTCUT_SHIFT_SIGNED:
+    case FAST_AND: x[at->d] = left_of(core, at) & right_of(core, at); break;
+    case FAST_OR: x[at->d] = left_of(core, at) | right_of(core, at); break;
+    case FAST_XOR: x[at->d] = left_of(core, at) ^ right_of(core, at); break;
+    case FAST_SHIFT_LEFT: x[at->d] = left_of(core, at) << (right_of(core, at) & 63); break;
+    case FAST_SHIFT_RIGHT: x[at->d] = left_of(core, at) >> (right_of(core, at) & 63); break;
+    case FAST_SHIFT_SIGNED:
         x[at->d] = (uint64_t)((int64_t)left_of(core, at) >> (right_of(core, at) & 63));
         break;
-    case SHORTCUT_SET_BIT: x[at->d] = left_of(core, at) | (uint64_t)1 << (right_of(core, at) & 63); break;
-    case SHORTCUT_CLEAR_BIT:
-        x[at->d] = left_of(core, at) & ~((uint64_t)1 << (right_of(core, at) & 63));
-        break;
-    case SHORTCUT_SELECT:
+    case FAST_SET_BIT: x[at->d] = left_of(core, at) | (uint64_t)1 << (right_of(core, at) & 63); break;
+    case FAST_CLEAR_BIT: x[at->d] = left_of(core, at) & ~((uint64_t)1 << (right_of(core, at) & 63)); break;
+    case FAST_SELECT:
         if (core->flag_taint)
             return NULL;
         x[at->d] = core->flag ? left_of(core, at) : right_of(core, at);
         break;
-    case SHORTCUT_EXTREME: x[at->d] = holds(core, at) ? left_of(core, at) : right_of(core, at); break;
-    case SHORTCUT_FIRST_BIT: x[at->d] = first_bit(left_of(core, at) ^ at->immediate); break;
-    case SHORTCUT_SIGN_EXTEND: x[at->d] = (uint64_t)sign_extend(left_of(core, at), at->shift); break;
-    case SHORTCUT_INSERT:
+    case FAST_EXTREME: x[at->d] = holds(core, at) ? left_of(core, at) : right_of(core, at); break;
+    case FAST_FIRST_BIT: x[at->d] = first_bit(left_of(core, at) ^ at->immediate); break;
+    case FAST_SIGN_EXTEND: x[at->d] = (uint64_t)sign_extend(left_of(core, at), at->shift); break;
+    case FAST_INSERT:
         x[at->d] ^= (x[at->d] ^ (left_of(core, at) + (uint64_t)at->offset) << at->shift) & at->immediate;
         break;
-    case SHORTCUT_COMPARE:
+    case FAST_COMPARE:
         core->flag = holds(core, at);
         core->flag_taint = 0;
         break;
-    case SHORTCUT_LOAD_1: is_done = load(core, at, 1, 1); break;
-    case SHORTCUT_LOAD_2: is_done = load(core, at, 2, 1); break;
-    case SHORTCUT_LOAD_4: is_done = load(core, at, 4, 1); break;
-    case SHORTCUT_LOAD_8: is_done = load(core, at, 8, 1); break;
-    case SHORTCUT_STORE_1: is_done = store(core, at, 1, 1); break;
-    case SHORTCUT_STORE_2: is_done = store(core, at, 2, 1); break;
-    case SHORTCUT_STORE_4: is_done = store(core, at, 4, 1); break;
-    case SHORTCUT_STORE_8: is_done = store(core, at, 8, 1); break;
-    case SHORTCUT_LOAD_PAIR_4: is_done = load(core, at, 4, 2); break;
-    case SHORTCUT_LOAD_PAIR_8: is_done = load(core, at, 8, 2); break;
-    case SHORTCUT_STORE_PAIR_4: is_done = store(core, at, 4, 2); break;
-    case SHORTCUT_STORE_PAIR_8: is_done = store(core, at, 8, 2); break;
-    case SHORTCUT_JUMP: return jump(core, at, true);
-    case SHORTCUT_JUMP_ON_FLAG: return core->flag_taint ? NULL : jump(core, at, core->flag);
-    case SHORTCUT_JUMP_ON_COMPARISON: return jump(core, at, holds(core, at));
-    case SHORTCUT_READ_SPECIAL:
+    case FAST_LOAD_1: is_done = load(core, at, 1, 1); break;
+    case FAST_LOAD_2: is_done = load(core, at, 2, 1); break;
+    case FAST_LOAD_4: is_done = load(core, at, 4, 1); break;
+    case FAST_LOAD_8: is_done = load(core, at, 8, 1); break;
+    case FAST_STORE_1: is_done = store(core, at, 1, 1); break;
+    case FAST_STORE_2: is_done = store(core, at, 2, 1); break;
+    case FAST_STORE_4: is_done = store(core, at, 4, 1); break;
+    case FAST_STORE_8: is_done = store(core, at, 8, 1); break;
+    case FAST_LOAD_PAIR_4: is_done = load(core, at, 4, 2); break;
+    case FAST_LOAD_PAIR_8: is_done = load(core, at, 8, 2); break;
+    case FAST_STORE_PAIR_4: is_done = store(core, at, 4, 2); break;
+    case FAST_STORE_PAIR_8: is_done = store(core, at, 8, 2); break;
+    case FAST_JUMP: return jump(core, at, true);
+    case FAST_JUMP_ON_FLAG: return core->flag_taint ? NULL : jump(core, at, core->flag);
+    case FAST_JUMP_ON_COMPARISON: return jump(core, at, holds(core, at));
+    case FAST_READ_SPECIAL:
         if (core->special_taints[at->offset])
             return NULL;
         x[at->d] = core->special[at->offset];
         break;
-    case SHORTCUT_WRITE_SPECIAL: write_special(core, at); break;
-    case SHORTCUT_PIPE_SETTING:
+    case FAST_WRITE_SPECIAL: write_special(core, at); break;
+    case FAST_PIPE_SETTING:
         write_special(core, at);
         is_done = repeat_numbered(core, at, 0);
         break;
-    case SHORTCUT_FLAG: is_done = repeat_numbered(core, at, right_of(core, at)); break;
-    case SHORTCUT_VECTOR: is_done = repeat_vector_work(core, at); break;
+    case FAST_FLAG: is_done = repeat_numbered(core, at, right_of(core, at)); break;
+    case FAST_VECTOR: is_done = repeat_vector_work(core, at); break;
     default: return NULL;
     }
     if (!is_done)
@@ -200,11 +198,11 @@ ALWAYS_INLINE static Shortcut *take(Core *core, Shortcut *at) {
     return at + 1;
 }
 
-uint32_t shortcuts_run(Core *core, uint32_t budget) {
-    Shortcut *at = &core->machine->shortcuts[core->slot];
+uint32_t fast_path_run(Core *core, uint32_t budget) {
+    FastOp *at = &core->machine->fast_ops[core->slot];
     const uint32_t tainted = core->tainted;
     uint32_t left = budget;
-    for (Shortcut *next; left && !(at->registers & tainted) && (next = take(core, at)); at = next)
+    for (FastOp *next; left && !(at->registers & tainted) && (next = take(core, at)); at = next)
         left--;
     core->slot = slot_of(core, at);
     return budget - left;
