@@ -12,9 +12,9 @@ enum {
     FOR_EACH_FAULT = -40,
     FOR_ANY_FAULT = -300,
     FOR_EACH_EMPTY = -4,
-    FOR_EACH_TURN = 8,
+    FOR_EACH_ITERATION = 8,
     FOR_DOUBLING_TRANSFERS = 8,
-    WANTED_TURNS = 8,
+    WANTED_ITERATIONS = 8,
     WANTED_TRANSFER_BYTES = 16384,
     INSTRUCTIONS_PER_POINT = 1000,
     SCALAR_CODE_PER_POINT = 50,
@@ -61,7 +61,7 @@ static Score score_coverage(Arena *scratch, const Run *run) {
     LIST_EACH (op, run->ops)
         verdicts[op->slot] |= judge(run, op);
     Score score = {.is_clean = true};
-    uint64_t turns = 0, transfers = 0, reached = 0;
+    uint64_t iterations = 0, transfers = 0, reached = 0;
     for (uint32_t slot = 0; slot < run->program->slots; slot++) {
         reached += run->executions[slot] > 0;
         if (!verdicts[slot])
@@ -71,13 +71,14 @@ static Score score_coverage(Arena *scratch, const Run *run) {
                                                     : FOR_EACH_EMPTY;
         score.is_clean &= !(verdicts[slot] & WAS_FAULTY);
         if (verdicts[slot] & MOVED_GLOBAL) {
-            turns = MAX(turns, run->executions[slot] /
-                                   MAX(run->blocks * run->cores_per_block[CORE_VECTOR], run->blocks));
+            iterations =
+                MAX(iterations, run->executions[slot] /
+                                    MAX(run->blocks * run->cores_per_block[CORE_VECTOR], run->blocks));
             transfers += run->executions[slot];
         }
     }
     uint64_t mean_bytes = (run->work.gm_read_bytes + run->work.gm_write_bytes) / MAX(transfers, 1U);
-    score.points += FOR_EACH_TURN * (double)MIN(turns, (uint64_t)WANTED_TURNS) +
+    score.points += FOR_EACH_ITERATION * (double)MIN(iterations, (uint64_t)WANTED_ITERATIONS) +
                     FOR_DOUBLING_TRANSFERS * doublings(MIN(mean_bytes, (uint64_t)WANTED_TRANSFER_BYTES)) +
                     (double)reached / SCALAR_CODE_PER_POINT + (score.is_clean ? 0 : FOR_ANY_FAULT);
     return score;

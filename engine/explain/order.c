@@ -5,7 +5,7 @@
 #include <string.h>
 
 // QUEUE_DEPTH is deeper than any real queue. Cores take turns, so that few signals pile up between them.
-enum { QUEUE_DEPTH = 1024, TURN_OPS = 256, UNIT_FLAG_LOCK = BUFFER_LOCKS };
+enum { QUEUE_DEPTH = 1024, TIME_SLICE_OPS = 256, UNIT_FLAG_LOCK = BUFFER_LOCKS };
 
 // An operation that was issued to a pipe that could not take it yet.
 typedef struct {
@@ -275,9 +275,9 @@ static bool issue(Walk *walk, Core *core) {
     return true;
 }
 
-STAYS_A_CALL static void take_turn(Walk *walk, Core *core) {
+STAYS_A_CALL static void run_time_slice(Walk *walk, Core *core) {
     drain(walk, core);
-    size_t end = MIN(core->trace->ops.count, (size_t)core->next + TURN_OPS);
+    size_t end = MIN(core->trace->ops.count, (size_t)core->next + TIME_SLICE_OPS);
     while (core->next < end && !walk->is_stopped) {
         uint64_t steps = walk->steps;
         if (!issue(walk, core))
@@ -304,7 +304,7 @@ bool order_walk(Arena *arena, const Run *run, Block block, const Edit *const *ed
         before = progress;
         progress = 0;
         for (uint32_t i = 0; i < block.count; i++) {
-            take_turn(walk, &walk->cores[i]);
+            run_time_slice(walk, &walk->cores[i]);
             progress += walk->cores[i].next;
         }
         progress += walk->steps;

@@ -46,7 +46,7 @@ typedef enum { CORE_RUNNING, CORE_YIELDED, CORE_POLLING, CORE_WAITING, CORE_STOP
 
 typedef struct {
     uint32_t body;
-    uint64_t turns_left;
+    uint64_t iterations_left;
 } HardwareLoop;
 
 enum { ZERO_REGISTER = REGISTER_COUNT }; // ours, not the chip's
@@ -183,7 +183,7 @@ bool core_execute_one(Core *core, uint32_t done);
 // For the wait that it issued last. False if the flag has not been set.
 bool core_take_cross_core_flag(Core *core);
 
-// turn.c: runs until the state changes, or for at most `budget` instructions.
+// time_slice.c: runs until the state changes, or for at most `budget` instructions.
 void core_execute(Core *core, uint64_t budget);
 
 // endless.c: runs a copy of the core on, for at most `budget` instructions, which spoils its memories.

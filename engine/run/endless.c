@@ -179,7 +179,8 @@ static bool follow(Proof *proof, const Instruction *instruction) {
 
 static bool has_same_hardware_loops(const Core *a, const Core *b) {
     for (unsigned i = 0; i < MIN(a->loop_depth, b->loop_depth); i++)
-        if (a->loops[i].body != b->loops[i].body || a->loops[i].turns_left != b->loops[i].turns_left)
+        if (a->loops[i].body != b->loops[i].body ||
+            a->loops[i].iterations_left != b->loops[i].iterations_left)
             return false;
     return a->loop_depth == b->loop_depth;
 }

@@ -70,16 +70,16 @@ static void link(Core *core) {
 
 static void start_loop(Core *core) {
     uint8_t marks = taint_use(core, core->special_taints[SPECIAL_LOOP_COUNT]);
-    uint64_t turns = core->special[SPECIAL_LOOP_COUNT];
+    uint64_t iterations = core->special[SPECIAL_LOOP_COUNT];
     note_decision(core, marks);
-    if (turns == 0 && !(marks & MARK_DATA)) {
+    if (iterations == 0 && !(marks & MARK_DATA)) {
         core_stop(core, OUTCOME_FAULT, marks, say(core->machine->arena, "a hardware loop with a count of 0"));
         return;
     }
     // A loop that was left by a jump leaves its entry behind; the oldest makes room.
     if (core->loop_depth == LOOP_DEPTH)
         memmove(core->loops, core->loops + 1, --core->loop_depth * sizeof(HardwareLoop));
-    core->loops[core->loop_depth++] = (HardwareLoop){core->slot + 1, MAX(turns, 1U)};
+    core->loops[core->loop_depth++] = (HardwareLoop){core->slot + 1, MAX(iterations, 1U)};
 }
 
 static uint32_t end_loop(Core *core) {
@@ -88,7 +88,7 @@ static uint32_t end_loop(Core *core) {
         return core->slot;
     }
     HardwareLoop *loop = &core->loops[core->loop_depth - 1];
-    if (--loop->turns_left)
+    if (--loop->iterations_left)
         return loop->body;
     core->loop_depth--;
     return core->slot + 1;

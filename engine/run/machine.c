@@ -8,7 +8,7 @@
 enum {
     LOAD_ADDRESS = 0x10000000,
     GLOBAL_LINES = 600000,
-    TURN_INSTRUCTIONS = 1 << 22,
+    TIME_SLICE_INSTRUCTIONS = 1 << 22,
     PROOF_INSTRUCTIONS = 1 << 22, // over all cores
     IDLE_POLLS_BEFORE_HANG = 64,
     FIRST_VECTOR_CORE_ID = 32,
@@ -157,13 +157,14 @@ static bool run_round(Scheduler *scheduler, bool all_are_idle) {
                 stop(core, OUTCOME_LIMIT, limit);
             continue;
         }
-        core_execute(core, MIN(machine->instruction_limit - run->instructions, (uint64_t)TURN_INSTRUCTIONS));
+        core_execute(core,
+                     MIN(machine->instruction_limit - run->instructions, (uint64_t)TIME_SLICE_INSTRUCTIONS));
         if (core->state == CORE_STOPPED) {
             any_stopped = true;
             core_hand_in_trace(core);
             refill_if_ended(scheduler, core);
         }
-        if (run->instructions / TURN_INSTRUCTIONS != before / TURN_INSTRUCTIONS)
+        if (run->instructions / TIME_SLICE_INSTRUCTIONS != before / TIME_SLICE_INSTRUCTIONS)
             report_progress(machine->arena, say(machine->scratch, "Executing"), scheduler->blocks_ended,
                             scheduler->last_block);
     }

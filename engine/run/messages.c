@@ -43,7 +43,7 @@ void messages_note_poll(Core *core, uint32_t op) {
     uint64_t version = core->machine->memory_version;
     uint64_t hash = hash_bytes(core->x, sizeof core->x);
     if (core->loop_depth)
-        hash = hash_mix(hash, core->loops[core->loop_depth - 1].turns_left);
+        hash = hash_mix(hash, core->loops[core->loop_depth - 1].iterations_left);
     uint32_t repeats = 0;
     for (PollRecord *record = core->polls; record < core->polls + POLL_HISTORY; record++) {
         if (record->op != op || record->memory_version != version)

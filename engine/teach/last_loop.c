@@ -14,7 +14,7 @@ LastLoop last_loop(const Run *run, const Trace *trace) {
         else if (path_is_access(instruction->operation))
             path_take(&path);
         if (step >= trace->instructions / 2 && next <= slot && path_can_close_loop(instruction->operation) &&
-            (!loop.turns || slot - next > loop.last - loop.first))
+            (!loop.iterations || slot - next > loop.last - loop.first))
             loop = (LastLoop){next, slot, run->executions[slot]};
         slot = next;
     }

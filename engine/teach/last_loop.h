@@ -5,7 +5,7 @@
 
 typedef struct {
     uint32_t first, last; // slots: the target of a backward branch, and the branch
-    uint64_t turns;       // over all cores; 0 if there is no such loop
+    uint64_t iterations;  // over all cores; 0 if there is no such loop
 } LastLoop;
 
 // The widest one that still turned in the second half of the trace.

@@ -56,12 +56,12 @@ static void endless_loop(Request *request) {
     if (!model || !model->run || model->run->outcome != OUTCOME_LIMIT)
         return;
     LastLoop loop = last_loop(model->run, &model->run->traces.items[model->run->stop_trace]);
-    if (!loop.turns)
+    if (!loop.iterations)
         return;
     Json json = json_add_object(request->answer, "loop");
     json_add_hex(json, "first", program_address(model->program, loop.first));
     json_add_hex(json, "last", program_address(model->program, loop.last));
-    json_add_integer(json, "turns", (int64_t)loop.turns);
+    json_add_integer(json, "turns", (int64_t)loop.iterations);
 }
 
 const RequestType exercise_requests[] = {

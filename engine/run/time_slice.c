@@ -1,4 +1,4 @@
-// A core's turn: it runs by the fast path where it can, and otherwise one instruction at a time.
+// A core's time slice: it runs by the fast path where it can, and otherwise one instruction at a time.
 #include "base/inlining.h"
 #include "run/fast_path.h"
 
