@@ -2,7 +2,7 @@
 #include "base/failure.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "elf/host.h"
+#include "elf/embedded.h"
 #include "elf/loader.h"
 
 #include <inttypes.h>

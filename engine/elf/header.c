@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "elf/host.h"
+#include "elf/embedded.h"
 #include "elf/loader.h"
 
 #include <string.h>

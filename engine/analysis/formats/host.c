@@ -1,5 +1,5 @@
 // A host object, library or program, a static archive, or a model (.om), with device ELFs inside.
-#include "elf/host.h"
+#include "elf/embedded.h"
 
 #include "analysis/inputs.h"
 #include "base/text.h"
@@ -12,9 +12,9 @@ static const char *recognise(Arena *scratch, const Input *input) {
 }
 
 static void unpack(Arena *arena, const Input *input, Members *members) {
-    EmbeddedFiles files = host_find_device_files(arena, input->path, input->bytes);
+    EmbeddedFiles files = embedded_files_find(arena, input->path, input->bytes);
     if (files.count == 0 && !input->container) // every package holds plain host libraries
-        host_fail_as_empty(arena, input->path, input->bytes);
+        embedded_fail_as_empty(arena, input->path, input->bytes);
     LIST_EACH (file, files)
         LIST_ADD(arena, *members,
                  (Member){format_string(arena, "device-0x%zx.o", file->offset), file->bytes});

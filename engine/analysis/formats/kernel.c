@@ -1,7 +1,7 @@
 // A device ELF.
 #include "analysis/inputs.h"
 #include "elf/elf.h"
-#include "elf/host.h"
+#include "elf/embedded.h"
 
 // An ELF too short to name its machine, or with a damaged first line, is taken too, to be told why it fails.
 static const char *recognise(Arena *scratch, const Input *input) {

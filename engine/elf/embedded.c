@@ -1,4 +1,4 @@
-#include "elf/host.h"
+#include "elf/embedded.h"
 
 #include "base/failure.h"
 #include "base/limits.h"
@@ -105,7 +105,7 @@ static void drop_superseded_objects(Arena *arena, EmbeddedFiles *files) {
     arena_free(scratch);
 }
 
-void host_fail_as_empty(Arena *arena, const char *name, Bytes bytes) {
+void embedded_fail_as_empty(Arena *arena, const char *name, Bytes bytes) {
     if (!elf_is_elf(bytes))
         fail_as(arena, FAILURE_FOREIGN, "%s holds no Ascend device code", name);
     if (elf_is_64_bit_little_endian(bytes) && elf_extent(bytes) == 0)
@@ -119,7 +119,7 @@ void host_fail_as_empty(Arena *arena, const char *name, Bytes bytes) {
         name, elf_machine_name(arena, bytes));
 }
 
-EmbeddedFiles host_find_device_files(Arena *arena, const char *name, Bytes bytes) {
+EmbeddedFiles embedded_files_find(Arena *arena, const char *name, Bytes bytes) {
     size_t broken = 0;
     EmbeddedFiles files = scan(arena, name, bytes, &broken);
     if (files.count == 0 && broken)

@@ -14,9 +14,9 @@ typedef LIST(Embedded) EmbeddedFiles;
 
 // Linked files come first. Exact copies are left out, and so is an object whose kernels a linked file has.
 // Fails if all that it finds is cut short.
-EmbeddedFiles host_find_device_files(Arena *arena, const char *name, Bytes bytes);
+EmbeddedFiles embedded_files_find(Arena *arena, const char *name, Bytes bytes);
 // Says why a file in which nothing was found is of no use.
-_Noreturn void host_fail_as_empty(Arena *arena, const char *name, Bytes bytes);
+_Noreturn void embedded_fail_as_empty(Arena *arena, const char *name, Bytes bytes);
 
 // An ELF with a whole header that names another machine.
 bool elf_is_for_host(Bytes bytes);
