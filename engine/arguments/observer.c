@@ -40,10 +40,10 @@ static Taint join(void *user, Taint a, Taint b) {
 
 // How many bytes from `first` on are consecutive bytes of the launch.
 static unsigned run_length(const Origins *origins, const RegisterTaint *taints, unsigned first) {
-    const Origin *start = origins_of(origins, taints->bytes[first]);
+    const TaintOrigin *start = origins_of(origins, taints->bytes[first]);
     unsigned length = 1;
     for (; first + length < REGISTER_BYTES; length++) {
-        const Origin *next = origins_of(origins, taints->bytes[first + length]);
+        const TaintOrigin *next = origins_of(origins, taints->bytes[first + length]);
         if (!next || next->is_computed || next->area != start->area || next->offset != start->offset + length)
             break;
     }
@@ -54,7 +54,7 @@ static unsigned run_length(const Origins *origins, const RegisterTaint *taints, 
 // word.
 static void note_widths(Observer *observer, const RegisterTaint *taints, uint8_t use) {
     for (unsigned byte = 0, length; byte < REGISTER_BYTES; byte += length) {
-        const Origin *origin = origins_of(&observer->origins, taints->bytes[byte]);
+        const TaintOrigin *origin = origins_of(&observer->origins, taints->bytes[byte]);
         length = 1;
         if (!origin || origin->is_computed)
             continue;
@@ -71,22 +71,23 @@ static void note_widths(Observer *observer, const RegisterTaint *taints, uint8_t
     }
 }
 
-static Site *note_site(Observer *observer, const Core *core, DecisionKind kind, Taint taint) {
+static DecisionSite *note_site(Observer *observer, const Core *core, DecisionKind kind, Taint taint) {
     if (taint <= TAINT_MARKS)
         return NULL;
     uint64_t key = (uint64_t)core->slot << 8 | kind;
     uint32_t index = map_get(&observer->sites_by_key, key);
     if (index == NONE) {
         index = (uint32_t)observer->sites.count;
-        LIST_ADD(observer->arena, observer->sites, (Site){core->slot, kind, taint});
+        LIST_ADD(observer->arena, observer->sites, (DecisionSite){core->slot, kind, taint});
         map_put(observer->arena, &observer->sites_by_key, key, index);
     }
-    Site *site = &observer->sites.items[index];
+    DecisionSite *site = &observer->sites.items[index];
     site->taint = taint_join(core, site->taint, taint);
     return site;
 }
 
-static Site *note_registers(Observer *observer, const Core *core, DecisionKind kind, uint32_t registers) {
+static DecisionSite *note_registers(Observer *observer, const Core *core, DecisionKind kind,
+                                    uint32_t registers) {
     return note_site(observer, core, kind, taint_of_registers(core, registers));
 }
 
@@ -99,8 +100,8 @@ static void note_comparison(Observer *observer, const Core *core, const Instruct
                       is_immediate ? 0 : taint_of_registers(core, 1U << instruction->m)};
     bool checks_null = instruction->variant <= CONDITION_NE && !right && !sides[1] &&
                        run_buffer_at(core->machine->run, left);
-    Site *site = note_site(observer, core, checks_null ? DECIDES_NULL_CHECK : DECIDES_BRANCH,
-                           taint_join(core, sides[0], sides[1]));
+    DecisionSite *site = note_site(observer, core, checks_null ? DECIDES_NULL_CHECK : DECIDES_BRANCH,
+                                   taint_join(core, sides[0], sides[1]));
     if (!site || checks_null)
         return;
     int64_t difference = (int64_t)(right - left);
@@ -118,7 +119,7 @@ static void note_global_address(Observer *observer, const Core *core, uint64_t a
                                 bool writes, bool is_fixed) {
     const Machine *machine = core->machine;
     const Tensor *buffer = run_buffer_at(machine->run, address & GLOBAL_ADDRESS_MASK);
-    Site *site = note_registers(observer, core, DECIDES_GLOBAL_ADDRESS, registers);
+    DecisionSite *site = note_registers(observer, core, DECIDES_GLOBAL_ADDRESS, registers);
     if (!buffer) {
         if (site && address - machine->load_address >= machine->image_bytes &&
             address - machine->arguments_address >= LIMIT_AREA_BYTES)

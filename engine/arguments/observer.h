@@ -16,7 +16,7 @@ typedef struct {
     Taint sides[2];
     int64_t difference;
     uint8_t outcomes; // bit 0: false; bit 1: true
-} Site;
+} DecisionSite;
 
 enum { USED_AS_FACTOR = 0x40, USED_AS_FLOAT = 0x80 };
 
@@ -30,7 +30,7 @@ typedef struct {
     AreaUse *areas;
     bool *read_early; // before any value of a structure in memory was used
     bool has_read, has_used_structure, uses_block_number;
-    LIST(Site) sites;
+    LIST(DecisionSite) sites;
     Map sites_by_key;
 } Observer;
 

@@ -1,6 +1,6 @@
 #include "arguments/origins.h"
 
-static Taint add(Origins *origins, Origin origin) {
+static Taint add(Origins *origins, TaintOrigin origin) {
     if (origins->origins.count + 1 == TAINT_ORIGINS)
         return 0;
     LIST_ADD(origins->arena, origins->origins, origin);
@@ -10,11 +10,11 @@ static Taint add(Origins *origins, Origin origin) {
 Taint origins_add(Origins *origins, uint32_t area, uint32_t offset, Taint marks) {
     const size_t kept_for_sets = TAINT_ORIGINS / 3;
     return origins->origins.count + kept_for_sets < TAINT_ORIGINS
-               ? add(origins, (Origin){area, offset, NONE, false}) | marks
+               ? add(origins, (TaintOrigin){area, offset, NONE, false}) | marks
                : marks;
 }
 
-const Origin *origins_of(const Origins *origins, Taint taint) {
+const TaintOrigin *origins_of(const Origins *origins, Taint taint) {
     return taint > TAINT_MARKS ? &origins->origins.items[(taint >> TAINT_ORIGIN_SHIFT) - 1] : NULL;
 }
 
@@ -26,7 +26,7 @@ uint32_t origins_word_number(const Origins *origins, uint32_t area, uint32_t off
     return map_get(&origins->words_by_place, place_key(area, offset));
 }
 
-static WordSet set_of_one(Origins *origins, const Origin *origin) {
+static WordSet set_of_one(Origins *origins, const TaintOrigin *origin) {
     WordSet set = {0};
     uint32_t word = origins_word_number(origins, origin->area, origin->offset);
     if (word == NONE && origin->offset != NONE && origins->words.count < WORD_SET_SIZE) {
@@ -41,7 +41,7 @@ static WordSet set_of_one(Origins *origins, const Origin *origin) {
 }
 
 WordSet origins_words(Origins *origins, Taint taint) {
-    const Origin *origin = origins_of(origins, taint);
+    const TaintOrigin *origin = origins_of(origins, taint);
     if (!origin)
         return (WordSet){0};
     return origin->is_computed ? origins->sets.items[origin->set] : set_of_one(origins, origin);
@@ -55,7 +55,7 @@ static Taint taint_of_union(Origins *origins, Taint a, Taint b) {
     uint32_t known = map_get(&origins->origins_by_set, hash);
     if (known != NONE)
         return (Taint)known;
-    Taint taint = add(origins, (Origin){.set = (uint32_t)origins->sets.count, .is_computed = true});
+    Taint taint = add(origins, (TaintOrigin){.set = (uint32_t)origins->sets.count, .is_computed = true});
     if (taint) {
         LIST_ADD(origins->arena, origins->sets, set);
         map_put(origins->arena, &origins->origins_by_set, hash, taint);

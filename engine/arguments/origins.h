@@ -15,7 +15,7 @@ typedef struct {
     uint32_t area, offset; // `offset` is NONE for the unknown start of a buffer
     uint32_t set;          // in Origins.sets, if it is computed
     bool is_computed;
-} Origin;
+} TaintOrigin;
 
 typedef struct {
     uint32_t area, offset;
@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    LIST(Origin) origins;
+    LIST(TaintOrigin) origins;
     LIST(WordSet) sets;
     LIST(Word) words; // numbered as they are first computed with
     Map words_by_place, origins_by_set, joins;
@@ -33,7 +33,7 @@ typedef struct {
 Taint origins_add(Origins *origins, uint32_t area, uint32_t offset, Taint marks);
 Taint origins_join(Origins *origins, Taint a, Taint b);
 // NULL for a taint with no origin.
-const Origin *origins_of(const Origins *origins, Taint taint);
+const TaintOrigin *origins_of(const Origins *origins, Taint taint);
 WordSet origins_words(Origins *origins, Taint taint);
 // NONE if nothing was computed from it.
 uint32_t origins_word_number(const Origins *origins, uint32_t area, uint32_t offset);

@@ -54,7 +54,7 @@ static void add_step(LaunchField *field, int64_t step) {
 }
 
 // The steps assume that the side grows one for one with the field, which is so at least for the field itself.
-static void note_way_round(LaunchField *field, const Site *site, bool is_left) {
+static void note_way_round(LaunchField *field, const DecisionSite *site, bool is_left) {
     const int64_t farthest = 1 << 24;
     if (site->outcomes == 3 || site->difference > farthest || site->difference < -farthest)
         return;
@@ -73,7 +73,8 @@ static bool is_likelier_pointer(const LaunchField *field, const LaunchField *oth
     return !other;
 }
 
-static void apply_site(Observer *observer, const Site *site, Signature *signature, bool finds_pointers) {
+static void apply_site(Observer *observer, const DecisionSite *site, Signature *signature,
+                       bool finds_pointers) {
     WordSet words = origins_words(&observer->origins, site->taint);
     WordSet left = origins_words(&observer->origins, site->sides[0]),
             right = origins_words(&observer->origins, site->sides[1]);

@@ -24,7 +24,7 @@ StructQuery struct_query(const char *type_name, const Kernel *kernel) {
 // Last first, so that they leave the stack in order.
 static void push_members(Arena *arena, Parts *stack, Part whole) {
     for (size_t i = whole.type->members.count; i-- > 0;) {
-        const Member *member = &whole.type->members.items[i];
+        const CMember *member = &whole.type->members.items[i];
         const char *name = member->name ? member->name : "";
         const char *path = format_string(arena, "%s%s%.*s", whole.path, *whole.path && *name ? "." : "",
                                          MAX_FIELD_NAME_LENGTH + 1, name);
@@ -59,7 +59,7 @@ static TilingStruct flattened(Arena *arena, const char *file, const Type *type) 
 }
 
 // Returns the first token.
-static const Token *read_header(HeaderReader *reader, const char *name, const char *text) {
+static const CToken *read_header(HeaderReader *reader, const char *name, const char *text) {
     if (strlen(text) > LIMIT_STRUCT_TEXT_BYTES)
         fail_as(reader->arena, FAILURE_LIMIT, "%s is longer than the limit of %d bytes", name,
                 LIMIT_STRUCT_TEXT_BYTES);
@@ -67,17 +67,17 @@ static const Token *read_header(HeaderReader *reader, const char *name, const ch
     reader->global = reader->scope = scope_new(reader, NULL, "");
     types_define_built_in(reader);
     reader->has_first_rules = starts_with_word(text, FIRST_RULES_MARK);
-    const Token *first = header_preprocess(reader);
+    const CToken *first = header_preprocess(reader);
     declarations_read(reader, first, NULL);
     return first;
 }
 
 // A text with no struct may be just the members.
-static const Type *bare_members(HeaderReader *reader, const Token *first) {
+static const Type *bare_members(HeaderReader *reader, const CToken *first) {
     Arena *arena = reader->arena;
     Type *type = type_of_struct(arena, "");
     reader->scope = reader->global;
-    reader->packing = (Packing){0};
+    reader->packing = (CPacking){0};
     while (token_is(first, "#include"))
         first++;
     if (!reader->has_namespace || reader->has_first_rules)
@@ -92,7 +92,7 @@ static const Type *bare_members(HeaderReader *reader, const Token *first) {
 
 TilingStruct tiling_struct_read(Arena *arena, const char *name, const char *text, StructQuery query) {
     HeaderReader reader = {arena};
-    const Token *first = read_header(&reader, name, text);
+    const CToken *first = read_header(&reader, name, text);
     const char *file = LIST_AT(reader.files, 0)->name, *reason = NULL;
     const Type *type = choice_make(&reader, query, &reason);
     type = type ? type : bare_members(&reader, first);

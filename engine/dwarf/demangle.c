@@ -35,7 +35,7 @@ static const struct {
 };
 
 typedef struct {
-    Parameter value;
+    DwarfParameter value;
     bool is_const;
 } Type;
 

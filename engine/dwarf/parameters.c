@@ -92,7 +92,8 @@ static const char *member_name(Arena *arena, const Level *level, const char *nam
 }
 
 // Of a union, only the first member is listed.
-static void list_members(Arena *arena, const DebugInfo *info, const Entry *structure, Parameter *parameter) {
+static void list_members(Arena *arena, const DebugInfo *info, const Entry *structure,
+                         DwarfParameter *parameter) {
     Level levels[LONGEST_CHAIN] = {{"", structure, structure->first_child, 0, 0, 1}};
     for (int depth = 1, step = 0; depth > 0 && step < MOST_MEMBER_STEPS; step++) {
         Level *level = &levels[depth - 1];
@@ -121,7 +122,7 @@ static void list_members(Arena *arena, const DebugInfo *info, const Entry *struc
 }
 
 // A packed structure shows itself by members, or a size, that a natural one could not have.
-static uint32_t struct_alignment(const Parameter *parameter) {
+static uint32_t struct_alignment(const DwarfParameter *parameter) {
     uint32_t alignment = 1;
     LIST_EACH (member, parameter->members) {
         if (member->size && member->offset % member->size)
@@ -131,16 +132,16 @@ static uint32_t struct_alignment(const Parameter *parameter) {
     return parameter->size % alignment ? 1 : alignment;
 }
 
-static Parameter describe(Arena *arena, const DebugInfo *info, uint32_t index) {
+static DwarfParameter describe(Arena *arena, const DebugInfo *info, uint32_t index) {
     const Entry *entry = &info->entries.items[index];
     uint32_t type =
         entry->type == NONE && entry->origin != NONE ? info->entries.items[entry->origin].type : entry->type;
     Plain plain = plain_type(info, type), holder = plain;
-    Parameter parameter = {.name = entry_name(info, index),
-                           .type = type_name(arena, info, type),
-                           .shape = plain.shape,
-                           .size = plain.size,
-                           .alignment = MIN(plain.size, POINTER_BYTES)};
+    DwarfParameter parameter = {.name = entry_name(info, index),
+                                .type = type_name(arena, info, type),
+                                .shape = plain.shape,
+                                .size = plain.size,
+                                .alignment = MIN(plain.size, POINTER_BYTES)};
     if (plain.shape == SHAPE_POINTER) {
         holder = plain_type(info, plain.entry->type);
         parameter.points_to_const = holder.is_const;

@@ -28,9 +28,9 @@ typedef struct {
     bool points_to_const;
     uint32_t pointee_size;      // 0 when not known
     LIST(StructMember) members; // of a structure that is passed by value or pointed to
-} Parameter;
+} DwarfParameter;
 
-typedef LIST(Parameter) Parameters;
+typedef LIST(DwarfParameter) Parameters;
 
 // False if the function that starts at `address` is not described, or only its lines are.
 bool dwarf_parameters(Arena *arena, const DebugInfo *info, uint64_t address, Parameters *parameters);

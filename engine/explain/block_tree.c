@@ -10,7 +10,7 @@ typedef struct {
     Parts parts;
 } Nester;
 
-static uint32_t wrap(Nester *nester, PartKind kind, const uint32_t *members, size_t count) {
+static uint32_t wrap(Nester *nester, TreePartKind kind, const uint32_t *members, size_t count) {
     if (count == 1)
         return members[0];
     const Part *first = &nester->parts.items[members[0]];

@@ -8,10 +8,10 @@ typedef enum {
     PART_LOOP,
     PART_IDLE,  // neighbours that the run never reached
     PART_RANGE, // neighbours that are merely too many
-} PartKind;
+} TreePartKind;
 
 typedef struct {
-    PartKind kind;
+    TreePartKind kind;
     uint32_t parent;      // or NONE
     uint32_t first_block; // its lowest
     Indexes children;     // by address

@@ -56,7 +56,7 @@ static const char *part_label(const Drawing *drawing, uint32_t part) {
 static void draw_part(Drawing *drawing, uint32_t part, uint32_t group) {
     Graph *graph = drawing->graph;
     const Run *run = drawing->subject->run;
-    PartKind kind = drawing->parts.items[part].kind;
+    TreePartKind kind = drawing->parts.items[part].kind;
     const char *id = part_id(drawing, part), *label = part_label(drawing, part);
     bool is_always_open =
         kind == PART_LOOP && drawing->loops_are_open && (!run || run->executions[first_slot(drawing, part)]);

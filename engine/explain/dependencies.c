@@ -103,7 +103,7 @@ static void depend(Search *search, Access earlier, Hazard hazard, uint64_t addre
     }
 }
 
-static void visit_span(void *user, const Span *span, uint64_t address) {
+static void visit_span(void *user, const ShadowSpan *span, uint64_t address) {
     Search *search = user;
     bool writes = search->region->writes;
     for (unsigned i = 0; writes && i < SPAN_READERS; i++)

@@ -24,7 +24,7 @@ static void extend_reach(Reach reach, uint32_t from, uint32_t to) {
 
 // Last source first, and for each its nearest target first: all longer ways are then known in time.
 static int compare_links(const void *a, const void *b) {
-    const Link *left = a, *right = b;
+    const SiteLink *left = a, *right = b;
     return left->from != right->from ? COMPARE(right->from, left->from) : COMPARE(left->to, right->to);
 }
 
@@ -36,7 +36,7 @@ static const char *space_names(Arena *arena, uint32_t spaces) {
     return text_string(&text);
 }
 
-static const char *describe_link(const Diagram *diagram, const Link *link) {
+static const char *describe_link(const Diagram *diagram, const SiteLink *link) {
     Arena *arena = diagram->arena;
     const Run *run = diagram->subject->run;
     Text text = text_new(arena);
@@ -60,7 +60,7 @@ static const char *describe_link(const Diagram *diagram, const Link *link) {
     return arena_substring(arena, text_string(&text), text.count ? text.count - 1 : 0);
 }
 
-static void add_edge(Diagram *diagram, const Link *link) {
+static void add_edge(Diagram *diagram, const SiteLink *link) {
     Arena *arena = diagram->arena;
     GraphEdge edge = {link->from, link->to, link->sync, .carried = link->is_carried,
                       .faulty = link->is_unordered};
@@ -75,7 +75,7 @@ static uint32_t core_of(const Diagram *diagram, uint32_t node) {
 }
 
 // Cores have no trips in common. A flag that runs against the data, to work that repeats, frees a buffer.
-static void find_carried_between_cores(const Diagram *diagram, Links links) {
+static void find_carried_between_cores(const Diagram *diagram, SiteLinks links) {
     bool data_flows[BLOCK_CORES][BLOCK_CORES] = {0};
     LIST_EACH (link, links)
         data_flows[core_of(diagram, link->from)][core_of(diagram, link->to)] |= link->data != 0;
@@ -88,14 +88,14 @@ static void find_carried_between_cores(const Diagram *diagram, Links links) {
 }
 
 // One end of a link, and the pipe at its other.
-static uint64_t end_key(const Diagram *diagram, const Link *link, bool at_target) {
+static uint64_t end_key(const Diagram *diagram, const SiteLink *link, bool at_target) {
     uint32_t own = at_target ? link->to : link->from, other = at_target ? link->from : link->to;
     unsigned track = track_of(core_of(diagram, other), diagram->graph->nodes.items[other].pipe);
     return (uint64_t)own << 16 | track << 2 | link->is_carried << 1 | at_target;
 }
 
 // One flag after two copies guards both, so it is drawn on the data that it guards.
-static void spread_syncs(Arena *scratch, const Diagram *diagram, Links links) {
+static void spread_syncs(Arena *scratch, const Diagram *diagram, SiteLinks links) {
     Map syncs = {0};
     for (uint32_t i = 0; i < links.count; i++)
         for (int end = 0; end < 2 && links.items[i].sync != EDGE_DATA; end++)
@@ -119,7 +119,7 @@ static void spread_syncs(Arena *scratch, const Diagram *diagram, Links links) {
 }
 
 // Reuse of a buffer shows as the flag that guards it, and a pipe's own order as its column.
-static bool is_telling(const Diagram *diagram, const Link *link) {
+static bool is_telling(const Diagram *diagram, const SiteLink *link) {
     const GraphNode *nodes = diagram->graph->nodes.items;
     if (link->data || link->is_unordered)
         return true;
@@ -132,7 +132,7 @@ static bool is_telling(const Diagram *diagram, const Link *link) {
 }
 
 void diagram_add_edges(Diagram *diagram) {
-    Links links = diagram_links(diagram);
+    SiteLinks links = diagram_links(diagram);
     Arena *scratch = arena_new(diagram->arena);
     LIST_SORT(scratch, links, compare_links);
     find_carried_between_cores(diagram, links);

@@ -31,7 +31,7 @@ typedef struct {
     TrackState tracks[BLOCK_TRACKS];
     LIST(Origin) origins[BLOCK_CORES]; // by position
     bool *has_started;                 // by node
-    Links links;
+    SiteLinks links;
     Map by_ends;
 } Linker;
 
@@ -62,7 +62,7 @@ static uint32_t trips_between(const DiagramCore *core, uint32_t from, uint32_t t
 }
 
 // NULL if there is nothing to draw.
-static Link *link_between(Linker *linker, Place from, Place to) {
+static SiteLink *link_between(Linker *linker, Place from, Place to) {
     Diagram *diagram = linker->diagram;
     uint32_t source = diagram_node(diagram, from), target = diagram_node(diagram, to);
     if (source == NONE || target == NONE)
@@ -76,9 +76,9 @@ static Link *link_between(Linker *linker, Place from, Place to) {
     uint64_t key = (uint64_t)source << 32 | target;
     if (map_get(&linker->by_ends, key) == NONE) {
         map_put(linker->scratch, &linker->by_ends, key, (uint32_t)linker->links.count);
-        LIST_ADD(diagram->arena, linker->links, (Link){source, target, true, trips, EDGE_DATA});
+        LIST_ADD(diagram->arena, linker->links, (SiteLink){source, target, true, trips, EDGE_DATA});
     }
-    Link *link = &linker->links.items[map_get(&linker->by_ends, key)];
+    SiteLink *link = &linker->links.items[map_get(&linker->by_ends, key)];
     link->is_carried &= trips > 0 || (is_one_core && target <= source);
     link->trips = MIN(link->trips, trips);
     return link;
@@ -125,7 +125,7 @@ static void end_waits(Linker *linker, TrackState *track, Place work) {
             track->waits[kept++] = *wait;
             continue;
         }
-        Link *link = link_between(linker, wait->work, work);
+        SiteLink *link = link_between(linker, wait->work, work);
         if (link && (link->sync == EDGE_DATA || link->sync == EDGE_BARRIER)) {
             link->sync = wait->kind;
             link->sync_place = wait->waiter;
@@ -162,7 +162,7 @@ static bool visit_step(void *user, const Step *step, const Footprint *footprint)
 }
 
 static void visit_dependency(void *user, const Step *step, const Dependency *dependency) {
-    Link *link = link_between(user, dependency->from, step->place);
+    SiteLink *link = link_between(user, dependency->from, step->place);
     if (!link)
         return;
     *(dependency->hazard == READ_AFTER_WRITE ? &link->data : &link->reused) |= 1U << dependency->space;
@@ -170,7 +170,7 @@ static void visit_dependency(void *user, const Step *step, const Dependency *dep
         dependency->is_exact && !dependency->is_ordered && dependency->from_track != step->track;
 }
 
-Links diagram_links(Diagram *diagram) {
+SiteLinks diagram_links(Diagram *diagram) {
     Arena *scratch = arena_new(diagram->arena);
     Linker linker = {diagram, scratch, .has_started = NEW_ARRAY(scratch, bool, diagram->facts.count)};
     for (unsigned track = 0; track < BLOCK_TRACKS; track++)

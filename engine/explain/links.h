@@ -12,9 +12,9 @@ typedef struct {
     uint32_t data, reused;  // a bit for each Space that is read after a write, and written again
     bool is_unordered;      // nothing orders some bytes that both surely touch
     bool is_shown_by_other; // its flag or barrier is drawn on a link that it guards
-} Link;
+} SiteLink;
 
-typedef LIST(Link) Links;
+typedef LIST(SiteLink) SiteLinks;
 
 // Also notes the nodes that never start.
-Links diagram_links(Diagram *diagram);
+SiteLinks diagram_links(Diagram *diagram);

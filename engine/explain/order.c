@@ -10,12 +10,12 @@ enum { QUEUE_DEPTH = 1024, TIME_SLICE_OPS = 256, UNIT_FLAG_LOCK = BUFFER_LOCKS }
 // An operation that was issued to a pipe that could not take it yet.
 typedef struct {
     uint32_t position;
-    uint32_t releases; // of its lock, before it in program order
-    Clock issued;      // the scalar unit's at that time
+    uint32_t releases;  // of its lock, before it in program order
+    VectorClock issued; // the scalar unit's at that time
 } Queued;
 
 typedef struct {
-    Clock clock;
+    VectorClock clock;
     LIST(Queued) queue;
     size_t head;
     uint32_t scalar_version; // of the last scalar clock that was joined
@@ -24,7 +24,7 @@ typedef struct {
 // A buffer lock, or the unit flag, which an MMAD releases to fixpipe.
 typedef struct {
     uint32_t issued, done;
-    Clock clock;
+    VectorClock clock;
     Place last;
 } Lock;
 
@@ -62,7 +62,7 @@ static void index_handovers(Walk *walk, uint32_t trace) {
     }
 }
 
-static void follow(Walk *walk, Step *step, const Clock *clock, Place source, Reason reason) {
+static void follow(Walk *walk, Step *step, const VectorClock *clock, Place source, Reason reason) {
     clock_join(&walk->tracks[step->track].clock, clock);
     step->reason = reason;
     if (step->source_count < BLOCK_CORES)
@@ -77,14 +77,14 @@ static bool take(Walk *walk, Step *step, uint64_t key, Reason reason) {
 }
 
 // What is known once the pipe has finished everything up to and including `step`.
-static Clock clock_after(const Step *step) {
-    Clock clock = *step->clock;
+static VectorClock clock_after(const Step *step) {
+    VectorClock clock = *step->clock;
     clock.finished[step->track] = step->place.position + 1;
     return clock;
 }
 
 static void send(Walk *walk, const Step *step, uint64_t key) {
-    Clock clock = clock_after(step);
+    VectorClock clock = clock_after(step);
     signal_send(&walk->signals, key, &clock, step->place);
 }
 
@@ -138,7 +138,7 @@ static bool pass_lock(Walk *walk, Core *core, Step *step, uint32_t releases) {
     if (!lock || (is_buffer && step->instruction->variant == 1))
         return true;
     if (releases_lock(step->instruction)) {
-        Clock clock = clock_after(step);
+        VectorClock clock = clock_after(step);
         clock_join(&lock->clock, &clock);
         lock->last = step->place;
         lock->done++;
@@ -210,7 +210,7 @@ static bool synchronise(Walk *walk, Core *core, Step *step, uint32_t releases) {
 
 static bool try_step(Walk *walk, Core *core, unsigned track, uint32_t position, uint32_t releases) {
     const Op *op = &walk->run->ops.items[core->trace->ops.items[position]];
-    Clock *clock = &walk->tracks[track].clock;
+    VectorClock *clock = &walk->tracks[track].clock;
     Step step = {
         {walk->block.first + core->index, position}, op, run_instruction(walk->run, op), track, clock};
     uint32_t *scalar_finished = &clock->finished[core->index * CORE_TRACKS];

@@ -50,7 +50,7 @@ static inline Pipe operation_pipe(const Instruction *instruction) {
 // For each track: its operations at lower positions have finished.
 typedef struct {
     uint32_t finished[BLOCK_TRACKS];
-} Clock;
+} VectorClock;
 
 typedef struct {
     uint32_t trace, position; // in Run.traces, and in that trace's `ops`
@@ -65,7 +65,7 @@ typedef struct {
     const Op *op;
     const Instruction *instruction;
     unsigned track;
-    const Clock *clock; // what has surely finished when it starts; for a wait or barrier, when it ends
+    const VectorClock *clock; // what has surely finished when it starts; for a wait or barrier, when it ends
     // What it waited for: a wait's set (both vector cores' for a cube core), a lock's last release, the MMAD
     // behind a unit flag, or the store behind a message.
     Reason reason; // REASON_NONE without sources

@@ -15,18 +15,18 @@ typedef struct {
     uint32_t start, end; // within its page
     Access writer;
     Access readers[SPAN_READERS]; // since that write: the last of each track
-} Span;
+} ShadowSpan;
 
-typedef LIST(Span) Page; // sorted, and with no gap
+typedef LIST(ShadowSpan) ShadowPage; // sorted, and with no gap
 
 typedef struct {
     Arena *arena;
     Map by_number;
-    LIST(Page) pages;
+    LIST(ShadowPage) pages;
 } Shadow;
 
 // `address` is that of the span's first byte.
-typedef void (*SpanVisitor)(void *user, const Span *span, uint64_t address);
+typedef void (*SpanVisitor)(void *user, const ShadowSpan *span, uint64_t address);
 
 // Shows the history of each part of the range, then records the access. Returns how much work that was.
 uint64_t shadow_access(Shadow *shadow, uint64_t address, uint64_t length, Access access, bool writes,

@@ -11,7 +11,7 @@ static Channel *find(const Signals *signals, uint64_t key) {
     return index == NONE ? NULL : &signals->channels.items[index];
 }
 
-void signal_send(Signals *signals, uint64_t key, const Clock *clock, Place sender) {
+void signal_send(Signals *signals, uint64_t key, const VectorClock *clock, Place sender) {
     Channel *channel = find(signals, key);
     if (!channel) {
         map_put(signals->arena, &signals->by_key, key, (uint32_t)signals->channels.count);

@@ -4,7 +4,7 @@
 #include "explain/order.h"
 
 typedef struct {
-    Clock clock;
+    VectorClock clock;
     Place sender;
     uint32_t repeats; // further signals that were folded into this one
 } Signal;
@@ -27,12 +27,12 @@ static inline uint64_t signal_key(SignalKind kind, unsigned from, unsigned to, u
     return (uint64_t)kind << 48 | (uint64_t)from << 40 | (uint64_t)to << 32 | number;
 }
 
-void signal_send(Signals *signals, uint64_t key, const Clock *clock, Place sender);
+void signal_send(Signals *signals, uint64_t key, const VectorClock *clock, Place sender);
 // The oldest, or NULL. Both results are valid until the next send.
 const Signal *signal_peek(const Signals *signals, uint64_t key);
 const Signal *signal_take(Signals *signals, uint64_t key);
 
-static inline void clock_join(Clock *restrict clock, const Clock *restrict other) {
+static inline void clock_join(VectorClock *restrict clock, const VectorClock *restrict other) {
     for (unsigned track = 0; track < BLOCK_TRACKS; track++)
         clock->finished[track] = MAX(clock->finished[track], other->finished[track]);
 }

@@ -61,7 +61,7 @@ static const char *state_of(const Stay *stay, bool is_first, int64_t time) {
     return stay->end == NEVER ? "stuck" : "waiting";
 }
 
-static void add_pipe(const CoreHistory *history, Pipe pipe, Moment moment, Json json) {
+static void add_pipe(const CoreHistory *history, Pipe pipe, CoreMoment moment, Json json) {
     Stays queue = {0};
     if (moment.time < history->detail_end)
         queue = core_history_queue(json.arena, history, pipe, moment);
@@ -106,7 +106,7 @@ static void add_flags(const CoreHistory *history, int64_t time, Json list) {
     }
 }
 
-static void add_neighbouring_events(Times moments, int64_t time, Json json) {
+static void add_neighbouring_events(StayTimes moments, int64_t time, Json json) {
     size_t earlier = times_up_to(moments, time - 1), later = times_up_to(moments, time);
     if (earlier)
         json_add_integer(json, "previous_event_time", moments.items[earlier - 1]);
@@ -114,7 +114,7 @@ static void add_neighbouring_events(Times moments, int64_t time, Json json) {
         json_add_integer(json, "next_event_time", moments.items[later]);
 }
 
-void core_state_to_json(const CoreHistory *history, Moment moment, Json json) {
+void core_state_to_json(const CoreHistory *history, CoreMoment moment, Json json) {
     const Run *run = history->model->run;
     bool has_detail = moment.time < history->detail_end;
     json_add_integer(json, "core", history->trace);

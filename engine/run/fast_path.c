@@ -1,4 +1,4 @@
-// The loop that executes shortcuts. It calls nothing and holds few values, so that all stay in registers.
+// The loop of the fast path. It calls nothing and holds few values, so that all stay in registers.
 #include "run/fast_path.h"
 #include "base/inlining.h"
 

@@ -8,7 +8,7 @@ Memory memory_new(Arena *arena, size_t line_limit) {
     return (Memory){.arena = arena, .line_limit = line_limit};
 }
 
-static Page *find_page(Memory *memory, uint64_t number) {
+static MemoryPage *find_page(Memory *memory, uint64_t number) {
     if (memory->recent && memory->recent->number == number)
         return memory->recent;
     uint32_t index = map_get(&memory->index, number);
@@ -20,7 +20,7 @@ static unsigned line_in_page(uint64_t address) {
 }
 
 Line *memory_line(Memory *memory, uint64_t address) {
-    const Page *page = find_page(memory, address / PAGE_BYTES);
+    const MemoryPage *page = find_page(memory, address / PAGE_BYTES);
     return page && (page->filled >> line_in_page(address) & 1) ? page->lines[line_in_page(address)] : NULL;
 }
 
@@ -31,7 +31,7 @@ static void blank(uint8_t *bytes, Taint *taints, size_t size) {
 }
 
 static Line *fill_line(Memory *memory, uint64_t address) {
-    Page *page = find_page(memory, address / PAGE_BYTES);
+    MemoryPage *page = find_page(memory, address / PAGE_BYTES);
     unsigned index = line_in_page(address);
     if (page && (page->filled >> index & 1))
         return page->lines[index];
@@ -39,7 +39,7 @@ static Line *fill_line(Memory *memory, uint64_t address) {
         if (memory->line_count >= memory->line_limit)
             return NULL;
         if (!page) {
-            page = NEW(memory->arena, Page);
+            page = NEW(memory->arena, MemoryPage);
             page->number = address / PAGE_BYTES;
             map_put(memory->arena, &memory->index, page->number, (uint32_t)memory->pages.count);
             LIST_ADD(memory->arena, memory->pages, page);
@@ -97,11 +97,11 @@ typedef struct {
     uint64_t first, last, step;
 } PageWalk;
 
-static Page *next_page(PageWalk *walk) {
+static MemoryPage *next_page(PageWalk *walk) {
     Memory *memory = walk->memory;
     bool by_number = walk->last - walk->first < memory->pages.count;
     while (walk->step < (by_number ? walk->last - walk->first + 1 : memory->pages.count)) {
-        Page *page =
+        MemoryPage *page =
             by_number ? find_page(memory, walk->first + walk->step) : memory->pages.items[walk->step];
         walk->step++;
         if (page && page->filled && page->number >= walk->first && page->number <= walk->last)
@@ -110,7 +110,7 @@ static Page *next_page(PageWalk *walk) {
     return NULL;
 }
 
-static uint64_t filled_lines_in(const Page *page, uint64_t start, uint64_t end) {
+static uint64_t filled_lines_in(const MemoryPage *page, uint64_t start, uint64_t end) {
     uint64_t base = page->number * PAGE_BYTES;
     return page->filled &
            bit_range(line_in_page(MAX(start, base)), line_in_page(MIN(end - 1, base + PAGE_BYTES - 1)));
@@ -118,7 +118,7 @@ static uint64_t filled_lines_in(const Page *page, uint64_t start, uint64_t end) 
 
 bool memory_holds_any(Memory *memory, uint64_t start, uint64_t end) {
     PageWalk walk = {memory, start / PAGE_BYTES, (end - 1) / PAGE_BYTES};
-    for (const Page *page; start < end && (page = next_page(&walk));)
+    for (const MemoryPage *page; start < end && (page = next_page(&walk));)
         if (filled_lines_in(page, start, end))
             return true;
     return false;
@@ -126,7 +126,7 @@ bool memory_holds_any(Memory *memory, uint64_t start, uint64_t end) {
 
 void memory_forget(Memory *memory, uint64_t start, uint64_t end) {
     PageWalk walk = {memory, start / PAGE_BYTES, (end - 1) / PAGE_BYTES};
-    for (Page *page; start < end && (page = next_page(&walk));) {
+    for (MemoryPage *page; start < end && (page = next_page(&walk));) {
         for (uint64_t lines = filled_lines_in(page, start, end); lines; lines &= lines - 1) {
             unsigned index = (unsigned)__builtin_ctzll(lines);
             Line *line = page->lines[index];

@@ -24,13 +24,13 @@ typedef struct {
     uint64_t number;
     uint64_t filled; // a bit for each line that holds anything
     Line *lines[PAGE_LINES];
-} Page;
+} MemoryPage;
 
 typedef struct {
     Arena *arena;
     Map index;
-    LIST(Page *) pages;
-    Page *recent;
+    LIST(MemoryPage *) pages;
+    MemoryPage *recent;
     uint64_t filled_low_pages; // a bit for each of the first 64 pages, which is all of UB
     size_t line_count;
     size_t line_limit; // past it, new lines are not kept and read back as data

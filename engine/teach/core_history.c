@@ -33,7 +33,7 @@ static void note_flag(Arena *arena, CoreHistory *history, const OpCost *cost, in
     if (index == history->flags.count)
         LIST_ADD(arena, history->flags, used);
     FlagHistory *flag = &history->flags.items[index];
-    Times *times = cost->action == ACTION_SET ? &flag->sets : &flag->waits;
+    StayTimes *times = cost->action == ACTION_SET ? &flag->sets : &flag->waits;
     if (time != NEVER)
         LIST_ADD(arena, *times, time);
 }
@@ -100,16 +100,16 @@ CoreHistory core_history_make(Arena *arena, const KernelModel *model, uint32_t t
     return history;
 }
 
-Moment moment_at_time(const CoreHistory *history, int64_t time) {
-    return (Moment){issue_log_count_by(&history->issues, time), time};
+CoreMoment moment_at_time(const CoreHistory *history, int64_t time) {
+    return (CoreMoment){issue_log_count_by(&history->issues, time), time};
 }
 
-Moment moment_at_step(const CoreHistory *history, uint64_t step) {
+CoreMoment moment_at_step(const CoreHistory *history, uint64_t step) {
     step = MIN(step, history->issues.count);
-    return (Moment){step, step ? issue_log_at(&history->issues, step - 1).time : history->start};
+    return (CoreMoment){step, step ? issue_log_at(&history->issues, step - 1).time : history->start};
 }
 
-Stays core_history_queue(Arena *arena, const CoreHistory *history, Pipe pipe, Moment moment) {
+Stays core_history_queue(Arena *arena, const CoreHistory *history, Pipe pipe, CoreMoment moment) {
     Stays all = history->pipes[pipe], queue = {0};
     size_t low = 0, high = all.count;
     while (low < high) {
@@ -125,7 +125,7 @@ Stays core_history_queue(Arena *arena, const CoreHistory *history, Pipe pipe, Mo
     return queue;
 }
 
-size_t times_up_to(Times times, int64_t time) {
+size_t times_up_to(StayTimes times, int64_t time) {
     size_t low = 0, high = times.count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;

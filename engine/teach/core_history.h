@@ -6,7 +6,7 @@
 
 #define NEVER INT64_MAX
 
-typedef LIST(int64_t) Times; // ascending
+typedef LIST(int64_t) StayTimes; // ascending
 
 // An operation's stay in its pipe.
 typedef struct {
@@ -22,7 +22,7 @@ typedef LIST(Stay) Stays;
 typedef struct {
     Pipe producer, consumer;
     uint32_t number;
-    Times sets, waits;
+    StayTimes sets, waits;
 } FlagHistory;
 
 typedef struct {
@@ -33,7 +33,7 @@ typedef struct {
     IssueLog issues;
     Stays pipes[FLAG_PIPES];
     LIST(FlagHistory) flags;
-    Times moments; // at which an operation starts or ends
+    StayTimes moments; // at which an operation starts or ends
 } CoreHistory;
 
 CoreHistory core_history_make(Arena *arena, const KernelModel *model, uint32_t trace);
@@ -42,13 +42,13 @@ CoreHistory core_history_make(Arena *arena, const KernelModel *model, uint32_t t
 typedef struct {
     uint64_t step;
     int64_t time;
-} Moment;
+} CoreMoment;
 
-Moment moment_at_time(const CoreHistory *history, int64_t time);
-Moment moment_at_step(const CoreHistory *history, uint64_t step);
+CoreMoment moment_at_time(const CoreHistory *history, int64_t time);
+CoreMoment moment_at_step(const CoreHistory *history, uint64_t step);
 // What has issued to the pipe and not ended, oldest first.
-Stays core_history_queue(Arena *arena, const CoreHistory *history, Pipe pipe, Moment moment);
+Stays core_history_queue(Arena *arena, const CoreHistory *history, Pipe pipe, CoreMoment moment);
 // The sets that no wait has taken.
 size_t flag_level(const FlagHistory *flag, int64_t time);
 // How many are at or before `time`.
-size_t times_up_to(Times times, int64_t time);
+size_t times_up_to(StayTimes times, int64_t time);

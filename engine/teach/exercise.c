@@ -32,7 +32,7 @@ static Criterion same_results(Arena *arena, const KernelModel *attempt, const Ke
                               const Goal *goal) {
     Arena *scratch = arena_new(arena);
     Results results = results_of(scratch, attempt), wanted = results_of(scratch, solution);
-    Difference difference = results_difference(solution->run, &results, &wanted, goal->scratch);
+    ResultDifference difference = results_difference(solution->run, &results, &wanted, goal->scratch);
     arena_free(scratch);
     if (!results.is_complete || !wanted.is_complete)
         return (Criterion){"work", false,

@@ -117,7 +117,7 @@ Results results_of_run(Arena *arena, const Run *run) {
     return follower.results;
 }
 
-static void note_difference(const Run *run, Strings ignored, uint64_t address, Difference *difference) {
+static void note_difference(const Run *run, Strings ignored, uint64_t address, ResultDifference *difference) {
     const Tensor *buffer = run_buffer_at(run, address);
     LIST_EACH (name, ignored)
         if (buffer && strcmp(buffer->name, *name) == 0)
@@ -126,9 +126,9 @@ static void note_difference(const Run *run, Strings ignored, uint64_t address, D
     difference->first_address = MIN(difference->first_address, address);
 }
 
-Difference results_difference(const Run *run, const Results *results, const Results *wanted,
-                              Strings ignored) {
-    Difference difference = {.first_address = UINT64_MAX};
+ResultDifference results_difference(const Run *run, const Results *results, const Results *wanted,
+                                    Strings ignored) {
+    ResultDifference difference = {.first_address = UINT64_MAX};
     LIST_EACH (address, wanted->written)
         if (map_get(&results->formulas, global_key(*address)) != formula_at(wanted, global_key(*address)))
             note_difference(run, ignored, *address, &difference);

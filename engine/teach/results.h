@@ -20,7 +20,8 @@ Results results_of_run(Arena *arena, const Run *run);
 typedef struct {
     uint64_t bytes;         // that one side writes and the other does not, or computes differently
     uint64_t first_address; // the lowest of them
-} Difference;
+} ResultDifference;
 
 // Buffers named in `ignored` are scratch space.
-Difference results_difference(const Run *run, const Results *results, const Results *wanted, Strings ignored);
+ResultDifference results_difference(const Run *run, const Results *results, const Results *wanted,
+                                    Strings ignored);

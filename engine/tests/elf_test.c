@@ -123,7 +123,7 @@ TEST(mangled_names_give_their_parameters) {
     CHECK_STRING(signature(arena, "_Z4idlev"), "idle()");
     Demangled copy;
     CHECK(demangle(arena, "_Z4copyPKst", &copy));
-    const Parameter *parameters = copy.parameters.items;
+    const DwarfParameter *parameters = copy.parameters.items;
     CHECK(parameters[0].shape == SHAPE_POINTER && parameters[0].points_to_const &&
           parameters[0].pointee_size == 2);
     CHECK(parameters[1].shape == SHAPE_UNSIGNED && parameters[1].size == 2);
@@ -168,7 +168,7 @@ TEST(parameters_come_with_the_members_of_their_structures) {
     CHECK_STRING(problem ? problem : "", "");
     Parameters parameters;
     CHECK(dwarf_parameters(arena, info, 0, &parameters) && parameters.count == 2);
-    const Parameter *from = &parameters.items[0], *value = &parameters.items[1];
+    const DwarfParameter *from = &parameters.items[0], *value = &parameters.items[1];
     CHECK_STRING(from->type, "const Tiling *");
     CHECK(from->points_to_const && from->pointee_size == 16 && from->members.count == 2);
     CHECK(value->shape == SHAPE_STRUCT && value->size == 16 && value->alignment == 4);
@@ -182,7 +182,7 @@ TEST(a_real_kernel_takes_its_tiling_by_value) {
     const KernelFile *file = corpus_elf(arena, "ChengruiZhang_HammingDistKernel/kernel0.2e334d.o");
     Parameters parameters;
     CHECK(dwarf_parameters(arena, dwarf_read(arena, file, &problem), 0, &parameters));
-    const Parameter *tiling = &parameters.items[4];
+    const DwarfParameter *tiling = &parameters.items[4];
     CHECK_STRING(tiling->type, "HammingTilingData");
     CHECK(parameters.count == 6 && tiling->size == 240 && tiling->members.count == 60);
     CHECK_STRING(tiling->members.items[1].name, "seqLen");

@@ -89,10 +89,10 @@ static void core_state(Request *request) {
         time = schedule->events.items[index].start;
     }
     Stepper *stepper = stepper_for(request, analysis, (uint32_t)trace);
-    Moment moment = json_get(json, "step")
-                        ? moment_at_step(&stepper->history,
-                                         json_count_or(arena, request->name, json, "step", 0, UINT32_MAX))
-                        : moment_at_time(&stepper->history, (int64_t)MIN(MAX(time, 0), LATEST_TIME));
+    CoreMoment moment = json_get(json, "step")
+                            ? moment_at_step(&stepper->history,
+                                             json_count_or(arena, request->name, json, "step", 0, UINT32_MAX))
+                            : moment_at_time(&stepper->history, (int64_t)MIN(MAX(time, 0), LATEST_TIME));
     core_state_to_json(&stepper->history, moment, request->answer);
     add_registers(request, analysis, stepper, moment.step);
 }

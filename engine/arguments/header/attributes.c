@@ -7,7 +7,7 @@ enum { MAX_ALIGNMENT = 4096, WIDEST_ALIGNMENT = 16 };
 
 // A constant or a type, in brackets.
 static void read_alignment(HeaderReader *reader, Attributes *attributes) {
-    const Token *bracket = reader->at++;
+    const CToken *bracket = reader->at++;
     const Type *type = type_try(reader);
     Constant value =
         type ? (Constant){type->alignment, .problem = type->problem} : constant_read(reader, SCALAR_I32);
@@ -22,7 +22,7 @@ static void read_alignment(HeaderReader *reader, Attributes *attributes) {
 
 // At the first of two opening brackets.
 static void read_attribute_list(HeaderReader *reader, Attributes *attributes) {
-    const Token *end = token_after(reader->at);
+    const CToken *end = token_after(reader->at);
     for (reader->at += 2; reader->at < end;) {
         if (header_takes(reader, "packed __packed__"))
             attributes->is_packed = true;
@@ -38,7 +38,7 @@ static void read_attribute_list(HeaderReader *reader, Attributes *attributes) {
 
 void attributes_read(HeaderReader *reader, Attributes *attributes) {
     for (;;) {
-        const Token *at = reader->at;
+        const CToken *at = reader->at;
         if (token_is(at, "alignas") && token_is(at + 1, "(")) {
             reader->at++;
             read_alignment(reader, attributes);
@@ -55,9 +55,9 @@ void attributes_read(HeaderReader *reader, Attributes *attributes) {
 
 // `(4)`, `()`, `(push)`, `(push, 4)` or `(pop)`, each perhaps with a label.
 void attributes_read_pack(HeaderReader *reader) {
-    Packing *packing = &reader->packing;
-    const Token *first = reader->at - 1,
-                *end = header_sees(reader, "(") ? token_after(reader->at) : reader->at;
+    CPacking *packing = &reader->packing;
+    const CToken *first = reader->at - 1,
+                 *end = header_sees(reader, "(") ? token_after(reader->at) : reader->at;
     uint32_t before = packing->bytes;
     header_takes(reader, "(");
     if (header_takes(reader, "push"))

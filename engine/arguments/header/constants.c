@@ -13,7 +13,7 @@ static const char *const BINARY_SIGNS[] = {"||",    "&&",        "|",     "^",  
                                            "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
 
 typedef struct {
-    const Token *token;
+    const CToken *token;
     int precedence;
     const Type *cast; // or NULL
 } Operator;
@@ -37,7 +37,7 @@ Constant constant_as(Constant constant, ScalarType type) {
     return constant;
 }
 
-Constant constant_unknown(const HeaderReader *reader, const Token *at) {
+Constant constant_unknown(const HeaderReader *reader, const CToken *at) {
     const char *cause =
         say(reader->arena, "a constant cannot be computed at \"%.80s\": write it as a number", at->text);
     return (Constant){.problem = header_problem(reader, at, cause)};
@@ -58,7 +58,7 @@ static Constant truth(bool holds) {
     return (Constant){holds, SCALAR_U8};
 }
 
-static Constant literal(const Evaluator *evaluator, const Token *token) {
+static Constant literal(const Evaluator *evaluator, const CToken *token) {
     const char *at = token->text;
     unsigned base = starts_with_word(at, "0x") ? 16 : starts_with_word(at, "0b") ? 2 : *at == '0' ? 8 : 10;
     uint64_t value = 0;
@@ -102,7 +102,7 @@ static Constant apply_logic(bool deciding, Constant left, Constant right) {
     return left.problem ? left : right.problem ? right : truth(!deciding);
 }
 
-static Constant apply_shift(const Evaluator *evaluator, const Token *sign, Constant left, Constant right) {
+static Constant apply_shift(const Evaluator *evaluator, const CToken *sign, Constant left, Constant right) {
     ScalarType type = promoted(evaluator, left.type);
     if (right.bits >= 8 * scalar_bytes(type))
         return constant_unknown(evaluator->reader, sign);
@@ -132,7 +132,7 @@ static uint64_t arithmetic(char sign, uint64_t a, uint64_t b, ScalarType type) {
     }
 }
 
-static Constant apply_binary(const Evaluator *evaluator, const Token *sign, Constant left, Constant right) {
+static Constant apply_binary(const Evaluator *evaluator, const CToken *sign, Constant left, Constant right) {
     if (token_among(sign, "|| &&"))
         return apply_logic(token_is(sign, "||"), left, right);
     if (left.problem || right.problem)
@@ -178,17 +178,17 @@ static void reduce(Evaluator *evaluator, int precedence) {
     }
 }
 
-static void push(Evaluator *evaluator, const Token *token, int precedence, const Type *cast) {
+static void push(Evaluator *evaluator, const CToken *token, int precedence, const Type *cast) {
     LIST_ADD(evaluator->reader->arena, evaluator->operators, (Operator){token, precedence, cast});
 }
 
 // `static_cast<T>`, `(T)`, or the T of `T(x)` and `T{x}`.
 static bool read_cast(Evaluator *evaluator) {
     HeaderReader *reader = evaluator->reader;
-    const Token *first = reader->at;
+    const CToken *first = reader->at;
     bool is_named = header_takes(reader, "static_cast") && header_takes(reader, "<");
     bool is_bracketed = !is_named && header_takes(reader, "(");
-    const Token *name = reader->at;
+    const CToken *name = reader->at;
     const Type *type = is_named ? type_read(reader) : type_try(reader);
     bool is_cast = type && (is_named       ? header_takes(reader, ">")
                             : is_bracketed ? header_takes(reader, ")")
@@ -202,7 +202,7 @@ static bool read_cast(Evaluator *evaluator) {
 
 // `std::min(` or `std::max(`. Its bracket waits under the function's name.
 static bool read_call(Evaluator *evaluator) {
-    const Token *at = evaluator->reader->at;
+    const CToken *at = evaluator->reader->at;
     if (!token_is(at, "std") || !token_is(at + 1, "::") || !token_among(at + 2, "min max") ||
         !token_is(at + 3, "("))
         return false;
@@ -224,10 +224,10 @@ static bool read_prefix(Evaluator *evaluator) {
 
 // After `sizeof` or `alignof`.
 static Constant read_measure(HeaderReader *reader) {
-    const Token *word = reader->at - 1, *bracket = reader->at;
+    const CToken *word = reader->at - 1, *bracket = reader->at;
     if (!header_takes(reader, "("))
         return constant_unknown(reader, word);
-    const Token *operand = reader->at;
+    const CToken *operand = reader->at;
     const Constant *constant = scope_read_name(reader).constant;
     reader->at = constant ? reader->at : operand;
     const Type *type = constant ? type_of_scalar(reader->arena, constant->type) : type_read(reader);
@@ -244,7 +244,7 @@ static Constant read_measure(HeaderReader *reader) {
 
 static Constant read_named(HeaderReader *reader) {
     const Constant *constant = scope_read_name(reader).constant;
-    const Token *name = reader->at - 1;
+    const CToken *name = reader->at - 1;
     if (header_sees(reader, "(")) {
         reader->at = token_after(reader->at);
         return constant_unknown(reader, name);
@@ -260,7 +260,7 @@ static Constant read_operand(Evaluator *evaluator) {
     HeaderReader *reader = evaluator->reader;
     while (read_prefix(evaluator))
         continue;
-    const Token *token = reader->at;
+    const CToken *token = reader->at;
     if (header_takes(reader, "true false"))
         return truth(token_is(token, "true"));
     if (header_takes(reader, "sizeof alignof"))
@@ -293,7 +293,7 @@ static bool read_closing_bracket(Evaluator *evaluator) {
 
 // The "?" of a choice waits as a bracket, which its ":" closes.
 static bool read_infix(Evaluator *evaluator) {
-    const Token *sign = evaluator->reader->at;
+    const CToken *sign = evaluator->reader->at;
     int precedence = BRACKET;
     for (size_t i = 0; i < COUNT_OF(BINARY_SIGNS); i++)
         precedence = token_among(sign, BINARY_SIGNS[i]) ? CHOICE + 1 + (int)i : precedence;

@@ -8,9 +8,9 @@
 
 // An open namespace or struct.
 typedef struct {
-    Scope *outer;
-    const Token *close; // its closing brace; NULL if a macro or the end of the text ends it
-    StructBody body;    // with no type in a namespace
+    CScope *outer;
+    const CToken *close; // its closing brace; NULL if a macro or the end of the text ends it
+    StructBody body;     // with no type in a namespace
     const char *name;
     bool is_typedef;
 } Block;
@@ -27,38 +27,38 @@ static StructBody *body_at_hand(const Parser *parser) {
                                                                        : NULL;
 }
 
-static void open_block(Parser *parser, Block block, Scope *scope) {
+static void open_block(Parser *parser, Block block, CScope *scope) {
     block.outer = parser->reader->scope;
     LIST_ADD(parser->reader->arena, parser->blocks, block);
     parser->reader->scope = scope;
 }
 
 // A namespace may be opened again.
-static Scope *namespace_named(HeaderReader *reader, const char *name) {
-    const Symbol *symbol = scope_own(reader, reader->scope, name);
+static CScope *namespace_named(HeaderReader *reader, const char *name) {
+    const CSymbol *symbol = scope_own(reader, reader->scope, name);
     if (symbol && symbol->scope && !symbol->type)
         return symbol->scope;
-    Scope *scope = scope_new(reader, reader->scope, name);
-    scope_define(reader, name, (Symbol){.scope = scope});
+    CScope *scope = scope_new(reader, reader->scope, name);
+    scope_define(reader, name, (CSymbol){.scope = scope});
     return scope;
 }
 
 static bool read_namespace(Parser *parser) {
     HeaderReader *reader = parser->reader;
-    const Token *at = reader->at;
-    Scope *outer = reader->scope;
+    const CToken *at = reader->at;
+    CScope *outer = reader->scope;
     if (token_is(at, "extern") && at[1].text[0] == '"' && token_is(at + 2, "{")) {
         reader->at += 2;
     } else if (!header_takes(reader, "namespace")) {
         return false;
     } else if (token_is_word(reader->at) && token_is(reader->at + 1, "=")) {
         reader->at += 2;
-        scope_define(reader, at[1].text, (Symbol){.scope = scope_read_name(reader).scope});
+        scope_define(reader, at[1].text, (CSymbol){.scope = scope_read_name(reader).scope});
         return true;
     }
     for (; token_is_word(reader->at); header_takes(reader, "::"))
         reader->scope = namespace_named(reader, reader->at++->text);
-    Scope *inner = reader->scope;
+    CScope *inner = reader->scope;
     reader->scope = outer;
     if (!header_sees(reader, "{"))
         return true;
@@ -68,7 +68,7 @@ static bool read_namespace(Parser *parser) {
     return true;
 }
 
-static Block struct_block(HeaderReader *reader, const Token *first, const char *name) {
+static Block struct_block(HeaderReader *reader, const CToken *first, const char *name) {
     Type *type = type_of_struct(reader->arena, scope_qualified(reader, name));
     type->scope = scope_new(reader, reader->scope, name);
     type->definition.first = first;
@@ -78,7 +78,7 @@ static Block struct_block(HeaderReader *reader, const Token *first, const char *
 
 static bool open_macro_struct(Parser *parser) {
     HeaderReader *reader = parser->reader;
-    const Token *first = reader->at;
+    const CToken *first = reader->at;
     if (!header_takes(reader, "BEGIN_TILING_DATA_DEF"))
         return false;
     header_expect(reader, "(");
@@ -90,8 +90,8 @@ static bool open_macro_struct(Parser *parser) {
 }
 
 // The brace of the struct that is defined here; NULL if it is only declared or used.
-static const Token *opening_brace(const Token *keyword) {
-    const Token *at = keyword + 1;
+static const CToken *opening_brace(const CToken *keyword) {
+    const CToken *at = keyword + 1;
     for (; *at->text && !token_among(at, "{ } ; = * & struct class union"); at = token_after(at))
         if (token_is(at, "(") && !token_among(at - 1, "alignas __attribute__"))
             return NULL;
@@ -100,7 +100,7 @@ static const Token *opening_brace(const Token *keyword) {
 
 // Returns the name, which is the last word. One before it is a macro that we do not know.
 static const char *read_struct_head(HeaderReader *reader, Attributes *attributes) {
-    const Token *name = NULL;
+    const CToken *name = NULL;
     for (attributes_read(reader, attributes); token_is_word(reader->at);
          attributes_read(reader, attributes)) {
         if (header_takes(reader, "final"))
@@ -115,10 +115,10 @@ static const char *read_struct_head(HeaderReader *reader, Attributes *attributes
     return name ? name->text : "";
 }
 
-static bool open_plain_struct(Parser *parser, const Token *first) {
+static bool open_plain_struct(Parser *parser, const CToken *first) {
     HeaderReader *reader = parser->reader;
-    const Token *keyword = reader->at;
-    const Token *brace = token_among(keyword, "struct class union") ? opening_brace(keyword) : NULL;
+    const CToken *keyword = reader->at;
+    const CToken *brace = token_among(keyword, "struct class union") ? opening_brace(keyword) : NULL;
     if (!brace)
         return false;
     reader->at++;
@@ -131,7 +131,7 @@ static bool open_plain_struct(Parser *parser, const Token *first) {
                           "a template cannot be read: write it as a struct, with its arguments filled in"));
     Attributes attributes = {0};
     Block block = struct_block(reader, first, read_struct_head(reader, &attributes));
-    const Token *head_end = reader->at;
+    const CToken *head_end = reader->at;
     reader->at = token_after(brace); // attributes after the closing brace hold for the members too
     attributes_read(reader, &attributes);
     members_require_decided(reader, &block.body, (TokenRange){token_after(brace), reader->at});
@@ -155,14 +155,14 @@ static bool open_plain_struct(Parser *parser, const Token *first) {
 static void read_names_after(Parser *parser, const Type *type, bool is_typedef) {
     HeaderReader *reader = parser->reader;
     StructBody *body = body_at_hand(parser);
-    const Token *first = reader->at;
+    const CToken *first = reader->at;
     if (is_typedef) {
         definitions_read_typedef_names(reader, type);
     } else if (body && !header_sees(reader, ";")) {
         members_read_declarators(reader, body, type, (Attributes){0});
         members_require_decided(reader, body, (TokenRange){first, reader->at});
     } else if (body && type->name && !*type->name) { // its members are those of the outer struct
-        type_add_member(reader, body->type, (Member){"", type},
+        type_add_member(reader, body->type, (CMember){"", type},
                         body->packing ? MIN(type->alignment, body->packing) : type->alignment);
         members_require_decided(reader, body, (TokenRange){first, first + 1});
     }
@@ -170,7 +170,7 @@ static void read_names_after(Parser *parser, const Type *type, bool is_typedef) 
 
 // After a struct's closing brace, a word that is neither a variable nor a typedef's name.
 static bool sees_packing_macro(const HeaderReader *reader, bool is_typedef) {
-    const Token *at = reader->at;
+    const CToken *at = reader->at;
     if (!token_is_word(at) || strpbrk(at->text, "abcdefghijklmnopqrstuvwxyz"))
         return false;
     return token_is(at + 1, "(") || token_is_word(at + 1) ||
@@ -182,7 +182,7 @@ static void close_block(Parser *parser) {
     Block block = parser->blocks.items[--parser->blocks.count];
     Type *type = block.body.type;
     reader->scope = block.outer;
-    const Token *last = reader->at;
+    const CToken *last = reader->at;
     if (block.close && *last->text)
         reader->at++;
     if (!type)
@@ -207,7 +207,7 @@ static void close_block(Parser *parser) {
 }
 
 static bool sees_block_end(const Parser *parser) {
-    const Token *at = parser->reader->at;
+    const CToken *at = parser->reader->at;
     const Block *block = &LIST_LAST(parser->blocks);
     if (block->close)
         return at >= block->close;
@@ -218,7 +218,7 @@ static bool sees_block_end(const Parser *parser) {
 // What a struct and a namespace may both hold.
 static bool read_definition(Parser *parser) {
     HeaderReader *reader = parser->reader;
-    const Token *first = reader->at;
+    const CToken *first = reader->at;
     if (header_takes(reader, "#pack")) {
         attributes_read_pack(reader);
         return true;
@@ -241,14 +241,14 @@ static bool read_definition(Parser *parser) {
 }
 
 static bool is_static(TokenRange statement) {
-    for (const Token *at = statement.first; at < statement.end && token_is_word(at); at++)
+    for (const CToken *at = statement.first; at < statement.end && token_is_word(at); at++)
         if (token_among(at, "static constexpr friend"))
             return true;
     return false;
 }
 
 static void read_in_struct(HeaderReader *reader, StructBody *body) {
-    const Token *first = reader->at;
+    const CToken *first = reader->at;
     if (members_read_macro(reader, body)) {
         members_require_decided(reader, body, (TokenRange){first, reader->at});
     } else if (header_takes(reader, "public protected private")) {
@@ -271,9 +271,9 @@ static void read_in_struct(HeaderReader *reader, StructBody *body) {
 
 static void read_in_namespace(Parser *parser) {
     HeaderReader *reader = parser->reader;
-    const Token *first = reader->at;
+    const CToken *first = reader->at;
     bool is_inline = token_is(first, "inline") && token_is(first + 1, "namespace");
-    Scope *outer = reader->scope;
+    CScope *outer = reader->scope;
     reader->at += is_inline;
     if (read_namespace(parser)) {
         if (is_inline)
@@ -289,7 +289,7 @@ static void read_in_namespace(Parser *parser) {
 // A problem belongs to the innermost open struct, and outside any it is dropped.
 static void read_step(Parser *parser) {
     HeaderReader *reader = parser->reader;
-    const Token *first = reader->at;
+    const CToken *first = reader->at;
     reader->problem = NULL;
     if (parser->blocks.count && sees_block_end(parser)) {
         close_block(parser);
@@ -306,11 +306,11 @@ static void read_step(Parser *parser) {
         body->type->problem = reader->problem;
 }
 
-void declarations_read(HeaderReader *reader, const Token *first, Type *bare) {
+void declarations_read(HeaderReader *reader, const CToken *first, Type *bare) {
     Parser parser = {reader};
     reader->at = first;
     if (bare) {
-        bare->definition.first = NEW(reader->arena, Token); // outside every condition
+        bare->definition.first = NEW(reader->arena, CToken); // outside every condition
         open_block(&parser, (Block){.body = {bare}}, reader->scope);
     }
     while (*reader->at->text || parser.blocks.count > (bare != NULL)) {

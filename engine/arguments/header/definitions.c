@@ -2,7 +2,7 @@
 #include "arguments/header/reader.h"
 #include "base/words.h"
 
-bool statement_starts_at(const Token *token) {
+bool statement_starts_at(const CToken *token) {
     if (token_among(token, "struct class"))
         return !token_among(token - 1, "enum friend , <") && token_is_word(token + 1) &&
                token_among(token + 2, "{ :");
@@ -12,9 +12,9 @@ bool statement_starts_at(const Token *token) {
            (token_is(token, "namespace") && !token_is(token - 1, "using"));
 }
 
-const Token *statement_parameters(TokenRange statement) {
+const CToken *statement_parameters(TokenRange statement) {
     size_t angles = 0;
-    for (const Token *at = statement.first; at < statement.end && !token_is(at, "="); at = token_after(at)) {
+    for (const CToken *at = statement.first; at < statement.end && !token_is(at, "="); at = token_after(at)) {
         if (token_is(at, "operator"))
             return at + 1;
         angles += token_is(at, "<");
@@ -28,8 +28,8 @@ const Token *statement_parameters(TokenRange statement) {
 }
 
 // With its semicolon, or with the body of its function.
-TokenRange statement_at(const Token *first) {
-    const Token *at = first;
+TokenRange statement_at(const CToken *first) {
+    const CToken *at = first;
     bool is_asked = false, is_function = false, has_initializers = false;
     for (; *at->text && (at == first || (!token_is(at, "}") && !statement_starts_at(at)));
          at = token_after(at)) {
@@ -46,21 +46,21 @@ TokenRange statement_at(const Token *first) {
     return (TokenRange){first, at};
 }
 
-static void define_constant(HeaderReader *reader, TokenRange definition, const Token *name, Constant value) {
+static void define_constant(HeaderReader *reader, TokenRange definition, const CToken *name, Constant value) {
     const Problem *undecided = header_undecided_in(reader, definition, name->branch);
     value.problem = undecided ? undecided : value.problem;
-    const Symbol *before = reader->has_first_rules ? NULL : scope_own(reader, reader->scope, name->text);
+    const CSymbol *before = reader->has_first_rules ? NULL : scope_own(reader, reader->scope, name->text);
     if (before && before->constant && !value.problem && !name->branch &&
         (before->constant->problem || before->constant->bits != value.bits))
         value.problem = header_defined_twice(reader, name, name->text);
     scope_define(
         reader, name->text,
-        (Symbol){.constant = arena_copy(reader->arena, &value, sizeof value), .branch = name->branch});
+        (CSymbol){.constant = arena_copy(reader->arena, &value, sizeof value), .branch = name->branch});
 }
 
 // Reads a value up to the next comma or `end`, and gives it the type. `type` is NULL for `auto`.
-static Constant read_value(HeaderReader *reader, const Type *type, const Token *end) {
-    const Token *first = reader->at, *stop = first;
+static Constant read_value(HeaderReader *reader, const Type *type, const CToken *end) {
+    const CToken *first = reader->at, *stop = first;
     while (stop < end && !token_among(stop, ", ;"))
         stop = token_after(stop);
     Constant value = constant_read(reader, SCALAR_I32);
@@ -74,10 +74,10 @@ static Constant read_value(HeaderReader *reader, const Type *type, const Token *
 }
 
 static void read_enumerators(HeaderReader *reader, const Type *type) {
-    const Token *open = reader->at++, *close = open + open->span;
+    const CToken *open = reader->at++, *close = open + open->span;
     Constant value = {0, type->scalar};
     while (reader->at < close && token_is_word(reader->at)) {
-        const Token *name = reader->at++;
+        const CToken *name = reader->at++;
         if (header_takes(reader, "="))
             value = read_value(reader, type, close);
         define_constant(reader, (TokenRange){name, reader->at}, name, value);
@@ -90,7 +90,7 @@ static void read_enumerators(HeaderReader *reader, const Type *type) {
 }
 
 const Type *definitions_read_enum(HeaderReader *reader) {
-    const Token *first = reader->at;
+    const CToken *first = reader->at;
     if (!header_takes(reader, "enum"))
         return NULL;
     bool is_scoped = header_takes(reader, "class struct");
@@ -107,7 +107,7 @@ const Type *definitions_read_enum(HeaderReader *reader) {
     if (undecided || (type->name && !type->problem))
         type = type_with_problem(reader->arena, type_of_scalar(reader->arena, SCALAR_I32),
                                  undecided ? undecided : constant_unknown(reader, first).problem);
-    Scope *outer = reader->scope, *scope = scope_new(reader, outer, name);
+    CScope *outer = reader->scope, *scope = scope_new(reader, outer, name);
     if (header_sees(reader, "{")) {
         reader->scope = is_scoped || *name ? scope : outer;
         read_enumerators(reader, type->name ? type_of_scalar(reader->arena, SCALAR_I32) : type);
@@ -120,21 +120,21 @@ const Type *definitions_read_enum(HeaderReader *reader) {
             header_problem(reader, first,
                            say(reader->arena,
                                "a packed enum cannot be read: give it a type, as in \"enum E : uint8_t\"")));
-    scope_define(reader, name, (Symbol){type, .scope = scope, .branch = first->branch});
+    scope_define(reader, name, (CSymbol){type, .scope = scope, .branch = first->branch});
     if (!is_scoped && *name)
         scope_use(reader, outer, scope);
     return type;
 }
 
-static void define_alias(HeaderReader *reader, const Token *name, const Type *type) {
+static void define_alias(HeaderReader *reader, const CToken *name, const Type *type) {
     if (type->index != NONE && !*type->name) // a struct that had no name
         LIST_AT(reader->structs, type->index)->name = scope_qualified(reader, name->text);
-    scope_define(reader, name->text, (Symbol){type, .scope = type->scope, .branch = name->branch});
+    scope_define(reader, name->text, (CSymbol){type, .scope = type->scope, .branch = name->branch});
 }
 
 // Names for pointers and arrays are left undefined.
 void definitions_read_typedef_names(HeaderReader *reader, const Type *type) {
-    for (const Token *end = statement_at(reader->at).end; reader->at < end;
+    for (const CToken *end = statement_at(reader->at).end; reader->at < end;
          reader->at = token_after(reader->at))
         if (token_is_word(reader->at) && !token_among(reader->at - 1, "* &") &&
             token_among(reader->at + 1, ", ;"))
@@ -144,7 +144,7 @@ void definitions_read_typedef_names(HeaderReader *reader, const Type *type) {
 // `using namespace a;` or `using a::b;`.
 static void read_using(HeaderReader *reader) {
     bool is_directive = header_takes(reader, "namespace");
-    Symbol symbol = scope_read_name(reader);
+    CSymbol symbol = scope_read_name(reader);
     symbol.branch = reader->at->branch;
     if (is_directive && symbol.scope)
         scope_use(reader, reader->scope, symbol.scope);
@@ -153,7 +153,7 @@ static void read_using(HeaderReader *reader) {
 }
 
 bool definitions_read_alias(HeaderReader *reader) {
-    const Token *first = reader->at;
+    const CToken *first = reader->at;
     if (!header_takes(reader, "typedef using"))
         return false;
     TokenRange statement = statement_at(first);
@@ -185,7 +185,7 @@ void definitions_read_constants(HeaderReader *reader, TokenRange statement) {
     TokenRange head = {statement.first, reader->at};
     const Problem *undecided = header_undecided_in(reader, head, statement.first->branch);
     while (reader->at < statement.end && token_is_word(reader->at) && token_among(reader->at + 1, "= { (")) {
-        const Token *name = reader->at++;
+        const CToken *name = reader->at++;
         header_takes(reader, "=");
         Constant value = read_value(reader, type, statement.end);
         value.problem = undecided ? undecided : value.problem;
@@ -206,9 +206,9 @@ static bool is_same_text(TokenRange a, TokenRange b) {
 
 // A second definition takes the place of the first among the structs.
 void definitions_add_struct(HeaderReader *reader, const char *name, Type *type) {
-    const Symbol *symbol = *name && !reader->has_first_rules ? scope_own(reader, reader->scope, name) : NULL;
+    const CSymbol *symbol = *name && !reader->has_first_rules ? scope_own(reader, reader->scope, name) : NULL;
     const Type *before = symbol && symbol->type && symbol->type->index != NONE ? symbol->type : NULL;
-    const Token *first = type->definition.first;
+    const CToken *first = type->definition.first;
     type->index = before ? before->index : (uint32_t)reader->structs.count;
     if (!before)
         LIST_ADD(reader->arena, reader->structs, type);
@@ -220,5 +220,5 @@ void definitions_add_struct(HeaderReader *reader, const char *name, Type *type) 
         type->problem = first->branch ? header_undecided(reader, first, first->branch)
                                       : header_defined_twice(reader, first, name);
     if (*name)
-        scope_define(reader, name, (Symbol){type, .scope = type->scope, .branch = first->branch});
+        scope_define(reader, name, (CSymbol){type, .scope = type->scope, .branch = first->branch});
 }

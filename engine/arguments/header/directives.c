@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct {
     HeaderFile *file;
-    const Token *at;
+    const CToken *at;
     size_t conditionals_before;
 } OpenFile;
 
@@ -40,7 +40,7 @@ typedef struct {
     LIST(Conditional) conditionals;
     const Branch *branch;
     bool is_skipping;
-    Tokens output;
+    CTokens output;
 } Preprocessor;
 
 static Truth is_defined(const Preprocessor *preprocessor, const char *name) {
@@ -53,10 +53,10 @@ static Truth is_defined(const Preprocessor *preprocessor, const char *name) {
 }
 
 // `defined X` becomes 1 or 0; or the name of the macro that it needs.
-static Tokens without_defined(const Preprocessor *preprocessor, TokenRange condition) {
-    Tokens tokens = {0};
-    for (const Token *at = condition.first; at < condition.end; at++) {
-        Token token = *at;
+static CTokens without_defined(const Preprocessor *preprocessor, TokenRange condition) {
+    CTokens tokens = {0};
+    for (const CToken *at = condition.first; at < condition.end; at++) {
+        CToken token = *at;
         bool is_bracketed = token_is(at + 1, "(");
         if (token_is(at, "defined") && at + 1 + is_bracketed < condition.end) {
             Truth truth = is_defined(preprocessor, at[1 + is_bracketed].text);
@@ -69,7 +69,7 @@ static Tokens without_defined(const Preprocessor *preprocessor, TokenRange condi
 }
 
 static Truth evaluate(Preprocessor *preprocessor, TokenRange condition) {
-    Tokens written = without_defined(preprocessor, condition), tokens = {0};
+    CTokens written = without_defined(preprocessor, condition), tokens = {0};
     if (written.count)
         macros_expand(&preprocessor->macros, (TokenRange){written.items, written.items + written.count},
                       preprocessor->branch, &tokens);
@@ -82,7 +82,7 @@ static Truth evaluate(Preprocessor *preprocessor, TokenRange condition) {
     Constant value = constant_read(&blank, SCALAR_I64);
     if (!value.problem && !*blank.at->text)
         return (Truth){value.bits != 0};
-    const Token *obstacle = value.problem ? value.problem->at : blank.at;
+    const CToken *obstacle = value.problem ? value.problem->at : blank.at;
     const char *needs = is_defined(preprocessor, obstacle->text).needs;
     return (Truth){.needs = needs ? needs : obstacle->text};
 }
@@ -90,7 +90,7 @@ static Truth evaluate(Preprocessor *preprocessor, TokenRange condition) {
 // `#ifndef X` or `#if !defined(X)`, and then `#define X`: an include guard, or a default value. A guard that
 // opens its file may misspell the second name.
 static bool is_guard(const Preprocessor *preprocessor, TokenRange line) {
-    const Token *name = line.end[-1].text[0] == ')' ? line.end - 2 : line.end - 1, *next = line.end;
+    const CToken *name = line.end[-1].text[0] == ')' ? line.end - 2 : line.end - 1, *next = line.end;
     const ptrdiff_t longest = 7; // # if ! defined ( X )
     bool asks = token_is(line.first + 1, "ifndef") ||
                 (line.end - line.first > 4 && line.end - line.first <= longest &&
@@ -114,7 +114,7 @@ static const char *path_probed(const Preprocessor *preprocessor, TokenRange line
 }
 
 static Truth truth_of(Preprocessor *preprocessor, TokenRange line) {
-    const Token *word = line.first + 1;
+    const CToken *word = line.first + 1;
     Truth truth = {true};
     const char *path = path_probed(preprocessor, line);
     if (path)
@@ -154,7 +154,7 @@ static void end_conditional(Preprocessor *preprocessor) {
 // A pasted piece may start inside a conditional, so a stray #endif is passed over.
 static void read_conditional(Preprocessor *preprocessor, TokenRange line) {
     Arena *arena = preprocessor->arena;
-    const Token *word = line.first + 1;
+    const CToken *word = line.first + 1;
     bool is_open = preprocessor->conditionals.count > LIST_LAST(preprocessor->open).conditionals_before;
     if (token_is(word, "endif")) {
         if (is_open)
@@ -172,8 +172,8 @@ static void read_conditional(Preprocessor *preprocessor, TokenRange line) {
     enter_branch(preprocessor, line);
 }
 
-static void add_marker(Preprocessor *preprocessor, const Token *place, const char *text) {
-    Token marker = *place;
+static void add_marker(Preprocessor *preprocessor, const CToken *place, const char *text) {
+    CToken marker = *place;
     marker.text = text;
     marker.branch = preprocessor->branch;
     LIST_ADD(preprocessor->arena, preprocessor->output, marker);
@@ -205,7 +205,7 @@ static void read_include(Preprocessor *preprocessor, TokenRange line) {
 // `words` follow "#pragma".
 static void read_pragma(Preprocessor *preprocessor, TokenRange words) {
     if (token_is(words.first, "once")) {
-        Token once = {.branch = preprocessor->branch};
+        CToken once = {.branch = preprocessor->branch};
         LIST_LAST(preprocessor->open).file->once = arena_copy(preprocessor->arena, &once, sizeof once);
     } else if (words.first < words.end && token_is(words.first, "pack")) {
         add_marker(preprocessor, words.first, "#pack");
@@ -215,7 +215,7 @@ static void read_pragma(Preprocessor *preprocessor, TokenRange words) {
 }
 
 static void read_define(Preprocessor *preprocessor, TokenRange words) {
-    const Token *name = words.first;
+    const CToken *name = words.first;
     if (name >= words.end || !token_is_word(name) || token_among(name, VENDOR_MACROS))
         return;
     bool is_first_constant =
@@ -225,7 +225,7 @@ static void read_define(Preprocessor *preprocessor, TokenRange words) {
 }
 
 static void read_directive(Preprocessor *preprocessor, TokenRange line) {
-    const Token *word = line.first + 1;
+    const CToken *word = line.first + 1;
     if (word == line.end || (preprocessor->reader->has_first_rules && !token_among(word, "define pragma")))
         return;
     TokenRange words = {word + 1, line.end};
@@ -244,10 +244,10 @@ static void read_directive(Preprocessor *preprocessor, TokenRange line) {
 }
 
 // Turns `_Pragma("pack(1)")`, which a macro may hold, into what the directive gives.
-static void read_pragma_operators(Arena *arena, Tokens *tokens) {
-    Tokens read = {0};
+static void read_pragma_operators(Arena *arena, CTokens *tokens) {
+    CTokens read = {0};
     for (size_t i = 0; i < tokens->count; i++) {
-        Token place = tokens->items[i];
+        CToken place = tokens->items[i];
         bool is_pragma = token_is(&place, "_Pragma") && i + 3 < tokens->count;
         const char *text = is_pragma ? token_string(arena, &tokens->items[i + 2]) : NULL;
         if (!text) {
@@ -255,9 +255,9 @@ static void read_pragma_operators(Arena *arena, Tokens *tokens) {
             continue;
         }
         i += 3;
-        const Token *words =
+        const CToken *words =
             tokens_cut(arena, place.file, strlen(text) <= MAX_PRAGMA_LENGTH ? text : "").first;
-        for (const Token *word = words; token_is(words, "pack") && *word->text; word++) {
+        for (const CToken *word = words; token_is(words, "pack") && *word->text; word++) {
             place.text = word == words ? "#pack" : word->text;
             LIST_ADD(arena, read, place);
         }
@@ -265,7 +265,7 @@ static void read_pragma_operators(Arena *arena, Tokens *tokens) {
     *tokens = read;
 }
 
-static bool starts_directive(const Token *token) {
+static bool starts_directive(const CToken *token) {
     return token->starts_line && token_is(token, "#");
 }
 
@@ -299,7 +299,7 @@ static void read_file(Preprocessor *preprocessor, HeaderFile *file) {
     }
 }
 
-const Token *header_preprocess(HeaderReader *reader) {
+const CToken *header_preprocess(HeaderReader *reader) {
     Preprocessor preprocessor = {reader, reader->arena, {reader->arena}};
     HeaderFile *first = LIST_AT(reader->files, 0);
     macros_define(&preprocessor.macros, tokens_cut(reader->arena, first, "__cplusplus 201703"), NULL);

@@ -14,14 +14,14 @@ const char *header_file_marked(Arena *arena, const char *path, const char *text)
     return format_string(arena, "%s%s\"\n%s\n", FILE_MARK, path, text);
 }
 
-const char *header_quoted_include(Arena *arena, const Token *line) {
+const char *header_quoted_include(Arena *arena, const CToken *line) {
     bool is_include = line->starts_line && token_is(line, "#") && token_is(line + 1, "include");
     return is_include ? token_string(arena, line + 2) : NULL;
 }
 
 static Strings quoted_includes(Arena *arena, const HeaderFile *file) {
     Names paths = {0};
-    for (const Token *token = file->tokens.first; token < file->tokens.end; token++) {
+    for (const CToken *token = file->tokens.first; token < file->tokens.end; token++) {
         const char *path = header_quoted_include(arena, token);
         if (path)
             names_add(arena, &paths, path);

@@ -13,7 +13,7 @@ HeaderFiles header_files(Arena *arena, const char *name, const char *text);
 const char *header_file_marked(Arena *arena, const char *path, const char *text);
 
 // What a line `#include "path"` names; NULL for any other line.
-const char *header_quoted_include(Arena *arena, const Token *line);
+const char *header_quoted_include(Arena *arena, const CToken *line);
 // The paths that one header includes in quotes.
 Strings header_includes(Arena *arena, const char *name, const char *text);
 // The path of `included` if it lies beside `file`, with no "." or ".." that can be taken out.

@@ -18,12 +18,12 @@ typedef struct Expansion {
 typedef struct {
     Macros *macros;
     TokenRange rest;
-    Tokens pending; // what expansions gave, which comes before the rest; the next is last
-    Tokens arguments, replacement;
+    CTokens pending; // what expansions gave, which comes before the rest; the next is last
+    CTokens arguments, replacement;
     Indexes argument_starts;
 } Expander;
 
-void macros_count_work(Macros *macros, const Token *at, size_t tokens) {
+void macros_count_work(Macros *macros, const CToken *at, size_t tokens) {
     macros->tokens_handled += tokens;
     if (macros->tokens_handled > MAX_TOKENS_HANDLED)
         fail_as(macros->arena, FAILURE_LIMIT,
@@ -49,8 +49,8 @@ void macros_undefine(Macros *macros, const char *name, const Branch *branch) {
 }
 
 // Returns where the body starts.
-static const Token *read_parameters(Arena *arena, Macro *macro, TokenRange list) {
-    const Token *token = list.first;
+static const CToken *read_parameters(Arena *arena, Macro *macro, TokenRange list) {
+    const CToken *token = list.first;
     for (; token < list.end && !token_is(token, ")"); token++) {
         macro->is_variadic |= token_is(token, "...");
         if (token_is_word(token))
@@ -67,21 +67,21 @@ void macros_define(Macros *macros, TokenRange line, const Branch *branch) {
         macro.body.first < line.end && token_is(macro.body.first, "(") && !macro.body.first->follows_space;
     if (macro.takes_arguments)
         macro.body.first = read_parameters(macros->arena, &macro, macro.body);
-    for (const Token *token = macro.body.first; token < line.end; token++)
+    for (const CToken *token = macro.body.first; token < line.end; token++)
         macro.may_declare |= token_is(token, ";");
     put(macros, line.first->text, macro);
 }
 
 // NULL at the end.
-static const Token *peek(const Expander *expander) {
+static const CToken *peek(const Expander *expander) {
     if (expander->pending.count)
         return &LIST_LAST(expander->pending);
     return expander->rest.first < expander->rest.end ? expander->rest.first : NULL;
 }
 
-static Token take(Expander *expander) {
-    Token token = expander->pending.count ? expander->pending.items[--expander->pending.count]
-                                          : *expander->rest.first++;
+static CToken take(Expander *expander) {
+    CToken token = expander->pending.count ? expander->pending.items[--expander->pending.count]
+                                           : *expander->rest.first++;
     macros_count_work(expander->macros, &token, 1);
     return token;
 }
@@ -92,7 +92,7 @@ static void read_arguments(Expander *expander, const Macro *macro) {
     LIST_ADD(arena, expander->argument_starts, 0);
     take(expander);
     for (size_t depth = 0; peek(expander);) {
-        Token token = take(expander);
+        CToken token = take(expander);
         if (token_is(&token, ")") && depth-- == 0)
             break;
         depth += token_is(&token, "(");
@@ -106,10 +106,10 @@ static void read_arguments(Expander *expander, const Macro *macro) {
 }
 
 // `is_pasted` joins the token to the one before it, as ## does.
-static void add_to_replacement(Expander *expander, Token token, bool is_pasted) {
+static void add_to_replacement(Expander *expander, CToken token, bool is_pasted) {
     Arena *arena = expander->macros->arena;
     macros_count_work(expander->macros, &token, 1);
-    Token *last = is_pasted ? &LIST_LAST(expander->replacement) : NULL;
+    CToken *last = is_pasted ? &LIST_LAST(expander->replacement) : NULL;
     if (last && !token_is(last, ",") && strlen(last->text) + strlen(token.text) <= MAX_PASTED_LENGTH) {
         macros_count_work(expander->macros, &token, strlen(last->text));
         last->text = format_string(arena, "%s%s", last->text, token.text);
@@ -119,11 +119,11 @@ static void add_to_replacement(Expander *expander, Token token, bool is_pasted) 
 }
 
 // The body's tokens take the place of the macro's name, for messages.
-static void substitute(Expander *expander, const Macro *macro, Token place) {
+static void substitute(Expander *expander, const Macro *macro, CToken place) {
     expander->replacement.count = 0;
     size_t operand_start = 0;
     macros_count_work(expander->macros, &place, (size_t)(macro->body.end - macro->body.first));
-    for (const Token *token = macro->body.first; token < macro->body.end; token++) {
+    for (const CToken *token = macro->body.first; token < macro->body.end; token++) {
         if (token_is(token, "##"))
             continue;
         bool follows_paste = token_is(token - 1, "##");
@@ -141,7 +141,7 @@ static void substitute(Expander *expander, const Macro *macro, Token place) {
     }
 }
 
-static void replace(Expander *expander, Token name, uint32_t index) {
+static void replace(Expander *expander, CToken name, uint32_t index) {
     Arena *arena = expander->macros->arena;
     const Macro *macro = &LIST_AT(expander->macros->list, index);
     Expansion *expansion = NEW(arena, Expansion);
@@ -156,7 +156,7 @@ static void replace(Expander *expander, Token name, uint32_t index) {
         LIST_ADD(arena, expander->pending, expander->replacement.items[--expander->replacement.count]);
 }
 
-static bool can_expand(const Expander *expander, const Token *name, uint32_t index) {
+static bool can_expand(const Expander *expander, const CToken *name, uint32_t index) {
     const Macro *macro = &LIST_AT(expander->macros->list, index);
     for (const Expansion *outer = name->expansion; outer; outer = outer->parent)
         if (outer->macro == index)
@@ -165,10 +165,10 @@ static bool can_expand(const Expander *expander, const Token *name, uint32_t ind
            (!macro->takes_arguments || (peek(expander) && token_is(peek(expander), "(")));
 }
 
-void macros_expand(Macros *macros, TokenRange range, const Branch *branch, Tokens *output) {
+void macros_expand(Macros *macros, TokenRange range, const Branch *branch, CTokens *output) {
     Expander expander = {macros, range};
     while (peek(&expander)) {
-        Token token = take(&expander);
+        CToken token = take(&expander);
         uint32_t index = token_is_word(&token) ? names_find(&macros->names, token.text) : NONE;
         const Macro *macro = index == NONE ? NULL : &LIST_AT(macros->list, index);
         bool is_undecided = macro && !branch_is_within(branch, macro->branch);

@@ -26,6 +26,6 @@ const Macro *macros_find(const Macros *macros, const char *name);
 void macros_define(Macros *macros, TokenRange line, const Branch *branch);
 void macros_undefine(Macros *macros, const char *name, const Branch *branch);
 // Appends the expanded tokens. A macro whose definition is undecided stays a name, and bears that branch.
-void macros_expand(Macros *macros, TokenRange range, const Branch *branch, Tokens *output);
+void macros_expand(Macros *macros, TokenRange range, const Branch *branch, CTokens *output);
 // Fails when includes and macros have multiplied the text past the limit.
-void macros_count_work(Macros *macros, const Token *at, size_t tokens);
+void macros_count_work(Macros *macros, const CToken *at, size_t tokens);

@@ -5,11 +5,11 @@
 #include <string.h>
 
 // `packed` gives way to a member's own alignas, and `#pragma pack` does not.
-static void add_plain(HeaderReader *reader, StructBody *body, Member member, Attributes attributes) {
+static void add_plain(HeaderReader *reader, StructBody *body, CMember member, Attributes attributes) {
     Type *whole = body->type;
     uint32_t alignment = body->is_packed || attributes.is_packed ? 1 : member.type->alignment;
     alignment = MAX(alignment, attributes.alignment);
-    const Packing *packing = &reader->packing;
+    const CPacking *packing = &reader->packing;
     if (alignment > packing->undecided_bytes &&
         !branch_is_within(whole->definition.first->branch, packing->undecided))
         header_pass_on(reader, header_undecided(reader, reader->at - 1, packing->undecided));
@@ -21,7 +21,7 @@ static void add_plain(HeaderReader *reader, StructBody *body, Member member, Att
 }
 
 static uint32_t read_length(HeaderReader *reader) {
-    const Token *first = reader->at;
+    const CToken *first = reader->at;
     Constant length = constant_read(reader, SCALAR_I32);
     header_pass_on(reader, length.problem);
     if (!length.problem && length.bits >= 1 && length.bits <= LIMIT_STRUCT_MEMBERS)
@@ -32,7 +32,7 @@ static uint32_t read_length(HeaderReader *reader) {
     return 1;
 }
 
-static void read_declarator(HeaderReader *reader, StructBody *body, Member member, Attributes attributes) {
+static void read_declarator(HeaderReader *reader, StructBody *body, CMember member, Attributes attributes) {
     body->type->is_host_code |= header_takes(reader, "& &&");
     while (header_takes(reader, "*")) {
         body->type->is_host_code |= member.type->is_host_code;
@@ -64,7 +64,7 @@ static void read_declarator(HeaderReader *reader, StructBody *body, Member membe
 void members_read_declarators(HeaderReader *reader, StructBody *body, const Type *type,
                               Attributes attributes) {
     do
-        read_declarator(reader, body, (Member){.type = type}, attributes);
+        read_declarator(reader, body, (CMember){.type = type}, attributes);
     while (header_takes(reader, ","));
     header_expect(reader, ";");
 }
@@ -86,18 +86,18 @@ void members_read_bases(HeaderReader *reader, StructBody *body) {
         if (base->scope)
             scope_use(reader, body->type->scope, base->scope);
         if (base->name)
-            add_plain(reader, body, (Member){.type = base}, (Attributes){0});
+            add_plain(reader, body, (CMember){.type = base}, (Attributes){0});
     } while (header_takes(reader, ","));
 }
 
 // The macros place each field at run time, on its own size, so no packing moves it. An inner struct starts
 // and ends on eight bytes.
 bool members_read_macro(HeaderReader *reader, StructBody *body) {
-    const Token *macro = reader->at;
+    const CToken *macro = reader->at;
     if (!header_takes(reader, "TILING_DATA_FIELD_DEF TILING_DATA_FIELD_DEF_ARR TILING_DATA_FIELD_DEF_STRUCT"))
         return false;
     header_expect(reader, "(");
-    Member member = {.type = type_read(reader)};
+    CMember member = {.type = type_read(reader)};
     header_pass_on(reader, member.type->problem);
     header_expect(reader, ",");
     if (token_is(macro, "TILING_DATA_FIELD_DEF_ARR")) {
@@ -119,8 +119,8 @@ bool members_read_macro(HeaderReader *reader, StructBody *body) {
 
 // A function adds nothing to the layout, but tells host code from data.
 static void read_function(HeaderReader *reader, StructBody *body, TokenRange statement,
-                          const Token *parameters) {
-    const Token *name = parameters - 1;
+                          const CToken *parameters) {
+    const CToken *name = parameters - 1;
     const char *own = body->type->name, *colon = strrchr(own, ':');
     bool is_constructor = token_is(name, colon ? colon + 1 : own);
     if (name == statement.first && !is_constructor && !token_among(name, "static_assert operator"))
@@ -129,7 +129,7 @@ static void read_function(HeaderReader *reader, StructBody *body, TokenRange sta
     body->type->is_pod &=
         !(is_provided && (is_constructor || (token_is(name, "operator") && token_is(name + 1, "="))));
     body->has_functions = true;
-    for (const Token *token = statement.first; token < statement.end; token++) {
+    for (const CToken *token = statement.first; token < statement.end; token++) {
         if (token_among(token, "virtual override"))
             object_to_virtual(reader, body);
         body->type->is_host_code |= token_among(token, "gert TilingContext");
@@ -137,7 +137,7 @@ static void read_function(HeaderReader *reader, StructBody *body, TokenRange sta
 }
 
 void members_read_statement(HeaderReader *reader, StructBody *body, TokenRange statement) {
-    const Token *parameters = statement_parameters(statement);
+    const CToken *parameters = statement_parameters(statement);
     if (parameters) {
         read_function(reader, body, statement, parameters);
     } else if (body->type->is_from_macros) {

@@ -15,28 +15,28 @@ bool header_takes(HeaderReader *reader, const char *words) {
     return sees;
 }
 
-const Problem *header_problem(const HeaderReader *reader, const Token *at, const char *cause) {
+const Problem *header_problem(const HeaderReader *reader, const CToken *at, const char *cause) {
     Problem *problem = NEW(reader->arena, Problem);
     *problem = (Problem){at, cause};
     return problem;
 }
 
-const Problem *header_lack(const HeaderReader *reader, const Token *at, const char *cause) {
+const Problem *header_lack(const HeaderReader *reader, const CToken *at, const char *cause) {
     Problem *problem = NEW(reader->arena, Problem);
     *problem = (Problem){at, cause, .lacks_definition = true};
     return problem;
 }
 
-const Problem *header_unknown_macro(const HeaderReader *reader, const Token *name) {
+const Problem *header_unknown_macro(const HeaderReader *reader, const CToken *name) {
     return header_lack(reader, name, say(reader->arena, "the macro \"%.80s\" is not known", name->text));
 }
 
-const Problem *header_defined_twice(const HeaderReader *reader, const Token *at, const char *name) {
+const Problem *header_defined_twice(const HeaderReader *reader, const CToken *at, const char *name) {
     return header_problem(
         reader, at, say(reader->arena, "%.80s is defined twice, in different ways: keep only one", name));
 }
 
-const Problem *header_undecided(const HeaderReader *reader, const Token *at, const Branch *branch) {
+const Problem *header_undecided(const HeaderReader *reader, const CToken *at, const Branch *branch) {
     const char *macro = branch->macro;
     return header_problem(reader, at,
                           say(reader->arena,
@@ -46,7 +46,7 @@ const Problem *header_undecided(const HeaderReader *reader, const Token *at, con
 }
 
 const Problem *header_undecided_in(const HeaderReader *reader, TokenRange range, const Branch *branch) {
-    for (const Token *token = range.first; token < range.end; token++)
+    for (const CToken *token = range.first; token < range.end; token++)
         if (!branch_is_within(branch, token->branch))
             return header_undecided(reader, token, token->branch);
     return NULL;
@@ -63,7 +63,7 @@ void header_object(HeaderReader *reader, const char *cause) {
 void header_expect(HeaderReader *reader, const char *text) {
     if (header_takes(reader, text) || reader->problem)
         return;
-    const Token *before = reader->at - 1;
+    const CToken *before = reader->at - 1;
     reader->problem = header_problem(
         reader, before, say(reader->arena, "\"%s\" is missing after \"%s\"", text, before->text));
 }

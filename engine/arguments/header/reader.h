@@ -14,31 +14,31 @@ enum { MAX_NESTING = 64 }; // of scopes, conditions and macros
 enum { MACRO_STRUCT_ALIGNMENT = 8 };
 
 typedef struct {
-    const Token *at;
+    const CToken *at;
     const char *cause;
     bool lacks_definition; // which an include may hold
 } Problem;
 
 typedef struct Type Type;
-typedef struct Scope Scope;
+typedef struct CScope CScope;
 typedef LIST(const Type *) Types;
 
 typedef struct {
     const char *name; // NULL for a base
     const Type *type;
     uint32_t offset, length; // `length` is 0 if it is no array
-} Member;
+} CMember;
 
 struct Type {
     const char *name;  // of a struct, with its namespaces; NULL for a scalar
     ScalarType scalar; // SCALAR_TYPES for a struct
-    LIST(Member) members;
+    LIST(CMember) members;
     uint32_t size, alignment;
     uint32_t size_as_base; // members that are added to a base may use the padding at its end
     uint32_t field_count;  // when flattened
     const Problem *problem;
     const Problem *unknown_alignment; // harmless in the outermost struct
-    Scope *scope;
+    CScope *scope;
     TokenRange definition;
     uint32_t index; // among the reader's structs; NONE for any other type
     bool is_from_macros, is_vendors, is_host_code, is_nested, is_registered_as_inner;
@@ -55,16 +55,16 @@ typedef struct {
 typedef struct {
     const Type *type;
     const Constant *constant;
-    Scope *scope; // that may follow it after "::"
+    CScope *scope; // that may follow it after "::"
     const Branch *branch;
     bool is_built_in;
-} Symbol;
+} CSymbol;
 
-struct Scope {
-    Scope *parent;
-    const char *prefix; // "optiling::"
-    Map symbols;        // from the index of a name to that of its symbol
-    LIST(Scope *) used; // bases, and the namespaces of using-directives
+struct CScope {
+    CScope *parent;
+    const char *prefix;  // "optiling::"
+    Map symbols;         // from the index of a name to that of its symbol
+    LIST(CScope *) used; // bases, and the namespaces of using-directives
     uint32_t depth, last_search;
 };
 
@@ -78,8 +78,8 @@ typedef struct {
     RegistrationKind kind;
     const char *op;        // "" where the macro names no operator
     const char *condition; // on TILING_KEY_VAR
-    const Token *name;     // of the struct
-    Scope *scope;
+    const CToken *name;    // of the struct
+    CScope *scope;
 } Registration;
 
 typedef struct {
@@ -87,20 +87,20 @@ typedef struct {
     Indexes pushed;
     const Branch *undecided;  // the last such branch that has the pragma
     uint32_t undecided_bytes; // the least packing that may then hold
-} Packing;
+} CPacking;
 
 typedef struct {
     Arena *arena;
     HeaderFiles files;
     Names missing_includes;
     bool has_first_rules; // see FIRST_RULES_MARK
-    const Token *at;
+    const CToken *at;
     const Problem *problem; // the first of the declaration at hand
-    Scope *global, *scope;
+    CScope *global, *scope;
     Names names;
-    LIST(Symbol) symbols;
+    LIST(CSymbol) symbols;
     uint32_t searches;
-    Packing packing;
+    CPacking packing;
     LIST(Type *) structs; // in the order in which they end
     LIST(Registration) registrations;
     bool has_namespace;
@@ -114,11 +114,11 @@ bool header_takes(HeaderReader *reader, const char *words);
 void header_expect(HeaderReader *reader, const char *text);
 // "" if no name stands here.
 const char *header_read_word(HeaderReader *reader);
-const Problem *header_problem(const HeaderReader *reader, const Token *at, const char *cause);
-const Problem *header_lack(const HeaderReader *reader, const Token *at, const char *cause);
-const Problem *header_unknown_macro(const HeaderReader *reader, const Token *name);
-const Problem *header_defined_twice(const HeaderReader *reader, const Token *at, const char *name);
-const Problem *header_undecided(const HeaderReader *reader, const Token *at, const Branch *branch);
+const Problem *header_problem(const HeaderReader *reader, const CToken *at, const char *cause);
+const Problem *header_lack(const HeaderReader *reader, const CToken *at, const char *cause);
+const Problem *header_unknown_macro(const HeaderReader *reader, const CToken *name);
+const Problem *header_defined_twice(const HeaderReader *reader, const CToken *at, const char *name);
+const Problem *header_undecided(const HeaderReader *reader, const CToken *at, const Branch *branch);
 // Of the first token that may be absent when `branch` holds; or NULL.
 const Problem *header_undecided_in(const HeaderReader *reader, TokenRange range, const Branch *branch);
 // These keep the first problem of a declaration.
@@ -133,22 +133,22 @@ const char *header_listed(Arena *arena, Strings names);
 
 // The tokens that a compiler may see. "#pack" stands for a `#pragma pack`, and "#include" for an include that
 // the text does not hold.
-const Token *header_preprocess(HeaderReader *reader);
+const CToken *header_preprocess(HeaderReader *reader);
 
 // --- scopes.c
 
 // `name` may be "".
-Scope *scope_new(HeaderReader *reader, Scope *parent, const char *name);
+CScope *scope_new(HeaderReader *reader, CScope *parent, const char *name);
 // With the namespaces of the scope at hand.
 const char *scope_qualified(const HeaderReader *reader, const char *name);
 // In the scope at hand.
-void scope_define(HeaderReader *reader, const char *name, Symbol symbol);
+void scope_define(HeaderReader *reader, const char *name, CSymbol symbol);
 // Makes the names of `used` visible in `user`.
-void scope_use(HeaderReader *reader, Scope *user, Scope *used);
+void scope_use(HeaderReader *reader, CScope *user, CScope *used);
 // In that scope alone. NULL if there is none.
-const Symbol *scope_own(const HeaderReader *reader, const Scope *scope, const char *name);
+const CSymbol *scope_own(const HeaderReader *reader, const CScope *scope, const char *name);
 // Reads a name such as `a::b::C`. The symbol is empty if that is not known.
-Symbol scope_read_name(HeaderReader *reader);
+CSymbol scope_read_name(HeaderReader *reader);
 
 // --- types.c
 
@@ -166,7 +166,7 @@ void type_skip_arguments(HeaderReader *reader);
 // For each of the reader's structs, whether one that passes the test holds it. A NULL test passes all.
 bool *types_embedded(const HeaderReader *reader, bool (*holds)(const Type *));
 // Places the member at the end, on that alignment.
-void type_add_member(HeaderReader *reader, Type *whole, Member member, uint32_t alignment);
+void type_add_member(HeaderReader *reader, Type *whole, CMember member, uint32_t alignment);
 
 // --- constants.c
 
@@ -174,7 +174,7 @@ void type_add_member(HeaderReader *reader, Type *whole, Member member, uint32_t 
 Constant constant_read(HeaderReader *reader, ScalarType least);
 Constant constant_as(Constant constant, ScalarType type);
 // One that cannot be computed because of this token.
-Constant constant_unknown(const HeaderReader *reader, const Token *at);
+Constant constant_unknown(const HeaderReader *reader, const CToken *at);
 
 // --- attributes.c
 
@@ -214,10 +214,10 @@ void members_finish(const HeaderReader *reader, StructBody body);
 // --- definitions.c
 
 // Whether a statement declares a function, and then where its parameters open; else NULL.
-const Token *statement_parameters(TokenRange statement);
+const CToken *statement_parameters(TokenRange statement);
 // Whatever stands before such a token, like a macro with no semicolon, is no part of its statement.
-bool statement_starts_at(const Token *token);
-TokenRange statement_at(const Token *first);
+bool statement_starts_at(const CToken *token);
+TokenRange statement_at(const CToken *first);
 // Each reads the statement at hand, if it is of that kind. An enum gives its type, which declarators may
 // follow.
 const Type *definitions_read_enum(HeaderReader *reader);
@@ -230,7 +230,7 @@ void definitions_read_typedef_names(HeaderReader *reader, const Type *type);
 // --- declarations.c
 
 // To the end of the tokens. With `bare`, they are read as the members of that struct.
-void declarations_read(HeaderReader *reader, const Token *first, Type *bare);
+void declarations_read(HeaderReader *reader, const CToken *first, Type *bare);
 
 // --- registrations.c
 

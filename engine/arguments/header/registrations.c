@@ -11,7 +11,7 @@
 enum { MAX_CONDITION_LENGTH = 4096, MAX_REGISTRATIONS = 4096 };
 
 // At the bracket of REGISTER_TILING_DATA_CLASS.
-static Registration for_operator(Arena *arena, const Token *bracket) {
+static Registration for_operator(Arena *arena, const CToken *bracket) {
     const char *op = bracket[1].text, *key = strrchr(op, '_');
     if (!key || !key[1] || key[1 + strspn(key + 1, "0123456789")])
         return (Registration){REGISTERED_AS_DEFAULT, op, .name = bracket + 3};
@@ -21,7 +21,7 @@ static Registration for_operator(Arena *arena, const Token *bracket) {
 }
 
 // It has no name if the token starts none.
-static Registration registration_at(Arena *arena, const Token *at) {
+static Registration registration_at(Arena *arena, const CToken *at) {
     if (token_is(at, "GetTilingData") && token_is(at + 1, "<"))
         return (Registration){USED_AS_TILING_DATA, "", .name = at + 2};
     if (!token_is(at + 1, "(") || !at[2].text[0])
@@ -42,7 +42,7 @@ static Registration registration_at(Arena *arena, const Token *at) {
 }
 
 void registrations_note(HeaderReader *reader, TokenRange range) {
-    for (const Token *at = range.first; at < range.end; at++) {
+    for (const CToken *at = range.first; at < range.end; at++) {
         Registration registration = registration_at(reader->arena, at);
         registration.scope = reader->scope;
         if (registration.name && reader->registrations.count == MAX_REGISTRATIONS)
@@ -79,7 +79,7 @@ static Constant condition_for(const HeaderReader *reader, const Registration *re
     HeaderReader blank = {reader->arena};
     blank.at = tokens_cut(reader->arena, registration->name->file, registration->condition).first;
     blank.global = blank.scope = scope_new(&blank, NULL, "");
-    scope_define(&blank, "TILING_KEY_VAR", (Symbol){.constant = &(Constant){key, SCALAR_U64}});
+    scope_define(&blank, "TILING_KEY_VAR", (CSymbol){.constant = &(Constant){key, SCALAR_U64}});
     Constant value = constant_read(&blank, SCALAR_I64);
     return *blank.at->text ? constant_unknown(&blank, blank.at) : value;
 }

@@ -7,13 +7,13 @@
 
 enum { MAX_SCOPES_SEARCHED = 128, MAX_PREFIX_LENGTH = 400 };
 
-Scope *scope_new(HeaderReader *reader, Scope *parent, const char *name) {
+CScope *scope_new(HeaderReader *reader, CScope *parent, const char *name) {
     Arena *arena = reader->arena;
-    Scope *scope = NEW(arena, Scope);
+    CScope *scope = NEW(arena, CScope);
     const char *outer = parent ? parent->prefix : "";
     bool is_shown = *name && strlen(outer) + strlen(name) <= MAX_PREFIX_LENGTH;
-    *scope = (Scope){parent, is_shown ? format_string(arena, "%s%s::", outer, name) : outer,
-                     .depth = parent ? parent->depth + 1 : 0};
+    *scope = (CScope){parent, is_shown ? format_string(arena, "%s%s::", outer, name) : outer,
+                      .depth = parent ? parent->depth + 1 : 0};
     if (scope->depth > MAX_NESTING)
         token_fail(arena, reader->at, say(arena, "this is nested deeper than the limit of %d", MAX_NESTING));
     return scope;
@@ -23,18 +23,18 @@ const char *scope_qualified(const HeaderReader *reader, const char *name) {
     return *name ? format_string(reader->arena, "%s%s", reader->scope->prefix, name) : "";
 }
 
-static const Symbol *symbol_in(const HeaderReader *reader, const Scope *scope, uint32_t name) {
+static const CSymbol *symbol_in(const HeaderReader *reader, const CScope *scope, uint32_t name) {
     uint32_t index = name == NONE ? NONE : map_get(&scope->symbols, name);
     return index == NONE ? NULL : &LIST_AT(reader->symbols, index);
 }
 
-const Symbol *scope_own(const HeaderReader *reader, const Scope *scope, const char *name) {
+const CSymbol *scope_own(const HeaderReader *reader, const CScope *scope, const char *name) {
     return symbol_in(reader, scope, names_find(&reader->names, name));
 }
 
-void scope_define(HeaderReader *reader, const char *name, Symbol symbol) {
-    Scope *scope = reader->has_first_rules ? reader->global : reader->scope;
-    const Symbol *before = scope_own(reader, scope, name);
+void scope_define(HeaderReader *reader, const char *name, CSymbol symbol) {
+    CScope *scope = reader->has_first_rules ? reader->global : reader->scope;
+    const CSymbol *before = scope_own(reader, scope, name);
     if (reader->has_first_rules && before && !symbol.type &&
         (before->type || (before->constant && !before->constant->problem)))
         return;
@@ -44,20 +44,20 @@ void scope_define(HeaderReader *reader, const char *name, Symbol symbol) {
 }
 
 // In `start` and what it uses, and with `goes_outward` in the scopes around it too.
-static const Symbol *search(HeaderReader *reader, Scope *start, const char *text, bool goes_outward) {
+static const CSymbol *search(HeaderReader *reader, CScope *start, const char *text, bool goes_outward) {
     uint32_t name = names_find(&reader->names, text);
-    Scope *queue[MAX_SCOPES_SEARCHED];
+    CScope *queue[MAX_SCOPES_SEARCHED];
     size_t next = 0, count = 0;
     reader->searches++;
-    for (Scope *scope = start; scope && name != NONE; scope = goes_outward ? scope->parent : NULL) {
+    for (CScope *scope = start; scope && name != NONE; scope = goes_outward ? scope->parent : NULL) {
         if (count < MAX_SCOPES_SEARCHED)
             queue[count++] = scope;
         for (; next < count; next++) {
-            const Symbol *symbol = symbol_in(reader, queue[next], name);
+            const CSymbol *symbol = symbol_in(reader, queue[next], name);
             if (symbol)
                 return symbol;
             for (size_t i = 0; i < MIN(queue[next]->used.count, (size_t)MAX_NESTING); i++) {
-                Scope *used = queue[next]->used.items[i];
+                CScope *used = queue[next]->used.items[i];
                 if (used->last_search != reader->searches && count < MAX_SCOPES_SEARCHED)
                     queue[count++] = used;
                 used->last_search = reader->searches;
@@ -67,7 +67,7 @@ static const Symbol *search(HeaderReader *reader, Scope *start, const char *text
     return NULL;
 }
 
-void scope_use(HeaderReader *reader, Scope *user, Scope *used) {
+void scope_use(HeaderReader *reader, CScope *user, CScope *used) {
     for (size_t i = 0; i < user->used.count; i++)
         if (user->used.items[i] == used || i == MAX_NESTING)
             return;
@@ -76,17 +76,17 @@ void scope_use(HeaderReader *reader, Scope *user, Scope *used) {
 
 // The toolkit's types go by several namespaces. And a definition that was pasted above may have lost its own,
 // but where an include is missing the name may as well be there.
-static const Symbol *without_namespace(HeaderReader *reader, const char *name) {
-    const Symbol *symbol = scope_own(reader, reader->global, name);
+static const CSymbol *without_namespace(HeaderReader *reader, const char *name) {
+    const CSymbol *symbol = scope_own(reader, reader->global, name);
     return symbol && (symbol->is_built_in || !reader->missing_includes.list.count) ? symbol : NULL;
 }
 
-Symbol scope_read_name(HeaderReader *reader) {
-    const Token *first = reader->at;
-    Scope *start = header_takes(reader, "::") ? reader->global : reader->scope;
+CSymbol scope_read_name(HeaderReader *reader) {
+    const CToken *first = reader->at;
+    CScope *start = header_takes(reader, "::") ? reader->global : reader->scope;
     if (!token_is_word(reader->at))
-        return (Symbol){0};
-    const Symbol *symbol = search(reader, start, reader->at++->text, true);
+        return (CSymbol){0};
+    const CSymbol *symbol = search(reader, start, reader->at++->text, true);
     while (header_sees(reader, "::") && token_is_word(reader->at + 1)) {
         const char *name = reader->at[1].text;
         reader->at += 2;
@@ -94,8 +94,8 @@ Symbol scope_read_name(HeaderReader *reader) {
         symbol = symbol ? symbol : without_namespace(reader, name);
     }
     if (!symbol)
-        return (Symbol){0};
-    Symbol found = *symbol;
+        return (CSymbol){0};
+    CSymbol found = *symbol;
     if (branch_is_within(first->branch, found.branch))
         return found;
     const Problem *problem = header_undecided(reader, first, found.branch);

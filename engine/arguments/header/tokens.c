@@ -12,19 +12,19 @@ enum { MAX_TOKEN_LENGTH = 400 }; // a longer one, which is a string in any real 
 typedef struct {
     Arena *arena;
     const char *at, *line_start;
-    Token next; // all but its text and column
-    Tokens tokens;
+    CToken next; // all but its text and column
+    CTokens tokens;
 } Lexer;
 
 static bool is_word_character(char character) {
     return isalnum((unsigned char)character) || character == '_';
 }
 
-bool token_is(const Token *token, const char *text) {
+bool token_is(const CToken *token, const char *text) {
     return strcmp(token->text, text) == 0;
 }
 
-bool token_among(const Token *token, const char *words) {
+bool token_among(const CToken *token, const char *words) {
     while (*words) {
         size_t length = strcspn(words, " ");
         if (strncmp(token->text, words, length) == 0 && !token->text[length])
@@ -34,28 +34,28 @@ bool token_among(const Token *token, const char *words) {
     return false;
 }
 
-bool token_is_word(const Token *token) {
+bool token_is_word(const CToken *token) {
     return is_word_character(token->text[0]) && !isdigit((unsigned char)token->text[0]);
 }
 
-const Token *token_after(const Token *token) {
+const CToken *token_after(const CToken *token) {
     token += token->span;
     return token + (*token->text != 0);
 }
 
-const char *token_string(Arena *arena, const Token *token) {
+const char *token_string(Arena *arena, const CToken *token) {
     return token->text[0] == '"' ? arena_substring(arena, token->text + 1, strcspn(token->text + 1, "\""))
                                  : NULL;
 }
 
-const Token *token_line_end(const Token *token) {
+const CToken *token_line_end(const CToken *token) {
     do
         token++;
     while (!token->starts_line);
     return token;
 }
 
-_Noreturn void token_fail(Arena *arena, const Token *token, const char *cause) {
+_Noreturn void token_fail(Arena *arena, const CToken *token, const char *cause) {
     fail_at(arena, token->line, token->column, "%s: line %u: %s", token->file->name,
             token->line - token->file->lines_before, cause);
 }
@@ -133,7 +133,7 @@ static const char *token_end(const char *at) {
 
 // Returns where the next piece starts.
 static const char *cut_piece(Lexer *lexer) {
-    Token *next = &lexer->next;
+    CToken *next = &lexer->next;
     next->column = (uint32_t)(lexer->at - lexer->line_start) + 1;
     const char *end = space_end(lexer);
     if (end != lexer->at) {
@@ -161,14 +161,14 @@ TokenRange tokens_cut(Arena *arena, const HeaderFile *file, const char *text) {
         }
     }
     return tokens_close(arena, lexer.tokens,
-                        (Token){.file = file, .line = file->lines_before + 1, .column = 1});
+                        (CToken){.file = file, .line = file->lines_before + 1, .column = 1});
 }
 
-TokenRange tokens_close(Arena *arena, Tokens tokens, Token place) {
+TokenRange tokens_close(Arena *arena, CTokens tokens, CToken place) {
     place = tokens.count ? LIST_LAST(tokens) : place; // blank lines at the end are no place for a message
-    Token empty = {
+    CToken empty = {
         "", place.file, place.branch, .line = place.line, .column = place.column, .starts_line = true};
-    Token *closed = NEW_ARRAY(arena, Token, tokens.count + 2 + MAX_LOOKAHEAD) + 1;
+    CToken *closed = NEW_ARRAY(arena, CToken, tokens.count + 2 + MAX_LOOKAHEAD) + 1;
     closed[-1] = empty;
     for (size_t i = 0; i <= MAX_LOOKAHEAD; i++)
         closed[tokens.count + i] = empty;

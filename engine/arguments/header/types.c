@@ -40,7 +40,7 @@ const Type *type_with_problem(Arena *arena, const Type *type, const Problem *pro
 
 void types_define_built_in(HeaderReader *reader) {
     for (size_t i = 0; i < COUNT_OF(SCALARS); i++)
-        scope_define(reader, SCALARS[i].name, (Symbol){type_of_scalar(reader->arena, SCALARS[i].type)});
+        scope_define(reader, SCALARS[i].name, (CSymbol){type_of_scalar(reader->arena, SCALARS[i].type)});
     vendor_structs_define(reader);
 }
 
@@ -51,7 +51,7 @@ static void skip_qualifiers(HeaderReader *reader) {
 
 // Such as "unsigned long long". NULL if there are no such words.
 static const Type *read_integer_words(HeaderReader *reader) {
-    const Token *first = reader->at;
+    const CToken *first = reader->at;
     unsigned bytes = 4;
     bool is_unsigned = false;
     for (;;) {
@@ -81,7 +81,7 @@ void type_skip_arguments(HeaderReader *reader) {
 }
 
 const Type *type_try(HeaderReader *reader) {
-    const Token *first = reader->at;
+    const CToken *first = reader->at;
     skip_qualifiers(reader);
     const Type *type = read_integer_words(reader);
     type = type ? type : scope_read_name(reader).type;
@@ -101,7 +101,7 @@ const Type *type_read(HeaderReader *reader) {
     if (known)
         return known;
     skip_qualifiers(reader);
-    const Token *first = reader->at;
+    const CToken *first = reader->at;
     scope_read_name(reader);
     Type *type = type_of_struct(reader->arena, reader->at == first ? "" : reader->at[-1].text);
     if (reader->at == first) {
@@ -109,7 +109,7 @@ const Type *type_read(HeaderReader *reader) {
         type->problem = reader->problem;
         return type;
     }
-    const Token *name = reader->at - 1;
+    const CToken *name = reader->at - 1;
     type->problem =
         header_lack(reader, name, say(reader->arena, "the type \"%.80s\" is not known", name->text));
     type->is_host_code =
@@ -120,7 +120,7 @@ const Type *type_read(HeaderReader *reader) {
     return type;
 }
 
-void type_add_member(HeaderReader *reader, Type *whole, Member member, uint32_t alignment) {
+void type_add_member(HeaderReader *reader, Type *whole, CMember member, uint32_t alignment) {
     const Type *type = member.type;
     header_pass_on(reader, type->problem);
     header_pass_on(reader, type->unknown_alignment);

@@ -8,9 +8,9 @@ enum { RECOGNISED_LINES = 2000 };
 const Keyword *const KEYWORD_LISTS[] = {LAUNCH_DIRECTIVES, CONTROL_KEYWORDS, TRANSFER_KEYWORDS,
                                         VECTOR_KEYWORDS,   DIRECTIVES,       NULL};
 
-static const Keyword *find_keyword(Span mnemonic) {
+static const Keyword *find_keyword(AsmSpan mnemonic) {
     const char *dot = memchr(mnemonic.start + 1, '.', mnemonic.end - mnemonic.start - 1);
-    Span stem = {mnemonic.start, dot ? dot : mnemonic.end};
+    AsmSpan stem = {mnemonic.start, dot ? dot : mnemonic.end};
     for (const Keyword *const *list = KEYWORD_LISTS; *list; list++)
         for (const Keyword *keyword = *list; keyword->name; keyword++)
             if (*keyword->name == (*stem.start | 0x20) &&
@@ -19,7 +19,7 @@ static const Keyword *find_keyword(Span mnemonic) {
     return NULL;
 }
 
-static void declare_label(Assembler *as, Span name) {
+static void declare_label(Assembler *as, AsmSpan name) {
     if (!span_is_name(name) || span_is(name, ".") || span_numbered(name, "X") < REGISTER_COUNT)
         return;
     uint32_t number = name_number(as, name);
@@ -37,7 +37,7 @@ static void collect_names(Assembler *as) {
     }
     as->has_structure |= span_is(statement->mnemonic, ".section");
     for (const char *at = statement->rest.start; at < statement->rest.end;) {
-        Span word = {at, at};
+        AsmSpan word = {at, at};
         while (word.end < statement->rest.end && *word.end != '.' &&
                skip_name(word.end, word.end + 1) > word.end)
             word.end++;
@@ -82,14 +82,14 @@ static void assemble_statement(Assembler *as) {
         encode_statement(as);
 }
 
-static Span line_at(const char *start) {
-    return (Span){start, start + strcspn(start, "\n")};
+static AsmSpan line_at(const char *start) {
+    return (AsmSpan){start, start + strcspn(start, "\n")};
 }
 
 static void start_pass(Assembler *as, int pass) {
     as->pass = pass;
     as->line = 0;
-    as->statement.mnemonic = (Span){as->text, as->text};
+    as->statement.mnemonic = (AsmSpan){as->text, as->text};
     as->object.functions.count = 0;
     as->now = (Progress){.chip = chip_default(FAMILY_A2),
                          .section = NONE,
@@ -98,13 +98,13 @@ static void start_pass(Assembler *as, int pass) {
                          .function = NONE};
     function_close(as);
     if (pass != PASS_NAMES && !as->has_structure)
-        kernel_open(as, (Span){0}, "kernel", CORE_VECTOR);
+        kernel_open(as, (AsmSpan){0}, "kernel", CORE_VECTOR);
 }
 
 static void run_pass(Assembler *as, int pass) {
     start_pass(as, pass);
     for (const char *at = as->text; *at;) {
-        Span line = line_at(at);
+        AsmSpan line = line_at(at);
         as->line++;
         statement_read(as, line);
         if (pass == PASS_NAMES)
@@ -147,13 +147,13 @@ bool looks_like_assembly(Arena *scratch, const char *text) {
     Assembler as = {.arena = scratch, .now.chip = chip_default(FAMILY_A2)};
     bool has_started = false;
     for (size_t count = 0; *text && count < RECOGNISED_LINES; count++) {
-        Span line = line_at(text);
+        AsmSpan line = line_at(text);
         text = line.end + (*line.end != 0);
         line = span_trimmed(line);
         if (span_is_empty(line) || strchr(";#/", *line.start))
             continue;
-        Span word = {line.start, skip_name(line.start, line.end)},
-             rest = span_trimmed((Span){word.end, line.end});
+        AsmSpan word = {line.start, skip_name(line.start, line.end)},
+                rest = span_trimmed((AsmSpan){word.end, line.end});
         bool is_alone = span_is_empty(rest) || strchr(";/", *rest.start);
         bool is_defined = !is_alone && strchr("=:", *rest.start);
         if (!has_started && !(span_is_name(word) && (is_defined || *word.start == '.' || find_keyword(word) ||

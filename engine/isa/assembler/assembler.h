@@ -10,19 +10,19 @@
 
 typedef struct {
     const char *start, *end;
-} Span;
+} AsmSpan;
 
 typedef struct {
-    Span name; // of an option, written name=value; else empty
-    Span text;
+    AsmSpan name; // of an option, written name=value; else empty
+    AsmSpan text;
     bool is_used;
-} Operand;
+} AsmOperand;
 
 typedef struct {
-    Span label, mnemonic;
-    Span rest;        // all that follows the mnemonic, without the comment
+    AsmSpan label, mnemonic;
+    AsmSpan rest;     // all that follows the mnemonic, without the comment
     bool is_constant; // NAME = expression: `mnemonic` is the name
-    LIST(Operand) operands, options;
+    LIST(AsmOperand) operands, options;
 } Statement;
 
 // A number that is known now, or a register that holds it when the kernel runs.
@@ -61,7 +61,7 @@ typedef struct {
     uint32_t again, past; // in `places`
     uint32_t counter;     // in `definitions`
     Value limit, step;
-} Block;
+} AsmBlock;
 
 typedef struct {
     uint32_t function; // in the object
@@ -88,7 +88,7 @@ typedef struct {
     uint32_t handed_out, kept_for_subroutines;
     uint64_t buffer_ends[SPACE_COUNT];
     uint32_t next_place, blocks, argument_bytes;
-    LIST(Block) open_blocks;
+    LIST(AsmBlock) open_blocks;
     LIST(KernelArgument) arguments;
     LIST(KernelEntry) kernels;
     Names kernel_keys; // the kind of core, then the name
@@ -98,7 +98,7 @@ typedef struct {
 typedef struct {
     Text bytes;
     bool has_address;
-} SectionDraft;
+} SectionOutput;
 
 typedef struct {
     Arena *arena;
@@ -112,7 +112,7 @@ typedef struct {
     bool has_structure;           // it declares functions or sections
     Indexes places;               // offsets of the labels that `for` and `if` make
     Object object;
-    LIST(SectionDraft) drafts; // one for each of the object's sections
+    LIST(SectionOutput) outputs; // one for each of the object's sections
     struct RowIndex *row_indexes[FAMILY_COUNT][CONTEXT_COUNT];
     Progress now;
 } Assembler;
@@ -137,40 +137,40 @@ extern const Keyword *const KEYWORD_LISTS[]; // all of these; ended by NULL
 // `where` points into the text.
 _Noreturn void refuse(const Assembler *as, const char *where, const char *message);
 _Noreturn void refuse_syntax(const Assembler *as, const Keyword *keyword);
-void statement_read(Assembler *as, Span line);
+void statement_read(Assembler *as, AsmSpan line);
 bool is_name_start(char character);
 const char *skip_name(const char *at, const char *end);
-Span span_of(const char *string);
-Span span_trimmed(Span span);
-bool span_is(Span span, const char *word); // ignores case
-bool span_is_name(Span span);
-const char *span_string(const Assembler *as, Span span);
+AsmSpan span_of(const char *string);
+AsmSpan span_trimmed(AsmSpan span);
+bool span_is(AsmSpan span, const char *word); // ignores case
+bool span_is_name(AsmSpan span);
+const char *span_string(const Assembler *as, AsmSpan span);
 // The number after `prefix`, as in X12, or NONE.
-uint32_t span_numbered(Span span, const char *prefix);
+uint32_t span_numbered(AsmSpan span, const char *prefix);
 // NONE unless it names a special register.
-uint32_t span_special_register(Span span);
+uint32_t span_special_register(AsmSpan span);
 
-Span operand(const Assembler *as, size_t index);
+AsmSpan operand(const Assembler *as, size_t index);
 // Empty if it is not given.
-Span option(Assembler *as, const char *name);
+AsmSpan option(Assembler *as, const char *name);
 // A plain name, or any text in double quotes.
-const char *operand_string(const Assembler *as, Span span);
+const char *operand_string(const Assembler *as, AsmSpan span);
 // The index of the word in `choices`, a list such as "cube vector".
-uint32_t choose(const Assembler *as, Span span, const char *choices);
+uint32_t choose(const Assembler *as, AsmSpan span, const char *choices);
 
-static inline bool span_is_empty(Span span) {
+static inline bool span_is_empty(AsmSpan span) {
     return span.start == span.end;
 }
 
 // --- names.c
 
-uint32_t name_number(Assembler *as, Span name);
+uint32_t name_number(Assembler *as, AsmSpan name);
 // NULL if the name means nothing here.
-Definition *name_find(Assembler *as, Span name);
+Definition *name_find(Assembler *as, AsmSpan name);
 // Refuses a name that is in use. Returns its number.
-uint32_t name_define(Assembler *as, Span name, NameKind kind, Value value, uint32_t scope);
-void label_define(Assembler *as, Span name);
-Value name_value(Assembler *as, Span name);
+uint32_t name_define(Assembler *as, AsmSpan name, NameKind kind, Value value, uint32_t scope);
+void label_define(Assembler *as, AsmSpan name);
+Value name_value(Assembler *as, AsmSpan name);
 
 // --- output.c
 
@@ -181,33 +181,33 @@ void output_number(Assembler *as, uint64_t number, size_t size);
 uint32_t output_offset(Assembler *as);
 Value output_address(Assembler *as, uint32_t section, uint64_t offset);
 Value output_here(Assembler *as);
-void function_open(Assembler *as, Span label, ObjectFunction function, bool is_subroutine);
+void function_open(Assembler *as, AsmSpan label, ObjectFunction function, bool is_subroutine);
 void function_close(Assembler *as);
 void output_lay_out(Assembler *as);
 
 // --- directives.c
 
-Bytes hex_operand(Assembler *as, Span span);
+Bytes hex_operand(Assembler *as, AsmSpan span);
 
 // --- launch.c
 
 Value argument_load(Assembler *as, const KernelArgument *argument);
-void kernel_open(Assembler *as, Span label, const char *name, CoreKind core);
+void kernel_open(Assembler *as, AsmSpan label, const char *name, CoreKind core);
 // Names the halves of mixed kernels, and adds meta records and flags.
 void kernels_finish(Assembler *as);
 const char *launch_json(const Assembler *as, const KernelFile *file, Arena *arena);
 
 // --- expression.c and values.c. What is not known until the kernel runs becomes scalar instructions.
 
-Value evaluate(Assembler *as, Span span);
-Value evaluate_into(Assembler *as, Span span, Value target);
-Value evaluate_constant(Assembler *as, Span span);
+Value evaluate(Assembler *as, AsmSpan span);
+Value evaluate_into(Assembler *as, AsmSpan span, Value target);
+Value evaluate_constant(Assembler *as, AsmSpan span);
 // A constant that depends on no address, from 0 to `most`.
-uint64_t evaluate_count(Assembler *as, Span span, uint64_t most);
+uint64_t evaluate_count(Assembler *as, AsmSpan span, uint64_t most);
 uint64_t option_count(Assembler *as, const char *name, uint64_t fallback, uint64_t most);
 Value option_value(Assembler *as, const char *name, Value fallback);
 // True for a number with a point or an exponent.
-bool parse_real(Span span, double *real);
+bool parse_real(AsmSpan span, double *real);
 
 typedef enum {
     DO_ADD,
@@ -228,12 +228,12 @@ typedef enum {
     DO_GREATER,
     DO_AT_LEAST,
     DO_AT_MOST,
-} Operator;
+} AsmOperator;
 
 // Uses up scratch operands. The result may be put in `preferred`, unless that is NULL.
-Value value_combine(Assembler *as, Operator operator, Value left, Value right, const Value *preferred);
+Value value_combine(Assembler *as, AsmOperator operator, Value left, Value right, const Value *preferred);
 // The same, but the operands stay good.
-Value value_of(Assembler *as, Value left, Operator operator, Value right);
+Value value_of(Assembler *as, Value left, AsmOperator operator, Value right);
 Value value_divided_up(Assembler *as, Value value, uint64_t unit);
 Value value_in_register(Assembler *as, Value value);
 void value_move(Assembler *as, Value target, Value value);
@@ -246,7 +246,7 @@ void register_release(Assembler *as, Value value);
 typedef struct {
     Value value;
     unsigned high, low;
-    Span source; // to blame if it does not fit; may be empty
+    AsmSpan source; // to blame if it does not fit; may be empty
 } Packed;
 
 Value pack(Assembler *as, const Packed *fields, size_t count);
@@ -264,19 +264,19 @@ static inline bool value_is_known(Value value) {
 
 typedef struct {
     Value value;
-    Span word;   // a special register, or a register of another file; else empty
-    Span option; // its name, or empty
+    AsmSpan word;   // a special register, or a register of another file; else empty
+    AsmSpan option; // its name, or empty
     uint8_t brackets;
     const char *where;
-} Argument;
+} AsmArgument;
 
 void encode_statement(Assembler *as);
-void encode(Assembler *as, Span mnemonic, const Argument *arguments, size_t count);
-bool is_mnemonic(Assembler *as, Span mnemonic);
+void encode(Assembler *as, AsmSpan mnemonic, const AsmArgument *arguments, size_t count);
+bool is_mnemonic(Assembler *as, AsmSpan mnemonic);
 
 // clang-format off
 #define EMIT(as, mnemonic, ...) \
-    encode(as, span_of(mnemonic), (Argument[]){__VA_ARGS__}, sizeof((Argument[]){__VA_ARGS__}) / sizeof(Argument))
+    encode(as, span_of(mnemonic), (AsmArgument[]){__VA_ARGS__}, sizeof((AsmArgument[]){__VA_ARGS__}) / sizeof(AsmArgument))
 #define VALUE(of) {.value = (of)}
 #define NUMBER(of) {.value = constant(of)}
 #define WORD(of) {.word = span_of(of)}
@@ -294,7 +294,7 @@ typedef struct {
 // From the mnemonic's suffix with this index, which must be among `choices`.
 Element element_suffix(const Assembler *as, unsigned index, const char *choices);
 // A constant becomes the bits of that element; a register holds them already.
-Value element_operand(Assembler *as, Span span, Element element);
+Value element_operand(Assembler *as, AsmSpan span, Element element);
 // An address in one of the memories in `spaces`, a bit for each.
 Value address_operand(Assembler *as, size_t index, unsigned spaces);
 // Refuses the statement unless the chip is of this family.

@@ -17,7 +17,7 @@ static Value keep_copy(Assembler *as, Value value) {
 static void assign(Assembler *as, const Keyword *keyword) {
     if (as->statement.options.count != 1)
         refuse_syntax(as, keyword);
-    Operand *given = &as->statement.options.items[0];
+    AsmOperand *given = &as->statement.options.items[0];
     given->is_used = true;
     const Definition *old = name_find(as, given->name);
     if (span_numbered(given->name, "X") < REGISTER_COUNT) {
@@ -79,20 +79,20 @@ static Value loop_bound(Assembler *as, Value value) {
 }
 
 static void open_loop(Assembler *as, const Keyword *keyword) {
-    Span all = operand(as, 0), name = {all.start, skip_name(all.start, all.end)};
-    Span range = span_trimmed((Span){name.end, all.end});
+    AsmSpan all = operand(as, 0), name = {all.start, skip_name(all.start, all.end)};
+    AsmSpan range = span_trimmed((AsmSpan){name.end, all.end});
     const char *first = range.start, *dots;
     while (first < range.end && is_name_start(*first))
         first++;
     for (dots = first; dots + 1 < all.end && (dots[0] != '.' || dots[1] != '.');)
         dots++;
-    if (!span_is((Span){range.start, first}, "in") || dots + 1 >= all.end)
+    if (!span_is((AsmSpan){range.start, first}, "in") || dots + 1 >= all.end)
         refuse_syntax(as, keyword);
-    Value start = evaluate(as, (Span){first, dots}), limit = evaluate(as, (Span){dots + 2, all.end});
+    Value start = evaluate(as, (AsmSpan){first, dots}), limit = evaluate(as, (AsmSpan){dots + 2, all.end});
     Value step = option_value(as, "step", constant(1));
     if (value_is_known(step) && (int64_t)step.number < 1)
         refuse(as, option(as, "step").start, say(as->arena, "a loop's step must be at least 1"));
-    Block block = {.where = as->statement.mnemonic.start, .is_loop = true};
+    AsmBlock block = {.where = as->statement.mnemonic.start, .is_loop = true};
     Value counter = keep_copy(as, start);
     block.again = place_new(as);
     block.past = place_new(as);
@@ -107,7 +107,7 @@ static void open_loop(Assembler *as, const Keyword *keyword) {
     LIST_ADD(as->arena, as->now.open_blocks, block);
 }
 
-static Block *innermost(Assembler *as, bool is_loop) {
+static AsmBlock *innermost(Assembler *as, bool is_loop) {
     if (!as->now.open_blocks.count || LIST_LAST(as->now.open_blocks).is_loop != is_loop)
         refuse(as, NULL,
                is_loop ? say(as->arena, "no for is open here") : say(as->arena, "no if is open here"));
@@ -116,7 +116,7 @@ static Block *innermost(Assembler *as, bool is_loop) {
 
 static void close_loop(Assembler *as, const Keyword *keyword) {
     (void)keyword;
-    const Block *block = innermost(as, true);
+    const AsmBlock *block = innermost(as, true);
     Value counter = as->definitions.items[block->counter].value;
     EMIT(as, "ADD", VALUE(counter), VALUE(counter), VALUE(block->step));
     EMIT(as, "CMP.LT", VALUE(counter), VALUE(block->limit));
@@ -131,7 +131,7 @@ static void close_loop(Assembler *as, const Keyword *keyword) {
 
 static void open_condition(Assembler *as, const Keyword *keyword) {
     (void)keyword;
-    Block block = {.where = as->statement.mnemonic.start, .past = place_new(as)};
+    AsmBlock block = {.where = as->statement.mnemonic.start, .past = place_new(as)};
     Value truth = evaluate(as, operand(as, 0));
     if (!value_is_known(truth)) {
         truth = value_in_register(as, truth);
@@ -145,7 +145,7 @@ static void open_condition(Assembler *as, const Keyword *keyword) {
 
 static void open_alternative(Assembler *as, const Keyword *keyword) {
     (void)keyword;
-    Block *block = innermost(as, false);
+    AsmBlock *block = innermost(as, false);
     if (block->has_else)
         refuse(as, NULL, say(as->arena, "this if has an else already"));
     uint32_t past = place_new(as);

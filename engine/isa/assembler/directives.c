@@ -82,7 +82,7 @@ static void put_numbers(Assembler *as, const Keyword *keyword) {
     }
 }
 
-Bytes hex_operand(Assembler *as, Span span) {
+Bytes hex_operand(Assembler *as, AsmSpan span) {
     Bytes bytes;
     if (*span.start != '"' || !bytes_from_hex(as->arena, operand_string(as, span), &bytes))
         refuse(as, span.start,
@@ -127,7 +127,7 @@ static void add_relocation(Assembler *as, const Keyword *keyword) {
     (void)keyword;
     if (!as->object.is_relocatable)
         refuse(as, NULL, say(as->arena, ".relocate needs .relocatable before it"));
-    Span symbol = option(as, "symbol");
+    AsmSpan symbol = option(as, "symbol");
     Value target = evaluate_constant(as, operand(as, 1));
     ObjectRelocation relocation = {.offset =
                                        output_offset(as) + option_count(as, "at", 0, LIMIT_ASSEMBLED_BYTES),

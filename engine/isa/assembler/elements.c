@@ -6,7 +6,7 @@
 #include <string.h>
 
 Element element_suffix(const Assembler *as, unsigned index, const char *choices) {
-    Span mnemonic = as->statement.mnemonic, suffix = {mnemonic.start, mnemonic.start};
+    AsmSpan mnemonic = as->statement.mnemonic, suffix = {mnemonic.start, mnemonic.start};
     for (unsigned part = 0; part <= index + 1; part++) {
         suffix.start = suffix.end + (part > 0 && suffix.end < mnemonic.end);
         for (suffix.end = suffix.start; suffix.end < mnemonic.end && *suffix.end != '.';)
@@ -31,7 +31,7 @@ static uint64_t half_bits(double real) {
     return (signbit(real) ? 0x8000 : 0) | MIN(magnitude, INFINITE);
 }
 
-Value element_operand(Assembler *as, Span span, Element element) {
+Value element_operand(Assembler *as, AsmSpan span, Element element) {
     double real;
     if (!element.is_float || !parse_real(span, &real)) {
         Value value = evaluate(as, span);
@@ -46,7 +46,7 @@ Value element_operand(Assembler *as, Span span, Element element) {
 }
 
 Value address_operand(Assembler *as, size_t index, unsigned spaces) {
-    Span span = operand(as, index);
+    AsmSpan span = operand(as, index);
     Value address = evaluate(as, span);
     if (!address.space && __builtin_popcount(spaces) == 1)
         address.space = __builtin_ctz(spaces);

@@ -25,19 +25,19 @@ typedef struct {
     const char *problem, *where;
 } Attempt;
 
-static Span stem_of(Span name) {
+static AsmSpan stem_of(AsmSpan name) {
     const char *dot = memchr(name.start, '.', name.end - name.start);
-    return (Span){name.start, dot ? dot : name.end};
+    return (AsmSpan){name.start, dot ? dot : name.end};
 }
 
-static uint64_t key_of(Span stem) {
+static uint64_t key_of(AsmSpan stem) {
     uint64_t key = 0;
     for (const char *at = stem.start; at < stem.end; at++)
         key = hash_mix(key, toupper((unsigned char)*at));
     return key;
 }
 
-static void index_add(Arena *arena, RowIndex *index, Span stem, const Row *row) {
+static void index_add(Arena *arena, RowIndex *index, AsmSpan stem, const Row *row) {
     uint32_t last = map_get(&index->firsts, key_of(stem));
     if (last == NONE)
         map_put(arena, &index->firsts, key_of(stem), index->entries.count);
@@ -51,10 +51,10 @@ static void index_add(Arena *arena, RowIndex *index, Span stem, const Row *row) 
 // The 950's table names each form apart, as in ADDI and LD_IO. The 910B's names for them are accepted too.
 static void index_add_older_names(Arena *arena, RowIndex *index, const Row *row) {
     static const char *const ENDINGS[] = {"_SPR2X", "_X2SPR", "_IO", "I"};
-    Span stem = stem_of(span_of(row->name));
+    AsmSpan stem = stem_of(span_of(row->name));
     for (size_t i = 0; i < COUNT_OF(ENDINGS); i++) {
         ptrdiff_t length = (ptrdiff_t)strlen(ENDINGS[i]);
-        if (stem.end - stem.start > length && span_is((Span){stem.end - length, stem.end}, ENDINGS[i])) {
+        if (stem.end - stem.start > length && span_is((AsmSpan){stem.end - length, stem.end}, ENDINGS[i])) {
             stem.end -= length;
             index_add(arena, index, stem, row);
         }
@@ -76,11 +76,11 @@ static const RowIndex *current_index(Assembler *as) {
     return *index;
 }
 
-bool is_mnemonic(Assembler *as, Span mnemonic) {
+bool is_mnemonic(Assembler *as, AsmSpan mnemonic) {
     return map_get(&current_index(as)->firsts, key_of(stem_of(mnemonic))) != NONE;
 }
 
-static uint32_t first_entry(Assembler *as, Span mnemonic) {
+static uint32_t first_entry(Assembler *as, AsmSpan mnemonic) {
     uint32_t first = map_get(&current_index(as)->firsts, key_of(stem_of(mnemonic)));
     if (first == NONE)
         refuse(as, NULL,
@@ -90,23 +90,23 @@ static uint32_t first_entry(Assembler *as, Span mnemonic) {
 }
 
 // Takes a dot and `word` off the front of `rest`.
-static bool take_suffix(Span *rest, const char *word) {
+static bool take_suffix(AsmSpan *rest, const char *word) {
     ptrdiff_t length = (ptrdiff_t)strlen(word) + 1;
     if (rest->end - rest->start < length ||
         (rest->start + length < rest->end && rest->start[length] != '.') ||
-        !span_is((Span){rest->start + 1, rest->start + length}, word))
+        !span_is((AsmSpan){rest->start + 1, rest->start + length}, word))
         return false;
     rest->start += length;
     return true;
 }
 
 // The type s64 or b64 may be left out at the end.
-static bool takes_suffix(Span *rest, const char *word) {
+static bool takes_suffix(AsmSpan *rest, const char *word) {
     return span_is_empty(*rest) ? same_word(word, "s64") || same_word(word, "b64") : take_suffix(rest, word);
 }
 
-static bool match_suffixes(Attempt *attempt, Span mnemonic) {
-    Span rest = {stem_of(mnemonic).end, mnemonic.end};
+static bool match_suffixes(Attempt *attempt, AsmSpan mnemonic) {
+    AsmSpan rest = {stem_of(mnemonic).end, mnemonic.end};
     const char *fixed = strchr(attempt->row->name, '.');
     if (fixed && !takes_suffix(&rest, fixed + 1))
         return false;
@@ -124,7 +124,7 @@ static bool match_suffixes(Attempt *attempt, Span mnemonic) {
     return span_is_empty(rest) || (!fixed && is_arithmetic && span_is(rest, ".s64"));
 }
 
-static bool place_number(Attempt *attempt, const Field *field, const Argument *argument) {
+static bool place_number(Attempt *attempt, const Field *field, const AsmArgument *argument) {
     Assembler *as = attempt->as;
     int64_t number = (int64_t)argument->value.number;
     bool is_target = field->kind == FIELD_TARGET, is_aligned = true;
@@ -149,7 +149,7 @@ static bool place_number(Attempt *attempt, const Field *field, const Argument *a
     return false;
 }
 
-static uint32_t choice_of(const Field *field, const Argument *argument) {
+static uint32_t choice_of(const Field *field, const AsmArgument *argument) {
     for (uint32_t raw = 0; raw < 1U << field_width(field); raw++) {
         const char *choice = field->choices[raw];
         uint64_t number;
@@ -163,7 +163,7 @@ static uint32_t choice_of(const Field *field, const Argument *argument) {
 }
 
 // The bits for a field that is not a number, or NONE.
-static uint32_t named_bits(const Field *field, const Argument *argument) {
+static uint32_t named_bits(const Field *field, const AsmArgument *argument) {
     if (field->kind == FIELD_CHOICE)
         return choice_of(field, argument);
     if (field->kind == FIELD_REGISTER && field->prefix[0] == 'X')
@@ -176,11 +176,11 @@ static uint32_t named_bits(const Field *field, const Argument *argument) {
     return number >= 64 ? number - 32 : number % 2 ? NONE : number / 2;
 }
 
-static bool is_number(const Argument *argument) {
+static bool is_number(const AsmArgument *argument) {
     return !argument->value.in_register && span_is_empty(argument->word);
 }
 
-static bool place_operand(Attempt *attempt, const Field *field, const Argument *argument) {
+static bool place_operand(Attempt *attempt, const Field *field, const AsmArgument *argument) {
     if (argument->brackets != (field->traits & (OPENS_BRACKET | CLOSES_BRACKET)))
         return false;
     if (field->kind >= FIELD_UNSIGNED)
@@ -190,7 +190,7 @@ static bool place_operand(Attempt *attempt, const Field *field, const Argument *
     return raw < 1U << field_width(field);
 }
 
-static bool place_option(Attempt *attempt, const Argument *argument) {
+static bool place_option(Attempt *attempt, const AsmArgument *argument) {
     const Row *row = attempt->row;
     uint64_t number = argument->value.number, other = row_other_bits(row);
     for (const Field *const *field = row->fields; *field; field++)
@@ -211,12 +211,12 @@ static bool place_option(Attempt *attempt, const Argument *argument) {
     return true;
 }
 
-static bool match_arguments(Attempt *attempt, const Argument *arguments, size_t count) {
+static bool match_arguments(Attempt *attempt, const AsmArgument *arguments, size_t count) {
     const Field *const *field = attempt->row->fields;
     while (*field && (*field)->kind == FIELD_SUFFIX)
         field++;
     for (size_t i = 0; i < count; i++) {
-        const Argument *argument = &arguments[i];
+        const AsmArgument *argument = &arguments[i];
         if (!span_is_empty(argument->option)
                 ? !place_option(attempt, argument)
                 : !*field || (*field)->kind == FIELD_OPTION || !place_operand(attempt, *field++, argument))
@@ -225,7 +225,7 @@ static bool match_arguments(Attempt *attempt, const Argument *arguments, size_t 
     return !*field || (*field)->kind == FIELD_OPTION;
 }
 
-static _Noreturn void refuse_operands(Assembler *as, Span mnemonic, uint32_t first) {
+static _Noreturn void refuse_operands(Assembler *as, AsmSpan mnemonic, uint32_t first) {
     const RowIndex *index = current_index(as);
     Text spellings = text_new(as->arena);
     for (uint32_t i = first, shown = 0; i != NONE && shown++ < MOST_SPELLINGS;
@@ -238,7 +238,7 @@ static _Noreturn void refuse_operands(Assembler *as, Span mnemonic, uint32_t fir
                text_string(&spellings)));
 }
 
-void encode(Assembler *as, Span mnemonic, const Argument *arguments, size_t count) {
+void encode(Assembler *as, AsmSpan mnemonic, const AsmArgument *arguments, size_t count) {
     const RowIndex *index = current_index(as);
     uint32_t first = first_entry(as, mnemonic);
     if (output_offset(as) % WORD_BYTES)
@@ -261,7 +261,7 @@ void encode(Assembler *as, Span mnemonic, const Argument *arguments, size_t coun
 }
 
 // Whether it is a register of another file than X, or another word that only a field gives a meaning.
-static bool is_bare_word(Assembler *as, Span text) {
+static bool is_bare_word(Assembler *as, AsmSpan text) {
     static const char *const PREFIXES[] = {"V", "VA", "P", "S", "A"};
     if (!span_is_name(text) || span_numbered(text, "X") != NONE || name_find(as, text))
         return false;
@@ -271,9 +271,9 @@ static bool is_bare_word(Assembler *as, Span text) {
     return span_is(text, "CMPMASK") || span_special_register(text) != NONE;
 }
 
-static Argument read_argument(Assembler *as, const Operand *operand) {
-    Span text = operand->text;
-    Argument argument = {.option = operand->name, .where = text.start};
+static AsmArgument read_argument(Assembler *as, const AsmOperand *operand) {
+    AsmSpan text = operand->text;
+    AsmArgument argument = {.option = operand->name, .where = text.start};
     if (*text.start == '[') {
         argument.brackets |= OPENS_BRACKET;
         text.start++;
@@ -292,7 +292,7 @@ static Argument read_argument(Assembler *as, const Operand *operand) {
 
 void encode_statement(Assembler *as) {
     const Statement *statement = &as->statement;
-    Argument arguments[MOST_ARGUMENTS + 1];
+    AsmArgument arguments[MOST_ARGUMENTS + 1];
     size_t count = 0;
     first_entry(as, statement->mnemonic); // a wrong mnemonic is blamed before its operands
     if (statement->operands.count + statement->options.count > MOST_ARGUMENTS)
@@ -302,7 +302,7 @@ void encode_statement(Assembler *as) {
     // [Xn] at the end is short for [Xn, 0].
     if (count && arguments[count - 1].brackets == (OPENS_BRACKET | CLOSES_BRACKET)) {
         arguments[count - 1].brackets = OPENS_BRACKET;
-        arguments[count++] = (Argument){.brackets = CLOSES_BRACKET};
+        arguments[count++] = (AsmArgument){.brackets = CLOSES_BRACKET};
     }
     LIST_EACH (given, statement->options)
         arguments[count++] = read_argument(as, given);

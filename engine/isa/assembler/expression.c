@@ -11,7 +11,7 @@ typedef enum { PENDING_BINARY, PENDING_GROUP, PENDING_CAST, PENDING_CALL } Pendi
 
 typedef struct {
     const char *text;
-    Operator operator;
+    AsmOperator operator;
     int rank; // a higher one binds more tightly
     PendingKind kind;
     Space space;
@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     Assembler *as;
-    Span rest;
+    AsmSpan rest;
     Value values[DEEPEST + 1];
     Pending pending[DEEPEST];
     size_t value_count, pending_count;
@@ -39,7 +39,7 @@ static bool accept(Parser *parser, const char *text) {
     if ((size_t)(parser->rest.end - parser->rest.start) < length ||
         memcmp(parser->rest.start, text, length) != 0)
         return false;
-    parser->rest = span_trimmed((Span){parser->rest.start + length, parser->rest.end});
+    parser->rest = span_trimmed((AsmSpan){parser->rest.start + length, parser->rest.end});
     return true;
 }
 
@@ -55,20 +55,20 @@ static void push(Parser *parser, Pending pending) {
 static void reduce(Parser *parser, int rank, const Value *preferred) {
     while (parser->pending_count && parser->pending[parser->pending_count - 1].kind == PENDING_BINARY &&
            parser->pending[parser->pending_count - 1].rank >= rank) {
-        Operator operator= parser->pending[--parser->pending_count].operator;
+        AsmOperator operator= parser->pending[--parser->pending_count].operator;
         Value *left = &parser->values[--parser->value_count - 1];
         *left =
             value_combine(parser->as, operator, left[0], left[1], parser->pending_count ? NULL : preferred);
     }
 }
 
-static Value read_number(const Assembler *as, Span token) {
+static Value read_number(const Assembler *as, AsmSpan token) {
     char digits[LONGEST_NUMBER + 1] = {0};
     size_t length = token.end - token.start;
     unsigned shift = 0;
-    if (length > 3 && span_is((Span){token.end - 3, token.end}, "KiB"))
+    if (length > 3 && span_is((AsmSpan){token.end - 3, token.end}, "KiB"))
         shift = 10;
-    else if (length > 3 && span_is((Span){token.end - 3, token.end}, "MiB"))
+    else if (length > 3 && span_is((AsmSpan){token.end - 3, token.end}, "MiB"))
         shift = 20;
     memcpy(digits, token.start, MIN(length - (shift ? 3 : 0), LONGEST_NUMBER));
     uint64_t number;
@@ -78,7 +78,7 @@ static Value read_number(const Assembler *as, Span token) {
     return constant(number << shift);
 }
 
-static Pending opening_of(const Assembler *as, Span name) {
+static Pending opening_of(const Assembler *as, AsmSpan name) {
     if (span_is(name, "min") || span_is(name, "max"))
         return (Pending){.kind = PENDING_CALL, .operator= span_is(name, "min") ? DO_MIN : DO_MAX};
     for (Space space = SPACE_GM; space < SPACE_COUNT; space++)
@@ -89,7 +89,7 @@ static Pending opening_of(const Assembler *as, Span name) {
 }
 
 // A unary operator is a binary one with a fixed left side.
-static void push_unary(Parser *parser, uint64_t left, Operator operator) {
+static void push_unary(Parser *parser, uint64_t left, AsmOperator operator) {
     push(parser, (Pending){.operator = operator, .rank = UNARY_RANK});
     parser->values[parser->value_count++] = constant(left);
 }
@@ -106,10 +106,10 @@ static bool read_term(Parser *parser) {
     } else if (accept(parser, "!")) {
         push_unary(parser, 0, DO_EQUAL);
     } else if (!accept(parser, "#")) { // the vendor's listings put one before a number
-        Span token = {parser->rest.start, skip_name(parser->rest.start, parser->rest.end)};
+        AsmSpan token = {parser->rest.start, skip_name(parser->rest.start, parser->rest.end)};
         if (span_is_empty(token))
             refuse(as, token.start, say(as->arena, "a number or a name is needed here"));
-        parser->rest = span_trimmed((Span){token.end, parser->rest.end});
+        parser->rest = span_trimmed((AsmSpan){token.end, parser->rest.end});
         if (accept(parser, "(")) {
             push(parser, opening_of(as, token));
             return false;
@@ -158,7 +158,7 @@ static bool read_operator(Parser *parser) {
     refuse(parser->as, where, say(parser->as->arena, "an operator or a comma is needed here"));
 }
 
-static Value parse(Assembler *as, Span span, const Value *preferred) {
+static Value parse(Assembler *as, AsmSpan span, const Value *preferred) {
     Parser parser;
     parser.as = as;
     parser.rest = span_trimmed(span);
@@ -172,18 +172,18 @@ static Value parse(Assembler *as, Span span, const Value *preferred) {
     return parser.values[0];
 }
 
-Value evaluate(Assembler *as, Span span) {
+Value evaluate(Assembler *as, AsmSpan span) {
     return parse(as, span, NULL);
 }
 
-Value evaluate_into(Assembler *as, Span span, Value target) {
+Value evaluate_into(Assembler *as, AsmSpan span, Value target) {
     Value value = parse(as, span, &target);
     value_move(as, target, value);
     target.space = value.space;
     return target;
 }
 
-Value evaluate_constant(Assembler *as, Span span) {
+Value evaluate_constant(Assembler *as, AsmSpan span) {
     Value value = evaluate(as, span);
     if (value.in_register)
         refuse(as, span.start,
@@ -191,7 +191,7 @@ Value evaluate_constant(Assembler *as, Span span) {
     return value;
 }
 
-uint64_t evaluate_count(Assembler *as, Span span, uint64_t most) {
+uint64_t evaluate_count(Assembler *as, AsmSpan span, uint64_t most) {
     Value value = evaluate_constant(as, span);
     if (value.is_late)
         refuse(as, span.start, say(as->arena, "this cannot depend on the address of a label"));
@@ -202,16 +202,16 @@ uint64_t evaluate_count(Assembler *as, Span span, uint64_t most) {
 }
 
 uint64_t option_count(Assembler *as, const char *name, uint64_t fallback, uint64_t most) {
-    Span given = option(as, name);
+    AsmSpan given = option(as, name);
     return span_is_empty(given) ? fallback : evaluate_count(as, given, most);
 }
 
 Value option_value(Assembler *as, const char *name, Value fallback) {
-    Span given = option(as, name);
+    AsmSpan given = option(as, name);
     return span_is_empty(given) ? fallback : evaluate(as, given);
 }
 
-bool parse_real(Span span, double *real) {
+bool parse_real(AsmSpan span, double *real) {
     char digits[LONGEST_NUMBER + 1] = {0}, *end;
     size_t length = span.end - span.start;
     if (length > LONGEST_NUMBER)

@@ -35,7 +35,7 @@ static void read_scalar_argument(Assembler *as, KernelArgument *argument) {
                                            {.type = "i64", .size = 8, .is_signed = true},
                                            {.type = "f32", .size = 4, .is_float = true}};
     *argument = TYPES[choose(as, operand(as, 1), "u32 i32 u64 i64 f32")];
-    Span value = operand(as, 2);
+    AsmSpan value = operand(as, 2);
     if (span_is_empty(value))
         refuse(as, operand(as, 1).end, say(as->arena, "the argument's value must follow its type"));
     if (argument->is_float && parse_real(value, &argument->real))
@@ -81,7 +81,7 @@ Value argument_load(Assembler *as, const KernelArgument *argument) {
     return result;
 }
 
-void kernel_open(Assembler *as, Span label, const char *name, CoreKind core) {
+void kernel_open(Assembler *as, AsmSpan label, const char *name, CoreKind core) {
     const char *key = format_string(as->arena, "%d%s", core, name);
     if (names_find(&as->now.kernel_keys, key) != NONE)
         refuse(as, label.start, say(as->arena, "there is already a kernel %s for this kind of core", name));

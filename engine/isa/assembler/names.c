@@ -1,14 +1,14 @@
 // Labels, constants, variables, buffers and arguments share one set of names, in which case matters.
 #include "isa/assembler/assembler.h"
 
-uint32_t name_number(Assembler *as, Span name) {
+uint32_t name_number(Assembler *as, AsmSpan name) {
     uint32_t number = names_add_substring(as->arena, &as->names, name.start, name.end - name.start);
     if (number == as->definitions.count)
         LIST_ADD(as->arena, as->definitions, (Definition){0});
     return number;
 }
 
-Definition *name_find(Assembler *as, Span name) {
+Definition *name_find(Assembler *as, AsmSpan name) {
     uint32_t number = name_number(as, name);
     Definition *definition = &as->definitions.items[number];
     bool is_in_scope =
@@ -17,7 +17,7 @@ Definition *name_find(Assembler *as, Span name) {
                                                                                             : NULL;
 }
 
-uint32_t name_define(Assembler *as, Span name, NameKind kind, Value value, uint32_t scope) {
+uint32_t name_define(Assembler *as, AsmSpan name, NameKind kind, Value value, uint32_t scope) {
     if (!span_is_name(name) || span_is(name, "."))
         refuse(as, name.start, say(as->arena, "a name is needed here"));
     if (span_numbered(name, "X") < REGISTER_COUNT)
@@ -32,12 +32,12 @@ uint32_t name_define(Assembler *as, Span name, NameKind kind, Value value, uint3
     return number;
 }
 
-void label_define(Assembler *as, Span name) {
+void label_define(Assembler *as, AsmSpan name) {
     uint32_t offset = output_offset(as);
     name_define(as, name, NAME_LABEL, (Value){.number = offset, .section = as->now.section + 1}, 0);
 }
 
-Value name_value(Assembler *as, Span name) {
+Value name_value(Assembler *as, AsmSpan name) {
     if (span_is(name, "."))
         return output_here(as);
     uint32_t number = span_numbered(name, "X");

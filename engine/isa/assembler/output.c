@@ -16,7 +16,7 @@ uint32_t section_open(Assembler *as, ObjectSection section, bool has_address) {
     uint32_t index = as->now.section = as->now.sections++;
     if (index == as->object.sections.count) {
         LIST_ADD(as->arena, as->object.sections, section);
-        LIST_ADD(as->arena, as->drafts, (SectionDraft){text_new(as->arena), has_address});
+        LIST_ADD(as->arena, as->outputs, (SectionOutput){text_new(as->arena), has_address});
     }
     as->object.sections.items[index].size = 0;
     as->now.context = CONTEXT_MAIN;
@@ -60,7 +60,7 @@ void output_bytes(Assembler *as, const void *bytes, size_t size) {
         refuse(as, NULL,
                say(as->arena, "this section is not stored in the file, so it can hold only .space"));
     if (as->pass == PASS_BYTES && size && section->type != OBJECT_NOBITS) {
-        Text *text = &as->drafts.items[as->now.section].bytes;
+        Text *text = &as->outputs.items[as->now.section].bytes;
         LIST_RESERVE(as->arena, *text, text->count + size + 1);
         if (bytes)
             memcpy(text->items + text->count, bytes, size);
@@ -105,7 +105,7 @@ static void reset_registers(Progress *now, uint32_t named, bool is_subroutine) {
     now->taken = FIXED_REGISTERS | named | (is_subroutine ? now->handed_out : now->kept_for_subroutines);
 }
 
-void function_open(Assembler *as, Span label, ObjectFunction function, bool is_subroutine) {
+void function_open(Assembler *as, AsmSpan label, ObjectFunction function, bool is_subroutine) {
     function_close(as);
     if (!(current_section(as)->flags & OBJECT_EXECUTABLE))
         section_switch(as, true);
@@ -129,7 +129,7 @@ void function_open(Assembler *as, Span label, ObjectFunction function, bool is_s
 void function_close(Assembler *as) {
     Progress *now = &as->now;
     if (now->open_blocks.count) {
-        const Block *block = &LIST_LAST(now->open_blocks);
+        const AsmBlock *block = &LIST_LAST(now->open_blocks);
         refuse(as, block->where,
                block->is_loop ? say(as->arena, "this for has no endfor")
                               : say(as->arena, "this if has no endif"));
@@ -156,7 +156,7 @@ void output_lay_out(Assembler *as) {
         // Per-core globals have an address space of their own.
         if (!(section->flags & OBJECT_ALLOCATED) || starts_with_word(section->name, ".bl"))
             continue;
-        if (!as->drafts.items[i].has_address) {
+        if (!as->outputs.items[i].has_address) {
             section->address = round_up(end, MAX(section->alignment, 1));
         } else if (section->address + moved > code_start) {
             if (section->address + moved < code_end)

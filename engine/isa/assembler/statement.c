@@ -27,11 +27,11 @@ const char *skip_name(const char *at, const char *end) {
     return at;
 }
 
-Span span_of(const char *string) {
-    return (Span){string, string + strlen(string)};
+AsmSpan span_of(const char *string) {
+    return (AsmSpan){string, string + strlen(string)};
 }
 
-Span span_trimmed(Span span) {
+AsmSpan span_trimmed(AsmSpan span) {
     while (span.start < span.end && (unsigned char)*span.start <= ' ')
         span.start++;
     while (span.start < span.end && (unsigned char)span.end[-1] <= ' ')
@@ -39,7 +39,7 @@ Span span_trimmed(Span span) {
     return span;
 }
 
-bool span_is(Span span, const char *word) {
+bool span_is(AsmSpan span, const char *word) {
     while (span.start < span.end && tolower((unsigned char)*span.start) == tolower((unsigned char)*word)) {
         span.start++;
         word++;
@@ -47,20 +47,20 @@ bool span_is(Span span, const char *word) {
     return span.start == span.end && !*word;
 }
 
-bool span_is_name(Span span) {
+bool span_is_name(AsmSpan span) {
     return span.start < span.end && is_name_start(*span.start) && skip_name(span.start, span.end) == span.end;
 }
 
-const char *span_string(const Assembler *as, Span span) {
+const char *span_string(const Assembler *as, AsmSpan span) {
     size_t length = span.end - span.start;
     return length
                ? text_as_utf8(as->arena, arena_substring(as->arena, span.start, MIN(length, LONGEST_QUOTE)))
                : "";
 }
 
-uint32_t span_numbered(Span span, const char *prefix) {
+uint32_t span_numbered(AsmSpan span, const char *prefix) {
     ptrdiff_t length = (ptrdiff_t)strlen(prefix), digits = span.end - span.start - length;
-    if (digits < 1 || digits > 3 || !span_is((Span){span.start, span.start + length}, prefix))
+    if (digits < 1 || digits > 3 || !span_is((AsmSpan){span.start, span.start + length}, prefix))
         return NONE;
     uint32_t number = 0;
     for (const char *at = span.start + length; at < span.end; at++) {
@@ -71,7 +71,7 @@ uint32_t span_numbered(Span span, const char *prefix) {
     return number;
 }
 
-uint32_t span_special_register(Span span) {
+uint32_t span_special_register(AsmSpan span) {
     for (uint32_t number = 0; number < SPECIAL_REGISTER_COUNT; number++)
         if (special_register_name(number) && span_is(span, special_register_name(number)))
             return number;
@@ -88,7 +88,7 @@ static const char *skip_quoted(const Assembler *as, const char *quote, const cha
     return at;
 }
 
-static Span without_comment(const Assembler *as, Span line) {
+static AsmSpan without_comment(const Assembler *as, AsmSpan line) {
     for (const char *at = line.start; at < line.end; at++) {
         if (*at == '"')
             at = skip_quoted(as, at, line.end);
@@ -96,34 +96,34 @@ static Span without_comment(const Assembler *as, Span line) {
             line.end = at;
     }
     line = span_trimmed(line);
-    return line.start < line.end && *line.start == '#' ? (Span){line.start, line.start} : line;
+    return line.start < line.end && *line.start == '#' ? (AsmSpan){line.start, line.start} : line;
 }
 
 // What follows `name =`, if the span starts so; else NULL.
-static const char *after_assignment(Span span, Span *name) {
-    *name = (Span){span.start, skip_name(span.start, span.end)};
-    Span rest = span_trimmed((Span){name->end, span.end});
+static const char *after_assignment(AsmSpan span, AsmSpan *name) {
+    *name = (AsmSpan){span.start, skip_name(span.start, span.end)};
+    AsmSpan rest = span_trimmed((AsmSpan){name->end, span.end});
     bool assigns =
         span_is_name(*name) && !span_is_empty(rest) && rest.start[0] == '=' && rest.start[1] != '=';
     return assigns ? rest.start + 1 : NULL;
 }
 
-static void add_operand(Assembler *as, Span text) {
+static void add_operand(Assembler *as, AsmSpan text) {
     Statement *statement = &as->statement;
-    Span name;
+    AsmSpan name;
     text = span_trimmed(text);
     const char *value = after_assignment(text, &name);
     if (value)
-        text = span_trimmed((Span){value, text.end});
+        text = span_trimmed((AsmSpan){value, text.end});
     if (span_is_empty(text))
         refuse(as, text.start, say(as->arena, "an operand is missing here"));
     if (value)
-        LIST_ADD(as->arena, statement->options, (Operand){.name = name, .text = text});
+        LIST_ADD(as->arena, statement->options, (AsmOperand){.name = name, .text = text});
     else
-        LIST_ADD(as->arena, statement->operands, (Operand){.text = text});
+        LIST_ADD(as->arena, statement->operands, (AsmOperand){.text = text});
 }
 
-static void read_operands(Assembler *as, Span rest) {
+static void read_operands(Assembler *as, AsmSpan rest) {
     const char *start = rest.start;
     int depth = 0;
     for (const char *at = rest.start; at < rest.end; at++) {
@@ -131,26 +131,26 @@ static void read_operands(Assembler *as, Span rest) {
         if (*at == '"') {
             at = skip_quoted(as, at, rest.end);
         } else if (*at == ',' && depth == 0) {
-            add_operand(as, (Span){start, at});
+            add_operand(as, (AsmSpan){start, at});
             start = at + 1;
         }
     }
     if (!span_is_empty(rest))
-        add_operand(as, (Span){start, rest.end});
+        add_operand(as, (AsmSpan){start, rest.end});
 }
 
-void statement_read(Assembler *as, Span line) {
+void statement_read(Assembler *as, AsmSpan line) {
     Statement *statement = &as->statement;
     statement->operands.count = statement->options.count = 0;
     line = without_comment(as, line);
     const char *end = skip_name(line.start, line.end);
     bool has_label = end < line.end && *end == ':';
-    statement->label = (Span){line.start, has_label ? end : line.start};
+    statement->label = (AsmSpan){line.start, has_label ? end : line.start};
     if (has_label)
-        line = span_trimmed((Span){end + 1, line.end});
+        line = span_trimmed((AsmSpan){end + 1, line.end});
     const char *value = after_assignment(line, &statement->mnemonic);
     statement->is_constant = value != NULL;
-    statement->rest = span_trimmed((Span){value ? value : statement->mnemonic.end, line.end});
+    statement->rest = span_trimmed((AsmSpan){value ? value : statement->mnemonic.end, line.end});
     if (!span_is_empty(line) && !span_is_name(statement->mnemonic))
         refuse(as, line.start,
                say(as->arena, "a line must start with a label, an instruction or a directive"));
@@ -158,20 +158,20 @@ void statement_read(Assembler *as, Span line) {
         read_operands(as, statement->rest);
 }
 
-Span operand(const Assembler *as, size_t index) {
-    return index < as->statement.operands.count ? as->statement.operands.items[index].text : (Span){0};
+AsmSpan operand(const Assembler *as, size_t index) {
+    return index < as->statement.operands.count ? as->statement.operands.items[index].text : (AsmSpan){0};
 }
 
-Span option(Assembler *as, const char *name) {
+AsmSpan option(Assembler *as, const char *name) {
     LIST_EACH (given, as->statement.options)
         if (span_is(given->name, name)) {
             given->is_used = true;
             return given->text;
         }
-    return (Span){0};
+    return (AsmSpan){0};
 }
 
-const char *operand_string(const Assembler *as, Span span) {
+const char *operand_string(const Assembler *as, AsmSpan span) {
     if (span_is_name(span))
         return arena_substring(as->arena, span.start, span.end - span.start);
     if (span_is_empty(span) || *span.start != '"' || skip_quoted(as, span.start, span.end) != span.end - 1)
@@ -191,7 +191,7 @@ const char *operand_string(const Assembler *as, Span span) {
     return text_string(&text);
 }
 
-uint32_t choose(const Assembler *as, Span span, const char *choices) {
+uint32_t choose(const Assembler *as, AsmSpan span, const char *choices) {
     uint32_t index = 0;
     for (const char *at = choices; *at; index++) {
         size_t length = strcspn(at, " ");

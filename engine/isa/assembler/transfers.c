@@ -29,7 +29,7 @@ static bool is_whole_blocks(Value bytes) {
     return value_is_known(bytes) && bytes.number % BLOCK_BYTES == 0;
 }
 
-static Value in_blocks(Assembler *as, Value bytes, Span source) {
+static Value in_blocks(Assembler *as, Value bytes, AsmSpan source) {
     if (value_is_known(bytes) && !is_whole_blocks(bytes))
         refuse(as, source.start,
                say(as->arena, "this copy moves blocks of 32 bytes, so a multiple of 32 is needed here"));

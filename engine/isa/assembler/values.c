@@ -63,7 +63,7 @@ Value value_in_register(Assembler *as, Value value) {
 }
 
 // Signed, and wrapping as the scalar unit does. The divisor is not 0.
-static uint64_t fold(Operator operator, uint64_t a, uint64_t b) {
+static uint64_t fold(AsmOperator operator, uint64_t a, uint64_t b) {
     int64_t left = (int64_t)a, right = (int64_t)b;
     switch (operator) {
     case DO_ADD: return a + b;
@@ -87,7 +87,7 @@ static uint64_t fold(Operator operator, uint64_t a, uint64_t b) {
     }
 }
 
-static Value compute(Assembler *as, Operator operator, Value left, Value right, const Value *preferred) {
+static Value compute(Assembler *as, AsmOperator operator, Value left, Value right, const Value *preferred) {
     if (operator== DO_SHIFT_LEFT || operator== DO_SHIFT_RIGHT) {
         Value result = left.is_scratch ? left : scratch_register(as);
         value_move(as, result, left);
@@ -106,12 +106,12 @@ static Value compute(Assembler *as, Operator operator, Value left, Value right, 
     return result;
 }
 
-static bool changes_nothing(Operator operator, Value right) {
+static bool changes_nothing(AsmOperator operator, Value right) {
     bool scales = operator== DO_MULTIPLY || operator== DO_DIVIDE;
     return value_is_known(right) && operator<= DO_DIVIDE && right.number == scales;
 }
 
-Value value_combine(Assembler *as, Operator operator, Value left, Value right, const Value *preferred) {
+Value value_combine(Assembler *as, AsmOperator operator, Value left, Value right, const Value *preferred) {
     bool divides_by_zero =
         (operator== DO_DIVIDE || operator== DO_REMAINDER) && !right.in_register && !right.number;
     if (divides_by_zero && (!right.is_late || as->pass == PASS_BYTES))
@@ -130,7 +130,7 @@ Value value_combine(Assembler *as, Operator operator, Value left, Value right, c
     return result;
 }
 
-Value value_of(Assembler *as, Value left, Operator operator, Value right) {
+Value value_of(Assembler *as, Value left, AsmOperator operator, Value right) {
     left.is_scratch = right.is_scratch = false;
     return value_combine(as, operator, left, right, NULL);
 }

@@ -31,7 +31,7 @@ static void set_count_mode(Assembler *as, Value control, Value mask, bool is_on)
 // register, as Ascend C does, and the mask is restored afterwards.
 static void emit_vector_work(Assembler *as, const VectorWork *work) {
     require_family(as, FAMILY_A2);
-    Span given = operand(as, as->statement.operands.count - 1);
+    AsmSpan given = operand(as, as->statement.operands.count - 1);
     Value count = evaluate(as, given), spare = scratch_register(as);
     if (!count.in_register && count.number > UINT32_MAX)
         refuse(as, given.start,
@@ -40,7 +40,7 @@ static void emit_vector_work(Assembler *as, const VectorWork *work) {
     bool is_whole = value_is_known(count) && count.number % each == 0 && count.number / each <= MOST_REPEATS;
     if (!is_whole)
         set_count_mode(as, spare, value_in_register(as, count), true);
-    Argument arguments[4] = {0};
+    AsmArgument arguments[4] = {0};
     for (size_t i = 0; i < work->operand_count; i++)
         arguments[i].value = value_in_register(as, work->operands[i]);
     Value control = arguments[work->operand_count].value = scratch_register(as);
@@ -127,7 +127,7 @@ static void run_vector_function(Assembler *as, const Keyword *keyword) {
         refuse(as, operand(as, 0).start, say(as->arena, "the name of a .vector_function is needed here"));
     uint32_t words = found->size / WORD_BYTES;
     for (size_t first = 0; first < as->statement.operands.count; first += PUSHED_WORDS) {
-        Argument pushed[4] = {0};
+        AsmArgument pushed[4] = {0};
         for (size_t i = 0; i < COUNT_OF(pushed); i++) {
             size_t index = first + 2 * i;
             Value low = parameter_word(as, index), high = parameter_word(as, index + 1);
