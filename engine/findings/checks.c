@@ -1,12 +1,16 @@
 #include "findings/rule.h"
 
-// Advice stands in the order in which its gains are simulated.
-static const Rule *const RULES[] = {&DEADLOCK_RULE,         &STOPS_RULE,          &RACE_RULE,
-                                    &BUFFER_OVERFLOW_RULE,  &MISALIGNED_RULE,     &CROSS_CORE_RACE_RULE,
-                                    &MISSING_BARRIER_RULE,  &FLAG_LEFT_SET_RULE,  &FLAG_REUSED_RULE,
-                                    &DOUBLE_BUFFERING_RULE, &TRANSFERS_RULE,      &NEEDLESS_SYNC_RULE,
-                                    &SCALAR_BOUND_RULE,     &BANK_CONFLICTS_RULE, &IDLE_CORES_RULE,
-                                    &UNBALANCED_CORES_RULE, &UNCHECKED_RULE};
+// Each is defined in the file of its name. Advice stands in the order in which its gains are simulated.
+// clang-format off
+#define EACH_RULE(X) \
+    X(DEADLOCK) X(STOPS) X(RACE) X(BUFFER_OVERFLOW) X(MISALIGNED) X(CROSS_CORE_RACE) X(MISSING_BARRIER) \
+    X(FLAG_LEFT_SET) X(FLAG_REUSED) X(DOUBLE_BUFFERING) X(TRANSFERS) X(NEEDLESS_SYNC) X(SCALAR_BOUND) \
+    X(BANK_CONFLICTS) X(IDLE_CORES) X(UNBALANCED_CORES) X(UNCHECKED)
+// clang-format on
+#define DECLARE(name) extern const Rule name##_RULE;
+#define ADDRESS(name) &name##_RULE,
+EACH_RULE(DECLARE)
+static const Rule *const RULES[] = {EACH_RULE(ADDRESS)};
 
 static uint64_t place_key(Place place) {
     return position_key(place.trace, place.position);

@@ -26,13 +26,13 @@ static const Op *stuck_op(const Run *run, const Stuck *stuck) {
 
 static bool releases(const Run *run, const Op *set, const Op *wait) {
     const Instruction *setter = run_instruction(run, set), *waiter = run_instruction(run, wait);
+    bool has_same_number = run_sync(run, set).number == run_sync(run, wait).number;
     switch (waiter->operation) {
     case OP_WAIT_FLAG:
         return setter->operation == OP_SET_FLAG && flag_index(setter, set) == flag_index(waiter, wait);
-    case OP_WAIT_CROSS_CORE:
-        return setter->operation == OP_SET_CROSS_CORE && (set->t >> 8 & 15) == (wait->t & 15);
-    case OP_WAIT_IN_GROUP: return setter->operation == OP_SET_IN_GROUP && (set->t & 15) == (wait->t & 15);
-    case OP_GET_BUFFER: return setter->operation == OP_RELEASE_BUFFER && set->t == wait->t;
+    case OP_WAIT_CROSS_CORE: return setter->operation == OP_SET_CROSS_CORE && has_same_number;
+    case OP_WAIT_IN_GROUP: return setter->operation == OP_SET_IN_GROUP && has_same_number;
+    case OP_GET_BUFFER: return setter->operation == OP_RELEASE_BUFFER && has_same_number;
     default: return false;
     }
 }
@@ -69,7 +69,7 @@ static Awaited awaited_in_core(const Hung *hung, unsigned track, const Op *wait)
     uint32_t slot, core = track / CORE_TRACKS, holder = find_held_release(hung, core, wait, &slot);
     const char *what = run_instruction(checks->run, wait)->operation == OP_WAIT_FLAG
                            ? flag_words(checks, wait)
-                           : say(checks->arena, "buffer lock %u", (unsigned)(wait->t & 31));
+                           : say(checks->arena, "buffer lock %u", run_sync(checks->run, wait).number);
     if (holder != NONE)
         return (Awaited){holder, say(checks->arena, "Waits for %s, whose set at 0x%x is held up on %s.", what,
                                      (uint32_t)program_address(checks->run->program, slot),
@@ -82,7 +82,7 @@ static Awaited awaited_in_core(const Hung *hung, unsigned track, const Op *wait)
 
 static Awaited awaited_among_cores(const Hung *hung, unsigned track, const Op *wait) {
     Checks *checks = hung->checks;
-    unsigned number = (unsigned)(wait->t & 15);
+    unsigned number = run_sync(checks->run, wait).number;
     uint32_t slot, own = track / CORE_TRACKS;
     const Trace *traces = &checks->run->traces.items[hung->block.first];
     for (uint32_t core = 0; core < hung->block.count; core++) {

@@ -47,11 +47,6 @@ typedef struct {
     bool only_unordered; // `dependency` is spared what is in order
 } Rule;
 
-extern const Rule DEADLOCK_RULE, STOPS_RULE, RACE_RULE, BUFFER_OVERFLOW_RULE, MISALIGNED_RULE,
-    CROSS_CORE_RACE_RULE, MISSING_BARRIER_RULE, FLAG_LEFT_SET_RULE, FLAG_REUSED_RULE, DOUBLE_BUFFERING_RULE,
-    TRANSFERS_RULE, NEEDLESS_SYNC_RULE, SCALAR_BOUND_RULE, BANK_CONFLICTS_RULE, IDLE_CORES_RULE,
-    UNBALANCED_CORES_RULE, UNCHECKED_RULE;
-
 void survey(Checks *checks, const Rule *const *rules, size_t count);
 
 // An error if `marks` is 0; else a warning that says what it rests on.
