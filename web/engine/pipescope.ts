@@ -42,7 +42,8 @@ export class Pipescope {
     return this.readAnswer<{ files: FileEntry[] }>(answer).files;
   }
 
-  analyze(setup: Setup = {}): Report {
+  /** The engine checks the setup, so it may be any object, such as one read from JSON. */
+  analyze(setup: Setup | Record<string, unknown> = {}): Report {
     return this.request<Report>({ query: 'analyze', setup });
   }
 

@@ -1,4 +1,10 @@
 // Requests and answers of the engine (docs/api.md). Addresses are hex strings, and times are cycles.
+// The report, the setup and the launch are defined in docs/schemas, from which `make types` generates theirs.
+import type { Basis, Report, ScheduleSummary } from '../../build/types/report';
+import type { Setup } from '../../build/types/setup';
+
+export type * from '../../build/types/report';
+export type * from '../../build/types/setup';
 
 export interface Request {
   query: string;
@@ -6,10 +12,6 @@ export interface Request {
   analysis?: string;
   [member: string]: unknown;
 }
-
-export type Setup = Record<string, unknown>;
-export type Basis = 'modelled' | 'measured' | 'assumed';
-export type Severity = 'error' | 'warning' | 'advice';
 
 export interface Progress {
   stage: string;
@@ -28,10 +30,7 @@ export interface FileEntry {
   container?: number;
 }
 
-export interface Subject {
-  id: string;
-  kind: string;
-  title: string;
+export interface Subject extends Pick<Report['subject'], 'id' | 'kind' | 'title'> {
   detail?: string;
 }
 
@@ -45,88 +44,6 @@ export interface Chip {
   family: string;
   /** Of each memory. */
   bytes: Record<string, number>;
-}
-
-export interface Finding {
-  rule: string;
-  severity: Severity;
-  /** A warning only because it rests on assumed arguments. */
-  is_suspected_error?: boolean;
-  message: string;
-  remedy?: string;
-  address?: string;
-  addresses: string[];
-  events: number[];
-  count: number;
-  gain_cycles?: number;
-  what_if?: string;
-}
-
-export interface PipeUse {
-  name: string;
-  pipe: string;
-  lanes: number;
-  busy_mean: number;
-  busy_max: number;
-}
-
-export interface ScheduleSummary {
-  id: string;
-  title: string;
-  basis: Basis;
-  cycles: number;
-  mhz?: number;
-  events: number;
-  note?: string;
-  pipes: PipeUse[];
-}
-
-export interface Run {
-  outcome: 'ends' | 'deadlock' | 'fault' | 'limit' | 'unsupported';
-  stop_cause?: string;
-  stop_address?: string;
-  stop_rests_on?: 'assumed' | 'data';
-  assumed: string[];
-  basis?: Basis;
-  cycles?: number;
-  microseconds?: number;
-  is_lower_bound?: boolean;
-  error_band?: { low_cycles: number; high_cycles: number; reason: string };
-  /** Why there is no error band. */
-  unchecked?: string;
-  bound?: { pipe: string; share?: number; sentence: string };
-  kernel?: string;
-  chip?: string;
-  mhz?: number;
-  blocks?: number;
-  instructions?: number;
-  gm_read_bytes?: number;
-  gm_write_bytes?: number;
-  gm_scalar_write_bytes?: number;
-  macs?: number;
-  data_branches?: { address: string; executions: number; taken: number }[];
-}
-
-export interface CodeSummary {
-  instructions: number;
-  unknown: number;
-  family: string;
-  /** `title` is the name in the source, where the symbol is mangled. */
-  functions: { name: string; title?: string; address: string; bytes: number }[];
-}
-
-/** A view adds the members that it knows of by augmenting this interface. */
-export interface Report {
-  version: number;
-  subject: { id: string; kind: string; title: string; file: string; launch_file?: string };
-  findings: Finding[];
-  /** Why it was not checked in full. */
-  incomplete: string[];
-  schedules: ScheduleSummary[];
-  notes: string[];
-  graphs?: { id: string; title: string }[];
-  code?: CodeSummary;
-  run?: Run;
 }
 
 export interface Lane {

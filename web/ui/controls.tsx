@@ -73,7 +73,7 @@ export function Select<Value extends string>({ label, value, options, onChange }
 }
 
 /** Options that read as their values. */
-export const plainOptions = (values: readonly string[]): ChoiceProps<string>['options'] =>
+export const plainOptions = <Value extends string>(values: readonly Value[]): ChoiceProps<Value>['options'] =>
   values.map((value) => ({ value, label: value }));
 
 /** A few choices, all in view. */

@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { useCallback, useMemo } from 'preact/hooks';
 import { Await, Button, Checkbox, Empty, formatAddress, formatBytes, formatCount, formatPercent } from '../../kit';
-import { Meter, pipeColour, PipeLabel, type Report, Select, select, selection, type Span, t } from '../../kit';
-import { timeWindow, useRequest, viewState } from '../../kit';
+import { type MemoryUse, Meter, pipeColour, PipeLabel, type Report, Select, select, selection } from '../../kit';
+import { type Span, t, timeWindow, useRequest, viewState } from '../../kit';
 import { MemoryMap, OPACITY, type Patch } from './MemoryMap';
-import type { BufferMapAnswer, MemoryUse } from './types';
+import type { BufferMapAnswer } from './types';
 
 const chosenMemory = viewState('buffers.memory', '', 'subject');
 /** By memory. */

@@ -1,18 +1,3 @@
-export interface MemoryUse {
-  memory: string;
-  peak_bytes: number;
-  top_bytes: number;
-  capacity_bytes: number;
-  core: number;
-  is_lower_bound?: boolean;
-}
-
-declare module '../../engine/types' {
-  interface Report {
-    buffers?: MemoryUse[];
-  }
-}
-
 export interface BufferMapAnswer {
   cores: { core: number; name: string; kind: string }[];
   from: number;

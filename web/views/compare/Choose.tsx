@@ -1,18 +1,18 @@
 // What the Compare tab offers while there is nothing to compare with.
 import type { JSX } from 'preact';
 import { analyseIn, analysis, BASELINE, Button, engine, FileButton, files, filesOfSample } from '../../kit';
-import { type InputFile, notify, type Recipe, type Report, samples, Select, setup, showError, t } from '../../kit';
-import { useChips } from '../../kit';
+import { type InputFile, type Launch, notify, type Recipe, type Report, samples, Select, setup } from '../../kit';
+import { showError, t, useChips } from '../../kit';
 
 const compareWith = (recipe: Recipe): unknown => analyseIn(BASELINE, recipe).catch(showError);
 const kindOf = ({ path }: InputFile): string | undefined =>
   analysis.peek()?.contents.files.find((file) => file.path === path)?.kind;
 
 // A search of its own could give an earlier build other arguments. Its kernel and branches are its own.
-async function foundLaunch(): Promise<object | undefined> {
+async function foundLaunch(): Promise<Launch | undefined> {
   const { subject, run } = analysis.peek()!.report;
   if (subject.kind !== 'kernel' || run?.blocks === undefined) return undefined;
-  const { found } = await engine.request<{ found?: object }>({ query: 'launch' });
+  const { found } = await engine.request<{ found?: Launch }>({ query: 'launch' });
   return found && { ...found, kernel: undefined, branches: undefined };
 }
 

@@ -1,20 +1,9 @@
-import type { Basis, Finding } from '../../kit';
+import type { BreakdownPart, Finding, Report, Run } from '../../kit';
 
-export interface ComparedSide {
-  title: string;
-  file: string;
-  outcome?: string;
-  stop_cause?: string;
-  chip?: string;
-  basis?: Basis;
-  cycles?: number;
-  microseconds?: number;
-}
+export type ComparedSide = Pick<Report['subject'], 'title' | 'file'> &
+  Partial<Pick<Run, 'outcome' | 'stop_cause' | 'chip' | 'basis' | 'cycles' | 'microseconds'>>;
 
-export interface Difference {
-  name: string;
-  words: string;
-  pipe?: string;
+export interface Difference extends Pick<BreakdownPart, 'name' | 'words' | 'pipe'> {
   old: number;
   new: number;
 }

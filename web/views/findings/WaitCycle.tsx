@@ -1,7 +1,6 @@
 // The waits of a hang, each above the one that it waits for. A cycle has an arrow back to its first.
 import type { JSX } from 'preact';
-import { PipeLabel, pipeColour, select, selection, t } from '../../kit';
-import type { Hang, Waiter } from './types';
+import { type Hang, pipeColour, PipeLabel, select, selection, t, type Waiter } from '../../kit';
 
 function Wait({ waiter: { core, pipe, address, instruction, reason, event } }: { waiter: Waiter }): JSX.Element {
   const chosen = selection.value;

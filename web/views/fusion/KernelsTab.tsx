@@ -1,12 +1,12 @@
 // The sub-kernels in order. Open kernels can be moved, added and put on streams; a file's can be given times.
 import type { JSX } from 'preact';
-import { analysis, Badge, BasisBadge, Button, type Column, NumberInput, Select, select, t, Table } from '../../kit';
+import { analysis, Badge, BasisBadge, Button, type Column, type Fusion, NumberInput, Select, select } from '../../kit';
+import { type SubKernel, type SubKernelSetup, t, Table } from '../../kit';
 import { changeFusion, fusionSetup } from './state';
-import type { Fusion, KernelEntry, SubKernel } from './types';
 
 type Row = SubKernel & { index: number };
 
-function entriesOf({ origin, kernels }: Fusion): KernelEntry[] {
+function entriesOf({ origin, kernels }: Fusion): SubKernelSetup[] {
   return kernels.map(({ subject }, index) => {
     const entry = fusionSetup().kernels?.[index];
     return {
@@ -21,7 +21,7 @@ const openKernels = (): { value: string; label: string }[] =>
     .filter(({ kind }) => kind === 'kernel')
     .map(({ id, title }) => ({ value: id, label: title }));
 
-function Order({ entries, row: { index, title } }: { entries: KernelEntry[]; row: Row }): JSX.Element {
+function Order({ entries, row: { index, title } }: { entries: SubKernelSetup[]; row: Row }): JSX.Element {
   const others = entries.filter((_, at) => at !== index);
   const moveTo = (place: number): unknown =>
     changeFusion({ kernels: [...others.slice(0, place), entries[index], ...others.slice(place)] });
@@ -54,7 +54,7 @@ function Order({ entries, row: { index, title } }: { entries: KernelEntry[]; row
 
 function columnsFor(fusion: Fusion): Column<Row>[] {
   const entries = entriesOf(fusion);
-  const change = ({ index }: Row, changes: KernelEntry): unknown =>
+  const change = ({ index }: Row, changes: SubKernelSetup): unknown =>
     changeFusion({ kernels: entries.map((entry, at) => (at === index ? { ...entry, ...changes } : entry)) });
   const isEditable = fusion.origin === 'kernels';
   const code: Column<Row> = {

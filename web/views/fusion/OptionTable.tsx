@@ -1,15 +1,14 @@
 // Every option with its effective value. Editing a value writes the options out again.
 import type { JSX } from 'preact';
-import { plainOptions, Select, SettledInput, t, Table } from '../../kit';
-import type { Explanation, OptionRow } from './types';
+import { type FusionOption, type FusionOptions, plainOptions, Select, SettledInput, t, Table } from '../../kit';
 
 interface Props {
-  explanation: Explanation;
+  explanation: FusionOptions;
   onWrite(options: string): unknown;
 }
 
-function rewritten({ path, options }: Explanation, edited: OptionRow, value: string): string {
-  const isKept = (row: OptionRow): boolean =>
+function rewritten({ path, options }: FusionOptions, edited: FusionOption, value: string): string {
+  const isKept = (row: FusionOption): boolean =>
     row.value !== row.default || (path === 'compiled' && row.given && row.value !== '');
   const rows = options
     .map((row) => (row === edited ? { ...row, value: value || row.default, given: true } : row))
@@ -18,7 +17,7 @@ function rewritten({ path, options }: Explanation, edited: OptionRow, value: str
   return `{${rows.map((row) => `\n  "${row.name}": ${row.value},`).join('')}\n}`;
 }
 
-function ValueEditor({ explanation, onWrite, row }: Props & { row: OptionRow }): JSX.Element {
+function ValueEditor({ explanation, onWrite, row }: Props & { row: FusionOption }): JSX.Element {
   const { name, kind, value, choices, entries } = row;
   const write = (next: string): unknown => onWrite(rewritten(explanation, row, next));
   if (kind === 'chip' || kind === 'ignored') return <code>{value}</code>;
@@ -43,7 +42,13 @@ function ValueEditor({ explanation, onWrite, row }: Props & { row: OptionRow }):
   );
 }
 
-function Meaning({ row: { meaning, entries = [] }, hasKernels }: { row: OptionRow; hasKernels: boolean }): JSX.Element {
+function Meaning({
+  row: { meaning, entries = [] },
+  hasKernels,
+}: {
+  row: FusionOption;
+  hasKernels: boolean;
+}): JSX.Element {
   return (
     <>
       <span class="muted">{meaning}</span>
@@ -59,7 +64,7 @@ function Meaning({ row: { meaning, entries = [] }, hasKernels }: { row: OptionRo
   );
 }
 
-const isAboutFlushes = ({ name }: OptionRow): boolean => name.includes('dcci');
+const isAboutFlushes = ({ name }: FusionOption): boolean => name.includes('dcci');
 
 export function OptionTable(props: Props): JSX.Element {
   const { options, kernels } = props.explanation;

@@ -1,12 +1,12 @@
 // The options as text, the system and release that read them, and what there is to say about them.
 import type { JSX } from 'preact';
-import { Badge, Button, download, LoggedBadge, Notice, plainOptions, Select, t } from '../../kit';
-import type { Explanation, Written } from './types';
+import { Badge, Button, download, type FusionOptions, LoggedBadge, Notice, plainOptions, Select, t } from '../../kit';
+import type { Written } from './types';
 
 interface Props {
   written: Written;
   /** The last good one. */
-  explanation?: Explanation;
+  explanation?: FusionOptions;
   error?: string;
   rows: number;
   onChange(changes: Written): void;
@@ -30,7 +30,7 @@ export function OptionText({ written, explanation, error, rows, onChange }: Prop
           <Select
             label={t('Release')}
             value={written.release ?? '2026-07'}
-            options={plainOptions(['2026-07', '2026-05'])}
+            options={plainOptions(['2026-07', '2026-05'] as const)}
             onChange={(release) => onChange({ release })}
           />
         )}
@@ -57,11 +57,11 @@ export function OptionText({ written, explanation, error, rows, onChange }: Prop
   );
 }
 
-export function vendorJson({ vendor_json }: Explanation): string {
+export function vendorJson({ vendor_json }: FusionOptions): string {
   return `${JSON.stringify(vendor_json, undefined, 2)}\n`;
 }
 
-export function SaveVendorJson({ explanation }: { explanation: Explanation }): JSX.Element | null {
+export function SaveVendorJson({ explanation }: { explanation: FusionOptions }): JSX.Element | null {
   if (!explanation.vendor_json) return null;
   return (
     <Button

@@ -1,10 +1,11 @@
 import type { JSX } from 'preact';
-import { analysis, Button, changeSetup, readText, Field, FileButton, type InputFile, navigate } from '../../kit';
-import { openSample, plainOptions, receiveFiles, samples, Segmented, t, useRequest } from '../../kit';
+import { analysis, Button, changeSetup, Field, FileButton, type FusionOptions, type InputFile } from '../../kit';
+import { navigate, openSample, plainOptions, readText, receiveFiles, samples, Segmented, t } from '../../kit';
+import { useRequest } from '../../kit';
 import { OptionTable } from './OptionTable';
 import { OptionText, SaveVendorJson, vendorJson } from './OptionText';
 import { fusionSetup, pageChip, pageNames, pageOptions } from './state';
-import type { Explanation, Written } from './types';
+import type { Written } from './types';
 
 const change = (changes: Written): void => {
   pageOptions.value = { ...pageOptions.value, ...changes };
@@ -58,7 +59,7 @@ function Queues({ canDraw }: { canDraw: boolean }): JSX.Element {
   );
 }
 
-function Output({ explanation }: { explanation: Explanation }): JSX.Element {
+function Output({ explanation }: { explanation: FusionOptions }): JSX.Element {
   return (
     <section class="card stack" aria-label={t('Written out')}>
       <div class="row">
@@ -78,7 +79,7 @@ function Output({ explanation }: { explanation: Explanation }): JSX.Element {
 
 export function OptionsPage(): JSX.Element {
   const names = pageNames.value.split(/[\s,]+/).filter(Boolean);
-  const { data, error } = useRequest<Explanation>({
+  const { data, error } = useRequest<FusionOptions>({
     query: 'fusion_explain',
     ...pageOptions.value,
     chip: pageChip.value,

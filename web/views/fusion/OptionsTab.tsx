@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { engine, type PipescopeError, t } from '../../kit';
+import { engine, type Fusion, type PipescopeError, t } from '../../kit';
 import { OptionTable } from './OptionTable';
 import { OptionText, SaveVendorJson } from './OptionText';
 import { changeFusion, fusionSetup } from './state';
-import type { Fusion, Written } from './types';
+import type { Written } from './types';
 
 const PAUSE_IN_TYPING_MS = 250;
 
@@ -12,7 +12,7 @@ export function OptionsTab({ fusion }: { fusion: Fusion }): JSX.Element {
   const { options, path, release } = fusionSetup();
   const [draft, setDraft] = useState<Written>();
   const [error, setError] = useState<string>();
-  const written = draft ?? { options, path, release };
+  const written = draft ?? { options: typeof options === 'object' ? JSON.stringify(options) : options, path, release };
 
   // Half-written options are checked apart, so that their faults show here and the timeline stays.
   useEffect(() => {

@@ -1,7 +1,6 @@
 import type { JSX } from 'preact';
-import { BasisBadge, Facts, formatBytes, NumberInput, t } from '../../kit';
+import { BasisBadge, Facts, formatBytes, type Fusion, NumberInput, t } from '../../kit';
 import { changeFusion, fusionSetup } from './state';
-import type { Fusion } from './types';
 
 export function Structure({ fusion: { counts, bounds } }: { fusion: Fusion }): JSX.Element {
   const size = (bytes?: number): string | undefined => (bytes === undefined ? undefined : formatBytes(bytes));

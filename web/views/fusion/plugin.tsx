@@ -1,11 +1,10 @@
 import { effect } from '@preact/signals';
 import type { ComponentType, JSX } from 'preact';
-import { type Plugin, type Report, report, shownSchedules, t } from '../../kit';
+import { type Fusion, type Plugin, type Report, report, shownSchedules, t } from '../../kit';
 import { KernelsTab } from './KernelsTab';
 import { OptionsPage } from './OptionsPage';
 import { OptionsTab } from './OptionsTab';
 import { Costs, Structure } from './panels';
-import type { Fusion } from './types';
 import './fusion.css';
 
 interface FusionPart {

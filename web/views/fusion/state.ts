@@ -1,5 +1,5 @@
-import { changeSetup, setup, viewState } from '../../kit';
-import type { FusionSetup, Written } from './types';
+import { changeSetup, type FusionSetup, setup, viewState } from '../../kit';
+import type { Written } from './types';
 
 /** Of the options page, which needs no file. An analysis keeps its own in the setup. */
 export const pageOptions = viewState<Written>('superkernel.options', { options: '{"dcci_disable_on_kernel": [".*"]}' });
@@ -7,7 +7,7 @@ export const pageChip = viewState('superkernel.chip', '910B');
 export const pageNames = viewState('superkernel.names', '');
 
 export function fusionSetup(): FusionSetup {
-  return (setup.value.fusion ?? {}) as FusionSetup;
+  return setup.value.fusion ?? {};
 }
 
 export function changeFusion(changes: FusionSetup): Promise<boolean> {

@@ -1,19 +1,18 @@
 // What changes the time but not the work: the state of the chip, and the model's constants.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Await, Button, Dialog, formatCycles, type Report, SearchInput, Segmented, type Setup, setup } from '../../kit';
-import { t, useRequest } from '../../kit';
+import { Await, type BusyCores, Button, type ConstantOverrides, Dialog, formatCycles, type Report } from '../../kit';
+import { SearchInput, Segmented, type Setup, setup, t, useRequest } from '../../kit';
 import { edit, type Refusal, tell, tryChange } from './editing';
-import type { BusyCores, Constant, LaunchAnswer } from './types';
+import type { Constant, LaunchAnswer } from './types';
 import { ValueRow } from './ValueRow';
 
-type Choice = Record<string, string | number | undefined>;
-
-function choiceOf({ constants }: Setup): Choice {
-  return typeof constants === 'string' ? { set: constants } : ((constants as Choice | undefined) ?? {});
+function choiceOf({ constants }: Setup): ConstantOverrides {
+  return typeof constants === 'string' ? { set: constants } : (constants ?? {});
 }
 
-const choose = (change: Choice): Refusal => tryChange((before) => ({ constants: { ...choiceOf(before), ...change } }));
+const choose = (change: ConstantOverrides): Refusal =>
+  tryChange((before) => ({ constants: { ...choiceOf(before), ...change } }));
 
 function withNumber(text: string | undefined, use: (value: number | undefined) => Refusal): Refusal {
   if (text !== undefined && !Number.isFinite(Number(text))) return Promise.resolve(t('This must be a number.'));
@@ -95,7 +94,7 @@ export function Conditions({ report }: { report: Report }): JSX.Element {
         <span>{t('Constants')}</span>
         <Segmented
           label={t('Set of constants')}
-          value={String(set)}
+          value={set}
           options={[
             { value: 'board', label: t('Board') },
             { value: 'simulator', label: t('Simulator') },

@@ -53,7 +53,7 @@ function FieldRow({
     <ValueRow
       name={name}
       detail={type}
-      value={edited ?? value}
+      value={String(edited ?? value)}
       assumed={assumed && used}
       onValue={(text) => setField(place, text)}
       buttons={<FieldButtons field={place} name={name} isEdited={edited !== undefined} sweeps={matters} />}

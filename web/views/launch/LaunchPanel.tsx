@@ -56,7 +56,7 @@ function Target({ report, answer: { kernels, launch } }: { report: Report; answe
       </div>
       <ValueRow
         name={t('Blocks')}
-        value={blocks ?? String(launch.blocks)}
+        value={String(blocks ?? launch.blocks)}
         assumed={launch.blocks_assumed}
         onValue={(text) => setField('blocks', text)}
         buttons={<FieldButtons field="blocks" name={t('Blocks')} isEdited={blocks !== undefined} sweeps />}

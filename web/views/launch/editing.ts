@@ -1,8 +1,8 @@
 // Changing the setup from the editor. A refusal goes back to the control that caused it, and not to the top of
 // the page, since half-typed values are often refused.
-import { activeTab, files, isCancelled, latestSetup, messageOf, notify, type Setup, showAnalysis } from '../../kit';
-import { viewState } from '../../kit';
-import type { Edits, LaunchFile } from './types';
+import { activeTab, type Edits, files, isCancelled, latestSetup, messageOf, notify, type Setup } from '../../kit';
+import { showAnalysis, viewState } from '../../kit';
+import type { LaunchFile } from './types';
 
 /** Why it was refused, or undefined. The last result then stays. */
 export type Refusal = Promise<string | undefined>;
@@ -18,7 +18,7 @@ export function offerFound(launch: LaunchFile | undefined): void {
 }
 
 export function editsOf(from: Setup): Edits {
-  return (from.edits as Edits | undefined) ?? {};
+  return from.edits ?? {};
 }
 
 export async function tryChange(change: (before: Setup) => Setup): Refusal {

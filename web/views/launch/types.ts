@@ -1,38 +1,8 @@
-// The requests "launch", "sweep" and "constants", and the setup's "edits" (docs/launch.md).
-import type { Run } from '../../kit';
+// The answers to "launch", "sweep" and "constants" (docs/launch.md).
+import type { Launch, Run } from '../../kit';
 
-export interface BusyCores {
-  cube?: number;
-  vector?: number;
-}
-
-export interface Edits {
-  blocks?: string;
-  /** By place, such as "tiling+4". */
-  values?: Record<string, string | undefined>;
-  struct?: string;
-  struct_name?: string;
-  struct_type?: string;
-  tiling?: string;
-  tiling_name?: string;
-  matmul?: string;
-  branches?: Record<string, string | undefined>;
-  l2?: string;
-  mhz?: number;
-  busy_cores?: BusyCores;
-}
-
-export interface LaunchFile {
-  kernel: string;
-  chip?: string;
-  partial?: boolean;
-  blocks: number;
-  blocks_assumed?: boolean;
-  l2?: string;
-  mhz?: number;
-  busy_cores?: BusyCores;
-  branches?: { address: string; taken: boolean }[];
-}
+/** That of an analysis, which always states these two. */
+export type LaunchFile = Launch & Required<Pick<Launch, 'kernel' | 'blocks'>>;
 
 export interface LaunchField {
   place: string;

@@ -1,7 +1,7 @@
 // One operator's launches, grouped by the work that they did. A click shows that group's median launch.
 import type { JSX } from 'preact';
-import { changeSetup, type Column, formatCount, formatMicroseconds, t, Table } from '../../kit';
-import type { LaunchGroup, Measured } from './types';
+import { changeSetup, type Column, formatCount, formatMicroseconds, type LaunchGroup, type Measured } from '../../kit';
+import { t, Table } from '../../kit';
 
 function tensors(text?: string): JSX.Element {
   return (

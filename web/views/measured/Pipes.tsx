@@ -1,8 +1,8 @@
 // Busy time for each pipe of one core, beside the model's where there is one.
 import type { JSX } from 'preact';
-import { Badge, type Column, formatCount, formatPercent, Meter, pipeColour, PipeLabel, t, Table } from '../../kit';
+import { Badge, type Column, formatCount, formatPercent, type Measured, type MeasuredCore, Meter } from '../../kit';
+import { pipeColour, PipeLabel, t, Table, type Times } from '../../kit';
 import { LaunchGroups } from './LaunchGroups';
-import type { Measured, MeasuredCore, Times } from './types';
 
 type Row = Times & { pipe?: string };
 

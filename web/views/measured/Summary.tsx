@@ -1,8 +1,7 @@
 // The profile's line of the verdict.
 import type { JSX } from 'preact';
-import { activeTab, BasisBadge, Button, formatBlocks, formatCount, formatMicroseconds, type Report } from '../../kit';
-import { shownSchedules, t } from '../../kit';
-import type { Measured } from './types';
+import { activeTab, BasisBadge, Button, formatBlocks, formatCount, formatMicroseconds, type Measured } from '../../kit';
+import { type Report, shownSchedules, t } from '../../kit';
 
 function originOf({ origin }: Measured): string {
   if (origin === 'board') return t('on a board');

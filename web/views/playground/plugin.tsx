@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { Button, download, engine, MAIN, navigate, openFiles, type Plugin, type Report, Select } from '../../kit';
-import { type Setup, setup, showError, t, textFile } from '../../kit';
+import { Button, download, engine, type Launch, MAIN, navigate, openFiles, type Plugin, type Report } from '../../kit';
+import { Select, type Setup, setup, showError, t, textFile } from '../../kit';
 import { currentDraft, type Draft, earlierDrafts, keepReplacedDrafts, PROGRAMS, showDraft, typeText } from './drafts';
 import { useProgram, USUAL_INSTRUCTION_LIMIT } from './program';
 import { Workbench } from './Workbench';
@@ -22,7 +22,7 @@ async function editOpenKernel({ run, subject }: Report): Promise<void> {
     instruction_limit: Math.min(2 ** 31, Math.max(USUAL_INSTRUCTION_LIMIT, ROOM_TO_GROW * (run?.instructions ?? 0))),
   };
   if (!carriesLaunch && run?.blocks)
-    borrowed.launch = (await engine.request<{ launch: unknown }>({ query: 'launch' })).launch;
+    borrowed.launch = (await engine.request<{ launch: Launch }>({ query: 'launch' })).launch;
   const onItsChip = run?.chip ? text.replace(/^\.chip .*/m, `.chip ${run.chip}`) : text;
   showDraft({
     original: { path: `${subject.title.replace(/\W+/g, '_')}.s`, text: source ?? onItsChip, setup: borrowed },

@@ -1,4 +1,6 @@
 // The engine's answers about source lines (docs/source-lines.md).
+import type { HotLine } from '../../kit';
+
 export interface SourceFile {
   path: string;
   is_library: boolean;
@@ -6,16 +8,9 @@ export interface SourceFile {
   cycles?: number;
 }
 
-export interface LineCost {
-  line: number;
-  function?: string;
-  /** Of its costliest instruction, as is `pipe`. */
-  address: string;
-  pipe: string;
-  cycles?: number;
-  inclusive_cycles?: number;
-  executions?: number;
-}
+/** A kernel that was not timed has no figures. */
+export type LineCost = Pick<HotLine, 'line' | 'function' | 'address' | 'pipe'> &
+  Partial<Pick<HotLine, 'cycles' | 'inclusive_cycles' | 'executions'>>;
 
 export interface FileLines {
   path: string;
@@ -52,16 +47,6 @@ export interface LocatedError extends LoggedError {
   frames: Frame[];
   others: LoggedError[];
   unlisted?: string;
-}
-
-declare module '../../engine/types' {
-  interface Report {
-    source_lines?: {
-      available: boolean;
-      advice?: string;
-      cycles?: number;
-    };
-  }
 }
 
 export const baseName = (path: string): string => path.replace(/^.*[/\\]/, '');

@@ -1,9 +1,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Await, formatCount, select, t, useRequest } from '../../kit';
+import { Await, formatCount, select, t, type Topo, useRequest } from '../../kit';
 import { Pane } from '../graph/Pane';
 import type { Graph } from '../graph/types';
-import type { Topo } from './types';
 
 const NOTHING = new Set<number>();
 

@@ -1,9 +1,8 @@
 // Where a task graph's time goes, and what would shorten it.
 import type { JSX } from 'preact';
 import { BasisBadge, type Column, formatCount, formatCycles, formatPercent, Meter, type Report } from '../../kit';
-import { select, t, Table } from '../../kit';
+import { select, type SpeedUp, t, Table, type TaskUse } from '../../kit';
 import { CoreLabel, isSelected } from './parts';
-import type { SpeedUp, Use } from './types';
 
 function Share(props: { name: JSX.Element | string; share: number; text: string }): JSX.Element {
   return (
@@ -25,7 +24,7 @@ function RunningAndWaiting({ running, waiting }: { running: number; waiting: num
   );
 }
 
-function Shares({ use }: { use: Use }): JSX.Element {
+function Shares({ use }: { use: TaskUse }): JSX.Element {
   const { critical_path: path, waiting_cycles: waiting } = use;
   return (
     <section class="tasks-shares">

@@ -1,7 +1,6 @@
 import type { JSX } from 'preact';
-import { Button, changeSetup, Field, NumberInput, plainOptions, type Report, Select, setup, t } from '../../kit';
-import { useChips } from '../../kit';
-import type { Scheduler, Tasks } from './types';
+import { Button, changeSetup, Field, NumberInput, plainOptions, type Report, type Scheduler, Select } from '../../kit';
+import { setup, t, type Tasks, type TimeSourceName, useChips } from '../../kit';
 
 function SchedulerFields({ scheduler }: { scheduler: Scheduler }): JSX.Element {
   const fields: [keyof Scheduler, string][] = [
@@ -42,7 +41,7 @@ function SchedulerFields({ scheduler }: { scheduler: Scheduler }): JSX.Element {
 function MachineFields({ tasks: { settings, time_sources: sources = [] } }: { tasks: Tasks }): JSX.Element {
   const options = sources
     .filter(({ selectable }) => selectable)
-    .map(({ name, words }) => ({ value: name, label: words }));
+    .map(({ name, words }) => ({ value: name as TimeSourceName, label: words }));
   const preferred = options.find(({ value }) => value === settings.time_source) ?? options[0];
   return (
     <>

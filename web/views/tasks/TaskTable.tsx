@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { Await, Badge, Checkbox, type Column, Empty, Pager, type Report, SearchInput, Select, select } from '../../kit';
-import { t, Table, useRequest, viewState } from '../../kit';
+import { t, Table, type TimeSource, useRequest, viewState } from '../../kit';
 import { CoreLabel, figure, isSelected, Opener, PAGE_ROWS } from './parts';
-import type { Page, TaskRow, TimeSource } from './types';
+import type { Page, TaskRow } from './types';
 
 const view = viewState('tasks.table', { sort: 'start', filter: '', critical: false }, 'subject');
 

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
-import { changeSetup, formatCount, NumberInput, Popover, type Report, Segmented, t, viewState } from '../../kit';
+import { changeSetup, formatCount, NumberInput, Popover, type Report, Segmented, t, type Topo } from '../../kit';
+import { viewState } from '../../kit';
 import { BeforeAndAfter } from './BeforeAndAfter';
 import { type ImageName, ImageView } from './ImageView';
-import type { Topo } from './types';
 
 const shown = viewState<ImageName | 'graphs'>('tasks.topo', 'graphs');
 

@@ -1,66 +1,5 @@
-// The report's "graph" and "tasks", and the answers about them (docs/pypto.md).
-import type { Basis, Setup } from '../../kit';
-
-export interface Scheduler {
-  count: number;
-  setup_cycles: number;
-  poll_cycles: number;
-  edge_cycles: number;
-  dispatch_cycles: number;
-}
-
-export interface TimeSource {
-  name: string;
-  words: string;
-  tasks: number;
-  selectable: boolean;
-}
-
-export interface Use {
-  basis: Basis;
-  cycles: number;
-  running_cycles: number;
-  waiting_cycles?: number;
-  critical_path: { tasks: number; running_cycles: number; waiting_cycles: number };
-  cores: { kind: string; count: number; used: number; busy_share: number }[];
-}
-
-export interface SpeedUp {
-  leaf: string;
-  task?: string;
-  tasks: number;
-  critical_cycles: number;
-  gain_cycles: number;
-  event: number;
-}
-
-export interface Topo {
-  threshold: number;
-  pure: number;
-  mixed: number;
-  lone: number;
-  edges_before: number;
-  edges_after: number;
-  edges_saved: number;
-  edges_if_sorted: number;
-  programs: number;
-  programs_without_file: number;
-  is_static: boolean;
-  refusal_words?: string;
-}
-
-export interface Tasks {
-  architecture: string;
-  files: string[];
-  settings: { chip: string; cube_cores: number; vector_cores: number; time_source: string; scheduler: Scheduler };
-  cache: { leaves: number; requests: number; hits: number; hit_rate: string };
-  leaf?: { id: string; name: string; ops: number; tiles: number };
-  time_sources?: TimeSource[];
-  cycles_without_overhead?: number;
-  use?: Use;
-  speed_ups?: SpeedUp[];
-  topo?: Topo;
-}
+// The answers about a task graph (docs/pypto.md).
+import type { Quirk, Setup, TimeSource } from '../../kit';
 
 export interface Page<Row> {
   total: number;
@@ -72,7 +11,7 @@ export interface TaskRow {
   leaf: string;
   label?: string;
   core: string;
-  source: string;
+  source: TimeSource['name'];
   cycles?: number;
   start?: number;
   waited?: number;
@@ -119,13 +58,6 @@ export interface TileCost {
   cycles?: number;
   formula?: 'fitted' | 'generic';
   pipe?: string;
-  quirks?: { name: string; message: string }[];
+  quirks?: Quirk[];
   message?: string;
-}
-
-declare module '../../engine/types' {
-  interface Report {
-    graph?: { tasks: number; edges: number; batches: number; depth: number };
-    tasks?: Tasks;
-  }
 }

@@ -1,7 +1,6 @@
 // Work for each byte of global memory against work for each cycle, both on logarithmic axes.
 import type { JSX } from 'preact';
-import { formatCount, pipeColour, t } from '../../kit';
-import type { Roofline } from './types';
+import { formatCount, pipeColour, type Roofline, t } from '../../kit';
 
 const PLOT = { left: 46, right: 272, top: 16, bottom: 112 };
 

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
-import { Await, BasisBadge, Button, formatCount, formatCycles, formatLane, formatPercent, pipeColour } from '../../kit';
-import { PipeLabel, type Report, select, t, useRequest } from '../../kit';
+import { Await, BasisBadge, type Breakdown, Button, formatCount, formatCycles, formatLane } from '../../kit';
+import { formatPercent, pipeColour, PipeLabel, type Report, select, t, useRequest } from '../../kit';
 import { shownSchedule } from './critical';
 import { RooflineChart } from './RooflineChart';
-import type { Breakdown, CriticalPathAnswer, IdleAnswer, Part } from './types';
+import type { CriticalPathAnswer, IdleAnswer, Part } from './types';
 
 const INSTRUCTIONS_SHOWN = 5;
 const REASONS_SHOWN = 3;

@@ -1,43 +1,10 @@
-import type { Basis } from '../../kit';
+import type { Breakdown, BreakdownPart } from '../../kit';
 
-export interface Part {
-  kind: 'work' | 'sync' | 'wait' | 'done';
-  name: string;
-  words: string;
-  pipe?: string;
-  cycles: number;
-  /** In an `idle` answer: the event after the longest such gap. */
+/** Of the critical path, or of a lane in an `idle` answer. */
+export interface Part extends Omit<BreakdownPart, 'kind'> {
+  kind: BreakdownPart['kind'] | 'done';
+  /** The event after the longest such gap. */
   event?: number;
-}
-
-export interface Breakdown {
-  schedule: string;
-  basis: Basis;
-  cycles: number;
-  events: number;
-  parts: Part[];
-  perfect_overlap?: { cycles: number; group: string; lane: string };
-}
-
-export interface Roofline {
-  pipe: string;
-  unit: string;
-  cores: number;
-  operations: number;
-  per_byte: number;
-  per_cycle: number;
-  peak_per_cycle: number;
-  memory_bytes_per_cycle: number;
-  l2_bytes_per_cycle: number;
-  roof: 'memory' | 'compute';
-  sentence: string;
-}
-
-declare module '../../engine/types' {
-  interface Report {
-    breakdown?: Breakdown;
-    rooflines?: Roofline[];
-  }
 }
 
 export interface CriticalPathAnswer {
