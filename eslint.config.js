@@ -8,6 +8,19 @@ export default typescript.config(
   typescript.configs.recommended,
   { rules: { eqeqeq: 'error', 'no-alert': 'error', 'no-eval': 'error' } },
   { files: ['**/*.{js,mjs,cjs}'], languageOptions: { globals: globals.node } },
+  {
+    files: ['web/views/**'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        {
+          patterns: [
+            { regex: '^(\\.\\./){2,}(?!\\.\\./|kit$)', message: 'Export it from web/kit.ts, and import that.' },
+          ],
+        },
+      ],
+    },
+  },
   // Functions given to page.evaluate run in the browser.
   { files: ['e2e/**'], languageOptions: { globals: globals.browser } },
 );

@@ -1,9 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Await, type CodeSummary, Empty, formatCount, MAIN, type Report, Segmented } from '../../kit';
-import { Select, select, selection, t, viewState, VirtualList } from '../../kit';
-import { applying, partsOf } from '../../shell/plugins';
-import { Slot } from '../../shell/Slot';
+import { applying, Await, type CodeSummary, Empty, formatCount, MAIN, partsOf, type Report } from '../../kit';
+import { Segmented, Select, select, selection, Slot, t, viewState, VirtualList } from '../../kit';
 import './code.css';
 import { Heading, Line } from './Line';
 import { type Filter, type Rows, useRows } from './rows';

@@ -1,8 +1,7 @@
 // Puts the page and the engine into the reader's language, and offers the other one in the header.
 import type { JSX } from 'preact';
 import { analyseIn, analyses, analysis, BASELINE, Button, catalogue, changeSetup, engine } from '../../kit';
-import { type Language, language, type Plugin, showError } from '../../kit';
-import { withStorage } from '../../lib/storage';
+import { type Language, language, type Plugin, showError, withStorage } from '../../kit';
 import chinese from './zh.json';
 
 const KEY = 'pipescope.language';

@@ -1,8 +1,8 @@
 // The ways in which a review arrives: the address bar, a saved page, a paste and a drop.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Button, readText, engine, type InputFile, onPagePaste, openReview, report, route, t } from '../../kit';
-import { returned } from '../../state/history';
+import { Button, engine, type InputFile, onPagePaste, openReview, readText, report, returned, route } from '../../kit';
+import { t } from '../../kit';
 import { embeddedReview } from './saved-page';
 
 const MARK = '#review=';

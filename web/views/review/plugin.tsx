@@ -1,7 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Button, comments, type Plugin, report, route, t } from '../../kit';
-import { pageRoutes } from '../../state/view';
+import { Button, comments, pageRoutes, type Plugin, report, route, t } from '../../kit';
 import { Comments } from './Comments';
 import { CodeMarks, TimelineMarks } from './marks';
 import { PasteLink, takeReviewFile, watchForReviews } from './opening';

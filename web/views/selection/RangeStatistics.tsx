@@ -1,6 +1,5 @@
 import type { JSX } from 'preact';
-import { Facts, formatCount, formatDuration, PipeLabel, type Span, t, Table } from '../../kit';
-import type { EventIndex } from '../../timeline/events';
+import { type EventIndex, Facts, formatCount, formatDuration, PipeLabel, type Span, t, Table } from '../../kit';
 import { Share } from './Share';
 
 interface PipeTotal {

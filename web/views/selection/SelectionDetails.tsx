@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { activeTab, analyses, Await, BasisBadge, Button, drillInto, type EventAnswer, Facts } from '../../kit';
-import { formatDuration, formatLane, MAIN, PipeLabel, select, selection, t, useRequest } from '../../kit';
-import { holds, loadedTracks } from '../../timeline/tracks';
+import { formatDuration, formatLane, holds, loadedTracks, MAIN, PipeLabel, select, selection, t } from '../../kit';
+import { useRequest } from '../../kit';
 import { RangeStatistics } from './RangeStatistics';
 import './selection.css';
 

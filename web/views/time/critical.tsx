@@ -2,9 +2,8 @@
 import { signal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { Canvas, Checkbox, type CodeLine, engine, formatPercent, type Report, select, selection } from '../../kit';
-import { showError, shownSchedules, t, token, type TrackView, useRequest, viewState } from '../../kit';
-import { firstAbove } from '../../timeline/events';
+import { Canvas, Checkbox, type CodeLine, engine, firstAbove, formatPercent, type Report, select } from '../../kit';
+import { selection, showError, shownSchedules, t, token, type TrackView, useRequest, viewState } from '../../kit';
 import type { CriticalPathAnswer } from './types';
 
 const showsPath = viewState('time.path', false);
