@@ -8,8 +8,8 @@ import { navigate, route } from '../state/view';
 import { Button } from '../ui/controls';
 import { chooseFiles } from './DropTarget';
 import { OpenFiles } from './OpenFiles';
+import { Outlet } from './Outlet';
 import { type Page, partsOf } from './plugins';
-import { Slot } from './Slot';
 import { SubjectPicker } from './SubjectPicker';
 
 const START_ROUTE = 'start';
@@ -79,7 +79,7 @@ export function Header({ page }: { page?: Page }): JSX.Element {
       <Button kind="quiet" icon="folder" onClick={chooseFiles}>
         {t('Open')}
       </Button>
-      <Slot parts={partsOf('actions')} props={{}} />
+      <Outlet parts={partsOf('actions')} props={{}} />
       <Button
         kind="quiet"
         icon="theme"

@@ -6,8 +6,8 @@ import { cursor, shownSchedules, timeWindow } from '../state/view';
 import { Timeline } from '../timeline/Timeline';
 import type { Track } from '../timeline/types';
 import { Select } from '../ui/controls';
+import { Outlet } from './Outlet';
 import { applying, partsOf } from './plugins';
-import { Slot } from './Slot';
 
 /** A further track under the main timeline's own, on the same axis: a what-if, or the other side of a comparison. */
 export const besideTrack = signal<(Track & { mainTitle?: string }) | undefined>(undefined);
@@ -42,7 +42,7 @@ export function MainTimeline({ report }: { report: Report }): JSX.Element {
   return (
     <Timeline tracks={tracks} window={timeWindow} cursor={cursor} takesPageKeys>
       {report.schedules.length > 1 && <ScheduleChoice report={report} shown={shown} />}
-      <Slot parts={applying(partsOf('timelineTools'), report)} props={{ report }} />
+      <Outlet parts={applying(partsOf('timelineTools'), report)} props={{ report }} />
     </Timeline>
   );
 }

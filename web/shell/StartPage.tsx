@@ -7,8 +7,8 @@ import { Button } from '../ui/controls';
 import { FileButton } from '../ui/FileButton';
 import { Icon } from '../ui/Icon';
 import { chooseFiles, takeFiles } from './DropTarget';
+import { Outlet } from './Outlet';
 import { partsOf } from './plugins';
-import { Slot } from './Slot';
 import './start.css';
 
 function DropZone(): JSX.Element {
@@ -81,7 +81,7 @@ export function StartPage(): JSX.Element {
             ))}
           </div>
         </section>
-        <Slot parts={partsOf('startSections')} props={{}} />
+        <Outlet parts={partsOf('startSections')} props={{}} />
       </div>
     </div>
   );

@@ -8,8 +8,8 @@ import { activeTab } from '../state/view';
 import { Button } from '../ui/controls';
 import { Badge, BasisBadge, GainBadge, OutcomeBadge, PipeLabel, Sentences, SeverityBadge } from '../ui/display';
 import { Popover } from '../ui/floating';
+import { Outlet } from './Outlet';
 import { applying, partsOf } from './plugins';
-import { Slot } from './Slot';
 import './verdict.css';
 
 function Chip(props: { title: string; summary: string; sentences: string[]; class: string }): JSX.Element | null {
@@ -176,7 +176,7 @@ export function Verdict({ report }: { report: Report }): JSX.Element {
           </p>
         )}
         {worst && <WorstFinding finding={worst} total={report.schedules[0]?.cycles} />}
-        <Slot parts={applying(partsOf('verdict'), report)} props={{ report }} />
+        <Outlet parts={applying(partsOf('verdict'), report)} props={{ report }} />
         <div class="verdict-work">
           <Chip
             class="tone-warning"

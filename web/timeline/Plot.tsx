@@ -1,8 +1,8 @@
 // The area where a track's events are drawn and pointed at.
 import type { JSX } from 'preact';
 import { useCallback, useMemo, useState } from 'preact/hooks';
+import { Outlet } from '../shell/Outlet';
 import { partsOf } from '../shell/plugins';
-import { Slot } from '../shell/Slot';
 import { MAIN, select } from '../state/analysis';
 import { selection, viewState } from '../state/view';
 import { Canvas } from '../ui/Canvas';
@@ -72,7 +72,7 @@ export function Plot({ controller, track, scene, gridTimes, wheelZooms, onScroll
     if (cursor !== undefined) drawCursor(context, scene, cursor / ratio);
   };
   const view = useMemo(() => viewOf(scene, track.slot), [scene]);
-  const overlays = useMemo(() => <Slot parts={partsOf('overlays')} props={{ view }} />, [view]);
+  const overlays = useMemo(() => <Outlet parts={partsOf('overlays')} props={{ view }} />, [view]);
 
   const click = ({ x, y }: Point): void => {
     const target = targetAt(scene, x, y);

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { applying, Await, type CodeSummary, Empty, formatCount, MAIN, partsOf, type Report } from '../../kit';
-import { Segmented, Select, select, selection, Slot, t, viewState, VirtualList } from '../../kit';
+import { applying, Await, type CodeSummary, Empty, formatCount, MAIN, Outlet, partsOf, type Report } from '../../kit';
+import { Segmented, Select, select, selection, t, viewState, VirtualList } from '../../kit';
 import './code.css';
 import { Heading, Line } from './Line';
 import { type Filter, type Rows, useRows } from './rows';
@@ -78,7 +78,7 @@ export function Listing({ report }: { report: Report }): JSX.Element {
         {code && code.functions.length > 1 && (
           <FunctionChoice functions={code.functions} address={Number(addressInView)} />
         )}
-        <Slot parts={applying(partsOf('codeTools'), report)} props={{ report }} />
+        <Outlet parts={applying(partsOf('codeTools'), report)} props={{ report }} />
       </div>
       <Heading>{code && <Summary code={code} />}</Heading>
       <Lines key={filter} report={report} filter={filter} onView={setAddressInView} />
@@ -110,7 +110,7 @@ function Lines({
       return (
         <>
           <Line line={line} functionTitle={titleOf(line.function)} mostCycles={rows.mostCycles} />
-          <Slot parts={marks} props={{ report, line }} />
+          <Outlet parts={marks} props={{ report, line }} />
         </>
       );
     };

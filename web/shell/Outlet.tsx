@@ -3,7 +3,7 @@ import { Boundary } from '../ui/Boundary';
 import type { Part } from './plugins';
 
 /** Renders plug-ins' parts one after another. */
-export function Slot<Props extends object>({ parts, props }: { parts: Part<Props>[]; props: Props }): JSX.Element {
+export function Outlet<Props extends object>({ parts, props }: { parts: Part<Props>[]; props: Props }): JSX.Element {
   return (
     <>
       {parts.map((part) => (
