@@ -1,5 +1,5 @@
-// The page's side of the engine. Jobs run one at a time in a worker. The client remembers what each slot
-// was made from, so a worker can be ended at any moment: the next one is brought to the same state.
+// The page's side of the engine. Jobs run one at a time in a worker. The client remembers what each
+// analysis was made from, so a worker can be ended at any moment: the next one is brought to the same state.
 import { signal } from '@preact/signals';
 import { cancellation, Connection } from './connection';
 import { isRefusal, messageOf } from './error';
@@ -12,7 +12,7 @@ export interface Recipe {
 }
 
 export interface Analysis extends Recipe {
-  slot: string;
+  analysisId: string;
   report: Report;
   /** Every file as the engine sees it, with the members of archives, and all that could be analysed. */
   contents: FilesAnswer;
@@ -40,7 +40,7 @@ export class EngineClient {
 
   request<Answer>(request: Request, { files, signal }: RequestOptions = {}): Promise<Answer> {
     return this.enqueue(signal, async (connection) => {
-      await this.restoreSlots(connection);
+      await this.restoreAnalyses(connection);
       const ids = files && { files: await loadFiles(connection, files) };
       return connection.call<Answer>({ request: { ...request, ...ids } });
     });
@@ -52,21 +52,21 @@ export class EngineClient {
     await this.request(request);
   }
 
-  /** The latest call for a slot wins: earlier ones may be rejected as cancelled. Failure leaves the slot as it was. */
-  analyse(slot: string, recipe: Recipe): Promise<Analysis> {
-    this.overtake(slot);
+  /** The latest call for an id wins: earlier ones may be rejected as cancelled. Failure keeps its last analysis. */
+  analyse(analysisId: string, recipe: Recipe): Promise<Analysis> {
+    this.overtake(analysisId);
     const latest = new AbortController();
-    this.analysing.set(slot, latest);
+    this.analysing.set(analysisId, latest);
     return this.enqueue(latest.signal, async (connection) => {
       let timer: number | undefined;
       latest.signal.onabort = () => (timer = setTimeout(() => connection.end(cancellation()), PATIENCE_MS));
       try {
         const files = await loadFiles(connection, recipe.files);
         const contents = await connection.call<FilesAnswer>({ request: { query: 'files', files } });
-        const report = await fillSlot(connection, slot, recipe);
-        if (!this.analysing.has(slot)) throw cancellation();
-        this.recipes.set(slot, recipe);
-        return { files: recipe.files, setup: recipe.setup, slot, report, contents };
+        const report = await makeAnalysis(connection, analysisId, recipe);
+        if (!this.analysing.has(analysisId)) throw cancellation();
+        this.recipes.set(analysisId, recipe);
+        return { files: recipe.files, setup: recipe.setup, analysisId, report, contents };
       } finally {
         latest.signal.onabort = null;
         clearTimeout(timer);
@@ -95,15 +95,15 @@ export class EngineClient {
     });
   }
 
-  /** Says that any analysis on its way to this slot is no longer worth waiting for. */
-  overtake(slot: string): void {
-    this.analysing.get(slot)?.abort();
+  /** Says that any analysis on its way to this id is no longer worth waiting for. */
+  overtake(analysisId: string): void {
+    this.analysing.get(analysisId)?.abort();
   }
 
-  forget(slot: string): void {
-    this.overtake(slot);
-    this.analysing.delete(slot);
-    if (this.recipes.delete(slot)) this.tidy();
+  forget(analysisId: string): void {
+    this.overtake(analysisId);
+    this.analysing.delete(analysisId);
+    if (this.recipes.delete(analysisId)) this.tidy();
   }
 
   /** Stops the running job and those that wait. */
@@ -137,12 +137,12 @@ export class EngineClient {
     for (const request of this.settings.values()) await this.connection.call({ request });
   }
 
-  private async restoreSlots(connection: Connection): Promise<void> {
-    for (const [slot, recipe] of this.recipes)
-      if (!connection.slots.has(slot)) await fillSlot(connection, slot, recipe);
+  private async restoreAnalyses(connection: Connection): Promise<void> {
+    for (const [analysisId, recipe] of this.recipes)
+      if (!connection.analysisIds.has(analysisId)) await makeAnalysis(connection, analysisId, recipe);
   }
 
-  // An analysis goes with its files, so this also frees the slots that were forgotten.
+  // An analysis goes with its files, so this also frees those that were forgotten.
   private tidy(): void {
     void this.enqueue(undefined, (connection) => this.removeUnusedFiles(connection)).catch(() => undefined);
   }
@@ -166,10 +166,10 @@ async function loadFiles(connection: Connection, files: readonly InputFile[]): P
   return ids;
 }
 
-async function fillSlot(connection: Connection, slot: string, recipe: Recipe): Promise<Report> {
+async function makeAnalysis(connection: Connection, analysisId: string, recipe: Recipe): Promise<Report> {
   const files = await loadFiles(connection, recipe.files);
-  const request = { query: 'analyze', analysis: slot, files, setup: recipe.setup };
+  const request = { query: 'analyze', analysis: analysisId, files, setup: recipe.setup };
   const report = await connection.call<Report>({ request });
-  connection.slots.add(slot);
+  connection.analysisIds.add(analysisId);
   return report;
 }

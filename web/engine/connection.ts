@@ -10,7 +10,7 @@ const workerUrl = URL.createObjectURL(new Blob([workerScript], { type: 'text/jav
 
 export class Connection {
   readonly fileIds = new Map<InputFile, number>();
-  readonly slots = new Set<string>();
+  readonly analysisIds = new Set<string>();
   /** Why it ended, once it has. */
   ended?: PipescopeError;
   private readonly worker = new Worker(workerUrl);

@@ -8,7 +8,7 @@ export type * from '../../build/types/setup';
 
 export interface Request {
   query: string;
-  /** The slot of the analysis that it is about; "main" if absent. */
+  /** The id of the analysis that it is about; "main" if absent. */
   analysis?: string;
   [member: string]: unknown;
 }

@@ -1,4 +1,4 @@
-// The analyses that the page holds. The one in the slot "main" is what the user has open.
+// The analyses that the page holds. The one with the id "main" is what the user has open.
 import { batch, computed, signal } from '@preact/signals';
 import { type Analysis, EngineClient, type Recipe } from '../engine/client';
 import type { EventAnswer, Setup } from '../engine/types';
@@ -6,7 +6,7 @@ import { notice, showError } from './notices';
 import { activeTab, cursor, resetView, type Selection, selection, timeWindow } from './view';
 
 export const MAIN = 'main';
-/** The slot of what the main analysis is compared with. */
+/** The id of what the main analysis is compared with. */
 export const BASELINE = 'baseline';
 export const engine = new EngineClient();
 export const analyses = signal<Readonly<Record<string, Analysis | undefined>>>({});
@@ -21,17 +21,17 @@ export const setup = computed(() => analysis.value?.setup ?? {});
 let pendingSetup: Setup | undefined;
 
 function publish(result: Analysis): void {
-  analyses.value = { ...analyses.peek(), [result.slot]: result };
+  analyses.value = { ...analyses.peek(), [result.analysisId]: result };
 }
 
-export function closeAnalysis(slot: string): void {
-  engine.forget(slot);
-  analyses.value = { ...analyses.peek(), [slot]: undefined };
+export function closeAnalysis(analysisId: string): void {
+  engine.forget(analysisId);
+  analyses.value = { ...analyses.peek(), [analysisId]: undefined };
 }
 
-/** Fills a slot, and tells the views that show it. Rejects on failure. */
-export async function analyseIn(slot: string, recipe: Recipe): Promise<Analysis> {
-  const result = await engine.analyse(slot, recipe);
+/** Analyses under this id, and tells the views that show it. Rejects on failure. */
+export async function analyseIn(analysisId: string, recipe: Recipe): Promise<Analysis> {
+  const result = await engine.analyse(analysisId, recipe);
   publish(result);
   return result;
 }
@@ -85,9 +85,9 @@ export function changeSetup(changes: Setup): Promise<boolean> {
 /** Replaces the selection. An event brings its instruction's address with it. */
 export function select(chosen: Selection): void {
   selection.value = chosen;
-  const { analysis: slot, schedule, event } = chosen;
+  const { analysis: analysisId, schedule, event } = chosen;
   if (event === undefined || 'address' in chosen) return;
-  engine.request<EventAnswer>({ query: 'event', analysis: slot, schedule, event }).then(({ address }) => {
+  engine.request<EventAnswer>({ query: 'event', analysis: analysisId, schedule, event }).then(({ address }) => {
     if (address && selection.peek() === chosen) selection.value = { ...chosen, address };
   }, showError);
 }

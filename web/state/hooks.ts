@@ -47,8 +47,8 @@ export function useRequest<Answer>(request: Request | undefined, alsoOn: unknown
 export const useChips = (): Chip[] | undefined => useRequest<{ chips: Chip[] }>({ query: 'chips' }).data?.chips;
 
 /** An analysis of the component's own, closed with it. `recipe.files` must keep its identity until it changes. */
-export function useAnalysis(slot: string, recipe: Recipe | undefined): Loaded<Analysis> {
-  useEffect(() => () => closeAnalysis(slot), [slot]);
-  const keys = [slot, recipe?.files, JSON.stringify(recipe?.setup), catalogue.value];
-  return useLoaded(recipe && (() => analyseIn(slot, recipe)), keys);
+export function useAnalysis(analysisId: string, recipe: Recipe | undefined): Loaded<Analysis> {
+  useEffect(() => () => closeAnalysis(analysisId), [analysisId]);
+  const keys = [analysisId, recipe?.files, JSON.stringify(recipe?.setup), catalogue.value];
+  return useLoaded(recipe && (() => analyseIn(analysisId, recipe)), keys);
 }

@@ -70,8 +70,8 @@ export function closeAll(): void {
   });
 }
 
-function isHeld(slot: string, wanted: Recipe): boolean {
-  const held = analyses.peek()[slot];
+function isHeld(analysisId: string, wanted: Recipe): boolean {
+  const held = analyses.peek()[analysisId];
   return (
     held?.files.length === wanted.files.length &&
     held.files.every((file, index) => file === wanted.files[index]) &&

@@ -5,7 +5,7 @@ import { signal } from '@preact/signals';
 export type Span = readonly [number, number];
 
 export interface Selection {
-  /** The slot and schedule that `event` and `range` belong to: by default "main" and its first. */
+  /** The analysis and schedule that `event` and `range` belong to: by default "main" and its first. */
   analysis?: string;
   schedule?: string;
   event?: number;

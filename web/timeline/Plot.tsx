@@ -30,7 +30,7 @@ interface Props {
 // What the search found; else, where an instruction alone is selected, its events.
 function useMatches(controller: Controller, track: LoadedTrack): readonly number[] {
   const { analysis = MAIN, address, event } = selection.value;
-  const wanted = analysis === track.slot && event === undefined ? Number(address) : NaN;
+  const wanted = analysis === track.analysisId && event === undefined ? Number(address) : NaN;
   const addresses = track.events.data.columns.address;
   const executions = useMemo(
     () => (isNaN(wanted) ? [] : track.events.filter((other) => addresses[other] === wanted)),
@@ -71,7 +71,7 @@ export function Plot({ controller, track, scene, gridTimes, wheelZooms, onScroll
     if (selected !== undefined) drawSelected(context, scene, selected, effects);
     if (cursor !== undefined) drawCursor(context, scene, cursor / ratio);
   };
-  const view = useMemo(() => viewOf(scene, track.slot), [scene]);
+  const view = useMemo(() => viewOf(scene, track.analysisId), [scene]);
   const overlays = useMemo(() => <Outlet parts={partsOf('overlays')} props={{ view }} />, [view]);
 
   const click = ({ x, y }: Point): void => {

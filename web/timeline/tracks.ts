@@ -9,8 +9,8 @@ import { EventIndex } from './events';
 import type { Track } from './types';
 
 export interface LoadedTrack {
-  slot: string;
-  /** A selection that names no schedule means the slot's first. */
+  analysisId: string;
+  /** A selection that names no schedule means the analysis's first. */
   isFirst: boolean;
   events: EventIndex;
 }
@@ -22,12 +22,12 @@ export function trackKey({ analysis = MAIN, schedule = '' }: Track): string {
   return `${analysis}/${schedule}`;
 }
 
-export function useTrack({ analysis: slot = MAIN, schedule }: Track): Loaded<LoadedTrack> {
-  const request: Request = { query: 'timeline', analysis: slot, schedule };
+export function useTrack({ analysis: analysisId = MAIN, schedule }: Track): Loaded<LoadedTrack> {
+  const request: Request = { query: 'timeline', analysis: analysisId, schedule };
   const { data, ...status } = useRequest<TimelineAnswer>(request);
   const track = useMemo(() => {
-    const isFirst = schedule === undefined || schedule === analyses.peek()[slot]?.report.schedules[0]?.id;
-    return data && { slot, isFirst, events: new EventIndex(data) };
+    const isFirst = schedule === undefined || schedule === analyses.peek()[analysisId]?.report.schedules[0]?.id;
+    return data && { analysisId, isFirst, events: new EventIndex(data) };
   }, [data]);
   useEffect(() => {
     if (!track) return;
@@ -38,7 +38,7 @@ export function useTrack({ analysis: slot = MAIN, schedule }: Track): Loaded<Loa
 }
 
 export function holds(track: LoadedTrack, { analysis = MAIN, schedule }: Selection): boolean {
-  return analysis === track.slot && (schedule === undefined ? track.isFirst : schedule === track.events.data.id);
+  return analysis === track.analysisId && (schedule === undefined ? track.isFirst : schedule === track.events.data.id);
 }
 
 /** The selected event, if it is one of this track's. */
@@ -47,8 +47,12 @@ export function selectedEvent(track: LoadedTrack): number | undefined {
   return event !== undefined && holds(track, selection.value) && event in track.events.start ? event : undefined;
 }
 
-export function selectIn({ slot, isFirst, events }: LoadedTrack, chosen: { event?: number; range?: Span }): void {
-  select({ ...(slot !== MAIN && { analysis: slot }), ...(!isFirst && { schedule: events.data.id }), ...chosen });
+export function selectIn({ analysisId, isFirst, events }: LoadedTrack, chosen: { event?: number; range?: Span }): void {
+  select({
+    ...(analysisId !== MAIN && { analysis: analysisId }),
+    ...(!isFirst && { schedule: events.data.id }),
+    ...chosen,
+  });
 }
 
 /** Cycles of the axis, which follows the first track's clock, in one cycle of this track. */

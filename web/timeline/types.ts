@@ -4,7 +4,7 @@ import type { Span, ViewState } from '../state/view';
 
 /** One schedule on a timeline. */
 export interface Track {
-  /** The slot; "main" if absent. */
+  /** Its id; "main" if absent. */
   analysis?: string;
   /** Its id; the first if absent. */
   schedule?: string;
@@ -26,7 +26,7 @@ export interface TimelineProps {
 
 /** A track as it is drawn now. Lengths are CSS pixels from the top left of the area where events are drawn. */
 export interface TrackView {
-  /** The slot. The schedule's id is `data.id`. */
+  /** Its id. The schedule's is `data.id`. */
   analysis: string;
   data: TimelineAnswer;
   width: number;

@@ -2,8 +2,8 @@
 import { useMemo } from 'preact/hooks';
 import { type CodeAnswer, type CodeLine, formatAddress, type Loaded, useRequest } from '../../kit';
 
-const SLOT_BYTES = 4;
-const BLOCK_SLOTS = 128;
+const WORD_BYTES = 4;
+const BLOCK_WORDS = 128;
 const SCALAR_PIPES = ['SCALAR', 'FLOWCTRL', ''];
 
 export type Filter = 'all' | 'executed' | 'pipes' | 'hottest';
@@ -17,16 +17,16 @@ export interface Rows {
   rowOf(address: string | undefined): number | undefined;
 }
 
-// A row for every slot, of which only those near the view have been fetched.
-function everySlot({ slots, base, most_cycles: mostCycles, lines }: CodeAnswer): Rows {
+// A row for every word of code, of which only those near the view have been fetched.
+function everyWord({ slots, base, most_cycles: mostCycles, lines }: CodeAnswer): Rows {
   const fetched = new Map(lines.map((line) => [line.slot, line]));
   return {
     count: slots,
     mostCycles,
     lineAt: (row) => fetched.get(row),
-    addressAt: (row) => formatAddress(Number(base) + row * SLOT_BYTES),
+    addressAt: (row) => formatAddress(Number(base) + row * WORD_BYTES),
     rowOf(address) {
-      const row = Math.floor((Number(address) - Number(base)) / SLOT_BYTES);
+      const row = Math.floor((Number(address) - Number(base)) / WORD_BYTES);
       return row >= 0 && row < slots ? row : undefined;
     },
   };
@@ -47,10 +47,10 @@ function chosenLines(answer: CodeAnswer, filter: Filter): Rows {
 
 /** `shown` is the first row in view and the one past the last. `filter` must not change. */
 export function useRows(filter: Filter, [firstShown, pastShown]: readonly number[]): Loaded<Rows> {
-  const first = Math.max(0, Math.floor(firstShown / BLOCK_SLOTS) - 1) * BLOCK_SLOTS;
-  const count = (Math.ceil(pastShown / BLOCK_SLOTS) + 1) * BLOCK_SLOTS - first;
+  const first = Math.max(0, Math.floor(firstShown / BLOCK_WORDS) - 1) * BLOCK_WORDS;
+  const count = (Math.ceil(pastShown / BLOCK_WORDS) + 1) * BLOCK_WORDS - first;
   const wanted = filter === 'all' ? { first, count } : { executed_only: true };
   const { data, ...status } = useRequest<CodeAnswer>({ query: 'code', ...wanted });
-  const rows = useMemo(() => data && (filter === 'all' ? everySlot(data) : chosenLines(data, filter)), [data]);
+  const rows = useMemo(() => data && (filter === 'all' ? everyWord(data) : chosenLines(data, filter)), [data]);
   return { ...status, data: rows };
 }

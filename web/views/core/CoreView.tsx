@@ -9,7 +9,7 @@ import type { CoreState } from './types';
 const pace = viewState<Pace>('core.pace', 'normal');
 
 interface Props {
-  slot: string;
+  analysisId: string;
   cursor: ViewState<number | undefined>;
   /** Hears of the address of each next instruction. */
   onNext?(address: string | undefined): void;
@@ -30,9 +30,17 @@ function StepButtons(props: {
   );
 }
 
-function Controls({ slot, stepper, state }: { slot: string; stepper: Stepper; state: CoreState }): JSX.Element {
+function Controls({
+  analysisId,
+  stepper,
+  state,
+}: {
+  analysisId: string;
+  stepper: Stepper;
+  state: CoreState;
+}): JSX.Element {
   const listed =
-    useRequest<{ cores: { core: number; name: string }[] }>({ query: 'cores', analysis: slot }).data?.cores ?? [];
+    useRequest<{ cores: { core: number; name: string }[] }>({ query: 'cores', analysis: analysisId }).data?.cores ?? [];
   const cores = listed.some(({ core }) => core === state.core) ? listed : [...listed, state];
   return (
     <div class="toolbar core-controls">
@@ -93,8 +101,8 @@ function Controls({ slot, stepper, state }: { slot: string; stepper: Stepper; st
 }
 
 /** One core of a kernel's analysis, at the cursor. */
-export function CoreView({ slot, cursor, onNext }: Props): JSX.Element {
-  const stepper = useStepper(slot, cursor, pace.value);
+export function CoreView({ analysisId, cursor, onNext }: Props): JSX.Element {
+  const stepper = useStepper(analysisId, cursor, pace.value);
   const next = cursor.value === undefined ? undefined : stepper.loaded.data?.next?.address;
   useEffect(() => {
     onNext?.(next);
@@ -104,7 +112,7 @@ export function CoreView({ slot, cursor, onNext }: Props): JSX.Element {
     <Await loaded={stepper.loaded}>
       {(state) => (
         <>
-          <Controls slot={slot} stepper={stepper} state={state} />
+          <Controls analysisId={analysisId} stepper={stepper} state={state} />
           <div class="core scroll" role="group" aria-label={state.name} tabIndex={0}>
             {!state.has_detail && (
               <Notice>

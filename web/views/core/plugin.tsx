@@ -9,7 +9,7 @@ export default {
       title: () => t('Core'),
       applies: ({ subject, schedules }) =>
         subject.kind === 'kernel' && schedules.length > 0 && schedules[0].basis !== 'measured',
-      View: () => <CoreView slot={MAIN} cursor={cursor} />,
+      View: () => <CoreView analysisId={MAIN} cursor={cursor} />,
     },
   ],
 } satisfies Plugin;

@@ -24,8 +24,8 @@ function timeOfNextFrame({ start, end, time, next_event_time: nextEvent }: CoreS
   return Math.min(end, Math.max(start, time) + Math.ceil((end - start) / FRAMES_TO_END[pace]));
 }
 
-export function useStepper(slot: string, cursor: ViewState<number | undefined>, pace: Pace): Stepper {
-  const report = analyses.value[slot]?.report;
+export function useStepper(analysisId: string, cursor: ViewState<number | undefined>, pace: Pace): Stepper {
+  const report = analyses.value[analysisId]?.report;
   const time = cursor.value;
   const [chosen, setChosen] = useState<{ core: number; report: typeof report }>();
   const [pinned, setPinned] = useState<{ step: number; time?: number }>();
@@ -33,7 +33,7 @@ export function useStepper(slot: string, cursor: ViewState<number | undefined>, 
   const core = chosen?.report === report ? chosen?.core : undefined;
   const step = pinned?.time === time ? pinned?.step : undefined;
   const moment = step === undefined ? { time, quick: isPlaying } : { step };
-  const loaded = useRequest<CoreState>({ query: 'core_state', analysis: slot, core, ...moment });
+  const loaded = useRequest<CoreState>({ query: 'core_state', analysis: analysisId, core, ...moment });
   const state = loaded.loading ? undefined : loaded.data;
 
   useEffect(() => {
@@ -58,11 +58,11 @@ export function useStepper(slot: string, cursor: ViewState<number | undefined>, 
   };
 
   const { analysis = MAIN, schedule, event } = selection.value;
-  const selected = analysis === slot && schedule === undefined ? event : undefined;
+  const selected = analysis === analysisId && schedule === undefined ? event : undefined;
   useEffect(() => {
     if (selected === undefined) return;
     const wanted = new AbortController();
-    const request = { query: 'core_state', analysis: slot, event: selected, quick: true };
+    const request = { query: 'core_state', analysis: analysisId, event: selected, quick: true };
     engine.request<CoreState>(request, { signal: wanted.signal }).then(
       (there) => {
         if (wanted.signal.aborted) return;

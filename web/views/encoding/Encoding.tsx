@@ -114,10 +114,10 @@ function Explanation({ answer }: { answer: Answer }): JSX.Element {
   );
 }
 
-/** Of a word, or of the instruction at an address of the kernel in a slot. */
+/** Of a word, or of the instruction at an address of an analysed kernel. */
 export function Encoding(
-  props: { word: string; chip: string; context: string } | { address: string; slot: string },
+  props: { word: string; chip: string; context: string } | { address: string; analysis: string },
 ): JSX.Element {
-  const loaded = useRequest<Answer>({ query: 'encoding', ...props, ...('slot' in props && { analysis: props.slot }) });
+  const loaded = useRequest<Answer>({ query: 'encoding', ...props });
   return <Await loaded={loaded}>{(answer) => <Explanation answer={answer} />}</Await>;
 }

@@ -53,7 +53,11 @@ function EncodingTool(): JSX.Element {
     <Popover title={t('Encoding')} width={560} button={{ kind: 'quiet', children: t('Encoding') }}>
       {() => (
         <div class="stack">
-          {address ? <Encoding address={address} slot={MAIN} /> : <p>{t('Select an instruction to see its bits.')}</p>}
+          {address ? (
+            <Encoding address={address} analysis={MAIN} />
+          ) : (
+            <p>{t('Select an instruction to see its bits.')}</p>
+          )}
           <a href="#/encoding">{t('Inspect any word')}</a>
         </div>
       )}

@@ -12,7 +12,7 @@ const LANGUAGES = {
   zh: { name: '中文', tag: 'zh-CN', words: chinese },
 };
 
-// An analysis keeps its sentences until it is made again. Views renew those in slots of their own.
+// An analysis keeps its sentences until it is made again. Views renew those that they hold.
 async function analyseAgain(): Promise<void> {
   const baseline = analyses.peek()[BASELINE];
   await Promise.all([baseline && analyseIn(BASELINE, baseline), analysis.peek() && changeSetup({})]);

@@ -20,7 +20,7 @@ interface PartProps {
   figures?: Figures;
 }
 
-const slotOf = ({ id }: Lesson, version?: keyof Runs): string => ['lesson', id, version ?? ''].join('/');
+const analysisIdOf = ({ id }: Lesson, version?: keyof Runs): string => ['lesson', id, version ?? ''].join('/');
 
 function Prediction({ lesson, figures, runs }: PartProps & { runs?: Runs }): JSX.Element {
   const { question, choices, explanation } = lesson[language.value];
@@ -68,8 +68,8 @@ function Exercise({ lesson, figures, program }: PartProps & { program: Program }
   const { exercise, hint, conclusion } = lesson[language.value];
   const request = {
     query: 'check_exercise',
-    analysis: slotOf(lesson),
-    solution: slotOf(lesson, 'solution'),
+    analysis: analysisIdOf(lesson),
+    solution: analysisIdOf(lesson, 'solution'),
     ...lesson.goal,
   };
   const { data, error, loading } = useRequest<Judgement>(figures && program.good ? request : undefined);
@@ -127,8 +127,8 @@ function useRuns(lesson: Lesson): Runs | undefined {
     path: lesson.fileName,
     text: programOf(lesson, version),
   });
-  const start = useProgram(slotOf(lesson, 'start'), sourceOf('start')).good?.report;
-  const solution = useProgram(slotOf(lesson, 'solution'), sourceOf('solution')).good?.report;
+  const start = useProgram(analysisIdOf(lesson, 'start'), sourceOf('start')).good?.report;
+  const solution = useProgram(analysisIdOf(lesson, 'solution'), sourceOf('solution')).good?.report;
   return useMemo(() => start && solution && { start, solution }, [start, solution]);
 }
 
@@ -137,7 +137,7 @@ export function LessonPage({ lesson }: { lesson: Lesson }): JSX.Element {
   const startingText = programOf(lesson, 'start');
   const { prediction, text = startingText } = progressOf(lesson.id);
   const source = { path: lesson.fileName, text };
-  const program = useProgram(slotOf(lesson), source);
+  const program = useProgram(analysisIdOf(lesson), source);
   const runs = useRuns(lesson);
   const chips = useChips();
   const figures = runs && chips && figuresOf(runs, chips);
@@ -175,10 +175,12 @@ export function LessonPage({ lesson }: { lesson: Lesson }): JSX.Element {
         <Onwards lesson={lesson} />
       </article>
       <Workbench
-        slot={slotOf(lesson)}
+        analysisId={analysisIdOf(lesson)}
         source={source}
         program={program}
-        original={runs && text !== startingText ? { slot: slotOf(lesson, 'start'), report: runs.start } : undefined}
+        original={
+          runs && text !== startingText ? { analysisId: analysisIdOf(lesson, 'start'), report: runs.start } : undefined
+        }
         veil={hasPredicted ? undefined : veil}
         onChange={edit}
       >

@@ -15,11 +15,11 @@ const timelineShare = viewState('layout.workbench-timeline', 0.33);
 const editorShare = viewState('layout.workbench-editor', 0.44);
 
 interface Props {
-  slot: string;
+  analysisId: string;
   source: Source;
   program: Program;
   /** Drawn under the program's timeline. */
-  original?: { slot: string; report: Report };
+  original?: { analysisId: string; report: Report };
   /** Shown in place of all that would give away how the program runs. */
   veil?: ComponentChildren;
   onChange(text: string): void;
@@ -40,8 +40,8 @@ function problemsOf({ good, failure, isSettled }: Program): Problem[] {
   });
 }
 
-function useEndlessLoop(slot: string, { good }: Program): Loop | undefined {
-  const request = good?.report.run?.outcome === 'limit' ? { query: 'endless_loop', analysis: slot } : undefined;
+function useEndlessLoop(analysisId: string, { good }: Program): Loop | undefined {
+  const request = good?.report.run?.outcome === 'limit' ? { query: 'endless_loop', analysis: analysisId } : undefined;
   const loop = useRequest<{ loop?: { first: string; last: string; turns: number } }>(request).data?.loop;
   return useMemo(() => {
     const [first, last] = [loop?.first, loop?.last].map((address) => lineAt(good?.listing ?? [], address));
@@ -49,8 +49,8 @@ function useEndlessLoop(slot: string, { good }: Program): Loop | undefined {
   }, [loop, good]);
 }
 
-function useMarks(slot: string, { good, failure, isSettled }: Program, next?: string, loop?: Loop): LineMark[] {
-  const chosen = (selection.value.analysis ?? MAIN) === slot ? selection.value.address : undefined;
+function useMarks(analysisId: string, { good, failure, isSettled }: Program, next?: string, loop?: Loop): LineMark[] {
+  const chosen = (selection.value.analysis ?? MAIN) === analysisId ? selection.value.address : undefined;
   const listing = isSettled && !failure ? good?.listing : undefined;
   return useMemo(() => {
     if (!listing) return [];
@@ -83,7 +83,15 @@ function Status({ program: { good, failure }, loop }: { program: Program; loop?:
   );
 }
 
-export function Workbench({ slot, source, program: built, original, veil, onChange, children }: Props): JSX.Element {
+export function Workbench({
+  analysisId,
+  source,
+  program: built,
+  original,
+  veil,
+  onChange,
+  children,
+}: Props): JSX.Element {
   const program = veil ? { ...built, good: undefined } : built;
   const { good } = program;
   const cursor = useSignal<number | undefined>(undefined);
@@ -92,17 +100,17 @@ export function Workbench({ slot, source, program: built, original, veil, onChan
   const [line, setLine] = useState(1);
   const [next, setNext] = useState<string>();
   const [comparing, setComparing] = useState(false);
-  const loop = useEndlessLoop(slot, program);
-  const marks = useMarks(slot, program, next, loop);
+  const loop = useEndlessLoop(analysisId, program);
+  const marks = useMarks(analysisId, program, next, loop);
   const problems = useMemo(() => problemsOf(program), [good, program.failure, program.isSettled]);
   const words = useRequest<{ entries: HelpEntry[] }>({ query: 'instruction_help', chip: good?.report.run?.chip });
   // Each analysis numbers its events anew.
-  useEffect(() => () => void (selection.peek().analysis?.startsWith(slot) && (selection.value = {})), [good]);
+  useEffect(() => () => void (selection.peek().analysis?.startsWith(analysisId) && (selection.value = {})), [good]);
 
   const isTimed = !!good?.report.schedules.length;
   const isKernel = good?.report.subject.kind === 'kernel';
-  const tracks: Track[] = [{ analysis: slot, title: t('Edited') }];
-  if (original && comparing) tracks.push({ analysis: original.slot, title: t('Original') });
+  const tracks: Track[] = [{ analysis: analysisId, title: t('Edited') }];
+  if (original && comparing) tracks.push({ analysis: original.analysisId, title: t('Original') });
   const tabs = [
     ...(isKernel && isTimed ? [{ id: 'core', title: t('Core') }] : []),
     { id: 'findings', title: t('Findings'), count: good?.report.findings.length },
@@ -163,9 +171,9 @@ export function Workbench({ slot, source, program: built, original, veil, onChan
         )}
         {good && (
           <Tabs label={t('Views')} tabs={tabs} active={active} onChange={setTab}>
-            {active === 'core' && <CoreView slot={slot} cursor={cursor} onNext={setNext} />}
-            {active === 'findings' && <FindingList slot={slot} {...good} />}
-            {active === 'instructions' && <Expansion slot={slot} listing={good.listing} line={line} />}
+            {active === 'core' && <CoreView analysisId={analysisId} cursor={cursor} onNext={setNext} />}
+            {active === 'findings' && <FindingList analysisId={analysisId} {...good} />}
+            {active === 'instructions' && <Expansion analysisId={analysisId} listing={good.listing} line={line} />}
           </Tabs>
         )}
       </div>

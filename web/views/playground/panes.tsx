@@ -42,11 +42,11 @@ export function Outcome({ report: { run }, original }: { report: Report; origina
 }
 
 interface ProgramProps {
-  slot: string;
+  analysisId: string;
   listing: readonly ListedLine[];
 }
 
-export function FindingList({ slot, listing, report }: ProgramProps & { report: Report }): JSX.Element {
+export function FindingList({ analysisId, listing, report }: ProgramProps & { report: Report }): JSX.Element {
   if (report.findings.length === 0) return <Empty>{t('There are no findings.')}</Empty>;
   return (
     <ul class="playground-findings scroll">
@@ -58,7 +58,7 @@ export function FindingList({ slot, listing, report }: ProgramProps & { report: 
           {remedy && <p class="muted">{remedy}</p>}
           <div class="row wrap small">
             {addresses.slice(0, 6).map((address) => (
-              <Button key={address} kind="link" onClick={() => select({ analysis: slot, address })}>
+              <Button key={address} kind="link" onClick={() => select({ analysis: analysisId, address })}>
                 {t('line {line}', { line: lineAt(listing, address) ?? '?' })}
               </Button>
             ))}
@@ -71,7 +71,7 @@ export function FindingList({ slot, listing, report }: ProgramProps & { report: 
 }
 
 /** The real instructions that one line of the text became. */
-export function Expansion({ slot, listing, line }: ProgramProps & { line: number }): JSX.Element {
+export function Expansion({ analysisId, listing, line }: ProgramProps & { line: number }): JSX.Element {
   const [address, setAddress] = useState<string>();
   const instructions = listing.find((each) => each.line === line)?.instructions ?? [];
   const picked = instructions.find((each) => each.address === address) ?? instructions.at(-1);
@@ -90,7 +90,7 @@ export function Expansion({ slot, listing, line }: ProgramProps & { line: number
           { title: t('Instruction'), cell: (each) => <code>{each.text}</code> },
         ]}
       />
-      <Encoding slot={slot} address={picked.address} />
+      <Encoding analysis={analysisId} address={picked.address} />
     </div>
   );
 }

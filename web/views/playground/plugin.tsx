@@ -5,15 +5,15 @@ import { currentDraft, type Draft, earlierDrafts, keepReplacedDrafts, PROGRAMS, 
 import { useProgram, USUAL_INSTRUCTION_LIMIT } from './program';
 import { Workbench } from './Workbench';
 
-const SLOT = 'playground';
-const ORIGINAL_SLOT = 'playground-original';
+const EDITED_ID = 'playground';
+const ORIGINAL_ID = 'playground-original';
 const ROOM_TO_GROW = 4;
 
 // A disassembly carries no launch, so it borrows the one that the open kernel ran with.
 async function editOpenKernel({ run, subject }: Report): Promise<void> {
   const { text, source } = await engine.request<{ text: string; source?: string }>({
     query: 'disassemble',
-    slot: MAIN,
+    analysis: MAIN,
     chip: run?.chip,
   });
   const carriesLaunch = source !== undefined && /^\s*\.(blocks|arg)\b/im.test(source) && !setup.peek().launch;
@@ -51,16 +51,16 @@ function Playground(): JSX.Element {
   const { original, text = original.text } = draft;
   const source = { ...original, text };
   const isEdited = text !== original.text;
-  const program = useProgram(SLOT, source);
-  const before = useProgram(ORIGINAL_SLOT, isEdited ? original : undefined).good;
+  const program = useProgram(EDITED_ID, source);
+  const before = useProgram(ORIGINAL_ID, isEdited ? original : undefined).good;
   return (
     <>
       <h1 class="visually-hidden">{t('Playground')}</h1>
       <Workbench
-        slot={SLOT}
+        analysisId={EDITED_ID}
         source={source}
         program={program}
-        original={before && isEdited ? { slot: ORIGINAL_SLOT, report: before.report } : undefined}
+        original={before && isEdited ? { analysisId: ORIGINAL_ID, report: before.report } : undefined}
         onChange={typeText}
       >
         <ProgramChoice current={draft} />

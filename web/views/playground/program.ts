@@ -40,7 +40,7 @@ export function lineAt(listing: readonly ListedLine[], address: string | undefin
     : listing.find(({ instructions }) => instructions.some((each) => each.address === address))?.line;
 }
 
-async function build(slot: string, source: Source, signal: AbortSignal): Promise<Omit<Program, 'isSettled'>> {
+async function build(analysisId: string, source: Source, signal: AbortSignal): Promise<Omit<Program, 'isSettled'>> {
   const { path, text, setup } = source;
   const { errors = [], listing = [] } = isAssembly(source)
     ? await engine.request<{ errors: Failure[]; listing?: ListedLine[] }>(
@@ -51,22 +51,22 @@ async function build(slot: string, source: Source, signal: AbortSignal): Promise
   if (errors.length > 0) return { failure: errors[0] };
   signal.throwIfAborted();
   const recipe = { files: [textFile(path, text)], setup: { instruction_limit: USUAL_INSTRUCTION_LIMIT, ...setup } };
-  return { good: { report: (await analyseIn(slot, recipe)).report, listing } };
+  return { good: { report: (await analyseIn(analysisId, recipe)).report, listing } };
 }
 
-/** Keeps the slot filled with the source's analysis. Give undefined for none. */
-export function useProgram(slot: string, source: Source | undefined): Program {
+/** Keeps the source's analysis under this id. Give undefined for none. */
+export function useProgram(analysisId: string, source: Source | undefined): Program {
   const [built, setBuilt] = useState<Omit<Program, 'isSettled'> & { text?: string }>({});
-  useEffect(() => () => closeAnalysis(slot), [slot]);
+  useEffect(() => () => closeAnalysis(analysisId), [analysisId]);
   useEffect(() => {
     if (!source) return setBuilt({});
     const wanted = new AbortController();
     const run = async (): Promise<void> => {
-      const result = await build(slot, source, wanted.signal).catch(({ message }: Error) => ({
+      const result = await build(analysisId, source, wanted.signal).catch(({ message }: Error) => ({
         good: undefined,
         failure: { message },
       }));
-      // An overtaken analysis that did finish is in the slot, so it is the last good one.
+      // An overtaken analysis that did finish is held, so it is the last good one.
       if (result.good || !wanted.signal.aborted)
         setBuilt(({ good }) => ({ good: result.good ?? good, failure: result.failure, text: source.text }));
     };
@@ -75,6 +75,6 @@ export function useProgram(slot: string, source: Source | undefined): Program {
       clearTimeout(timer);
       wanted.abort();
     };
-  }, [slot, source?.text, JSON.stringify(source?.setup), catalogue.value]);
+  }, [analysisId, source?.text, JSON.stringify(source?.setup), catalogue.value]);
   return { ...built, isSettled: built.text === source?.text };
 }
