@@ -1,6 +1,6 @@
 // One worker, from its start to its end, and what its session holds.
 import workerScript from 'built:worker';
-import { t } from '../lib/words';
+import { t } from '../lib/i18n';
 import { type Failure, PipescopeError } from './error';
 import type { Call, InputFile, Reply } from './messages';
 import type { Progress } from './types';

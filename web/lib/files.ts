@@ -1,7 +1,7 @@
 // From what the browser hands over to bytes with a path.
 import type { InputFile } from '../engine/messages';
 import { formatBytes } from './format';
-import { t } from './words';
+import { t } from './i18n';
 
 // The engine's own limits (docs/limits.md), applied before any memory is spent on reading.
 const MAX_FILE_BYTES = 512 * 2 ** 20;

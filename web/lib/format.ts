@@ -1,5 +1,5 @@
 // Numbers for people. They read the same in every language, and as they do in the terminal.
-import { t } from './words';
+import { t } from './i18n';
 
 const GROUPED = [0, 1, 2, 3].map((digits) => new Intl.NumberFormat('en-US', { maximumFractionDigits: digits }));
 

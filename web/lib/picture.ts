@@ -1,6 +1,6 @@
 // A PNG of a part of the page that is made of canvases, flat colours and single lines of text.
+import { t } from './i18n';
 import { token } from './theme';
-import { t } from './words';
 
 function clipTo(context: CanvasRenderingContext2D, { x, y, width, height }: DOMRect): void {
   context.beginPath();

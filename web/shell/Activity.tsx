@@ -2,7 +2,7 @@ import { useComputed } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { formatCount, formatPercent } from '../lib/format';
-import { t } from '../lib/words';
+import { t } from '../lib/i18n';
 import { engine } from '../state/analysis';
 import { notify } from '../state/notices';
 import { Button } from '../ui/controls';

@@ -3,7 +3,7 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { InputFile } from '../engine/messages';
 import { droppedFiles, pickedFiles } from '../lib/files';
-import { t } from '../lib/words';
+import { t } from '../lib/i18n';
 import { takeChosen } from '../state/chosen';
 import { notify, showError } from '../state/notices';
 import { receiveFiles } from '../state/opening';

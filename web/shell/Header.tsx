@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
+import { t } from '../lib/i18n';
 import { pipeColour } from '../lib/pipes';
 import { isDark, toggleTheme } from '../lib/theme';
-import { t } from '../lib/words';
 import { analysis } from '../state/analysis';
 import { returnTo, trail } from '../state/snapshot';
 import { navigate, route } from '../state/view';

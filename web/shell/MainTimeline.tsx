@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import type { JSX } from 'preact';
 import type { Report } from '../engine/types';
-import { t } from '../lib/words';
+import { t } from '../lib/i18n';
 import { cursor, shownSchedules, timeWindow } from '../state/view';
 import { Timeline } from '../timeline/Timeline';
 import type { Track } from '../timeline/types';

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Analysis } from '../engine/client';
 import type { InputFile } from '../engine/messages';
 import { formatBytes, formatCount } from '../lib/format';
-import { t } from '../lib/words';
+import { t } from '../lib/i18n';
 import { showError } from '../state/notices';
 import { receiveFiles, removeFile, setEncoding } from '../state/opening';
 import { closeAll } from '../state/snapshot';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
+import { t } from '../lib/i18n';
 import { pipeColour } from '../lib/pipes';
-import { t } from '../lib/words';
 import { waitingFiles } from '../state/opening';
 import { openSample, samples } from '../state/samples';
 import { Button } from '../ui/controls';

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Analysis } from '../engine/client';
 import type { Subject } from '../engine/types';
-import { t } from '../lib/words';
+import { t } from '../lib/i18n';
 import { chooseSubject } from '../state/opening';
 import { Empty } from '../ui/display';
 import { Popover } from '../ui/floating';

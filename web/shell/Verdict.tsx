@@ -2,7 +2,7 @@
 import type { JSX } from 'preact';
 import type { Finding, Report, Run } from '../engine/types';
 import { bytesWritten, formatBlocks, formatBytes, formatCount, formatLarge, formatMicroseconds } from '../lib/format';
-import { t } from '../lib/words';
+import { t } from '../lib/i18n';
 import { select, showInCode } from '../state/analysis';
 import { activeTab } from '../state/view';
 import { Button } from '../ui/controls';

@@ -1,7 +1,7 @@
 // An open analysis: the verdict, the timeline, tabs below it and panels beside it.
 import type { JSX } from 'preact';
 import type { Report } from '../engine/types';
-import { t } from '../lib/words';
+import { t } from '../lib/i18n';
 import { activeTab, viewState } from '../state/view';
 import { Boundary } from '../ui/Boundary';
 import { Icon } from '../ui/Icon';

@@ -1,7 +1,7 @@
 // Reload, Back and Forward. Each thing that is opened is a piece of work, with an entry in the browser's history
 // that names it. Zooming, commenting and changing the setup update that work, and add no entry.
 import { effect, signal, untracked } from '@preact/signals';
-import { t } from '../lib/words';
+import { t } from '../lib/i18n';
 import { notify } from './notices';
 import { clearOutOldFiles, loadWork, saveWork, uniqueKey } from './saved-work';
 import { restore, type Snapshot, snapshot, trail } from './snapshot';

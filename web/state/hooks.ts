@@ -3,7 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 import type { Analysis, Recipe } from '../engine/client';
 import type { PipescopeError } from '../engine/error';
 import type { Chip, Request } from '../engine/types';
-import { catalogue } from '../lib/words';
+import { catalogue } from '../lib/i18n';
 import { analyseIn, analyses, closeAnalysis, engine, MAIN } from './analysis';
 
 export interface Loaded<Data> {

@@ -1,7 +1,7 @@
 // The one message shown across the top of the page.
 import { signal } from '@preact/signals';
 import { isCancelled, messageOf } from '../engine/error';
-import { t } from '../lib/words';
+import { t } from '../lib/i18n';
 
 const PROBLEMS_SHOWN = 3;
 

@@ -5,7 +5,7 @@ import type { Analysis, Recipe } from '../engine/client';
 import { isRefusal } from '../engine/error';
 import type { InputFile } from '../engine/messages';
 import type { FilesAnswer, Setup } from '../engine/types';
-import { t } from '../lib/words';
+import { t } from '../lib/i18n';
 import { analysis, commit, engine, files, MAIN, reanalyse } from './analysis';
 import { notice, notify, showError, showProblems } from './notices';
 import { closeAll, trail } from './snapshot';

@@ -1,8 +1,8 @@
 // The user's work as a review, and back (docs/reviews.md). The engine owns the format.
 import type { Recipe } from '../engine/client';
 import type { Setup } from '../engine/types';
+import { t } from '../lib/i18n';
 import { withStorage } from '../lib/storage';
-import { t } from '../lib/words';
 import { BASELINE, engine, MAIN } from './analysis';
 import { notify, showError } from './notices';
 import { findPin, pinOf } from './pins';

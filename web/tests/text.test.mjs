@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { formatBytes, formatCycles, formatDuration, formatLarge } from '../lib/format.ts';
 import { formatMicroseconds, formatPercent } from '../lib/format.ts';
-import { catalogue, t } from '../lib/words.ts';
+import { catalogue, t } from '../lib/i18n.ts';
 
 test('figures are written for people', () => {
   assert.deepEqual([0, 1023, 1536, 6 * 2 ** 30].map(formatBytes), ['0 B', '1,023 B', '1.5 KiB', '6 GiB']);

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { formatLane, formatPercent } from '../lib/format';
-import { t } from '../lib/words';
+import { t } from '../lib/i18n';
 import { PipeLabel } from '../ui/display';
 import { Icon } from '../ui/Icon';
 import { type Core, type Layout, type Row, rowsBetween } from './rows';

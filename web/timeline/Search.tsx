@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { formatCount } from '../lib/format';
-import { t } from '../lib/words';
+import { t } from '../lib/i18n';
 import { SearchInput } from '../ui/inputs';
 import type { Controller } from './controller';
 import { type LoadedTrack, selectedEvent, selectIn } from './tracks';

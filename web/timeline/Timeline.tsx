@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useMemo, useRef } from 'preact/hooks';
-import { t } from '../lib/words';
+import { t } from '../lib/i18n';
 import { viewState } from '../state/view';
 import { Button } from '../ui/controls';
 import { useSize } from '../ui/size';

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { t } from '../lib/words';
+import { t } from '../lib/i18n';
 import { Button, Checkbox } from '../ui/controls';
 import { Facts } from '../ui/display';
 import { Popover } from '../ui/floating';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { NONE } from '../engine/types';
 import { formatAddress, formatCount, formatCycles, formatDuration, formatLane } from '../lib/format';
-import { t } from '../lib/words';
+import { t } from '../lib/i18n';
 import { PipeLabel } from '../ui/display';
 import type { EventIndex } from './events';
 import type { Point } from './pointer';

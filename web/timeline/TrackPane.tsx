@@ -2,7 +2,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { formatCycles, formatDuration } from '../lib/format';
-import { t } from '../lib/words';
+import { t } from '../lib/i18n';
 import { selection, viewState } from '../state/view';
 import { Await, BasisBadge, Empty } from '../ui/display';
 import { useSize } from '../ui/size';

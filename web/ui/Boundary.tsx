@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useErrorBoundary } from 'preact/hooks';
 import { messageOf } from '../engine/error';
-import { t } from '../lib/words';
+import { t } from '../lib/i18n';
 import { Button } from './controls';
 import { Notice } from './display';
 

@@ -1,7 +1,7 @@
 // For what the engine hands over a part at a time.
 import type { JSX } from 'preact';
 import { formatCount } from '../lib/format';
-import { t } from '../lib/words';
+import { t } from '../lib/i18n';
 import { Button } from './controls';
 
 interface Props {

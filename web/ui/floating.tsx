@@ -1,7 +1,7 @@
 // Things that open above the page.
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { t } from '../lib/words';
+import { t } from '../lib/i18n';
 import { Button, type ButtonProps } from './controls';
 
 const MARGIN = 8;

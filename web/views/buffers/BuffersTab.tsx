@@ -82,10 +82,10 @@ function Shades(): JSX.Element {
   ] as const;
   return (
     <span class="buffers-shades row grow muted">
-      {shades.map(([opacity, words]) => (
-        <span key={words} class="pipe">
+      {shades.map(([opacity, text]) => (
+        <span key={text} class="pipe">
           <span class="swatch" style={{ opacity }} />
-          {words}
+          {text}
         </span>
       ))}
     </span>

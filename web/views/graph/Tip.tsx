@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { formatCount, PipeLabel, t } from '../../kit';
-import { edgeWords } from './Legend';
+import { edgeText } from './Legend';
 import type { Box, Graph, GraphEdge, GraphNode } from './types';
 
 const GAP = 10;
@@ -35,7 +35,7 @@ function EdgeTip({ graph, edge }: { graph: Graph; edge: GraphEdge }): JSX.Elemen
       <strong>
         {t('From {source} to {target}', { source: graph.nodes[edge.from].label, target: graph.nodes[edge.to].label })}
       </strong>
-      <div class="muted">{[edgeWords(edge.kind), edge.label].filter(Boolean).join(' · ')}</div>
+      <div class="muted">{[edgeText(edge.kind), edge.label].filter(Boolean).join(' · ')}</div>
       <div>{edge.detail}</div>
     </>
   );

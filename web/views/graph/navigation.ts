@@ -20,15 +20,15 @@ export function chainThrough({ nodes, edges }: Graph, node: number): Set<number>
 const indexesWhere = (nodes: GraphNode[], test: (node: GraphNode) => boolean): number[] =>
   nodes.flatMap((node, index) => (test(node) ? [index] : []));
 
-/** Nodes that hold every word, in any case: in what they show, or else anywhere. */
+/** Nodes that hold every term, in any case: in what they show, or else anywhere. */
 export function search({ nodes }: Graph, query: string): number[] {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  const terms = query.toLowerCase().split(/\s+/).filter(Boolean);
   const holdsAll = (...texts: (string | undefined)[]): boolean => {
     const text = texts.join(' ').toLowerCase();
-    return words.length > 0 && words.every((word) => text.includes(word));
+    return terms.length > 0 && terms.every((term) => text.includes(term));
   };
   const shown = indexesWhere(nodes, ({ label, detail, pipe }) => holdsAll(label, detail, pipe));
-  if (shown.length > 0 || words.length === 0) return shown;
+  if (shown.length > 0 || terms.length === 0) return shown;
   return indexesWhere(nodes, (node) =>
     holdsAll(node.label, node.detail, node.address, node.lines.join(' '), node.addresses.join(' ')),
   );

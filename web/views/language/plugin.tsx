@@ -8,8 +8,8 @@ const KEY = 'pipescope.language';
 
 // Each name is in its own language, for the reader who cannot read the present one.
 const LANGUAGES = {
-  en: { name: 'English', tag: 'en', words: {} },
-  zh: { name: '中文', tag: 'zh-CN', words: chinese },
+  en: { name: 'English', tag: 'en', catalogue: {} },
+  zh: { name: '中文', tag: 'zh-CN', catalogue: chinese },
 };
 
 // An analysis keeps its sentences until it is made again. Views renew those that they hold.
@@ -22,7 +22,7 @@ function apply(chosen: Language): void {
   // The engine is told first, because a new catalogue makes the views ask their questions again.
   const configured = engine.configure({ query: 'language', language: chosen });
   language.value = chosen;
-  catalogue.value = LANGUAGES[chosen].words;
+  catalogue.value = LANGUAGES[chosen].catalogue;
   document.documentElement.lang = LANGUAGES[chosen].tag;
   configured.then(analyseAgain).catch(showError);
 }

@@ -103,7 +103,7 @@ export function Workbench({
   const loop = useEndlessLoop(analysisId, program);
   const marks = useMarks(analysisId, program, next, loop);
   const problems = useMemo(() => problemsOf(program), [good, program.failure, program.isSettled]);
-  const words = useRequest<{ entries: HelpEntry[] }>({ query: 'instruction_help', chip: good?.report.run?.chip });
+  const help = useRequest<{ entries: HelpEntry[] }>({ query: 'instruction_help', chip: good?.report.run?.chip });
   // Each analysis numbers its events anew.
   useEffect(() => () => void (selection.peek().analysis?.startsWith(analysisId) && (selection.value = {})), [good]);
 
@@ -156,7 +156,7 @@ export function Workbench({
             {...{ problems, marks, onChange }}
             text={source.text}
             isAssembly={isAssembly(source)}
-            entries={words.data?.entries ?? []}
+            entries={help.data?.entries ?? []}
             onLine={setLine}
           />
           <Status program={program} loop={loop} />

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { Button, plainOptions, Select, t, Table, TextInput } from '../../kit';
-import { WordSelect } from './parts';
+import { ChoiceSelect } from './parts';
 import { numbered, Remove, Section } from './Section';
 import { addEntry, changeEntry, plan, removeEntry, unusedName } from './state';
 import type { Buffer, Catalogue } from './types';
@@ -72,10 +72,10 @@ export function Buffers({ catalogue: { types } }: { catalogue: Catalogue }): JSX
             {
               title: t('Type'),
               cell: (row) => (
-                <WordSelect
+                <ChoiceSelect
                   label={t('Type of {name}', { name: row.name })}
                   value={row.type ?? 'half'}
-                  words={types}
+                  choices={types}
                   onChange={(type) => change(row, { type })}
                 />
               ),
@@ -96,10 +96,10 @@ export function Buffers({ catalogue: { types } }: { catalogue: Catalogue }): JSX
             {
               title: t('Memory'),
               cell: (row) => (
-                <WordSelect
+                <ChoiceSelect
                   label={t('Memory of {name}', { name: row.name })}
                   value={row.memory ?? 'UB'}
-                  words={MEMORIES}
+                  choices={MEMORIES}
                   onChange={(memory) => change(row, { memory, shares: undefined })}
                 />
               ),

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { Select, t, TextInput } from '../../kit';
-import { ApiOptions, Remarks, sizesInWords } from './parts';
+import { ApiOptions, Remarks, sizesText } from './parts';
 import { Remove, Section } from './Section';
 import { addEntry, changeEntry, plan, removeEntry } from './state';
 import type { Budget, Calculator, Catalogue } from './types';
@@ -71,7 +71,7 @@ export function Calls({ catalogue: { calculators }, budget }: { catalogue: Catal
           {budget?.calls[index] && (
             <>
               <p class="muted small">
-                <code>{budget.calls[index].call}</code>: {sizesInWords(budget.calls[index])}
+                <code>{budget.calls[index].call}</code>: {sizesText(budget.calls[index])}
               </p>
               <Remarks
                 scratch={budget.calls[index]}

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { Button, Checkbox, Field, formatBytes, formatCount, navigate, Notice, t, Table, TextInput } from '../../kit';
 import { useRequest } from '../../kit';
-import { ApiOptions, Remarks, sizesInWords, WordSelect } from './parts';
+import { ApiOptions, ChoiceSelect, Remarks, sizesText } from './parts';
 import { addEntry, api, chip, typedArguments } from './state';
 import type { Catalogue, ExplainedScratch, Parameter, Step } from './types';
 
@@ -49,7 +49,7 @@ function ArgumentField({
       {kind === 'shape' || kind === 'count' ? (
         <TextInput class="mono" label={label} value={typed} placeholder={resolved} onChange={change} />
       ) : (
-        <WordSelect label={label} value={typed ?? resolved} words={choices ?? types} onChange={change} />
+        <ChoiceSelect label={label} value={typed ?? resolved} choices={choices ?? types} onChange={change} />
       )}
     </Field>
   );
@@ -93,7 +93,7 @@ function Answer({ scratch }: { scratch: ExplainedScratch }): JSX.Element {
           )}
         </div>
         {min === null || max === null ? (
-          <strong class="tiling-refusal">{sizesInWords(scratch)}</strong>
+          <strong class="tiling-refusal">{sizesText(scratch)}</strong>
         ) : (
           <div class="row">
             <Figure id="scratch-min" label={t('Minimum')} bytes={min} />
@@ -125,7 +125,7 @@ function Answer({ scratch }: { scratch: ExplainedScratch }): JSX.Element {
               cell: ({ family, arch }) => (arch === scratch.arch ? <strong>{family}</strong> : family),
             },
             { title: t('Architecture'), cell: ({ arch }) => arch },
-            { title: t("The vendor's answer"), cell: sizesInWords },
+            { title: t("The vendor's answer"), cell: sizesText },
             {
               title: t('Allocate at least'),
               numeric: true,

@@ -4,14 +4,14 @@ import { Badge, Button, formatCount, LoggedBadge, plainOptions, Select, t } from
 import type { Call, Calculator, Remark, Scratch, Sizes } from './types';
 
 /** A value that is not among the choices, as a loaded plan may have, is offered too. */
-export function WordSelect(props: {
+export function ChoiceSelect(props: {
   label: string;
   value: string;
-  words: string[];
-  onChange(word: string): void;
+  choices: string[];
+  onChange(choice: string): void;
 }): JSX.Element {
-  const words = props.words.includes(props.value) ? props.words : [...props.words, props.value];
-  return <Select {...props} options={plainOptions(words)} />;
+  const choices = props.choices.includes(props.value) ? props.choices : [...props.choices, props.value];
+  return <Select {...props} options={plainOptions(choices)} />;
 }
 
 export function ApiOptions({ calculators }: { calculators: Calculator[] }): JSX.Element {
@@ -27,7 +27,7 @@ export function ApiOptions({ calculators }: { calculators: Calculator[] }): JSX.
   );
 }
 
-export function sizesInWords({ status, min, max }: Sizes): string {
+export function sizesText({ status, min, max }: Sizes): string {
   if (min !== null && max !== null)
     return t('min {min}, max {max} bytes', { min: formatCount(min), max: formatCount(max) });
   if (status === 'unset') return t('Outputs left unwritten');
@@ -55,7 +55,7 @@ export function Remarks({ scratch, onMend }: { scratch: Scratch; onMend(nearest:
         <p class="row wrap">
           <span>{t('The nearest call that works:')}</span>
           <code>{nearest.call}</code>
-          <span class="muted">{sizesInWords(nearest)}</span>
+          <span class="muted">{sizesText(nearest)}</span>
           <Button onClick={() => onMend(nearest)}>{t('Use it')}</Button>
         </p>
       )}
