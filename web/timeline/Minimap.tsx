@@ -10,13 +10,13 @@ import type { EventIndex } from './events';
 import { followPress, onWheel, type Point, pointIn } from './pointer';
 
 const HEIGHT = 22;
-const MOST_LANES_AVERAGED = 64;
+const MAX_LANES_AVERAGED = 64;
 
 function lanesByPipe(events: EventIndex): Lane[][] {
   const pipes = new Map<string, Lane[]>();
   for (const lane of events.data.lanes.filter((each) => each.busy > 0 && events.hasDetail(each))) {
     const alike = pipes.get(lane.pipe) ?? [];
-    if (alike.length < MOST_LANES_AVERAGED) alike.push(lane);
+    if (alike.length < MAX_LANES_AVERAGED) alike.push(lane);
     pipes.set(lane.pipe, alike);
   }
   return [...pipes.values()];

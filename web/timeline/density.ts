@@ -6,7 +6,7 @@ import type { Span } from '../state/view';
 import type { EventIndex } from './events';
 
 // So that a lane that is hardly ever busy still differs from an idle one.
-const LEAST_ALPHA = 70;
+const MIN_ALPHA = 70;
 
 export interface Band {
   events: EventIndex;
@@ -44,7 +44,7 @@ function fillLine({ data, width }: ImageData, line: number, band: Band): void {
     data[at] = colour >> 16;
     data[at + 1] = (colour >> 8) & 255;
     data[at + 2] = colour & 255;
-    data[at + 3] = LEAST_ALPHA + (255 - LEAST_ALPHA) * shares[pixel];
+    data[at + 3] = MIN_ALPHA + (255 - MIN_ALPHA) * shares[pixel];
   }
 }
 

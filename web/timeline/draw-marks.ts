@@ -9,7 +9,7 @@ import { type Box, boxOf, boxOfSpan, type Scene, type Target, visiblePart } from
 // Every event waits for its issue and for the one before it, so arrows for those would say nothing.
 const SIGNALS = new Set(['flag', 'barrier', 'cross-core', 'unit-flag', 'poll', 'buffer-lock', 'dependency']);
 const PIXELS_PER_ARROW = 14;
-const MOST_EFFECTS = 200;
+const MAX_EFFECTS = 200;
 const HEAD = 4;
 
 type Context = CanvasRenderingContext2D;
@@ -67,7 +67,7 @@ export function drawSelected(context: Context, scene: Scene, event: number, effe
   context.strokeStyle = context.fillStyle = token('--text');
   outline(context, scene, boxOf(scene, event), 2);
   context.lineWidth = 1.4;
-  for (const waiting of [event, ...effects.slice(0, MOST_EFFECTS)]) drawArrow(context, scene, waiting);
+  for (const waiting of [event, ...effects.slice(0, MAX_EFFECTS)]) drawArrow(context, scene, waiting);
 }
 
 export function drawHovered(context: Context, scene: Scene, { lane, event, gap }: Target): void {

@@ -4,7 +4,7 @@ import type { Lane } from '../engine/types';
 import { firstAbove } from './events';
 
 const HEADING_HEIGHT = 20;
-const LANE_HEIGHT = { leastAlone: 16, least: 20, most: 30 };
+const LANE_HEIGHT = { minAlone: 16, min: 20, max: 30 };
 // With more lanes than this, only a few cores start open.
 const LANES_ALL_OPEN = 14;
 const CORES_OPEN = 2;
@@ -93,11 +93,11 @@ function arrange(cores: readonly Core[], isOpen: (core: Core) => boolean, laneHe
 
 /** Lanes grow a little to use spare `room`. */
 export function layOut(cores: readonly Core[], isOpen: (core: Core) => boolean, room: number): Layout {
-  const least = cores.every(({ lanes }) => lanes.length === 1) ? LANE_HEIGHT.leastAlone : LANE_HEIGHT.least;
-  const tight = arrange(cores, isOpen, least);
+  const min = cores.every(({ lanes }) => lanes.length === 1) ? LANE_HEIGHT.minAlone : LANE_HEIGHT.min;
+  const tight = arrange(cores, isOpen, min);
   const laneRows = tight.rows.filter(({ kind }) => kind === 'lane' || kind === 'lone').length;
   const spare = Math.floor((room - tight.height) / Math.max(1, laneRows));
-  return spare > 0 ? arrange(cores, isOpen, Math.min(LANE_HEIGHT.most, least + spare)) : tight;
+  return spare > 0 ? arrange(cores, isOpen, Math.min(LANE_HEIGHT.max, min + spare)) : tight;
 }
 
 export function rowsBetween({ rows }: Layout, top: number, bottom: number): Row[] {

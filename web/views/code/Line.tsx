@@ -32,13 +32,13 @@ interface Props {
   /** Of the function that starts here, if one does. */
   functionTitle?: string;
   /** The hottest instruction's; 0 if nothing was timed. */
-  mostCycles: number;
+  maxCycles: number;
 }
 
-export function Line({ line, functionTitle, mostCycles }: Props): JSX.Element {
+export function Line({ line, functionTitle, maxCycles }: Props): JSX.Element {
   const { address, word, text, pipe, executions = 0, cycles = 0, target } = line;
   const [, name, operands] = /^\s*(\S*)\s*(.*)$/s.exec(text) ?? [];
-  const heat = mostCycles > 0 ? cycles / mostCycles : 0;
+  const heat = maxCycles > 0 ? cycles / maxCycles : 0;
   return (
     <>
       <span class={line.function ? 'code-address code-entry' : 'code-address'} title={word}>
@@ -49,7 +49,7 @@ export function Line({ line, functionTitle, mostCycles }: Props): JSX.Element {
         {cycles > 0 && formatCount(cycles)}
       </span>
       <span class="code-pipe">{pipe && <PipeLabel pipe={pipe} />}</span>
-      <span class={mostCycles > 0 && executions === 0 ? 'code-text clip muted' : 'code-text clip'} title={text}>
+      <span class={maxCycles > 0 && executions === 0 ? 'code-text clip muted' : 'code-text clip'} title={text}>
         <b>{name}</b> {operands}
         {target && <Target address={target} />}
       </span>

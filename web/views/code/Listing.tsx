@@ -109,7 +109,7 @@ function Lines({
       if (!line) return <span class="code-address">{loaded.loading ? '…' : '·'}</span>;
       return (
         <>
-          <Line line={line} functionTitle={titleOf(line.function)} mostCycles={rows.mostCycles} />
+          <Line line={line} functionTitle={titleOf(line.function)} maxCycles={rows.maxCycles} />
           <Outlet parts={marks} props={{ report, line }} />
         </>
       );

@@ -10,7 +10,7 @@ export type Filter = 'all' | 'executed' | 'pipes' | 'hottest';
 
 export interface Rows {
   count: number;
-  mostCycles: number;
+  maxCycles: number;
   /** Undefined for filler, and for a line that has not come yet. */
   lineAt(row: number): CodeLine | undefined;
   addressAt(row: number): string;
@@ -18,11 +18,11 @@ export interface Rows {
 }
 
 // A row for every word of code, of which only those near the view have been fetched.
-function everyWord({ slots, base, most_cycles: mostCycles, lines }: CodeAnswer): Rows {
+function everyWord({ slots, base, most_cycles: maxCycles, lines }: CodeAnswer): Rows {
   const fetched = new Map(lines.map((line) => [line.slot, line]));
   return {
     count: slots,
-    mostCycles,
+    maxCycles,
     lineAt: (row) => fetched.get(row),
     addressAt: (row) => formatAddress(Number(base) + row * WORD_BYTES),
     rowOf(address) {
@@ -38,7 +38,7 @@ function chosenLines(answer: CodeAnswer, filter: Filter): Rows {
   const rows = new Map(lines.map(({ address }, row) => [Number(address), row]));
   return {
     count: lines.length,
-    mostCycles: answer.most_cycles,
+    maxCycles: answer.most_cycles,
     lineAt: (row) => lines[row],
     addressAt: (row) => lines[row]?.address,
     rowOf: (address) => rows.get(Number(address)),

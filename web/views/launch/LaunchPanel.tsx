@@ -10,10 +10,10 @@ import type { LaunchAnswer } from './types';
 import { ValueRow } from './ValueRow';
 
 // Past the engine's limit, which then names the cause.
-const MOST_TILING_BYTES_SENT = 1 << 17;
+const MAX_TILING_BYTES_SENT = 1 << 17;
 
 function takeTiling([{ path, bytes }]: InputFile[]): void {
-  const tiling = Array.from(bytes.subarray(0, MOST_TILING_BYTES_SENT), (byte) =>
+  const tiling = Array.from(bytes.subarray(0, MAX_TILING_BYTES_SENT), (byte) =>
     byte.toString(16).padStart(2, '0'),
   ).join('');
   tell(edit({ tiling, tiling_name: path, values: undefined, matmul: undefined }));

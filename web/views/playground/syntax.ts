@@ -12,7 +12,7 @@ export interface HelpEntry {
   summary: string;
 }
 
-const MOST_FORMS = 4;
+const MAX_FORMS = 4;
 const NAMED_PARTS = /^(SCALAR|VECTOR|CUBE|MTE[123]|FIXP|ALL|GM|UB|L1|L0[ABC]|(SUB)?BLOCK(ID|DIM))\b/;
 const STATEMENT_START = /^\s*([\w.$]+:\s*)?$/;
 
@@ -48,7 +48,7 @@ function helpBox(entries: readonly HelpEntry[]): HTMLElement {
   const element = (tag: string, textContent: string): HTMLElement =>
     Object.assign(document.createElement(tag), { textContent });
   const box = Object.assign(document.createElement('div'), { className: 'playground-help' });
-  for (const { syntax, summary } of entries.slice(0, MOST_FORMS))
+  for (const { syntax, summary } of entries.slice(0, MAX_FORMS))
     box.append(element('code', syntax), element('p', summary));
   return box;
 }

@@ -7,7 +7,7 @@ import type { CriticalPathAnswer, IdleAnswer, Part } from './types';
 
 const INSTRUCTIONS_SHOWN = 5;
 const REASONS_SHOWN = 3;
-const LEAST_SHARE_SHOWN = 0.005;
+const MIN_SHARE_SHOWN = 0.005;
 
 const colourOf = ({ kind, pipe }: Part): string =>
   kind === 'work' ? pipeColour(pipe) : kind === 'done' ? 'none' : 'var(--time-wait)';
@@ -101,7 +101,7 @@ function IdleSection({ idle: { cycles, lanes }, schedule }: { idle: IdleAnswer; 
             <span>{t('{share} busy', { share: share(parts.find(({ kind }) => kind === 'work')) })}</span>
           </div>
           {parts
-            .filter((part) => part.kind !== 'work' && part.cycles >= cycles * LEAST_SHARE_SHOWN)
+            .filter((part) => part.kind !== 'work' && part.cycles >= cycles * MIN_SHARE_SHOWN)
             .slice(0, REASONS_SHOWN)
             .map((part) => (
               <div key={part.name} class="time-reason muted">
