@@ -7,7 +7,7 @@ import type { Source } from './program';
 const KEY = 'pipescope.drafts';
 const DRAFTS_KEPT = 8;
 
-export interface Draft {
+export interface ProgramDraft {
   /** What the editing started from. */
   original: Source;
   /** Absent while it is the original's. */
@@ -22,20 +22,20 @@ const original = viewState<Source>('playground.original', PROGRAMS[0]);
 const edited = viewState<string | undefined>('playground.text', undefined);
 
 /** The latest first. */
-export const earlierDrafts = signal<readonly Draft[]>(
-  withStorage((storage) => JSON.parse(storage.getItem(KEY) ?? '[]') as Draft[], 'sessionStorage') ?? [],
+export const earlierDrafts = signal<readonly ProgramDraft[]>(
+  withStorage((storage) => JSON.parse(storage.getItem(KEY) ?? '[]') as ProgramDraft[], 'sessionStorage') ?? [],
 );
 
-export const currentDraft = (): Draft => ({ original: original.value, text: edited.value });
+export const currentDraft = (): ProgramDraft => ({ original: original.value, text: edited.value });
 
-let lastSeen: Draft | undefined;
+let lastSeen: ProgramDraft | undefined;
 
 export function typeText(text: string): void {
   lastSeen = undefined;
   edited.value = text === original.value.text ? undefined : text;
 }
 
-export function showDraft(draft: Draft): void {
+export function showDraft(draft: ProgramDraft): void {
   batch(() => {
     earlierDrafts.value = earlierDrafts.peek().filter((other) => other !== draft);
     original.value = draft.original;

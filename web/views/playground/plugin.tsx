@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import { Button, download, engine, type Launch, MAIN, navigate, openFiles, type Plugin, type Report } from '../../kit';
 import { Select, type Setup, setup, showError, t, textFile } from '../../kit';
-import { currentDraft, type Draft, earlierDrafts, keepReplacedDrafts, PROGRAMS, showDraft, typeText } from './drafts';
+import { currentDraft, earlierDrafts, keepReplacedDrafts, type ProgramDraft, PROGRAMS } from './drafts';
+import { showDraft, typeText } from './drafts';
 import { useProgram, USUAL_INSTRUCTION_LIMIT } from './program';
 import { Workbench } from './Workbench';
 
@@ -30,9 +31,9 @@ async function editOpenKernel({ run, subject }: Report): Promise<void> {
   navigate('playground');
 }
 
-function ProgramChoice({ current }: { current: Draft }): JSX.Element {
+function ProgramChoice({ current }: { current: ProgramDraft }): JSX.Element {
   const { path } = current.original;
-  const others = PROGRAMS.filter((program) => program.path !== path).map((original): Draft => ({ original }));
+  const others = PROGRAMS.filter((program) => program.path !== path).map((original): ProgramDraft => ({ original }));
   const programs = [current, ...others].sort((a, b) => a.original.path.localeCompare(b.original.path));
   const choices = [
     ...programs.map((draft) => ({ draft, value: draft.original.path, label: draft.original.path })),
