@@ -43,8 +43,15 @@ function Pipeline(): JSX.Element {
       {lanes.map(({ pipe, name, offset, width }, row) => (
         <g key={pipe} transform={`translate(0 ${row * 22})`}>
           <text y="12">{name}</text>
-          {[0, 1, 2, 3, 4].map((turn) => (
-            <rect key={turn} x={68 + offset + turn * 59} width={width} height="16" rx="3" fill={pipeColour(pipe)} />
+          {[0, 1, 2, 3, 4].map((iteration) => (
+            <rect
+              key={iteration}
+              x={68 + offset + iteration * 59}
+              width={width}
+              height="16"
+              rx="3"
+              fill={pipeColour(pipe)}
+            />
           ))}
         </g>
       ))}

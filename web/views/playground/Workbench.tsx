@@ -28,7 +28,7 @@ interface Props {
 }
 
 interface Loop extends LineMark {
-  turns: number;
+  iterations: number;
 }
 
 function problemsOf({ good, failure, isSettled }: Program): Problem[] {
@@ -45,7 +45,7 @@ function useEndlessLoop(analysisId: string, { good }: Program): Loop | undefined
   const loop = useRequest<{ loop?: { first: string; last: string; turns: number } }>(request).data?.loop;
   return useMemo(() => {
     const [first, last] = [loop?.first, loop?.last].map((address) => lineAt(good?.listing ?? [], address));
-    return loop && first && last ? { first, last, kind: 'loop', turns: loop.turns } : undefined;
+    return loop && first && last ? { first, last, kind: 'loop', iterations: loop.turns } : undefined;
   }, [loop, good]);
 }
 
@@ -75,10 +75,10 @@ function Status({ program: { good, failure }, loop }: { program: Program; loop?:
       </Notice>
     );
   if (!loop) return null;
-  const values = { first: loop.first, last: loop.last, count: formatCount(loop.turns) };
+  const values = { first: loop.first, last: loop.last, count: formatCount(loop.iterations) };
   return (
     <Notice tone="warning">
-      {t('It was stopped in the loop at lines {first} to {last}, after {count} turns.', values)}
+      {t('It was stopped in the loop at lines {first} to {last}, after {count} iterations.', values)}
     </Notice>
   );
 }
