@@ -9,3 +9,6 @@ $(SCHEMA_TYPES): $(wildcard docs/schemas/* wasm-build/schemas/*) $(NODE_MODULES)
 types: $(SCHEMA_TYPES)
 
 build/index.html build/npm/types/index.d.ts lint-script: $(SCHEMA_TYPES)
+
+# The tests' support checks each report against its schema, with Ajv.
+test-engine accuracy fit fuzz: $(NODE_MODULES)

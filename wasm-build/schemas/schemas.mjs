@@ -7,7 +7,8 @@ export const SCHEMA_FOLDER = fileURLToPath(new URL('../../docs/schemas', import.
 
 function readAll(reviver) {
   const read = (file) => JSON.parse(readFileSync(join(SCHEMA_FOLDER, file), 'utf8'), reviver);
-  return Object.fromEntries(readdirSync(SCHEMA_FOLDER).map((file) => [file, read(file)]));
+  const files = readdirSync(SCHEMA_FOLDER).filter((file) => file.endsWith('.schema.json'));
+  return Object.fromEntries(files.map((file) => [file, read(file)]));
 }
 
 function close(_key, node) {
