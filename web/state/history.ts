@@ -5,7 +5,7 @@ import { t } from '../lib/i18n';
 import { notify } from './notices';
 import { clearOutOldFiles, loadWork, saveWork, uniqueKey } from './saved-work';
 import { restore, type Snapshot, snapshot, trail } from './snapshot';
-import { route, viewResets, withPageStates } from './view';
+import { pageStatesIn, route, viewResets, viewStates } from './view';
 
 const SAVE_DELAY_MS = 250;
 const WORKS_IN_MEMORY = 8;
@@ -76,8 +76,9 @@ async function showWork(id: string): Promise<boolean> {
   const lost = (): undefined => void notify(t('The browser has not kept the files. Open them again.'), 'warning');
   const work = works.get(id) ?? (await loadWork(id).catch(lost));
   if (!work || resets !== viewResets.peek() || namedWork() !== id) return false;
-  const states = withPageStates(work.view.states);
-  return restore({ ...work, view: { ...work.view, route: location.hash.slice(2), states } });
+  // Pages can be used while the analysis runs, so they get their states first.
+  viewStates.value = { ...pageStatesIn(work.view.states), ...viewStates.peek() };
+  return restore({ ...work, view: { ...work.view, route: location.hash.slice(2) } }, { keepsPageStates: true });
 }
 
 function returnToNamedWork(): void {

@@ -4,8 +4,8 @@ import type { Recipe } from '../engine/client';
 import type { Setup } from '../engine/types';
 import { analyseIn, analyses, BASELINE, closeAnalysis, files, MAIN, reanalyse, report, setup } from './analysis';
 import { showError } from './notices';
-import { activeTab, cursor, resetView, route, type Selection, selection, shownSchedules } from './view';
-import { type Span, timeWindow, viewStates, withPageStates } from './view';
+import { activeTab, cursor, pageStatesIn, resetView, route, type Selection, selection, shownSchedules } from './view';
+import { type Span, timeWindow, viewStates } from './view';
 
 export interface View {
   route: string;
@@ -80,11 +80,12 @@ function isHeld(analysisId: string, wanted: Recipe): boolean {
 }
 
 /** Analyses only if files or setup differ, and leaves the address bar alone. On failure nothing changes. */
-export async function restore(saved: Snapshot): Promise<boolean> {
+export async function restore(saved: Snapshot, { keepsPageStates = false } = {}): Promise<boolean> {
   const show = (): void => {
     if (saved.files.length === 0) closeAll();
     if (!saved.baseline) closeAnalysis(BASELINE);
-    showView(saved.view);
+    const kept = keepsPageStates ? pageStatesIn(viewStates.peek()) : {};
+    showView({ ...saved.view, states: { ...saved.view.states, ...kept } });
     trail.value = saved.trail ?? [];
   };
   if (saved.files.length === 0 || isHeld(MAIN, saved)) batch(show);
@@ -105,10 +106,5 @@ export function drillInto(opens: Setup): Promise<boolean> {
 export function returnTo(depth: number): Promise<boolean> {
   const steps = trail.peek();
   const { setup, view } = steps[depth];
-  return restore({
-    ...snapshot(),
-    setup,
-    view: { ...view, states: withPageStates(view.states) },
-    trail: steps.slice(0, depth),
-  });
+  return restore({ ...snapshot(), setup, view, trail: steps.slice(0, depth) }, { keepsPageStates: true });
 }

@@ -92,6 +92,6 @@ export function pageOfState(key: string): string | undefined {
 }
 
 /** What was typed on pages, such as a buffer plan. It is no part of any one piece of work, and stays when that changes. */
-export function withPageStates(states: Readonly<Record<string, unknown>> = {}): Record<string, unknown> {
-  return { ...states, ...Object.fromEntries(Object.entries(viewStates.peek()).filter(([key]) => pageOfState(key))) };
+export function pageStatesIn(states: Readonly<Record<string, unknown>> = {}): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(states).filter(([key]) => pageOfState(key)));
 }
