@@ -50,7 +50,7 @@ build/npm/pipescope.cjs: build/pipescope.cjs
 	@{ echo '#!/usr/bin/env node'; cat $<; } >$@
 	@chmod +x $@
 
-build/npm/types/index.d.ts: wasm-build/npm/build-types.mjs $(wildcard web/engine/* web/views/*/types.ts) $(NODE_MODULES)
+build/npm/types/index.d.ts: wasm-build/npm/build-types.mjs $(wildcard web/engine/*) $(NODE_MODULES)
 	@node $< $(@D)
 
 # What package.json lists. Its "prepare" script asks for this.

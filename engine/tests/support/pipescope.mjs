@@ -1,11 +1,13 @@
 // Drives the command line, built natively and as WebAssembly. `analyze`, `query` and `pipescope` run both
-// and insist on the same output, so every test that uses them is also a test of that.
+// and insist on the same output, so every test that uses them is also a test of that. Likewise, every report
+// that they get must fit the schema.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { assertFits } from './schemas.mjs';
 
 export const root = resolve(dirname(fileURLToPath(import.meta.url)), '../../..');
 const sharedFolder = process.env.PIPESCOPE_SHARED ?? join(root, '../shared');
@@ -49,6 +51,8 @@ export function pipescope(args, { input, builds = BUILDS } = {}) {
     assert.equal(other.status, first.status, `builds differ in status on ${args.join(' ')}`);
     assert.equal(other.stdout, first.stdout, `builds differ in output on ${args.join(' ')}`);
   }
+  if (args[0] === 'analyze' && args.includes('--json') && !args.includes('--list') && first.stdout)
+    assertFits('report', JSON.parse(first.stdout), args.join(' '));
   return first;
 }
 
@@ -72,10 +76,15 @@ export function refusal(args) {
 // One answer for each request. A request may be a string, to keep 64-bit numbers whole.
 export function query(requests, { files = [], builds } = {}) {
   const input = requests.map((request) => (typeof request === 'string' ? request : JSON.stringify(request))).join('\n');
-  return printed(['query', ...files], { input, builds })
+  const answers = printed(['query', ...files], { input, builds })
     .trimEnd()
     .split('\n')
     .map((line) => JSON.parse(line));
+  answers.forEach((answer, index) => {
+    if (['analyze', 'report'].includes(requests[index]?.query) && !answer.failed)
+      assertFits('report', answer, `the answer to request ${index}`);
+  });
+  return answers;
 }
 
 export function readTable(path) {

@@ -1,10 +1,9 @@
 // Reads and writes reviews from docs/reviews.md alone, without the engine's help.
-import Ajv from 'ajv';
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deflateRawSync, gzipSync, inflateRawSync } from 'node:zlib';
 import { root } from './pipescope.mjs';
+import { misfits } from './schemas.mjs';
 
 // A gzip file ends with the CRC-32 of its content, and then its size.
 function checksumOf(bytes) {
@@ -29,14 +28,7 @@ export function unpack(text) {
   return { document: JSON.parse(plain.subarray(0, end)), content: plain.subarray(end + 1), plain };
 }
 
-// A reader passes over unknown members, but we must write none that the schema leaves out.
-const closed = (key, value) =>
-  value?.type === 'object' && value.properties ? { ...value, additionalProperties: false } : value;
-const validate = new Ajv().compile(JSON.parse(readFileSync(join(root, 'docs/schemas/review.schema.json')), closed));
-
-export function schemaErrors(document) {
-  return validate(document) ? [] : validate.errors;
-}
+export const schemaErrors = (document) => misfits('review', document);
 
 // Reviews that were made with format 1. They are never made anew: every later version must open them.
 export const keptReview = (name) => join(root, 'engine/tests/reviews-v1', name);
