@@ -29,7 +29,7 @@ void *list_grow(Arena *arena, void *items, size_t *capacity, size_t wanted, size
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `item` is declared here
 #define LIST_EACH(item, list)                                                                                \
-    for (__typeof__(&*(list).items) item = (list).items; item && item < (list).items + (list).count; item++)
+    for (__typeof__(*(list).items) *item = (list).items; item && item < (list).items + (list).count; item++)
 // NOLINTEND(bugprone-macro-parentheses)
 
 typedef LIST(uint32_t) Indexes;
