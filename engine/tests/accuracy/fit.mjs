@@ -22,8 +22,11 @@ function solve(matrix, vector) {
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
+export const unfittedValues = ({ constants }) =>
+  Object.fromEntries(constants.map(({ name, unfitted }) => [name, unfitted]));
+
 export async function fit(engine, cases) {
-  const unfitted = FITTED.map((name) => engine.constants.find((constant) => constant.name === name).unfitted);
+  const unfitted = FITTED.map((name) => unfittedValues(engine)[name]);
   const valuesAt = (shifts) => Object.fromEntries(FITTED.map((name, i) => [name, unfitted[i] * Math.exp(shifts[i])]));
   const missesAt = async (shifts) =>
     (await engine.predict(cases, valuesAt(shifts))).map((time, i) => Math.log(time / cases[i].measured));

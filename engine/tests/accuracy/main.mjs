@@ -3,11 +3,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../support/pipescope.mjs';
 import { openTimedCases } from './cases.mjs';
-import { fit, heldOutTimes } from './fit.mjs';
+import { fit, heldOutTimes, unfittedValues } from './fit.mjs';
 import { plot } from './plot.mjs';
-import { summarise } from './statistics.mjs';
-
-const percent = (share) => `${(100 * share).toFixed(1)}%`;
+import { heldOutLine, percent, summarise } from './statistics.mjs';
 
 function printCases(cases, heldOut, shipped) {
   const row = (name, ...cells) => console.log(name.padEnd(28) + cells.map((cell) => cell.padStart(13)).join(''));
@@ -24,11 +22,11 @@ function printSummary(title, { median, ninetieth, spearman }) {
   );
 }
 
-function writeFit(values, launches, { median, ninetieth }) {
+function writeFit(values, launches, heldOut) {
   const lines = [
     '// Written by `make fit` from launches timed on boards (docs/accuracy.md). Do not edit.',
     ...Object.entries(values).map(([name, value]) => `FITTED(${name}, ${value})`),
-    `HELD_OUT(${launches}, ${median.toFixed(3)}, ${ninetieth.toFixed(3)})`,
+    heldOutLine(launches, heldOut),
   ];
   writeFileSync(join(root, 'engine/chip/fitted.def'), `${lines.join('\n')}\n`);
 }
@@ -38,7 +36,6 @@ const engine = await openTimedCases();
 const { cases } = engine;
 const measured = cases.map((entry) => entry.measured);
 const values = writes ? await fit(engine, cases) : {};
-const unfitted = Object.fromEntries(engine.constants.map((constant) => [constant.name, constant.unfitted]));
 const heldOut = await heldOutTimes(engine);
 const shipped = await engine.predict(cases, values);
 
@@ -46,7 +43,7 @@ printCases(cases, heldOut, shipped);
 console.log();
 printSummary('Each group held out', summarise(heldOut, measured));
 printSummary('As shipped, fitted to all', summarise(shipped, measured));
-printSummary('Nothing fitted', summarise(await engine.predict(cases, unfitted), measured));
+printSummary('Nothing fitted', summarise(await engine.predict(cases, unfittedValues(engine)), measured));
 engine.close();
 
 const picture = writes ? 'docs/images/accuracy.svg' : 'build/accuracy.svg';

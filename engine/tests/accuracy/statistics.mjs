@@ -26,3 +26,9 @@ export function summarise(predicted, measured) {
     spearman: spearman(predicted, measured),
   };
 }
+
+export const percent = (share) => `${(100 * share).toFixed(1)}%`;
+
+// As engine/chip/fitted.def has it.
+export const heldOutLine = (launches, { median, ninetieth }) =>
+  `HELD_OUT(${launches}, ${median.toFixed(3)}, ${ninetieth.toFixed(3)})`;

@@ -3,7 +3,7 @@
 // that they get must fit the schema.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -30,8 +30,9 @@ const BUILDS = (process.env.PIPESCOPE_BUILDS ?? 'sanitized,wasm').split(',');
 // Node reads such certificates before it runs anything, which triples its start-up. Pipescope uses no network.
 const env = () => ({ ...process.env, NODE_EXTRA_CA_CERTS: undefined });
 
+// `build` is one of those names, or the path of a command.
 export function runBuild(build, args, input = '') {
-  const [command, ...lead] = COMMANDS[build];
+  const [command, ...lead] = COMMANDS[build] ?? [build];
   const result = spawnSync(command, [...lead, ...args], {
     input,
     encoding: 'utf8',
@@ -94,6 +95,12 @@ export function readTable(path) {
     .map((line) => line.split('\t'));
   return rows.map((cells) => Object.fromEntries(header.map((name, index) => [name, cells[index] ?? ''])));
 }
+
+// The samples that can be analysed, by their paths from the root.
+export const samplePaths = () =>
+  readdirSync(join(root, 'samples'))
+    .filter((name) => !name.endsWith('.about.json'))
+    .map((name) => `samples/${name}`);
 
 // The real launches. `args` has the kernel and its launch, for a command line.
 export const realCases = () =>
