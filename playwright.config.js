@@ -6,11 +6,10 @@ export default defineConfig({
   testMatch: '*.spec.mjs',
   forbidOnly: Boolean(process.env.CI),
   workers: 2,
-  // A test that passes only when tried again is still listed, as flaky.
-  retries: process.env.CI ? 2 : 0,
+  retries: 0,
   timeout: 90_000,
   expect: { timeout: 20_000 },
-  reporter: 'list',
+  reporter: [['list'], ['./e2e/support/skip-reporter.mjs']],
   use: { viewport: VIEWPORT, locale: 'en-US' },
   projects: [
     { name: 'chromium', use: { browserName: 'chromium', launchOptions: { executablePath: browserPath('chromium') } } },

@@ -32,7 +32,7 @@ test('advice selects its event, and its what-if shows both timelines', async ({ 
     (run.cycles - findings[0].gain_cycles).toLocaleString('en-US'),
   );
   await expect(page.getByLabel('Timeline to show')).toHaveValue('["modelled","what-if"]');
-  expect(await shownCycles(page)).toBe(run.cycles);
+  await expect.poll(() => shownCycles(page)).toBe(run.cycles);
   await expectAccessible(page);
 
   await page.getByTestId('what-if').getByRole('button', { name: 'Remove' }).click();

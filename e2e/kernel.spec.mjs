@@ -36,7 +36,7 @@ test("a real kernel with its launch gives the command line's cycles, and a trans
   skipWithoutCorpus();
   const { kernel, launch } = realCase('llm4-add');
   await dropFiles(page, kernel, launch);
-  expect(await shownCycles(page)).toBe(analyze([kernel, '--launch', launch]).run.cycles);
+  await expect.poll(() => shownCycles(page)).toBe(analyze([kernel, '--launch', launch]).run.cycles);
   await expectClickToShowTransfer(page, [kernel, launch]);
 });
 

@@ -15,7 +15,7 @@ test('a Chinese browser gets Chinese findings and errors, until the switch says 
 
   await page.getByRole('button', { name: 'English' }).press('Enter');
   await expect(advice).toContainText('take turns');
-  expect(await shownCycles(page)).toBe(cycles);
+  await expect.poll(() => shownCycles(page)).toBe(cycles);
 
   await page.reload();
   await settle(page);

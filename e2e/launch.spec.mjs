@@ -46,7 +46,9 @@ test('a bare kernel, its struct and three numbers give the real bytes', async ({
   await expectBytes(page, 'read', real.gm_read_bytes);
   await expectBytes(page, 'written', real.gm_write_bytes);
   await expect(page.getByRole('button', { name: '1 assumption', exact: true })).toBeVisible();
-  expect(await shownCycles(page)).toBe(analyze([real.kernel, real.launch], { builds: ['optimised'] }).run.cycles);
+  await expect
+    .poll(() => shownCycles(page))
+    .toBe(analyze([real.kernel, real.launch], { builds: ['optimised'] }).run.cycles);
 });
 
 test('bad input keeps the result, and a saved launch opens as it was', async ({ page }) => {

@@ -46,7 +46,7 @@ async function work(page) {
 }
 
 async function expectWorkKept(page, cycles) {
-  expect(await shownCycles(page)).toBe(cycles);
+  await expect.poll(() => shownCycles(page)).toBe(cycles);
   await expect(button(page, '1 file')).toBeVisible();
   await expect(blocks(page)).toHaveValue('3');
   await expect(comments(page)).toContainText('my comment');
@@ -112,7 +112,7 @@ test('a folder opens without its one file past the limit, which is named', async
   const chooser = page.waitForEvent('filechooser');
   await button(page, 'Choose a folder').click();
   await (await chooser).setFiles(dirname(huge));
-  expect(await shownCycles(page)).toBeGreaterThan(0);
+  await expect.poll(() => shownCycles(page)).toBeGreaterThan(0);
   await expect(page.locator('.page-notice')).toContainText('build/weights.bin is larger than the limit of 512 MiB');
 });
 
@@ -120,5 +120,5 @@ test('a file of several megabytes outlasts a reload', async ({ page }) => {
   await dropFiles(page, { name: 'trace.json', content: regularTrace({ cores: 1, turns: 3 }).padEnd(2 ** 21) });
   const cycles = await shownCycles(page);
   await page.reload();
-  expect(await shownCycles(page)).toBe(cycles);
+  await expect.poll(() => shownCycles(page)).toBe(cycles);
 });

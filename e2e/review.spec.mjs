@@ -105,7 +105,7 @@ test('a link, a file and a saved page show a reviewer what the author saw @firef
   for (const open of ways)
     await asReviewer(browser, async (other, copy) => {
       await open(other, copy);
-      expect(await seen(other)).toEqual(authors);
+      await expect.poll(() => seen(other)).toEqual(authors);
       await expect(other.getByRole('heading', { name: MARKUP })).toBeVisible();
       await expect(other.locator('.page-notice')).toHaveCount(0);
     });
@@ -119,7 +119,7 @@ test('a link and a page from the command line open @firefox', async ({ page }) =
   for (const address of [PAGE_URL + fragmentOf(share()), pathToFileURL(html).href]) {
     await page.goto(address);
     await expect(page.locator('.review-comment')).toContainText(MARKUP);
-    expect(await shownCycles(page)).toBe(analyze([ADD], { builds: ['optimised'] }).run.cycles);
+    await expect.poll(() => shownCycles(page)).toBe(analyze([ADD], { builds: ['optimised'] }).run.cycles);
   }
   await button(page, 'Instruction 0x8').click();
   await expect(page.getByRole('option', { selected: true }).filter({ hasText: '0x8' })).toBeVisible();
@@ -133,12 +133,12 @@ test('reload, Back and Forward keep the work, and so does a failed drop @firefox
   await dropFiles(page, { name: 'cut.pipescope', content: 'Pipescope review #review=1.AAAA' });
   await expect(page.getByRole('alert')).toContainText('cut.pipescope is cut short');
   await page.reload();
-  expect(await seen(page)).toEqual(before);
+  await expect.poll(() => seen(page)).toEqual(before);
   await expect(draft).toHaveValue('half a thought');
   await openFiles(page, sample('matmul.s'));
   await comment(page, 'on the matmul');
   await page.evaluate(() => history.back());
-  expect(await seen(page)).toEqual(before);
+  await expect.poll(() => seen(page)).toEqual(before);
   await page.evaluate(() => history.forward());
   await expect(page.locator('.review-comment')).toContainText('on the matmul');
 });
@@ -156,7 +156,7 @@ test('a pasted link opens, and a bad one says why and loses nothing', async ({ p
   ]) {
     await page.goto(PAGE_URL + fragmentOf(bad));
     await expect(page.getByRole('alert')).toContainText(cause);
-    expect(await seen(page)).toEqual(before);
+    await expect.poll(() => seen(page)).toEqual(before);
   }
   const { document, content } = unpack(link);
   document.main.figures.cycles = 5;
@@ -187,7 +187,7 @@ test('the dialog names a path in constant data as soon as the link can be copied
   const path = '/home/someone/add/add_custom.cpp';
   await openFiles(page, scratch('asserts.s', `; a private remark\n${kernelWithText(path, 'length > 0')}`));
   const link = await shownLink(page);
-  expect(await page.getByRole('dialog').getByRole('listitem').allInnerTexts()).toEqual([path, 'length > 0']);
+  await expect(page.getByRole('dialog').getByRole('listitem')).toHaveText([path, 'length > 0']);
   expect(unpack(link).plain.includes('a private remark')).toBe(false);
   await expectAccessible(page);
 });
@@ -215,8 +215,8 @@ test('what was deleted in the playground travels only if that is asked for', asy
   await expect(page.getByRole('dialog')).toContainText('It travels as it was typed');
   await expect(page.getByRole('dialog').getByRole('listitem')).toHaveText('; from /home/someone/mine.s');
   await page.getByLabel('Include the program as it was before the edits').check();
+  await settle(page);
   const link = page.getByLabel('Link', { exact: true });
-  await expect(link).toHaveValue(/#review=/);
   expect(unpack(await link.inputValue()).document.view.states).toMatchObject(states);
 });
 

@@ -47,9 +47,9 @@ test('every sample opens with one click', async ({ page }) => {
 
 test("a dropped kernel shows the command line's figure, and the next one replaces it @firefox", async ({ page }) => {
   await dropFiles(page, SINGLE);
-  expect(await shownCycles(page)).toBe(cyclesOf(SINGLE));
+  await expect.poll(() => shownCycles(page)).toBe(cyclesOf(SINGLE));
   await dropFiles(page, DOUBLE);
-  expect(await shownCycles(page)).toBe(cyclesOf(DOUBLE));
+  await expect.poll(() => shownCycles(page)).toBe(cyclesOf(DOUBLE));
   await expect(page.getByRole('button', { name: '1 file' })).toBeVisible();
 });
 
@@ -78,7 +78,7 @@ test('a new version of the open file keeps the launch', async ({ page }) => {
   const before = await shownCycles(page);
   const longer = assembled(scratch('longer.s', withTiles(16)), 'longer.o');
   await dropFiles(page, { name: 'add.o', content: readFileSync(longer) });
-  expect(await shownCycles(page)).toBeGreaterThan(before);
+  await expect.poll(() => shownCycles(page)).toBeGreaterThan(before);
   await expect(verdict(page)).toContainText('2 blocks');
 });
 
@@ -97,7 +97,7 @@ test('a folder offers each of its kernels, and a broken file in it does not stop
     await expect(page.getByRole('dialog').getByRole('option')).toHaveCount(1);
     await page.keyboard.press('Enter');
     await settle(page);
-    expect(await shownCycles(page)).toBe(cyclesOf(path));
+    await expect.poll(() => shownCycles(page)).toBe(cyclesOf(path));
   }
 });
 
@@ -115,7 +115,7 @@ test('a bad drop names the file and the cause, and loses nothing', async ({ page
   for (const [file, message] of drops) {
     await dropFiles(page, file);
     await expect(pageError(page)).toHaveText(message);
-    expect(await shownCycles(page)).toBe(cycles);
+    await expect.poll(() => shownCycles(page)).toBe(cycles);
     await expect(page.getByRole('button', { name: '1 file' })).toBeVisible();
   }
   await expectEventDetails(page);
@@ -124,7 +124,7 @@ test('a bad drop names the file and the cause, and loses nothing', async ({ page
 test('an empty file beside a kernel is named', async ({ page }) => {
   await dropFiles(page, SINGLE, { name: 'launch.json', content: '' });
   await expect(page.getByText('launch.json is empty').first()).toBeVisible();
-  expect(await shownCycles(page)).toBe(cyclesOf(SINGLE));
+  await expect.poll(() => shownCycles(page)).toBe(cyclesOf(SINGLE));
 });
 
 test('Cancel stops a long run and keeps what was open', async ({ page }) => {
@@ -135,7 +135,7 @@ test('Cancel stops a long run and keeps what was open', async ({ page }) => {
   await page.getByRole('button', { name: 'Cancel' }).click();
   await settle(page, 10_000);
   await expect(page.getByText('Cancelled.')).toBeVisible();
-  expect(await shownCycles(page)).toBe(cycles);
+  await expect.poll(() => shownCycles(page)).toBe(cycles);
   await expectEventDetails(page);
 });
 
@@ -144,7 +144,7 @@ test('a later drop overtakes a long run', async ({ page }) => {
   await expect(page.getByRole('progressbar')).toBeVisible();
   await startDrop(page, DOUBLE);
   await expect(page.getByTestId('cycles')).toBeVisible();
-  expect(await shownCycles(page)).toBe(cyclesOf(DOUBLE));
+  await expect.poll(() => shownCycles(page)).toBe(cyclesOf(DOUBLE));
 });
 
 test('the dark theme is accessible too, and is remembered', async ({ page }) => {
@@ -162,7 +162,7 @@ test('a profile dropped on a sample opens alone, and joins a kernel of your own'
   await openSample(page, 'add-single');
   await dropFiles(page, trace);
   await expect(page.getByRole('button', { name: '1 file' })).toBeVisible();
-  expect(await shownCycles(page)).toBe(3000);
+  await expect.poll(() => shownCycles(page)).toBe(3000);
   await dropFiles(page, SINGLE);
   await expect(page.getByRole('button', { name: '2 files' })).toBeVisible();
 });

@@ -26,12 +26,12 @@ async function enter(page, label, value) {
 test('the sample shows its tasks, takes settings, and opens a leaf', async ({ page }) => {
   await openSample(page, 'task-graph');
   const { run, tasks } = analyze([SAMPLE], { builds: ['optimised'] });
-  expect(await shownCycles(page)).toBe(run.cycles);
+  await expect.poll(() => shownCycles(page)).toBe(run.cycles);
   await expectAccessible(page);
   await page.getByRole('button', { name: 'No overhead' }).click();
   await expect.poll(() => shownCycles(page)).toBe(tasks.cycles_without_overhead);
   await enter(page, 'Cube cores', '1');
-  expect(await shownCycles(page)).toBeGreaterThan(5 * tasks.cycles_without_overhead);
+  await expect.poll(() => shownCycles(page)).toBeGreaterThan(5 * tasks.cycles_without_overhead);
 
   await showTab(page, 'Tasks');
   await page.getByRole('cell', { name: '4', exact: true }).first().click();
@@ -41,9 +41,9 @@ test('the sample shows its tasks, takes settings, and opens a leaf', async ({ pa
   await expect(page.getByTestId('hit-rate')).toContainText('19/22');
   await page.getByRole('button', { name: 'project_leaf_5' }).click();
   await expect(page.getByRole('tab', { name: 'Topo cache' })).toBeHidden();
-  expect(await shownCycles(page)).toBe(
-    analyze([SAMPLE, '--setup', '{"leaf": "project_leaf_5"}'], { builds: ['optimised'] }).run.cycles,
-  );
+  await expect
+    .poll(() => shownCycles(page))
+    .toBe(analyze([SAMPLE, '--setup', '{"leaf": "project_leaf_5"}'], { builds: ['optimised'] }).run.cycles);
 });
 
 test('the topo cache follows its threshold, and its image can be read and saved', async ({ page }) => {

@@ -44,7 +44,7 @@ test('a click selects an event, and the arrow keys move on from it', async ({ pa
   await expect.poll(() => shownWindow(page)).toEqual([4350, 4650]);
   await page.keyboard.press('End');
   await expect(fact(page, 'Start')).toContainText('9,400 cycles');
-  expect((await shownWindow(page))[1]).toBeGreaterThan(9400);
+  await expect.poll(async () => (await shownWindow(page))[1]).toBeGreaterThan(9400);
   await page.keyboard.press('ArrowDown');
   await expect(fact(page, 'Lane')).not.toContainText('VECTOR');
   await expectAccessible(page);

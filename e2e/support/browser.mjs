@@ -28,12 +28,14 @@ export async function withPage(use, options = {}) {
   }
 }
 
-// Resolves once the engine has had nothing to do for `quietMs`.
+// Resolves once the engine has had nothing to do for `quietMs`. A busy machine may let that much time pass before
+// the page has had its turn, so some frames must be drawn as well.
 export async function settle(page, timeout = 80_000, quietMs = 200) {
-  await page.evaluate(() => (window.lastBusy = performance.now()));
-  const isSettled = (quiet) => {
-    if (document.querySelector('[data-busy]')) window.lastBusy = performance.now();
-    return performance.now() - window.lastBusy > quiet;
+  await page.evaluate(() => (window.quiet = undefined));
+  const isSettled = (milliseconds) => {
+    const MIN_FRAMES = 3;
+    if (!window.quiet || document.querySelector('[data-busy]')) window.quiet = { since: performance.now(), frames: 0 };
+    return window.quiet.frames++ >= MIN_FRAMES && performance.now() - window.quiet.since > milliseconds;
   };
   await page.waitForFunction(isSettled, quietMs, { timeout });
 }

@@ -30,6 +30,9 @@ void test_stop(const char *file, int line, const char *format, ...) {
 }
 
 void test_skip(const char *reason) {
+    const char *no_skips = getenv("PIPESCOPE_NO_SKIPS");
+    if (no_skips && *no_skips)
+        test_stop(running->file, 0, "PIPESCOPE_NO_SKIPS is set, and %s", reason);
     printf("skipped %s: %s\n", running->name, reason);
     longjmp(leave_test, SKIPPED);
 }
