@@ -1,4 +1,4 @@
-# `make run` and `make test` set up all that they need. docs/building.md lists every target.
+# Only `make run` and `make test` install what they lack. docs/building.md lists every target.
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .SUFFIXES:
@@ -8,7 +8,7 @@ MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
 endif
 
 # Each uses the variables of those before it.
-include $(patsubst %,wasm-build/mk/%.mk,third-party engine page types install fuzz accuracy checks)
+include $(patsubst %,wasm-build/mk/%.mk,third-party engine page types install fuzz accuracy checks hosts)
 
 .PHONY: all clean
 all: build/pipescope

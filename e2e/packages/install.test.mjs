@@ -32,11 +32,22 @@ test('both libraries export the functions of the header, and nothing else', () =
   assert.equal(withLibrary('pkg-config --modversion pipescope'), `${VERSION}\n`);
 });
 
-test("the manual's C example builds with either library, and runs", () => {
-  withLibrary(example('cc example.c').replaceAll('cc ', 'cc -std=c11 -Wall -Wextra -Werror '));
-  for (const program of ['LD_LIBRARY_PATH=prefix/lib ./example', './example-static'])
-    assert.deepEqual(JSON.parse(shell(folder, `${program} "$1"`, SAMPLE)).run, nativeRun(SAMPLE));
-});
+const [sharedLine, staticLine] = example('cc example.c').split('\n');
+const needsArchives = {
+  skip: withLibrary('pkg-config --static --libs pipescope').includes('-lcjson') && "the system's cJSON has no archive",
+};
+
+function assertExampleRuns(line, program) {
+  withLibrary(line.replace('cc ', 'cc -std=c11 -Wall -Wextra -Werror '));
+  assert.deepEqual(JSON.parse(shell(folder, `${program} "$1"`, SAMPLE)).run, nativeRun(SAMPLE));
+}
+
+test("the manual's C example runs with the shared library", () =>
+  assertExampleRuns(sharedLine, 'LD_LIBRARY_PATH=prefix/lib ./example'));
+
+test("the manual's C example runs with the static library", needsArchives, () =>
+  assertExampleRuns(staticLine, './example-static'),
+);
 
 test('DESTDIR may hold a space, and uninstall leaves no file', () => {
   const staging = join(folder, 'staging area');

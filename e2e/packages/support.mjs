@@ -30,6 +30,13 @@ export function shell(folder, script, ...args) {
   return result.stdout;
 }
 
+// A folder to serve as PATH, with these of our programs and no others.
+export function folderOfPrograms(name, programs) {
+  const folder = scratch(name);
+  shell(root, 'mkdir "$1"; for program in "${@:2}"; do ln -s "$(type -P "$program")" "$1"; done', folder, ...programs);
+  return folder;
+}
+
 // The block of code in docs/installing.md that holds these words.
 export function example(words) {
   const blocks = readFileSync(join(root, 'docs/installing.md'), 'utf8').matchAll(/^```\w+\n(.*?)^```/gms);

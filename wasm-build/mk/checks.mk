@@ -1,24 +1,29 @@
-# Running, testing, linting and measuring. Each target sets up all that it needs.
+# Running, testing, linting and measuring. Only `run` and `test` install what is missing.
 .PHONY: run test test-programs test-web test-browser lint lint-format lint-layers lint-script format bench
 
 # Playwright and ESLint need a newer Node than Debian 12's.
 WITH_NODE := wasm-build/with-node
 
-run: all
+run:
+	@wasm-build/need --install run
+	@$(MAKE) all
 	build/pipescope analyze samples/add-single.s
 	@wasm-build/open-page build/index.html
 
 test-programs: tools-node all $(ENGINE_TEST_PROGRAMS) npm-package
 
 # One after another, so that their output is not mixed and browsers have the machine to themselves.
-test: test-programs
+test:
+	@wasm-build/need --install test
+	@$(WITH_NODE) true
+	@$(MAKE) test-programs
 	@$(MAKE) test-engine
 	@$(MAKE) test-web
 	@$(MAKE) test-packages
 	@$(MAKE) test-browser
 
 test-web: build/pipescope build/pipescope.mjs $(NODE_MODULES)
-	@$(WITH_NODE) node --import ./web/tests/support/register.mjs --test --test-reporter=spec web/tests/*.test.mjs
+	@$(WITH_NODE) node --import ./web/tests/support/register.mjs $(NODE_TEST) web/tests/*.test.mjs
 
 test-browser: all $(NODE_MODULES) tools-browsers
 	@PIPESCOPE_BUILDS=optimised $(WITH_NODE) npx playwright test
@@ -43,7 +48,8 @@ lint-script: $(NODE_MODULES)
 # The object stands for the headers that the file includes.
 build/tidy/%.ok: %.c build/native/%.o .clang-tidy | tools-linters
 	@mkdir -p $(@D)
-	@clang-tidy --quiet --warnings-as-errors='*' $< -- $(LANGUAGE_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@clang-tidy --quiet --warnings-as-errors='*' $< -- $(LANGUAGE_FLAGS) $(call third_party_includes,native) \
+		>$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
 format: tools-linters $(NODE_MODULES)

@@ -4,12 +4,11 @@ CLI_SOURCES := $(sort $(shell find engine/cli -name '*.c'))
 TEST_SOURCES := $(sort $(wildcard engine/tests/*.c engine/tests/support/*.c))
 
 # No fused multiply-add: native and WebAssembly reports must be identical.
-LANGUAGE_FLAGS := -std=c11 -D_POSIX_C_SOURCE=200809L -ffp-contract=off -Iengine -Iengine/include \
-	-Ibuild/generated $(THIRD_PARTY_INCLUDES)
+LANGUAGE_FLAGS := -std=c11 -D_POSIX_C_SOURCE=200809L -ffp-contract=off -Iengine -Iengine/include -Ibuild/generated
 WARNING_FLAGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers $(WERROR)
 
 EMCC := NODE_PATH=/usr/share/nodejs emcc
-COMPILE_native = $(CC) -O2 -fPIC -fno-semantic-interposition $(CFLAGS)
+COMPILE_native = $(CC) -O2 -fPIC -fno-semantic-interposition $(CPPFLAGS) $(CFLAGS)
 COMPILE_sanitized = $(CC) -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -DPIPESCOPE_SANITIZE
 COMPILE_wasm = build/wasm/cc -O3 -msign-ext -mnontrapping-fptoint
 TOOLS_native := tools-compiler
@@ -20,7 +19,7 @@ TOOLS_wasm := build/wasm/cc
 build/wasm/cc: | tools-emscripten
 	@mkdir -p $(@D)
 	@clang=$$(em-config LLVM_ROOT)/clang$$(em-config CLANG_ADD_VERSION 2>/dev/null | sed -n 's/^[0-9]/-&/p'); \
-	if [ -x "$$clang" ]; then compiler="$$clang $$($(EMCC) --cflags)"; else compiler="env $(EMCC)"; fi; \
+	if [ -x "$$clang" ]; then compiler="'$$clang' $$($(EMCC) --cflags)"; else compiler="env $(EMCC)"; fi; \
 	printf '#!/bin/sh\nexec %s "$$@"\n' "$$compiler" >$@
 	@chmod +x $@
 
@@ -30,13 +29,13 @@ EXTRA_OBJECTS_wasm := build/wasm/wasm-build/simd_search.o build/wasm/wasm-build/
 LEFT_OUT_wasm := engine/base/iconv_convert.c
 objects = $(patsubst %.c,build/$(1)/%.o,$(2))
 library_objects = $(call objects,$(1),$(filter-out $(LEFT_OUT_$(1)),$(ENGINE_SOURCES)) build/generated/api_registry.c) \
-	build/$(1)/cJSON.o $(ZLIB_PARTS:%=build/$(1)/zlib/%.o) $(EXTRA_OBJECTS_$(1))
+	$(call third_party_objects,$(1)) $(EXTRA_OBJECTS_$(1))
 cli_objects = $(call library_objects,$(1)) $(call objects,$(1),$(CLI_SOURCES) build/generated/cli_registry.c)
 
 define compile_rules
-build/$(1)/%.o: %.c | $(THIRD_PARTY_HEADERS) $$(GENERATED_HEADERS) $(TOOLS_$(1))
+build/$(1)/%.o: %.c $(CHOICE_$(1)) | $(call third_party_headers,$(1)) $$(GENERATED_HEADERS) $(TOOLS_$(1))
 	@mkdir -p $$(@D)
-	@$$(COMPILE_$(1)) $$(LANGUAGE_FLAGS) $$(WARNING_FLAGS) -MMD -MP -c $$< -o $$@
+	@$$(COMPILE_$(1)) $$(LANGUAGE_FLAGS) $(call third_party_includes,$(1)) $$(WARNING_FLAGS) -MMD -MP -c $$< -o $$@
 build/$(1)/cJSON.o: $(CJSON_DIR)/cJSON.h | $(TOOLS_$(1))
 	@mkdir -p $$(@D)
 	@$$(COMPILE_$(1)) -w -c $(CJSON_DIR)/cJSON.c -o $$@
@@ -58,7 +57,7 @@ build/generated/cli_registry.c: always
 
 build/pipescope: $(call cli_objects,native)
 	@echo "Linking $@"
-	@$(COMPILE_native) $^ $(LDFLAGS) -lm -o $@
+	@$(COMPILE_native) $^ $(LDFLAGS) $(NATIVE_LIBRARIES) -o $@
 
 build/sanitized/pipescope: $(call cli_objects,sanitized)
 	@$(COMPILE_sanitized) $^ -lm -o $@
@@ -67,20 +66,27 @@ build/sanitized/engine-tests: $(call library_objects,sanitized) $(call objects,s
 	@$(COMPILE_sanitized) $^ -lm -o $@
 
 build/native/engine-tests: $(call library_objects,native) $(call objects,native,$(TEST_SOURCES))
-	@$(COMPILE_native) $^ -lm -o $@
+	@$(COMPILE_native) $^ $(LDFLAGS) $(NATIVE_LIBRARIES) -o $@
 
-# -O1 skips Binaryen's passes, which take most of a link's time.
-WASM_LINK_LEVEL ?= -O3
+# -O1 skips Binaryen's passes, which take most of a link's time. conda-forge's Emscripten 4 comes with a Binaryen
+# that is too old to run them.
+build/wasm/link-level: | build/wasm/cc
+	@if echo 'int main(void) { return 0; }' | $(EMCC) -O3 -x c - -o $(@D)/trial.js 2>$@.log; then echo -O3 >$@; \
+	else echo -O1 >$@; echo "This Emscripten cannot link with -O3 (see $@.log), so the page will be larger."; fi
+WASM_LINK_LEVEL ?= $(shell cat build/wasm/link-level)
 # Browsers optimise a function only for its next call, so a hot one must not be inlined into a long loop.
 KEEP_CALLS := -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=19
-WASM_LINK_FLAGS = $(WASM_LINK_LEVEL) $(KEEP_CALLS) -sSINGLE_FILE=1 -sALLOW_MEMORY_GROWTH=1 -sWASM_BIGINT=1 -sDYNAMIC_EXECUTION=0 \
-	-sTOTAL_STACK=1MB
+WASM_LINK_FLAGS = $(WASM_LINK_LEVEL) $(if $(filter -O0 -O1,$(WASM_LINK_LEVEL)),,$(KEEP_CALLS)) -sSINGLE_FILE=1 \
+	-sALLOW_MEMORY_GROWTH=1 -sWASM_BIGINT=1 -sDYNAMIC_EXECUTION=0 -sTOTAL_STACK=1MB
 
 # The same command line, for Node.
-build/pipescope.cjs: $(call cli_objects,wasm) build/wasm/wasm-build/node_terminal.o
+build/pipescope.cjs: $(call cli_objects,wasm) build/wasm/wasm-build/node_terminal.o | build/wasm/link-level
 	@echo "Linking $@"
 	@$(EMCC) $^ $(WASM_LINK_FLAGS) -sENVIRONMENT=node -sNODERAWFS=1 -sEXIT_RUNTIME=1 -o build/wasm/cli.js
 	@cp build/wasm/cli.js $@
+
+NODE_TEST := --test --test-reporter=spec --test-reporter-destination=stdout \
+	--test-reporter=./engine/tests/support/skip_reporter.mjs --test-reporter-destination=stdout
 
 .PHONY: test-engine
 ENGINE_TEST_PROGRAMS := build/native/engine-tests build/sanitized/engine-tests build/pipescope \
@@ -88,4 +94,4 @@ ENGINE_TEST_PROGRAMS := build/native/engine-tests build/sanitized/engine-tests b
 test-engine: $(ENGINE_TEST_PROGRAMS)
 	build/native/engine-tests
 	build/sanitized/engine-tests
-	node --test --test-concurrency=$(shell getconf _NPROCESSORS_ONLN) --test-reporter=spec engine/tests/*.test.mjs
+	node $(NODE_TEST) --test-concurrency=$(shell getconf _NPROCESSORS_ONLN) engine/tests/*.test.mjs

@@ -26,7 +26,7 @@ build/sanitized/replay: $(call replay_objects,sanitized)
 	@$(COMPILE_sanitized) $^ -lm -o $@
 
 build/native/replay: $(call replay_objects,native)
-	@$(COMPILE_native) $^ -lm -o $@
+	@$(COMPILE_native) $^ $(LDFLAGS) $(NATIVE_LIBRARIES) -o $@
 
 test-engine: build/sanitized/replay build/native/replay
 

@@ -10,10 +10,10 @@ $(NODE_MODULES): package-lock.json | tools-node
 	@touch $@
 
 # Also writes engine.wasm.
-build/wasm/engine.js: $(call library_objects,wasm) build/wasm/wasm-build/progress.o
+build/wasm/engine.js: $(call library_objects,wasm) build/wasm/wasm-build/progress.o | build/wasm/link-level
 	@echo "Linking $@"
 	@$(EMCC) $^ $(filter-out -sSINGLE_FILE=1,$(WASM_LINK_FLAGS)) --no-entry -sMODULARIZE=1 -sEXPORT_ES6=1 \
-		-sUSE_ES6_IMPORT_META=0 -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sEXPORTED_FUNCTIONS=$(EXPORTED) \
+		-sENVIRONMENT=web,worker -sFILESYSTEM=0 -sEXPORTED_FUNCTIONS=$(EXPORTED) \
 		-sEXPORTED_RUNTIME_METHODS=HEAPU8 -o $@
 
 # Folders are listed too, so that a removed file is noticed.

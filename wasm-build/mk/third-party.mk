@@ -1,18 +1,34 @@
-# C libraries come as source, since they are compiled to WebAssembly too. Set CJSON_DIR or ZLIB_DIR to use
-# your own copy.
+# cJSON and zlib. The native build links the system's where they will do. Every other build compiles their source,
+# which is fetched unless CJSON_DIR or ZLIB_DIR names a copy.
+ifeq ($(origin SYSTEM_LIBRARIES),undefined)
+SYSTEM_LIBRARIES := $(filter-out $(if $(CJSON_DIR),cjson) $(if $(ZLIB_DIR),z),\
+	$(shell wasm-build/system/usable $(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)))
+endif
 CJSON_DIR ?= build/third-party/cjson
 ZLIB_DIR ?= build/third-party/zlib
-ZLIB_PARTS := adler32 crc32 deflate inffast inflate inftrees trees zutil
 
-THIRD_PARTY_HEADERS := $(CJSON_DIR)/cJSON.h $(ZLIB_DIR)/zlib.h
-THIRD_PARTY_INCLUDES := -isystem $(CJSON_DIR) -isystem $(ZLIB_DIR)
+FROM_SYSTEM_native := $(SYSTEM_LIBRARIES)
+NATIVE_LIBRARIES := $(SYSTEM_LIBRARIES:%=-l%) -lm
 
-build/third-party/cjson/cJSON.h: | tools-compiler
-	wasm-build/get-sources build/third-party
+HEADER_cjson := $(CJSON_DIR)/cJSON.h
+HEADER_z := $(ZLIB_DIR)/zlib.h
+OBJECTS_cjson := cJSON.o
+OBJECTS_z := $(patsubst %,zlib/%.o,adler32 crc32 deflate inffast inflate inftrees trees zutil)
 
-build/third-party/zlib/zlib.h: | build/third-party/cjson/cJSON.h
-	@test -f $@ || wasm-build/get-sources build/third-party
+# Each takes the name of a build.
+from_source = $(filter-out $(FROM_SYSTEM_$(1)),cjson z)
+third_party_headers = $(foreach library,$(call from_source,$(1)),$(HEADER_$(library)))
+third_party_objects = $(foreach library,$(call from_source,$(1)),$(addprefix build/$(1)/,$(OBJECTS_$(library))))
+third_party_includes = $(addprefix -isystem ,$(dir $(call third_party_headers,$(1))) wasm-build/system)
 
-# `tools-NAME` makes sure of a group of programs. See wasm-build/need.
+build/third-party/cjson/cJSON.h build/third-party/zlib/zlib.h:
+	@wasm-build/get-source $(@D)
+
+# Named for the choice, so that another choice builds again.
+CHOICE_native := build/native/links$(subst $() ,,$(NATIVE_LIBRARIES))
+$(CHOICE_native):
+	@mkdir -p $(@D) && rm -f $(@D)/links-* && touch $@
+
+# `tools-NAME` fails, and says what to install, unless a group of programs is there. See wasm-build/need.
 tools-%:
-	@wasm-build/need $*
+	@CC="$(CC)" wasm-build/need $*

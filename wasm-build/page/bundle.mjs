@@ -48,6 +48,8 @@ export async function bundle(entry, options = {}) {
     outdir: 'build',
     write: false,
     loader: { '.s': 'text', '.txt': 'text' },
+    // Emscripten's glue works out an address for engine.wasm, which it never uses, since it is handed the bytes.
+    define: { 'import.meta.url': '"file:///"' },
     plugins: [builtModules],
     ...options,
   });

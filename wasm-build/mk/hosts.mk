@@ -1,0 +1,10 @@
+# Each builds from nothing as another host would, and compares the reports with those of the usual build.
+HOST_TESTS := test-old-gcc test-aarch64 test-emscripten
+.PHONY: $(HOST_TESTS)
+
+test-old-gcc: tools-micromamba
+test-aarch64: tools-aarch64
+test-emscripten: tools-micromamba tools-browsers $(NODE_MODULES)
+
+$(HOST_TESTS): test-%: build/pipescope build/third-party/cjson/cJSON.h build/third-party/zlib/zlib.h tools-node
+	@$(WITH_NODE) node $(NODE_TEST) e2e/hosts/$*.test.mjs
