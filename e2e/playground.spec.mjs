@@ -81,6 +81,8 @@ test('a draft that a kernel takes the place of can be had back, and stays out of
   const shared = JSON.stringify(query([{ query: 'review_open', text: await field.inputValue() }]));
   expect([shared.includes('MOV X9'), shared.includes('my draft')]).toEqual([true, false]);
   await page.reload();
+  // The work comes back a little after the page does.
+  await expect(page.locator('.cm-content')).toContainText('MOV X9');
   await page.getByLabel('Program to start from').selectOption({ label: 'Draft 1: add-single.s' });
   await expect(page.locator('.cm-content')).toContainText('my draft');
   await expect(page.getByRole('option', { name: /Draft/ })).toHaveCount(0);
