@@ -19,7 +19,9 @@ symlinkSync(join(root, 'build/pipescope'), join(checkout, 'build/pipescope'));
 testSameReports(join(checkout, 'build/npm/pipescope.cjs'));
 
 test('the JavaScript API passes its tests', () => {
-  const log = shell(checkout, `make ${BORROWED} --old-file=build/pipescope --old-file=build/pipescope.mjs test-web`);
+  const built = '--old-file=build/pipescope --old-file=build/pipescope.mjs';
+  // With that variable, Node's runner takes itself for a child of ours and runs nothing.
+  const log = shell(checkout, `env -u NODE_TEST_CONTEXT make ${BORROWED} ${built} test-web`);
   assert.match(log, /pass [1-9]/);
 });
 
