@@ -18,7 +18,7 @@ const objects = (folder) =>
     .filter((name) => name.endsWith('.o'))
     .map((name) => join(folder, name));
 
-run('wasm-build/need', ['/usr/include/capstone/capstone.h:libcapstone-dev:capstone']);
+run('wasm-build/need', ['/usr/include/capstone/capstone.h:libcapstone-dev:']);
 const [program, library] = [scratch('decode'), scratch('engine.a')];
 run('ar', [
   'qcs',

@@ -24,7 +24,7 @@ const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 // An in-order core, as Ascend's scalar unit is; it is also llvm-mca's quickest model.
 function peerWork() {
-  need('llvm-mca-14:llvm-14:llvm');
+  need('llvm-mca-14:llvm-14:');
   const forms = ['add D, S, x1', 'ldr D, [sp, #16]', 'mul D, S, x2', 'str S, [sp, #24]', 'eor D, S, x3'];
   const text = Array.from({ length: PEER_LINES }, (_, i) =>
     forms[i % forms.length].replace('D', `x${4 + (i % 20)}`).replace('S', `x${4 + ((i * 7) % 20)}`),
@@ -39,7 +39,7 @@ function peerWork() {
 }
 
 function peakMegabytes(args) {
-  need('/usr/bin/time:time:gnu-time');
+  need('/usr/bin/time:time:');
   const { stderr } = spawnSync('/usr/bin/time', [
     '-f',
     '%M',

@@ -84,7 +84,7 @@ static _Noreturn void fail_on_name(Arena *arena, const Launch *launch, const cha
 
 static FieldPlace find_name(Arena *arena, const Launch *launch, FieldAnnotations cut_off, const char *name) {
     const NameTest tests[] = {is_same, same_word, is_last_part};
-    FieldPlace found;
+    FieldPlace found = {0};
     for (size_t i = 0; i < COUNT_OF(tests); i++) {
         size_t count = count_named(launch, name, tests[i], &found);
         if (count == 1)
@@ -104,7 +104,7 @@ FieldPlace launch_find_field(Arena *arena, const Launch *launch, FieldAnnotation
     const char *colon = strrchr(key, ':');
     ScalarType type = colon ? scalar_find(colon + 1) : SCALAR_TYPES;
     const char *name = type == SCALAR_TYPES ? key : arena_substring(arena, key, (size_t)(colon - key));
-    FieldPlace found;
+    FieldPlace found = {0};
     if (!find_place(arena, launch, name, &found))
         found = find_name(arena, launch, cut_off, name);
     found.annotation.type = type == SCALAR_TYPES ? found.annotation.type : type;

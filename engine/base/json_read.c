@@ -126,8 +126,24 @@ cJSON *json_parse_substring(Arena *arena, const char *name, const char *text, si
     return *tree;
 }
 
+// From 1.7.16 cJSON prints a number that equals its `valueint` as that integer, so -0 would lose its sign.
+static void keep_negative_zeros(Arena *arena, cJSON *tree) {
+    LIST(cJSON *) items = {0};
+    LIST_ADD(arena, items, tree);
+    while (items.count > 0) {
+        cJSON *item = items.items[--items.count];
+        if (item->valuedouble == 0 && signbit(item->valuedouble))
+            item->valueint = -1;
+        for (cJSON *child = item->child; child; child = child->next)
+            LIST_ADD(arena, items, child);
+    }
+}
+
 cJSON *json_parse(Arena *arena, const char *name, const char *text) {
-    return json_parse_substring(arena, name, text, strlen(text));
+    cJSON *tree = json_parse_substring(arena, name, text, strlen(text));
+    if (strstr(text, "-0"))
+        keep_negative_zeros(arena, tree);
+    return tree;
 }
 
 // Large files come through these two millions of times, so they call little.

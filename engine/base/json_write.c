@@ -5,7 +5,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 static cJSON *add_node(Json parent, const char *key, int type) {
     cJSON *node = NEW(parent.arena, cJSON);
@@ -100,7 +99,7 @@ void json_add_copy(Json parent, const char *key, const cJSON *item) {
 }
 
 char *json_print(Arena *arena, const cJSON *item, bool indented) {
-    void **text = arena_on_free(arena, free);
+    void **text = arena_on_free(arena, cJSON_free);
     *text = cJSON_PrintBuffered(item, 1024, indented);
     if (!*text)
         fail_for_memory(arena);

@@ -84,7 +84,7 @@ static uint32_t stack_line(uint64_t address) {
 }
 
 static void move_sparse(Core *core, const Instruction *instruction, Memory *memory, uint64_t address) {
-    Moved moved;
+    Moved moved = {0};
     size_t size = accessed_bytes(instruction);
     if (is_store(instruction)) {
         move(core, instruction, moved.bytes, moved.taints);
@@ -208,7 +208,7 @@ uint32_t core_access(Core *core, const Instruction *instruction) {
 }
 
 void core_poke(Core *core, uint64_t address, uint64_t value, size_t size) {
-    Moved moved;
+    Moved moved = {0};
     store_value(value, &KNOWN, moved.bytes, moved.taints, size);
     uint64_t offset = address - core->stack_address;
     if (offset <= STACK_BYTES - size)

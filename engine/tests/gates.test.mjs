@@ -229,7 +229,7 @@ test('a file that was passed over fails the gate', () => {
 });
 
 test("a build folder's host objects, notes and tensors do not", () => {
-  const host = readFileSync('build/native/cJSON.o');
+  const host = readFileSync('build/native/engine/base/arena.o');
   const path = folder('build', { 'k.o': tiled, 'k.json': launch(64), 'host.o': host, 'README.md': 'words' });
   mkdirSync(`${path}/input`);
   // Together past the session's memory, and each past the limit for a file: they pass only if they are not read.
