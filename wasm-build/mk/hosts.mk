@@ -4,7 +4,7 @@ HOST_TESTS := test-old-gcc test-aarch64 test-emscripten
 
 test-old-gcc: tools-micromamba
 test-aarch64: tools-aarch64
-test-emscripten: tools-micromamba tools-browsers $(NODE_MODULES)
+test-emscripten: tools-micromamba tools-browsers
 
-$(HOST_TESTS): test-%: build/pipescope build/third-party/cjson/cJSON.h build/third-party/zlib/zlib.h tools-node
+$(HOST_TESTS): test-%: build/pipescope build/third-party/cjson/cJSON.h build/third-party/zlib/zlib.h $(NODE_MODULES)
 	@$(WITH_NODE) node $(NODE_TEST) e2e/hosts/$*.test.mjs
