@@ -1,6 +1,6 @@
 // Gives blocks to cores as they come free, and lets the cores take turns in order of time.
 #include "base/words.h"
-#include "timing/state.h"
+#include "timing/flags.h"
 
 #include <string.h>
 
@@ -77,8 +77,10 @@ static Bound last_activity(TimedCore *core) {
     events_close_stretch(core, core->scalar.now);
     Bound done = {core->scalar.now, core->is_detailed ? core->stretch_cause.event : core->summary,
                   REASON_IN_ORDER};
-    for (Pipe pipe = PIPE_VECTOR; pipe <= PIPE_FIXP; pipe++)
+    for (Pipe pipe = PIPE_VECTOR; pipe <= PIPE_FIXP; pipe++) {
         bound_raise(&done, core->pipes[pipe].last_finish, core->pipes[pipe].last_event, REASON_IN_ORDER);
+        core->times->busy[pipe] = (double)core->pipes[pipe].busy;
+    }
     return done;
 }
 

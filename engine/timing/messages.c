@@ -24,6 +24,14 @@ void messages_set_flag(TimedCore *core, uint32_t index, Token token) {
     timer_wake_waiters(timer, (uint32_t)(core - timer->cores) / reached * reached, reached);
 }
 
+bool messages_take_flag(TimedCore *core, uint32_t index, Token *token) {
+    Timer *timer = core->timer;
+    const Op *op = &timer->run->ops.items[index];
+    bool is_set = cross_core_wait(&timer->cross_core, core->index, op, token);
+    core->needs_other_core |= !is_set;
+    return is_set;
+}
+
 void messages_sent(TimedCore *core, uint32_t position, Token token) {
     Timer *timer = core->timer;
     uint32_t index = map_get(&timer->messages_by_place, position_key(core->index, position));

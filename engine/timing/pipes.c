@@ -1,16 +1,10 @@
-// The pipes' queues, and the flags between them.
+// The rules by which operations leave the pipes' queues. They are inlined into one loop, since a call would
+// pass their structures through memory in WebAssembly.
 #include "base/inlining.h"
-#include "timing/state.h"
+#include "timing/flags.h"
 #include "trace/footprint.h"
 
 enum { UNIT_FLAG_WAITS = 2, UNIT_FLAG_CHANGES = 3 };
-
-void flag_give(TimedCore *core, uint32_t flag, Token token) {
-    Tokens *queue = &core->flags[flag];
-    if (!queue->tokens.capacity)
-        LIST_ADD(core->timer->scratch, core->used_flags, flag);
-    tokens_give(core->timer->scratch, queue, token);
-}
 
 static UnitFlagUse l0c_use(const Run *run, const Op *op, PipeOp self) {
     Footprint footprint;
@@ -63,7 +57,7 @@ void pipe_enter(TimedCore *core, uint32_t op, int64_t time) {
 
 // False if that operation is still queued. A store by unit flag overlaps its product, so it also gets a least
 // finish.
-static bool await_other_pipe(const TimedCore *core, Queued *entry, const OpCost *cost, Bound *start) {
+ALWAYS_INLINE static bool await_other_pipe(const TimedCore *core, Queued *entry, const OpCost *cost, Bound *start) {
     const PipeState *other = &core->pipes[entry->after.pipe];
     if (other->left < entry->after.number)
         return false;
@@ -83,160 +77,172 @@ static bool await_other_pipe(const TimedCore *core, Queued *entry, const OpCost 
     return true;
 }
 
-static bool find_start(TimedCore *core, const PipeState *pipe, Queued *entry, const OpCost *cost,
-                       Bound *start) {
-    *start = (Bound){entry->issued + 1, entry->issuer, REASON_ISSUE};
-    bound_raise(start, pipe->next_start.time, pipe->next_start.event, pipe->next_start.reason);
+// The operation at the head of a queue.
+typedef struct {
+    TimedCore *core;
+    PipeState *pipe;
+    Queued *entry;
+    const OpCost *cost;
+} Head;
+
+ALWAYS_INLINE static Head head_of(TimedCore *core, PipeState *pipe) {
+    Queued *entry = queue_entry(pipe, pipe->left);
+    return (Head){core, pipe, entry, &core->timer->costs[entry->op]};
+}
+
+// A cycle after its issue, in order, and once few enough of those before it are unfinished.
+ALWAYS_INLINE static Bound earliest_start(Head head) {
+    const PipeState *pipe = head.pipe;
+    Bound start = {head.entry->issued + 1, head.entry->issuer, REASON_ISSUE};
+    bound_raise(&start, pipe->next_start.time, pipe->next_start.event, pipe->next_start.reason);
     if (pipe->left >= MOST_UNFINISHED) {
         const Queued *oldest = queue_entry(pipe, pipe->left - MOST_UNFINISHED);
-        bound_raise(start, oldest->finish, oldest->event, REASON_IN_ORDER);
+        bound_raise(&start, oldest->finish, oldest->event, REASON_IN_ORDER);
     }
-    if (entry->after.number && !await_other_pipe(core, entry, cost, start))
-        return false;
-    return cost->action != ACTION_READ || messages_await(core, entry->position, start);
+    return start;
+}
+
+ALWAYS_INLINE static Bound cycle_after(Bound bound) {
+    return (Bound){bound.time + 1, bound.event, bound.reason};
+}
+
+ALWAYS_INLINE static uint32_t add_event(Head head, EventKind kind, Bound start, int64_t end) {
+    return events_add(head.core, head.cost->pipe, kind, head.entry->position, start, end);
 }
 
 // Operations finish in order, so one that ends early is recorded with the pipe's last finish.
-static inline void leave(TimedCore *core, Pipe index, Bound start, Bound next_start) {
-    PipeState *pipe = &core->pipes[index];
-    Queued *entry = queue_entry(pipe, pipe->left++);
-    entry->start = start.time;
-    entry->freed_by = start.event;
-    entry->finish = pipe->last_finish;
-    entry->event = pipe->last_event;
-    pipe->next_start = next_start;
+ALWAYS_INLINE static void leave(Head head, Bound start, Bound next_start) {
+    head.entry->start = start.time;
+    head.entry->freed_by = start.event;
+    head.entry->finish = head.pipe->last_finish;
+    head.entry->event = head.pipe->last_event;
+    head.pipe->next_start = next_start;
+    head.pipe->left++;
 }
 
-// Inlined, since WebAssembly would pass the bounds through memory.
-ALWAYS_INLINE static void finish_work(TimedCore *core, Pipe index, Bound start, int64_t lead,
-                                      int64_t finish) {
-    Timer *timer = core->timer;
-    PipeState *pipe = &core->pipes[index];
-    const Queued *entry = queue_entry(pipe, pipe->left);
-    const OpCost *cost = &timer->costs[entry->op];
-    finish = MAX(finish, entry->finish);
+ALWAYS_INLINE static void finish_work(Head head, Bound start, int64_t lead, int64_t finish) {
+    PipeState *pipe = head.pipe;
+    finish = MAX(finish, head.entry->finish);
+    int64_t held = finish - MAX(start.time, pipe->busy_until);
+    pipe->busy += held;
+    head.core->timer->steps[head.cost->slot].cycles += held;
     // It is shown from when it had the pipe to itself, unless its own lead time is what held it.
     Bound shown = start;
     if (pipe->last_finish >= start.time + lead)
         shown = (Bound){pipe->last_finish, pipe->last_event, REASON_IN_ORDER};
-    count_work(core, cost, finish - MAX(start.time, pipe->busy_until));
-    timer->timing->unknown_ops += cost->is_unknown;
-    pipe->last_event = events_add(core, index, cost->is_unknown ? EVENT_UNKNOWN : EVENT_WORK, entry->position,
-                                  shown, finish);
+    pipe->last_event = add_event(head, head.cost->is_unknown ? EVENT_UNKNOWN : EVENT_WORK, shown, finish);
     pipe->last_finish = pipe->busy_until = finish;
-    if (cost->action == ACTION_WRITE)
-        messages_sent(core, entry->position, (Token){finish, pipe->last_event});
-    leave(core, index, start, (Bound){start.time + 1, start.event, start.reason});
+    leave(head, start, cycle_after(start));
+}
+
+// Its lead overlaps earlier work, and its occupancy does not.
+ALWAYS_INLINE static void pass_work(Head head, Bound start) {
+    const OpCost *cost = head.cost;
+    Timing *timing = head.core->timer->timing;
+    timing->work.macs += cost->amount;
+    timing->unknown_ops += cost->is_unknown;
+    timing->slot_conflict_cycles[cost->slot] += (double)cost->conflict_cycles;
+    finish_work(head, start, cost->lead,
+                MAX(start.time + cost->lead, head.pipe->last_finish) + cost->occupancy);
+}
+
+// A transfer stays at the head until global memory serves it, which it does for all cores in order of time.
+ALWAYS_INLINE static void request_memory(Head head, Bound start) {
+    Timer *timer = head.core->timer;
+    PipeState *pipe = head.pipe;
+    pipe->request = start;
+    if (head.cost->action == ACTION_READ && !messages_await(head.core, head.entry->position, &pipe->request))
+        return;
+    pipe->is_requesting = true;
+    int64_t time = MAX(pipe->request.time, pipe->last_finish - (int64_t)timer->constants->l2_read_latency);
+    agenda_add(timer, (Appointment){time, (uint32_t)(head.core - timer->cores), head.cost->pipe});
 }
 
 void pipe_serve_request(TimedCore *core, Pipe index) {
     PipeState *pipe = &core->pipes[index];
-    Served served = request_transfer(core, index, queue_entry(pipe, pipe->left)->op);
+    Head head = head_of(core, pipe);
+    Served served = request_transfer(core, index, head.entry->op);
     pipe->is_requesting = false;
-    finish_work(core, index, pipe->request, served.lead, served.finish);
-}
-
-static void request_memory(TimedCore *core, Pipe index, Bound start) {
-    Timer *timer = core->timer;
-    PipeState *pipe = &core->pipes[index];
-    pipe->request = start;
-    pipe->is_requesting = true;
-    int64_t time = MAX(start.time, pipe->last_finish - (int64_t)timer->constants->l2_read_latency);
-    agenda_add(timer, (Appointment){time, (uint32_t)(core - timer->cores), index});
-}
-
-// Sets, releases and barriers take effect when the pipe's earlier work is done. Only a barrier holds later
-// work.
-static void after_earlier_work(TimedCore *core, Pipe index, const Queued *entry, const OpCost *cost,
-                               Bound start) {
-    Timer *timer = core->timer;
-    PipeState *pipe = &core->pipes[index];
-    bool is_barrier = cost->action == ACTION_BARRIER;
-    Bound done = start;
-    bound_raise(&done, pipe->last_finish, pipe->last_event, is_barrier ? REASON_BARRIER : REASON_IN_ORDER);
-    Token token = {done.time, events_add(core, index, EVENT_SYNC, entry->position, done, done.time)};
-    pipe->last_finish = token.time;
-    pipe->last_event = token.event;
-    if (cost->action == ACTION_SET)
-        flag_give(core, cost->flag, token);
-    if (cost->action == ACTION_CROSS_SET)
-        messages_set_flag(core, entry->op, token);
-    leave(core, index, start,
-          is_barrier ? (Bound){done.time + timer->barrier_cycles, token.event, REASON_BARRIER} : start);
-}
-
-static bool pass_wait(TimedCore *core, Pipe index, const Queued *entry, const OpCost *cost, Bound start) {
-    Timer *timer = core->timer;
-    PipeState *pipe = &core->pipes[index];
-    Token token;
-    if (cost->action == ACTION_WAIT) {
-        if (!tokens_take(&core->flags[cost->flag], &token))
-            return false;
-        bound_raise(&start, token.time + 1, token.event, REASON_FLAG);
-    } else if (cost->action == ACTION_CROSS_WAIT) {
-        const Op *op = &timer->run->ops.items[entry->op];
-        if (!cross_core_wait(&timer->cross_core, core->index, op, &token)) {
-            core->needs_other_core = true;
-            return false;
-        }
-        bound_raise(&start, token.time, token.event, REASON_CROSS_CORE);
+    finish_work(head, pipe->request, served.lead, served.finish);
+    Work *work = &core->timer->timing->work;
+    if (head.cost->action == ACTION_READ) {
+        work->gm_read_bytes += head.cost->amount;
+    } else {
+        work->gm_write_bytes += head.cost->amount;
+        messages_sent(core, head.entry->position, (Token){pipe->last_finish, pipe->last_event});
     }
-    uint32_t event = events_add(core, index, EVENT_SYNC, entry->position, start, start.time);
+}
+
+// Sets, releases and barriers take effect when the pipe's earlier work is done.
+ALWAYS_INLINE static Token after_earlier_work(Head head, Bound start, Reason reason) {
+    PipeState *pipe = head.pipe;
+    bound_raise(&start, pipe->last_finish, pipe->last_event, reason);
+    pipe->last_event = add_event(head, EVENT_SYNC, start, start.time);
+    pipe->last_finish = start.time;
+    return (Token){pipe->last_finish, pipe->last_event};
+}
+
+// A set or a release holds no later work, not even for a cycle.
+ALWAYS_INLINE static void pass_set(Head head, Bound start) {
+    flag_set(head.core, head.entry->op, after_earlier_work(head, start, REASON_IN_ORDER));
+    leave(head, start, start);
+}
+
+ALWAYS_INLINE static void pass_barrier(Head head, Bound start) {
+    Token done = after_earlier_work(head, start, REASON_BARRIER);
+    leave(head, start, (Bound){done.time + head.core->timer->barrier_cycles, done.event, REASON_BARRIER});
+}
+
+// `start` is when the wait ends. It holds later work, and does not wait for earlier work.
+ALWAYS_INLINE static void pass_wait(Head head, Bound start) {
+    PipeState *pipe = head.pipe;
+    uint32_t event = add_event(head, EVENT_SYNC, start, start.time);
     if (start.time > pipe->last_finish) {
         pipe->last_finish = start.time;
         pipe->last_event = event;
     }
-    leave(core, index, start,
+    leave(head, start,
           (Bound){start.time + 1, event, start.reason == REASON_ISSUE ? REASON_IN_ORDER : start.reason});
-    return true;
 }
 
-static void pass_setting(TimedCore *core, Pipe index, const OpCost *cost, Bound start) {
-    PipeState *pipe = &core->pipes[index];
-    if (start.time + cost->lead > pipe->last_finish) {
-        if (start.time > pipe->last_finish)
-            pipe->last_event = start.event;
-        pipe->last_finish = start.time + cost->lead;
-    }
-    leave(core, index, start, (Bound){start.time + 1, start.event, start.reason});
+// A setting has a lead and no occupancy.
+ALWAYS_INLINE static void pass_setting(Head head, Bound start) {
+    PipeState *pipe = head.pipe;
+    if (start.time > pipe->last_finish)
+        pipe->last_event = start.event;
+    pipe->last_finish = MAX(pipe->last_finish, start.time + head.cost->lead);
+    leave(head, start, cycle_after(start));
 }
 
-// False if the first operation in the queue cannot leave it yet.
-static bool advance_one(TimedCore *core, Pipe index) {
-    PipeState *pipe = &core->pipes[index];
-    Queued *entry = queue_entry(pipe, pipe->left);
-    const OpCost *cost = &core->timer->costs[entry->op];
-    Bound start;
-    if (!find_start(core, pipe, entry, cost, &start))
+// False if it cannot leave the queue yet.
+ALWAYS_INLINE static bool pass(Head head) {
+    Bound start = earliest_start(head);
+    if (head.entry->after.number && !await_other_pipe(head.core, head.entry, head.cost, &start))
         return false;
-    switch (cost->action) {
-    case ACTION_WORK:
-        finish_work(core, index, start, cost->lead,
-                    MAX(start.time + cost->lead, pipe->last_finish) + cost->occupancy);
-        return true;
+    switch (head.cost->action) {
+    case ACTION_WORK: pass_work(head, start); return true;
     case ACTION_READ:
-    case ACTION_WRITE: request_memory(core, index, start); return false;
+    case ACTION_WRITE: request_memory(head, start); return false;
     case ACTION_SET:
     case ACTION_CROSS_SET:
-    case ACTION_UNLOCK:
-    case ACTION_BARRIER: after_earlier_work(core, index, entry, cost, start); return true;
-    case ACTION_SETTING: pass_setting(core, index, cost, start); return true;
-    default: return pass_wait(core, index, entry, cost, start);
+    case ACTION_UNLOCK: pass_set(head, start); return true;
+    case ACTION_BARRIER: pass_barrier(head, start); return true;
+    case ACTION_SETTING: pass_setting(head, start); return true;
+    default:
+        if (!flag_await(head.core, head.entry->op, &start))
+            return false;
+        pass_wait(head, start);
+        return true;
     }
 }
 
 // False if nothing left the queue.
-static bool advance_pipe(TimedCore *core, Pipe index) {
-    PipeState *pipe = &core->pipes[index];
+static bool advance_pipe(TimedCore *core, PipeState *pipe) {
     const uint32_t first = pipe->left;
-    while (pipe->left != pipe->entered && !pipe->is_requesting) {
-        const OpCost *cost = &core->timer->costs[queue_entry(pipe, pipe->left)->op];
-        if (cost->action == ACTION_WAIT && !core->flags[cost->flag].tokens.count)
-            break;
-        bool has_passed = cost->is_plain && !core->is_detailed && pipe_pass_plain_ops(core, pipe);
-        if (!has_passed && !advance_one(core, index))
-            break;
-    }
+    if (pipe->is_requesting)
+        return false;
+    while (pipe->left != pipe->entered && pass(head_of(core, pipe)))
+        continue;
     return pipe->left != first;
 }
 
@@ -245,7 +251,7 @@ bool pipes_advance(TimedCore *core) {
     for (bool again = true; again; advanced |= again) {
         again = false;
         for (uint32_t pipes = core->used_pipes; pipes; pipes &= pipes - 1)
-            again |= advance_pipe(core, (Pipe)__builtin_ctz(pipes));
+            again |= advance_pipe(core, &core->pipes[__builtin_ctz(pipes)]);
     }
     return advanced;
 }

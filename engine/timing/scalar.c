@@ -2,7 +2,7 @@
 //
 // Not modelled: which pairs of instructions may share a cycle, beyond their dependences and the rule that a
 // load or store is the last of its cycle.
-#include "timing/state.h"
+#include "timing/flags.h"
 #include "trace/path.h"
 
 void scalar_start(TimedCore *core, int64_t time) {
@@ -46,47 +46,22 @@ static bool await_all_pipes(TimedCore *core, Bound *until) {
 
 // Carries out an operation that holds the scalar unit itself. False if it cannot end yet.
 static bool hold_for(TimedCore *core, uint32_t position) {
-    Timer *timer = core->timer;
     uint32_t index = core->trace->ops.items[position];
-    const OpCost *cost = &timer->costs[index];
-    const Op *op = &timer->run->ops.items[index];
+    const OpCost *cost = &core->timer->costs[index];
     Bound until = {core->scalar.now, events_stretch(core), REASON_IN_ORDER};
-    Token token = {0};
-    switch (cost->action) {
-    case ACTION_WAIT:
-        if (!tokens_take(&core->flags[cost->flag], &token))
-            return false;
-        bound_raise(&until, token.time + 1, token.event, REASON_FLAG);
-        break;
-    case ACTION_CROSS_WAIT:
-        core->needs_other_core = !cross_core_wait(&timer->cross_core, core->index, op, &token);
-        if (core->needs_other_core)
-            return false;
-        bound_raise(&until, token.time, token.event, REASON_CROSS_CORE);
-        break;
-    case ACTION_BARRIER_ALL:
-        if (!await_all_pipes(core, &until))
-            return false;
-        break;
-    case ACTION_NARROW_BARRIER:
-        if (!await_pipe(core, cost->flag, &until))
-            return false;
-        break;
-    default: break;
-    }
-    resume(core, until, position);
-    return true;
+    bool ends = cost->action == ACTION_BARRIER_ALL      ? await_all_pipes(core, &until)
+                : cost->action == ACTION_NARROW_BARRIER ? await_pipe(core, cost->flag, &until)
+                                                        : flag_await(core, index, &until);
+    if (ends)
+        resume(core, until, position);
+    return ends;
 }
 
 // A set by the scalar unit fires when its loads are done, and does not hold it.
 static void set_from_scalar(TimedCore *core, uint32_t index, uint32_t position, int64_t time) {
-    Timer *timer = core->timer;
     Bound fired = {MAX(time, core->scalar.loads_done), events_stretch(core), REASON_IN_ORDER};
     Token token = {fired.time, events_add(core, PIPE_SCALAR, EVENT_SYNC, position, fired, fired.time)};
-    if (timer->costs[index].action == ACTION_SET)
-        flag_give(core, timer->costs[index].flag, token);
-    else
-        messages_set_flag(core, index, token);
+    flag_set(core, index, token);
 }
 
 // False if the queue is full, and when it will have room is not yet known.

@@ -42,6 +42,7 @@ typedef struct {
     uint32_t depth;
     Bound next_start;
     int64_t last_finish, busy_until;
+    int64_t busy; // cycles in which it has worked
     uint32_t last_event; // that finishes at `last_finish`
     Bound request;       // the start of the transfer that waits for global memory
     bool is_requesting;
@@ -198,36 +199,18 @@ int64_t scalar_fetch(TimedCore *core, uint32_t code_line, int64_t time);
 // Returns when the access issues, which a full store buffer or a flush may put off.
 int64_t scalar_access(TimedCore *core, const Step *step, uint32_t number, int64_t time);
 
-// `held` is the time for which it had its pipe.
-static inline void count_work(TimedCore *core, const OpCost *cost, int64_t held) {
-    Timer *timer = core->timer;
-    Work *work = &timer->timing->work;
-    core->times->busy[cost->pipe] += (double)held;
-    timer->steps[cost->slot].cycles += held;
-    if (cost->action == ACTION_READ) {
-        work->gm_read_bytes += cost->amount;
-    } else if (cost->action == ACTION_WRITE) {
-        work->gm_write_bytes += cost->amount;
-    } else {
-        work->macs += cost->amount;
-        timer->timing->slot_conflict_cycles[cost->slot] += (double)cost->conflict_cycles;
-    }
-}
-
 // pipes.c
 void pipe_enter(TimedCore *core, uint32_t op, int64_t time);
 // False if nothing left any queue.
 bool pipes_advance(TimedCore *core);
 bool pipes_are_empty(const TimedCore *core);
 void pipe_serve_request(TimedCore *core, Pipe pipe);
-void flag_give(TimedCore *core, uint32_t flag, Token token);
-
-// plain_pipes.c. False if nothing left the queue.
-bool pipe_pass_plain_ops(TimedCore *core, PipeState *pipe);
 
 // messages.c
 void messages_list(Timer *timer);
 void messages_set_flag(TimedCore *core, uint32_t index, Token token);
+// False if the other cores have not set it yet.
+bool messages_take_flag(TimedCore *core, uint32_t index, Token *token);
 void messages_sent(TimedCore *core, uint32_t position, Token token);
 // False if a write that the operation at `position` reads is not yet done.
 bool messages_await(TimedCore *core, uint32_t position, Bound *bound);
