@@ -20,7 +20,7 @@ static void reset_pipes_and_flags(TimedCore *core, Bound start) {
         core->pipes[pipe] = (PipeState){.ring = core->pipes[pipe].ring,
                                         .depth = queue_depth(timer->constants, core->kind, pipe),
                                         .last_event = NONE};
-    core->used_pipes = core->product_count = core->store_count = 0;
+    core->awake_pipes = core->product_count = core->store_count = 0;
     memset(core->releases, 0, sizeof core->releases);
     memset(core->products, 0, sizeof core->products);
     memset(core->stores, 0, sizeof core->stores);
@@ -40,6 +40,8 @@ static void open_trace(TimedCore *core, uint32_t index, Bound start) {
     core->is_detailed = timer->detailed_blocks[core->trace->block];
     *core->times = (TraceTimes){
         .start = (double)start.time, .first_lane = core->lanes[PIPE_SCALAR], .has_events = core->is_detailed};
+    const IssueListener *listener = &timer->options->on_issue;
+    core->listener = listener->call && listener->trace == index ? listener : NULL;
     core->stretch = core->summary = NONE;
     core->stretch_cause = start;
     core->stretch_slot = core->trace->entry;
@@ -74,9 +76,11 @@ static void start_next_block(Timer *timer, TimedCore *cores) {
 }
 
 static Bound last_activity(TimedCore *core) {
-    events_close_stretch(core, core->scalar.now);
-    Bound done = {core->scalar.now, core->is_detailed ? core->stretch_cause.event : core->summary,
-                  REASON_IN_ORDER};
+    int64_t now = core->scalar.times.now;
+    if (core->is_detailed)
+        events_close_stretch(core, now);
+    Bound done = {now, core->is_detailed ? core->stretch_cause.event : core->summary, REASON_IN_ORDER};
+    core->times->busy[PIPE_SCALAR] = (double)(now - core->scalar.paused) - core->times->start;
     for (Pipe pipe = PIPE_VECTOR; pipe <= PIPE_FIXP; pipe++) {
         bound_raise(&done, core->pipes[pipe].last_finish, core->pipes[pipe].last_event, REASON_IN_ORDER);
         core->times->busy[pipe] = (double)core->pipes[pipe].busy;
@@ -186,7 +190,7 @@ static void note_hangs(Timer *timer) {
             continue;
         for (Pipe index = PIPE_VECTOR; index <= PIPE_FIXP; index++) {
             const PipeState *pipe = &core->pipes[index];
-            if (pipe->left == pipe->entered)
+            if (queue_is_empty(pipe))
                 continue;
             const Queued *entry = queue_entry(pipe, pipe->left);
             Bound since = {entry->issued + 1, entry->issuer, REASON_ISSUE};

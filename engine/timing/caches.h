@@ -29,6 +29,15 @@ static inline CacheLine *code_cache_find(Cache *cache, uint32_t line) {
     return cache_find(cache, line % CODE_SETS, line + 1);
 }
 
+// A line of data is named as in a trace's path: its number, above two bits of PathAccess.
+static inline unsigned data_cache_set(uint64_t line) {
+    return (line >> 2) % CACHE_SETS;
+}
+
+static inline CacheLine *data_cache_find(Cache *cache, uint64_t line) {
+    return cache_find(cache, data_cache_set(line), line + 1);
+}
+
 static inline CacheLine *cache_fill(Cache *cache, unsigned set, uint64_t tag, int64_t ready) {
     CacheLine *lines = cache->sets[set];
     cache->used_sets[set / 64] |= (uint64_t)1 << set % 64;

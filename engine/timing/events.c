@@ -108,18 +108,22 @@ static void check_budget(TimedCore *core) {
     core->timer->is_cut_short = true;
 }
 
-void events_end_detailed_stretch(TimedCore *core, int64_t time) {
+void events_close_stretch(TimedCore *core, int64_t time) {
     if (core->stretch != NONE || time > core->stretch_cause.time) {
         uint32_t stretch = events_stretch(core);
         core->timer->timing->schedule->events.items[stretch].end = (double)time;
         core->stretch_cause = (Bound){time, stretch, REASON_IN_ORDER};
         core->stretch = NONE;
-        core->stretch_slot = core->scalar.slot;
+        core->stretch_slot = scalar_slot(core);
         check_budget(core);
     }
+    core->stretch_cause.time = time;
 }
 
-Bound events_add_pause(TimedCore *core, Bound until, uint32_t position) {
+void events_add_pause(TimedCore *core, int64_t from, Bound until, uint32_t position) {
+    events_close_stretch(core, from);
+    if (!core->is_detailed)
+        return;
     if (position != NONE) {
         until.event = events_add_detail(core, PIPE_SCALAR, EVENT_SYNC, position, until, until.time);
         until.reason = REASON_IN_ORDER;
@@ -127,9 +131,9 @@ Bound events_add_pause(TimedCore *core, Bound until, uint32_t position) {
         Event event = event_at(core, PIPE_SCALAR, EVENT_STALL, core->stretch_cause, until.time);
         event.label = core->timer->miss_label;
         event.reason = event.reason == REASON_CORE_BUSY ? REASON_CORE_BUSY : REASON_CACHE_MISS;
-        until = (Bound){until.time, add(core, event, core->scalar.slot), REASON_IN_ORDER};
+        until = (Bound){until.time, add(core, event, scalar_slot(core)), REASON_IN_ORDER};
     }
-    return until;
+    core->stretch_cause = until;
 }
 
 static void summarise_pipes(TimedCore *core, int64_t end) {

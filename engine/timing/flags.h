@@ -9,6 +9,7 @@ ALWAYS_INLINE static void flag_give(TimedCore *core, uint32_t flag, Token token)
     if (!queue->tokens.capacity)
         LIST_ADD(core->timer->scratch, core->used_flags, flag);
     tokens_give(core->timer->scratch, queue, token);
+    core->awake_pipes |= core->waiters[flag];
 }
 
 // For this core or for others. An operation that is no set does nothing.

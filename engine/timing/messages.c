@@ -8,7 +8,7 @@ void messages_list(Timer *timer) {
             uint64_t key = position_key(handover->writer, handover->writer_position);
             if (map_get(&timer->messages_by_place, key) == NONE) {
                 map_put(timer->scratch, &timer->messages_by_place, key, (uint32_t)timer->messages.count);
-                LIST_ADD(timer->scratch, timer->messages, (Token){-1, NONE});
+                LIST_ADD(timer->scratch, timer->messages, (Token){NOT_YET, NONE});
             }
         }
     }
@@ -63,7 +63,7 @@ bool messages_await(TimedCore *core, uint32_t position, Bound *bound) {
          handover < end && handover->position == position; handover++) {
         Token token = timer->messages.items[map_get(
             &timer->messages_by_place, position_key(handover->writer, handover->writer_position))];
-        if (token.time < 0) {
+        if (token.time == NOT_YET) {
             core->needs_other_core = true;
             return false;
         }

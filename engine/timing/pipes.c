@@ -6,6 +6,12 @@
 
 enum { UNIT_FLAG_WAITS = 2, UNIT_FLAG_CHANGES = 3 };
 
+void pipe_open(TimedCore *core, Pipe pipe) {
+    if (!core->pipes[pipe].ring)
+        core->pipes[pipe].ring = NEW_ARRAY(core->timer->scratch, Queued, QUEUE_RING);
+    core->awake_pipes |= 1U << pipe;
+}
+
 static UnitFlagUse l0c_use(const Run *run, const Op *op, PipeOp self) {
     Footprint footprint;
     op_footprint(run, op, &footprint);
@@ -32,32 +38,24 @@ static PipeOp follow_unit_flag(TimedCore *core, const Op *op, const OpCost *cost
     return latest;
 }
 
-void pipe_enter(TimedCore *core, uint32_t op, int64_t time) {
-    Timer *timer = core->timer;
-    const OpCost *cost = &timer->costs[op];
-    PipeState *pipe = &core->pipes[cost->pipe];
-    if (!pipe->ring)
-        pipe->ring = NEW_ARRAY(timer->scratch, Queued, QUEUE_RING);
-    Queued *entry = queue_entry(pipe, pipe->entered++);
-    *entry =
-        (Queued){.op = op, .position = core->scalar.position, .issuer = events_stretch(core), .issued = time};
-    core->used_pipes |= 1U << cost->pipe;
-    PipeOp self = {pipe->entered, cost->pipe};
+PipeOp pipe_tie(TimedCore *core, uint32_t op) {
+    const OpCost *cost = &core->timer->costs[op];
+    PipeOp self = {core->pipes[cost->pipe].entered, cost->pipe};
     if (cost->unit_flag >= UNIT_FLAG_WAITS)
-        entry->after = follow_unit_flag(core, &timer->run->ops.items[op], cost, self);
-    else if (cost->action == ACTION_LOCK)
-        entry->after = core->releases[cost->flag];
-    else if (cost->action == ACTION_UNLOCK)
+        return follow_unit_flag(core, &core->timer->run->ops.items[op], cost, self);
+    if (cost->action == ACTION_LOCK)
+        return core->releases[cost->flag];
+    if (cost->action == ACTION_NARROW_BARRIER)
+        return (PipeOp){core->pipes[cost->flag].entered, (uint8_t)cost->flag};
+    if (cost->action == ACTION_UNLOCK)
         core->releases[cost->flag] = self;
-    else if (cost->action == ACTION_NARROW_BARRIER)
-        entry->after = (PipeOp){core->pipes[cost->flag].entered, (uint8_t)cost->flag};
-    if (cost->action >= ACTION_WORK && cost->action <= ACTION_WRITE)
-        events_close_stretch(core, time);
+    return (PipeOp){0};
 }
 
 // False if that operation is still queued. A store by unit flag overlaps its product, so it also gets a least
 // finish.
-ALWAYS_INLINE static bool await_other_pipe(const TimedCore *core, Queued *entry, const OpCost *cost, Bound *start) {
+ALWAYS_INLINE static bool await_other_pipe(TimedCore *core, const Queued *entry, const OpCost *cost,
+                                           Bound *start) {
     const PipeState *other = &core->pipes[entry->after.pipe];
     if (other->left < entry->after.number)
         return false;
@@ -67,7 +65,7 @@ ALWAYS_INLINE static bool await_other_pipe(const TimedCore *core, Queued *entry,
     if (cost->unit_flag && cost->pipe == PIPE_FIXP) {
         int64_t first_step = awaited->finish - core->timer->costs[awaited->op].occupancy;
         bound_raise(start, first_step, awaited->event, REASON_UNIT_FLAG);
-        entry->finish = awaited->finish;
+        core->pipes[PIPE_FIXP].least_finish = awaited->finish;
     } else {
         Reason reason = cost->unit_flag               ? REASON_UNIT_FLAG
                         : cost->action == ACTION_LOCK ? REASON_BUFFER_LOCK
@@ -122,7 +120,7 @@ ALWAYS_INLINE static void leave(Head head, Bound start, Bound next_start) {
 
 ALWAYS_INLINE static void finish_work(Head head, Bound start, int64_t lead, int64_t finish) {
     PipeState *pipe = head.pipe;
-    finish = MAX(finish, head.entry->finish);
+    finish = MAX(finish, pipe->least_finish);
     int64_t held = finish - MAX(start.time, pipe->busy_until);
     pipe->busy += held;
     head.core->timer->steps[head.cost->slot].cycles += held;
@@ -163,6 +161,7 @@ void pipe_serve_request(TimedCore *core, Pipe index) {
     Head head = head_of(core, pipe);
     Served served = request_transfer(core, index, head.entry->op);
     pipe->is_requesting = false;
+    core->awake_pipes |= 1U << index;
     finish_work(head, pipe->request, served.lead, served.finish);
     Work *work = &core->timer->timing->work;
     if (head.cost->action == ACTION_READ) {
@@ -236,13 +235,20 @@ ALWAYS_INLINE static bool pass(Head head) {
     }
 }
 
-// False if nothing left the queue.
-static bool advance_pipe(TimedCore *core, PipeState *pipe) {
+// A pipe that has nothing to do sleeps until an operation enters it, its flag is set or memory answers. One
+// that waits for another pipe or core stays awake, and tries again. False if nothing left the queue.
+static bool advance_pipe(TimedCore *core, Pipe index) {
+    PipeState *pipe = &core->pipes[index];
     const uint32_t first = pipe->left;
-    if (pipe->is_requesting)
-        return false;
-    while (pipe->left != pipe->entered && pass(head_of(core, pipe)))
-        continue;
+    if (!pipe->is_requesting)
+        while (!queue_is_empty(pipe) && pass(head_of(core, pipe)))
+            continue;
+    if (queue_is_empty(pipe) || pipe->is_requesting) {
+        core->awake_pipes &= ~(1U << index);
+    } else if (head_of(core, pipe).cost->action == ACTION_WAIT) {
+        core->waiters[head_of(core, pipe).cost->flag] |= 1U << index;
+        core->awake_pipes &= ~(1U << index);
+    }
     return pipe->left != first;
 }
 
@@ -250,15 +256,17 @@ bool pipes_advance(TimedCore *core) {
     bool advanced = false;
     for (bool again = true; again; advanced |= again) {
         again = false;
-        for (uint32_t pipes = core->used_pipes; pipes; pipes &= pipes - 1)
-            again |= advance_pipe(core, &core->pipes[__builtin_ctz(pipes)]);
+        for (Pipe pipe = PIPE_VECTOR; core->awake_pipes >> pipe; pipe++) {
+            pipe += (unsigned)__builtin_ctz(core->awake_pipes >> pipe);
+            again |= advance_pipe(core, pipe);
+        }
     }
     return advanced;
 }
 
 bool pipes_are_empty(const TimedCore *core) {
     for (Pipe index = 0; index <= PIPE_FIXP; index++)
-        if (core->pipes[index].left != core->pipes[index].entered)
+        if (!queue_is_empty(&core->pipes[index]))
             return false;
     return true;
 }

@@ -1,14 +1,13 @@
-// In-order issue. Scalar instructions run at once; the rest go to their pipe's queue.
-//
-// Not modelled: which pairs of instructions may share a cycle, beyond their dependences and the rule that a
-// load or store is the last of its cycle.
-#include "timing/flags.h"
+// The scalar unit follows its trace by the rules of issue.h. It carries scalar instructions out itself, and
+// hands the rest to their pipes' queues.
+#include "base/inlining.h"
+#include "timing/phrases.h"
+#include "timing/state.h"
 #include "trace/path.h"
 
 void scalar_start(TimedCore *core, int64_t time) {
-    core->scalar = (Scalar){.now = time,
-                            .hold = time,
-                            .slot = core->trace->entry,
+    core->scalar = (Scalar){.times = {.now = time, .hold = time, .width = core->timer->issue_width},
+                            .step = &core->timer->steps[core->trace->entry],
                             .code_line = NONE,
                             .instructions_left = core->trace->instructions,
                             .path = core->trace->path.items};
@@ -16,175 +15,137 @@ void scalar_start(TimedCore *core, int64_t time) {
         scalar_prefetch_code(core, time);
 }
 
-// Goes on after a pause that something else caused.
-static void resume(TimedCore *core, Bound until, uint32_t position) {
+ALWAYS_INLINE static void fetch(TimedCore *core, uint32_t code_line) {
     Scalar *scalar = &core->scalar;
-    events_scalar_pause(core, scalar->now, until, position);
-    core->timer->steps[core->timer->run->ops.items[core->trace->ops.items[position]].slot].cycles +=
-        until.time - scalar->now;
-    scalar->now = scalar->hold = until.time;
-    scalar->issued_now = 0;
+    if (code_line == scalar->code_line)
+        return;
+    const CacheLine *line = code_cache_find(&core->code_cache, code_line);
+    int64_t arrives = line ? line->ready : scalar_fetch_missing(core, code_line, scalar->times.hold);
+    scalar->times.hold = MAX(scalar->times.hold, arrives);
+    scalar->code_line = code_line;
 }
 
-static bool await_pipe(const TimedCore *core, Pipe pipe, Bound *until) {
-    const PipeState *state = &core->pipes[pipe];
-    bound_raise(until, state->last_finish, state->last_event, REASON_BARRIER);
-    return state->left == state->entered;
-}
-
-static bool await_all_pipes(TimedCore *core, Bound *until) {
-    for (Pipe pipe = PIPE_VECTOR; pipe <= PIPE_FIXP; pipe++)
-        if (!await_pipe(core, pipe, until))
-            return false;
-    if (!core->timer->scalar_is_free) {
-        bound_raise(until, MAX(core->scalar.loads_done, core->scalar.stores_done), events_stretch(core),
-                    REASON_CACHE_MISS);
-        until->time = MAX(until->time, core->scalar.now + (int64_t)core->timer->constants->all_barrier);
-    }
-    return true;
-}
-
-// Carries out an operation that holds the scalar unit itself. False if it cannot end yet.
-static bool hold_for(TimedCore *core, uint32_t position) {
-    uint32_t index = core->trace->ops.items[position];
-    const OpCost *cost = &core->timer->costs[index];
-    Bound until = {core->scalar.now, events_stretch(core), REASON_IN_ORDER};
-    bool ends = cost->action == ACTION_BARRIER_ALL      ? await_all_pipes(core, &until)
-                : cost->action == ACTION_NARROW_BARRIER ? await_pipe(core, cost->flag, &until)
-                                                        : flag_await(core, index, &until);
-    if (ends)
-        resume(core, until, position);
-    return ends;
-}
-
-// A set by the scalar unit fires when its loads are done, and does not hold it.
-static void set_from_scalar(TimedCore *core, uint32_t index, uint32_t position, int64_t time) {
-    Bound fired = {MAX(time, core->scalar.loads_done), events_stretch(core), REASON_IN_ORDER};
-    Token token = {fired.time, events_add(core, PIPE_SCALAR, EVENT_SYNC, position, fired, fired.time)};
-    flag_set(core, index, token);
-}
-
-// False if the queue is full, and when it will have room is not yet known.
-static bool await_room(TimedCore *core, const PipeState *pipe, Bound *until) {
-    if (pipe->entered < pipe->depth)
-        return true;
-    if (pipe->entered - pipe->left >= pipe->depth &&
-        (pipes_advance(core), pipe->entered - pipe->left >= pipe->depth))
-        return false;
-    const Queued *leaving = queue_entry(pipe, pipe->entered - pipe->depth);
-    bound_raise(until, leaving->start, leaving->freed_by, REASON_QUEUE_FULL);
-    return true;
-}
-
-static bool issue_op(TimedCore *core, int64_t *time) {
-    Scalar *scalar = &core->scalar;
-    uint32_t index = core->trace->ops.items[scalar->position];
-    const OpCost *cost = &core->timer->costs[index];
-    if (cost->pipe != PIPE_SCALAR) {
-        const int64_t asked = *time;
-        Bound until = {asked, NONE, REASON_NONE};
-        if (!await_room(core, &core->pipes[cost->pipe], &until))
-            return false;
-        if (until.time > *time) {
-            events_scalar_pause(core, *time, until, NONE);
-            *time = until.time;
-            scalar->now +=
-                until.time - asked; // the wait is the pipe's doing, and is not charged to this instruction
-        }
-        pipe_enter(core, index, *time);
-    } else if (cost->action == ACTION_SET || cost->action == ACTION_CROSS_SET) {
-        set_from_scalar(core, index, scalar->position, *time);
-    } else {
-        scalar->is_waiting = cost->action != ACTION_NOTHING && cost->action != ACTION_SETTING;
-    }
-    scalar->position++;
-    return true;
-}
-
-static bool issue_access(TimedCore *core, const Step *step, int64_t *time) {
-    Scalar *scalar = &core->scalar;
-    const uint8_t *path = scalar->path;
-    uint32_t number = path_take(&path);
-    if (path_access_kind(number) == ACCESS_OP) {
-        Bound until = {*time, NONE, REASON_NONE};
-        if (!messages_await(core, scalar->position, &until))
-            return false;
-        if (until.time > *time) {
-            events_scalar_pause(core, *time, until, scalar->position);
-            *time = until.time;
-        }
-    }
-    scalar->path = path;
-    int64_t asked = *time;
-    *time = scalar_access(core, step, number, asked);
-    if (*time - asked >= SHORTEST_MISS)
-        events_scalar_pause(core, asked, (Bound){*time, NONE, REASON_CACHE_MISS}, NONE);
-    return true;
-}
-
-static inline int64_t earliest_issue(TimedCore *core, const Step *step, unsigned width) {
-    Scalar *scalar = &core->scalar;
-    if (step->code_line != scalar->code_line) {
-        scalar->code_line = step->code_line;
-        int64_t fetched = scalar_fetch(core, scalar->code_line, scalar->hold);
-        scalar->hold = MAX(scalar->hold, fetched);
-    }
-    int64_t time = MAX(scalar->now + (scalar->issued_now >= width), scalar->hold);
-    for (unsigned i = 0; i < COUNT_OF(step->sources); i++)
-        time = MAX(time, scalar->ready[step->sources[i]]);
-    if (time - scalar->now >= SHORTEST_MISS) {
-        events_scalar_pause(core, scalar->now, (Bound){time, NONE, REASON_CACHE_MISS}, NONE);
-        core->timer->steps[scalar->slot].cycles += time - scalar->now;
-        scalar->now = time;
-        scalar->issued_now = 0;
+// Returns when the instruction has its code and its operands. A long wait for those is a cache miss.
+ALWAYS_INLINE static int64_t await_inputs(TimedCore *core, Step *step) {
+    IssueTimes *times = &core->scalar.times;
+    fetch(core, step->code_line);
+    int64_t time = earliest_issue(times, step);
+    if (time - times->now >= SHORTEST_MISS) {
+        scalar_pause(core, times->now, (Bound){time, NONE, REASON_CACHE_MISS}, NONE);
+        step->cycles += time - times->now;
+        after_stall(times, time);
     }
     return time;
 }
 
-bool scalar_advance(TimedCore *core) {
-    Timer *timer = core->timer;
-    Scalar *scalar = &core->scalar;
-    const uint64_t before = scalar->instructions_left + scalar->is_waiting;
-    const unsigned width = timer->issue_width;
-    const bool is_free = timer->scalar_is_free;
-    const IssueListener *listener = &timer->options->on_issue;
-    const bool is_heard = listener->call && listener->trace == core->index;
-    const bool may_run_plainly = !is_free && !is_heard && width == TURNS_PER_CYCLE;
-    for (;;) {
-        if (scalar->is_waiting) {
-            pipes_advance(core);
-            if (!hold_for(core, scalar->position - 1))
-                break;
-            scalar->is_waiting = false;
-        }
-        if (may_run_plainly && (!core->is_detailed || timer->steps[scalar->slot].kind < STEP_OTHER_ACCESS))
-            issue_plain_run(core);
-        if (!scalar->instructions_left)
-            break;
-        const uint32_t slot = scalar->slot;
-        const Step *step = &timer->steps[slot];
-        int64_t time = is_free ? scalar->now : earliest_issue(core, step, width);
-        const int64_t last = scalar->now;
-        uint32_t next = slot + step->words;
-        if (step->kind == STEP_SIMPLE) {
-            set_ready(scalar, step->results[0], time + step->latency);
-        } else if (step->kind == STEP_BRANCH) {
-            next = path_jump_target(slot, path_take(&scalar->path));
-            scalar->hold = time + branch_cycles(core, step, slot, next != slot + 1);
-        } else if (step->kind != STEP_OP) {
-            if (!issue_access(core, step, &time))
-                break;
-            scalar->hold = time + 1;
-        } else if (!issue_op(core, &time)) {
-            break;
-        }
-        if (is_heard)
-            listener->call(listener->user, slot, time);
-        scalar->issued_now = time > last ? 1 : scalar->issued_now + 1;
-        timer->steps[slot].cycles += time - scalar->now;
-        scalar->now = time;
-        scalar->slot = next;
-        scalar->instructions_left--;
+// An operation enters a full queue when the oldest leaves it. False if that time is not yet known.
+ALWAYS_INLINE static bool await_room(TimedCore *core, const PipeState *pipe, Step *step, int64_t *time) {
+    if (pipe->entered < pipe->depth)
+        return true;
+    if (queue_is_full(pipe))
+        pipes_advance(core);
+    if (queue_is_full(pipe))
+        return false;
+    const Queued *leaving = queue_entry(pipe, pipe->entered - pipe->depth);
+    if (leaving->start > *time) {
+        scalar_pause(core, *time, (Bound){leaving->start, leaving->freed_by, REASON_QUEUE_FULL}, NONE);
+        step->cycles -= leaving->start - *time; // the wait is the pipe's doing
+        *time = leaving->start;
     }
-    return scalar->instructions_left + scalar->is_waiting != before;
+    return true;
+}
+
+ALWAYS_INLINE static void enter_queue(TimedCore *core, PipeState *pipe, const Step *step, uint32_t op,
+                                      int64_t time) {
+    const OpCost *cost = &core->timer->costs[op];
+    if (queue_is_empty(pipe))
+        pipe_open(core, step->pipe);
+    Queued *entry = queue_entry(pipe, pipe->entered++);
+    entry->op = op;
+    entry->position = core->scalar.position;
+    entry->issued = time;
+    entry->after = step->is_ever_tied ? pipe_tie(core, op) : (PipeOp){0};
+    entry->issuer = events_stretch(core);
+    if (core->is_detailed && cost->action >= ACTION_WORK && cost->action <= ACTION_WRITE)
+        events_close_stretch(core, time);
+}
+
+ALWAYS_INLINE static bool issue_op(TimedCore *core, Step *step, int64_t *time) {
+    uint32_t op = core->trace->ops.items[core->scalar.position];
+    PipeState *pipe = &core->pipes[step->pipe];
+    if (step->pipe == PIPE_SCALAR)
+        scalar_begin_op(core, op, *time);
+    else if (await_room(core, pipe, step, time))
+        enter_queue(core, pipe, step, op, *time);
+    else
+        return false;
+    core->scalar.position++;
+    return true;
+}
+
+// False if it cannot issue yet.
+ALWAYS_INLINE static bool issue_step(TimedCore *core, Step *step, int64_t time) {
+    Scalar *scalar = &core->scalar;
+    Step *next = step + step->words;
+    if (step->kind == STEP_OP) {
+        if (!issue_op(core, step, &time))
+            return false;
+    } else if (step->kind == STEP_SIMPLE) {
+        after_arithmetic(&scalar->times, step, time);
+    } else if (step->kind == STEP_BRANCH) {
+        uint32_t slot = scalar_slot(core), target = path_jump_target(slot, path_take(&scalar->path));
+        after_branch(&scalar->times, step, time, target != slot + 1, &core->predictors[slot % PREDICTORS]);
+        next = &core->timer->steps[target];
+    } else {
+        time = scalar_access(core, step, time);
+        if (time == NOT_YET)
+            return false;
+    }
+    step->cycles += time - scalar->times.now;
+    take_issue_slot(&scalar->times, time);
+    if (core->listener)
+        core->listener->call(core->listener->user, scalar_slot(core), time);
+    scalar->step = next;
+    scalar->instructions_left--;
+    return true;
+}
+
+// Takes that many accesses from the path, if all find their lines in the cache and no store is under way that
+// could hold them up.
+ALWAYS_INLINE static bool take_cache_hits(TimedCore *core, unsigned count, int64_t time) {
+    const uint8_t *path = core->scalar.path;
+    if (time < core->scalar.stores_done)
+        return false;
+    for (; count; count--) {
+        const CacheLine *line = data_cache_find(&core->data_cache, path_take(&path));
+        if (!line || line->ready > time)
+            return false;
+    }
+    core->scalar.path = path;
+    return true;
+}
+
+// False if the phrase does not hold this time.
+ALWAYS_INLINE static bool issue_phrase(TimedCore *core, Step *first, int64_t time) {
+    Scalar *scalar = &core->scalar;
+    Phrase *phrase = &first->phrases[issue_slot_at(&scalar->times, time)];
+    if (phrase->length > scalar->instructions_left || !phrase_has_operands(phrase, &scalar->times, time) ||
+        (phrase->accesses && !take_cache_hits(core, phrase->accesses, time)))
+        return false;
+    first->cycles += time - scalar->times.now;
+    phrase_apply(phrase, &scalar->times, time);
+    scalar->step = first + phrase->length;
+    scalar->instructions_left -= phrase->length;
+    return true;
+}
+
+void scalar_advance(TimedCore *core) {
+    Scalar *scalar = &core->scalar;
+    const bool is_free = core->timer->scalar_is_free;
+    while ((!scalar->is_waiting || scalar_end_wait(core)) && scalar->instructions_left) {
+        Step *step = scalar->step;
+        int64_t time = is_free ? scalar->times.now : await_inputs(core, step);
+        if (!(step->phrases && issue_phrase(core, step, time)) && !issue_step(core, step, time))
+            return;
+    }
 }

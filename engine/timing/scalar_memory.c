@@ -21,33 +21,20 @@ void scalar_prefetch_code(TimedCore *core, int64_t time) {
         fetch_lines(core, first + done, batch, time += (int64_t)constants->code_miss);
 }
 
-int64_t scalar_fetch(TimedCore *core, uint32_t code_line, int64_t time) {
-    const CacheLine *line = code_cache_find(&core->code_cache, code_line);
-    if (line)
-        return line->ready;
+int64_t scalar_fetch_missing(TimedCore *core, uint32_t code_line, int64_t time) {
     const Constants *constants = core->timer->constants;
     time += (int64_t)constants->code_miss;
     fetch_lines(core, code_line, batch_lines(constants), time);
     return time;
 }
 
-typedef struct {
-    uint64_t tag, number;
-    unsigned set;
-    PathAccess kind;
-} DataLine;
-
-static DataLine data_line(PathAccess kind, uint64_t number) {
-    return (DataLine){(number << 2 | kind) + 1, number, (unsigned)(number % CACHE_SETS), kind};
-}
-
 // In the simulator's logs the stack comes from L2, and the arguments from main memory.
-static int64_t miss_cycles(TimedCore *core, DataLine line) {
-    const Timer *timer = core->timer;
-    if (line.kind == ACCESS_OP)
-        return request_scalar_line(core, line.number * CACHE_LINE_BYTES);
-    return (int64_t)(line.kind == ACCESS_STACK ? timer->constants->data_miss
-                                               : timer->constants->read_latency);
+static int64_t miss_cycles(TimedCore *core, uint64_t line) {
+    const Constants *constants = core->timer->constants;
+    PathAccess kind = path_access_kind((uint32_t)line);
+    if (kind == ACCESS_OP)
+        return request_scalar_line(core, (line >> 2) * CACHE_LINE_BYTES);
+    return (int64_t)(kind == ACCESS_STACK ? constants->data_miss : constants->read_latency);
 }
 
 // In the simulator's logs, stores merge freely into the buffer's lines until it has been full. From then
@@ -60,9 +47,9 @@ static void join_backlog(TimedCore *core, int64_t line_arrives) {
     scalar->backlog_full_until = scalar->backlog[scalar->backlogged % entries];
 }
 
-static int64_t store(TimedCore *core, DataLine wanted, int64_t time) {
+static int64_t store(TimedCore *core, uint64_t wanted, int64_t time) {
     Scalar *scalar = &core->scalar;
-    CacheLine *line = cache_find(&core->data_cache, wanted.set, wanted.tag);
+    CacheLine *line = data_cache_find(&core->data_cache, wanted);
     scalar->has_overflowed &= time < scalar->stores_done;
     if (!line) {
         unsigned entries = MIN((unsigned)core->timer->constants->store_buffer_lines, (unsigned)MOST_STORES);
@@ -72,30 +59,32 @@ static int64_t store(TimedCore *core, DataLine wanted, int64_t time) {
         *entry = time + miss_cycles(core, wanted);
         scalar->stores_done = MAX(scalar->stores_done, *entry);
         // The buffer hands its bytes to later loads, so they need not wait for the line.
-        line = cache_fill(&core->data_cache, wanted.set, wanted.tag, time);
+        line = cache_fill(&core->data_cache, data_cache_set(wanted), wanted + 1, time);
         line->arrives = *entry;
     }
-    line->dirty = wanted.kind == ACCESS_OP;
+    line->dirty = path_access_kind((uint32_t)wanted) == ACCESS_OP;
     if (scalar->has_overflowed && line->arrives > time)
         join_backlog(core, line->arrives);
     return time;
 }
 
-static int64_t load(TimedCore *core, DataLine wanted, int64_t time) {
-    const CacheLine *line = cache_find(&core->data_cache, wanted.set, wanted.tag);
+// Returns when its bytes are in their registers.
+static int64_t load(TimedCore *core, const Step *step, uint64_t wanted, int64_t time) {
+    const CacheLine *line = data_cache_find(&core->data_cache, wanted);
     if (!line)
-        line = cache_fill(&core->data_cache, wanted.set, wanted.tag, time + miss_cycles(core, wanted));
-    return MAX(line->ready, time + (int64_t)core->timer->constants->load_latency);
+        line = cache_fill(&core->data_cache, data_cache_set(wanted), wanted + 1,
+                          time + miss_cycles(core, wanted));
+    return MAX(line->ready, cached_load_ready(step, time));
 }
 
 // A flush of the whole cache writes its changed lines back together.
-static int64_t flush(TimedCore *core, DataLine wanted, bool whole_cache, int64_t time) {
+static int64_t flush(TimedCore *core, uint64_t wanted, bool whole_cache, int64_t time) {
     const Constants *constants = core->timer->constants;
     bool writes_back = false;
     if (whole_cache) {
         writes_back = cache_empty(&core->data_cache);
     } else {
-        CacheLine *line = cache_find(&core->data_cache, wanted.set, wanted.tag);
+        CacheLine *line = data_cache_find(&core->data_cache, wanted);
         writes_back = line && line->dirty;
         if (line)
             *line = (CacheLine){0};
@@ -105,34 +94,41 @@ static int64_t flush(TimedCore *core, DataLine wanted, bool whole_cache, int64_t
     return time + (int64_t)constants->cache_flush;
 }
 
-int64_t scalar_access(TimedCore *core, const Step *step, uint32_t number, int64_t time) {
-    Timer *timer = core->timer;
+// `op` is NULL unless it reaches UB or global memory. Returns when it issues.
+static int64_t carry_out(TimedCore *core, const Step *step, uint32_t number, const Op *op, int64_t time) {
+    const Timer *timer = core->timer;
+    bool in_ub = op && op->t == SPACE_UB;
+    uint64_t line = op ? op->n / CACHE_LINE_BYTES << 2 | ACCESS_OP : number;
+    time = MAX(time, core->scalar.backlog_full_until);
+    if (step->kind == STEP_FLUSH)
+        return flush(core, line, timer->run->program->code[scalar_slot(core)].variant, time);
+    if (step->kind == STEP_STORE)
+        return in_ub ? time : store(core, line, time);
+    after_load(&core->scalar.times, step,
+               in_ub ? time + (int64_t)timer->constants->ub_load_latency : load(core, step, line, time));
+    return time;
+}
+
+int64_t scalar_access(TimedCore *core, const Step *step, int64_t time) {
     Scalar *scalar = &core->scalar;
-    const Instruction *instruction = &timer->run->program->code[step - timer->steps];
-    PathAccess kind = path_access_kind(number);
-    const Op *op =
-        kind == ACCESS_OP ? &timer->run->ops.items[core->trace->ops.items[scalar->position++]] : NULL;
-    bool in_ub = op && op->t == SPACE_UB,
-         is_store = instruction->operation == OP_STORE || instruction->operation == OP_STORE_PAIR;
-    DataLine line = data_line(kind, op ? op->n / CACHE_LINE_BYTES : number >> 2);
-    time = MAX(time, scalar->backlog_full_until);
-    if (timer->scalar_is_free) {
-        // nothing takes time, but a message is still sent
-    } else if (instruction->operation == OP_DCCI) {
-        time = flush(core, line, instruction->variant, time);
-    } else if (is_store) {
-        time = in_ub ? time : store(core, line, time);
-        set_ready(scalar, step->results[0], time + 1);
-    } else {
-        int64_t ready = in_ub ? time + (int64_t)timer->constants->ub_load_latency : load(core, line, time);
-        set_ready(scalar, step->results[0], ready);
-        set_ready(scalar, step->results[1], ready);
-        if (instruction->flags & IS_POST_INDEXED)
-            set_ready(scalar, instruction->n, time + 1);
-        scalar->loads_done = MAX(scalar->loads_done, ready);
+    const uint8_t *path = scalar->path;
+    uint32_t number = path_take(&path);
+    const Op *op = NULL;
+    Bound asked = {time, NONE, REASON_NONE};
+    if (path_access_kind(number) == ACCESS_OP) {
+        if (!messages_await(core, scalar->position, &asked))
+            return NOT_YET;
+        if (asked.time > time)
+            scalar_pause(core, time, asked, scalar->position);
+        op = &core->timer->run->ops.items[core->trace->ops.items[scalar->position++]];
     }
-    if (is_store && op && !in_ub)
+    scalar->path = path;
+    time = core->timer->scalar_is_free ? asked.time : carry_out(core, step, number, op, asked.time);
+    after_access(&scalar->times, step, time);
+    if (step->kind == STEP_STORE && op && op->t != SPACE_UB)
         messages_sent(core, scalar->position - 1,
                       (Token){MAX(time, scalar->stores_done), events_stretch(core)});
+    if (time - asked.time >= SHORTEST_MISS)
+        scalar_pause(core, asked.time, (Bound){time, NONE, REASON_CACHE_MISS}, NONE);
     return time;
 }

@@ -4,11 +4,12 @@
 
 #include "timing/caches.h"
 #include "timing/global_memory.h"
+#include "timing/issue.h"
 #include "timing/playback.h"
-#include "timing/steps.h"
 #include "trace/cross_core.h"
 
 enum { QUEUE_RING = 256, MOST_UNFINISHED = 31, PREDICTORS = 256, MOST_STORES = 64, UNIT_FLAG_HISTORY = 8 };
+enum { NOT_YET = -1 }; // in place of a time
 
 // Something that a start may be held up by.
 typedef struct {
@@ -28,12 +29,20 @@ typedef struct {
     uint8_t pipe;
 } PipeOp;
 
+// Kept small, since the rings of all cores should fit the host's cache.
 typedef struct {
     uint32_t op, position;
-    uint32_t issuer, event;
-    uint32_t freed_by;             // the event that let it leave the queue
-    int64_t issued, start, finish; // the last two once it has left the queue
-    PipeOp after;                  // by unit flag, lock or narrowed barrier
+    union {
+        struct { // while it is in the queue
+            int64_t issued;
+            uint32_t issuer;
+            PipeOp after; // by unit flag, lock or narrowed barrier
+        };
+        struct { // once it has left
+            int64_t start, finish;
+            uint32_t freed_by, event; // the one that let it leave, and its own
+        };
+    };
 } Queued;
 
 typedef struct {
@@ -42,14 +51,23 @@ typedef struct {
     uint32_t depth;
     Bound next_start;
     int64_t last_finish, busy_until;
-    int64_t busy; // cycles in which it has worked
-    uint32_t last_event; // that finishes at `last_finish`
-    Bound request;       // the start of the transfer that waits for global memory
+    int64_t least_finish; // of a store by unit flag
+    int64_t busy;         // cycles in which it has worked
+    uint32_t last_event;  // that finishes at `last_finish`
+    Bound request;        // the start of the transfer that waits for global memory
     bool is_requesting;
 } PipeState;
 
 static inline Queued *queue_entry(const PipeState *pipe, uint32_t number) {
     return &pipe->ring[number % QUEUE_RING];
+}
+
+static inline bool queue_is_empty(const PipeState *pipe) {
+    return pipe->entered == pipe->left;
+}
+
+static inline bool queue_is_full(const PipeState *pipe) {
+    return pipe->entered - pipe->left >= pipe->depth;
 }
 
 typedef struct {
@@ -58,27 +76,20 @@ typedef struct {
 } UnitFlagUse;
 
 typedef struct {
-    int64_t now;  // of the last issue
-    int64_t hold; // nothing issues before this
-    unsigned issued_now;
-    uint32_t slot, code_line;
+    IssueTimes times;
+    int64_t paused; // cycles in which it stood still
+    Step *step;     // the next to issue
+    uint32_t code_line;
     uint64_t instructions_left;
     const uint8_t *path;
     uint32_t position;
-    int64_t ready[SCOREBOARD_SIZE];
-    int64_t all_ready; // none of those is later
-    int64_t loads_done, stores_done;
+    int64_t stores_done;
     int64_t store_buffer[MOST_STORES];
     int64_t backlog[MOST_STORES], backlog_full_until;
     unsigned stores, backlogged;
     bool has_overflowed;
     bool is_waiting; // on the operation before `position`, which has issued
 } Scalar;
-
-static inline void set_ready(Scalar *scalar, unsigned index, int64_t time) {
-    scalar->ready[index] = time;
-    scalar->all_ready = MAX(scalar->all_ready, time);
-}
 
 typedef struct Timer Timer;
 
@@ -94,10 +105,12 @@ typedef struct {
     const Trace *trace; // NULL between blocks
     uint32_t index;
     TraceTimes *times;
+    const IssueListener *listener; // NULL unless it hears this trace
     Scalar scalar;
     PipeState pipes[FLAG_PIPES];
-    uint32_t used_pipes; // a bit for each
+    uint32_t awake_pipes; // a bit for each. The rest are empty, or wait for a flag or for global memory.
     Tokens flags[FLAG_COUNT];
+    uint16_t waiters[FLAG_COUNT]; // a bit for each pipe that has had to wait for that flag
     Indexes used_flags;
     PipeOp releases[LOCK_COUNT];
     UnitFlagUse products[UNIT_FLAG_HISTORY], stores[UNIT_FLAG_HISTORY];
@@ -140,7 +153,7 @@ struct Timer {
     GlobalMemory memory;
     CrossCore cross_core;
     Map messages_by_place; // (trace, position) of each write that another core reads
-    LIST(Token) messages;  // with a time of -1 until it is done
+    LIST(Token) messages;  // with a time of NOT_YET until it is done
     TimedCore *cores;
     uint32_t core_count;
     LIST(Appointment) agenda; // a heap
@@ -149,6 +162,10 @@ struct Timer {
 
 static inline bool is_playing_back(const Timer *timer) {
     return timer->playback && timer->playback->timing;
+}
+
+static inline uint32_t scalar_slot(const TimedCore *core) {
+    return (uint32_t)(core->scalar.step - core->timer->steps);
 }
 
 // timer.c
@@ -176,31 +193,25 @@ void timer_wake_waiters(Timer *timer, uint32_t first, uint32_t count);
 
 // scalar.c
 void scalar_start(TimedCore *core, int64_t time);
-// False if it could issue nothing.
-bool scalar_advance(TimedCore *core);
+void scalar_advance(TimedCore *core);
 
-// Until the next instruction may issue.
-static inline int64_t branch_cycles(TimedCore *core, const Step *step, uint32_t slot, bool taken) {
-    bool predicted = step->prediction == PREDICT_ALWAYS;
-    if (step->prediction == PREDICT_BY_HISTORY) {
-        uint8_t *counter = &core->predictors[slot % PREDICTORS];
-        predicted = *counter >= 2;
-        *counter = taken ? MIN(*counter + 1, 3) : MAX(*counter - 1, 0);
-    }
-    return predicted == taken ? 1 : step->latency;
-}
-
-// plain_run.c
-void issue_plain_run(TimedCore *core);
+// scalar_sync.c. The operations of the scalar unit itself.
+void scalar_begin_op(TimedCore *core, uint32_t op, int64_t time);
+// False if the operation that holds it cannot end yet.
+bool scalar_end_wait(TimedCore *core);
 
 // scalar_memory.c
 void scalar_prefetch_code(TimedCore *core, int64_t time);
-int64_t scalar_fetch(TimedCore *core, uint32_t code_line, int64_t time);
-// Returns when the access issues, which a full store buffer or a flush may put off.
-int64_t scalar_access(TimedCore *core, const Step *step, uint32_t number, int64_t time);
+// Returns when the line arrives.
+int64_t scalar_fetch_missing(TimedCore *core, uint32_t code_line, int64_t time);
+// Returns when the access issues, or NOT_YET if it reads another core's write that is not yet done.
+int64_t scalar_access(TimedCore *core, const Step *step, int64_t time);
 
 // pipes.c
-void pipe_enter(TimedCore *core, uint32_t op, int64_t time);
+// Before an operation enters its empty queue.
+void pipe_open(TimedCore *core, Pipe pipe);
+// What an operation that has just entered its queue must follow in another.
+PipeOp pipe_tie(TimedCore *core, uint32_t op);
 // False if nothing left any queue.
 bool pipes_advance(TimedCore *core);
 bool pipes_are_empty(const TimedCore *core);
@@ -221,9 +232,8 @@ void events_open_summary(TimedCore *core, Bound start);
 uint32_t events_add_detail(TimedCore *core, Pipe pipe, EventKind kind, uint32_t position, Bound start,
                            int64_t end);
 uint32_t events_open_stretch(TimedCore *core);
-void events_end_detailed_stretch(TimedCore *core, int64_t time);
-// Returns what the next stretch follows.
-Bound events_add_pause(TimedCore *core, Bound until, uint32_t position);
+void events_close_stretch(TimedCore *core, int64_t time);
+void events_add_pause(TimedCore *core, int64_t from, Bound until, uint32_t position);
 // Returns the event that ends last.
 uint32_t events_finish_block(TimedCore *core, Bound done, int64_t end);
 
@@ -240,15 +250,9 @@ static inline uint32_t events_stretch(TimedCore *core) {
                                    : events_open_stretch(core);
 }
 
-static inline void events_close_stretch(TimedCore *core, int64_t time) {
-    core->times->busy[PIPE_SCALAR] += (double)(time - core->stretch_cause.time);
-    if (core->is_detailed)
-        events_end_detailed_stretch(core, time);
-    core->stretch_cause.time = time;
-}
-
 // The scalar unit stood still from `from` until `until`, at the operation at `position` if that is not NONE.
-static inline void events_scalar_pause(TimedCore *core, int64_t from, Bound until, uint32_t position) {
-    events_close_stretch(core, from);
-    core->stretch_cause = core->is_detailed ? events_add_pause(core, until, position) : until;
+static inline void scalar_pause(TimedCore *core, int64_t from, Bound until, uint32_t position) {
+    core->scalar.paused += until.time - from;
+    if (core->is_detailed)
+        events_add_pause(core, from, until, position);
 }

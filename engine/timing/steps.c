@@ -37,8 +37,8 @@ static Prediction prediction_of(const Instruction *instruction, uint64_t address
 }
 
 static StepKind kind_of_access(const Instruction *instruction) {
-    if (instruction->operation == OP_DCCI || instruction->flags & IS_POST_INDEXED)
-        return STEP_OTHER_ACCESS;
+    if (instruction->operation == OP_DCCI)
+        return STEP_FLUSH;
     return instruction->operation == OP_LOAD || instruction->operation == OP_LOAD_PAIR ? STEP_LOAD
                                                                                        : STEP_STORE;
 }
@@ -47,17 +47,6 @@ static void list_registers(uint8_t *list, size_t room, uint64_t registers, uint8
     memset(list, none, room);
     for (size_t i = 0; registers && i < room; registers &= registers - 1)
         list[i++] = (uint8_t)__builtin_ctzll(registers);
-}
-
-// An access that ever reaches UB or global memory is not a plain one.
-static void learn_from_ops(Step *steps, const OpCost *costs, size_t count) {
-    for (const OpCost *cost = costs; cost < costs + count; cost++) {
-        Step *step = &steps[cost->slot];
-        if (step->kind != STEP_OP)
-            step->kind = STEP_OTHER_ACCESS;
-        else if (step->plain_pipe != PIPE_SCALAR)
-            step->plain_pipe = cost->enters_plainly ? cost->pipe : PIPE_SCALAR;
-    }
 }
 
 Step *steps_of_program(Arena *arena, const Run *run, const OpCost *costs, const Constants *constants) {
@@ -81,12 +70,16 @@ Step *steps_of_program(Arena *arena, const Run *run, const OpCost *costs, const 
                                                  : STEP_SIMPLE;
         step->words = instruction->length / WORD_BYTES;
         step->code_line = slot / SLOTS_PER_CODE_LINE;
+        step->stepped_base =
+            path_is_access(operation) && instruction->flags & IS_POST_INDEXED ? instruction->n : NO_RESULT;
         step->latency = (uint32_t)latency_of(instruction, constants);
-        if (step->kind == STEP_BRANCH)
-            step->prediction = prediction_of(instruction, program_address(program, slot));
-        else if (step->kind == STEP_OP)
-            step->plain_pipe = PIPE_NONE;
+        step->prediction = prediction_of(instruction, program_address(program, slot));
     }
-    learn_from_ops(steps, costs, run->ops.count);
+    for (const OpCost *cost = costs; cost < costs + run->ops.count; cost++) {
+        Step *step = &steps[cost->slot];
+        step->is_ever_op = true;
+        step->is_ever_tied |= !cost->enters_plainly;
+        step->pipe = cost->pipe;
+    }
     return steps;
 }

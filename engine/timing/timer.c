@@ -42,7 +42,7 @@ static void set_totals(const Timer *timer) {
     Timing *timing = timer->timing;
     uint32_t slots = timer->run->program->slots;
     if (!is_playing_back(timer)) {
-        phrases_charge(timer->steps, slots);
+        phrases_charge(timer->steps, slots, timer->issue_width);
         for (uint32_t slot = 0; slot < slots; slot++)
             timing->slot_cycles[slot] = (double)timer->steps[slot].cycles;
         return;
@@ -82,7 +82,6 @@ static void prepare(Timer *timer) {
     timing->slot_conflict_cycles = NEW_ARRAY(timer->arena, double, slots);
     reserve_events(timer);
     timer->steps = steps_of_program(timer->scratch, run, timer->costs, timer->constants);
-    phrases_find(timer->scratch, run, timer->steps);
     timer->slot_labels = NEW_ARRAY(timer->scratch, uint32_t, slots);
     timer->issue_width = (uint32_t)timer->constants->issue_width;
     timer->barrier_cycles = (int64_t)timer->constants->pipe_barrier;
@@ -90,6 +89,8 @@ static void prepare(Timer *timer) {
     timer->cross_core = (CrossCore){.arena = timer->scratch, .run = run};
     LIST_EACH (edit, timer->options->edits)
         timer->scalar_is_free |= edit->kind == EDIT_FREE_SCALAR;
+    if (!timer->scalar_is_free && !timer->options->on_issue.call)
+        phrases_find(timer->scratch, run, timer->steps, timer->issue_width);
     messages_list(timer);
     timer->core_count = run_resident_blocks(run) * size;
     timer->cores = NEW_ARRAY(timer->scratch, TimedCore, timer->core_count);
