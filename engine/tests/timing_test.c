@@ -195,7 +195,9 @@ static const char *random_program(Arena *arena, uint64_t seed) {
         case 2: text_printf(&text, "vec_exp.f32 UB(0), UB(0), %u;", bytes / 4); break;
         case 3: text_printf(&text, "sync %s, %s;", PIPES[from], PIPES[to]); break;
         case 4: text_printf(&text, "barrier %s;", from ? PIPES[from] : "ALL"); break;
-        case 5: text_printf(&text, "let at = y + i * %u; ST.b32 X1, [at, 0];", bytes); break;
+        case 5:
+            text_printf(&text, "let at = y + i * %u; %s.b32 X1, [at, 0];", bytes, from % 2 ? "LD" : "ST");
+            break;
         default:
             text_printf(&text, "%s %s, %s;", pick(&seed, 3) ? "set_flag" : "wait_flag", PIPES[from],
                         PIPES[to]);
@@ -209,7 +211,7 @@ static const char *random_program(Arena *arena, uint64_t seed) {
 static void check_properties(Arena *arena, const KernelModel *model) {
     const Schedule *schedule = model->timing->schedule;
     LIST_EACH (event, schedule->events)
-        CHECK(event->end >= event->start &&
+        CHECK(event->end >= event->start && event->end <= schedule->cycles &&
               (event->cause == NONE || cause_of(model, event)->start <= event->start));
     CriticalPath path = critical_path(arena, schedule);
     double length = 0, shares = 0;
@@ -218,12 +220,12 @@ static void check_properties(Arena *arena, const KernelModel *model) {
     LIST_EACH (share, path.shares)
         shares += share->cycles;
     CHECK(fabs(length - schedule->cycles) < 1e-6 && fabs(shares - schedule->cycles) < 1e-6);
-    TimingOptions slow = model->options;
-    slow.on_issue.call = ignore_issue;
-    CHECK_EQUAL(timing_run(arena, model->run, &slow)->schedule->cycles, schedule->cycles);
+    TimingOptions options = model->options;
+    for (options.event_budget = 0; options.event_budget <= 200; options.event_budget += 100)
+        CHECK_EQUAL(timing_run(arena, model->run, &options)->schedule->cycles, schedule->cycles);
 }
 
-TEST(on_random_programs_no_event_precedes_its_cause_and_the_path_is_the_total) {
+TEST(on_random_programs_no_event_precedes_its_cause_the_path_is_the_total_and_keeping_events_moves_no_time) {
     unsigned hangs = 0, programs = 150;
     for (uint64_t seed = 1; seed <= programs; seed++) {
         Arena *scratch = arena_new(arena);

@@ -80,12 +80,17 @@ static Bound last_activity(TimedCore *core) {
     if (core->is_detailed)
         events_close_stretch(core, now);
     Bound done = {now, core->is_detailed ? core->stretch_cause.event : core->summary, REASON_IN_ORDER};
-    core->times->busy[PIPE_SCALAR] = (double)(now - core->scalar.paused) - core->times->start;
-    for (Pipe pipe = PIPE_VECTOR; pipe <= PIPE_FIXP; pipe++) {
+    for (Pipe pipe = PIPE_VECTOR; pipe <= PIPE_FIXP; pipe++)
         bound_raise(&done, core->pipes[pipe].last_finish, core->pipes[pipe].last_event, REASON_IN_ORDER);
-        core->times->busy[pipe] = (double)core->pipes[pipe].busy;
-    }
+    bound_raise(&done, core->scalar.last_set.time, core->scalar.last_set.event, REASON_IN_ORDER);
     return done;
+}
+
+static void count_busy_times(TimedCore *core) {
+    core->times->busy[PIPE_SCALAR] =
+        (double)(core->scalar.times.now - core->scalar.paused) - core->times->start;
+    for (Pipe pipe = PIPE_VECTOR; pipe <= PIPE_FIXP; pipe++)
+        core->times->busy[pipe] = (double)core->pipes[pipe].busy;
 }
 
 static void close_trace(TimedCore *core, Bound done, int64_t end) {
@@ -111,6 +116,7 @@ static void finish_trace(TimedCore *core) {
                                             : constants->vector_exit;
     Bound done = last_activity(core);
     int64_t end = done.time + (core->trace->outcome == OUTCOME_ENDS ? (int64_t)exit : 0);
+    count_busy_times(core);
     close_trace(core, done, MAX(end, core->scalar.stores_done));
     if (is_playing_back(timer))
         return;
@@ -172,19 +178,18 @@ static Reason reason_to_hang(const TimedCore *core, Pipe pipe, uint32_t position
 }
 
 static void note_stuck(TimedCore *core, Pipe pipe, uint32_t position, Bound since, int64_t end) {
-    since.reason = reason_to_hang(core, pipe, position);
+    since = (Bound){MIN(since.time, end), since.event, reason_to_hang(core, pipe, position)};
     uint32_t event = core->is_detailed && core->lanes[pipe] != NONE
                          ? events_add_detail(core, pipe, EVENT_BLOCKED, position, since, end)
                          : NONE;
     LIST_ADD(core->timer->arena, core->timer->timing->stuck, (Stuck){core->index, position, pipe, event});
 }
 
-// Whatever has not finished now never will.
+// Whatever has not finished now never will. The launch lasts until the last thing that happened.
 static void note_hangs(Timer *timer) {
     int64_t end = 0;
     for (TimedCore *core = timer->cores; core < timer->cores + timer->core_count; core++)
         end = MAX(end, core->trace ? last_activity(core).time : core->end.time);
-    end += end / 16 + 2; // so that the last wait is long enough to be seen
     for (TimedCore *core = timer->cores; core < timer->cores + timer->core_count; core++) {
         if (!core->trace)
             continue;
@@ -201,6 +206,7 @@ static void note_hangs(Timer *timer) {
             note_stuck(core, PIPE_SCALAR, core->scalar.position - core->scalar.is_waiting,
                        core->stretch_cause, end);
         Bound done = last_activity(core);
+        count_busy_times(core);
         close_trace(core, done, done.time);
     }
 }

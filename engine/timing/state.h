@@ -83,6 +83,7 @@ typedef struct {
     uint64_t instructions_left;
     const uint8_t *path;
     uint32_t position;
+    Bound last_set; // which may fire after the last instruction
     int64_t stores_done;
     int64_t store_buffer[MOST_STORES];
     int64_t backlog[MOST_STORES], backlog_full_until;

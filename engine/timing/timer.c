@@ -30,6 +30,7 @@ static void finish_schedule(Timer *timer) {
     Schedule *schedule = timing->schedule;
     schedule_finish(timer->arena, schedule);
     find_stuck_events(timing);
+    schedule->cycles = 0; // it comes from the cores, so that it is the same whichever events are kept
     for (const TimedCore *core = timer->cores; core < timer->cores + timer->core_count; core++) {
         schedule->cycles = MAX(schedule->cycles, (double)core->end.time);
         for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++)

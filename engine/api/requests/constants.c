@@ -21,9 +21,13 @@ static void retime(Request *request) {
     if (!model || !model->timing)
         fail(request->arena, "%s is no timed kernel", analysis->subject.title);
     TimingOptions options = model->options;
-    options.constants = constants_for(request->arena, model->chip, json_get(request->json, "constants"));
+    const cJSON *choice = json_get(request->json, "constants");
+    if (choice)
+        options.constants = constants_for(request->arena, model->chip, choice);
     options.event_budget = 0;
-    run_time_to_json(timing_run(request->arena, model->run, &options)->schedule, request->answer);
+    Schedule *schedule = timing_run(request->arena, model->run, &options)->schedule;
+    schedule->basis = model->timing->schedule->basis;
+    run_time_to_json(schedule, request->answer);
 }
 
 const RequestType constants_requests[] = {{"constants", list_constants}, {"retime", retime}, {0}};
