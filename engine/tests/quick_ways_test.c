@@ -46,6 +46,7 @@ static const char *const LINES[] = {
     "LD.b8 $w, [X20, $p]",
     "ST.b$s $r, [X22, $p]; LD.b$s $w, [X22, $p]",
     "ADD X25, X23, 0x800; ADD X25, X25, X24; ST.b64 X8, [X25, 0x7f8]; LD.b$s $w, [X25, 0x7fc]",
+    "MOV X25, i; SHL X25, 6; SUB X25, X23, X25; ST.b64 $r, [X25, 0]; ST.b64 $r, [X25, -0x400]",
     "MOV CTRL, $r; MOV $w, CTRL; MOV CTRL, X27",
     "ZEROEXT.u8 X25, $r; MOVEMASK X25; vec_exp.f32 UB(0), UB(256), 64; MOVEMASK X26",
     "vec_exp.f32 UB((i & 3) * 256), UB(0), 64",
@@ -150,18 +151,34 @@ static void check_same_times(const Run *run, const Timing *quick, const Timing *
             CHECK_EQUAL(quick->traces[i].busy[pipe], general->traces[i].busy[pipe]);
 }
 
-// A listener turns plain runs and phrases off for its trace, and keeping events turns plain pipes off.
-TEST(plain_runs_phrases_and_plain_pipes_take_the_times_that_single_steps_take) {
+// A listener turns phrases off.
+static void check_timing(Arena *arena, const Run *run, TimingOptions options) {
+    TimingOptions heard = options, totals_only = options;
+    heard.on_issue.call = ignore_issue;
+    totals_only.event_budget = 0;
+    const Timing *general = timing_run(arena, run, &heard), *quick = timing_run(arena, run, &options);
+    check_same_times(run, quick, general);
+    check_same_times(run, timing_run(arena, run, &totals_only), general);
+    CHECK_EQUAL(quick->schedule->events.count, general->schedule->events.count);
+}
+
+TEST(phrases_take_the_times_that_single_steps_take_under_any_constants) {
     for (uint64_t seed = 1; seed <= PROGRAMS; seed++) {
         Arena *scratch = arena_new(arena);
         const KernelModel *model = random_loop(scratch, seed);
-        TimingOptions heard = model->options, totals_only = model->options;
-        heard.on_issue.call = ignore_issue;
-        totals_only.event_budget = 0;
-        const Timing *general = timing_run(scratch, model->run, &heard);
-        check_same_times(model->run, model->timing, general);
-        check_same_times(model->run, timing_run(scratch, model->run, &totals_only), general);
-        CHECK_EQUAL(model->timing->schedule->events.count, general->schedule->events.count);
+        TimingOptions options = model->options;
+        check_timing(scratch, model->run, options);
+        Constants other = *options.constants;
+        other.issue_width = (double)(1 + seed % 5);
+        other.load_latency = (double)(seed % 9);
+        other.store_buffer_lines = other.store_backlog_queue = 1;
+        other.code_prefetch_bytes = other.code_batch_bytes = 128;
+        options.constants = &other;
+        RunOptions cut_short = {.instruction_limit = model->run->instructions * 9 / 10};
+        check_timing(
+            scratch,
+            run_launch(scratch, model->program, model->kernel, model->chip, model->launch, &cut_short),
+            options);
         arena_free(scratch);
     }
 }
