@@ -5,7 +5,7 @@
 
 #include "timing/issue.h"
 
-enum { MOST_PHRASE_STEPS = 16 };
+enum { MOST_PHRASE_STEPS = 32 };
 
 typedef struct {
     uint8_t index; // in the scoreboard
