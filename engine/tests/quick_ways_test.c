@@ -151,7 +151,7 @@ static void check_same_times(const Run *run, const Timing *quick, const Timing *
             CHECK_EQUAL(quick->traces[i].busy[pipe], general->traces[i].busy[pipe]);
 }
 
-// A listener turns phrases off.
+// A listener turns the timing of whole basic blocks off.
 static void check_timing(Arena *arena, const Run *run, TimingOptions options) {
     TimingOptions heard = options, totals_only = options;
     heard.on_issue.call = ignore_issue;
@@ -162,7 +162,7 @@ static void check_timing(Arena *arena, const Run *run, TimingOptions options) {
     CHECK_EQUAL(quick->schedule->events.count, general->schedule->events.count);
 }
 
-TEST(phrases_take_the_times_that_single_steps_take_under_any_constants) {
+TEST(basic_blocks_take_the_times_that_single_steps_take_under_any_constants) {
     for (uint64_t seed = 1; seed <= PROGRAMS; seed++) {
         Arena *scratch = arena_new(arena);
         const KernelModel *model = random_loop(scratch, seed);

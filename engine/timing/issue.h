@@ -1,4 +1,5 @@
-// The rules of in-order issue, on times alone. The scalar unit follows them, and phrases are made from them.
+// The rules of in-order issue, on times alone. The scalar unit follows them, and basic blocks are timed by
+// them.
 //
 // Not modelled: which pairs of instructions may share a cycle, beyond their dependences and the rule that a
 // load or store is the last of its cycle.

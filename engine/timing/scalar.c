@@ -1,7 +1,7 @@
 // The scalar unit follows its trace by the rules of issue.h. It carries scalar instructions out itself, and
 // hands the rest to their pipes' queues.
 #include "base/inlining.h"
-#include "timing/phrases.h"
+#include "timing/basic_blocks.h"
 #include "timing/state.h"
 #include "trace/path.h"
 
@@ -125,17 +125,18 @@ ALWAYS_INLINE static bool take_cache_hits(TimedCore *core, unsigned count, int64
     return true;
 }
 
-// False if the phrase does not hold this time.
-ALWAYS_INLINE static bool issue_phrase(TimedCore *core, Step *first, int64_t time) {
+// False if the basic block does not hold this time.
+ALWAYS_INLINE static bool issue_basic_block(TimedCore *core, Step *first, int64_t time) {
     Scalar *scalar = &core->scalar;
-    Phrase *phrase = &first->phrases[issue_slot_at(&scalar->times, time)];
-    if (phrase->length > scalar->instructions_left || !phrase_has_operands(phrase, &scalar->times, time) ||
-        (phrase->accesses && !take_cache_hits(core, phrase->accesses, time)))
+    BasicBlockTiming *timing = &first->timings[issue_slot_at(&scalar->times, time)];
+    if (timing->length > scalar->instructions_left ||
+        !basic_block_has_operands(timing, &scalar->times, time) ||
+        (timing->accesses && !take_cache_hits(core, timing->accesses, time)))
         return false;
     first->cycles += time - scalar->times.now;
-    phrase_apply(phrase, &scalar->times, time);
-    scalar->step = first + phrase->length;
-    scalar->instructions_left -= phrase->length;
+    basic_block_apply(timing, &scalar->times, time);
+    scalar->step = first + timing->length;
+    scalar->instructions_left -= timing->length;
     return true;
 }
 
@@ -145,7 +146,7 @@ void scalar_advance(TimedCore *core) {
     while ((!scalar->is_waiting || scalar_end_wait(core)) && scalar->instructions_left) {
         Step *step = scalar->step;
         int64_t time = is_free ? scalar->times.now : await_inputs(core, step);
-        if (!(step->phrases && issue_phrase(core, step, time)) && !issue_step(core, step, time))
+        if (!(step->timings && issue_basic_block(core, step, time)) && !issue_step(core, step, time))
             return;
     }
 }

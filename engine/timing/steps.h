@@ -17,8 +17,8 @@ typedef struct {
     bool is_ever_tied; // to an operation of another pipe
     uint8_t pipe;      // of an operation
     uint32_t latency, code_line;
-    struct Phrase *phrases; // NULL unless one starts here
-    int64_t cycles;         // for which it has held its pipe or the scalar unit, on all cores
+    struct BasicBlockTiming *timings; // by issue slot; NULL unless a basic block starts here
+    int64_t cycles;                   // for which it has held its pipe or the scalar unit, on all cores
 } Step;
 
 // One for each slot.

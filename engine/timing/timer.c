@@ -1,6 +1,6 @@
 // One timing of a launch, from setting its state up to the finished schedule.
 #include "base/words.h"
-#include "timing/phrases.h"
+#include "timing/basic_blocks.h"
 #include "timing/state.h"
 
 #include <string.h>
@@ -43,7 +43,7 @@ static void set_totals(const Timer *timer) {
     Timing *timing = timer->timing;
     uint32_t slots = timer->run->program->slots;
     if (!is_playing_back(timer)) {
-        phrases_charge(timer->steps, slots, timer->issue_width);
+        basic_blocks_charge(timer->steps, slots, timer->issue_width);
         for (uint32_t slot = 0; slot < slots; slot++)
             timing->slot_cycles[slot] = (double)timer->steps[slot].cycles;
         return;
@@ -91,7 +91,7 @@ static void prepare(Timer *timer) {
     LIST_EACH (edit, timer->options->edits)
         timer->scalar_is_free |= edit->kind == EDIT_FREE_SCALAR;
     if (!timer->scalar_is_free && !timer->options->on_issue.call)
-        phrases_find(timer->scratch, run, timer->steps, timer->issue_width);
+        basic_blocks_find(timer->scratch, run, timer->steps, timer->issue_width);
     messages_list(timer);
     timer->core_count = run_resident_blocks(run) * size;
     timer->cores = NEW_ARRAY(timer->scratch, TimedCore, timer->core_count);

@@ -1,10 +1,10 @@
-#include "timing/phrases.h"
+#include "timing/basic_blocks.h"
 
-// Within these, a phrase's times fit their bytes, and no wait in it counts as a miss.
+// Within these, a basic block's times fit their bytes, and no wait in it counts as a miss.
 enum { LONGEST_LATENCY = 7 };
 enum { LEAST_EXECUTIONS = 32 }; // that repay the composing
 
-enum { MOST_WIDTH = 4 }; // past this, there would be too many phrases for each step
+enum { MOST_WIDTH = 4 }; // past this, there would be too many timings of each
 
 static uint64_t register_set(const uint8_t *indexes, size_t count) {
     uint64_t set = 0;
@@ -27,7 +27,7 @@ static RegisterTime *add_needs(RegisterTime *need, uint64_t registers, int64_t t
     return need;
 }
 
-static void add_step(Phrase *phrase, IssueTimes *times, const Step *step) {
+static void add_step(BasicBlockTiming *timing, IssueTimes *times, const Step *step) {
     int64_t time = earliest_issue(times, step);
     if (step->kind == STEP_SIMPLE) {
         after_arithmetic(times, step, time);
@@ -35,17 +35,17 @@ static void add_step(Phrase *phrase, IssueTimes *times, const Step *step) {
         if (step->kind == STEP_LOAD)
             after_load(times, step, cached_load_ready(step, time));
         after_access(times, step, time);
-        phrase->accesses++;
+        timing->accesses++;
     }
-    phrase->delays[phrase->length++] = (uint8_t)(time - times->now);
+    timing->delays[timing->length++] = (uint8_t)(time - times->now);
     take_issue_slot(times, time);
 }
 
-static void compose(Phrase *phrase, const Step *steps, unsigned length, IssueTimes times) {
-    RegisterTime *need = phrase->needs;
+static void compose(BasicBlockTiming *timing, const Step *steps, unsigned length, IssueTimes times) {
+    RegisterTime *need = timing->needs;
     uint64_t read = sources_of(steps), written = 0, kept = 0;
     for (const Step *step = steps; step < steps + length; step++) {
-        add_step(phrase, &times, step);
+        add_step(timing, &times, step);
         uint64_t from_before = sources_of(step) & ~read & ~written;
         need = add_needs(need, from_before, times.now);
         read |= from_before;
@@ -53,24 +53,24 @@ static void compose(Phrase *phrase, const Step *steps, unsigned length, IssueTim
     }
     for (uint8_t index = 0; index <= CONDITION_REGISTER; index++) {
         if (times.ready[index] > next_issue(&times)) {
-            phrase->results[phrase->result_count++] = (RegisterTime){index, (uint8_t)times.ready[index]};
+            timing->results[timing->result_count++] = (RegisterTime){index, (uint8_t)times.ready[index]};
             kept |= (uint64_t)1 << index;
         }
     }
     // A result that is left out must not leave a later time from before in its place.
     need = add_needs(need, written & ~kept & ~read, next_issue(&times));
     *need = (RegisterTime){NO_SOURCE, UINT8_MAX};
-    phrase->all_ready = (uint8_t)times.all_ready;
-    phrase->now = (uint8_t)times.now;
-    phrase->issued_now = (uint8_t)times.issued_now;
-    phrase->hold = (uint8_t)times.hold;
-    phrase->loads_done = (uint8_t)times.loads_done;
+    timing->all_ready = (uint8_t)times.all_ready;
+    timing->now = (uint8_t)times.now;
+    timing->issued_now = (uint8_t)times.issued_now;
+    timing->hold = (uint8_t)times.hold;
+    timing->loads_done = (uint8_t)times.loads_done;
 }
 
-// Whether it may have to wait for a result from before `first`. If so, it is better as a phrase's first.
+// Whether it may have to wait for a result from before `first`. If so, it is better as a basic block's first.
 static bool follows_slow_result(const Step *steps, uint32_t first, uint32_t slot, uint32_t width) {
     uint64_t sources = sources_of(&steps[slot]);
-    for (uint32_t earlier = slot; earlier-- > 0 && slot - earlier <= 2 * MOST_PHRASE_STEPS;) {
+    for (uint32_t earlier = slot; earlier-- > 0 && slot - earlier <= 2 * MOST_BASIC_BLOCK_STEPS;) {
         uint64_t results = results_of(&steps[earlier]);
         if (earlier < first && sources & results && slot - earlier < steps[earlier].latency * width)
             return true;
@@ -79,38 +79,39 @@ static bool follows_slow_result(const Step *steps, uint32_t first, uint32_t slot
     return false;
 }
 
-static bool fits_a_phrase(const Step *step) {
+static bool fits_a_basic_block(const Step *step) {
     return (step->kind == STEP_SIMPLE || step->kind == STEP_LOAD || step->kind == STEP_STORE) &&
            !step->is_ever_op && step->words == 1 && step->latency <= LONGEST_LATENCY;
 }
 
 // A change in the count of executions shows where jumps land.
-static unsigned phrase_length(const Run *run, const Step *steps, uint32_t first, uint32_t width) {
+static unsigned basic_block_length(const Run *run, const Step *steps, uint32_t first, uint32_t width) {
     uint32_t slot = first;
-    while (slot < run->program->slots && slot - first < MOST_PHRASE_STEPS && fits_a_phrase(&steps[slot]) &&
-           steps[slot].code_line == steps[first].code_line &&
+    while (slot < run->program->slots && slot - first < MOST_BASIC_BLOCK_STEPS &&
+           fits_a_basic_block(&steps[slot]) && steps[slot].code_line == steps[first].code_line &&
            run->executions[slot] == run->executions[first] &&
            (slot == first || !follows_slow_result(steps, first, slot, width)))
         slot++;
     return slot - first;
 }
 
-void phrases_find(Arena *arena, const Run *run, Step *steps, uint32_t width) {
+void basic_blocks_find(Arena *arena, const Run *run, Step *steps, uint32_t width) {
     for (uint32_t slot = 0, length; width <= MOST_WIDTH && slot < run->program->slots;
          slot += MAX(length, 1U)) {
-        length = run->executions[slot] < LEAST_EXECUTIONS ? 0 : phrase_length(run, steps, slot, width);
+        length = run->executions[slot] < LEAST_EXECUTIONS ? 0 : basic_block_length(run, steps, slot, width);
         if (length == 0 || (length == 1 && steps[slot].kind == STEP_SIMPLE))
             continue;
-        steps[slot].phrases = NEW_ARRAY(arena, Phrase, width);
+        steps[slot].timings = NEW_ARRAY(arena, BasicBlockTiming, width);
         for (uint32_t taken = 0; taken < width; taken++)
-            compose(&steps[slot].phrases[taken], &steps[slot], length,
+            compose(&steps[slot].timings[taken], &steps[slot], length,
                     (IssueTimes){.issued_now = taken, .width = width});
     }
 }
 
-void phrases_charge(Step *steps, uint32_t slots, uint32_t width) {
+void basic_blocks_charge(Step *steps, uint32_t slots, uint32_t width) {
     for (Step *first = steps; first < steps + slots; first++)
-        for (const Phrase *phrase = first->phrases; phrase && phrase < first->phrases + width; phrase++)
-            for (unsigned i = 0; i < phrase->length; i++)
-                first[i].cycles += (int64_t)phrase->uses * phrase->delays[i];
+        for (const BasicBlockTiming *timing = first->timings; timing && timing < first->timings + width;
+             timing++)
+            for (unsigned i = 0; i < timing->length; i++)
+                first[i].cycles += (int64_t)timing->uses * timing->delays[i];
 }
