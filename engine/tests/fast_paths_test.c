@@ -1,4 +1,4 @@
-// The quick ways of executing and timing must give what the general ways give.
+// The fast paths of executing and timing must give what the general paths give.
 #include "run/run.h"
 #include "tests/support/kernels.h"
 #include "tests/support/random.h"
@@ -78,8 +78,9 @@ static void add_choice(Text *text, char letter, uint64_t *seed) {
     }
 }
 
-// X8 and X9 change with each turn. X20 points to a tensor, X22 to UB, and X23 to 4 KiB below the stack's end.
-// Each turn ends by setting flags with the registers as their numbers, so that the trace shows every value.
+// X8 and X9 change with each iteration. X20 points to a tensor, X22 to UB, and X23 to 4 KiB below the stack's
+// end. Each iteration ends by setting flags with the registers as their numbers, so that the trace shows
+// every value.
 static const KernelModel *random_loop(Arena *arena, uint64_t seed) {
     Text text = text_new(arena);
     text_printf(&text,
@@ -112,25 +113,25 @@ static bool go_on(void *user, Core *core, const Instruction *instruction) {
     return true;
 }
 
-// Hooks turn shortcuts off.
+// Hooks turn the fast path off.
 static void check_execution(Arena *arena, const KernelModel *model, uint64_t instruction_limit) {
     RunOptions options = {.instruction_limit = instruction_limit};
-    const Run *quick = run_launch(arena, model->program, model->kernel, model->chip, model->launch, &options);
+    const Run *fast = run_launch(arena, model->program, model->kernel, model->chip, model->launch, &options);
     options.hooks = &(RunHooks){.step = go_on};
     const Run *general =
         run_launch(arena, model->program, model->kernel, model->chip, model->launch, &options);
-    CHECK_EQUAL(quick->outcome, general->outcome);
-    CHECK_EQUAL(quick->instructions, general->instructions);
-    CHECK_SAME_ITEMS(quick->executions, general->executions, model->program->slots);
-    CHECK_SAME_LISTS(quick->ops, general->ops);
+    CHECK_EQUAL(fast->outcome, general->outcome);
+    CHECK_EQUAL(fast->instructions, general->instructions);
+    CHECK_SAME_ITEMS(fast->executions, general->executions, model->program->slots);
+    CHECK_SAME_LISTS(fast->ops, general->ops);
     for (size_t i = 0; i < general->traces.count; i++) {
-        CHECK_SAME_LISTS(quick->traces.items[i].ops, general->traces.items[i].ops);
-        CHECK_SAME_LISTS(quick->traces.items[i].path, general->traces.items[i].path);
-        CHECK_EQUAL(quick->traces.items[i].first_after_data, general->traces.items[i].first_after_data);
+        CHECK_SAME_LISTS(fast->traces.items[i].ops, general->traces.items[i].ops);
+        CHECK_SAME_LISTS(fast->traces.items[i].path, general->traces.items[i].path);
+        CHECK_EQUAL(fast->traces.items[i].first_after_data, general->traces.items[i].first_after_data);
     }
 }
 
-TEST(shortcuts_leave_the_traces_that_single_instructions_leave) {
+TEST(the_fast_path_leaves_the_traces_that_single_instructions_leave) {
     for (uint64_t seed = 1; seed <= PROGRAMS; seed++) {
         Arena *scratch = arena_new(arena);
         const KernelModel *model = random_loop(scratch, seed);
@@ -141,14 +142,14 @@ TEST(shortcuts_leave_the_traces_that_single_instructions_leave) {
     }
 }
 
-static void check_same_times(const Run *run, const Timing *quick, const Timing *general) {
-    CHECK_EQUAL(quick->schedule->cycles, general->schedule->cycles);
-    CHECK_EQUAL(quick->work.gm_read_bytes, general->work.gm_read_bytes);
+static void check_same_times(const Run *run, const Timing *fast, const Timing *general) {
+    CHECK_EQUAL(fast->schedule->cycles, general->schedule->cycles);
+    CHECK_EQUAL(fast->work.gm_read_bytes, general->work.gm_read_bytes);
     for (uint32_t slot = 0; slot < run->program->slots; slot++)
-        CHECK_EQUAL(quick->slot_cycles[slot], general->slot_cycles[slot]);
+        CHECK_EQUAL(fast->slot_cycles[slot], general->slot_cycles[slot]);
     for (size_t i = 0; i < run->traces.count; i++)
         for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
-            CHECK_EQUAL(quick->traces[i].busy[pipe], general->traces[i].busy[pipe]);
+            CHECK_EQUAL(fast->traces[i].busy[pipe], general->traces[i].busy[pipe]);
 }
 
 // A listener turns the timing of whole basic blocks off.
@@ -156,10 +157,10 @@ static void check_timing(Arena *arena, const Run *run, TimingOptions options) {
     TimingOptions heard = options, totals_only = options;
     heard.on_issue.call = ignore_issue;
     totals_only.event_budget = 0;
-    const Timing *general = timing_run(arena, run, &heard), *quick = timing_run(arena, run, &options);
-    check_same_times(run, quick, general);
+    const Timing *general = timing_run(arena, run, &heard), *fast = timing_run(arena, run, &options);
+    check_same_times(run, fast, general);
     check_same_times(run, timing_run(arena, run, &totals_only), general);
-    CHECK_EQUAL(quick->schedule->events.count, general->schedule->events.count);
+    CHECK_EQUAL(fast->schedule->events.count, general->schedule->events.count);
 }
 
 TEST(basic_blocks_take_the_times_that_single_steps_take_under_any_constants) {
