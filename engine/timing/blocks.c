@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { APPOINTMENTS_PER_PROGRESS = 1 << 14 };
+enum { EVENTS_PER_PROGRESS = 1 << 14 };
 
 static uint32_t queue_depth(const Constants *constants, CoreKind kind, Pipe pipe) {
     double depth = pipe == PIPE_VECTOR ? constants->vector_queue
@@ -126,7 +126,7 @@ static void finish_trace(TimedCore *core) {
     for (uint32_t i = 0; i < size; i++)
         if (timer->cores[first + i].trace)
             return;
-    agenda_add(timer, (Appointment){place_free(timer, &timer->cores[first]).time, first, PIPE_NONE});
+    event_queue_add(timer, (PendingEvent){place_free(timer, &timer->cores[first]).time, first, PIPE_NONE});
 }
 
 static void advance(TimedCore *core) {
@@ -140,14 +140,14 @@ static void advance(TimedCore *core) {
         finish_trace(core);
 }
 
-static void run_agenda(Timer *timer) {
+static void run_event_queue(Timer *timer) {
     const Run *run = timer->run;
     for (uint64_t served = 1;; served++) {
         while (timer->runnable.count)
             advance(&timer->cores[timer->runnable.items[--timer->runnable.count]]);
-        if (!timer->agenda.count)
+        if (!timer->event_queue.count)
             return;
-        Appointment next = agenda_take(timer);
+        PendingEvent next = event_queue_take(timer);
         TimedCore *core = &timer->cores[next.core];
         if (next.pipe == PIPE_NONE) {
             start_next_block(timer, core);
@@ -156,7 +156,7 @@ static void run_agenda(Timer *timer) {
         pipe_serve_request(core, next.pipe);
         timer_wake(timer, core);
         const Work *done = &timer->timing->work;
-        if (served % APPOINTMENTS_PER_PROGRESS == 0)
+        if (served % EVENTS_PER_PROGRESS == 0)
             report_progress(timer->arena, say(timer->scratch, "Timing"),
                             (double)(done->gm_read_bytes + done->gm_write_bytes),
                             (double)(run->work.gm_read_bytes + run->work.gm_write_bytes));
@@ -214,7 +214,7 @@ static void note_hangs(Timer *timer) {
 void blocks_run(Timer *timer) {
     for (uint32_t first = 0; first < timer->core_count; first += run_block_cores(timer->run))
         start_next_block(timer, &timer->cores[first]);
-    run_agenda(timer);
+    run_event_queue(timer);
     note_hangs(timer);
 }
 
@@ -243,7 +243,7 @@ void blocks_play_back(Timer *timer) {
         uint32_t core = records[block * size].core;
         if (block < timed_below[core]) {
             start_next_block(timer, &timer->cores[core]);
-            run_agenda(timer);
+            run_event_queue(timer);
         } else {
             copy_next_block(timer, &timer->cores[core]);
         }

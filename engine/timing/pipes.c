@@ -153,7 +153,7 @@ ALWAYS_INLINE static void request_memory(Head head, Bound start) {
         return;
     pipe->is_requesting = true;
     int64_t time = MAX(pipe->request.time, pipe->last_finish - (int64_t)timer->constants->l2_read_latency);
-    agenda_add(timer, (Appointment){time, (uint32_t)(head.core - timer->cores), head.cost->pipe});
+    event_queue_add(timer, (PendingEvent){time, (uint32_t)(head.core - timer->cores), head.cost->pipe});
 }
 
 void pipe_serve_request(TimedCore *core, Pipe index) {

@@ -132,7 +132,7 @@ typedef struct {
     int64_t time;
     uint32_t core;
     uint8_t pipe; // PIPE_NONE for a place
-} Appointment;
+} PendingEvent;
 
 struct Timer {
     Arena *arena, *scratch;
@@ -157,7 +157,7 @@ struct Timer {
     LIST(Token) messages;  // with a time of NOT_YET until it is done
     TimedCore *cores;
     uint32_t core_count;
-    LIST(Appointment) agenda; // a heap
+    LIST(PendingEvent) event_queue; // a heap
     Indexes runnable;
 };
 
@@ -185,9 +185,9 @@ Served request_transfer(TimedCore *core, Pipe pipe, uint32_t op);
 // How long a miss of the data cache takes.
 int64_t request_scalar_line(TimedCore *core, uint64_t address);
 
-// agenda.c
-void agenda_add(Timer *timer, Appointment appointment);
-Appointment agenda_take(Timer *timer);
+// event_queue.c
+void event_queue_add(Timer *timer, PendingEvent event);
+PendingEvent event_queue_take(Timer *timer);
 void timer_wake(Timer *timer, TimedCore *core);
 // After something that those cores may be waiting for.
 void timer_wake_waiters(Timer *timer, uint32_t first, uint32_t count);

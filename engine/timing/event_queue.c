@@ -1,22 +1,24 @@
+// What is still to happen between cores, earliest first. These events drive timing; those of events.c record
+// it.
 #include "timing/state.h"
 
-static bool is_before(Appointment a, Appointment b) {
+static bool is_before(PendingEvent a, PendingEvent b) {
     return a.time != b.time ? a.time < b.time : a.core != b.core ? a.core < b.core : a.pipe < b.pipe;
 }
 
-void agenda_add(Timer *timer, Appointment appointment) {
-    LIST_ADD(timer->scratch, timer->agenda, appointment);
-    Appointment *heap = timer->agenda.items;
-    size_t at = timer->agenda.count - 1;
-    for (; at > 0 && is_before(appointment, heap[(at - 1) / 2]); at = (at - 1) / 2)
+void event_queue_add(Timer *timer, PendingEvent event) {
+    LIST_ADD(timer->scratch, timer->event_queue, event);
+    PendingEvent *heap = timer->event_queue.items;
+    size_t at = timer->event_queue.count - 1;
+    for (; at > 0 && is_before(event, heap[(at - 1) / 2]); at = (at - 1) / 2)
         heap[at] = heap[(at - 1) / 2];
-    heap[at] = appointment;
+    heap[at] = event;
 }
 
-Appointment agenda_take(Timer *timer) {
-    Appointment *heap = timer->agenda.items;
-    size_t count = --timer->agenda.count, at = 0;
-    Appointment earliest = heap[0], moved = heap[count];
+PendingEvent event_queue_take(Timer *timer) {
+    PendingEvent *heap = timer->event_queue.items;
+    size_t count = --timer->event_queue.count, at = 0;
+    PendingEvent earliest = heap[0], moved = heap[count];
     for (size_t child; (child = 2 * at + 1) < count; at = child) {
         child += child + 1 < count && is_before(heap[child + 1], heap[child]);
         if (!is_before(heap[child], moved))
