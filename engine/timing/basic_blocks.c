@@ -2,9 +2,9 @@
 
 // Within these, a basic block's times fit their bytes, and no wait in it counts as a miss.
 enum { LONGEST_LATENCY = 7 };
-enum { LEAST_EXECUTIONS = 32 }; // that repay the composing
+enum { MIN_EXECUTIONS = 32 }; // that repay the composing
 
-enum { MOST_WIDTH = 4 }; // past this, there would be too many timings of each
+enum { MAX_WIDTH = 4 }; // past this, there would be too many timings of each
 
 static uint64_t register_set(const uint8_t *indexes, size_t count) {
     uint64_t set = 0;
@@ -70,7 +70,7 @@ static void compose(BasicBlockTiming *timing, const Step *steps, unsigned length
 // Whether it may have to wait for a result from before `first`. If so, it is better as a basic block's first.
 static bool follows_slow_result(const Step *steps, uint32_t first, uint32_t slot, uint32_t width) {
     uint64_t sources = sources_of(&steps[slot]);
-    for (uint32_t earlier = slot; earlier-- > 0 && slot - earlier <= 2 * MOST_BASIC_BLOCK_STEPS;) {
+    for (uint32_t earlier = slot; earlier-- > 0 && slot - earlier <= 2 * MAX_BASIC_BLOCK_STEPS;) {
         uint64_t results = results_of(&steps[earlier]);
         if (earlier < first && sources & results && slot - earlier < steps[earlier].latency * width)
             return true;
@@ -87,7 +87,7 @@ static bool fits_a_basic_block(const Step *step) {
 // A change in the count of executions shows where jumps land.
 static unsigned basic_block_length(const Run *run, const Step *steps, uint32_t first, uint32_t width) {
     uint32_t slot = first;
-    while (slot < run->program->slots && slot - first < MOST_BASIC_BLOCK_STEPS &&
+    while (slot < run->program->slots && slot - first < MAX_BASIC_BLOCK_STEPS &&
            fits_a_basic_block(&steps[slot]) && steps[slot].code_line == steps[first].code_line &&
            run->executions[slot] == run->executions[first] &&
            (slot == first || !follows_slow_result(steps, first, slot, width)))
@@ -96,9 +96,9 @@ static unsigned basic_block_length(const Run *run, const Step *steps, uint32_t f
 }
 
 void basic_blocks_find(Arena *arena, const Run *run, Step *steps, uint32_t width) {
-    for (uint32_t slot = 0, length; width <= MOST_WIDTH && slot < run->program->slots;
+    for (uint32_t slot = 0, length; width <= MAX_WIDTH && slot < run->program->slots;
          slot += MAX(length, 1U)) {
-        length = run->executions[slot] < LEAST_EXECUTIONS ? 0 : basic_block_length(run, steps, slot, width);
+        length = run->executions[slot] < MIN_EXECUTIONS ? 0 : basic_block_length(run, steps, slot, width);
         if (length == 0 || (length == 1 && steps[slot].kind == STEP_SIMPLE))
             continue;
         steps[slot].timings = NEW_ARRAY(arena, BasicBlockTiming, width);

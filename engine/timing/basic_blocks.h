@@ -5,7 +5,7 @@
 
 #include "timing/issue.h"
 
-enum { MOST_BASIC_BLOCK_STEPS = 32 };
+enum { MAX_BASIC_BLOCK_STEPS = 32 };
 
 typedef struct {
     uint8_t index; // in the scoreboard
@@ -21,7 +21,7 @@ typedef struct BasicBlockTiming {
     RegisterTime results[SCOREBOARD_SIZE]; // only those that the next instruction may have to wait for
     RegisterTime
         needs[SCOREBOARD_SIZE]; // from before it, earliest first; the last is NO_SOURCE, at UINT8_MAX
-    uint8_t delays[MOST_BASIC_BLOCK_STEPS]; // of each instruction's issue after that of the one before
+    uint8_t delays[MAX_BASIC_BLOCK_STEPS]; // of each instruction's issue after that of the one before
 } BasicBlockTiming;
 
 // Gives each step that starts one its timings, one for each issue slot that it can take.

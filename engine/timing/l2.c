@@ -6,8 +6,8 @@
 enum {
     GRANULE_LINES = 64,
     GROUP_GRANULES = 8,
-    MOST_PIECES = 4096,
-    MOST_GRANULES = 1 << 20,
+    MAX_PIECES = 4096,
+    MAX_GRANULES = 1 << 20,
     PLENTY_TOUCHED = 1 << 26
 };
 
@@ -25,7 +25,7 @@ typedef struct GranuleGroup {
 static bool find_group(L2 *l2, uint64_t number) {
     uint32_t index = map_get(&l2->groups_by_number, number);
     if (index == NONE) {
-        if (l2->granules_used == MOST_GRANULES)
+        if (l2->granules_used == MAX_GRANULES)
             return false;
         index = (uint32_t)l2->groups.count;
         LIST_ADD(l2->arena, l2->groups, (GranuleGroup){0});
@@ -44,7 +44,7 @@ ALWAYS_INLINE static Granule *granule_of(L2 *l2, uint64_t number) {
         return NULL;
     Granule *granule = &l2->recent->granules[number % GROUP_GRANULES];
     if (!granule->filled_at) {
-        if (l2->granules_used == MOST_GRANULES)
+        if (l2->granules_used == MAX_GRANULES)
             return NULL;
         l2->granules_used++;
     }
@@ -127,7 +127,7 @@ LineCounts l2_touch_region(L2 *l2, const Region *region) {
         pieces * length <= l2->capacity)
         length *= pieces, pieces = 1;
     // Of very many pieces, in one transfer or in the whole launch, the first stand for all.
-    uint64_t most = l2->granules_touched < PLENTY_TOUCHED ? MIN(MOST_PIECES, l2->capacity / length) : 1;
+    uint64_t most = l2->granules_touched < PLENTY_TOUCHED ? MIN(MAX_PIECES, l2->capacity / length) : 1;
     uint64_t sampled = MAX(MIN(pieces, most), 1U);
     for (uint64_t piece = 0; piece < sampled; piece += region->counts[0])
         all_lines += gather_row(l2, &gathered, region_piece(region, piece), length, region->strides[0],

@@ -93,8 +93,8 @@ ALWAYS_INLINE static Bound earliest_start(Head head) {
     const PipeState *pipe = head.pipe;
     Bound start = {head.entry->issued + 1, head.entry->issuer, REASON_ISSUE};
     bound_raise(&start, pipe->next_start.time, pipe->next_start.event, pipe->next_start.reason);
-    if (pipe->left >= MOST_UNFINISHED) {
-        const Queued *oldest = queue_entry(pipe, pipe->left - MOST_UNFINISHED);
+    if (pipe->left >= MAX_UNFINISHED) {
+        const Queued *oldest = queue_entry(pipe, pipe->left - MAX_UNFINISHED);
         bound_raise(&start, oldest->finish, oldest->event, REASON_IN_ORDER);
     }
     return start;

@@ -2,7 +2,7 @@
 
 #include "trace/cross_core.h"
 
-enum { MOST_ANSWERS = 1 << 22 };
+enum { MAX_ANSWERS = 1 << 22 };
 
 static bool blocks_talk(const Run *run) {
     LIST_EACH (op, run->ops)
@@ -24,13 +24,13 @@ Playback *playback_new(Arena *arena, const Run *run) {
 }
 
 void playback_record(Playback *playback, uint32_t trace, Answer answer) {
-    if (++playback->answer_count <= MOST_ANSWERS)
+    if (++playback->answer_count <= MAX_ANSWERS)
         LIST_ADD(playback->arena, playback->traces[trace].answers, answer);
 }
 
 bool playback_finish(Playback *playback, const Timing *timing) {
     playback->timing = timing;
-    return playback->answer_count <= MOST_ANSWERS && timing->stuck.count == 0;
+    return playback->answer_count <= MAX_ANSWERS && timing->stuck.count == 0;
 }
 
 Answer playback_answer(const Playback *playback, uint32_t trace, Pipe pipe, size_t *next) {

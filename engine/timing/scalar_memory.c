@@ -42,7 +42,7 @@ static int64_t miss_cycles(TimedCore *core, uint64_t line) {
 static void join_backlog(TimedCore *core, int64_t line_arrives) {
     Scalar *scalar = &core->scalar;
 
-    unsigned entries = MIN((unsigned)core->timer->constants->store_backlog_queue, (unsigned)MOST_STORES);
+    unsigned entries = MIN((unsigned)core->timer->constants->store_backlog_queue, (unsigned)MAX_STORES);
     scalar->backlog[scalar->backlogged++ % entries] = line_arrives;
     scalar->backlog_full_until = scalar->backlog[scalar->backlogged % entries];
 }
@@ -52,7 +52,7 @@ static int64_t store(TimedCore *core, uint64_t wanted, int64_t time) {
     CacheLine *line = data_cache_find(&core->data_cache, wanted);
     scalar->has_overflowed &= time < scalar->stores_done;
     if (!line) {
-        unsigned entries = MIN((unsigned)core->timer->constants->store_buffer_lines, (unsigned)MOST_STORES);
+        unsigned entries = MIN((unsigned)core->timer->constants->store_buffer_lines, (unsigned)MAX_STORES);
         int64_t *entry = &scalar->store_buffer[scalar->stores++ % entries];
         scalar->has_overflowed |= *entry > time;
         time = MAX(time, *entry);

@@ -8,7 +8,7 @@
 #include "timing/playback.h"
 #include "trace/cross_core.h"
 
-enum { QUEUE_RING = 256, MOST_UNFINISHED = 31, PREDICTORS = 256, MOST_STORES = 64, UNIT_FLAG_HISTORY = 8 };
+enum { QUEUE_RING = 256, MAX_UNFINISHED = 31, PREDICTORS = 256, MAX_STORES = 64, UNIT_FLAG_HISTORY = 8 };
 enum { NOT_YET = -1 }; // in place of a time
 
 // Something that a start may be held up by.
@@ -85,8 +85,8 @@ typedef struct {
     uint32_t position;
     Bound last_set; // which may fire after the last instruction
     int64_t stores_done;
-    int64_t store_buffer[MOST_STORES];
-    int64_t backlog[MOST_STORES], backlog_full_until;
+    int64_t store_buffer[MAX_STORES];
+    int64_t backlog[MAX_STORES], backlog_full_until;
     unsigned stores, backlogged;
     bool has_overflowed;
     bool is_waiting; // on the operation before `position`, which has issued

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_WORDS = UINT8_MAX / WORD_BYTES };
+enum { MAX_WORDS = UINT8_MAX / WORD_BYTES };
 
 static double latency_of(const Instruction *instruction, const Constants *constants) {
     Operation operation = instruction->operation;
@@ -52,7 +52,7 @@ static void list_registers(uint8_t *list, size_t room, uint64_t registers, uint8
 Step *steps_of_program(Arena *arena, const Run *run, const OpCost *costs, const Constants *constants) {
     const Program *program = run->program;
     const uint64_t condition = (uint64_t)1 << CONDITION_REGISTER;
-    Step *steps = NEW_ARRAY(arena, Step, program->slots + MOST_WORDS); // a trace may end past the code
+    Step *steps = NEW_ARRAY(arena, Step, program->slots + MAX_WORDS); // a trace may end past the code
     for (uint32_t slot = 0; slot < program->slots; slot++) {
         if (!run->executions[slot])
             continue;
