@@ -68,11 +68,11 @@ static void compose(BasicBlockTiming *timing, const Step *steps, unsigned length
 }
 
 // Whether it may have to wait for a result from before `first`. If so, it is better as a basic block's first.
-static bool follows_slow_result(const Step *steps, uint32_t first, uint32_t slot, uint32_t width) {
-    uint64_t sources = sources_of(&steps[slot]);
-    for (uint32_t earlier = slot; earlier-- > 0 && slot - earlier <= 2 * MAX_BASIC_BLOCK_STEPS;) {
+static bool follows_slow_result(const Step *steps, uint32_t first, uint32_t code_index, uint32_t width) {
+    uint64_t sources = sources_of(&steps[code_index]);
+    for (uint32_t earlier = code_index; earlier-- > 0 && code_index - earlier <= 2 * MAX_BASIC_BLOCK_STEPS;) {
         uint64_t results = results_of(&steps[earlier]);
-        if (earlier < first && sources & results && slot - earlier < steps[earlier].latency * width)
+        if (earlier < first && sources & results && code_index - earlier < steps[earlier].latency * width)
             return true;
         sources &= ~results;
     }
@@ -86,30 +86,32 @@ static bool fits_a_basic_block(const Step *step) {
 
 // A change in the count of executions shows where jumps land.
 static unsigned basic_block_length(const Run *run, const Step *steps, uint32_t first, uint32_t width) {
-    uint32_t slot = first;
-    while (slot < run->program->slots && slot - first < MAX_BASIC_BLOCK_STEPS &&
-           fits_a_basic_block(&steps[slot]) && steps[slot].code_line == steps[first].code_line &&
-           run->executions[slot] == run->executions[first] &&
-           (slot == first || !follows_slow_result(steps, first, slot, width)))
-        slot++;
-    return slot - first;
+    uint32_t code_index = first;
+    while (code_index < run->program->slots && code_index - first < MAX_BASIC_BLOCK_STEPS &&
+           fits_a_basic_block(&steps[code_index]) && steps[code_index].code_line == steps[first].code_line &&
+           run->executions[code_index] == run->executions[first] &&
+           (code_index == first || !follows_slow_result(steps, first, code_index, width)))
+        code_index++;
+    return code_index - first;
 }
 
 void basic_blocks_find(Arena *arena, const Run *run, Step *steps, uint32_t width) {
-    for (uint32_t slot = 0, length; width <= MAX_WIDTH && slot < run->program->slots;
-         slot += MAX(length, 1U)) {
-        length = run->executions[slot] < MIN_EXECUTIONS ? 0 : basic_block_length(run, steps, slot, width);
-        if (length == 0 || (length == 1 && steps[slot].kind == STEP_SIMPLE))
+    for (uint32_t code_index = 0, length; width <= MAX_WIDTH && code_index < run->program->slots;
+         code_index += MAX(length, 1U)) {
+        length = run->executions[code_index] < MIN_EXECUTIONS
+                     ? 0
+                     : basic_block_length(run, steps, code_index, width);
+        if (length == 0 || (length == 1 && steps[code_index].kind == STEP_SIMPLE))
             continue;
-        steps[slot].timings = NEW_ARRAY(arena, BasicBlockTiming, width);
+        steps[code_index].timings = NEW_ARRAY(arena, BasicBlockTiming, width);
         for (uint32_t taken = 0; taken < width; taken++)
-            compose(&steps[slot].timings[taken], &steps[slot], length,
+            compose(&steps[code_index].timings[taken], &steps[code_index], length,
                     (IssueTimes){.issued_now = taken, .width = width});
     }
 }
 
-void basic_blocks_charge(Step *steps, uint32_t slots, uint32_t width) {
-    for (Step *first = steps; first < steps + slots; first++)
+void basic_blocks_charge(Step *steps, uint32_t code_words, uint32_t width) {
+    for (Step *first = steps; first < steps + code_words; first++)
         for (const BasicBlockTiming *timing = first->timings; timing && timing < first->timings + width;
              timing++)
             for (unsigned i = 0; i < timing->length; i++)

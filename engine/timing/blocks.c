@@ -44,7 +44,7 @@ static void open_trace(TimedCore *core, uint32_t index, Bound start) {
     core->listener = listener->call && listener->trace == index ? listener : NULL;
     core->stretch = core->summary = NONE;
     core->stretch_cause = start;
-    core->stretch_slot = core->trace->entry;
+    core->stretch_code_index = core->trace->entry;
     if (!core->is_detailed)
         events_open_summary(core, start);
 }

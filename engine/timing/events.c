@@ -43,13 +43,13 @@ void events_add_lanes(Timer *timer) {
     timer->miss_label = names_add(timer->arena, labels, say(timer->arena, "cache miss"));
 }
 
-static uint32_t label_of_slot(Timer *timer, uint32_t slot) {
+static uint32_t label_of_instruction(Timer *timer, uint32_t code_index) {
     const Program *program = timer->run->program;
-    if (!timer->slot_labels[slot])
-        timer->slot_labels[slot] =
+    if (!timer->instruction_labels[code_index])
+        timer->instruction_labels[code_index] =
             1 + names_add(timer->arena, &timer->timing->schedule->labels,
-                          instruction_name(timer->scratch, program->family, &program->code[slot]));
-    return timer->slot_labels[slot] - 1;
+                          instruction_name(timer->scratch, program->family, &program->code[code_index]));
+    return timer->instruction_labels[code_index] - 1;
 }
 
 static Event event_at(const TimedCore *core, Pipe pipe, EventKind kind, Bound start, int64_t end) {
@@ -77,9 +77,9 @@ void events_open_summary(TimedCore *core, Bound start) {
                                   say(core->timer->scratch, "totals only"));
 }
 
-static uint32_t add(TimedCore *core, Event event, uint32_t slot) {
+static uint32_t add(TimedCore *core, Event event, uint32_t code_index) {
     Timer *timer = core->timer;
-    event.address = (uint32_t)program_address(timer->run->program, slot);
+    event.address = (uint32_t)program_address(timer->run->program, code_index);
     return schedule_add(timer->arena, timer->timing->schedule, event);
 }
 
@@ -87,17 +87,18 @@ uint32_t events_add_detail(TimedCore *core, Pipe pipe, EventKind kind, uint32_t 
                            int64_t end) {
     if (core->lanes[pipe] == NONE)
         return start.event;
-    uint32_t slot = core->timer->run->ops.items[core->trace->ops.items[position]].slot;
+    uint32_t code_index = core->timer->run->ops.items[core->trace->ops.items[position]].slot;
     Event event = event_at(core, pipe, kind, start, end);
-    event.label = label_of_slot(core->timer, slot);
+    event.label = label_of_instruction(core->timer, code_index);
     event.subject = position;
-    return add(core, event, slot);
+    return add(core, event, code_index);
 }
 
 uint32_t events_open_stretch(TimedCore *core) {
     Event event = event_at(core, PIPE_SCALAR, EVENT_WORK, core->stretch_cause, core->stretch_cause.time);
     event.label = core->timer->scalar_label;
-    return core->stretch = add(core, event, MIN(core->stretch_slot, core->timer->run->program->slots - 1));
+    return core->stretch =
+               add(core, event, MIN(core->stretch_code_index, core->timer->run->program->slots - 1));
 }
 
 // Detail ends here for a block that alone has more events than are kept.
@@ -114,7 +115,7 @@ void events_close_stretch(TimedCore *core, int64_t time) {
         core->timer->timing->schedule->events.items[stretch].end = (double)time;
         core->stretch_cause = (Bound){time, stretch, REASON_IN_ORDER};
         core->stretch = NONE;
-        core->stretch_slot = scalar_slot(core);
+        core->stretch_code_index = scalar_code_index(core);
         check_budget(core);
     }
     core->stretch_cause.time = time;
@@ -131,7 +132,7 @@ void events_add_pause(TimedCore *core, int64_t from, Bound until, uint32_t posit
         Event event = event_at(core, PIPE_SCALAR, EVENT_STALL, core->stretch_cause, until.time);
         event.label = core->timer->miss_label;
         event.reason = event.reason == REASON_CORE_BUSY ? REASON_CORE_BUSY : REASON_CACHE_MISS;
-        until = (Bound){until.time, add(core, event, scalar_slot(core)), REASON_IN_ORDER};
+        until = (Bound){until.time, add(core, event, scalar_code_index(core)), REASON_IN_ORDER};
     }
     core->stretch_cause = until;
 }

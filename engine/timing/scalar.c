@@ -93,8 +93,10 @@ ALWAYS_INLINE static bool issue_step(TimedCore *core, Step *step, int64_t time) 
     } else if (step->kind == STEP_SIMPLE) {
         after_arithmetic(&scalar->times, step, time);
     } else if (step->kind == STEP_BRANCH) {
-        uint32_t slot = scalar_slot(core), target = path_jump_target(slot, path_take(&scalar->path));
-        after_branch(&scalar->times, step, time, target != slot + 1, &core->predictors[slot % PREDICTORS]);
+        uint32_t code_index = scalar_code_index(core),
+                 target = path_jump_target(code_index, path_take(&scalar->path));
+        after_branch(&scalar->times, step, time, target != code_index + 1,
+                     &core->predictors[code_index % PREDICTORS]);
         next = &core->timer->steps[target];
     } else {
         time = scalar_access(core, step, time);
@@ -104,7 +106,7 @@ ALWAYS_INLINE static bool issue_step(TimedCore *core, Step *step, int64_t time) 
     step->cycles += time - scalar->times.now;
     take_issue_slot(&scalar->times, time);
     if (core->listener)
-        core->listener->call(core->listener->user, scalar_slot(core), time);
+        core->listener->call(core->listener->user, scalar_code_index(core), time);
     scalar->step = next;
     scalar->instructions_left--;
     return true;

@@ -101,7 +101,7 @@ static int64_t carry_out(TimedCore *core, const Step *step, uint32_t number, con
     uint64_t line = op ? op->n / CACHE_LINE_BYTES << 2 | ACCESS_OP : number;
     time = MAX(time, core->scalar.backlog_full_until);
     if (step->kind == STEP_FLUSH)
-        return flush(core, line, timer->run->program->code[scalar_slot(core)].variant, time);
+        return flush(core, line, timer->run->program->code[scalar_code_index(core)].variant, time);
     if (step->kind == STEP_STORE)
         return in_ub ? time : store(core, line, time);
     after_load(&core->scalar.times, step,

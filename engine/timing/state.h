@@ -123,7 +123,7 @@ typedef struct {
     uint32_t summary;    // the event that stands for it when it is not
     uint32_t stretch;    // the scalar event now open, or NONE
     Bound stretch_cause; // its start
-    uint32_t stretch_slot;
+    uint32_t stretch_code_index;
     Bound end;
 } TimedCore;
 
@@ -149,7 +149,7 @@ struct Timer {
     Playback *playback; // to record or to play, or NULL
     bool is_cut_short;  // a detailed block ran out of events
     uint32_t next_block;
-    uint32_t *slot_labels; // + 1
+    uint32_t *instruction_labels; // + 1
     uint32_t scalar_label, miss_label;
     GlobalMemory memory;
     CrossCore cross_core;
@@ -165,7 +165,7 @@ static inline bool is_playing_back(const Timer *timer) {
     return timer->playback && timer->playback->timing;
 }
 
-static inline uint32_t scalar_slot(const TimedCore *core) {
+static inline uint32_t scalar_code_index(const TimedCore *core) {
     return (uint32_t)(core->scalar.step - core->timer->steps);
 }
 

@@ -53,12 +53,12 @@ Step *steps_of_program(Arena *arena, const Run *run, const OpCost *costs, const 
     const Program *program = run->program;
     const uint64_t condition = (uint64_t)1 << CONDITION_REGISTER;
     Step *steps = NEW_ARRAY(arena, Step, program->slots + MAX_WORDS); // a trace may end past the code
-    for (uint32_t slot = 0; slot < program->slots; slot++) {
-        if (!run->executions[slot])
+    for (uint32_t code_index = 0; code_index < program->slots; code_index++) {
+        if (!run->executions[code_index])
             continue;
-        const Instruction *instruction = &program->code[slot];
+        const Instruction *instruction = &program->code[code_index];
         Operation operation = instruction->operation;
-        Step *step = &steps[slot];
+        Step *step = &steps[code_index];
         bool reads_condition = operation == OP_JUMPC || operation == OP_SEL;
         list_registers(step->sources, sizeof step->sources,
                        instruction->reads | (reads_condition ? condition : 0), NO_SOURCE);
@@ -69,11 +69,11 @@ Step *steps_of_program(Arena *arena, const Run *run, const OpCost *costs, const 
                      : path_is_op(instruction)   ? STEP_OP
                                                  : STEP_SIMPLE;
         step->words = instruction->length / WORD_BYTES;
-        step->code_line = slot / SLOTS_PER_CODE_LINE;
+        step->code_line = code_index / WORDS_PER_CODE_LINE;
         step->stepped_base =
             path_is_access(operation) && instruction->flags & IS_POST_INDEXED ? instruction->n : NO_RESULT;
         step->latency = (uint32_t)latency_of(instruction, constants);
-        step->prediction = prediction_of(instruction, program_address(program, slot));
+        step->prediction = prediction_of(instruction, program_address(program, code_index));
     }
     for (const OpCost *cost = costs; cost < costs + run->ops.count; cost++) {
         Step *step = &steps[cost->slot];

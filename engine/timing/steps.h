@@ -3,7 +3,7 @@
 
 #include "timing/costs.h"
 
-enum { CODE_LINE_BYTES = 128, SLOTS_PER_CODE_LINE = CODE_LINE_BYTES / WORD_BYTES, SHORTEST_MISS = 48 };
+enum { CODE_LINE_BYTES = 128, WORDS_PER_CODE_LINE = CODE_LINE_BYTES / WORD_BYTES, SHORTEST_MISS = 48 };
 enum { CONDITION_REGISTER = REGISTER_COUNT, NO_SOURCE, NO_RESULT, SCOREBOARD_SIZE };
 
 typedef enum { STEP_SIMPLE, STEP_LOAD, STEP_STORE, STEP_FLUSH, STEP_BRANCH, STEP_OP } StepKind;
@@ -21,5 +21,5 @@ typedef struct {
     int64_t cycles;                   // for which it has held its pipe or the scalar unit, on all cores
 } Step;
 
-// One for each slot.
+// One for each word of the code.
 Step *steps_of_program(Arena *arena, const Run *run, const OpCost *costs, const Constants *constants);

@@ -27,7 +27,7 @@ typedef LIST(Edit) Edits;
 
 // Called for each instruction of one trace, in order, with the cycle in which it issues.
 typedef struct {
-    void (*call)(void *user, uint32_t slot, int64_t time);
+    void (*call)(void *user, uint32_t code_index, int64_t time);
     void *user;
     uint32_t trace;
 } IssueListener;
