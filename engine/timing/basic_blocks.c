@@ -13,11 +13,11 @@ static uint64_t register_set(const uint8_t *indexes, size_t count) {
     return set;
 }
 
-static uint64_t sources_of(const Step *step) {
+static uint64_t sources_of(const IssueStep *step) {
     return register_set(step->sources, COUNT_OF(step->sources));
 }
 
-static uint64_t results_of(const Step *step) {
+static uint64_t results_of(const IssueStep *step) {
     return register_set(step->results, step->kind == STEP_SIMPLE ? 1 : COUNT_OF(step->results));
 }
 
@@ -27,7 +27,7 @@ static RegisterTime *add_needs(RegisterTime *need, uint64_t registers, int64_t t
     return need;
 }
 
-static void add_step(BasicBlockTiming *timing, IssueTimes *times, const Step *step) {
+static void add_step(BasicBlockTiming *timing, IssueTimes *times, const IssueStep *step) {
     int64_t time = earliest_issue(times, step);
     if (step->kind == STEP_SIMPLE) {
         after_arithmetic(times, step, time);
@@ -41,10 +41,10 @@ static void add_step(BasicBlockTiming *timing, IssueTimes *times, const Step *st
     take_issue_slot(times, time);
 }
 
-static void compose(BasicBlockTiming *timing, const Step *steps, unsigned length, IssueTimes times) {
+static void compose(BasicBlockTiming *timing, const IssueStep *steps, unsigned length, IssueTimes times) {
     RegisterTime *need = timing->needs;
     uint64_t read = sources_of(steps), written = 0, kept = 0;
-    for (const Step *step = steps; step < steps + length; step++) {
+    for (const IssueStep *step = steps; step < steps + length; step++) {
         add_step(timing, &times, step);
         uint64_t from_before = sources_of(step) & ~read & ~written;
         need = add_needs(need, from_before, times.now);
@@ -68,7 +68,7 @@ static void compose(BasicBlockTiming *timing, const Step *steps, unsigned length
 }
 
 // Whether it may have to wait for a result from before `first`. If so, it is better as a basic block's first.
-static bool follows_slow_result(const Step *steps, uint32_t first, uint32_t code_index, uint32_t width) {
+static bool follows_slow_result(const IssueStep *steps, uint32_t first, uint32_t code_index, uint32_t width) {
     uint64_t sources = sources_of(&steps[code_index]);
     for (uint32_t earlier = code_index; earlier-- > 0 && code_index - earlier <= 2 * MAX_BASIC_BLOCK_STEPS;) {
         uint64_t results = results_of(&steps[earlier]);
@@ -79,13 +79,13 @@ static bool follows_slow_result(const Step *steps, uint32_t first, uint32_t code
     return false;
 }
 
-static bool fits_a_basic_block(const Step *step) {
+static bool fits_a_basic_block(const IssueStep *step) {
     return (step->kind == STEP_SIMPLE || step->kind == STEP_LOAD || step->kind == STEP_STORE) &&
            !step->is_ever_op && step->words == 1 && step->latency <= LONGEST_LATENCY;
 }
 
 // A change in the count of executions shows where jumps land.
-static unsigned basic_block_length(const Run *run, const Step *steps, uint32_t first, uint32_t width) {
+static unsigned basic_block_length(const Run *run, const IssueStep *steps, uint32_t first, uint32_t width) {
     uint32_t code_index = first;
     while (code_index < run->program->slots && code_index - first < MAX_BASIC_BLOCK_STEPS &&
            fits_a_basic_block(&steps[code_index]) && steps[code_index].code_line == steps[first].code_line &&
@@ -95,7 +95,7 @@ static unsigned basic_block_length(const Run *run, const Step *steps, uint32_t f
     return code_index - first;
 }
 
-void basic_blocks_find(Arena *arena, const Run *run, Step *steps, uint32_t width) {
+void basic_blocks_find(Arena *arena, const Run *run, IssueStep *steps, uint32_t width) {
     for (uint32_t code_index = 0, length; width <= MAX_WIDTH && code_index < run->program->slots;
          code_index += MAX(length, 1U)) {
         length = run->executions[code_index] < MIN_EXECUTIONS
@@ -110,8 +110,8 @@ void basic_blocks_find(Arena *arena, const Run *run, Step *steps, uint32_t width
     }
 }
 
-void basic_blocks_charge(Step *steps, uint32_t code_words, uint32_t width) {
-    for (Step *first = steps; first < steps + code_words; first++)
+void basic_blocks_charge(IssueStep *steps, uint32_t code_words, uint32_t width) {
+    for (IssueStep *first = steps; first < steps + code_words; first++)
         for (const BasicBlockTiming *timing = first->timings; timing && timing < first->timings + width;
              timing++)
             for (unsigned i = 0; i < timing->length; i++)

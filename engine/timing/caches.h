@@ -16,16 +16,16 @@ typedef struct {
 typedef struct {
     CacheLine sets[CACHE_SETS][CACHE_WAYS];
     uint64_t used_sets[CACHE_SETS / 64]; // a bit for each
-} Cache;
+} ScalarCache;
 
-static inline CacheLine *cache_find(Cache *cache, unsigned set, uint64_t tag) {
+static inline CacheLine *cache_find(ScalarCache *cache, unsigned set, uint64_t tag) {
     for (unsigned way = 0; way < CACHE_WAYS; way++)
         if (cache->sets[set][way].tag == tag)
             return &cache->sets[set][way];
     return NULL;
 }
 
-static inline CacheLine *code_cache_find(Cache *cache, uint32_t line) {
+static inline CacheLine *code_cache_find(ScalarCache *cache, uint32_t line) {
     return cache_find(cache, line % CODE_SETS, line + 1);
 }
 
@@ -34,11 +34,11 @@ static inline unsigned data_cache_set(uint64_t line) {
     return (line >> 2) % CACHE_SETS;
 }
 
-static inline CacheLine *data_cache_find(Cache *cache, uint64_t line) {
+static inline CacheLine *data_cache_find(ScalarCache *cache, uint64_t line) {
     return cache_find(cache, data_cache_set(line), line + 1);
 }
 
-static inline CacheLine *cache_fill(Cache *cache, unsigned set, uint64_t tag, int64_t ready) {
+static inline CacheLine *cache_fill(ScalarCache *cache, unsigned set, uint64_t tag, int64_t ready) {
     CacheLine *lines = cache->sets[set];
     cache->used_sets[set / 64] |= (uint64_t)1 << set % 64;
     for (unsigned way = CACHE_WAYS - 1; way > 0; way--)
@@ -48,7 +48,7 @@ static inline CacheLine *cache_fill(Cache *cache, unsigned set, uint64_t tag, in
 }
 
 // Returns whether any line was dirty.
-static inline bool cache_empty(Cache *cache) {
+static inline bool cache_empty(ScalarCache *cache) {
     bool was_dirty = false;
     for (unsigned word = 0; word < COUNT_OF(cache->used_sets); word++) {
         for (uint64_t *sets = &cache->used_sets[word]; *sets; *sets &= *sets - 1) {

@@ -22,7 +22,7 @@ static inline int64_t next_issue(const IssueTimes *times) {
     return MAX(times->now + (times->issued_now >= times->width), times->hold);
 }
 
-static inline int64_t earliest_issue(const IssueTimes *times, const Step *step) {
+static inline int64_t earliest_issue(const IssueTimes *times, const IssueStep *step) {
     int64_t time = next_issue(times);
     if (time >= times->all_ready)
         return time;
@@ -51,27 +51,27 @@ static inline void set_ready(IssueTimes *times, unsigned index, int64_t time) {
     times->all_ready = MAX(times->all_ready, time);
 }
 
-static inline void after_arithmetic(IssueTimes *times, const Step *step, int64_t time) {
+static inline void after_arithmetic(IssueTimes *times, const IssueStep *step, int64_t time) {
     set_ready(times, step->results[0], time + step->latency);
 }
 
-static inline void after_access(IssueTimes *times, const Step *step, int64_t time) {
+static inline void after_access(IssueTimes *times, const IssueStep *step, int64_t time) {
     set_ready(times, step->stepped_base, time + 1);
     times->hold = time + 1;
 }
 
-static inline void after_load(IssueTimes *times, const Step *step, int64_t ready) {
+static inline void after_load(IssueTimes *times, const IssueStep *step, int64_t ready) {
     set_ready(times, step->results[0], ready);
     set_ready(times, step->results[1], ready);
     times->loads_done = MAX(times->loads_done, ready);
 }
 
-static inline int64_t cached_load_ready(const Step *step, int64_t time) {
+static inline int64_t cached_load_ready(const IssueStep *step, int64_t time) {
     return time + step->latency;
 }
 
 // `history` counts from 0 to 3 how often the branch was taken of late.
-static inline void after_branch(IssueTimes *times, const Step *step, int64_t time, bool taken,
+static inline void after_branch(IssueTimes *times, const IssueStep *step, int64_t time, bool taken,
                                 uint8_t *history) {
     bool predicted = step->prediction == PREDICT_ALWAYS;
     if (step->prediction == PREDICT_BY_HISTORY) {

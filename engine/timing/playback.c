@@ -23,7 +23,7 @@ Playback *playback_new(Arena *arena, const Run *run) {
     return playback;
 }
 
-void playback_record(Playback *playback, uint32_t trace, Answer answer) {
+void playback_record(Playback *playback, uint32_t trace, MemoryAnswer answer) {
     if (++playback->answer_count <= MAX_ANSWERS)
         LIST_ADD(playback->arena, playback->traces[trace].answers, answer);
 }
@@ -33,7 +33,7 @@ bool playback_finish(Playback *playback, const Timing *timing) {
     return playback->answer_count <= MAX_ANSWERS && timing->stuck.count == 0;
 }
 
-Answer playback_answer(const Playback *playback, uint32_t trace, Pipe pipe, size_t *next) {
+MemoryAnswer playback_answer(const Playback *playback, uint32_t trace, Pipe pipe, size_t *next) {
     const TraceRecord *record = &playback->traces[trace];
     while (LIST_AT(record->answers, *next).pipe != pipe)
         ++*next;

@@ -9,12 +9,12 @@ typedef struct {
     int64_t finish;
     uint32_t lead;
     uint8_t pipe;
-} Answer;
+} MemoryAnswer;
 
 typedef struct {
     uint32_t core; // that ran it
     int64_t busy_until[FLAG_PIPES];
-    LIST(Answer) answers;
+    LIST(MemoryAnswer) answers;
 } TraceRecord;
 
 typedef struct {
@@ -26,8 +26,8 @@ typedef struct {
 
 // NULL if the run's blocks talk to each other.
 Playback *playback_new(Arena *arena, const Run *run);
-void playback_record(Playback *playback, uint32_t trace, Answer answer);
+void playback_record(Playback *playback, uint32_t trace, MemoryAnswer answer);
 // False if the launch hangs, or asks more than is recorded.
 bool playback_finish(Playback *playback, const Timing *timing);
 // `next` is that pipe's place in the trace's answers, and starts at 0.
-Answer playback_answer(const Playback *playback, uint32_t trace, Pipe pipe, size_t *next);
+MemoryAnswer playback_answer(const Playback *playback, uint32_t trace, Pipe pipe, size_t *next);

@@ -1,25 +1,25 @@
 // What a core asks of global memory. The model answers, or else the record of an earlier timing.
 #include "timing/state.h"
 
-static void record(const TimedCore *core, Answer answer) {
+static void record(const TimedCore *core, MemoryAnswer answer) {
     if (core->timer->playback)
         playback_record(core->timer->playback, core->index, answer);
 }
 
-static Answer recorded(TimedCore *core, Pipe pipe) {
+static MemoryAnswer recorded(TimedCore *core, Pipe pipe) {
     return playback_answer(core->timer->playback, core->index, pipe, &core->next_answers[pipe]);
 }
 
 Served request_transfer(TimedCore *core, Pipe pipe, uint32_t op) {
     Timer *timer = core->timer;
     if (is_playing_back(timer)) {
-        Answer answer = recorded(core, pipe);
+        MemoryAnswer answer = recorded(core, pipe);
         return (Served){answer.lead, answer.finish};
     }
     const PipeState *state = &core->pipes[pipe];
     Served served =
         global_memory_serve(&timer->memory, op, &timer->costs[op], state->request.time, state->last_finish);
-    record(core, (Answer){served.finish, (uint32_t)served.lead, pipe});
+    record(core, (MemoryAnswer){served.finish, (uint32_t)served.lead, pipe});
     return served;
 }
 
@@ -27,6 +27,6 @@ int64_t request_scalar_line(TimedCore *core, uint64_t address) {
     if (is_playing_back(core->timer))
         return recorded(core, PIPE_SCALAR).lead;
     int64_t cycles = global_memory_scalar_miss(&core->timer->memory, address);
-    record(core, (Answer){.lead = (uint32_t)cycles, .pipe = PIPE_SCALAR});
+    record(core, (MemoryAnswer){.lead = (uint32_t)cycles, .pipe = PIPE_SCALAR});
     return cycles;
 }

@@ -6,17 +6,17 @@
 #include "trace/path.h"
 
 void scalar_start(TimedCore *core, int64_t time) {
-    core->scalar = (Scalar){.times = {.now = time, .hold = time, .width = core->timer->issue_width},
-                            .step = &core->timer->steps[core->trace->entry],
-                            .code_line = NONE,
-                            .instructions_left = core->trace->instructions,
-                            .path = core->trace->path.items};
+    core->scalar = (ScalarUnit){.times = {.now = time, .hold = time, .width = core->timer->issue_width},
+                                .step = &core->timer->steps[core->trace->entry],
+                                .code_line = NONE,
+                                .instructions_left = core->trace->instructions,
+                                .path = core->trace->path.items};
     if (!core->has_run && !core->timer->scalar_is_free)
         scalar_prefetch_code(core, time);
 }
 
 ALWAYS_INLINE static void fetch(TimedCore *core, uint32_t code_line) {
-    Scalar *scalar = &core->scalar;
+    ScalarUnit *scalar = &core->scalar;
     if (code_line == scalar->code_line)
         return;
     const CacheLine *line = code_cache_find(&core->code_cache, code_line);
@@ -26,7 +26,7 @@ ALWAYS_INLINE static void fetch(TimedCore *core, uint32_t code_line) {
 }
 
 // Returns when the instruction has its code and its operands. A long wait for those is a cache miss.
-ALWAYS_INLINE static int64_t await_inputs(TimedCore *core, Step *step) {
+ALWAYS_INLINE static int64_t await_inputs(TimedCore *core, IssueStep *step) {
     IssueTimes *times = &core->scalar.times;
     fetch(core, step->code_line);
     int64_t time = earliest_issue(times, step);
@@ -39,7 +39,7 @@ ALWAYS_INLINE static int64_t await_inputs(TimedCore *core, Step *step) {
 }
 
 // An operation enters a full queue when the oldest leaves it. False if that time is not yet known.
-ALWAYS_INLINE static bool await_room(TimedCore *core, const PipeState *pipe, Step *step, int64_t *time) {
+ALWAYS_INLINE static bool await_room(TimedCore *core, const PipeState *pipe, IssueStep *step, int64_t *time) {
     if (pipe->entered < pipe->depth)
         return true;
     if (queue_is_full(pipe))
@@ -55,7 +55,7 @@ ALWAYS_INLINE static bool await_room(TimedCore *core, const PipeState *pipe, Ste
     return true;
 }
 
-ALWAYS_INLINE static void enter_queue(TimedCore *core, PipeState *pipe, const Step *step, uint32_t op,
+ALWAYS_INLINE static void enter_queue(TimedCore *core, PipeState *pipe, const IssueStep *step, uint32_t op,
                                       int64_t time) {
     const OpCost *cost = &core->timer->costs[op];
     if (queue_is_empty(pipe))
@@ -70,7 +70,7 @@ ALWAYS_INLINE static void enter_queue(TimedCore *core, PipeState *pipe, const St
         events_close_stretch(core, time);
 }
 
-ALWAYS_INLINE static bool issue_op(TimedCore *core, Step *step, int64_t *time) {
+ALWAYS_INLINE static bool issue_op(TimedCore *core, IssueStep *step, int64_t *time) {
     uint32_t op = core->trace->ops.items[core->scalar.position];
     PipeState *pipe = &core->pipes[step->pipe];
     if (step->pipe == PIPE_SCALAR)
@@ -84,9 +84,9 @@ ALWAYS_INLINE static bool issue_op(TimedCore *core, Step *step, int64_t *time) {
 }
 
 // False if it cannot issue yet.
-ALWAYS_INLINE static bool issue_step(TimedCore *core, Step *step, int64_t time) {
-    Scalar *scalar = &core->scalar;
-    Step *next = step + step->words;
+ALWAYS_INLINE static bool issue_step(TimedCore *core, IssueStep *step, int64_t time) {
+    ScalarUnit *scalar = &core->scalar;
+    IssueStep *next = step + step->words;
     if (step->kind == STEP_OP) {
         if (!issue_op(core, step, &time))
             return false;
@@ -128,8 +128,8 @@ ALWAYS_INLINE static bool take_cache_hits(TimedCore *core, unsigned count, int64
 }
 
 // False if the basic block does not hold this time.
-ALWAYS_INLINE static bool issue_basic_block(TimedCore *core, Step *first, int64_t time) {
-    Scalar *scalar = &core->scalar;
+ALWAYS_INLINE static bool issue_basic_block(TimedCore *core, IssueStep *first, int64_t time) {
+    ScalarUnit *scalar = &core->scalar;
     BasicBlockTiming *timing = &first->timings[issue_slot_at(&scalar->times, time)];
     if (timing->length > scalar->instructions_left ||
         !basic_block_has_operands(timing, &scalar->times, time) ||
@@ -143,10 +143,10 @@ ALWAYS_INLINE static bool issue_basic_block(TimedCore *core, Step *first, int64_
 }
 
 void scalar_advance(TimedCore *core) {
-    Scalar *scalar = &core->scalar;
+    ScalarUnit *scalar = &core->scalar;
     const bool is_free = core->timer->scalar_is_free;
     while ((!scalar->is_waiting || scalar_end_wait(core)) && scalar->instructions_left) {
-        Step *step = scalar->step;
+        IssueStep *step = scalar->step;
         int64_t time = is_free ? scalar->times.now : await_inputs(core, step);
         if (!(step->timings && issue_basic_block(core, step, time)) && !issue_step(core, step, time))
             return;

@@ -40,7 +40,7 @@ static int64_t miss_cycles(TimedCore *core, uint64_t line) {
 // In the simulator's logs, stores merge freely into the buffer's lines until it has been full. From then
 // until it is empty, only so many may wait for their lines.
 static void join_backlog(TimedCore *core, int64_t line_arrives) {
-    Scalar *scalar = &core->scalar;
+    ScalarUnit *scalar = &core->scalar;
 
     unsigned entries = MIN((unsigned)core->timer->constants->store_backlog_queue, (unsigned)MAX_STORES);
     scalar->backlog[scalar->backlogged++ % entries] = line_arrives;
@@ -48,7 +48,7 @@ static void join_backlog(TimedCore *core, int64_t line_arrives) {
 }
 
 static int64_t store(TimedCore *core, uint64_t wanted, int64_t time) {
-    Scalar *scalar = &core->scalar;
+    ScalarUnit *scalar = &core->scalar;
     CacheLine *line = data_cache_find(&core->data_cache, wanted);
     scalar->has_overflowed &= time < scalar->stores_done;
     if (!line) {
@@ -69,7 +69,7 @@ static int64_t store(TimedCore *core, uint64_t wanted, int64_t time) {
 }
 
 // Returns when its bytes are in their registers.
-static int64_t load(TimedCore *core, const Step *step, uint64_t wanted, int64_t time) {
+static int64_t load(TimedCore *core, const IssueStep *step, uint64_t wanted, int64_t time) {
     const CacheLine *line = data_cache_find(&core->data_cache, wanted);
     if (!line)
         line = cache_fill(&core->data_cache, data_cache_set(wanted), wanted + 1,
@@ -95,7 +95,8 @@ static int64_t flush(TimedCore *core, uint64_t wanted, bool whole_cache, int64_t
 }
 
 // `op` is NULL unless it reaches UB or global memory. Returns when it issues.
-static int64_t carry_out(TimedCore *core, const Step *step, uint32_t number, const Op *op, int64_t time) {
+static int64_t carry_out(TimedCore *core, const IssueStep *step, uint32_t number, const Op *op,
+                         int64_t time) {
     const Timer *timer = core->timer;
     bool in_ub = op && op->t == SPACE_UB;
     uint64_t line = op ? op->n / CACHE_LINE_BYTES << 2 | ACCESS_OP : number;
@@ -109,8 +110,8 @@ static int64_t carry_out(TimedCore *core, const Step *step, uint32_t number, con
     return time;
 }
 
-int64_t scalar_access(TimedCore *core, const Step *step, int64_t time) {
-    Scalar *scalar = &core->scalar;
+int64_t scalar_access(TimedCore *core, const IssueStep *step, int64_t time) {
+    ScalarUnit *scalar = &core->scalar;
     const uint8_t *path = scalar->path;
     uint32_t number = path_take(&path);
     const Op *op = NULL;

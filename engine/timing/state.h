@@ -77,8 +77,8 @@ typedef struct {
 
 typedef struct {
     IssueTimes times;
-    int64_t paused; // cycles in which it stood still
-    Step *step;     // the next to issue
+    int64_t paused;  // cycles in which it stood still
+    IssueStep *step; // the next to issue
     uint32_t code_line;
     uint64_t instructions_left;
     const uint8_t *path;
@@ -90,7 +90,7 @@ typedef struct {
     unsigned stores, backlogged;
     bool has_overflowed;
     bool is_waiting; // on the operation before `position`, which has issued
-} Scalar;
+} ScalarUnit;
 
 typedef struct Timer Timer;
 
@@ -99,7 +99,7 @@ typedef struct {
     CoreKind kind;
     uint32_t lanes[PIPE_COUNT]; // NONE for a pipe that it lacks
     double busy[PIPE_COUNT];    // over all its blocks
-    Cache code_cache, data_cache;
+    ScalarCache code_cache, data_cache;
     uint8_t predictors[PREDICTORS];
     bool has_run, is_runnable;
 
@@ -107,7 +107,7 @@ typedef struct {
     uint32_t index;
     TraceTimes *times;
     const IssueListener *listener; // NULL unless it hears this trace
-    Scalar scalar;
+    ScalarUnit scalar;
     PipeState pipes[FLAG_PIPES];
     uint32_t awake_pipes; // a bit for each. The rest are empty, or wait for a flag or for global memory.
     Tokens flags[FLAG_COUNT];
@@ -141,7 +141,7 @@ struct Timer {
     const Constants *constants;
     Timing *timing;
     const OpCost *costs;
-    Step *steps;
+    IssueStep *steps;
     uint32_t issue_width;
     int64_t barrier_cycles;
     bool scalar_is_free;
@@ -206,7 +206,7 @@ void scalar_prefetch_code(TimedCore *core, int64_t time);
 // Returns when the line arrives.
 int64_t scalar_fetch_missing(TimedCore *core, uint32_t code_line, int64_t time);
 // Returns when the access issues, or NOT_YET if it reads another core's write that is not yet done.
-int64_t scalar_access(TimedCore *core, const Step *step, int64_t time);
+int64_t scalar_access(TimedCore *core, const IssueStep *step, int64_t time);
 
 // pipes.c
 // Before an operation enters its empty queue.

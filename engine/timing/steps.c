@@ -36,7 +36,7 @@ static Prediction prediction_of(const Instruction *instruction, uint64_t address
     return instruction->operation == OP_JUMPC ? PREDICT_BY_HISTORY : PREDICT_NEVER;
 }
 
-static StepKind kind_of_access(const Instruction *instruction) {
+static IssueStepKind kind_of_access(const Instruction *instruction) {
     if (instruction->operation == OP_DCCI)
         return STEP_FLUSH;
     return instruction->operation == OP_LOAD || instruction->operation == OP_LOAD_PAIR ? STEP_LOAD
@@ -49,16 +49,17 @@ static void list_registers(uint8_t *list, size_t room, uint64_t registers, uint8
         list[i++] = (uint8_t)__builtin_ctzll(registers);
 }
 
-Step *steps_of_program(Arena *arena, const Run *run, const OpCost *costs, const Constants *constants) {
+IssueStep *steps_of_program(Arena *arena, const Run *run, const OpCost *costs, const Constants *constants) {
     const Program *program = run->program;
     const uint64_t condition = (uint64_t)1 << CONDITION_REGISTER;
-    Step *steps = NEW_ARRAY(arena, Step, program->slots + MAX_WORDS); // a trace may end past the code
+    IssueStep *steps =
+        NEW_ARRAY(arena, IssueStep, program->slots + MAX_WORDS); // a trace may end past the code
     for (uint32_t code_index = 0; code_index < program->slots; code_index++) {
         if (!run->executions[code_index])
             continue;
         const Instruction *instruction = &program->code[code_index];
         Operation operation = instruction->operation;
-        Step *step = &steps[code_index];
+        IssueStep *step = &steps[code_index];
         bool reads_condition = operation == OP_JUMPC || operation == OP_SEL;
         list_registers(step->sources, sizeof step->sources,
                        instruction->reads | (reads_condition ? condition : 0), NO_SOURCE);
@@ -76,7 +77,7 @@ Step *steps_of_program(Arena *arena, const Run *run, const OpCost *costs, const 
         step->prediction = prediction_of(instruction, program_address(program, code_index));
     }
     for (const OpCost *cost = costs; cost < costs + run->ops.count; cost++) {
-        Step *step = &steps[cost->slot];
+        IssueStep *step = &steps[cost->slot];
         step->is_ever_op = true;
         step->is_ever_tied |= !cost->enters_plainly;
         step->pipe = cost->pipe;

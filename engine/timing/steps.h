@@ -6,7 +6,7 @@
 enum { CODE_LINE_BYTES = 128, WORDS_PER_CODE_LINE = CODE_LINE_BYTES / WORD_BYTES, SHORTEST_MISS = 48 };
 enum { CONDITION_REGISTER = REGISTER_COUNT, NO_SOURCE, NO_RESULT, SCOREBOARD_SIZE };
 
-typedef enum { STEP_SIMPLE, STEP_LOAD, STEP_STORE, STEP_FLUSH, STEP_BRANCH, STEP_OP } StepKind;
+typedef enum { STEP_SIMPLE, STEP_LOAD, STEP_STORE, STEP_FLUSH, STEP_BRANCH, STEP_OP } IssueStepKind;
 typedef enum { PREDICT_NEVER, PREDICT_ALWAYS, PREDICT_BY_HISTORY } Prediction;
 
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
     uint32_t latency, code_line;
     struct BasicBlockTiming *timings; // by issue slot; NULL unless a basic block starts here
     int64_t cycles;                   // for which it has held its pipe or the scalar unit, on all cores
-} Step;
+} IssueStep;
 
 // One for each word of the code.
-Step *steps_of_program(Arena *arena, const Run *run, const OpCost *costs, const Constants *constants);
+IssueStep *steps_of_program(Arena *arena, const Run *run, const OpCost *costs, const Constants *constants);
