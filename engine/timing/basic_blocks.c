@@ -3,8 +3,7 @@
 // Within these, a basic block's times fit their bytes, and no wait in it counts as a miss.
 enum { LONGEST_LATENCY = 7 };
 enum { MIN_EXECUTIONS = 32 }; // that repay the composing
-
-enum { MAX_WIDTH = 4 }; // past this, there would be too many timings of each
+enum { MAX_WIDTH = 4 };       // past this, there would be too many timings of each
 
 static uint64_t register_set(const uint8_t *indexes, size_t count) {
     uint64_t set = 0;
@@ -95,18 +94,21 @@ static unsigned basic_block_length(const Run *run, const IssueStep *steps, uint3
     return code_index - first;
 }
 
+static BasicBlockTiming *timings_of(Arena *arena, const IssueStep *first, unsigned length, uint32_t width) {
+    BasicBlockTiming *timings = NEW_ARRAY(arena, BasicBlockTiming, width);
+    for (uint32_t taken = 0; taken < width; taken++)
+        compose(&timings[taken], first, length, (IssueTimes){.issued_now = taken, .width = width});
+    return timings;
+}
+
 void basic_blocks_find(Arena *arena, const Run *run, IssueStep *steps, uint32_t width) {
-    for (uint32_t code_index = 0, length; width <= MAX_WIDTH && code_index < run->program->slots;
-         code_index += MAX(length, 1U)) {
-        length = run->executions[code_index] < MIN_EXECUTIONS
-                     ? 0
-                     : basic_block_length(run, steps, code_index, width);
-        if (length == 0 || (length == 1 && steps[code_index].kind == STEP_SIMPLE))
-            continue;
-        steps[code_index].timings = NEW_ARRAY(arena, BasicBlockTiming, width);
-        for (uint32_t taken = 0; taken < width; taken++)
-            compose(&steps[code_index].timings[taken], &steps[code_index], length,
-                    (IssueTimes){.issued_now = taken, .width = width});
+    if (width > MAX_WIDTH)
+        return;
+    for (uint32_t first = 0, length; first < run->program->slots; first += MAX(length, 1U)) {
+        length = run->executions[first] < MIN_EXECUTIONS ? 0 : basic_block_length(run, steps, first, width);
+        // Even a lone access is quicker so, but lone arithmetic is not.
+        if (length > 1 || (length == 1 && steps[first].kind != STEP_SIMPLE))
+            steps[first].timings = timings_of(arena, &steps[first], length, width);
     }
 }
 

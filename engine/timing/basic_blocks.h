@@ -19,8 +19,8 @@ typedef struct BasicBlockTiming {
     uint8_t now, issued_now, hold, loads_done, all_ready; // the IssueTimes that it leaves
     uint8_t result_count;
     RegisterTime results[SCOREBOARD_SIZE]; // only those that the next instruction may have to wait for
-    RegisterTime
-        needs[SCOREBOARD_SIZE]; // from before it, earliest first; the last is NO_SOURCE, at UINT8_MAX
+    // Registers from before it, earliest first. The last is NO_SOURCE, at UINT8_MAX.
+    RegisterTime needs[SCOREBOARD_SIZE];
     uint8_t delays[MAX_BASIC_BLOCK_STEPS]; // of each instruction's issue after that of the one before
 } BasicBlockTiming;
 

@@ -83,6 +83,13 @@ ALWAYS_INLINE static bool issue_op(TimedCore *core, IssueStep *step, int64_t *ti
     return true;
 }
 
+// Returns where it goes.
+ALWAYS_INLINE static IssueStep *issue_branch(TimedCore *core, const IssueStep *step, int64_t time) {
+    uint32_t from = scalar_code_index(core), to = path_jump_target(from, path_take(&core->scalar.path));
+    after_branch(&core->scalar.times, step, time, to != from + 1, &core->predictors[from % PREDICTORS]);
+    return &core->timer->steps[to];
+}
+
 // False if it cannot issue yet.
 ALWAYS_INLINE static bool issue_step(TimedCore *core, IssueStep *step, int64_t time) {
     ScalarUnit *scalar = &core->scalar;
@@ -93,11 +100,7 @@ ALWAYS_INLINE static bool issue_step(TimedCore *core, IssueStep *step, int64_t t
     } else if (step->kind == STEP_SIMPLE) {
         after_arithmetic(&scalar->times, step, time);
     } else if (step->kind == STEP_BRANCH) {
-        uint32_t code_index = scalar_code_index(core),
-                 target = path_jump_target(code_index, path_take(&scalar->path));
-        after_branch(&scalar->times, step, time, target != code_index + 1,
-                     &core->predictors[code_index % PREDICTORS]);
-        next = &core->timer->steps[target];
+        next = issue_branch(core, step, time);
     } else {
         time = scalar_access(core, step, time);
         if (time == NOT_YET)

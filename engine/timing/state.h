@@ -209,7 +209,7 @@ int64_t scalar_fetch_missing(TimedCore *core, uint32_t code_line, int64_t time);
 int64_t scalar_access(TimedCore *core, const IssueStep *step, int64_t time);
 
 // pipes.c
-// Before an operation enters its empty queue.
+// Wakes it, before an operation enters its empty queue.
 void pipe_open(TimedCore *core, Pipe pipe);
 // What an operation that has just entered its queue must follow in another.
 PipeOp pipe_tie(TimedCore *core, uint32_t op);
