@@ -50,9 +50,10 @@ static void compose(BasicBlockTiming *timing, const IssueStep *steps, unsigned l
         read |= from_before;
         written |= results_of(step);
     }
-    for (uint8_t index = 0; index <= CONDITION_REGISTER; index++) {
+    for (unsigned index = 0; index <= CONDITION_REGISTER; index++) {
         if (times.ready[index] > next_issue(&times)) {
-            timing->results[timing->result_count++] = (RegisterTime){index, (uint8_t)times.ready[index]};
+            timing->results[timing->result_count++] =
+                (RegisterTime){(uint8_t)index, (uint8_t)times.ready[index]};
             kept |= (uint64_t)1 << index;
         }
     }
