@@ -11,31 +11,33 @@
 // Of what no archive's allowance counts: the paths of members, and the kernels that text assembles to.
 #define LIMIT_MADE_BYTES (128 * MEBIBYTE)
 
+enum { HEAD_BYTES = 1 << 18 };
+
 typedef struct {
     Input *input;
     Members members;
 } Reading;
 
-static int compare_ranks(const void *a, const void *b) {
-    return COMPARE((*(const Format *const *)a)->rank, (*(const Format *const *)b)->rank);
+static const Format *ask_formats(const FileContent *file, const char **kind) {
+    for (int rank = 0; rank <= MAX_FORMAT_RANK; rank++)
+        for (const Format *const *format = FORMATS; *format; format++)
+            if ((*format)->rank == rank && (*kind = (*format)->recognise(file)))
+                return *format;
+    *kind = "unknown";
+    return NULL;
 }
 
+// The keys near the start tell nearly every file, so a large one is seldom gone through twice.
 static const Format *recognise(Input *input) {
-    Arena *scratch = arena_new(input->arena);
-    LIST(const Format *) formats = {0};
-    for (const Format *const *format = FORMATS; *format; format++)
-        LIST_ADD(scratch, formats, *format);
-    LIST_SORT(scratch, formats, compare_ranks);
-    const Format *found = NULL;
-    for (size_t i = 0; i < formats.count && !found; i++) {
-        const char *kind = formats.items[i]->recognise(scratch, input);
-        if (kind) {
-            found = formats.items[i];
-            input->kind = kind;
-        }
+    FileContent file = {arena_new(input->arena), input->bytes, input->text};
+    file.keys = json_keys(file.scratch, file.text ? file.text : "", HEAD_BYTES);
+    const Format *format = ask_formats(&file, &input->kind);
+    if (!format && file.keys.is_partial) {
+        file.keys = json_keys(file.scratch, file.text, SIZE_MAX);
+        format = ask_formats(&file, &input->kind);
     }
-    arena_free(scratch);
-    return found;
+    arena_free(file.scratch);
+    return format;
 }
 
 static int container_depth(const Input *input) {
@@ -75,8 +77,9 @@ static Input *new_input(Arena *arena, Member file, const Input *container) {
         (const uint8_t *)arena_substring(arena, (const char *)file.bytes.data, file.bytes.size);
     input->encoding = file.encoding ? arena_string(arena, file.encoding) : NULL;
     input->has_undecoded_name = !file.encoding && !text_is_utf8(file.path);
-    input->text = text_decode(arena, input->bytes, file.encoding);
-    input->has_undecoded_text = input->text && !text_is_utf8(input->text);
+    DecodedText decoded = text_decode_checked(arena, input->bytes, file.encoding);
+    input->text = decoded.text;
+    input->has_undecoded_text = decoded.has_undecoded;
     input->kind = "unknown";
     return input;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/bytes.h"
-#include "base/list.h"
+#include "base/json_keys.h"
 
 typedef struct Input {
     uint32_t id;
@@ -30,12 +30,22 @@ typedef struct {
 
 typedef LIST(Member) Members;
 
+// What a file's kind is told by.
+typedef struct {
+    Arena *scratch;
+    Bytes bytes;
+    const char *text; // or NULL
+    JsonKeys keys;
+} FileContent;
+
+enum { MAX_FORMAT_RANK = 100 };
+
 // engine/analysis/formats/NAME.c defines `const Format NAME_format`; the build lists them.
 typedef struct {
     // Formats are asked from the lowest rank up: 10 magic numbers, 20 distinctive keys, 30 loose guesses.
     int rank;
     // The file's kind, or NULL. Must be quick on large files, and must not fail.
-    const char *(*recognise)(Arena *scratch, const Input *input);
+    const char *(*recognise)(const FileContent *file);
     // Optional. Reads it once, as it is added, or fails with the cause.
     const void *(*read)(Arena *arena, const Input *input);
     // Optional. The files inside it, each of which is added in turn.
@@ -49,6 +59,14 @@ void inputs_read(Arena *arena, Member file, uint32_t *next_id, Inputs *inputs);
 
 // With its text and kind, but not read.
 const Input *input_told_apart(Arena *arena, Member file);
+
+static inline bool file_is_json(const FileContent *file) {
+    return file->keys.paths.list.count > 0;
+}
+
+static inline bool file_has_key(const FileContent *file, const char *path) {
+    return json_has_key(&file->keys, path);
+}
 
 bool input_is(const Input *input, const char *kind);
 // Grows with the whole words that both paths start with: add.o is closer to add.launch.json than to

@@ -22,7 +22,7 @@ static Bytes as_utf8(Arena *arena, Bytes bytes, const char *encoding) {
 }
 
 void encoding_require(Arena *arena, const char *encoding) {
-    as_utf8(arena, (Bytes){(const uint8_t *)"", 0}, encoding);
+    as_utf8(arena, text_bytes(""), encoding);
 }
 
 static const char *with_plain_line_ends(Arena *arena, Bytes bytes) {
@@ -36,17 +36,22 @@ static const char *with_plain_line_ends(Arena *arena, Bytes bytes) {
     return copy;
 }
 
-const char *text_decode(Arena *arena, Bytes bytes, const char *encoding) {
+DecodedText text_decode_checked(Arena *arena, Bytes bytes, const char *encoding) {
     encoding = encoding_marked_in(bytes) ? encoding_marked_in(bytes) : encoding;
-    if (!word_in(encoding, "utf-16") && memchr(bytes.data, 0, bytes.size))
-        return NULL;
+    if (encoding && !word_in(encoding, "utf-16") && memchr(bytes.data, 0, bytes.size))
+        return (DecodedText){0};
     bytes = as_utf8(arena, bytes, encoding);
     while (bytes_start_with(bytes, UTF8_MARK, 3))
         bytes = (Bytes){bytes.data + 3, bytes.size - 3};
-    if (encoding && memchr(bytes.data, 0, bytes.size))
-        return NULL;
-    return memchr(bytes.data, '\r', bytes.size) ? with_plain_line_ends(arena, bytes)
-                                                : (const char *)bytes.data;
+    TextSurvey survey = text_survey(bytes);
+    if (survey.has_nul)
+        return (DecodedText){0};
+    return (DecodedText){survey.has_return ? with_plain_line_ends(arena, bytes) : (const char *)bytes.data,
+                         !survey.is_utf8};
+}
+
+const char *text_decode(Arena *arena, Bytes bytes, const char *encoding) {
+    return text_decode_checked(arena, bytes, encoding).text;
 }
 
 // Two bytes of GBK often make a rare Latin letter of UTF-8. Chinese in UTF-8 has characters of three bytes.
@@ -60,8 +65,7 @@ static bool is_plainly_utf8(const char *name) {
 
 static void add_name(Text *path, const char *name, const char *encoding) {
     if (!is_plainly_utf8(name))
-        name =
-            (const char *)as_utf8(path->arena, (Bytes){(const uint8_t *)name, strlen(name)}, encoding).data;
+        name = (const char *)as_utf8(path->arena, text_bytes(name), encoding).data;
     for (bool is_decoded = text_is_utf8(name); *name; name++) {
         if (is_decoded || (uint8_t)*name < 0x80)
             text_add_char(path, *name);

@@ -7,6 +7,13 @@
 // UTF-8 with LF line ends and no byte order mark; NULL for binary data. Bytes that are not UTF-8 stay in text
 // that was taken for it. `bytes` must be followed by a NUL, so that clean text needs no copy.
 const char *text_decode(Arena *arena, Bytes bytes, const char *encoding);
+
+typedef struct {
+    const char *text;
+    bool has_undecoded; // bytes that are not UTF-8
+} DecodedText;
+
+DecodedText text_decode_checked(Arena *arena, Bytes bytes, const char *encoding);
 // NULL if the bytes start with no byte order mark.
 const char *encoding_marked_in(Bytes bytes);
 // Fails if there is no such encoding.

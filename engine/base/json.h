@@ -9,11 +9,14 @@
 
 // Integers too long for a double become strings, so hashes and addresses survive; json_integer reads both.
 cJSON *json_parse(Arena *arena, const char *name, const char *text);
-cJSON *json_parse_substring(Arena *arena, const char *name, const char *text, size_t length);
 
-// For a reader that stopped at `stop`: names the place, and the slip if it is a usual one.
-_Noreturn void json_fail_on_syntax(Arena *arena, const char *name, const char *text, const char *stop,
-                                   const char *end);
+// For other readers of JSON. The first names a fault at `at`, and its fix if it is a usual slip. The second
+// looks for such a slip up to where a reader stopped.
+enum { JSON_MAX_EXACT_DIGITS = 15 };
+_Noreturn void json_fail_at(Arena *arena, const char *name, const char *text, const char *at);
+_Noreturn void json_fail_on_syntax(Arena *arena, const char *name, const char *text, const char *stop);
+_Noreturn void json_fail_on_depth(Arena *arena, const char *name);
+
 // NULL if `object` is NULL or no object, or the member is absent or null. An exact key wins over other case.
 const cJSON *json_get(const cJSON *object, const char *key);
 // Accepts a whole number, or a string that holds one. A negative one gives two's complement.

@@ -1,5 +1,6 @@
 #include "base/failure.h"
 #include "base/json.h"
+#include "base/json_cursor.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "base/words.h"
@@ -10,64 +11,53 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_EXACT_DIGITS = 15 };
-
-static const char *after_string(const char *at, const char *end) {
-    for (at++; at < end && *at != '"'; at++)
-        at += *at == '\\' && at + 1 < end;
-    return at + (at < end);
+static const char *after_string(const char *at) {
+    JsonCursor cursor = {at + 1};
+    json_take_string(&cursor);
+    return cursor.at;
 }
 
-static const char *after_number(const char *at, const char *end, bool *is_long_integer) {
-    const char *digits = at + (*at == '-');
-    for (at = digits; at < end && isdigit((unsigned char)*at);)
-        at++;
-    const char *digits_end = at;
-    while (at < end && *at && strchr("0123456789.eE+-", *at))
-        at++;
-    *is_long_integer = at == digits_end && at - digits > MOST_EXACT_DIGITS;
-    return at;
+void json_fail_on_depth(Arena *arena, const char *name) {
+    fail_as(arena, FAILURE_LIMIT, "%s: JSON is nested deeper than the limit of %d", name, LIMIT_JSON_DEPTH);
 }
 
-// Checks the nesting too, since cJSON recurses. Leaves `quoted` empty if no integer is long.
-static void quote_long_integers(const char *name, const char *text, const char *end, Text *quoted) {
+// Checks the nesting too, since cJSON recurses. The text itself if no integer is long.
+static const char *with_long_integers_quoted(Arena *arena, const char *name, const char *text) {
+    Text quoted = text_new(arena);
     const char *copied = text;
     int depth = 0;
-    for (const char *at = text; at < end;) {
+    for (const char *at = text; *at;) {
         if (*at == '"') {
-            at = after_string(at, end);
+            at = after_string(at);
         } else if (*at == '-' || isdigit((unsigned char)*at)) {
-            const char *start = at;
-            bool is_long;
-            at = after_number(at, end, &is_long);
-            if (is_long) {
-                text_add_bytes(quoted, copied, (size_t)(start - copied));
-                text_printf(quoted, "\"%.*s\"", (int)(at - start), start);
+            const char *start = at, *digits = at + (*at == '-');
+            size_t length = strspn(digits, "0123456789.eE+-");
+            at = digits + length;
+            if (length > JSON_MAX_EXACT_DIGITS && length == strspn(digits, "0123456789")) {
+                text_add_bytes(&quoted, copied, (size_t)(start - copied));
+                text_printf(&quoted, "\"%.*s\"", (int)(at - start), start);
                 copied = at;
             }
         } else {
             depth += (*at == '[' || *at == '{') - (*at == ']' || *at == '}');
             if (depth > LIMIT_JSON_DEPTH)
-                fail_as(quoted->arena, FAILURE_LIMIT, "%s: JSON is nested deeper than the limit of %d", name,
-                        LIMIT_JSON_DEPTH);
+                json_fail_on_depth(arena, name);
             at++;
         }
     }
-    if (copied != text)
-        text_add_bytes(quoted, copied, (size_t)(end - copied));
+    if (copied == text)
+        return text;
+    text_add(&quoted, copied);
+    return text_string(&quoted);
 }
 
-static const char *after_space(const char *at, const char *end) {
-    while (at < end && isspace((unsigned char)*at))
-        at++;
-    return at;
+static const char *after_space(const char *at) {
+    return at + strspn(at, " \t\n\r\f\v");
 }
 
 // What people and other languages write, and JSON does not have. NULL if nothing of the kind starts here.
-static const char *slip_at(const char *at, const char *end) {
-    static const char *const FOREIGN_WORDS[] = {"NaN", "Inf", "True", "False", "None"};
-    const char *next = after_space(at + 1, end);
-    if (*at == ',' && next < end && (*next == '}' || *next == ']'))
+static const char *slip_at(const char *at) {
+    if (*at == ',' && (*after_space(at + 1) == '}' || *after_space(at + 1) == ']'))
         return WORDS("Take out the comma before the closing bracket");
     if (*at == '/' || *at == '#')
         return WORDS("Take out the comment");
@@ -77,53 +67,34 @@ static const char *slip_at(const char *at, const char *end) {
         return WORDS("Put text in double quotes");
     if ((unsigned char)*at >= 0x80)
         return WORDS("Type quotes, commas, colons and spaces in their plain ASCII forms");
-    for (size_t i = 0; i < COUNT_OF(FOREIGN_WORDS); i++)
-        if (bytes_start_with((Bytes){(const uint8_t *)at, (size_t)(end - at)}, FOREIGN_WORDS[i],
-                             strlen(FOREIGN_WORDS[i])))
-            return WORDS("Write a number, true, false or null");
+    if (isupper((unsigned char)*at) &&
+        MATCHES_ANY(starts_with_word, at, "NaN", "Inf", "True", "False", "None"))
+        return WORDS("Write a number, true, false or null");
     return NULL;
 }
 
-// cJSON may stop some way after the slip, so the text is read again up to there.
-void json_fail_on_syntax(Arena *arena, const char *name, const char *text, const char *stop,
-                         const char *end) {
-    if (after_space(text, end) == end)
-        fail(arena, "%s is empty", name);
-    const char *slip = NULL, *at = text;
-    while (at <= stop && at < end && !(slip = slip_at(at, end)))
-        at = *at == '"' ? after_string(at, end) : at + 1;
+void json_fail_at(Arena *arena, const char *name, const char *text, const char *at) {
     uint32_t line = 1, column = 1;
-    text_move_place(text, slip ? at : stop, &line, &column);
-    if (slip)
+    text_move_place(text, at, &line, &column);
+    if (slip_at(at))
         fail_at(arena, line, column, "%s: line %u, column %u: this is not valid JSON. %s", name, line, column,
-                translate(arena, slip));
-    if (stop + 1 >= end || after_space(stop, end) == end)
+                translate(arena, slip_at(at)));
+    if (!*after_space(at) || !at[1])
         fail_at(arena, line, column, "%s: line %u: the JSON is cut short or ends wrongly", name, line);
     fail_at(arena, line, column, "%s: line %u, column %u: this is not valid JSON", name, line, column);
 }
 
-static void release_tree(void *tree) {
-    cJSON_Delete(tree);
+void json_fail_on_syntax(Arena *arena, const char *name, const char *text, const char *stop) {
+    if (!*after_space(text))
+        fail(arena, "%s is empty", name);
+    const char *at = text;
+    while (at < stop && !slip_at(at))
+        at = *at == '"' ? after_string(at) : at + 1;
+    json_fail_at(arena, name, text, MIN(at, stop));
 }
 
-cJSON *json_parse_substring(Arena *arena, const char *name, const char *text, size_t length) {
-    void **tree = arena_on_free(arena, release_tree);
-    Arena *scratch = arena_new(arena);
-    Text quoted = text_new(scratch);
-    quote_long_integers(name, text, text + length, &quoted);
-    if (quoted.count) {
-        text = quoted.items;
-        length = quoted.count;
-    }
-    const char *stop = text, *end = text + length;
-    errno = 0;
-    *tree = cJSON_ParseWithLengthOpts(text, length, &stop, false);
-    if (!*tree && errno == ENOMEM) // cJSON has one way to fail
-        fail_for_memory(arena);
-    if (!*tree || (stop = after_space(stop, end)) != end)
-        json_fail_on_syntax(arena, name, text, stop, end);
-    arena_free(scratch);
-    return *tree;
+static void release_tree(void *tree) {
+    cJSON_Delete(tree);
 }
 
 // From 1.7.16 cJSON prints a number that equals its `valueint` as that integer, so -0 would lose its sign.
@@ -140,10 +111,19 @@ static void keep_negative_zeros(Arena *arena, cJSON *tree) {
 }
 
 cJSON *json_parse(Arena *arena, const char *name, const char *text) {
-    cJSON *tree = json_parse_substring(arena, name, text, strlen(text));
+    void **tree = arena_on_free(arena, release_tree);
+    Arena *scratch = arena_new(arena);
+    const char *stop = text = with_long_integers_quoted(scratch, name, text);
+    errno = 0;
+    *tree = cJSON_ParseWithLengthOpts(text, strlen(text), &stop, false);
+    if (!*tree && errno == ENOMEM) // cJSON has one way to fail
+        fail_for_memory(arena);
+    if (!*tree || *(stop = after_space(stop)))
+        json_fail_on_syntax(arena, name, text, stop);
     if (strstr(text, "-0"))
-        keep_negative_zeros(arena, tree);
-    return tree;
+        keep_negative_zeros(scratch, *tree);
+    arena_free(scratch);
+    return *tree;
 }
 
 // Large files come through these two millions of times, so they call little.

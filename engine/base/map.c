@@ -43,6 +43,18 @@ void map_put(Arena *arena, Map *map, uint64_t key, uint32_t value) {
     *slot = (MapSlot){key, value, true};
 }
 
+uint32_t map_number(Arena *arena, Map *map, uint64_t key) {
+    uint32_t number = map_get(map, key);
+    if (number == NONE)
+        map_put(arena, map, key, number = (uint32_t)map->count);
+    return number;
+}
+
+bool map_add_key(Arena *arena, Map *map, uint64_t key) {
+    size_t count = map->count;
+    return map_number(arena, map, key) == count;
+}
+
 uint64_t hash_bytes(const void *bytes, size_t size) {
     const uint8_t *next = bytes;
     uint64_t hash = hash_mix(0, size), word;

@@ -12,6 +12,10 @@ typedef struct {
 // NONE when absent.
 uint32_t map_get(const Map *map, uint64_t key);
 void map_put(Arena *arena, Map *map, uint64_t key, uint32_t value);
+// Numbers keys in order of arrival, so a new one gets the count of those before it.
+uint32_t map_number(Arena *arena, Map *map, uint64_t key);
+// For a map that is a set. False if the key was there already.
+bool map_add_key(Arena *arena, Map *map, uint64_t key);
 
 // Strings, each kept once and numbered in order of arrival.
 typedef struct {

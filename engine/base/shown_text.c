@@ -8,11 +8,6 @@ typedef struct {
     uint32_t first, last;
 } CodeRange;
 
-typedef struct {
-    uint32_t code;
-    size_t bytes;
-} Character;
-
 static const CodeRange UNSHOWN[] = {
     {0x00, 0x1f},     {0x7f, 0x9f},     // controls
     {0x061c, 0x061c}, {0x200e, 0x200f}, // marks of direction
@@ -33,29 +28,16 @@ static bool is_among(uint32_t code, const CodeRange *ranges, size_t count) {
     return false;
 }
 
-static Character character_at(const char *text) {
-    const uint8_t *at = (const uint8_t *)text;
-    if (*at < 0x80)
-        return (Character){*at, 1};
-    size_t bytes = 1;
-    while (bytes < 4 && (at[bytes] & 0xc0) == 0x80)
-        bytes++;
-    uint32_t code = *at & (0x7fU >> bytes);
-    for (size_t i = 1; i < bytes; i++)
-        code = code << 6 | (at[i] & 0x3fU);
-    return (Character){code, bytes};
-}
-
 static bool is_unshown(uint32_t code) {
     return (code & 0xffff) >= 0xfffe || is_among(code, UNSHOWN, COUNT_OF(UNSHOWN));
 }
 
 char *text_make_shown(char *text, bool keeps_lines) {
-    text_mend_utf8(text);
+
     for (char *at = text; *at;) {
-        Character character = character_at(at);
+        Utf8Character character = utf8_character(at);
         bool is_space = *at == '\t' || *at == '\n' || *at == '\r';
-        if (is_unshown(character.code) && !(keeps_lines && *at == '\n'))
+        if ((!character.is_valid || is_unshown(character.code)) && !(keeps_lines && *at == '\n'))
             memset(at, is_space ? ' ' : '?', character.bytes);
         at += character.bytes;
     }
@@ -66,14 +48,14 @@ char *text_as_shown(Arena *arena, const char *text) {
     return text_make_shown(arena_string(arena, text), false);
 }
 
-static size_t columns_of(Character character) {
+static size_t columns_of(Utf8Character character) {
     return is_among(character.code, WIDE, COUNT_OF(WIDE)) ? 2 : 1;
 }
 
 size_t text_columns(const char *text) {
     size_t columns = 0;
-    for (; *text; text += character_at(text).bytes)
-        columns += columns_of(character_at(text));
+    for (; *text; text += utf8_character(text).bytes)
+        columns += columns_of(utf8_character(text));
     return columns;
 }
 
@@ -81,8 +63,8 @@ const char *text_cut_to_columns(Arena *arena, const char *text, size_t columns) 
     if (text_columns(text) <= columns)
         return text;
     const char *end = text;
-    for (size_t taken = columns_of(character_at(end)); taken < columns;
-         taken += columns_of(character_at(end)))
-        end += character_at(end).bytes;
+    for (size_t taken = columns_of(utf8_character(end)); taken < columns;
+         taken += columns_of(utf8_character(end)))
+        end += utf8_character(end).bytes;
     return format_string(arena, "%.*s…", (int)(end - text), text);
 }

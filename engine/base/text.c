@@ -65,8 +65,12 @@ char *format_string(Arena *arena, const char *format, ...) {
     return text_string(&text);
 }
 
+Bytes text_bytes(const char *string) {
+    return (Bytes){(const uint8_t *)string, strlen(string)};
+}
+
 const char *text_as_typed(Arena *arena, const char *string) {
-    const char *text = text_decode(arena, (Bytes){(const uint8_t *)string, strlen(string)}, NULL);
+    const char *text = text_decode(arena, text_bytes(string), NULL);
     return text ? text : string;
 }
 
@@ -97,6 +101,13 @@ const char *word_in(const char *text, const char *word) {
         if (!*text)
             return NULL;
     return text;
+}
+
+bool text_matches_any(bool (*matches)(const char *, const char *), const char *text,
+                      const char *const *words) {
+    while (*words && !matches(text, *words))
+        words++;
+    return *words != NULL;
 }
 
 enum { MAX_WORD_BYTES = 64 };

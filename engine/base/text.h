@@ -24,11 +24,28 @@ char *text_string(Text *text) __attribute__((returns_nonnull));
 char *format_string(Arena *arena, const char *format, ...)
     __attribute__((format(printf, 2, 3), returns_nonnull));
 
+// Without its NUL.
+Bytes text_bytes(const char *string);
+
 // With LF line ends and no byte order mark, both of which pasted text may bring.
 const char *text_as_typed(Arena *arena, const char *string);
 
 #define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
 
+// A byte that starts no character counts as one that is not valid, with the code 0.
+typedef struct {
+    uint32_t code, bytes;
+    bool is_valid;
+} Utf8Character;
+
+Utf8Character utf8_character(const char *text);
+
+// Of bytes that are followed by a NUL, up to their first. Whole files come through here, in one pass.
+typedef struct {
+    bool has_nul, has_return, is_utf8;
+} TextSurvey;
+
+TextSurvey text_survey(Bytes bytes);
 bool text_is_utf8(const char *string);
 // The string itself, or a copy with U+FFFD for each byte that is not UTF-8.
 const char *text_as_utf8(Arena *arena, const char *string);
@@ -47,6 +64,13 @@ bool starts_with_word(const char *text, const char *prefix);
 bool ends_with_word(const char *text, const char *suffix);
 // As strstr, but `text` may be NULL.
 const char *word_in(const char *text, const char *word);
+
+#define STRING_LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+// Whether `matches`, such as one of those above, holds for the text and any word of a STRING_LIST.
+bool text_matches_any(bool (*matches)(const char *, const char *), const char *text,
+                      const char *const *words);
+#define MATCHES_ANY(matches, text, ...) text_matches_any((matches), (text), STRING_LIST(__VA_ARGS__))
 
 // Whether the first is the beginning of the second, or the second with a slip of the keyboard. Letter case,
 // dashes and underscores do not count.

@@ -3,40 +3,61 @@
 
 #include <string.h>
 
-// 0 for bytes that encode no character.
-static size_t sequence_length(const uint8_t *at) {
+Utf8Character utf8_character(const char *text) {
+    const uint8_t *at = (const uint8_t *)text;
+    const Utf8Character invalid = {.bytes = 1};
     if (*at < 0x80)
-        return 1;
+        return (Utf8Character){*at, 1, true};
     if (*at < 0xc2 || *at > 0xf4)
-        return 0;
-    size_t length = 2U + (*at >= 0xe0) + (*at >= 0xf0);
-    for (size_t i = 1; i < length; i++)
+        return invalid;
+    uint32_t bytes = 2U + (*at >= 0xe0) + (*at >= 0xf0), code = *at & (0x7fU >> bytes);
+    for (size_t i = 1; i < bytes; i++) {
         if ((at[i] & 0xc0) != 0x80)
-            return 0;
-    bool overlong = (*at == 0xe0 && at[1] < 0xa0) || (*at == 0xf0 && at[1] < 0x90);
-    bool unassigned = (*at == 0xed && at[1] >= 0xa0) || (*at == 0xf4 && at[1] >= 0x90);
-    return overlong || unassigned ? 0 : length;
+            return invalid;
+        code = code << 6 | (at[i] & 0x3fU);
+    }
+    bool is_overlong = (bytes == 3 && code < 0x800) || (bytes == 4 && code < 0x10000);
+    bool is_unassigned = (code >= 0xd800 && code <= 0xdfff) || code > 0x10ffff;
+    return is_overlong || is_unassigned ? invalid : (Utf8Character){code, bytes, true};
+}
+
+// Passes over ASCII other than NUL and CR, eight bytes at a time: a byte that is 0 borrows, and so sets its
+// high bit.
+static const char *after_plain_words(const char *at, const char *end) {
+    const uint64_t ones = UINT64_MAX / 0xff, high_bits = ones << 7, returns = ones * '\r';
+    for (uint64_t word; end - at >= (ptrdiff_t)sizeof word; at += sizeof word) {
+        memcpy(&word, at, sizeof word);
+        if ((word | (word - ones) | ((word ^ returns) - ones)) & high_bits)
+            break;
+    }
+    return at;
+}
+
+TextSurvey text_survey(Bytes bytes) {
+    TextSurvey survey = {.is_utf8 = true};
+    const char *at = (const char *)bytes.data, *end = at + bytes.size;
+    while (*(at = after_plain_words(at, end))) {
+        Utf8Character character = utf8_character(at);
+        survey.is_utf8 &= character.is_valid;
+        survey.has_return |= *at == '\r';
+        at += character.bytes;
+    }
+    survey.has_nul = at < end;
+    return survey;
 }
 
 bool text_is_utf8(const char *string) {
-    const uint8_t *at = (const uint8_t *)string, *end = at + strlen(string);
-    // Whole files come through here, and nearly all of each is ASCII.
-    for (uint64_t word; end - at >= 8 && (memcpy(&word, at, 8), !(word & 0x8080808080808080U));)
-        at += 8;
-    size_t length;
-    while (*at && (length = sequence_length(at)))
-        at += length;
-    return !*at;
+    return text_survey(text_bytes(string)).is_utf8;
 }
 
 const char *text_as_utf8(Arena *arena, const char *string) {
     if (text_is_utf8(string))
         return string;
     Text text = text_new(arena);
-    for (size_t length; *string; string += MAX(length, 1U)) {
-        length = sequence_length((const uint8_t *)string);
-        if (length)
-            text_add_bytes(&text, string, length);
+    for (Utf8Character character; *string; string += character.bytes) {
+        character = utf8_character(string);
+        if (character.is_valid)
+            text_add_bytes(&text, string, character.bytes);
         else
             text_add(&text, REPLACEMENT_CHARACTER);
     }
@@ -44,20 +65,14 @@ const char *text_as_utf8(Arena *arena, const char *string) {
 }
 
 void text_mend_utf8(char *string) {
-    while (*string) {
-        size_t length = sequence_length((const uint8_t *)string);
-        if (!length)
+    for (; *string; string += utf8_character(string).bytes)
+        if (!utf8_character(string).is_valid)
             *string = '?';
-        string += MAX(length, 1U);
-    }
 }
 
 // 0 for a character that has no plain form.
-static char plain_form(const uint8_t *at, size_t length) {
+static char plain_form(uint32_t code) {
     enum { FULL_WIDTH_SHIFT = 0xff01 - '!' };
-    uint32_t code = *at & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++)
-        code = code << 6 | (at[i] & 0x3fU);
     if (code == 0xa0 || code == 0x202f || code == 0x3000)
         return ' ';
     return code >= 0xff01 && code <= 0xff5e ? (char)(code - FULL_WIDTH_SHIFT) : '\0';
@@ -66,10 +81,9 @@ static char plain_form(const uint8_t *at, size_t length) {
 void text_make_plain(char *string) {
     char *write = string;
     for (const char *read = string; *read;) {
-        size_t length = sequence_length((const uint8_t *)read);
-        char plain = length > 1 ? plain_form((const uint8_t *)read, length) : '\0';
+        char plain = (uint8_t)*read < 0x80 ? '\0' : plain_form(utf8_character(read).code);
         *write++ = plain ? plain : *read;
-        read += plain ? length : 1;
+        read += plain ? utf8_character(read).bytes : 1;
     }
     *write = 0;
 }

@@ -1,31 +1,21 @@
 #include "measured/chrome_trace.h"
 
 #include "base/failure.h"
+#include "base/json_cursor.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "base/words.h"
 #include "measured/core_logs.h"
 #include "measured/exported_trace.h"
-#include "measured/json_scan.h"
 #include "measured/trace_events.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { BARE_ARRAY_PROBE_BYTES = 4096, DEEPEST_ROW = 31, SLOWEST_MHZ = 1001, FASTEST_MHZ = 3000 };
+enum { DEEPEST_ROW = 31, SLOWEST_MHZ = 1001, FASTEST_MHZ = 3000 };
 
 // Times are decimal, so the sum of two may pass the next start by a rounding error.
 #define ROUNDING_MICROSECONDS 1e-6
-
-bool chrome_trace_recognise(const char *text) {
-    Scanner scanner = {text};
-    if (scan_take(&scanner, '{'))
-        return strstr(text, "\"traceEvents\"") != NULL;
-    if (!scan_take(&scanner, '[') || scan_peek(&scanner) != '{')
-        return false;
-    Bytes head = {(const uint8_t *)scanner.at, strnlen(scanner.at, BARE_ARRAY_PROBE_BYTES)};
-    return bytes_find(head, "\"ph\"", strlen("\"ph\"")) != NULL;
-}
 
 typedef struct {
     Arena *arena, *scratch;
@@ -99,7 +89,7 @@ static void link_flows(Reading *reading) {
 }
 
 static const char *name_or_id(Arena *arena, const char *name, Slice id) {
-    return name ? name : id.length ? slice_unescape(arena, id) : "0";
+    return name ? name : id.length ? json_unescaped(arena, id) : "0";
 }
 
 // The simulator's trace of one core has a process for each pipe; its other forms have one for each core.

@@ -3,7 +3,6 @@
 
 #include "measured/recording.h"
 
-bool chrome_trace_recognise(const char *text);
 // One pass. A file that is cut off is read as far as it goes. The result points into `text`.
 // `size` is about the length of the text, for showing progress.
 Recording *chrome_trace_read(Arena *arena, const char *path, const char *text, size_t size);

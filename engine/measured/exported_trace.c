@@ -1,52 +1,44 @@
 #include "measured/exported_trace.h"
 
 #include "base/json.h"
-#include "measured/json_scan.h"
+#include "base/json_cursor.h"
 
 #include <string.h>
 
 enum { FASTEST_MHZ = 1000000 };
 #define MAX_CYCLES 1e15
 
-static bool slice_equals(Slice slice, const char *text) {
-    return slice_is(slice, text, strlen(text));
-}
-
 static void restore_span(Span *span, size_t span_count) {
-    Scanner scanner = {span->text_length ? span->text + 1 : "}"};
+    JsonCursor cursor = {span->text_length ? span->text + 1 : "}"};
     double cycles = 0, cause;
-    for (Slice key; scan_key(&scanner, &key);) {
-        Slice value = scan_value(&scanner);
-        if (SLICE_IS(key, "start_cycle") && !slice_number(value, 0, &span->start))
+    for (Slice key; json_next_key(&cursor, &key);) {
+        Slice value = json_take_value(&cursor);
+        if (slice_is(key, "start_cycle") && !json_slice_number(value, 0, &span->start))
             span->start = 0;
-        if (SLICE_IS(key, "cycles") && !slice_number(value, 0, &cycles))
+        if (slice_is(key, "cycles") && !json_slice_number(value, 0, &cycles))
             cycles = 0;
-        if (SLICE_IS(key, "cause") && slice_number(value, 0, &cause) && cause >= 0 &&
+        if (slice_is(key, "cause") && json_slice_number(value, 0, &cause) && cause >= 0 &&
             cause < (double)span_count)
             span->cause = (uint32_t)cause;
-        for (EventKind kind = 0; SLICE_IS(key, "kind") && kind < EVENT_KIND_COUNT; kind++)
-            span->kind = slice_equals(value, event_kind_name(kind)) ? kind : span->kind;
-        for (Reason reason = 0; SLICE_IS(key, "reason") && reason < REASON_COUNT; reason++)
-            span->reason = slice_equals(value, reason_name(reason)) ? reason : span->reason;
+        for (EventKind kind = 0; slice_is(key, "kind") && kind < EVENT_KIND_COUNT; kind++)
+            span->kind = slice_is(value, event_kind_name(kind)) ? kind : span->kind;
+        for (Reason reason = 0; slice_is(key, "reason") && reason < REASON_COUNT; reason++)
+            span->reason = slice_is(value, reason_name(reason)) ? reason : span->reason;
     }
     span->end = span->start + MAX(cycles, 0);
 }
 
 bool exported_trace_read_lane(Slice name_args, Track *track) {
-    Scanner scanner = {name_args.length ? name_args.start + 1 : "}"};
-    bool has_busy = false;
-    for (Slice key; scan_key(&scanner, &key);) {
-        Slice value = scan_value(&scanner);
-        if (SLICE_IS(key, "busy_cycles"))
-            has_busy = slice_number(value, 0, &track->busy);
-        for (Pipe pipe = 0; SLICE_IS(key, "pipe") && pipe <= PIPE_NONE; pipe++)
-            track->pipe = slice_equals(value, pipe_name(pipe)) ? pipe : track->pipe;
-    }
-    return has_busy;
+    const char *arguments = name_args.length ? name_args.start : "";
+    Slice name = json_find_value(arguments, "pipe");
+    for (Pipe pipe = 0; name.start && pipe <= PIPE_NONE; pipe++)
+        track->pipe = slice_is(name, pipe_name(pipe)) ? pipe : track->pipe;
+    return json_slice_number(json_find_value(arguments, "busy_cycles"), 0, &track->busy);
 }
 
 void exported_trace_restore(Arena *scratch, Recording *recording, Slice own_data) {
-    const cJSON *data = json_parse_substring(scratch, recording->path, own_data.start, own_data.length);
+    const cJSON *data =
+        json_parse(scratch, recording->path, arena_substring(scratch, own_data.start, own_data.length));
     double mhz = json_number_or(scratch, recording->path, data, "mhz", 0);
     recording->mhz = mhz >= 1 && mhz <= FASTEST_MHZ ? mhz : 0;
     const char *basis = json_string_or(scratch, recording->path, data, "basis", "");

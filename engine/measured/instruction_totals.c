@@ -1,8 +1,8 @@
 #include "measured/instruction_totals.h"
 
+#include "base/json_cursor.h"
 #include "base/text.h"
 #include "base/words.h"
-#include "measured/json_scan.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -17,18 +17,11 @@ typedef struct {
 typedef LIST(Total) Totals;
 
 const char *span_operands(Arena *arena, const Span *span) {
-    if (!span->text_length)
-        return NULL;
-    Scanner scanner = {span->text};
-    if (!scan_take(&scanner, '{'))
-        return arena_substring(arena, span->text, span->text_length);
-    scanner.at = arena_substring(arena, scanner.at, span->text_length - 1);
-    for (Slice key; scan_key(&scanner, &key);) {
-        Slice value = scan_value(&scanner);
-        if (SLICE_IS(key, "detail") && value.length && !scanner.has_stopped)
-            return slice_unescape(arena, value);
-    }
-    return NULL;
+    const char *text = span->text_length ? arena_substring(arena, span->text, span->text_length) : NULL;
+    if (!text || *text != '{')
+        return text;
+    Slice detail = json_find_value(text, "detail");
+    return detail.length ? json_unescaped(arena, detail) : NULL;
 }
 
 static int compare_totals(const void *a, const void *b) {

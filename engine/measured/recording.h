@@ -1,13 +1,8 @@
 // A timeline as one vendor file, or one pair of logs, has it: in its own unit, and in any order.
 #pragma once
 
+#include "base/slice.h"
 #include "schedule/schedule.h"
-
-// Part of a file's text.
-typedef struct {
-    const char *start;
-    uint32_t length;
-} Slice;
 
 typedef struct {
     const char *core; // NULL if the file is of one core and does not say which

@@ -25,10 +25,7 @@ size_t table_rows(const Table *table) {
 }
 
 uint32_t table_column(const Table *table, const char *name) {
-    for (uint32_t i = 0; i < table->columns.count; i++)
-        if (same_name(table->columns.items[i], name))
-            return i;
-    return NONE;
+    return csv_column(table->columns, name);
 }
 
 uint32_t table_either_column(const Table *table, const char *name, const char *other_name) {

@@ -1,7 +1,7 @@
 // A table from a profile. Numbers are kept as numbers, so that one saved again by a spreadsheet is the same.
 #pragma once
 
-#include "base/delimited.h"
+#include "base/csv.h"
 
 enum { LIMIT_TABLE_COLUMNS = 512, LIMIT_TABLE_CELLS = 20000000 };
 
@@ -33,6 +33,11 @@ typedef struct {
 } Table;
 
 typedef LIST(const Table *) Tables;
+
+// The vendor's tables are told by their columns. TABLE_OTHER if the text is none of them.
+TableKind table_recognise(Arena *scratch, const char *text);
+// For text that table_recognise accepted. op_basic_info.txt becomes a table of one row.
+Table *table_read(Arena *arena, const char *path, const char *text);
 
 Table *table_new(Arena *arena, const char *title, const char *path, TableKind kind);
 // A row of empty cells, valid until the next is added.

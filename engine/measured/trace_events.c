@@ -2,10 +2,10 @@
 
 #include "base/failure.h"
 #include "base/inlining.h"
+#include "base/json.h"
+#include "base/json_cursor.h"
 #include "base/limits.h"
-#include "base/text.h"
 #include "base/words.h"
-#include "measured/json_scan.h"
 
 #include <stdlib.h>
 
@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena, *scratch;
-    Scanner scanner;
+    JsonCursor cursor;
     const char *text;
     size_t size;
     TraceEvents events;
@@ -29,51 +29,51 @@ typedef struct {
     double latest;
 } Scan;
 
-// Returns the scanner after the object that it stands on.
-static Scanner scan_args(Scanner scanner, Fields *fields) {
-    const char *start = scanner.at++;
-    for (Slice key; scan_key(&scanner, &key);) {
-        Slice value = scan_value(&scanner);
-        if (SLICE_IS(key, "name"))
+// Returns the cursor after the object that it stands on.
+static JsonCursor scan_args(JsonCursor cursor, Fields *fields) {
+    const char *start = cursor.at++;
+    for (Slice key; json_next_key(&cursor, &key);) {
+        Slice value = json_take_value(&cursor);
+        if (slice_is(key, "name"))
             fields->args_name = value;
-        else if (SLICE_IS(key, "pc_addr") || SLICE_IS(key, "addr"))
+        else if (slice_is(key, "pc_addr") || slice_is(key, "addr"))
             fields->pc = value;
-        fields->has_old_address |= SLICE_IS(key, "addr");
+        fields->has_old_address |= slice_is(key, "addr");
     }
-    fields->args = (Slice){start, (uint32_t)(scanner.at - start)};
-    return scanner;
+    fields->args = (Slice){start, (uint32_t)(cursor.at - start)};
+    return cursor;
 }
 
 static Slice *field_for(Fields *fields, Slice key) {
     if (key.length == 2)
-        return SLICE_IS(key, "ph")   ? &fields->phase
-               : SLICE_IS(key, "ts") ? &fields->time
-               : SLICE_IS(key, "id") ? &fields->id
-               : SLICE_IS(key, "bp") ? &fields->binding
+        return slice_is(key, "ph")   ? &fields->phase
+               : slice_is(key, "ts") ? &fields->time
+               : slice_is(key, "id") ? &fields->id
+               : slice_is(key, "bp") ? &fields->binding
                                      : NULL;
     if (key.length == 3)
-        return SLICE_IS(key, "pid")   ? &fields->pid
-               : SLICE_IS(key, "tid") ? &fields->tid
-               : SLICE_IS(key, "dur") ? &fields->duration
-               : SLICE_IS(key, "cat") ? &fields->category
-               : SLICE_IS(key, "id2") ? &fields->id
+        return slice_is(key, "pid")   ? &fields->pid
+               : slice_is(key, "tid") ? &fields->tid
+               : slice_is(key, "dur") ? &fields->duration
+               : slice_is(key, "cat") ? &fields->category
+               : slice_is(key, "id2") ? &fields->id
                                       : NULL;
-    return SLICE_IS(key, "name") ? &fields->name : NULL;
+    return slice_is(key, "name") ? &fields->name : NULL;
 }
 
-// The scanner is copied so that it can stay in registers.
-static void scan_fields(Scanner *outer, Fields *fields) {
-    Scanner scanner = *outer;
-    for (Slice key; scan_key(&scanner, &key);) {
-        if (SLICE_IS(key, "args") && scan_peek(&scanner) == '{') {
-            scanner = scan_args(scanner, fields);
+// The cursor is copied so that it can stay in registers.
+static void scan_fields(JsonCursor *outer, Fields *fields) {
+    JsonCursor cursor = *outer;
+    for (Slice key; json_next_key(&cursor, &key);) {
+        if (slice_is(key, "args") && json_peek(&cursor) == '{') {
+            cursor = scan_args(cursor, fields);
             continue;
         }
-        Slice value = scan_value(&scanner), *field = field_for(fields, key);
+        Slice value = json_take_value(&cursor), *field = field_for(fields, key);
         if (field)
             *field = value;
     }
-    *outer = scanner;
+    *outer = cursor;
 }
 
 static uint64_t hash_slice(uint64_t hash, Slice slice) {
@@ -110,7 +110,7 @@ static uint32_t label_of(Scan *scan, Slice name) {
     uint32_t label = map_get(&scan->label_by_text, key);
     if (label == NONE) {
         label = names_add(scan->arena, &scan->events.recording->labels,
-                          name.length ? slice_unescape(scan->scratch, name) : "");
+                          name.length ? json_unescaped(scan->scratch, name) : "");
         map_put(scan->scratch, &scan->label_by_text, key, label);
     }
     return label;
@@ -145,7 +145,7 @@ static void end_span(Scan *scan, uint32_t index, double time) {
 static void add_timed(Scan *scan, const Fields *fields, char phase, double time) {
     double duration = 0;
     if (phase == 'X' || phase == 'i' || phase == 'I' || phase == 'R' || phase == 'n') {
-        if (!slice_number(fields->duration, 0, &duration))
+        if (!json_slice_number(fields->duration, 0, &duration))
             duration = 0;
         add_span(scan, fields, time, time + MAX(duration, 0));
     } else if (phase == 'B' || phase == 'E') {
@@ -171,12 +171,12 @@ static void add_timed(Scan *scan, const Fields *fields, char phase, double time)
 }
 
 static void add_name(Scan *scan, const Fields *fields) {
-    bool is_process = SLICE_IS(fields->name, "process_name");
-    if (!fields->args_name.length || (!is_process && !SLICE_IS(fields->name, "thread_name")))
+    bool is_process = slice_is(fields->name, "process_name");
+    if (!fields->args_name.length || (!is_process && !slice_is(fields->name, "thread_name")))
         return;
     uint32_t index = is_process ? process_of(scan, fields->pid) : thread_of(scan, fields);
     *(is_process ? &scan->events.processes.items[index].name : &scan->events.threads.items[index].name) =
-        slice_unescape(scan->arena, fields->args_name);
+        json_unescaped(scan->arena, fields->args_name);
     if (!is_process)
         scan->events.threads.items[index].name_args = fields->args;
 }
@@ -186,12 +186,12 @@ static void add_event(Scan *scan, const Fields *fields) {
     double time;
     if (phase == 'M') {
         add_name(scan, fields);
-    } else if (slice_number(fields->time, scan->time_base, &time)) {
+    } else if (json_slice_number(fields->time, scan->time_base, &time)) {
         bool is_first =
             !scan->time_base && !scan->events.recording->spans.count && !scan->events.flow_points.count;
         if (is_first && time > EPOCH_LIKE_MICROSECONDS && time < (double)INT64_MAX / 2) {
             scan->time_base = (uint64_t)time;
-            slice_number(fields->time, scan->time_base, &time);
+            json_slice_number(fields->time, scan->time_base, &time);
         }
         add_timed(scan, fields, phase, time);
     } else {
@@ -203,28 +203,28 @@ static void add_event(Scan *scan, const Fields *fields) {
 static void reserve_spans(Scan *scan) {
     Recording *recording = scan->events.recording;
     double expected =
-        (double)recording->spans.count * (double)scan->size / (double)(scan->scanner.at - scan->text);
+        (double)recording->spans.count * (double)scan->size / (double)(scan->cursor.at - scan->text);
     LIST_RESERVE(scan->arena, recording->spans, (size_t)MIN(expected, MOST_RESERVED_SPANS));
 }
 
 // False on a fault.
 STAYS_A_CALL static bool scan_event(Scan *scan) {
     Fields fields = {0};
-    scan_fields(&scan->scanner, &fields);
-    if (scan->scanner.has_stopped)
+    scan_fields(&scan->cursor, &fields);
+    if (scan->cursor.has_stopped)
         return false;
     add_event(scan, &fields);
-    scan_take(&scan->scanner, ',');
+    json_take(&scan->cursor, ',');
     return true;
 }
 
 // The format lets a bare array end without its bracket, so that a program may be stopped while it writes.
 static void scan_event_array(Scan *scan, bool may_stay_open) {
-    Scanner *scanner = &scan->scanner;
+    JsonCursor *cursor = &scan->cursor;
     const char *stage = say(scan->scratch, "Reading the trace");
-    for (uint32_t count = 1; !scan_take(scanner, ']'); count++) {
-        if (!scan_take(scanner, '{')) {
-            scanner->has_stopped = *scanner->at || !may_stay_open;
+    for (uint32_t count = 1; !json_take(cursor, ']'); count++) {
+        if (!json_take(cursor, '{')) {
+            cursor->has_stopped = *cursor->at || !may_stay_open;
             return;
         }
         if (!scan_event(scan))
@@ -232,34 +232,27 @@ static void scan_event_array(Scan *scan, bool may_stay_open) {
         if (count == EVENTS_PER_PROGRESS)
             reserve_spans(scan);
         if (count % EVENTS_PER_PROGRESS == 0)
-            report_progress(scan->arena, stage, (double)(scanner->at - scan->text), (double)scan->size);
+            report_progress(scan->arena, stage, (double)(cursor->at - scan->text), (double)scan->size);
     }
 }
 
 static void scan_document(Scan *scan) {
-    Scanner *scanner = &scan->scanner;
-    if (scan_take(scanner, '[')) {
+    JsonCursor *cursor = &scan->cursor;
+    if (json_take(cursor, '[')) {
         scan_event_array(scan, true);
         return;
     }
-    scan_take(scanner, '{');
-    for (Slice key; scan_key(scanner, &key);) {
-        if (SLICE_IS(key, "traceEvents") && scan_take(scanner, '[')) {
+    json_take(cursor, '{');
+    for (Slice key; json_next_key(cursor, &key);) {
+        if (slice_is(key, "traceEvents") && json_take(cursor, '[')) {
             scan_event_array(scan, false);
             continue;
         }
-        Slice value = scan_value(scanner);
-        scan->events.is_operator_trace |= SLICE_IS(key, "profilingType") && SLICE_IS(value, "op");
-        if (SLICE_IS(key, "pipescope") && !scanner->has_stopped)
+        Slice value = json_take_value(cursor);
+        scan->events.is_operator_trace |= slice_is(key, "profilingType") && slice_is(value, "op");
+        if (slice_is(key, "pipescope") && !cursor->has_stopped)
             scan->events.own_data = value;
     }
-}
-
-static _Noreturn void fail_where_stopped(const Scan *scan) {
-    uint32_t line = 1, column = 1;
-    text_move_place(scan->text, scan->scanner.at, &line, &column);
-    fail_at(scan->arena, line, column, "%s: line %u, column %u: the trace is not valid JSON here",
-            scan->events.recording->path, line, column);
 }
 
 TraceEvents trace_events_scan(Arena *arena, Arena *scratch, const char *path, const char *text, size_t size) {
@@ -267,9 +260,9 @@ TraceEvents trace_events_scan(Arena *arena, Arena *scratch, const char *path, co
     *recording = (Recording){.path = path, .basis = BASIS_MEASURED};
     Scan scan = {arena, scratch, {text}, text, size, {.recording = recording}};
     scan_document(&scan);
-    if (scan.scanner.has_stopped && scan_peek(&scan.scanner))
-        fail_where_stopped(&scan);
-    recording->is_cut_off = scan.scanner.has_stopped;
+    if (scan.cursor.has_stopped && json_peek(&scan.cursor))
+        json_fail_at(arena, path, text, scan.cursor.at);
+    recording->is_cut_off = scan.cursor.has_stopped;
     LIST_EACH (thread, scan.events.threads)
         LIST_EACH (open, thread->open)
             end_span(&scan, *open, scan.latest);

@@ -1,6 +1,6 @@
 #include "review/json_filter.h"
 
-#include "measured/json_scan.h"
+#include "base/json_cursor.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -19,7 +19,7 @@ typedef struct {
     Redactor *redactor;
     const JsonFilter *filter;
     Arena *scratch;
-    Scanner scanner;
+    JsonCursor cursor;
     LIST(Level) levels;
     Text copy;
 } Copier;
@@ -42,8 +42,8 @@ static bool is_listed(const char *const *names, Slice key) {
 static bool is_number_or_keyword(Slice value) {
     char *end;
     (void)strtod(value.start, &end);
-    return (value.length && end == value.start + value.length) || SLICE_IS(value, "true") ||
-           SLICE_IS(value, "false") || SLICE_IS(value, "null");
+    return (value.length && end == value.start + value.length) || slice_is(value, "true") ||
+           slice_is(value, "false") || slice_is(value, "null");
 }
 
 static void copy_string(Copier *copier, Slice string) {
@@ -52,21 +52,21 @@ static void copy_string(Copier *copier, Slice string) {
         return;
     }
     Arena *scratch = arena_new(copier->scratch);
-    text_add_quoted(&copier->copy, redact(copier->redactor, scratch, slice_unescape(scratch, string)));
+    text_add_quoted(&copier->copy, redact(copier->redactor, scratch, json_unescaped(scratch, string)));
     arena_free(scratch);
 }
 
 // An object or array is only opened.
 static void copy_value(Copier *copier, Keeping keeping) {
-    char first = scan_peek(&copier->scanner);
+    char first = json_peek(&copier->cursor);
     if (first == '{' || first == '[') {
-        copier->scanner.at++;
+        copier->cursor.at++;
         text_add_char(&copier->copy, first);
         LIST_ADD(copier->scratch, copier->levels, (Level){first == '{' ? '}' : ']', keeping});
         return;
     }
-    Slice value = scan_value(&copier->scanner);
-    if (copier->scanner.has_stopped)
+    Slice value = json_take_value(&copier->cursor);
+    if (copier->cursor.has_stopped)
         return;
     if (first == '"')
         copy_string(copier, value);
@@ -90,19 +90,19 @@ static Keeping keeping_below(const Copier *copier, Slice key) {
 }
 
 static bool is_kept(const Copier *copier, Slice key) {
-    Scanner ahead = copier->scanner;
+    JsonCursor ahead = copier->cursor;
     return is_listed(copier->filter->members, key) || keeping_below(copier, key) != KEEP_LISTED ||
            (copier->filter->is_keyed && copier->levels.count == 1) ||
            (LIST_LAST(copier->levels).keeping == KEEP_LISTED_AND_NUMBERS &&
-            is_number_or_keyword(scan_value(&ahead)));
+            is_number_or_keyword(json_take_value(&ahead)));
 }
 
 static void copy_member(Copier *copier) {
     Slice key;
-    if (!scan_key(&copier->scanner, &key))
+    if (!json_next_key(&copier->cursor, &key))
         return;
     if (!is_kept(copier, key)) {
-        scan_value(&copier->scanner);
+        json_take_value(&copier->cursor);
         return;
     }
     start_item(copier);
@@ -113,12 +113,11 @@ static void copy_member(Copier *copier) {
 
 static void copy_next(Copier *copier) {
     Level level = LIST_LAST(copier->levels);
-    scan_take(&copier->scanner, ',');
-    if (!scan_peek(&copier->scanner)) {
-        copier->scanner.has_stopped = true;
-    } else if (scan_take(&copier->scanner, level.closing)) {
+    if (!json_next_item(&copier->cursor, level.closing)) {
         text_add_char(&copier->copy, level.closing);
         copier->levels.count--;
+    } else if (!json_peek(&copier->cursor)) {
+        copier->cursor.has_stopped = true;
     } else if (level.closing == '}') {
         copy_member(copier);
     } else {
@@ -130,7 +129,7 @@ static void copy_next(Copier *copier) {
 const char *json_filter_text(Redactor *redactor, const JsonFilter *filter, const char *text) {
     Copier copier = {redactor, filter, arena_new(redactor->arena), {text}, .copy = text_new(redactor->arena)};
     copy_value(&copier, KEEP_LISTED);
-    while (copier.levels.count && !copier.scanner.has_stopped)
+    while (copier.levels.count && !copier.cursor.has_stopped)
         copy_next(&copier);
     arena_free(copier.scratch);
     return text_string(&copier.copy);

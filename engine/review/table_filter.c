@@ -1,8 +1,7 @@
 #include "review/table_filter.h"
 
-#include "base/delimited.h"
 #include "base/text.h"
-#include "tasks/row_reader.h"
+#include "tasks/tables.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -40,7 +39,7 @@ static bool has_words(const char *column) {
 }
 
 static void add_cell(Text *csv, const char *cell) {
-    if (!strpbrk(cell, FIELD_SEPARATORS "\"\n")) {
+    if (!strpbrk(cell, CSV_SEPARATORS "\"\n")) {
         text_add(csv, cell);
         return;
     }
@@ -129,15 +128,15 @@ static bool is_number(const char *cell) {
            parse_typed_number(cell, true, &number);
 }
 
-const char *rows_filter(Redactor *redactor, const char *text, const char *column) {
+const char *rows_filter(Redactor *redactor, const char *text) {
     Arena *arena = redactor->arena;
-    RowReader rows = rows_open(arena, "", text, column);
+    CsvReader rows = task_table_open(arena, "", text);
     Text csv = text_new(arena);
     LIST_EACH (name, rows.header) {
         add_cell(&csv, redact(redactor, arena, *name));
         text_add_char(&csv, name < &LIST_LAST(rows.header) ? rows.separator : '\n');
     }
-    while (rows_next(&rows))
+    while (csv_next_row(&rows))
         LIST_EACH (cell, rows.cells) {
             if (is_number(*cell))
                 add_cell(&csv, *cell);

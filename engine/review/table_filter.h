@@ -6,5 +6,5 @@
 
 // A profile's. `text` is what the table was read from.
 const char *table_filter(Redactor *redactor, const Table *table, const char *text);
-// PyPTO's, whose header is the line that names `column`.
-const char *rows_filter(Redactor *redactor, const char *text, const char *column);
+// PyPTO's.
+const char *rows_filter(Redactor *redactor, const char *text);

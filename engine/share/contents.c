@@ -1,5 +1,5 @@
 #include "base/failure.h"
-#include "base/json_text.h"
+#include "base/json_cursor.h"
 #include "base/text.h"
 #include "review/figures.h"
 #include "share/packing.h"

@@ -65,10 +65,8 @@ static const char *filtered_text(Packing *packing, const Input *input) {
         return table_filter(packing->redactor, input->parsed, input->text);
     if (input_is(input, KIND_SIMULATOR_LOG))
         return sim_log_filter(arena, input->text);
-    if (input_is(input, KIND_DYN_TOPO))
-        return rows_filter(packing->redactor, input->text, "taskId");
-    if (input_is(input, KIND_LEAF_TIMES))
-        return rows_filter(packing->redactor, input->text, "leaf_hash");
+    if (input_is(input, KIND_DYN_TOPO) || input_is(input, KIND_LEAF_TIMES))
+        return rows_filter(packing->redactor, input->text);
     if (input_is(input, KIND_LEAF_SOURCE)) // it pairs a leaf with the kernel file of the same name
         return format_string(arena, "// funcHash: %" PRIu64 "\n", leaf_source_hash(input->text));
     if (input_is(input, "launch"))
@@ -107,5 +105,5 @@ Bytes packed_bytes(Packing *packing, const Input *input) {
     if (input_is(input, KIND_VIEWER_DATA))
         return packing->with_source ? input->bytes : viewer_data_filter(packing->redactor, input->bytes);
     const char *text = packing->with_source ? input->text : filtered_text(packing, input);
-    return (Bytes){(const uint8_t *)text, text ? strlen(text) : 0};
+    return text ? text_bytes(text) : (Bytes){0};
 }

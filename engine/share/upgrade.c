@@ -55,8 +55,7 @@ static void upgrade_file(void *argument) {
     cJSON *launch = input_is(input, "launch") ? json_parse(arena, file->path, input->text) : NULL;
     if (!upgrade_launch(arena, launch))
         return;
-    const char *text = json_print(arena, launch, false);
-    file->bytes = (Bytes){(const uint8_t *)text, strlen(text)};
+    file->bytes = text_bytes(json_print(arena, launch, false));
     cJSON_SetNumberHelper(member_to_change(upgrade->entry, "bytes"), (double)file->bytes.size);
 }
 

@@ -1,7 +1,7 @@
 // A profile that lists the tasks of each core.
 #include "base/failure.h"
+#include "base/json_stream.h"
 #include "base/text.h"
-#include "tasks/json_cursor.h"
 #include "tasks/json_fields.h"
 #include "tasks/profile.h"
 
@@ -39,8 +39,7 @@ static void read_core_task(Reading *reading, const cJSON *task, RecordedRun run)
     profile_add_run(arena, file, profile, run);
 }
 
-static void read_core(const cJSON *core, void *state) {
-    Reading *reading = state;
+static void read_core(Reading *reading, const cJSON *core) {
     RecordedRun run = {.leaf.core = core_from_json(json_get(core, "coreType"))};
     if (run.leaf.core == TASK_CORE_UNKNOWN)
         fail(reading->arena, "%s: each \"coreType\" must start with AIC, AIV or AI-CPU", reading->file);
@@ -50,10 +49,6 @@ static void read_core(const cJSON *core, void *state) {
     run.core = (uint32_t)json_count_or(reading->arena, reading->file, core, "blockIdx", 0, UINT32_MAX);
     JSON_EACH (task, json_array_or_null(reading->arena, reading->file, core, "tasks"))
         read_core_task(reading, task, run);
-}
-
-static void walk_cores(JsonCursor *cursor, void *reading) {
-    cursor_each(cursor, read_core, reading);
 }
 
 // No such file states its unit. A board writes ticks, and calls its cores plain AIC and AIV. The simulator
@@ -68,7 +63,10 @@ static TimeUnit unit_of(const Reading *reading) {
 
 TaskProfile *read_core_profile(Arena *arena, const char *file, const char *text) {
     Reading reading = {arena, file, NEW(arena, TaskProfile)};
-    json_walk(arena, file, text, walk_cores, &reading);
+    JsonStream stream = json_stream_open(arena, file, text);
+    for (const cJSON *core; (core = json_stream_next_row(&stream));)
+        read_core(&reading, core);
+    json_stream_close(&stream);
     reading.profile->unit = unit_of(&reading);
     reading.profile->is_simulated = reading.profile->unit == UNIT_CYCLES;
     return profile_finish(arena, file, reading.profile);

@@ -63,12 +63,7 @@ static uint32_t describe_tile(Reading *reading, const cJSON *tensor) {
     return index;
 }
 
-static void read_tensor(const cJSON *tensor, void *reading) {
-    describe_tile(reading, tensor);
-}
-
-static void read_raw_tensor(const cJSON *raw, void *state) {
-    Reading *reading = state;
+static void read_raw_tensor(Reading *reading, const cJSON *raw) {
     const TileType *type = tile_type_from_json(json_get(raw, "datatype"));
     if (type)
         map_put(reading->scratch, &reading->raw_types,
@@ -108,8 +103,7 @@ static void add_call(Reading *reading, const cJSON *json, const TileOp *op) {
     LIST_ADD(reading->arena, reading->dumped.calls, (Call){op->id, op->label, leaf});
 }
 
-static void read_operation(const cJSON *json, void *state) {
-    Reading *reading = state;
+static void read_operation(Reading *reading, const cJSON *json) {
     TileFunction *function = &reading->dumped.function;
     const char *opcode = json_required_string(reading->arena, reading->file, json, "opcode");
     if (tile_opcode_is_dropped(opcode)) {
@@ -128,8 +122,7 @@ static void read_operation(const cJSON *json, void *state) {
         add_call(reading, json, &op);
 }
 
-static void read_topo_entry(const cJSON *entry, void *state) {
-    Reading *reading = state;
+static void read_topo_entry(Reading *reading, const cJSON *entry) {
     Arena *arena = reading->arena;
     const char *file = reading->file;
     if (!reading->builder.graph)
@@ -145,54 +138,52 @@ static void read_topo_entry(const cJSON *entry, void *state) {
                        (StatedEdge){0, task->id, id_from_json(arena, file, "out_graph", successor)});
 }
 
-static void read_topo(JsonCursor *cursor, Reading *reading) {
-    if (!cursor_enter(cursor, '{'))
-        return;
-    while (cursor_next_member(cursor)) {
-        if (cursor_key_is(cursor, "entrys"))
-            cursor_each(cursor, read_topo_entry, reading);
-        else
-            cursor_skip(cursor);
-    }
+static void read_topo(JsonStream *stream, Reading *reading) {
+    while (json_stream_next_member(stream))
+        if (same_word(stream->key, "entrys"))
+            for (const cJSON *entry; (entry = json_stream_next_row(stream));)
+                read_topo_entry(reading, entry);
 }
 
 // Where a member that holds one number, or a list of them, is kept. NULL for any other member.
-static uint64_t *number_for(const JsonCursor *cursor, Reading *reading) {
-    return cursor_key_is(cursor, "hash")              ? &reading->dumped.function.hash
-           : cursor_key_is(cursor, "funcmagic")       ? &reading->dumped.magic
-           : cursor_key_is(cursor, "root_func_magic") ? &reading->dumped.root_magic
-           : cursor_key_is(cursor, "graphtype")       ? &reading->graph_type
-           : cursor_key_is(cursor, "functype")        ? &reading->function_type
-                                                      : NULL;
+static uint64_t *number_for(const char *key, Reading *reading) {
+    return same_word(key, "hash")              ? &reading->dumped.function.hash
+           : same_word(key, "funcmagic")       ? &reading->dumped.magic
+           : same_word(key, "root_func_magic") ? &reading->dumped.root_magic
+           : same_word(key, "graphtype")       ? &reading->graph_type
+           : same_word(key, "functype")        ? &reading->function_type
+                                               : NULL;
 }
 
-static Words *words_for(const JsonCursor *cursor, Reading *reading) {
-    return cursor_key_is(cursor, "programs")                   ? &reading->dumped.programs
-           : cursor_key_is(cursor, "aic_ready_subgraph_ids")   ? &reading->ready[READY_AIC]
-           : cursor_key_is(cursor, "aiv_ready_subgraph_ids")   ? &reading->ready[READY_AIV]
-           : cursor_key_is(cursor, "aicpu_ready_subgraph_ids") ? &reading->ready[READY_AICPU]
-                                                               : NULL;
+static Words *words_for(const char *key, Reading *reading) {
+    return same_word(key, "programs")                   ? &reading->dumped.programs
+           : same_word(key, "aic_ready_subgraph_ids")   ? &reading->ready[READY_AIC]
+           : same_word(key, "aiv_ready_subgraph_ids")   ? &reading->ready[READY_AIV]
+           : same_word(key, "aicpu_ready_subgraph_ids") ? &reading->ready[READY_AICPU]
+                                                        : NULL;
 }
 
-static void read_member(JsonCursor *cursor, Reading *reading) {
-    uint64_t *number = number_for(cursor, reading);
-    Words *words = words_for(cursor, reading);
+static void read_member(JsonStream *stream, Reading *reading) {
+    const char *key = stream->key;
+    uint64_t *number = number_for(key, reading);
+    Words *words = words_for(key, reading);
     if (number)
-        *number = id_from_json(reading->arena, reading->file, cursor->key, cursor_parse(cursor));
+        *number = id_from_json(reading->arena, reading->file, key, json_stream_part(stream));
     else if (words)
-        *words = words_from_json(reading->arena, reading->file, cursor->key, cursor_parse(cursor));
-    else if (cursor_key_is(cursor, "func_magicname") || cursor_key_is(cursor, "magicname"))
-        reading->dumped.function.name = keep(reading, label_from_json(cursor_parse(cursor)));
-    else if (cursor_key_is(cursor, "operations"))
-        cursor_each(cursor, read_operation, reading);
-    else if (cursor_key_is(cursor, "tensors"))
-        cursor_each(cursor, read_tensor, reading);
-    else if (cursor_key_is(cursor, "rawtensors"))
-        cursor_each(cursor, read_raw_tensor, reading);
-    else if (cursor_key_is(cursor, "topo"))
-        read_topo(cursor, reading);
-    else
-        cursor_skip(cursor);
+        *words = words_from_json(reading->arena, reading->file, key, json_stream_part(stream));
+    else if (same_word(key, "func_magicname") || same_word(key, "magicname"))
+        reading->dumped.function.name = keep(reading, label_from_json(json_stream_part(stream)));
+    else if (same_word(key, "operations"))
+        for (const cJSON *operation; (operation = json_stream_next_row(stream));)
+            read_operation(reading, operation);
+    else if (same_word(key, "tensors"))
+        for (const cJSON *tensor; (tensor = json_stream_next_row(stream));)
+            describe_tile(reading, tensor);
+    else if (same_word(key, "rawtensors"))
+        for (const cJSON *raw; (raw = json_stream_next_row(stream));)
+            read_raw_tensor(reading, raw);
+    else if (same_word(key, "topo") && json_stream_enter(stream, '{'))
+        read_topo(stream, reading);
 }
 
 static bool is_leaf(const Reading *reading) {
@@ -215,17 +206,17 @@ static const TaskGraph *finish_graph(Reading *reading) {
     return graph_finish(&reading->builder);
 }
 
-DumpedFunction read_function(JsonCursor *cursor, Names *names) {
-    Reading reading = {.arena = cursor->arena,
-                       .scratch = arena_new(cursor->arena),
-                       .file = cursor->name,
+DumpedFunction read_function(JsonStream *stream, Names *names) {
+    Reading reading = {.arena = stream->arena,
+                       .scratch = arena_new(stream->arena),
+                       .file = stream->name,
                        .names = names,
                        .dumped.root_magic = NO_NUMBER,
                        .graph_type = NO_NUMBER,
                        .function_type = NO_NUMBER};
-    if (cursor_enter(cursor, '{'))
-        while (cursor_next_member(cursor))
-            read_member(cursor, &reading);
+    if (json_stream_enter(stream, '{'))
+        while (json_stream_next_member(stream))
+            read_member(stream, &reading);
     TileFunction *function = &reading.dumped.function;
     if (!function->name)
         function->name = format_string(reading.arena, "%" PRIu64, function->hash);

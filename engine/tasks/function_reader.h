@@ -1,7 +1,7 @@
 // Reads one element of a dump's "functions".
 #pragma once
 
-#include "tasks/json_cursor.h"
+#include "base/json_stream.h"
 #include "tasks/program.h"
 
 typedef struct {
@@ -19,4 +19,4 @@ typedef struct {
 } DumpedFunction;
 
 // `names` holds the texts that the functions share.
-DumpedFunction read_function(JsonCursor *cursor, Names *names);
+DumpedFunction read_function(JsonStream *stream, Names *names);

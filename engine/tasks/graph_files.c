@@ -1,22 +1,23 @@
 // The files that hold only a task graph: dyn_topo.txt, topo.json and PyPTO 3's deps.json.
 #include "base/failure.h"
+#include "base/json_stream.h"
 #include "base/limits.h"
-#include "tasks/json_cursor.h"
+#include "base/text.h"
 #include "tasks/json_fields.h"
-#include "tasks/row_reader.h"
+#include "tasks/tables.h"
 #include "tasks/task_graph.h"
 
 TaskGraph *read_dyn_topo(Arena *arena, const char *file, const char *text) {
     GraphBuilder builder = graph_begin(arena, file, GRAPH_DYNAMIC);
-    RowReader rows = rows_open(builder.scratch, file, text, "taskId");
+    CsvReader rows = task_table_open(builder.scratch, file, text);
     uint32_t id = rows_required_column(&rows, "taskId"), core = rows_required_column(&rows, "coreType");
-    uint32_t successors = rows_required_column(&rows, "successors"), batch = rows_column(&rows, "seqNo");
-    uint32_t root = rows_column(&rows, "rootHash"), call = rows_column(&rows, "opmagic");
-    uint32_t hash = rows_column(&rows, "leafHash"), leaf = rows_required_column(&rows, "leafIndex");
+    uint32_t successors = rows_required_column(&rows, "successors"), batch = csv_column(rows.header, "seqNo");
+    uint32_t root = csv_column(rows.header, "rootHash"), call = csv_column(rows.header, "opmagic");
+    uint32_t hash = csv_column(rows.header, "leafHash"), leaf = rows_required_column(&rows, "leafIndex");
     for (uint32_t column = successors + 1; column < rows.header.count; column++)
         if (*rows.header.items[column])
             fail(arena, "%s: \"successors\" must be the last column", file);
-    while (rows_next(&rows)) {
+    while (csv_next_row(&rows)) {
         Task *task = graph_add_task(&builder, rows_integer(&rows, batch), rows_integer(&rows, id));
         task->root_hash = rows_integer(&rows, root);
         task->call_id = rows_integer(&rows, call);
@@ -30,8 +31,7 @@ TaskGraph *read_dyn_topo(Arena *arena, const char *file, const char *text) {
     return graph_finish(&builder);
 }
 
-static void read_topo_task(const cJSON *row, void *state) {
-    GraphBuilder *builder = state;
+static void read_topo_task(GraphBuilder *builder, const cJSON *row) {
     Arena *arena = builder->arena;
     const char *file = builder->file;
     uint64_t batch = id_member_or(arena, file, row, "seqNo", 0);
@@ -55,10 +55,6 @@ static void read_topo_task(const cJSON *row, void *state) {
                        (StatedEdge){batch, task->id, id_from_json(arena, file, "successors", successor)});
 }
 
-static void walk_topo(JsonCursor *cursor, void *builder) {
-    cursor_each(cursor, read_topo_task, builder);
-}
-
 static int compare_ids(const void *a, const void *b) {
     const Task *left = a, *right = b;
     return left->batch != right->batch ? COMPARE(left->batch, right->batch) : COMPARE(left->id, right->id);
@@ -66,19 +62,16 @@ static int compare_ids(const void *a, const void *b) {
 
 TaskGraph *read_topo_json(Arena *arena, const char *file, const char *text) {
     GraphBuilder builder = graph_begin(arena, file, GRAPH_TOPO_JSON);
-    json_walk(arena, file, text, walk_topo, &builder);
+    JsonStream stream = json_stream_open(arena, file, text);
+    for (const cJSON *row; (row = json_stream_next_row(&stream));)
+        read_topo_task(&builder, row);
+    json_stream_close(&stream);
     LIST_SORT(arena, builder.graph->tasks, compare_ids);
     return graph_finish(&builder);
 }
 
-typedef struct {
-    GraphBuilder builder;
-    Map edges; // one dependency is listed once for each tensor that makes it
-} DepsReading;
-
 // "kernel_ids" has a slot for the cube core and one for each of its vector cores; -1 leaves a slot empty.
-static void read_deps_task(const cJSON *row, void *state) {
-    GraphBuilder *builder = &((DepsReading *)state)->builder;
+static void read_deps_task(GraphBuilder *builder, const cJSON *row) {
     Arena *arena = builder->arena;
     Task *task = graph_add_task(builder, 0, id_member(arena, builder->file, row, "task_id"));
     task->blocks = (uint32_t)json_count_or(arena, builder->file, row, "block_num", 1, LIMIT_BLOCKS);
@@ -95,30 +88,27 @@ static void read_deps_task(const cJSON *row, void *state) {
                                          .core = json_get(row, "kernel_ids") ? TASK_HUB : TASK_CORE_UNKNOWN});
 }
 
-static void read_deps_edge(const cJSON *row, void *state) {
-    DepsReading *reading = state;
-    GraphBuilder *builder = &reading->builder;
+// One dependency is listed once for each tensor that makes it.
+static void read_deps_edge(GraphBuilder *builder, Map *seen, const cJSON *row) {
     uint64_t from = id_member(builder->arena, builder->file, row, "pred");
     uint64_t to = id_member(builder->arena, builder->file, row, "succ");
-    if (map_get(&reading->edges, pair_key(from, to)) == NONE)
+    if (map_add_key(builder->scratch, seen, pair_key(from, to)))
         graph_add_edge(builder, (StatedEdge){0, from, to});
-    map_put(builder->scratch, &reading->edges, pair_key(from, to), 0);
-}
-
-static void walk_deps(JsonCursor *cursor, void *reading) {
-    cursor_enter(cursor, '{');
-    while (cursor_next_member(cursor)) {
-        if (cursor_key_is(cursor, "tasks"))
-            cursor_each(cursor, read_deps_task, reading);
-        else if (cursor_key_is(cursor, "edges"))
-            cursor_each(cursor, read_deps_edge, reading);
-        else
-            cursor_skip(cursor);
-    }
 }
 
 TaskGraph *read_deps(Arena *arena, const char *file, const char *text) {
-    DepsReading reading = {graph_begin(arena, file, GRAPH_PYPTO3)};
-    json_walk(arena, file, text, walk_deps, &reading);
-    return graph_finish(&reading.builder);
+    GraphBuilder builder = graph_begin(arena, file, GRAPH_PYPTO3);
+    Map edges = {0};
+    JsonStream stream = json_stream_open(arena, file, text);
+    json_stream_enter(&stream, '{');
+    while (json_stream_next_member(&stream)) {
+        if (same_word(stream.key, "tasks"))
+            for (const cJSON *row; (row = json_stream_next_row(&stream));)
+                read_deps_task(&builder, row);
+        else if (same_word(stream.key, "edges"))
+            for (const cJSON *row; (row = json_stream_next_row(&stream));)
+                read_deps_edge(&builder, &edges, row);
+    }
+    json_stream_close(&stream);
+    return graph_finish(&builder);
 }

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "tasks/json_fields.h"
 #include "tasks/profile.h"
-#include "tasks/row_reader.h"
+#include "tasks/tables.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,9 +23,9 @@ LeafFacts *read_kernel_names(Arena *arena, const char *file, const char *text) {
 LeafFacts *read_leaf_times(Arena *arena, const char *file, const char *text) {
     LeafFacts *facts = NEW(arena, LeafFacts);
     Arena *scratch = arena_new(arena);
-    RowReader rows = rows_open(scratch, file, text, "leaf_hash");
+    CsvReader rows = task_table_open(scratch, file, text);
     uint32_t hash = rows_required_column(&rows, "leaf_hash"), mean = rows_required_column(&rows, "mean_us");
-    while (rows_next(&rows)) {
+    while (csv_next_row(&rows)) {
         LeafUse leaf = {.hash = rows_integer(&rows, hash), .number = NO_NUMBER, .core = TASK_CORE_UNKNOWN};
         if (rows_number(&rows, mean) > LIMIT_TASK_CYCLES / 1000)
             fail_as(arena, FAILURE_LIMIT, "%s: line %u: the time is past the limit of 1,000 seconds", file,

@@ -10,18 +10,6 @@ typedef struct {
     Names names;
 } Dump;
 
-static void walk_dump(JsonCursor *cursor, void *state) {
-    Dump *dump = state;
-    cursor_enter(cursor, '{');
-    while (cursor_next_member(cursor)) {
-        if (!cursor_key_is(cursor, "functions"))
-            cursor_skip(cursor);
-        else if (cursor_enter(cursor, '['))
-            while (cursor_next_element(cursor))
-                LIST_ADD(cursor->arena, dump->functions, read_function(cursor, &dump->names));
-    }
-}
-
 // Each root's programs are taken once, however many functions claim it.
 static void add_file_names(Arena *arena, Dump *dump, const DumpedFunction *parent, TileProgram *program) {
     uint32_t root = parent->root_magic == NO_NUMBER ? NONE : map_get(&dump->by_magic, parent->root_magic);
@@ -39,7 +27,13 @@ static void add_file_names(Arena *arena, Dump *dump, const DumpedFunction *paren
 
 TileProgram *read_tile_program(Arena *arena, const char *file, const char *text) {
     Dump dump = {0};
-    json_walk(arena, file, text, walk_dump, &dump);
+    JsonStream stream = json_stream_open(arena, file, text);
+    json_stream_enter(&stream, '{');
+    while (json_stream_next_member(&stream))
+        if (same_word(stream.key, "functions") && json_stream_enter(&stream, '['))
+            while (json_next_item(&stream.cursor, ']'))
+                LIST_ADD(arena, dump.functions, read_function(&stream, &dump.names));
+    json_stream_close(&stream);
     if (!dump.functions.count)
         fail(arena, "%s holds no function", file);
     for (uint32_t i = 0; i < dump.functions.count; i++)
@@ -57,20 +51,17 @@ TileProgram *read_tile_program(Arena *arena, const char *file, const char *text)
     return program;
 }
 
-static void walk_leaves(JsonCursor *cursor, void *state) {
-    TileProgram *program = state;
-    cursor_enter(cursor, '{');
-    while (cursor_next_member(cursor)) {
-        TileFunction leaf = tile_function_from_json(cursor->arena, cursor->name, cursor_parse(cursor));
-        leaf.name = cursor_whole_key(cursor);
-        if (!parse_integer(leaf.name, &leaf.hash))
-            leaf.hash = 0;
-        LIST_ADD(cursor->arena, program->functions, leaf);
-    }
-}
-
 TileProgram *read_plain_leaves(Arena *arena, const char *file, const char *text) {
     TileProgram *program = NEW(arena, TileProgram);
-    json_walk(arena, file, text, walk_leaves, program);
+    JsonStream stream = json_stream_open(arena, file, text);
+    json_stream_enter(&stream, '{');
+    while (json_stream_next_member(&stream)) {
+        TileFunction leaf = tile_function_from_json(arena, file, json_stream_part(&stream));
+        leaf.name = json_unescaped(arena, stream.written_key);
+        if (!parse_integer(leaf.name, &leaf.hash))
+            leaf.hash = 0;
+        LIST_ADD(arena, program->functions, leaf);
+    }
+    json_stream_close(&stream);
     return program;
 }

@@ -1,8 +1,8 @@
 // merged_swimlane.json is a Chrome trace: named lanes, one "X" event for each task, and an "s" and an "f"
 // event for each edge. Those two name no task, so they are matched to tasks by lane and time.
 #include "base/failure.h"
+#include "base/json_stream.h"
 #include "base/text.h"
-#include "tasks/json_cursor.h"
 #include "tasks/json_fields.h"
 #include "tasks/profile.h"
 
@@ -89,8 +89,7 @@ static void add_task(Reading *reading, const cJSON *event, Mark mark) {
     LIST_ADD(reading->scratch, reading->starts, mark);
 }
 
-static void read_event(const cJSON *event, void *state) {
-    Reading *reading = state;
+static void read_event(Reading *reading, const cJSON *event) {
     const char *phase = text_member(event, "ph");
     Mark mark = {.lane = {loose_id(json_get(event, "pid")), loose_id(json_get(event, "tid"))},
                  .id = loose_id(json_get(event, "id"))};
@@ -105,16 +104,6 @@ static void read_event(const cJSON *event, void *state) {
         LIST_ADD(reading->scratch, reading->sources, mark);
     else
         LIST_ADD(reading->scratch, reading->targets, mark);
-}
-
-static void walk_trace(JsonCursor *cursor, void *reading) {
-    cursor_enter(cursor, '{');
-    while (cursor_next_member(cursor)) {
-        if (cursor_key_is(cursor, "traceEvents"))
-            cursor_each(cursor, read_event, reading);
-        else
-            cursor_skip(cursor);
-    }
 }
 
 // The thread after a core's is its overflow lane. NULL for a lane that is no core's.
@@ -192,7 +181,13 @@ TaskProfile *read_swimlane(Arena *arena, const char *file, const char *text) {
     reading.profile->unit = UNIT_MICROSECONDS;
     // Only its folder tells the simulator's swimlane from a measured one.
     reading.profile->is_simulated = strstr(file, "CostModelSimulationOutput") != NULL;
-    json_walk(arena, file, text, walk_trace, &reading);
+    JsonStream stream = json_stream_open(arena, file, text);
+    json_stream_enter(&stream, '{');
+    while (json_stream_next_member(&stream))
+        if (same_word(stream.key, "traceEvents"))
+            for (const cJSON *event; (event = json_stream_next_row(&stream));)
+                read_event(&reading, event);
+    json_stream_close(&stream);
     keep_runs_on_cores(&reading);
     join_flows(&reading);
     arena_free(reading.scratch);

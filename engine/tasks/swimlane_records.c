@@ -1,6 +1,7 @@
 // PyPTO 3's profile: rows of numbers, and the kind of each core.
 #include "base/failure.h"
-#include "tasks/json_cursor.h"
+#include "base/json_stream.h"
+#include "base/text.h"
 #include "tasks/json_fields.h"
 #include "tasks/profile.h"
 
@@ -12,8 +13,7 @@ typedef struct {
 } Reading;
 
 // A row is: core, task id, register task id, start, end, and more.
-static void read_record(const cJSON *row, void *state) {
-    Reading *reading = state;
+static void read_record(Reading *reading, const cJSON *row) {
     Arena *arena = reading->arena;
     const char *file = reading->file, *key = "aicore_tasks";
     if (!cJSON_IsArray(row) || cJSON_GetArraySize(row) < 5)
@@ -37,21 +37,18 @@ static void read_metadata(Reading *reading, const cJSON *metadata) {
     }
 }
 
-static void walk_records(JsonCursor *cursor, void *reading) {
-    cursor_enter(cursor, '{');
-    while (cursor_next_member(cursor)) {
-        if (cursor_key_is(cursor, "metadata"))
-            read_metadata(reading, cursor_parse(cursor));
-        else if (cursor_key_is(cursor, "aicore_tasks"))
-            cursor_each(cursor, read_record, reading);
-        else
-            cursor_skip(cursor);
-    }
-}
-
 TaskProfile *read_swimlane_records(Arena *arena, const char *file, const char *text) {
     Reading reading = {arena, file, NEW(arena, TaskProfile)};
-    json_walk(arena, file, text, walk_records, &reading);
+    JsonStream stream = json_stream_open(arena, file, text);
+    json_stream_enter(&stream, '{');
+    while (json_stream_next_member(&stream)) {
+        if (same_word(stream.key, "metadata"))
+            read_metadata(&reading, json_stream_part(&stream));
+        else if (same_word(stream.key, "aicore_tasks"))
+            for (const cJSON *row; (row = json_stream_next_row(&stream));)
+                read_record(&reading, row);
+    }
+    json_stream_close(&stream);
     LIST_EACH (run, reading.profile->runs) {
         if (run->core >= reading.core_kinds.count)
             fail(arena, "%s: core %u is not among the metadata's \"core_types\"", file, run->core);

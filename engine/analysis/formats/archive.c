@@ -9,9 +9,8 @@ typedef struct {
     Allowance *allowance;
 } Archive;
 
-static const char *recognise(Arena *scratch, const Input *input) {
-    (void)scratch;
-    return archive_recognise(input->bytes) ? "archive" : NULL;
+static const char *recognise(const FileContent *file) {
+    return archive_recognise(file->bytes) ? "archive" : NULL;
 }
 
 static const void *read(Arena *arena, const Input *input) {

@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-static const char *recognise(Arena *scratch, const Input *input) {
-    return input->text && looks_like_assembly(scratch, input->text) ? "assembly" : NULL;
+static const char *recognise(const FileContent *file) {
+    return file->text && looks_like_assembly(file->scratch, file->text) ? "assembly" : NULL;
 }
 
 static const void *read(Arena *arena, const Input *input) {
@@ -20,7 +20,7 @@ static void unpack(Arena *arena, const Input *input, Members *members) {
     if (assembly->launch)
         LIST_ADD(arena, *members,
                  (Member){format_string(arena, "%.*s.launch.json", stem, input->name),
-                          {(const uint8_t *)assembly->launch, strlen(assembly->launch)}});
+                          text_bytes(assembly->launch)});
 }
 
 const Format assembly_format = {.rank = 30, .recognise = recognise, .read = read, .unpack = unpack};

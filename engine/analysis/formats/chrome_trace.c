@@ -1,9 +1,8 @@
 #include "measured/chrome_trace.h"
 #include "analysis/measured/profiles.h"
 
-static const char *recognise(Arena *scratch, const Input *input) {
-    (void)scratch;
-    return input->text && chrome_trace_recognise(input->text) ? KIND_CHROME_TRACE : NULL;
+static const char *recognise(const FileContent *file) {
+    return file_has_key(file, ".traceEvents") || file_has_key(file, "[].ph") ? KIND_CHROME_TRACE : NULL;
 }
 
 static const void *read_trace(Arena *arena, const Input *input) {

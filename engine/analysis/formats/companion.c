@@ -3,17 +3,11 @@
 
 #include "analysis/inputs.h"
 
-#include <string.h>
+enum { MAX_COMPANION_BYTES = 8 << 20 }; // it is read as one tree
 
-enum { MOST_COMPANION_BYTES = 8 << 20 }; // so that a large trace is not searched through
-
-static const char *recognise(Arena *scratch, const Input *input) {
-    (void)scratch;
-    const char *text = input->text;
-    bool is_companion = text && input->bytes.size <= MOST_COMPANION_BYTES &&
-                        text[strspn(text, " \t\n")] == '{' && strstr(text, "\"binFileName\"") &&
-                        strstr(text, "\"kernelName\"");
-    return is_companion ? "companion" : NULL;
+static const char *recognise(const FileContent *file) {
+    bool is_companion = file_has_key(file, ".binFileName") && file_has_key(file, ".kernelName");
+    return is_companion && file->bytes.size <= MAX_COMPANION_BYTES ? "companion" : NULL;
 }
 
 static const void *read(Arena *arena, const Input *input) {

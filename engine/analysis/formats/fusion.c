@@ -1,26 +1,21 @@
 // A fused kernel's JSON, the dump of its task queues, and a graph dump that holds its options.
 #include "analysis/inputs.h"
-#include "fusion/options.h"
 #include "fusion/scope.h"
-#include "tasks/json_cursor.h"
 
-#include <string.h>
-
-// A file too large to hold options is searched only near its start, since most such files are traces.
-static bool has_key(const Input *input, const char *quoted_key) {
-    return json_mentions(input->text, quoted_key) ||
-           (input->bytes.size <= LIMIT_OPTION_BYTES && strstr(input->text, quoted_key));
+// A graph dump has them under "options", and so has the dict that is given to the backend.
+static bool has_options(const FileContent *file) {
+    return file_has_key(file, ".super_kernel_optimize_options") ||
+           file_has_key(file, ".options.super_kernel_optimize_options") ||
+           (file_has_key(file, ".preload_code") && file_has_key(file, ".dcci_disable_on_kernel")) ||
+           (file_has_key(file, ".options.preload_code") &&
+            file_has_key(file, ".options.dcci_disable_on_kernel"));
 }
 
-static const char *recognise(Arena *scratch, const Input *input) {
-    (void)scratch;
-    if (!json_starts_with(input->text, '{'))
-        return NULL;
-    if (has_key(input, "\"SuperkernelInfo\"") || has_key(input, "\"taskQueues\""))
+static const char *recognise(const FileContent *file) {
+    if (file_has_key(file, ".SuperkernelInfo") || file_has_key(file, ".taskQueues") ||
+        file_has_key(file, ".scopes[].taskQueues"))
         return "fusion";
-    bool has_options = has_key(input, "\"super_kernel_optimize_options\"") ||
-                       (has_key(input, "\"preload_code\"") && has_key(input, "\"dcci_disable_on_kernel\""));
-    return has_options && !has_key(input, "\"fusion\"") ? "fusion-options" : NULL;
+    return has_options(file) ? "fusion-options" : NULL;
 }
 
 static const void *read(Arena *arena, const Input *input) {

@@ -4,10 +4,9 @@
 #include "analysis/inputs.h"
 #include "base/text.h"
 
-static const char *recognise(Arena *scratch, const Input *input) {
-    (void)scratch;
-    bool is_host = elf_is_for_host(input->bytes) || bytes_start_with(input->bytes, "!<arch>\n", 8) ||
-                   (!input->text && bytes_start_with(input->bytes, "IMOD", 4));
+static const char *recognise(const FileContent *file) {
+    bool is_host = elf_is_for_host(file->bytes) || bytes_start_with(file->bytes, "!<arch>\n", 8) ||
+                   (!file->text && bytes_start_with(file->bytes, "IMOD", 4));
     return is_host ? "host" : NULL;
 }
 

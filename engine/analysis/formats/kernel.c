@@ -4,9 +4,8 @@
 #include "elf/embedded.h"
 
 // An ELF too short to name its machine, or with a damaged first line, is taken too, to be told why it fails.
-static const char *recognise(Arena *scratch, const Input *input) {
-    (void)scratch;
-    return elf_is_elf(input->bytes) && !elf_is_for_host(input->bytes) ? "kernel" : NULL;
+static const char *recognise(const FileContent *file) {
+    return elf_is_elf(file->bytes) && !elf_is_for_host(file->bytes) ? "kernel" : NULL;
 }
 
 static const void *read(Arena *arena, const Input *input) {

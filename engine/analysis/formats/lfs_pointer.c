@@ -5,9 +5,8 @@
 
 #include <string.h>
 
-static const char *recognise(Arena *scratch, const Input *input) {
-    (void)scratch;
-    const char *text = input->text ? input->text + strspn(input->text, " \t\n") : "";
+static const char *recognise(const FileContent *file) {
+    const char *text = file->text ? file->text + strspn(file->text, " \t\n") : "";
     return starts_with_word(text, "version https://git-lfs.github.com/spec/") ? "lfs-pointer" : NULL;
 }
 

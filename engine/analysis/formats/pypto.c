@@ -1,47 +1,38 @@
-// PyPTO's files. Each is told by the keys near its start.
+// PyPTO's files.
 #include "analysis/tasks/files.h"
-#include "tasks/json_cursor.h"
-#include "tasks/row_reader.h"
+#include "tasks/tables.h"
 
-static const char *recognise_object(const char *text) {
-    if (json_mentions(text, "\"traceEvents\""))
-        return json_mentions(text, "\"event-hint\"") || json_mentions(text, "\"Fake Core_") ? KIND_SWIMLANE
-                                                                                            : NULL;
-    if (json_mentions(text, "\"functions\"") &&
-        (json_mentions(text, "\"func_magicname\"") || json_mentions(text, "\"opcode\"") ||
-         json_mentions(text, "\"entryhash\"")))
-        return KIND_PROGRAM;
-    if (json_mentions(text, "\"aicore_tasks\"") || json_mentions(text, "\"clock_freq_hz\""))
-        return KIND_RECORDS;
-    if (json_mentions(text, "\"kernel_ids\"") ||
-        (json_mentions(text, "\"pred\"") && json_mentions(text, "\"succ\"")))
-        return KIND_DEPS;
-    if (json_mentions(text, "\"callable_id_to_name\""))
-        return KIND_KERNEL_NAMES;
-    return json_mentions(text, "\"tiles\"") && json_mentions(text, "\"ops\"") &&
-                   json_mentions(text, "\"mem\"")
-               ? KIND_LEAVES
-               : NULL;
-}
+// The first whose keys are all there gives the kind.
+static const struct {
+    const char *kind, *keys[2];
+} SIGNATURES[] = {
+    {KIND_SWIMLANE, {".traceEvents[].args.event-hint"}},
+    {KIND_SWIMLANE, {".traceEvents[].args.taskId", ".traceEvents[].args.color"}},
+    {KIND_PROGRAM, {".functions", ".entryhash"}},
+    {KIND_PROGRAM, {".functions[].func_magicname"}},
+    {KIND_PROGRAM, {".functions[].operations[].opcode"}},
+    {KIND_RECORDS, {".aicore_tasks"}},
+    {KIND_RECORDS, {".metadata.clock_freq_hz"}},
+    {KIND_DEPS, {".tasks[].kernel_ids"}},
+    {KIND_DEPS, {".edges[].pred", ".edges[].succ"}},
+    {KIND_KERNEL_NAMES, {".callable_id_to_name"}},
+    {KIND_LEAVES, {".*.tiles[].mem", ".*.ops"}},
+    {KIND_CORE_PROFILE, {"[].blockIdx", "[].tasks"}},
+    {KIND_TOPO_JSON, {"[].taskId", "[].successors"}},
+};
 
-static const char *recognise(Arena *scratch, const Input *input) {
-    (void)scratch;
-    const char *text = input->text;
-    if (!text)
-        return NULL;
-    if (json_starts_with(text, '{'))
-        return recognise_object(text);
-    if (json_starts_with(text, '[')) {
-        if (json_mentions(text, "\"blockIdx\"") && json_mentions(text, "\"tasks\""))
-            return KIND_CORE_PROFILE;
-        return json_mentions(text, "\"taskId\"") && json_mentions(text, "\"successors\"") ? KIND_TOPO_JSON
-                                                                                          : NULL;
+static const char *recognise(const FileContent *file) {
+    for (size_t i = 0; i < COUNT_OF(SIGNATURES); i++) {
+        const char *const *keys = SIGNATURES[i].keys;
+        if (file_has_key(file, keys[0]) && (!keys[1] || file_has_key(file, keys[1])))
+            return SIGNATURES[i].kind;
     }
-    if (rows_has_columns(text, "taskId", "successors"))
-        return KIND_DYN_TOPO;
-    if (rows_has_columns(text, "leaf_hash", "mean_us"))
-        return KIND_LEAF_TIMES;
-    return leaf_source_hash(text) ? KIND_LEAF_SOURCE : NULL;
+    if (!file->text || file_is_json(file))
+        return NULL;
+    int table = task_table_open(file->scratch, "", file->text).kind;
+    if (table)
+        return table == TASK_TABLE_DYN_TOPO ? KIND_DYN_TOPO : KIND_LEAF_TIMES;
+    return leaf_source_hash(file->text) ? KIND_LEAF_SOURCE : NULL;
 }
 
 static const void *read(Arena *arena, const Input *input) {

@@ -3,9 +3,8 @@
 
 #include "analysis/inputs.h"
 
-static const char *recognise(Arena *scratch, const Input *input) {
-    (void)scratch;
-    return input->text && review_recognise(input->text) ? "review" : NULL;
+static const char *recognise(const FileContent *file) {
+    return file->text && review_recognise(file->text) ? "review" : NULL;
 }
 
 const Format review_format = {.rank = 11, .recognise = recognise};

@@ -1,8 +1,7 @@
 #include "analysis/measured/profiles.h"
 
-static const char *recognise(Arena *scratch, const Input *input) {
-    (void)scratch;
-    return input->text && sim_log_recognise(input->text) ? KIND_SIMULATOR_LOG : NULL;
+static const char *recognise(const FileContent *file) {
+    return file->text && sim_log_recognise(file->text) ? KIND_SIMULATOR_LOG : NULL;
 }
 
 static const void *read_log(Arena *arena, const Input *input) {

@@ -5,10 +5,9 @@
 
 static const char *const SIGNS[] = {"#include", "#pragma", "#define", "__aicore__", "__global__"};
 
-static const char *recognise(Arena *scratch, const Input *input) {
-    (void)scratch;
-    for (size_t i = 0; input->text && i < COUNT_OF(SIGNS); i++)
-        if (strstr(input->text, SIGNS[i]))
+static const char *recognise(const FileContent *file) {
+    for (size_t i = 0; file->text && !file_is_json(file) && i < COUNT_OF(SIGNS); i++)
+        if (strstr(file->text, SIGNS[i]))
             return "source";
     return NULL;
 }

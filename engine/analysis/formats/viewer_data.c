@@ -1,8 +1,7 @@
 #include "analysis/measured/profiles.h"
 
-static const char *recognise(Arena *scratch, const Input *input) {
-    (void)scratch;
-    return viewer_data_recognise(input->bytes) ? KIND_VIEWER_DATA : NULL;
+static const char *recognise(const FileContent *file) {
+    return viewer_data_recognise(file->bytes) ? KIND_VIEWER_DATA : NULL;
 }
 
 static const void *read_data(Arena *arena, const Input *input) {

@@ -1,9 +1,9 @@
 // Reports the profile of any analysis that has one, and describes the events of its timeline.
 #include "analysis/measured/profiles.h"
+#include "base/json_cursor.h"
 #include "base/text.h"
 #include "base/words.h"
 #include "measured/instruction_totals.h"
-#include "measured/json_scan.h"
 #include "report/profile_json.h"
 
 #include <inttypes.h>
@@ -17,14 +17,14 @@ static void report(const Analysis *analysis, Json json) {
 }
 
 static void describe_arguments(Arena *arena, const Span *span, EventDetails *details) {
-    Scanner scanner = {span->text_length ? span->text : ""};
-    if (!scan_take(&scanner, '{'))
+    JsonCursor cursor = {span->text_length ? span->text : ""};
+    if (!json_take(&cursor, '{'))
         return;
-    for (Slice key; details->details.count < MOST_ARGUMENTS && scan_key(&scanner, &key);) {
-        Slice value = scan_value(&scanner);
+    for (Slice key; details->details.count < MOST_ARGUMENTS && json_next_key(&cursor, &key);) {
+        Slice value = json_take_value(&cursor);
         value.length = MIN(value.length, LONGEST_ARGUMENT);
         if (value.length)
-            details_add(arena, details, slice_unescape(arena, key), slice_unescape(arena, value));
+            details_add(arena, details, json_unescaped(arena, key), json_unescaped(arena, value));
     }
 }
 
