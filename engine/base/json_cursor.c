@@ -76,27 +76,27 @@ const char *json_unescaped(Arena *arena, Slice value) {
     return plain;
 }
 
-static const char *add_digits(const char *at, const char *end, int64_t *value, int64_t *scale) {
-    for (end = MIN(end - at, MAX_EXACT_DIGITS) + at; at < end && *at >= '0' && *at <= '9'; at++) {
-        *value = *value * 10 + (*at - '0');
-        *scale *= 10;
-    }
-    return at;
+// With a sign, an exponent or very many digits.
+STAYS_A_CALL static bool unusual_number(Slice value, uint64_t base, double *number) {
+    char *end;
+    *number = strtod(value.start, &end) - (double)base;
+    return end == value.start + value.length && *number > -1e19 && *number < 1e19;
 }
 
 bool json_slice_number(Slice value, uint64_t base, double *number) {
     if (value.length == 0)
         return false;
-    int64_t whole = 0, fraction = 0, scale = 1;
-    const char *end = value.start + value.length, *at = add_digits(value.start, end, &whole, &(int64_t){1});
-    *number = (double)(whole - (int64_t)base);
-    if (at > value.start && at < end && *at == '.') {
-        at = add_digits(at + 1, end, &fraction, &scale);
+    uint64_t whole;
+    const char *end = value.start + value.length, *at = json_take_digits(value.start, &whole);
+    bool is_plain = at > value.start && at - value.start <= MAX_EXACT_DIGITS;
+    *number = (double)(int64_t)(whole - base);
+    if (is_plain && *at == '.') {
+        int64_t fraction = 0, scale = 1;
+        for (const char *point = at++; at - point <= MAX_EXACT_DIGITS && *at >= '0' && *at <= '9'; at++) {
+            fraction = fraction * 10 + (*at - '0');
+            scale *= 10;
+        }
         *number += (double)fraction / (double)scale;
     }
-    if (at == end)
-        return true;
-    char *stop; // it has a sign, an exponent or very many digits
-    *number = strtod(value.start, &stop) - (double)base;
-    return stop == end && *number > -1e19 && *number < 1e19;
+    return (is_plain && at == end) || unusual_number(value, base, number);
 }

@@ -48,8 +48,11 @@ static ALWAYS_INLINE bool json_take(JsonCursor *cursor, char character) {
 // From after its opening quote. It comes without quotes, and still escaped.
 static ALWAYS_INLINE Slice json_take_string(JsonCursor *cursor) {
     const char *start = cursor->at, *end = json_string_end(start);
-    cursor->has_stopped |= !*end;
-    cursor->at = end + (*end != 0);
+    cursor->at = end;
+    if (*end)
+        cursor->at++;
+    else
+        cursor->has_stopped = true;
     return (Slice){start, (uint32_t)(end - start)};
 }
 
@@ -70,25 +73,33 @@ static ALWAYS_INLINE Slice json_take_value(JsonCursor *cursor) {
     return (Slice){start, (uint32_t)(end - start)};
 }
 
+// Returns what follows them. The value wraps if there are too many.
+static ALWAYS_INLINE const char *json_take_digits(const char *at, uint64_t *value) {
+    *value = 0;
+    for (unsigned digit; (digit = (unsigned)(*at - '0')) <= 9; at++)
+        *value = *value * 10 + digit;
+    return at;
+}
+
 // Inside an array or object: whether an item follows. If none does, the cursor leaves the container.
-static ALWAYS_INLINE bool json_next_item(JsonCursor *cursor, char closing) {
-    if (cursor->has_stopped)
-        return false;
+static inline bool json_next_item(JsonCursor *cursor, char closing) {
     json_take(cursor, ',');
     return !json_take(cursor, closing);
 }
 
 // Inside an object: the next key, leaving the cursor at its value. False at the object's end or on a fault.
 static ALWAYS_INLINE bool json_next_key(JsonCursor *cursor, Slice *key) {
-    if (!json_next_item(cursor, '}'))
+    if (cursor->has_stopped)
         return false;
-    if (json_take(cursor, '"')) {
-        *key = json_take_string(cursor);
-        if (json_take(cursor, ':'))
-            return true;
+    json_take(cursor, ',');
+    if (!json_take(cursor, '"')) {
+        cursor->has_stopped |= !json_take(cursor, '}');
+        return false;
     }
-    cursor->has_stopped = true;
-    return false;
+    *key = json_take_string(cursor);
+    if (!json_take(cursor, ':'))
+        cursor->has_stopped = true;
+    return !cursor->has_stopped;
 }
 
 // The value of a member of the object that `text` starts with; all zero if there is none.

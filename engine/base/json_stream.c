@@ -60,10 +60,8 @@ static ALWAYS_INLINE char *read_string(JsonStream *stream, JsonCursor *cursor) {
 
 static ALWAYS_INLINE void read_number(JsonStream *stream, JsonCursor *cursor, cJSON *node) {
     const char *start = cursor->at, *digits = start + (*start == '-');
-    char *end = (char *)digits;
-    uint64_t value = 0;
-    for (; *end >= '0' && *end <= '9'; end++)
-        value = value * 10 + (uint64_t)(*end - '0');
+    uint64_t value;
+    char *end = (char *)json_take_digits(digits, &value);
     node->type = cJSON_Number;
     node->valueint = -(*start == '-'); // so that -0 is printed with its sign, as by json_parse
     if (end > start && (*end == '.' || *end == 'e' || *end == 'E')) {

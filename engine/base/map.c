@@ -44,10 +44,11 @@ void map_put(Arena *arena, Map *map, uint64_t key, uint32_t value) {
 }
 
 uint32_t map_number(Arena *arena, Map *map, uint64_t key) {
-    uint32_t number = map_get(map, key);
-    if (number == NONE)
-        map_put(arena, map, key, number = (uint32_t)map->count);
-    return number;
+    const MapSlot *slot = map->count ? slot_for(map, key) : NULL;
+    if (slot && slot->used)
+        return slot->value;
+    map_put(arena, map, key, (uint32_t)map->count);
+    return (uint32_t)map->count - 1;
 }
 
 bool map_add_key(Arena *arena, Map *map, uint64_t key) {

@@ -21,26 +21,30 @@ Utf8Character utf8_character(const char *text) {
     return is_overlong || is_unassigned ? invalid : (Utf8Character){code, bytes, true};
 }
 
-// Passes over ASCII other than NUL and CR, eight bytes at a time: a byte that is 0 borrows, and so sets its
-// high bit.
-static const char *after_plain_words(const char *at, const char *end) {
-    const uint64_t ones = UINT64_MAX / 0xff, high_bits = ones << 7, returns = ones * '\r';
-    for (uint64_t word; end - at >= (ptrdiff_t)sizeof word; at += sizeof word) {
-        memcpy(&word, at, sizeof word);
-        if ((word | (word - ones) | ((word ^ returns) - ones)) & high_bits)
-            break;
-    }
-    return at;
+typedef int8_t ByteVector __attribute__((vector_size(16)));
+
+// Whether all are ASCII, and none is NUL or CR.
+static bool starts_plainly(const char *text) {
+    ByteVector bytes;
+    memcpy(&bytes, text, sizeof bytes);
+    ByteVector unusual = (bytes <= 0) | (bytes == '\r');
+    uint64_t halves[2];
+    memcpy(halves, &unusual, sizeof halves);
+    return !(halves[0] | halves[1]);
 }
 
 TextSurvey text_survey(Bytes bytes) {
     TextSurvey survey = {.is_utf8 = true};
     const char *at = (const char *)bytes.data, *end = at + bytes.size;
-    while (*(at = after_plain_words(at, end))) {
-        Utf8Character character = utf8_character(at);
-        survey.is_utf8 &= character.is_valid;
-        survey.has_return |= *at == '\r';
-        at += character.bytes;
+    while (*at) {
+        while (end - at >= (ptrdiff_t)sizeof(ByteVector) && starts_plainly(at))
+            at += sizeof(ByteVector);
+        for (size_t i = 0; i < sizeof(ByteVector) && *at; i++) {
+            Utf8Character character = utf8_character(at);
+            survey.is_utf8 &= character.is_valid;
+            survey.has_return |= *at == '\r';
+            at += character.bytes;
+        }
     }
     survey.has_nul = at < end;
     return survey;

@@ -2,7 +2,6 @@
 
 #include "base/failure.h"
 #include "base/json_cursor.h"
-#include "base/limits.h"
 #include "base/text.h"
 #include "base/words.h"
 #include "measured/core_logs.h"
@@ -116,9 +115,7 @@ static Track track_of(const Reading *reading, const Thread *thread) {
 }
 
 static void add_track(Reading *reading, Track track) {
-    if (reading->recording->tracks.count == LIMIT_LANES)
-        fail_as(reading->arena, FAILURE_LIMIT, "%s has more than the limit of %d lanes",
-                reading->recording->path, LIMIT_LANES);
+    recording_check_lanes(reading->arena, reading->recording->path, reading->recording->tracks.count + 1);
     LIST_ADD(reading->arena, reading->recording->tracks, track);
 }
 

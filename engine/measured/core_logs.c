@@ -1,6 +1,5 @@
 #include "measured/core_logs.h"
 
-#include "base/failure.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "base/words.h"
@@ -110,9 +109,7 @@ static uint16_t track_of(Joining *joining, const SimLog *log, const LogLine *lin
     if (own != PIPE_NONE)
         track = (Track){track.core, pipe_name(own), own};
     uint32_t index = names_add(joining->scratch, &joining->track_names, track.name);
-    if (index >= LIMIT_LANES)
-        fail_as(joining->arena, FAILURE_LIMIT, "%s has more than the limit of %d lanes", log->path,
-                LIMIT_LANES);
+    recording_check_lanes(joining->arena, log->path, index + 1);
     if (index == recording->tracks.count)
         LIST_ADD(joining->arena, recording->tracks, track);
     return (uint16_t)index;

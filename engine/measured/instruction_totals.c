@@ -45,12 +45,9 @@ static Totals add_up(Arena *scratch, const Profile *profile) {
             bool in_cycles = profile->parts.items[event->owner].recording->in_cycles;
             cycles = round((span->end - span->start) * (in_cycles ? 1 : schedule->mhz));
         }
-        uint32_t index = map_get(&by_key, key);
-        if (index == NONE) {
-            index = (uint32_t)totals.count;
-            map_put(scratch, &by_key, key, index);
+        uint32_t index = map_number(scratch, &by_key, key);
+        if (index == totals.count)
             LIST_ADD(scratch, totals, (Total){event});
-        }
         Total *total = &LIST_AT(totals, index);
         total->executions++;
         total->cycles += cycles;

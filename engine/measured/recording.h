@@ -1,6 +1,8 @@
 // A timeline as one vendor file, or one pair of logs, has it: in its own unit, and in any order.
 #pragma once
 
+#include "base/failure.h"
+#include "base/limits.h"
 #include "base/slice.h"
 #include "schedule/schedule.h"
 
@@ -41,6 +43,11 @@ typedef struct {
     Names labels;
     Strings notes;
 } Recording;
+
+static inline void recording_check_lanes(Arena *arena, const char *path, size_t count) {
+    if (count > LIMIT_LANES)
+        fail_as(arena, FAILURE_LIMIT, "%s has more than the limit of %d lanes", path, LIMIT_LANES);
+}
 
 // The track for any of the vendor's spellings of a pipe. False for another name.
 bool track_for_pipe(const char *name, size_t length, Track *track);

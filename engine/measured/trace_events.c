@@ -1,10 +1,8 @@
 #include "measured/trace_events.h"
 
-#include "base/failure.h"
 #include "base/inlining.h"
 #include "base/json.h"
 #include "base/json_cursor.h"
-#include "base/limits.h"
 #include "base/words.h"
 
 #include <stdlib.h>
@@ -44,6 +42,7 @@ static JsonCursor scan_args(JsonCursor cursor, Fields *fields) {
     return cursor;
 }
 
+// By length first, since this runs for every member of every event.
 static Slice *field_for(Fields *fields, Slice key) {
     if (key.length == 2)
         return slice_is(key, "ph")   ? &fields->phase
@@ -79,38 +78,30 @@ static void scan_fields(JsonCursor *outer, Fields *fields) {
 static uint64_t hash_slice(uint64_t hash, Slice slice) {
     for (uint32_t i = 0; i < slice.length; i++)
         hash = (hash ^ (uint8_t)slice.start[i]) * 0x100000001b3U;
-    return hash_mix(hash, slice.length + 1);
+    return hash * 0x100000001b3U; // as for a NUL, so that "1", "23" differs from "12", "3"
 }
 
 static uint32_t process_of(Scan *scan, Slice pid) {
-    uint64_t key = hash_slice(1, pid);
-    uint32_t index = map_get(&scan->process_by_id, key);
-    if (index != NONE)
-        return index;
-    map_put(scan->scratch, &scan->process_by_id, key, (uint32_t)scan->events.processes.count);
-    LIST_ADD(scan->scratch, scan->events.processes, (Process){pid});
-    return (uint32_t)scan->events.processes.count - 1;
+    uint32_t index = map_number(scan->scratch, &scan->process_by_id, hash_slice(1, pid));
+    if (index == scan->events.processes.count)
+        LIST_ADD(scan->scratch, scan->events.processes, (Process){pid});
+    return index;
 }
 
-static uint32_t thread_of(Scan *scan, const Fields *fields) {
-    uint64_t key = hash_slice(hash_slice(1, fields->pid), fields->tid);
-    uint32_t index = map_get(&scan->thread_by_id, key);
-    if (index != NONE)
-        return index;
-    if (scan->events.threads.count == LIMIT_LANES)
-        fail_as(scan->arena, FAILURE_LIMIT, "%s has more than the limit of %d lanes",
-                scan->events.recording->path, LIMIT_LANES);
-    map_put(scan->scratch, &scan->thread_by_id, key, (uint32_t)scan->events.threads.count);
-    LIST_ADD(scan->scratch, scan->events.threads, (Thread){process_of(scan, fields->pid), fields->tid});
-    return (uint32_t)scan->events.threads.count - 1;
+static ALWAYS_INLINE uint32_t thread_of(Scan *scan, const Fields *fields) {
+    uint32_t index =
+        map_number(scan->scratch, &scan->thread_by_id, hash_slice(hash_slice(1, fields->pid), fields->tid));
+    recording_check_lanes(scan->arena, scan->events.recording->path, index + 1);
+    if (index == scan->events.threads.count)
+        LIST_ADD(scan->scratch, scan->events.threads, (Thread){process_of(scan, fields->pid), fields->tid});
+    return index;
 }
 
 static uint32_t label_of(Scan *scan, Slice name) {
     uint64_t key = hash_slice(1, name);
     uint32_t label = map_get(&scan->label_by_text, key);
     if (label == NONE) {
-        label = names_add(scan->arena, &scan->events.recording->labels,
-                          name.length ? json_unescaped(scan->scratch, name) : "");
+        label = names_add(scan->arena, &scan->events.recording->labels, json_unescaped(scan->scratch, name));
         map_put(scan->scratch, &scan->label_by_text, key, label);
     }
     return label;
