@@ -73,8 +73,7 @@ static Input *new_input(Arena *arena, Member file, const Input *container) {
         container ? format_string(arena, "%s/%s", container->path, path) : arena_string(arena, path);
     input->name = base_name(input->path);
     input->bytes = file.bytes;
-    input->bytes.data =
-        (const uint8_t *)arena_substring(arena, (const char *)file.bytes.data, file.bytes.size);
+    input->bytes.data = (const uint8_t *)bytes_as_string(arena, file.bytes);
     input->encoding = file.encoding ? arena_string(arena, file.encoding) : NULL;
     input->has_undecoded_name = !file.encoding && !text_is_utf8(file.path);
     DecodedText decoded = text_decode_checked(arena, input->bytes, file.encoding);

@@ -80,6 +80,13 @@ void unpacking_add(Unpacking *unpacking, const char *path, Bytes bytes) {
     LIST_ADD(unpacking->arena, unpacking->members, (ArchiveMember){path, bytes});
 }
 
+void fail_on_compression(Arena *arena, const char *name, const char *compression) {
+    fail(arena,
+         "%s is compressed with %s, which Pipescope does not read. Unpack it first, or pack it as .zip or "
+         ".tar.gz",
+         name, compression);
+}
+
 static void unpack_gzip(Unpacking *unpacking, Bytes bytes) {
     Bytes content = gzip_expand(unpacking, bytes);
     if (tar_recognise(content)) {
@@ -101,11 +108,7 @@ void archive_unpack(Unpacking *unpacking, Bytes bytes) {
     else if (is_zip(bytes))
         zip_unpack(unpacking, bytes);
     else
-        fail(
-            unpacking->arena,
-            "%s is compressed with %s, which Pipescope does not read. Unpack it first, or pack it as .zip or "
-            ".tar.gz",
-            unpacking->name, other_compression(bytes));
+        fail_on_compression(unpacking->arena, unpacking->name, other_compression(bytes));
     if (unpacking->members.count == 0)
         fail(unpacking->arena, "%s is an archive with no files in it", unpacking->name);
 }

@@ -71,7 +71,7 @@ static ZipEntry read_entry(Reader *reader, const char *encoding) {
     if (memcmp(at, "PK\1\2", 4) != 0)
         fail(reader->arena, "%s is damaged: its list of files is not where it should be", reader->name);
     Bytes path = read_bytes(reader, load_little_endian(at + 28, 2));
-    ZipEntry entry = {.path = arena_substring(reader->arena, (const char *)path.data, path.size),
+    ZipEntry entry = {.path = bytes_as_string(reader->arena, path),
                       .flags = (uint32_t)load_little_endian(at + 8, 2),
                       .method = (uint32_t)load_little_endian(at + 10, 2),
                       .checksum = (uint32_t)load_little_endian(at + 16, 4),
@@ -106,11 +106,7 @@ static void check_readable(const Reader *reader, const ZipEntry *entry) {
     if (entry->flags & FLAG_ENCRYPTED)
         fail(reader->arena, "%s is protected by a password. Unpack it first", reader->name);
     if (method_name(entry->method))
-        fail(
-            reader->arena,
-            "%s is compressed with %s, which Pipescope does not read. Unpack it first, or pack it as .zip or "
-            ".tar.gz",
-            reader->name, method_name(entry->method));
+        fail_on_compression(reader->arena, reader->name, method_name(entry->method));
     if (entry->method != METHOD_STORED && entry->method != METHOD_DEFLATE)
         fail(reader->arena, "%s: %s is compressed by an unknown method, number %u", reader->name, entry->path,
              entry->method);

@@ -12,6 +12,10 @@ bool bytes_hold(Bytes bytes, uint64_t offset, uint64_t size) {
     return offset <= bytes.size && size <= bytes.size - offset;
 }
 
+bool bytes_equal(Bytes a, Bytes b) {
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
 bool bytes_start_with(Bytes bytes, const void *prefix, size_t size) {
     return bytes.size >= size && memcmp(bytes.data, prefix, size) == 0;
 }

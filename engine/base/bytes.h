@@ -9,9 +9,15 @@ typedef struct {
 } Bytes;
 
 bool bytes_hold(Bytes bytes, uint64_t offset, uint64_t size);
+bool bytes_equal(Bytes a, Bytes b);
 bool bytes_start_with(Bytes bytes, const void *prefix, size_t size);
 // The first match, or NULL.
 const uint8_t *bytes_find(Bytes bytes, const void *pattern, size_t size);
+
+// A copy, followed by a NUL.
+static inline char *bytes_as_string(Arena *arena, Bytes bytes) {
+    return arena_substring(arena, (const char *)bytes.data, bytes.size);
+}
 
 char *bytes_to_hex(Arena *arena, Bytes bytes);
 // White space and a leading 0x are passed over. False for any other stray character or an odd count.

@@ -99,6 +99,13 @@ uint32_t names_add(Arena *arena, Names *names, const char *text) {
     return names_add_substring(arena, names, text, strlen(text));
 }
 
+const char *names_keep(Arena *arena, Names *names, const char *text) {
+    if (!text)
+        return NULL;
+    uint32_t index = names_add(arena, names, text);
+    return names->list.items[index];
+}
+
 uint32_t names_find(const Names *names, const char *text) {
     uint64_t key;
     return find(names, text, strlen(text), &key);

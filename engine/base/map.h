@@ -25,6 +25,8 @@ typedef struct {
 
 uint32_t names_add(Arena *arena, Names *names, const char *text);
 uint32_t names_add_substring(Arena *arena, Names *names, const char *text, size_t length);
+// The copy that is kept. NULL for NULL.
+const char *names_keep(Arena *arena, Names *names, const char *text);
 // NONE when absent.
 uint32_t names_find(const Names *names, const char *text);
 

@@ -80,6 +80,14 @@ const char *text_as_plain(Arena *arena, const char *string) {
     return plain;
 }
 
+bool text_equals(const char *a, const char *b) {
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+bool text_starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 bool starts_with_word(const char *text, const char *prefix) {
     for (; *prefix; text++, prefix++)
         if (tolower((unsigned char)*text) != tolower((unsigned char)*prefix))

@@ -58,6 +58,8 @@ void text_make_plain(char *string);
 // A copy that is both as typed and plain, for a small language that is all ASCII.
 const char *text_as_plain(Arena *arena, const char *string);
 
+bool text_equals(const char *a, const char *b); // either may be NULL
+bool text_starts_with(const char *text, const char *prefix);
 // These four ignore ASCII case.
 bool same_word(const char *a, const char *b);
 bool starts_with_word(const char *text, const char *prefix);

@@ -1,9 +1,10 @@
 // Characters of UTF-8 strings.
+#include "base/inlining.h"
 #include "base/text.h"
 
 #include <string.h>
 
-Utf8Character utf8_character(const char *text) {
+ALWAYS_INLINE Utf8Character utf8_character(const char *text) {
     const uint8_t *at = (const uint8_t *)text;
     const Utf8Character invalid = {.bytes = 1};
     if (*at < 0x80)
@@ -85,9 +86,10 @@ static char plain_form(uint32_t code) {
 void text_make_plain(char *string) {
     char *write = string;
     for (const char *read = string; *read;) {
-        char plain = (uint8_t)*read < 0x80 ? '\0' : plain_form(utf8_character(read).code);
+        Utf8Character character = utf8_character(read);
+        char plain = plain_form(character.code);
         *write++ = plain ? plain : *read;
-        read += plain ? utf8_character(read).bytes : 1;
+        read += plain ? character.bytes : 1;
     }
     *write = 0;
 }

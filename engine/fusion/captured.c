@@ -135,12 +135,11 @@ CapturedOptions *captured_options(Arena *arena, const char *where, GivenFusionOp
         bool is_known = release_has_option(release, option->type);
         if (release == RELEASE_MAY && (!is_known || option->type == CAPTURED_KERNEL_MAP))
             continue;
-        if (map_get(&seen, (uint64_t)option->type) != NONE)
+        if (!map_add_key(arena, &seen, (uint64_t)option->type))
             warn(&validation, is_known ? CAPTURED_OPTIONS[option->type].name : "unsupported", "duplicate",
                  option->value);
         else if (is_known)
             set_option(&validation, (CapturedOption)option->type, option->value);
-        map_put(arena, &seen, (uint64_t)option->type, 0);
     }
     return options;
 }

@@ -83,10 +83,8 @@ static const Graph *folded(Arena *arena, const Graph *whole, Strings open) {
         GraphEdge edge = *original;
         edge.from = shown_as[edge.from];
         edge.to = shown_as[edge.to];
-        uint64_t pair = (uint64_t)edge.from << 32 | edge.to;
-        if (edge.from != edge.to && map_get(&joined, pair) == NONE)
+        if (edge.from != edge.to && map_add_key(arena, &joined, (uint64_t)edge.from << 32 | edge.to))
             LIST_ADD(arena, graph->edges, edge);
-        map_put(arena, &joined, pair, 0);
     }
     return graph;
 }
@@ -101,14 +99,14 @@ static const char *kernel_detail(Arena *arena, const SubKernel *kernel) {
 
 static uint32_t stream_group(Drawing *drawing, Map *groups, uint64_t stream) {
     Arena *arena = drawing->arena;
-    if (map_get(groups, stream) == NONE) {
+    uint32_t group = map_number(arena, groups, stream);
+    if (group == drawing->graph->groups.count) {
         const char *number = format_string(arena, "%" PRId64, (int64_t)stream);
-        map_put(arena, groups, stream, (uint32_t)drawing->graph->groups.count);
         LIST_ADD(
             arena, drawing->graph->groups,
             (GraphGroup){format_string(arena, "stream:%s", number), say(arena, "stream %s", number), NONE});
     }
-    return map_get(groups, stream);
+    return group;
 }
 
 static uint32_t add_outside(Drawing *drawing, const char *label) {

@@ -126,6 +126,11 @@ uint32_t option_find_loosely(const OptionInfo *table, uint32_t count, const char
     return NONE;
 }
 
+bool option_is_known(const char *name) {
+    return option_find_loosely(CAPTURED_OPTIONS, CAPTURED_COUNT, name) != NONE ||
+           option_find_loosely(COMPILED_OPTIONS, COMPILED_COUNT, name) != NONE;
+}
+
 const char *option_range(Arena *arena, const OptionInfo *info) {
     if (info == &COMPILED_OPTIONS[COMPILED_ALIGN])
         return say(arena, "0, or a power of two from 2");

@@ -74,6 +74,8 @@ const char *option_choice_word(const OptionInfo *info, uint32_t choice);
 uint32_t option_find(const OptionInfo *table, uint32_t count, const char *name);
 // Likewise, but blind to case and to the difference between _ and -.
 uint32_t option_find_loosely(const OptionInfo *table, uint32_t count, const char *name);
+// On either path, and in any such spelling.
+bool option_is_known(const char *name);
 // "0, 1, 2" or "1 to 64"
 const char *option_range(Arena *arena, const OptionInfo *info);
 const char *option_names(Arena *arena, const OptionInfo *table, uint32_t count);

@@ -1,6 +1,7 @@
 // What a user should hear about a set of options: the vendor's own warnings in words, and the known
 // surprises.
 #include "base/failure.h"
+#include "base/lists.h"
 #include "base/text.h"
 #include "base/words.h"
 #include "fusion/options.h"
@@ -114,11 +115,9 @@ static uint64_t total_bytes(Strings strings) {
 static void check_lists(Arena *arena, FusionOptions *options, Strings kernels) {
     const OptionInfo *table = options->captured ? CAPTURED_OPTIONS : COMPILED_OPTIONS;
     Strings entries = {0};
-    for (uint32_t i = 0; i < (options->captured ? CAPTURED_COUNT : COMPILED_COUNT); i++) {
-        Strings list = table[i].kind == OPTION_NAMES ? options_entries(arena, options, i) : (Strings){0};
-        LIST_EACH (entry, list)
-            LIST_ADD(arena, entries, *entry);
-    }
+    for (uint32_t i = 0; i < (options->captured ? CAPTURED_COUNT : COMPILED_COUNT); i++)
+        if (table[i].kind == OPTION_NAMES)
+            strings_add_all(arena, &entries, options_entries(arena, options, i));
     if (entries.count > LIMIT_LIST_ENTRIES)
         fail_as(arena, FAILURE_LIMIT, "the options' lists have more than the limit of %d entries",
                 LIMIT_LIST_ENTRIES);

@@ -93,13 +93,12 @@ static void give_from_dict(OptionReader *reader, const Literal *member, size_t f
 }
 
 static bool holds_options(const Literal *member) {
-    return strcmp(member->key, "options") == 0 || strcmp(member->key, "super_kernel_optimize_options") == 0 ||
-           strcmp(member->key, "super_kernel_debug_options") == 0;
+    return MATCHES_ANY(text_equals, member->key, "options", "super_kernel_optimize_options",
+                       "super_kernel_debug_options");
 }
 
 static bool is_enabling_switch(const Literal *member) {
-    return strcmp(member->key, "super_kernel_optimize") == 0 ||
-           strcmp(member->key, "static_kernel_compile") == 0;
+    return MATCHES_ANY(text_equals, member->key, "super_kernel_optimize", "static_kernel_compile");
 }
 
 // The backend's own dict has many other keys, which are none of our business.
@@ -273,12 +272,6 @@ static bool is_source(const char *text) {
            !starts_with_word(text, "dcci_");
 }
 
-static bool starts_with_option(Arena *arena, const char *text) {
-    const char *key = trimmed(arena, text, strcspn(text, "="));
-    return option_find_loosely(COMPILED_OPTIONS, COMPILED_COUNT, key) != NONE ||
-           option_find_loosely(CAPTURED_OPTIONS, CAPTURED_COUNT, key) != NONE;
-}
-
 // The last that starts with an option's name; else the last that could hold options; else the whole text.
 static Follower likeliest_string(Arena *arena, const Literal *found, const char *text) {
     Follower follower = {text, {.line = 1, .column = 1}};
@@ -286,7 +279,7 @@ static Follower likeliest_string(Arena *arena, const Literal *found, const char 
     LITERAL_EACH(literal, found) {
         if (literal->kind != LITERAL_STRING || (*literal->text && !strchr(literal->text, '=')))
             continue;
-        bool is_option = starts_with_option(arena, literal->text);
+        bool is_option = option_is_known(trimmed(arena, literal->text, strcspn(literal->text, "=")));
         if (is_option || !has_option)
             follower = (Follower){literal->text, {.line = literal->line, .column = literal->column + 1}};
         has_option |= is_option;

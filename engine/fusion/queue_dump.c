@@ -15,10 +15,6 @@ typedef struct {
     Map kernel_of_node;
 } DumpReader;
 
-static int compare_numbers(const void *a, const void *b) {
-    return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 static const cJSON *tasks_of(DumpReader *reader, const cJSON *json, CoreKind kind) {
     const cJSON *queue = json_get(json_get(json, "taskQueues"), kind == CORE_CUBE ? "aic" : "aiv");
     const cJSON *tasks =
@@ -30,25 +26,22 @@ static const cJSON *tasks_of(DumpReader *reader, const cJSON *json, CoreKind kin
 }
 
 static uint64_t member_number(DumpReader *reader, const cJSON *task, const char *key) {
-    return scope_read_number(reader->arena, reader->where, json_get(task, key), key);
+    return id_member_or(reader->arena, reader->where, task, key, 0);
 }
 
 // The dump names no kernel, so each is called after its node, in the order of those.
 static void list_dumped_kernels(DumpReader *reader, const cJSON *json) {
     Arena *arena = reader->arena;
-    EventNumbers nodes = {0};
+    Words nodes = {0};
     for (CoreKind kind = 0; kind < CORE_KIND_COUNT; kind++)
         JSON_EACH (task, tasks_of(reader, json, kind))
             if (same_word(json_required_string(arena, reader->where, task, "type"), "FUNC"))
                 LIST_ADD(arena, nodes, json_count_or(arena, reader->where, task, "nodeIndex", 0, UINT32_MAX));
-    LIST_SORT(arena, nodes, compare_numbers);
-    LIST_EACH (node, nodes) {
-        if (map_get(&reader->kernel_of_node, *node) != NONE)
-            continue;
-        map_put(arena, &reader->kernel_of_node, *node, (uint32_t)reader->scope.kernels.count);
-        scope_add_kernel(arena, reader->where, &reader->scope,
-                         (SubKernel){format_string(arena, "node_%u", (uint32_t)*node)});
-    }
+    LIST_SORT(arena, nodes, compare_words);
+    LIST_EACH (node, nodes)
+        if (map_number(arena, &reader->kernel_of_node, *node) == reader->scope.kernels.count)
+            scope_add_kernel(arena, reader->where, &reader->scope,
+                             (SubKernel){format_string(arena, "node_%u", (uint32_t)*node)});
 }
 
 static void add_task(DumpReader *reader, CoreKind kind, TaskKind task, uint32_t kernel, uint64_t value) {

@@ -4,19 +4,14 @@
 #include "base/words.h"
 #include "trace/cross_core.h"
 
-#include <string.h>
-
 bool sub_kernel_is(const char *name, const char *symbol) {
-    static const char *const ENDINGS[] = {"", "_middle", "__kernel0", "__kernel0_middle"};
     size_t length = 0;
     while (name[length] && name[length] == symbol[length])
         length++;
     if (name[length] && symbol[length])
         return false;
-    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
-        if (strcmp(name[length] ? name + length : symbol + length, ENDINGS[i]) == 0)
-            return true;
-    return false;
+    const char *ending = name[length] ? name + length : symbol + length;
+    return MATCHES_ANY(text_equals, ending, "", "_middle", "__kernel0", "__kernel0_middle");
 }
 
 static const char *note_on_time(Arena *arena, const char *title, const KernelModel *model) {

@@ -1,14 +1,13 @@
 // The kernels that are fused into one launch, and the two task queues that run them.
 #pragma once
 
+#include "base/lists.h"
 #include "kernel/kernel.h"
 
 enum { LIMIT_SUB_KERNELS = 2048, LIMIT_SCOPE_EVENTS = 16384, LIMIT_QUEUE_TASKS = 32768 };
 
 typedef enum { TIME_ASSUMED, TIME_GIVEN, TIME_MODELLED } TimeOrigin;
 typedef enum { KNOWN_NOTHING, KNOWN_ABSENT, KNOWN_PRESENT } Knowledge;
-
-typedef LIST(uint64_t) EventNumbers;
 
 typedef struct {
     uint32_t kernel; // NONE for an event that nothing in the scope sends
@@ -23,7 +22,7 @@ typedef struct {
     uint32_t blocks;
     bool blocks_are_assumed;
     uint64_t stream;
-    EventNumbers sends, receives;
+    Words sends, receives;
     LIST(Dependency) needs;
 
     // As it was compiled.

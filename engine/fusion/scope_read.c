@@ -10,20 +10,6 @@
 
 enum { LIMIT_NAME_BYTES = 4096 };
 
-uint64_t scope_read_number(Arena *arena, const char *where, const cJSON *item, const char *key) {
-    uint64_t number = 0;
-    if (item && !json_integer(item, &number))
-        fail(arena, "%s: \"%s\" must hold whole numbers", where, key);
-    return number;
-}
-
-static EventNumbers read_events(Arena *arena, const char *where, const cJSON *json, const char *key) {
-    EventNumbers events = {0};
-    JSON_EACH (item, json_array_or_null(arena, where, json, key))
-        LIST_ADD(arena, events, scope_read_number(arena, where, item, key));
-    return events;
-}
-
 static void read_cores(Arena *arena, const char *where, const char *type, SubKernel *kernel) {
     if (!strstr(type, "AIC_") && !strstr(type, "AIV_"))
         fail(arena, "%s: \"%.80s\" is no kernel type that can be fused, such as KERNEL_TYPE_AIV_ONLY", where,
@@ -70,9 +56,9 @@ static Scope read_compiled(Arena *arena, const char *name, const cJSON *json) {
         SubKernel kernel = {
             json_required_string(arena, where, entry, "func_name"),
             .blocks = (uint32_t)MAX(json_count_or(arena, where, entry, "blockDim", 1, LIMIT_BLOCKS), 1),
-            .stream = scope_read_number(arena, where, json_get(entry, "streamid"), "streamid"),
-            .sends = read_events(arena, where, entry, "send_event_list"),
-            .receives = read_events(arena, where, entry, "recv_event_list"),
+            .stream = id_member_or(arena, where, entry, "streamid", 0),
+            .sends = words_member(arena, where, entry, "send_event_list"),
+            .receives = words_member(arena, where, entry, "recv_event_list"),
             .copies = (uint32_t)json_count_or(arena, where, entry, "split_mode", 0, 64),
         };
         read_cores(arena, where, json_required_string(arena, where, entry, "sub_operator_kernel_type"),

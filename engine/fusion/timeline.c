@@ -195,9 +195,7 @@ Schedule *fusion_schedule(Arena *arena, Fusion *fusion, FusionCosts costs) {
 }
 
 uint32_t *fusion_kernel_events(Arena *arena, const Fusion *fusion) {
-    uint32_t *events = NEW_ARRAY(arena, uint32_t, fusion->scope.kernels.count);
-    for (size_t i = 0; i < fusion->scope.kernels.count; i++)
-        events[i] = NONE;
+    uint32_t *events = new_unset_indexes(arena, fusion->scope.kernels.count);
     for (CoreKind queue = 0; queue < CORE_KIND_COUNT; queue++)
         LIST_EACH (task, fusion->queues.of[queue])
             if (task->kind == TASK_KERNEL)

@@ -67,15 +67,10 @@ static const char *stream_bound(Arena *arena, const Fusion *fusion) {
         bound);
 }
 
-static void add_sentence(Arena *arena, Strings *sentences, const char *sentence) {
-    if (sentence)
-        LIST_ADD(arena, *sentences, sentence);
-}
-
 Strings fusion_bounds(Arena *arena, const Fusion *fusion) {
     Strings bounds = {0};
-    add_sentence(arena, &bounds, stream_bound(arena, fusion));
-    add_sentence(arena, &bounds, early_start_bound(arena, fusion));
+    strings_add(arena, &bounds, stream_bound(arena, fusion));
+    strings_add(arena, &bounds, early_start_bound(arena, fusion));
     return bounds;
 }
 
@@ -113,11 +108,11 @@ Strings fusion_notes(Arena *arena, const Fusion *fusion) {
     Strings notes = {0};
     if (!fusion->hangs && gain_of(fusion) > 0 &&
         (gain_of(fusion) < LEAST_PUBLISHED_GAIN || gain_of(fusion) > MOST_PUBLISHED_GAIN))
-        add_sentence(
+        strings_add(
             arena, &notes,
             say(arena, "For a whole network, a gain outside 2 to 20%% is beyond what has been published."));
     if (fusion->scope.origin == SCOPE_DUMPED)
-        add_sentence(
+        strings_add(
             arena, &notes,
             fusion->keeps_dumped_queues
                 ? say(arena, "The queues are as dumped. The dump names no kernels and no streams, so "
@@ -126,23 +121,23 @@ Strings fusion_notes(Arena *arena, const Fusion *fusion) {
                 : say(arena,
                       "The queues are built again for these options, without the dump's event tasks."));
     if (fusion->scope.origin == SCOPE_COMPILED && options->captured)
-        add_sentence(
+        strings_add(
             arena, &notes,
             say(arena,
                 "This file is from the compiled-graph path, but is drawn by the captured-graph path's rules, "
                 "as the options ask. That path flushes after every sub-kernel by default."));
     for (FlushList list = 0; list < FLUSH_LIST_COUNT; list++) {
         if (options_flush_list(arena, options, list).count) {
-            add_sentence(arena, &notes,
-                         say(arena, "A kernel in any flush list also loses its flush of one line at each "
-                                    "GetValue and SetValue. "
-                                    "That can make it faster, and is not drawn."));
+            strings_add(arena, &notes,
+                        say(arena, "A kernel in any flush list also loses its flush of one line at each "
+                                   "GetValue and SetValue. "
+                                   "That can make it faster, and is not drawn."));
             break;
         }
     }
     if (fusion->chip->family == FAMILY_A5 && !fusion->keeps_dumped_queues)
-        add_sentence(arena, &notes,
-                     say(arena, "On a 950 the vendor works out barriers run by run of mixed and unmixed "
-                                "kernels; these may differ."));
+        strings_add(arena, &notes,
+                    say(arena, "On a 950 the vendor works out barriers run by run of mixed and unmixed "
+                               "kernels; these may differ."));
     return notes;
 }

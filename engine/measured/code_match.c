@@ -18,10 +18,8 @@ typedef struct {
 } Sampling;
 
 static void add_sample(Sampling *sampling, Sample sample) {
-    if (!sample.pc || map_get(&sampling->seen, sample.pc) != NONE)
-        return;
-    map_put(sampling->arena, &sampling->seen, sample.pc, 0);
-    LIST_ADD(sampling->arena, sampling->samples, sample);
+    if (sample.pc && map_add_key(sampling->arena, &sampling->seen, sample.pc))
+        LIST_ADD(sampling->arena, sampling->samples, sample);
 }
 
 static void collect_samples(Sampling *sampling, const Profile *profile) {

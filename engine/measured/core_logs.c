@@ -41,10 +41,7 @@ const char *core_name_in(Arena *arena, const char *path) {
 }
 
 static bool name_holds(const SimLog *log, const char *word) {
-    for (const char *at = base_name(log->path); *at; at++)
-        if (starts_with_word(at, word))
-            return true;
-    return false;
+    return word_in(base_name(log->path), word);
 }
 
 const SimLog *core_logs_add(CoreLogs *core, const SimLog *log) {
@@ -90,12 +87,9 @@ static Queue *queue_for(Joining *joining, const SimLog *log, const LogLine *line
     const char *pipe = log->pipes.list.items[line->pipe];
     uint64_t key =
         hash_mix(hash_mix(0, line->pc), line->id != NONE ? line->id : hash_bytes(pipe, strlen(pipe)));
-    uint32_t index = map_get(&joining->queue_by_key, key);
-    if (index == NONE) {
-        index = (uint32_t)joining->queues.count;
-        map_put(joining->scratch, &joining->queue_by_key, key, index);
+    uint32_t index = map_number(joining->scratch, &joining->queue_by_key, key);
+    if (index == joining->queues.count)
         LIST_ADD(joining->scratch, joining->queues, (Queue){NONE, NONE});
-    }
     return &joining->queues.items[index];
 }
 

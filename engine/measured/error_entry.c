@@ -29,11 +29,6 @@ static Bytes code_of(const ErrorEntry *entry) {
     return (Bytes){section->bytes.data + start, (size_t)MIN(entry->entry->size, section->bytes.size - start)};
 }
 
-static bool is_same_build(const ErrorEntry *a, const ErrorEntry *b) {
-    Bytes first = code_of(a), second = code_of(b);
-    return first.size == second.size && (first.size == 0 || memcmp(first.data, second.data, first.size) == 0);
-}
-
 static void offer(ErrorEntry *best, const ErrorLine *line, ErrorEntry entry) {
     if (!best->entry || entry.fit > best->fit)
         *best = entry;
@@ -41,7 +36,7 @@ static void offer(ErrorEntry *best, const ErrorLine *line, ErrorEntry entry) {
         return; // an address in the file needs no entry
     else if (strcmp(entry.entry->name, best->entry->name) != 0)
         best->is_tied = true;
-    else if (entry.file != best->file && !is_same_build(best, &entry))
+    else if (entry.file != best->file && !bytes_equal(code_of(best), code_of(&entry)))
         best->rival = entry.file;
 }
 

@@ -329,10 +329,6 @@ static void add_names(LogReader *reader) {
 
 // --- Most cores of a launch fail alike.
 
-static bool is_same_text(const char *a, const char *b) {
-    return a && b ? strcmp(a, b) == 0 : a == b;
-}
-
 static const char *first_name(const ErrorLine *line) {
     return line->names.count ? line->names.items[0] : NULL;
 }
@@ -342,15 +338,15 @@ static bool is_same_place(const ErrorLine *a, const ErrorLine *b) {
         return a->offset == b->offset && (a->start - b->start) % LOAD_ALIGNMENT == 0;
     if (a->has_address && b->has_address)
         return a->address == b->address;
-    return a->symbol && is_same_text(a->symbol, b->symbol) && a->symbol_offset == b->symbol_offset;
+    return a->symbol && text_equals(a->symbol, b->symbol) && a->symbol_offset == b->symbol_offset;
 }
 
 // A report that was cut short, or parted from its second line by another process's, has no cause.
 static ErrorLine *find_group(ErrorLines groups, const ErrorLine *line) {
     LIST_EACH (group, groups)
         if (is_same_place(group, line) && group->core == line->core &&
-            is_same_text(first_name(group), first_name(line)) &&
-            (!group->cause || !line->cause || is_same_text(group->cause, line->cause)))
+            text_equals(first_name(group), first_name(line)) &&
+            (!group->cause || !line->cause || text_equals(group->cause, line->cause)))
             return group;
     return NULL;
 }

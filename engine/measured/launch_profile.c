@@ -6,8 +6,6 @@
 #include "measured/board.h"
 #include "measured/counters.h"
 
-#include <string.h>
-
 // The blocks over which the cycles of one kind of core are summed; 0 if they were not collected.
 static uint32_t blocks_on(const LaunchRow *launch, CoreKind kind) {
     const char *core = launch->core ? launch->core : "";
@@ -126,8 +124,8 @@ static bool is_chosen(const LaunchRow *launch, const ProfileChoice *choice) {
     if (choice->kernel)
         return names_kernel(launch->name, choice->kernel) ||
                (launch->type && names_kernel(launch->type, choice->kernel));
-    const char *key = launch_key(launch, choice->operator_key);
-    return !choice->operator_name || (key && strcmp(key, choice->operator_name) == 0);
+    return !choice->operator_name ||
+           text_equals(launch_key(launch, choice->operator_key), choice->operator_name);
 }
 
 static void add_rankings(Arena *arena, Profile *profile, const Table *table, LaunchRows launches) {

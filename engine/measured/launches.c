@@ -41,10 +41,6 @@ const char *launch_key(const LaunchRow *launch, OperatorKey key) {
     return key == OPERATOR_NAME ? launch->name : launch->type;
 }
 
-static const char *if_same(const char *a, const char *b) {
-    return a && b && strcmp(a, b) == 0 ? a : NULL;
-}
-
 static int compare_operators(const void *a, const void *b) {
     return COMPARE(((const Operator *)b)->microseconds, ((const Operator *)a)->microseconds);
 }
@@ -60,8 +56,8 @@ Operators launches_rank(Arena *arena, LaunchRows launches, OperatorKey key) {
         if (index == operators.count)
             LIST_ADD(arena, operators, (Operator){launch_key(launch, key), launch->type, launch->core});
         Operator *entry = &LIST_AT(operators, index);
-        entry->type = if_same(entry->type, launch->type);
-        entry->core = if_same(entry->core, launch->core);
+        entry->type = text_equals(entry->type, launch->type) ? entry->type : NULL;
+        entry->core = text_equals(entry->core, launch->core) ? entry->core : NULL;
         entry->launches++;
         entry->microseconds += launch->microseconds;
     }

@@ -37,7 +37,7 @@ const char *log_find(Excerpt excerpt, const char *words) {
     return NULL;
 }
 
-const char *log_after(Excerpt excerpt, const char *words) {
+static const char *log_after(Excerpt excerpt, const char *words) {
     const char *at = log_find(excerpt, words);
     return at ? skip_blanks(after_words_at(at, words)) : NULL;
 }

@@ -8,8 +8,7 @@ typedef struct {
     const char *start, *end;
 } Excerpt;
 
-// What follows the first or last such words, or NULL.
-const char *log_after(Excerpt excerpt, const char *words);
+// What follows the last such words, or NULL.
 const char *log_after_last(Excerpt excerpt, const char *words);
 // Where the first such words begin, or NULL.
 const char *log_find(Excerpt excerpt, const char *words);

@@ -1,6 +1,7 @@
 #include "measured/profile.h"
 
 #include "base/limits.h"
+#include "base/lists.h"
 #include "base/text.h"
 #include "base/words.h"
 #include "measured/board.h"
@@ -49,8 +50,7 @@ static void add_table(Making *making, const Table *table) {
     if (core && is_left_out(making, core))
         return;
     LIST_ADD(making->arena, making->profile->tables, table);
-    if (table->note)
-        LIST_ADD(making->arena, making->profile->notes, table->note);
+    strings_add(making->arena, &making->profile->notes, table->note);
     if (table->kind == TABLE_INSTRUCTIONS || table->kind == TABLE_SOURCE_LINES)
         making->profile->origin = ORIGIN_SIMULATOR;
 }
@@ -58,15 +58,13 @@ static void add_table(Making *making, const Table *table) {
 static void add_viewer_data(Making *making, const ViewerData *viewer) {
     LIST_EACH (table, viewer->tables)
         add_table(making, *table);
-    if (viewer->note)
-        LIST_ADD(making->arena, making->profile->notes, viewer->note);
+    strings_add(making->arena, &making->profile->notes, viewer->note);
 }
 
 static void add_part(Making *making, const Recording *recording, const char *core) {
     Profile *profile = making->profile;
     LIST_ADD(making->arena, profile->parts, (TimelinePart){recording, core});
-    LIST_EACH (note, recording->notes)
-        LIST_ADD(making->arena, profile->notes, *note);
+    strings_add_all(making->arena, &profile->notes, recording->notes);
     profile->origin = recording->is_simulated ? ORIGIN_SIMULATOR : ORIGIN_TRACE;
     profile->is_lower_bound |= recording->is_cut_off || recording->ends_early;
     profile->is_clock_assumed |= recording->is_clock_assumed;

@@ -82,16 +82,14 @@ Pipe flag_pipe(const char *name, Slice operands) {
 typedef enum { ROLE_WORK, ROLE_SYNC, ROLE_SET, ROLE_WAIT } Role;
 
 static Role role_of(const char *name) {
-    static const char *const SYNC_PREFIXES[] = {"SET_FLAG",  "WAIT_",     "HSET_FLAG", "HWAIT_FLAG", "BAR",
-                                                "SET_CROSS", "SET_INTRA", "GET_BUF",   "RLS_BUF"};
+
     if (same_word(name, "SET_FLAG"))
         return ROLE_SET;
     if (same_word(name, "WAIT_FLAG"))
         return ROLE_WAIT;
-    for (size_t i = 0; i < COUNT_OF(SYNC_PREFIXES); i++)
-        if (starts_with_word(name, SYNC_PREFIXES[i]))
-            return ROLE_SYNC;
-    return ROLE_WORK;
+    bool is_sync = MATCHES_ANY(starts_with_word, name, "SET_FLAG", "WAIT_", "HSET_FLAG", "HWAIT_FLAG", "BAR",
+                               "SET_CROSS", "SET_INTRA", "GET_BUF", "RLS_BUF");
+    return is_sync ? ROLE_SYNC : ROLE_WORK;
 }
 
 typedef struct {

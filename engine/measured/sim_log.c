@@ -131,10 +131,8 @@ static bool read_closing(Cursor cursor, SimLog *log) {
 }
 
 static Cursor next_line(const char **text) {
-    const char *start = *text, *end = strchr(start, '\n');
-    *text = end ? end + 1 : start + strlen(start);
-    end = end ? end : *text;
-    return (Cursor){start, end - start > LONGEST_LINE ? start + LONGEST_LINE : end};
+    Slice line = take_line(text);
+    return (Cursor){line.start, line.start + MIN(line.length, LONGEST_LINE)};
 }
 
 bool sim_log_recognise(const char *text) {

@@ -55,14 +55,12 @@ uint64_t table_pc(const Table *table, size_t row) {
 }
 
 Cell cell_from_text(const char *text, bool has_decimal_comma) {
-    static const char *const MISSING[] = {"", "NA", "N/A", "#N/A", "NULL", "NaN", "None", "-"};
+
     double number;
     if (parse_typed_number(text, has_decimal_comma, &number))
         return cell_from_number(number);
-    for (size_t i = 0; i < COUNT_OF(MISSING); i++)
-        if (same_word(text, MISSING[i]))
-            return (Cell){0};
-    return (Cell){.text = text};
+    bool is_missing = MATCHES_ANY(same_word, text, "", "NA", "N/A", "#N/A", "NULL", "NaN", "None", "-");
+    return (Cell){.text = is_missing ? NULL : text};
 }
 
 Cell cell_from_number(double number) {

@@ -1,5 +1,6 @@
 #include "measured/timeline.h"
 
+#include "base/lists.h"
 #include "base/text.h"
 #include "base/words.h"
 
@@ -132,8 +133,7 @@ static void add_events(Making *making, uint32_t part) {
     const Recording *recording = making->profile->parts.items[part].recording;
     Schedule *schedule = making->schedule;
     Arena *scratch = arena_new(making->scratch);
-    uint32_t *labels = NEW_ARRAY(scratch, uint32_t, recording->labels.list.count);
-    memset(labels, 0xff, recording->labels.list.count * sizeof *labels);
+    uint32_t *labels = new_unset_indexes(scratch, recording->labels.list.count);
     uint32_t *events = NEW_ARRAY(scratch, uint32_t, recording->spans.count);
     uint32_t *next_event = reserve_events(making, scratch, part);
     for (uint32_t i = 0; i < recording->spans.count; i++) {

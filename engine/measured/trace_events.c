@@ -134,7 +134,7 @@ static void end_span(Scan *scan, uint32_t index, double time) {
 }
 
 static void add_timed(Scan *scan, const Fields *fields, char phase, double time) {
-    double duration = 0;
+    double duration;
     if (phase == 'X' || phase == 'i' || phase == 'I' || phase == 'R' || phase == 'n') {
         if (!json_slice_number(fields->duration, 0, &duration))
             duration = 0;

@@ -9,20 +9,8 @@
 #include <math.h>
 #include <string.h>
 
-enum { HEAD_BYTES = 12, TYPE_AT = 8, PADDING_AT = 9, MARK_AT = 11, MARK = 0x5a, SOURCE_PATH_BYTES = 4096 };
+enum { TYPE_AT = 8, MARK_AT = 11, MARK = 0x5a, SOURCE_PATH_BYTES = 4096 };
 enum { LAST_TYPE = 32, MOST_TABLES = 64 };
-
-enum {
-    BLOCK_SOURCE = 1,
-    BLOCK_TIMELINE = 2,
-    BLOCK_SOURCE_LINES = 3,
-    BLOCK_INSTRUCTIONS = 4,
-    BLOCK_BASIC_INFO = 5,
-    BLOCK_ACTIVITY = 6,
-    BLOCK_COUNTS = 7,
-    BLOCK_MEMORY_MAP = 8,
-    BLOCK_MEMORY_TABLES = 9,
-};
 
 // A column, and the JSON member that fills it. Lists of these end with {0}.
 typedef struct {
@@ -133,7 +121,7 @@ static CoreTimes *core_at(Reading *reading, const cJSON *block, const char *sub_
 }
 
 static void set_duration(Reading *reading, const cJSON *block, const char *sub_block, const cJSON *duration) {
-    double mhz = cell_of(json_get(reading->blocks[BLOCK_BASIC_INFO], "cur_freq")).number;
+    double mhz = cell_of(json_get(reading->blocks[VIEWER_BASIC_INFO], "cur_freq")).number;
     if (cell_of(duration).number <= 0)
         return;
     CoreTimes *core = core_at(reading, block, sub_block);
@@ -231,76 +219,84 @@ static void read_memory_table(Reading *reading, const cJSON *block, const cJSON 
 
 static void read_tables(Reading *reading) {
     Arena *arena = reading->arena;
-    const cJSON *info = reading->blocks[BLOCK_BASIC_INFO];
+    const cJSON *info = reading->blocks[VIEWER_BASIC_INFO];
     if (info) {
         add_row(arena, add_table(reading, say(arena, "Basic information"), TABLE_BASIC_INFO, BASIC_FIELDS),
                 BASIC_FIELDS, info);
         read_durations(reading, info);
     }
-    const cJSON *activity = json_get(reading->blocks[BLOCK_ACTIVITY], "subblock_detail");
+    const cJSON *activity = json_get(reading->blocks[VIEWER_ACTIVITY], "subblock_detail");
     read_activity(reading, activity);
-    JSON_EACH (block, json_get(reading->blocks[BLOCK_MEMORY_TABLES], "table_per_block"))
+    JSON_EACH (block, json_get(reading->blocks[VIEWER_MEMORY_TABLES], "table_per_block"))
         JSON_EACH (detail, json_get(block, "table_detail"))
             read_memory_table(reading, block, detail);
-    read_cycles(reading, json_get(reading->blocks[BLOCK_MEMORY_MAP], "core_memory_map"));
+    read_cycles(reading, json_get(reading->blocks[VIEWER_MEMORY_MAP], "core_memory_map"));
     add_list(reading, say(arena, "Compute activity"), TABLE_OTHER, LOAD_FIELDS, activity);
     add_list(reading, say(arena, "Compute counts"), TABLE_OTHER, LOAD_FIELDS,
-             json_get(reading->blocks[BLOCK_COUNTS], "subblock_detail"));
+             json_get(reading->blocks[VIEWER_COUNTS], "subblock_detail"));
     add_list(reading, say(arena, "Instructions of all cores"), TABLE_INSTRUCTIONS, INSTRUCTION_FIELDS,
-             json_get(reading->blocks[BLOCK_INSTRUCTIONS], "Instructions"));
-    add_source_lines(reading, json_get(reading->blocks[BLOCK_SOURCE_LINES], "Files"));
+             json_get(reading->blocks[VIEWER_INSTRUCTIONS], "Instructions"));
+    add_source_lines(reading, json_get(reading->blocks[VIEWER_SOURCE_LINES], "Files"));
 }
 
 static bool is_head(Bytes bytes, size_t offset) {
-    if (!bytes_hold(bytes, offset, HEAD_BYTES))
+    if (!bytes_hold(bytes, offset, VIEWER_HEAD_BYTES))
         return false;
     const uint8_t *head = bytes.data + offset;
     return load_little_endian(head, sizeof(uint64_t)) <= UINT32_MAX && head[TYPE_AT] <= LAST_TYPE &&
-           head[PADDING_AT] < 4 && head[MARK_AT] == MARK;
+           head[VIEWER_PADDING_AT] < 4 && head[MARK_AT] == MARK;
 }
 
 bool viewer_data_recognise(Bytes bytes) {
     return is_head(bytes, 0);
 }
 
-static void keep_block(Reading *reading, uint8_t type, const char *source_path, Bytes content,
-                       bool is_whole) {
-    Arena *arena = reading->arena;
-    if (type == BLOCK_TIMELINE)
-        LIST_ADD(arena, reading->data->files, (ViewerFile){"trace.json", content});
-    else if (type == BLOCK_SOURCE && is_whole)
-        LIST_ADD(arena, reading->data->files, (ViewerFile){source_path + strspn(source_path, "/"), content});
-    else if (type >= BLOCK_SOURCE_LINES && type <= BLOCK_MEMORY_TABLES && is_whole)
-        reading->blocks[type] = json_parse(arena, format_string(arena, "%s[%u]", reading->path, type),
-                                           arena_substring(arena, (const char *)content.data, content.size));
+// False if the file ends within the block.
+static bool read_block(Reader *reader, ViewerBlocks *blocks) {
+    const uint8_t *head = read_bytes(reader, VIEWER_HEAD_BYTES).data;
+    ViewerBlock block = {head, head[TYPE_AT]};
+    uint64_t length = load_little_endian(head, sizeof(uint64_t));
+    block.source_path =
+        read_bytes(reader, block.type == VIEWER_SOURCE ? MIN(SOURCE_PATH_BYTES, reader_left(reader)) : 0);
+    bool is_whole = length <= reader_left(reader);
+    block.content = read_bytes(reader, MIN(length, reader_left(reader)));
+    while (block.content.size && !block.content.data[block.content.size - 1])
+        block.content.size--;
+    if (block.type == VIEWER_TIMELINE ||
+        (is_whole && block.type >= VIEWER_SOURCE && block.type <= VIEWER_MEMORY_TABLES))
+        LIST_ADD(reader->arena, blocks->list, block);
+    return is_whole;
 }
 
-// False if the file ends within the block.
-static bool read_block(Reading *reading, Reader *reader) {
-    const uint8_t *head = read_bytes(reader, HEAD_BYTES).data;
-    uint64_t length = load_little_endian(head, sizeof(uint64_t));
-    Bytes path =
-        read_bytes(reader, head[TYPE_AT] == BLOCK_SOURCE ? MIN(SOURCE_PATH_BYTES, reader_left(reader)) : 0);
-    bool is_whole = length <= reader_left(reader);
-    Bytes content = read_bytes(reader, MIN(length, reader_left(reader)));
-    while (content.size && !content.data[content.size - 1])
-        content.size--;
-    keep_block(reading, head[TYPE_AT], arena_substring(reading->arena, (const char *)path.data, path.size),
-               content, is_whole);
-    return is_whole;
+ViewerBlocks viewer_blocks(Arena *arena, Bytes bytes) {
+    ViewerBlocks blocks = {0};
+    for (Reader reader = {arena, "", bytes}; !blocks.is_cut_off && reader_left(&reader);)
+        blocks.is_cut_off = !is_head(bytes, reader.offset) || !read_block(&reader, &blocks);
+    return blocks;
+}
+
+static void keep_block(Reading *reading, const ViewerBlock *block) {
+    Arena *arena = reading->arena;
+    const char *name =
+        block->type == VIEWER_TIMELINE ? "trace.json" : bytes_as_string(arena, block->source_path);
+    if (block->type == VIEWER_TIMELINE || block->type == VIEWER_SOURCE)
+        LIST_ADD(arena, reading->data->files, (ViewerFile){name + strspn(name, "/"), block->content});
+    else
+        reading->blocks[block->type] =
+            json_parse(arena, format_string(arena, "%s[%u]", reading->path, block->type),
+                       bytes_as_string(arena, block->content));
 }
 
 ViewerData *viewer_data_read(Arena *arena, const char *path, Bytes bytes) {
     Reading reading = {arena, path, NEW(arena, ViewerData)};
-    Reader reader = {arena, path, bytes};
-    bool is_whole = true;
-    while (is_whole && reader_left(&reader))
-        is_whole = is_head(bytes, reader.offset) && read_block(&reading, &reader);
+    ViewerBlocks blocks = viewer_blocks(arena, bytes);
+    LIST_EACH (block, blocks.list)
+        keep_block(&reading, block);
     read_tables(&reading);
     ViewerData *data = reading.data;
     if (!data->tables.count && !data->files.count)
         fail(arena, "%s is cut off, or holds no timeline and no table", path);
-    if (!is_whole)
+    if (blocks.is_cut_off)
         data->note = say(arena, "%s is cut off or damaged, so it is shown as far as it goes.", path);
     return data;
 }

@@ -1,5 +1,6 @@
 #include "review/exposure.h"
 
+#include "base/slice.h"
 #include "base/text.h"
 #include "review/paths.h"
 
@@ -18,10 +19,9 @@ void expose(Arena *arena, Exposures *exposures, Exposure exposure) {
 }
 
 void expose_paths(Arena *arena, Exposures *exposures, const char *file, const char *text) {
-    for (char *line = arena_string(arena, text), *next; *line; line = next) {
-        size_t length = strcspn(line, "\n");
-        next = line + length + (line[length] != 0);
-        line[length] = 0;
+    while (*text) {
+        Slice taken = take_line(&text);
+        const char *line = arena_substring(arena, taken.start, taken.length);
         if (holds_path(line))
             expose(arena, exposures, (Exposure){file, line + strspn(line, " \t"), true});
     }
@@ -56,8 +56,7 @@ static void scan(Arena *arena, Exposures *exposures, const char *file, Bytes dat
             run.items[--run.count] = 0;
         if (holds_path(text))
             expose(arena, exposures, (Exposure){file, text, true});
-        else if (wants_words && is_c_string && run.count >= MIN_TEXT_BYTES &&
-                 text_as_utf8(arena, text) == text)
+        else if (wants_words && is_c_string && run.count >= MIN_TEXT_BYTES && text_is_utf8(text))
             expose(arena, exposures, (Exposure){file, text, false});
     }
 }

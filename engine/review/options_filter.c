@@ -5,26 +5,12 @@
 #include <inttypes.h>
 #include <string.h>
 
-// The keys of the dicts that hold options, and of an entry in the vendor's dump.
-static const char *const FRAME_KEYS[] = {"options",
-                                         "super_kernel_optimize_options",
-                                         "super_kernel_debug_options",
-                                         "super_kernel_optimize",
-                                         "static_kernel_compile",
-                                         "type",
-                                         "value"};
-
 typedef struct {
     Redactor *redactor;
     const FusionOptions *options;
     const Literal *option; // the one whose value is being written, or NULL
     Text text;
 } Writer;
-
-static bool is_option(const char *key) {
-    return option_find_loosely(CAPTURED_OPTIONS, CAPTURED_COUNT, key) != NONE ||
-           option_find_loosely(COMPILED_OPTIONS, COMPILED_COUNT, key) != NONE;
-}
 
 // A compiler's flags may hold paths. A pattern may only look like one.
 static const char *value_of(const Writer *writer, const char *key, const char *value) {
@@ -33,11 +19,11 @@ static const char *value_of(const Writer *writer, const char *key, const char *v
     return is_pattern ? value : redact(writer->redactor, writer->text.arena, value);
 }
 
+// The keys of the dicts that hold options, and of an entry in the vendor's dump.
 static bool is_frame(const char *key) {
-    for (size_t i = 0; i < COUNT_OF(FRAME_KEYS); i++)
-        if (strcmp(key, FRAME_KEYS[i]) == 0)
-            return true;
-    return false;
+    return MATCHES_ANY(text_equals, key, "options", "super_kernel_optimize_options",
+                       "super_kernel_debug_options", "super_kernel_optimize", "static_kernel_compile", "type",
+                       "value");
 }
 
 // Its name is kept, though not its value, so that the reviewer is warned of it too.
@@ -56,7 +42,7 @@ static bool is_kept(const Writer *writer, const Literal *literal, bool is_entry)
     if (!key)
         return writer->option != NULL;
     if (!writer->option)
-        return is_option(key) || is_frame(key) || is_misspelt(writer, key);
+        return option_is_known(key) || is_frame(key) || is_misspelt(writer, key);
     // Beside an entry's "type" and "value", nothing is read. Other dicts are an option's own.
     return is_frame(key) || !is_entry;
 }
@@ -79,7 +65,7 @@ static void start_literal(Writer *writer, const Literal *literal) {
         text_add_quoted(text, literal->key);
         text_add(text, ": ");
     }
-    if (!writer->option && literal->key && is_option(literal->key))
+    if (!writer->option && literal->key && option_is_known(literal->key))
         writer->option = literal;
     if (literal->closing)
         text_add_char(text, literal->kind == LITERAL_DICT ? '{' : '[');
@@ -117,7 +103,7 @@ static void write_literal(Writer *writer, const Literal *root) {
 
 static bool starts_with_option(Arena *arena, const char *string) {
     StringParts parts = option_string_parts(arena, string);
-    return parts.count && parts.items[0].value && is_option(parts.items[0].key);
+    return parts.count && parts.items[0].value && option_is_known(parts.items[0].key);
 }
 
 // In source text it is the last string that starts with an option.
@@ -135,9 +121,9 @@ static void write_string(Writer *writer, const char *string) {
     Text joined = text_new(writer->text.arena);
     StringParts parts = option_string_parts(joined.arena, string);
     LIST_EACH (part, parts)
-        if (part->value && (is_option(part->key) || is_misspelt(writer, part->key)))
+        if (part->value && (option_is_known(part->key) || is_misspelt(writer, part->key)))
             text_printf(&joined, "%s%s=%s", joined.count ? ":" : "", part->key,
-                        is_option(part->key) ? value_of(writer, part->key, part->value) : "0");
+                        option_is_known(part->key) ? value_of(writer, part->key, part->value) : "0");
     text_add_quoted(&writer->text, text_string(&joined));
 }
 

@@ -8,20 +8,13 @@
 enum { MAX_EXTENSION_LENGTH = 5 };
 
 static const char WORD_ENDS[] = " \t\n\"'`=,;|<>()[]{}";
-static const char *const RELATIVE_STARTS[] = {"./", "../", "~/", ".\\", "..\\", "~\\"};
-static const char *const USUAL_ROOTS[] = {"/home", "/Users", "/root", "/tmp",  "/mnt",    "/opt",
-                                          "/usr",  "/var",   "/data", "/work", "/Volumes"};
+static const char *const *const RELATIVE_STARTS = STRING_LIST("./", "../", "~/", ".\\", "..\\", "~\\");
+static const char *const *const USUAL_ROOTS = STRING_LIST("/home", "/Users", "/root", "/tmp", "/mnt", "/opt",
+                                                          "/usr", "/var", "/data", "/work", "/Volumes");
 static const char *const SOURCE_EXTENSIONS[] = {".py", ".cpp", ".cc", ".c", ".hpp", ".h", ".cce", ".asc"};
 
 static bool is_separator(char character) {
     return character == '/' || character == '\\';
-}
-
-static bool starts_with_any(const char *text, const char *const *starts, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (strncmp(text, starts[i], strlen(starts[i])) == 0)
-            return true;
-    return false;
 }
 
 // Where the ".py" of "main.py:12" starts, or NULL.
@@ -46,15 +39,15 @@ static bool word_is_path(const char *word, const char *end) {
             continue;
         bool follows_drive = at > word && at[-1] == ':';
         bool follows_flag = at == word + 2 && *word == '-'; // -I/include
-        if (follows_drive || follows_flag || strncmp(at, "/home/", strlen("/home/")) == 0)
+        if (follows_drive || follows_flag || text_starts_with(at, "/home/"))
             return true;
         separators++;
         name = at + 1;
     }
     if (!separators)
         return false;
-    if (extension_in(name, end) || starts_with_any(word, RELATIVE_STARTS, COUNT_OF(RELATIVE_STARTS)) ||
-        starts_with_any(word, USUAL_ROOTS, COUNT_OF(USUAL_ROOTS)))
+    if (extension_in(name, end) || text_matches_any(text_starts_with, word, RELATIVE_STARTS) ||
+        text_matches_any(text_starts_with, word, USUAL_ROOTS))
         return true;
     bool is_operator = *word == '/' && isupper((unsigned char)*name);
     bool has_root = is_separator(*word) || *word == '$' || *word == '%';

@@ -24,88 +24,50 @@ const char *trace_filter(Redactor *redactor, const char *text, bool is_simulated
 
 // --- visualize_data.bin (measured/viewer_data.h has the layout)
 
-enum { HEAD_BYTES = 12, TYPE_AT = 8, PADDING_AT = 9, SOURCE_PATH_BYTES = 4096, BLOCK_UNIT = 4 };
-enum { BLOCK_SOURCE = 1, BLOCK_TIMELINE, BLOCK_SOURCE_LINES, BLOCK_INSTRUCTIONS, LAST_BLOCK_READ = 9 };
+enum { BLOCK_UNIT = 4 };
 
 // "Source" is a file's path in the block of lines, and an instruction's text in that of instructions.
 static const char *const LINE_MEMBERS[] = {"Files", "Lines", "Line", "Cycles", "Instructions Executed", NULL};
 static const char *const INSTRUCTION_MEMBERS[] = {
     "Instructions", "Source", "Address", "Pipe", "Cycles", "Instructions Executed", NULL};
-static const char *const BOARD_MEMBERS[] = {"name",
-                                            "op_type",
-                                            "duration",
-                                            "block_dim",
-                                            "mix_block_dim",
-                                            "cur_freq",
-                                            "soc",
-                                            "block_detail",
-                                            "head_name",
-                                            "mix_block_detail",
-                                            "row",
-                                            "value",
-                                            "subblock_detail",
-                                            "block_id",
-                                            "block_type",
-                                            "origin_value",
-                                            "table_per_block",
-                                            "table_detail",
-                                            "table_op_type",
-                                            "table_name",
-                                            "header_name",
-                                            "core_memory_map",
-                                            "core_no",
-                                            "Cube",
-                                            "Vector",
-                                            "Vector1",
-                                            "total_cycles",
-                                            NULL};
+static const char *const *const BOARD_MEMBERS = STRING_LIST(
+    "name", "op_type", "duration", "block_dim", "mix_block_dim", "cur_freq", "soc", "block_detail",
+    "head_name", "mix_block_detail", "row", "value", "subblock_detail", "block_id", "block_type",
+    "origin_value", "table_per_block", "table_detail", "table_op_type", "table_name", "header_name",
+    "core_memory_map", "core_no", "Cube", "Vector", "Vector1", "total_cycles");
 
 static const char *block_filter(Redactor *redactor, uint8_t type, const char *text) {
-    if (type == BLOCK_TIMELINE)
+    if (type == VIEWER_TIMELINE)
         return trace_filter(redactor, text, true);
-    JsonFilter filter = {type == BLOCK_SOURCE_LINES   ? LINE_MEMBERS
-                         : type == BLOCK_INSTRUCTIONS ? INSTRUCTION_MEMBERS
-                                                      : BOARD_MEMBERS};
+    JsonFilter filter = {type == VIEWER_SOURCE_LINES   ? LINE_MEMBERS
+                         : type == VIEWER_INSTRUCTIONS ? INSTRUCTION_MEMBERS
+                                                       : BOARD_MEMBERS};
     return json_filter_text(redactor, &filter, text);
 }
 
 static void add_block(Text *copy, const uint8_t *old_head, const char *text) {
     static const uint8_t ZEROS[BLOCK_UNIT];
     size_t length = strlen(text), padded = (size_t)round_up(length, BLOCK_UNIT);
-    uint8_t head[HEAD_BYTES];
+    uint8_t head[VIEWER_HEAD_BYTES];
     memcpy(head, old_head, sizeof head);
     store_little_endian(head, padded, sizeof(uint64_t));
-    head[PADDING_AT] = (uint8_t)(padded - length);
+    head[VIEWER_PADDING_AT] = (uint8_t)(padded - length);
     text_add_bytes(copy, head, sizeof head);
     text_add(copy, text);
     text_add_bytes(copy, ZEROS, padded - length);
 }
 
-// False if the file ends within the block. A timeline is then kept as far as it goes.
-static bool copy_block(Redactor *redactor, Reader *reader, Text *copy) {
-    const uint8_t *head = read_bytes(reader, HEAD_BYTES).data;
-    uint8_t type = head[TYPE_AT];
-    uint64_t size =
-        load_little_endian(head, sizeof(uint64_t)) + (type == BLOCK_SOURCE ? SOURCE_PATH_BYTES : 0);
-    Bytes content = read_bytes(reader, MIN(size, reader_left(reader)));
-    bool is_whole = content.size == size;
-    if (type == BLOCK_TIMELINE || (type > BLOCK_TIMELINE && type <= LAST_BLOCK_READ && is_whole)) {
-        const char *text = arena_substring(reader->arena, (const char *)content.data, content.size);
-        add_block(copy, head, block_filter(redactor, type, text));
-    }
-    return is_whole;
-}
-
 Bytes viewer_data_filter(Redactor *redactor, Bytes bytes) {
-    Reader reader = {arena_new(redactor->arena), "", bytes};
+    Arena *scratch = arena_new(redactor->arena);
     Text copy = text_new(redactor->arena);
-    bool is_whole = true;
-    while (is_whole && reader_left(&reader))
-        is_whole = viewer_data_recognise((Bytes){bytes.data + reader.offset, reader_left(&reader)}) &&
-                   copy_block(redactor, &reader, &copy);
-    if (!is_whole)
+    ViewerBlocks blocks = viewer_blocks(scratch, bytes);
+    LIST_EACH (block, blocks.list)
+        if (block->type != VIEWER_SOURCE)
+            add_block(&copy, block->head,
+                      block_filter(redactor, block->type, bytes_as_string(scratch, block->content)));
+    if (blocks.is_cut_off)
         text_add(&copy, LEFT_OUT);
-    arena_free(reader.arena);
+    arena_free(scratch);
     return (Bytes){(const uint8_t *)text_string(&copy), copy.count};
 }
 

@@ -9,33 +9,11 @@
 static const char LEFT_OUT[] = "?";
 
 // The columns whose words are kept. Numbers are kept in all.
-static const char *const WORD_COLUMNS[] = {"Op Name",
-                                           "Name",
-                                           "Op Type",
-                                           "Type",
-                                           "Task Type",
-                                           "Op State",
-                                           "Run Soc Version",
-                                           "Accelerator Core",
-                                           "HF32 Eligible",
-                                           "Input Shapes",
-                                           "Input Formats",
-                                           "Input Data Types",
-                                           "sub_block_id",
-                                           "Output Shapes",
-                                           "Output Formats",
-                                           "Output Data Types",
-                                           "block_id",
-                                           "instr",
-                                           "addr",
-                                           "pipe",
-                                           "detail"};
-
 static bool has_words(const char *column) {
-    for (size_t i = 0; i < COUNT_OF(WORD_COLUMNS); i++)
-        if (same_name(column, WORD_COLUMNS[i]))
-            return true;
-    return false;
+    return MATCHES_ANY(same_name, column, "Op Name", "Name", "Op Type", "Type", "Task Type", "Op State",
+                       "Run Soc Version", "Accelerator Core", "HF32 Eligible", "Input Shapes",
+                       "Input Formats", "Input Data Types", "sub_block_id", "Output Shapes", "Output Formats",
+                       "Output Data Types", "block_id", "instr", "addr", "pipe", "detail");
 }
 
 static void add_cell(Text *csv, const char *cell) {

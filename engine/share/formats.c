@@ -11,8 +11,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 #define SUB_KERNEL_MEMBERS                                                                                   \
     "kernelName", "blockDim", "sub_operator_early_start_set_flag", "sub_operator_early_start_wait_flag",     \
         "sub_operator_call_dcci_before_kernel_start", "sub_operator_call_dcci_after_kernel_end",             \
@@ -23,35 +21,35 @@ static const struct {
     JsonFilter filter;
 } JSON_FORMATS[] = {
     {"companion",
-     {NAMES(SUB_KERNEL_MEMBERS, "binFileName", "opParaSize", "parameters", "workspace", "num",
-            "intercoreSync", "supportInfo", "inputs", "outputs", "name", "dtype", "shape")}},
+     {STRING_LIST(SUB_KERNEL_MEMBERS, "binFileName", "opParaSize", "parameters", "workspace", "num",
+                  "intercoreSync", "supportInfo", "inputs", "outputs", "name", "dtype", "shape")}},
     {"fusion",
-     {NAMES(SUB_KERNEL_MEMBERS, "SuperkernelInfo", "kernelList", "aicore", "func_name", "streamid",
-            "send_event_list", "recv_event_list", "split_mode", "sub_operator_kernel_type", "scopes",
-            "scopeId", "taskQueues", "aic", "aiv", "taskQue", "taskInfos", "type", "nodeIndex", "numBlocks",
-            "entryCnt", "debugOptions", "args")}},
+     {STRING_LIST(SUB_KERNEL_MEMBERS, "SuperkernelInfo", "kernelList", "aicore", "func_name", "streamid",
+                  "send_event_list", "recv_event_list", "split_mode", "sub_operator_kernel_type", "scopes",
+                  "scopeId", "taskQueues", "aic", "aiv", "taskQue", "taskInfos", "type", "nodeIndex",
+                  "numBlocks", "entryCnt", "debugOptions", "args")}},
     {KIND_PROGRAM,
-     {NAMES("magic", "shape", "rawtensor", "datatype", "rawmagic", "mem_type", "mem.type", "memorytype",
-            "asis", "tobe", "opcode", "opmagic", "ioperands", "ooperands", "semantic_label", "label",
-            "calleehash", "invoke_info", "program_id", "graph_type", "entryhash", "functions", "hash",
-            "funcmagic", "root_func_magic", "graphtype", "functype", "func_magicname", "magicname",
-            "programs", "operations", "tensors", "rawtensors", "aic_ready_subgraph_ids",
-            "aiv_ready_subgraph_ids", "aicpu_ready_subgraph_ids", "topo", "entrys", "ready_state", "ext_type",
-            "ext_params", "out_graph")}},
+     {STRING_LIST("magic", "shape", "rawtensor", "datatype", "rawmagic", "mem_type", "mem.type", "memorytype",
+                  "asis", "tobe", "opcode", "opmagic", "ioperands", "ooperands", "semantic_label", "label",
+                  "calleehash", "invoke_info", "program_id", "graph_type", "entryhash", "functions", "hash",
+                  "funcmagic", "root_func_magic", "graphtype", "functype", "func_magicname", "magicname",
+                  "programs", "operations", "tensors", "rawtensors", "aic_ready_subgraph_ids",
+                  "aiv_ready_subgraph_ids", "aicpu_ready_subgraph_ids", "topo", "entrys", "ready_state",
+                  "ext_type", "ext_params", "out_graph")}},
     {KIND_LEAVES,
-     {NAMES("tiles", "ops", "id", "shape", "dtype", "mem", "op", "in", "out"), .is_keyed = true}},
+     {STRING_LIST("tiles", "ops", "id", "shape", "dtype", "mem", "op", "in", "out"), .is_keyed = true}},
     {KIND_TOPO_JSON,
-     {NAMES("seqNo", "taskId", "semanticLabel", "label", "execTime", "remainingPredecessors", "coreType",
-            "funcName", "successors")}},
-    {KIND_DEPS, {NAMES("tasks", "task_id", "block_num", "kernel_ids", "edges", "pred", "succ")}},
+     {STRING_LIST("seqNo", "taskId", "semanticLabel", "label", "execTime", "remainingPredecessors",
+                  "coreType", "funcName", "successors")}},
+    {KIND_DEPS, {STRING_LIST("tasks", "task_id", "block_num", "kernel_ids", "edges", "pred", "succ")}},
     {KIND_CORE_PROFILE,
-     {NAMES("blockIdx", "coreType", "tasks", "taskId", "seqNo", "taskName", "semanticLabel", "label",
-            "leafIndex", "subGraphId", "execStart", "execEnd", "completeSeq")}},
+     {STRING_LIST("blockIdx", "coreType", "tasks", "taskId", "seqNo", "taskName", "semanticLabel", "label",
+                  "leafIndex", "subGraphId", "execStart", "execEnd", "completeSeq")}},
     {KIND_SWIMLANE,
-     {NAMES("traceEvents", "ph", "name", "pid", "tid", "id", "ts", "dur", "args", "event-hint", "color",
-            "label", "taskId", "seqNo")}},
-    {KIND_RECORDS, {NAMES("metadata", "clock_freq_hz", "core_types", "aicore_tasks")}},
-    {KIND_KERNEL_NAMES, {.tables = NAMES("callable_id_to_name")}},
+     {STRING_LIST("traceEvents", "ph", "name", "pid", "tid", "id", "ts", "dur", "args", "event-hint", "color",
+                  "label", "taskId", "seqNo")}},
+    {KIND_RECORDS, {STRING_LIST("metadata", "clock_freq_hz", "core_types", "aicore_tasks")}},
+    {KIND_KERNEL_NAMES, {.tables = STRING_LIST("callable_id_to_name")}},
 };
 
 static const char *filtered_text(Packing *packing, const Input *input) {

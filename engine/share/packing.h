@@ -1,4 +1,4 @@
-// One try at packing an analysis into a review. Shared by the review_*.c files.
+// One try at packing an analysis into a review. Shared by this folder's files.
 #pragma once
 
 #include "analysis/kernel/kernel.h"
@@ -21,15 +21,15 @@ typedef struct {
     ReviewContents contents;
 } Packing;
 
-// review_files.c: fills in `carried`, and the files of `contents`.
+// files.c: fills in `carried`, and the files of `contents`.
 void pack_files(Packing *packing);
 // The id that a subject has among the carried files.
 const char *carried_subject_id(const Packing *packing, const Subject *subject);
 
-// review_formats.c: the file as it travels. Its data is NULL if no such file does.
+// formats.c: the file as it travels. Its data is NULL if no such file does.
 Bytes packed_bytes(Packing *packing, const Input *input);
 
-// review_setup.c
+// setup.c
 const cJSON *packed_setup(Packing *packing);
 // False if the launch rests on what does not travel, such as a header or a file of tiling data.
 bool can_carry_given_launch(const Packing *packing);

@@ -5,42 +5,27 @@
 #include "review/options_filter.h"
 #include "share/packing.h"
 
-#include <string.h>
-
 static const char *const CONSTANTS[] = {"constants", NULL};
-static const char *const KERNEL_MEMBERS[] = {"chip", "set", "instruction_limit", "what_if", "checks",
-                                             "mhz",  NULL};
-static const char *const MEASURED_MEMBERS[] = {"chip", "set", "mhz", "launch_group", NULL};
-static const char *const FUSION_MEMBERS[] = {"chip", "set", "instruction_limit", NULL};
-static const char *const TASK_MEMBERS[] = {"chip",
-                                           "leaf",
-                                           "time_source",
-                                           "merge_threshold",
-                                           "cube_cores",
-                                           "vector_cores",
-                                           "scheduler",
-                                           "count",
-                                           "setup_cycles",
-                                           "poll_cycles",
-                                           "edge_cycles",
-                                           "dispatch_cycles",
-                                           "ticks_per_microsecond",
-                                           NULL};
 
 static const struct {
     const char *source;
     JsonFilter filter;
-} SETUPS[] = {{"kernel", {KERNEL_MEMBERS, .numbers = CONSTANTS}},
-              {"measured", {MEASURED_MEMBERS, .numbers = CONSTANTS}},
-              {"fusion", {FUSION_MEMBERS, .numbers = CONSTANTS}},
-              {"tasks", {TASK_MEMBERS}}};
+} SETUPS[] = {
+    {"kernel",
+     {STRING_LIST("chip", "set", "instruction_limit", "what_if", "checks", "mhz"), .numbers = CONSTANTS}},
+    {"measured", {STRING_LIST("chip", "set", "mhz", "launch_group"), .numbers = CONSTANTS}},
+    {"fusion", {STRING_LIST("chip", "set", "instruction_limit"), .numbers = CONSTANTS}},
+    {"tasks",
+     {STRING_LIST("chip", "leaf", "time_source", "merge_threshold", "cube_cores", "vector_cores", "scheduler",
+                  "count", "setup_cycles", "poll_cycles", "edge_cycles", "dispatch_cycles",
+                  "ticks_per_microsecond")}},
+};
 
 // --- Kernels
 
-static const char *const EDIT_MEMBERS[] = {"tiling", "matmul",     "blocks", "blocks_assumed", "l2",
-                                           "mhz",    "busy_cores", "cube",   "vector",         NULL};
-static const char *const EDIT_TABLES[] = {"values", "branches", NULL};
-static const JsonFilter EDITS = {EDIT_MEMBERS, EDIT_TABLES};
+static const JsonFilter EDITS = {
+    STRING_LIST("tiling", "matmul", "blocks", "blocks_assumed", "l2", "mhz", "busy_cores", "cube", "vector"),
+    .tables = STRING_LIST("values", "branches")};
 
 static const cJSON *edits_of(const Packing *packing) {
     return json_get(packing->analysis->setup, "edits");
@@ -128,9 +113,8 @@ static void add_launch(Packing *packing, Json setup) {
 
 // --- SuperKernels
 
-static const char *const SCOPE_MEMBERS[] = {"path", "release", "stream", "microseconds", NULL};
-static const char *const SCOPE_NUMBERS[] = {"costs", NULL};
-static const JsonFilter SCOPE = {SCOPE_MEMBERS, .numbers = SCOPE_NUMBERS};
+static const JsonFilter SCOPE = {STRING_LIST("path", "release", "stream", "microseconds"),
+                                 .numbers = STRING_LIST("costs")};
 
 const Input *options_file(const Packing *packing) {
     const Analysis *analysis = packing->analysis;
@@ -150,7 +134,7 @@ const char *packed_options(Packing *packing, const char *text) {
 
 static const char *carried_kernel_id(const Packing *packing, Subjects open, const char *id) {
     LIST_EACH (subject, open)
-        if (id && strcmp(subject->id, id) == 0)
+        if (text_equals(subject->id, id))
             return carried_subject_id(packing, subject);
     return NULL;
 }

@@ -98,9 +98,9 @@ Graph *draw_ops(Arena *arena, const TaskModel *model, Strings open) {
     const Leaf *leaf = &model->cache.leaves.items[model->focus];
     size_t ops = leaf->function->ops.count;
     OpDrawing drawing = {
-        .leaf = leaf, .events = no_members(arena, ops), .is_critical = NEW_ARRAY(arena, bool, ops)};
+        .leaf = leaf, .events = new_unset_indexes(arena, ops), .is_critical = NEW_ARRAY(arena, bool, ops)};
     Dag dag = link_ops(arena, &drawing);
-    uint32_t *kinds = no_members(arena, dag.count), *before = no_members(arena, dag.count);
+    uint32_t *kinds = new_unset_indexes(arena, dag.count), *before = new_unset_indexes(arena, dag.count);
     Names opcodes = {0};
     for (size_t i = 0; i < ops; i++)
         kinds[i] = names_add(arena, &opcodes, leaf->function->ops.items[i].opcode);

@@ -58,7 +58,7 @@ static GraphNode describe(Arena *arena, const void *subject, uint32_t member, bo
 // replaces.
 static Graph *draw_nodes(Arena *arena, const TaskModel *model, const Dag *dag, Strings open) {
     uint32_t tasks = (uint32_t)model->graph->tasks.count;
-    uint32_t *kinds = no_members(arena, dag->count), *before = no_members(arena, dag->count);
+    uint32_t *kinds = new_unset_indexes(arena, dag->count), *before = new_unset_indexes(arena, dag->count);
     uint32_t *batches = NEW_ARRAY(arena, uint32_t, dag->count);
     for (uint32_t task = 0; task < tasks; task++) {
         kinds[task] = model->tasks[task].leaf;
@@ -113,7 +113,7 @@ Graph *draw_task_cycle(Arena *arena, const TaskModel *model, Strings open) {
     }
     Dag dag = dag_from_links(arena, count, links);
     Graph *graph = fold_graph(arena,
-                              &(Foldable){&dag, NULL, positions, no_members(arena, count),
+                              &(Foldable){&dag, NULL, positions, new_unset_indexes(arena, count),
                                           &(TaskDrawing){model, cycle.items}, describe, name_kind},
                               open);
     graph->title = say(arena, "The cycle");

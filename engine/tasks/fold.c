@@ -162,7 +162,7 @@ Graph *fold_graph(Arena *arena, const Foldable *foldable, Strings open) {
                        open,
                        NEW_ARRAY(scratch, Place, count),
                        NEW_ARRAY(scratch, uint32_t, count),
-                       no_members(scratch, count),
+                       new_unset_indexes(scratch, count),
                        .graph = NEW(arena, Graph)};
     DagOrder order = dag_order(scratch, foldable->dag);
     for (size_t i = 0; i < order.cycle.count; i++)
@@ -177,11 +177,4 @@ Graph *fold_graph(Arena *arena, const Foldable *foldable, Strings open) {
     draw_edges(&folding);
     arena_free(scratch);
     return folding.graph;
-}
-
-uint32_t *no_members(Arena *arena, size_t count) {
-    uint32_t *members = NEW_ARRAY(arena, uint32_t, count);
-    for (size_t i = 0; i < count; i++)
-        members[i] = NONE;
-    return members;
 }

@@ -2,6 +2,7 @@
 // the members of one level and kind. A folded node is a run of members, and opens into its stages or parts.
 #pragma once
 
+#include "base/lists.h"
 #include "schedule/graph.h"
 #include "tasks/dag.h"
 
@@ -17,5 +18,3 @@ typedef struct {
 } Foldable;
 
 Graph *fold_graph(Arena *arena, const Foldable *foldable, Strings open);
-// An array filled with NONE.
-uint32_t *no_members(Arena *arena, size_t count);

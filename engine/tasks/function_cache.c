@@ -10,16 +10,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static uint64_t name_key(const char *name, size_t length) {
-    return hash_bytes(name, length);
-}
-
 static uint64_t use_key(LeafUse use) {
     if (use.hash)
         return use.hash;
     if (task_core_is_hub(use.core) || (!use.name && use.number == NO_NUMBER))
         return pair_key(1, use.core);
-    return use.name ? name_key(use.name, strlen(use.name)) : pair_key(2, use.number);
+    return use.name ? hash_bytes(use.name, strlen(use.name)) : pair_key(2, use.number);
 }
 
 // The tasks of PyPTO 3 know a kernel only by its number.
@@ -54,7 +50,7 @@ static void index_objects(FunctionCache *cache) {
         const LeafObject *object = &cache->files->objects.items[i];
         const char *name = base_name(object->path);
         uint64_t hash = object->leaf_hash ? object->leaf_hash : hash_in_file_name(cache, &by_file_name, name);
-        map_put(arena, &cache->objects_by_key, hash ? hash : name_key(name, strcspn(name, ".")), i);
+        map_put(arena, &cache->objects_by_key, hash ? hash : hash_bytes(name, strcspn(name, ".")), i);
     }
 }
 
@@ -67,7 +63,8 @@ FunctionCache function_cache_new(Arena *arena, const LeafFiles *files, const Chi
         LIST_EACH (function, (*program)->functions) {
             uint32_t index = (uint32_t)cache.functions.count;
             LIST_ADD(arena, cache.functions, function);
-            map_put(arena, &cache.functions_by_key, name_key(function->name, strlen(function->name)), index);
+            map_put(arena, &cache.functions_by_key, hash_bytes(function->name, strlen(function->name)),
+                    index);
             if (function->hash)
                 map_put(arena, &cache.functions_by_key, function->hash, index);
         }
@@ -112,7 +109,7 @@ static Leaf make_leaf(FunctionCache *cache, uint64_t key, LeafUse use) {
     leaf.name = leaf_name(cache->arena, use);
     uint32_t object = map_get(&cache->objects_by_key, key);
     if (object == NONE)
-        object = map_get(&cache->objects_by_key, name_key(leaf.name, strlen(leaf.name)));
+        object = map_get(&cache->objects_by_key, hash_bytes(leaf.name, strlen(leaf.name)));
     leaf.object = object == NONE ? NULL : &cache->files->objects.items[object];
     return leaf;
 }
@@ -126,14 +123,12 @@ uint32_t function_cache_get(FunctionCache *cache, LeafUse use) {
     if (function != NONE)
         use.hash = cache->functions.items[function]->hash;
     uint64_t key = use_key(use);
-    uint32_t index = map_get(&cache->by_key, key);
+    uint32_t index = map_number(cache->arena, &cache->by_key, key);
     cache->requests++;
-    cache->hits += index != NONE;
-    if (index == NONE) {
-        index = (uint32_t)cache->leaves.count;
+    if (index < cache->leaves.count)
+        cache->hits++;
+    else
         LIST_ADD(cache->arena, cache->leaves, make_leaf(cache, key, use));
-        map_put(cache->arena, &cache->by_key, key, index);
-    }
     return index;
 }
 

@@ -23,17 +23,12 @@ typedef struct {
 } Reading;
 
 static const char *keep(Reading *reading, const char *text) {
-    if (!text)
-        return NULL;
-    uint32_t index = names_add(reading->arena, reading->names, text);
-    return reading->names->list.items[index];
+    return names_keep(reading->arena, reading->names, text);
 }
 
 static uint32_t tile_numbered(Reading *reading, uint64_t magic) {
-    uint32_t index = map_get(&reading->tiles, magic);
-    if (index == NONE) {
-        index = (uint32_t)reading->raw_magics.count;
-        map_put(reading->scratch, &reading->tiles, magic, index);
+    uint32_t index = map_number(reading->scratch, &reading->tiles, magic);
+    if (index == reading->raw_magics.count) {
         LIST_ADD(reading->scratch, reading->raw_magics, NO_NUMBER);
         LIST_ADD(reading->arena, reading->dumped.function.tiles,
                  (Tile){.id = magic, .memory = MEMORY_GLOBAL});

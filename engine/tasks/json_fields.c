@@ -1,39 +1,5 @@
 #include "tasks/json_fields.h"
 
-#include "base/failure.h"
-
-uint64_t id_from_json(Arena *arena, const char *file, const char *key, const cJSON *item) {
-    uint64_t value;
-    if (!item)
-        fail(arena, "%s: \"%s\" is missing", file, key);
-    if (!json_integer(item, &value))
-        fail(arena, "%s: \"%s\" must hold whole numbers of at most 64 bits", file, key);
-    return value;
-}
-
-uint64_t id_member(Arena *arena, const char *file, const cJSON *object, const char *key) {
-    return id_from_json(arena, file, key, json_get(object, key));
-}
-
-uint64_t id_member_or(Arena *arena, const char *file, const cJSON *object, const char *key,
-                      uint64_t fallback) {
-    const cJSON *member = json_get(object, key);
-    return member ? id_from_json(arena, file, key, member) : fallback;
-}
-
-Words words_from_json(Arena *arena, const char *file, const char *key, const cJSON *array) {
-    if (array && !cJSON_IsArray(array) && !cJSON_IsNull(array))
-        fail(arena, "%s: \"%s\" must be an array", file, key);
-    Words words = {0};
-    JSON_EACH (item, array)
-        LIST_ADD(arena, words, id_from_json(arena, file, key, item));
-    return words;
-}
-
-Words words_member(Arena *arena, const char *file, const cJSON *object, const char *key) {
-    return words_from_json(arena, file, key, json_get(object, key));
-}
-
 TaskCore core_from_json(const cJSON *core) {
     uint64_t number;
     if (json_integer(core, &number))

@@ -24,11 +24,9 @@ uint32_t task_event(const TaskModel *model, uint32_t task) {
 static void number_batches(Arena *arena, TaskModel *model) {
     Words numbers = {0};
     Map ranks = {0};
-    LIST_EACH (task, model->graph->tasks) {
-        if (map_get(&ranks, task->batch) == NONE)
+    LIST_EACH (task, model->graph->tasks)
+        if (map_add_key(arena, &ranks, task->batch))
             LIST_ADD(arena, numbers, task->batch);
-        map_put(arena, &ranks, task->batch, 0);
-    }
     LIST_SORT(arena, numbers, compare_words);
     for (uint32_t i = 0; i < numbers.count; i++)
         map_put(arena, &ranks, numbers.items[i], i);

@@ -36,9 +36,8 @@ TaskProfile *profile_finish(Arena *arena, const char *file, TaskProfile *profile
     GraphBuilder builder = graph_begin(arena, file, GRAPH_FROM_PROFILE);
     Map seen = {0};
     LIST_EACH (run, profile->runs) {
-        if (map_get(&seen, pair_key(run->batch, run->task)) != NONE)
+        if (!map_add_key(builder.scratch, &seen, pair_key(run->batch, run->task)))
             continue;
-        map_put(builder.scratch, &seen, pair_key(run->batch, run->task), 0);
         graph_add_task(&builder, run->batch, run->task)->label = run->label;
         LeafUse use = run->leaf;
         use.name = run->label;

@@ -80,10 +80,7 @@ static void add_task(Reading *reading, const cJSON *event, Mark mark) {
         return;
     run.batch = id_member_or(reading->arena, reading->file, arguments, "seqNo", 0);
     run.end = run.start + json_number_or(reading->arena, reading->file, event, "dur", 0);
-    if (*label) {
-        uint32_t index = names_add(reading->arena, &reading->labels, label);
-        run.label = reading->labels.list.items[index];
-    }
+    run.label = *label ? names_keep(reading->arena, &reading->labels, label) : NULL;
     mark.id = reading->runs.count;
     LIST_ADD(reading->scratch, reading->runs, run);
     LIST_ADD(reading->scratch, reading->starts, mark);

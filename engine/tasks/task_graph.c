@@ -27,10 +27,7 @@ Task *graph_add_task(GraphBuilder *builder, uint64_t batch, uint64_t id) {
 }
 
 const char *graph_keep_text(GraphBuilder *builder, const char *text) {
-    if (!text || !*text)
-        return NULL;
-    uint32_t index = names_add(builder->arena, &builder->names, text);
-    return builder->names.list.items[index];
+    return text && *text ? names_keep(builder->arena, &builder->names, text) : NULL;
 }
 
 void graph_add_use(GraphBuilder *builder, LeafUse use) {
@@ -60,8 +57,7 @@ TaskGraph *graph_finish(GraphBuilder *builder) {
     TaskGraph *graph = builder->graph;
     for (uint32_t i = 0; i < graph->tasks.count; i++) {
         const Task *task = &graph->tasks.items[i];
-        map_put(arena, &graph->by_id, pair_key(task->batch, task->id), i);
-        if (graph->by_id.count == i)
+        if (map_number(arena, &graph->by_id, pair_key(task->batch, task->id)) != i)
             fail(arena, "%s: task %s is listed twice", builder->file, task_id_text(arena, task));
     }
     Links links = {0};

@@ -89,25 +89,20 @@ static const char *on_unknown_ops(Arena *arena, const TaskModel *model) {
                  : NULL;
 }
 
-static void add(Arena *arena, Strings *notes, const char *note) {
-    if (note)
-        LIST_ADD(arena, *notes, note);
-}
-
 void task_notes(Arena *arena, const TaskModel *model, Strings *notes) {
-    add(arena, notes, on_unknown_ops(arena, model));
+    strings_add(arena, notes, on_unknown_ops(arena, model));
     if (!model->graph) {
-        add(arena, notes, on_leaves_alone(arena, model));
+        strings_add(arena, notes, on_leaves_alone(arena, model));
         return;
     }
-    add(arena, notes, on_unknown_times(arena, model));
-    add(arena, notes, on_missing_companion(arena, model));
+    strings_add(arena, notes, on_unknown_times(arena, model));
+    strings_add(arena, notes, on_missing_companion(arena, model));
     // With no modelled time to carry them, the assumptions go here.
     if (!model->modelled && !model->simulated)
-        LIST_EACH (sentence, model->settings.assumptions)
-            add(arena, notes, *sentence);
+        strings_add_all(arena, notes, model->settings.assumptions);
     if (model->unmatched_runs)
-        add(arena, notes,
+        strings_add(
+            arena, notes,
             say(arena,
                 "Records of tasks that are not in the graph are left out: %s. The profile may be of another "
                 "run.",
@@ -115,7 +110,8 @@ void task_notes(Arena *arena, const TaskModel *model, Strings *notes) {
 
     LIST_EACH (leaf, model->cache.leaves) {
         if (leaf->was_executed && leaf->executed_cycles < 0) {
-            add(arena, notes,
+            strings_add(
+                arena, notes,
                 say(arena,
                     "Some object files did not run to their end, such as %s, so their tasks take the next "
                     "best time.",

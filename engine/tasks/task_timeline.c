@@ -2,6 +2,7 @@
 // with those delays and shorter runs, to replay the whole.
 #include "tasks/task_timeline.h"
 
+#include "base/lists.h"
 #include "schedule/critical_path.h"
 
 typedef struct {
@@ -112,10 +113,9 @@ TaskTimeline *task_timeline_new(Arena *arena, const Dag *successors, const uint3
 
 void task_timeline_find_critical_path(Arena *arena, TaskTimeline *timeline) {
     const Schedule *schedule = timeline->schedule;
-    timeline->task_runs = NEW_ARRAY(arena, uint32_t, timeline->successors->count);
+    timeline->task_runs = new_unset_indexes(arena, timeline->successors->count);
     timeline->is_critical = NEW_ARRAY(arena, bool, timeline->successors->count);
-    for (uint32_t task = 0; task < timeline->successors->count; task++)
-        timeline->task_runs[task] = NONE;
+
     for (uint32_t run = (uint32_t)timeline->runs.count; run-- > 0;)
         timeline->task_runs[timeline->runs.items[run].task] = run;
     for (uint32_t i = 0; i < schedule->events.count; i++)

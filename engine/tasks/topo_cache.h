@@ -3,18 +3,12 @@
 #pragma once
 
 #include "base/bytes.h"
-#include "base/list.h"
+#include "base/lists.h"
 #include "tasks/task_core.h"
 
 enum { VENDOR_MERGE_THRESHOLD = 10, VIRTUAL_PURE = 5, VIRTUAL_MIXED = 6 };
 
 enum { TOPO_WORD = 8, TOPO_RECORD_BYTES = 40 };
-
-typedef LIST(uint64_t) Words;
-
-static inline int compare_words(const void *a, const void *b) {
-    return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
 
 typedef struct {
     uint64_t core, program;

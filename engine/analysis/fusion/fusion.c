@@ -18,8 +18,7 @@ static const Input *first_of_several_kernels(Inputs inputs) {
         if (!input_is(*input, "kernel"))
             continue;
         first = first ? first : *input;
-        Bytes bytes = (*input)->bytes;
-        if (bytes.size != first->bytes.size || !bytes_start_with(first->bytes, bytes.data, bytes.size))
+        if (!bytes_equal((*input)->bytes, first->bytes))
             return first;
     }
     return NULL;
@@ -93,9 +92,7 @@ static void analyse(Analysis *analysis) {
     LIST_ADD(arena, analysis->schedules, fusion->fused);
     LIST_ADD(arena, analysis->schedules, fusion->separate);
     fusion_findings(arena, fusion, &analysis->findings);
-    Strings notes = fusion_notes(arena, fusion);
-    LIST_EACH (note, notes)
-        LIST_ADD(arena, analysis->notes, *note);
+    strings_add_all(arena, &analysis->notes, fusion_notes(arena, fusion));
 }
 
 static void report(const Analysis *analysis, Json json) {

@@ -1,6 +1,8 @@
 // Lays a profile beside the model of a kernel, if it is a profile of that kernel.
 #include "analysis/kernel/kernel.h"
 #include "analysis/measured/profiles.h"
+#include "base/lists.h"
+#include "base/text.h"
 #include "base/words.h"
 #include "measured/board.h"
 #include "measured/code_match.h"
@@ -102,7 +104,7 @@ static ProfileGroups candidates(const Analysis *analysis) {
     const char *folder = profile_folder(analysis->arena, analysis->subject.input);
     for (int wants_own = 1; wants_own >= 0; wants_own--)
         for (size_t i = groups.count; i-- > 0;)
-            if ((groups.items[i].folder && strcmp(groups.items[i].folder, folder) == 0) == wants_own)
+            if (text_equals(groups.items[i].folder, folder) == wants_own)
                 LIST_ADD(analysis->arena, ordered, groups.items[i]);
     return ordered;
 }
@@ -130,8 +132,7 @@ static void analyse(Analysis *analysis) {
         if (objections.count < MOST_NAMED_STRANGERS)
             LIST_ADD(analysis->arena, objections, why_not);
     }
-    LIST_EACH (sentence, objections)
-        LIST_ADD(analysis->arena, analysis->notes, *sentence);
+    strings_add_all(analysis->arena, &analysis->notes, objections);
 }
 
 const Stage overlay_stage = {.analyse = analyse};

@@ -1,9 +1,8 @@
 #include "analysis/measured/profiles.h"
 
+#include "base/lists.h"
 #include "base/text.h"
 #include "measured/board.h"
-
-#include <string.h>
 
 static bool is_inner_folder(const char *name) {
     uint32_t number, sub_block;
@@ -105,7 +104,7 @@ LaunchFacts profiled_launch(Arena *arena, Inputs inputs, const Input *kernel_fil
         found = facts;
         if (path)
             *path = source;
-        if (group->folder && strcmp(group->folder, own_folder) == 0)
+        if (text_equals(group->folder, own_folder))
             break;
     }
     return found;
@@ -115,6 +114,5 @@ void analysis_add_profile(Analysis *analysis, Profile *profile) {
     analysis->profile = profile;
     if (profile->schedule)
         LIST_ADD(analysis->arena, analysis->schedules, profile->schedule);
-    LIST_EACH (note, profile->notes)
-        LIST_ADD(analysis->arena, analysis->notes, *note);
+    strings_add_all(analysis->arena, &analysis->notes, profile->notes);
 }

@@ -79,10 +79,7 @@ static const Constants *simulator_constants(const Analysis *analysis, const Chip
     json_add_string(choice, "set", "simulator");
     JSON_EACH (constant, given)
         json_add_copy(choice, constant->string, constant);
-    // Parsed again, because a copied number is only text.
-    return constants_for(
-        analysis->arena, chip,
-        json_parse(analysis->arena, "setup", json_print(analysis->arena, choice.node, false)));
+    return constants_for(analysis->arena, chip, choice.node);
 }
 
 static void analyse(Analysis *analysis) {

@@ -5,7 +5,7 @@
 #include "analysis/tasks/inputs.h"
 #include "tasks/model.h"
 
-// task_subjects.c
+// subjects.c
 void task_subjects_list(Arena *arena, Inputs inputs, Subjects *subjects);
 
 const TaskFiles *task_files_gather(Arena *arena, Inputs inputs, const Subject *subject);

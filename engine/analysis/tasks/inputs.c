@@ -66,12 +66,10 @@ static void add_graph_file(Arena *arena, GraphFiles *graphs, const Input *input)
         folder = hash_mix(folder, (uint8_t)*at);
         if (!ends_folder(*at))
             continue;
-        if (map_get(&graphs->folders, folder) == NONE) {
-            map_put(arena, &graphs->folders, folder, (uint32_t)graphs->below.count);
+        uint32_t index = map_number(arena, &graphs->folders, folder);
+        if (index == graphs->below.count)
             LIST_ADD(arena, graphs->below, (Inputs){0});
-        }
-        Inputs *below = &graphs->below.items[map_get(&graphs->folders, folder)];
-        LIST_ADD(arena, *below, input);
+        LIST_ADD(arena, LIST_AT(graphs->below, index), input);
     }
 }
 
