@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-#define LONGEST_SCRIPT MEBIBYTE
-#define LEAST_ALLOWANCE (64 * MEBIBYTE)
-#define GREATEST_EXPANSION 2000
+#define MAX_SCRIPT_BYTES MEBIBYTE
+#define MIN_ALLOWANCE (64 * MEBIBYTE)
+#define MAX_EXPANSION 2000
 
 static const struct {
     const char *name, *magic;
@@ -41,7 +41,7 @@ static bool is_plain_archive(Bytes bytes) {
 static Bytes payload_of(Bytes bytes) {
     if (!bytes_start_with(bytes, "#!", 2))
         return bytes;
-    for (size_t offset = 1; offset < MIN(bytes.size, LONGEST_SCRIPT); offset++) {
+    for (size_t offset = 1; offset < MIN(bytes.size, MAX_SCRIPT_BYTES); offset++) {
         Bytes rest = {bytes.data + offset, bytes.size - offset};
         if (bytes.data[offset - 1] == '\n' && is_plain_archive(rest))
             return rest;
@@ -55,8 +55,8 @@ bool archive_recognise(Bytes bytes) {
 
 // Deflate gains at most 1,032 times, so only archives packed within each other meet the lower limits.
 Allowance archive_allowance(const char *name, size_t archive_bytes) {
-    uint64_t in_proportion = round_up((uint64_t)archive_bytes * GREATEST_EXPANSION, MEBIBYTE);
-    return (Allowance){.name = name, .limit = MIN(MAX(in_proportion, LEAST_ALLOWANCE), LIMIT_EXPANDED_BYTES)};
+    uint64_t in_proportion = round_up((uint64_t)archive_bytes * MAX_EXPANSION, MEBIBYTE);
+    return (Allowance){.name = name, .limit = MIN(MAX(in_proportion, MIN_ALLOWANCE), LIMIT_EXPANDED_BYTES)};
 }
 
 void unpacking_check_room(const Unpacking *unpacking, uint64_t bytes) {

@@ -3,7 +3,7 @@
 #include "archive/zlib_stream.h"
 #include "base/failure.h"
 
-enum { GREATEST_RATIO = 1032, PROBE_BYTES = 1 << 16 };
+enum { MAX_RATIO = 1032, PROBE_BYTES = 1 << 16 };
 
 // Gzip files may be joined end to end. Anything else after the last, such as a signature, is passed over.
 static int inflate_joined(z_stream *stream) {
@@ -16,7 +16,7 @@ static int inflate_joined(z_stream *stream) {
 
 static bool expand(Unpacking *unpacking, Bytes input, int kind, size_t size, Bytes *result) {
     unpacking_check_room(unpacking, size);
-    if (size / GREATEST_RATIO > input.size)
+    if (size / MAX_RATIO > input.size)
         return false;
     unpacking->allowance->used += size;
     uint8_t *output = arena_alloc(unpacking->arena, size + 1, 1);

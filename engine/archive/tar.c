@@ -17,7 +17,7 @@ enum {
     MAGIC_OFFSET = 257,
     PREFIX_OFFSET = 345,
     PREFIX_BYTES = 155,
-    LONGEST_PATH = 4096,
+    MAX_PATH_BYTES = 4096,
 };
 
 // UINT64_MAX for the binary form, which only sizes past 8 GiB need.
@@ -58,7 +58,7 @@ static const char *extended_path(Arena *arena, Bytes records) {
         return NULL;
     const uint8_t *value = key + strlen(KEY);
     const uint8_t *end =
-        memchr(value, '\n', MIN((size_t)(records.data + records.size - value), LONGEST_PATH));
+        memchr(value, '\n', MIN((size_t)(records.data + records.size - value), MAX_PATH_BYTES));
     return end ? arena_substring(arena, (const char *)value, (size_t)(end - value)) : NULL;
 }
 
@@ -80,7 +80,7 @@ void tar_unpack(Unpacking *unpacking, Bytes bytes) {
         long_path = NULL;
         switch (header[TYPE_OFFSET]) {
         case 'L':
-            long_path = arena_substring(arena, (const char *)content.data, MIN(content.size, LONGEST_PATH));
+            long_path = arena_substring(arena, (const char *)content.data, MIN(content.size, MAX_PATH_BYTES));
             break;
         case 'x': long_path = extended_path(arena, content); break;
         case '0':

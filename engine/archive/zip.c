@@ -10,7 +10,7 @@
 enum {
     END_BYTES = 22,
     LOCATOR_BYTES = 20,
-    LONGEST_COMMENT = 65535,
+    MAX_COMMENT_BYTES = 65535,
     ENTRY_BYTES = 46,
     LOCAL_HEADER_BYTES = 30,
     EXTRA_64_BIT = 1,
@@ -30,7 +30,7 @@ typedef LIST(ZipEntry) ZipEntries;
 
 static size_t find_end(const Reader *reader) {
     Bytes bytes = reader->bytes;
-    for (size_t back = END_BYTES; back <= MIN(bytes.size, END_BYTES + LONGEST_COMMENT); back++)
+    for (size_t back = END_BYTES; back <= MIN(bytes.size, END_BYTES + MAX_COMMENT_BYTES); back++)
         if (memcmp(bytes.data + bytes.size - back, "PK\5\6", 4) == 0)
             return bytes.size - back;
     fail(reader->arena, "%s is cut short: the list of files at the end of a zip is missing", reader->name);

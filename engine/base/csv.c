@@ -7,8 +7,8 @@
 #include <stdlib.h>
 
 enum { HEAD_BYTES = 16384, HEAD_LINES = 30, SHORT_HEAD_BYTES = 2048 };
-enum { LONGEST_NUMBER = 48, GROUP_DIGITS = 3 };
-#define LARGEST_NUMBER 1e18
+enum { MAX_NUMBER_BYTES = 48, GROUP_DIGITS = 3 };
+#define MAX_NUMBER 1e18
 
 static char *trimmed(char *text) {
     while (*text == ' ' || *text == '\t')
@@ -153,7 +153,7 @@ static size_t group_mark_length(const char *at, char mark) {
 }
 
 bool parse_typed_number(const char *text, bool has_decimal_comma, double *number) {
-    char plain[LONGEST_NUMBER], *end;
+    char plain[MAX_NUMBER_BYTES], *end;
     size_t count = 0;
     bool may_group = text[*text == '-'] != '0';
     for (; *text && *text != '%' && count + 1 < sizeof plain; text++) {
@@ -167,5 +167,5 @@ bool parse_typed_number(const char *text, bool has_decimal_comma, double *number
     }
     plain[count] = 0;
     *number = strtod(plain, &end) / (*text == '%' ? 100 : 1);
-    return count && !*end && !text[*text == '%'] && *number > -LARGEST_NUMBER && *number < LARGEST_NUMBER;
+    return count && !*end && !text[*text == '%'] && *number > -MAX_NUMBER && *number < MAX_NUMBER;
 }

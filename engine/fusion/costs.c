@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "base/words.h"
 
-enum { MOST_MICROSECONDS = 10000000 };
+enum { MAX_MICROSECONDS = 10000000 };
 
 const CostInfo COSTS[COST_COUNT] = {
     [COST_LAUNCH_GAP] = {"launch_gap", WORDS("Gap between separate launches"), 0.9,
@@ -24,8 +24,8 @@ const CostInfo COSTS[COST_COUNT] = {
 double microseconds_or(Arena *arena, const char *where, const cJSON *object, const char *key,
                        double fallback) {
     double value = json_number_or(arena, where, object, key, fallback);
-    if (json_get(object, key) && (value < 0 || value > MOST_MICROSECONDS))
-        fail(arena, "%s: \"%s\" must be from 0 to %d microseconds", where, key, MOST_MICROSECONDS);
+    if (json_get(object, key) && (value < 0 || value > MAX_MICROSECONDS))
+        fail(arena, "%s: \"%s\" must be from 0 to %d microseconds", where, key, MAX_MICROSECONDS);
     return value;
 }
 

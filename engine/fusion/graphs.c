@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_UNFOLDED = 200, LEAST_FOLDED = 40, MOST_FOLDS = 100 };
+enum { MAX_UNFOLDED = 200, MIN_FOLDED = 40, MAX_FOLDS = 100 };
 
 typedef struct {
     Arena *arena;
@@ -46,8 +46,8 @@ static void add_edge(Drawing *drawing, uint32_t from, uint32_t to, EdgeKind kind
 // A long graph is cut into stretches of nodes, each of which is one node until it is opened.
 static const Graph *folded(Arena *arena, const Graph *whole, Strings open) {
     uint32_t count = (uint32_t)whole->nodes.count,
-             stretch = MAX(LEAST_FOLDED, (uint32_t)divide_up(count, MOST_FOLDS));
-    if (count <= MOST_UNFOLDED)
+             stretch = MAX(MIN_FOLDED, (uint32_t)divide_up(count, MAX_FOLDS));
+    if (count <= MAX_UNFOLDED)
         return whole;
     Graph *graph = NEW(arena, Graph);
     graph->title = whole->title;

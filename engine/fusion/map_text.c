@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { MOST_MAP_BYTES = 1024 };
+enum { MAX_MAP_BYTES = 1024 };
 
 static const char *read_entry(Arena *arena, const char *pair, MapEntries *entries) {
     if (!*pair)
@@ -31,7 +31,7 @@ static int compare_keys(const void *a, const void *b) {
 const char *map_text_read(Arena *arena, const char *text, MapEntries *entries) {
     if (!text)
         return "extend_null";
-    if (strlen(text) > MOST_MAP_BYTES)
+    if (strlen(text) > MAX_MAP_BYTES)
         return "extend_too_long";
     Strings pairs = split_trimmed(arena, text, ':');
     if (pairs.count == 1 && !*pairs.items[0])

@@ -100,7 +100,7 @@ uint32_t option_choice_count(const OptionInfo *info) {
 }
 
 const char *option_choice_word(const OptionInfo *info, uint32_t choice) {
-    static const char *const DIGITS[MOST_CHOICES] = {"0", "1", "2"};
+    static const char *const DIGITS[MAX_CHOICES] = {"0", "1", "2"};
     return info->words[0] ? info->words[choice] : DIGITS[choice];
 }
 

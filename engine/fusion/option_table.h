@@ -55,15 +55,15 @@ typedef enum {
     OPTION_IGNORED,
 } OptionKind;
 
-enum { MOST_CHOICES = 3 };
+enum { MAX_CHOICES = 3 };
 
 typedef struct {
     const char *name;
     OptionKind kind;
-    uint32_t fallback;                  // a number, or the index of a choice
-    const char *meanings[MOST_CHOICES]; // one for each choice; other kinds have one in all
-    uint32_t least, most;               // of a number
-    const char *words[MOST_CHOICES];    // of the choices, unless they are 0, 1 and 2
+    uint32_t fallback;                 // a number, or the index of a choice
+    const char *meanings[MAX_CHOICES]; // one for each choice; other kinds have one in all
+    uint32_t least, most;              // of a number
+    const char *words[MAX_CHOICES];    // of the choices, unless they are 0, 1 and 2
 } OptionInfo;
 
 extern const OptionInfo CAPTURED_OPTIONS[CAPTURED_COUNT], COMPILED_OPTIONS[COMPILED_COUNT];

@@ -9,7 +9,7 @@
 #include <string.h>
 
 void options_warn(Arena *arena, FusionOptions *options, const char *code, const char *message) {
-    if (options->warnings.count < MOST_OPTION_WARNINGS)
+    if (options->warnings.count < MAX_OPTION_WARNINGS)
         LIST_ADD(arena, options->warnings, (OptionWarning){code, message});
 }
 
@@ -186,7 +186,7 @@ static void check_compiled(Arena *arena, FusionOptions *options) {
 void options_add_warnings(Arena *arena, FusionOptions *options, Strings kernels) {
     if (options->captured) {
         LIST_EACH (warning, options->captured->warnings)
-            if (options->warnings.count < MOST_OPTION_WARNINGS)
+            if (options->warnings.count < MAX_OPTION_WARNINGS)
                 LIST_ADD(arena, options->warnings,
                          (OptionWarning){warning->code, vendor_words(arena, warning), true});
         check_captured(arena, options);

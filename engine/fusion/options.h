@@ -5,7 +5,7 @@
 #include "fusion/captured.h"
 #include "fusion/option_string.h"
 
-enum { LIMIT_OPTION_BYTES = 8 << 20, LIMIT_LIST_ENTRIES = 4096, MOST_OPTION_WARNINGS = 200 };
+enum { LIMIT_OPTION_BYTES = 8 << 20, LIMIT_LIST_ENTRIES = 4096, MAX_OPTION_WARNINGS = 200 };
 
 // Two systems share the name SuperKernel. They differ in spelling, defaults and strictness.
 typedef enum { PATH_UNSTATED, PATH_CAPTURED, PATH_COMPILED } FusionPath;

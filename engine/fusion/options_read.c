@@ -43,7 +43,7 @@ static void give(OptionReader *reader, const char *key, const Literal *value) {
     uint32_t type = option_find(CAPTURED_OPTIONS, CAPTURED_COUNT, key);
     if (release_has_option(reader->written.release, type))
         LIST_ADD(reader->arena, reader->given, (GivenFusionOption){type, value});
-    else if (reader->options->warnings.count >= MOST_OPTION_WARNINGS)
+    else if (reader->options->warnings.count >= MAX_OPTION_WARNINGS)
         return;
     else if (type == NONE)
         warn_of_unknown(reader, key);
@@ -241,7 +241,7 @@ static void read_string(OptionReader *reader, Follower follower) {
     if (options->path == PATH_COMPILED)
         read_compiled(reader, &follower);
     LIST_EACH (part, parts) {
-        if (!part->value && options->warnings.count < MOST_OPTION_WARNINGS)
+        if (!part->value && options->warnings.count < MAX_OPTION_WARNINGS)
             LIST_ADD(arena, options->warnings,
                      (OptionWarning){"no_equals",
                                      say(arena, "\"%.80s\" has no =, and is skipped.", part->key), true});

@@ -3,7 +3,7 @@
 #include "base/words.h"
 #include "fusion/fusion.h"
 
-static const double LEAST_PUBLISHED_GAIN = 0.02, MOST_PUBLISHED_GAIN = 0.20;
+static const double MIN_PUBLISHED_GAIN = 0.02, MAX_PUBLISHED_GAIN = 0.20;
 
 static double gain_of(const Fusion *fusion) {
     return fusion->separate->cycles > 0 ? 1 - fusion->fused->cycles / fusion->separate->cycles : 0;
@@ -107,7 +107,7 @@ Strings fusion_notes(Arena *arena, const Fusion *fusion) {
     const FusionOptions *options = fusion->options;
     Strings notes = {0};
     if (!fusion->hangs && gain_of(fusion) > 0 &&
-        (gain_of(fusion) < LEAST_PUBLISHED_GAIN || gain_of(fusion) > MOST_PUBLISHED_GAIN))
+        (gain_of(fusion) < MIN_PUBLISHED_GAIN || gain_of(fusion) > MAX_PUBLISHED_GAIN))
         strings_add(
             arena, &notes,
             say(arena, "For a whole network, a gain outside 2 to 20%% is beyond what has been published."));

@@ -9,15 +9,15 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LONGEST_NAME = 1024, HASH_DIGITS = 32, FASTEST_MHZ = 100000 };
+enum { MAX_NAME_BYTES = 1024, HASH_DIGITS = 32, MAX_MHZ = 100000 };
 
-static void copy_without_mix_suffix(char copy[LONGEST_NAME], const char *name) {
-    snprintf(copy, LONGEST_NAME, "%s", name);
+static void copy_without_mix_suffix(char copy[MAX_NAME_BYTES], const char *name) {
+    snprintf(copy, MAX_NAME_BYTES, "%s", name);
     copy[name_length_without_half(copy)] = 0;
 }
 
 bool names_kernel(const char *operator_name, const char *kernel) {
-    char name[LONGEST_NAME], stem[LONGEST_NAME];
+    char name[MAX_NAME_BYTES], stem[MAX_NAME_BYTES];
     copy_without_mix_suffix(name, operator_name);
     copy_without_mix_suffix(stem, kernel);
     if (same_name(name, stem))
@@ -42,7 +42,7 @@ static void read_launch_row(const Table *table, size_t row, LaunchFacts *facts) 
     if (!facts->blocks)
         facts->blocks =
             cell_blocks(table_cell(table, row, table_either_column(table, "Block Num", "Block Dim")));
-    if (facts->mhz == 0 && mhz >= 1 && mhz <= FASTEST_MHZ)
+    if (facts->mhz == 0 && mhz >= 1 && mhz <= MAX_MHZ)
         facts->mhz = mhz;
     if (facts->task_microseconds <= 0)
         facts->task_microseconds = table_number(table, row, "Task Duration(us)", 0);
@@ -59,7 +59,7 @@ void board_read_launch(const Table *table, LaunchFacts *facts) {
 
 // The profiler's times are its cycles over the clock, so they give a clock that the files do not state.
 static void derive_clock(LaunchFacts *facts, double cycles, double microseconds) {
-    if (facts->mhz == 0 && cycles > 0 && microseconds > 0 && cycles / microseconds <= FASTEST_MHZ)
+    if (facts->mhz == 0 && cycles > 0 && microseconds > 0 && cycles / microseconds <= MAX_MHZ)
         facts->mhz = round(cycles / microseconds);
 }
 

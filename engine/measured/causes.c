@@ -3,7 +3,7 @@
 #include <string.h>
 
 // An event follows at once from one that ended this recently. Only so many can be under way in one pipe.
-enum { AT_ONCE_CYCLES = 2, MOST_IN_FLIGHT = 16, MOST_LANES_OF_A_CORE = 32 };
+enum { AT_ONCE_CYCLES = 2, MAX_IN_FLIGHT = 16, MAX_LANES_OF_A_CORE = 32 };
 // A pause of the scalar unit this long, which ends as a pipe finishes something, is taken for a full queue.
 enum { LONG_PAUSE_CYCLES = 32 };
 
@@ -42,7 +42,7 @@ static uint32_t last_ended(const Core *core, const Lane *own, uint32_t index, Am
             (among == LANES_OWN ? lane != own : among == LANES_ISSUING && !issues(lane)))
             continue;
         uint32_t end = end_of_earlier(core, lane, index);
-        for (uint32_t i = end; i-- > lane->first && end - i <= MOST_IN_FLIGHT;)
+        for (uint32_t i = end; i-- > lane->first && end - i <= MAX_IN_FLIGHT;)
             if (events[i].end <= events[index].start && (last == NONE || events[i].end > events[last].end))
                 last = i;
     }
@@ -113,7 +113,7 @@ void infer_causes(Schedule *schedule) {
     for (Core core = {schedule->events.items, schedule->lanes.items}; core.first < end;
          core.first = core.end) {
         core.end = core.first;
-        while (core.end < end && core.end - core.first < MOST_LANES_OF_A_CORE &&
+        while (core.end < end && core.end - core.first < MAX_LANES_OF_A_CORE &&
                strcmp(core.end->group, core.first->group) == 0)
             core.end++;
         for (const Lane *lane = core.first; lane < core.end; lane++)

@@ -11,7 +11,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { DEEPEST_ROW = 31, SLOWEST_MHZ = 1001, FASTEST_MHZ = 3000 };
+enum { MAX_ROW_DEPTH = 31, MIN_MHZ = 1001, MAX_MHZ = 3000 };
 
 // Times are decimal, so the sum of two may pass the next start by a rounding error.
 #define ROUNDING_MICROSECONDS 1e-6
@@ -123,13 +123,13 @@ static void add_track(Reading *reading, Track track) {
 static void add_rows(Reading *reading, size_t thread, Track track) {
     Recording *recording = reading->recording;
     size_t first = recording->tracks.count;
-    double ends[DEEPEST_ROW + 1];
+    double ends[MAX_ROW_DEPTH + 1];
     size_t depth = 0;
     LIST_EACH (index, reading->by_thread[thread]) {
         Span *span = &recording->spans.items[*index];
         while (depth > 0 && ends[depth - 1] <= span->start + ROUNDING_MICROSECONDS)
             depth--;
-        depth = MIN(depth, DEEPEST_ROW);
+        depth = MIN(depth, MAX_ROW_DEPTH);
         if (first + depth == recording->tracks.count) {
             const char *name = depth ? say(reading->arena, "%s, depth %zu", track.name, depth) : track.name;
             add_track(reading, (Track){track.core, name, track.pipe});
@@ -168,7 +168,7 @@ static double clock_from_flags(const Recording *recording) {
     uint32_t label = names_find(&recording->labels, "SET_FLAG");
     LIST_EACH (span, recording->spans) {
         double mhz = span->label == label && span->end > span->start ? 1 / (span->end - span->start) : 0;
-        if (mhz >= SLOWEST_MHZ && mhz <= FASTEST_MHZ && fabs(mhz - round(mhz)) < 0.01)
+        if (mhz >= MIN_MHZ && mhz <= MAX_MHZ && fabs(mhz - round(mhz)) < 0.01)
             return round(mhz);
     }
     return 0;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { PAGE_BYTES = 4096, MOST_CANDIDATES = 64, RELOCATED_ONE_IN = 50 };
+enum { PAGE_BYTES = 4096, MAX_CANDIDATES = 64, RELOCATED_ONE_IN = 50 };
 
 typedef struct {
     uint64_t pc;
@@ -73,7 +73,7 @@ CodeMatch code_match(Arena *arena, const Profile *profile, const Program *progra
         int tried = 0;
         LIST_EACH (sample, sampling.samples) {
             bool is_likely = sample == sampling.samples.items || sample->pc == lowest;
-            if (!is_likely && ((sample->pc - entry) % PAGE_BYTES || tried++ >= MOST_CANDIDATES))
+            if (!is_likely && ((sample->pc - entry) % PAGE_BYTES || tried++ >= MAX_CANDIDATES))
                 continue;
             CodeMatch match = match_at(&sampling, program, sample->pc - entry);
             best = match.differing < best.differing ? match : best;

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { FASTEST_MHZ = 1000000 };
+enum { MAX_MHZ = 1000000 };
 #define MAX_CYCLES 1e15
 
 static void restore_span(Span *span, size_t span_count) {
@@ -40,7 +40,7 @@ void exported_trace_restore(Arena *scratch, Recording *recording, Slice own_data
     const cJSON *data =
         json_parse(scratch, recording->path, arena_substring(scratch, own_data.start, own_data.length));
     double mhz = json_number_or(scratch, recording->path, data, "mhz", 0);
-    recording->mhz = mhz >= 1 && mhz <= FASTEST_MHZ ? mhz : 0;
+    recording->mhz = mhz >= 1 && mhz <= MAX_MHZ ? mhz : 0;
     const char *basis = json_string_or(scratch, recording->path, data, "basis", "");
     for (Basis known = BASIS_MODELLED; known <= BASIS_ASSUMED; known++)
         if (strcmp(basis, basis_name(known)) == 0)

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { MOST_ROWS = 200000 };
+enum { MAX_ROWS = 200000 };
 
 typedef struct {
     const Event *first;
@@ -88,10 +88,10 @@ const Table *instruction_totals(Arena *arena, const Profile *profile) {
         LIST_ADD(arena, table->columns, *column);
     Arena *scratch = arena_new(arena);
     Totals totals = add_up(scratch, profile);
-    for (size_t i = 0; i < MIN(totals.count, MOST_ROWS); i++)
+    for (size_t i = 0; i < MIN(totals.count, MAX_ROWS); i++)
         add_row(arena, table, profile, &totals.items[i]);
-    if (totals.count > MOST_ROWS)
-        table->note = say(arena, "Only the %s longest are listed.", grouped(arena, MOST_ROWS));
+    if (totals.count > MAX_ROWS)
+        table->note = say(arena, "Only the %s longest are listed.", grouped(arena, MAX_ROWS));
     arena_free(scratch);
     return table;
 }

@@ -6,7 +6,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { RECOGNISED_WITHIN_LINES = 50, LONGEST_LINE = 1 << 16, END_LABEL_PC = 0x11111111 };
+enum { RECOGNISED_WITHIN_LINES = 50, MAX_LINE_BYTES = 1 << 16, END_LABEL_PC = 0x11111111 };
 
 typedef struct {
     const char *at, *end;
@@ -132,7 +132,7 @@ static bool read_closing(Cursor cursor, SimLog *log) {
 
 static Cursor next_line(const char **text) {
     Slice line = take_line(text);
-    return (Cursor){line.start, line.start + MIN(line.length, LONGEST_LINE)};
+    return (Cursor){line.start, line.start + MIN(line.length, MAX_LINE_BYTES)};
 }
 
 bool sim_log_recognise(const char *text) {

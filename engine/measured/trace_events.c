@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { EVENTS_PER_PROGRESS = 1 << 16, MOST_RESERVED_SPANS = 1 << 22 };
+enum { EVENTS_PER_PROGRESS = 1 << 16, MAX_RESERVED_SPANS = 1 << 22 };
 #define EPOCH_LIKE_MICROSECONDS 1e12
 
 typedef struct {
@@ -195,7 +195,7 @@ static void reserve_spans(Scan *scan) {
     Recording *recording = scan->events.recording;
     double expected =
         (double)recording->spans.count * (double)scan->size / (double)(scan->cursor.at - scan->text);
-    LIST_RESERVE(scan->arena, recording->spans, (size_t)MIN(expected, MOST_RESERVED_SPANS));
+    LIST_RESERVE(scan->arena, recording->spans, (size_t)MIN(expected, MAX_RESERVED_SPANS));
 }
 
 // False on a fault.

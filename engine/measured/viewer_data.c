@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum { TYPE_AT = 8, MARK_AT = 11, MARK = 0x5a, SOURCE_PATH_BYTES = 4096 };
-enum { LAST_TYPE = 32, MOST_TABLES = 64 };
+enum { LAST_TYPE = 32, MAX_TABLES = 64 };
 
 // A column, and the JSON member that fills it. Lists of these end with {0}.
 typedef struct {
@@ -180,7 +180,7 @@ static Table *memory_table(Reading *reading, const cJSON *detail) {
     LIST_EACH (table, reading->memory_tables)
         if (strcmp((*table)->title, title) == 0)
             return *table;
-    if (reading->memory_tables.count == MOST_TABLES)
+    if (reading->memory_tables.count == MAX_TABLES)
         return NULL;
     Table *table = add_table(reading, title, TABLE_OTHER, KEYS);
     JSON_EACH (name, json_get(detail, "header_name"))

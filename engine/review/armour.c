@@ -9,7 +9,7 @@
 #include <string.h>
 #include <zlib.h>
 
-enum { CHECKSUM_DIGITS = 8, MOST_VERSION_DIGITS = 6 };
+enum { CHECKSUM_DIGITS = 8, MAX_VERSION_DIGITS = 6 };
 
 static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 
@@ -56,7 +56,7 @@ static _Noreturn void fail_as_cut_short(Arena *arena, const char *name) {
 static void read_version(Arena *arena, const char *name, const char **at) {
     unsigned version = 0;
     char character = next_character(at);
-    for (int i = 0; i < MOST_VERSION_DIGITS && isdigit(character); i++, character = next_character(at))
+    for (int i = 0; i < MAX_VERSION_DIGITS && isdigit(character); i++, character = next_character(at))
         version = version * 10 + (unsigned)(character - '0');
     if (version > REVIEW_VERSION)
         fail(arena,

@@ -3,7 +3,7 @@
 #include <string.h>
 
 // Long kernels are aligned within a band around the diagonal, of about this many cells.
-enum { MOST_CELLS = 1 << 25, SCORE_OF_SAME = 3, SCORE_OF_CHANGED = 1 };
+enum { MAX_CELLS = 1 << 25, SCORE_OF_SAME = 3, SCORE_OF_CHANGED = 1 };
 
 typedef struct {
     uint32_t slot;
@@ -106,7 +106,7 @@ CodeRows code_diff(Arena *arena, const KernelModel *const models[VERSION_COUNT])
     Alignment alignment = {lines_of(arena, models[BEFORE]), lines_of(arena, models[AFTER])};
     size_t rows = alignment.before.count + 1, columns = alignment.after.count + 1;
     // At least the band's step from one row to the next, so that the rows connect.
-    alignment.reach = MIN(columns, MOST_CELLS / 2 / rows + 2 * (columns / rows + 1));
+    alignment.reach = MIN(columns, MAX_CELLS / 2 / rows + 2 * (columns / rows + 1));
     alignment.moves = arena_alloc(arena, rows, 2 * alignment.reach + 1);
     uint32_t *scores[2] = {NEW_ARRAY(arena, uint32_t, columns), NEW_ARRAY(arena, uint32_t, columns)};
     for (size_t column = 0; column < band_end(&alignment, 0); column++)

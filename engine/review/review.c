@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { CHUNK_BYTES = 1 << 16, MOST_BYTES_PACKED_HARD = 1 << 20 };
+enum { CHUNK_BYTES = 1 << 16, MAX_BYTES_PACKED_HARD = 1 << 20 };
 
 const char *review_side_name(ReviewSide side) {
     return side == SIDE_MAIN ? "main" : "baseline";
@@ -16,7 +16,7 @@ const char *review_side_name(ReviewSide side) {
 
 static Bytes deflated(Arena *arena, const Text *plain) {
     z_stream stream = zlib_stream(arena, (Bytes){(const uint8_t *)plain->items, plain->count});
-    int level = plain->count > MOST_BYTES_PACKED_HARD ? Z_DEFAULT_COMPRESSION : Z_BEST_COMPRESSION;
+    int level = plain->count > MAX_BYTES_PACKED_HARD ? Z_DEFAULT_COMPRESSION : Z_BEST_COMPRESSION;
     deflateInit2(&stream, level, Z_DEFLATED, RAW_STREAM, MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY);
     stream.avail_out = (uInt)deflateBound(&stream, (uLong)plain->count);
     uint8_t *packed = stream.next_out = arena_alloc(arena, stream.avail_out, 1);

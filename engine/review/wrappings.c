@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_BYTES_BEFORE_MARK = 2048 };
+enum { MAX_BYTES_BEFORE_MARK = 2048 };
 
 // Without a host, a link names only the page's file, and is pasted into one's own copy.
 static const char DEFAULT_BASE[] = "index.html";
@@ -12,7 +12,7 @@ static const char CHARSET[] = "<meta charset=\"utf-8\"";
 
 bool review_recognise(const char *text) {
     text += strspn(text, " \t\r\n");
-    Bytes head = {(const uint8_t *)text, strnlen(text, MOST_BYTES_BEFORE_MARK)};
+    Bytes head = {(const uint8_t *)text, strnlen(text, MAX_BYTES_BEFORE_MARK)};
     const uint8_t *mark = bytes_find(head, REVIEW_MARK, strlen(REVIEW_MARK));
     if (!mark || strchr("{;/", *text))
         return false;

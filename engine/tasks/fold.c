@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "base/words.h"
 
-enum { MOST_UNFOLDED = 60, MOST_STAGES = 120, PARTS = 16, MOST_NODES = 500, MOST_EDGES = 2500 };
+enum { MAX_UNFOLDED = 60, MAX_STAGES = 120, PARTS = 16, MAX_NODES = 500, MAX_EDGES = 2500 };
 
 typedef struct {
     uint32_t batch, level, kind, member;
@@ -48,9 +48,9 @@ static Indexes stage_starts(const Folding *folding, Range range) {
 static void push_children(Folding *folding, Range range, uint32_t group) {
     Indexes stages = stage_starts(folding, range);
     uint32_t size = range.end - range.first, end = range.end;
-    bool by_stage = stages.count > 1 && size > MOST_UNFOLDED;
+    bool by_stage = stages.count > 1 && size > MAX_UNFOLDED;
     uint64_t units = by_stage ? stages.count : size;
-    uint64_t children = units > (by_stage ? MOST_STAGES : MOST_UNFOLDED) ? PARTS : units;
+    uint64_t children = units > (by_stage ? MAX_STAGES : MAX_UNFOLDED) ? PARTS : units;
     for (uint64_t child = children; child-- > 0;) {
         uint32_t unit = (uint32_t)(child * units / children),
                  first = by_stage ? stages.items[unit] : range.first + unit;
@@ -102,7 +102,7 @@ static void draw_range(Folding *folding, Range range) {
     const char *id = format_string(folding->arena, "fold:%u-%u", range.first, range.end - 1),
                *label = range_label(folding, range);
     bool is_open = graph_is_open(folding->open, id);
-    if (is_open && graph->nodes.count + folding->pending.count < MOST_NODES) {
+    if (is_open && graph->nodes.count + folding->pending.count < MAX_NODES) {
         LIST_ADD(folding->arena, graph->groups,
                  (GraphGroup){.id = id, .label = label, .parent = range.group, .foldable = true});
         push_children(folding, range, (uint32_t)graph->groups.count - 1);
@@ -122,7 +122,7 @@ static void draw_edges(Folding *folding) {
     const Dag *dag = folding->foldable->dag;
     Graph *graph = folding->graph;
     Map drawn = {0};
-    uint32_t *counts = NEW_ARRAY(folding->scratch, uint32_t, MOST_EDGES);
+    uint32_t *counts = NEW_ARRAY(folding->scratch, uint32_t, MAX_EDGES);
     for (uint32_t member = 0; member < dag->count; member++) {
         DAG_EACH (target, dag, member) {
             uint32_t from = folding->nodes[member], to = folding->nodes[*target];
@@ -130,7 +130,7 @@ static void draw_edges(Folding *folding) {
             if (from == to && graph->nodes.items[from].folded)
                 continue;
             uint32_t edge = map_get(&drawn, key);
-            if (edge == NONE && graph->edges.count == MOST_EDGES) {
+            if (edge == NONE && graph->edges.count == MAX_EDGES) {
                 graph->note = translate(
                     folding->arena,
                     WORDS("There are too many edges to draw them all. Fold a part to see the rest."));

@@ -10,7 +10,7 @@
 enum { SPEED_UP_CANDIDATES = 8 };
 
 // What cannot gain this much of the whole is not worth a replay.
-static const double LEAST_GAIN_SHARE = 0.001;
+static const double MIN_GAIN_SHARE = 0.001;
 
 const char *leaf_id_text(Arena *arena, const Leaf *leaf) {
     return format_string(arena, "%" PRIu64, leaf->key);
@@ -85,7 +85,7 @@ static void try_speed_ups(Arena *arena, TaskModel *model, Candidates candidates)
     candidates.count = MIN(candidates.count, SPEED_UP_CANDIDATES);
     bool *is_faster = NEW_ARRAY(arena, bool, model->graph->tasks.count);
     LIST_EACH (candidate, candidates) {
-        if (candidate->critical_cycles / 2 <= LEAST_GAIN_SHARE * model->shown->schedule->cycles)
+        if (candidate->critical_cycles / 2 <= MIN_GAIN_SHARE * model->shown->schedule->cycles)
             return;
         for (uint32_t task = 0; task < model->graph->tasks.count; task++)
             is_faster[task] = candidate->task == NONE ? model->tasks[task].leaf == candidate->leaf

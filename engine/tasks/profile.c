@@ -27,8 +27,8 @@ void profile_add_run(Arena *arena, const char *file, TaskProfile *profile, Recor
     if (run.end - run.start > LIMIT_TASK_CYCLES)
         fail_as(arena, FAILURE_LIMIT, "%s: task %" PRIu64 " lasts longer than the limit of 10^12 ticks", file,
                 run.task);
-    if (run.core >= 2 * MOST_CORES)
-        fail_as(arena, FAILURE_LIMIT, "%s: a core's number is past the limit of %d", file, 2 * MOST_CORES);
+    if (run.core >= 2 * MAX_CORES)
+        fail_as(arena, FAILURE_LIMIT, "%s: a core's number is past the limit of %d", file, 2 * MAX_CORES);
     LIST_ADD(arena, profile->runs, run);
 }
 

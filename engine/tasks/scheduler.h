@@ -6,7 +6,7 @@
 #include "tasks/dag.h"
 #include "tasks/task_core.h"
 
-enum { MOST_CORES = 1024, MOST_SCHEDULERS = 64 };
+enum { MAX_CORES = 1024, MAX_SCHEDULERS = 64 };
 
 typedef struct {
     uint32_t schedulers;

@@ -3,7 +3,7 @@
 #include "base/words.h"
 #include "tasks/model.h"
 
-enum { A2_TICKS_PER_MICROSECOND = 50, A5_TICKS_PER_MICROSECOND = 1000, MOST_OVERHEAD_CYCLES = 1000000000 };
+enum { A2_TICKS_PER_MICROSECOND = 50, A5_TICKS_PER_MICROSECOND = 1000, MAX_OVERHEAD_CYCLES = 1000000000 };
 
 static const char SETUP[] = "setup";
 
@@ -36,7 +36,7 @@ static const Chip *likely_chip(const TaskFiles *files) {
 }
 
 static double overhead_cycles(Arena *arena, const cJSON *scheduler, const char *key, double fallback) {
-    return (double)json_count_or(arena, SETUP, scheduler, key, (uint64_t)fallback, MOST_OVERHEAD_CYCLES);
+    return (double)json_count_or(arena, SETUP, scheduler, key, (uint64_t)fallback, MAX_OVERHEAD_CYCLES);
 }
 
 static Overhead read_overhead(Arena *arena, const cJSON *scheduler) {
@@ -45,7 +45,7 @@ static Overhead read_overhead(Arena *arena, const cJSON *scheduler) {
     if (scheduler && !cJSON_IsObject(scheduler))
         fail(arena, "%s: \"scheduler\" must be an object, or \"none\"", SETUP);
     return (Overhead){
-        json_positive_or(arena, SETUP, scheduler, "count", VENDOR_OVERHEAD.schedulers, MOST_SCHEDULERS),
+        json_positive_or(arena, SETUP, scheduler, "count", VENDOR_OVERHEAD.schedulers, MAX_SCHEDULERS),
         overhead_cycles(arena, scheduler, "setup_cycles", VENDOR_OVERHEAD.setup_cycles),
         overhead_cycles(arena, scheduler, "poll_cycles", VENDOR_OVERHEAD.poll_cycles),
         overhead_cycles(arena, scheduler, "edge_cycles", VENDOR_OVERHEAD.edge_cycles),
@@ -89,10 +89,9 @@ TaskSettings task_settings(Arena *arena, const TaskFiles *files, const cJSON *se
                              .leaf = json_string_or(arena, SETUP, setup, "leaf", NULL)};
     // An older chip has one kind of core, which does the work of both.
     uint32_t cubes = MAX(chip->cores[CORE_CUBE], 1), vectors = chip->cores[CORE_VECTOR];
-    settings.machine.cores[CORE_CUBE] =
-        json_positive_or(arena, SETUP, setup, "cube_cores", cubes, MOST_CORES);
+    settings.machine.cores[CORE_CUBE] = json_positive_or(arena, SETUP, setup, "cube_cores", cubes, MAX_CORES);
     settings.machine.cores[CORE_VECTOR] =
-        json_positive_or(arena, SETUP, setup, "vector_cores", vectors ? vectors : cubes, MOST_CORES);
+        json_positive_or(arena, SETUP, setup, "vector_cores", vectors ? vectors : cubes, MAX_CORES);
     if (!name)
         LIST_ADD(
             arena, settings.assumptions,

@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_EXAMPLES = 20, MOST_NAMED_IN_CYCLE = 12, MOST_SPEED_UPS = 3 };
+enum { MAX_EXAMPLES = 20, MAX_NAMED_IN_CYCLE = 12, MAX_SPEED_UPS = 3 };
 
 // The other quirks touch nearly every leaf, so they are findings only inside one.
 static const uint32_t GRAVE_QUIRKS = 1U << QUIRK_WRAPS | 1U << QUIRK_FLAT_OPERAND |
@@ -24,7 +24,7 @@ static const char *task_name(const Search *search, uint32_t task) {
 
 static void count_event(const Search *search, Finding *finding, uint32_t event) {
     finding->count++;
-    if (event != NONE && finding->events.count < MOST_EXAMPLES)
+    if (event != NONE && finding->events.count < MAX_EXAMPLES)
         LIST_ADD(search->arena, finding->events, event);
 }
 
@@ -44,9 +44,9 @@ static void find_cycle(const Search *search) {
     if (!cycle.count)
         return;
     Text path = text_new(arena);
-    for (size_t i = 0; i < MIN(cycle.count, MOST_NAMED_IN_CYCLE); i++)
+    for (size_t i = 0; i < MIN(cycle.count, MAX_NAMED_IN_CYCLE); i++)
         text_printf(&path, "%s → ", task_name(search, cycle.items[i]));
-    text_printf(&path, "%s%s", cycle.count > MOST_NAMED_IN_CYCLE ? "… → " : "",
+    text_printf(&path, "%s%s", cycle.count > MAX_NAMED_IN_CYCLE ? "… → " : "",
                 task_name(search, cycle.items[0]));
     Finding finding = {
         .rule = "task-cycle",
@@ -264,6 +264,6 @@ void task_findings(Arena *arena, const TaskModel *model, Findings *findings) {
     size_t advised = 0;
     LIST_EACH (speed_up, model->speed_ups)
         if (speed_up->task == NONE && speed_up->gain_cycles > model->shown->schedule->cycles / 50 &&
-            advised++ < MOST_SPEED_UPS)
+            advised++ < MAX_SPEED_UPS)
             advise_speed_up(&search, speed_up);
 }

@@ -9,7 +9,7 @@ typedef struct {
     const TaskModel *model;
     TaskTimeline *timeline;
     Schedule *schedule;
-    uint16_t core_lanes[2 * MOST_CORES], coreless_lanes[CORELESS_LANES];
+    uint16_t core_lanes[2 * MAX_CORES], coreless_lanes[CORELESS_LANES];
 } Drawing;
 
 Pipe task_pipe(TaskCore core) {
@@ -21,16 +21,16 @@ Pipe task_pipe(TaskCore core) {
 
 // A core that ran nothing has no lane.
 static void add_lanes(Drawing *drawing) {
-    const TaskRun **examples = NEW_ARRAY(drawing->arena, const TaskRun *, 2 * MOST_CORES + CORELESS_LANES);
+    const TaskRun **examples = NEW_ARRAY(drawing->arena, const TaskRun *, 2 * MAX_CORES + CORELESS_LANES);
     LIST_EACH (run, drawing->timeline->runs)
-        examples[run->core == NONE ? 2 * MOST_CORES + run->kind : run->core] = run;
-    for (uint32_t i = 0; i < 2 * MOST_CORES + CORELESS_LANES; i++) {
+        examples[run->core == NONE ? 2 * MAX_CORES + run->kind : run->core] = run;
+    for (uint32_t i = 0; i < 2 * MAX_CORES + CORELESS_LANES; i++) {
         if (!examples[i])
             continue;
         TaskCore kind = examples[i]->kind;
         const char *name = task_core_name(kind);
-        const char *group = i < 2 * MOST_CORES ? format_string(drawing->arena, "%s %u", name, i) : name;
-        uint16_t *lane = i < 2 * MOST_CORES ? &drawing->core_lanes[i] : &drawing->coreless_lanes[kind];
+        const char *group = i < 2 * MAX_CORES ? format_string(drawing->arena, "%s %u", name, i) : name;
+        uint16_t *lane = i < 2 * MAX_CORES ? &drawing->core_lanes[i] : &drawing->coreless_lanes[kind];
         *lane = schedule_add_lane(drawing->arena, drawing->schedule, group, name, task_pipe(kind));
     }
 }

@@ -53,7 +53,7 @@ static Sweep begin_sweep(Arena *scratch, const TaskTimeline *timeline) {
                    .unfinished = dag_in_degrees(scratch, timeline->successors),
                    .has_run = NEW_ARRAY(scratch, bool, tasks),
                    .batch_done = new_moments(scratch, (size_t)tasks + 1),
-                   .core_free = new_moments(scratch, 2 * MOST_CORES),
+                   .core_free = new_moments(scratch, 2 * MAX_CORES),
                    .stack = NEW_ARRAY(scratch, uint32_t, tasks)};
     LIST_EACH (run, timeline->runs) {
         sweep.unfinished[run->task] = sweep.has_run[run->task] ? sweep.unfinished[run->task] + 1 : 1;

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-enum { MOST_BY_DEFAULT = 32 };
+enum { MAX_BY_DEFAULT = 32 };
 
 typedef struct {
     Analysis *analysis;
@@ -186,13 +186,13 @@ static const cJSON *default_entries(Gathering *gathering) {
     if (firsts.count == 0)
         fail(arena, "none of the open files holds a kernel to fuse");
     Json entries = json_add_array(json_new_object(arena), "kernels");
-    for (size_t i = 0; i < MIN(firsts.count, MOST_BY_DEFAULT); i++)
+    for (size_t i = 0; i < MIN(firsts.count, MAX_BY_DEFAULT); i++)
         json_add_string(entries, NULL, firsts.items[i].id);
-    if (firsts.count > MOST_BY_DEFAULT)
+    if (firsts.count > MAX_BY_DEFAULT)
         analysis_note_gap(
             gathering->analysis,
             say(arena, "Only the first %d of the %zu kernel files are fused, until the kernels are named.",
-                MOST_BY_DEFAULT, firsts.count));
+                MAX_BY_DEFAULT, firsts.count));
     return entries.node;
 }
 

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-enum { MOST_NAMED_STRANGERS = 5 };
+enum { MAX_NAMED_STRANGERS = 5 };
 
 static uint64_t code_bytes(const KernelFile *file, const Kernel *kernel) {
     uint64_t bytes = 0;
@@ -129,7 +129,7 @@ static void analyse(Analysis *analysis) {
             break;
         }
         arena_free(arena);
-        if (objections.count < MOST_NAMED_STRANGERS)
+        if (objections.count < MAX_NAMED_STRANGERS)
             LIST_ADD(analysis->arena, objections, why_not);
     }
     strings_add_all(analysis->arena, &analysis->notes, objections);

@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_ARGUMENTS = 40, LONGEST_ARGUMENT = 2000 };
+enum { MAX_ARGUMENTS = 40, MAX_ARGUMENT_BYTES = 2000 };
 
 static void report(const Analysis *analysis, Json json) {
     const Profile *profile = analysis->profile;
@@ -20,9 +20,9 @@ static void describe_arguments(Arena *arena, const Span *span, EventDetails *det
     JsonCursor cursor = {span->text_length ? span->text : ""};
     if (!json_take(&cursor, '{'))
         return;
-    for (Slice key; details->details.count < MOST_ARGUMENTS && json_next_key(&cursor, &key);) {
+    for (Slice key; details->details.count < MAX_ARGUMENTS && json_next_key(&cursor, &key);) {
         Slice value = json_take_value(&cursor);
-        value.length = MIN(value.length, LONGEST_ARGUMENT);
+        value.length = MIN(value.length, MAX_ARGUMENT_BYTES);
         if (value.length)
             details_add(arena, details, json_unescaped(arena, key), json_unescaped(arena, value));
     }

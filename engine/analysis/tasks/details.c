@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_LISTED = 8 };
+enum { MAX_LISTED = 8 };
 
 const char *leaf_opens_operations(Arena *arena, const Leaf *leaf) {
     return leaf->function ? format_string(arena, "{\"leaf\":\"%s\"}", leaf_id_text(arena, leaf)) : NULL;
@@ -40,7 +40,7 @@ static void describe_step(Arena *arena, const LeafTiming *timing, uint32_t index
     const TileOp *op = &function->ops.items[index];
     const LeafStep *step = &timing->steps[index];
     details_add(arena, details, say(arena, "Operation"), format_string(arena, "%" PRIu64, op->id));
-    for (size_t i = 0; i < MIN(op->operands.count, MOST_LISTED); i++)
+    for (size_t i = 0; i < MIN(op->operands.count, MAX_LISTED); i++)
         details_add(arena, details, i < op->input_count ? say(arena, "Reads") : say(arena, "Writes"),
                     tile_text(arena, &function->tiles.items[op->operands.items[i]]));
     details_add(arena, details, say(arena, "Formula"),
@@ -60,12 +60,12 @@ static const char *successors_text(Arena *arena, const TaskGraph *graph, uint32_
     Text text = text_new(arena);
     uint32_t listed = 0, count = dag_out_degree(&graph->successors, task);
     DAG_EACH (successor, &graph->successors, task)
-        if (listed++ < MOST_LISTED)
+        if (listed++ < MAX_LISTED)
             text_printf(&text, "%s%s", listed > 1 ? ", " : "",
                         task_id_text(arena, &graph->tasks.items[*successor]));
-    return count > MOST_LISTED ? say(arena, "%s and %u more", text_string(&text), count - MOST_LISTED)
-           : count             ? text_string(&text)
-                               : say(arena, "none");
+    return count > MAX_LISTED ? say(arena, "%s and %u more", text_string(&text), count - MAX_LISTED)
+           : count            ? text_string(&text)
+                              : say(arena, "none");
 }
 
 static void describe_leaf(Arena *arena, const Leaf *leaf, EventDetails *details) {
