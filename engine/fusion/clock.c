@@ -9,11 +9,11 @@ Moment later_of(Moment a, Moment b) {
     return b.time > a.time ? b : a;
 }
 
-Moment clock_after(const Clock *clock, uint32_t event, Reason reason) {
+Moment clock_after(const FusionClock *clock, uint32_t event, Reason reason) {
     return (Moment){clock->schedule->events.items[event].end, event, reason};
 }
 
-uint32_t clock_add(Clock *clock, Event mark, const char *label, Moment start, double microseconds) {
+uint32_t clock_add(FusionClock *clock, Event mark, const char *label, Moment start, double microseconds) {
     Event event = schedule_event(clock->arena, clock->schedule, mark.lane, label, start.time,
                                  start.time + microseconds * clock->schedule->mhz);
     if (event.end > LIMIT_CYCLES)
@@ -27,7 +27,7 @@ uint32_t clock_add(Clock *clock, Event mark, const char *label, Moment start, do
     return schedule_add(clock->arena, clock->schedule, event);
 }
 
-double clock_fetch_microseconds(const Clock *clock, const SubKernel *kernel, CoreKind queue,
+double clock_fetch_microseconds(const FusionClock *clock, const SubKernel *kernel, CoreKind queue,
                                 uint64_t preloaded, uint32_t copies) {
     uint64_t units = MAX(divide_up(kernel->code_bytes[queue], PRELOAD_UNIT_BYTES), 1);
     uint64_t sharing = divide_up((uint64_t)kernel->blocks * kernel->per_block[queue], copies);
@@ -35,7 +35,8 @@ double clock_fetch_microseconds(const Clock *clock, const SubKernel *kernel, Cor
            (double)(sharing - 1) * clock->costs.microseconds[COST_CONTENTION];
 }
 
-uint32_t clock_add_kernel(Clock *clock, Event mark, const SubKernel *kernel, Moment start, double fetch) {
+uint32_t clock_add_kernel(FusionClock *clock, Event mark, const SubKernel *kernel, Moment start,
+                          double fetch) {
     if (fetch > 0) {
         Event stall = mark;
         stall.kind = EVENT_STALL;
@@ -45,7 +46,7 @@ uint32_t clock_add_kernel(Clock *clock, Event mark, const SubKernel *kernel, Mom
     return clock_add(clock, mark, kernel->title, start, kernel->microseconds);
 }
 
-uint16_t clock_add_kernel_lane(Clock *clock, const char *group, CoreKind queue) {
+uint16_t clock_add_kernel_lane(FusionClock *clock, const char *group, CoreKind queue) {
     const char *name = queue == CORE_CUBE ? say(clock->arena, "Cube") : say(clock->arena, "Vector");
     return schedule_add_lane(clock->arena, clock->schedule, group, name, queue_pipe(queue));
 }

@@ -15,14 +15,15 @@ typedef struct {
     const Fusion *fusion;
     FusionCosts costs;
     Schedule *schedule;
-} Clock;
+} FusionClock;
 
 Moment later_of(Moment a, Moment b);
-Moment clock_after(const Clock *clock, uint32_t event, Reason reason);
+Moment clock_after(const FusionClock *clock, uint32_t event, Reason reason);
 // `mark` gives the lane, kind, owner and subject.
-uint32_t clock_add(Clock *clock, Event mark, const char *label, Moment start, double microseconds);
+uint32_t clock_add(FusionClock *clock, Event mark, const char *label, Moment start, double microseconds);
 // With the stall for its code before it, if that costs anything.
-uint32_t clock_add_kernel(Clock *clock, Event mark, const SubKernel *kernel, Moment start, double fetch);
-double clock_fetch_microseconds(const Clock *clock, const SubKernel *kernel, CoreKind queue,
+uint32_t clock_add_kernel(FusionClock *clock, Event mark, const SubKernel *kernel, Moment start,
+                          double fetch);
+double clock_fetch_microseconds(const FusionClock *clock, const SubKernel *kernel, CoreKind queue,
                                 uint64_t preloaded, uint32_t copies);
-uint16_t clock_add_kernel_lane(Clock *clock, const char *group, CoreKind queue);
+uint16_t clock_add_kernel_lane(FusionClock *clock, const char *group, CoreKind queue);

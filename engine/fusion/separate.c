@@ -3,14 +3,14 @@
 #include "fusion/clock.h"
 
 typedef struct {
-    Clock clock;
+    FusionClock clock;
     uint16_t lanes[CORE_KIND_COUNT], gap_lane;
     Moment free[CORE_KIND_COUNT];
     Moment *ends; // by sub-kernel
 } Launcher;
 
 static void launch(Launcher *launcher, uint32_t index) {
-    Clock *clock = &launcher->clock;
+    FusionClock *clock = &launcher->clock;
     const SubKernel *kernel = &clock->fusion->scope.kernels.items[index];
     Moment start = {0, NONE};
     LIST_EACH (need, kernel->needs)

@@ -65,7 +65,7 @@ typedef struct {
 } Cursor;
 
 typedef struct {
-    Clock clock;
+    FusionClock clock;
     Cursor cursors[CORE_KIND_COUNT];
     Map notified,
         sent; // event numbers: to the event that sent it; and whether anything in the scope ever does
@@ -77,7 +77,7 @@ static const QueueTask *task_at(const Walk *walk, CoreKind queue) {
 }
 
 static void perform(Walk *walk, CoreKind queue, Moment start, EventKind kind) {
-    Clock *clock = &walk->clock;
+    FusionClock *clock = &walk->clock;
     Cursor *cursor = &walk->cursors[queue];
     const QueueTask *task = task_at(walk, queue);
     Event mark = {.lane = cursor->lane, .kind = kind, .owner = queue, .subject = cursor->next++};
