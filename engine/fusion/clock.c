@@ -5,15 +5,16 @@
 
 static const double LIMIT_CYCLES = 1e15;
 
-Moment later_of(Moment a, Moment b) {
+FusionMoment later_of(FusionMoment a, FusionMoment b) {
     return b.time > a.time ? b : a;
 }
 
-Moment clock_after(const FusionClock *clock, uint32_t event, Reason reason) {
-    return (Moment){clock->schedule->events.items[event].end, event, reason};
+FusionMoment clock_after(const FusionClock *clock, uint32_t event, Reason reason) {
+    return (FusionMoment){clock->schedule->events.items[event].end, event, reason};
 }
 
-uint32_t clock_add(FusionClock *clock, Event mark, const char *label, Moment start, double microseconds) {
+uint32_t clock_add(FusionClock *clock, Event mark, const char *label, FusionMoment start,
+                   double microseconds) {
     Event event = schedule_event(clock->arena, clock->schedule, mark.lane, label, start.time,
                                  start.time + microseconds * clock->schedule->mhz);
     if (event.end > LIMIT_CYCLES)
@@ -35,7 +36,7 @@ double clock_fetch_microseconds(const FusionClock *clock, const SubKernel *kerne
            (double)(sharing - 1) * clock->costs.microseconds[COST_CONTENTION];
 }
 
-uint32_t clock_add_kernel(FusionClock *clock, Event mark, const SubKernel *kernel, Moment start,
+uint32_t clock_add_kernel(FusionClock *clock, Event mark, const SubKernel *kernel, FusionMoment start,
                           double fetch) {
     if (fetch > 0) {
         Event stall = mark;

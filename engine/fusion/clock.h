@@ -8,7 +8,7 @@ typedef struct {
     double time;
     uint32_t cause;
     Reason reason;
-} Moment;
+} FusionMoment;
 
 typedef struct {
     Arena *arena;
@@ -17,12 +17,13 @@ typedef struct {
     Schedule *schedule;
 } FusionClock;
 
-Moment later_of(Moment a, Moment b);
-Moment clock_after(const FusionClock *clock, uint32_t event, Reason reason);
+FusionMoment later_of(FusionMoment a, FusionMoment b);
+FusionMoment clock_after(const FusionClock *clock, uint32_t event, Reason reason);
 // `mark` gives the lane, kind, owner and subject.
-uint32_t clock_add(FusionClock *clock, Event mark, const char *label, Moment start, double microseconds);
+uint32_t clock_add(FusionClock *clock, Event mark, const char *label, FusionMoment start,
+                   double microseconds);
 // With the stall for its code before it, if that costs anything.
-uint32_t clock_add_kernel(FusionClock *clock, Event mark, const SubKernel *kernel, Moment start,
+uint32_t clock_add_kernel(FusionClock *clock, Event mark, const SubKernel *kernel, FusionMoment start,
                           double fetch);
 double clock_fetch_microseconds(const FusionClock *clock, const SubKernel *kernel, CoreKind queue,
                                 uint64_t preloaded, uint32_t copies);

@@ -5,14 +5,14 @@
 typedef struct {
     FusionClock clock;
     uint16_t lanes[CORE_KIND_COUNT], gap_lane;
-    Moment free[CORE_KIND_COUNT];
-    Moment *ends; // by sub-kernel
+    FusionMoment free[CORE_KIND_COUNT];
+    FusionMoment *ends; // by sub-kernel
 } Launcher;
 
 static void launch(Launcher *launcher, uint32_t index) {
     FusionClock *clock = &launcher->clock;
     const SubKernel *kernel = &clock->fusion->scope.kernels.items[index];
-    Moment start = {0, NONE};
+    FusionMoment start = {0, NONE};
     LIST_EACH (need, kernel->needs)
         if (need->kernel != NONE)
             start = later_of(start, launcher->ends[need->kernel]);
@@ -41,7 +41,7 @@ Schedule *separate_schedule(Arena *arena, const Fusion *fusion) {
     const char *title = say(arena, "Separate launches"), *group = say(arena, "Launches");
     Schedule *schedule = schedule_new(arena, "separate", title, BASIS_ASSUMED, fusion->chip->mhz);
     Launcher launcher = {{arena, fusion, fusion->costs, schedule},
-                         .ends = NEW_ARRAY(arena, Moment, fusion->scope.kernels.count)};
+                         .ends = NEW_ARRAY(arena, FusionMoment, fusion->scope.kernels.count)};
     for (CoreKind kind = 0; kind < CORE_KIND_COUNT; kind++)
         if (fusion->queues.of[kind].count)
             launcher.lanes[kind] = clock_add_kernel_lane(&launcher.clock, group, kind);

@@ -57,7 +57,7 @@ const char *task_label(Arena *arena, const Fusion *fusion, CoreKind queue, const
 
 typedef struct {
     uint32_t next;
-    Moment ready;
+    FusionMoment ready;
     uint16_t lane;
     Indexes signals; // events
     size_t waits;
@@ -76,7 +76,7 @@ static const QueueTask *task_at(const Walk *walk, CoreKind queue) {
     return walk->cursors[queue].next < tasks.count ? &tasks.items[walk->cursors[queue].next] : NULL;
 }
 
-static void perform(Walk *walk, CoreKind queue, Moment start, EventKind kind) {
+static void perform(Walk *walk, CoreKind queue, FusionMoment start, EventKind kind) {
     FusionClock *clock = &walk->clock;
     Cursor *cursor = &walk->cursors[queue];
     const QueueTask *task = task_at(walk, queue);
@@ -104,8 +104,8 @@ static void perform(Walk *walk, CoreKind queue, Moment start, EventKind kind) {
     cursor->ready = clock_after(clock, event, kind == EVENT_SYNC ? REASON_BARRIER : REASON_IN_ORDER);
 }
 
-static Moment across(Moment moment) {
-    return (Moment){moment.time, moment.cause, REASON_CROSS_CORE};
+static FusionMoment across(FusionMoment moment) {
+    return (FusionMoment){moment.time, moment.cause, REASON_CROSS_CORE};
 }
 
 // Both queues take part in a full barrier and in a mixed kernel, whose halves soon meet at their own flags.
@@ -114,7 +114,7 @@ static bool step_together(Walk *walk, const QueueTask *task, EventKind kind) {
     if (!cube || !vector || cube->kind != vector->kind ||
         (task->kind == TASK_KERNEL && cube->kernel != vector->kernel))
         return false;
-    Moment on_cube = walk->cursors[CORE_CUBE].ready, on_vector = walk->cursors[CORE_VECTOR].ready;
+    FusionMoment on_cube = walk->cursors[CORE_CUBE].ready, on_vector = walk->cursors[CORE_VECTOR].ready;
     perform(walk, CORE_CUBE, later_of(on_cube, across(on_vector)), kind);
     perform(walk, CORE_VECTOR, later_of(on_vector, across(on_cube)), kind);
     return true;
@@ -132,7 +132,7 @@ static bool step(Walk *walk, CoreKind queue) {
             ? is_mixed(&fusion->scope.kernels.items[task->kernel])
             : task->kind == TASK_FULL_BARRIER && fusion->queues.of[other_kind(queue)].count)
         return step_together(walk, task, kind);
-    Moment start = cursor->ready;
+    FusionMoment start = cursor->ready;
     if (task->kind == TASK_WAIT) {
         if (cursor->waits == other->signals.count)
             return false;
