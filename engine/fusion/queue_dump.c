@@ -113,7 +113,7 @@ static void add_need(Arena *arena, Scope *scope, uint32_t kernel, uint32_t neede
         if (need->kernel == needed)
             return;
     if (needed != NONE && needed != kernel)
-        LIST_ADD(arena, needing->needs, (Dependency){needed});
+        LIST_ADD(arena, needing->needs, (KernelNeed){needed});
 }
 
 // The dump has no streams. A kernel is taken to need what its queue makes it wait for.

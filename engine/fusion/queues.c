@@ -47,7 +47,7 @@ static void make_steps(Builder *builder) {
     }
 }
 
-static bool is_forward(const Builder *builder, const Dependency *need, uint32_t step) {
+static bool is_forward(const Builder *builder, const KernelNeed *need, uint32_t step) {
     return need->kernel != NONE && builder->step_of[need->kernel] < step;
 }
 

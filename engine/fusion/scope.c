@@ -61,10 +61,10 @@ void scope_link(Arena *arena, Scope *scope) {
     LIST_EACH (kernel, scope->kernels) {
         uint32_t before = map_get(&last_of_stream, kernel->stream);
         if (before != NONE)
-            LIST_ADD(arena, kernel->needs, (Dependency){before});
+            LIST_ADD(arena, kernel->needs, (KernelNeed){before});
         map_put(arena, &last_of_stream, kernel->stream, (uint32_t)(kernel - scope->kernels.items));
         LIST_EACH (event, kernel->receives)
-            LIST_ADD(arena, kernel->needs, (Dependency){map_get(&senders, *event), true, *event});
+            LIST_ADD(arena, kernel->needs, (KernelNeed){map_get(&senders, *event), true, *event});
     }
 }
 

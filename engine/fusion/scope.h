@@ -13,7 +13,7 @@ typedef struct {
     uint32_t kernel; // NONE for an event that nothing in the scope sends
     bool by_event;   // else by the order of a stream or queue
     uint64_t event;
-} Dependency;
+} KernelNeed;
 
 typedef struct {
     const char *name; // the symbol, which patterns are tried on
@@ -23,7 +23,7 @@ typedef struct {
     bool blocks_are_assumed;
     uint64_t stream;
     Words sends, receives;
-    LIST(Dependency) needs;
+    LIST(KernelNeed) needs;
 
     // As it was compiled.
     bool marks_tail, marks_head; // for early start
