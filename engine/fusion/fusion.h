@@ -13,7 +13,7 @@
 #include "schedule/graph.h"
 
 typedef struct Fusion {
-    Scope scope;
+    FusionScope scope;
     FusionOptions *options;
     FusionCosts costs;
     const Chip *chip;

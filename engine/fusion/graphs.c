@@ -120,7 +120,7 @@ static const char *event_label(Arena *arena, uint64_t event) {
 
 static void add_kernel_edges(Drawing *drawing, const uint32_t *node_of) {
     Arena *arena = drawing->arena;
-    const Scope *scope = &drawing->fusion->scope;
+    const FusionScope *scope = &drawing->fusion->scope;
     Map received = {0};
     for (size_t i = 0; i < scope->kernels.count; i++) {
         LIST_EACH (need, scope->kernels.items[i].needs) {

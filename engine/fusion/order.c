@@ -4,7 +4,7 @@
 #include "fusion/fusion.h"
 
 typedef struct {
-    const Scope *scope;
+    const FusionScope *scope;
     uint32_t *unmet;
     bool *is_placed;
     const SubKernel *last;
@@ -49,7 +49,7 @@ static uint32_t next_preferred(const Ordering *ordering) {
 }
 
 Indexes fusion_order(Arena *arena, const Fusion *fusion) {
-    const Scope *scope = &fusion->scope;
+    const FusionScope *scope = &fusion->scope;
     size_t count = scope->kernels.count;
     Ordering ordering = {scope, NEW_ARRAY(arena, uint32_t, count), NEW_ARRAY(arena, bool, count)};
     Indexes *needed_by = NEW_ARRAY(arena, Indexes, count), order = {0};

@@ -11,7 +11,7 @@ enum { FLUSH_IS_OFF = 1, FLUSHES_BEFORE = 4, FLUSHES_AFTER = 8 };
 typedef struct {
     Arena *arena;
     const char *where;
-    Scope scope;
+    FusionScope scope;
     Map kernel_of_node;
 } DumpReader;
 
@@ -107,7 +107,7 @@ static Indexes signalled_kernels(Arena *arena, Queue queue, TaskKind signal) {
     return kernels;
 }
 
-static void add_need(Arena *arena, Scope *scope, uint32_t kernel, uint32_t needed) {
+static void add_need(Arena *arena, FusionScope *scope, uint32_t kernel, uint32_t needed) {
     SubKernel *needing = &scope->kernels.items[kernel];
     LIST_EACH (need, needing->needs)
         if (need->kernel == needed)
@@ -117,7 +117,7 @@ static void add_need(Arena *arena, Scope *scope, uint32_t kernel, uint32_t neede
 }
 
 // The dump has no streams. A kernel is taken to need what its queue makes it wait for.
-static void link_dumped(Arena *arena, Scope *scope, CoreKind kind) {
+static void link_dumped(Arena *arena, FusionScope *scope, CoreKind kind) {
     Queue other = scope->dumped.of[other_kind(kind)];
     Indexes senders[2] = {signalled_kernels(arena, other, TASK_SIGNAL),
                           signalled_kernels(arena, other, TASK_FULL_BARRIER)};
@@ -136,7 +136,7 @@ static void link_dumped(Arena *arena, Scope *scope, CoreKind kind) {
     }
 }
 
-Scope scope_read_dumped(Arena *arena, const char *name, const cJSON *json, size_t position) {
+FusionScope scope_read_dumped(Arena *arena, const char *name, const cJSON *json, size_t position) {
     uint32_t id = (uint32_t)json_count_or(arena, name, json, "scopeId", position, UINT32_MAX);
     DumpReader reader = {
         arena, say(arena, "%s: scope %u", name, id), {format_string(arena, "scope_%u", id), SCOPE_DUMPED}};

@@ -52,7 +52,7 @@ void sub_kernel_take_model(Arena *arena, SubKernel *kernel, const KernelModel *m
     kernel->is_lower_bound = model->outcome != OUTCOME_ENDS || model->timing->unknown_ops;
 }
 
-void scope_link(Arena *arena, Scope *scope) {
+void scope_link(Arena *arena, FusionScope *scope) {
     Map senders = {0}, last_of_stream = {0};
     LIST_EACH (kernel, scope->kernels)
         LIST_EACH (event, kernel->sends)
@@ -68,14 +68,14 @@ void scope_link(Arena *arena, Scope *scope) {
     }
 }
 
-bool scope_has_streams(const Scope *scope) {
+bool scope_has_streams(const FusionScope *scope) {
     LIST_EACH (kernel, scope->kernels)
         if (kernel->stream != scope->kernels.items[0].stream)
             return true;
     return false;
 }
 
-Strings scope_names(Arena *arena, const Scope *scope) {
+Strings scope_names(Arena *arena, const FusionScope *scope) {
     Names names = {0};
     LIST_EACH (kernel, scope->kernels)
         names_add(arena, &names, kernel->name);

@@ -77,9 +77,9 @@ typedef struct {
     ScopeOrigin origin;
     LIST(SubKernel) kernels;
     Queues dumped;
-} Scope;
+} FusionScope;
 
-typedef LIST(Scope) Scopes;
+typedef LIST(FusionScope) Scopes;
 
 // The JSON beside a fused .o, or sk_task_queue.json.
 Scopes *scopes_read(Arena *arena, const char *name, const char *text);
@@ -90,10 +90,10 @@ bool sub_kernel_is(const char *name, const char *symbol);
 // Takes the time, code size and barriers; and the cores, unless the sub-kernel has some.
 void sub_kernel_take_model(Arena *arena, SubKernel *kernel, const KernelModel *model);
 // Fills `needs` from streams and events.
-void scope_link(Arena *arena, Scope *scope);
-bool scope_has_streams(const Scope *scope);
+void scope_link(Arena *arena, FusionScope *scope);
+bool scope_has_streams(const FusionScope *scope);
 // Each symbol once.
-Strings scope_names(Arena *arena, const Scope *scope);
+Strings scope_names(Arena *arena, const FusionScope *scope);
 
 static inline bool is_mixed(const SubKernel *kernel) {
     return kernel->per_block[CORE_CUBE] && kernel->per_block[CORE_VECTOR];

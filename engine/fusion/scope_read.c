@@ -36,7 +36,7 @@ void sub_kernel_describe(Arena *arena, const char *where, const cJSON *json, Sub
         read_compiled_facts(arena, where, json, kernel);
 }
 
-void scope_add_kernel(Arena *arena, const char *where, Scope *scope, SubKernel kernel) {
+void scope_add_kernel(Arena *arena, const char *where, FusionScope *scope, SubKernel kernel) {
     if (scope->kernels.count == LIMIT_SUB_KERNELS)
         fail_as(arena, FAILURE_LIMIT, "%s: there are more than the limit of %d sub-kernels", where,
                 LIMIT_SUB_KERNELS);
@@ -47,8 +47,8 @@ void scope_add_kernel(Arena *arena, const char *where, Scope *scope, SubKernel k
     LIST_ADD(arena, scope->kernels, kernel);
 }
 
-static Scope read_compiled(Arena *arena, const char *name, const cJSON *json) {
-    Scope scope = {json_string_or(arena, name, json, "kernelName", base_name(name)), SCOPE_COMPILED};
+static FusionScope read_compiled(Arena *arena, const char *name, const cJSON *json) {
+    FusionScope scope = {json_string_or(arena, name, json, "kernelName", base_name(name)), SCOPE_COMPILED};
     size_t events = 0;
     JSON_EACH (entry, json_array_or_null(
                           arena, name, json_get(json_get(json, "SuperkernelInfo"), "kernelList"), "aicore")) {
@@ -74,7 +74,7 @@ static Scope read_compiled(Arena *arena, const char *name, const cJSON *json) {
     return scope;
 }
 
-static void add_dumped(Arena *arena, Scopes *scopes, Scope scope) {
+static void add_dumped(Arena *arena, Scopes *scopes, FusionScope scope) {
     if (scope.kernels.count)
         LIST_ADD(arena, *scopes, scope);
 }

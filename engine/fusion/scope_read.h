@@ -4,6 +4,6 @@
 #include "base/json_ids.h"
 #include "fusion/scope.h"
 
-void scope_add_kernel(Arena *arena, const char *where, Scope *scope, SubKernel kernel);
+void scope_add_kernel(Arena *arena, const char *where, FusionScope *scope, SubKernel kernel);
 // One element of a dump's "scopes".
-Scope scope_read_dumped(Arena *arena, const char *name, const cJSON *json, size_t position);
+FusionScope scope_read_dumped(Arena *arena, const char *name, const cJSON *json, size_t position);

@@ -46,7 +46,7 @@ static void list(Arena *arena, Inputs inputs, Subjects *subjects) {
                            .priority = PRIORITY_OF_KERNELS});
 }
 
-static const Scope *stored_scope(const Subject *subject) {
+static const FusionScope *stored_scope(const Subject *subject) {
     if (input_is(subject->input, "fusion"))
         LIST_EACH (scope, *(const Scopes *)subject->input->parsed)
             if (strcmp(scope->name, subject->name) == 0)
@@ -55,7 +55,7 @@ static const Scope *stored_scope(const Subject *subject) {
 }
 
 // A compiled file records no options, but its streams and copies show two of them.
-static void take_options_from_file(const Scope *scope, CompiledOptions *options) {
+static void take_options_from_file(const FusionScope *scope, CompiledOptions *options) {
     if (!options->texts[COMPILED_STREAM_FUSION])
         options->numbers[COMPILED_STREAM_FUSION] = scope_has_streams(scope);
     if (!options->texts[COMPILED_SPLIT] && scope->kernels.items[0].copies)

@@ -196,7 +196,7 @@ static const cJSON *default_entries(Gathering *gathering) {
     return entries.node;
 }
 
-static void take_descriptions(Analysis *analysis, Scope *scope) {
+static void take_descriptions(Analysis *analysis, FusionScope *scope) {
     LIST_EACH (input, analysis->inputs) {
         if (!input_is(*input, "companion") || !strstr((*input)->text, "\"sub_op"))
             continue;
@@ -206,7 +206,7 @@ static void take_descriptions(Analysis *analysis, Scope *scope) {
     }
 }
 
-void fusion_gather(Analysis *analysis, const Scope *stored, Fusion *fusion) {
+void fusion_gather(Analysis *analysis, const FusionScope *stored, Fusion *fusion) {
     Arena *arena = analysis->arena;
     const char *chip = json_string_or(arena, "setup", analysis->setup, "chip", NULL);
     fusion->chip = chip ? tiling_chip(arena, "chip", chip) : NULL;
@@ -220,9 +220,9 @@ void fusion_gather(Analysis *analysis, const Scope *stored, Fusion *fusion) {
            most = stored ? stored->kernels.count : LIMIT_SUB_KERNELS;
     if (given > most)
         fail(arena, "fusion: \"kernels\" has %zu entries, but there can be only %zu", given, most);
-    Scope *scope = &fusion->scope;
-    *scope = stored ? (Scope){stored->name, stored->origin, .dumped = stored->dumped}
-                    : (Scope){analysis->subject.name};
+    FusionScope *scope = &fusion->scope;
+    *scope = stored ? (FusionScope){stored->name, stored->origin, .dumped = stored->dumped}
+                    : (FusionScope){analysis->subject.name};
     const cJSON *entry = json_first_child(entries);
     for (size_t i = 0; i < (stored ? most : given); i++, entry = entry ? entry->next : NULL) {
         SubKernel kernel = stored ? stored->kernels.items[i] : (SubKernel){0};

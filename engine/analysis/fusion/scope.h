@@ -8,6 +8,6 @@
 Subjects open_kernels(Arena *arena, Inputs inputs);
 
 // `stored` is NULL for a scope made of the open kernels. Fills in `scope` and `chip`.
-void fusion_gather(Analysis *analysis, const Scope *stored, Fusion *fusion);
+void fusion_gather(Analysis *analysis, const FusionScope *stored, Fusion *fusion);
 // From the members "options", "release" and "path".
 WrittenOptions written_options(Arena *arena, const char *where, const cJSON *json, const Chip *chip);
