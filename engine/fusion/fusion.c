@@ -31,7 +31,7 @@ static Queues copy_of(Arena *arena, Queues queues) {
 
 void fusion_model(Arena *arena, Fusion *fusion) {
     LIST_EACH (kernel, fusion->scope.kernels)
-        if (kernel->time_origin == TIME_ASSUMED)
+        if (kernel->time_origin == KERNEL_TIME_ASSUMED)
             kernel->microseconds = fusion->costs.microseconds[COST_UNKNOWN_KERNEL];
     choose_cores(fusion);
     uint32_t recorded = fusion->scope.kernels.items[0].copies;

@@ -37,7 +37,7 @@ void sub_kernel_take_model(Arena *arena, SubKernel *kernel, const KernelModel *m
     for (CoreKind kind = 0; kind < CORE_KIND_COUNT; kind++)
         if (entries[kind] != NONE)
             kernel->code_bytes[kind] = model->file->functions.items[entries[kind]].size;
-    if (kernel->time_origin != TIME_GIVEN)
+    if (kernel->time_origin != KERNEL_TIME_GIVEN)
         kernel->time_note = note_on_time(arena, kernel->title, model);
     if (!model->timing)
         return;
@@ -45,9 +45,9 @@ void sub_kernel_take_model(Arena *arena, SubKernel *kernel, const KernelModel *m
         kernel->all_core_barrier = KNOWN_PRESENT;
     else if (model->outcome == OUTCOME_ENDS && kernel->all_core_barrier == KNOWN_NOTHING)
         kernel->all_core_barrier = KNOWN_ABSENT;
-    if (kernel->time_origin == TIME_GIVEN)
+    if (kernel->time_origin == KERNEL_TIME_GIVEN)
         return;
-    kernel->time_origin = TIME_MODELLED;
+    kernel->time_origin = KERNEL_TIME_MODELLED;
     kernel->microseconds = model->timing->schedule->cycles / model->timing->schedule->mhz;
     kernel->is_lower_bound = model->outcome != OUTCOME_ENDS || model->timing->unknown_ops;
 }

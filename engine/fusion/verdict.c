@@ -91,7 +91,7 @@ Strings fusion_assumptions(Arena *arena, const Fusion *fusion) {
         names_add(arena, &sentences,
                   say(arena, "The file names no chip, so cycles are those of an %s.", fusion->chip->name));
     LIST_EACH (kernel, fusion->scope.kernels) {
-        if (kernel->time_origin == TIME_ASSUMED)
+        if (kernel->time_origin == KERNEL_TIME_ASSUMED)
             names_add(arena, &sentences,
                       say(arena,
                           "A sub-kernel with no modelled time takes %g µs. Open its kernel file too, or give "

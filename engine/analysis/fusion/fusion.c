@@ -102,9 +102,9 @@ static void report(const Analysis *analysis, Json json) {
 }
 
 static const char *origin_of_time(Arena *arena, const SubKernel *kernel) {
-    if (kernel->time_origin == TIME_MODELLED)
+    if (kernel->time_origin == KERNEL_TIME_MODELLED)
         return say(arena, "modelled from its code");
-    return kernel->time_origin == TIME_GIVEN ? say(arena, "given") : say(arena, "assumed");
+    return kernel->time_origin == KERNEL_TIME_GIVEN ? say(arena, "given") : say(arena, "assumed");
 }
 
 static void describe_kernel(Arena *arena, const SubKernel *kernel, EventDetails *details) {

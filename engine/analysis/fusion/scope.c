@@ -174,7 +174,7 @@ static void apply_entry(Gathering *gathering, SubKernel *kernel, const cJSON *en
         kernel->stream = json_count_or(arena, "fusion", entry, "stream", 0, UINT32_MAX);
     if (json_get(entry, "microseconds")) {
         kernel->microseconds = microseconds_or(arena, "fusion", entry, "microseconds", 0);
-        kernel->time_origin = TIME_GIVEN;
+        kernel->time_origin = KERNEL_TIME_GIVEN;
     }
     if (subject)
         take_model(gathering, kernel, subject);
