@@ -13,7 +13,7 @@ typedef struct {
 } Times;
 
 // One core, or the mean or the sum over all blocks on one kind of core.
-typedef enum { EXTENT_CORE, EXTENT_MEAN, EXTENT_SUM } Extent;
+typedef enum { EXTENT_CORE, EXTENT_MEAN, EXTENT_SUM } CoreExtent;
 
 typedef struct {
     const char *name;
@@ -21,7 +21,7 @@ typedef struct {
     uint32_t block;  // NONE if the profile does not say
     uint32_t number; // of the simulator's core; else NONE
     uint32_t sub_block;
-    Extent extent;
+    CoreExtent extent;
     bool is_of_any_kind; // the chip has one kind of core, with all the pipes
     double microseconds; // where the files state it for each core; else 0
     Times measured, modelled;

@@ -25,7 +25,7 @@ static const char *name_of(Arena *arena, const CoreTimes *core) {
 }
 
 static void add_core(Arena *arena, Profile *profile, const Table *table, const LaunchRow *launch,
-                     CoreKind kind, Extent extent) {
+                     CoreKind kind, CoreExtent extent) {
     CounterColumns columns = counter_columns(table, kind);
     double cycles = table_cell(table, launch->row, columns.cycles).number;
     if (cycles <= 0)
@@ -43,7 +43,7 @@ static void add_core(Arena *arena, Profile *profile, const Table *table, const L
         profile->microseconds = MAX(profile->microseconds, microseconds);
 }
 
-static Extent extent_of(const Table *table, const LaunchRow *launch) {
+static CoreExtent extent_of(const Table *table, const LaunchRow *launch) {
     for (CoreKind kind = 0; kind < CORE_KIND_COUNT; kind++)
         if (table_cell(table, launch->row, counter_columns(table, kind).cycles).number > 0 &&
             !blocks_on(launch, kind))
@@ -56,7 +56,7 @@ static void show_group(Arena *arena, Profile *profile, const Table *table, const
     profile->shown_group = group;
     profile->launch =
         (LaunchFacts){launch->name, .blocks = launch->blocks, .task_microseconds = launch->microseconds};
-    Extent extent = extent_of(table, launch);
+    CoreExtent extent = extent_of(table, launch);
     for (CoreKind kind = 0; kind < CORE_KIND_COUNT; kind++)
         add_core(arena, profile, table, launch, kind, extent);
     const char *note =
