@@ -7,8 +7,8 @@
 const Pipe COMPARED_PIPES[] = {PIPE_SCALAR, PIPE_MTE2, PIPE_MTE1, PIPE_CUBE,
                                PIPE_VECTOR, PIPE_FIXP, PIPE_MTE3, PIPE_NONE};
 
-Times times_of_trace(const TraceTimes *trace) {
-    Times times = {.cycles = round(trace->end - trace->start)};
+BusyTimes times_of_trace(const TraceTimes *trace) {
+    BusyTimes times = {.cycles = round(trace->end - trace->start)};
     for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
         times.busy[pipe] = round(trace->busy[pipe]);
     return times;

@@ -12,7 +12,7 @@ typedef struct {
 // The pipes that are compared, in the order in which they are shown. Ended by PIPE_NONE.
 extern const Pipe COMPARED_PIPES[];
 
-Times times_of_trace(const TraceTimes *trace);
+BusyTimes times_of_trace(const TraceTimes *trace);
 // Gives each measured core the times of the trace that did the same part of the launch.
 void comparison_add_model(Arena *arena, Profile *profile, const Run *run, const Timing *timing);
 // In cycles, over all cores. The scalar unit is left out: the vendor's figure holds waiting, and ours does

@@ -8,7 +8,7 @@
 enum { CORES_PER_BLOCK = 3 };
 
 CoreTimes core_times_new(const char *name, CoreKind kind) {
-    Times unknown = {.cycles = NOT_KNOWN};
+    BusyTimes unknown = {.cycles = NOT_KNOWN};
     for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
         unknown.busy[pipe] = NOT_KNOWN;
     return (CoreTimes){name, kind, NONE, NONE, .measured = unknown, .modelled = unknown};

@@ -10,7 +10,7 @@
 typedef struct {
     double cycles;
     double busy[PIPE_COUNT];
-} Times;
+} BusyTimes;
 
 // One core, or the mean or the sum over all blocks on one kind of core.
 typedef enum { EXTENT_CORE, EXTENT_MEAN, EXTENT_SUM } CoreExtent;
@@ -24,7 +24,7 @@ typedef struct {
     CoreExtent extent;
     bool is_of_any_kind; // the chip has one kind of core, with all the pipes
     double microseconds; // where the files state it for each core; else 0
-    Times measured, modelled;
+    BusyTimes measured, modelled;
 } CoreTimes;
 
 typedef LIST(CoreTimes) Cores;

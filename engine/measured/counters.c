@@ -37,7 +37,7 @@ CounterColumns counter_columns(const Table *table, CoreKind kind) {
 }
 
 void counters_read(const Table *table, size_t row, const CounterColumns *columns, double cycles,
-                   Times *times) {
+                   BusyTimes *times) {
     times->cycles = round(cycles);
     for (size_t i = 0; i < PIPE_COUNTER_COUNT; i++) {
         Cell ratio = table_cell(table, row, columns->ratios[i]);

@@ -16,4 +16,4 @@ typedef struct {
 CounterColumns counter_columns(const Table *table, CoreKind kind);
 // Busy cycles are the row's ratios of `cycles`.
 void counters_read(const Table *table, size_t row, const CounterColumns *columns, double cycles,
-                   Times *times);
+                   BusyTimes *times);
