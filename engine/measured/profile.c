@@ -211,7 +211,7 @@ const CoreLogs *profile_logs_of(const Profile *profile, const char *core) {
     return NULL;
 }
 
-const char *origin_name(Origin origin) {
+const char *origin_name(ProfileOrigin origin) {
     static const char *const NAMES[] = {"board", "simulator", "trace"};
     return NAMES[origin];
 }

@@ -16,7 +16,7 @@ typedef struct {
 
 typedef LIST(ProfileFile) ProfileFiles;
 
-typedef enum { ORIGIN_BOARD, ORIGIN_SIMULATOR, ORIGIN_TRACE } Origin;
+typedef enum { ORIGIN_BOARD, ORIGIN_SIMULATOR, ORIGIN_TRACE } ProfileOrigin;
 
 // What a board's files say of the launch. A member that they do not give is NULL or 0.
 typedef struct {
@@ -46,7 +46,7 @@ typedef struct {
 } TimelinePart;
 
 typedef struct Profile {
-    Origin origin;
+    ProfileOrigin origin;
     LaunchFacts launch;
     bool is_clock_assumed;
     double cycles, microseconds; // 0 when not known
@@ -74,4 +74,4 @@ void profile_set_load_address(Profile *profile, uint64_t load_address);
 const Span *profile_span(const Profile *profile, const Event *event);
 // NULL if the core's timeline is not from logs.
 const CoreLogs *profile_logs_of(const Profile *profile, const char *core);
-const char *origin_name(Origin origin);
+const char *origin_name(ProfileOrigin origin);
