@@ -34,7 +34,7 @@ static int compare_places(const void *a, const void *b) {
 }
 
 static void sort_threads(Reading *reading) {
-    const Span *spans = reading->recording->spans.items;
+    const RecordedSpan *spans = reading->recording->spans.items;
     reading->by_thread = NEW_ARRAY(reading->scratch, Indexes, reading->events.threads.count);
     for (uint32_t i = 0; i < reading->recording->spans.count; i++)
         LIST_ADD(reading->scratch, reading->by_thread[spans[i].track], i);
@@ -126,7 +126,7 @@ static void add_rows(Reading *reading, size_t thread, Track track) {
     double ends[MAX_ROW_DEPTH + 1];
     size_t depth = 0;
     LIST_EACH (index, reading->by_thread[thread]) {
-        Span *span = &recording->spans.items[*index];
+        RecordedSpan *span = &recording->spans.items[*index];
         while (depth > 0 && ends[depth - 1] <= span->start + ROUNDING_MICROSECONDS)
             depth--;
         depth = MIN(depth, MAX_ROW_DEPTH);

@@ -112,15 +112,16 @@ static uint16_t track_of(Joining *joining, const SimLog *log, const LogLine *lin
 static void add_span(Joining *joining, const SimLog *log, const LogLine *line, uint64_t start,
                      EventKind kind) {
     Recording *recording = joining->core->recording;
-    Span span = {.start = (double)start,
-                 .end = (double)line->cycle,
-                 .pc = line->pc,
-                 .text = line->operands.start,
-                 .text_length = line->operands.length,
-                 .label = names_add(joining->arena, &recording->labels, log->names.list.items[line->name]),
-                 .cause = NONE,
-                 .track = track_of(joining, log, line),
-                 .kind = kind};
+    RecordedSpan span = {.start = (double)start,
+                         .end = (double)line->cycle,
+                         .pc = line->pc,
+                         .text = line->operands.start,
+                         .text_length = line->operands.length,
+                         .label =
+                             names_add(joining->arena, &recording->labels, log->names.list.items[line->name]),
+                         .cause = NONE,
+                         .track = track_of(joining, log, line),
+                         .kind = kind};
     LIST_ADD(joining->arena, recording->spans, span);
     joining->unpaired += kind == EVENT_UNKNOWN;
 }

@@ -8,7 +8,7 @@
 enum { MAX_MHZ = 1000000 };
 #define MAX_CYCLES 1e15
 
-static void restore_span(Span *span, size_t span_count) {
+static void restore_span(RecordedSpan *span, size_t span_count) {
     JsonCursor cursor = {span->text_length ? span->text + 1 : "}"};
     double cycles = 0, cause;
     for (Slice key; json_next_key(&cursor, &key);) {

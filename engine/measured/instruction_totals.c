@@ -16,7 +16,7 @@ typedef struct {
 
 typedef LIST(Total) Totals;
 
-const char *span_operands(Arena *arena, const Span *span) {
+const char *span_operands(Arena *arena, const RecordedSpan *span) {
     const char *text = span->text_length ? arena_substring(arena, span->text, span->text_length) : NULL;
     if (!text || *text != '{')
         return text;
@@ -38,7 +38,7 @@ static Totals add_up(Arena *scratch, const Profile *profile) {
         uint64_t key = event->label;
         double cycles = event->end - event->start;
         if (profile->origin == ORIGIN_SIMULATOR) {
-            const Span *span = profile_span(profile, event);
+            const RecordedSpan *span = profile_span(profile, event);
             if (event->kind == EVENT_STALL)
                 continue;
             key = hash_mix(hash_mix(hash_mix(0, key), span->pc), schedule->lanes.items[event->lane].pipe);
@@ -65,7 +65,7 @@ static void add_row(Arena *arena, Table *table, const Profile *profile, const To
         *cell = cell_from_number(total->cycles / schedule->mhz);
         return;
     }
-    const Span *span = profile_span(profile, total->first);
+    const RecordedSpan *span = profile_span(profile, total->first);
     (cell++)->text = span->pc ? format_string(arena, "0x%" PRIx64, span->pc) : NULL;
     (cell++)->text = schedule->lanes.items[total->first->lane].name;
     *cell++ = cell_from_number(total->executions);

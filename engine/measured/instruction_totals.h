@@ -6,4 +6,4 @@
 // pipe, with the columns of *_instr_exe.csv, or for each name in a trace that is not the simulator's.
 const Table *instruction_totals(Arena *arena, const Profile *profile);
 // The operands of an instruction, from a log or from a trace's `args`; NULL if it has none.
-const char *span_operands(Arena *arena, const Span *span);
+const char *span_operands(Arena *arena, const RecordedSpan *span);

@@ -189,7 +189,7 @@ Profile *profile_make(Arena *arena, ProfileFiles files, const ProfileChoice *cho
     return profile;
 }
 
-const Span *profile_span(const Profile *profile, const Event *event) {
+const RecordedSpan *profile_span(const Profile *profile, const Event *event) {
     return event->owner == NONE ? NULL
                                 : &profile->parts.items[event->owner].recording->spans.items[event->subject];
 }
@@ -199,7 +199,7 @@ void profile_set_load_address(Profile *profile, uint64_t load_address) {
     if (!profile->schedule)
         return;
     LIST_EACH (event, profile->schedule->events) {
-        const Span *span = profile_span(profile, event);
+        const RecordedSpan *span = profile_span(profile, event);
         event->address = span && span->pc ? (uint32_t)MIN(span->pc - load_address, NONE) : NONE;
     }
 }

@@ -71,7 +71,7 @@ Profile *profile_make(Arena *arena, ProfileFiles files, const ProfileChoice *cho
 // Event addresses become the PCs less this. At first it is the page of the lowest PC.
 void profile_set_load_address(Profile *profile, uint64_t load_address);
 // NULL for an event that stands for no span.
-const Span *profile_span(const Profile *profile, const Event *event);
+const RecordedSpan *profile_span(const Profile *profile, const Event *event);
 // NULL if the core's timeline is not from logs.
 const CoreLogs *profile_logs_of(const Profile *profile, const char *core);
 const char *origin_name(ProfileOrigin origin);

@@ -106,7 +106,7 @@ static int compare_uses(const void *a, const void *b) {
     return left->role != right->role ? COMPARE(left->role, right->role) : COMPARE(left->time, right->time);
 }
 
-static uint64_t flag_key(const Recording *recording, const Span *span) {
+static uint64_t flag_key(const Recording *recording, const RecordedSpan *span) {
     const char *core = recording->tracks.items[span->track].core;
     Slice text = {span->text, span->text_length}, number = operand_value(text, "FLAG ID:");
     uint64_t key =
@@ -122,7 +122,7 @@ static void pair_flags(Recording *recording, const FlagUse *uses, size_t count) 
             next_set = i;
         if (uses[i].role != ROLE_WAIT || uses[next_set].role != ROLE_SET)
             continue;
-        Span *wait = &recording->spans.items[uses[i].span];
+        RecordedSpan *wait = &recording->spans.items[uses[i].span];
         wait->cause = uses[next_set++].span;
         wait->reason = REASON_FLAG;
     }
@@ -135,7 +135,7 @@ void recording_link_flags(Arena *arena, Recording *recording) {
         roles[i] = role_of(recording->labels.list.items[i]);
     LIST(FlagUse) uses = {0};
     for (uint32_t i = 0; i < recording->spans.count; i++) {
-        Span *span = &recording->spans.items[i];
+        RecordedSpan *span = &recording->spans.items[i];
         Role role = roles[span->label];
         if (role != ROLE_WORK)
             span->kind = EVENT_SYNC;

@@ -22,7 +22,7 @@ typedef struct {
     uint32_t cause; // another span, or NONE
     uint16_t track;
     uint8_t kind, reason;
-} Span;
+} RecordedSpan;
 
 typedef struct {
     const char *path;
@@ -39,7 +39,7 @@ typedef struct {
     bool is_clock_assumed;
     bool ends_early; // the file is whole, but its run was not
     LIST(Track) tracks;
-    LIST(Span) spans;
+    LIST(RecordedSpan) spans;
     Names labels;
     Strings notes;
 } Recording;

@@ -101,7 +101,7 @@ static double find_origin(const Making *making) {
 }
 
 // A flag or barrier of the simulator's lasts from its issue; here it stands where it took effect.
-static Event event_for(const Making *making, const Recording *recording, const Span *span) {
+static Event event_for(const Making *making, const Recording *recording, const RecordedSpan *span) {
     double end = to_cycles(making, recording, span->end) - making->origin;
     bool stands_at_end = recording->is_simulated && span->kind == EVENT_SYNC;
     return (Event){.start = stands_at_end ? end : to_cycles(making, recording, span->start) - making->origin,
@@ -137,7 +137,7 @@ static void add_events(Making *making, uint32_t part) {
     uint32_t *events = NEW_ARRAY(scratch, uint32_t, recording->spans.count);
     uint32_t *next_event = reserve_events(making, scratch, part);
     for (uint32_t i = 0; i < recording->spans.count; i++) {
-        const Span *span = &recording->spans.items[i];
+        const RecordedSpan *span = &recording->spans.items[i];
         events[i] = making->lanes[part][span->track] == NONE ? NONE : next_event[span->track]++;
         if (events[i] == NONE)
             continue;
@@ -152,7 +152,7 @@ static void add_events(Making *making, uint32_t part) {
         event->subject = i;
     }
     for (uint32_t i = 0; i < recording->spans.count; i++) {
-        const Span *span = &recording->spans.items[i];
+        const RecordedSpan *span = &recording->spans.items[i];
         if (span->cause == NONE || events[i] == NONE || events[span->cause] == NONE)
             continue;
         Event *event = &schedule->events.items[events[i]];

@@ -109,14 +109,14 @@ static uint32_t label_of(Scan *scan, Slice name) {
 
 static uint32_t add_span(Scan *scan, const Fields *fields, double start, double end) {
     Recording *recording = scan->events.recording;
-    Span span = {.start = start,
-                 .end = end,
-                 .pc = fields->pc.length ? strtoull(fields->pc.start, NULL, 0) : 0,
-                 .text = fields->args.start,
-                 .text_length = fields->args.length,
-                 .label = label_of(scan, fields->name),
-                 .cause = NONE,
-                 .track = (uint16_t)thread_of(scan, fields)};
+    RecordedSpan span = {.start = start,
+                         .end = end,
+                         .pc = fields->pc.length ? strtoull(fields->pc.start, NULL, 0) : 0,
+                         .text = fields->args.start,
+                         .text_length = fields->args.length,
+                         .label = label_of(scan, fields->name),
+                         .cause = NONE,
+                         .track = (uint16_t)thread_of(scan, fields)};
     scan->events.has_old_addresses |= fields->has_old_address;
     LIST_ADD(scan->arena, recording->spans, span);
     scan->latest = MAX(scan->latest, end);
@@ -128,7 +128,7 @@ static void end_span(Scan *scan, uint32_t index, double time) {
         scan->events.passed_over++;
         return;
     }
-    Span *span = &scan->events.recording->spans.items[index];
+    RecordedSpan *span = &scan->events.recording->spans.items[index];
     span->end = MAX(span->start, time);
     scan->latest = MAX(scan->latest, time);
 }

@@ -16,7 +16,7 @@ static void report(const Analysis *analysis, Json json) {
         profile_to_json(profile, json_object_member(json, "measured"));
 }
 
-static void describe_arguments(Arena *arena, const Span *span, EventDetails *details) {
+static void describe_arguments(Arena *arena, const RecordedSpan *span, EventDetails *details) {
     JsonCursor cursor = {span->text_length ? span->text : ""};
     if (!json_take(&cursor, '{'))
         return;
@@ -28,7 +28,7 @@ static void describe_arguments(Arena *arena, const Span *span, EventDetails *det
     }
 }
 
-static void describe_instruction(Arena *arena, const Recording *recording, const Span *span,
+static void describe_instruction(Arena *arena, const Recording *recording, const RecordedSpan *span,
                                  EventDetails *details) {
     const char *operands = span_operands(arena, span);
     if (operands)
@@ -48,7 +48,7 @@ static void describe(Arena *arena, const Analysis *analysis, const Schedule *sch
                      EventDetails *details) {
     const Profile *profile = analysis->profile;
     const Event *event = &schedule->events.items[index];
-    const Span *span = profile && schedule == profile->schedule ? profile_span(profile, event) : NULL;
+    const RecordedSpan *span = profile && schedule == profile->schedule ? profile_span(profile, event) : NULL;
     if (!span)
         return;
     const Recording *recording = profile->parts.items[event->owner].recording;
