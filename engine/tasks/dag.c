@@ -1,6 +1,6 @@
 #include "tasks/dag.h"
 
-Dag dag_from_links(Arena *arena, uint32_t count, Links links) {
+Dag dag_from_links(Arena *arena, uint32_t count, DagLinks links) {
     Dag dag = {count, NEW_ARRAY(arena, uint32_t, (size_t)count + 2), NEW_ARRAY(arena, uint32_t, links.count)};
     // Counted two places up, so that filling moves each position to where it belongs.
     LIST_EACH (link, links)

@@ -5,9 +5,9 @@
 
 typedef struct {
     uint32_t from, to;
-} Link;
+} DagLink;
 
-typedef LIST(Link) Links;
+typedef LIST(DagLink) DagLinks;
 
 typedef struct {
     uint32_t count;
@@ -23,7 +23,7 @@ typedef struct {
 } DagOrder;
 
 // Each node's targets keep the order of `links`.
-Dag dag_from_links(Arena *arena, uint32_t count, Links links);
+Dag dag_from_links(Arena *arena, uint32_t count, DagLinks links);
 // For each node, how many links end there.
 uint32_t *dag_in_degrees(Arena *arena, const Dag *dag);
 DagOrder dag_order(Arena *arena, const Dag *dag);

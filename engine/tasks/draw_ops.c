@@ -59,20 +59,20 @@ static GraphNode describe(Arena *arena, const void *subject, uint32_t member, bo
 static Dag link_ops(Arena *arena, OpDrawing *drawing) {
     const TileFunction *function = drawing->leaf->function;
     TileUsers users = tile_users(arena, function);
-    Links links = {0};
+    DagLinks links = {0};
     for (uint32_t tile = 0; tile < function->tiles.count; tile++) {
         if (dag_out_degree(&users.writers, tile) < 2 || dag_out_degree(&users.readers, tile) < 2) {
             DAG_EACH (writer, &users.writers, tile)
                 DAG_EACH (reader, &users.readers, tile)
-                    LIST_ADD(arena, links, (Link){*writer, *reader});
+                    LIST_ADD(arena, links, (DagLink){*writer, *reader});
             continue;
         }
         uint32_t member = (uint32_t)(function->ops.count + drawing->shared_tiles.count);
         LIST_ADD(arena, drawing->shared_tiles, tile);
         DAG_EACH (writer, &users.writers, tile)
-            LIST_ADD(arena, links, (Link){*writer, member});
+            LIST_ADD(arena, links, (DagLink){*writer, member});
         DAG_EACH (reader, &users.readers, tile)
-            LIST_ADD(arena, links, (Link){member, *reader});
+            LIST_ADD(arena, links, (DagLink){member, *reader});
     }
     return dag_from_links(arena, (uint32_t)(function->ops.count + drawing->shared_tiles.count), links);
 }

@@ -89,10 +89,10 @@ Graph *draw_tasks(Arena *arena, const TaskModel *model, Strings open) {
 
 Graph *draw_merged_tasks(Arena *arena, const TaskModel *model, Strings open) {
     const TopoCache *topo = model->topo;
-    Links links = {0};
+    DagLinks links = {0};
     for (uint32_t node = 0; node < topo->merged.count; node++)
         LIST_EACH (successor, topo->merged.items[node].successors)
-            LIST_ADD(arena, links, (Link){node, (uint32_t)*successor});
+            LIST_ADD(arena, links, (DagLink){node, (uint32_t)*successor});
     Dag dag = dag_from_links(arena, (uint32_t)topo->merged.count, links);
     Graph *graph = draw_nodes(arena, model, &dag, open);
     graph->title = say(arena, "Tasks after merging");
@@ -106,10 +106,10 @@ Graph *draw_merged_tasks(Arena *arena, const TaskModel *model, Strings open) {
 Graph *draw_task_cycle(Arena *arena, const TaskModel *model, Strings open) {
     Indexes cycle = model->order.cycle;
     uint32_t count = (uint32_t)cycle.count, *positions = NEW_ARRAY(arena, uint32_t, count);
-    Links links = {0};
+    DagLinks links = {0};
     for (uint32_t i = 0; i < count; i++) {
         positions[i] = i;
-        LIST_ADD(arena, links, (Link){i, (i + 1) % count});
+        LIST_ADD(arena, links, (DagLink){i, (i + 1) % count});
     }
     Dag dag = dag_from_links(arena, count, links);
     Graph *graph = fold_graph(arena,

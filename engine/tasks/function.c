@@ -8,12 +8,12 @@
 #include <string.h>
 
 TileUsers tile_users(Arena *arena, const TileFunction *function) {
-    Links writes = {0}, reads = {0};
+    DagLinks writes = {0}, reads = {0};
     for (uint32_t index = 0; index < function->ops.count; index++) {
         const TileOp *op = &function->ops.items[index];
         for (uint32_t i = 0; i < op->operands.count; i++) {
-            Links *links = i < op->input_count ? &reads : &writes;
-            LIST_ADD(arena, *links, (Link){op->operands.items[i], index});
+            DagLinks *links = i < op->input_count ? &reads : &writes;
+            LIST_ADD(arena, *links, (DagLink){op->operands.items[i], index});
         }
     }
     uint32_t tiles = (uint32_t)function->tiles.count;

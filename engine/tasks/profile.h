@@ -21,7 +21,7 @@ typedef struct {
     double ticks_per_microsecond; // 0 if the file does not say
     bool is_simulated;
     uint32_t cores[CORE_KIND_COUNT]; // all 0 if the file does not say
-    Links flows;                     // between runs
+    DagLinks flows;                  // between runs
     uint64_t origin;                 // taken off every time, so that doubles hold them exactly
     bool has_origin;                 // the first time has been read
     const TaskGraph *graph;          // what the profile alone tells of it

@@ -230,14 +230,14 @@ static void share_cores(Simulation *simulation, const Machine *machine) {
 static void index_tasks(Simulation *simulation) {
     Arena *scratch = simulation->scratch;
     uint32_t tasks = simulation->successors->count, batches = 1;
-    Links runs = {0}, members = {0};
+    DagLinks runs = {0}, members = {0};
     simulation->unfinished_runs = NEW_ARRAY(scratch, uint32_t, tasks);
     for (uint32_t run = 0; run < simulation->work.count; run++) {
-        LIST_ADD(scratch, runs, (Link){simulation->work.items[run].task, run});
+        LIST_ADD(scratch, runs, (DagLink){simulation->work.items[run].task, run});
         simulation->unfinished_runs[simulation->work.items[run].task]++;
     }
     for (uint32_t task = 0; task < tasks; task++) {
-        LIST_ADD(scratch, members, (Link){simulation->batches[task], task});
+        LIST_ADD(scratch, members, (DagLink){simulation->batches[task], task});
         batches = MAX(batches, simulation->batches[task] + 1);
     }
     simulation->runs_of_task = dag_from_links(scratch, tasks, runs);

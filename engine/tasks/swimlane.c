@@ -167,7 +167,7 @@ static void join_flows(Reading *reading) {
         map_put(reading->scratch, &sources, source->id, run_at(reading, *source));
     LIST_EACH (target, reading->targets) {
         target->time += SAME_MICROSECOND;
-        Link flow = {map_get(&sources, target->id), run_at(reading, *target)};
+        DagLink flow = {map_get(&sources, target->id), run_at(reading, *target)};
         if (flow.from != NONE && flow.to != NONE)
             LIST_ADD(reading->arena, reading->profile->flows, flow);
     }

@@ -60,11 +60,11 @@ TaskGraph *graph_finish(GraphBuilder *builder) {
         if (map_number(arena, &graph->by_id, pair_key(task->batch, task->id)) != i)
             fail(arena, "%s: task %s is listed twice", builder->file, task_id_text(arena, task));
     }
-    Links links = {0};
+    DagLinks links = {0};
     LIST_RESERVE(builder->scratch, links, builder->edges.count);
     LIST_EACH (edge, builder->edges) {
-        Link link = {graph_find_task(graph, edge->batch, edge->from),
-                     graph_find_task(graph, edge->batch, edge->to)};
+        DagLink link = {graph_find_task(graph, edge->batch, edge->from),
+                        graph_find_task(graph, edge->batch, edge->to)};
         if (link.from == NONE)
             graph->outside_edges++;
         else if (link.to == NONE)

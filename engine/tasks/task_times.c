@@ -77,7 +77,7 @@ TaskRuns task_recorded_runs(Arena *arena, TaskModel *model, const TaskProfile *p
 // A mixed task's run belongs to the leaf for its kind of core.
 static void index_recorded(Choice *choice, Arena *scratch, int which) {
     const TaskGraph *graph = choice->model->graph;
-    Links links = {0};
+    DagLinks links = {0};
     for (uint32_t i = 0; i < choice->recorded[which].count; i++) {
         TaskRun *run = &choice->recorded[which].items[i];
         const Task *task = &graph->tasks.items[run->task];
@@ -87,7 +87,7 @@ static void index_recorded(Choice *choice, Arena *scratch, int which) {
         Leaf *leaf = &choice->model->cache.leaves.items[run->leaf];
         if (leaf->core == TASK_CORE_UNKNOWN)
             leaf->core = run->kind;
-        LIST_ADD(scratch, links, (Link){run->task, i});
+        LIST_ADD(scratch, links, (DagLink){run->task, i});
     }
     choice->runs_of_task[which] = dag_from_links(scratch, (uint32_t)graph->tasks.count, links);
 }
