@@ -58,7 +58,7 @@ static void label_tasks(Arena *arena, TaskModel *model) {
 
 static void place(Arena *arena, TaskModel *model, TaskRuns work) {
     const Dag *successors = &model->graph->successors;
-    Machine ideal = model->settings.machine;
+    TaskMachine ideal = model->settings.machine;
     ideal.overhead = (Overhead){.schedulers = 1};
     Arena *scratch = arena_new(arena);
     model->cycles_without_overhead = place_tasks(scratch, &ideal, successors, model->batches, work).cycles;

@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     const Chip *chip;
     bool is_chip_assumed;
-    Machine machine;
+    TaskMachine machine;
     TimeSource preferred;
     double ticks_per_microsecond;
     uint32_t merge_threshold;

@@ -209,7 +209,7 @@ static bool end_round(Simulation *simulation, Scheduler *scheduler) {
     return true;
 }
 
-static void share_cores(Simulation *simulation, const Machine *machine) {
+static void share_cores(Simulation *simulation, const TaskMachine *machine) {
     Overhead *overhead = &simulation->overhead;
     bool is_free = overhead->poll_cycles + overhead->edge_cycles + overhead->dispatch_cycles == 0;
     uint32_t most = MAX(machine->cores[CORE_CUBE], machine->cores[CORE_VECTOR]);
@@ -245,8 +245,8 @@ static void index_tasks(Simulation *simulation) {
     simulation->waiting = dag_in_degrees(scratch, simulation->successors);
 }
 
-Placement place_tasks(Arena *arena, const Machine *machine, const Dag *successors, const uint32_t *batches,
-                      TaskRuns work) {
+Placement place_tasks(Arena *arena, const TaskMachine *machine, const Dag *successors,
+                      const uint32_t *batches, TaskRuns work) {
     Simulation simulation = {.arena = arena,
                              .scratch = arena_new(arena),
                              .overhead = machine->overhead,

@@ -21,7 +21,7 @@ extern const Overhead VENDOR_OVERHEAD;
 typedef struct {
     uint32_t cores[CORE_KIND_COUNT];
     Overhead overhead;
-} Machine;
+} TaskMachine;
 
 // A task's stay on one core. Most tasks have one run; one that is spread over cores has several.
 typedef struct {
@@ -41,7 +41,7 @@ typedef struct {
 
 // `work` is sorted by task and gives each at least one run, whose length is its `end`. `batches` gives each
 // task's batch, numbered from 0 without gaps; a batch starts once the one before it has finished.
-Placement place_tasks(Arena *arena, const Machine *machine, const Dag *successors, const uint32_t *batches,
-                      TaskRuns work);
+Placement place_tasks(Arena *arena, const TaskMachine *machine, const Dag *successors,
+                      const uint32_t *batches, TaskRuns work);
 
 int task_runs_by_start(const void *a, const void *b);
