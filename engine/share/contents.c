@@ -20,7 +20,7 @@ static const Method METHODS[] = {
 static const char *const CHECKED_PARTS[] = {"schedules", "measured", "graph", "tasks"};
 
 typedef struct {
-    Packing packing;
+    ReviewPacking packing;
     const char *fingerprint;
     bool is_faithful;
 } Trial;
@@ -61,7 +61,7 @@ static const char *fingerprint_of(Arena *arena, const Analysis *analysis) {
 
 static void pack_and_check(void *argument) {
     Trial *trial = argument;
-    Packing *packing = &trial->packing;
+    ReviewPacking *packing = &trial->packing;
     pack_files(packing);
     packing->contents.setup = packed_setup(packing);
     Arena *scratch = arena_new(packing->arena);
@@ -74,7 +74,7 @@ static void pack_and_check(void *argument) {
     arena_free(scratch);
 }
 
-static bool method_applies(const Packing *packing) {
+static bool method_applies(const ReviewPacking *packing) {
     Method method = packing->method;
     if (packing->with_source ? method.has_other_kernels : method.has_own_paths)
         return false;

@@ -23,14 +23,14 @@ static bool is_profile(const Input *input) {
 }
 
 // An operator's .json only helps to find arguments.
-static const Input *needed_companion(const Packing *packing) {
+static const Input *needed_companion(const ReviewPacking *packing) {
     const Analysis *analysis = packing->analysis;
     return !packing->model || packing->method.has_final_launch || has_given_arguments(packing)
                ? NULL
                : inputs_companion(packing->arena, analysis->inputs, analysis->subject.input);
 }
 
-static bool is_needed(const Packing *packing, const Input *input, const Input *companion) {
+static bool is_needed(const ReviewPacking *packing, const Input *input, const Input *companion) {
     const Input *chief = packing->analysis->subject.input;
     if (input->problem || is_inside(input, KIND_VIEWER_DATA) ||
         (packing->with_source && is_inside(input, "assembly")))
@@ -81,7 +81,7 @@ static const char *numbered_path(Arena *arena, const Input *input, size_t shared
     return text_string(&path);
 }
 
-void pack_files(Packing *packing) {
+void pack_files(ReviewPacking *packing) {
     Arena *arena = packing->arena;
     ReviewContents *contents = &packing->contents;
     const Input *companion = needed_companion(packing);
@@ -102,7 +102,7 @@ void pack_files(Packing *packing) {
 }
 
 // A symbol stays as it is. A part of a profile may have its kind in front, as in "operator:NAME".
-static const char *carried_name(const Packing *packing, const Subject *subject) {
+static const char *carried_name(const ReviewPacking *packing, const Subject *subject) {
     if (packing->with_source || input_is(subject->input, "kernel"))
         return subject->name;
     const char *colon = is_profile(subject->input) ? strchr(subject->name, ':') : NULL;
@@ -111,7 +111,7 @@ static const char *carried_name(const Packing *packing, const Subject *subject) 
                          redact(packing->redactor, packing->arena, subject->name + kind));
 }
 
-const char *carried_subject_id(const Packing *packing, const Subject *subject) {
+const char *carried_subject_id(const ReviewPacking *packing, const Subject *subject) {
     Arena *arena = packing->arena;
     Input moved = *subject->input;
     moved.path = moved.name;

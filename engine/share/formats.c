@@ -52,7 +52,7 @@ static const struct {
     {KIND_KERNEL_NAMES, {.tables = STRING_LIST("callable_id_to_name")}},
 };
 
-static const char *filtered_text(Packing *packing, const Input *input) {
+static const char *filtered_text(ReviewPacking *packing, const Input *input) {
     Arena *arena = packing->arena;
     for (size_t i = 0; i < COUNT_OF(JSON_FORMATS); i++)
         if (input_is(input, JSON_FORMATS[i].kind))
@@ -88,7 +88,7 @@ static const bool *other_kernels(Arena *arena, const KernelModel *model) {
     return choices.count > 1 ? is_other : NULL;
 }
 
-static Bytes stripped_kernel(Packing *packing, const Input *input) {
+static Bytes stripped_kernel(ReviewPacking *packing, const Input *input) {
     Arena *arena = packing->arena;
     bool is_alone = packing->model && !packing->method.has_other_kernels;
     Bytes bytes =
@@ -97,7 +97,7 @@ static Bytes stripped_kernel(Packing *packing, const Input *input) {
     return bytes;
 }
 
-Bytes packed_bytes(Packing *packing, const Input *input) {
+Bytes packed_bytes(ReviewPacking *packing, const Input *input) {
     if (input_is(input, "kernel"))
         return packing->with_source ? input->bytes : stripped_kernel(packing, input);
     if (input_is(input, KIND_VIEWER_DATA))

@@ -19,23 +19,23 @@ typedef struct {
     Method method;
     Inputs carried; // in the order of contents.files
     ReviewContents contents;
-} Packing;
+} ReviewPacking;
 
 // files.c: fills in `carried`, and the files of `contents`.
-void pack_files(Packing *packing);
+void pack_files(ReviewPacking *packing);
 // The id that a subject has among the carried files.
-const char *carried_subject_id(const Packing *packing, const Subject *subject);
+const char *carried_subject_id(const ReviewPacking *packing, const Subject *subject);
 
 // formats.c: the file as it travels. Its data is NULL if no such file does.
-Bytes packed_bytes(Packing *packing, const Input *input);
+Bytes packed_bytes(ReviewPacking *packing, const Input *input);
 
 // setup.c
-const cJSON *packed_setup(Packing *packing);
+const cJSON *packed_setup(ReviewPacking *packing);
 // False if the launch rests on what does not travel, such as a header or a file of tiling data.
-bool can_carry_given_launch(const Packing *packing);
-bool has_given_arguments(const Packing *packing);
-cJSON *packed_launch(Packing *packing, const Launch *launch);
+bool can_carry_given_launch(const ReviewPacking *packing);
+bool has_given_arguments(const ReviewPacking *packing);
+cJSON *packed_launch(ReviewPacking *packing, const Launch *launch);
 // `text` is what the analysis's SuperKernel options were read from.
-const char *packed_options(Packing *packing, const char *text);
+const char *packed_options(ReviewPacking *packing, const char *text);
 // The file that holds the analysis's SuperKernel options, or NULL.
-const Input *options_file(const Packing *packing);
+const Input *options_file(const ReviewPacking *packing);

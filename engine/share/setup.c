@@ -27,12 +27,12 @@ static const JsonFilter EDITS = {
     STRING_LIST("tiling", "matmul", "blocks", "blocks_assumed", "l2", "mhz", "busy_cores", "cube", "vector"),
     .tables = STRING_LIST("values", "branches")};
 
-static const cJSON *edits_of(const Packing *packing) {
+static const cJSON *edits_of(const ReviewPacking *packing) {
     return json_get(packing->analysis->setup, "edits");
 }
 
 // From the setup or from a file, before it was completed and edited; NULL if there is none.
-static const Launch *given_launch(const Packing *packing) {
+static const Launch *given_launch(const ReviewPacking *packing) {
     const cJSON *json = json_get(packing->analysis->setup, "launch");
     if (json)
         return launch_from_json(packing->arena, "launch", json);
@@ -41,23 +41,23 @@ static const Launch *given_launch(const Packing *packing) {
 }
 
 // The vendor's launch states no arguments until its tiling data is added.
-bool has_given_arguments(const Packing *packing) {
+bool has_given_arguments(const ReviewPacking *packing) {
     const Launch *launch = given_launch(packing);
     return launch && launch->has_arguments && (!launch->tiling_file || json_get(edits_of(packing), "tiling"));
 }
 
-bool can_carry_given_launch(const Packing *packing) {
+bool can_carry_given_launch(const ReviewPacking *packing) {
     return !analysis_tiling_file(packing->analysis) &&
            (packing->with_source || !json_get(edits_of(packing), "struct"));
 }
 
-static void expose_arguments(Packing *packing, const Launch *launch) {
+static void expose_arguments(ReviewPacking *packing, const Launch *launch) {
     LIST_EACH (area, launch->areas)
         expose_data_paths(packing->arena, &packing->contents.exposures, "launch",
                           (Bytes){area->bytes.items, area->bytes.count});
 }
 
-cJSON *packed_launch(Packing *packing, const Launch *launch) {
+cJSON *packed_launch(ReviewPacking *packing, const Launch *launch) {
     Arena *arena = packing->arena;
     Launch *copy = launch_copy(arena, launch);
     copy->kernel = copy->kernel ? redact(packing->redactor, arena, copy->kernel) : NULL;
@@ -79,7 +79,7 @@ static void add_file_name(Json packed, const cJSON *given, const char *key) {
     json_add_string(packed, key, path ? base_name(path) : NULL);
 }
 
-static void add_edits(Packing *packing, Json setup) {
+static void add_edits(ReviewPacking *packing, Json setup) {
     const cJSON *given = edits_of(packing);
     if (!given)
         return;
@@ -98,7 +98,7 @@ static void add_edits(Packing *packing, Json setup) {
 }
 
 // The final launch has the struct's names and types as its annotations, so the header need not travel.
-static void add_launch(Packing *packing, Json setup) {
+static void add_launch(ReviewPacking *packing, Json setup) {
     bool is_final = packing->method.has_final_launch;
     const Launch *source = is_final ? packing->model->launch : given_launch(packing);
     if (source) {
@@ -116,7 +116,7 @@ static void add_launch(Packing *packing, Json setup) {
 static const JsonFilter SCOPE = {STRING_LIST("path", "release", "stream", "microseconds"),
                                  .numbers = STRING_LIST("costs")};
 
-const Input *options_file(const Packing *packing) {
+const Input *options_file(const ReviewPacking *packing) {
     const Analysis *analysis = packing->analysis;
     const Fusion *fusion = packing->analysis->fusion;
     if (!fusion || fusion->options->compiled || json_get(json_get(analysis->setup, "fusion"), "options"))
@@ -124,7 +124,7 @@ const Input *options_file(const Packing *packing) {
     return inputs_nearest(analysis->inputs, "fusion-options", analysis->subject.input);
 }
 
-const char *packed_options(Packing *packing, const char *text) {
+const char *packed_options(ReviewPacking *packing, const char *text) {
     if (packing->with_source)
         return text;
     const char *options = options_filter(packing->redactor, packing->analysis->fusion->options, text);
@@ -132,7 +132,7 @@ const char *packed_options(Packing *packing, const char *text) {
     return options;
 }
 
-static const char *carried_kernel_id(const Packing *packing, Subjects open, const char *id) {
+static const char *carried_kernel_id(const ReviewPacking *packing, Subjects open, const char *id) {
     LIST_EACH (subject, open)
         if (text_equals(subject->id, id))
             return carried_subject_id(packing, subject);
@@ -140,7 +140,7 @@ static const char *carried_kernel_id(const Packing *packing, Subjects open, cons
 }
 
 // An entry may name its kernel by a path.
-static void add_sub_kernels(Packing *packing, const cJSON *entries, Json kernels) {
+static void add_sub_kernels(ReviewPacking *packing, const cJSON *entries, Json kernels) {
     Subjects open = open_kernels(packing->arena, packing->analysis->inputs);
     const SubKernel *kernel = packing->analysis->fusion->scope.kernels.items;
     JSON_EACH (entry, entries) {
@@ -152,7 +152,7 @@ static void add_sub_kernels(Packing *packing, const cJSON *entries, Json kernels
     }
 }
 
-static void add_fusion(Packing *packing, const cJSON *given, Json fusion) {
+static void add_fusion(ReviewPacking *packing, const cJSON *given, Json fusion) {
     json_add_filtered(fusion, packing->redactor, &SCOPE, given);
     if (json_get(given, "options")) {
         WrittenOptions written = written_options(packing->arena, "fusion", given, NULL);
@@ -162,7 +162,7 @@ static void add_fusion(Packing *packing, const cJSON *given, Json fusion) {
         add_sub_kernels(packing, json_get(given, "kernels"), json_add_array(fusion, "kernels"));
 }
 
-const cJSON *packed_setup(Packing *packing) {
+const cJSON *packed_setup(ReviewPacking *packing) {
     const Analysis *analysis = packing->analysis;
     Json setup = json_new_object(packing->arena);
     for (size_t i = 0; i < COUNT_OF(SETUPS); i++)
