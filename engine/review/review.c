@@ -4,7 +4,7 @@
 #include "archive/zlib_stream.h"
 #include "base/failure.h"
 #include "base/text.h"
-#include "review/armour.h"
+#include "review/link_encoding.h"
 
 #include <string.h>
 
@@ -39,7 +39,7 @@ const char *review_write(Arena *arena, const Review *review) {
                         file->path, LIMIT_REVIEW_BYTES / MEBIBYTE);
             text_add_bytes(&plain, file->bytes.data, file->bytes.size);
         }
-    return armour_write(arena, deflated(arena, &plain));
+    return link_encoding_write(arena, deflated(arena, &plain));
 }
 
 static _Noreturn void fail_as_damaged(Arena *arena, const char *name) {
@@ -91,7 +91,7 @@ static void check_words(Arena *arena, const char *name, const cJSON *document) {
 }
 
 Review review_read(Arena *arena, const char *name, const char *text) {
-    Reader reader = {arena, name, inflated(arena, name, armour_read(arena, name, text)), 0};
+    Reader reader = {arena, name, inflated(arena, name, link_encoding_read(arena, name, text)), 0};
     const uint8_t *end = memchr(reader.bytes.data, 0, MIN(reader.bytes.size, LIMIT_REVIEW_JSON_BYTES + 1U));
     if (!end)
         fail_as_damaged(arena, name);

@@ -3,7 +3,7 @@
 #include "api/session.h"
 #include "dwarf/line_costs.h"
 #include "dwarf/parameters.h"
-#include "review/armour.h"
+#include "review/link_encoding.h"
 #include "review/strip.h"
 #include "tests/fuzz/driver.h"
 
@@ -95,7 +95,7 @@ static void open_review(Driver *driver, Bytes payload) {
     Json request = json_new_object(driver->arena);
     json_add_string(request, "query", "review_open");
     json_add_string(request, "text",
-                    armour_write(driver->arena, (Bytes){(const uint8_t *)packed.items, packed.count}));
+                    link_encoding_write(driver->arena, (Bytes){(const uint8_t *)packed.items, packed.count}));
     driver_request(driver, json_print(driver->arena, request.node, false));
 }
 

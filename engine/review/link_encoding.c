@@ -1,4 +1,4 @@
-#include "review/armour.h"
+#include "review/link_encoding.h"
 
 #include "base/failure.h"
 #include "base/text.h"
@@ -17,7 +17,7 @@ static const char *checksum_of(Arena *arena, Bytes bytes) {
     return format_string(arena, "%08lx", crc32(0, bytes.data, (uInt)bytes.size));
 }
 
-const char *armour_write(Arena *arena, Bytes bytes) {
+const char *link_encoding_write(Arena *arena, Bytes bytes) {
     Text text = text_new(arena);
     text_printf(&text, REVIEW_MARK "%d.", REVIEW_VERSION);
     uint32_t held = 0;
@@ -87,7 +87,7 @@ static Bytes read_payload(Arena *arena, const char *name, const char **at) {
     return (Bytes){(const uint8_t *)data, bytes.count};
 }
 
-Bytes armour_read(Arena *arena, const char *name, const char *text) {
+Bytes link_encoding_read(Arena *arena, const char *name, const char *text) {
     const char *at = strstr(text, REVIEW_MARK);
     if (!at)
         fail(arena, "%s holds no review: a review's link has \"%s\" in it.", name, REVIEW_MARK);

@@ -4,5 +4,5 @@
 
 #include "base/bytes.h"
 
-const char *armour_write(Arena *arena, Bytes bytes);
-Bytes armour_read(Arena *arena, const char *name, const char *text);
+const char *link_encoding_write(Arena *arena, Bytes bytes);
+Bytes link_encoding_read(Arena *arena, const char *name, const char *text);
