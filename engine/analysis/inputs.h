@@ -1,4 +1,4 @@
-// The files of a session. They are told apart by content, never by name.
+// The files of a session. A file's kind is told by its content, never by its name.
 #pragma once
 
 #include "base/bytes.h"
