@@ -36,6 +36,10 @@ static const Format *recognise(Input *input) {
         file.keys = json_keys(file.scratch, file.text, SIZE_MAX);
         format = ask_formats(&file, &input->kind);
     }
+    if (!format && file.keys.is_unbalanced) { // its reader will name the slip
+        file.keys.ignores_places = true;
+        format = ask_formats(&file, &input->kind);
+    }
     arena_free(file.scratch);
     return format;
 }

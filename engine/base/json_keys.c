@@ -50,8 +50,11 @@ static void open_bracket(KeyWalk *walk, char bracket) {
         text_add(&walk->path, "[]");
 }
 
-static void close_bracket(KeyWalk *walk) {
-    if (--walk->depth < MAX_DEPTH)
+// An outermost bracket that is followed by more items was closed too early.
+static void close_bracket(KeyWalk *walk, JsonCursor *cursor) {
+    if (walk->depth == 1 && json_peek(cursor) && strchr("\",]}", *cursor->at))
+        walk->keys.is_unbalanced = true;
+    else if (--walk->depth < MAX_DEPTH)
         walk->path.count = walk->lengths[walk->depth];
 }
 
@@ -69,8 +72,9 @@ JsonKeys json_keys(Arena *arena, const char *text, size_t max_bytes) {
         else if (character == '{' || character == '[')
             open_bracket(&walk, character);
         else if (character == '}' || character == ']')
-            close_bracket(&walk);
+            close_bracket(&walk, &cursor);
     }
+    walk.keys.is_unbalanced |= walk.depth && !walk.keys.is_partial;
     return walk.keys;
 }
 
@@ -86,7 +90,7 @@ static bool is_path(const char *found, const char *wanted) {
 
 bool json_has_key(const JsonKeys *keys, const char *path) {
     LIST_EACH (found, keys->paths.list)
-        if (is_path(*found, path))
+        if (keys->ignores_places ? is_path(strrchr(*found, '.'), strrchr(path, '.')) : is_path(*found, path))
             return true;
     return false;
 }

@@ -5,8 +5,10 @@
 #include "base/map.h"
 
 typedef struct {
-    Names paths;     // in jq's form, such as ".functions[].name"; none if the text is not JSON
-    bool is_partial; // the text goes on past what was looked at
+    Names paths;         // in jq's form, such as ".functions[].name"; none if the text is not JSON
+    bool is_partial;     // the text goes on past what was looked at
+    bool is_unbalanced;  // a bracket is missing or stray, so keys may stand elsewhere than was meant
+    bool ignores_places; // for the caller to set: only the last key of a path then counts
 } JsonKeys;
 
 JsonKeys json_keys(Arena *arena, const char *text, size_t max_bytes);

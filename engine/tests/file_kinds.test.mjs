@@ -60,6 +60,8 @@ test('a file with a slip is still told, so that the slip is named', () => {
     '{"version": 1 "args": []}',
     `// a remark\n${json(FILES['chrome-trace'])}`,
     '[{"taskId": 0, "successors": [1 024]}]',
+    '{"version": 1}, "args": []}',
+    '{"version": 1, "branches": [{"taken": true}, "args": []}',
   ]);
   for (const error of errors) assert.match(error, /^file: line 1, column \d+: this is not valid JSON/);
   assert.match(errors[2], /Take out the comment/);
