@@ -34,19 +34,27 @@ static bool starts_plainly(const char *text) {
     return !(halves[0] | halves[1]);
 }
 
-TextSurvey text_survey(Bytes bytes) {
-    TextSurvey survey = {.is_utf8 = true};
-    const char *at = (const char *)bytes.data, *end = at + bytes.size;
-    while (*at) {
+// Returns where it stopped: at a NUL, or at the first character from `end` on.
+STAYS_A_CALL static const char *survey_part(TextSurvey *survey, const char *at, const char *end) {
+    while (at < end && *at) {
         while (end - at >= (ptrdiff_t)sizeof(ByteVector) && starts_plainly(at))
             at += sizeof(ByteVector);
         for (size_t i = 0; i < sizeof(ByteVector) && *at; i++) {
             Utf8Character character = utf8_character(at);
-            survey.is_utf8 &= character.is_valid;
-            survey.has_return |= *at == '\r';
+            survey->is_utf8 &= character.is_valid;
+            survey->has_return |= *at == '\r';
             at += character.bytes;
         }
     }
+    return at;
+}
+
+TextSurvey text_survey(Bytes bytes) {
+    enum { PART_BYTES = 1 << 14 };
+    TextSurvey survey = {.is_utf8 = true};
+    const char *at = (const char *)bytes.data, *end = at + bytes.size;
+    while (*at)
+        at = survey_part(&survey, at, at + MIN(end - at, PART_BYTES));
     survey.has_nul = at < end;
     return survey;
 }
