@@ -1,5 +1,6 @@
 #include "measured/timeline.h"
 
+#include "base/inlining.h"
 #include "base/lists.h"
 #include "base/text.h"
 #include "base/words.h"
@@ -101,15 +102,23 @@ static double find_origin(const Making *making) {
 }
 
 // A flag or barrier of the simulator's lasts from its issue; here it stands where it took effect.
-static Event event_for(const Making *making, const Recording *recording, const RecordedSpan *span) {
+STAYS_A_CALL static void set_event(Event *event, const Making *making, uint32_t part, uint32_t index,
+                                   uint32_t label) {
+    const Recording *recording = making->profile->parts.items[part].recording;
+    const RecordedSpan *span = &recording->spans.items[index];
     double end = to_cycles(making, recording, span->end) - making->origin;
     bool stands_at_end = recording->is_simulated && span->kind == EVENT_SYNC;
-    return (Event){.start = stands_at_end ? end : to_cycles(making, recording, span->start) - making->origin,
-                   .end = end,
-                   .cause = NONE,
-                   .address = span->pc ? (uint32_t)MIN(span->pc, NONE) : NONE,
-                   .kind = span->kind,
-                   .reason = span->reason};
+    *event =
+        (Event){.start = stands_at_end ? end : to_cycles(making, recording, span->start) - making->origin,
+                .end = end,
+                .cause = NONE,
+                .address = span->pc ? (uint32_t)MIN(span->pc, NONE) : NONE,
+                .kind = span->kind,
+                .reason = span->reason,
+                .label = label,
+                .lane = (uint16_t)making->lanes[part][span->track],
+                .owner = part,
+                .subject = index};
 }
 
 // Makes room, and gives the index of each track's first event. Events that go straight to their lane's
@@ -144,12 +153,7 @@ static void add_events(Making *making, uint32_t part) {
         if (labels[span->label] == NONE)
             labels[span->label] =
                 names_add(making->arena, &schedule->labels, recording->labels.list.items[span->label]);
-        Event *event = &schedule->events.items[events[i]];
-        *event = event_for(making, recording, span);
-        event->label = labels[span->label];
-        event->lane = (uint16_t)making->lanes[part][span->track];
-        event->owner = part;
-        event->subject = i;
+        set_event(&schedule->events.items[events[i]], making, part, i, labels[span->label]);
     }
     for (uint32_t i = 0; i < recording->spans.count; i++) {
         const RecordedSpan *span = &recording->spans.items[i];
