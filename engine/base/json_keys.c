@@ -25,7 +25,7 @@ static const char *after_remarks(const char *text) {
 
 static void add_key(KeyWalk *walk, Slice key) {
     // Where keys are data there is no end to them, so the outer levels are given the most room.
-    if (walk->depth > MAX_DEPTH || walk->keys.paths.list.count >= MAX_PATHS / walk->depth)
+    if (!walk->depth || walk->depth > MAX_DEPTH || walk->keys.paths.list.count >= MAX_PATHS / walk->depth)
         return;
     walk->path.count = walk->lengths[walk->depth - 1];
     text_add_char(&walk->path, '.');

@@ -4,6 +4,8 @@
 #include "base/words.h"
 #include "tests/support/check.h"
 
+#include <string.h>
+
 #define BYTES_OF(literal) ((Bytes){(const uint8_t *)(literal), sizeof(literal) - 1})
 
 TEST(text_reads_the_same_however_it_was_saved) {
@@ -15,6 +17,24 @@ TEST(text_reads_the_same_however_it_was_saved) {
     CHECK_STRING(path_decode(arena, "中/\xd6\xd0.o", "gb18030"), "中/中.o");
     CHECK_STRING(path_decode(arena, "中/\xd6\xd0.o", NULL), "中/%D6%D0.o");
     CHECK_STRING(text_as_utf8(arena, "x\xffy"), "x\xef\xbf\xbdy");
+}
+
+TEST(an_unusual_byte_is_found_wherever_it_stands_in_a_long_text) {
+    enum { LENGTH = 16500 };
+    char *text = memset(arena_alloc(arena, LENGTH + 1, 1), 'a', LENGTH);
+    Bytes bytes = text_bytes(text);
+    for (size_t at = 0; at + 3 <= LENGTH; at += at < 40 || at > 16340 ? 1 : 97) {
+        text[at] = '\r';
+        CHECK(text_survey(bytes).has_return);
+        text[at] = 0;
+        CHECK(text_survey(bytes).has_nul);
+        text[at] = '\xff';
+        CHECK(!text_survey(bytes).is_utf8);
+        memcpy(text + at, "中", 3);
+        TextSurvey clean = text_survey(bytes);
+        CHECK(clean.is_utf8 && !clean.has_nul && !clean.has_return);
+        memset(text + at, 'a', 3);
+    }
 }
 
 TEST(long_integers_survive_json) {
