@@ -1,4 +1,5 @@
-// Fails if a folder of the engine includes one that is not below it in the table of docs/architecture.md.
+// Fails if a folder of the engine includes one that is not below it in the table of docs/architecture.md, or
+// if code relies on what only the decoder may know.
 import { readdirSync, readFileSync } from 'node:fs';
 
 // They are no layers: one is the public header, and the other may include anything.
@@ -24,7 +25,26 @@ function faultsOf(layer) {
   );
 }
 
+// Execution fills an operation's registers and the decoder reads them. All else reads what is decoded.
+const RULES = [
+  {
+    pattern: /\bop->(d|n|m|t|state)\b/,
+    allowedIn: /^engine\/(trace\/decode\/|run\/(issue|op_table)\.)/,
+    cure: 'read the decoded operation (trace/decoded_op.h)',
+  },
+  { pattern: /\bbits\(op->/, allowedIn: /^engine\/trace\/decode\//, cure: 'only trace/decode cuts fields' },
+  { pattern: /[<>]=? OP_[A-Z]/, cure: 'give the operations a trait (isa/operations.def)' },
+];
+
+function brokenRules(path) {
+  const lines = readFileSync(path, 'utf8').split('\n');
+  return RULES.filter(({ allowedIn }) => !allowedIn?.test(path)).flatMap(({ pattern, cure }) =>
+    lines.flatMap((line, index) => (pattern.test(line) ? [`${path}:${index + 1}: ${cure}`] : [])),
+  );
+}
+
 const folders = readdirSync('engine', { withFileTypes: true }).filter((entry) => entry.isDirectory());
 const faults = folders.flatMap(({ name }) => (OUTSIDE.includes(name) ? [] : faultsOf(name)));
+faults.push(...sourcesIn('engine').flatMap(brokenRules));
 for (const fault of faults) console.error(fault);
 process.exitCode = faults.length > 0 ? 1 : 0;

@@ -5,6 +5,7 @@
 #include "base/encoding.h"
 #include "base/failure.h"
 #include "base/text.h"
+#include "base/words.h"
 #include "report/findings_json.h"
 #include "report/schedule_json.h"
 
@@ -28,6 +29,11 @@ Analysis *analysis_make(Arena *arena, Inputs inputs, const cJSON *setup) {
     for (const Stage *const *stage = STAGES; *stage; stage++)
         if ((*stage)->analyse && takes_part(analysis, *stage))
             (*stage)->analyse(analysis);
+    if ((analysis->tasks || analysis->fusion) &&
+        (json_get(analysis->setup, "mhz") || json_get(analysis->setup, "edits")))
+        analysis_note_gap(
+            analysis,
+            say(arena, "A clock and edits of the launch apply to one kernel, and were not used here."));
     return analysis;
 }
 

@@ -114,6 +114,16 @@ const Constants *constants_for(Arena *arena, const Chip *chip, const cJSON *choi
     return constants;
 }
 
+const Constants *constants_over(Arena *arena, const Constants *base, const cJSON *choice) {
+    if (choice && (!cJSON_IsObject(choice) || json_get(choice, "set")))
+        return constants_for(arena, base->chip, choice);
+    Constants *constants = NEW(arena, Constants);
+    *constants = *base;
+    JSON_EACH (member, choice)
+        override(arena, constants, member);
+    return constants;
+}
+
 // Main memory and L2 have clocks of their own. A core's own port moves so many bytes in each of its cycles.
 // The vendor's simulator counts everything in cycles, and uses the clock only to print times.
 Constants constants_at_clock(const Constants *constants, double mhz) {

@@ -18,6 +18,8 @@ typedef struct Constants {
 // `choice` is NULL, a set's name ("board", the default, or "simulator"), or an object with an optional
 // "set" and any constants to override.
 const Constants *constants_for(Arena *arena, const Chip *chip, const cJSON *choice);
+// The same, but what names no set starts from `base`.
+const Constants *constants_over(Arena *arena, const Constants *base, const cJSON *choice);
 // In cycles of another clock than the chip's own; 0 is its own. What lies outside the cores keeps its speed.
 Constants constants_at_clock(const Constants *constants, double mhz);
 const char *constant_set_name(ConstantSet set);

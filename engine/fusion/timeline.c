@@ -172,7 +172,7 @@ static bool mark_blocked(Walk *walk) {
     for (CoreKind queue = 0; queue < CORE_KIND_COUNT; queue++) {
         if (task_at(walk, queue)) {
             perform(walk, queue, walk->cursors[queue].ready, EVENT_BLOCKED);
-            LIST_LAST(schedule->events).end = end + MAX(end / 10, schedule->mhz);
+            LIST_LAST(schedule->events).end = end;
             hangs = true;
         }
     }

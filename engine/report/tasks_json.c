@@ -170,7 +170,9 @@ static void add_speed_ups(const TaskModel *model, Json list) {
         json_add_integer(entry, "tasks", speed_up->task == NONE ? leaf->tasks : 1);
         json_add_rounded(entry, "critical_cycles", speed_up->critical_cycles, 0);
         json_add_rounded(entry, "gain_cycles", speed_up->gain_cycles, 0);
-        json_add_integer(entry, "event", speed_up_event(model, speed_up));
+        uint32_t event = speed_up_event(model, speed_up);
+        if (event != NONE)
+            json_add_integer(entry, "event", event);
     }
 }
 

@@ -2,6 +2,7 @@
 // and a flag for every byte that an operation touches.
 #include "explain/dependencies.h"
 #include "findings/checks.h"
+#include "isa/decode.h"
 #include "tests/support/check.h"
 
 #include <string.h>
@@ -63,9 +64,7 @@ static void emit_vector(Sample *sample) {
         memset(&sample->writes[sample->count][32 * (to + element / 8 * stride) + element % 8 * 4], 1, 4);
         memset(&sample->reads[sample->count][32 * from + element * 4], 1, 4);
     }
-    emit(sample,
-         (Instruction){
-             .word = 0x83c00300, .operation = OP_VECTOR, .pipe = PIPE_VECTOR, .variant = FORM_ONE_SOURCE},
+    emit(sample, instruction_decode(FAMILY_A2, 0x83c00300),
          (Op){.d = UB_ADDRESS + 32 * to,
               .n = UB_ADDRESS + 32 * from,
               .t = stride | 1 << 16 | 1ULL << 56,

@@ -44,3 +44,36 @@ test('timing again keeps the constants, the chip and the clock of the analysis',
   ])
     assert.notEqual(checkRetime([SINGLE], setup).microseconds, usual, JSON.stringify(setup));
 });
+
+test('constants given for timing again go over those of the analysis, unless they name a set', () => {
+  const analysed = (constants) =>
+    query([{ query: 'analyze', setup: { constants } }], { files: [SINGLE] })[0].run.cycles;
+  const own = { set: 'simulator', read_latency: 900 };
+  const [, over, anew] = query(
+    [
+      { query: 'analyze', setup: { constants: own } },
+      { query: 'retime', constants: { write_latency: 700 } },
+      { query: 'retime', constants: { set: 'board', write_latency: 700 } },
+    ],
+    { files: [SINGLE] },
+  );
+  assert.equal(over.cycles, analysed({ ...own, write_latency: 700 }));
+  assert.equal(anew.cycles, analysed({ write_latency: 700 }));
+});
+
+test('timing again keeps the what-if of the analysis', () => {
+  const [setup, constants] = [{ what_if: 'no-double-buffering:UB' }, { read_latency: 900 }];
+  const [report, same, slower, slowReport] = query(
+    [
+      { query: 'analyze', setup },
+      { query: 'retime' },
+      { query: 'retime', constants },
+      { query: 'analyze', setup: { ...setup, constants } },
+    ],
+    { files: [SINGLE] },
+  );
+  assert.ok(report.what_if.gain_cycles > 0);
+  assert.equal(same.cycles, report.run.cycles);
+  assert.deepEqual(same.what_if, report.what_if);
+  assert.deepEqual(slower.what_if, slowReport.what_if);
+});

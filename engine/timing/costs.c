@@ -154,15 +154,6 @@ static Pipe serving_pipe(Pipe pipe) {
     return pipe == PIPE_UNKNOWN_MTE ? PIPE_MTE2 : pipe == PIPE_ALL || pipe > PIPE_FIXP ? PIPE_SCALAR : pipe;
 }
 
-static void classify(OpCost *cost) {
-    Action action = cost->action;
-    cost->enters_plainly = cost->pipe != PIPE_SCALAR && !cost->unit_flag && action != ACTION_LOCK &&
-                           action != ACTION_UNLOCK && action != ACTION_NARROW_BARRIER;
-    cost->is_plain = cost->enters_plainly && !cost->is_unknown &&
-                     (action == ACTION_WORK || action == ACTION_SETTING || action == ACTION_BARRIER ||
-                      action == ACTION_SET || action == ACTION_WAIT);
-}
-
 static SlotFacts *edited_slots(Arena *arena, const Program *program, Edits edits) {
     SlotFacts *slots = NEW_ARRAY(arena, SlotFacts, program->slots);
     LIST_EACH (edit, edits) {
@@ -193,7 +184,8 @@ STAYS_A_CALL static void fill_cost(Pricing *pricing, const SlotFacts *slot, OpCo
     Work work = {0};
     work_add(&work, &pricing->decoded);
     cost->amount = work.gm_read_bytes + work.gm_write_bytes + work.macs;
-    classify(cost);
+    cost->is_tied = cost->pipe == PIPE_SCALAR || cost->unit_flag || cost->action == ACTION_LOCK ||
+                    cost->action == ACTION_UNLOCK || cost->action == ACTION_NARROW_BARRIER;
 }
 
 const OpCost *costs_of_ops(Arena *arena, const Run *run, const TimingOptions *options) {

@@ -23,11 +23,7 @@ typedef enum {
     ACTION_UNLOCK,
 } Action;
 
-enum {
-    FLAG_PIPES = PIPE_FIXP + 1,
-    FLAG_COUNT = FLAG_PIPES * FLAG_PIPES * FLAG_NUMBERS,
-    LOCK_COUNT = BUFFER_LOCKS
-};
+enum { FLAG_PIPES = PIPE_FIXP + 1, FLAG_COUNT = FLAG_PIPES * FLAG_PIPES * FLAG_NUMBERS };
 
 typedef struct {
     int64_t occupancy; // for global memory: what its bursts add to its bytes' time
@@ -41,9 +37,8 @@ typedef struct {
     uint32_t slot;
     uint16_t flag; // a flag's index, or a lock's number
     uint8_t action, pipe, unit_flag;
-    bool is_unknown : 1;     // of unknown length
-    bool is_plain : 1;       // its times follow from its own pipe and flag alone (plain_pipes.c)
-    bool enters_plainly : 1; // it goes to a queue, and is tied to no other pipe's operation
+    bool is_unknown : 1; // of unknown length
+    bool is_tied : 1;    // to the scalar unit, or to another pipe's operation
 } OpCost;
 
 static inline uint32_t flag_index(Pipe producer, Pipe consumer, unsigned number) {

@@ -94,12 +94,12 @@ static int64_t flush(TimedCore *core, uint64_t wanted, bool whole_cache, int64_t
     return time + (int64_t)constants->cache_flush;
 }
 
-// `op` is NULL unless it reaches UB or global memory. Returns when it issues.
-static int64_t carry_out(TimedCore *core, const IssueStep *step, uint32_t number, const Op *op,
+// `access` has no space unless it reaches UB or global memory. Returns when it issues.
+static int64_t carry_out(TimedCore *core, const IssueStep *step, uint32_t number, const AccessOp *access,
                          int64_t time) {
     const Timer *timer = core->timer;
-    bool in_ub = op && op->t == SPACE_UB;
-    uint64_t line = op ? op->n / CACHE_LINE_BYTES << 2 | ACCESS_OP : number;
+    bool in_ub = access->space == SPACE_UB;
+    uint64_t line = access->space ? access->address / CACHE_LINE_BYTES << 2 | ACCESS_OP : number;
     time = MAX(time, core->scalar.backlog_full_until);
     if (step->kind == STEP_FLUSH)
         return flush(core, line, timer->run->program->code[scalar_code_index(core)].variant, time);
@@ -114,19 +114,21 @@ int64_t scalar_access(TimedCore *core, const IssueStep *step, int64_t time) {
     ScalarUnit *scalar = &core->scalar;
     const uint8_t *path = scalar->path;
     uint32_t number = path_take(&path);
-    const Op *op = NULL;
+    AccessOp access = {SPACE_NONE};
     Bound asked = {time, NONE, REASON_NONE};
     if (path_access_kind(number) == ACCESS_OP) {
         if (!messages_await(core, scalar->position, &asked))
             return NOT_YET;
         if (asked.time > time)
             scalar_pause(core, time, asked, scalar->position);
-        op = &core->timer->run->ops.items[core->trace->ops.items[scalar->position++]];
+        const Run *run = core->timer->run;
+        const Op *op = &run->ops.items[core->trace->ops.items[scalar->position++]];
+        access = access_decode(run_instruction(run, op), op);
     }
     scalar->path = path;
-    time = core->timer->scalar_is_free ? asked.time : carry_out(core, step, number, op, asked.time);
+    time = core->timer->scalar_is_free ? asked.time : carry_out(core, step, number, &access, asked.time);
     after_access(&scalar->times, step, time);
-    if (step->kind == STEP_STORE && op && op->t != SPACE_UB)
+    if (step->kind == STEP_STORE && access.space == SPACE_GM)
         messages_sent(core, scalar->position - 1,
                       (Token){MAX(time, scalar->stores_done), events_stretch(core)});
     if (time - asked.time >= SHORTEST_MISS)

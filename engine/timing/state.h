@@ -113,7 +113,7 @@ typedef struct {
     Tokens flags[FLAG_COUNT];
     uint16_t waiters[FLAG_COUNT]; // a bit for each pipe that has had to wait for that flag
     Indexes used_flags;
-    PipeOp releases[LOCK_COUNT];
+    PipeOp releases[BUFFER_LOCKS];
     UnitFlagUse products[UNIT_FLAG_HISTORY], stores[UNIT_FLAG_HISTORY];
     unsigned product_count, store_count;
     bool needs_other_core;

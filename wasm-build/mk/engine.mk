@@ -23,9 +23,9 @@ build/wasm/cc: | tools-emscripten
 	printf '#!/bin/sh\nexec %s "$$@"\n' "$$compiler" >$@
 	@chmod +x $@
 
-# For searching and for vector clocks. Elsewhere SIMD only slows the copying of small structures.
-$(addprefix build/wasm/,wasm-build/simd_search.o engine/explain/order.o engine/explain/signals.o): COMPILE_wasm += -msimd128
-EXTRA_OBJECTS_wasm := build/wasm/wasm-build/simd_search.o build/wasm/wasm-build/text_decoder.o
+# For checking text and for vector clocks. Elsewhere SIMD only slows the copying of small structures.
+$(addprefix build/wasm/,engine/base/utf8.o engine/explain/order.o engine/explain/signals.o): COMPILE_wasm += -msimd128
+EXTRA_OBJECTS_wasm := build/wasm/wasm-build/text_decoder.o
 LEFT_OUT_wasm := engine/base/iconv_convert.c
 objects = $(patsubst %.c,build/$(1)/%.o,$(2))
 library_objects = $(call objects,$(1),$(filter-out $(LEFT_OUT_$(1)),$(ENGINE_SOURCES)) build/generated/api_registry.c) \

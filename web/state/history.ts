@@ -8,6 +8,7 @@ import { restore, type Snapshot, snapshot, trail } from './snapshot';
 import { pageStatesIn, route, viewResets, viewStates } from './view';
 
 const SAVE_DELAY_MS = 250;
+const MAX_BYTES_SAVED_AT_ONCE = 8 * 2 ** 20;
 const WORKS_IN_MEMORY = 8;
 
 const works = new Map<string, Snapshot>();
@@ -44,11 +45,13 @@ function follow(): void {
   if (place() !== currentPlace) startWork();
   else if (!namedWork() && isAtRoute()) history.replaceState({ work: current }, '');
   currentPlace = place();
-  // Storing files takes longer than a closing page waits, so new ones are not put off.
+  // Storing files takes longer than a closing page waits, so new ones are not put off, unless copying them would
+  // hold up their first picture.
   const hasNewFiles = work.files !== works.get(current)?.files;
+  const savesAtOnce = hasNewFiles && work.files.every(({ bytes }) => bytes.length < MAX_BYTES_SAVED_AT_ONCE);
   works.set(current, work);
   clearTimeout(saveTimer);
-  saveTimer = setTimeout(save, hasNewFiles ? 0 : SAVE_DELAY_MS);
+  saveTimer = setTimeout(save, savesAtOnce ? 0 : SAVE_DELAY_MS);
 }
 
 async function whileRestoring(change: () => Promise<boolean>, onSuccess: () => void): Promise<boolean> {

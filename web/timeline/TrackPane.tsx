@@ -44,7 +44,7 @@ function Lanes({ controller, track, width, gridTimes, ownsWheel }: Shared & { tr
   const ratio = controller.ratio(track);
   const window = scaled(controller.window, 1 / ratio);
   const scene = useMemo<Scene>(
-    () => ({ events, layout, scrollTop, width, height, window, total: events.data.cycles }),
+    () => ({ events, layout, scrollTop, width, height, window, total: events.extent }),
     [events, layout, scrollTop, width, height, ...window],
   );
   const scrollTo = (top: number): void => {

@@ -14,7 +14,7 @@ export class Controller {
   readonly places = signal<readonly (LoadedTrack | undefined)[]>([]);
   readonly tracks = computed(() => this.places.value.filter((track) => track !== undefined));
   readonly total = computed(() =>
-    Math.max(1, ...this.tracks.value.map((track) => track.events.data.cycles * this.ratio(track))),
+    Math.max(1, ...this.tracks.value.map((track) => track.events.extent * this.ratio(track))),
   );
   readonly query = signal('');
   /** Each track's events that match the query, by label or by address. */

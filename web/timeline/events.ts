@@ -13,7 +13,11 @@ export function firstAbove(key: (index: number) => number, from: number, to: num
   return from;
 }
 
+const ROOM_FOR_HANGS = 1 / 16;
+
 export class EventIndex {
+  /** The time that the axis shows. Waits that never end are drawn to it, past the total, so that the last is seen. */
+  readonly extent: number;
   readonly start: Float64Array;
   readonly end: Float64Array;
   /** Of the lane's events up to this one: the one that ends last. */
@@ -23,7 +27,12 @@ export class EventIndex {
   private readonly busyBefore: Float64Array;
 
   constructor(readonly data: TimelineAnswer) {
-    ({ start: this.start, end: this.end } = data.columns);
+    const { start, end, kind } = data.columns;
+    const blocked = data.kinds.indexOf('blocked');
+    const hangs = kind.includes(blocked);
+    this.extent = hangs ? data.cycles * (1 + ROOM_FOR_HANGS) + 1 : data.cycles;
+    this.start = start;
+    this.end = hangs ? end.map((time, event) => (kind[event] === blocked ? this.extent : time)) : end;
     this.furthest = new Uint32Array(this.start.length);
     this.workEnd = new Float64Array(this.start.length);
     this.busyBefore = new Float64Array(this.start.length);
@@ -31,7 +40,8 @@ export class EventIndex {
   }
 
   private indexLane({ first, count }: Lane): void {
-    const { start, end, kind } = this.data.columns;
+    const { start, end } = this;
+    const { kind } = this.data.columns;
     const work = this.data.kinds.indexOf('work');
     let [furthest, workEnd, busy] = [first, 0, 0];
     for (let event = first; event < first + count; event++) {

@@ -100,8 +100,8 @@ static const KernelModel *model_of(Gathering *gathering, const Subject *subject,
         .launch = launch_of(arena, analysis->inputs, gathering->open, subject),
         .companion = companion ? companion->parsed : NULL,
         .constants = json_get(analysis->setup, "constants"),
-        .instruction_limit = json_count_or(arena, "setup", analysis->setup, "instruction_limit",
-                                           LIMIT_INSTRUCTIONS, UINT32_MAX),
+        .instruction_limit =
+            json_positive_or(arena, "setup", analysis->setup, "instruction_limit", 0, UINT32_MAX),
         .totals_only = true,
     };
     Modelling modelling = {arena, input_kernel_file(subject->input), request};

@@ -11,6 +11,7 @@ static const char HANG_GRAPH[] = "deadlock";
 typedef struct KernelChecks {
     const Checked *checked;
     LIST(const WhatIf *) applied;
+    Edits edits;           // of all those
     const Timing *what_if; // NULL if none is applied
 } KernelChecks;
 
@@ -43,11 +44,10 @@ static void apply_what_ifs(Analysis *analysis, const KernelModel *model, KernelC
             choose_what_if(analysis, state, id);
     if (state->applied.count == 0)
         return;
-    Edits edits = {0};
     LIST_EACH (what_if, state->applied)
         LIST_EACH (edit, (*what_if)->edits)
-            LIST_ADD(arena, edits, *edit);
-    state->what_if = time_with_edits(arena, model, edits, true);
+            LIST_ADD(arena, state->edits, *edit);
+    state->what_if = time_with_edits(arena, model, state->edits, true);
     Schedule *schedule = state->what_if->schedule;
     schedule->id = "what-if";
     schedule->title = state->applied.count == 1 ? state->applied.items[0]->title
@@ -80,14 +80,22 @@ static void analyse(Analysis *analysis) {
     analysis->checks = state;
 }
 
-static void report_what_if(const Analysis *analysis, const KernelChecks *state, Json json) {
-    double cycles = state->what_if->schedule->cycles;
+static void report_what_if(const KernelChecks *state, double without, double cycles, Json json) {
     Json ids = json_add_array(json, "ids");
     LIST_EACH (what_if, state->applied)
         json_add_string(ids, NULL, (*what_if)->id);
     json_add_string(json, "title", state->what_if->schedule->title);
     json_add_rounded(json, "cycles", cycles, 0);
-    json_add_rounded(json, "gain_cycles", analysis->kernel->timing->schedule->cycles - cycles, 0);
+    json_add_rounded(json, "gain_cycles", without - cycles, 0);
+}
+
+void retime_what_if(const Analysis *analysis, TimingOptions options, double without, Json json) {
+    const KernelChecks *state = analysis->checks;
+    if (!state || !state->what_if)
+        return;
+    options.edits = state->edits;
+    double cycles = timing_run(json.arena, analysis->kernel->run, &options)->schedule->cycles;
+    report_what_if(state, without, cycles, json_add_object(json, "what_if"));
 }
 
 static void report(const Analysis *analysis, Json json) {
@@ -96,7 +104,8 @@ static void report(const Analysis *analysis, Json json) {
         return;
     checks_to_json(state->checked, json_add_object(json, "checks"));
     if (state->what_if)
-        report_what_if(analysis, state, json_add_object(json, "what_if"));
+        report_what_if(state, analysis->kernel->timing->schedule->cycles, state->what_if->schedule->cycles,
+                       json_add_object(json, "what_if"));
     if (state->checked->hang.waiters.count > 0)
         report_offer_graph(json, HANG_GRAPH, say(json.arena, "Who waits for whom"));
 }

@@ -72,14 +72,9 @@ static void choose_chip(const Analysis *analysis, const Profile *profile, Replay
 }
 
 static const Constants *simulator_constants(const Analysis *analysis, const Chip *chip) {
-    const cJSON *given = json_get(analysis->setup, "constants");
-    if (given && (!cJSON_IsObject(given) || json_get(given, "set")))
-        return constants_for(analysis->arena, chip, given);
-    Json choice = json_new_object(analysis->arena);
-    json_add_string(choice, "set", "simulator");
-    JSON_EACH (constant, given)
-        json_add_copy(choice, constant->string, constant);
-    return constants_for(analysis->arena, chip, choice.node);
+    Arena *arena = analysis->arena;
+    const Constants *simulator = constants_for(arena, chip, json_parse(arena, "constants", "\"simulator\""));
+    return constants_over(arena, simulator, json_get(analysis->setup, "constants"));
 }
 
 static void analyse(Analysis *analysis) {

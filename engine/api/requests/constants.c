@@ -21,13 +21,13 @@ static void retime(Request *request) {
     if (!model || !model->timing)
         fail(request->arena, "%s is no timed kernel", analysis->subject.title);
     TimingOptions options = model->options;
-    const cJSON *choice = json_get(request->json, "constants");
-    if (choice)
-        options.constants = constants_for(request->arena, model->chip, choice);
+    options.constants =
+        constants_over(request->arena, options.constants, json_get(request->json, "constants"));
     options.event_budget = 0;
     Schedule *schedule = timing_run(request->arena, model->run, &options)->schedule;
     schedule->basis = model->timing->schedule->basis;
     run_time_to_json(schedule, request->answer);
+    retime_what_if(analysis, options, schedule->cycles, request->answer);
 }
 
 const RequestType constants_requests[] = {{"constants", list_constants}, {"retime", retime}, {0}};
