@@ -37,7 +37,7 @@ typedef struct {
 
 typedef struct Analysis {
     Arena *arena;
-    const char *slot;
+    const char *id;
     const cJSON *setup;
     Inputs inputs;
     Subject subject;

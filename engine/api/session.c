@@ -30,18 +30,18 @@ Inputs session_add_file(Request *request, Member file) {
     return added;
 }
 
-static size_t slot_index(const Pipescope *session, const char *slot) {
+static size_t analysis_index(const Pipescope *session, const char *analysis_id) {
     size_t index = 0;
-    while (index < session->analyses.count && strcmp(session->analyses.items[index]->slot, slot) != 0)
+    while (index < session->analyses.count && strcmp(session->analyses.items[index]->id, analysis_id) != 0)
         index++;
     return index;
 }
 
-void session_keep(Request *request, Analysis *analysis, const char *slot) {
+void session_keep(Request *request, Analysis *analysis, const char *analysis_id) {
     Pipescope *session = request->session;
-    analysis->slot = arena_string(analysis->arena, slot);
+    analysis->id = arena_string(analysis->arena, analysis_id);
     request_seal(request);
-    size_t index = slot_index(session, slot);
+    size_t index = analysis_index(session, analysis_id);
     if (index == session->analyses.count) {
         LIST_ADD(session->arena, session->analyses, analysis);
     } else {
@@ -126,11 +126,11 @@ const Input *request_kernel_input(Request *request) {
 }
 
 Analysis *request_analysis(Request *request, const char *key) {
-    const char *slot = json_string_or(request->arena, request->name, request->json, key, "main");
-    size_t index = slot_index(request->session, slot);
+    const char *analysis_id = json_string_or(request->arena, request->name, request->json, key, "main");
+    size_t index = analysis_index(request->session, analysis_id);
     if (index == request->session->analyses.count)
         fail(request->arena, "%s: there is no analysis named \"%s\"; send \"analyze\" first", request->name,
-             slot);
+             analysis_id);
     return request->session->analyses.items[index];
 }
 

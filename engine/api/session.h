@@ -1,4 +1,4 @@
-// What stands behind the public header: files, analyses by slot name, and the request being answered.
+// What stands behind the public header: files, analyses by id, and the request being answered.
 #pragma once
 
 #include "analysis/analysis.h"
@@ -47,8 +47,9 @@ struct Pipescope {
 void request_seal(Request *request);
 // Adds a file and what it holds, all or nothing. Returns the inputs that were added.
 Inputs session_add_file(Request *request, Member file);
-// Takes over an analysis made in the request's arena, in place of the slot's last. It cannot fail afterwards.
-void session_keep(Request *request, Analysis *analysis, const char *slot);
+// Takes over an analysis made in the request's arena, in place of the last with that id. It cannot fail
+// afterwards.
+void session_keep(Request *request, Analysis *analysis, const char *analysis_id);
 // Frees the inputs that came with one file, and every analysis that used them.
 void session_remove_file(Pipescope *session, const Input *input);
 void inputs_to_json(Inputs inputs, Json files);
@@ -57,7 +58,7 @@ void inputs_to_json(Inputs inputs, Json files);
 Inputs request_inputs(Request *request);
 // The input whose id is the request's "file". Fails unless that is a kernel file that could be read.
 const Input *request_kernel_input(Request *request);
-// The analysis in the slot that this member names; "main" if it is absent.
+// The analysis whose id this member gives; "main" if it is absent.
 Analysis *request_analysis(Request *request, const char *key);
 // The schedule that the request's "schedule" names; else the first.
 const Schedule *request_schedule(Request *request, const Analysis *analysis);

@@ -23,9 +23,10 @@ void cli_add_operands(Cli *cli, Json ids) {
     add_files(cli, cli_read_review(cli, cli->operands), SIDE_MAIN, cli->operands, ids);
 }
 
-static Json request_for(Cli *cli, const Review *review, ReviewSide side, Strings paths, const char *slot) {
+static Json request_for(Cli *cli, const Review *review, ReviewSide side, Strings paths,
+                        const char *analysis_id) {
     Json request = cli_new_request(cli, "analyze");
-    json_add_string(request, "analysis", slot);
+    json_add_string(request, "analysis", analysis_id);
     add_files(cli, review, side, paths, json_add_array(request, "files"));
     Json setup = json_add_object(request, "setup");
     cli_add_setup(cli, setup);
@@ -34,12 +35,12 @@ static Json request_for(Cli *cli, const Review *review, ReviewSide side, Strings
     return request;
 }
 
-Json cli_analyze_request(Cli *cli, Strings paths, const char *slot) {
-    return request_for(cli, cli_read_review(cli, paths), SIDE_MAIN, paths, slot);
+Json cli_analyze_request(Cli *cli, Strings paths, const char *analysis_id) {
+    return request_for(cli, cli_read_review(cli, paths), SIDE_MAIN, paths, analysis_id);
 }
 
-Json cli_review_request(Cli *cli, const Review *review, ReviewSide side, const char *slot) {
-    return request_for(cli, review, side, (Strings){0}, slot);
+Json cli_review_request(Cli *cli, const Review *review, ReviewSide side, const char *analysis_id) {
+    return request_for(cli, review, side, (Strings){0}, analysis_id);
 }
 
 void cli_replace_in_setup(Json request, const char *key, const cJSON *value) {
@@ -49,12 +50,12 @@ void cli_replace_in_setup(Json request, const char *key, const cJSON *value) {
 }
 
 // A folder holds much that is of no use, so only what was named is told of.
-static void tell_of_unread_files(Cli *cli, const cJSON *slot) {
+static void tell_of_unread_files(Cli *cli, const cJSON *analysis_id) {
     Names operands = {0};
     LIST_EACH (operand, cli->operands)
         names_add(cli->arena, &operands, cli_shown_path(cli, *operand));
     Json request = cli_new_request(cli, "unread_files");
-    json_add_copy(request, "analysis", slot);
+    json_add_copy(request, "analysis", analysis_id);
     size_t count = 0;
     JSON_EACH (file, json_get(cli_ask(cli, request), "files"))
         if (names_find(&operands, json_get(file, "path")->valuestring) != NONE && count++ < MOST_NAMED_UNREAD)

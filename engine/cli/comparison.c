@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static const char *const SLOTS[SIDES] = {"old", "new"};
+static const char *const ANALYSIS_IDS[SIDES] = {"old", "new"};
 
 typedef LIST(const cJSON *) Runs;
 
@@ -28,7 +28,7 @@ static const char *key_of(Cli *cli, const cJSON *run, size_t side, Likeness like
 static Json request_of(Cli *cli, const cJSON *run, size_t side) {
     const cJSON *listed = json_get(run, "request");
     Json request = cli_new_request(cli, "analyze"), setup = json_add_object(request, "setup");
-    json_add_string(request, "analysis", SLOTS[side]);
+    json_add_string(request, "analysis", ANALYSIS_IDS[side]);
     json_add_copy(request, "files", json_get(listed, "files"));
     JSON_EACH (member, json_get(listed, "setup"))
         json_add_copy(setup, member->string, member);
@@ -72,7 +72,7 @@ Pairs cli_pair_runs(Cli *cli, const cJSON *const listed[SIDES], Strings *unpaire
 
 static const cJSON *launch_answer(Cli *cli, size_t side) {
     Json request = cli_new_request(cli, "launch");
-    json_add_string(request, "analysis", SLOTS[side]);
+    json_add_string(request, "analysis", ANALYSIS_IDS[side]);
     return cli_ask(cli, request);
 }
 
@@ -108,7 +108,7 @@ void cli_share_arguments(Cli *cli, Pair pair, const cJSON *const reports[SIDES])
     size_t taker = json_get(answers[NEW_ONE], "found") ? NEW_ONE : OLD;
     const cJSON *own = json_get(answers[taker], "found"), *found = json_get(answers[!taker], "found");
     const cJSON *given = found ? found : json_get(answers[!taker], "launch");
-    bool has_own_option = cli_option(cli, format_string(cli->arena, "--%s-launch", SLOTS[!taker]));
+    bool has_own_option = cli_option(cli, format_string(cli->arena, "--%s-launch", ANALYSIS_IDS[!taker]));
     if (!own || has_own_option)
         return;
     bool shares_chip = !json_get(json_get(pair.requests[!taker].node, "setup"), "chip") &&

@@ -5,7 +5,7 @@
 
 enum { OLD, NEW_ONE, SIDES };
 
-// Two "analyze" requests, for the slots "old" and "new".
+// Two "analyze" requests, for the ids "old" and "new".
 typedef struct {
     Json requests[SIDES];
     const char *name; // among several pairs; else NULL

@@ -67,12 +67,12 @@ void cli_add_review_setup(Cli *cli, const Review *review, ReviewSide side, Json 
     add_absent(setup, own);
 }
 
-void cli_check_review(Cli *cli, const Review *review, ReviewSide side, const char *slot) {
+void cli_check_review(Cli *cli, const Review *review, ReviewSide side, const char *analysis_id) {
     for (const Option *option = SETUP_OPTIONS; option->name; option++)
         if (cli_option_values(cli, option->name).count)
             return; // other figures were asked for
     Json request = cli_new_request(cli, "review_check");
-    json_add_string(request, "analysis", slot);
+    json_add_string(request, "analysis", analysis_id);
     json_add_copy(request, "model", json_get(review->document, "model"));
     json_add_copy(request, "figures",
                   json_get(json_get(review->document, review_side_name(side)), "figures"));

@@ -8,6 +8,6 @@
 const Review *cli_read_review(Cli *cli, Strings operands);
 // Adds what the review settled and the setup, which has the options, does not have yet.
 void cli_add_review_setup(Cli *cli, const Review *review, ReviewSide side, Json setup);
-// Says on stderr if the analysis in the slot has other figures than the review recorded.
-void cli_check_review(Cli *cli, const Review *review, ReviewSide side, const char *slot);
+// Says on stderr if the analysis has other figures than the review recorded.
+void cli_check_review(Cli *cli, const Review *review, ReviewSide side, const char *analysis_id);
 void cli_print_comments(Cli *cli, const Review *review);

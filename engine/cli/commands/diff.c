@@ -8,11 +8,11 @@
 #include <string.h>
 
 // --old-chip, --new-launch and the like win over the options for both.
-static void add_own_options(Cli *cli, const char *slot, Json request) {
-    const char *launch = cli_option(cli, format_string(cli->arena, "--%s-launch", slot));
+static void add_own_options(Cli *cli, const char *analysis_id, Json request) {
+    const char *launch = cli_option(cli, format_string(cli->arena, "--%s-launch", analysis_id));
     Json own = json_new_object(cli->arena);
-    json_add_string(own, "chip", cli_option(cli, format_string(cli->arena, "--%s-chip", slot)));
-    json_add_string(own, "kernel", cli_option(cli, format_string(cli->arena, "--%s-kernel", slot)));
+    json_add_string(own, "chip", cli_option(cli, format_string(cli->arena, "--%s-chip", analysis_id)));
+    json_add_string(own, "kernel", cli_option(cli, format_string(cli->arena, "--%s-kernel", analysis_id)));
     json_add_string(own, "launch_name", launch);
     if (launch)
         json_add_copy(own, "launch", cli_read_json(cli, launch));
@@ -20,14 +20,14 @@ static void add_own_options(Cli *cli, const char *slot, Json request) {
         cli_replace_in_setup(request, member->string, member);
 }
 
-static Json request_of_side(Cli *cli, size_t operand, ReviewSide side, const char *slot) {
+static Json request_of_side(Cli *cli, size_t operand, ReviewSide side, const char *analysis_id) {
     Strings paths = {&cli->operands.items[operand], 1, 1};
     const Review *review = cli_read_review(cli, paths);
     if (cli->operands.count == 1 && (!review || review->files[SIDE_BASELINE].count == 0))
         fail(cli->arena, "diff takes two files, the old and the new, or one review of a comparison");
-    Json request =
-        review ? cli_review_request(cli, review, side, slot) : cli_analyze_request(cli, paths, slot);
-    add_own_options(cli, slot, request);
+    Json request = review ? cli_review_request(cli, review, side, analysis_id)
+                          : cli_analyze_request(cli, paths, analysis_id);
+    add_own_options(cli, analysis_id, request);
     return request;
 }
 
