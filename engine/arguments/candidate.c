@@ -9,7 +9,7 @@
 
 enum {
     ARGUMENT_BYTES = 1024,
-    CALL_SLOTS = 64,
+    CALL_PLACES = 64,
     TILING_BYTES = 4096,
     DESCRIPTOR_BYTES = 128,
     MOST_AREAS = 200,
@@ -88,10 +88,10 @@ LaunchCandidate candidate_new(Arena *arena, const Program *program, const Kernel
     launch->allows_missing_bytes = true;
 
     give_bytes(&candidate, ARGUMENT_BLOCK, ARGUMENT_BYTES);
-    uint32_t slots = launch->is_call || !kernel->argument_bytes
-                         ? CALL_SLOTS
-                         : MIN(kernel->argument_bytes / POINTER_BYTES, (uint32_t)CALL_SLOTS);
-    for (uint32_t offset = 0; offset < slots * POINTER_BYTES; offset += POINTER_BYTES) {
+    uint32_t places = launch->is_call || !kernel->argument_bytes
+                          ? CALL_PLACES
+                          : MIN(kernel->argument_bytes / POINTER_BYTES, (uint32_t)CALL_PLACES);
+    for (uint32_t offset = 0; offset < places * POINTER_BYTES; offset += POINTER_BYTES) {
         const ParameterPlace *declared = hints_parameter_at(hints, offset);
         if (!declared || declared->is_pointer)
             add_pointer(&candidate, ARGUMENT_BLOCK, offset);
@@ -235,7 +235,7 @@ Score candidate_try(LaunchCandidate *candidate, uint32_t blocks, double to_beat)
                    &(RunOptions){candidate->run_limit * blocks, blocks, .ignores_assumed = true});
     Score score = score_run(scratch, run, to_beat);
     candidate->spent += run->instructions + run->effort + OPERATION_COST * run->ops.count + COST_OF_ANY_RUN +
-                        candidate->program->slots / 16;
+                        candidate->program->code_words / 16;
     arena_free(scratch);
     return score;
 }

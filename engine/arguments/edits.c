@@ -186,7 +186,7 @@ static void apply_branch(Editor *editor, const cJSON *choice) {
         (!is_chosen && !same_word(direction, "data")))
         fail(editor->arena,
              "a branch needs its address and one of taken, not-taken and data, as in 0x1a4=taken");
-    if (address % WORD_BYTES || (address - program->base) / WORD_BYTES >= program->slots)
+    if (address % WORD_BYTES || (address - program->base) / WORD_BYTES >= program->code_words)
         fail(editor->arena, "%s has no instruction at %s", program->file->name, choice->string);
     Launch *launch = editor->launch;
     size_t kept = 0;

@@ -2,7 +2,7 @@
 
 bool uses_matmul_api(const Program *program) {
     const int workspace_cleared = 15; // the flag that the vector cores first wait for
-    for (const Instruction *instruction = program->code; instruction < program->code + program->slots;
+    for (const Instruction *instruction = program->code; instruction < program->code + program->code_words;
          instruction++)
         if (instruction->operation == OP_WAIT_CROSS_CORE && instruction->flags & HAS_IMMEDIATE &&
             instruction->immediate == workspace_cleared)

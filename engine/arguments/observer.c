@@ -74,11 +74,11 @@ static void note_widths(Observer *observer, const RegisterTaint *taints, uint8_t
 static DecisionSite *note_site(Observer *observer, const Core *core, DecisionKind kind, Taint taint) {
     if (taint <= TAINT_MARKS)
         return NULL;
-    uint64_t key = (uint64_t)core->slot << 8 | kind;
+    uint64_t key = (uint64_t)core->code_index << 8 | kind;
     uint32_t index = map_get(&observer->sites_by_key, key);
     if (index == NONE) {
         index = (uint32_t)observer->sites.count;
-        LIST_ADD(observer->arena, observer->sites, (DecisionSite){core->slot, kind, taint});
+        LIST_ADD(observer->arena, observer->sites, (DecisionSite){core->code_index, kind, taint});
         map_put(observer->arena, &observer->sites_by_key, key, index);
     }
     DecisionSite *site = &observer->sites.items[index];

@@ -7,7 +7,7 @@
 
 // An instruction at which tainted values decided something.
 typedef struct {
-    uint32_t slot;
+    uint32_t code_index;
     DecisionKind kind;
     Taint taint;
     bool is_stray; // a global address in no buffer

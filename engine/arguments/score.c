@@ -57,24 +57,24 @@ static unsigned doublings(uint64_t value) {
 }
 
 static Score score_coverage(Arena *scratch, const Run *run) {
-    uint8_t *verdicts = NEW_ARRAY(scratch, uint8_t, run->program->slots);
+    uint8_t *verdicts = NEW_ARRAY(scratch, uint8_t, run->program->code_words);
     LIST_EACH (op, run->ops)
-        verdicts[op->slot] |= judge(run, op);
+        verdicts[op->code_index] |= judge(run, op);
     Score score = {.is_clean = true};
     uint64_t iterations = 0, transfers = 0, reached = 0;
-    for (uint32_t slot = 0; slot < run->program->slots; slot++) {
-        reached += run->executions[slot] > 0;
-        if (!verdicts[slot])
+    for (uint32_t code_index = 0; code_index < run->program->code_words; code_index++) {
+        reached += run->executions[code_index] > 0;
+        if (!verdicts[code_index])
             continue;
-        score.points += verdicts[slot] & WAS_FAULTY ? FOR_EACH_FAULT
-                        : verdicts[slot] & DID_WORK ? FOR_EACH_INSTRUCTION
-                                                    : FOR_EACH_EMPTY;
-        score.is_clean &= !(verdicts[slot] & WAS_FAULTY);
-        if (verdicts[slot] & MOVED_GLOBAL) {
+        score.points += verdicts[code_index] & WAS_FAULTY ? FOR_EACH_FAULT
+                        : verdicts[code_index] & DID_WORK ? FOR_EACH_INSTRUCTION
+                                                          : FOR_EACH_EMPTY;
+        score.is_clean &= !(verdicts[code_index] & WAS_FAULTY);
+        if (verdicts[code_index] & MOVED_GLOBAL) {
             iterations =
-                MAX(iterations, run->executions[slot] /
+                MAX(iterations, run->executions[code_index] /
                                     MAX(run->blocks * run->cores_per_block[CORE_VECTOR], run->blocks));
-            transfers += run->executions[slot];
+            transfers += run->executions[code_index];
         }
     }
     uint64_t mean_bytes = (run->work.gm_read_bytes + run->work.gm_write_bytes) / MAX(transfers, 1U);
@@ -92,7 +92,7 @@ static bool pipes_hang(Arena *scratch, const Run *run) {
 }
 
 bool program_copies_out(const Program *program) {
-    for (const Instruction *instruction = program->code; instruction < program->code + program->slots;
+    for (const Instruction *instruction = program->code; instruction < program->code + program->code_words;
          instruction++)
         if (transfer_destination(instruction) == SPACE_GM)
             return true;

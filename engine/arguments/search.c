@@ -204,8 +204,9 @@ static void leave_loops_on_data(LaunchCandidate *candidate, Snapshot *best) {
                 (!busiest || branch->executions >= busiest->executions))
                 busiest = branch;
         if (busiest)
-            LIST_ADD(candidate->arena, candidate->launch->branches,
-                     (BranchChoice){program_address(candidate->program, busiest->slot), !busiest->taken});
+            LIST_ADD(
+                candidate->arena, candidate->launch->branches,
+                (BranchChoice){program_address(candidate->program, busiest->code_index), !busiest->taken});
         arena_free(scratch);
         if (!busiest)
             return;

@@ -85,7 +85,7 @@ static void apply_site(Observer *observer, const DecisionSite *site, Signature *
         if (!word_set_has(&words, word))
             continue;
         if (field->decides[site->kind] == NONE)
-            field->decides[site->kind] = site->slot;
+            field->decides[site->kind] = site->code_index;
         if (word_set_has(&left, word) != word_set_has(&right, word))
             note_way_round(field, site, word_set_has(&left, word));
         has_pointer |= field->points_to != NONE;

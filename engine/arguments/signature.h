@@ -27,7 +27,7 @@ typedef struct {
     uint32_t area, offset, width;
     bool is_float;
     uint32_t points_to;               // an area, or NONE
-    uint32_t decides[DECISION_KINDS]; // for each kind, the slot of the first such instruction, or NONE
+    uint32_t decides[DECISION_KINDS]; // for each kind, the code index of the first such instruction, or NONE
     bool is_factor;                   // it is multiplied, so it is no pointer
     bool lacks_pointer;               // it is the likeliest base of a global address that lay in no buffer
     int64_t steps[MOST_HINTS];        // changes of its value that would turn a comparison the other way

@@ -6,7 +6,7 @@
 
 enum { DISTANCE_INSTRUCTIONS = 6 };
 
-// Until the blocks are known, transfers are between slots.
+// Until the blocks are known, transfers are between code indexes.
 typedef struct {
     Arena *arena;
     const Program *program;
@@ -16,25 +16,25 @@ typedef struct {
 } Finder;
 
 // The compiler builds a far distance in the few instructions before its jump.
-static bool far_distance(const Program *program, uint32_t slot, uint32_t *words) {
-    uint32_t first = slot;
-    while (first > 0 && slot - first < DISTANCE_INSTRUCTIONS &&
+static bool far_distance(const Program *program, uint32_t code_index, uint32_t *words) {
+    uint32_t first = code_index;
+    while (first > 0 && code_index - first < DISTANCE_INSTRUCTIONS &&
            !path_is_branch(program->code[first - 1].operation))
         first--;
     Tracker tracker = {0};
-    for (; first < slot; first++)
+    for (; first < code_index; first++)
         tracker_step(&tracker, program, first);
-    *words = (uint32_t)tracker.values[program->code[slot].t];
-    return tracker.known >> program->code[slot].t & 1;
+    *words = (uint32_t)tracker.values[program->code[code_index].t];
+    return tracker.known >> program->code[code_index].t & 1;
 }
 
-uint32_t branch_target(const Program *program, uint32_t slot) {
-    const Instruction *instruction = &program->code[slot];
+uint32_t branch_target(const Program *program, uint32_t code_index) {
+    const Instruction *instruction = &program->code[code_index];
     uint32_t words = (uint32_t)instruction->offset;
     if (!operation_has(instruction->operation, HAS_TARGET) ||
-        (instruction->flags & TARGET_IN_REGISTER && !far_distance(program, slot, &words)))
+        (instruction->flags & TARGET_IN_REGISTER && !far_distance(program, code_index, &words)))
         return NONE;
-    return slot + words < program->slots ? slot + words : NONE;
+    return code_index + words < program->code_words ? code_index + words : NONE;
 }
 
 static bool is_jump(Operation operation) {
@@ -46,8 +46,8 @@ static bool falls_through(Operation operation) {
            operation != OP_TRAP;
 }
 
-static bool is_inside(const Finder *finder, uint32_t slot) {
-    return slot >= finder->first && slot < finder->end;
+static bool is_inside(const Finder *finder, uint32_t code_index) {
+    return code_index >= finder->first && code_index < finder->end;
 }
 
 static void add_transfer(Finder *finder, uint32_t from, uint32_t to, uint64_t taken) {
@@ -63,23 +63,23 @@ static void add_transfer(Finder *finder, uint32_t from, uint32_t to, uint64_t ta
     finder->result.transfers.items[index].taken += taken;
 }
 
-static uint32_t slot_after(const Program *program, uint32_t slot) {
-    return slot + MAX(program->code[slot].length / WORD_BYTES, 1);
+static uint32_t index_after(const Program *program, uint32_t code_index) {
+    return code_index + MAX(program->code[code_index].length / WORD_BYTES, 1);
 }
 
 static void add_written_jumps(Finder *finder, const Run *run) {
     uint32_t loop_body = NONE;
-    for (uint32_t slot = finder->first; slot < finder->end; slot++) {
-        Operation operation = finder->program->code[slot].operation;
+    for (uint32_t code_index = finder->first; code_index < finder->end; code_index++) {
+        Operation operation = finder->program->code[code_index].operation;
         if (operation == OP_LOOP)
-            loop_body = slot_after(finder->program, slot);
+            loop_body = index_after(finder->program, code_index);
         if (!is_jump(operation))
             continue;
-        uint32_t target = operation == OP_ENDLOOP ? loop_body : branch_target(finder->program, slot);
-        finder->result.unknown_jumps += target == NONE && !(run && run->executions[slot]);
-        add_transfer(finder, slot, target, 0);
+        uint32_t target = operation == OP_ENDLOOP ? loop_body : branch_target(finder->program, code_index);
+        finder->result.unknown_jumps += target == NONE && !(run && run->executions[code_index]);
+        add_transfer(finder, code_index, target, 0);
         if (falls_through(operation))
-            add_transfer(finder, slot, slot_after(finder->program, slot), 0);
+            add_transfer(finder, code_index, index_after(finder->program, code_index), 0);
     }
 }
 
@@ -88,36 +88,37 @@ static void add_taken_jumps(Finder *finder, const Run *run) {
     for (size_t i = 0; i < run->traces.count; i++)
         for (PathCursor cursor = path_cursor(run, &run->traces.items[i], UINT64_MAX);
              copies[i] && path_step(&cursor);)
-            if (is_inside(finder, cursor.slot) && is_jump(cursor.instruction->operation))
-                add_transfer(finder, cursor.slot, cursor.next_slot, copies[i]);
+            if (is_inside(finder, cursor.code_index) && is_jump(cursor.instruction->operation))
+                add_transfer(finder, cursor.code_index, cursor.next_index, copies[i]);
 }
 
 static void cut_into_blocks(Finder *finder, const Run *run, uint32_t *block_of) {
     bool *is_target = NEW_ARRAY(finder->arena, bool, finder->end - finder->first);
     LIST_EACH (transfer, finder->result.transfers)
         is_target[transfer->to - finder->first] = true;
-    uint32_t previous = NONE; // if it leads only to this slot
-    for (uint32_t slot = finder->first; slot < finder->end; slot++) {
-        const Instruction *instruction = &finder->program->code[slot];
+    uint32_t previous = NONE; // if it leads only to this code index
+    for (uint32_t code_index = finder->first; code_index < finder->end; code_index++) {
+        const Instruction *instruction = &finder->program->code[code_index];
         if (instruction->length == 0)
             continue;
-        if (previous == NONE || is_target[slot - finder->first]) {
+        if (previous == NONE || is_target[code_index - finder->first]) {
             if (previous != NONE)
-                add_transfer(finder, previous, slot, run ? run->executions[previous] : 0);
-            LIST_ADD(finder->arena, finder->result.blocks, (BasicBlock){slot, slot, 0});
+                add_transfer(finder, previous, code_index, run ? run->executions[previous] : 0);
+            LIST_ADD(finder->arena, finder->result.blocks, (BasicBlock){code_index, code_index, 0});
         }
-        LIST_LAST(finder->result.blocks).end = slot + 1;
+        LIST_LAST(finder->result.blocks).end = code_index + 1;
         LIST_LAST(finder->result.blocks).instructions++;
-        block_of[slot - finder->first] = (uint32_t)finder->result.blocks.count - 1;
-        previous = is_jump(instruction->operation) || !falls_through(instruction->operation) ? NONE : slot;
+        block_of[code_index - finder->first] = (uint32_t)finder->result.blocks.count - 1;
+        previous =
+            is_jump(instruction->operation) || !falls_through(instruction->operation) ? NONE : code_index;
     }
 }
 
 BasicBlocks basic_blocks(Arena *arena, const Program *program, const Function *function, const Run *run) {
-    Finder finder = {arena, program, program_slot(program, function->address)};
+    Finder finder = {arena, program, program_index(program, function->address)};
     if (finder.first == NONE)
         return finder.result;
-    finder.end = (uint32_t)MIN(finder.first + function->size / WORD_BYTES, program->slots);
+    finder.end = (uint32_t)MIN(finder.first + function->size / WORD_BYTES, program->code_words);
     add_written_jumps(&finder, run);
     if (run)
         add_taken_jumps(&finder, run);

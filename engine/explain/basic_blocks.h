@@ -4,7 +4,7 @@
 #include "trace/trace.h"
 
 typedef struct {
-    uint32_t first, end; // slots
+    uint32_t first, end; // code indexes
     uint32_t instructions;
 } BasicBlock;
 
@@ -22,4 +22,4 @@ typedef struct {
 // `run` may be NULL. A jump through a register leads wherever the run took it.
 BasicBlocks basic_blocks(Arena *arena, const Program *program, const Function *function, const Run *run);
 // Where a jump or call leads, or NONE if only a run can tell.
-uint32_t branch_target(const Program *program, uint32_t slot);
+uint32_t branch_target(const Program *program, uint32_t code_index);

@@ -30,11 +30,11 @@ typedef struct {
     Indexes node_parts;
 } Drawing;
 
-static uint32_t address_of(const Drawing *drawing, uint32_t slot) {
-    return (uint32_t)program_address(drawing->subject->program, slot);
+static uint32_t address_of(const Drawing *drawing, uint32_t code_index) {
+    return (uint32_t)program_address(drawing->subject->program, code_index);
 }
 
-static uint32_t first_slot(const Drawing *drawing, uint32_t part) {
+static uint32_t first_index(const Drawing *drawing, uint32_t part) {
     return drawing->flow.blocks.items[drawing->parts.items[part].first_block].first;
 }
 
@@ -44,7 +44,7 @@ static const char *part_id(const Drawing *drawing, uint32_t part) {
 }
 
 static const char *part_label(const Drawing *drawing, uint32_t part) {
-    uint32_t address = address_of(drawing, first_slot(drawing, part));
+    uint32_t address = address_of(drawing, first_index(drawing, part));
     switch (drawing->parts.items[part].kind) {
     case PART_LOOP: return say(drawing->arena, "Loop at 0x%x", address);
     case PART_IDLE:
@@ -59,7 +59,7 @@ static void draw_part(Drawing *drawing, uint32_t part, uint32_t group) {
     TreePartKind kind = drawing->parts.items[part].kind;
     const char *id = part_id(drawing, part), *label = part_label(drawing, part);
     bool is_always_open =
-        kind == PART_LOOP && drawing->loops_are_open && (!run || run->executions[first_slot(drawing, part)]);
+        kind == PART_LOOP && drawing->loops_are_open && (!run || run->executions[first_index(drawing, part)]);
     if (is_always_open || (kind != PART_BLOCK && graph_is_open(drawing->subject->open, id))) {
         LIST_ADD(drawing->arena, graph->groups, (GraphGroup){id, label, group, .foldable = !is_always_open});
         drawing->drawn_as[part] = (uint32_t)graph->groups.count;
@@ -67,8 +67,8 @@ static void draw_part(Drawing *drawing, uint32_t part, uint32_t group) {
     }
     LIST_ADD(drawing->arena, graph->nodes,
              (GraphNode){id, label, .group = group,
-                         .count = run && kind != PART_RANGE ? run->executions[first_slot(drawing, part)] : 0,
-                         .address = address_of(drawing, first_slot(drawing, part)), .event = NONE,
+                         .count = run && kind != PART_RANGE ? run->executions[first_index(drawing, part)] : 0,
+                         .address = address_of(drawing, first_index(drawing, part)), .event = NONE,
                          .folded = kind != PART_BLOCK});
     LIST_ADD(drawing->arena, drawing->tallies, (Tally){0});
     LIST_ADD(drawing->arena, drawing->node_parts, part);
@@ -100,12 +100,12 @@ const char *function_words(Arena *arena, const Function *function) {
 }
 
 // NULL for scalar work, flags and barriers.
-static const char *work_name(const Drawing *drawing, uint32_t slot) {
+static const char *work_name(const Drawing *drawing, uint32_t code_index) {
     const Program *program = drawing->subject->program;
-    const Instruction *instruction = &program->code[slot];
-    if (instruction->operation == OP_CALL && branch_target(program, slot) != NONE) {
+    const Instruction *instruction = &program->code[code_index];
+    if (instruction->operation == OP_CALL && branch_target(program, code_index) != NONE) {
         const Function *callee =
-            elf_function_at(program->file, address_of(drawing, branch_target(program, slot)));
+            elf_function_at(program->file, address_of(drawing, branch_target(program, code_index)));
         return callee ? format_string(drawing->arena, "%s()", function_words(drawing->arena, callee)) : NULL;
     }
     if (!operation_has(instruction->operation, MOVES_DATA))
@@ -114,23 +114,23 @@ static const char *work_name(const Drawing *drawing, uint32_t slot) {
     return arena_substring(drawing->arena, name, strcspn(name, "."));
 }
 
-static void tally_instruction(Drawing *drawing, uint32_t index, uint32_t slot) {
+static void tally_instruction(Drawing *drawing, uint32_t index, uint32_t code_index) {
     const FlowSubject *subject = drawing->subject;
     GraphNode *node = &drawing->graph->nodes.items[index];
     Tally *tally = &drawing->tallies.items[index];
-    double cycles = subject->timing ? subject->timing->slot_cycles[slot] : 0;
+    double cycles = subject->timing ? subject->timing->instruction_cycles[code_index] : 0;
     tally->instructions++;
-    tally->has_run |= subject->run && subject->run->executions[slot];
-    tally->cycles_by_pipe[subject->program->code[slot].pipe] += cycles;
+    tally->has_run |= subject->run && subject->run->executions[code_index];
+    tally->cycles_by_pipe[subject->program->code[code_index].pipe] += cycles;
     node->cycles += cycles;
-    LIST_ADD(drawing->arena, node->addresses, address_of(drawing, slot));
-    const char *name = tally->work.list.count < NAMES_IN_DETAIL ? work_name(drawing, slot) : NULL;
+    LIST_ADD(drawing->arena, node->addresses, address_of(drawing, code_index));
+    const char *name = tally->work.list.count < NAMES_IN_DETAIL ? work_name(drawing, code_index) : NULL;
     if (name)
         names_add(drawing->arena, &tally->work, name);
     if (node->folded || tally->instructions > LINES_LISTED)
         return;
     Text line = text_new(drawing->arena);
-    program_print_slot(&line, subject->program, slot);
+    program_print_instruction(&line, subject->program, code_index);
     LIST_ADD(drawing->arena, node->lines, text_string(&line));
 }
 
@@ -161,9 +161,9 @@ static void add_nodes(Drawing *drawing) {
     for (uint32_t i = 0; i < drawing->flow.blocks.count; i++) {
         const BasicBlock *block = &drawing->flow.blocks.items[i];
         drawing->node_of[i] = node_of_block(drawing, i, &around);
-        for (uint32_t slot = block->first; slot < block->end; slot++)
-            if (drawing->subject->program->code[slot].length)
-                tally_instruction(drawing, drawing->node_of[i], slot);
+        for (uint32_t code_index = block->first; code_index < block->end; code_index++)
+            if (drawing->subject->program->code[code_index].length)
+                tally_instruction(drawing, drawing->node_of[i], code_index);
     }
     for (size_t i = 0; i < drawing->tallies.count; i++)
         describe_node(drawing, &drawing->graph->nodes.items[i], &drawing->tallies.items[i]);

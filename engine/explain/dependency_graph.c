@@ -5,7 +5,7 @@ static bool run_same_instructions(const Run *run, const Trace *a, const Trace *b
     if (a->kind != b->kind || a->ops.count != b->ops.count)
         return false;
     for (size_t i = 0; i < a->ops.count; i++)
-        if (run->ops.items[a->ops.items[i]].slot != run->ops.items[b->ops.items[i]].slot)
+        if (run->ops.items[a->ops.items[i]].code_index != run->ops.items[b->ops.items[i]].code_index)
             return false;
     return true;
 }

@@ -48,7 +48,7 @@ static const char *describe_link(const Diagram *diagram, const SiteLink *link) {
     if (link->sync != EDGE_DATA) {
         const Op *op = place_op(run, link->sync_place);
         text_printf(&text, "%s\n",
-                    say(arena, "Waits at 0x%x, %s.", (uint32_t)program_address(run->program, op->slot),
+                    say(arena, "Waits at 0x%x, %s.", (uint32_t)program_address(run->program, op->code_index),
                         instruction_name(arena, run->program->family, run_instruction(run, op))));
     }
     if (link->is_carried && !link->trips)

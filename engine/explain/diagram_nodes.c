@@ -201,9 +201,9 @@ void diagram_add_nodes(Diagram *diagram, DiagramCore *core) {
         uint32_t node = core->nodes[position] = occurrence.site == NONE ? NONE : node_of(&maker, occurrence);
         if (node == NONE)
             continue;
-        uint32_t slot = core->outline.sites.items[occurrence.site].first_op->slot;
-        diagram->graph->nodes.items[node].cycles +=
-            diagram->subject->timing->slot_cycles[slot] / (double)MAX(run->executions[slot], 1);
+        uint32_t code_index = core->outline.sites.items[occurrence.site].first_op->code_index;
+        diagram->graph->nodes.items[node].cycles += diagram->subject->timing->instruction_cycles[code_index] /
+                                                    (double)MAX(run->executions[code_index], 1);
         diagram->facts.items[node].operations++;
         if (diagram->graph->nodes.items[node].pipe == PIPE_SCALAR)
             continue;

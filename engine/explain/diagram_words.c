@@ -53,8 +53,8 @@ static void list_sites(Diagram *diagram, const NodeFacts *facts, GraphNode *node
     Arena *arena = diagram->arena;
     LIST_EACH (site, facts->sites) {
         const SiteWords *words = &facts->core->words[*site];
-        uint32_t slot = facts->core->outline.sites.items[*site].first_op->slot;
-        uint32_t address = (uint32_t)program_address(diagram->subject->run->program, slot);
+        uint32_t code_index = facts->core->outline.sites.items[*site].first_op->code_index;
+        uint32_t address = (uint32_t)program_address(diagram->subject->run->program, code_index);
         LIST_ADD(arena, node->addresses, address);
         if (node->addresses.count <= SITES_LISTED)
             LIST_ADD(arena, node->lines,

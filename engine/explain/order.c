@@ -38,7 +38,7 @@ typedef struct {
     Arena *arena;
     const Run *run;
     Block block;
-    const Edit *const *edit_of_slot;
+    const Edit *const *edit_by_index;
     StepVisitor visit;
     void *user;
     Core cores[BLOCK_CORES];
@@ -190,7 +190,7 @@ static bool pass_barrier(Walk *walk, const Core *core, const Step *step, const E
 
 // False if it must wait.
 static bool synchronise(Walk *walk, Core *core, Step *step, uint32_t releases) {
-    const Edit *edit = walk->edit_of_slot ? walk->edit_of_slot[step->op->slot] : NULL;
+    const Edit *edit = walk->edit_by_index ? walk->edit_by_index[step->op->code_index] : NULL;
     if (edit && edit->kind == EDIT_DROP)
         return true;
     switch (step->instruction->operation) {
@@ -288,11 +288,11 @@ STAYS_A_CALL static void run_time_slice(Walk *walk, Core *core) {
     }
 }
 
-bool order_walk(Arena *arena, const Run *run, Block block, const Edit *const *edit_of_slot, StepVisitor visit,
-                void *user) {
+bool order_walk(Arena *arena, const Run *run, Block block, const Edit *const *edit_by_index,
+                StepVisitor visit, void *user) {
     Arena *scratch = arena_new(arena);
     Walk *walk = NEW(scratch, Walk);
-    *walk = (Walk){scratch, run, block, edit_of_slot, visit, user, .signals.arena = scratch};
+    *walk = (Walk){scratch, run, block, edit_by_index, visit, user, .signals.arena = scratch};
     uint64_t total = 0;
     for (uint32_t i = 0; i < block.count; i++) {
         walk->cores[i].trace = &run->traces.items[block.first + i];

@@ -17,9 +17,9 @@ typedef struct {
     const Run *run;
     const Trace *trace;
     Outline outline;
-    bool *starts_stretch; // by slot
+    bool *starts_stretch; // by code index
     Map chains, stretches, sites;
-    Indexes stretch_slots;
+    Indexes stretch_indexes;
     Indexes calls; // the chain of each call that has not returned
     LoopNest nest;
     ActiveLoop active[LOOP_DEPTH_MOST];
@@ -47,7 +47,7 @@ static void follow_call(Reading *reading, const PathCursor *cursor) {
     if (!operation_has(operation, CALLS))
         return;
     uint32_t chain = current_chain(reading);
-    uint64_t key = pair(chain, cursor->slot);
+    uint64_t key = pair(chain, cursor->code_index);
     if (map_get(&reading->chains, key) == NONE && reading->calls.count < CALL_DEPTH_MOST &&
         reading->chains.count < CALL_CHAINS_MOST)
         map_put(reading->scratch, &reading->chains, key, (uint32_t)reading->chains.count);
@@ -56,21 +56,21 @@ static void follow_call(Reading *reading, const PathCursor *cursor) {
     LIST_ADD(reading->scratch, reading->calls, chain);
 }
 
-static uint32_t stretch_at(Reading *reading, uint32_t slot) {
-    uint64_t key = pair(current_chain(reading), slot);
+static uint32_t stretch_at(Reading *reading, uint32_t code_index) {
+    uint64_t key = pair(current_chain(reading), code_index);
     uint32_t stretch = map_get(&reading->stretches, key);
     if (stretch != NONE)
         return stretch;
-    map_put(reading->scratch, &reading->stretches, key, (uint32_t)reading->stretch_slots.count);
-    LIST_ADD(reading->scratch, reading->stretch_slots, slot);
-    return (uint32_t)reading->stretch_slots.count - 1;
+    map_put(reading->scratch, &reading->stretches, key, (uint32_t)reading->stretch_indexes.count);
+    LIST_ADD(reading->scratch, reading->stretch_indexes, code_index);
+    return (uint32_t)reading->stretch_indexes.count - 1;
 }
 
 static void mark_stretches(Reading *reading) {
-    reading->starts_stretch = NEW_ARRAY(reading->scratch, bool, reading->run->program->slots);
+    reading->starts_stretch = NEW_ARRAY(reading->scratch, bool, reading->run->program->code_words);
     bool follows_branch = true;
     for (PathCursor cursor = start_reading(reading); path_step(&cursor);) {
-        reading->starts_stretch[cursor.slot] |= follows_branch;
+        reading->starts_stretch[cursor.code_index] |= follows_branch;
         follows_branch = path_is_branch(cursor.instruction->operation);
     }
 }
@@ -80,9 +80,9 @@ static void find_loops(Reading *reading) {
     Map edges = {0};
     uint32_t previous = NONE;
     for (PathCursor cursor = start_reading(reading); path_step(&cursor); follow_call(reading, &cursor)) {
-        if (!reading->starts_stretch[cursor.slot])
+        if (!reading->starts_stretch[cursor.code_index])
             continue;
-        uint32_t stretch = stretch_at(reading, cursor.slot);
+        uint32_t stretch = stretch_at(reading, cursor.code_index);
         if (stretch == successors.count)
             LIST_ADD(reading->scratch, successors, (Indexes){0});
         if (previous < successors.count && map_get(&edges, pair(previous, stretch)) == NONE) {
@@ -94,7 +94,7 @@ static void find_loops(Reading *reading) {
     reading->nest = loop_nest(reading->scratch, successors.items, successors.count);
     LIST_EACH (loop, reading->nest.loops)
         LIST_ADD(reading->arena, reading->outline.loops,
-                 (OutlineLoop){loop->parent, reading->stretch_slots.items[loop->header], NONE, 0, 0});
+                 (OutlineLoop){loop->parent, reading->stretch_indexes.items[loop->header], NONE, 0, 0});
 }
 
 static void leave_loops(Reading *reading, uint32_t depth) {
@@ -162,7 +162,7 @@ static Occurrence occurrence_of(Reading *reading, const PathCursor *cursor, cons
     if (!is_work(cursor->instruction))
         return (Occurrence){NONE, NONE};
     Outline *outline = &reading->outline;
-    uint64_t key = pair(current_chain(reading), cursor->slot);
+    uint64_t key = pair(current_chain(reading), cursor->code_index);
     uint32_t index = map_get(&reading->sites, key);
     if (index == NONE) {
         index = (uint32_t)outline->sites.count;
@@ -179,8 +179,8 @@ static void place_operations(Reading *reading) {
     Outline *outline = &reading->outline;
     const Indexes *ops = &reading->trace->ops;
     for (PathCursor cursor = start_reading(reading); path_step(&cursor); follow_call(reading, &cursor)) {
-        if (reading->starts_stretch[cursor.slot])
-            enter_stretch(reading, stretch_at(reading, cursor.slot));
+        if (reading->starts_stretch[cursor.code_index])
+            enter_stretch(reading, stretch_at(reading, cursor.code_index));
         if (!cursor.is_op || outline->occurrences.count == ops->count)
             continue;
         const Op *op = &reading->run->ops.items[ops->items[outline->occurrences.count]];

@@ -18,8 +18,8 @@ typedef struct {
 
 // Only trips that do work are counted.
 typedef struct {
-    uint32_t parent; // an earlier loop, or NONE
-    uint32_t slot;   // of its first instruction
+    uint32_t parent;     // an earlier loop, or NONE
+    uint32_t code_index; // of its first instruction
     uint32_t fewest_trips, most_trips;
     uint32_t pipes; // a bit for each that works in it
 } OutlineLoop;

@@ -8,10 +8,10 @@ typedef struct {
     const Program *program;
     const uint8_t *next_number, *end;
     uint64_t left;
-    uint32_t next_slot;
+    uint32_t next_index;
 
     // Of the instruction last stepped over.
-    uint32_t slot;
+    uint32_t code_index;
     const Instruction *instruction;
     bool is_op; // it is the next entry of the trace's `ops`
 } PathCursor;
@@ -23,18 +23,18 @@ static inline PathCursor path_cursor(const Run *run, const Trace *trace, uint64_
 }
 
 static inline bool path_step(PathCursor *cursor) {
-    if (cursor->left == 0 || cursor->next_slot >= cursor->program->slots)
+    if (cursor->left == 0 || cursor->next_index >= cursor->program->code_words)
         return false;
     cursor->left--;
-    cursor->slot = cursor->next_slot;
-    cursor->instruction = &cursor->program->code[cursor->slot];
+    cursor->code_index = cursor->next_index;
+    cursor->instruction = &cursor->program->code[cursor->code_index];
     cursor->is_op = path_is_op(cursor->instruction);
-    cursor->next_slot += MAX(cursor->instruction->length / WORD_BYTES, 1);
+    cursor->next_index += MAX(cursor->instruction->length / WORD_BYTES, 1);
     Operation operation = cursor->instruction->operation;
     if (cursor->next_number == cursor->end)
         return true;
     if (path_is_branch(operation))
-        cursor->next_slot = path_jump_target(cursor->slot, path_take(&cursor->next_number));
+        cursor->next_index = path_jump_target(cursor->code_index, path_take(&cursor->next_number));
     else if (path_is_access(operation))
         cursor->is_op = path_access_kind(path_take(&cursor->next_number)) == ACCESS_OP;
     return true;

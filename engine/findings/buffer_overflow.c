@@ -29,14 +29,14 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
                 (Furthest){end, furthest->count, step->place, region->writes, marks, furthest->others};
         furthest->count += furthest == counted ? 0 : checks->block->copies;
         counted = furthest;
-        finding_add_slot(checks, &furthest->others, step->op->slot);
+        finding_add_instruction(checks, &furthest->others, step->op->code_index);
     }
 }
 
 static void report(Checks *checks, Space space, const Furthest *furthest) {
     Arena *arena = checks->arena;
     uint64_t capacity = chip_capacity(checks->run->chip, space);
-    const char *who = slot_words(checks, place_op(checks->run, furthest->place)->slot);
+    const char *who = instruction_text(checks, place_op(checks->run, furthest->place)->code_index);
     const char *excess = grouped(arena, furthest->end - capacity), *size = byte_size(arena, capacity);
     const char *message = furthest->writes
                               ? say(arena, "%s writes %s bytes past the end of %s, which holds %s.", who,
@@ -49,8 +49,8 @@ static void report(Checks *checks, Space space, const Furthest *furthest) {
                                  "instruction's offset, length and strides."));
     builder->finding.count = furthest->count;
     finding_add_place(checks, builder, furthest->place);
-    LIST_EACH (slot, furthest->others.slots)
-        finding_add_slot(checks, builder, *slot);
+    LIST_EACH (code_index, furthest->others.code_indexes)
+        finding_add_instruction(checks, builder, *code_index);
 }
 
 static void finish(Checks *checks, void *state) {

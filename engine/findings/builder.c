@@ -1,6 +1,6 @@
 #include "findings/rule.h"
 
-enum { MOST_SLOTS = 200 };
+enum { MOST_INSTRUCTIONS = 200 };
 
 static const char *doubt_words(Arena *arena, uint8_t marks) {
     if (marks & MARK_ASSUMED)
@@ -36,18 +36,18 @@ FindingBuilder *finding_advice(Checks *checks, const char *rule, const char *mes
     return finding_new(checks, (Finding){rule, SEVERITY_ADVICE, message, remedy});
 }
 
-void finding_add_slot(Checks *checks, FindingBuilder *builder, uint32_t slot) {
-    if (builder->slots.count >= MOST_SLOTS)
+void finding_add_instruction(Checks *checks, FindingBuilder *builder, uint32_t code_index) {
+    if (builder->code_indexes.count >= MOST_INSTRUCTIONS)
         return;
-    LIST_EACH (listed, builder->slots)
-        if (*listed == slot)
+    LIST_EACH (listed, builder->code_indexes)
+        if (*listed == code_index)
             return;
-    LIST_ADD(checks->scratch, builder->slots, slot);
+    LIST_ADD(checks->scratch, builder->code_indexes, code_index);
 }
 
 void finding_add_place(Checks *checks, FindingBuilder *builder, Place place) {
     LIST_ADD(checks->scratch, builder->places, place);
-    finding_add_slot(checks, builder, place_op(checks->run, place)->slot);
+    finding_add_instruction(checks, builder, place_op(checks->run, place)->code_index);
 }
 
 void finding_offer(Checks *checks, FindingBuilder *builder, const char *variant, const char *title,
@@ -63,7 +63,7 @@ void finding_add_edit(Checks *checks, FindingBuilder *builder, Edit edit) {
 }
 
 typedef struct {
-    uint32_t slot;
+    uint32_t code_index;
     double weight;
 } Weighted;
 
@@ -71,13 +71,13 @@ static int compare_heaviest_first(const void *a, const void *b) {
     return COMPARE(((const Weighted *)b)->weight, ((const Weighted *)a)->weight);
 }
 
-void sort_slots(Checks *checks, Indexes slots, const double *weight_of_slot) {
-    Weighted *weighted = NEW_ARRAY(checks->scratch, Weighted, slots.count);
-    for (size_t i = 0; i < slots.count; i++)
-        weighted[i] = (Weighted){slots.items[i], weight_of_slot[slots.items[i]]};
-    sort_stable(checks->scratch, weighted, slots.count, sizeof *weighted, compare_heaviest_first);
-    for (size_t i = 0; i < slots.count; i++)
-        slots.items[i] = weighted[i].slot;
+void sort_instructions(Checks *checks, Indexes code_indexes, const double *weight_by_index) {
+    Weighted *weighted = NEW_ARRAY(checks->scratch, Weighted, code_indexes.count);
+    for (size_t i = 0; i < code_indexes.count; i++)
+        weighted[i] = (Weighted){code_indexes.items[i], weight_by_index[code_indexes.items[i]]};
+    sort_stable(checks->scratch, weighted, code_indexes.count, sizeof *weighted, compare_heaviest_first);
+    for (size_t i = 0; i < code_indexes.count; i++)
+        code_indexes.items[i] = weighted[i].code_index;
 }
 
 void note_unchecked(Checks *checks, const char *sentence) {
@@ -89,7 +89,7 @@ void note_incomplete(Checks *checks, const char *sentence) {
     LIST_ADD(checks->arena, checks->checked->incomplete, sentence);
 }
 
-bool tally_count(Checks *checks, Tally *tally, uint32_t group, uint64_t key, uint32_t slot) {
+bool tally_count(Checks *checks, Tally *tally, uint32_t group, uint64_t key, uint32_t code_index) {
     uint32_t index = map_get(&tally->by_key, hash_mix(group, key));
     if (index == NONE && tally->builders.count >= MOST_TALLIED)
         index = map_get(&tally->first_of_group, group);
@@ -97,7 +97,7 @@ bool tally_count(Checks *checks, Tally *tally, uint32_t group, uint64_t key, uin
         return false;
     FindingBuilder *builder = tally->builders.items[index];
     builder->finding.count += checks->block->copies;
-    finding_add_slot(checks, builder, slot);
+    finding_add_instruction(checks, builder, code_index);
     return true;
 }
 
@@ -114,11 +114,11 @@ uint8_t place_marks(const Run *run, Place place) {
     return path_marks(run, place) | op->address_marks | op->shape_marks;
 }
 
-const char *slot_words(Checks *checks, uint32_t slot) {
+const char *instruction_text(Checks *checks, uint32_t code_index) {
     const Program *program = checks->run->program;
     return say(checks->arena, "%s at 0x%x",
-               instruction_name(checks->scratch, program->family, &program->code[slot]),
-               (uint32_t)program_address(program, slot));
+               instruction_name(checks->scratch, program->family, &program->code[code_index]),
+               (uint32_t)program_address(program, code_index));
 }
 
 const char *ascend_pipe_name(Pipe pipe) {

@@ -38,20 +38,20 @@ static void consider_event(Checks *checks, Examples *examples, const Event *even
 static Examples find_examples(Checks *checks, const Schedule *schedule) {
     const Program *program = checks->run->program;
     Examples examples = {0};
-    bool *is_wanted = NEW_ARRAY(checks->scratch, bool, program->slots);
+    bool *is_wanted = NEW_ARRAY(checks->scratch, bool, program->code_words);
     LIST_EACH (builder, checks->builders) {
         LIST_EACH (place, (*builder)->places) {
             map_put(checks->scratch, &examples.by_place, place_key(*place), WANTED);
-            is_wanted[place_op(checks->run, *place)->slot] = true;
+            is_wanted[place_op(checks->run, *place)->code_index] = true;
         }
-        if ((*builder)->slots.count > 0) {
+        if ((*builder)->code_indexes.count > 0) {
             map_put(checks->scratch, &examples.by_address, (*builder)->finding.addresses.items[0], WANTED);
-            is_wanted[(*builder)->slots.items[0]] = true;
+            is_wanted[(*builder)->code_indexes.items[0]] = true;
         }
     }
     for (uint32_t i = 0; i < schedule->events.count; i++) {
-        uint32_t slot = program_slot(program, schedule->events.items[i].address);
-        if (slot != NONE && is_wanted[slot])
+        uint32_t code_index = program_index(program, schedule->events.items[i].address);
+        if (code_index != NONE && is_wanted[code_index])
             consider_event(checks, &examples, schedule->events.items, i);
     }
     return examples;
@@ -74,9 +74,9 @@ static void add_events(Checks *checks, const Examples *examples, FindingBuilder 
 
 static void publish(Checks *checks) {
     LIST_EACH (builder, checks->builders)
-        LIST_EACH (slot, (*builder)->slots)
+        LIST_EACH (code_index, (*builder)->code_indexes)
             LIST_ADD(checks->arena, (*builder)->finding.addresses,
-                     (uint32_t)program_address(checks->run->program, *slot));
+                     (uint32_t)program_address(checks->run->program, *code_index));
     const Timing *timing = checks->model->timing;
     Examples examples = timing ? find_examples(checks, timing->schedule) : (Examples){0};
     LIST_EACH (builder, checks->builders) {

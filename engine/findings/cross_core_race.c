@@ -20,17 +20,17 @@ static void on_dependency(Checks *checks, void *state, const Step *step, const D
     uint8_t marks = checks->order_marks | place_marks(run, step->place) | place_marks(run, dependency->from);
     bool writes = dependency->hazard == WRITE_AFTER_READ;
     uint32_t group = (uint32_t)marks << 8 | (writes ? later : earlier)->kind;
-    if (marks & MARK_DATA || tally_count(checks, state, group, 0, step->op->slot))
+    if (marks & MARK_DATA || tally_count(checks, state, group, 0, step->op->code_index))
         return;
     Arena *arena = checks->arena;
     Place writer = writes ? step->place : dependency->from, reader = writes ? dependency->from : step->place;
     FindingBuilder *builder = finding_warning(
         checks, "cross-core-race", marks,
         say(arena, "%s on %s writes %s from %s that %s on %s reads, and no flag orders the two.",
-            slot_words(checks, place_op(run, writer)->slot),
+            instruction_text(checks, place_op(run, writer)->code_index),
             trace_name(arena, run, &run->traces.items[writer.trace]), byte_size(arena, dependency->bytes),
             run_describe_address(arena, run, SPACE_GM, dependency->address),
-            slot_words(checks, place_op(run, reader)->slot),
+            instruction_text(checks, place_op(run, reader)->code_index),
             trace_name(arena, run, &run->traces.items[reader.trace])),
         say(arena, "Use CrossCoreSetFlag and CrossCoreWaitFlag in both directions: one flag for data that is "
                    "ready, and one for space that is free."));

@@ -26,7 +26,7 @@ static const char *remedy_for(Checks *checks, const Hang *hang) {
     if (hang->is_cycle)
         return say(checks->arena, "Break the cycle: move one SetFlag ahead of the wait that holds it up, or "
                                   "set that flag once before the loop.");
-    if (run->program->code[stuck_slot(run, last)].operation == OP_WAIT_CROSS_CORE &&
+    if (run->program->code[stuck_index(run, last)].operation == OP_WAIT_CROSS_CORE &&
         run->blocks * run->cores_per_block[kind] > run->chip->cores[kind])
         return say(checks->arena, "Check that every core sets this flag. With SyncAll, launch no more blocks "
                                   "than the chip has cores.");
@@ -43,11 +43,11 @@ static void report(Checks *checks, uint64_t hung_blocks) {
     FindingBuilder *builder =
         finding_fault(checks, "deadlock", marks, hang_words(checks, hang), remedy_for(checks, hang));
     builder->finding.count = hung_blocks;
-    finding_add_slot(
+    finding_add_instruction(
         checks, builder,
-        stuck_slot(run, hang->is_cycle ? &hang->waiters.items[0].stuck : &LIST_LAST(hang->waiters).stuck));
+        stuck_index(run, hang->is_cycle ? &hang->waiters.items[0].stuck : &LIST_LAST(hang->waiters).stuck));
     LIST_EACH (waiter, hang->waiters) {
-        finding_add_slot(checks, builder, stuck_slot(run, &waiter->stuck));
+        finding_add_instruction(checks, builder, stuck_index(run, &waiter->stuck));
         if (waiter->stuck.event != NONE)
             LIST_ADD(checks->arena, builder->finding.events, waiter->stuck.event);
     }
@@ -65,7 +65,7 @@ static void report_polling(Checks *checks) {
                                  "or another chip does, put it in the launch's buffer."));
     builder->finding.count = 1;
     if (run->stop_trace < run->traces.count)
-        finding_add_slot(checks, builder, run->traces.items[run->stop_trace].last_slot);
+        finding_add_instruction(checks, builder, run->traces.items[run->stop_trace].last_index);
 }
 
 static void finish(Checks *checks, void *state) {

@@ -89,7 +89,7 @@ static void count_reuse(Checks *checks, Buffers *buffers, const Step *step, cons
     }
     memory->writers.finding.count += checks->block->copies;
     memory->writer_tracks |= 1U << step->track % CORE_TRACKS;
-    finding_add_slot(checks, &memory->writers, step->op->slot);
+    finding_add_instruction(checks, &memory->writers, step->op->code_index);
     for (const Region *region = footprint->regions; region < footprint->regions + footprint->count; region++)
         if (region->writes && region->space == dependency->space)
             add_extent(checks, &memory->reused, region);
@@ -162,7 +162,7 @@ static void report(Checks *checks, Memory *memory, Space space, Edits edits) {
             pipe_name(memory->writer), pipe_name(memory->reader),
             byte_size(arena, extents_covered(checks->scratch, memory->reused.list)), space_name(space)),
         remedy_for(checks, memory, space));
-    builder->slots = memory->writers.slots;
+    builder->code_indexes = memory->writers.code_indexes;
     builder->places = memory->writers.places;
     builder->finding.count = memory->writers.finding.count;
     builder->what_if.edits = edits;

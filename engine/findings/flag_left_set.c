@@ -10,7 +10,7 @@ static void report(Checks *checks, Tally *tally, uint32_t trace, const FlagBalan
         Place set = {trace, balance->last_set};
         const Op *op = place_op(run, set);
         uint32_t doubts = marks | balance->marks;
-        if (tally_count(checks, tally, doubts, 0, op->slot))
+        if (tally_count(checks, tally, doubts, 0, op->code_index))
             continue;
         FindingBuilder *builder = finding_warning(
             checks, "flag-left-set", (uint8_t)doubts,

@@ -8,14 +8,14 @@ static void on_set(Checks *checks, void *state, Place set, const FlagBalance *be
     const Instruction *instruction = run_instruction(checks->run, op);
     uint8_t marks = path_marks(checks->run, set) | before->marks;
     uint32_t group = (uint32_t)marks << 16 | instruction->type << 8 | instruction->variant;
-    if (tally_count(checks, state, group, 0, op->slot))
+    if (tally_count(checks, state, group, 0, op->code_index))
         return;
     Place earlier = {set.trace, before->last_set};
     FindingBuilder *builder = finding_warning(
         checks, "flag-reused", marks,
         say(checks->arena,
             "%s sets %s again before anything has waited for the last set, so one of the two may be lost.",
-            slot_words(checks, op->slot), flag_words(checks, op)),
+            instruction_text(checks, op->code_index), flag_words(checks, op)),
         say(checks->arena, "Take a separate number from AllocEventID for each flag that is live at once, or "
                            "wait before setting again."));
     finding_add_place(checks, builder, set);

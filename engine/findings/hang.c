@@ -38,7 +38,7 @@ static bool releases(const Run *run, const Op *set, const Op *wait) {
 }
 
 // The track that holds up the first operation of `core` that would release `wait`, or NONE.
-static uint32_t find_held_release(const Hung *hung, uint32_t core, const Op *wait, uint32_t *slot) {
+static uint32_t find_held_release(const Hung *hung, uint32_t core, const Op *wait, uint32_t *code_index) {
     const Run *run = hung->checks->run;
     Place place = {hung->block.first + core, NONE};
     for (unsigned track = core * CORE_TRACKS; track < (core + 1) * CORE_TRACKS; track++)
@@ -50,7 +50,7 @@ static uint32_t find_held_release(const Hung *hung, uint32_t core, const Op *wai
             continue;
         unsigned own = track_of(core, operation_pipe(run_instruction(run, op)));
         const unsigned holders[] = {own, scalar_track(own)};
-        *slot = op->slot;
+        *code_index = op->code_index;
         for (unsigned i = 0; i < COUNT_OF(holders); i++)
             if (hung->of_track[holders[i]] && hung->of_track[holders[i]]->position <= place.position)
                 return holders[i];
@@ -66,13 +66,14 @@ static bool is_cut_short(const Hung *hung, uint32_t core) {
 
 static Awaited awaited_in_core(const Hung *hung, unsigned track, const Op *wait) {
     Checks *checks = hung->checks;
-    uint32_t slot, core = track / CORE_TRACKS, holder = find_held_release(hung, core, wait, &slot);
+    uint32_t code_index, core = track / CORE_TRACKS,
+                         holder = find_held_release(hung, core, wait, &code_index);
     const char *what = run_instruction(checks->run, wait)->operation == OP_WAIT_FLAG
                            ? flag_words(checks, wait)
                            : say(checks->arena, "buffer lock %u", run_sync(checks->run, wait).number);
     if (holder != NONE)
         return (Awaited){holder, say(checks->arena, "Waits for %s, whose set at 0x%x is held up on %s.", what,
-                                     (uint32_t)program_address(checks->run->program, slot),
+                                     (uint32_t)program_address(checks->run->program, code_index),
                                      pipe_name(track_pipe(holder)))};
     if (is_cut_short(hung, core) && track != scalar_track(track))
         return (Awaited){scalar_track(track),
@@ -83,14 +84,15 @@ static Awaited awaited_in_core(const Hung *hung, unsigned track, const Op *wait)
 static Awaited awaited_among_cores(const Hung *hung, unsigned track, const Op *wait) {
     Checks *checks = hung->checks;
     unsigned number = run_sync(checks->run, wait).number;
-    uint32_t slot, own = track / CORE_TRACKS;
+    uint32_t code_index, own = track / CORE_TRACKS;
     const Trace *traces = &checks->run->traces.items[hung->block.first];
     for (uint32_t core = 0; core < hung->block.count; core++) {
-        uint32_t holder = find_held_release(hung, core, wait, &slot);
+        uint32_t holder = find_held_release(hung, core, wait, &code_index);
         if (holder != NONE && core != own)
-            return (Awaited){
-                holder, say(checks->arena, "Waits for cross-core flag %u, but %s is held up on %s.", number,
-                            slot_words(checks, slot), trace_name(checks->arena, checks->run, &traces[core]))};
+            return (Awaited){holder,
+                             say(checks->arena, "Waits for cross-core flag %u, but %s is held up on %s.",
+                                 number, instruction_text(checks, code_index),
+                                 trace_name(checks->arena, checks->run, &traces[core]))};
     }
     for (uint32_t core = 0; core < hung->block.count; core++)
         if (traces[core].kind != traces[own].kind && is_cut_short(hung, core))
@@ -132,17 +134,18 @@ static Awaited awaited_by(const Hung *hung, unsigned track) {
     return (Awaited){NONE, say(arena, "Waits for a value in global memory that no core writes.")};
 }
 
-uint32_t stuck_slot(const Run *run, const Stuck *stuck) {
+uint32_t stuck_index(const Run *run, const Stuck *stuck) {
     const Op *op = stuck_op(run, stuck);
-    return op ? op->slot : run->traces.items[stuck->trace].last_slot;
+    return op ? op->code_index : run->traces.items[stuck->trace].last_index;
 }
 
 static Waiter waiter_of(Checks *checks, const Stuck *stuck, const char *reason) {
     const Run *run = checks->run;
-    uint32_t slot = stuck_slot(run, stuck);
-    return (Waiter){*stuck, (uint32_t)program_address(run->program, slot),
+    uint32_t code_index = stuck_index(run, stuck);
+    return (Waiter){*stuck, (uint32_t)program_address(run->program, code_index),
                     trace_name(checks->arena, run, &run->traces.items[stuck->trace]),
-                    instruction_name(checks->arena, run->program->family, &run->program->code[slot]), reason};
+                    instruction_name(checks->arena, run->program->family, &run->program->code[code_index]),
+                    reason};
 }
 
 // Those who only wait for a cycle are left out.
@@ -173,12 +176,12 @@ static Hung without_barriers(const Hung *hung) {
     static const Edit DROP = {EDIT_DROP};
     Checks *checks = hung->checks;
     const Run *run = checks->run;
-    const Edit **edit_of_slot = NEW_ARRAY(checks->scratch, const Edit *, run->program->slots);
-    for (uint32_t slot = 0; slot < run->program->slots; slot++)
-        if (run->program->code[slot].operation == OP_BARRIER)
-            edit_of_slot[slot] = &DROP;
+    const Edit **edit_by_index = NEW_ARRAY(checks->scratch, const Edit *, run->program->code_words);
+    for (uint32_t code_index = 0; code_index < run->program->code_words; code_index++)
+        if (run->program->code[code_index].operation == OP_BARRIER)
+            edit_by_index[code_index] = &DROP;
     uint32_t reached[BLOCK_TRACKS] = {0};
-    order_walk(checks->scratch, run, hung->block, edit_of_slot, note_reached, reached);
+    order_walk(checks->scratch, run, hung->block, edit_by_index, note_reached, reached);
     Hung freed = {checks, hung->block};
     for (uint32_t core = 0; core < hung->block.count; core++) {
         for (Place place = {hung->block.first + core, 0};

@@ -6,4 +6,4 @@
 
 // The timing must have a stuck operation.
 Hang explain_hang(Checks *checks);
-uint32_t stuck_slot(const Run *run, const Stuck *stuck);
+uint32_t stuck_index(const Run *run, const Stuck *stuck);

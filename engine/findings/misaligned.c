@@ -17,17 +17,17 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
             continue;
         uint8_t marks = place_marks(checks->run, step->place);
         uint32_t group = (uint32_t)marks << 8 | region->space;
-        if (tally_count(checks, state, group, step->op->slot, step->op->slot))
+        if (tally_count(checks, state, group, step->op->code_index, step->op->code_index))
             return;
         FindingBuilder *builder =
             finding_fault(checks, "misaligned", marks,
                           say(checks->arena, "%s accesses %s at %s, which is not a multiple of %u bytes.",
-                              slot_words(checks, step->op->slot), space_name(region->space),
+                              instruction_text(checks, step->op->code_index), space_name(region->space),
                               run_describe_address(checks->arena, checks->run, region->space, region->base),
                               region->alignment),
                           remedy_for(checks->arena, step, region));
         finding_add_place(checks, builder, step->place);
-        tally_start(checks, state, group, step->op->slot, builder);
+        tally_start(checks, state, group, step->op->code_index, builder);
         return;
     }
 }

@@ -32,14 +32,14 @@ static void on_dependency(Checks *checks, void *state, const Step *step, const D
         dependency->from.position < hazards->recent[core][hazards->count[core] % IN_FLIGHT])
         return;
     uint8_t marks = place_marks(checks->run, step->place) | place_marks(checks->run, dependency->from);
-    if (tally_count(checks, &hazards->tally, marks, 0, step->op->slot))
+    if (tally_count(checks, &hazards->tally, marks, 0, step->op->code_index))
         return;
     FindingBuilder *builder = finding_warning(
         checks, "missing-barrier", marks,
         say(checks->arena,
             "%s reads the result of %s with no barrier between, though vector instructions may overlap.",
-            slot_words(checks, step->op->slot),
-            slot_words(checks, place_op(checks->run, dependency->from)->slot)),
+            instruction_text(checks, step->op->code_index),
+            instruction_text(checks, place_op(checks->run, dependency->from)->code_index)),
         say(checks->arena, "Put PipeBarrier<PIPE_V>() between them."));
     finding_add_place(checks, builder, step->place);
     finding_add_place(checks, builder, dependency->from);

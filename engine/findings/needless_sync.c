@@ -10,23 +10,23 @@ typedef struct {
 
 typedef struct {
     Needs needs;
-    Map by_slot;
+    Map by_index;
     LIST(Sync) syncs;
-    Indexes slots;                   // of `syncs`
+    Indexes code_indexes;            // of `syncs`
     Indexes since_work[BLOCK_CORES]; // all-pipe barriers
-    const Edit **edit_of_slot;
+    const Edit **edit_by_index;
     uint32_t busy_tracks; // a bit for each track of a core
     uint32_t untried;
 } Syncs;
 
-static uint32_t sync_at(Checks *checks, Syncs *syncs, uint32_t slot) {
-    uint32_t index = map_get(&syncs->by_slot, slot);
+static uint32_t sync_at(Checks *checks, Syncs *syncs, uint32_t code_index) {
+    uint32_t index = map_get(&syncs->by_index, code_index);
     if (index != NONE)
         return index;
     index = (uint32_t)syncs->syncs.count;
-    map_put(checks->scratch, &syncs->by_slot, slot, index);
+    map_put(checks->scratch, &syncs->by_index, code_index, index);
     LIST_ADD(checks->scratch, syncs->syncs, (Sync){index});
-    LIST_ADD(checks->scratch, syncs->slots, slot);
+    LIST_ADD(checks->scratch, syncs->code_indexes, code_index);
     return index;
 }
 
@@ -62,14 +62,15 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
         if (track_pipe(step->track) != PIPE_SCALAR)
             since_work->count = 0;
     } else if (instruction->operation == OP_BARRIER) {
-        uint32_t index = sync_at(checks, syncs, step->op->slot);
+        uint32_t index = sync_at(checks, syncs, step->op->code_index);
         if (instruction->pipe == PIPE_ALL && (since_work->count == 0 || LIST_LAST(*since_work) != index))
             LIST_ADD(checks->scratch, *since_work, index);
     } else if (instruction->operation == OP_WAIT_FLAG && instruction->type != PIPE_SCALAR &&
                instruction->variant !=
                    PIPE_SCALAR) { // the scalar unit's flags also guard what no footprint shows
-        uint32_t wait = root_of(syncs, sync_at(checks, syncs, step->op->slot));
-        uint32_t set = root_of(syncs, sync_at(checks, syncs, place_op(checks->run, step->sources[0])->slot));
+        uint32_t wait = root_of(syncs, sync_at(checks, syncs, step->op->code_index));
+        uint32_t set =
+            root_of(syncs, sync_at(checks, syncs, place_op(checks->run, step->sources[0])->code_index));
         syncs->syncs.items[MAX(set, wait)].partner = MIN(set, wait);
     }
 }
@@ -79,46 +80,46 @@ static void on_dependency(Checks *checks, void *state, const Step *step, const D
 }
 
 // The edit stays if it is safe.
-static Trial try_edit(Checks *checks, Syncs *syncs, Indexes slots, Edit edit) {
+static Trial try_edit(Checks *checks, Syncs *syncs, Indexes code_indexes, Edit edit) {
     const Edit *kept = arena_copy(checks->scratch, &edit, sizeof edit);
-    LIST_EACH (slot, slots)
-        syncs->edit_of_slot[*slot] = kept;
-    Trial trial = needs_try(checks, &syncs->needs, syncs->edit_of_slot);
+    LIST_EACH (code_index, code_indexes)
+        syncs->edit_by_index[*code_index] = kept;
+    Trial trial = needs_try(checks, &syncs->needs, syncs->edit_by_index);
     if (trial.outcome != TRIAL_SAFE)
-        LIST_EACH (slot, slots)
-            syncs->edit_of_slot[*slot] = NULL;
+        LIST_EACH (code_index, code_indexes)
+            syncs->edit_by_index[*code_index] = NULL;
     return trial;
 }
 
-static void try_dropping(Checks *checks, Syncs *syncs, Indexes slots) {
-    Trial trial = try_edit(checks, syncs, slots, (Edit){EDIT_DROP});
+static void try_dropping(Checks *checks, Syncs *syncs, Indexes code_indexes) {
+    Trial trial = try_edit(checks, syncs, code_indexes, (Edit){EDIT_DROP});
     const char *sentence = NULL;
     if (trial.outcome == TRIAL_NOT_MADE)
         syncs->untried++;
     else if (trial.outcome == TRIAL_SAFE)
         sentence = say(checks->arena, "No data needs it in this launch.");
-    else if (trial.slot != NONE)
+    else if (trial.code_index != NONE)
         sentence =
             say(checks->arena, "Without it, %s could start before the work on %s that it may depend on.",
-                slot_words(checks, trial.slot), pipe_name(trial.producer));
-    LIST_EACH (slot, slots)
-        checks->checked->necessity[*slot] = sentence;
+                instruction_text(checks, trial.code_index), pipe_name(trial.producer));
+    LIST_EACH (code_index, code_indexes)
+        checks->checked->necessity[*code_index] = sentence;
 }
 
 // The pair whose need fails first orders the least, so it is tried first.
-static void try_narrowing(Checks *checks, Syncs *syncs, Indexes slots) {
-    Trial first = try_edit(checks, syncs, slots,
+static void try_narrowing(Checks *checks, Syncs *syncs, Indexes code_indexes) {
+    Trial first = try_edit(checks, syncs, code_indexes,
                            (Edit){EDIT_NARROW_BARRIER, .producer = PIPE_SCALAR, .consumer = PIPE_SCALAR});
-    if (first.outcome != TRIAL_UNSAFE || first.slot == NONE || first.consumer == PIPE_SCALAR)
+    if (first.outcome != TRIAL_UNSAFE || first.code_index == NONE || first.consumer == PIPE_SCALAR)
         return;
     Edit edit = {EDIT_NARROW_BARRIER, .producer = first.producer, .consumer = first.consumer};
-    Trial trial = try_edit(checks, syncs, slots, edit);
+    Trial trial = try_edit(checks, syncs, code_indexes, edit);
     for (unsigned pair = 0; trial.outcome == TRIAL_UNSAFE && pair < CORE_TRACKS * CORE_TRACKS; pair++) {
         unsigned from = pair / CORE_TRACKS, to = pair % CORE_TRACKS;
         edit.producer = track_pipe(from);
         edit.consumer = track_pipe(to);
         if (from != 0 && to != 0 && from != to && syncs->busy_tracks >> from & syncs->busy_tracks >> to & 1)
-            trial = try_edit(checks, syncs, slots, edit);
+            trial = try_edit(checks, syncs, code_indexes, edit);
     }
 }
 
@@ -131,7 +132,7 @@ static void try_all(Checks *checks, Syncs *syncs) {
     const Instruction *code = checks->run->program->code;
     for (uint32_t i = 0; i < syncs->syncs.count; i++) {
         Sync *root = &syncs->syncs.items[root_of(syncs, i)];
-        LIST_ADD(checks->scratch, root->members, syncs->slots.items[i]);
+        LIST_ADD(checks->scratch, root->members, syncs->code_indexes.items[i]);
     }
     for (unsigned round = 0; round < 3; round++)
         LIST_EACH (sync, syncs->syncs)
@@ -140,7 +141,7 @@ static void try_all(Checks *checks, Syncs *syncs) {
                 try_dropping(checks, syncs, sync->members);
     LIST_EACH (sync, syncs->syncs)
         if (sync->members.count > 0 && !sync->is_final && round_of(&code[sync->members.items[0]]) == 0 &&
-            !syncs->edit_of_slot[sync->members.items[0]])
+            !syncs->edit_by_index[sync->members.items[0]])
             try_narrowing(checks, syncs, sync->members);
 }
 
@@ -151,10 +152,10 @@ static void finish(Checks *checks, void *state) {
     keep_final_barriers(syncs);
     syncs->needs.effort =
         (uint64_t)LIMIT_TRIAL_OPERATIONS * (checks->is_thorough ? THOROUGH_TRIAL_FACTOR : 1);
-    syncs->edit_of_slot = NEW_ARRAY(checks->scratch, const Edit *, checks->run->program->slots);
-    checks->checked->necessity = NEW_ARRAY(checks->arena, const char *, checks->run->program->slots);
+    syncs->edit_by_index = NEW_ARRAY(checks->scratch, const Edit *, checks->run->program->code_words);
+    checks->checked->necessity = NEW_ARRAY(checks->arena, const char *, checks->run->program->code_words);
     try_all(checks, syncs);
-    advise_on_syncs(checks, syncs->slots, syncs->edit_of_slot);
+    advise_on_syncs(checks, syncs->code_indexes, syncs->edit_by_index);
     if (syncs->untried > 0) {
         checks->checked->can_do_more |= !checks->is_thorough;
         note_unchecked(checks,

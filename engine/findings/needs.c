@@ -86,21 +86,21 @@ static bool check_step(void *user, const Step *step) {
     for (; *next < count && needs[*next].position == step->place.position; ++*next) {
         if (step->clock->finished[needs[*next].from_track] < needs[*next].finished) {
             walk->trial = (Trial){TRIAL_UNSAFE, track_pipe(needs[*next].from_track), track_pipe(step->track),
-                                  step->op->slot};
+                                  step->op->code_index};
             return false;
         }
     }
     return true;
 }
 
-Trial needs_try(Checks *checks, Needs *needs, const Edit *const *edit_of_slot) {
+Trial needs_try(Checks *checks, Needs *needs, const Edit *const *edit_by_index) {
     enum { BLOCK_EFFORT = 100 }; // of setting a walk up
     LIST_EACH (block, needs->blocks) {
         needs->effort -= MIN(needs->effort, BLOCK_EFFORT);
         if (needs->effort == 0)
             return (Trial){TRIAL_NOT_MADE};
-        TrialWalk walk = {needs, block, .trial = {TRIAL_UNSAFE, .slot = NONE}};
-        if (!order_walk(checks->scratch, checks->run, block->block, edit_of_slot, check_step, &walk))
+        TrialWalk walk = {needs, block, .trial = {TRIAL_UNSAFE, .code_index = NONE}};
+        if (!order_walk(checks->scratch, checks->run, block->block, edit_by_index, check_step, &walk))
             return walk.trial;
     }
     return (Trial){TRIAL_SAFE};

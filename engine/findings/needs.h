@@ -32,12 +32,12 @@ typedef enum { TRIAL_SAFE, TRIAL_UNSAFE, TRIAL_NOT_MADE } TrialOutcome;
 
 typedef struct {
     TrialOutcome outcome;
-    // If unsafe, the first need that is not met. `slot` is NONE if the edits make it hang.
+    // If unsafe, the first need that is not met. `code_index` is NONE if the edits make it hang.
     Pipe producer, consumer;
-    uint32_t slot;
+    uint32_t code_index;
 } Trial;
 
-Trial needs_try(Checks *checks, Needs *needs, const Edit *const *edit_of_slot);
+Trial needs_try(Checks *checks, Needs *needs, const Edit *const *edit_by_index);
 
-// Turns the edits that were found safe, among `slots`, into findings.
-void advise_on_syncs(Checks *checks, Indexes slots, const Edit *const *edit_of_slot);
+// Turns the edits that were found safe, among `code_indexes`, into findings.
+void advise_on_syncs(Checks *checks, Indexes code_indexes, const Edit *const *edit_by_index);

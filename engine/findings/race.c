@@ -3,14 +3,15 @@
 
 typedef struct {
     Tally tally;
-    Indexes unsure_slots;
+    Indexes unsure_indexes;
     Map is_unsure;
 } Races;
 
 static const char *race_words(Checks *checks, const Step *step, const Dependency *dependency) {
     Arena *arena = checks->arena;
-    const char *later = slot_words(checks, step->op->slot), *later_pipe = pipe_name(track_pipe(step->track));
-    const char *earlier = slot_words(checks, place_op(checks->run, dependency->from)->slot);
+    const char *later = instruction_text(checks, step->op->code_index),
+               *later_pipe = pipe_name(track_pipe(step->track));
+    const char *earlier = instruction_text(checks, place_op(checks->run, dependency->from)->code_index);
     const char *earlier_pipe = pipe_name(track_pipe(dependency->from_track));
     const char *size = byte_size(arena, dependency->bytes), *space = space_name(dependency->space);
     const char *address = run_describe_address(arena, checks->run, dependency->space, dependency->address);
@@ -57,16 +58,16 @@ static void on_dependency(Checks *checks, void *state, const Step *step, const D
     uint8_t marks =
         earlier->address_marks | earlier->shape_marks | step->op->address_marks | step->op->shape_marks;
     if (!is_worth_reporting(checks, step, dependency, marks)) {
-        if (map_get(&races->is_unsure, step->op->slot) == NONE)
-            LIST_ADD(checks->scratch, races->unsure_slots, step->op->slot);
-        map_put(checks->scratch, &races->is_unsure, step->op->slot, 1);
+        if (map_get(&races->is_unsure, step->op->code_index) == NONE)
+            LIST_ADD(checks->scratch, races->unsure_indexes, step->op->code_index);
+        map_put(checks->scratch, &races->is_unsure, step->op->code_index, 1);
         return;
     }
     marks |= checks->order_marks | (dependency->is_exact ? 0 : MARK_INEXACT);
     Pipe producer = track_pipe(dependency->from_track), consumer = track_pipe(step->track);
     // One missing flag makes many races, so those between the same pipes in one memory are one finding.
     uint32_t group = (uint32_t)marks << 16 | producer << 12 | consumer << 8 | dependency->space;
-    if (tally_count(checks, &races->tally, group, 0, step->op->slot))
+    if (tally_count(checks, &races->tally, group, 0, step->op->code_index))
         return;
     const char *event = hard_event_name(checks, producer, consumer);
     FindingBuilder *builder = finding_fault(
@@ -82,12 +83,13 @@ static void on_dependency(Checks *checks, void *state, const Step *step, const D
 
 static void finish(Checks *checks, void *state) {
     const Races *races = state;
-    if (races->unsure_slots.count > 0)
+    if (races->unsure_indexes.count > 0)
         note_unchecked(
-            checks, say(checks->arena,
-                        "Whether %s races with another pipe is not known, because the bytes that they touch "
-                        "are not known exactly (such instructions: %zu).",
-                        slot_words(checks, races->unsure_slots.items[0]), races->unsure_slots.count));
+            checks,
+            say(checks->arena,
+                "Whether %s races with another pipe is not known, because the bytes that they touch "
+                "are not known exactly (such instructions: %zu).",
+                instruction_text(checks, races->unsure_indexes.items[0]), races->unsure_indexes.count));
 }
 
 const Rule RACE_RULE = {sizeof(Races), .dependency = on_dependency, .only_unordered = true, .finish = finish};

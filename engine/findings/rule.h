@@ -12,8 +12,8 @@ enum { MARK_INEXACT = 4 };
 // A finding before its events are looked up and its gain is simulated.
 typedef struct {
     Finding finding;
-    Indexes slots;
-    LIST(Place) places; // examples; without any, the longest event at the first slot serves
+    Indexes code_indexes;
+    LIST(Place) places; // examples; without any, the longest event at the first code index serves
     WhatIf what_if;
     double least_gain; // as a share of the launch's time; advice that gains less is left out
 } FindingBuilder;
@@ -55,15 +55,15 @@ FindingBuilder *finding_fault(Checks *checks, const char *rule, uint8_t marks, c
 FindingBuilder *finding_warning(Checks *checks, const char *rule, uint8_t marks, const char *message,
                                 const char *remedy);
 FindingBuilder *finding_advice(Checks *checks, const char *rule, const char *message, const char *remedy);
-void finding_add_slot(Checks *checks, FindingBuilder *builder, uint32_t slot);
-// Adds its slot too.
+void finding_add_instruction(Checks *checks, FindingBuilder *builder, uint32_t code_index);
+// Adds its code index too.
 void finding_add_place(Checks *checks, FindingBuilder *builder, Place place);
 // `variant` is NULL for a rule that has one finding at most.
 void finding_offer(Checks *checks, FindingBuilder *builder, const char *variant, const char *title,
                    double least_gain);
 void finding_add_edit(Checks *checks, FindingBuilder *builder, Edit edit);
 // The heaviest first.
-void sort_slots(Checks *checks, Indexes slots, const double *weight_of_slot);
+void sort_instructions(Checks *checks, Indexes code_indexes, const double *weight_by_index);
 // A limit of the method, which holds for any kernel of the kind.
 void note_unchecked(Checks *checks, const char *sentence);
 // A part of this launch that was not checked, so that no gate may pass it.
@@ -78,9 +78,9 @@ typedef struct {
     LIST(FindingBuilder *) builders;
 } Tally;
 
-// Counts an occurrence at `slot` in every copy of the block. False if it needs a builder, to be given to
-// tally_start.
-bool tally_count(Checks *checks, Tally *tally, uint32_t group, uint64_t key, uint32_t slot);
+// Counts an occurrence at `code_index` in every copy of the block. False if it needs a builder, to be given
+// to tally_start.
+bool tally_count(Checks *checks, Tally *tally, uint32_t group, uint64_t key, uint32_t code_index);
 void tally_start(Checks *checks, Tally *tally, uint32_t group, uint64_t key, FindingBuilder *builder);
 
 // What the way to a place rests on, and that with what its operands rest on.
@@ -93,7 +93,7 @@ static inline uint8_t path_marks(const Run *run, Place place) {
 uint8_t place_marks(const Run *run, Place place);
 
 // "VADD.f16 at 0x1a4"
-const char *slot_words(Checks *checks, uint32_t slot);
+const char *instruction_text(Checks *checks, uint32_t code_index);
 // As Ascend C spells it in PIPE_V or HardEvent::V_MTE3.
 const char *ascend_pipe_name(Pipe pipe);
 const char *hard_event_name(Checks *checks, Pipe producer, Pipe consumer);

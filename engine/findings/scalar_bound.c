@@ -1,7 +1,7 @@
 // On the core that takes longest, the scalar unit is busier than any pipe.
 #include "findings/rule.h"
 
-enum { LISTED_SLOTS = 8 };
+enum { LISTED_INSTRUCTIONS = 8 };
 static const double LEAST_SHARE = 0.5, LEAST_GAIN = 0.2;
 
 static const TraceTimes *longest_trace(const Checks *checks) {
@@ -12,16 +12,17 @@ static const TraceTimes *longest_trace(const Checks *checks) {
     return longest;
 }
 
-static void add_costliest_slots(Checks *checks, FindingBuilder *builder) {
+static void add_costliest_instructions(Checks *checks, FindingBuilder *builder) {
     const Program *program = checks->run->program;
-    Indexes slots = {0};
-    for (uint32_t slot = 0; slot < program->slots; slot++)
-        if (checks->run->executions[slot] > 0 && !operation_has(program->code[slot].operation, IS_QUEUED))
-            LIST_ADD(checks->scratch, slots, slot);
-    sort_slots(checks, slots, checks->model->timing->slot_cycles);
-    for (size_t i = 0; i < MIN(slots.count, LISTED_SLOTS); i++) {
-        finding_add_slot(checks, builder, slots.items[i]);
-        builder->finding.count += checks->run->executions[slots.items[i]];
+    Indexes code_indexes = {0};
+    for (uint32_t code_index = 0; code_index < program->code_words; code_index++)
+        if (checks->run->executions[code_index] > 0 &&
+            !operation_has(program->code[code_index].operation, IS_QUEUED))
+            LIST_ADD(checks->scratch, code_indexes, code_index);
+    sort_instructions(checks, code_indexes, checks->model->timing->instruction_cycles);
+    for (size_t i = 0; i < MIN(code_indexes.count, LISTED_INSTRUCTIONS); i++) {
+        finding_add_instruction(checks, builder, code_indexes.items[i]);
+        builder->finding.count += checks->run->executions[code_indexes.items[i]];
     }
 }
 
@@ -45,7 +46,7 @@ static void finish(Checks *checks, void *state) {
             "Give each instruction more data, replace GetValue and SetValue loops by vector calls, compute "
             "sizes "
             "in the host's tiling, and create TPipe outside the kernel class. The gain is an upper bound."));
-    add_costliest_slots(checks, builder);
+    add_costliest_instructions(checks, builder);
     finding_offer(checks, builder, NULL, say(arena, "With scalar work free"), LEAST_GAIN);
     finding_add_edit(checks, builder, (Edit){EDIT_FREE_SCALAR, NONE});
 }

@@ -8,12 +8,12 @@ static void report_fault(Checks *checks) {
     FindingBuilder *builder =
         finding_fault(checks, "fault", checks->model->stop_marks,
                       say(arena, "The kernel faults on %s (%s): %s.", trace_name(arena, run, trace),
-                          slot_words(checks, trace->last_slot), run->stop_cause),
+                          instruction_text(checks, trace->last_index), run->stop_cause),
                       say(arena, "Check the launch's pointers and tiling data, and the assertions and loop "
                                  "counts that lead here."));
     LIST_EACH (other, run->traces)
         builder->finding.count += other->outcome == OUTCOME_FAULT;
-    finding_add_slot(checks, builder, trace->last_slot);
+    finding_add_instruction(checks, builder, trace->last_index);
 }
 
 static void report_endless_loop(Checks *checks) {
@@ -22,10 +22,10 @@ static void report_endless_loop(Checks *checks) {
     FindingBuilder *builder = finding_fault(
         checks, "endless-loop", checks->model->stop_marks,
         say(arena, "The kernel never ends: on %s, nothing that decides the loop closed by %s ever changes.",
-            loop->core, slot_words(checks, loop->slot)),
+            loop->core, instruction_text(checks, loop->code_index)),
         say(arena, "Check that the loop's counter advances, and that its type can hold the loop's bound."));
     builder->finding.count = 1;
-    finding_add_slot(checks, builder, loop->slot);
+    finding_add_instruction(checks, builder, loop->code_index);
 }
 
 static void finish(Checks *checks, void *state) {

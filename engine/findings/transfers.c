@@ -17,9 +17,9 @@ typedef struct {
 } Flawed;
 
 typedef struct {
-    Map by_slot;
+    Map by_index;
     LIST(Flawed) flawed;
-    Indexes slots[FLAW_COUNT];
+    Indexes code_indexes[FLAW_COUNT];
 } Transfers;
 
 static Flaw flaw_of(const Constants *constants, const CopyOp *copy, const Region *global) {
@@ -46,12 +46,12 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
     Flaw flaw = flaw_of(checks->model->options.constants, &decoded.copy, global);
     if (flaw == FLAW_COUNT)
         return;
-    uint32_t index = map_get(&transfers->by_slot, step->op->slot);
+    uint32_t index = map_get(&transfers->by_index, step->op->code_index);
     if (index == NONE) {
         index = (uint32_t)transfers->flawed.count;
-        map_put(checks->scratch, &transfers->by_slot, step->op->slot, index);
+        map_put(checks->scratch, &transfers->by_index, step->op->code_index, index);
         LIST_ADD(checks->scratch, transfers->flawed, (Flawed){flaw, decoded.copy, global->base});
-        LIST_ADD(checks->scratch, transfers->slots[flaw], step->op->slot);
+        LIST_ADD(checks->scratch, transfers->code_indexes[flaw], step->op->code_index);
     }
     transfers->flawed.items[index].count += checks->block->copies;
 }
@@ -85,19 +85,19 @@ static FindingBuilder *start_finding(Checks *checks, const Flawed *worst, const 
     return builder;
 }
 
-static const Flawed *flawed_at(const Transfers *transfers, uint32_t slot) {
-    return &transfers->flawed.items[map_get(&transfers->by_slot, slot)];
+static const Flawed *flawed_at(const Transfers *transfers, uint32_t code_index) {
+    return &transfers->flawed.items[map_get(&transfers->by_index, code_index)];
 }
 
 // A core that makes only a few transfers has none to merge. The model does not price alignment, so that
 // advice has no gain to show its worth, and is given where those transfers take much of the time.
-static bool matters(const Checks *checks, Flaw flaw, Indexes slots, uint64_t count) {
+static bool matters(const Checks *checks, Flaw flaw, Indexes code_indexes, uint64_t count) {
     const Timing *timing = checks->model->timing;
     if (flaw != UNALIGNED)
         return count >= (flaw == SMALL ? (uint64_t)LEAST_SMALL_TRANSFERS * checks->run->blocks : 1);
     double cycles = 0, block_cycles = 0;
-    LIST_EACH (slot, slots)
-        cycles += timing->slot_cycles[*slot];
+    LIST_EACH (code_index, code_indexes)
+        cycles += timing->instruction_cycles[*code_index];
     for (size_t trace = 0; trace < checks->run->traces.count; trace++)
         if (checks->run->traces.items[trace].kind == checks->run->traces.items[0].kind)
             block_cycles += timing->traces[trace].end - timing->traces[trace].start;
@@ -107,19 +107,19 @@ static bool matters(const Checks *checks, Flaw flaw, Indexes slots, uint64_t cou
 static void finish(Checks *checks, void *state) {
     const Transfers *transfers = state;
     for (Flaw flaw = 0; flaw < FLAW_COUNT; flaw++) {
-        Indexes slots = transfers->slots[flaw];
+        Indexes code_indexes = transfers->code_indexes[flaw];
         uint64_t count = 0;
-        LIST_EACH (slot, slots)
-            count += flawed_at(transfers, *slot)->count;
-        if (!matters(checks, flaw, slots, count))
+        LIST_EACH (code_index, code_indexes)
+            count += flawed_at(transfers, *code_index)->count;
+        if (!matters(checks, flaw, code_indexes, count))
             continue;
-        sort_slots(checks, slots, checks->model->timing->slot_cycles);
-        FindingBuilder *builder =
-            start_finding(checks, flawed_at(transfers, slots.items[0]), slot_words(checks, slots.items[0]));
+        sort_instructions(checks, code_indexes, checks->model->timing->instruction_cycles);
+        FindingBuilder *builder = start_finding(checks, flawed_at(transfers, code_indexes.items[0]),
+                                                instruction_text(checks, code_indexes.items[0]));
         builder->finding.count = count;
-        LIST_EACH (slot, slots) {
-            finding_add_slot(checks, builder, *slot);
-            finding_add_edit(checks, builder, (Edit){EDIT_IDEAL_TRANSFER, *slot});
+        LIST_EACH (code_index, code_indexes) {
+            finding_add_instruction(checks, builder, *code_index);
+            finding_add_edit(checks, builder, (Edit){EDIT_IDEAL_TRANSFER, *code_index});
         }
     }
 }

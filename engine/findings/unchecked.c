@@ -4,27 +4,27 @@
 typedef struct {
     Map seen;
     uint32_t first, count;
-} Slots;
+} Instructions;
 
 typedef struct {
-    Slots unknown, from_data;
+    Instructions unknown, from_data;
     bool touches_global;
 } Blind;
 
-static void add(Checks *checks, Slots *slots, uint32_t slot) {
-    if (map_get(&slots->seen, slot) != NONE)
+static void add(Checks *checks, Instructions *code_indexes, uint32_t code_index) {
+    if (map_get(&code_indexes->seen, code_index) != NONE)
         return;
-    map_put(checks->scratch, &slots->seen, slot, 1);
-    if (slots->count++ == 0)
-        slots->first = slot;
+    map_put(checks->scratch, &code_indexes->seen, code_index, 1);
+    if (code_indexes->count++ == 0)
+        code_indexes->first = code_index;
 }
 
 static void on_step(Checks *checks, void *state, const Step *step, const Footprint *footprint) {
     Blind *blind = state;
     if (!footprint->is_complete)
-        add(checks, &blind->unknown, step->op->slot);
+        add(checks, &blind->unknown, step->op->code_index);
     if (footprint->count > 0 && (step->op->address_marks | step->op->shape_marks) & MARK_DATA)
-        add(checks, &blind->from_data, step->op->slot);
+        add(checks, &blind->from_data, step->op->code_index);
     for (uint32_t i = 0; i < footprint->count; i++)
         blind->touches_global |= footprint->regions[i].space == SPACE_GM;
 }
@@ -72,18 +72,18 @@ static void finish(Checks *checks, void *state) {
         note_unchecked(
             checks,
             say(arena, "Branches on tensor contents were followed one way only, such as %s (in all: %zu).",
-                slot_words(checks, run->data_branches.items[0].slot), run->data_branches.count));
+                instruction_text(checks, run->data_branches.items[0].code_index), run->data_branches.count));
     if (blind->unknown.count > 0)
         note_unchecked(
             checks,
             say(arena, "The bytes that some instructions touch are not all known, such as %s (in all: %u).",
-                slot_words(checks, blind->unknown.first), blind->unknown.count));
+                instruction_text(checks, blind->unknown.first), blind->unknown.count));
     if (blind->from_data.count > 0)
         note_unchecked(
             checks,
             say(arena,
                 "Some instructions take an address or a size from tensor contents, such as %s (in all: %u).",
-                slot_words(checks, blind->from_data.first), blind->from_data.count));
+                instruction_text(checks, blind->from_data.first), blind->from_data.count));
     if (blind->touches_global)
         note_unchecked(checks, say(arena, "A launch gives no sizes for buffers in global memory, so accesses "
                                           "past their ends are not found."));

@@ -185,8 +185,8 @@ const char *instruction_name(Arena *arena, Family family, const Instruction *ins
     return arena_substring(arena, name, out - name);
 }
 
-Encoded program_encoded(const Program *program, uint32_t slot) {
-    const Instruction *code = &program->code[slot];
+Encoded program_encoded(const Program *program, uint32_t code_index) {
+    const Instruction *code = &program->code[code_index];
     Encoded encoded = {code->word, 0, MAX(code->length, WORD_BYTES), row_by_number(code->row)};
     if (code->length >= 8)
         encoded.low |= (uint64_t)code[1].word << 32;
@@ -195,9 +195,9 @@ Encoded program_encoded(const Program *program, uint32_t slot) {
     return encoded;
 }
 
-void program_print_slot(Text *text, const Program *program, uint32_t slot) {
-    Encoded encoded = program_encoded(program, slot);
-    print_instruction(text, &encoded, program_address(program, slot), NULL);
+void program_print_instruction(Text *text, const Program *program, uint32_t code_index) {
+    Encoded encoded = program_encoded(program, code_index);
+    print_instruction(text, &encoded, program_address(program, code_index), NULL);
     if (program->family != FAMILY_A2 && encoded.row && row_is_borrowed(program->family, encoded.row))
         text_add(text, " ; ?");
 }

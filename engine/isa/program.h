@@ -16,8 +16,8 @@ typedef struct {
     const KernelFile *file;
     Family family;
     uint64_t base;     // address of code[0]
-    Instruction *code; // one slot for every word from the first code section to the end of the last
-    uint32_t slots;
+    Instruction *code; // one code index for every word from the first code section to the end of the last
+    uint32_t code_words;
     uint32_t instructions, unknown; // filler outside any function is not counted
 } Program;
 
@@ -31,16 +31,17 @@ Instruction instruction_decode(Family family, uint32_t word);
 // A name that is another chip's, and unconfirmed on this one, ends in a question mark.
 const char *instruction_name(Arena *arena, Family family, const Instruction *instruction);
 // As the assembler accepts it, with branch targets as addresses. An unconfirmed name gets the comment "; ?".
-void program_print_slot(Text *text, const Program *program, uint32_t slot);
-Encoded program_encoded(const Program *program, uint32_t slot);
+void program_print_instruction(Text *text, const Program *program, uint32_t code_index);
+Encoded program_encoded(const Program *program, uint32_t code_index);
 
-static inline uint64_t program_address(const Program *program, uint32_t slot) {
-    return program->base + (uint64_t)slot * WORD_BYTES;
+static inline uint64_t program_address(const Program *program, uint32_t code_index) {
+    return program->base + (uint64_t)code_index * WORD_BYTES;
 }
 
 // NONE for an address outside the code.
-static inline uint32_t program_slot(const Program *program, uint64_t address) {
+static inline uint32_t program_index(const Program *program, uint64_t address) {
     uint64_t offset = address - program->base;
-    return offset % WORD_BYTES == 0 && offset / WORD_BYTES < program->slots ? (uint32_t)(offset / WORD_BYTES)
-                                                                            : NONE;
+    return offset % WORD_BYTES == 0 && offset / WORD_BYTES < program->code_words
+               ? (uint32_t)(offset / WORD_BYTES)
+               : NONE;
 }

@@ -25,20 +25,20 @@ static bool compute(const Tracker *tracker, const Instruction *instruction, uint
     }
 }
 
-void tracker_step(Tracker *tracker, const Program *program, uint32_t slot) {
-    const Instruction *instruction = &program->code[slot];
+void tracker_step(Tracker *tracker, const Program *program, uint32_t code_index) {
+    const Instruction *instruction = &program->code[code_index];
     uint64_t result = 0;
     bool is_known = instruction->writes && !(instruction->reads & ~tracker->known) &&
-                    compute(tracker, instruction, program_address(program, slot), &result);
+                    compute(tracker, instruction, program_address(program, code_index), &result);
     tracker->known = is_known ? tracker->known | instruction->writes : tracker->known & ~instruction->writes;
     if (is_known)
         tracker->values[instruction->d] = result;
 }
 
-bool tracker_target(const Tracker *tracker, const Program *program, uint32_t slot, uint64_t *address) {
-    const Instruction *instruction = &program->code[slot];
+bool tracker_target(const Tracker *tracker, const Program *program, uint32_t code_index, uint64_t *address) {
+    const Instruction *instruction = &program->code[code_index];
     if (!(instruction->flags & TARGET_IN_REGISTER)) {
-        *address = program_address(program, slot) + (uint64_t)instruction->offset * WORD_BYTES;
+        *address = program_address(program, code_index) + (uint64_t)instruction->offset * WORD_BYTES;
         return true;
     }
     *address = bits(tracker->values[instruction->n], ADDRESS_BITS - 1, 0);

@@ -9,6 +9,6 @@ typedef struct {
     uint64_t values[REGISTER_COUNT];
 } Tracker;
 
-void tracker_step(Tracker *tracker, const Program *program, uint32_t slot);
-// Of the vector function that this slot launches. Call it before stepping over the slot.
-bool tracker_target(const Tracker *tracker, const Program *program, uint32_t slot, uint64_t *address);
+void tracker_step(Tracker *tracker, const Program *program, uint32_t code_index);
+// Of the vector function that this code index launches. Call it before stepping over the code index.
+bool tracker_target(const Tracker *tracker, const Program *program, uint32_t code_index, uint64_t *address);

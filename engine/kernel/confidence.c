@@ -14,9 +14,9 @@ static bool has_assumed_cost(const Instruction *instruction) {
 
 static bool spends_on_assumed_costs(const KernelModel *model) {
     double cycles = 0;
-    for (uint32_t slot = 0; slot < model->program->slots; slot++)
-        if (model->run->executions[slot] && has_assumed_cost(&model->program->code[slot]))
-            cycles += model->timing->slot_cycles[slot];
+    for (uint32_t code_index = 0; code_index < model->program->code_words; code_index++)
+        if (model->run->executions[code_index] && has_assumed_cost(&model->program->code[code_index]))
+            cycles += model->timing->instruction_cycles[code_index];
     double cores =
         (double)run_resident_blocks(model->run) * MAX(model->run->cores_per_block[CORE_VECTOR], 1U);
     return cycles / cores > NOTABLE_SHARE * model->timing->schedule->cycles;

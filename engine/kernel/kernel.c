@@ -140,7 +140,7 @@ static const Run *execute_or_give_up(Arena *arena, const KernelModel *model, uin
         return run;
     const char *cause = arena_string(arena, run->stop_cause);
     EndlessLoop endless = {run->endless.core ? arena_string(arena, run->endless.core) : NULL,
-                           run->endless.slot};
+                           run->endless.code_index};
     Run whole = *run;
     arena_free(attempt);
     run = execute(arena, model, LIMIT_ENDLESS_INSTRUCTIONS);

@@ -48,8 +48,8 @@ static bool differs(const Sample *sample, const Instruction *instruction) {
 static CodeMatch match_at(const Sampling *sampling, const Program *program, uint64_t load_address) {
     CodeMatch match = {(uint32_t)sampling->samples.count, 0, load_address};
     LIST_EACH (sample, sampling->samples) {
-        uint32_t slot = program_slot(program, sample->pc - load_address);
-        match.differing += slot == NONE || differs(sample, &program->code[slot]);
+        uint32_t code_index = program_index(program, sample->pc - load_address);
+        match.differing += code_index == NONE || differs(sample, &program->code[code_index]);
     }
     // The loader patches a few words of a file that is not linked.
     bool may_be_patched = sampling->samples.items[0].has_word &&

@@ -112,10 +112,10 @@ static void doubt_entry(Arena *arena, const ErrorEntry *entry, const ErrorLine *
 // A unit records the address of an instruction of its own.
 static void doubt_unit(Arena *arena, const ErrorLine *line, const Program *program, uint64_t address,
                        Strings *doubts) {
-    uint32_t slot = program_slot(program, address);
-    if (!line->is_exact || !line->unit.name || slot == NONE)
+    uint32_t code_index = program_index(program, address);
+    if (!line->is_exact || !line->unit.name || code_index == NONE)
         return;
-    const Instruction *instruction = &program->code[slot];
+    const Instruction *instruction = &program->code[code_index];
     if (instruction->operation != OP_UNKNOWN && !(line->unit.pipes >> instruction->pipe & 1))
         LIST_ADD(arena, *doubts,
                  say(arena,

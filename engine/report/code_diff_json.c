@@ -4,15 +4,15 @@ enum { CONTEXT_ROWS = 2, MOST_ROWS = 20000 };
 
 static const char *const CHANGES[] = {"same", "changed", "removed", "added"};
 
-static void add_instruction(const KernelModel *model, uint32_t slot, const char *key, Json row) {
-    if (slot == NONE)
+static void add_instruction(const KernelModel *model, uint32_t code_index, const char *key, Json row) {
+    if (code_index == NONE)
         return;
     Json json = json_add_object(row, key);
     Text text = text_new(row.arena);
-    program_print_slot(&text, model->program, slot);
-    json_add_hex(json, "address", program_address(model->program, slot));
+    program_print_instruction(&text, model->program, code_index);
+    json_add_hex(json, "address", program_address(model->program, code_index));
     json_add_string(json, "text", text_string(&text));
-    json_add_integer(json, "executions", model->run ? (int64_t)model->run->executions[slot] : 0);
+    json_add_integer(json, "executions", model->run ? (int64_t)model->run->executions[code_index] : 0);
 }
 
 static bool is_near_change(CodeRows rows, size_t index) {
@@ -39,8 +39,8 @@ void code_diff_to_json(const KernelModel *const models[VERSION_COUNT], Json code
             json_add_string(row, "change", CHANGES[rows.items[i].change]);
             if (skipped)
                 json_add_integer(row, "skipped", skipped);
-            add_instruction(models[BEFORE], rows.items[i].slots[BEFORE], "old", row);
-            add_instruction(models[AFTER], rows.items[i].slots[AFTER], "new", row);
+            add_instruction(models[BEFORE], rows.items[i].code_indexes[BEFORE], "old", row);
+            add_instruction(models[AFTER], rows.items[i].code_indexes[AFTER], "new", row);
             skipped = 0;
         }
     }

@@ -12,10 +12,10 @@ static void add_mark(Json json, uint8_t marks) {
         json_add_string(json, "mark", marks & MARK_DATA ? "data" : "assumed");
 }
 
-static void add_instruction(const Program *program, uint32_t slot, Json json) {
+static void add_instruction(const Program *program, uint32_t code_index, Json json) {
     Text text = text_new(json.arena);
-    program_print_slot(&text, program, slot);
-    json_add_hex(json, "address", program_address(program, slot));
+    program_print_instruction(&text, program, code_index);
+    json_add_hex(json, "address", program_address(program, code_index));
     json_add_string(json, "text", text_string(&text));
 }
 
@@ -39,7 +39,7 @@ static void add_regions(const Run *run, const Op *op, Json list) {
 static void add_stay(const Run *run, const Stay *stay, const char *state, int64_t time, Json json) {
     const Op *op = &run->ops.items[stay->op];
     const Instruction *instruction = run_instruction(run, op);
-    add_instruction(run->program, op->slot, json);
+    add_instruction(run->program, op->code_index, json);
     json_add_string(json, "name", instruction_name(json.arena, run->program->family, instruction));
     json_add_string(json, "state", state);
     if (stay->event != NONE)
@@ -127,7 +127,7 @@ void core_state_to_json(const CoreHistory *history, CoreMoment moment, Json json
     json_add_bool(json, "has_detail", has_detail);
     add_neighbouring_events(history->moments, moment.time, json);
     if (moment.step < history->issues.count)
-        add_instruction(run->program, issue_log_at(&history->issues, moment.step).slot,
+        add_instruction(run->program, issue_log_at(&history->issues, moment.step).code_index,
                         json_add_object(json, "next"));
     Json pipes = json_add_array(json, "pipes"), flags = json_add_array(json, "flags");
     for (size_t i = 0; i < COUNT_OF(PIPES); i++)

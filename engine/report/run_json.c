@@ -43,29 +43,29 @@ void run_time_to_json(const Schedule *schedule, Json run) {
 }
 
 static void stop_to_json(const Run *run, const Timing *timing, Outcome outcome, Json json) {
-    uint32_t slot;
+    uint32_t code_index;
     const Trace *trace;
     const char *cause = run->stop_cause;
     bool is_endless = outcome == OUTCOME_LIMIT && run->endless.core;
     if (outcome == OUTCOME_DEADLOCK && timing && timing->stuck.count) {
         const Stuck *stuck = &timing->stuck.items[0];
         trace = &run->traces.items[stuck->trace];
-        slot = run->ops.items[trace->ops.items[stuck->position]].slot;
+        code_index = run->ops.items[trace->ops.items[stuck->position]].code_index;
         cause = say(json.arena, "%s waits for ever at %s", pipe_name(stuck->pipe),
-                    instruction_name(json.arena, run->program->family, &run->program->code[slot]));
+                    instruction_name(json.arena, run->program->family, &run->program->code[code_index]));
     } else {
         trace = &run->traces.items[run->stop_trace];
-        slot = is_endless ? run->endless.slot : trace->last_slot;
+        code_index = is_endless ? run->endless.code_index : trace->last_index;
     }
     const char *core = is_endless ? run->endless.core : trace_name(json.arena, run, trace);
     json_add_string(json, "stop_cause", format_string(json.arena, "%s: %s", core, cause));
-    json_add_hex(json, "stop_address", program_address(run->program, slot));
+    json_add_hex(json, "stop_address", program_address(run->program, code_index));
 }
 
 static void data_branches_to_json(const Run *run, Json branches) {
     LIST_EACH (branch, run->data_branches) {
         Json entry = json_add_object(branches, NULL);
-        json_add_hex(entry, "address", program_address(run->program, branch->slot));
+        json_add_hex(entry, "address", program_address(run->program, branch->code_index));
         json_add_integer(entry, "executions", (int64_t)branch->executions);
         json_add_integer(entry, "taken", (int64_t)branch->taken);
     }

@@ -6,7 +6,7 @@
 enum { MAX_CELLS = 1 << 25, SCORE_OF_SAME = 3, SCORE_OF_CHANGED = 1 };
 
 typedef struct {
-    uint32_t slot;
+    uint32_t code_index;
     uint64_t name, text; // hashes
 } Line;
 
@@ -18,20 +18,20 @@ typedef struct {
     uint8_t *moves; // the CodeChange that leads to each cell of the band
 } Alignment;
 
-static bool is_part_of(const KernelModel *model, const Function *function, uint32_t slot) {
+static bool is_part_of(const KernelModel *model, const Function *function, uint32_t code_index) {
     uint32_t index = (uint32_t)(function - model->file->functions.items);
     return index == model->kernel->entries[CORE_CUBE] || index == model->kernel->entries[CORE_VECTOR] ||
-           (model->run && model->run->executions[slot]) || strstr(function->name, SIMD_FUNCTION_SUFFIX);
+           (model->run && model->run->executions[code_index]) || strstr(function->name, SIMD_FUNCTION_SUFFIX);
 }
 
 // A branch's target moves with every instruction that is added before it, so it is no part of the text.
-static Line line_at(const Program *program, uint32_t slot, Text *text) {
-    const Instruction *instruction = &program->code[slot];
+static Line line_at(const Program *program, uint32_t code_index, Text *text) {
+    const Instruction *instruction = &program->code[code_index];
     text->count = 0;
-    program_print_slot(text, program, slot);
+    program_print_instruction(text, program, code_index);
     const char *printed = text_string(text), *target = strrchr(printed, ' ');
     bool branches = has_fixed_target(instruction) && target;
-    return (Line){slot, hash_bytes(printed, strcspn(printed, " ")),
+    return (Line){code_index, hash_bytes(printed, strcspn(printed, " ")),
                   hash_bytes(printed, branches ? (size_t)(target - printed) : text->count)};
 }
 
@@ -41,10 +41,10 @@ static Lines lines_of(Arena *arena, const KernelModel *model) {
     Text text = text_new(arena);
     uint64_t next = 0; // functions may overlap
     LIST_EACH (function, model->file->functions) {
-        uint32_t first = program_slot(program, function->address);
+        uint32_t first = program_index(program, function->address);
         if (first == NONE || !is_part_of(model, function, first))
             continue;
-        uint64_t end = MIN(first + function->size / WORD_BYTES, program->slots);
+        uint64_t end = MIN(first + function->size / WORD_BYTES, program->code_words);
         for (next = MAX(next, first); next < end; next++)
             if (program->code[next].length)
                 LIST_ADD(arena, lines, line_at(program, (uint32_t)next, &text));
@@ -95,9 +95,10 @@ static CodeRows trace_back(Arena *arena, const Alignment *alignment) {
     CodeRow *rows = NEW_ARRAY(arena, CodeRow, room);
     while (row || column) {
         CodeChange change = row ? *move_at(alignment, row, column) : CODE_ADDED;
-        rows[--next] = (CodeRow){change,
-                                 {change == CODE_ADDED ? NONE : alignment->before.items[--row].slot,
-                                  change == CODE_REMOVED ? NONE : alignment->after.items[--column].slot}};
+        rows[--next] =
+            (CodeRow){change,
+                      {change == CODE_ADDED ? NONE : alignment->before.items[--row].code_index,
+                       change == CODE_REMOVED ? NONE : alignment->after.items[--column].code_index}};
     }
     return (CodeRows){rows + next, room - next, room - next};
 }

@@ -9,7 +9,7 @@ typedef enum { CODE_SAME, CODE_CHANGED, CODE_REMOVED, CODE_ADDED } CodeChange;
 
 typedef struct {
     CodeChange change;
-    uint32_t slots[VERSION_COUNT]; // NONE on the side that lacks the instruction
+    uint32_t code_indexes[VERSION_COUNT]; // NONE on the side that lacks the instruction
 } CodeRow;
 
 typedef LIST(CodeRow) CodeRows;

@@ -100,10 +100,12 @@ static void move_sparse(Core *core, const Instruction *instruction, Memory *memo
 }
 
 static uint32_t record(Core *core, Space space, uint64_t address, size_t size, uint8_t marks) {
-    return core_record_op(
-        core,
-        &(Op){
-            .n = address, .m = size, .t = space, .slot = core->slot, .extra = NONE, .address_marks = marks});
+    return core_record_op(core, &(Op){.n = address,
+                                      .m = size,
+                                      .t = space,
+                                      .code_index = core->code_index,
+                                      .extra = NONE,
+                                      .address_marks = marks});
 }
 
 static uint32_t access_global(Core *core, const Instruction *instruction, uint64_t address, uint8_t marks) {

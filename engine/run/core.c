@@ -30,7 +30,7 @@ void core_start(Core *core, Machine *machine, Trace trace, uint32_t core_id) {
     trace.first_after_assumed = trace.first_after_data = NONE;
     LIST_ADD(machine->arena, run->traces, trace);
     core->trace = trace;
-    core->slot = trace.entry;
+    core->code_index = trace.entry;
     core->stack_address = STACKS + (uint64_t)core_id * STACK_BYTES;
 
     core->special[SPECIAL_BLOCK_ID] = trace.block;
@@ -58,7 +58,7 @@ void core_stop(Core *core, Outcome outcome, uint8_t marks, const char *cause) {
     core->stop_marks = marks | (trace->first_after_assumed != NONE ? MARK_ASSUMED : 0) |
                        (trace->first_after_data != NONE ? MARK_DATA : 0);
     trace->outcome = outcome;
-    trace->last_slot = core->slot;
+    trace->last_index = core->code_index;
 }
 
 // Most traces are as long as the last, and a list that grows by steps is copied each time.

@@ -88,10 +88,10 @@ typedef struct {
     CrossCore cross_core;
     LIST(OpFacts) facts;
     OpTable op_table;
-    FastOp *fast_ops;        // for each slot; NULL until they pay
-    Indexes fast_op_slots;   // those that have been tried
-    uint32_t *data_branches; // for each slot, its index in Run.data_branches + 1
-    int8_t *branch_choices;  // for each slot: 1 taken, -1 not taken
+    FastOp *fast_ops;        // for each code index; NULL until they pay
+    Indexes fast_op_indexes; // those that have been tried
+    uint32_t *data_branches; // for each code index, its index in Run.data_branches + 1
+    int8_t *branch_choices;  // for each code index: 1 taken, -1 not taken
     Map extras_by_hash, extras_by_call, traces_by_hash;
     size_t trace_bytes;
     uint32_t last_ended[CORE_KIND_COUNT]; // a trace + 1
@@ -100,7 +100,7 @@ typedef struct {
 
 struct Core {
     uint64_t x[REGISTER_COUNT + 1];
-    uint32_t slot;
+    uint32_t code_index;
     uint32_t tainted; // a bit for each register with any taint; the others' `taints` are stale
     bool flag;
     Taint flag_taint;
@@ -187,7 +187,7 @@ bool core_take_cross_core_flag(Core *core);
 void core_execute(Core *core, uint64_t budget);
 
 // endless.c: runs a copy of the core on, for at most `budget` instructions, which spoils its memories.
-// Returns the slot of the branch that closes a loop that never ends, or NONE if none was proved.
+// Returns the code index of the branch that closes a loop that never ends, or NONE if none was proved.
 uint32_t core_prove_endless(const Core *core, uint32_t budget);
 
 // taint.c

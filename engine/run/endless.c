@@ -42,7 +42,7 @@ typedef struct {
     uint16_t cell_at[PLACES]; // its index + 1
     bool has_too_many_cells, drops_cache;
     CellSet deciding;
-    uint32_t closing_slot, widest_jump;
+    uint32_t closing_index, widest_jump;
 } Proof;
 
 static void add_all(CellSet *set, const CellSet *added) {
@@ -210,22 +210,22 @@ static bool repeats(const Proof *proof) {
 static void step(Proof *proof) {
     Core *core = &proof->core;
     const Program *program = core->machine->run->program;
-    uint32_t slot = core->slot;
-    const Instruction *instruction = &program->code[slot];
+    uint32_t code_index = core->code_index;
+    const Instruction *instruction = &program->code[code_index];
     uint8_t path[PATH_NUMBER_BYTES];
     core->path_end = path;
     core->trace.ops.count = 0;
     if (follow(proof, instruction))
         core_execute_one(core, 0);
-    else if (slot + instruction->length / WORD_BYTES < program->slots)
-        core->slot += instruction->length / WORD_BYTES;
+    else if (code_index + instruction->length / WORD_BYTES < program->code_words)
+        core->code_index += instruction->length / WORD_BYTES;
     else
         core->state = CORE_STOPPED;
     core->path_end = NULL;
-    if (path_can_close_loop(instruction->operation) && core->slot <= slot &&
-        slot - core->slot >= proof->widest_jump) {
-        proof->widest_jump = slot - core->slot;
-        proof->closing_slot = slot;
+    if (path_can_close_loop(instruction->operation) && core->code_index <= code_index &&
+        code_index - core->code_index >= proof->widest_jump) {
+        proof->widest_jump = code_index - core->code_index;
+        proof->closing_index = code_index;
     }
 }
 
@@ -245,7 +245,7 @@ static void search(void *argument) {
         step(proof);
         if (proof->core.state == CORE_STOPPED || proof->has_too_many_cells)
             return;
-        proof->is_endless = proof->core.slot == proof->start->slot &&
+        proof->is_endless = proof->core.code_index == proof->start->code_index &&
                             has_same_hardware_loops(&proof->core, proof->start) && repeats(proof);
     }
 }
@@ -255,14 +255,14 @@ uint32_t core_prove_endless(const Core *core, uint32_t budget) {
     Proof *proof = NEW(scratch, Proof);
     proof->start = core;
     proof->budget = budget;
-    proof->closing_slot = core->slot;
+    proof->closing_index = core->code_index;
     proof->core = *core;
     proof->core.machine = machine_for_copy(scratch, core->machine);
     proof->core.trace = (Trace){0};
     Failure ignored; // it went on to a byte that the launch lacks, so it was in no endless loop
     attempt_input(scratch, search, proof, &ignored);
     core->machine->global = proof->core.machine->global;
-    uint32_t slot = proof->is_endless ? proof->closing_slot : NONE;
+    uint32_t code_index = proof->is_endless ? proof->closing_index : NONE;
     arena_free(scratch);
-    return slot;
+    return code_index;
 }

@@ -23,44 +23,44 @@ static bool decide(Core *core, bool taken, Taint taint) {
     note_decision(core, marks);
     if (!(marks & MARK_DATA))
         return taken;
-    if (machine->branch_choices[core->slot])
-        taken = machine->branch_choices[core->slot] > 0;
-    if (!machine->data_branches[core->slot]) {
-        LIST_ADD(machine->arena, machine->run->data_branches, (DataBranch){core->slot});
-        machine->data_branches[core->slot] = (uint32_t)machine->run->data_branches.count;
+    if (machine->branch_choices[core->code_index])
+        taken = machine->branch_choices[core->code_index] > 0;
+    if (!machine->data_branches[core->code_index]) {
+        LIST_ADD(machine->arena, machine->run->data_branches, (DataBranch){core->code_index});
+        machine->data_branches[core->code_index] = (uint32_t)machine->run->data_branches.count;
     }
-    DataBranch *branch = &machine->run->data_branches.items[machine->data_branches[core->slot] - 1];
+    DataBranch *branch = &machine->run->data_branches.items[machine->data_branches[core->code_index] - 1];
     branch->executions++;
     branch->taken += taken;
     return taken;
 }
 
 static uint64_t own_address(const Core *core) {
-    return core->machine->load_address + program_address(core->machine->run->program, core->slot);
+    return core->machine->load_address + program_address(core->machine->run->program, core->code_index);
 }
 
-static uint32_t slot_at(Core *core, uint64_t address, uint32_t registers) {
+static uint32_t index_at(Core *core, uint64_t address, uint32_t registers) {
     Machine *machine = core->machine;
     uint8_t marks = core->tainted & registers ? taint_use(core, taint_of_registers(core, registers)) : 0;
     note_decision(core, marks);
-    uint32_t slot = program_slot(machine->run->program, address - machine->load_address);
-    if (slot != NONE)
-        return slot;
+    uint32_t code_index = program_index(machine->run->program, address - machine->load_address);
+    if (code_index != NONE)
+        return code_index;
     if (machine->run->is_call && address == RETURN_TO_CALLER)
         core_stop(core, OUTCOME_ENDS, 0, NULL);
     else
         core_stop(core, OUTCOME_FAULT, marks, say(machine->arena, "a jump to an address outside the code"));
-    return core->slot;
+    return core->code_index;
 }
 
-static inline uint32_t relative_target(Core *core, const Instruction *instruction, uint32_t slots) {
+static inline uint32_t relative_target(Core *core, const Instruction *instruction, uint32_t code_words) {
     bool in_register = instruction->flags & TARGET_IN_REGISTER;
     int64_t words = in_register ? sign_extend(core->x[instruction->t], OFFSET_BITS) : instruction->offset;
     uint32_t registers = in_register ? 1U << instruction->t : 0;
-    uint64_t target = core->slot + (uint64_t)words;
-    if (target < slots && !(core->tainted & registers))
+    uint64_t target = core->code_index + (uint64_t)words;
+    if (target < code_words && !(core->tainted & registers))
         return (uint32_t)target;
-    return slot_at(core, own_address(core) + (uint64_t)words * WORD_BYTES, registers);
+    return index_at(core, own_address(core) + (uint64_t)words * WORD_BYTES, registers);
 }
 
 static void link(Core *core) {
@@ -79,19 +79,19 @@ static void start_loop(Core *core) {
     // A loop that was left by a jump leaves its entry behind; the oldest makes room.
     if (core->loop_depth == LOOP_DEPTH)
         memmove(core->loops, core->loops + 1, --core->loop_depth * sizeof(HardwareLoop));
-    core->loops[core->loop_depth++] = (HardwareLoop){core->slot + 1, MAX(iterations, 1U)};
+    core->loops[core->loop_depth++] = (HardwareLoop){core->code_index + 1, MAX(iterations, 1U)};
 }
 
 static uint32_t end_loop(Core *core) {
     if (core->loop_depth == 0) {
         core_stop(core, OUTCOME_FAULT, 0, say(core->machine->arena, "ENDLOOP with no LOOP before it"));
-        return core->slot;
+        return core->code_index;
     }
     HardwareLoop *loop = &core->loops[core->loop_depth - 1];
     if (--loop->iterations_left)
         return loop->body;
     core->loop_depth--;
-    return core->slot + 1;
+    return core->code_index + 1;
 }
 
 static void read_special(Core *core, const Instruction *instruction, uint64_t instructions) {
@@ -199,8 +199,8 @@ static inline bool compare(const Core *core, const Instruction *instruction, Tai
                                            : core->x[instruction->m]);
 }
 
-// The next slot.
-static inline uint32_t branch(Core *core, const Instruction *instruction, uint32_t slots) {
+// The next code index.
+static inline uint32_t branch(Core *core, const Instruction *instruction, uint32_t code_words) {
     Taint taint = core->flag_taint;
     bool taken = core->flag;
     uint32_t target;
@@ -208,12 +208,12 @@ static inline uint32_t branch(Core *core, const Instruction *instruction, uint32
     case OP_JUMPCMP: taken = compare(core, instruction, &taint); // fall through
     case OP_JUMPC:
         taken = taint ? decide(core, taken, taint) : taken;
-        return taken ? relative_target(core, instruction, slots) : core->slot + 1;
-    case OP_JUMP: return relative_target(core, instruction, slots);
-    case OP_CALL: target = relative_target(core, instruction, slots); break;
-    case OP_JUMPR: return slot_at(core, core->x[instruction->n], 1U << instruction->n);
-    case OP_CALLR: target = slot_at(core, core->x[instruction->n], 1U << instruction->n); break;
-    case OP_RET: return slot_at(core, core->x[LINK_REGISTER], 1U << LINK_REGISTER);
+        return taken ? relative_target(core, instruction, code_words) : core->code_index + 1;
+    case OP_JUMP: return relative_target(core, instruction, code_words);
+    case OP_CALL: target = relative_target(core, instruction, code_words); break;
+    case OP_JUMPR: return index_at(core, core->x[instruction->n], 1U << instruction->n);
+    case OP_CALLR: target = index_at(core, core->x[instruction->n], 1U << instruction->n); break;
+    case OP_RET: return index_at(core, core->x[LINK_REGISTER], 1U << LINK_REGISTER);
     default: return end_loop(core);
     }
     link(core);
@@ -259,10 +259,10 @@ static bool hooks_stop_run(Core *core, const Instruction *instruction) {
 
 bool core_execute_one(Core *core, uint32_t done) {
     const Machine *machine = core->machine;
-    const uint32_t slots = machine->run->program->slots, slot = core->slot;
-    const Instruction *instruction = &machine->run->program->code[slot];
+    const uint32_t code_words = machine->run->program->code_words, code_index = core->code_index;
+    const Instruction *instruction = &machine->run->program->code[code_index];
     Operation operation = instruction->operation;
-    uint32_t next = slot + 1;
+    uint32_t next = code_index + 1;
     if (machine_has_hooks(machine) && hooks_stop_run(core, instruction))
         return false;
     if (operation == OP_CMP) {
@@ -272,20 +272,20 @@ bool core_execute_one(Core *core, uint32_t done) {
     } else if (path_is_access(operation)) {
         core->path_end = path_put(core->path_end, core_access(core, instruction));
     } else if (path_is_branch(operation)) {
-        next = branch(core, instruction, slots);
-        core->path_end = path_put(core->path_end, path_jump_number(slot, next));
+        next = branch(core, instruction, code_words);
+        core->path_end = path_put(core->path_end, path_jump_number(code_index, next));
     } else if (can_execute(instruction)) {
         execute_rare(core, instruction, core->trace.instructions + done);
         if (core->state == CORE_STOPPED && core->trace.outcome == OUTCOME_FAULT && path_is_op(instruction))
             return false; // it was not issued
-        next = slot + instruction->length / WORD_BYTES;
+        next = code_index + instruction->length / WORD_BYTES;
     } else {
         stop_unsupported(core, instruction);
         return false;
     }
-    machine->run->executions[slot]++;
-    if (next < slots)
-        core->slot = next;
+    machine->run->executions[code_index]++;
+    if (next < code_words)
+        core->code_index = next;
     else if (core->state != CORE_STOPPED)
         core_stop(core, OUTCOME_FAULT, 0, say(machine->arena, "execution ran past the end of the code"));
     return true;

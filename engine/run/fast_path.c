@@ -85,7 +85,7 @@ ALWAYS_INLINE static FastOp *jump(Core *core, FastOp *at, bool is_taken) {
     return at + at->offset;
 }
 
-ALWAYS_INLINE static uint32_t slot_of(const Core *core, const FastOp *at) {
+ALWAYS_INLINE static uint32_t index_of(const Core *core, const FastOp *at) {
     return (uint32_t)(at - core->machine->fast_ops);
 }
 
@@ -96,12 +96,12 @@ ALWAYS_INLINE static bool issue(Core *core, uint32_t op) {
 
 // An operation with no operand but that number.
 ALWAYS_INLINE static bool repeat_numbered(Core *core, const FastOp *at, uint64_t number) {
-    uint32_t slot = slot_of(core, at);
-    uint32_t index = op_table_guess(&core->machine->op_table, &(Op){.t = number, .slot = slot});
+    uint32_t code_index = index_of(core, at);
+    uint32_t index = op_table_guess(&core->machine->op_table, &(Op){.t = number, .code_index = code_index});
     if (index == NONE)
         return false;
     const Op *known = &core->machine->run->ops.items[index];
-    return known->slot == slot && known->t == number && !known->shape_marks && issue(core, index);
+    return known->code_index == code_index && known->t == number && !known->shape_marks && issue(core, index);
 }
 
 ALWAYS_INLINE static bool repeat_vector_work(Core *core, const FastOp *at) {
@@ -110,7 +110,7 @@ ALWAYS_INLINE static bool repeat_vector_work(Core *core, const FastOp *at) {
              x[at->n],
              x[at->m],
              x[at->second],
-             .slot = slot_of(core, at),
+             .code_index = index_of(core, at),
              .extra = NONE,
              .modes = core_modes(core)};
     op.state[0] = special[SPECIAL_MASK_LOW];
@@ -199,11 +199,11 @@ ALWAYS_INLINE static FastOp *take(Core *core, FastOp *at) {
 }
 
 uint32_t fast_path_run(Core *core, uint32_t budget) {
-    FastOp *at = &core->machine->fast_ops[core->slot];
+    FastOp *at = &core->machine->fast_ops[core->code_index];
     const uint32_t tainted = core->tainted;
     uint32_t left = budget;
     for (FastOp *next; left && !(at->registers & tainted) && (next = take(core, at)); at = next)
         left--;
-    core->slot = slot_of(core, at);
+    core->code_index = index_of(core, at);
     return budget - left;
 }

@@ -7,7 +7,7 @@
 
 // `right` is Xm + `immediate`, where one of the two is 0.
 typedef enum {
-    FAST_UNTRIED, // the slot has not run yet
+    FAST_UNTRIED, // the code index has not run yet
     FAST_NONE,
     FAST_NOTHING,
 
@@ -45,7 +45,7 @@ typedef enum {
     FAST_STORE_PAIR_4,
     FAST_STORE_PAIR_8,
 
-    // By `offset` slots.
+    // By `offset` code indexes.
     FAST_JUMP,
     FAST_JUMP_ON_FLAG,
     FAST_JUMP_ON_COMPARISON,
@@ -54,7 +54,7 @@ typedef enum {
     FAST_READ_SPECIAL,
     FAST_WRITE_SPECIAL, // from right
 
-    // Each repeats a recent operation of its slot.
+    // Each repeats a recent operation of its code index.
     FAST_FLAG,         // numbered right; a barrier is one numbered 0
     FAST_PIPE_SETTING, // it also writes the special register
     FAST_VECTOR,       // with Xt in X`second`
@@ -75,7 +75,7 @@ struct FastOp {
 };
 
 // fast_path_prepare.c
-void fast_op_prepare(Machine *machine, uint32_t slot);
+void fast_op_prepare(Machine *machine, uint32_t code_index);
 void fast_path_add_executions(Machine *machine);
 
 // fast_path.c: at most `budget` instructions, for which the trace must have room. Returns how many.

@@ -116,9 +116,10 @@ static FastOpKind accessing(FastOp *fast_op, const Instruction *instruction) {
     }
 }
 
-static FastOpKind jumping(FastOp *fast_op, const Program *program, uint32_t slot) {
-    const Instruction *instruction = &program->code[slot];
-    if (instruction->flags & TARGET_IN_REGISTER || slot + (uint64_t)instruction->offset >= program->slots)
+static FastOpKind jumping(FastOp *fast_op, const Program *program, uint32_t code_index) {
+    const Instruction *instruction = &program->code[code_index];
+    if (instruction->flags & TARGET_IN_REGISTER ||
+        code_index + (uint64_t)instruction->offset >= program->code_words)
         return FAST_NONE;
     fast_op->offset = instruction->offset;
     if (instruction->operation == OP_JUMPCMP)
@@ -153,9 +154,9 @@ static FastOpKind issuing_vector_work(FastOp *fast_op, const Instruction *instru
     return FAST_VECTOR;
 }
 
-static FastOpKind choose(FastOp *fast_op, const Program *program, uint32_t slot) {
-    const Instruction *instruction = &program->code[slot];
-    if (instruction->length != WORD_BYTES || slot + 1 == program->slots)
+static FastOpKind choose(FastOp *fast_op, const Program *program, uint32_t code_index) {
+    const Instruction *instruction = &program->code[code_index];
+    if (instruction->length != WORD_BYTES || code_index + 1 == program->code_words)
         return FAST_NONE;
     switch (instruction->operation) {
     case OP_LOAD:
@@ -164,7 +165,7 @@ static FastOpKind choose(FastOp *fast_op, const Program *program, uint32_t slot)
     case OP_STORE_PAIR: return accessing(fast_op, instruction);
     case OP_JUMP:
     case OP_JUMPC:
-    case OP_JUMPCMP: return jumping(fast_op, program, slot);
+    case OP_JUMPCMP: return jumping(fast_op, program, code_index);
     case OP_HINT:
     case OP_NOP:
     case OP_DSB: return FAST_NOTHING;
@@ -184,19 +185,19 @@ static FastOpKind choose(FastOp *fast_op, const Program *program, uint32_t slot)
     }
 }
 
-void fast_op_prepare(Machine *machine, uint32_t slot) {
-    const Instruction *instruction = &machine->run->program->code[slot];
-    FastOp *fast_op = &machine->fast_ops[slot];
+void fast_op_prepare(Machine *machine, uint32_t code_index) {
+    const Instruction *instruction = &machine->run->program->code[code_index];
+    FastOp *fast_op = &machine->fast_ops[code_index];
     *fast_op = (FastOp){.d = instruction->d,
                         .n = instruction->n,
                         .m = ZERO_REGISTER,
                         .registers = instruction->reads | instruction->writes};
     bool needs_scalar = machine->keeps_scalars && vector_scalar_register(instruction);
-    fast_op->kind = needs_scalar ? FAST_NONE : choose(fast_op, machine->run->program, slot);
-    LIST_ADD(machine->scratch, machine->fast_op_slots, slot);
+    fast_op->kind = needs_scalar ? FAST_NONE : choose(fast_op, machine->run->program, code_index);
+    LIST_ADD(machine->scratch, machine->fast_op_indexes, code_index);
 }
 
 void fast_path_add_executions(Machine *machine) {
-    LIST_EACH (slot, machine->fast_op_slots)
-        machine->run->executions[*slot] += machine->fast_ops[*slot].executions;
+    LIST_EACH (code_index, machine->fast_op_indexes)
+        machine->run->executions[*code_index] += machine->fast_ops[*code_index].executions;
 }

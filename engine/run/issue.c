@@ -142,7 +142,7 @@ static void launch_vector_function(Core *core, const Instruction *instruction, O
     Machine *machine = core->machine;
     op->n = instruction->flags & TARGET_IN_REGISTER
                 ? core->x[instruction->n] - machine->load_address
-                : program_address(machine->run->program, core->slot) +
+                : program_address(machine->run->program, core->code_index) +
                       (uint64_t)((int64_t)instruction->offset * WORD_BYTES);
     uint64_t call = hash_mix(hash_bytes(&core->parameters, sizeof core->parameters), op->n);
     op->extra = map_get(&machine->extras_by_call, call);
@@ -225,7 +225,7 @@ static void issue_numbered(Core *core, const Instruction *instruction, Op *op) {
 
 void core_issue(Core *core, const Instruction *instruction) {
     Operation operation = instruction->operation;
-    Op op = {.slot = core->slot, .extra = NONE};
+    Op op = {.code_index = core->code_index, .extra = NONE};
     if (operation == OP_VECTOR) {
         capture_registers(core, instruction, &op);
         capture_vector(core, instruction, &op);

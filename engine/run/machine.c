@@ -31,7 +31,7 @@ Machine *machine_new(Arena *arena, const Program *program, const Chip *chip, con
                  .blocks = launch->blocks,
                  .is_call = launch->is_call,
                  .stop_trace = NONE};
-    run->executions = NEW_ARRAY(arena, uint64_t, program->slots);
+    run->executions = NEW_ARRAY(arena, uint64_t, program->code_words);
     Machine *machine = NEW(scratch, Machine);
     *machine = (Machine){
         .arena = arena,
@@ -46,17 +46,17 @@ Machine *machine_new(Arena *arena, const Program *program, const Chip *chip, con
         .load_address = LOAD_ADDRESS,
         .arguments_address = launch_area_address(ARGUMENT_BLOCK),
         .global = memory_new(scratch, GLOBAL_LINES),
-        .op_table = op_table_new(scratch, program->slots),
+        .op_table = op_table_new(scratch, program->code_words),
         .cross_core = {.arena = scratch, .run = run},
     };
-    machine->data_branches = NEW_ARRAY(scratch, uint32_t, program->slots);
-    machine->branch_choices = NEW_ARRAY(scratch, int8_t, program->slots);
+    machine->data_branches = NEW_ARRAY(scratch, uint32_t, program->code_words);
+    machine->branch_choices = NEW_ARRAY(scratch, int8_t, program->code_words);
     LIST_EACH (choice, launch->branches) {
-        uint32_t slot = program_slot(program, choice->address);
-        if (slot == NONE || !path_is_branch(program->code[slot].operation))
+        uint32_t code_index = program_index(program, choice->address);
+        if (code_index == NONE || !path_is_branch(program->code[code_index].operation))
             fail(arena, "%s: \"branches\" names 0x%llx, where there is no branch", launch->name,
                  (unsigned long long)choice->address);
-        machine->branch_choices[slot] = choice->taken ? 1 : -1;
+        machine->branch_choices[code_index] = choice->taken ? 1 : -1;
     }
     return machine;
 }
@@ -76,7 +76,7 @@ static void start_block(Scheduler *scheduler, Core *cores) {
             Trace trace = {.block = scheduler->next_block,
                            .sub_block = sub_block,
                            .kind = kind,
-                           .entry = program_slot(run->program, entry->address)};
+                           .entry = program_index(run->program, entry->address)};
             if (trace.entry == NONE)
                 fail(scheduler->machine->arena, "%s: %s has no code", file->name, entry->name);
             uint32_t id = kind == CORE_CUBE
@@ -125,10 +125,11 @@ static void stop_endless_core(Scheduler *scheduler, const char *limit) {
     uint32_t budget = (uint32_t)MIN(machine->run->instructions, PROOF_INSTRUCTIONS / MAX(left, 1U));
     scheduler->looks_for_endless_loop = false;
     for (Core *core = scheduler->cores; core < end && machine->run->outcome == OUTCOME_ENDS; core++) {
-        uint32_t slot = core->state == CORE_STOPPED ? NONE : core_prove_endless(core, budget);
-        if (slot == NONE)
+        uint32_t code_index = core->state == CORE_STOPPED ? NONE : core_prove_endless(core, budget);
+        if (code_index == NONE)
             continue;
-        machine->run->endless = (EndlessLoop){trace_name(machine->arena, machine->run, &core->trace), slot};
+        machine->run->endless =
+            (EndlessLoop){trace_name(machine->arena, machine->run, &core->trace), code_index};
         stop(core, OUTCOME_LIMIT, say(machine->arena, "a loop never ends, so %s", limit));
     }
 }
@@ -175,7 +176,7 @@ static void stop_waiting_cores(Scheduler *scheduler) {
     Arena *arena = scheduler->machine->arena;
     for (Core *core = scheduler->cores; core < scheduler->cores + scheduler->core_count; core++) {
         if (core->state == CORE_WAITING) {
-            core->slot = core_last_op(core)->slot;
+            core->code_index = core_last_op(core)->code_index;
             stop(core, OUTCOME_DEADLOCK, say(arena, "it waits for a flag that no other core sets"));
         } else if (core->state != CORE_STOPPED) {
             stop(core, OUTCOME_DEADLOCK,

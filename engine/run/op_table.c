@@ -5,13 +5,13 @@ typedef struct OpEntry {
     uint32_t hash;   // spares a look at the operation itself
 } OpEntry;
 
-OpTable op_table_new(Arena *arena, uint32_t slots) {
+OpTable op_table_new(Arena *arena, uint32_t code_words) {
     return (OpTable){arena, NEW_ARRAY(arena, uint32_t, 1 << RECENT_OP_BITS),
-                     NEW_ARRAY(arena, SlotOps, slots)};
+                     NEW_ARRAY(arena, InstructionOps, code_words)};
 }
 
 static inline uint32_t hash_of(const Op *op) {
-    uint64_t operands = hash_mix(op->d + (op->n << 1), op->m + ((uint64_t)op->slot << 36));
+    uint64_t operands = hash_mix(op->d + (op->n << 1), op->m + ((uint64_t)op->code_index << 36));
     uint64_t state = hash_mix(op->t ^ op->state[0] << 1, op->state[1] + op->extra);
     return (uint32_t)hash_mix(operands, state << 1);
 }
@@ -62,16 +62,16 @@ uint32_t op_table_find(OpTable *table, const Op *known, uint32_t count, const Op
     uint32_t index = op_table_guess(table, op);
     if (index != NONE && is_same_op(&known[index], op))
         return index;
-    SlotOps *slot = &table->slots[op->slot];
-    if (!slot->furthest || reach_of(op) > reach_of(&known[slot->furthest - 1])) {
+    InstructionOps *recent = &table->of_instruction[op->code_index];
+    if (!recent->furthest || reach_of(op) > reach_of(&known[recent->furthest - 1])) {
         index = count;
-        slot->furthest = count + 1;
+        recent->furthest = count + 1;
     } else {
-        if (slot->newest > table->entered)
+        if (recent->newest > table->entered)
             catch_up(table, known, count);
         index = look_up(table, known, count, op);
     }
-    slot->newest = MAX(slot->newest, index + 1);
+    recent->newest = MAX(recent->newest, index + 1);
     table->recent[op_recent_place(op)] = index + 1;
     return index;
 }

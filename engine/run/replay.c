@@ -11,9 +11,9 @@ enum { MOST_CODE_BYTES = 16 << 20, LOAD_ALIGNMENT = 4096 };
 typedef struct {
     Replay result;
     const LoggedInstruction *lines;
-    uint32_t *next_line; // for each slot: its next execution, or NONE
-    uint32_t *same_slot; // for each line: the next line of its slot, or NONE
-    Map known_bytes;     // addresses that the core wrote, and whose values are therefore ours
+    uint32_t *next_line;        // for each code index: its next execution, or NONE
+    uint32_t *same_instruction; // for each line: the next line of its code index, or NONE
+    Map known_bytes;            // addresses that the core wrote, and whose values are therefore ours
     bool special_written[SPECIAL_COUNT];
     const LoggedInstruction *last_line;
     const Instruction *last_instruction;
@@ -38,7 +38,7 @@ static void check_last(Replayer *replayer, const Core *core) {
             compare(replayer, core, core->x[registers[i]], line->results[i]);
     const Run *run = core->machine->run;
     if (line->has_target)
-        compare(replayer, core, core->machine->load_address + program_address(run->program, core->slot),
+        compare(replayer, core, core->machine->load_address + program_address(run->program, core->code_index),
                 line->target);
     if (line->has_flag_number && path_is_op(instruction))
         compare(replayer, core, core_last_op(core)->t, line->flag_number);
@@ -75,12 +75,12 @@ static void follow_memory(Replayer *replayer, Core *core, const Instruction *ins
 static bool step(void *user, Core *core, const Instruction *instruction) {
     Replayer *replayer = user;
     check_last(replayer, core);
-    uint32_t index = replayer->next_line[core->slot];
+    uint32_t index = replayer->next_line[core->code_index];
     replayer->last_line = NULL;
     if (index == NONE)
         return false;
     const LoggedInstruction *line = &replayer->lines[index];
-    replayer->next_line[core->slot] = replayer->same_slot[index];
+    replayer->next_line[core->code_index] = replayer->same_instruction[index];
     replayer->last_line = line;
     replayer->last_instruction = instruction;
     unsigned special = (unsigned)instruction->offset % SPECIAL_COUNT;
@@ -109,21 +109,21 @@ static Program *rebuild_program(Arena *arena, Replayer *replayer, Family family,
     replayer->result.load_address = low - low % LOAD_ALIGNMENT;
     *program = (Program){.file = file,
                          .family = family,
-                         .slots = (uint32_t)((high - replayer->result.load_address) / WORD_BYTES + 2)};
-    program->code = NEW_ARRAY(arena, Instruction, program->slots);
-    replayer->next_line = NEW_ARRAY(arena, uint32_t, program->slots);
-    replayer->same_slot = NEW_ARRAY(arena, uint32_t, count);
-    for (uint32_t slot = 0; slot < program->slots; slot++)
-        replayer->next_line[slot] = NONE;
+                         .code_words = (uint32_t)((high - replayer->result.load_address) / WORD_BYTES + 2)};
+    program->code = NEW_ARRAY(arena, Instruction, program->code_words);
+    replayer->next_line = NEW_ARRAY(arena, uint32_t, program->code_words);
+    replayer->same_instruction = NEW_ARRAY(arena, uint32_t, count);
+    for (uint32_t code_index = 0; code_index < program->code_words; code_index++)
+        replayer->next_line[code_index] = NONE;
     for (size_t i = count; i-- > 0;) {
-        uint32_t slot = (uint32_t)((lines[i].address - replayer->result.load_address) / WORD_BYTES);
-        if (replayer->next_line[slot] == NONE) {
-            program->code[slot] = instruction_decode(family, lines[i].word);
+        uint32_t code_index = (uint32_t)((lines[i].address - replayer->result.load_address) / WORD_BYTES);
+        if (replayer->next_line[code_index] == NONE) {
+            program->code[code_index] = instruction_decode(family, lines[i].word);
             program->instructions++;
-            program->unknown += program->code[slot].operation == OP_UNKNOWN;
+            program->unknown += program->code[code_index].operation == OP_UNKNOWN;
         }
-        replayer->same_slot[i] = replayer->next_line[slot];
-        replayer->next_line[slot] = (uint32_t)i;
+        replayer->same_instruction[i] = replayer->next_line[code_index];
+        replayer->next_line[code_index] = (uint32_t)i;
     }
     return program;
 }
@@ -132,7 +132,7 @@ Replay replay_log(Arena *arena, const Chip *chip, CoreKind kind, uint64_t entry,
                   const LoggedInstruction *lines, size_t count) {
     Replayer replayer = {.lines = lines};
     const Program *program = rebuild_program(arena, &replayer, chip->family, count);
-    Trace trace = {.kind = kind, .entry = program_slot(program, entry - replayer.result.load_address)};
+    Trace trace = {.kind = kind, .entry = program_index(program, entry - replayer.result.load_address)};
     if (trace.entry == NONE)
         fail(arena, "the start log and the finish log are not of the same run");
     Launch *launch = launch_new(arena);

@@ -45,7 +45,7 @@ Taint taint_of_registers(const Core *core, uint32_t registers) {
 static _Noreturn void fail_on_missing(const Core *core, MissingByte missing) {
     const Machine *machine = core->machine;
     const LaunchArea *area = &machine->launch->areas.items[missing.area];
-    uint64_t address = program_address(machine->run->program, core->slot);
+    uint64_t address = program_address(machine->run->program, core->code_index);
     if (missing.area == ARGUMENT_BLOCK)
         fail(machine->arena,
              "%s: too few arguments: they take %zu bytes, but the kernel uses offset %u (at 0x%" PRIx64 ")",

@@ -7,9 +7,9 @@ STAYS_A_CALL static uint32_t execute_stretch(Core *core, uint32_t budget) {
     const FastOp *fast_ops = core->machine->fast_ops;
     uint32_t done = 0;
     for (; done < budget && core->state == CORE_RUNNING; done++) {
-        const FastOp *fast_op = fast_ops ? &fast_ops[core->slot] : NULL;
+        const FastOp *fast_op = fast_ops ? &fast_ops[core->code_index] : NULL;
         if (fast_op && fast_op->kind == FAST_UNTRIED)
-            fast_op_prepare(core->machine, core->slot);
+            fast_op_prepare(core->machine, core->code_index);
         if (fast_op && fast_op->kind != FAST_NONE && !(fast_op->registers & core->tainted))
             done += fast_path_run(core, budget - done);
         if (done == budget || !core_execute_one(core, done))
@@ -20,9 +20,9 @@ STAYS_A_CALL static uint32_t execute_stretch(Core *core, uint32_t budget) {
 
 // A short run in a large file would spend longer on clearing the fast path's table than it gains.
 static void consider_fast_path(Machine *machine) {
-    uint32_t slots = machine->run->program->slots;
-    if (!machine->fast_ops && !machine_has_hooks(machine) && machine->run->instructions >= slots / 2)
-        machine->fast_ops = NEW_ARRAY(machine->scratch, FastOp, slots);
+    uint32_t code_words = machine->run->program->code_words;
+    if (!machine->fast_ops && !machine_has_hooks(machine) && machine->run->instructions >= code_words / 2)
+        machine->fast_ops = NEW_ARRAY(machine->scratch, FastOp, code_words);
 }
 
 void core_execute(Core *core, uint64_t budget) {

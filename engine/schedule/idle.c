@@ -1,63 +1,64 @@
 #include "schedule/idle.h"
 
-// A slot for each reason, and then these.
-enum { SLOT_WORK = REASON_COUNT, SLOT_SYNC, SLOT_DONE, SLOT_COUNT };
+// An account for each reason, and then these.
+enum { ACCOUNT_WORK = REASON_COUNT, ACCOUNT_SYNC, ACCOUNT_DONE, ACCOUNT_COUNT };
 
 typedef struct {
     double cycles, longest_cycles;
     uint32_t longest;
-} Slot;
+} Account;
 
 typedef struct {
     const Lane *first;
     uint32_t lanes;
-    Slot slots[SLOT_COUNT];
+    Account accounts[ACCOUNT_COUNT];
 } Tally;
 
-static void charge(Slot *slot, double cycles, uint32_t event) {
+static void charge(Account *account, double cycles, uint32_t event) {
     if (cycles <= 0)
         return;
-    slot->cycles += cycles;
-    if (cycles > slot->longest_cycles) {
-        slot->longest_cycles = cycles;
-        slot->longest = event;
+    account->cycles += cycles;
+    if (cycles > account->longest_cycles) {
+        account->longest_cycles = cycles;
+        account->longest = event;
     }
 }
 
-static unsigned slot_of(const Event *event) {
+static unsigned account_of(const Event *event) {
     if (event->kind == EVENT_STALL || event->kind == EVENT_BLOCKED)
         return event->reason;
-    return event->kind == EVENT_SYNC ? SLOT_SYNC : SLOT_WORK;
+    return event->kind == EVENT_SYNC ? ACCOUNT_SYNC : ACCOUNT_WORK;
 }
 
 // A gap before an issue is shared out by what the issuing lane did meanwhile, since it may have waited too.
 // The events named are then that lane's.
-static void charge_gap(const Schedule *schedule, uint32_t index, double from, Slot *slots) {
+static void charge_gap(const Schedule *schedule, uint32_t index, double from, Account *accounts) {
     const Event *events = schedule->events.items, *event = &events[index];
     if (event->reason != REASON_ISSUE || event->cause == NONE || events[event->cause].lane == event->lane) {
-        charge(&slots[event->reason], event->start - from, index);
+        charge(&accounts[event->reason], event->start - from, index);
         return;
     }
     uint32_t first = schedule->lanes.items[events[event->cause].lane].first, later = index;
     double until = event->start;
     for (uint32_t i = event->cause + 1; i-- > first && until > from; later = i) {
         double start = MIN(MAX(events[i].start, from), until), end = MIN(MAX(events[i].end, start), until);
-        charge(&slots[events[later].reason], until - end, later);
-        charge(&slots[slot_of(&events[i]) == SLOT_WORK ? REASON_ISSUE : slot_of(&events[i])], end - start, i);
+        charge(&accounts[events[later].reason], until - end, later);
+        charge(&accounts[account_of(&events[i]) == ACCOUNT_WORK ? REASON_ISSUE : account_of(&events[i])],
+               end - start, i);
         until = start;
     }
-    charge(&slots[events[later].reason], until - from, later);
+    charge(&accounts[events[later].reason], until - from, later);
 }
 
 static void tally_lane(const Schedule *schedule, const Lane *lane, Tally *tally) {
     double covered = 0;
     for (uint32_t i = lane->first; i < lane->first + lane->count; i++) {
         const Event *event = &schedule->events.items[i];
-        charge_gap(schedule, i, covered, tally->slots);
-        charge(&tally->slots[slot_of(event)], event->end - MAX(event->start, covered), i);
+        charge_gap(schedule, i, covered, tally->accounts);
+        charge(&tally->accounts[account_of(event)], event->end - MAX(event->start, covered), i);
         covered = MAX(covered, event->end);
     }
-    charge(&tally->slots[SLOT_DONE], schedule->cycles - covered, NONE);
+    charge(&tally->accounts[ACCOUNT_DONE], schedule->cycles - covered, NONE);
     tally->lanes++;
 }
 
@@ -68,13 +69,14 @@ static bool is_whole(const Schedule *schedule, const Lane *lane) {
     return lane->count > 0;
 }
 
-static Share share_of(const Tally *tally, unsigned slot) {
-    double cycles = tally->slots[slot].cycles / tally->lanes;
-    switch (slot) {
-    case SLOT_WORK: return (Share){SHARE_WORK, tally->first->name, tally->first->pipe, REASON_NONE, cycles};
-    case SLOT_SYNC: return (Share){SHARE_SYNC, "sync", PIPE_NONE, REASON_NONE, cycles};
-    case SLOT_DONE: return (Share){SHARE_DONE, "done", PIPE_NONE, REASON_NONE, cycles};
-    default: return (Share){SHARE_WAIT, reason_name((Reason)slot), PIPE_NONE, (Reason)slot, cycles};
+static Share share_of(const Tally *tally, unsigned account) {
+    double cycles = tally->accounts[account].cycles / tally->lanes;
+    switch (account) {
+    case ACCOUNT_WORK:
+        return (Share){SHARE_WORK, tally->first->name, tally->first->pipe, REASON_NONE, cycles};
+    case ACCOUNT_SYNC: return (Share){SHARE_SYNC, "sync", PIPE_NONE, REASON_NONE, cycles};
+    case ACCOUNT_DONE: return (Share){SHARE_DONE, "done", PIPE_NONE, REASON_NONE, cycles};
+    default: return (Share){SHARE_WAIT, reason_name((Reason)account), PIPE_NONE, (Reason)account, cycles};
     }
 }
 
@@ -99,9 +101,10 @@ LaneTimes lane_times(Arena *arena, const Schedule *schedule) {
     LaneTimes times = {0};
     LIST_EACH (tally, tallies) {
         LaneTime time = {tally->first->name, tally->first->pipe, tally->lanes};
-        for (unsigned slot = 0; slot < SLOT_COUNT; slot++)
-            if (tally->slots[slot].cycles > 0)
-                LIST_ADD(arena, time.shares, (IdleShare){share_of(tally, slot), tally->slots[slot].longest});
+        for (unsigned account = 0; account < ACCOUNT_COUNT; account++)
+            if (tally->accounts[account].cycles > 0)
+                LIST_ADD(arena, time.shares,
+                         (IdleShare){share_of(tally, account), tally->accounts[account].longest});
         LIST_SORT(arena, time.shares, compare_shares);
         LIST_ADD(arena, times, time);
     }
@@ -114,11 +117,11 @@ IdleShare gap_behind(const Schedule *schedule, uint32_t event) {
     double covered = 0;
     for (uint32_t i = tally.first->first; i < event; i++)
         covered = MAX(covered, events[i].end);
-    charge_gap(schedule, event, covered, tally.slots);
+    charge_gap(schedule, event, covered, tally.accounts);
     unsigned most = 0;
-    for (unsigned slot = 0; slot < SLOT_COUNT; slot++)
-        if (tally.slots[slot].cycles > tally.slots[most].cycles)
-            most = slot;
+    for (unsigned account = 0; account < ACCOUNT_COUNT; account++)
+        if (tally.accounts[account].cycles > tally.accounts[most].cycles)
+            most = account;
     return (IdleShare){share_of(&tally, most),
-                       tally.slots[most].cycles > 0 ? tally.slots[most].longest : NONE};
+                       tally.accounts[most].cycles > 0 ? tally.accounts[most].longest : NONE};
 }

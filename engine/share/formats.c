@@ -80,10 +80,10 @@ static const bool *other_kernels(Arena *arena, const KernelModel *model) {
     LIST_EACH (choice, choices)
         for (CoreKind kind = 0; *choice != model->kernel && kind < CORE_KIND_COUNT; kind++) {
             uint32_t entry = (*choice)->entries[kind];
-            uint32_t slot =
-                entry == NONE ? NONE : program_slot(model->program, file->functions.items[entry].address);
-            if (slot != NONE)
-                is_other[entry] = !model->run || !model->run->executions[slot];
+            uint32_t code_index =
+                entry == NONE ? NONE : program_index(model->program, file->functions.items[entry].address);
+            if (code_index != NONE)
+                is_other[entry] = !model->run || !model->run->executions[code_index];
         }
     return choices.count > 1 ? is_other : NULL;
 }

@@ -12,23 +12,23 @@ typedef struct {
     Issue last;
 } Recorder;
 
-static void record(void *user, uint32_t slot, int64_t time) {
+static void record(void *user, uint32_t code_index, int64_t time) {
     Recorder *recorder = user;
     IssueLog *log = &recorder->log;
     if (log->count % STEPS_PER_MARK == 0) {
-        LIST_ADD(recorder->arena, log->marks, (IssueMark){{slot, time}, log->changes.count});
+        LIST_ADD(recorder->arena, log->marks, (IssueMark){{code_index, time}, log->changes.count});
     } else {
         LIST_RESERVE(recorder->arena, log->changes, log->changes.count + (size_t)2 * PATH_NUMBER_BYTES);
         uint8_t *end = log->changes.items + log->changes.count;
-        end = path_put(end, path_jump_number(recorder->last.slot, slot));
+        end = path_put(end, path_jump_number(recorder->last.code_index, code_index));
         end = path_put(end, (uint32_t)MIN(time - recorder->last.time, (int64_t)UINT32_MAX));
         log->changes.count = (size_t)(end - log->changes.items);
     }
     Indexes ops = recorder->trace->ops;
     if (log->op_steps.count < ops.count &&
-        recorder->run->ops.items[ops.items[log->op_steps.count]].slot == slot)
+        recorder->run->ops.items[ops.items[log->op_steps.count]].code_index == code_index)
         LIST_ADD(recorder->arena, log->op_steps, log->count);
-    recorder->last = (Issue){slot, time};
+    recorder->last = (Issue){code_index, time};
     log->count++;
 }
 
@@ -50,7 +50,7 @@ Issue issue_log_at(const IssueLog *log, uint64_t step) {
         return issue;
     const uint8_t *next = log->changes.items + mark->offset;
     for (uint64_t left = step % STEPS_PER_MARK; left; left--) {
-        issue.slot = path_jump_target(issue.slot, path_take(&next));
+        issue.code_index = path_jump_target(issue.code_index, path_take(&next));
         issue.time += path_take(&next);
     }
     return issue;

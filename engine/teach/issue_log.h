@@ -4,7 +4,7 @@
 #include "kernel/kernel.h"
 
 typedef struct {
-    uint32_t slot;
+    uint32_t code_index;
     int64_t time;
 } Issue;
 

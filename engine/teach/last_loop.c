@@ -5,18 +5,19 @@
 LastLoop last_loop(const Run *run, const Trace *trace) {
     LastLoop loop = {0};
     const uint8_t *path = trace->path.items;
-    uint32_t slot = trace->entry;
-    for (uint64_t step = 0; step < trace->instructions && slot < run->program->slots; step++) {
-        const Instruction *instruction = &run->program->code[slot];
-        uint32_t next = slot + instruction->length / WORD_BYTES;
+    uint32_t code_index = trace->entry;
+    for (uint64_t step = 0; step < trace->instructions && code_index < run->program->code_words; step++) {
+        const Instruction *instruction = &run->program->code[code_index];
+        uint32_t next = code_index + instruction->length / WORD_BYTES;
         if (path_is_branch(instruction->operation))
-            next = path_jump_target(slot, path_take(&path));
+            next = path_jump_target(code_index, path_take(&path));
         else if (path_is_access(instruction->operation))
             path_take(&path);
-        if (step >= trace->instructions / 2 && next <= slot && path_can_close_loop(instruction->operation) &&
-            (!loop.iterations || slot - next > loop.last - loop.first))
-            loop = (LastLoop){next, slot, run->executions[slot]};
-        slot = next;
+        if (step >= trace->instructions / 2 && next <= code_index &&
+            path_can_close_loop(instruction->operation) &&
+            (!loop.iterations || code_index - next > loop.last - loop.first))
+            loop = (LastLoop){next, code_index, run->executions[code_index]};
+        code_index = next;
     }
     return loop;
 }

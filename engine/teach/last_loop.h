@@ -4,7 +4,7 @@
 #include "trace/trace.h"
 
 typedef struct {
-    uint32_t first, last; // slots: the target of a backward branch, and the branch
+    uint32_t first, last; // code indexes: the target of a backward branch, and the branch
     uint64_t iterations;  // over all cores; 0 if there is no such loop
 } LastLoop;
 

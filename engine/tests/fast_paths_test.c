@@ -122,7 +122,7 @@ static void check_execution(Arena *arena, const KernelModel *model, uint64_t ins
         run_launch(arena, model->program, model->kernel, model->chip, model->launch, &options);
     CHECK_EQUAL(fast->outcome, general->outcome);
     CHECK_EQUAL(fast->instructions, general->instructions);
-    CHECK_SAME_ITEMS(fast->executions, general->executions, model->program->slots);
+    CHECK_SAME_ITEMS(fast->executions, general->executions, model->program->code_words);
     CHECK_SAME_LISTS(fast->ops, general->ops);
     for (size_t i = 0; i < general->traces.count; i++) {
         CHECK_SAME_LISTS(fast->traces.items[i].ops, general->traces.items[i].ops);
@@ -145,8 +145,8 @@ TEST(the_fast_path_leaves_the_traces_that_single_instructions_leave) {
 static void check_same_times(const Run *run, const Timing *fast, const Timing *general) {
     CHECK_EQUAL(fast->schedule->cycles, general->schedule->cycles);
     CHECK_EQUAL(fast->work.gm_read_bytes, general->work.gm_read_bytes);
-    for (uint32_t slot = 0; slot < run->program->slots; slot++)
-        CHECK_EQUAL(fast->slot_cycles[slot], general->slot_cycles[slot]);
+    for (uint32_t code_index = 0; code_index < run->program->code_words; code_index++)
+        CHECK_EQUAL(fast->instruction_cycles[code_index], general->instruction_cycles[code_index]);
     for (size_t i = 0; i < run->traces.count; i++)
         for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
             CHECK_EQUAL(fast->traces[i].busy[pipe], general->traces[i].busy[pipe]);

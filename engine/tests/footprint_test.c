@@ -17,7 +17,7 @@ static uint64_t next_random(uint64_t *state) {
 static DecodedOp decoded_on(Family family, uint32_t word, Op op) {
     Instruction instruction = instruction_decode(family, word);
     static OpExtra extra = {{UINT32_MAX}};
-    Run run = {&(Program){.family = family, .code = &instruction, .slots = 1}, .extras = {&extra, 1}};
+    Run run = {&(Program){.family = family, .code = &instruction, .code_words = 1}, .extras = {&extra, 1}};
     DecodedOp decoded;
     op_decode(&run, &op, &decoded);
     return decoded;

@@ -129,7 +129,7 @@ TEST(a_long_instruction_that_is_cut_off_is_unknown) {
 TEST(the_950_samples_loop_is_decoded_with_its_registers) {
     const Program *program = program_of(arena, (const char *)project_file(arena, "samples/add-950.s").data);
     const Instruction *body =
-        &program->code[program_slot(program, LIST_LAST(program->file->functions).address)];
+        &program->code[program_index(program, LIST_LAST(program->file->functions).address)];
     SimdInstruction copy = simd_decode(body), loop = simd_decode(body + 4), add = simd_decode(body + 7),
                     store = simd_decode(body + 8);
     CHECK(copy.kind == SIMD_COPY_SCALAR && copy.scalar == 2 && copy.scalar_written == 64);

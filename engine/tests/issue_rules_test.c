@@ -194,6 +194,6 @@ TEST(an_operation_enters_a_full_queue_when_the_oldest_starts_and_is_not_charged_
     const Issues *issues = issued_with(arena, "{\"vector_core_queue\": 2}", body);
     CHECK_STRING(listed(arena, issues), "0 1 1 2 221");
     const KernelModel *model = issues->model;
-    uint32_t last = program_slot(model->program, event_named(model, "BAR.MTE3", 1)->address);
-    CHECK_EQUAL(model->timing->slot_cycles[last], 0);
+    uint32_t last = program_index(model->program, event_named(model, "BAR.MTE3", 1)->address);
+    CHECK_EQUAL(model->timing->instruction_cycles[last], 0);
 }

@@ -63,12 +63,12 @@ TEST(work_is_counted_with_the_time_for_which_it_held_its_pipe) {
     const KernelModel *model = timed(arena, ".kernel k, cube; matmul.f16 L0C(0), L0A(0), L0B(0), 64, 64, 64");
     const Event *product = event_named(model, "MMAD", 0);
     CHECK_EQUAL(model->timing->work.macs, 64 * 64 * 64);
-    CHECK(model->timing->slot_cycles[program_slot(model->program, product->address)] >=
+    CHECK(model->timing->instruction_cycles[program_index(model->program, product->address)] >=
           product->end - product->start);
     // Ten repeats, in each of which all eight blocks lie in one bank group.
     model = timed(arena, "MOV X1, 0; let control = 10 << 56 | 16 << 16 | 16; VABS.f32 X1, X1, control");
-    CHECK_EQUAL(model->timing->slot_conflict_cycles[program_slot(model->program,
-                                                                 event_named(model, "VABS", 0)->address)],
+    CHECK_EQUAL(model->timing->instruction_conflict_cycles[program_index(
+                    model->program, event_named(model, "VABS", 0)->address)],
                 10 * 7);
 }
 
@@ -172,7 +172,7 @@ static const KernelModel *edited(Arena *arena, const KernelModel *model, Edit ed
 
 TEST(a_narrowed_barrier_makes_its_consumer_wait_for_only_its_producer) {
     const KernelModel *wide = timed(arena, "copy UB(0), x, 65536;" LONG "barrier ALL; copy x, UB(0), 32");
-    uint32_t barrier = program_slot(wide->program, event_named(wide, "BAR", 0)->address);
+    uint32_t barrier = program_index(wide->program, event_named(wide, "BAR", 0)->address);
     const Pipe consumers[] = {PIPE_MTE3, PIPE_SCALAR};
     for (size_t i = 0; i < COUNT_OF(consumers); i++) {
         const KernelModel *model =

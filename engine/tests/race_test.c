@@ -32,7 +32,7 @@ static uint32_t below(Sample *sample, uint32_t limit) {
 }
 
 static void emit(Sample *sample, Instruction instruction, Op op) {
-    op.slot = sample->count;
+    op.code_index = sample->count;
     op.extra = NONE;
     sample->code[sample->count] = instruction;
     sample->ops[sample->count++] = op;
@@ -198,7 +198,7 @@ static bool has_race(const Sample *sample) {
 
 static KernelModel *model_of(Arena *arena, Sample *sample) {
     Program *program = NEW(arena, Program);
-    *program = (Program){.family = FAMILY_A2, .code = sample->code, .slots = sample->count};
+    *program = (Program){.family = FAMILY_A2, .code = sample->code, .code_words = sample->count};
     Run *run = NEW(arena, Run);
     *run = (Run){.program = program,
                  .chip = chip_default(FAMILY_A2),

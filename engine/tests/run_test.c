@@ -101,7 +101,7 @@ TEST(a_branch_on_tensor_data_is_counted_and_can_be_chosen) {
     CHECK_EQUAL(model->run->work.gm_write_bytes, 0);
     Launch launch = *model->launch;
     LIST_ADD(arena, launch.branches,
-             (BranchChoice){program_address(model->program, branch.slot), !branch.taken});
+             (BranchChoice){program_address(model->program, branch.code_index), !branch.taken});
     CHECK_EQUAL(
         kernel_model(arena, model->file, &(KernelRequest){.launch = &launch})->run->work.gm_write_bytes, 128);
 }

@@ -256,7 +256,8 @@ static void check_playback(Arena *arena, const KernelModel *model, uint32_t even
     const Timing *whole = timing_run(arena, model->run, &options);
     CHECK_EQUAL(played->schedule->cycles, whole->schedule->cycles);
     CHECK_EQUAL(played->work.gm_read_bytes, whole->work.gm_read_bytes);
-    CHECK(memcmp(played->slot_cycles, whole->slot_cycles, model->program->slots * sizeof(double)) == 0);
+    CHECK(memcmp(played->instruction_cycles, whole->instruction_cycles,
+                 model->program->code_words * sizeof(double)) == 0);
     for (size_t i = 0; i < whole->schedule->lanes.count; i++)
         CHECK_EQUAL(played->schedule->lanes.items[i].busy, whole->schedule->lanes.items[i].busy);
     CHECK_EQUAL(played->schedule->events.count, whole->schedule->events.count);

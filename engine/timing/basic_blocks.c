@@ -87,7 +87,7 @@ static bool fits_a_basic_block(const IssueStep *step) {
 // A change in the count of executions shows where jumps land.
 static unsigned basic_block_length(const Run *run, const IssueStep *steps, uint32_t first, uint32_t width) {
     uint32_t code_index = first;
-    while (code_index < run->program->slots && code_index - first < MAX_BASIC_BLOCK_STEPS &&
+    while (code_index < run->program->code_words && code_index - first < MAX_BASIC_BLOCK_STEPS &&
            fits_a_basic_block(&steps[code_index]) && steps[code_index].code_line == steps[first].code_line &&
            run->executions[code_index] == run->executions[first] &&
            (code_index == first || !follows_slow_result(steps, first, code_index, width)))
@@ -105,7 +105,7 @@ static BasicBlockTiming *timings_of(Arena *arena, const IssueStep *first, unsign
 void basic_blocks_find(Arena *arena, const Run *run, IssueStep *steps, uint32_t width) {
     if (width > MAX_WIDTH)
         return;
-    for (uint32_t first = 0, length; first < run->program->slots; first += MAX(length, 1U)) {
+    for (uint32_t first = 0, length; first < run->program->code_words; first += MAX(length, 1U)) {
         length = run->executions[first] < MIN_EXECUTIONS ? 0 : basic_block_length(run, steps, first, width);
         // Even a lone access is quicker so, but lone arithmetic is not.
         if (length > 1 || (length == 1 && steps[first].kind != STEP_SIMPLE))

@@ -14,19 +14,19 @@ enum { EFFICIENT_TRANSFER_BYTES = 16384 }; // by the vendor's tuning guide
 typedef struct {
     uint32_t edits; // a bit for each EditKind
     uint8_t producer, consumer;
-} SlotFacts;
+} InstructionFacts;
 
 typedef struct {
     const Run *run;
     const Constants *constants;
     const Instruction *instruction;
     const Op *op;
-    const SlotFacts *slot;
+    const InstructionFacts *facts;
     DecodedOp decoded;
 } Pricing;
 
 static bool is_edited(const Pricing *pricing, EditKind kind) {
-    return pricing->slot->edits >> kind & 1;
+    return pricing->facts->edits >> kind & 1;
 }
 
 // A bank group serves one block a cycle, and the stride decides how many of a repeat's blocks share one.
@@ -110,8 +110,8 @@ static void price_synchronisation(const Pricing *pricing, OpCost *cost) {
         cost->flag = pricing->decoded.sync.number;
     } else if (operation == OP_BARRIER && is_edited(pricing, EDIT_NARROW_BARRIER)) {
         cost->action = ACTION_NARROW_BARRIER;
-        cost->flag = pricing->slot->producer;
-        cost->pipe = pricing->slot->consumer;
+        cost->flag = pricing->facts->producer;
+        cost->pipe = pricing->facts->consumer;
     } else if (operation == OP_BARRIER) {
         cost->action = instruction->pipe == PIPE_ALL ? ACTION_BARRIER_ALL : ACTION_BARRIER;
     } else {
@@ -154,29 +154,31 @@ static Pipe serving_pipe(Pipe pipe) {
     return pipe == PIPE_UNKNOWN_MTE ? PIPE_MTE2 : pipe == PIPE_ALL || pipe > PIPE_FIXP ? PIPE_SCALAR : pipe;
 }
 
-static SlotFacts *edited_slots(Arena *arena, const Program *program, Edits edits) {
-    SlotFacts *slots = NEW_ARRAY(arena, SlotFacts, program->slots);
+static InstructionFacts *edited_instructions(Arena *arena, const Program *program, Edits edits) {
+    InstructionFacts *facts = NEW_ARRAY(arena, InstructionFacts, program->code_words);
     LIST_EACH (edit, edits) {
-        bool everywhere = edit->slot == NONE && edit->kind == EDIT_NO_BANK_CONFLICTS;
-        uint32_t end = everywhere ? program->slots : edit->slot < program->slots ? edit->slot + 1 : 0;
-        for (uint32_t slot = everywhere ? 0 : edit->slot; slot < end; slot++) {
-            slots[slot].edits |= 1U << edit->kind;
+        bool everywhere = edit->code_index == NONE && edit->kind == EDIT_NO_BANK_CONFLICTS;
+        uint32_t end = everywhere                               ? program->code_words
+                       : edit->code_index < program->code_words ? edit->code_index + 1
+                                                                : 0;
+        for (uint32_t code_index = everywhere ? 0 : edit->code_index; code_index < end; code_index++) {
+            facts[code_index].edits |= 1U << edit->kind;
             if (edit->kind == EDIT_NARROW_BARRIER) {
-                slots[slot].producer = serving_pipe(edit->producer);
-                slots[slot].consumer = edit->consumer;
+                facts[code_index].producer = serving_pipe(edit->producer);
+                facts[code_index].consumer = edit->consumer;
             }
         }
     }
-    return slots;
+    return facts;
 }
 
-STAYS_A_CALL static void fill_cost(Pricing *pricing, const SlotFacts *slot, OpCost *cost) {
+STAYS_A_CALL static void fill_cost(Pricing *pricing, const InstructionFacts *facts, OpCost *cost) {
     const Instruction *instruction = pricing->instruction = run_instruction(pricing->run, pricing->op);
-    cost->slot = pricing->op->slot;
-    if (path_is_access(instruction->operation) || slot->edits >> EDIT_DROP & 1)
+    cost->code_index = pricing->op->code_index;
+    if (path_is_access(instruction->operation) || facts->edits >> EDIT_DROP & 1)
         return;
 
-    pricing->slot = slot;
+    pricing->facts = facts;
     op_decode(pricing->run, pricing->op, &pricing->decoded);
     cost->pipe = instruction->pipe;
     price(pricing, cost);
@@ -189,12 +191,12 @@ STAYS_A_CALL static void fill_cost(Pricing *pricing, const SlotFacts *slot, OpCo
 }
 
 const OpCost *costs_of_ops(Arena *arena, const Run *run, const TimingOptions *options) {
-    SlotFacts *slots = edited_slots(arena, run->program, options->edits);
+    InstructionFacts *facts = edited_instructions(arena, run->program, options->edits);
     OpCost *costs = NEW_ARRAY(arena, OpCost, run->ops.count);
     Pricing pricing = {run, options->constants};
     LIST_EACH (op, run->ops) {
         pricing.op = op;
-        fill_cost(&pricing, &slots[op->slot], &costs[op - run->ops.items]);
+        fill_cost(&pricing, &facts[op->code_index], &costs[op - run->ops.items]);
     }
     return costs;
 }

@@ -34,7 +34,7 @@ typedef struct {
     uint64_t amount;     // the payload to or from global memory, or else multiply-accumulates
     float latency_share; // of global memory: 1, or less for a part of a merged transfer
     uint32_t lead;
-    uint32_t slot;
+    uint32_t code_index;
     uint16_t flag; // a flag's index, or a lock's number
     uint8_t action, pipe, unit_flag;
     bool is_unknown : 1; // of unknown length

@@ -87,7 +87,7 @@ uint32_t events_add_detail(TimedCore *core, Pipe pipe, EventKind kind, uint32_t 
                            int64_t end) {
     if (core->lanes[pipe] == NONE)
         return start.event;
-    uint32_t code_index = core->timer->run->ops.items[core->trace->ops.items[position]].slot;
+    uint32_t code_index = core->timer->run->ops.items[core->trace->ops.items[position]].code_index;
     Event event = event_at(core, pipe, kind, start, end);
     event.label = label_of_instruction(core->timer, code_index);
     event.subject = position;
@@ -98,7 +98,7 @@ uint32_t events_open_stretch(TimedCore *core) {
     Event event = event_at(core, PIPE_SCALAR, EVENT_WORK, core->stretch_cause, core->stretch_cause.time);
     event.label = core->timer->scalar_label;
     return core->stretch =
-               add(core, event, MIN(core->stretch_code_index, core->timer->run->program->slots - 1));
+               add(core, event, MIN(core->stretch_code_index, core->timer->run->program->code_words - 1));
 }
 
 // Detail ends here for a block that alone has more events than are kept.

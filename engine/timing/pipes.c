@@ -123,7 +123,7 @@ ALWAYS_INLINE static void finish_work(Head head, Bound start, int64_t lead, int6
     finish = MAX(finish, pipe->least_finish);
     int64_t held = finish - MAX(start.time, pipe->busy_until);
     pipe->busy += held;
-    head.core->timer->steps[head.cost->slot].cycles += held;
+    head.core->timer->steps[head.cost->code_index].cycles += held;
     // It is shown from when it had the pipe to itself, unless its own lead time is what held it.
     Bound shown = start;
     if (pipe->last_finish >= start.time + lead)
@@ -139,7 +139,7 @@ ALWAYS_INLINE static void pass_work(Head head, Bound start) {
     Timing *timing = head.core->timer->timing;
     timing->work.macs += cost->amount;
     timing->unknown_ops += cost->is_unknown;
-    timing->slot_conflict_cycles[cost->slot] += (double)cost->conflict_cycles;
+    timing->instruction_conflict_cycles[cost->code_index] += (double)cost->conflict_cycles;
     finish_work(head, start, cost->lead,
                 MAX(start.time + cost->lead, head.pipe->last_finish) + cost->occupancy);
 }

@@ -44,7 +44,7 @@ bool scalar_end_wait(TimedCore *core) {
     if (!ends)
         return false;
     scalar_pause(core, times->now, until, position);
-    core->timer->steps[cost->slot].cycles += until.time - times->now;
+    core->timer->steps[cost->code_index].cycles += until.time - times->now;
     after_stall(times, until.time);
     times->hold = until.time;
     core->scalar.is_waiting = false;

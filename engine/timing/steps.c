@@ -53,8 +53,8 @@ IssueStep *steps_of_program(Arena *arena, const Run *run, const OpCost *costs, c
     const Program *program = run->program;
     const uint64_t condition = (uint64_t)1 << CONDITION_REGISTER;
     IssueStep *steps =
-        NEW_ARRAY(arena, IssueStep, program->slots + MAX_WORDS); // a trace may end past the code
-    for (uint32_t code_index = 0; code_index < program->slots; code_index++) {
+        NEW_ARRAY(arena, IssueStep, program->code_words + MAX_WORDS); // a trace may end past the code
+    for (uint32_t code_index = 0; code_index < program->code_words; code_index++) {
         if (!run->executions[code_index])
             continue;
         const Instruction *instruction = &program->code[code_index];
@@ -77,7 +77,7 @@ IssueStep *steps_of_program(Arena *arena, const Run *run, const OpCost *costs, c
         step->prediction = prediction_of(instruction, program_address(program, code_index));
     }
     for (const OpCost *cost = costs; cost < costs + run->ops.count; cost++) {
-        IssueStep *step = &steps[cost->slot];
+        IssueStep *step = &steps[cost->code_index];
         step->is_ever_op = true;
         step->is_ever_tied |= cost->is_tied;
         step->pipe = cost->pipe;

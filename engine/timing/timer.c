@@ -41,16 +41,17 @@ static void finish_schedule(Timer *timer) {
 
 static void set_totals(const Timer *timer) {
     Timing *timing = timer->timing;
-    uint32_t code_words = timer->run->program->slots;
+    uint32_t code_words = timer->run->program->code_words;
     if (!is_playing_back(timer)) {
         basic_blocks_charge(timer->steps, code_words, timer->issue_width);
         for (uint32_t code_index = 0; code_index < code_words; code_index++)
-            timing->slot_cycles[code_index] = (double)timer->steps[code_index].cycles;
+            timing->instruction_cycles[code_index] = (double)timer->steps[code_index].cycles;
         return;
     }
     const Timing *whole = timer->playback->timing;
-    memcpy(timing->slot_cycles, whole->slot_cycles, code_words * sizeof(double));
-    memcpy(timing->slot_conflict_cycles, whole->slot_conflict_cycles, code_words * sizeof(double));
+    memcpy(timing->instruction_cycles, whole->instruction_cycles, code_words * sizeof(double));
+    memcpy(timing->instruction_conflict_cycles, whole->instruction_conflict_cycles,
+           code_words * sizeof(double));
     timing->work = whole->work;
     timing->unknown_ops = whole->unknown_ops;
 }
@@ -74,13 +75,13 @@ static void reserve_events(const Timer *timer) {
 
 static void prepare(Timer *timer) {
     const Run *run = timer->run;
-    uint32_t code_words = run->program->slots, size = run_block_cores(run);
+    uint32_t code_words = run->program->code_words, size = run_block_cores(run);
     Timing *timing = timer->timing = NEW(timer->arena, Timing);
     timing->schedule = schedule_new(timer->arena, "modelled", say(timer->arena, "Modelled"), BASIS_MODELLED,
                                     timer->options->mhz);
     timing->traces = NEW_ARRAY(timer->arena, TraceTimes, run->traces.count);
-    timing->slot_cycles = NEW_ARRAY(timer->arena, double, code_words);
-    timing->slot_conflict_cycles = NEW_ARRAY(timer->arena, double, code_words);
+    timing->instruction_cycles = NEW_ARRAY(timer->arena, double, code_words);
+    timing->instruction_conflict_cycles = NEW_ARRAY(timer->arena, double, code_words);
     reserve_events(timer);
     timer->steps = steps_of_program(timer->scratch, run, timer->costs, timer->constants);
     timer->instruction_labels = NEW_ARRAY(timer->scratch, uint32_t, code_words);

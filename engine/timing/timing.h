@@ -6,18 +6,18 @@
 #include "trace/trace.h"
 
 typedef enum {
-    EDIT_DROP,           // the instruction at `slot` is not there
-    EDIT_NARROW_BARRIER, // the BAR.ALL at `slot` only makes `consumer` wait for `producer`
+    EDIT_DROP,           // the instruction at `code_index` is not there
+    EDIT_NARROW_BARRIER, // the BAR.ALL at `code_index` only makes `consumer` wait for `producer`
     EDIT_PRESET_FLAG,    // the flag is set once at the start, so each wait pairs with the set before its own
-    EDIT_IDEAL_TRANSFER, // the transfer at `slot` pays for its bytes only, as if merged and aligned
-    EDIT_NO_BANK_CONFLICTS, // at `slot`, or everywhere if that is NONE
+    EDIT_IDEAL_TRANSFER, // the transfer at `code_index` pays for its bytes only, as if merged and aligned
+    EDIT_NO_BANK_CONFLICTS, // at `code_index`, or everywhere if that is NONE
     EDIT_FREE_SCALAR,       // scalar work and its cache misses take no time
     EDIT_KIND_COUNT
 } EditKind;
 
 typedef struct {
     EditKind kind;
-    uint32_t slot;
+    uint32_t code_index;
     CoreKind core; // for EDIT_PRESET_FLAG
     Pipe producer, consumer;
     uint32_t flag;
@@ -60,12 +60,14 @@ typedef struct {
     // One group of lanes for each core that ran. The timeline has an event for every operation of a detailed
     // trace, but for mask and register writes and scalar accesses, which show only where they stall.
     Schedule *schedule;
-    TraceTimes *traces;   // by trace
-    double *slot_cycles;  // for each slot, over all cores: the time it held its pipe or the scalar unit
-    LIST(Stuck) stuck;    // empty unless it hangs
-    Work work;            // of the operations that finished
-    uint64_t unknown_ops; // of unknown length, which make the total a lower bound
-    double *slot_conflict_cycles; // for each slot: the part of its time lost to UB bank conflicts
+    TraceTimes *traces;         // by trace
+    double *instruction_cycles; // for each code index, over all cores: the time it held its pipe or the
+                                // scalar unit
+    LIST(Stuck) stuck;          // empty unless it hangs
+    Work work;                  // of the operations that finished
+    uint64_t unknown_ops;       // of unknown length, which make the total a lower bound
+    double
+        *instruction_conflict_cycles; // for each code index: the part of its time lost to UB bank conflicts
 } Timing;
 
 Timing *timing_run(Arena *arena, const Run *run, const TimingOptions *given);

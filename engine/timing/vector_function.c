@@ -58,8 +58,8 @@ static void set_times(int64_t *times, uint32_t registers, int64_t time) {
         times[__builtin_ctz(registers)] = time;
 }
 
-static void add(void *user, uint32_t slot, const SimdInstruction *instruction, uint32_t address) {
-    (void)slot, (void)address;
+static void add(void *user, uint32_t code_index, const SimdInstruction *instruction, uint32_t address) {
+    (void)code_index, (void)address;
     Estimate *estimate = user;
     int64_t start = MAX(latest(estimate->vectors, instruction->vectors_read),
                         latest(estimate->predicates, instruction->predicates_read));

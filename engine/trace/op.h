@@ -18,8 +18,8 @@ typedef struct {
     // What else it depends on. Vector work: the mask, low half first. LOAD_3D: the feature-map shape.
     // Fixpipe: ND_PARA.
     uint64_t state[2];
-    uint32_t slot;  // in Program.code
-    uint32_t extra; // in Run.extras, or NONE
+    uint32_t code_index; // in Program.code
+    uint32_t extra;      // in Run.extras, or NONE
     uint8_t modes;
     uint8_t address_marks; // of `d` and `n`, and of `m` where that is an address
     uint8_t shape_marks;   // of everything else

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     uint32_t block, sub_block;
     CoreKind kind;
-    uint32_t entry; // slot of the first instruction
+    uint32_t entry; // code index of the first instruction
     uint64_t instructions;
     Indexes ops;        // in Run.ops, in program order
     LIST(uint8_t) path; // the way through the code (trace/path.h)
@@ -29,22 +29,22 @@ typedef struct {
     uint32_t alike;
     // The first position that ran after a branch on an assumed value, and on tensor data; NONE if none did.
     uint32_t first_after_assumed, first_after_data;
-    Outcome outcome;    // OUTCOME_DEADLOCK: it was left waiting for another core
-    uint32_t last_slot; // where it ended or stopped
+    Outcome outcome;     // OUTCOME_DEADLOCK: it was left waiting for another core
+    uint32_t last_index; // where it ended or stopped
 } Trace;
 
 #define BUFFER_SPACING ((uint64_t)1 << 38) // a buffer has no size, so each gets more than any chip has
 
 // A branch whose direction depended on tensor contents.
 typedef struct {
-    uint32_t slot;
+    uint32_t code_index;
     uint64_t executions, taken;
 } DataBranch;
 
 // A loop that is proved never to end.
 typedef struct {
-    const char *core; // as trace_name gives it; NULL if there is no such loop
-    uint32_t slot;    // of the branch that closes it
+    const char *core;    // as trace_name gives it; NULL if there is no such loop
+    uint32_t code_index; // of the branch that closes it
 } EndlessLoop;
 
 typedef struct {
@@ -59,7 +59,7 @@ typedef struct {
     LIST(OpExtra) extras;
     LIST(Tensor) buffers; // by address
     LIST(DataBranch) data_branches;
-    uint64_t *executions; // for each slot, over all cores
+    uint64_t *executions; // for each code index, over all cores
     uint64_t instructions;
     uint64_t effort; // what copies and vector functions cost us, in instructions' worth
     Work work;
@@ -74,7 +74,7 @@ typedef struct {
 } Run;
 
 static inline const Instruction *run_instruction(const Run *run, const Op *op) {
-    return &run->program->code[op->slot];
+    return &run->program->code[op->code_index];
 }
 
 static inline const OpExtra *run_extra(const Run *run, const Op *op) {

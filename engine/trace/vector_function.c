@@ -77,23 +77,24 @@ static void change_scalars(Walk *walk, const SimdInstruction *instruction) {
     }
 }
 
-static bool enter_loop(Walk *walk, const OpExtra *extra, const SimdInstruction *instruction, uint32_t slot) {
+static bool enter_loop(Walk *walk, const OpExtra *extra, const SimdInstruction *instruction,
+                       uint32_t code_index) {
     uint32_t half = instruction->scalar;
     uint32_t trips =
         half < PARAMETER_HALVES ? extra->words[half / 2] >> 16 * (half % 2) & 0xffff : value_of(walk, half);
     if (trips == 0 || trips == NONE || instruction->body_words == 0 || walk->depth == LOOP_DEPTH)
         return false;
-    walk->loops[walk->depth++] = (Loop){slot + 1, slot + 1 + instruction->body_words, 0, trips};
+    walk->loops[walk->depth++] = (Loop){code_index + 1, code_index + 1 + instruction->body_words, 0, trips};
     return true;
 }
 
-static uint32_t next_slot(Walk *walk, uint32_t slot) {
-    for (; walk->depth && slot == walk->loops[walk->depth - 1].end; walk->depth--) {
+static uint32_t next_index(Walk *walk, uint32_t code_index) {
+    for (; walk->depth && code_index == walk->loops[walk->depth - 1].end; walk->depth--) {
         Loop *loop = &walk->loops[walk->depth - 1];
         if (++loop->trip < loop->trips)
             return loop->first;
     }
-    return slot;
+    return code_index;
 }
 
 bool vector_function_follow(const Program *program, const Op *op, const OpExtra *extra, SimdVisitor visit,
@@ -103,42 +104,43 @@ bool vector_function_follow(const Program *program, const Op *op, const OpExtra 
         walk.scalars[i] = i < PARAMETER_HALVES && i % 2 == 0 ? extra->words[i / 2] : NONE;
     for (uint32_t i = 0; i < ADDRESS_REGISTERS; i++)
         walk.address_steps[i] = NONE;
-    uint32_t slot = program_slot(program, op_function_address(op));
-    for (uint64_t last = *steps + MOST_STEPS; *steps < last && slot < program->slots; ++*steps) {
-        if (!instruction_is_simd(&program->code[slot]))
+    uint32_t code_index = program_index(program, op_function_address(op));
+    for (uint64_t last = *steps + MOST_STEPS; *steps < last && code_index < program->code_words; ++*steps) {
+        if (!instruction_is_simd(&program->code[code_index]))
             return false;
-        SimdInstruction instruction = simd_decode(&program->code[slot]);
+        SimdInstruction instruction = simd_decode(&program->code[code_index]);
         bool accesses = instruction.kind == SIMD_LOAD || instruction.kind == SIMD_STORE;
-        visit(user, slot, &instruction, accesses ? access_address(&walk, &instruction) : NONE);
+        visit(user, code_index, &instruction, accesses ? access_address(&walk, &instruction) : NONE);
         if (instruction.kind == SIMD_END)
             return true;
         if (instruction.kind == SIMD_BRANCH ||
-            (instruction.kind == SIMD_LOOP && !enter_loop(&walk, extra, &instruction, slot)))
+            (instruction.kind == SIMD_LOOP && !enter_loop(&walk, extra, &instruction, code_index)))
             return false;
         if (!accesses)
             change_scalars(&walk, &instruction);
-        slot = next_slot(&walk, slot + 1);
+        code_index = next_index(&walk, code_index + 1);
     }
     return false;
 }
 
 typedef struct {
     OpExtra *extra;
-    uint32_t slots[FUNCTION_ACCESSES];
-    uint32_t loop_body; // the slot after the last loop instruction met
+    uint32_t code_indexes[FUNCTION_ACCESSES];
+    uint32_t loop_body; // the code index after the last loop instruction met
 } Summary;
 
 // A store writes only the lanes that its predicate enables, which are not followed, so it is never exact.
-static void note_access(void *user, uint32_t slot, const SimdInstruction *instruction, uint32_t address) {
+static void note_access(void *user, uint32_t code_index, const SimdInstruction *instruction,
+                        uint32_t address) {
     Summary *summary = user;
     OpExtra *extra = summary->extra;
-    extra->trips += slot == summary->loop_body && instruction->kind != SIMD_LOOP;
+    extra->trips += code_index == summary->loop_body && instruction->kind != SIMD_LOOP;
     if (instruction->kind == SIMD_LOOP)
-        summary->loop_body = slot + 1;
+        summary->loop_body = code_index + 1;
     if (instruction->unit != SIMD_CLASS_LOAD && instruction->unit != SIMD_CLASS_STORE)
         return;
     uint32_t index = 0;
-    while (index < extra->access_count && summary->slots[index] != slot)
+    while (index < extra->access_count && summary->code_indexes[index] != code_index)
         index++;
     if (address > INT32_MAX || index == FUNCTION_ACCESSES) {
         extra->has_other_accesses = true;
@@ -147,7 +149,7 @@ static void note_access(void *user, uint32_t slot, const SimdInstruction *instru
     bool writes = instruction->unit == SIMD_CLASS_STORE;
     FunctionAccess *access = &extra->accesses[index];
     if (index == extra->access_count) {
-        summary->slots[extra->access_count++] = slot;
+        summary->code_indexes[extra->access_count++] = code_index;
         *access = (FunctionAccess){address, address, writes,
                                    !writes && instruction->pattern == PLAIN_LOAD &&
                                        instruction->address_register == NONE};

@@ -6,7 +6,8 @@
 #include "trace/op.h"
 
 // `address` is the place in UB of a load or store, or NONE if that could not be worked out.
-typedef void (*SimdVisitor)(void *user, uint32_t slot, const SimdInstruction *instruction, uint32_t address);
+typedef void (*SimdVisitor)(void *user, uint32_t code_index, const SimdInstruction *instruction,
+                            uint32_t address);
 
 // `op` has the body's address in `n`. False if it could not be followed to its end: a SIMT function, a
 // branch, a trip count of 0, or more instructions than the limit. `steps` grows by the instructions followed.

@@ -76,10 +76,10 @@ void describe_run_event(Arena *arena, const Run *run, const Event *event, EventD
     if (event->owner >= run->traces.count)
         return;
     const Trace *trace = &run->traces.items[event->owner];
-    uint32_t slot = event->address == NONE ? NONE : program_slot(run->program, event->address);
-    if (slot != NONE) {
+    uint32_t code_index = event->address == NONE ? NONE : program_index(run->program, event->address);
+    if (code_index != NONE) {
         Text text = text_new(arena);
-        program_print_slot(&text, run->program, slot);
+        program_print_instruction(&text, run->program, code_index);
         bool is_stretch = event->kind == EVENT_WORK && event->subject == NONE;
         details_add(arena, details, is_stretch ? say(arena, "From") : say(arena, "Instruction"),
                     text_string(&text));

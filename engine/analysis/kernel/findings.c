@@ -115,9 +115,9 @@ static void describe(Arena *arena, const Analysis *analysis, const Schedule *sch
     const KernelChecks *state = analysis->checks;
     if (!state || !state->checked->necessity || schedule != analysis->kernel->timing->schedule)
         return;
-    uint32_t slot = program_slot(analysis->kernel->program, schedule->events.items[event].address);
-    if (slot != NONE && state->checked->necessity[slot])
-        details_add(arena, details, say(arena, "Needed?"), state->checked->necessity[slot]);
+    uint32_t code_index = program_index(analysis->kernel->program, schedule->events.items[event].address);
+    if (code_index != NONE && state->checked->necessity[code_index])
+        details_add(arena, details, say(arena, "Needed?"), state->checked->necessity[code_index]);
 }
 
 static const Graph *graph(Arena *arena, Analysis *analysis, const char *name, Strings open) {

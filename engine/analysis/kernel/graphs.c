@@ -29,8 +29,8 @@ static const char *flow_title(Arena *arena, const Function *function) {
 }
 
 static bool was_entered(const KernelModel *model, const Function *function) {
-    uint32_t slot = program_slot(model->program, function->address);
-    return model->run && slot != NONE && model->run->executions[slot];
+    uint32_t code_index = program_index(model->program, function->address);
+    return model->run && code_index != NONE && model->run->executions[code_index];
 }
 
 static void offer_functions(const KernelModel *model, bool entered, Json report) {

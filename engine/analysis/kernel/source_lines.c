@@ -34,11 +34,12 @@ void analysis_add_source_lines(Analysis *analysis) {
     lines->model = model;
     lines->info = source_debug_info(analysis->arena, model->file, &lines->advice);
     if (lines->info)
-        lines->costs = line_costs(analysis->arena, lines->info,
-                                  (CodeCosts){.base = model->program->base,
-                                              .words = model->program->slots,
-                                              .cycles = model->timing ? model->timing->slot_cycles : NULL,
-                                              .executions = model->run ? model->run->executions : NULL});
+        lines->costs =
+            line_costs(analysis->arena, lines->info,
+                       (CodeCosts){.base = model->program->base,
+                                   .words = model->program->code_words,
+                                   .cycles = model->timing ? model->timing->instruction_cycles : NULL,
+                                   .executions = model->run ? model->run->executions : NULL});
     analysis->source_lines = lines;
 }
 

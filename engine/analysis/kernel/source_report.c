@@ -19,24 +19,24 @@ static void analyse(Analysis *analysis) {
     if (!assembly)
         return;
     const Program *program = analysis->kernel->program;
-    uint32_t *line_of_slot = NEW_ARRAY(analysis->arena, uint32_t, program->slots);
+    uint32_t *line_by_index = NEW_ARRAY(analysis->arena, uint32_t, program->code_words);
     LIST_EACH (line, assembly->lines) {
         uint64_t end = line->address + line->bytes;
         for (uint64_t address = round_up(line->address, WORD_BYTES); address < end; address += WORD_BYTES)
-            if (program_slot(program, address) != NONE)
-                line_of_slot[program_slot(program, address)] = line->line;
+            if (program_index(program, address) != NONE)
+                line_by_index[program_index(program, address)] = line->line;
     }
-    analysis->assembly_lines = line_of_slot;
+    analysis->assembly_lines = line_by_index;
 }
 
 static void describe_assembled(Arena *arena, const Analysis *analysis, uint32_t address,
                                EventDetails *details) {
-    const uint32_t *line_of_slot = analysis->assembly_lines;
-    uint32_t slot = program_slot(analysis->kernel->program, address);
-    if (slot != NONE && line_of_slot[slot])
-        details_add(
-            arena, details, say(arena, "Source line"),
-            format_string(arena, "%s:%u", analysis->subject.input->container->name, line_of_slot[slot]));
+    const uint32_t *line_by_index = analysis->assembly_lines;
+    uint32_t code_index = program_index(analysis->kernel->program, address);
+    if (code_index != NONE && line_by_index[code_index])
+        details_add(arena, details, say(arena, "Source line"),
+                    format_string(arena, "%s:%u", analysis->subject.input->container->name,
+                                  line_by_index[code_index]));
 }
 
 static void report(const Analysis *analysis, Json json) {

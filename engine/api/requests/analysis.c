@@ -2,13 +2,13 @@
 #include "chip/chip.h"
 
 static void analyze(Request *request) {
-    const char *slot = json_string_or(request->arena, request->name, request->json, "analysis", "main");
+    const char *code_index = json_string_or(request->arena, request->name, request->json, "analysis", "main");
     const cJSON *setup = json_get(request->json, "setup");
     if (setup && !cJSON_IsObject(setup))
         fail(request->arena, "%s: \"setup\" must be an object", request->name);
     Analysis *analysis = analysis_make(request->arena, request_inputs(request), setup);
     analysis_report(analysis, request->answer);
-    session_keep(request, analysis, slot);
+    session_keep(request, analysis, code_index);
 }
 
 static void report(Request *request) {

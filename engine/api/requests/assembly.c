@@ -39,18 +39,18 @@ static void add_listing(Json listing, const Assembly *assembly) {
         Json instructions = json_add_array(line, "instructions");
         for (uint64_t address = source->address; address < source->address + source->bytes;
              address += WORD_BYTES) {
-            uint32_t slot = program_slot(program, address);
-            if (slot == NONE || !program->code[slot].length)
+            uint32_t code_index = program_index(program, address);
+            if (code_index == NONE || !program->code[code_index].length)
                 continue;
             Json entry = json_add_object(instructions, NULL);
             json_add_hex(entry, "address", address);
             text.count = 0;
-            print_encoded_bits(&text, program_encoded(program, slot));
+            print_encoded_bits(&text, program_encoded(program, code_index));
             json_add_string(entry, "word", text_string(&text));
             text.count = 0;
-            program_print_slot(&text, program, slot);
+            program_print_instruction(&text, program, code_index);
             json_add_string(entry, "text", text_string(&text));
-            json_add_string(entry, "pipe", pipe_name(program->code[slot].pipe));
+            json_add_string(entry, "pipe", pipe_name(program->code[code_index].pipe));
         }
     }
 }
@@ -79,7 +79,7 @@ static Family requested_family(Request *request, Family fallback) {
     return chip ? chip_require(request->arena, request->name, chip)->family : fallback;
 }
 
-// These requests also take "slot" for what all others call "analysis".
+// These requests also take "code index" for what all others call "analysis".
 static const Analysis *requested_analysis(Request *request) {
     return request_analysis(request, json_get(request->json, "slot") ? "slot" : "analysis");
 }
@@ -143,13 +143,13 @@ static CodeContext requested_context(Request *request) {
 static void answer_encoding_at(Request *request) {
     const KernelModel *model = requested_analysis(request)->kernel;
     uint64_t address;
-    uint32_t slot = model && json_integer(json_get(request->json, "address"), &address)
-                        ? program_slot(model->program, address)
-                        : NONE;
-    if (slot == NONE || !model->program->code[slot].length)
+    uint32_t code_index = model && json_integer(json_get(request->json, "address"), &address)
+                              ? program_index(model->program, address)
+                              : NONE;
+    if (code_index == NONE || !model->program->code[code_index].length)
         fail(request->arena, "%s: no instruction starts at this address", request->name);
-    encoding_to_json(model->program->family, row_context(model->program->code[slot].row),
-                     program_encoded(model->program, slot), address, request->answer);
+    encoding_to_json(model->program->family, row_context(model->program->code[code_index].row),
+                     program_encoded(model->program, code_index), address, request->answer);
 }
 
 static void answer_encoding(Request *request) {

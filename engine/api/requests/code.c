@@ -1,22 +1,22 @@
-// The listing, a range of slots at a time.
+// The listing, a range of code indexes at a time.
 #include "analysis/kernel/kernel.h"
 #include "api/session.h"
 
-static void add_line(Request *request, const KernelModel *model, uint32_t slot, Json lines) {
+static void add_line(Request *request, const KernelModel *model, uint32_t code_index, Json lines) {
     const Program *program = model->program;
-    const Instruction *instruction = &program->code[slot];
-    uint64_t address = program_address(program, slot);
+    const Instruction *instruction = &program->code[code_index];
+    uint64_t address = program_address(program, code_index);
     Json line = json_add_object(lines, NULL);
-    json_add_integer(line, "slot", slot);
+    json_add_integer(line, "slot", code_index);
     json_add_hex(line, "address", address);
     json_add_string(line, "word", format_string(request->arena, "0x%08x", instruction->word));
     Text text = text_new(request->arena);
-    program_print_slot(&text, program, slot);
+    program_print_instruction(&text, program, code_index);
     json_add_string(line, "text", text_string(&text));
     json_add_string(line, "pipe", pipe_name(instruction->pipe));
     const Run *run = model->run ? model->run : model->untimed_run;
-    json_add_integer(line, "executions", run ? (int64_t)run->executions[slot] : 0);
-    json_add_rounded(line, "cycles", model->timing ? model->timing->slot_cycles[slot] : 0, 0);
+    json_add_integer(line, "executions", run ? (int64_t)run->executions[code_index] : 0);
+    json_add_rounded(line, "cycles", model->timing ? model->timing->instruction_cycles[code_index] : 0, 0);
     const Function *function = elf_function_at(model->file, address);
     if (function && function->address == address)
         json_add_string(line, "function", function->name);
@@ -32,22 +32,23 @@ static void code(Request *request) {
     const Program *program = model->program;
     uint64_t first = json_count_or(request->arena, request->name, request->json, "first", 0, UINT32_MAX);
     uint64_t count =
-        json_count_or(request->arena, request->name, request->json, "count", program->slots, UINT32_MAX);
+        json_count_or(request->arena, request->name, request->json, "count", program->code_words, UINT32_MAX);
     bool executed_only = json_bool_or(request->arena, request->name, request->json, "executed_only", false);
     uint32_t hottest = 0;
-    for (uint32_t slot = 0; model->timing && slot < program->slots; slot++)
-        if (model->timing->slot_cycles[slot] > model->timing->slot_cycles[hottest])
-            hottest = slot;
-    double most_cycles = model->timing ? model->timing->slot_cycles[hottest] : 0;
+    for (uint32_t code_index = 0; model->timing && code_index < program->code_words; code_index++)
+        if (model->timing->instruction_cycles[code_index] > model->timing->instruction_cycles[hottest])
+            hottest = code_index;
+    double most_cycles = model->timing ? model->timing->instruction_cycles[hottest] : 0;
     if (most_cycles > 0)
         json_add_hex(request->answer, "hottest", program_address(program, hottest));
-    json_add_integer(request->answer, "slots", program->slots);
+    json_add_integer(request->answer, "slots", program->code_words);
     json_add_hex(request->answer, "base", program->base);
     json_add_rounded(request->answer, "most_cycles", most_cycles, 0);
     Json lines = json_add_array(request->answer, "lines");
-    for (uint64_t slot = first; slot < MIN(first + count, program->slots); slot++)
-        if (executed_only ? model->run && model->run->executions[slot] : program->code[slot].length)
-            add_line(request, model, (uint32_t)slot, lines);
+    for (uint64_t code_index = first; code_index < MIN(first + count, program->code_words); code_index++)
+        if (executed_only ? model->run && model->run->executions[code_index]
+                          : program->code[code_index].length)
+            add_line(request, model, (uint32_t)code_index, lines);
 }
 
 const RequestType code_requests[] = {{"code", code}, {0}};

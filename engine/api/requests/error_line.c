@@ -143,11 +143,11 @@ static void add_code(Json list, const Program *program, uint64_t address) {
     const Function *function = elf_function_at(program->file, address);
     for (int step = -NEIGHBOURS; step <= NEIGHBOURS; step++) {
         uint64_t near = address + (uint64_t)(int64_t)step * WORD_BYTES;
-        uint32_t slot = program_slot(program, near);
-        if (slot == NONE || elf_function_at(program->file, near) != function)
+        uint32_t code_index = program_index(program, near);
+        if (code_index == NONE || elf_function_at(program->file, near) != function)
             continue;
         Text text = text_new(list.arena);
-        program_print_slot(&text, program, slot);
+        program_print_instruction(&text, program, code_index);
         Json line = json_add_object(list, NULL);
         json_add_hex(line, "address", near);
         json_add_string(line, "text", text_string(&text));

@@ -19,26 +19,28 @@ const char *label_at(const Listing *listing, uint32_t section, uint64_t offset) 
     return number == NONE ? NULL : listing->names.list.items[number];
 }
 
-// The slot whose decoding tells this word's context and length, or NULL for code that is never loaded.
-static const Instruction *slot_at(const Listing *listing, const ObjectSection *section, uint64_t offset) {
-    uint32_t slot =
-        section->origin->is_code ? program_slot(listing->program, section->origin->address + offset) : NONE;
-    return slot == NONE ? NULL : &listing->program->code[slot];
+// The code index whose decoding tells this word's context and length, or NULL for code that is never loaded.
+static const Instruction *index_at(const Listing *listing, const ObjectSection *section, uint64_t offset) {
+    uint32_t code_index =
+        section->origin->is_code ? program_index(listing->program, section->origin->address + offset) : NONE;
+    return code_index == NONE ? NULL : &listing->program->code[code_index];
 }
 
 CodeContext context_at(const Listing *listing, const ObjectSection *section, uint64_t offset) {
-    const Instruction *slot = slot_at(listing, section, offset);
-    return slot && slot->row ? row_context(slot->row) : listing->context;
+    const Instruction *code_index = index_at(listing, section, offset);
+    return code_index && code_index->row ? row_context(code_index->row) : listing->context;
 }
 
 Encoded encoded_at(Listing *listing, const ObjectSection *section, uint64_t offset) {
-    const Instruction *slot = slot_at(listing, section, offset);
+    const Instruction *code_index = index_at(listing, section, offset);
     CodeContext context = context_at(listing, section, offset);
-    Encoded encoded = {.length = slot && slot->length && slot->length <= section->size - offset ? slot->length
-                                                                                                : WORD_BYTES};
+    Encoded encoded = {.length =
+                           code_index && code_index->length && code_index->length <= section->size - offset
+                               ? code_index->length
+                               : WORD_BYTES};
     encoded.low = load_little_endian(section->bytes + offset, MIN(encoded.length, 8));
     encoded.high = encoded.length == 16 ? load_little_endian(section->bytes + offset + 8, 8) : 0;
-    if (slot && slot->length && !slot->row)
+    if (code_index && code_index->length && !code_index->row)
         return encoded;
     if (!listing->decoders[context])
         listing->decoders[context] = decoder_new(listing->scratch, listing->program->family, context);
@@ -64,8 +66,8 @@ static uint64_t target_of(const Encoded *encoded, uint64_t offset) {
 }
 
 static const Distance *distance_at(const Listing *listing, const ObjectSection *section, uint64_t offset) {
-    const Instruction *slot = slot_at(listing, section, offset);
-    uint32_t number = slot ? map_get(&listing->distance_at, slot - listing->program->code) : NONE;
+    const Instruction *code_index = index_at(listing, section, offset);
+    uint32_t number = code_index ? map_get(&listing->distance_at, code_index - listing->program->code) : NONE;
     return number == NONE ? NULL : &listing->distances.items[number];
 }
 
@@ -74,7 +76,7 @@ static void want_label(Listing *listing, uint32_t index, uint64_t offset) {
     const ObjectSection *section = &listing->object.sections.items[index];
     bool starts_instruction = holds_code(section) && offset < section->size && offset % WORD_BYTES == 0;
     for (uint64_t back = WORD_BYTES; starts_instruction && back < 16 && back <= offset; back += WORD_BYTES) {
-        const Instruction *before = slot_at(listing, section, offset - back);
+        const Instruction *before = index_at(listing, section, offset - back);
         starts_instruction = !before || before->length <= back;
     }
     if (!starts_instruction || label_at(listing, index, offset))
@@ -101,7 +103,7 @@ static void label_functions(Listing *listing) {
 }
 
 static uint32_t find_first_data(const Listing *listing) {
-    uint64_t code_end = program_address(listing->program, listing->program->slots);
+    uint64_t code_end = program_address(listing->program, listing->program->code_words);
     for (uint32_t index = 0; index < listing->object.sections.count && !listing->object.is_relocatable;
          index++) {
         const Section *section = listing->object.sections.items[index].origin;
@@ -166,12 +168,12 @@ static const char *page_text(const Listing *listing, uint64_t place, int64_t pag
 
 const char *symbolic_operand(Listing *listing, uint32_t index, uint64_t offset, const Encoded *encoded) {
     const ObjectSection *section = &listing->object.sections.items[index];
-    const Instruction *slot = slot_at(listing, section, offset);
+    const Instruction *code_index = index_at(listing, section, offset);
     const Distance *distance = distance_at(listing, section, offset);
-    if (distance && slot->word == encoded->low)
+    if (distance && code_index->word == encoded->low)
         return distance_text(listing, index, distance);
-    if (slot && slot->operation == OP_ADRP && !listing->object.is_relocatable &&
+    if (code_index && code_index->operation == OP_ADRP && !listing->object.is_relocatable &&
         !listing->program->file->page_base)
-        return page_text(listing, section->address + offset, slot->immediate);
+        return page_text(listing, section->address + offset, code_index->immediate);
     return label_within(listing, index, target_of(encoded, offset));
 }

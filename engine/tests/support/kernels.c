@@ -31,6 +31,6 @@ const Event *event_named(const KernelModel *model, const char *label, unsigned o
     test_stop(__FILE__, __LINE__, "there is no such event as %s", label);
 }
 
-void ignore_issue(void *user, uint32_t slot, int64_t time) {
-    (void)user, (void)slot, (void)time;
+void ignore_issue(void *user, uint32_t code_index, int64_t time) {
+    (void)user, (void)code_index, (void)time;
 }
