@@ -15,7 +15,7 @@ function filesIn(folder, pattern) {
 }
 
 const C_TOKEN = /\/\/.*|\/\*[\s\S]*?\*\/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\w+|\S/g;
-const FORMAT_ARGUMENT = { say: 1, translate: 1, fail: 1, fail_as: 2, fail_at: 3, WORDS: 0 };
+const FORMAT_ARGUMENT = { say: 1, translate: 1, fail: 1, fail_as: 2, fail_at: 3, N_: 0 };
 const isLiteralPart = (token) => token.startsWith('"') || /^PRI[a-zA-Z]\d+$/.test(token);
 
 function tokensOf(path) {

@@ -4,8 +4,8 @@
 #include "analysis/setup.h"
 #include "base/encoding.h"
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "report/findings_json.h"
 #include "report/schedule_json.h"
 

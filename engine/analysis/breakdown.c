@@ -1,6 +1,6 @@
 #include "analysis/analysis.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "report/breakdown_json.h"
 
 static void report(const Analysis *analysis, Json json) {
@@ -22,7 +22,7 @@ static void describe(Arena *arena, const Analysis *analysis, const Schedule *sch
     const char *label = schedule->labels.list.items[held->label];
     details_add(arena, details, say(arena, "Behind the gap"),
                 say(arena, "%s, for %s cycles: %s (%s)", schedule->lanes.items[held->lane].name,
-                    grouped(arena, (uint64_t)gap.share.cycles), share_words(arena, &gap.share),
+                    grouped(arena, (uint64_t)gap.share.cycles), share_text(arena, &gap.share),
                     held->address == NONE ? label : format_string(arena, "0x%x %s", held->address, label)));
 }
 

@@ -2,8 +2,8 @@
 
 #include "analysis/kernel/launch.h"
 #include "analysis/kernel/source_lines.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 
 bool source_is_shown(const Analysis *analysis, const Input *input) {
     const SourceLines *lines = analysis->source_lines;

@@ -2,8 +2,8 @@
 
 #include "arguments/candidate.h"
 #include "arguments/survey.h"
+#include "base/i18n.h"
 #include "base/limits.h"
-#include "base/words.h"
 
 #include <inttypes.h>
 

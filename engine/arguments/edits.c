@@ -3,7 +3,7 @@
 #include "arguments/matmul_tiling.h"
 #include "arguments/tiling_struct.h"
 #include "base/failure.h"
-#include "base/words.h"
+#include "base/i18n.h"
 
 #include <stdlib.h>
 #include <string.h>

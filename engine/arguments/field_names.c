@@ -1,7 +1,7 @@
 // Which field the user means.
 #include "arguments/edits.h"
 #include "base/failure.h"
-#include "base/words.h"
+#include "base/i18n.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "arguments/candidate.h"
 #include "arguments/matmul_tiling.h"
-#include "base/words.h"
+#include "base/i18n.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -119,7 +119,7 @@ static void keep_only_used(Finisher *finisher, const Signature *signature) {
                 (uint32_t)launch->areas.items[ARGUMENT_BLOCK].bytes.count);
 }
 
-static const char *value_words(Arena *arena, const Launch *launch, const LaunchField *field) {
+static const char *value_text(Arena *arena, const Launch *launch, const LaunchField *field) {
     uint64_t value = field_value(launch, field);
     float number;
     memcpy(&number, &(uint32_t){(uint32_t)value}, sizeof number);
@@ -141,7 +141,7 @@ static void list_assumptions(Finisher *finisher, const Signature *signature) {
                     ? declared->name
                     : format_string(arena, "%s+%u", launch->areas.items[index].tensor.name, field->offset);
             LIST_ADD(arena, launch->assumptions,
-                     format_string(arena, "%s = %s: %s", name, value_words(arena, candidate->launch, field),
+                     format_string(arena, "%s = %s: %s", name, value_text(arena, candidate->launch, field),
                                    field_decisions(arena, candidate->program, field, 2)));
         }
     }

@@ -2,7 +2,7 @@
 
 #include "arguments/hints.h"
 #include "arguments/observer.h"
-#include "base/words.h"
+#include "base/i18n.h"
 
 #include <inttypes.h>
 
@@ -126,7 +126,7 @@ bool field_matters(const LaunchField *field) {
     return false;
 }
 
-static const char *decision_words(Arena *arena, DecisionKind kind, const char *place) {
+static const char *decision_text(Arena *arena, DecisionKind kind, const char *place) {
     switch (kind) {
     case DECIDES_TRIP_COUNT: return say(arena, "trip count of the loop at %s", place);
     case DECIDES_COPY_LENGTH: return say(arena, "length of the copy at %s", place);
@@ -147,7 +147,7 @@ const char *field_decisions(Arena *arena, const Program *program, const LaunchFi
             continue;
         const char *place =
             format_string(arena, "0x%" PRIx64, program_address(program, field->decides[kind]));
-        text_printf(&text, "%s%s", text.count ? ", " : "", decision_words(arena, kind, place));
+        text_printf(&text, "%s%s", text.count ? ", " : "", decision_text(arena, kind, place));
         most--;
     }
     return text.count ? text_string(&text) : say(arena, "changes no time");

@@ -1,6 +1,6 @@
 #include "arguments/survey.h"
 
-#include "base/words.h"
+#include "base/i18n.h"
 
 enum { WATCHED_INSTRUCTIONS = 250000, SPARE_TILING_BYTES = 1024, DECISIONS_SHOWN = 2 };
 
@@ -147,7 +147,7 @@ LaunchSurvey launch_survey(Arena *arena, const LaunchTarget *target, const Launc
     return survey;
 }
 
-const char *survey_decision_words(Arena *arena, const LaunchSurvey *survey, const SurveyedField *field) {
+const char *survey_decision_text(Arena *arena, const LaunchSurvey *survey, const SurveyedField *field) {
     return field->decides     ? field->decides
            : survey->is_whole ? say(arena, "not used in this run")
                               : say(arena, "not used early in the run");
@@ -159,6 +159,6 @@ Strings survey_assumptions(Arena *arena, const LaunchSurvey *survey) {
         if (field->is_assumed && (field->decides || !survey->is_whole))
             LIST_ADD(arena, sentences,
                      format_string(arena, "%s = %s: %s", field->name, field->value,
-                                   survey_decision_words(arena, survey, field)));
+                                   survey_decision_text(arena, survey, field)));
     return sentences;
 }

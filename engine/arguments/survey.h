@@ -41,4 +41,4 @@ TilingPlace launch_tiling_place(const Launch *launch);
 LaunchSurvey launch_survey(Arena *arena, const LaunchTarget *target, const Launch *launch);
 // One sentence for each assumed field that the kernel may use.
 Strings survey_assumptions(Arena *arena, const LaunchSurvey *survey);
-const char *survey_decision_words(Arena *arena, const LaunchSurvey *survey, const SurveyedField *field);
+const char *survey_decision_text(Arena *arena, const LaunchSurvey *survey, const SurveyedField *field);

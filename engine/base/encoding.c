@@ -1,8 +1,8 @@
 #include "base/encoding.h"
 
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "base/failure.h"
 
-#include "base/words.h"
+#include "base/i18n.h"
 
 #include <assert.h>
 #include <stdarg.h>

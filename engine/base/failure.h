@@ -13,7 +13,7 @@ struct Failure {
     char message[1024];
 };
 
-// The format is translated (base/words.h). Name the file and the cause: "%s: line %u: ...".
+// The format is translated (base/i18n.h). Name the file and the cause: "%s: line %u: ...".
 _Noreturn void fail(Arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));
 _Noreturn void fail_as(Arena *arena, FailureKind kind, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

@@ -21,15 +21,15 @@ uint64_t id_member_or(Arena *arena, const char *file, const cJSON *object, const
     return member ? id_from_json(arena, file, key, member) : fallback;
 }
 
-Words words_from_json(Arena *arena, const char *file, const char *key, const cJSON *array) {
+Numbers numbers_from_json(Arena *arena, const char *file, const char *key, const cJSON *array) {
     if (array && !cJSON_IsArray(array) && !cJSON_IsNull(array))
         fail(arena, "%s: \"%s\" must be an array", file, key);
-    Words words = {0};
+    Numbers numbers = {0};
     JSON_EACH (item, array)
-        LIST_ADD(arena, words, id_from_json(arena, file, key, item));
-    return words;
+        LIST_ADD(arena, numbers, id_from_json(arena, file, key, item));
+    return numbers;
 }
 
-Words words_member(Arena *arena, const char *file, const cJSON *object, const char *key) {
-    return words_from_json(arena, file, key, json_get(object, key));
+Numbers numbers_member(Arena *arena, const char *file, const cJSON *object, const char *key) {
+    return numbers_from_json(arena, file, key, json_get(object, key));
 }

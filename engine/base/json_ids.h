@@ -9,5 +9,5 @@ uint64_t id_member(Arena *arena, const char *file, const cJSON *object, const ch
 uint64_t id_member_or(Arena *arena, const char *file, const cJSON *object, const char *key,
                       uint64_t fallback);
 // Empty if the member is absent.
-Words words_from_json(Arena *arena, const char *file, const char *key, const cJSON *array);
-Words words_member(Arena *arena, const char *file, const cJSON *object, const char *key);
+Numbers numbers_from_json(Arena *arena, const char *file, const char *key, const cJSON *array);
+Numbers numbers_member(Arena *arena, const char *file, const cJSON *object, const char *key);

@@ -1,9 +1,9 @@
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/json.h"
 #include "base/json_cursor.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "base/words.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -58,18 +58,18 @@ static const char *after_space(const char *at) {
 // What people and other languages write, and JSON does not have. NULL if nothing of the kind starts here.
 static const char *slip_at(const char *at) {
     if (*at == ',' && (*after_space(at + 1) == '}' || *after_space(at + 1) == ']'))
-        return WORDS("Take out the comma before the closing bracket");
+        return N_("Take out the comma before the closing bracket");
     if (*at == '/' || *at == '#')
-        return WORDS("Take out the comment");
+        return N_("Take out the comment");
     if (*at == '`')
-        return WORDS("Take out the Markdown fence");
+        return N_("Take out the Markdown fence");
     if (*at == '\'')
-        return WORDS("Put text in double quotes");
+        return N_("Put text in double quotes");
     if ((unsigned char)*at >= 0x80)
-        return WORDS("Type quotes, commas, colons and spaces in their plain ASCII forms");
+        return N_("Type quotes, commas, colons and spaces in their plain ASCII forms");
     if (isupper((unsigned char)*at) &&
         MATCHES_ANY(starts_with_word, at, "NaN", "Inf", "True", "False", "None"))
-        return WORDS("Write a number, true, false or null");
+        return N_("Write a number, true, false or null");
     return NULL;
 }
 

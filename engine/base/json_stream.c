@@ -2,8 +2,8 @@
 #include "base/json_stream.h"
 
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/limits.h"
-#include "base/words.h"
 
 #include <stdalign.h>
 #include <stdlib.h>
@@ -141,7 +141,7 @@ const cJSON *json_stream_part(JsonStream *stream) {
     size_t done = (size_t)(stream->cursor.at - stream->text);
     if (done - stream->reported > PROGRESS_BYTES) {
         stream->reported = done;
-        report_progress(stream->arena, translate(stream->arena, WORDS("Reading")), (double)done, 0);
+        report_progress(stream->arena, translate(stream->arena, N_("Reading")), (double)done, 0);
     }
     stream->room_used = 0;
     return read_tree(stream);

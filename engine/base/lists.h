@@ -3,7 +3,7 @@
 
 #include "base/list.h"
 
-typedef LIST(uint64_t) Words;
+typedef LIST(uint64_t) Numbers;
 
 int compare_words(const void *a, const void *b);
 // Each is NONE.

@@ -20,7 +20,7 @@ void text_vprintf(Text *text, const char *format, va_list arguments);
 // Valid until the text next grows.
 char *text_string(Text *text) __attribute__((returns_nonnull));
 
-// For what is never translated; `say` (base/words.h) is for sentences.
+// For what is never translated; `say` (base/i18n.h) is for sentences.
 char *format_string(Arena *arena, const char *format, ...)
     __attribute__((format(printf, 2, 3), returns_nonnull));
 

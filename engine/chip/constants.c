@@ -1,19 +1,19 @@
 #include "chip/constants.h"
 
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 
 #include <string.h>
 
-#define FROM_LOGS WORDS("read off the vendor simulator's logs")
-#define FROM_TABLES WORDS("the vendor's performance tables")
-#define FROM_PLATFORM WORDS("the vendor's platform files")
+#define FROM_LOGS N_("read off the vendor simulator's logs")
+#define FROM_TABLES N_("the vendor's performance tables")
+#define FROM_PLATFORM N_("the vendor's platform files")
 #define FROM_PLATFORM_OR_ASSUMPTION                                                                          \
-    WORDS("the vendor's platform files; on the 950, assumed to be as from main memory")
-#define FROM_EMULATOR WORDS("reported by an independent emulator")
-#define FROM_LOGS_AND_BOARD WORDS("read off the simulator's logs or a board's profile, as the set is")
-#define FROM_ASSUMPTION WORDS("assumed: no figure is published")
+    N_("the vendor's platform files; on the 950, assumed to be as from main memory")
+#define FROM_EMULATOR N_("reported by an independent emulator")
+#define FROM_LOGS_AND_BOARD N_("read off the simulator's logs or a board's profile, as the set is")
+#define FROM_ASSUMPTION N_("assumed: no figure is published")
 
 enum { OF_CHIP = -1 };
 
@@ -148,12 +148,12 @@ const char *constant_set_name(ConstantSet set) {
 static const char *source_of(const Constants *constants, const Definition *definition) {
     ConstantSet set = constants->set;
     if (value_in(constants, definition) != usual_value(constants, definition))
-        return WORDS("set by you");
+        return N_("set by you");
     if (is_fitted(definition, set))
-        return WORDS("fitted to launches timed on boards");
+        return N_("fitted to launches timed on boards");
     if (set == SET_950 && !is_of_chip(definition) &&
         definition->values[SET_950] == definition->values[SET_BOARD])
-        return WORDS("assumed to be as on the 910B");
+        return N_("assumed to be as on the 910B");
     return definition->source;
 }
 

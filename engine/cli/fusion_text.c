@@ -1,6 +1,6 @@
 #include "cli/fusion_text.h"
 
-#include "base/words.h"
+#include "base/i18n.h"
 
 #include <stdio.h>
 #include <string.h>

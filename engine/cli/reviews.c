@@ -1,7 +1,7 @@
 #include "cli/reviews.h"
 
 #include "base/encoding.h"
-#include "base/words.h"
+#include "base/i18n.h"
 #include "share/upgrade.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
 #include "base/failure.h"
-#include "base/words.h"
+#include "base/i18n.h"
 #include "dwarf/reading.h"
 
 #include <string.h>

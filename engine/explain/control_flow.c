@@ -1,6 +1,6 @@
 #include "explain/control_flow.h"
 
-#include "base/words.h"
+#include "base/i18n.h"
 #include "dwarf/parameters.h"
 #include "explain/block_tree.h"
 #include "schedule/critical_path.h"
@@ -90,7 +90,7 @@ static uint32_t node_of_block(Drawing *drawing, uint32_t block, Indexes *around)
     }
 }
 
-const char *function_words(Arena *arena, const Function *function) {
+const char *function_text(Arena *arena, const Function *function) {
     Demangled demangled;
     // The halves of a mixed kernel have their suffix after the mangled name.
     const char *suffix = function->name + name_length_without_half(function->name);
@@ -106,7 +106,7 @@ static const char *work_name(const Drawing *drawing, uint32_t code_index) {
     if (instruction->operation == OP_CALL && branch_target(program, code_index) != NONE) {
         const Function *callee =
             elf_function_at(program->file, address_of(drawing, branch_target(program, code_index)));
-        return callee ? format_string(drawing->arena, "%s()", function_words(drawing->arena, callee)) : NULL;
+        return callee ? format_string(drawing->arena, "%s()", function_text(drawing->arena, callee)) : NULL;
     }
     if (!operation_has(instruction->operation, MOVES_DATA))
         return NULL;

@@ -15,4 +15,4 @@ typedef struct {
 
 Graph *control_flow_graph(Arena *arena, const FlowSubject *subject);
 // Its name as the source has it, where the symbol can be read so.
-const char *function_words(Arena *arena, const Function *function);
+const char *function_text(Arena *arena, const Function *function);

@@ -1,4 +1,4 @@
-#include "base/words.h"
+#include "base/i18n.h"
 #include "explain/diagram.h"
 
 static bool run_same_instructions(const Run *run, const Trace *a, const Trace *b) {
@@ -14,9 +14,9 @@ static void read_core(Diagram *diagram, DiagramCore *core) {
     Arena *arena = diagram->arena;
     const Run *run = diagram->subject->run;
     core->outline = trace_outline(arena, run, &run->traces.items[core->trace]);
-    core->words = NEW_ARRAY(arena, SiteWords, core->outline.sites.count);
+    core->words = NEW_ARRAY(arena, SiteText, core->outline.sites.count);
     for (size_t i = 0; i < core->outline.sites.count; i++)
-        core->words[i] = site_words(arena, run, &core->outline.sites.items[i]);
+        core->words[i] = site_text(arena, run, &core->outline.sites.items[i]);
     core->folding = fold_outline(arena, &core->outline, core->words);
 }
 

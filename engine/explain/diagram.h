@@ -9,7 +9,7 @@ typedef struct DiagramCore {
     // The vector core before it, if that ran the same instructions. The two are then drawn as one.
     const struct DiagramCore *twin;
     Outline outline;
-    SiteWords *words; // by site
+    SiteText *words; // by site
     Folding folding;
     uint32_t group;       // its frame, or NONE if it is the only core
     uint32_t *trip_group; // by trip: the frame that it is drawn in

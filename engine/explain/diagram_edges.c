@@ -1,5 +1,5 @@
 // Chooses the links that are worth drawing, and words them.
-#include "base/words.h"
+#include "base/i18n.h"
 #include "explain/links.h"
 
 typedef struct {

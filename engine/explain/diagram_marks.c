@@ -1,5 +1,5 @@
 // Ties the nodes of a dependency graph to the timeline, and marks the critical path and the errors.
-#include "base/words.h"
+#include "base/i18n.h"
 #include "explain/diagram.h"
 #include "schedule/critical_path.h"
 

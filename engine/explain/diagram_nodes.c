@@ -1,7 +1,7 @@
 // Makes the frames and nodes of one core. An id names a loop or a node's first site, after the id of the
 // opened trip that holds it, so it does not change when something else is opened.
 #include "base/failure.h"
-#include "base/words.h"
+#include "base/i18n.h"
 #include "explain/diagram.h"
 #include "layout/layout.h"
 

@@ -9,7 +9,7 @@ enum { SCREEN_ROWS = 10 };
 typedef struct {
     Arena *arena;
     const Outline *outline;
-    const SiteWords *words;
+    const SiteText *words;
     Folding folding;
     uint32_t *frame_of; // by site: the innermost loop with a frame, or NONE
 } Folder;
@@ -97,7 +97,7 @@ static bool fits_screen(const Folder *folder, Level level) {
     return tallest + frames / 2 <= SCREEN_ROWS;
 }
 
-Folding fold_outline(Arena *arena, const Outline *outline, const SiteWords *words) {
+Folding fold_outline(Arena *arena, const Outline *outline, const SiteText *words) {
     static const uint32_t DEPTHS[] = {LOOP_DEPTH_MOST, 3, 2, 1, 0};
     Folder folder = {arena, outline, words, .frame_of = NEW_ARRAY(arena, uint32_t, outline->sites.count)};
     for (size_t i = 0; i < COUNT_OF(DEPTHS); i++) {

@@ -1,7 +1,7 @@
 // Which sites of a core are drawn as one node, and which of its loops get a frame.
 #pragma once
 
-#include "explain/site_words.h"
+#include "explain/site_text.h"
 
 // Each level divides the nodes of the one before.
 typedef enum {
@@ -19,4 +19,4 @@ typedef struct {
 } Folding;
 
 // The finest that fits on a screen. `words` is by site.
-Folding fold_outline(Arena *arena, const Outline *outline, const SiteWords *words);
+Folding fold_outline(Arena *arena, const Outline *outline, const SiteText *words);

@@ -2,7 +2,7 @@
 
 enum { MOST_INSTRUCTIONS = 200 };
 
-static const char *doubt_words(Arena *arena, uint8_t marks) {
+static const char *doubt_text(Arena *arena, uint8_t marks) {
     if (marks & MARK_ASSUMED)
         return say(arena, "This rests on arguments that were assumed; give the real launch to be sure.");
     if (marks & MARK_DATA)
@@ -20,7 +20,7 @@ static FindingBuilder *finding_new(Checks *checks, Finding finding) {
 FindingBuilder *finding_warning(Checks *checks, const char *rule, uint8_t marks, const char *message,
                                 const char *remedy) {
     if (marks)
-        message = format_string(checks->arena, "%s %s", message, doubt_words(checks->arena, marks));
+        message = format_string(checks->arena, "%s %s", message, doubt_text(checks->arena, marks));
     return finding_new(checks, (Finding){rule, SEVERITY_WARNING, message, remedy});
 }
 

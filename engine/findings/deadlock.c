@@ -1,7 +1,7 @@
 // A wait that never ends.
 #include "findings/hang.h"
 
-static const char *hang_words(Checks *checks, const Hang *hang) {
+static const char *hang_text(Checks *checks, const Hang *hang) {
     Arena *arena = checks->arena;
     const Waiter *first = hang->waiters.items, *last = &LIST_LAST(hang->waiters);
     const char *first_pipe = pipe_name(first->stuck.pipe), *last_pipe = pipe_name(last->stuck.pipe);
@@ -41,7 +41,7 @@ static void report(Checks *checks, uint64_t hung_blocks) {
     LIST_EACH (waiter, hang->waiters)
         marks |= path_marks(run, (Place){waiter->stuck.trace, waiter->stuck.position});
     FindingBuilder *builder =
-        finding_fault(checks, "deadlock", marks, hang_words(checks, hang), remedy_for(checks, hang));
+        finding_fault(checks, "deadlock", marks, hang_text(checks, hang), remedy_for(checks, hang));
     builder->finding.count = hung_blocks;
     finding_add_instruction(
         checks, builder,

@@ -23,7 +23,7 @@ void balance_flags(Checks *checks, uint32_t trace, FlagBalance *balances, SetVis
     }
 }
 
-const char *flag_words(Checks *checks, const Op *op) {
+const char *flag_text(Checks *checks, const Op *op) {
     const Instruction *instruction = run_instruction(checks->run, op);
     return say(checks->arena, "event %u from %s to %s", sync_decode(instruction, op).number,
                pipe_name((Pipe)instruction->type), pipe_name((Pipe)instruction->variant));

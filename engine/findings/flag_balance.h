@@ -24,4 +24,4 @@ typedef void (*SetVisitor)(Checks *checks, void *state, Place set, const FlagBal
 // Fills FLAG_COUNT balances. `visit` may be NULL.
 void balance_flags(Checks *checks, uint32_t trace, FlagBalance *balances, SetVisitor visit, void *state);
 // "event 0 from MTE2 to VECTOR"
-const char *flag_words(Checks *checks, const Op *op);
+const char *flag_text(Checks *checks, const Op *op);

@@ -17,7 +17,7 @@ static void report(Checks *checks, Tally *tally, uint32_t trace, const FlagBalan
             say(checks->arena,
                 "The kernel ends with %s still set, so a wait in the next kernel on that core "
                 "may pass too early.",
-                flag_words(checks, op)),
+                flag_text(checks, op)),
             say(checks->arena, "Give every SetFlag a WaitFlag before the kernel returns. TPipe "
                                "does so for its queues when it is destroyed."));
         finding_add_place(checks, builder, set);

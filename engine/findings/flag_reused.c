@@ -15,7 +15,7 @@ static void on_set(Checks *checks, void *state, Place set, const FlagBalance *be
         checks, "flag-reused", marks,
         say(checks->arena,
             "%s sets %s again before anything has waited for the last set, so one of the two may be lost.",
-            instruction_text(checks, op->code_index), flag_words(checks, op)),
+            instruction_text(checks, op->code_index), flag_text(checks, op)),
         say(checks->arena, "Take a separate number from AllocEventID for each flag that is live at once, or "
                            "wait before setting again."));
     finding_add_place(checks, builder, set);

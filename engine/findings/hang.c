@@ -69,7 +69,7 @@ static Awaited awaited_in_core(const Hung *hung, unsigned track, const Op *wait)
     uint32_t code_index, core = track / CORE_TRACKS,
                          holder = find_held_release(hung, core, wait, &code_index);
     const char *what = run_instruction(checks->run, wait)->operation == OP_WAIT_FLAG
-                           ? flag_words(checks, wait)
+                           ? flag_text(checks, wait)
                            : say(checks->arena, "buffer lock %u", run_sync(checks->run, wait).number);
     if (holder != NONE)
         return (Awaited){holder, say(checks->arena, "Waits for %s, whose set at 0x%x is held up on %s.", what,

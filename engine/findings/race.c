@@ -7,7 +7,7 @@ typedef struct {
     Map is_unsure;
 } Races;
 
-static const char *race_words(Checks *checks, const Step *step, const Dependency *dependency) {
+static const char *race_text(Checks *checks, const Step *step, const Dependency *dependency) {
     Arena *arena = checks->arena;
     const char *later = instruction_text(checks, step->op->code_index),
                *later_pipe = pipe_name(track_pipe(step->track));
@@ -71,7 +71,7 @@ static void on_dependency(Checks *checks, void *state, const Step *step, const D
         return;
     const char *event = hard_event_name(checks, producer, consumer);
     FindingBuilder *builder = finding_fault(
-        checks, "race", marks, race_words(checks, step, dependency),
+        checks, "race", marks, race_text(checks, step, dependency),
         say(checks->arena,
             "Put SetFlag<%s> after the first access and WaitFlag<%s> before the second, or pass "
             "the tensor through a TQue.",

@@ -2,7 +2,7 @@
 // errors, and only from what rests on no assumed value, no tensor data and no inexact region.
 #pragma once
 
-#include "base/words.h"
+#include "base/i18n.h"
 #include "explain/dependencies.h"
 #include "findings/checks.h"
 

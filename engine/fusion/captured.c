@@ -1,8 +1,8 @@
 #include "fusion/captured.h"
 
+#include "base/i18n.h"
 #include "base/map.h"
 #include "base/text.h"
-#include "base/words.h"
 
 #include <string.h>
 
@@ -45,7 +45,7 @@ static void set_patterns(Validation *validation, const char *name, const Literal
         say(validation->arena, "%s takes a list of strings, such as [\".*MatMul.*\"].", name);
     if (list->kind != LITERAL_LIST && list->kind != LITERAL_NONE)
         literal_fail(validation->arena, validation->where, list, advice);
-    LITERAL_EACH(pattern, list) {
+    LITERAL_EACH (pattern, list) {
         if (pattern->kind == LITERAL_NONE)
             warn(validation, name, "null_name", pattern);
         else if (pattern->kind == LITERAL_STRING)
@@ -60,10 +60,10 @@ static void set_patterns(Validation *validation, const char *name, const Literal
 // The vendor's dump holds the text taken apart.
 static const char *join_map(Arena *arena, const Literal *dict) {
     Text text = text_new(arena);
-    LITERAL_EACH(entry, dict) {
+    LITERAL_EACH (entry, dict) {
         text_printf(&text, "%s%s=%s", text.count ? ":" : "", entry->key, entry->text ? entry->text : "");
-        LITERAL_EACH(value, entry)
-        text_printf(&text, "%s%s", value == entry->first ? "" : ",", value->text ? value->text : "");
+        LITERAL_EACH (value, entry)
+            text_printf(&text, "%s%s", value == entry->first ? "" : ",", value->text ? value->text : "");
     }
     return text_string(&text);
 }
@@ -94,7 +94,7 @@ static void set_bypasses(Validation *validation, const Literal *value, uint32_t 
     if (!value->closing && value->kind != LITERAL_NONE)
         literal_fail(validation->arena, validation->where, value, advice);
     uint32_t position = 0;
-    LITERAL_EACH(member, value) {
+    LITERAL_EACH (member, value) {
         uint32_t index = member->key ? bypass_named(member->key) : position++;
         if (index >= BYPASS_COUNT)
             literal_fail(validation->arena, validation->where, member, advice);

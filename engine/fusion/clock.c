@@ -1,7 +1,7 @@
 #include "fusion/clock.h"
 
 #include "base/failure.h"
-#include "base/words.h"
+#include "base/i18n.h"
 
 static const double LIMIT_CYCLES = 1e15;
 

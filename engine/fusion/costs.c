@@ -1,24 +1,24 @@
 #include "fusion/costs.h"
 
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 
 enum { MAX_MICROSECONDS = 10000000 };
 
 const CostInfo COSTS[COST_COUNT] = {
-    [COST_LAUNCH_GAP] = {"launch_gap", WORDS("Gap between separate launches"), 0.9,
-                         WORDS("The vendor reports about 18 µs of waiting in a layer of over 20 operators.")},
+    [COST_LAUNCH_GAP] = {"launch_gap", N_("Gap between separate launches"), 0.9,
+                         N_("The vendor reports about 18 µs of waiting in a layer of over 20 operators.")},
     [COST_FLUSH] =
-        {"flush", WORDS("Flush of the data cache"), 2.5,
-         WORDS("The vendor reports 2 to 3 µs. That includes draining the pipes, so it is an upper figure.")},
-    [COST_BARRIER] = {"barrier", WORDS("Barrier, or signal between the queues"), 0.1},
-    [COST_PRELOAD] = {"preload", WORDS("Issuing a preload"), 0.02},
-    [COST_MISS] = {"miss", WORDS("Fetching 2 KiB of code that was not preloaded"), 0},
-    [COST_CONTENTION] = {"contention", WORDS("Each further core that fetches the same copy of the code"), 0},
-    [COST_MARKED_OVERLAP] = {"marked_overlap",
-                             WORDS("The shorter of a marked tail and head, for early start"), 0.2},
-    [COST_UNKNOWN_KERNEL] = {"unknown_kernel", WORDS("A sub-kernel whose code is not open"), 10},
+        {"flush", N_("Flush of the data cache"), 2.5,
+         N_("The vendor reports 2 to 3 µs. That includes draining the pipes, so it is an upper figure.")},
+    [COST_BARRIER] = {"barrier", N_("Barrier, or signal between the queues"), 0.1},
+    [COST_PRELOAD] = {"preload", N_("Issuing a preload"), 0.02},
+    [COST_MISS] = {"miss", N_("Fetching 2 KiB of code that was not preloaded"), 0},
+    [COST_CONTENTION] = {"contention", N_("Each further core that fetches the same copy of the code"), 0},
+    [COST_MARKED_OVERLAP] = {"marked_overlap", N_("The shorter of a marked tail and head, for early start"),
+                             0.2},
+    [COST_UNKNOWN_KERNEL] = {"unknown_kernel", N_("A sub-kernel whose code is not open"), 10},
 };
 
 double microseconds_or(Arena *arena, const char *where, const cJSON *object, const char *key,

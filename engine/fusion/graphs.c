@@ -1,6 +1,6 @@
 // A fused kernel as graphs: its sub-kernels with what each needs, and the tasks of its two queues.
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "fusion/fusion.h"
 #include "schedule/critical_path.h"
 

@@ -1,6 +1,6 @@
 // Why a fused kernel may hang or be refused, though each of its kernels runs alone.
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "fusion/fusion.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
 #include "fusion/literal.h"
 
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -31,9 +31,9 @@ Literal *literal_add(Arena *arena, Literal *parent, LiteralKind kind) {
 }
 
 const Literal *literal_member(const Literal *dict, const char *key) {
-    LITERAL_EACH(member, dict)
-    if (member->key && strcmp(member->key, key) == 0)
-        return member;
+    LITERAL_EACH (member, dict)
+        if (member->key && strcmp(member->key, key) == 0)
+            return member;
     return NULL;
 }
 

@@ -1,9 +1,9 @@
 // What a user should hear about a set of options: the vendor's own warnings in words, and the known
 // surprises.
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/lists.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "fusion/options.h"
 
 #include <string.h>
@@ -13,24 +13,24 @@ void options_warn(Arena *arena, FusionOptions *options, const char *code, const 
         LIST_ADD(arena, options->warnings, (OptionWarning){code, message});
 }
 
-static const char *vendor_words(Arena *arena, const VendorWarning *warning) {
+static const char *vendor_text(Arena *arena, const VendorWarning *warning) {
     static const struct {
         const char *code, *words;
     } SENTENCES[] = {
-        {"duplicate", WORDS("%s is given again and skipped: the first wins, even if it was invalid.")},
-        {"out_of_range", WORDS("%s is out of range, so 0 holds.")},
-        {"empty_list", WORDS("%s is an empty list.")},
-        {"null_name", WORDS("%s holds a None, which is skipped.")},
-        {"extend_null", WORDS("%s has no text.")},
-        {"extend_blank", WORDS("%s has no text.")},
-        {"extend_too_long", WORDS("All of %s is discarded: it is longer than 1,024 bytes.")},
+        {"duplicate", N_("%s is given again and skipped: the first wins, even if it was invalid.")},
+        {"out_of_range", N_("%s is out of range, so 0 holds.")},
+        {"empty_list", N_("%s is an empty list.")},
+        {"null_name", N_("%s holds a None, which is skipped.")},
+        {"extend_null", N_("%s has no text.")},
+        {"extend_blank", N_("%s has no text.")},
+        {"extend_too_long", N_("All of %s is discarded: it is longer than 1,024 bytes.")},
         {"extend_empty_pair",
-         WORDS("All of %s is discarded: an entry is empty, as with a colon at either end.")},
-        {"extend_bad_pair", WORDS("All of %s is discarded: each entry must be key=value, with one =.")},
-        {"extend_bad_key", WORDS("All of %s is discarded: a key may hold only letters, digits and _ - .")},
-        {"extend_duplicate_key", WORDS("All of %s is discarded: a key is used twice.")},
+         N_("All of %s is discarded: an entry is empty, as with a colon at either end.")},
+        {"extend_bad_pair", N_("All of %s is discarded: each entry must be key=value, with one =.")},
+        {"extend_bad_key", N_("All of %s is discarded: a key may hold only letters, digits and _ - .")},
+        {"extend_duplicate_key", N_("All of %s is discarded: a key is used twice.")},
         {"extend_bad_value",
-         WORDS("All of %s is discarded: a value is empty, or holds more than letters, digits and _ - . /")},
+         N_("All of %s is discarded: a value is empty, or holds more than letters, digits and _ - . /")},
     };
     uint32_t type = option_find(CAPTURED_OPTIONS, CAPTURED_COUNT, warning->option);
     if (type != NONE && strcmp(warning->code, "out_of_range") == 0)
@@ -188,7 +188,7 @@ void options_add_warnings(Arena *arena, FusionOptions *options, Strings kernels)
         LIST_EACH (warning, options->captured->warnings)
             if (options->warnings.count < MAX_OPTION_WARNINGS)
                 LIST_ADD(arena, options->warnings,
-                         (OptionWarning){warning->code, vendor_words(arena, warning), true});
+                         (OptionWarning){warning->code, vendor_text(arena, warning), true});
         check_captured(arena, options);
     } else {
         check_compiled(arena, options);

@@ -1,7 +1,7 @@
 // Tells the written forms apart: Python dicts, the vendor's JSON dump, a list by type number, and the string.
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "fusion/options.h"
 #include "fusion/pieces.h"
 
@@ -16,7 +16,7 @@ typedef struct {
 
 GivenFusionOptions options_from_list(Arena *arena, const char *where, const Literal *list) {
     GivenFusionOptions given = {0};
-    LITERAL_EACH(entry, list) {
+    LITERAL_EACH (entry, list) {
         const Literal *type = literal_member(entry, "type"), *value = literal_member(entry, "value");
         if (!type || type->kind != LITERAL_NUMBER)
             literal_fail(arena, where, entry,
@@ -58,7 +58,7 @@ static void read_dump(OptionReader *reader, const Literal *dict) {
     reader->options->form = "dump";
     const char *flag_check = CAPTURED_OPTIONS[CAPTURED_FLAG_CHECK].name;
     for (int pass = 0; pass < 2; pass++) {
-        LITERAL_EACH(entry, dict) {
+        LITERAL_EACH (entry, dict) {
             const Literal *value = literal_member(entry, "value");
             bool is_empty = !value || (value->closing && !value->first);
             if (!is_empty && (strcmp(entry->key, flag_check) == 0) == pass)
@@ -68,9 +68,9 @@ static void read_dump(OptionReader *reader, const Literal *dict) {
 }
 
 static bool is_dump(const Literal *dict) {
-    LITERAL_EACH(entry, dict)
-    if (literal_member(entry, "type") && literal_member(entry, "value"))
-        return true;
+    LITERAL_EACH (entry, dict)
+        if (literal_member(entry, "type") && literal_member(entry, "value"))
+            return true;
     return false;
 }
 
@@ -103,9 +103,9 @@ static bool is_enabling_switch(const Literal *member) {
 
 // The backend's own dict has many other keys, which are none of our business.
 static bool is_backend_dict(const Literal *dict) {
-    LITERAL_EACH(member, dict)
-    if (holds_options(member) || is_enabling_switch(member))
-        return true;
+    LITERAL_EACH (member, dict)
+        if (holds_options(member) || is_enabling_switch(member))
+            return true;
     return false;
 }
 
@@ -114,7 +114,7 @@ typedef LIST(const Literal *) Dicts;
 static void read_dict(OptionReader *reader, const Literal *dict, Dicts *dicts) {
     bool is_backend = is_backend_dict(dict);
     size_t first = reader->given.count;
-    LITERAL_EACH(member, dict) {
+    LITERAL_EACH (member, dict) {
         if (!is_backend)
             give_from_dict(reader, member, first);
         else if (holds_options(member) && member->kind == LITERAL_DICT)
@@ -134,9 +134,9 @@ static void read_dict(OptionReader *reader, const Literal *dict, Dicts *dicts) {
 // False if there is no dict.
 static bool read_dicts(OptionReader *reader, const Literal *found) {
     Dicts dicts = {0};
-    LITERAL_EACH(literal, found)
-    if (literal->kind == LITERAL_DICT)
-        LIST_ADD(reader->arena, dicts, literal);
+    LITERAL_EACH (literal, found)
+        if (literal->kind == LITERAL_DICT)
+            LIST_ADD(reader->arena, dicts, literal);
     for (size_t i = 0; i < dicts.count; i++) {
         reader->options->form = "dict";
         if (is_dump(dicts.items[i]))
@@ -276,7 +276,7 @@ static bool is_source(const char *text) {
 static Follower likeliest_string(Arena *arena, const Literal *found, const char *text) {
     Follower follower = {text, {.line = 1, .column = 1}};
     bool has_option = false;
-    LITERAL_EACH(literal, found) {
+    LITERAL_EACH (literal, found) {
         if (literal->kind != LITERAL_STRING || (*literal->text && !strchr(literal->text, '=')))
             continue;
         bool is_option = option_is_known(trimmed(arena, literal->text, strcspn(literal->text, "=")));

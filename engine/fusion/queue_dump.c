@@ -1,8 +1,8 @@
 // sk_task_queue.json: the queues of one scope, as the vendor dumps them.
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "fusion/scope_read.h"
 
 // Bits of a task's "debugOptions".
@@ -32,7 +32,7 @@ static uint64_t member_number(DumpReader *reader, const cJSON *task, const char 
 // The dump names no kernel, so each is called after its node, in the order of those.
 static void list_dumped_kernels(DumpReader *reader, const cJSON *json) {
     Arena *arena = reader->arena;
-    Words nodes = {0};
+    Numbers nodes = {0};
     for (CoreKind kind = 0; kind < CORE_KIND_COUNT; kind++)
         JSON_EACH (task, tasks_of(reader, json, kind))
             if (same_word(json_required_string(arena, reader->where, task, "type"), "FUNC"))

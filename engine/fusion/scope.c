@@ -1,7 +1,7 @@
 #include "fusion/scope.h"
 
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "trace/cross_core.h"
 
 bool sub_kernel_is(const char *name, const char *symbol) {

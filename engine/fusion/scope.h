@@ -22,7 +22,7 @@ typedef struct {
     uint32_t blocks;
     bool blocks_are_assumed;
     uint64_t stream;
-    Words sends, receives;
+    Numbers sends, receives;
     LIST(KernelNeed) needs;
 
     // As it was compiled.

@@ -2,9 +2,9 @@
 #include "fusion/scope_read.h"
 
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "base/words.h"
 
 #include <string.h>
 
@@ -57,8 +57,8 @@ static FusionScope read_compiled(Arena *arena, const char *name, const cJSON *js
             json_required_string(arena, where, entry, "func_name"),
             .blocks = (uint32_t)MAX(json_count_or(arena, where, entry, "blockDim", 1, LIMIT_BLOCKS), 1),
             .stream = id_member_or(arena, where, entry, "streamid", 0),
-            .sends = words_member(arena, where, entry, "send_event_list"),
-            .receives = words_member(arena, where, entry, "recv_event_list"),
+            .sends = numbers_member(arena, where, entry, "send_event_list"),
+            .receives = numbers_member(arena, where, entry, "recv_event_list"),
             .copies = (uint32_t)json_count_or(arena, where, entry, "split_mode", 0, 64),
         };
         read_cores(arena, where, json_required_string(arena, where, entry, "sub_operator_kernel_type"),

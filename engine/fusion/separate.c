@@ -1,5 +1,5 @@
 // The same kernels launched one by one. Kernels of different streams overlap if they need different cores.
-#include "base/words.h"
+#include "base/i18n.h"
 #include "fusion/clock.h"
 
 typedef struct {

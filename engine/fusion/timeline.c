@@ -1,6 +1,6 @@
 // Times the two queues.
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "fusion/clock.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 // A fused kernel in sentences: what it gains, what more it could, and what that rests on.
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "fusion/fusion.h"
 
 static const double MIN_PUBLISHED_GAIN = 0.02, MAX_PUBLISHED_GAIN = 0.20;

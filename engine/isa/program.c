@@ -2,7 +2,7 @@
 #include "isa/program.h"
 
 #include "base/failure.h"
-#include "base/words.h"
+#include "base/i18n.h"
 #include "isa/decode.h"
 #include "isa/simd.h"
 #include "isa/tracker.h"

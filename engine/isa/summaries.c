@@ -1,5 +1,5 @@
 // One sentence for each kind of instruction.
-#include "base/words.h"
+#include "base/i18n.h"
 #include "isa/assemble.h"
 #include "isa/simd.h"
 #include "isa/vector.h"
@@ -15,15 +15,15 @@ static const char *const FORMS[] = {
 };
 
 static const char *const SIMD_KINDS[SIMD_END + 1] = {
-    [SIMD_COMPUTE] = WORDS("Computes on registers of 256 bytes, in the lanes that a predicate enables."),
-    [SIMD_LOAD] = WORDS("Loads a vector register from UB."),
-    [SIMD_STORE] = WORDS("Stores a vector register in UB."),
-    [SIMD_SET_SCALAR] = WORDS("Loads a constant into a temporary register."),
-    [SIMD_SET_HALF] = WORDS("Replaces half of a temporary register with a constant."),
-    [SIMD_COPY_SCALAR] = WORDS("Copies a parameter or a temporary into a temporary register."),
-    [SIMD_SET_ADDRESS] = WORDS("Sets up an address register that grows on each trip of a loop."),
-    [SIMD_LOOP] = WORDS("Repeats the instructions up to a label, as often as a parameter says."),
-    [SIMD_END] = WORDS("Ends the vector function."),
+    [SIMD_COMPUTE] = N_("Computes on registers of 256 bytes, in the lanes that a predicate enables."),
+    [SIMD_LOAD] = N_("Loads a vector register from UB."),
+    [SIMD_STORE] = N_("Stores a vector register in UB."),
+    [SIMD_SET_SCALAR] = N_("Loads a constant into a temporary register."),
+    [SIMD_SET_HALF] = N_("Replaces half of a temporary register with a constant."),
+    [SIMD_COPY_SCALAR] = N_("Copies a parameter or a temporary into a temporary register."),
+    [SIMD_SET_ADDRESS] = N_("Sets up an address register that grows on each trip of a loop."),
+    [SIMD_LOOP] = N_("Repeats the instructions up to a label, as often as a parameter says."),
+    [SIMD_END] = N_("Ends the vector function."),
 };
 
 const char *row_summary(Arena *arena, const Row *row) {

@@ -2,7 +2,7 @@
 // unlike those measured; that factor is a judgement, since by definition nothing was measured there.
 #include "kernel/confidence.h"
 
-#include "base/words.h"
+#include "base/i18n.h"
 #include "isa/vector.h"
 #include "schedule/pipe_use.h"
 

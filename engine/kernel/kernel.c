@@ -2,8 +2,8 @@
 
 #include "arguments/complete.h"
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/limits.h"
-#include "base/words.h"
 #include "run/run.h"
 #include "trace/cross_core.h"
 

@@ -2,7 +2,7 @@
 // are missing.
 #pragma once
 
-#include "base/words.h"
+#include "base/i18n.h"
 
 // `code` is such as "zh" or "en-GB". NULL for English; fails for a language that we lack.
 const Catalogue *catalogue_for(Arena *arena, const char *code);

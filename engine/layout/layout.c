@@ -1,7 +1,7 @@
 // Sizes the nodes, runs the stages of layers.h, and turns their result into boxes.
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "layout/layers.h"
 #include "layout/text_width.h"
 

@@ -1,9 +1,9 @@
 #include "measured/chrome_trace.h"
 
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/json_cursor.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "measured/core_logs.h"
 #include "measured/exported_trace.h"
 #include "measured/trace_events.h"

@@ -1,6 +1,6 @@
 #include "measured/comparison.h"
 
-#include "base/words.h"
+#include "base/i18n.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 #include "measured/core_logs.h"
 
+#include "base/i18n.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "base/words.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "measured/core_times.h"
 
+#include "base/i18n.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "base/words.h"
 
 // The rows of one block are adjacent in every table.
 enum { CORES_PER_BLOCK = 3 };

@@ -1,6 +1,6 @@
 #include "measured/error_entry.h"
 
-#include "base/words.h"
+#include "base/i18n.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "measured/instruction_totals.h"
 
+#include "base/i18n.h"
 #include "base/json_cursor.h"
 #include "base/text.h"
-#include "base/words.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 #include "measured/launch_profile.h"
 
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "measured/board.h"
 #include "measured/counters.h"
 

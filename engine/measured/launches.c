@@ -1,8 +1,8 @@
 #include "measured/launches.h"
 
+#include "base/i18n.h"
 #include "base/map.h"
 #include "base/text.h"
-#include "base/words.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "measured/profile.h"
 
+#include "base/i18n.h"
 #include "base/limits.h"
 #include "base/lists.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "measured/board.h"
 #include "measured/causes.h"
 #include "measured/instruction_totals.h"
@@ -172,8 +172,8 @@ Profile *profile_make(Arena *arena, ProfileFiles files, const ProfileChoice *cho
     LIST_EACH (table, profile->tables)
         board_read_launch(*table, &profile->launch);
     LIST_EACH (core, profile->logs) {
-        report_progress(arena, translate(arena, WORDS("Pairing the logs")),
-                        (double)(core - profile->logs.items), (double)profile->logs.count);
+        report_progress(arena, translate(arena, N_("Pairing the logs")), (double)(core - profile->logs.items),
+                        (double)profile->logs.count);
         core_logs_join(arena, core);
         add_part(&making, core->recording, core->name);
     }

@@ -1,7 +1,7 @@
 // The vendor's tables, from text.
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "measured/table.h"
 
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "measured/timeline.h"
 
+#include "base/i18n.h"
 #include "base/inlining.h"
 #include "base/lists.h"
 #include "base/text.h"
-#include "base/words.h"
 
 #include <math.h>
 #include <string.h>

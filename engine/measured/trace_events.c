@@ -1,9 +1,9 @@
 #include "measured/trace_events.h"
 
+#include "base/i18n.h"
 #include "base/inlining.h"
 #include "base/json.h"
 #include "base/json_cursor.h"
-#include "base/words.h"
 
 #include <stdlib.h>
 

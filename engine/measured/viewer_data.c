@@ -1,10 +1,10 @@
 #include "measured/viewer_data.h"
 
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/json.h"
 #include "base/map.h"
 #include "base/text.h"
-#include "base/words.h"
 
 #include <math.h>
 #include <string.h>

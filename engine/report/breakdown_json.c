@@ -6,7 +6,7 @@ static Json add_share(Json parts, const Share *share, double cycles) {
     Json part = json_add_object(parts, NULL);
     json_add_string(part, "kind", share_kind_name(share->kind));
     json_add_string(part, "name", share->name);
-    json_add_string(part, "words", share_words(parts.arena, share));
+    json_add_string(part, "words", share_text(parts.arena, share));
     if (share->pipe != PIPE_NONE)
         json_add_string(part, "pipe", pipe_name(share->pipe));
     json_add_rounded(part, "cycles", cycles, 0);

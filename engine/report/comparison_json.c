@@ -1,6 +1,6 @@
 #include "report/comparison_json.h"
 
-#include "base/words.h"
+#include "base/i18n.h"
 #include "report/findings_json.h"
 
 #include <math.h>

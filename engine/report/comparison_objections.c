@@ -1,5 +1,5 @@
 // A kernel that skips its work, or its waits, must not pass for a fast one.
-#include "base/words.h"
+#include "base/i18n.h"
 #include "explain/outputs.h"
 #include "report/comparison_json.h"
 

@@ -1,6 +1,6 @@
 // A comparison for a terminal, or as Markdown for a pull request.
+#include "base/i18n.h"
 #include "base/shown_text.h"
-#include "base/words.h"
 #include "report/comparison_json.h"
 
 #include <math.h>

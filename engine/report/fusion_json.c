@@ -1,6 +1,6 @@
 #include "report/fusion_json.h"
 
-#include "base/words.h"
+#include "base/i18n.h"
 
 enum { DECIMALS = 3 };
 

@@ -1,6 +1,6 @@
+#include "base/i18n.h"
 #include "base/shown_text.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "report/graph_colours.h"
 #include "report/graph_export.h"
 

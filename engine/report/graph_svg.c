@@ -1,6 +1,6 @@
+#include "base/i18n.h"
 #include "base/shown_text.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "layout/text_width.h"
 #include "report/graph_colours.h"
 #include "report/graph_export.h"
@@ -134,7 +134,7 @@ static double add_legend(Text *svg, const Graph *graph, double y) {
     Point at = {EDGE_OF_PAGE, y};
     for (EdgeKind kind = 0; kind < EDGE_KIND_COUNT; kind++)
         if (kinds[kind])
-            at.x = add_legend_entry(svg, at, (GraphEdge){.kind = kind}, edge_kind_words(svg->arena, kind));
+            at.x = add_legend_entry(svg, at, (GraphEdge){.kind = kind}, edge_kind_text(svg->arena, kind));
     if (faulty)
         at.x = add_legend_entry(svg, at, (GraphEdge){.faulty = true}, say(svg->arena, "error"));
     if (carried)

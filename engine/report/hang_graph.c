@@ -1,4 +1,4 @@
-#include "base/words.h"
+#include "base/i18n.h"
 #include "report/checks_json.h"
 
 const Graph *hang_graph(Arena *arena, const Hang *hang) {

@@ -1,6 +1,6 @@
 #include "report/run_json.h"
 
-#include "base/words.h"
+#include "base/i18n.h"
 #include "explain/control_flow.h"
 #include "kernel/confidence.h"
 #include "schedule/pipe_use.h"
@@ -124,7 +124,7 @@ static void code_to_json(const KernelModel *model, Json code) {
     LIST_EACH (function, model->file->functions) {
         Json entry = json_add_object(functions, NULL);
         json_add_string(entry, "name", function->name);
-        const char *title = function_words(code.arena, function);
+        const char *title = function_text(code.arena, function);
         json_add_string(entry, "title", title == function->name ? NULL : title);
         json_add_hex(entry, "address", function->address);
         json_add_integer(entry, "bytes", (int64_t)function->size);

@@ -55,7 +55,7 @@ void event_to_json(const Schedule *schedule, uint32_t index, Json json) {
     add_place(schedule, index, json);
     json_add_string(json, "basis", basis_name(schedule->basis));
     json_add_string(json, "reason", reason_name(event->reason));
-    json_add_string(json, "waited_for", reason_words(json.arena, event->reason));
+    json_add_string(json, "waited_for", reason_text(json.arena, event->reason));
     if (event->cause != NONE)
         add_place(schedule, event->cause, json_add_object(json, "cause"));
 }

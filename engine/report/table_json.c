@@ -1,7 +1,7 @@
 // A window on a profile's table, filtered and sorted.
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "report/profile_json.h"
 
 #include <string.h>

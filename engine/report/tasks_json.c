@@ -1,7 +1,7 @@
 #include "report/tasks_json.h"
 
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "report/run_json.h"
 #include "report/tile_json.h"
 
@@ -97,7 +97,7 @@ static void add_sources(const TaskModel *model, Json list) {
             continue;
         Json entry = json_add_object(list, NULL);
         json_add_string(entry, "name", time_source_name(source));
-        json_add_string(entry, "words", time_source_words(list.arena, source));
+        json_add_string(entry, "words", time_source_text(list.arena, source));
         json_add_integer(entry, "tasks", model->source_counts[source]);
         json_add_bool(entry, "selectable", source < TIME_UNKNOWN);
     }
@@ -200,7 +200,7 @@ static void add_topo(const TaskModel *model, Json json) {
     json_add_bool(json, "is_static",
                   model->graph->origin == GRAPH_STATIC || model->graph->origin == GRAPH_TOPO_JSON);
     json_add_string(json, "refusal", topo_refusal(&present));
-    json_add_string(json, "refusal_words", topo_refusal_words(json.arena, topo_refusal(&present)));
+    json_add_string(json, "refusal_words", topo_refusal_text(json.arena, topo_refusal(&present)));
 }
 
 static void add_cache(const FunctionCache *cache, Json json) {

@@ -1,6 +1,6 @@
 #include "report/tiling_json.h"
 
-#include "base/words.h"
+#include "base/i18n.h"
 
 #include <string.h>
 
@@ -21,7 +21,7 @@ void scratch_sizes_to_json(const Scratch *scratch, ScratchStatus status, Json js
 
 static void add_call(const ScratchCall *call, Json json) {
     json_add_string(json, "api", call->calculator->name);
-    json_add_string(json, "call", call_words(json.arena, call));
+    json_add_string(json, "call", call_text(json.arena, call));
     Json arguments = json_add_object(json, "args");
     for (const ParameterUse *use = call->calculator->parameters; use->parameter; use++)
         json_add_string(arguments, PARAMETERS[use->parameter].name,

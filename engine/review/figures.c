@@ -1,20 +1,20 @@
 #include "review/figures.h"
 
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 
 #include <math.h>
 #include <string.h>
 
 static const struct {
     const char *key, *words;
-} FIGURES[] = {{"outcome", WORDS("Outcome")},
-               {"cycles", WORDS("Cycles")},
-               {"microseconds", WORDS("Microseconds")},
-               {"gm_read_bytes", WORDS("Bytes read")},
-               {"gm_write_bytes", WORDS("Bytes written")},
-               {"macs", WORDS("Multiply-adds")},
-               {"measured_cycles", WORDS("Measured cycles")}};
+} FIGURES[] = {{"outcome", N_("Outcome")},
+               {"cycles", N_("Cycles")},
+               {"microseconds", N_("Microseconds")},
+               {"gm_read_bytes", N_("Bytes read")},
+               {"gm_write_bytes", N_("Bytes written")},
+               {"macs", N_("Multiply-adds")},
+               {"measured_cycles", N_("Measured cycles")}};
 
 void figures_of_report(const cJSON *report, Json figures) {
     for (size_t i = 0; i < COUNT_OF(FIGURES); i++) {

@@ -1,5 +1,5 @@
 // Scalar loads and stores. The core's own stack is flat, since nearly all accesses go there.
-#include "base/words.h"
+#include "base/i18n.h"
 #include "run/core.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 // Executes any one instruction: scalar computation and flow control here, the rest by access.c and issue.c.
-#include "base/words.h"
+#include "base/i18n.h"
 #include "run/arithmetic.h"
 #include "run/core.h"
 

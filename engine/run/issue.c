@@ -1,5 +1,5 @@
 // Hands an instruction to its pipe: captures the registers, and keeps each distinct operation once.
-#include "base/words.h"
+#include "base/i18n.h"
 #include "run/core.h"
 #include "trace/vector_function.h"
 

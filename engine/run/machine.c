@@ -1,8 +1,8 @@
 // Runs the blocks of a launch. As many as the chip holds are resident, and each of their cores runs in turn
 // until it ends or must wait for another.
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/limits.h"
-#include "base/words.h"
 #include "run/fast_path.h"
 
 enum {

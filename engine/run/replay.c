@@ -1,7 +1,7 @@
 #include "run/replay.h"
 
 #include "base/failure.h"
-#include "base/words.h"
+#include "base/i18n.h"
 #include "run/core.h"
 
 #include <inttypes.h>

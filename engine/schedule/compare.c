@@ -39,7 +39,7 @@ Differences compare_causes(Arena *arena, const Schedule *const schedules[VERSION
         CriticalPath path = critical_path(arena, schedules[version]);
         LIST_EACH (share, path.shares)
             if (share->cycles >= 0.5)
-                add_cycles(arena, &table, (Difference){share->name, share_words(arena, share), share->pipe},
+                add_cycles(arena, &table, (Difference){share->name, share_text(arena, share), share->pipe},
                            version, share->cycles);
     }
     LIST_SORT(arena, table.rows, by_change);

@@ -1,6 +1,6 @@
 #include "schedule/critical_path.h"
 
-#include "base/words.h"
+#include "base/i18n.h"
 
 // A wait that never ended reaches the end too, but it did not set it.
 static bool ends_later(const Event *event, const Event *other) {
@@ -101,7 +101,7 @@ CriticalPath critical_path(Arena *arena, const Schedule *schedule) {
     return path;
 }
 
-const char *share_words(Arena *arena, const Share *share) {
+const char *share_text(Arena *arena, const Share *share) {
     if (share->is_summary)
         return say(arena, "work whose events were not kept");
     if (share->kind == SHARE_WORK)
@@ -111,13 +111,13 @@ const char *share_words(Arena *arena, const Share *share) {
     if (share->kind == SHARE_DONE)
         return say(arena, "nothing left to do");
     if (share->reason == REASON_NONE)
-        return reason_words(arena, REASON_NONE);
+        return reason_text(arena, REASON_NONE);
     // On the path, what was waited for has its own share, and only the delay after it is left.
     if (share->is_on_path && share->reason == REASON_DEPENDENCY)
         return say(arena, "delay from a result to the work that needs it");
     if (share->is_on_path && share->reason == REASON_IN_ORDER)
         return say(arena, "delay between neighbours in a lane");
-    return say(arena, "waiting for %s", reason_words(arena, share->reason));
+    return say(arena, "waiting for %s", reason_text(arena, share->reason));
 }
 
 const char *share_kind_name(ShareKind kind) {

@@ -41,7 +41,7 @@ typedef struct {
 CriticalPath critical_path(Arena *arena, const Schedule *schedule);
 
 // For people, such as "MTE2 work" or "waiting for a flag".
-const char *share_words(Arena *arena, const Share *share);
+const char *share_text(Arena *arena, const Share *share);
 const char *share_kind_name(ShareKind kind);
 
 // The lane with most work, whose busy time the schedule would take if nothing ever waited. NULL if none

@@ -1,25 +1,25 @@
 #include "schedule/graph.h"
 
-#include "base/words.h"
+#include "base/i18n.h"
 
 #include <string.h>
 
 static const struct {
     const char *name, *words;
 } EDGE_KINDS[EDGE_KIND_COUNT] = {
-    [EDGE_ORDER] = {"order", WORDS("order")},
-    [EDGE_DATA] = {"data", WORDS("data")},
-    [EDGE_FLAG] = {"flag", WORDS("flag")},
-    [EDGE_BARRIER] = {"barrier", WORDS("barrier")},
-    [EDGE_CROSS_CORE] = {"cross-core", WORDS("between cores")},
-    [EDGE_CONTROL] = {"control", WORDS("control flow")},
+    [EDGE_ORDER] = {"order", N_("order")},
+    [EDGE_DATA] = {"data", N_("data")},
+    [EDGE_FLAG] = {"flag", N_("flag")},
+    [EDGE_BARRIER] = {"barrier", N_("barrier")},
+    [EDGE_CROSS_CORE] = {"cross-core", N_("between cores")},
+    [EDGE_CONTROL] = {"control", N_("control flow")},
 };
 
 const char *edge_kind_name(EdgeKind kind) {
     return EDGE_KINDS[kind].name;
 }
 
-const char *edge_kind_words(Arena *arena, EdgeKind kind) {
+const char *edge_kind_text(Arena *arena, EdgeKind kind) {
     return translate(arena, EDGE_KINDS[kind].words);
 }
 

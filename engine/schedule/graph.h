@@ -66,5 +66,5 @@ typedef struct {
 
 // The name used in JSON, and the words for a legend.
 const char *edge_kind_name(EdgeKind kind);
-const char *edge_kind_words(Arena *arena, EdgeKind kind);
+const char *edge_kind_text(Arena *arena, EdgeKind kind);
 bool graph_is_open(Strings open, const char *id);

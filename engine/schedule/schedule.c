@@ -1,26 +1,26 @@
 #include "schedule/schedule.h"
 
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/limits.h"
-#include "base/words.h"
 
 static const struct {
     const char *name, *words;
 } REASONS[REASON_COUNT] = {
-    [REASON_NONE] = {"none", WORDS("no known cause")},
-    [REASON_IN_ORDER] = {"in-order", WORDS("earlier work of the same lane")},
-    [REASON_ISSUE] = {"issue", WORDS("scalar work before its issue")},
-    [REASON_FLAG] = {"flag", WORDS("a flag")},
-    [REASON_BARRIER] = {"barrier", WORDS("a barrier")},
-    [REASON_QUEUE_FULL] = {"queue-full", WORDS("a full queue")},
-    [REASON_CROSS_CORE] = {"cross-core", WORDS("a flag from another core")},
-    [REASON_UNIT_FLAG] = {"unit-flag", WORDS("the cube's unit flag")},
-    [REASON_POLL] = {"poll", WORDS("a message from another core")},
-    [REASON_BUFFER_LOCK] = {"buffer-lock", WORDS("a buffer lock")},
-    [REASON_CORE_BUSY] = {"core-busy", WORDS("a free core")},
-    [REASON_DEPENDENCY] = {"dependency", WORDS("an earlier result")},
-    [REASON_CACHE_MISS] = {"cache-miss", WORDS("a cache miss")},
-    [REASON_OVERHEAD] = {"overhead", WORDS("launch or scheduler overhead")},
+    [REASON_NONE] = {"none", N_("no known cause")},
+    [REASON_IN_ORDER] = {"in-order", N_("earlier work of the same lane")},
+    [REASON_ISSUE] = {"issue", N_("scalar work before its issue")},
+    [REASON_FLAG] = {"flag", N_("a flag")},
+    [REASON_BARRIER] = {"barrier", N_("a barrier")},
+    [REASON_QUEUE_FULL] = {"queue-full", N_("a full queue")},
+    [REASON_CROSS_CORE] = {"cross-core", N_("a flag from another core")},
+    [REASON_UNIT_FLAG] = {"unit-flag", N_("the cube's unit flag")},
+    [REASON_POLL] = {"poll", N_("a message from another core")},
+    [REASON_BUFFER_LOCK] = {"buffer-lock", N_("a buffer lock")},
+    [REASON_CORE_BUSY] = {"core-busy", N_("a free core")},
+    [REASON_DEPENDENCY] = {"dependency", N_("an earlier result")},
+    [REASON_CACHE_MISS] = {"cache-miss", N_("a cache miss")},
+    [REASON_OVERHEAD] = {"overhead", N_("launch or scheduler overhead")},
 };
 
 Schedule *schedule_new(Arena *arena, const char *id, const char *title, Basis basis, double mhz) {
@@ -70,6 +70,6 @@ const char *reason_name(Reason reason) {
     return REASONS[reason].name;
 }
 
-const char *reason_words(Arena *arena, Reason reason) {
+const char *reason_text(Arena *arena, Reason reason) {
     return translate(arena, REASONS[reason].words);
 }

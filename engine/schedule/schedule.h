@@ -89,4 +89,4 @@ const char *basis_name(Basis basis);
 const char *event_kind_name(EventKind kind);
 const char *reason_name(Reason reason);
 // For people, such as "waiting for a flag".
-const char *reason_words(Arena *arena, Reason reason);
+const char *reason_text(Arena *arena, Reason reason);

@@ -1,5 +1,5 @@
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "schedule/critical_path.h"
 #include "tasks/drawings.h"
 #include "tasks/fold.h"
@@ -32,7 +32,7 @@ static void describe_op(Arena *arena, const Leaf *leaf, uint32_t member, GraphNo
         LIST_ADD(arena, node->lines, op->place);
     for (Quirk quirk = 0; leaf->timing && quirk < QUIRK_COUNT; quirk++)
         if (leaf->timing->steps[member].cost.quirks >> quirk & 1)
-            LIST_ADD(arena, node->lines, quirk_words(arena, quirk));
+            LIST_ADD(arena, node->lines, quirk_text(arena, quirk));
 }
 
 static GraphNode describe(Arena *arena, const void *subject, uint32_t member, bool detailed) {

@@ -1,5 +1,5 @@
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "tasks/drawings.h"
 #include "tasks/fold.h"
 
@@ -49,7 +49,7 @@ static GraphNode describe(Arena *arena, const void *subject, uint32_t member, bo
         node.detail = say(arena, "task %s on %s", id, task_core_name(task->core));
         LIST_ADD(arena, node.lines, say(arena, "Leaf: %s", name_kind(arena, subject, member)));
         LIST_ADD(arena, node.lines,
-                 say(arena, "Source of its time: %s", time_source_words(arena, task->source)));
+                 say(arena, "Source of its time: %s", time_source_text(arena, task->source)));
     }
     return node;
 }

@@ -1,8 +1,8 @@
 #include "tasks/fold.h"
 
+#include "base/i18n.h"
 #include "base/map.h"
 #include "base/text.h"
-#include "base/words.h"
 
 enum { MAX_UNFOLDED = 60, MAX_STAGES = 120, PARTS = 16, MAX_NODES = 500, MAX_EDGES = 2500 };
 
@@ -131,9 +131,9 @@ static void draw_edges(Folding *folding) {
                 continue;
             uint32_t edge = map_get(&drawn, key);
             if (edge == NONE && graph->edges.count == MAX_EDGES) {
-                graph->note = translate(
-                    folding->arena,
-                    WORDS("There are too many edges to draw them all. Fold a part to see the rest."));
+                graph->note =
+                    translate(folding->arena,
+                              N_("There are too many edges to draw them all. Fold a part to see the rest."));
                 continue;
             }
             if (edge == NONE) {

@@ -1,8 +1,8 @@
 #include "tasks/function_cache.h"
 
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "kernel/kernel.h"
 
 #include <ctype.h>

@@ -17,9 +17,9 @@ typedef struct {
     DumpedFunction dumped;
     uint64_t graph_type, function_type;
     Map tiles, raw_types; // by magic
-    Words raw_magics;     // for each tile
+    Numbers raw_magics;   // for each tile
     GraphBuilder builder; // begun by the first entry of "topo"
-    Words ready[READY_LIST_COUNT];
+    Numbers ready[READY_LIST_COUNT];
 } Reading;
 
 static const char *keep(Reading *reading, const char *text) {
@@ -126,7 +126,7 @@ static void read_topo_entry(Reading *reading, const cJSON *entry) {
     task->states_predecessors = json_get(entry, "ready_state") != NULL;
     task->stated_predecessors = (int64_t)(0 - id_member_or(arena, file, entry, "ready_state", 0));
     task->ext_type = (uint32_t)id_member_or(arena, file, entry, "ext_type", 0);
-    task->ext_params = words_member(arena, file, entry, "ext_params");
+    task->ext_params = numbers_member(arena, file, entry, "ext_params");
     graph_add_use(&reading->builder, (LeafUse){.number = NO_NUMBER, .core = TASK_CORE_UNKNOWN});
     JSON_EACH (successor, json_array_or_null(arena, file, entry, "out_graph"))
         graph_add_edge(&reading->builder,
@@ -150,7 +150,7 @@ static uint64_t *number_for(const char *key, Reading *reading) {
                                                : NULL;
 }
 
-static Words *words_for(const char *key, Reading *reading) {
+static Numbers *numbers_for(const char *key, Reading *reading) {
     return same_word(key, "programs")                   ? &reading->dumped.programs
            : same_word(key, "aic_ready_subgraph_ids")   ? &reading->ready[READY_AIC]
            : same_word(key, "aiv_ready_subgraph_ids")   ? &reading->ready[READY_AIV]
@@ -161,11 +161,11 @@ static Words *words_for(const char *key, Reading *reading) {
 static void read_member(JsonStream *stream, Reading *reading) {
     const char *key = stream->key;
     uint64_t *number = number_for(key, reading);
-    Words *words = words_for(key, reading);
+    Numbers *numbers = numbers_for(key, reading);
     if (number)
         *number = id_from_json(reading->arena, reading->file, key, json_stream_part(stream));
-    else if (words)
-        *words = words_from_json(reading->arena, reading->file, key, json_stream_part(stream));
+    else if (numbers)
+        *numbers = numbers_from_json(reading->arena, reading->file, key, json_stream_part(stream));
     else if (same_word(key, "func_magicname") || same_word(key, "magicname"))
         reading->dumped.function.name = keep(reading, label_from_json(json_stream_part(stream)));
     else if (same_word(key, "operations"))

@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     TileFunction function;
     uint64_t magic, root_magic; // the second is NO_NUMBER if it has no root function
-    Words programs;             // of a root: the magic of each program id's leaf
+    Numbers programs;           // of a root: the magic of each program id's leaf
     LIST(Call) calls;
     const TaskGraph *graph; // or NULL
 } DumpedFunction;

@@ -1,6 +1,6 @@
 #include "tasks/leaf_timing.h"
 
-#include "base/words.h"
+#include "base/i18n.h"
 
 static const struct {
     const char *name, *lane;
@@ -39,7 +39,7 @@ static void add_lanes(Arena *arena, const LeafTiming *timing, Schedule *schedule
         used[timing->steps[i].pipe] |= i < ops || timing->steps[i].ran;
     for (size_t i = 0; i < TILE_PIPE_COUNT; i++) {
         TilePipe pipe = (TilePipe)((i + TILE_PIPE_MTE_IN) % TILE_PIPE_COUNT);
-        const char *group = pipe < TILE_PIPE_MTE_IN ? translate(arena, WORDS("Allocators"))
+        const char *group = pipe < TILE_PIPE_MTE_IN ? translate(arena, N_("Allocators"))
                             : timing->uses_cube     ? "AIC"
                                                     : "AIV";
         if (used[pipe])

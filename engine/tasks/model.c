@@ -1,8 +1,8 @@
 #include "tasks/model.h"
 
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -22,7 +22,7 @@ uint32_t task_event(const TaskModel *model, uint32_t task) {
 }
 
 static void number_batches(Arena *arena, TaskModel *model) {
-    Words numbers = {0};
+    Numbers numbers = {0};
     Map ranks = {0};
     LIST_EACH (task, model->graph->tasks)
         if (map_add_key(arena, &ranks, task->batch))

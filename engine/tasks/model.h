@@ -79,7 +79,7 @@ void task_notes(Arena *arena, const TaskModel *model, Strings *notes);
 
 // The name used in JSON, and words for people.
 const char *time_source_name(TimeSource source);
-const char *time_source_words(Arena *arena, TimeSource source);
+const char *time_source_text(Arena *arena, TimeSource source);
 // As the setup's "leaf" takes it.
 const char *leaf_id_text(Arena *arena, const Leaf *leaf);
 // The task's event in the schedule that is shown first, or NONE.

@@ -15,7 +15,7 @@ static void add_file_names(Arena *arena, Dump *dump, const DumpedFunction *paren
     uint32_t root = parent->root_magic == NO_NUMBER ? NONE : map_get(&dump->by_magic, parent->root_magic);
     if (root == NONE)
         return;
-    Words *magics = &dump->functions.items[root].programs;
+    Numbers *magics = &dump->functions.items[root].programs;
     for (size_t id = 0; id < magics->count; id++) {
         uint32_t leaf = map_get(&dump->by_magic, magics->items[id]);
         if (leaf != NONE)

@@ -1,6 +1,6 @@
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "tasks/model.h"
 
 enum { A2_TICKS_PER_MICROSECOND = 50, A5_TICKS_PER_MICROSECOND = 1000, MAX_OVERHEAD_CYCLES = 1000000000 };

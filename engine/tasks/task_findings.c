@@ -1,6 +1,6 @@
 // The faults of a task graph that PyPTO's own code passes over, and where its time could be saved.
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "tasks/model.h"
 
 #include <inttypes.h>
@@ -168,7 +168,7 @@ static Finding quirk_finding(const Search *search, Quirk quirk, const Leaf *leaf
                      .severity = GRAVE_QUIRKS >> quirk & 1 ? SEVERITY_WARNING : SEVERITY_ADVICE,
                      .message = say(search->arena, "A quirk of PyPTO's model distorts the time of %s in %s.",
                                     leaf->function->ops.items[op].opcode, leaf->name),
-                     .remedy = quirk_words(search->arena, quirk)};
+                     .remedy = quirk_text(search->arena, quirk)};
 }
 
 static void find_quirks_in_tasks(const Search *search) {

@@ -28,7 +28,7 @@ typedef struct {
     bool states_predecessors;
     int64_t stated_predecessors;
     uint32_t ext_type;
-    Words ext_params;
+    Numbers ext_params;
 } Task;
 
 // An edge by the ids of its ends.
@@ -47,7 +47,7 @@ typedef struct {
     Map by_id;
     LIST(StatedEdge) strays; // edges to a task that is not there
     uint32_t outside_edges;  // edges from one
-    Words ready[READY_LIST_COUNT];
+    Numbers ready[READY_LIST_COUNT];
 } TaskGraph;
 
 typedef struct {

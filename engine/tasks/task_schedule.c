@@ -1,5 +1,5 @@
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "tasks/model.h"
 
 enum { CORELESS_LANES = TASK_HUB_MIX + 1 };

@@ -1,6 +1,6 @@
 // Gives each task its leaf, its kind of core, and a time from the best source present.
 #include "base/failure.h"
-#include "base/words.h"
+#include "base/i18n.h"
 #include "tasks/model.h"
 
 #include <math.h>
@@ -12,14 +12,14 @@ static const double LIMIT_PROFILE_CYCLES = 1e15;
 static const struct {
     const char *name, *words;
 } SOURCES[TIME_SOURCE_COUNT] = {
-    [TIME_MEASURED] = {"measured", WORDS("measured")},
-    [TIME_LEAF_MEAN] = {"leaf-mean", WORDS("measured mean of its leaf")},
-    [TIME_KERNEL] = {"kernel", WORDS("our execution of its .o")},
-    [TIME_GIVEN] = {"given", WORDS("given in the file")},
-    [TIME_TILE_OPS] = {"tile-ops", WORDS("tile-op model")},
-    [TIME_SIMULATED] = {"simulated", WORDS("PyPTO's simulator")},
-    [TIME_UNKNOWN] = {"unknown", WORDS("unknown")},
-    [TIME_NO_WORK] = {"no-work", WORDS("no work")},
+    [TIME_MEASURED] = {"measured", N_("measured")},
+    [TIME_LEAF_MEAN] = {"leaf-mean", N_("measured mean of its leaf")},
+    [TIME_KERNEL] = {"kernel", N_("our execution of its .o")},
+    [TIME_GIVEN] = {"given", N_("given in the file")},
+    [TIME_TILE_OPS] = {"tile-ops", N_("tile-op model")},
+    [TIME_SIMULATED] = {"simulated", N_("PyPTO's simulator")},
+    [TIME_UNKNOWN] = {"unknown", N_("unknown")},
+    [TIME_NO_WORK] = {"no-work", N_("no work")},
 };
 
 typedef struct {
@@ -37,7 +37,7 @@ const char *time_source_name(TimeSource source) {
     return SOURCES[source].name;
 }
 
-const char *time_source_words(Arena *arena, TimeSource source) {
+const char *time_source_text(Arena *arena, TimeSource source) {
     return translate(arena, SOURCES[source].words);
 }
 

@@ -53,7 +53,7 @@ static uint64_t edges_if_sorted(Arena *arena, const TopoCache *cache) {
     TopoInput wide = {0};
     uint64_t narrow_edges = 0;
     for (size_t i = 0; i < cache->input->tasks.count; i++) {
-        Words successors = cache->input->tasks.items[i].successors;
+        Numbers successors = cache->input->tasks.items[i].successors;
         if (cache->groups[i] == NONE) {
             narrow_edges += successors.count;
             continue;

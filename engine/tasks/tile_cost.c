@@ -2,8 +2,8 @@
 #include "tasks/tile_cost.h"
 
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "chip/units.h"
 
 #include <string.h>
@@ -20,39 +20,38 @@ enum {
 static const struct {
     const char *name, *words;
 } QUIRKS[QUIRK_COUNT] = {
-    [QUIRK_WRAPS] = {"wraps",
-                     WORDS("The vendor's 32-bit arithmetic overflows, so the result means nothing.")},
+    [QUIRK_WRAPS] = {"wraps", N_("The vendor's 32-bit arithmetic overflows, so the result means nothing.")},
     [QUIRK_FLAT_OPERAND] =
         {"flat-operand",
-         WORDS("An operand with one dimension counts as one element, so the result is too low.")},
-    [QUIRK_MAXIMUM_SLOPE] = {"maximum-slope", WORDS("The A2A3 slope of MAXIMUM is over 100 times that of "
-                                                    "ADD, so the result is probably far too high.")},
+         N_("An operand with one dimension counts as one element, so the result is too low.")},
+    [QUIRK_MAXIMUM_SLOPE] = {"maximum-slope", N_("The A2A3 slope of MAXIMUM is over 100 times that of "
+                                                 "ADD, so the result is probably far too high.")},
     [QUIRK_SUB_SLOPE] =
         {"sub-slope",
-         WORDS("The A5 slope of SUB is over 5 times that of ADD, so the result is probably too high.")},
-    [QUIRK_NO_LOAD_LATENCY] = {"no-load-latency", WORDS("Only the names COPY_IN and COPY_OUT pay the latency "
-                                                        "of global memory, so the result is too low.")},
+         N_("The A5 slope of SUB is over 5 times that of ADD, so the result is probably too high.")},
+    [QUIRK_NO_LOAD_LATENCY] = {"no-load-latency", N_("Only the names COPY_IN and COPY_OUT pay the latency "
+                                                     "of global memory, so the result is too low.")},
     [QUIRK_SMALLEST_OPERAND] = {"smallest-operand",
-                                WORDS("The smallest operand sets the cost, so a reduction, broadcast or "
-                                      "matrix product is charged too little.")},
+                                N_("The smallest operand sets the cost, so a reduction, broadcast or "
+                                   "matrix product is charged too little.")},
     [QUIRK_DYNAMIC_DIMENSION] = {"dynamic-dimension",
-                                 WORDS("A dynamic dimension counts as 256, whatever its real size.")},
+                                 N_("A dynamic dimension counts as 256, whatever its real size.")},
     [QUIRK_HALVED] = {"halved",
-                      WORDS("This operation is charged half in this type, as much as in a 16-bit type.")},
+                      N_("This operation is charged half in this type, as much as in a 16-bit type.")},
     [QUIRK_ROUNDS_DOWN] = {"rounds-down",
-                           WORDS("Repeats of 256 bytes are rounded down, so the last part is free.")},
+                           N_("Repeats of 256 bytes are rounded down, so the last part is free.")},
     [QUIRK_MISSING_LATENCY] =
         {"missing-latency",
-         WORDS("The vendor's table lacks UB_ADD in FP16, which gets a latency of 10 in place of 6.")},
+         N_("The vendor's table lacks UB_ADD in FP16, which gets a latency of 10 in place of 6.")},
     [QUIRK_WRONG_ARCH] = {"wrong-architecture",
-                          WORDS("Every Ascend 950 but ASCEND_950PR_9579 is costed as A2A3.")},
+                          N_("Every Ascend 950 but ASCEND_950PR_9579 is costed as A2A3.")},
 };
 
 const char *quirk_name(Quirk quirk) {
     return QUIRKS[quirk].name;
 }
 
-const char *quirk_words(Arena *arena, Quirk quirk) {
+const char *quirk_text(Arena *arena, Quirk quirk) {
     return translate(arena, QUIRKS[quirk].words);
 }
 

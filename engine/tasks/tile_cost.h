@@ -56,4 +56,4 @@ TileCost tile_cost_on_platform(const char *platform, const char *opcode, const T
 
 // The name used in JSON, and a sentence for people.
 const char *quirk_name(Quirk quirk);
-const char *quirk_words(Arena *arena, Quirk quirk);
+const char *quirk_text(Arena *arena, Quirk quirk);

@@ -1,14 +1,14 @@
 #include "tasks/topo_cache.h"
 
+#include "base/i18n.h"
 #include "base/map.h"
-#include "base/words.h"
 
 #include <string.h>
 
 static const uint64_t VIRTUAL_PROGRAM = 0xffffffff;
 
-static Words new_words(Arena *arena, size_t count) {
-    return (Words){NEW_ARRAY(arena, uint64_t, count), count, count};
+static Numbers new_numbers(Arena *arena, size_t count) {
+    return (Numbers){NEW_ARRAY(arena, uint64_t, count), count, count};
 }
 
 // Lists with one hash take successive keys.
@@ -16,7 +16,7 @@ static uint32_t virtual_node_for(Arena *arena, TopoCache *cache, Map *by_success
     size_t bytes = task->successors.count * TOPO_WORD;
     uint64_t key = hash_bytes(task->successors.items, bytes);
     for (uint32_t node; (node = map_get(by_successors, key)) != NONE; key++) {
-        Words known = cache->merged.items[node].successors;
+        Numbers known = cache->merged.items[node].successors;
         if (known.count == task->successors.count && memcmp(known.items, task->successors.items, bytes) == 0)
             return node;
     }
@@ -26,19 +26,19 @@ static uint32_t virtual_node_for(Arena *arena, TopoCache *cache, Map *by_success
              (TopoRecord){.program = VIRTUAL_PROGRAM,
                           .successors = task->successors,
                           .ext_type = task->ext_type,
-                          .ext_params = new_words(arena, task->ext_params.count)});
+                          .ext_params = new_numbers(arena, task->ext_params.count)});
     return node;
 }
 
 // The vendor shortens the list in place, so the words after its first become the extra parameters.
 static void redirect(Arena *arena, TopoRecord *task, uint32_t node) {
-    Words stale = new_words(arena, task->ext_params.count);
+    Numbers stale = new_numbers(arena, task->ext_params.count);
     for (size_t i = 0; i < stale.count; i++)
         stale.items[i] = i + 1 < task->successors.count
                              ? task->successors.items[i + 1]
                              : task->ext_params.items[i + 1 - task->successors.count];
     task->ext_params = stale;
-    task->successors = new_words(arena, 1);
+    task->successors = new_numbers(arena, 1);
     task->successors.items[0] = node;
 }
 
@@ -128,21 +128,20 @@ const char *topo_refusal(const TopoInput *input) {
     return topo_ready_count(input) ? NULL : "no_ready";
 }
 
-const char *topo_refusal_words(Arena *arena, const char *refusal) {
+const char *topo_refusal_text(Arena *arena, const char *refusal) {
     static const struct {
-        const char *name, *words;
+        const char *name, *numbers;
     } REFUSALS[] = {
         {"core_type",
-         WORDS("PyPTO would not build these images: a task's core type is not AIC, AIV, AICPU or HUB.")},
-        {"no_tasks", WORDS("PyPTO would not build these images: the graph has no task.")},
-        {"empty_bin",
-         WORDS("PyPTO would not build these images: a leaf's object file has no code in .text.")},
-        {"no_file", WORDS("PyPTO would not build these images: a leaf has no object file.")},
+         N_("PyPTO would not build these images: a task's core type is not AIC, AIV, AICPU or HUB.")},
+        {"no_tasks", N_("PyPTO would not build these images: the graph has no task.")},
+        {"empty_bin", N_("PyPTO would not build these images: a leaf's object file has no code in .text.")},
+        {"no_file", N_("PyPTO would not build these images: a leaf has no object file.")},
         {"no_ready",
-         WORDS("PyPTO would not build these images: no AIC, AIV or AICPU task is ready at the start.")},
+         N_("PyPTO would not build these images: no AIC, AIV or AICPU task is ready at the start.")},
     };
     for (size_t i = 0; refusal && i < COUNT_OF(REFUSALS); i++)
         if (strcmp(REFUSALS[i].name, refusal) == 0)
-            return translate(arena, REFUSALS[i].words);
+            return translate(arena, REFUSALS[i].numbers);
     return NULL;
 }

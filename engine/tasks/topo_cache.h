@@ -13,9 +13,9 @@ enum { TOPO_WORD = 8, TOPO_RECORD_BYTES = 40 };
 typedef struct {
     uint64_t core, program;
     int64_t ready; // minus the number of predecessors
-    Words successors;
+    Numbers successors;
     uint32_t ext_type;
-    Words ext_params;
+    Numbers ext_params;
 } TopoRecord;
 
 typedef LIST(TopoRecord) TopoRecords;
@@ -37,7 +37,7 @@ typedef enum { READY_AIC, READY_AIV, READY_AICPU, READY_LIST_COUNT } ReadyList;
 
 typedef struct {
     TopoRecords tasks;
-    Words ready[READY_LIST_COUNT];
+    Numbers ready[READY_LIST_COUNT];
     LIST(TopoProgram) programs;
 } TopoInput;
 
@@ -55,7 +55,7 @@ typedef struct {
 TopoCache *topo_merge(Arena *arena, const TopoInput *input, uint32_t threshold);
 // The vendor's first objection: "core_type", "no_tasks", "empty_bin", "no_file" or "no_ready". Else NULL.
 const char *topo_refusal(const TopoInput *input);
-const char *topo_refusal_words(Arena *arena, const char *refusal);
+const char *topo_refusal_text(Arena *arena, const char *refusal);
 // The first section named ".text" of an ELF64 file; empty if there is none.
 Bytes topo_program_code(Bytes file);
 size_t topo_ready_count(const TopoInput *input);

@@ -1,8 +1,8 @@
 // Each image is written field by field, and the same pass explains the fields that were asked for.
 #include "tasks/topo_cache.h"
 
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 
 #include <inttypes.h>
 
@@ -55,29 +55,29 @@ static void put_bytes(Writer *writer, const char *name, Bytes bytes) {
 }
 
 static void put_size(Writer *writer, uint64_t image_bytes) {
-    begin_part(writer, WORDS("Header"), NONE);
-    put(writer, WORDS("Bytes that follow"), image_bytes - TOPO_WORD, TOPO_WORD, NULL);
+    begin_part(writer, N_("Header"), NONE);
+    put(writer, N_("Bytes that follow"), image_bytes - TOPO_WORD, TOPO_WORD, NULL);
 }
 
 static void put_record(Writer *writer, const TopoRecord *record) {
     const char *core = !writer->is_virtual            ? task_core_name((TaskCore)record->core)
                        : record->core == VIRTUAL_PURE ? "VIRTUAL_PURE"
                                                       : "VIRTUAL_MIX";
-    put(writer, WORDS("Core type"), record->core, TOPO_WORD, core);
-    put(writer, WORDS("AICPU opcode"), record->ext_type, 4, NULL);
-    put(writer, WORDS("Number of extra parameters"), record->ext_params.count, 4, NULL);
-    put(writer, WORDS("Program id"), record->program, TOPO_WORD, NULL);
-    put(writer, WORDS("Ready count"), (uint64_t)record->ready, TOPO_WORD, NULL);
-    put(writer, WORDS("Number of successors"), record->successors.count, TOPO_WORD, NULL);
+    put(writer, N_("Core type"), record->core, TOPO_WORD, core);
+    put(writer, N_("AICPU opcode"), record->ext_type, 4, NULL);
+    put(writer, N_("Number of extra parameters"), record->ext_params.count, 4, NULL);
+    put(writer, N_("Program id"), record->program, TOPO_WORD, NULL);
+    put(writer, N_("Ready count"), (uint64_t)record->ready, TOPO_WORD, NULL);
+    put(writer, N_("Number of successors"), record->successors.count, TOPO_WORD, NULL);
     LIST_EACH (successor, record->successors)
-        put(writer, WORDS("Successor"), *successor, TOPO_WORD, NULL);
+        put(writer, N_("Successor"), *successor, TOPO_WORD, NULL);
     LIST_EACH (parameter, record->ext_params)
-        put(writer, WORDS("Extra parameter"), *parameter, TOPO_WORD, NULL);
+        put(writer, N_("Extra parameter"), *parameter, TOPO_WORD, NULL);
 }
 
 static void begin_node(Writer *writer, const TopoCache *cache, size_t id) {
     writer->is_virtual = id >= cache->input->tasks.count;
-    begin_part(writer, writer->is_virtual ? WORDS("Virtual node") : WORDS("Task"), id);
+    begin_part(writer, writer->is_virtual ? N_("Virtual node") : N_("Task"), id);
 }
 
 static void write_topo(Writer *writer, const TopoCache *cache) {
@@ -86,7 +86,7 @@ static void write_topo(Writer *writer, const TopoCache *cache) {
     for (size_t id = 0; id < cache->merged.count; id++) {
         const TopoRecord *record = &cache->merged.items[id];
         begin_node(writer, cache, id);
-        put(writer, WORDS("Offset of the record"), offset, TOPO_WORD, NULL);
+        put(writer, N_("Offset of the record"), offset, TOPO_WORD, NULL);
         if (id == cache->input->tasks.count)
             writer->image.first_virtual_offset = offset;
         offset += topo_record_bytes(record);
@@ -97,8 +97,8 @@ static void write_topo(Writer *writer, const TopoCache *cache) {
     }
     size_t unused = (size_t)(cache->topo_bytes - cache->used_bytes);
     writer->is_virtual = false;
-    begin_part(writer, WORDS("Tail"), NONE);
-    put_bytes(writer, WORDS("Allotted but never written"),
+    begin_part(writer, N_("Tail"), NONE);
+    put_bytes(writer, N_("Allotted but never written"),
               (Bytes){arena_alloc(writer->arena, unused, 1), unused});
 }
 
@@ -118,14 +118,14 @@ static void write_bin(Writer *writer, const TopoInput *input) {
     }
     put_size(writer, size);
     for (size_t i = 0; i < count; i++) {
-        begin_part(writer, WORDS("Program"), programs[i].id);
-        put(writer, WORDS("Offset of the entry"), offset, TOPO_WORD, NULL);
+        begin_part(writer, N_("Program"), programs[i].id);
+        put(writer, N_("Offset of the entry"), offset, TOPO_WORD, NULL);
         offset += TOPO_WORD + codes[i].size;
     }
     for (size_t i = 0; i < count; i++) {
-        begin_part(writer, WORDS("Program"), programs[i].id);
-        put(writer, WORDS("Bytes of code"), codes[i].size, TOPO_WORD, programs[i].name);
-        put_bytes(writer, WORDS("Code"), codes[i]);
+        begin_part(writer, N_("Program"), programs[i].id);
+        put(writer, N_("Bytes of code"), codes[i].size, TOPO_WORD, programs[i].name);
+        put_bytes(writer, N_("Code"), codes[i]);
     }
 }
 
@@ -135,9 +135,9 @@ static void write_ready(Writer *writer, const TopoInput *input) {
     uint64_t entry = 0;
     for (ReadyList list = 0; list < READY_LIST_COUNT; list++) {
         LIST_EACH (id, input->ready[list]) {
-            begin_part(writer, WORDS("Entry"), entry++);
-            put(writer, WORDS("Task id"), *id, TOPO_WORD, NULL);
-            put(writer, WORDS("Core type"), CORES[list], TOPO_WORD, task_core_name(CORES[list]));
+            begin_part(writer, N_("Entry"), entry++);
+            put(writer, N_("Task id"), *id, TOPO_WORD, NULL);
+            put(writer, N_("Core type"), CORES[list], TOPO_WORD, task_core_name(CORES[list]));
         }
     }
 }

@@ -1,6 +1,6 @@
 #include "teach/exercise.h"
 
-#include "base/words.h"
+#include "base/i18n.h"
 #include "run/run.h"
 #include "teach/results.h"
 

@@ -1,7 +1,7 @@
 #include "base/encoding.h"
+#include "base/i18n.h"
 #include "base/json.h"
 #include "base/map.h"
-#include "base/words.h"
 #include "tests/support/check.h"
 
 #include <string.h>

@@ -51,7 +51,7 @@ static int compare_larger_first(const void *a, const void *b) {
 }
 
 static BudgetPart scratch_part(Arena *arena, const char *name, const BudgetCall *call, int64_t bytes) {
-    return (BudgetPart){PART_SCRATCH, name, call_words(arena, &call->call),
+    return (BudgetPart){PART_SCRATCH, name, call_text(arena, &call->call),
                         .bytes = (int64_t)round_up((uint64_t)MIN(bytes, MOST_PART_BYTES), BLOCK_BYTES),
                         .copies = 1};
 }
@@ -134,7 +134,7 @@ static void place_reserve(Arena *arena, const Plan *plan, const Budget *budget, 
 static void read_calls(Arena *arena, const Plan *plan, Budget *budget) {
     LIST_EACH (call, plan->calls) {
         const char *where = say(arena, "%s: call %zu", plan->where, budget->calls.count + 1);
-        BudgetCall entry = {call_from_words(arena, where, call->words, &budget->scope)};
+        BudgetCall entry = {call_from_text(arena, where, call->words, &budget->scope)};
         entry.scratch = call->size == SIZE_TILELANG
                             ? tilelang_scratch(arena, &entry.call, &entry.own_bytes)
                             : scratch_calculate(arena, &entry.call, plan->chip->architecture);

@@ -1,8 +1,8 @@
 #include "tiling/call.h"
 
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -218,7 +218,7 @@ static void take_from_tensor(CallReader *reader) {
     }
 }
 
-ScratchCall call_from_words(Arena *arena, const char *where, const char *text, const CallScope *scope) {
+ScratchCall call_from_text(Arena *arena, const char *where, const char *text, const CallScope *scope) {
     CallReader reader = {.scanner = scanner_new(arena, where, text, scope->variables), .scope = scope};
     Scanner *scanner = &reader.scanner;
     scanner->is_in_call = true;
@@ -246,7 +246,7 @@ const char *call_argument_text(Arena *arena, const ScratchCall *call, Parameter 
     }
 }
 
-const char *call_words(Arena *arena, const ScratchCall *call) {
+const char *call_text(Arena *arena, const ScratchCall *call) {
     Text text = text_new(arena);
     text_add(&text, call->calculator->name);
     for (const ParameterUse *use = call->calculator->parameters; use->parameter; use++) {

@@ -99,15 +99,15 @@ typedef struct {
 } CallScope;
 
 // "Broadcast 32x1 32x32 half", "ReduceSum 8x128 RA reuse", "TopK inner=64 outer=2".
-ScratchCall call_from_words(Arena *arena, const char *where, const char *text, const CallScope *scope);
+ScratchCall call_from_text(Arena *arena, const char *where, const char *text, const CallScope *scope);
 // Each member of `arguments` is a JSON value of its kind, or text. Others than the calculator's are refused,
 // unless `has_other_members`.
 ScratchCall call_from_json(Arena *arena, const char *where, const Calculator *calculator,
                            const cJSON *arguments, bool has_other_members);
 
 const char *call_argument_text(Arena *arena, const ScratchCall *call, Parameter parameter);
-// What call_from_words reads.
-const char *call_words(Arena *arena, const ScratchCall *call);
+// What call_from_text reads.
+const char *call_text(Arena *arena, const ScratchCall *call);
 // The calculator's example, with every parameter named.
 const char *calculator_usage(Arena *arena, const Calculator *calculator);
 

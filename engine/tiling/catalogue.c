@@ -1,49 +1,49 @@
 // Every calculator with its parameters. Names and factors are those of the vendor's asc-devkit (see NOTICE).
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "tiling/calculators/calculators.h"
 
 #include <ctype.h>
 #include <string.h>
 
 const ParameterInfo PARAMETERS[PARAMETER_COUNT] = {
-    [ARG_SHAPE] = {"shape", TAKES_SHAPE, WORDS("Shape")},
-    [ARG_SHAPE2] = {"shape2", TAKES_SHAPE, WORDS("Second operand (1 for a scalar)"), ARG_SHAPE},
-    [ARG_SRC] = {"src", TAKES_SHAPE, WORDS("Source shape")},
-    [ARG_DST] = {"dst", TAKES_SHAPE, WORDS("Destination shape")},
-    [ARG_SCALE_SHAPE] = {"scale_shape", TAKES_SHAPE, WORDS("Shape of the scale")},
-    [ARG_MASK_SHAPE] = {"mask_shape", TAKES_SHAPE, WORDS("Shape of the mask"), ARG_SHAPE},
-    [ARG_N] = {"n", TAKES_COUNT, WORDS("Elements in a row")},
-    [ARG_INNER] = {"inner", TAKES_COUNT, WORDS("Elements in a row")},
-    [ARG_OUTER] = {"outer", TAKES_COUNT, WORDS("Rows")},
-    [ARG_KIND] = {"kind", TAKES_COUNT, WORDS("Transpose type (1 to 7, 13 to 15)")},
-    [ARG_TYPE_SIZE] = {"type_size", TAKES_SIZE, WORDS("Type")},
-    [ARG_TYPE_SIZE2] = {"type_size2", TAKES_SIZE, WORDS("Type of max and sum"), ARG_TYPE_SIZE},
-    [ARG_TYPE_SIZE_U] = {"type_size_u", TAKES_SIZE, WORDS("Type of gamma and beta"), ARG_TYPE_SIZE},
-    [ARG_ACC_SIZE] = {"acc_size", TAKES_SIZE, WORDS("Type of the accumulator"), ARG_TYPE_SIZE},
-    [ARG_MASK_SIZE] = {"mask_size", TAKES_SIZE, WORDS("Type of the mask")},
-    [ARG_DTYPE] = {"dtype", TAKES_TYPE, WORDS("Type")},
-    [ARG_INDEX_DTYPE] = {"index_dtype", TAKES_TYPE, WORDS("Type of the indices")},
-    [ARG_IN_DTYPE] = {"in_dtype", TAKES_TYPE, WORDS("Input type")},
-    [ARG_OUT_DTYPE] = {"out_dtype", TAKES_TYPE, WORDS("Output type")},
-    [ARG_PATTERN] = {"pattern", TAKES_CHOICE, WORDS("Axis (AR last, RA first)"), .choices = {"AR", "RA"}},
-    [ARG_MODE] = {"mode", TAKES_CHOICE, WORDS("Mode"), .choices = {"normal", "nsmall"}},
-    [ARG_REUSE] = {"reuse", TAKES_SWITCH, WORDS("May overwrite the source")},
-    [ARG_IS_INT] = {"is_int", TAKES_SWITCH, WORDS("Integers")},
-    [ARG_FRONT] = {"front", TAKES_SWITCH, WORDS("Front part only")},
-    [ARG_UPDATE] = {"update", TAKES_SWITCH, WORDS("Updates max and sum")},
-    [ARG_BASIC_BLOCK] = {"basic_block", TAKES_SWITCH, WORDS("Basic block")},
-    [ARG_OUTPUT_BRC] = {"output_brc", TAKES_SWITCH, WORDS("Broadcast output")},
-    [ARG_INNER_PAD] = {"inner_pad", TAKES_SWITCH, WORDS("Rows are padded to 32 bytes")},
-    [ARG_LAST_AXIS] = {"last_axis", TAKES_SWITCH, WORDS("Along the last axis")},
-    [ARG_TRANSPOSE] = {"transpose", TAKES_SWITCH, WORDS("Transposed")},
-    [ARG_REUSE_MASK] = {"reuse_mask", TAKES_SWITCH, WORDS("May overwrite the mask")},
-    [ARG_HAS_INDEX] = {"has_index", TAKES_SWITCH, WORDS("Indices are supplied")},
-    [ARG_LARGEST] = {"largest", TAKES_SWITCH, WORDS("Largest first")},
-    [ARG_MERGE] = {"merge", TAKES_SWITCH, WORDS("Merge sort, not radix sort")},
-    [ARG_SRC_INDEX] = {"src_index", TAKES_SWITCH, WORDS("Indices are supplied")},
-    [ARG_DST_INDEX] = {"dst_index", TAKES_SWITCH, WORDS("Indices are returned")},
+    [ARG_SHAPE] = {"shape", TAKES_SHAPE, N_("Shape")},
+    [ARG_SHAPE2] = {"shape2", TAKES_SHAPE, N_("Second operand (1 for a scalar)"), ARG_SHAPE},
+    [ARG_SRC] = {"src", TAKES_SHAPE, N_("Source shape")},
+    [ARG_DST] = {"dst", TAKES_SHAPE, N_("Destination shape")},
+    [ARG_SCALE_SHAPE] = {"scale_shape", TAKES_SHAPE, N_("Shape of the scale")},
+    [ARG_MASK_SHAPE] = {"mask_shape", TAKES_SHAPE, N_("Shape of the mask"), ARG_SHAPE},
+    [ARG_N] = {"n", TAKES_COUNT, N_("Elements in a row")},
+    [ARG_INNER] = {"inner", TAKES_COUNT, N_("Elements in a row")},
+    [ARG_OUTER] = {"outer", TAKES_COUNT, N_("Rows")},
+    [ARG_KIND] = {"kind", TAKES_COUNT, N_("Transpose type (1 to 7, 13 to 15)")},
+    [ARG_TYPE_SIZE] = {"type_size", TAKES_SIZE, N_("Type")},
+    [ARG_TYPE_SIZE2] = {"type_size2", TAKES_SIZE, N_("Type of max and sum"), ARG_TYPE_SIZE},
+    [ARG_TYPE_SIZE_U] = {"type_size_u", TAKES_SIZE, N_("Type of gamma and beta"), ARG_TYPE_SIZE},
+    [ARG_ACC_SIZE] = {"acc_size", TAKES_SIZE, N_("Type of the accumulator"), ARG_TYPE_SIZE},
+    [ARG_MASK_SIZE] = {"mask_size", TAKES_SIZE, N_("Type of the mask")},
+    [ARG_DTYPE] = {"dtype", TAKES_TYPE, N_("Type")},
+    [ARG_INDEX_DTYPE] = {"index_dtype", TAKES_TYPE, N_("Type of the indices")},
+    [ARG_IN_DTYPE] = {"in_dtype", TAKES_TYPE, N_("Input type")},
+    [ARG_OUT_DTYPE] = {"out_dtype", TAKES_TYPE, N_("Output type")},
+    [ARG_PATTERN] = {"pattern", TAKES_CHOICE, N_("Axis (AR last, RA first)"), .choices = {"AR", "RA"}},
+    [ARG_MODE] = {"mode", TAKES_CHOICE, N_("Mode"), .choices = {"normal", "nsmall"}},
+    [ARG_REUSE] = {"reuse", TAKES_SWITCH, N_("May overwrite the source")},
+    [ARG_IS_INT] = {"is_int", TAKES_SWITCH, N_("Integers")},
+    [ARG_FRONT] = {"front", TAKES_SWITCH, N_("Front part only")},
+    [ARG_UPDATE] = {"update", TAKES_SWITCH, N_("Updates max and sum")},
+    [ARG_BASIC_BLOCK] = {"basic_block", TAKES_SWITCH, N_("Basic block")},
+    [ARG_OUTPUT_BRC] = {"output_brc", TAKES_SWITCH, N_("Broadcast output")},
+    [ARG_INNER_PAD] = {"inner_pad", TAKES_SWITCH, N_("Rows are padded to 32 bytes")},
+    [ARG_LAST_AXIS] = {"last_axis", TAKES_SWITCH, N_("Along the last axis")},
+    [ARG_TRANSPOSE] = {"transpose", TAKES_SWITCH, N_("Transposed")},
+    [ARG_REUSE_MASK] = {"reuse_mask", TAKES_SWITCH, N_("May overwrite the mask")},
+    [ARG_HAS_INDEX] = {"has_index", TAKES_SWITCH, N_("Indices are supplied")},
+    [ARG_LARGEST] = {"largest", TAKES_SWITCH, N_("Largest first")},
+    [ARG_MERGE] = {"merge", TAKES_SWITCH, N_("Merge sort, not radix sort")},
+    [ARG_SRC_INDEX] = {"src_index", TAKES_SWITCH, N_("Indices are supplied")},
+    [ARG_DST_INDEX] = {"dst_index", TAKES_SWITCH, N_("Indices are returned")},
 };
 
 // clang-format off
@@ -78,9 +78,9 @@ static const ParameterUse TRANSPOSE[] = {{ARG_SHAPE, "1x2x64x32"}, {ARG_KIND, "1
 static const ParameterUse SELECT[] = {SHAPE, {ARG_SHAPE2, "1"}, {ARG_MASK_SHAPE, "32x128"}, HALF,
                                       {ARG_MASK_SIZE, "uint8"}, OFF(ARG_REUSE_MASK), {0}};
 
-static const char LAYOUT[] = WORDS("Layout"), MATHEMATICS[] = WORDS("Mathematics"), ACTIVATION[] = WORDS("Activation"),
-                  NORMALISATION[] = WORDS("Normalisation"), REDUCTION[] = WORDS("Reduction"),
-                  SORTING[] = WORDS("Sorting"), QUANTISATION[] = WORDS("Quantisation");
+static const char LAYOUT[] = N_("Layout"), MATHEMATICS[] = N_("Mathematics"), ACTIVATION[] = N_("Activation"),
+                  NORMALISATION[] = N_("Normalisation"), REDUCTION[] = N_("Reduction"),
+                  SORTING[] = N_("Sorting"), QUANTISATION[] = N_("Quantisation");
 
 const Calculator CALCULATORS[] = {
     {"Broadcast", LAYOUT, BROADCAST, calculate_broadcast},

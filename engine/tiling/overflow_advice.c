@@ -1,6 +1,6 @@
 // What a compiler's complaint means, and how it compares with a plan.
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "tiling/memory.h"
 #include "tiling/overflow_message.h"
 

@@ -1,7 +1,7 @@
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/json_members.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "tiling/memory.h"
 #include "tiling/plan.h"
 

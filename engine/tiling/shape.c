@@ -1,15 +1,15 @@
 #include "tiling/shape.h"
 
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 
 static const char *advice_on_shapes(const Scanner *scanner) {
     if (scanner->terms.count == 0)
-        return translate(scanner->arena, WORDS("Write a shape as 32x1, 32,1 or [32, 1]."));
+        return translate(scanner->arena, N_("Write a shape as 32x1, 32,1 or [32, 1]."));
     return translate(scanner->arena,
-                     WORDS("Write a shape as 32x1, [32, 1] or M x N. A size may use the plan's variables, "
-                           "+ - * /, align(x, k), ceil_div(x, k), max(a, b) and min(a, b)."));
+                     N_("Write a shape as 32x1, [32, 1] or M x N. A size may use the plan's variables, "
+                        "+ - * /, align(x, k), ceil_div(x, k), max(a, b) and min(a, b)."));
 }
 
 // A round bracket may open a tuple or a sum. Only a tuple has a comma of its own.

@@ -2,8 +2,8 @@
 // jump with alignment and powers of two, and calls refuse some shapes, so the values around the edge are each
 // tried too.
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "tiling/plan.h"
 
 enum { STEPS_PAST_EDGE = 64, STEPS_BEFORE_EDGE = 512 };

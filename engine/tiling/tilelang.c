@@ -32,7 +32,7 @@ static const Rule RULES[] = {
 // Of the source; for Broadcast, of the destination.
 static int64_t given_size(Working *working) {
     const Argument *arguments = working->call->arguments;
-    const char *meaning = WORDS("elements");
+    const char *meaning = N_("elements");
     if (arguments[ARG_DST].given || arguments[ARG_SHAPE].given)
         return given_elements(working, "n", arguments[ARG_DST].given ? ARG_DST : ARG_SHAPE, meaning);
     Figure count = arguments[ARG_N].given ? figure_of(number_of(working, ARG_N))
@@ -46,7 +46,7 @@ static int64_t given_element_bytes(Working *working) {
     if (!working->call->arguments[ARG_DTYPE].given)
         return given_type_size(working);
     int64_t bytes = (int64_t)divide_up(type_bits(type_of(working, ARG_DTYPE)), 8);
-    given(working, "t", bytes, WORDS("bytes in an element"));
+    given(working, "t", bytes, N_("bytes in an element"));
     return bytes;
 }
 

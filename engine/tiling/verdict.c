@@ -1,6 +1,6 @@
 // A budget in words.
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "tiling/memory.h"
 #include "tiling/plan.h"
 

@@ -1,5 +1,5 @@
 // Gives blocks to cores as they come free, and lets the cores take turns in order of time.
-#include "base/words.h"
+#include "base/i18n.h"
 #include "timing/flags.h"
 
 #include <string.h>

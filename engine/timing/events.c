@@ -1,5 +1,5 @@
 // Writes the schedule. The scalar lane is cut into stretches at each pause and each issue of pipe work.
-#include "base/words.h"
+#include "base/i18n.h"
 #include "timing/state.h"
 
 static const Pipe LANES[CORE_KIND_COUNT][7] = {

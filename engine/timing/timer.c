@@ -1,5 +1,5 @@
 // One timing of a launch, from setting its state up to the finished schedule.
-#include "base/words.h"
+#include "base/i18n.h"
 #include "timing/basic_blocks.h"
 #include "timing/state.h"
 

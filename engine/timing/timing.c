@@ -1,5 +1,5 @@
 // Chooses which blocks keep their events. Totals are exact whichever do.
-#include "base/words.h"
+#include "base/i18n.h"
 #include "timing/state.h"
 
 uint32_t timing_deciding_trace(const Run *run, const Timing *timing) {

@@ -1,6 +1,6 @@
 #include "trace/trace.h"
 
-#include "base/words.h"
+#include "base/i18n.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 // A SuperKernel: from the vendor's files about one, or from several open kernels.
 #include "analysis/fusion/scope.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "report/fusion_json.h"
 
 #include <string.h>

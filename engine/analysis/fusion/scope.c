@@ -3,9 +3,9 @@
 #include "analysis/kernel/companions.h"
 #include "analysis/kernel/kernel.h"
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "tiling/scratch.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 // What the page says about one event of a kernel.
 #include "analysis/kernel/kernel.h"
-#include "base/words.h"
+#include "base/i18n.h"
 #include "trace/footprint.h"
 
 static const char *with_marks(Arena *arena, const char *value, uint8_t marks) {

@@ -1,7 +1,7 @@
 // Adds findings to the analysis of a kernel, and a second schedule for the what-ifs that the setup names.
 #include "analysis/kernel/kernel.h"
 #include "base/failure.h"
-#include "base/words.h"
+#include "base/i18n.h"
 #include "report/checks_json.h"
 
 #include <string.h>

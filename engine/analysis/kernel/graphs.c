@@ -1,6 +1,6 @@
 // A kernel's graphs: "dependencies", "dependencies:BLOCK" and "control-flow:FUNCTION".
 #include "analysis/kernel/kernel.h"
-#include "base/words.h"
+#include "base/i18n.h"
 #include "explain/control_flow.h"
 #include "explain/dependency_graph.h"
 
@@ -25,7 +25,7 @@ static const char *block_title(Arena *arena, const Run *run, Block block) {
 }
 
 static const char *flow_title(Arena *arena, const Function *function) {
-    return say(arena, "Control flow of %s", function_words(arena, function));
+    return say(arena, "Control flow of %s", function_text(arena, function));
 }
 
 static bool was_entered(const KernelModel *model, const Function *function) {
@@ -90,7 +90,7 @@ static const Graph *draw_control_flow(Arena *arena, const KernelModel *model, co
     const Function *function = parse_integer(choice, &address) ? elf_function_at(model->file, address) : NULL;
     LIST_EACH (candidate, model->file->functions)
         if (!function &&
-            (strcmp(candidate->name, choice) == 0 || strcmp(function_words(arena, candidate), choice) == 0))
+            (strcmp(candidate->name, choice) == 0 || strcmp(function_text(arena, candidate), choice) == 0))
             function = candidate;
     if (!function)
         return NULL;

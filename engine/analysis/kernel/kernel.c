@@ -1,6 +1,6 @@
 #include "analysis/kernel/launch.h"
 #include "analysis/kernel/launch_files.h"
-#include "base/words.h"
+#include "base/i18n.h"
 #include "report/run_json.h"
 
 #include <string.h>

@@ -4,8 +4,8 @@
 #include "analysis/kernel/launch_files.h"
 #include "analysis/kernel/tiling_files.h"
 #include "analysis/measured/profiles.h"
+#include "base/i18n.h"
 #include "base/limits.h"
-#include "base/words.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "explain/roofline.h"
 
 #include "analysis/kernel/kernel.h"
-#include "base/words.h"
+#include "base/i18n.h"
 
 static const char *sentence_for(Arena *arena, const Roofline *line, bool is_memory_bound) {
     double of_peak = 100 * line->rate / line->peak_rate;

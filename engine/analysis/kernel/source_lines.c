@@ -1,6 +1,6 @@
 #include "analysis/kernel/source_lines.h"
 
-#include "base/words.h"
+#include "base/i18n.h"
 
 #include <string.h>
 

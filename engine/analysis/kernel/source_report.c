@@ -1,7 +1,7 @@
 // Source lines in a kernel's report, and in the details of its events.
 #include "analysis/kernel/source_lines.h"
 
-#include "base/words.h"
+#include "base/i18n.h"
 #include "isa/assemble.h"
 
 enum { REPORTED_LINES = 10 };

@@ -1,7 +1,7 @@
 // A profile by itself. Later stages report it, and model it where that can be done.
 #include "analysis/measured/profiles.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 // Lays a profile beside the model of a kernel, if it is a profile of that kernel.
 #include "analysis/kernel/kernel.h"
 #include "analysis/measured/profiles.h"
+#include "base/i18n.h"
 #include "base/lists.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "measured/board.h"
 #include "measured/code_match.h"
 #include "measured/comparison.h"

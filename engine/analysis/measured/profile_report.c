@@ -1,8 +1,8 @@
 // Reports the profile of any analysis that has one, and describes the events of its timeline.
 #include "analysis/measured/profiles.h"
+#include "base/i18n.h"
 #include "base/json_cursor.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "measured/instruction_totals.h"
 #include "report/profile_json.h"
 

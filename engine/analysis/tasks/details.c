@@ -1,6 +1,6 @@
 #include "analysis/tasks/tasks.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 
 #include <inttypes.h>
 
@@ -53,7 +53,7 @@ static void describe_step(Arena *arena, const LeafTiming *timing, uint32_t index
         details_add(arena, details, say(arena, "Source"), op->place);
     for (Quirk quirk = 0; quirk < QUIRK_COUNT; quirk++)
         if (step->cost.quirks >> quirk & 1)
-            details_add(arena, details, say(arena, "Quirk"), quirk_words(arena, quirk));
+            details_add(arena, details, say(arena, "Quirk"), quirk_text(arena, quirk));
 }
 
 static const char *successors_text(Arena *arena, const TaskGraph *graph, uint32_t task) {
@@ -107,7 +107,7 @@ void describe_task_event(Arena *arena, const Analysis *analysis, const Schedule 
                                                        : task->source;
     details_add(arena, details, say(arena, "Task"),
                 task_id_text(arena, &model->graph->tasks.items[event->owner]));
-    details_add(arena, details, say(arena, "Source of its time"), time_source_words(arena, source));
+    details_add(arena, details, say(arena, "Source of its time"), time_source_text(arena, source));
     if (event->subject != NONE && dag_link_count(&model->graph->successors))
         details_add(arena, details, say(arena, "Waited once ready"),
                     cycles_text(arena, event->start - timeline->waits[event->subject].ready));

@@ -1,6 +1,6 @@
 // What among PyPTO's files can be analysed.
 #include "analysis/tasks/files.h"
-#include "base/words.h"
+#include "base/i18n.h"
 
 enum {
     PRIORITY_RUN = 33, // the graph as it ran

@@ -2,7 +2,7 @@
 #include "analysis/tasks/tasks.h"
 #include "analysis/tasks/files.h"
 #include "base/failure.h"
-#include "base/words.h"
+#include "base/i18n.h"
 #include "report/tasks_json.h"
 #include "tasks/drawings.h"
 

@@ -1,7 +1,7 @@
 // What an editor needs: assembling, disassembling, help, and the bits of a word (docs/assembly.md).
 #include "analysis/kernel/kernel.h"
 #include "api/session.h"
-#include "base/words.h"
+#include "base/i18n.h"
 #include "isa/assemble.h"
 #include "isa/decode.h"
 

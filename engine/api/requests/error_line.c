@@ -1,7 +1,7 @@
 // From an AI Core error log to its causes, instructions and source lines (docs/source-lines.md).
 #include "analysis/kernel/source_lines.h"
 #include "api/session.h"
-#include "base/words.h"
+#include "base/i18n.h"
 #include "measured/error_entry.h"
 
 #include <inttypes.h>

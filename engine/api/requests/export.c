@@ -1,8 +1,8 @@
 #include "analysis/kernel/kernel.h"
 #include "analysis/measured/profiles.h"
 #include "api/session.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "report/schedule_export.h"
 
 // Details would multiply the size of a larger file.

@@ -10,7 +10,7 @@ static void fields_to_json(const LaunchSurvey *survey, Json fields) {
         json_add_string(entry, "name", field->name);
         json_add_string(entry, "type", scalar_name(field->annotation.type));
         json_add_string(entry, "value", field->value);
-        json_add_string(entry, "decides", survey_decision_words(fields.arena, survey, field));
+        json_add_string(entry, "decides", survey_decision_text(fields.arena, survey, field));
         json_add_bool(entry, "assumed", field->is_assumed);
         json_add_bool(entry, "used", field->decides != NULL);
         json_add_bool(entry, "matters", field->matters);

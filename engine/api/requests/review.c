@@ -1,7 +1,7 @@
 // Making and opening reviews (docs/reviews.md).
 #include "api/session.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "review/figures.h"
 #include "review/page_exposure.h"
 #include "review/pin.h"

@@ -5,7 +5,7 @@
 #include "analysis/kernel/launch_files.h"
 #include "analysis/kernel/tiling_files.h"
 #include "api/session.h"
-#include "base/words.h"
+#include "base/i18n.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "analysis/kernel/source_lines.h"
 
 #include "api/session.h"
-#include "base/words.h"
+#include "base/i18n.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "analysis/kernel/launch.h"
 #include "api/session.h"
 #include "arguments/sweep_values.h"
-#include "base/words.h"
+#include "base/i18n.h"
 #include "report/run_json.h"
 
 #include <string.h>
@@ -124,7 +124,7 @@ static void sweep_field(Request *request) {
     }
     Json points = json_add_array(request->answer, "points");
     for (size_t i = 0; i < values.count; i++) {
-        report_progress(arena, translate(arena, WORDS("Sweeping")), (double)i, (double)values.count);
+        report_progress(arena, translate(arena, N_("Sweeping")), (double)i, (double)values.count);
         sweep.scratch = arena_new(arena);
         sweep.value = values.items[i];
         sweep.point = json_add_object(points, NULL);

@@ -1,7 +1,7 @@
 // PyPTO's tile-op model, for one operation or one leaf given in the request.
 #include "api/session.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "report/tile_json.h"
 
 static const char *const ENTRIES[] = {"PostSimulate", "Simulate", "PostSimulateForPass", "SimulateForPass",

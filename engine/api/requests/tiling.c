@@ -1,6 +1,6 @@
 // Scratch sizes and buffer plans (docs/tiling.md). None of these needs a file.
 #include "api/session.h"
-#include "base/words.h"
+#include "base/i18n.h"
 #include "report/tiling_json.h"
 #include "tiling/overflow_message.h"
 
@@ -18,7 +18,7 @@ static ScratchCall request_call(Request *request) {
     const char *where = json_string_or(arena, request->name, request->json, "name", request->name);
     const char *words = json_string_or(arena, where, request->json, "call", NULL);
     if (words)
-        return call_from_words(arena, where, words, &(CallScope){0});
+        return call_from_text(arena, where, words, &(CallScope){0});
     const Calculator *calculator =
         calculator_require(arena, where, json_required_string(arena, where, request->json, "api"));
     return call_from_json(arena, calculator->name, calculator, json_get(request->json, "args"), false);

@@ -1,5 +1,5 @@
 #include "api/session.h"
-#include "base/words.h"
+#include "base/i18n.h"
 #include "report/schedule_json.h"
 
 static void add_legend(Request *request, const Schedule *schedule) {
@@ -13,7 +13,7 @@ static void add_legend(Request *request, const Schedule *schedule) {
     for (Reason reason = 0; reason < REASON_COUNT; reason++) {
         Json entry = json_add_object(reasons, NULL);
         json_add_string(entry, "name", reason_name(reason));
-        json_add_string(entry, "words", reason_words(request->arena, reason));
+        json_add_string(entry, "words", reason_text(request->arena, reason));
     }
 }
 

@@ -12,9 +12,9 @@ static TopoRecord read_record(Arena *arena, const char *where, const cJSON *task
     return (TopoRecord){.core = id_member(arena, where, task, "core"),
                         .program = id_member_or(arena, where, task, "psg", 0),
                         .ready = (int64_t)id_member_or(arena, where, task, "ready", 0),
-                        .successors = words_member(arena, where, task, "succ"),
+                        .successors = numbers_member(arena, where, task, "succ"),
                         .ext_type = (uint32_t)id_member_or(arena, where, task, "ext_type", 0),
-                        .ext_params = words_member(arena, where, task, "ext_params")};
+                        .ext_params = numbers_member(arena, where, task, "ext_params")};
 }
 
 static TopoProgram read_program(Arena *arena, const char *where, const cJSON *json) {
@@ -37,13 +37,13 @@ static TopoInput read_input(Request *request) {
         LIST_ADD(arena, input.programs, read_program(arena, request->name, program));
     for (ReadyList list = 0; list < READY_LIST_COUNT; list++)
         input.ready[list] =
-            words_member(arena, request->name, json_get(request->json, "ready_ids"), LISTS[list]);
+            numbers_member(arena, request->name, json_get(request->json, "ready_ids"), LISTS[list]);
     return input;
 }
 
-static void add_words(Json parent, const char *key, Words words) {
+static void add_numbers(Json parent, const char *key, Numbers numbers) {
     Json list = json_add_array(parent, key);
-    LIST_EACH (word, words)
+    LIST_EACH (word, numbers)
         json_add_integer(list, NULL, (int64_t)*word);
 }
 
@@ -51,10 +51,10 @@ static void add_record(const TopoRecord *record, Json json) {
     json_add_integer(json, "core", (int64_t)record->core);
     json_add_integer(json, "psg", (int64_t)record->program);
     json_add_integer(json, "ready", record->ready);
-    add_words(json, "succ", record->successors);
+    add_numbers(json, "succ", record->successors);
     if (record->ext_type || record->ext_params.count) {
         json_add_integer(json, "ext_type", record->ext_type);
-        add_words(json, "ext_params", record->ext_params);
+        add_numbers(json, "ext_params", record->ext_params);
     }
 }
 
@@ -64,7 +64,7 @@ static void topo_cache(Request *request) {
     const char *refusal = topo_refusal(&input);
     if (refusal) {
         json_add_string(request->answer, "error", refusal);
-        json_add_string(request->answer, "message", topo_refusal_words(arena, refusal));
+        json_add_string(request->answer, "message", topo_refusal_text(arena, refusal));
         return;
     }
     uint64_t threshold =

@@ -1,7 +1,7 @@
 // What changes a member's alignment: attributes, and #pragma pack.
 #include "arguments/header/reader.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 
 enum { MAX_ALIGNMENT = 4096, WIDEST_ALIGNMENT = 16 };
 

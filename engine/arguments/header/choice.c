@@ -2,8 +2,8 @@
 // the macros; a plain one. The files that were given come before those that they include.
 #include "arguments/header/reader.h"
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 
 #include <string.h>
 

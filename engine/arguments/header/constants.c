@@ -1,8 +1,8 @@
 // Integer constant expressions, by operator precedence with two stacks. A value that is not known travels as
 // a problem, so that `0 && X` is still decided.
 #include "arguments/header/reader.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 
 #include <string.h>
 

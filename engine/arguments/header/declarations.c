@@ -1,8 +1,8 @@
 // Namespaces and structs, which nest. This is no C++ parser: it passes over all that has no bearing on a
 // layout.
 #include "arguments/header/reader.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 
 #include <string.h>
 

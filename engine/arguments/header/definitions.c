@@ -1,6 +1,6 @@
 // Statements, and the names that they define: of enums, aliases, constants and structs.
 #include "arguments/header/reader.h"
-#include "base/words.h"
+#include "base/i18n.h"
 
 bool statement_starts_at(const CToken *token) {
     if (token_among(token, "struct class"))

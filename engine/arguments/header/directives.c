@@ -1,8 +1,8 @@
 // A condition is true, false or undecided. Every branch of an undecided one is read (tokens.h, Branch).
 #include "arguments/header/macros.h"
 #include "arguments/header/reader.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 
 #include "arguments/header/reader.h"
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 
 #include <string.h>
 

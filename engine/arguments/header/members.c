@@ -1,6 +1,6 @@
 // The members of a struct, and where each lies.
 #include "arguments/header/reader.h"
-#include "base/words.h"
+#include "base/i18n.h"
 
 #include <string.h>
 

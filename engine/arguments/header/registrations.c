@@ -2,8 +2,8 @@
 // default, (Op_5, S) the one for tiling key 5, and (SOp, S) an inner struct. For plain structs the kernel
 // says REGISTER_TILING_DEFAULT(S) and REGISTER_TILING_FOR_TILINGKEY("condition", S).
 #include "arguments/header/reader.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 
 #include <ctype.h>
 #include <string.h>

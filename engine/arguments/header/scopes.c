@@ -1,7 +1,7 @@
 // Names are looked up as in C++: in each enclosing scope, with its bases and using-directives.
 #include "arguments/header/reader.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "arguments/header/tokens.h"
 
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/text.h"
-#include "base/words.h"
 
 #include <ctype.h>
 #include <string.h>

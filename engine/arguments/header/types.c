@@ -1,6 +1,6 @@
 // Types as the device's compiler lays them out: 64-bit pointers and longs, each scalar on its own size.
 #include "arguments/header/reader.h"
-#include "base/words.h"
+#include "base/i18n.h"
 
 // Half-precision numbers are shown as their bits.
 static const struct {

@@ -1,4 +1,4 @@
-#include "base/words.h"
+#include "base/i18n.h"
 #include "cli/cli.h"
 
 #include <stdio.h>

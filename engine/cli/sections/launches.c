@@ -1,5 +1,5 @@
 // A table of launches: its operators by total time, or the groups of one operator's launches.
-#include "base/words.h"
+#include "base/i18n.h"
 #include "cli/grid.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
+#include "base/i18n.h"
 #include "base/shown_text.h"
-#include "base/words.h"
 #include "cli/grid.h"
 
 #include <stdio.h>

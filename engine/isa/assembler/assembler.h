@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/map.h"
-#include "base/words.h"
 #include "elf/object.h"
 #include "isa/assemble.h"
 

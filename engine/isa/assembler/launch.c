@@ -184,14 +184,12 @@ const char *launch_json(const Assembler *as, const KernelFile *file, Arena *aren
 }
 
 const Keyword LAUNCH_DIRECTIVES[] = {
-    {".chip", ".chip name", WORDS("Names the chip, and so the instruction set."), set_chip, 1, 1},
-    {".blocks", ".blocks count", WORDS("Sets how many blocks the launch starts."), set_blocks, 1, 1},
+    {".chip", ".chip name", N_("Names the chip, and so the instruction set."), set_chip, 1, 1},
+    {".blocks", ".blocks count", N_("Sets how many blocks the launch starts."), set_blocks, 1, 1},
     {".arg", ".arg name, u32|i32|u64|i64|f32, value",
-     WORDS(
-         "Adds an argument to the launch: a number, or with no type a pointer to a buffer in global memory."),
+     N_("Adds an argument to the launch: a number, or with no type a pointer to a buffer in global memory."),
      add_argument, 1, 3},
     {".kernel", ".kernel name, vector|cube",
-     WORDS("Starts a kernel, which ends with END. Two with one name make a mixed kernel."), open_kernel, 1,
-     2},
+     N_("Starts a kernel, which ends with END. Two with one name make a mixed kernel."), open_kernel, 1, 2},
     {0},
 };

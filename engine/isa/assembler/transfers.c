@@ -182,17 +182,17 @@ static void store_matrix(Assembler *as, const Keyword *keyword) {
 
 const Keyword TRANSFER_KEYWORDS[] = {
     {"copy", "copy to, from, bytes, rows=N, from_stride=bytes, to_stride=bytes",
-     WORDS("Copies between global memory, UB and L1: in on MTE2, out on MTE3."), copy, 3, 3},
+     N_("Copies between global memory, UB and L1: in on MTE2, out on MTE3."), copy, 3, 3},
     {"load_matrix", "load_matrix.type to_l1, from_gm, rows, columns, stride=elements",
-     WORDS("Copies a row-major matrix into L1 on MTE2, in the blocked layout that the cube needs."),
-     load_matrix, 4, 4, "f16 bf16 f32 s8", true},
+     N_("Copies a row-major matrix into L1 on MTE2, in the blocked layout that the cube needs."), load_matrix,
+     4, 4, "f16 bf16 f32 s8", true},
     {"load_operand", "load_operand.type to_l0, from_l1, rows, columns",
-     WORDS("Moves a matrix from L1 to L0A or L0B on MTE1."), load_operand, 4, 4, "f16 bf16 f32 s8", true},
+     N_("Moves a matrix from L1 to L0A or L0B on MTE1."), load_operand, 4, 4, "f16 bf16 f32 s8", true},
     {"matmul", "matmul.type l0c, l0a, l0b, M, K, N, accumulate=0|1, unit_flag=0|2|3",
-     WORDS("Multiplies an M x K by a K x N matrix on the cube, into L0C or added to it."), multiply, 6, 6,
+     N_("Multiplies an M x K by a K x N matrix on the cube, into L0C or added to it."), multiply, 6, 6,
      "f16 bf16 f32 s8", true},
     {"store_matrix", "store_matrix.type to_gm, from_l0c, rows, columns, stride=elements, unit_flag=0|2|3",
-     WORDS("Writes a result from L0C to global memory on the fixpipe, row-major and in this type."),
+     N_("Writes a result from L0C to global memory on the fixpipe, row-major and in this type."),
      store_matrix, 4, 4, "f32 s32 f16 bf16", true},
     {0},
 };

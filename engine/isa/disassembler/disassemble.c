@@ -1,5 +1,5 @@
 // A whole file as text. Words are printed as they are stored, so a relocatable file keeps its relocations.
-#include "base/words.h"
+#include "base/i18n.h"
 #include "isa/disassembler/listing.h"
 
 #include <inttypes.h>

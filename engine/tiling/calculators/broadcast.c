@@ -123,7 +123,7 @@ static void spread_columns_on_910b(Working *working, int64_t per_block) {
     const Shape *destination = shape_of(working, ARG_DST);
     bool is_aligned = per_block && (uint32_t)destination->sizes[1] % per_block == 0;
     derive(working, "P", is_aligned ? "0" : "align(N, e)",
-           WORDS("length of a padded row; 0 if rows need no padding"));
+           N_("length of a padded row; 0 if rows need no padding"));
     set_sizes(working, "C + e * e * w + e * P * w", "C + align(M, 8) * e * w + M * P * w");
     if (!has_stopped(working) && per_block && destination->sizes[0] > per_block)
         remark(working, REMARK_NOTE, "passes",
@@ -135,16 +135,16 @@ static void spread_columns_on_910b(Working *working, int64_t per_block) {
 
 static void spread_columns_on_310p(Working *working, int64_t per_block) {
     want_whole_blocks(working, 0, per_block);
-    int64_t groups = derive(working, "G", "ceil_div(N, 8)", WORDS("groups of 8 columns"));
+    int64_t groups = derive(working, "G", "ceil_div(N, 8)", N_("groups of 8 columns"));
     if (!has_stopped(working)) // the vendor divides in 64 bits here
         LIST_LAST(working->result->terms).value = figure_of(groups);
     set_sizes(working, "C + 32 + e * w * G", "C + 32 + M * N * w");
 }
 
 static void spread(Working *working) {
-    given(working, "M", shape_of(working, ARG_DST)->sizes[0], WORDS("rows"));
-    given(working, "N", shape_of(working, ARG_DST)->sizes[1], WORDS("elements in a row"));
-    int64_t per_block = derive(working, "e", "32 / w", WORDS("elements in a block"));
+    given(working, "M", shape_of(working, ARG_DST)->sizes[0], N_("rows"));
+    given(working, "N", shape_of(working, ARG_DST)->sizes[1], N_("elements in a row"));
+    int64_t per_block = derive(working, "e", "32 / w", N_("elements in a block"));
     if (shape_of(working, ARG_SRC)->sizes[1] != 1) {
         want_whole_blocks(working, 1, per_block);
         set_size(working, "C + 32");
@@ -174,12 +174,12 @@ void calculate_broadcast(Working *working) {
     check_sizes(working);
     if (has_stopped(working))
         return;
-    int64_t from = given_elements(working, "S", ARG_SRC, WORDS("elements of the source"));
-    int64_t to = given_elements(working, "D", ARG_DST, WORDS("elements of the destination"));
+    int64_t from = given_elements(working, "S", ARG_SRC, N_("elements of the source"));
+    int64_t to = given_elements(working, "D", ARG_DST, N_("elements of the destination"));
     bool is_widened = given_type_size(working) == 1;
-    derive(working, "w", is_widened ? "2" : "t", WORDS("working size; one-byte data is widened to half"));
+    derive(working, "w", is_widened ? "2" : "t", N_("working size; one-byte data is widened to half"));
     derive(working, "C", is_widened ? "2 * (align(S, 16) + align(D, 16))" : "0",
-           WORDS("room for widened copies of one-byte data"));
+           N_("room for widened copies of one-byte data"));
     if (from == to || from == 1)
         set_size(working, is_widened ? "C + 32" : "0");
     else if (needs_scratch(working))

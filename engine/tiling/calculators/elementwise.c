@@ -7,7 +7,7 @@ static bool is_float(const Working *working) {
 
 static void given_copies(Working *working, int64_t copies) {
     given_tensor(working);
-    given(working, "f", copies, WORDS("working copies for this function and type"));
+    given(working, "f", copies, N_("working copies for this function and type"));
 }
 
 static void keep_copies(Working *working, int64_t copies) {
@@ -133,7 +133,7 @@ void calculate_power(Working *working) {
     static const uint8_t COPIES[2][2][3] = {{{14, 4, 6}, {14, 5, 7}}, {{16, 5, 7}, {16, 6, 8}}};
     bool first_is_scalar = is_scalar(shape_of(working, ARG_SHAPE));
     bool is_integer = number_of(working, ARG_IS_INT);
-    given_elements(working, "n", first_is_scalar ? ARG_SHAPE2 : ARG_SHAPE, WORDS("elements"));
+    given_elements(working, "n", first_is_scalar ? ARG_SHAPE2 : ARG_SHAPE, N_("elements"));
     if (working->architecture == ARCH_950) {
         set_size(working, is_integer ? "0" : "12 * n");
         return;
@@ -144,8 +144,8 @@ void calculate_power(Working *working) {
     given_type_size(working);
     given(working, "f",
           COPIES[working->architecture == ARCH_310P][has_scalar][is_integer ? 2 : is_float(working)],
-          WORDS("working copies for this function and type"));
-    given(working, "u", is_float(working) ? 256 : 128, WORDS("bytes of the smallest copy"));
+          N_("working copies for this function and type"));
+    given(working, "u", is_float(working) ? 256 : 128, N_("bytes of the smallest copy"));
     if (is_integer)
         set_sizes(working, "256 * f", "f * max(n * t, u)");
     else

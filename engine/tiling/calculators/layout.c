@@ -5,7 +5,7 @@ void calculate_transpose(Working *working) {
     given_type_size(working);
     if (kind == 1 || kind == 2) { // NZ to ND or NZ, swapping the middle axes of four
         want_rank(working, SCRATCH_TRAP, ARG_SHAPE, 3, MAX_DIMENSIONS);
-        given(working, "H", shape_of(working, ARG_SHAPE)->sizes[2], WORDS("the third dimension"));
+        given(working, "H", shape_of(working, ARG_SHAPE)->sizes[2], N_("the third dimension"));
         set_sizes(working, "256 * t", "16 * align(H, 16) * t");
     } else if (kind >= 3 && kind <= 6) { // splitting or merging attention heads
         set_size(working, "512 * t");
@@ -28,10 +28,10 @@ static void check_padding(Working *working) {
 }
 
 static void set_padding_sizes(Working *working) {
-    given(working, "H", shape_of(working, ARG_SHAPE)->sizes[0], WORDS("rows"));
-    given(working, "W", shape_of(working, ARG_SHAPE)->sizes[1], WORDS("elements in a row"));
+    given(working, "H", shape_of(working, ARG_SHAPE)->sizes[0], N_("rows"));
+    given(working, "W", shape_of(working, ARG_SHAPE)->sizes[1], N_("elements in a row"));
     given_type_size(working);
-    derive(working, "b", "32 / t * t", WORDS("bytes in a block"));
+    derive(working, "b", "32 / t * t", N_("bytes in a block"));
     set_sizes(working, "32 * b", "2 * b * align(H * W, 16)");
 }
 
@@ -59,10 +59,10 @@ void calculate_select(Working *working) {
     int64_t mask_row = shape_last(shape_of(working, ARG_MASK_SHAPE));
     bool copies_mask = mask_row > 1 && mask_row != shape_last(shape_of(working, data)) &&
                        !number_of(working, ARG_REUSE_MASK);
-    given_elements(working, "n", data, WORDS("elements"));
-    given(working, "m", mask_bytes, WORDS("bytes in an element of the mask"));
+    given_elements(working, "n", data, N_("elements"));
+    given(working, "m", mask_bytes, N_("bytes in an element of the mask"));
     derive(working, "X", copies_mask ? "align(n * m, 32)" : "0",
-           WORDS("room for a copy of a mask with longer rows"));
+           N_("room for a copy of a mask with longer rows"));
     set_sizes(working, "max(1024, 2 * align(min(n, 4096), 32) + 512) + X",
               "max(1024, 2 * align(n, 32) + 512) + X");
 }

@@ -2,9 +2,9 @@
 
 static void given_batch(Working *working) {
     const Shape *shape = shape_of(working, ARG_SHAPE);
-    given(working, "B", shape->sizes[0], WORDS("batch"));
-    given(working, "S", shape->sizes[1], WORDS("sequence length"));
-    given(working, "H", shape->sizes[2], WORDS("hidden size, with its padding"));
+    given(working, "B", shape->sizes[0], N_("batch"));
+    given(working, "S", shape->sizes[1], N_("sequence length"));
+    given(working, "H", shape->sizes[2], N_("hidden size, with its padding"));
     given_type_size(working);
 }
 
@@ -21,8 +21,8 @@ void calculate_layer_norm(Working *working) {
     }
     given_batch(working);
     given(working, "c", number_of(working, ARG_TYPE_SIZE) == 4 && number_of(working, ARG_REUSE) ? 2 : 3,
-          WORDS("working copies"));
-    derive(working, "v", "2 * align(4 * B * S, 32)", WORDS("room for means and variances"));
+          N_("working copies"));
+    derive(working, "v", "2 * align(4 * B * S, 32)", N_("room for means and variances"));
     set_sizes(working, "c * align(4 * H, 32) + v", "c * align(4 * B * S * H, 32) + v");
 }
 
@@ -30,18 +30,18 @@ static void given_rows(Working *working) {
     const Shape *shape = shape_of(working, ARG_SHAPE);
     bool is_950 = working->architecture == ARCH_950;
     want_rank(working, SCRATCH_TRAP, ARG_SHAPE, is_950 ? 1 : 2, MAX_DIMENSIONS);
-    given(working, "A", shape->sizes[0], WORDS("rows"));
-    given(working, "R", is_950 ? shape_last(shape) : shape->sizes[1], WORDS("elements in a row"));
+    given(working, "A", shape->sizes[0], N_("rows"));
+    given(working, "R", is_950 ? shape_last(shape) : shape->sizes[1], N_("elements in a row"));
     given_type_size(working);
 }
 
 static void derive_normalize_sizes(Working *working, Parameter gamma_type) {
-    derive(working, "P", "align(R, 32 / t)", WORDS("elements in a padded row"));
-    given(working, "g", number_of(working, gamma_type) == 4 ? 2 : 4, WORDS("working rows"));
+    derive(working, "P", "align(R, 32 / t)", N_("elements in a padded row"));
+    given(working, "g", number_of(working, gamma_type) == 4 ? 2 : 4, N_("working rows"));
     derive(working, "least", "max(align(4 * A, 32), g * align(4 * P, 32))",
-           WORDS("room to normalise row by row"));
+           N_("room to normalise row by row"));
     derive(working, "whole", "2 * align(4 * P, 32) + 2 * align(4 * align(A, 8) * P, 32)",
-           WORDS("room to normalise all rows at once"));
+           N_("room to normalise all rows at once"));
 }
 
 void calculate_normalize(Working *working) {
@@ -73,7 +73,7 @@ void calculate_layer_norm_rstd(Working *working) {
                    "to the other LayerNorm, and can be ignored."));
     }
     derive_normalize_sizes(working, ARG_TYPE_SIZE);
-    derive(working, "v", "align(4 * A, 32)", WORDS("room for the variances"));
+    derive(working, "v", "align(4 * A, 32)", N_("room for the variances"));
     set_sizes(working, "v + max(8 * P, least)", "v + max(8 * A * P, whole)");
 }
 
@@ -96,6 +96,6 @@ void calculate_rms_norm(Working *working) {
     if (number_of(working, ARG_BASIC_BLOCK))
         check_basic_block(working);
     given_batch(working);
-    given(working, "c", number_of(working, ARG_TYPE_SIZE) == 2 ? 2 : 1, WORDS("working copies"));
+    given(working, "c", number_of(working, ARG_TYPE_SIZE) == 2 ? 2 : 1, N_("working copies"));
     set_sizes(working, "4 * (c * H + 8)", "4 * (c * B * S * H + align(B * S, 32 / t))");
 }

@@ -23,16 +23,16 @@ void calculate_dequant(Working *working) {
     }
     want_rank(working, SCRATCH_REJECTED, ARG_SHAPE, 1, 2);
     given_tensor(working);
-    given(working, "I", shape_last(shape_of(working, ARG_SHAPE)), WORDS("elements in a row"));
+    given(working, "I", shape_last(shape_of(working, ARG_SHAPE)), N_("elements in a row"));
     set_sizes(working, "4 * (72 + 2 * I)", "4 * (72 + n + I)");
 }
 
 void calculate_antiquant(Working *working) {
     if (want_elements(working, SCRATCH_FLAGGED, ARG_SHAPE))
         want_rank(working, SCRATCH_TRAP, ARG_SHAPE, 2, MAX_DIMENSIONS);
-    given_elements(working, "n", ARG_SHAPE, WORDS("elements"));
-    given(working, "K", shape_of(working, ARG_SHAPE)->sizes[0], WORDS("rows"));
-    int64_t scales = given_elements(working, "s", ARG_SCALE_SHAPE, WORDS("scales"));
+    given_elements(working, "n", ARG_SHAPE, N_("elements"));
+    given(working, "K", shape_of(working, ARG_SHAPE)->sizes[0], N_("rows"));
+    int64_t scales = given_elements(working, "s", ARG_SCALE_SHAPE, N_("scales"));
     DataType input = type_of(working, ARG_IN_DTYPE);
     bool is_transposed = number_of(working, ARG_TRANSPOSE);
     if (input == TYPE_FP4_E2M1 || input == TYPE_FP4_E1M2)

@@ -26,13 +26,13 @@ static void begin_reduction(Working *working, uint32_t types, uint32_t bytes) {
     }
     if (working->architecture != ARCH_950 && (!size_at(working, 0) || !size_at(working, 1)))
         want_elements(working, SCRATCH_FLAGGED, ARG_SHAPE);
-    given(working, "F", shape_of(working, ARG_SHAPE)->sizes[0], WORDS("rows"));
-    given(working, "L", shape_of(working, ARG_SHAPE)->sizes[1], WORDS("elements in a row"));
-    given(working, "t", bytes, WORDS("bytes in an element"));
+    given(working, "F", shape_of(working, ARG_SHAPE)->sizes[0], N_("rows"));
+    given(working, "L", shape_of(working, ARG_SHAPE)->sizes[1], N_("elements in a row"));
+    given(working, "t", bytes, N_("bytes in an element"));
     given(working, "k", first_fold(size_at(working, 1), size_at(working, 0) > 1),
-          WORDS("elements of a row after the first fold"));
+          N_("elements of a row after the first fold"));
     given(working, "h", first_fold(size_at(working, 0), size_at(working, 0) > 1),
-          WORDS("rows after the first fold"));
+          N_("rows after the first fold"));
     uint32_t true_bytes = type_bits(type_of(working, ARG_DTYPE)) / 8;
     working->result->may_need_more = bytes < true_bytes && !number_of(working, ARG_REUSE);
     if (bytes != true_bytes && !number_of(working, ARG_REUSE))
@@ -88,7 +88,7 @@ void calculate_reduce_truth(Working *working) {
 }
 
 static void given_row(Working *working) {
-    given(working, "n", number_of(working, ARG_N), WORDS("elements in a row"));
+    given(working, "n", number_of(working, ARG_N), N_("elements in a row"));
     given_type_size(working);
 }
 
@@ -125,9 +125,9 @@ void calculate_cumulative_sum(Working *working) {
         object_to(working, SCRATCH_REJECTED, "empty", message)[ARG_SHAPE].shape.sizes[1] = 1;
     }
     want_multiple(working, SCRATCH_REJECTED, ARG_SHAPE, -1, is_half ? 16 : 8);
-    given(working, "O", shape->sizes[0], WORDS("rows"));
-    given(working, "I", shape->sizes[1], WORDS("elements in a row"));
-    given(working, "c", is_half ? 6 : 8, WORDS("bytes of working copies for an element"));
+    given(working, "O", shape->sizes[0], N_("rows"));
+    given(working, "I", shape->sizes[1], N_("elements in a row"));
+    given(working, "c", is_half ? 6 : 8, N_("bytes of working copies for an element"));
     if (number_of(working, ARG_LAST_AXIS))
         set_sizes(working, "16 * I * c", "align(O, 16) * I * c");
     else

@@ -43,12 +43,11 @@ static void check_top_k(Working *working) {
 
 void calculate_top_k(Working *working) {
     check_top_k(working);
-    given(working, "I", number_of(working, ARG_INNER), WORDS("elements in a row"));
-    given(working, "O", number_of(working, ARG_OUTER), WORDS("rows"));
+    given(working, "I", number_of(working, ARG_INNER), N_("elements in a row"));
+    given(working, "O", number_of(working, ARG_OUTER), N_("rows"));
     given_type_size(working);
-    given(working, "i", number_of(working, ARG_HAS_INDEX) ? 0 : 4,
-          WORDS("bytes of an index that must be made"));
-    given(working, "j", number_of(working, ARG_LARGEST) ? 0 : 4, WORDS("bytes of a negated value"));
+    given(working, "i", number_of(working, ARG_HAS_INDEX) ? 0 : 4, N_("bytes of an index that must be made"));
+    given(working, "j", number_of(working, ARG_LARGEST) ? 0 : 4, N_("bytes of a negated value"));
     bool is_small = number_of(working, ARG_MODE);
     if (working->architecture == ARCH_310P)
         set_size(working, is_small ? "16 * t * I * O" : "I * (16 * t + 4)");
@@ -65,7 +64,7 @@ static void size_records(Working *working, const char *pairs_formula) {
                 usable_ub(working) - 1, ARG_N);
     want_count(working, SCRATCH_FLAGGED, ARG_N);
     want_half_or_float(working, SCRATCH_FLAGGED, ARG_TYPE_SIZE);
-    given(working, "n", count, WORDS("elements"));
+    given(working, "n", count, N_("elements"));
     given_type_size(working);
     bool sorts_pairs = working->architecture == ARCH_910B || working->architecture == ARCH_950;
     set_size(working, sorts_pairs ? pairs_formula : "8 * n * t");
@@ -99,7 +98,7 @@ void calculate_sort_config(Working *working) {
     want_type(working, ARG_DTYPE, ORDINARY_TYPES);
     if (number_of(working, ARG_DST_INDEX))
         want_type(working, ARG_INDEX_DTYPE, has_indices ? WIDE_INTEGERS : 1 << TYPE_UINT32);
-    given_elements(working, "n", ARG_SHAPE, WORDS("elements"));
-    given(working, "x", radix_extra_bytes(working), WORDS("further bytes for an element's copy and index"));
+    given_elements(working, "n", ARG_SHAPE, N_("elements"));
+    given(working, "x", radix_extra_bytes(working), N_("further bytes for an element's copy and index"));
     set_size(working, number_of(working, ARG_MERGE) ? "8 * n" : "512 + align(n, 32) * (7 + x)");
 }

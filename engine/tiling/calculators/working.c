@@ -19,12 +19,12 @@ int64_t given_elements(Working *working, const char *name, Parameter shape, cons
 }
 
 int64_t given_type_size(Working *working) {
-    given(working, "t", number_of(working, ARG_TYPE_SIZE), WORDS("bytes in an element"));
+    given(working, "t", number_of(working, ARG_TYPE_SIZE), N_("bytes in an element"));
     return number_of(working, ARG_TYPE_SIZE);
 }
 
 void given_tensor(Working *working) {
-    given_elements(working, "n", ARG_SHAPE, WORDS("elements"));
+    given_elements(working, "n", ARG_SHAPE, N_("elements"));
     given_type_size(working);
 }
 
@@ -63,8 +63,8 @@ static Figure set_result(Working *working, const char *name, const char *formula
 
 void set_sizes(Working *working, const char *min_formula, const char *max_formula) {
     Scratch *result = working->result;
-    result->min = set_result(working, "min", min_formula, WORDS("with less, the result may be wrong"));
-    result->max = set_result(working, "max", max_formula, WORDS("more than this goes unused"));
+    result->min = set_result(working, "min", min_formula, N_("with less, the result may be wrong"));
+    result->max = set_result(working, "max", max_formula, N_("more than this goes unused"));
     result->is_usable = !has_stopped(working);
     result->least = result->min.exact;
     result->useful = MAX(result->min.exact, result->max.exact);

@@ -3,7 +3,7 @@
 // returns.
 #pragma once
 
-#include "base/words.h"
+#include "base/i18n.h"
 #include "tiling/scratch.h"
 
 struct Working {
@@ -29,7 +29,7 @@ static inline bool has_stopped(const Working *working) {
     return working->result->status >= SCRATCH_REJECTED;
 }
 
-// --- Terms. Each `meaning` is English, marked with WORDS.
+// --- Terms. Each `meaning` is English, marked with N_.
 
 void given(Working *working, const char *name, int64_t value, const char *meaning);
 // Each returns the term's exact value.

@@ -1,13 +1,13 @@
 // Labels the nodes of a dependency graph, and sets them in columns.
-#include "base/words.h"
+#include "base/i18n.h"
 #include "explain/diagram.h"
 
 enum { NAMES_IN_LABEL = 3, SITES_LISTED = 8 };
 
 typedef enum { STAGE_IN, STAGE_LOAD, STAGE_COMPUTE, STAGE_OUT, STAGE_COUNT } Stage;
 
-static const char *const STAGE_WORDS[STAGE_COUNT] = {WORDS("Copy in"), WORDS("Load"), WORDS("Compute"),
-                                                     WORDS("Copy out")};
+static const char *const STAGE_TEXTS[STAGE_COUNT] = {N_("Copy in"), N_("Load"), N_("Compute"),
+                                                     N_("Copy out")};
 
 static Stage stage_of(Pipe pipe) {
     switch (pipe) {
@@ -45,14 +45,14 @@ static void assign_columns(Diagram *diagram) {
         for (Stage stage = 0; stage < STAGE_COUNT; stage++)
             LIST_ADD(arena, diagram->graph->columns,
                      (GraphColumn){column_name(arena, kind, stage),
-                                   format_string(arena, "%s · %s", translate(arena, STAGE_WORDS[stage]),
+                                   format_string(arena, "%s · %s", translate(arena, STAGE_TEXTS[stage]),
                                                  join_names(arena, pipes[kind][stage].list, PIPE_COUNT))});
 }
 
 static void list_sites(Diagram *diagram, const NodeFacts *facts, GraphNode *node) {
     Arena *arena = diagram->arena;
     LIST_EACH (site, facts->sites) {
-        const SiteWords *words = &facts->core->words[*site];
+        const SiteText *words = &facts->core->words[*site];
         uint32_t code_index = facts->core->outline.sites.items[*site].first_op->code_index;
         uint32_t address = (uint32_t)program_address(diagram->subject->run->program, code_index);
         LIST_ADD(arena, node->addresses, address);
@@ -71,11 +71,11 @@ static void describe_node(Diagram *diagram, const NodeFacts *facts, GraphNode *n
     Arena *arena = diagram->arena;
     Names labels = {0}, sizes = {0};
     LIST_EACH (site, facts->sites) {
-        const SiteWords *words = &facts->core->words[*site];
+        const SiteText *words = &facts->core->words[*site];
         names_add(arena, &labels, words->label);
         names_add(arena, &sizes, words->size ? words->size : "");
     }
-    const SiteWords *first = &facts->core->words[facts->sites.items[0]];
+    const SiteText *first = &facts->core->words[facts->sites.items[0]];
     node->count = facts->operations;
     node->label = labels.list.count == 1 ? first->label : first->route;
     node->detail = sizes.list.count == 1 ? first->size : say(arena, "sizes vary");

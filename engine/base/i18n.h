@@ -1,11 +1,11 @@
 // Text for people. The English wording is the key into a language's catalogue, so it must be a literal
-// at the call of `say`, `fail`, `fail_as` or `fail_at`, or be wrapped in WORDS where it stands in a table.
+// at the call of `say`, `fail`, `fail_as` or `fail_at`, or be wrapped in N_ where it stands in a table.
 // Write whole sentences, not pieces to be joined: other languages order them differently.
 #pragma once
 
 #include "base/arena.h"
 
-#define WORDS(english) english
+#define N_(english) english
 
 typedef struct {
     const char *english, *translated;

@@ -8,6 +8,6 @@ typedef struct {
     const char *label;       // such as "x → UB"
     const char *route;       // the same, with no buffer's name: "GM → UB"
     const char *size;        // or NULL
-} SiteWords;
+} SiteText;
 
-SiteWords site_words(Arena *arena, const Run *run, const Site *site);
+SiteText site_text(Arena *arena, const Run *run, const Site *site);
