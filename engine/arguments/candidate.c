@@ -12,8 +12,8 @@ enum {
     CALL_PLACES = 64,
     TILING_BYTES = 4096,
     DESCRIPTOR_BYTES = 128,
-    MOST_AREAS = 200,
-    MOST_ROUNDS = 24,
+    MAX_AREAS = 200,
+    MAX_ROUNDS = 24,
     WATCHING_COST = 5,
     COST_OF_ANY_RUN = 2000,
     OPERATION_COST = 10,
@@ -153,7 +153,7 @@ static bool add_pointers_and_structures(LaunchCandidate *candidate, const Signat
         if (field->points_to != NONE &&
             (signature->areas[field->points_to].is_read || signature->areas[field->points_to].is_written))
             map_put(candidate->arena, &candidate->settled_pointers, place, 0);
-        if (!field->lacks_pointer || candidate->launch->areas.count >= MOST_AREAS)
+        if (!field->lacks_pointer || candidate->launch->areas.count >= MAX_AREAS)
             continue;
         forget_fields_in(candidate, field);
         add_pointer(candidate, field->area, field->offset);
@@ -209,7 +209,7 @@ static bool merge_field(LaunchCandidate *candidate, const LaunchField *seen) {
 bool candidate_explore(LaunchCandidate *candidate, uint32_t blocks) {
     size_t fields_before = candidate->fields.count;
     int round = 0;
-    for (bool changed = true; changed && round < MOST_ROUNDS; round++) {
+    for (bool changed = true; changed && round < MAX_ROUNDS; round++) {
         Arena *scratch = arena_new(candidate->arena);
         Signature signature = signature_observe(
             scratch, candidate->program, candidate->kernel, candidate->chip, candidate->launch, blocks,

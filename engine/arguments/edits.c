@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CUBE_M = 4, CUBE_IS_BIAS = 60, MOST_MATMUL_SIZE = 1 << 24 };
+enum { CUBE_M = 4, CUBE_IS_BIAS = 60, MAX_MATMUL_SIZE = 1 << 24 };
 
 typedef struct {
     Arena *arena;
@@ -100,10 +100,10 @@ static void read_shape(Arena *arena, const char *text, uint32_t shape[3]) {
         bool is_open = *at == '?';
         end += is_open;
         end += strspn(end, " ");
-        if ((size < 1 && !is_open) || size > MOST_MATMUL_SIZE ||
+        if ((size < 1 && !is_open) || size > MAX_MATMUL_SIZE ||
             (i == 2 ? *end != 0 : !*end || !strchr("xX,*", *end)))
             fail(arena, "matmul: give M, N and K as in 256x384x320, each from 1 to %d, not \"%s\"",
-                 MOST_MATMUL_SIZE, text);
+                 MAX_MATMUL_SIZE, text);
         shape[i] = (uint32_t)size;
         at = end + 1;
     }
@@ -122,7 +122,7 @@ static void apply_matmul(Editor *editor, const char *text) {
         uint32_t at = start + CUBE_M + 4 * i;
         bool is_there = at + 4 <= area->bytes.count;
         uint64_t before = is_there ? load_little_endian(area->bytes.items + at, 4) : 0;
-        bool is_usable = before >= 1 && before <= MOST_MATMUL_SIZE;
+        bool is_usable = before >= 1 && before <= MAX_MATMUL_SIZE;
         assumed[i] = !shape[i] && (!is_usable || launch_any_assumed(area, at, 4));
         shape[i] = shape[i] ? shape[i] : is_usable ? (uint32_t)before : 1;
     }

@@ -3,14 +3,14 @@
 #include "dwarf/parameters.h"
 #include "isa/program.h"
 
-enum { LEAST_ALIGNMENT = 4, MOST_PARAMETERS = 512 };
+enum { MIN_ALIGNMENT = 4, MAX_PARAMETERS = 512 };
 
 static void place_parameters(Arena *arena, ArgumentHints *hints, Parameters parameters) {
     uint64_t offset = 0;
     LIST_EACH (parameter, parameters) {
-        if (!parameter->size || hints->parameters.count > MOST_PARAMETERS)
+        if (!parameter->size || hints->parameters.count > MAX_PARAMETERS)
             return;
-        offset = round_up(offset, MAX(parameter->alignment, (uint32_t)LEAST_ALIGNMENT));
+        offset = round_up(offset, MAX(parameter->alignment, (uint32_t)MIN_ALIGNMENT));
         if (parameter->shape != SHAPE_STRUCT)
             LIST_ADD(arena, hints->parameters,
                      (ParameterPlace){(uint32_t)offset, parameter->size, parameter->name,
@@ -39,7 +39,7 @@ static void place_tensors(Arena *arena, ArgumentHints *hints, const Kernel *kern
         LIST_ADD(arena, names, "sync");
     if (!hints->lists_all && !companion->tensors.count)
         return;
-    for (uint32_t i = 0; i < MIN(before_tiling, (uint32_t)MOST_PARAMETERS); i++)
+    for (uint32_t i = 0; i < MIN(before_tiling, (uint32_t)MAX_PARAMETERS); i++)
         LIST_ADD(arena, names,
                  i + companion->workspaces >= before_tiling ? "workspace"
                  : i < companion->tensors.count             ? companion->tensors.items[i].name

@@ -5,7 +5,7 @@
 
 // How far into a buffer of unknown content a first read may lie: a task's descriptor, and tiling data.
 enum { DESCRIPTOR_START_BYTES = 64, TILING_START_BYTES = 1024 };
-enum { MOST_TAINTED_BYTES = 8192, REGISTER_BYTES = 8 };
+enum { MAX_TAINTED_BYTES = 8192, REGISTER_BYTES = 8 };
 
 static uint32_t unknown_start_bytes(const Observer *observer) {
     return observer->launch->is_call ? DESCRIPTOR_START_BYTES : TILING_START_BYTES;
@@ -31,7 +31,7 @@ static Taint taint_byte(void *user, uint32_t area, uint32_t offset, Taint usual)
     size_t given = observer->launch->areas.items[area].bytes.count;
     if (offset >= given)
         return given ? usual : observer->unknown_starts[area];
-    return offset < MOST_TAINTED_BYTES ? origins_add(&observer->origins, area, offset, usual) : usual;
+    return offset < MAX_TAINTED_BYTES ? origins_add(&observer->origins, area, offset, usual) : usual;
 }
 
 static Taint join(void *user, Taint a, Taint b) {

@@ -11,9 +11,9 @@ enum {
     USUAL_BLOCKS = 8,
     BUDGET_ONCE_WORKING = 3000000,
     BUDGET = 30000000,
-    MOST_PASSES = 4,
+    MAX_PASSES = 4,
     LONGEST_RUN = 4000000,
-    MOST_FLIPS = 6,
+    MAX_FLIPS = 6,
 };
 
 static const uint32_t FILLS[] = {64, 8, 1, 256, 16, 2, 0, 1024, 32, 128};
@@ -111,7 +111,7 @@ static Score improve_field(LaunchCandidate *candidate, const LaunchField *field,
 static Score climb(LaunchCandidate *candidate) {
     candidate_explore(candidate, 1);
     Score best = candidate_try(candidate, 1, -INFINITY);
-    for (int pass = 0; pass < MOST_PASSES && !is_spent(candidate, best); pass++) {
+    for (int pass = 0; pass < MAX_PASSES && !is_spent(candidate, best); pass++) {
         Score before = best;
         for (size_t i = 0; i < candidate->fields.count; i++)
             if (candidate->fields.items[i].width && !candidate->fields.items[i].is_float)
@@ -194,7 +194,7 @@ static void search_values(LaunchCandidate *candidate, Snapshot *best) {
 
 // A loop on tensor contents, or a poll for another device, does not end on zeros.
 static void leave_loops_on_data(LaunchCandidate *candidate, Snapshot *best) {
-    for (int flips = 0; flips < MOST_FLIPS && !best->score.ends; flips++) {
+    for (int flips = 0; flips < MAX_FLIPS && !best->score.ends; flips++) {
         Arena *scratch = arena_new(candidate->arena);
         const Run *run = run_launch(scratch, candidate->program, candidate->kernel, candidate->chip,
                                     candidate->launch, &(RunOptions){candidate->run_limit, 1});

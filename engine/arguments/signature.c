@@ -49,7 +49,7 @@ static void add_step(LaunchField *field, int64_t step) {
     for (uint32_t i = 0; i < field->step_count; i++)
         if (field->steps[i] == step)
             return;
-    if (field->step_count < MOST_HINTS && step)
+    if (field->step_count < MAX_HINTS && step)
         field->steps[field->step_count++] = step;
 }
 

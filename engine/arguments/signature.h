@@ -20,7 +20,7 @@ typedef enum {
     DECISION_KINDS
 } DecisionKind;
 
-enum { MOST_HINTS = 8 };
+enum { MAX_HINTS = 8 };
 
 // Bytes of a launch area that the kernel uses as one value. Pointers are fields too.
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
     uint32_t decides[DECISION_KINDS]; // for each kind, the code index of the first such instruction, or NONE
     bool is_factor;                   // it is multiplied, so it is no pointer
     bool lacks_pointer;               // it is the likeliest base of a global address that lay in no buffer
-    int64_t steps[MOST_HINTS];        // changes of its value that would turn a comparison the other way
+    int64_t steps[MAX_HINTS];         // changes of its value that would turn a comparison the other way
     uint32_t step_count;
 } LaunchField;
 

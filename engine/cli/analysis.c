@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_NAMED_UNREAD = 3 };
+enum { MAX_NAMED_UNREAD = 3 };
 
 static void add_files(Cli *cli, const Review *review, ReviewSide side, Strings paths, Json ids) {
     cli_require_operands(cli);
@@ -58,9 +58,9 @@ static void tell_of_unread_files(Cli *cli, const cJSON *analysis_id) {
     json_add_copy(request, "analysis", analysis_id);
     size_t count = 0;
     JSON_EACH (file, json_get(cli_ask(cli, request), "files"))
-        if (names_find(&operands, json_get(file, "path")->valuestring) != NONE && count++ < MOST_NAMED_UNREAD)
+        if (names_find(&operands, json_get(file, "path")->valuestring) != NONE && count++ < MAX_NAMED_UNREAD)
             fprintf(stderr, "pipescope: %s\n", cli_string(cli, file, "message"));
-    if (count > MOST_NAMED_UNREAD)
+    if (count > MAX_NAMED_UNREAD)
         fprintf(stderr, "pipescope: In all, %zu files were left out.\n", count);
 }
 

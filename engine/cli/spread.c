@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_JOBS = 256 };
+enum { MAX_JOBS = 256 };
 
 typedef struct {
     pid_t process;
@@ -20,10 +20,10 @@ typedef struct {
 
 static size_t count_jobs(Cli *cli) {
     uint64_t jobs = 1;
-    bool is_given = cli_whole_option(cli, "--jobs", 1, MOST_JOBS, &jobs);
+    bool is_given = cli_whole_option(cli, "--jobs", 1, MAX_JOBS, &jobs);
 #if defined(_SC_NPROCESSORS_ONLN)
     long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    jobs = is_given || cores < 1 ? jobs : (uint64_t)MIN(cores, MOST_JOBS);
+    jobs = is_given || cores < 1 ? jobs : (uint64_t)MIN(cores, MAX_JOBS);
 #endif
 #if defined(__EMSCRIPTEN__)
     jobs = 1;

@@ -6,7 +6,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { POINTER_BYTES = 8, DEEPEST = 24, LONGEST_SYMBOL = 4096, LONGEST_TYPE = 1024, MOST_MODIFIERS = 8 };
+enum { POINTER_BYTES = 8, DEEPEST = 24, LONGEST_SYMBOL = 4096, LONGEST_TYPE = 1024, MAX_MODIFIERS = 8 };
 
 static const struct {
     const char *code, *name;
@@ -42,7 +42,7 @@ typedef struct {
 typedef LIST(Type) Types;
 
 typedef struct {
-    char modifiers[MOST_MODIFIERS]; // outermost first: P, R, K for const, Q for other qualifiers
+    char modifiers[MAX_MODIFIERS]; // outermost first: P, R, K for const, Q for other qualifiers
     size_t modifier_count;
     Type type;
     Types arguments;
@@ -127,7 +127,7 @@ static void open_type(Parser *parser) {
     }
     OpenType *open = &parser->open[parser->depth++];
     *open = (OpenType){0};
-    for (char modifier; open->modifier_count < MOST_MODIFIERS && (modifier = read_modifier(parser));)
+    for (char modifier; open->modifier_count < MAX_MODIFIERS && (modifier = read_modifier(parser));)
         open->modifiers[open->modifier_count++] = modifier;
     open->is_nested = take(parser, "N");
 }

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { FLAG_COMPRESSED = 0x800, WORK_PER_FILE_BYTE = 32, LEAST_WORK = 1 << 20 };
+enum { FLAG_COMPRESSED = 0x800, WORK_PER_FILE_BYTE = 32, MIN_WORK = 1 << 20 };
 
 void dwarf_fail(const DwarfReader *reader, const char *section) {
     fail(reader->arena, "%s is damaged, or of a version after DWARF 5", section);
@@ -104,7 +104,7 @@ const DebugInfo *dwarf_read(Arena *arena, const KernelFile *file, const char **p
     DwarfReader reader = {.arena = own,
                           .file = file,
                           .info = NEW(own, DebugInfo),
-                          .work_left = LEAST_WORK + WORK_PER_FILE_BYTE * (uint64_t)file->bytes.size};
+                          .work_left = MIN_WORK + WORK_PER_FILE_BYTE * (uint64_t)file->bytes.size};
     Failure failure;
     bool is_read = attempt_input(own, read_all, &reader, &failure);
     if (is_read && reader.info->rows.count)

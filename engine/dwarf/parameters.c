@@ -4,7 +4,7 @@
 #include "dwarf/reading.h"
 
 enum { ENCODING_FLOAT = 4, ENCODING_SIGNED = 5, ENCODING_SIGNED_CHAR = 6 };
-enum { POINTER_BYTES = 8, MOST_PARAMETERS = 256, MOST_MEMBER_STEPS = 8192, LONGEST_MEMBER_NAME = 256 };
+enum { POINTER_BYTES = 8, MAX_PARAMETERS = 256, MAX_MEMBER_STEPS = 8192, LONGEST_MEMBER_NAME = 256 };
 
 // A type without its typedefs, qualifiers and array dimensions.
 typedef struct {
@@ -95,7 +95,7 @@ static const char *member_name(Arena *arena, const Level *level, const char *nam
 static void list_members(Arena *arena, const DebugInfo *info, const Entry *structure,
                          DwarfParameter *parameter) {
     Level levels[LONGEST_CHAIN] = {{"", structure, structure->first_child, 0, 0, 1}};
-    for (int depth = 1, step = 0; depth > 0 && step < MOST_MEMBER_STEPS; step++) {
+    for (int depth = 1, step = 0; depth > 0 && step < MAX_MEMBER_STEPS; step++) {
         Level *level = &levels[depth - 1];
         const Entry *child = entry_or_null(info, level->next);
         if (!child) {
@@ -160,7 +160,7 @@ bool dwarf_parameters(Arena *arena, const DebugInfo *info, uint64_t address, Par
     if (function == NONE)
         return false;
     const Entry *entries = info->entries.items;
-    for (uint32_t child = entries[function].first_child; child != NONE && parameters->count < MOST_PARAMETERS;
+    for (uint32_t child = entries[function].first_child; child != NONE && parameters->count < MAX_PARAMETERS;
          child = entries[child].next_sibling)
         if (entries[child].tag == TAG_PARAMETER)
             LIST_ADD(arena, *parameters, describe(arena, info, child));

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { SYMBOL_BYTES = 24, SYMBOL_FUNCTION = 2, FIRST_RESERVED_SECTION = 0xff00, SECTION_ABSOLUTE = 0xfff1 };
-enum { MOST_NAME_SHARING = 8 };
+enum { MAX_NAME_SHARING = 8 };
 
 static Symbol read_symbol(const Loader *loader, const uint8_t *at, Bytes names) {
     const KernelFile *file = loader->file;
@@ -40,7 +40,7 @@ static void read_table(Loader *loader, size_t index) {
         Symbol symbol = read_symbol(loader, table.data + offset, file->sections.items[link].bytes);
         LIST_ADD(loader->arena, loader->symbols, symbol);
         name_bytes += strlen(symbol.name);
-        if (name_bytes > MOST_NAME_SHARING * (uint64_t)file->bytes.size)
+        if (name_bytes > MAX_NAME_SHARING * (uint64_t)file->bytes.size)
             fail(loader->arena, "%s is damaged: the names of its symbols overlap", file->name);
     }
 }

@@ -2,7 +2,7 @@
 
 #include "schedule/loop_nest.h"
 
-enum { CHILDREN_MOST = 48, RANGES = 16 };
+enum { MAX_CHILDREN = 48, RANGES = 16 };
 
 typedef struct {
     Arena *arena;
@@ -36,7 +36,7 @@ static Indexes wrap_idle(Nester *nester, Indexes children, const bool *is_reache
 }
 
 static Indexes wrap_ranges(Nester *nester, Indexes children) {
-    if (children.count <= CHILDREN_MOST)
+    if (children.count <= MAX_CHILDREN)
         return children;
     Indexes wrapped = {0};
     size_t size = (size_t)divide_up(children.count, RANGES);

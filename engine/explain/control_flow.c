@@ -8,7 +8,7 @@
 #include <string.h>
 
 // Loops start open in a function with no more than this many blocks on the run's way.
-enum { OPEN_BLOCKS_MOST = 40, LINES_LISTED = 14, NAMES_IN_DETAIL = 3 };
+enum { MAX_OPEN_BLOCKS = 40, LINES_LISTED = 14, NAMES_IN_DETAIL = 3 };
 
 typedef struct {
     uint32_t instructions;
@@ -231,7 +231,7 @@ Graph *control_flow_graph(Arena *arena, const FlowSubject *subject) {
     uint32_t reached = 0;
     LIST_EACH (block, drawing.flow.blocks)
         reached += !executions || executions[block->first];
-    drawing.loops_are_open = reached <= OPEN_BLOCKS_MOST;
+    drawing.loops_are_open = reached <= MAX_OPEN_BLOCKS;
     drawing.drawn_as = NEW_ARRAY(arena, uint32_t, drawing.parts.count);
     drawing.node_of = NEW_ARRAY(arena, uint32_t, drawing.flow.blocks.count);
     drawing.graph = NEW(arena, Graph);

@@ -3,7 +3,7 @@
 #include "explain/shadow.h"
 
 // A larger region is followed as its extent on chip, and not at all in global memory.
-enum { MOST_PIECES = 1 << 16, MOST_GLOBAL_BYTES = 1 << 26, SEARCHED_DEPENDENCIES = 8 };
+enum { MAX_PIECES = 1 << 16, MAX_GLOBAL_BYTES = 1 << 26, SEARCHED_DEPENDENCIES = 8 };
 
 typedef struct {
     Arena *arena;
@@ -121,13 +121,13 @@ static void access_region(Search *search, const Region *given) {
     bool is_global = region.space == SPACE_GM;
     uint64_t limit = is_global ? UINT64_MAX : chip_capacity(search->run->chip, region.space);
     uint64_t pieces = region_pieces(&region);
-    if (is_global && (pieces > MOST_PIECES || region.length > MOST_GLOBAL_BYTES)) {
+    if (is_global && (pieces > MAX_PIECES || region.length > MAX_GLOBAL_BYTES)) {
         search->footprint.is_complete = false;
         return;
     }
     if (is_global && !region.writes && !may_be_written(search, region.base))
         return;
-    if (pieces > MOST_PIECES) {
+    if (pieces > MAX_PIECES) {
         Extent extent = region_extent(&region);
         region = (Region){region.space, region.writes, false, 1, extent.start, extent.end - extent.start,
                           {1, 1, 1}};

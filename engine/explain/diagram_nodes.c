@@ -111,7 +111,7 @@ static void place_trips(Maker *maker) {
 // Inside an opened node, the loops that had no frame get one.
 static uint32_t hidden_loop_frames(Maker *maker, uint32_t group, uint32_t site) {
     const Outline *outline = &maker->core->outline;
-    uint32_t hidden[LOOP_DEPTH_MOST], count = 0;
+    uint32_t hidden[MAX_LOOP_DEPTH], count = 0;
     for (uint32_t loop = outline->sites.items[site].loop;
          loop != NONE && !maker->core->folding.has_frame[loop]; loop = outline->loops.items[loop].parent)
         if (outline->loops.items[loop].most_trips > 1)

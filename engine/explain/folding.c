@@ -98,7 +98,7 @@ static bool fits_screen(const Folder *folder, Level level) {
 }
 
 Folding fold_outline(Arena *arena, const Outline *outline, const SiteText *words) {
-    static const uint32_t DEPTHS[] = {LOOP_DEPTH_MOST, 3, 2, 1, 0};
+    static const uint32_t DEPTHS[] = {MAX_LOOP_DEPTH, 3, 2, 1, 0};
     Folder folder = {arena, outline, words, .frame_of = NEW_ARRAY(arena, uint32_t, outline->sites.count)};
     for (size_t i = 0; i < COUNT_OF(DEPTHS); i++) {
         choose_frames(&folder, DEPTHS[i]);

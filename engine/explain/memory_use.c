@@ -1,7 +1,7 @@
 #include "explain/buffer_map.h"
 #include "explain/operands.h"
 
-enum { FOOTPRINTS_MOST = 400000 };
+enum { MAX_FOOTPRINTS = 400000 };
 
 typedef struct {
     const Run *run;
@@ -27,7 +27,7 @@ static void survey_trace(Arena *scratch, Survey *survey, uint32_t trace) {
     LIST_EACH (index, survey->run->traces.items[trace].ops) {
         if (survey->seen_in[*index] == trace + 1)
             continue;
-        if (survey->footprints == FOOTPRINTS_MOST) {
+        if (survey->footprints == MAX_FOOTPRINTS) {
             survey->is_lower_bound = true;
             break;
         }

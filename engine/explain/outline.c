@@ -4,7 +4,7 @@
 #include "base/map.h"
 #include "explain/path_cursor.h"
 
-enum { CALL_DEPTH_MOST = 64, CALL_CHAINS_MOST = 20000 };
+enum { MAX_CALL_DEPTH = 64, MAX_CALL_CHAINS = 20000 };
 
 typedef struct {
     uint32_t loop, trip; // `trip` is NONE until this one does work
@@ -22,7 +22,7 @@ typedef struct {
     Indexes stretch_indexes;
     Indexes calls; // the chain of each call that has not returned
     LoopNest nest;
-    ActiveLoop active[LOOP_DEPTH_MOST];
+    ActiveLoop active[MAX_LOOP_DEPTH];
     uint32_t depth;
 } Reading;
 
@@ -48,8 +48,8 @@ static void follow_call(Reading *reading, const PathCursor *cursor) {
         return;
     uint32_t chain = current_chain(reading);
     uint64_t key = pair(chain, cursor->code_index);
-    if (map_get(&reading->chains, key) == NONE && reading->calls.count < CALL_DEPTH_MOST &&
-        reading->chains.count < CALL_CHAINS_MOST)
+    if (map_get(&reading->chains, key) == NONE && reading->calls.count < MAX_CALL_DEPTH &&
+        reading->chains.count < MAX_CALL_CHAINS)
         map_put(reading->scratch, &reading->chains, key, (uint32_t)reading->chains.count);
     if (map_get(&reading->chains, key) != NONE)
         chain = map_get(&reading->chains, key);

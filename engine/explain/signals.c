@@ -4,7 +4,7 @@
 
 // Past this, a signal is folded into the one before. That adds order, so it can hide a race but not invent
 // one.
-enum { MOST_WAITING = 1024 };
+enum { MAX_WAITING = 1024 };
 
 static Channel *find(const Signals *signals, uint64_t key) {
     uint32_t index = map_get(&signals->by_key, key);
@@ -19,7 +19,7 @@ void signal_send(Signals *signals, uint64_t key, const VectorClock *clock, Place
         channel = &LIST_LAST(signals->channels);
     }
     size_t waiting = channel->signals.count - channel->taken;
-    if (waiting >= MOST_WAITING) {
+    if (waiting >= MAX_WAITING) {
         clock_join(&LIST_LAST(channel->signals).clock, clock);
         LIST_LAST(channel->signals).repeats++;
         return;

@@ -1,7 +1,7 @@
 // Vector operands whose blocks fall into the same bank groups of UB.
 #include "findings/rule.h"
 
-static const double LEAST_SHARE = 0.05, LEAST_GAIN = 0.01;
+static const double MIN_SHARE = 0.05, MIN_GAIN = 0.01;
 
 static void finish(Checks *checks, void *state) {
     (void)state;
@@ -15,7 +15,7 @@ static void finish(Checks *checks, void *state) {
     }
     for (size_t trace = 0; trace < checks->run->traces.count; trace++)
         busy += timing->traces[trace].busy[PIPE_VECTOR];
-    if (code_indexes.count == 0 || lost < LEAST_SHARE * busy)
+    if (code_indexes.count == 0 || lost < MIN_SHARE * busy)
         return;
     sort_instructions(checks, code_indexes, timing->instruction_conflict_cycles);
     Arena *arena = checks->arena;
@@ -26,7 +26,7 @@ static void finish(Checks *checks, void *state) {
         say(arena, "Pad each row by 32 bytes so that block strides are odd, and let two sources start 256 "
                    "bytes apart, "
                    "modulo 512."));
-    finding_offer(checks, builder, NULL, say(arena, "Without bank conflicts"), LEAST_GAIN);
+    finding_offer(checks, builder, NULL, say(arena, "Without bank conflicts"), MIN_GAIN);
     finding_add_edit(checks, builder, (Edit){EDIT_NO_BANK_CONFLICTS, NONE});
     LIST_EACH (code_index, code_indexes) {
         finding_add_instruction(checks, builder, *code_index);

@@ -1,6 +1,6 @@
 #include "findings/rule.h"
 
-enum { MOST_INSTRUCTIONS = 200 };
+enum { MAX_INSTRUCTIONS = 200 };
 
 static const char *doubt_text(Arena *arena, uint8_t marks) {
     if (marks & MARK_ASSUMED)
@@ -37,7 +37,7 @@ FindingBuilder *finding_advice(Checks *checks, const char *rule, const char *mes
 }
 
 void finding_add_instruction(Checks *checks, FindingBuilder *builder, uint32_t code_index) {
-    if (builder->code_indexes.count >= MOST_INSTRUCTIONS)
+    if (builder->code_indexes.count >= MAX_INSTRUCTIONS)
         return;
     LIST_EACH (listed, builder->code_indexes)
         if (*listed == code_index)
@@ -91,7 +91,7 @@ void note_incomplete(Checks *checks, const char *sentence) {
 
 bool tally_count(Checks *checks, Tally *tally, uint32_t group, uint64_t key, uint32_t code_index) {
     uint32_t index = map_get(&tally->by_key, hash_mix(group, key));
-    if (index == NONE && tally->builders.count >= MOST_TALLIED)
+    if (index == NONE && tally->builders.count >= MAX_TALLIED)
         index = map_get(&tally->first_of_group, group);
     if (index == NONE)
         return false;

@@ -3,8 +3,8 @@
 // iteration.
 #include "findings/flag_balance.h"
 
-enum { LEAST_REUSES = 2, MOST_EXTENTS = 1 << 16 };
-static const double LEAST_GAIN = 0.02;
+enum { MIN_REUSES = 2, MAX_EXTENTS = 1 << 16 };
+static const double MIN_GAIN = 0.02;
 
 // The last time that a reading pipe caught up with a writing one.
 typedef struct {
@@ -46,7 +46,7 @@ static KindOfCore *kind_at(const Checks *checks, Buffers *buffers, const Step *s
 static void add_extent(Checks *checks, ExtentSet *extents, const Region *region) {
     Extent extent = region_extent(region);
     uint64_t key = extent.start << 32 ^ extent.end;
-    if (extents->list.count < MOST_EXTENTS && map_get(&extents->seen, key) == NONE) {
+    if (extents->list.count < MAX_EXTENTS && map_get(&extents->seen, key) == NONE) {
         map_put(checks->scratch, &extents->seen, key, 1);
         LIST_ADD(checks->scratch, extents->list, extent);
     }
@@ -168,12 +168,12 @@ static void report(Checks *checks, Memory *memory, Space space, Edits edits) {
     builder->what_if.edits = edits;
     if (edits.count > 0)
         finding_offer(checks, builder, space_name(space),
-                      say(arena, "With double buffering in %s", space_name(space)), LEAST_GAIN);
+                      say(arena, "With double buffering in %s", space_name(space)), MIN_GAIN);
 }
 
 // The same flags guard L0A and L0B, so the fuller one speaks for both.
 static void keep_fuller_operand(Checks *checks, Memory *left, Memory *right) {
-    if (left->reuses >= LEAST_REUSES && right->reuses >= LEAST_REUSES)
+    if (left->reuses >= MIN_REUSES && right->reuses >= MIN_REUSES)
         (doubled_bytes(checks, left) >= doubled_bytes(checks, right) ? right : left)->reuses = 0;
 }
 
@@ -181,7 +181,7 @@ static void report_core(Checks *checks, KindOfCore *kind, CoreKind core) {
     bool has_advice = false;
     keep_fuller_operand(checks, &kind->memories[SPACE_L0A], &kind->memories[SPACE_L0B]);
     for (Space space = SPACE_UB; space <= SPACE_L0C; space++) {
-        if (kind->memories[space].reuses < LEAST_REUSES)
+        if (kind->memories[space].reuses < MIN_REUSES)
             continue;
         // With no flags, barriers keep the turns. That has no what-if, and is said once.
         Edits edits = preset_reuse_flags(checks, kind, core, kind->memories[space].writer_tracks);

@@ -2,8 +2,8 @@
 // what-if.
 #include "findings/rule.h"
 
-enum { LEAST_CYCLES = 20000 }; // below this, starting more cores may cost more than it saves
-static const double MOST_USED = 0.75;
+enum { MIN_CYCLES = 20000 }; // below this, starting more cores may cost more than it saves
+static const double MAX_USED = 0.75;
 
 static void finish(Checks *checks, void *state) {
     (void)state;
@@ -11,11 +11,11 @@ static void finish(Checks *checks, void *state) {
     const Launch *launch = checks->model->launch;
     bool shares_chip =
         run->is_call || launch->busy_cores[CORE_CUBE] > 0 || launch->busy_cores[CORE_VECTOR] > 0;
-    if (shares_chip || launch->blocks_assumed || checks->model->timing->schedule->cycles < LEAST_CYCLES)
+    if (shares_chip || launch->blocks_assumed || checks->model->timing->schedule->cycles < MIN_CYCLES)
         return;
     CoreKind kind = run->cores_per_block[CORE_CUBE] > 0 ? CORE_CUBE : CORE_VECTOR;
     uint32_t used = run->blocks * run->cores_per_block[kind], cores = run->chip->cores[kind];
-    if (used == 0 || used > MOST_USED * cores)
+    if (used == 0 || used > MAX_USED * cores)
         return;
     Arena *arena = checks->arena;
     FindingBuilder *builder = finding_advice(

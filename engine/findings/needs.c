@@ -53,12 +53,12 @@ void needs_add_step(Checks *checks, Needs *needs, const Step *step, const Footpr
 
 // The cube keeps accumulations in order by itself, from this many tiles of the result on.
 static bool is_ordered_by_cube(const Checks *checks, const Step *step, const Dependency *dependency) {
-    enum { LEAST_TILES = 10, TILE = 16 };
+    enum { MIN_TILES = 10, TILE = 16 };
     if (step->instruction->operation != OP_MMAD || dependency->from_track != step->track)
         return false;
     DecodedOp decoded;
     op_decode(checks->run, step->op, &decoded);
-    return (decoded.matmul.m / TILE) * (decoded.matmul.n / TILE) >= LEAST_TILES;
+    return (decoded.matmul.m / TILE) * (decoded.matmul.n / TILE) >= MIN_TILES;
 }
 
 void needs_add_dependency(Checks *checks, Needs *needs, const Step *step, const Dependency *dependency) {

@@ -69,9 +69,9 @@ void note_unchecked(Checks *checks, const char *sentence);
 // A part of this launch that was not checked, so that no gate may pass it.
 void note_incomplete(Checks *checks, const char *sentence);
 
-// Occurrences that share a key make one finding. Past MOST_TALLIED keys, others of a key's group join its
+// Occurrences that share a key make one finding. Past MAX_TALLIED keys, others of a key's group join its
 // first.
-enum { MOST_TALLIED = 8 };
+enum { MAX_TALLIED = 8 };
 
 typedef struct {
     Map by_key, first_of_group;

@@ -2,7 +2,7 @@
 #include "findings/rule.h"
 
 enum { LISTED_INSTRUCTIONS = 8 };
-static const double LEAST_SHARE = 0.5, LEAST_GAIN = 0.2;
+static const double MIN_SHARE = 0.5, MIN_GAIN = 0.2;
 
 static const TraceTimes *longest_trace(const Checks *checks) {
     const TraceTimes *times = checks->model->timing->traces, *longest = times;
@@ -30,7 +30,7 @@ static void finish(Checks *checks, void *state) {
     (void)state;
     const TraceTimes *times = longest_trace(checks);
     double scalar = times->busy[PIPE_SCALAR] + times->busy[PIPE_FLOWCTRL], span = times->end - times->start;
-    if (span <= 0 || scalar < LEAST_SHARE * span)
+    if (span <= 0 || scalar < MIN_SHARE * span)
         return;
     for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
         if (times->busy[pipe] > scalar)
@@ -47,7 +47,7 @@ static void finish(Checks *checks, void *state) {
             "sizes "
             "in the host's tiling, and create TPipe outside the kernel class. The gain is an upper bound."));
     add_costliest_instructions(checks, builder);
-    finding_offer(checks, builder, NULL, say(arena, "With scalar work free"), LEAST_GAIN);
+    finding_offer(checks, builder, NULL, say(arena, "With scalar work free"), MIN_GAIN);
     finding_add_edit(checks, builder, (Edit){EDIT_FREE_SCALAR, NONE});
 }
 

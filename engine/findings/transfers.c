@@ -4,8 +4,8 @@
 
 // The vendor's guide: 512-byte alignment, and the best rate from about 16 KiB a copy. Half of that costs
 // little.
-enum { GOOD_BURST_BYTES = 512, GOOD_TRANSFER_BYTES = 8192, LEAST_SMALL_TRANSFERS = 8 };
-static const double LEAST_GAIN = 0.02, LEAST_UNALIGNED_SHARE = 0.25;
+enum { GOOD_BURST_BYTES = 512, GOOD_TRANSFER_BYTES = 8192, MIN_SMALL_TRANSFERS = 8 };
+static const double MIN_GAIN = 0.02, MIN_UNALIGNED_SHARE = 0.25;
 
 typedef enum { SHORT_BURSTS, SMALL, UNALIGNED, FLAW_COUNT } Flaw;
 
@@ -67,14 +67,14 @@ static FindingBuilder *start_finding(Checks *checks, const Flawed *worst, const 
                 who, worst->copy.burst_bytes, grouped(arena, worst->copy.bursts)),
             say(arena, "Copy whole rows with one long blockLen in DataCopy or DataCopyPad, and rearrange "
                        "them on chip."));
-        finding_offer(checks, builder, NULL, say(arena, "With short bursts merged"), LEAST_GAIN);
+        finding_offer(checks, builder, NULL, say(arena, "With short bursts merged"), MIN_GAIN);
     } else if (worst->flaw == SMALL) {
         builder = finding_advice(
             checks, "small-transfers",
             say(arena, "%s moves only %s at a time, so the latency of global memory outweighs the data.", who,
                 byte_size(arena, worst->copy.bytes)),
             say(arena, "Use larger tiles, so that each DataCopy moves 16 KiB or more."));
-        finding_offer(checks, builder, NULL, say(arena, "With small transfers merged"), LEAST_GAIN);
+        finding_offer(checks, builder, NULL, say(arena, "With small transfers merged"), MIN_GAIN);
     } else {
         builder = finding_advice(
             checks, "unaligned-transfers",
@@ -94,14 +94,14 @@ static const Flawed *flawed_at(const Transfers *transfers, uint32_t code_index) 
 static bool matters(const Checks *checks, Flaw flaw, Indexes code_indexes, uint64_t count) {
     const Timing *timing = checks->model->timing;
     if (flaw != UNALIGNED)
-        return count >= (flaw == SMALL ? (uint64_t)LEAST_SMALL_TRANSFERS * checks->run->blocks : 1);
+        return count >= (flaw == SMALL ? (uint64_t)MIN_SMALL_TRANSFERS * checks->run->blocks : 1);
     double cycles = 0, block_cycles = 0;
     LIST_EACH (code_index, code_indexes)
         cycles += timing->instruction_cycles[*code_index];
     for (size_t trace = 0; trace < checks->run->traces.count; trace++)
         if (checks->run->traces.items[trace].kind == checks->run->traces.items[0].kind)
             block_cycles += timing->traces[trace].end - timing->traces[trace].start;
-    return count > 0 && cycles >= LEAST_UNALIGNED_SHARE * block_cycles;
+    return count > 0 && cycles >= MIN_UNALIGNED_SHARE * block_cycles;
 }
 
 static void finish(Checks *checks, void *state) {

@@ -2,8 +2,8 @@
 // what-if.
 #include "findings/rule.h"
 
-enum { LEAST_CYCLES = 5000 };
-static const double LEAST_RATIO = 1.25;
+enum { MIN_CYCLES = 5000 };
+static const double MIN_RATIO = 1.25;
 
 typedef struct {
     double cycles;
@@ -43,8 +43,8 @@ static bool check_kind(Checks *checks, CoreKind kind) {
         most = load->cycles > most->cycles ? load : most;
         least = load->cycles < least->cycles ? load : least;
     }
-    if (most->cycles < LEAST_RATIO * mean || most->cycles - mean < LEAST_CYCLES ||
-        most->cycles * LEAST_RATIO < checks->model->timing->schedule->cycles)
+    if (most->cycles < MIN_RATIO * mean || most->cycles - mean < MIN_CYCLES ||
+        most->cycles * MIN_RATIO < checks->model->timing->schedule->cycles)
         return false;
     Arena *arena = checks->arena;
     const char *name = trace_name(arena, checks->run, &checks->run->traces.items[most->last_trace]);

@@ -4,7 +4,7 @@
 
 enum { CUBE_CACHE_UNITS = 16, VECTOR_CACHE_UNITS = 8, ENTRY_PRELOAD_UNITS = 8 };
 
-typedef enum { PRELOAD_MOST, PRELOAD_BY_SIZE, PRELOAD_NONE } PreloadMode;
+typedef enum { MAX_PRELOAD, PRELOAD_BY_SIZE, PRELOAD_NONE } PreloadMode;
 
 typedef struct {
     uint32_t kernel;
@@ -113,13 +113,13 @@ static void add_preload(Builder *builder, CoreKind queue, uint32_t step) {
     uint64_t most = queue == CORE_CUBE ? CUBE_CACHE_UNITS : VECTOR_CACHE_UNITS;
     if (builder->fusion->options->captured) // with no code to fetch, the task stays and fetches the arguments
         add(builder, queue, TASK_PRELOAD, step,
-            mode == PRELOAD_NONE   ? 0
-            : mode == PRELOAD_MOST ? most
-            : bytes                ? MIN(units, most)
-                                   : units);
+            mode == PRELOAD_NONE  ? 0
+            : mode == MAX_PRELOAD ? most
+            : bytes               ? MIN(units, most)
+                                  : units);
     else if (mode == PRELOAD_BY_SIZE)
         add(builder, queue, TASK_PRELOAD, step, units);
-    else if (mode == PRELOAD_MOST && step == builder->first[queue])
+    else if (mode == MAX_PRELOAD && step == builder->first[queue])
         add(builder, queue, TASK_PRELOAD, step, ENTRY_PRELOAD_UNITS);
 }
 

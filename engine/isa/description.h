@@ -60,14 +60,14 @@ typedef struct {
     const uint8_t *meanings;    // for each value, what it puts in the member; NULL for the value itself
 } Field;
 
-enum { MOST_FIELDS = 8 };
+enum { MAX_FIELDS = 8 };
 
 typedef struct {
     // Bits of `value` outside `mask` are what compilers put where no field is known.
     uint64_t mask, value;
     const char *name;
     uint8_t operation, pipe;
-    const Field *fields[MOST_FIELDS + 1]; // suffixes, operands, then options; ended by NULL
+    const Field *fields[MAX_FIELDS + 1]; // suffixes, operands, then options; ended by NULL
     const Field *implied[2]; // read like the others, but not written: the text has their bits in `other`
     uint8_t flags, type, variant;
     uint8_t certainty; // of its operands, where that is less than the fields' own

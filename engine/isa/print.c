@@ -144,15 +144,15 @@ void print_encoded_bits(Text *text, Encoded encoded) {
 }
 
 static void add_choices(Text *text, const Field *field) {
-    enum { MOST_LISTED = 4 };
+    enum { MAX_LISTED = 4 };
     uint32_t count = 0;
     for (uint32_t raw = 0; raw < 1U << field_width(field); raw++)
         count += field->choices[raw] != NULL;
     text_add(text, count > 1 ? "{" : "");
-    for (uint32_t raw = 0, shown = 0; shown < count && count <= MOST_LISTED; raw++)
+    for (uint32_t raw = 0, shown = 0; shown < count && count <= MAX_LISTED; raw++)
         if (field->choices[raw])
             text_printf(text, shown++ ? "|%s" : "%s", field->choices[raw]);
-    text_add(text, count > MOST_LISTED ? field->name : "");
+    text_add(text, count > MAX_LISTED ? field->name : "");
     text_add(text, count > 1 ? "}" : "");
 }
 

@@ -5,7 +5,7 @@
 
 #include "layout/layout.h"
 
-enum { FRAME_PADDING = 9, FRAME_TITLE = 25, LABEL_HEIGHT = 13, LABEL_WIDTH_MOST = 120 };
+enum { FRAME_PADDING = 9, FRAME_TITLE = 25, LABEL_HEIGHT = 13, MAX_LABEL_WIDTH = 120 };
 
 // A frame. The graph as a whole is the one with no parent.
 typedef struct Cluster {

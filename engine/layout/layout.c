@@ -11,11 +11,11 @@
 enum {
     MARGIN = 12,
     HEADING_HEIGHT = 24,
-    NODE_WIDTH_LEAST = 84,
-    NODE_WIDTH_MOST = 230,
+    MIN_NODE_WIDTH = 84,
+    MAX_NODE_WIDTH = 230,
     ONE_LINE_HEIGHT = 26,
     TWO_LINE_HEIGHT = 40,
-    CHANNEL_LEAST = 38,
+    MIN_CHANNEL = 38,
     CHANNEL_STEEPEST = 160,
     CHANNEL_PER_EDGE = 15,
     CHANNEL_BUSIEST = 84,
@@ -40,12 +40,12 @@ static void size_nodes(Arena *arena, const Graph *graph, NodeShape *shapes) {
         NodeShape *shape = &shapes[i];
         shape->badge = badge_of(arena, node);
         double badge = shape->badge ? text_width(shape->badge, SMALL_FONT) + 8 : 0;
-        double room = NODE_WIDTH_MOST - 2 * NODE_INSET;
+        double room = MAX_NODE_WIDTH - 2 * NODE_INSET;
         shape->label = text_cut(arena, node->label, LABEL_FONT * BOLD, room - badge);
         shape->detail = text_cut(arena, node->detail, SMALL_FONT, room);
         double text =
             MAX(text_width(shape->label, LABEL_FONT * BOLD) + badge, text_width(shape->detail, SMALL_FONT));
-        shape->box.width = ceil(MAX(text + 2 * NODE_INSET, NODE_WIDTH_LEAST));
+        shape->box.width = ceil(MAX(text + 2 * NODE_INSET, MIN_NODE_WIDTH));
         shape->box.height = node->detail ? TWO_LINE_HEIGHT : ONE_LINE_HEIGHT;
         shape->weight = most_cycles > 0 ? node->cycles / most_cycles : 0;
     }
@@ -77,9 +77,9 @@ static double *channel_widths(const Layers *layers) {
         for (size_t step = 1; step < route.count; step++) {
             const Item *from = route.items[step - 1], *to = route.items[step];
             double rise = fabs(item_across(layers, from) - item_across(layers, to));
-            double wanted = MIN(MAX(rise / 6, CHANNEL_LEAST), CHANNEL_STEEPEST);
+            double wanted = MIN(MAX(rise / 6, MIN_CHANNEL), CHANNEL_STEEPEST);
             if (label && step + 1 == route.count)
-                wanted = MAX(wanted, MIN(label_size, LABEL_WIDTH_MOST) + 26);
+                wanted = MAX(wanted, MIN(label_size, MAX_LABEL_WIDTH) + 26);
             uint32_t channel = MIN(from->layer, to->layer);
             ends[channel] += step + 1 == route.count;
             wanted = MAX(wanted, MIN(ends[channel] * CHANNEL_PER_EDGE, CHANNEL_BUSIEST));

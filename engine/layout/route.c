@@ -126,7 +126,7 @@ static bool is_free(Boxes taken, Box box) {
 }
 
 static const char *label_text(const Layers *layers, size_t edge) {
-    return text_cut(layers->arena, layers->graph->edges.items[edge].label, SMALL_FONT, LABEL_WIDTH_MOST);
+    return text_cut(layers->arena, layers->graph->edges.items[edge].label, SMALL_FONT, MAX_LABEL_WIDTH);
 }
 
 static void try_label(Router *router, size_t edge, uint32_t channel, Point centre) {

@@ -1,6 +1,6 @@
 #include "report/comparison_json.h"
 
-enum { CONTEXT_ROWS = 2, MOST_ROWS = 20000 };
+enum { CONTEXT_ROWS = 2, MAX_ROWS = 20000 };
 
 static const char *const CHANGES[] = {"same", "changed", "removed", "added"};
 
@@ -31,10 +31,10 @@ void code_diff_to_json(const KernelModel *const models[VERSION_COUNT], Json code
     for (size_t change = 0; change < COUNT_OF(CHANGES); change++)
         json_add_integer(code, CHANGES[change], counts[change]);
     Json list = json_add_array(code, "rows");
-    for (size_t i = 0; i < rows.count && listed <= MOST_ROWS; i++) {
+    for (size_t i = 0; i < rows.count && listed <= MAX_ROWS; i++) {
         if (!is_near_change(rows, i)) {
             skipped++;
-        } else if (listed++ < MOST_ROWS) {
+        } else if (listed++ < MAX_ROWS) {
             Json row = json_add_object(list, NULL);
             json_add_string(row, "change", CHANGES[rows.items[i].change]);
             if (skipped)
@@ -44,5 +44,5 @@ void code_diff_to_json(const KernelModel *const models[VERSION_COUNT], Json code
             skipped = 0;
         }
     }
-    json_add_bool(code, "is_complete", listed <= MOST_ROWS);
+    json_add_bool(code, "is_complete", listed <= MAX_ROWS);
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 // A comment on a pull request may have 65,536 characters.
-enum { MOST_CODE_ROWS = 80, MOST_LISTED = 20, MOST_WORDS_BYTES = 1200, NAME_COLUMNS = 48 };
+enum { MAX_CODE_ROWS = 80, MAX_LISTED = 20, MAX_WORDS_BYTES = 1200, NAME_COLUMNS = 48 };
 
 typedef struct {
     Text text;
@@ -19,7 +19,7 @@ typedef struct {
 static const char *inert(const Page *page, const char *words) {
     Text text = text_new(page->text.arena);
     for (const char *at = text_as_shown(text.arena, words ? words : ""); *at; at++) {
-        if (text.count > MOST_WORDS_BYTES && (*at & 0xc0) != 0x80)
+        if (text.count > MAX_WORDS_BYTES && (*at & 0xc0) != 0x80)
             break;
         if (page->is_markdown && strchr("\\`*_[]<>|&~$", *at))
             text_printf(&text, "&#%d;", *at);
@@ -101,12 +101,12 @@ static void add_findings(Page *page, const char *heading, const cJSON *findings)
     if (count)
         add_heading(page, heading);
     JSON_EACH (finding, findings)
-        if (listed++ < MOST_LISTED)
+        if (listed++ < MAX_LISTED)
             add_item(page,
                      format_string(arena, "%s, %s: %s", words_in(page, finding, "severity"),
                                    words_in(page, finding, "rule"), words_in(page, finding, "message")));
-    if (count > MOST_LISTED)
-        add_item(page, say(arena, "And %d more.", count - MOST_LISTED));
+    if (count > MAX_LISTED)
+        add_item(page, say(arena, "And %d more.", count - MAX_LISTED));
 }
 
 // An instruction's text is our own, with nothing from the file in it.
@@ -122,7 +122,7 @@ static bool is_same(const cJSON *row) {
 
 // As diff does, a run of changes lists all that went before all that came.
 static void add_code_rows(Page *page, const cJSON *row) {
-    for (int left = MOST_CODE_ROWS; row && left > 0;) {
+    for (int left = MAX_CODE_ROWS; row && left > 0;) {
         if (json_get(row, "skipped"))
             text_add(&page->text, "  ...\n");
         const cJSON *first = row;
@@ -149,7 +149,7 @@ static void add_code(Page *page, const cJSON *code) {
                     count_in(page, code, "added"), count_in(page, code, "removed"),
                     count_in(page, code, "changed"), count_in(page, code, "same")));
     add_code_rows(page, json_first_child(json_get(code, "rows")));
-    if (count > MOST_CODE_ROWS)
+    if (count > MAX_CODE_ROWS)
         text_printf(&page->text, "  %s\n", say(arena, "The JSON and the page's Compare tab list more."));
     if (page->is_markdown)
         text_add(&page->text, "```\n\n</details>\n");

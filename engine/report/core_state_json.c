@@ -2,7 +2,7 @@
 
 #include "trace/footprint.h"
 
-enum { MOST_LISTED_OPS = 12, MOST_LISTED_REGIONS = 6 };
+enum { MAX_LISTED_OPS = 12, MAX_LISTED_REGIONS = 6 };
 
 // In the order in which data passes through them.
 static const Pipe PIPES[] = {PIPE_SCALAR, PIPE_MTE2, PIPE_MTE1, PIPE_CUBE, PIPE_FIXP, PIPE_VECTOR, PIPE_MTE3};
@@ -22,7 +22,7 @@ static void add_instruction(const Program *program, uint32_t code_index, Json js
 static void add_regions(const Run *run, const Op *op, Json list) {
     Footprint footprint;
     op_footprint(run, op, &footprint);
-    for (uint32_t i = 0; i < MIN(footprint.count, (uint32_t)MOST_LISTED_REGIONS); i++) {
+    for (uint32_t i = 0; i < MIN(footprint.count, (uint32_t)MAX_LISTED_REGIONS); i++) {
         const Region *region = &footprint.regions[i];
         Extent extent = region_extent(region);
         Json json = json_add_object(list, NULL);
@@ -68,7 +68,7 @@ static void add_pipe(const CoreHistory *history, Pipe pipe, CoreMoment moment, J
     json_add_string(json, "name", pipe_name(pipe));
     json_add_integer(json, "length", (int64_t)queue.count);
     Json ops = json_add_array(json, "ops");
-    for (size_t i = 0; i < MIN(queue.count, (size_t)MOST_LISTED_OPS); i++)
+    for (size_t i = 0; i < MIN(queue.count, (size_t)MAX_LISTED_OPS); i++)
         add_stay(history->model->run, &queue.items[i], state_of(&queue.items[i], i == 0, moment.time),
                  moment.time, json_add_object(ops, NULL));
 }

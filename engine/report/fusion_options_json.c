@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_MATCHES_LISTED = 50 };
+enum { MAX_MATCHES_LISTED = 50 };
 
 static const char *quoted(Arena *arena, const char *text) {
     return json_print(arena, &(cJSON){.type = cJSON_String, .valuestring = (char *)text}, false);
@@ -85,7 +85,7 @@ static void add_matches(const FusionOptions *options, uint32_t index, Strings ke
         Json matches = json_add_array(json, "matches");
         int64_t count = 0;
         LIST_EACH (kernel, kernels)
-            if (options_entry_matches(list.arena, options, *entry, *kernel) && count++ < MOST_MATCHES_LISTED)
+            if (options_entry_matches(list.arena, options, *entry, *kernel) && count++ < MAX_MATCHES_LISTED)
                 json_add_string(matches, NULL, *kernel);
         json_add_integer(json, "count", count);
     }

@@ -11,7 +11,7 @@ enum {
     LEGEND_HEIGHT = 26,
     LEGEND_LINE = 22,
     EDGE_OF_PAGE = 12,
-    WIDTH_LEAST = 480
+    MIN_WIDTH = 480
 };
 
 #define INK "#1f2328"
@@ -148,7 +148,7 @@ const char *graph_to_svg(Arena *arena, const Graph *graph, const Layout *layout)
     Text body = text_new(arena);
     double height = TITLE_HEIGHT + layout->height + LEGEND_HEIGHT;
     double legend = add_legend(&body, graph, height - EDGE_OF_PAGE);
-    double width = MAX(MAX(layout->width, legend), WIDTH_LEAST);
+    double width = MAX(MAX(layout->width, legend), MIN_WIDTH);
     add_text(&body, EDGE_OF_PAGE, 22,
              format_string(arena, "font-size=\"%d\" font-weight=\"600\" fill=\"" INK "\"", TITLE_FONT),
              text_cut(arena, graph->title, TITLE_FONT, width - 6 * EDGE_OF_PAGE));

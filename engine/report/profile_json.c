@@ -2,7 +2,7 @@
 
 #include "measured/comparison.h"
 
-enum { MOST_LISTED_CORES = 1024, MAX_LISTED_OPERATORS = 100, MAX_LISTED_GROUPS = 500 };
+enum { MAX_LISTED_CORES = 1024, MAX_LISTED_OPERATORS = 100, MAX_LISTED_GROUPS = 500 };
 
 static void add_known(Json parent, const char *key, double cycles) {
     if (cycles >= 0)
@@ -51,7 +51,7 @@ static void add_cores(const Profile *profile, Json measured) {
         slowest = is_slower(core, slowest) ? core : slowest;
     Json cores = json_add_array(measured, "cores");
     LIST_EACH (core, profile->cores)
-        if (core - profile->cores.items < MOST_LISTED_CORES || core == slowest || core == largest.core)
+        if (core - profile->cores.items < MAX_LISTED_CORES || core == slowest || core == largest.core)
             add_core(core, json_add_object(cores, NULL));
     json_add_string(measured, "slowest_core", slowest ? slowest->name : NULL);
     if (!largest.core)

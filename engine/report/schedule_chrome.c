@@ -9,7 +9,7 @@
 
 // Viewers count whole nanoseconds and want the events of a thread to nest, so those that overlap are dealt
 // out over several threads of one name, as the vendor does.
-enum { MOST_ROWS = 64, NANOSECONDS = 1000, CLOCK_WHEN_UNKNOWN = 1000 };
+enum { MAX_ROWS = 64, NANOSECONDS = 1000, CLOCK_WHEN_UNKNOWN = 1000 };
 
 typedef struct {
     Arena *scratch;
@@ -56,13 +56,13 @@ static const char *totals_of(const Export *export, const Lane *lane) {
 
 // Returns the number of threads that the lane takes.
 static uint32_t deal_out(Export *export, const Lane *lane, uint32_t first_thread) {
-    double ends[MOST_ROWS] = {0};
+    double ends[MAX_ROWS] = {0};
     uint32_t rows = 1;
     for (uint32_t i = lane->first; i < lane->first + lane->count; i++) {
         const Event *event = &export->schedule->events.items[i];
         double start = nanoseconds(export->schedule, event->start);
         uint32_t row = 0;
-        while (row + 1 < MOST_ROWS && ends[row] > start)
+        while (row + 1 < MAX_ROWS && ends[row] > start)
             row++;
         ends[row] = start + length_of(export->schedule, event);
         rows = MAX(rows, row + 1);

@@ -5,12 +5,12 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MOST_BYTES = 2 * sizeof(uint64_t) }; // of a pair
-enum { MOST_ARGUMENT_BYTES = 65536 };
+enum { MAX_BYTES = 2 * sizeof(uint64_t) }; // of a pair
+enum { MAX_ARGUMENT_BYTES = 65536 };
 
 typedef struct {
-    uint8_t bytes[MOST_BYTES];
-    Taint taints[MOST_BYTES];
+    uint8_t bytes[MAX_BYTES];
+    Taint taints[MAX_BYTES];
 } Moved;
 
 static uint64_t displacement(const Core *core, const Instruction *instruction) {
@@ -114,7 +114,7 @@ static uint32_t access_global(Core *core, const Instruction *instruction, uint64
     image_touch(machine, address, address + size);
     move_sparse(core, instruction, &machine->global, address);
     uint64_t in_arguments = address - machine->arguments_address, in_image = address - machine->load_address;
-    if (in_arguments < MOST_ARGUMENT_BYTES)
+    if (in_arguments < MAX_ARGUMENT_BYTES)
         return path_access_number(ACCESS_ARGUMENTS, (uint32_t)(in_arguments / CACHE_LINE_BYTES));
     if (in_image < machine->image_bytes)
         return path_access_number(ACCESS_IMAGE, (uint32_t)(in_image / CACHE_LINE_BYTES));

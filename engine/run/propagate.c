@@ -6,11 +6,11 @@
 #include <string.h>
 
 enum {
-    MOST_READ_BYTES = 65536,
-    MOST_WRITTEN_BYTES = 8192,
-    MOST_FILLED_BYTES = 4096,
-    MOST_POLLED_BYTES = 8192,
-    MOST_PIECES = 1024
+    MAX_READ_BYTES = 65536,
+    MAX_WRITTEN_BYTES = 8192,
+    MAX_FILLED_BYTES = 4096,
+    MAX_POLLED_BYTES = 8192,
+    MAX_PIECES = 1024
 };
 enum { BYTES_PER_EFFORT = 16 };
 
@@ -27,8 +27,8 @@ static void forget_region(Core *core, const Region *region) {
     if (!memory || !memory_holds_any(memory, extent.start, extent.end))
         return;
     uint64_t pieces = region_pieces(region);
-    core->machine->run->effort += MIN(pieces, (uint64_t)MOST_PIECES);
-    if (pieces > MOST_PIECES)
+    core->machine->run->effort += MIN(pieces, (uint64_t)MAX_PIECES);
+    if (pieces > MAX_PIECES)
         memory_forget(memory, extent.start, extent.end);
     else
         for (uint64_t i = 0; i < pieces; i++)
@@ -39,7 +39,7 @@ static void forget_region(Core *core, const Region *region) {
 
 static bool is_small(const Region *region, uint64_t most_bytes) {
     return region->length <= most_bytes &&
-           region_pieces(region) <= MIN(MOST_PIECES, most_bytes / region->length);
+           region_pieces(region) <= MIN(MAX_PIECES, most_bytes / region->length);
 }
 
 static void copy_piece(Core *core, const Region *from, const Region *to, uint64_t piece, uint8_t marks) {
@@ -66,13 +66,13 @@ static bool propagate_copy(Core *core, uint32_t index, const Footprint *footprin
     const Op *op = &core->machine->run->ops.items[index];
     const Region *from = &footprint->regions[0], *to = &footprint->regions[1];
     if (footprint->count < 2 || !to->writes || !memory_of(core, from->space) || !memory_of(core, to->space) ||
-        !is_small(from, to->space == SPACE_GM ? MOST_WRITTEN_BYTES : MOST_READ_BYTES) ||
+        !is_small(from, to->space == SPACE_GM ? MAX_WRITTEN_BYTES : MAX_READ_BYTES) ||
         region_pieces(from) != region_pieces(to) || (to->space == SPACE_GM && op->modes & MODE_ATOMIC))
         return false;
     Extent source = region_extent(from);
-    if (from->space == SPACE_GM && source.end - source.start <= MOST_READ_BYTES)
+    if (from->space == SPACE_GM && source.end - source.start <= MAX_READ_BYTES)
         image_touch(core->machine, source.start, source.end);
-    if (from->space == SPACE_GM && to->space == SPACE_UB && is_small(from, MOST_POLLED_BYTES))
+    if (from->space == SPACE_GM && to->space == SPACE_UB && is_small(from, MAX_POLLED_BYTES))
         messages_note_poll(core, index);
     if (!memory_holds_any(memory_of(core, from->space), source.start, source.end))
         return false;
@@ -82,7 +82,7 @@ static bool propagate_copy(Core *core, uint32_t index, const Footprint *footprin
 }
 
 static bool can_fill(const Region *region) {
-    return region->is_exact && is_small(region, MOST_FILLED_BYTES);
+    return region->is_exact && is_small(region, MAX_FILLED_BYTES);
 }
 
 static bool propagate_fill(Core *core, const Region *region, uint64_t value, size_t element_bytes,

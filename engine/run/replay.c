@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_CODE_BYTES = 16 << 20, LOAD_ALIGNMENT = 4096 };
+enum { MAX_CODE_BYTES = 16 << 20, LOAD_ALIGNMENT = 4096 };
 
 typedef struct {
     Replay result;
@@ -101,7 +101,7 @@ static Program *rebuild_program(Arena *arena, Replayer *replayer, Family family,
         low = MIN(low, lines[i].address);
         high = MAX(high, lines[i].address);
     }
-    if (count == 0 || high - low > MOST_CODE_BYTES)
+    if (count == 0 || high - low > MAX_CODE_BYTES)
         fail(arena, "the log's addresses do not lie in one piece of code");
     KernelFile *file = NEW(arena, KernelFile);
     *file = (KernelFile){.name = "log", .family = family};

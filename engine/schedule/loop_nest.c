@@ -82,7 +82,7 @@ LoopNest loop_nest(Arena *arena, const Indexes *successors, size_t count) {
     LoopNest nest = {.loop_of = NEW_ARRAY(arena, uint32_t, count)};
     for (size_t i = 0; i < count; i++)
         nest.loop_of[i] = NONE;
-    for (uint32_t depth = 0; depth < LOOP_DEPTH_MOST; depth++) {
+    for (uint32_t depth = 0; depth < MAX_LOOP_DEPTH; depth++) {
         size_t known = nest.loops.count;
         add_next_depth(arena, &nest, successors, count, depth);
         if (nest.loops.count == known)

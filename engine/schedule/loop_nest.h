@@ -3,7 +3,7 @@
 
 #include "base/list.h"
 
-enum { LOOP_DEPTH_MOST = 16 }; // deeper loops are taken as part of the one around them
+enum { MAX_LOOP_DEPTH = 16 }; // deeper loops are taken as part of the one around them
 
 typedef struct {
     uint32_t header; // its lowest node

@@ -8,19 +8,19 @@
 #include <string.h>
 
 enum {
-    MOST_OPS = 32,
+    MAX_OPS = 32,
     BYTES = 2048,
     PROGRAMS = 3000,
     UB_ADDRESS = 16384 - 1024
 }; // across a page of the shadow
 
 typedef struct {
-    Instruction code[MOST_OPS];
-    Op ops[MOST_OPS];
-    bool reads[MOST_OPS][BYTES], writes[MOST_OPS][BYTES];
+    Instruction code[MAX_OPS];
+    Op ops[MAX_OPS];
+    bool reads[MAX_OPS][BYTES], writes[MAX_OPS][BYTES];
     uint32_t count;
     uint64_t random;
-    uint64_t reaches[2 * MOST_OPS]; // node 2i is the start of operation i, and 2i + 1 its end
+    uint64_t reaches[2 * MAX_OPS]; // node 2i is the start of operation i, and 2i + 1 its end
     uint64_t compared;
 } Sample;
 
@@ -110,7 +110,7 @@ static void emit_flag(Sample *sample) {
 static void generate(Sample *sample, uint64_t seed) {
     memset(sample, 0, sizeof *sample);
     sample->random = seed;
-    for (uint32_t length = 6 + below(sample, MOST_OPS - 8); sample->count < length;) {
+    for (uint32_t length = 6 + below(sample, MAX_OPS - 8); sample->count < length;) {
         uint32_t choice = below(sample, 20);
         if (choice < 11)
             emit_work(sample);

@@ -7,7 +7,7 @@
 #include "tiling/plan.h"
 #include "tiling/tilelang.h"
 
-#define MOST_PART_BYTES ((int64_t)1 << 44) // so that sums stay exact in JSON
+#define MAX_PART_BYTES ((int64_t)1 << 44) // so that sums stay exact in JSON
 
 static bool is_cube_operand(Space space) {
     return space == SPACE_L0A || space == SPACE_L0B || space == SPACE_L0C;
@@ -30,9 +30,9 @@ static BudgetPart buffer_part(Arena *arena, const PlanBuffer *buffer, Shape shap
         *(last - i) = next_multiple(*(last - i), FRACTAL_SIDE);
     int64_t bits = figure_multiply(shape_elements(&shape), figure_of(type_bits(buffer->type))).exact;
     int64_t bytes = next_multiple(bits, BLOCK_BYTES * 8) / 8;
-    if (bytes > MOST_PART_BYTES)
+    if (bytes > MAX_PART_BYTES)
         fail_as(arena, FAILURE_LIMIT, "%s: the tensor is larger than the limit of %s", buffer->where,
-                byte_size(arena, MOST_PART_BYTES));
+                byte_size(arena, MAX_PART_BYTES));
     const char *detail = format_string(arena, "%s %s", shape_text(arena, &shape), type_name(buffer->type));
     if (buffer->depth > 1)
         detail = format_string(arena, "%s: %u × %s", detail, buffer->depth, grouped(arena, (uint64_t)bytes));
@@ -52,7 +52,7 @@ static int compare_larger_first(const void *a, const void *b) {
 
 static BudgetPart scratch_part(Arena *arena, const char *name, const BudgetCall *call, int64_t bytes) {
     return (BudgetPart){PART_SCRATCH, name, call_text(arena, &call->call),
-                        .bytes = (int64_t)round_up((uint64_t)MIN(bytes, MOST_PART_BYTES), BLOCK_BYTES),
+                        .bytes = (int64_t)round_up((uint64_t)MIN(bytes, MAX_PART_BYTES), BLOCK_BYTES),
                         .copies = 1};
 }
 

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MOST_PENDING = 48, MOST_DIGITS = 18 };
+enum { MAX_PENDING = 48, MAX_DIGITS = 18 };
 
 // Those from BRACKET on stay pending until their closing bracket.
 typedef enum {
@@ -37,19 +37,19 @@ typedef struct {
 typedef struct {
     Scanner *scanner;
     const char *advice;
-    Pending pending[MOST_PENDING];
+    Pending pending[MAX_PENDING];
     size_t count;
     Figure value;
 } Evaluation;
 
 static int64_t bounded(int64_t value) {
-    return MAX(1 - FIGURE_MOST, MIN(value, FIGURE_MOST - 1));
+    return MAX(1 - MAX_FIGURE, MIN(value, MAX_FIGURE - 1));
 }
 
 Figure figure_multiply(Figure a, Figure b) {
     int64_t product;
     if (__builtin_mul_overflow(a.exact, b.exact, &product))
-        product = (a.exact < 0) == (b.exact < 0) ? FIGURE_MOST : -FIGURE_MOST;
+        product = (a.exact < 0) == (b.exact < 0) ? MAX_FIGURE : -MAX_FIGURE;
     return (Figure){bounded(product), a.vendor * b.vendor};
 }
 
@@ -139,7 +139,7 @@ bool expression_starts(const Scanner *scanner, const char *at) {
 
 static void push(Evaluation *evaluation, Operator operation) {
     Scanner *scanner = evaluation->scanner;
-    if (evaluation->count == MOST_PENDING)
+    if (evaluation->count == MAX_PENDING)
         scanner_fail(scanner, say(scanner->arena, "The brackets are nested too deeply."));
     evaluation->pending[evaluation->count++] = (Pending){operation, evaluation->value, operation < BRACKET};
     scanner->at += strlen(SPELLINGS[operation]);
@@ -149,8 +149,8 @@ static Figure read_number(Scanner *scanner) {
     bool negative = *scanner->at == '-';
     const char *digits = scanner->at + negative;
     size_t length = strspn(digits, "0123456789");
-    if (length > MOST_DIGITS)
-        scanner_fail(scanner, say(scanner->arena, "A number may have %d digits at most.", MOST_DIGITS));
+    if (length > MAX_DIGITS)
+        scanner_fail(scanner, say(scanner->arena, "A number may have %d digits at most.", MAX_DIGITS));
     int64_t value = 0;
     for (size_t i = 0; i < length; i++)
         value = value * 10 + (digits[i] - '0');

@@ -8,7 +8,7 @@
 
 enum { LIMIT_SCANNED_BYTES = 400 }; // of a shape or a call
 
-#define FIGURE_MOST ((int64_t)1 << 62) // exact values stop growing here
+#define MAX_FIGURE ((int64_t)1 << 62) // exact values stop growing here
 
 // One value, worked out twice: truly, and in the unsigned 32 bits of the vendor's code.
 typedef struct {

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "tiling/calculators/working.h"
 
-enum { MOST_MENDS = 12 };
+enum { MAX_MENDS = 12 };
 
 static bool has_negative_size(const ScratchCall *call) {
     for (const ParameterUse *use = call->calculator->parameters; use->parameter; use++) {
@@ -55,7 +55,7 @@ Scratch *scratch_calculate(Arena *arena, const ScratchCall *call, uint32_t archi
 }
 
 const ScratchCall *scratch_nearest(Arena *arena, const Scratch *scratch, uint32_t architecture) {
-    for (int round = 0; round < MOST_MENDS && scratch->is_faulty; round++) {
+    for (int round = 0; round < MAX_MENDS && scratch->is_faulty; round++) {
         const ScratchCall *call = &scratch->mended;
         scratch = scratch_calculate(arena, call, architecture);
         if (!scratch->is_faulty && scratch->is_usable)

@@ -1,7 +1,7 @@
 // From a vector mask and strides to regions.
 #include "trace/footprint_parts.h"
 
-enum { MASK_BITS = 128, BLOCK_BITS = 256, MOST_STRETCHES = 3 };
+enum { MASK_BITS = 128, BLOCK_BITS = 256, MAX_STRETCHES = 3 };
 
 // Elements that the mask enables without a gap.
 typedef struct {
@@ -98,7 +98,7 @@ void footprint_add_strided(Footprint *footprint, VectorOperand of, bool writes, 
     StridedOperand operand = {of.address, type_bits(of.type), of.block_stride, of.repeat_stride, writes};
     Stretch stretches[MASK_BITS / 2];
     uint32_t count = lanes->repeats ? find_stretches(lanes, stretches) : 0;
-    if (count <= MOST_STRETCHES) {
+    if (count <= MAX_STRETCHES) {
         for (uint32_t i = 0; i < count; i++)
             add_stretch(footprint, &operand, stretches[i], lanes->repeats, true);
     } else if (!add_periodic(footprint, operand, stretches, count, lanes->repeats)) {

@@ -9,7 +9,7 @@ enum {
     TEMPORARIES = 32,
     ADDRESS_REGISTERS = 8,
     LOOP_DEPTH = 4,
-    MOST_STEPS = 1 << 18,
+    MAX_STEPS = 1 << 18,
     REGISTER_BYTES = 256,
     PLAIN_LOAD = 0,
 };
@@ -105,7 +105,7 @@ bool vector_function_follow(const Program *program, const Op *op, const OpExtra 
     for (uint32_t i = 0; i < ADDRESS_REGISTERS; i++)
         walk.address_steps[i] = NONE;
     uint32_t code_index = program_index(program, op_function_address(op));
-    for (uint64_t last = *steps + MOST_STEPS; *steps < last && code_index < program->code_words; ++*steps) {
+    for (uint64_t last = *steps + MAX_STEPS; *steps < last && code_index < program->code_words; ++*steps) {
         if (!instruction_is_simd(&program->code[code_index]))
             return false;
         SimdInstruction instruction = simd_decode(&program->code[code_index]);

@@ -4,12 +4,12 @@
 
 #include <string.h>
 
-enum { MOST_GUESSED_BYTES = 4096, FEW_FILES = 4 };
+enum { MAX_GUESSED_BYTES = 4096, FEW_FILES = 4 };
 
 // Sizes and counts are small, so many of their bytes are zero. Tensors are larger, or denser.
 static bool looks_like_tiling(const Input *input) {
     size_t size = input->bytes.size, zeros = 0;
-    if (!input_is(input, "unknown") || size == 0 || size > MOST_GUESSED_BYTES || size % 4)
+    if (!input_is(input, "unknown") || size == 0 || size > MAX_GUESSED_BYTES || size % 4)
         return false;
     for (size_t i = 0; i < size; i++)
         zeros += input->bytes.data[i] == 0;

@@ -3,7 +3,7 @@
 #include "api/session.h"
 #include "report/core_state_json.h"
 
-enum { MOST_LISTED_CORES = 256, QUICK_RUN_INSTRUCTIONS = 300000 };
+enum { MAX_LISTED_CORES = 256, QUICK_RUN_INSTRUCTIONS = 300000 };
 
 static const double LATEST_TIME = 9e15;
 
@@ -100,7 +100,7 @@ static void core_state(Request *request) {
 static void list_cores(Request *request) {
     const KernelModel *model = timed_kernel(request, request_analysis(request, "analysis"));
     Json list = json_add_array(request->answer, "cores");
-    for (uint32_t trace = 0, listed = 0; trace < model->run->traces.count && listed < MOST_LISTED_CORES;
+    for (uint32_t trace = 0, listed = 0; trace < model->run->traces.count && listed < MAX_LISTED_CORES;
          trace++) {
         if (!model->timing->traces[trace].has_events)
             continue;

@@ -6,7 +6,7 @@
 #include "report/schedule_export.h"
 
 // Details would multiply the size of a larger file.
-enum { MOST_DETAILED_EVENTS = 200000 };
+enum { MAX_DETAILED_EVENTS = 200000 };
 
 typedef struct {
     const Analysis *analysis;
@@ -46,7 +46,7 @@ static Strings omissions(Arena *arena, const Exported *exported, bool is_csv, bo
     if (!has_details)
         LIST_ADD(arena, notes,
                  say(arena, "Details such as sizes and operands are left out, as there are over %s events.",
-                     grouped(arena, MOST_DETAILED_EVENTS)));
+                     grouped(arena, MAX_DETAILED_EVENTS)));
     return notes;
 }
 
@@ -58,7 +58,7 @@ static void export_timeline(Request *request) {
     bool is_csv = same_word(format, "csv");
     if (!is_csv && !same_word(format, "trace"))
         fail(arena, "%s: the format must be \"trace\" or \"csv\", not \"%s\"", request->name, format);
-    EventDescriber describer = {exported.schedule->events.count <= MOST_DETAILED_EVENTS ? describe : NULL,
+    EventDescriber describer = {exported.schedule->events.count <= MAX_DETAILED_EVENTS ? describe : NULL,
                                 &exported};
     json_add_string(
         request->answer, "text",

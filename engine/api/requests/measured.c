@@ -2,7 +2,7 @@
 #include "api/session.h"
 #include "report/profile_json.h"
 
-enum { USUAL_ROWS = 100, MOST_ROWS = 10000 };
+enum { USUAL_ROWS = 100, MAX_ROWS = 10000 };
 
 static const char *subject_prefix(Arena *arena, const Analysis *analysis, const Table *table) {
     if (table->kind != TABLE_OPERATORS && table->kind != TABLE_OPERATOR_TYPES)
@@ -24,7 +24,7 @@ static void measured_table(Request *request) {
         fail(arena, "%s: \"table\" must be below %zu", name, profile->tables.count);
     TableWindow window = {
         .first = (size_t)json_count_or(arena, name, request->json, "first", 0, NONE),
-        .count = (size_t)json_count_or(arena, name, request->json, "count", USUAL_ROWS, MOST_ROWS),
+        .count = (size_t)json_count_or(arena, name, request->json, "count", USUAL_ROWS, MAX_ROWS),
         .sort = json_string_or(arena, name, request->json, "sort", NULL),
         .descending = json_bool_or(arena, name, request->json, "descending", false),
         .filter = json_string_or(arena, name, request->json, "filter", NULL),

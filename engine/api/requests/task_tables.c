@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { DEFAULT_ROWS = 100, MOST_ROWS = 10000 };
+enum { DEFAULT_ROWS = 100, MAX_ROWS = 10000 };
 
 typedef struct {
     double key;
@@ -38,7 +38,7 @@ static Rows page_of(Request *request, Rows rows) {
     size_t first =
         (size_t)json_count_or(request->arena, request->name, request->json, "first", 0, UINT32_MAX);
     size_t count =
-        (size_t)json_count_or(request->arena, request->name, request->json, "count", DEFAULT_ROWS, MOST_ROWS);
+        (size_t)json_count_or(request->arena, request->name, request->json, "count", DEFAULT_ROWS, MAX_ROWS);
     return first < rows.count ? (Rows){rows.items + first, MIN(count, rows.count - first)} : (Rows){0};
 }
 

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "tasks/json_fields.h"
 
-enum { DEFAULT_WINDOW_BYTES = 512, MOST_WINDOW_BYTES = 1 << 20, MOST_FIELD_HEX_BYTES = 16 };
+enum { DEFAULT_WINDOW_BYTES = 512, MAX_WINDOW_BYTES = 1 << 20, MAX_FIELD_HEX_BYTES = 16 };
 
 static const char *const IMAGE_NAMES[IMAGE_COUNT] = {"topo", "bin", "ready"};
 
@@ -98,7 +98,7 @@ static void add_field(const Image *image, const ImageField *field, Json json) {
     json_add_integer(json, "size", (int64_t)field->size);
     json_add_string(json, "hex",
                     bytes_to_hex(json.arena, (Bytes){image->bytes.data + field->offset,
-                                                     (size_t)MIN(field->size, MOST_FIELD_HEX_BYTES)}));
+                                                     (size_t)MIN(field->size, MAX_FIELD_HEX_BYTES)}));
     json_add_string(json, "part", field->part);
     json_add_string(json, "name", field->name);
     json_add_string(json, "value", field->value);
@@ -113,7 +113,7 @@ static void explain_image(Request *request) {
         fail(arena, "%s: the analysis is not of a task graph", request->name);
     uint64_t from = json_count_or(arena, request->name, request->json, "offset", 0, UINT32_MAX);
     uint64_t to = from + json_count_or(arena, request->name, request->json, "bytes", DEFAULT_WINDOW_BYTES,
-                                       MOST_WINDOW_BYTES);
+                                       MAX_WINDOW_BYTES);
     Image image = topo_image(arena, model->topo, request_image(request), from, to);
     json_add_integer(request->answer, "size", (int64_t)image.bytes.size);
     if (image.first_virtual_offset)

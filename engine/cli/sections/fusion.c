@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_TASKS_PRINTED = 120 };
+enum { MAX_TASKS_PRINTED = 120 };
 
 static void print_kernels(Cli *cli, const cJSON *fusion) {
     printf("\n%s\n", say(cli->arena, "Sub-kernels: number, stream, cube and vector cores, time"));
@@ -21,7 +21,7 @@ static void print_queue(Cli *cli, const char *heading, const cJSON *tasks, doubl
         printf("\n%s\n", heading);
     int count = 0;
     JSON_EACH (task, tasks) {
-        if (++count > MOST_TASKS_PRINTED)
+        if (++count > MAX_TASKS_PRINTED)
             continue;
         const char *indent = strcmp(cli_string(cli, task, "kind"), "kernel") == 0 ? "" : "  ";
         if (json_get(task, "event"))
@@ -30,8 +30,8 @@ static void print_queue(Cli *cli, const char *heading, const cJSON *tasks, doubl
             printf("  %19s", say(cli->arena, "never"));
         printf("  %s%s\n", indent, cli_string(cli, task, "label"));
     }
-    if (count > MOST_TASKS_PRINTED)
-        printf("  %s\n", say(cli->arena, "... and %d more, which --json lists", count - MOST_TASKS_PRINTED));
+    if (count > MAX_TASKS_PRINTED)
+        printf("  %s\n", say(cli->arena, "... and %d more, which --json lists", count - MAX_TASKS_PRINTED));
 }
 
 static void print_summary(Cli *cli, const cJSON *fusion) {

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-enum { MOST_SPEED_UPS = 5, MOST_LEAVES = 10, NAME_WIDTH = 44 };
+enum { MAX_SPEED_UPS = 5, MAX_LEAVES = 10, NAME_WIDTH = 44 };
 
 static void print_line(Cli *cli, const char *name, const char *text) {
     cli_print_wrapped(format_string(cli->arena, "  %-16s", name), text);
@@ -73,7 +73,7 @@ static void print_speed_ups(Cli *cli, const cJSON *tasks) {
     JSON_EACH (speed_up, json_get(tasks, "speed_ups")) {
         if (printed == 0)
             printf("\n%s\n", say(arena, "Cycles saved if it took half as long (modelled)"));
-        if (printed++ == MOST_SPEED_UPS)
+        if (printed++ == MAX_SPEED_UPS)
             return;
         const char *leaf = cli_string(cli, speed_up, "leaf");
         printf("  %12s  %s\n", cli_count_or_dash(cli, speed_up, "gain_cycles"),
@@ -86,7 +86,7 @@ static void print_speed_ups(Cli *cli, const cJSON *tasks) {
 static void print_leaves(Cli *cli) {
     Arena *arena = cli->arena;
     Json request = cli_new_request(cli, "leaf_table");
-    json_add_integer(request, "count", MOST_LEAVES);
+    json_add_integer(request, "count", MAX_LEAVES);
     const cJSON *table = cli_ask(cli, request);
     if (cli_number(table, "total") < 2)
         return;
@@ -99,8 +99,8 @@ static void print_leaves(Cli *cli) {
                cli_count_or_dash(cli, leaf, "tasks"), cli_count_or_dash(cli, leaf, "measured_cycles"),
                cli_count_or_dash(cli, leaf, "kernel_cycles"), cli_count_or_dash(cli, leaf, "tile_op_cycles"),
                cli_count_or_dash(cli, leaf, "total_cycles"));
-    if (cli_number(table, "total") > MOST_LEAVES)
-        printf("  %s\n", say(arena, "and %.0f more", cli_number(table, "total") - MOST_LEAVES));
+    if (cli_number(table, "total") > MAX_LEAVES)
+        printf("  %s\n", say(arena, "and %.0f more", cli_number(table, "total") - MAX_LEAVES));
 }
 
 static void print(Cli *cli, const cJSON *report) {

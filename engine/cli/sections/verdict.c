@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_LISTED = 8 };
+enum { MAX_LISTED = 8 };
 static const char INDENT[] = "            ";
 
 static void print_heading(Cli *cli, const cJSON *report, const cJSON *run) {
@@ -81,26 +81,26 @@ static void print_work(Cli *cli, const cJSON *report, const cJSON *run) {
 static void print_assumptions(Cli *cli, const cJSON *run) {
     const cJSON *assumed = json_get(run, "assumed");
     int count = cJSON_GetArraySize(assumed), index = 0;
-    bool is_long = count > MOST_LISTED + 1;
+    bool is_long = count > MAX_LISTED + 1;
     JSON_EACH (assumption, assumed) {
-        if (!is_long || index < MOST_LISTED - 1 || !assumption->next)
+        if (!is_long || index < MAX_LISTED - 1 || !assumption->next)
             cli_print_wrapped(index ? INDENT : "Assumed     ", cli_printable(cli, assumption->valuestring));
         index++;
     }
     if (is_long)
         printf("%sand %d more, which \"pipescope launch\" lists and --set changes\n", INDENT,
-               count - MOST_LISTED);
+               count - MAX_LISTED);
 }
 
 static void print_data_branches(Cli *cli, const cJSON *run) {
     int count = 0;
     JSON_EACH (branch, json_get(run, "data_branches"))
-        if (count++ < MOST_LISTED)
+        if (count++ < MAX_LISTED)
             printf("%sthe branch at %s depends on tensor contents: taken %s of %s times\n",
                    count > 1 ? INDENT : "On data     ", cli_string(cli, branch, "address"),
                    cli_count(cli, branch, "taken"), cli_count(cli, branch, "executions"));
-    if (count > MOST_LISTED)
-        printf("%sand %d more, which --json lists\n", INDENT, count - MOST_LISTED);
+    if (count > MAX_LISTED)
+        printf("%sand %d more, which --json lists\n", INDENT, count - MAX_LISTED);
 }
 
 static void print(Cli *cli, const cJSON *report) {

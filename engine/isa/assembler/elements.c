@@ -21,12 +21,12 @@ Element element_suffix(const Assembler *as, unsigned index, const char *choices)
 }
 
 static uint64_t half_bits(double real) {
-    enum { FRACTION_BITS = 10, LEAST_EXPONENT = -13, INFINITE = 0x7c00 };
+    enum { FRACTION_BITS = 10, MIN_EXPONENT = -13, INFINITE = 0x7c00 };
     int exponent;
     double size = fmin(fabs(real), 1e6);
     frexp(size, &exponent);
-    exponent = size == 0 ? LEAST_EXPONENT : MAX(exponent, LEAST_EXPONENT);
-    uint64_t magnitude = ((uint64_t)(exponent - LEAST_EXPONENT) << FRACTION_BITS) +
+    exponent = size == 0 ? MIN_EXPONENT : MAX(exponent, MIN_EXPONENT);
+    uint64_t magnitude = ((uint64_t)(exponent - MIN_EXPONENT) << FRACTION_BITS) +
                          (uint64_t)nearbyint(ldexp(size, FRACTION_BITS + 1 - exponent));
     return (signbit(real) ? 0x8000 : 0) | MIN(magnitude, INFINITE);
 }

@@ -4,7 +4,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { MOST_ARGUMENTS = MOST_FIELDS + 2, MOST_SPELLINGS = 6 };
+enum { MAX_ARGUMENTS = MAX_FIELDS + 2, MAX_SPELLINGS = 6 };
 
 typedef struct {
     const Row *row;
@@ -228,7 +228,7 @@ static bool match_arguments(Attempt *attempt, const AsmArgument *arguments, size
 static _Noreturn void refuse_operands(Assembler *as, AsmSpan mnemonic, uint32_t first) {
     const RowIndex *index = current_index(as);
     Text spellings = text_new(as->arena);
-    for (uint32_t i = first, shown = 0; i != NONE && shown++ < MOST_SPELLINGS;
+    for (uint32_t i = first, shown = 0; i != NONE && shown++ < MAX_SPELLINGS;
          i = index->entries.items[i].next) {
         text_add(&spellings, i == first ? "" : " | ");
         row_syntax(&spellings, index->entries.items[i].row);
@@ -292,10 +292,10 @@ static AsmArgument read_argument(Assembler *as, const AsmOperand *operand) {
 
 void encode_statement(Assembler *as) {
     const Statement *statement = &as->statement;
-    AsmArgument arguments[MOST_ARGUMENTS + 1];
+    AsmArgument arguments[MAX_ARGUMENTS + 1];
     size_t count = 0;
     first_entry(as, statement->mnemonic); // a wrong mnemonic is blamed before its operands
-    if (statement->operands.count + statement->options.count > MOST_ARGUMENTS)
+    if (statement->operands.count + statement->options.count > MAX_ARGUMENTS)
         refuse(as, NULL, say(as->arena, "no instruction has so many operands"));
     LIST_EACH (given, statement->operands)
         arguments[count++] = read_argument(as, given);

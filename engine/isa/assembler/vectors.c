@@ -2,8 +2,8 @@
 #include "chip/units.h"
 #include "isa/assembler/assembler.h"
 
-enum { MOST_REPEATS = 255, COUNT_MODE_BIT = 56 };
-enum { PUSHED_WORDS = 8, MOST_PARAMETERS = 31 };
+enum { MAX_REPEATS = 255, COUNT_MODE_BIT = 56 };
+enum { PUSHED_WORDS = 8, MAX_PARAMETERS = 31 };
 
 #define IN_UB (1U << SPACE_UB)
 #define NUMBERS "f32 f16 s32 s16"
@@ -37,7 +37,7 @@ static void emit_vector_work(Assembler *as, const VectorWork *work) {
         refuse(as, given.start,
                say(as->arena, "a number from 0 to %s is needed here", grouped(as->arena, UINT32_MAX)));
     uint64_t each = REPEAT_BYTES / work->widest;
-    bool is_whole = value_is_known(count) && count.number % each == 0 && count.number / each <= MOST_REPEATS;
+    bool is_whole = value_is_known(count) && count.number % each == 0 && count.number / each <= MAX_REPEATS;
     if (!is_whole)
         set_count_mode(as, spare, value_in_register(as, count), true);
     AsmArgument arguments[4] = {0};
@@ -170,6 +170,6 @@ const Keyword VECTOR_KEYWORDS[] = {
      3, 3, "VCADD", true},
     {"run_vector", "run_vector function, parameter, ...",
      N_("Runs a SIMD function of the 950, which finds its 32-bit parameters in S2, S4, S6 and so on."),
-     run_vector_function, 1, MOST_PARAMETERS + 1},
+     run_vector_function, 1, MAX_PARAMETERS + 1},
     {0},
 };

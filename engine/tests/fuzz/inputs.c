@@ -39,7 +39,7 @@ static const char *const QUESTIONS[] = {
 };
 
 // Exports describe every event, and would take most of the time on a long timeline.
-enum { MOST_EXPORTED_EVENTS = 300, MOST_GRAPHS = 3 };
+enum { MAX_EXPORTED_EVENTS = 300, MAX_GRAPHS = 3 };
 
 static void ask_for_graphs(Driver *driver, const cJSON *report) {
     int asked = 0;
@@ -49,7 +49,7 @@ static void ask_for_graphs(Driver *driver, const cJSON *report) {
         json_add_copy(request, "graph", json_get(graph, "id"));
         json_add_string(request, "format", asked % 2 ? "json" : "svg");
         driver_request(driver, json_print(driver->arena, request.node, false));
-        if (++asked == MOST_GRAPHS)
+        if (++asked == MAX_GRAPHS)
             return;
     }
 }
@@ -65,7 +65,7 @@ static void explore(Driver *driver, const char *analyze, uint64_t choices) {
     if (choices & 1)
         ask_for_graphs(driver, report);
     const cJSON *events = json_get(json_first_child(json_get(report, "schedules")), "events");
-    if (choices & 2 && events && events->valuedouble <= MOST_EXPORTED_EVENTS)
+    if (choices & 2 && events && events->valuedouble <= MAX_EXPORTED_EVENTS)
         driver_request(driver, "{\"query\":\"export_timeline\"}");
 }
 
@@ -181,7 +181,7 @@ static void add_words(Text *text, const char *core, Bytes code) {
 // The first four bytes choose the chip, the cores, the number of blocks, and whether arguments are given.
 void fuzz_emulator(Driver *driver, Bytes input) {
     static const char *const CHIP_NAMES[] = {"Ascend910B3", "Ascend950PR_9589", "Ascend310P3", "Ascend310B1"};
-    enum { VECTOR, CUBE, MIXED, CORE_CHOICES, MOST_BLOCKS = 3, WITHOUT_ARGUMENTS = 1 };
+    enum { VECTOR, CUBE, MIXED, CORE_CHOICES, MAX_BLOCKS = 3, WITHOUT_ARGUMENTS = 1 };
     if (input.size < sizeof(uint32_t))
         return;
     Bytes code = {input.data + sizeof(uint32_t), input.size - sizeof(uint32_t)};
@@ -190,7 +190,7 @@ void fuzz_emulator(Driver *driver, Bytes input) {
     text_printf(&text, ".chip %s\n", CHIP_NAMES[input.data[0] % COUNT_OF(CHIP_NAMES)]);
     if (input.data[3] != WITHOUT_ARGUMENTS)
         text_printf(&text, ".blocks %d\n.arg a\n.arg b\n.arg c\n.arg d\n.arg e\n",
-                    1 + input.data[2] % MOST_BLOCKS);
+                    1 + input.data[2] % MAX_BLOCKS);
     if (cores != VECTOR)
         add_words(&text, "cube", code);
     if (cores != CUBE)
