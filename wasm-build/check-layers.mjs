@@ -28,8 +28,8 @@ function faultsOf(layer) {
 // Execution fills an operation's registers and the decoder reads them. All else reads what is decoded.
 const RULES = [
   {
-    pattern: /\bop->(d|n|m|t|state)\b/,
-    allowedIn: /^engine\/(trace\/decode\/|run\/(issue|op_table)\.)/,
+    pattern: /(->|\.)x[dnmt]\b/,
+    allowedIn: /^engine\/(trace\/decode\/|run\/(issue|access|op_table|fast_path)\.|tests\/)/,
     cure: 'read the decoded operation (trace/decoded_op.h)',
   },
   { pattern: /\bbits\(op->/, allowedIn: /^engine\/trace\/decode\//, cure: 'only trace/decode cuts fields' },

@@ -6,7 +6,7 @@
 
 enum { DISTANCE_INSTRUCTIONS = 6 };
 
-// Until the blocks are known, transfers are between code indexes.
+// Until the blocks are known, transfers are between instructions.
 typedef struct {
     Arena *arena;
     const Program *program;
@@ -96,7 +96,7 @@ static void cut_into_blocks(Finder *finder, const Run *run, uint32_t *block_of) 
     bool *is_target = NEW_ARRAY(finder->arena, bool, finder->end - finder->first);
     LIST_EACH (transfer, finder->result.transfers)
         is_target[transfer->to - finder->first] = true;
-    uint32_t previous = NONE; // if it leads only to this code index
+    uint32_t previous = NONE; // if it leads only to this instruction
     for (uint32_t code_index = finder->first; code_index < finder->end; code_index++) {
         const Instruction *instruction = &finder->program->code[code_index];
         if (instruction->length == 0)

@@ -20,5 +20,5 @@ typedef struct {
 // The blocks come first, under their own numbers.
 typedef LIST(Part) Parts;
 
-// `executions` is by code index, or NULL.
+// `executions` is by instruction, or NULL.
 Parts block_tree(Arena *arena, const BasicBlocks *flow, const uint64_t *executions);

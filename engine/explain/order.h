@@ -83,7 +83,7 @@ typedef bool (*StepVisitor)(void *user, const Step *step);
 
 // Visits each operation after all that it waits for, in program order as far as that allows. False if some
 // were not reached, because of a hang or because the visitor said so. `edit_by_index` is NULL, or has for
-// each code index NULL, an EDIT_DROP or an EDIT_NARROW_BARRIER; a dropped operation is visited, but orders
+// each instruction NULL, an EDIT_DROP or an EDIT_NARROW_BARRIER; a dropped operation is visited, but orders
 // nothing.
 bool order_walk(Arena *arena, const Run *run, Block block, const Edit *const *edit_by_index,
                 StepVisitor visit, void *user);

@@ -17,7 +17,7 @@ typedef struct {
     const Run *run;
     const Trace *trace;
     Outline outline;
-    bool *starts_stretch; // by code index
+    bool *starts_stretch; // by instruction
     Map chains, stretches, sites;
     Indexes stretch_indexes;
     Indexes calls; // the chain of each call that has not returned

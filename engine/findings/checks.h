@@ -42,7 +42,7 @@ typedef struct {
     Strings incomplete; // those of them that leave a part of this launch unchecked
     Hang hang;
     bool can_do_more; // a thorough check would simulate more gains, or try more waits
-    // For each code index: whether data needs the flag or barrier there, as a sentence; NULL if that is not
+    // For each instruction: whether data needs the flag or barrier there, as a sentence; NULL if that is not
     // known.
     const char **necessity;
 } Checked;

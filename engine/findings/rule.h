@@ -13,7 +13,7 @@ enum { MARK_INEXACT = 4 };
 typedef struct {
     Finding finding;
     Indexes code_indexes;
-    LIST(Place) places; // examples; without any, the longest event at the first code index serves
+    LIST(Place) places; // examples; without any, the longest event at the first instruction serves
     WhatIf what_if;
     double least_gain; // as a share of the launch's time; advice that gains less is left out
 } FindingBuilder;
@@ -56,7 +56,7 @@ FindingBuilder *finding_warning(Checks *checks, const char *rule, uint8_t marks,
                                 const char *remedy);
 FindingBuilder *finding_advice(Checks *checks, const char *rule, const char *message, const char *remedy);
 void finding_add_instruction(Checks *checks, FindingBuilder *builder, uint32_t code_index);
-// Adds its code index too.
+// Adds its instruction too.
 void finding_add_place(Checks *checks, FindingBuilder *builder, Place place);
 // `variant` is NULL for a rule that has one finding at most.
 void finding_offer(Checks *checks, FindingBuilder *builder, const char *variant, const char *title,

@@ -64,7 +64,7 @@ static uint32_t decode_at(Sweep *sweep, CodeContext context, uint32_t code_index
     Instruction *instruction = &program->code[code_index];
     if (!sweep->decoders[context])
         sweep->decoders[context] = decoder_new(sweep->scratch, program->family, context);
-    // One spare code index follows the last.
+    // One spare entry follows the last.
     decoder_decode(sweep->decoders[context], instruction->word | (uint64_t)instruction[1].word << 32,
                    instruction);
     uint32_t end = code_index + instruction->length / WORD_BYTES;

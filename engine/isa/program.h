@@ -16,7 +16,7 @@ typedef struct {
     const KernelFile *file;
     Family family;
     uint64_t base;     // address of code[0]
-    Instruction *code; // one code index for every word from the first code section to the end of the last
+    Instruction *code; // by code index: one for every word from the first code section to the last
     uint32_t code_words;
     uint32_t instructions, unknown; // filler outside any function is not counted
 } Program;

@@ -31,7 +31,7 @@ static const Field SHARED_FORM = {"form", FIELD_SUFFIX, CHOICES(1, "shared")};
 #define FC PIPE_FLOWCTRL
 #define BRANCH(value, name, operation) {0xfffe0000, value, name, operation, FC, {&TARGET}}
 #define FAR_BRANCH(value, name, operation) {0xfffe0000, value, name, operation, FC, {&DISTANCE}, .flags = TARGET_IN_REGISTER}
-#define JUMPCMP(value, name, right, target, how) {0xf8030000, value, name, OP_JUMPCMP, FC, {&CONDITION, &TYPE, &LEFT, right, target}, .flags = how}
+#define JUMPCMP(value, name, right, target, how) {0xf8030000, value, name, OP_JUMPCMP, FC, {&CONDITION, &TYPE, &LEFT, right, target}, .flags = (how)}
 #define FLAG_ROW(value, name, operation, event) {0xffe20000, value, name, operation, PIPE_NONE, {&PRODUCER, &CONSUMER, event}}
 #define HARDWARE_FLAG(value, name, operation, event) {0xfff40060, value, name, operation, PIPE_NONE, {&PRODUCER, &CONSUMER, event, &BUFFER}, REPORTED}
 

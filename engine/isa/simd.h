@@ -38,7 +38,7 @@ typedef struct {
     bool is_high_half;
 } SimdInstruction;
 
-// `instruction` is a code index of a Program that was decoded as SIMD code.
+// `instruction` is one of a Program that was decoded as SIMD code.
 SimdInstruction simd_decode(const Instruction *instruction);
 // Whether it was.
 bool instruction_is_simd(const Instruction *instruction);

@@ -10,5 +10,5 @@ typedef struct {
 } Tracker;
 
 void tracker_step(Tracker *tracker, const Program *program, uint32_t code_index);
-// Of the vector function that this code index launches. Call it before stepping over the code index.
+// Of the vector function that this instruction launches. Call it before stepping over the instruction.
 bool tracker_target(const Tracker *tracker, const Program *program, uint32_t code_index, uint64_t *address);

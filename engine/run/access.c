@@ -100,9 +100,9 @@ static void move_sparse(Core *core, const Instruction *instruction, Memory *memo
 }
 
 static uint32_t record(Core *core, Space space, uint64_t address, size_t size, uint8_t marks) {
-    return core_record_op(core, &(Op){.n = address,
-                                      .m = size,
-                                      .t = space,
+    return core_record_op(core, &(Op){.xn = address,
+                                      .xm = size,
+                                      .xt = space,
                                       .code_index = core->code_index,
                                       .extra = NONE,
                                       .address_marks = marks});

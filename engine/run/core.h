@@ -88,10 +88,10 @@ typedef struct {
     CrossCore cross_core;
     LIST(OpFacts) facts;
     OpTable op_table;
-    FastOp *fast_ops;        // for each code index; NULL until they pay
+    FastOp *fast_ops;        // for each instruction; NULL until they pay
     Indexes fast_op_indexes; // those that have been tried
-    uint32_t *data_branches; // for each code index, its index in Run.data_branches + 1
-    int8_t *branch_choices;  // for each code index: 1 taken, -1 not taken
+    uint32_t *data_branches; // for each instruction, its index in Run.data_branches + 1
+    int8_t *branch_choices;  // for each instruction: 1 taken, -1 not taken
     Map extras_by_hash, extras_by_call, traces_by_hash;
     size_t trace_bytes;
     uint32_t last_ended[CORE_KIND_COUNT]; // a trace + 1

@@ -199,7 +199,7 @@ static inline bool compare(const Core *core, const Instruction *instruction, Tai
                                            : core->x[instruction->m]);
 }
 
-// The next code index.
+// The next instruction.
 static inline uint32_t branch(Core *core, const Instruction *instruction, uint32_t code_words) {
     Taint taint = core->flag_taint;
     bool taken = core->flag;

@@ -97,11 +97,12 @@ ALWAYS_INLINE static bool issue(Core *core, uint32_t op) {
 // An operation with no operand but that number.
 ALWAYS_INLINE static bool repeat_numbered(Core *core, const FastOp *at, uint64_t number) {
     uint32_t code_index = index_of(core, at);
-    uint32_t index = op_table_guess(&core->machine->op_table, &(Op){.t = number, .code_index = code_index});
+    uint32_t index = op_table_guess(&core->machine->op_table, &(Op){.xt = number, .code_index = code_index});
     if (index == NONE)
         return false;
     const Op *known = &core->machine->run->ops.items[index];
-    return known->code_index == code_index && known->t == number && !known->shape_marks && issue(core, index);
+    return known->code_index == code_index && known->xt == number && !known->shape_marks &&
+           issue(core, index);
 }
 
 ALWAYS_INLINE static bool repeat_vector_work(Core *core, const FastOp *at) {
@@ -113,8 +114,8 @@ ALWAYS_INLINE static bool repeat_vector_work(Core *core, const FastOp *at) {
              .code_index = index_of(core, at),
              .extra = NONE,
              .modes = core_modes(core)};
-    op.state[0] = special[SPECIAL_MASK_LOW];
-    op.state[1] = op.modes & MODE_COUNT ? 0 : special[SPECIAL_MASK_HIGH];
+    op.captured[0] = special[SPECIAL_MASK_LOW];
+    op.captured[1] = op.modes & MODE_COUNT ? 0 : special[SPECIAL_MASK_HIGH];
     uint32_t index = op_table_guess(&core->machine->op_table, &op);
     return index != NONE && is_same_op(&core->machine->run->ops.items[index], &op) &&
            !(core->special_taints[SPECIAL_MASK_LOW] | core->special_taints[SPECIAL_MASK_HIGH]) &&

@@ -7,7 +7,7 @@
 
 // `right` is Xm + `immediate`, where one of the two is 0.
 typedef enum {
-    FAST_UNTRIED, // the code index has not run yet
+    FAST_UNTRIED, // the instruction has not run yet
     FAST_NONE,
     FAST_NOTHING,
 
@@ -45,7 +45,7 @@ typedef enum {
     FAST_STORE_PAIR_4,
     FAST_STORE_PAIR_8,
 
-    // By `offset` code indexes.
+    // By `offset` words.
     FAST_JUMP,
     FAST_JUMP_ON_FLAG,
     FAST_JUMP_ON_COMPARISON,
@@ -54,7 +54,7 @@ typedef enum {
     FAST_READ_SPECIAL,
     FAST_WRITE_SPECIAL, // from right
 
-    // Each repeats a recent operation of its code index.
+    // Each repeats a recent operation of its instruction.
     FAST_FLAG,         // numbered right; a barrier is one numbered 0
     FAST_PIPE_SETTING, // it also writes the special register
     FAST_VECTOR,       // with Xt in X`second`

@@ -13,10 +13,10 @@ static OpFacts facts_of(const Run *run, const Op *op) {
     OpFacts facts = {0};
     Op local = *op;
     if (transfer_destination(instruction) == SPACE_GM)
-        local.d = 0;
+        local.xd = 0;
     if (transfer_source(instruction) == SPACE_GM ||
-        (path_is_access(instruction->operation) && op->t == SPACE_GM))
-        local.n = 0;
+        (path_is_access(instruction->operation) && op->xt == SPACE_GM))
+        local.xn = 0;
     facts.local_hash = hash_bytes(&local, sizeof local);
     if (instruction->operation == OP_VECTOR)
         propagation_foresee(run, op, &facts);
@@ -59,7 +59,7 @@ static uint8_t marks_of(const Core *core, const Instruction *instruction, uint32
 }
 
 static void capture_special(const Core *core, Special special, unsigned index, Op *op) {
-    op->state[index] = core->special[special];
+    op->captured[index] = core->special[special];
     op->shape_marks |= taint_use(core, core->special_taints[special]);
 }
 
@@ -79,8 +79,8 @@ static void capture_vector(Core *core, const Instruction *instruction, Op *op) {
          m_is_scalar = vector_has(instruction, SCALAR_IN_M);
     uint32_t lengths = form == FORM_MERGE ? 1U << instruction->m : 0;
     uint32_t second = m_is_scalar || lengths ? 0 : 1U << instruction->m;
-    op->n = n_is_scalar && !core->machine->keeps_scalars ? 0 : op->n;
-    op->m = m_is_scalar && !core->machine->keeps_scalars ? 0 : op->m;
+    op->xn = n_is_scalar && !core->machine->keeps_scalars ? 0 : op->xn;
+    op->xm = m_is_scalar && !core->machine->keeps_scalars ? 0 : op->xm;
     op->address_marks =
         marks_of(core, instruction, 1U << instruction->d | (n_is_scalar ? 0 : 1U << instruction->n) | second);
     op->shape_marks = marks_of(core, instruction, 1U << instruction->t | lengths);
@@ -105,13 +105,13 @@ static void capture_transfer_or_matrix(const Core *core, const Instruction *inst
     bool lacks_t = (operation == OP_COPY || operation == OP_LOAD_2D || operation == OP_FILL) &&
                    !has_950_parameters(core->machine->run, instruction);
     if (lacks_t)
-        op->t = 0;
+        op->xt = 0;
     op->shape_marks =
         marks_of(core, instruction, (lacks_t ? 0 : 1U << instruction->t) | (m_is_address ? 0 : m));
     if (transfer_source(instruction) == SPACE_GM)
-        op->n &= GLOBAL_ADDRESS_MASK;
+        op->xn &= GLOBAL_ADDRESS_MASK;
     if (transfer_destination(instruction) == SPACE_GM)
-        op->d &= GLOBAL_ADDRESS_MASK;
+        op->xd &= GLOBAL_ADDRESS_MASK;
     if (instruction->operation == OP_LOAD_3D)
         capture_special(core, op_loads_second_feature_map(op) ? SPECIAL_FEATURE_MAP_B : SPECIAL_FEATURE_MAP_A,
                         0, op);
@@ -120,10 +120,10 @@ static void capture_transfer_or_matrix(const Core *core, const Instruction *inst
 }
 
 static void capture_registers(const Core *core, const Instruction *instruction, Op *op) {
-    op->d = instruction->reads >> instruction->d & 1 ? core->x[instruction->d] : 0;
-    op->n = instruction->reads >> instruction->n & 1 ? core->x[instruction->n] : 0;
-    op->m = instruction->reads >> instruction->m & 1 ? core->x[instruction->m] : 0;
-    op->t = instruction->reads >> instruction->t & 1 ? core->x[instruction->t] : 0;
+    op->xd = instruction->reads >> instruction->d & 1 ? core->x[instruction->d] : 0;
+    op->xn = instruction->reads >> instruction->n & 1 ? core->x[instruction->n] : 0;
+    op->xm = instruction->reads >> instruction->m & 1 ? core->x[instruction->m] : 0;
+    op->xt = instruction->reads >> instruction->t & 1 ? core->x[instruction->t] : 0;
     op->modes = core_modes(core);
 }
 
@@ -137,14 +137,14 @@ static void push_parameters(Core *core, const Instruction *instruction) {
     core->parameter_marks |= taint_of_registers(core, instruction->reads) & TAINT_MARKS;
 }
 
-// `n` becomes the body's address in the file.
+// `xn` becomes the body's address in the file.
 static void launch_vector_function(Core *core, const Instruction *instruction, Op *op) {
     Machine *machine = core->machine;
-    op->n = instruction->flags & TARGET_IN_REGISTER
-                ? core->x[instruction->n] - machine->load_address
-                : program_address(machine->run->program, core->code_index) +
-                      (uint64_t)((int64_t)instruction->offset * WORD_BYTES);
-    uint64_t call = hash_mix(hash_bytes(&core->parameters, sizeof core->parameters), op->n);
+    op->xn = instruction->flags & TARGET_IN_REGISTER
+                 ? core->x[instruction->n] - machine->load_address
+                 : program_address(machine->run->program, core->code_index) +
+                       (uint64_t)((int64_t)instruction->offset * WORD_BYTES);
+    uint64_t call = hash_mix(hash_bytes(&core->parameters, sizeof core->parameters), op->xn);
     op->extra = map_get(&machine->extras_by_call, call);
     if (op->extra == NONE) {
         if (family_support(machine->run->program->family)->follows_vector_functions)
@@ -214,7 +214,7 @@ static void issue_transfer_or_matrix(Core *core, const Instruction *instruction,
 }
 
 static void issue_numbered(Core *core, const Instruction *instruction, Op *op) {
-    op->t = instruction->flags & HAS_IMMEDIATE ? (uint64_t)instruction->immediate : core->x[instruction->t];
+    op->xt = instruction->flags & HAS_IMMEDIATE ? (uint64_t)instruction->immediate : core->x[instruction->t];
     op->shape_marks = marks_of(core, instruction, instruction->reads);
     core_record_op(core, op);
     if (is_cross_core_set(instruction->operation)) {

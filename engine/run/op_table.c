@@ -11,8 +11,8 @@ OpTable op_table_new(Arena *arena, uint32_t code_words) {
 }
 
 static inline uint32_t hash_of(const Op *op) {
-    uint64_t operands = hash_mix(op->d + (op->n << 1), op->m + ((uint64_t)op->code_index << 36));
-    uint64_t state = hash_mix(op->t ^ op->state[0] << 1, op->state[1] + op->extra);
+    uint64_t operands = hash_mix(op->xd + (op->xn << 1), op->xm + ((uint64_t)op->code_index << 36));
+    uint64_t state = hash_mix(op->xt ^ op->captured[0] << 1, op->captured[1] + op->extra);
     return (uint32_t)hash_mix(operands, state << 1);
 }
 
@@ -55,7 +55,7 @@ static uint32_t look_up(const OpTable *table, const Op *known, uint32_t count, c
 
 // Global addresses are above those on the chip.
 static uint64_t reach_of(const Op *op) {
-    return MAX(op->d, op->n);
+    return MAX(op->xd, op->xn);
 }
 
 uint32_t op_table_find(OpTable *table, const Op *known, uint32_t count, const Op *op) {

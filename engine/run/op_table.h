@@ -7,7 +7,7 @@
 
 enum { RECENT_OP_BITS = 10 };
 
-// Of one code index's operations. Each is an index + 1, or 0 for none.
+// Of one instruction's operations. Each is an index + 1, or 0 for none.
 typedef struct {
     uint32_t newest;
     uint32_t furthest; // by address: one that goes further must be new
@@ -25,15 +25,15 @@ OpTable op_table_new(Arena *arena, uint32_t code_words);
 
 // Not by ==, which a compiler merges into wide loads that stall on fields just written.
 static inline bool is_same_op(const Op *a, const Op *b) {
-    uint64_t values = (a->d ^ b->d) | (a->n ^ b->n) | (a->m ^ b->m) | (a->t ^ b->t) |
-                      (a->state[0] ^ b->state[0]) | (a->state[1] ^ b->state[1]);
+    uint64_t values = (a->xd ^ b->xd) | (a->xn ^ b->xn) | (a->xm ^ b->xm) | (a->xt ^ b->xt) |
+                      (a->captured[0] ^ b->captured[0]) | (a->captured[1] ^ b->captured[1]);
     uint32_t others = (a->code_index ^ b->code_index) | (a->extra ^ b->extra) | (a->modes ^ b->modes) |
                       (a->address_marks ^ b->address_marks) | (a->shape_marks ^ b->shape_marks);
     return !(values | others);
 }
 
 static inline uint32_t op_recent_place(const Op *op) {
-    uint64_t operands = op->d + (op->n << 9) + (op->m << 18) + 3 * op->t + op->state[0];
+    uint64_t operands = op->xd + (op->xn << 9) + (op->xm << 18) + 3 * op->xt + op->captured[0];
     return (uint32_t)(hash_mix((uint64_t)op->code_index << 40, operands) >> (64 - RECENT_OP_BITS));
 }
 

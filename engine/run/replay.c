@@ -11,8 +11,8 @@ enum { MAX_CODE_BYTES = 16 << 20, LOAD_ALIGNMENT = 4096 };
 typedef struct {
     Replay result;
     const LoggedInstruction *lines;
-    uint32_t *next_line;        // for each code index: its next execution, or NONE
-    uint32_t *same_instruction; // for each line: the next line of its code index, or NONE
+    uint32_t *next_line;        // for each instruction: its next execution, or NONE
+    uint32_t *same_instruction; // for each line: the next line of its instruction, or NONE
     Map known_bytes;            // addresses that the core wrote, and whose values are therefore ours
     bool special_written[SPECIAL_COUNT];
     const LoggedInstruction *last_line;
@@ -41,7 +41,7 @@ static void check_last(Replayer *replayer, const Core *core) {
         compare(replayer, core, core->machine->load_address + program_address(run->program, core->code_index),
                 line->target);
     if (line->has_flag_number && path_is_op(instruction))
-        compare(replayer, core, core_last_op(core)->t, line->flag_number);
+        compare(replayer, core, core_last_op(core)->xt, line->flag_number);
 }
 
 static void supply_special(Replayer *replayer, Core *core, unsigned special, uint64_t value) {

@@ -75,7 +75,7 @@ TEST(a_called_task_gets_descriptors_that_point_to_its_tensors) {
         "SHL X3, 2; ADD X2, X2, X3; copy UB(0), GM(X2), 256; sync MTE2, MTE3; copy GM(X2), UB(0), 256; RET");
     CHECK(model->launch->is_call);
     CHECK_EQUAL(model->outcome, OUTCOME_ENDS);
-    CHECK_STRING(run_describe_address(arena, model->run, SPACE_GM, LIST_LAST(model->run->ops).d),
+    CHECK_STRING(run_describe_address(arena, model->run, SPACE_GM, LIST_LAST(model->run->ops).xd),
                  "arg1.data+0x0");
 }
 

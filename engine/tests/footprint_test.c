@@ -46,29 +46,29 @@ static const char *shown(Arena *arena, DecodedOp op) {
 }
 
 TEST(copies_step_over_their_gaps) {
-    Op op = {.d = 0x100, .n = 0x9000, .m = 3 << 4 | 2 << 16 | 1ULL << 32 | 4ULL << 48};
+    Op op = {.xd = 0x100, .xn = 0x9000, .xm = 3 << 4 | 2 << 16 | 1ULL << 32 | 4ULL << 48};
     CHECK_STRING(shown(arena, decoded(0x71000008, op)), "r GM 0x9000+64 x3*96; w UB 0x100+64 x3*192");
 }
 
 TEST(an_aligned_load_writes_its_padding_and_a_store_does_not_read_it) {
-    Op op = {.m = 2 << 4 | 30 << 16 | 1ULL << 48, .t = 6 | 1ULL << 32};
+    Op op = {.xm = 2 << 4 | 30 << 16 | 1ULL << 48, .xt = 6 | 1ULL << 32};
     CHECK_STRING(shown(arena, decoded(0x6b800002, op)), "r GM 0x0+30 x2*36; w UB 0x0+64 x2*96");
     CHECK_STRING(shown(arena, decoded(0x6bc00002, op)), "r UB 0x0+30 x2*224; w GM 0x0+30 x2*31");
 }
 
 TEST(the_950_gives_strides_in_place_of_gaps) {
-    Op op = {.m = 4 << 4 | 100ULL << 25, .t = 400 | 128ULL << 40};
+    Op op = {.xm = 4 << 4 | 100ULL << 25, .xt = 400 | 128ULL << 40};
     CHECK_STRING(shown(arena, decoded_on(FAMILY_A5, 0x74800000, op)),
                  "r GM 0x0+100 x4*400; w UB 0x0+128 x4*128");
 }
 
 TEST(nd2nz_writes_columns_of_blocks) {
-    Op op = {.m = 1 << 4 | 16 << 16 | 40ULL << 32, .t = 64 | 32 << 16 | 1ULL << 32};
+    Op op = {.xm = 1 << 4 | 16 << 16 | 40ULL << 32, .xt = 64 | 32 << 16 | 1ULL << 32};
     CHECK_STRING(shown(arena, decoded(0x6b000001, op)), "r GM 0x0+80 x16*128; w L1 0x0+32 x16*32 x3*1024");
 }
 
 TEST(load_2d_can_count_down) {
-    Op op = {.m = 8 | 3 << 16 | 2 << 24};
+    Op op = {.xm = 8 | 3 << 16 | 2 << 24};
     CHECK_STRING(shown(arena, decoded(0x60000020, op)), "r L1 0x1000+512 x3*-1024; w L0A 0x0+512 x3*512");
     Region down = {.base = 0x1000, .length = 512, .counts = {3, 1, 1}, .strides = {-1024}};
     CHECK_EQUAL(region_extent(&down).start, 0x800);
@@ -77,41 +77,42 @@ TEST(load_2d_can_count_down) {
 
 TEST(load_3d_is_exact_only_for_a_plain_matrix) {
     const uint32_t load = 0x65400000;
-    Op op = {.m = 32 | 16 << 16 | 16ULL << 32,
-             .t = 1 | 1 << 6 | 1 << 12 | 1 << 20 | 64ULL << 48,
-             .state = {64 | 1 << 16}};
+    Op op = {.xm = 32 | 16 << 16 | 16ULL << 32,
+             .xt = 1 | 1 << 6 | 1 << 12 | 1 << 20 | 64ULL << 48,
+             .captured = {64 | 1 << 16}};
     CHECK_STRING(shown(arena, decoded(load, op)), "r L1 0x800+512 x2*2048; w L0A 0x0+1024");
-    op.t += 2 << 12;
+    op.xt += 2 << 12;
     CHECK_STRING(shown(arena, decoded(load, op)), "r L1 0x0+8192?; w L0A 0x0+1024?");
 }
 
 TEST(mmad_reads_its_result_unless_it_starts_from_zero) {
     const uint32_t mmad = 0xf0c00000;
-    Op op = {.t = 16 | 48 << 12 | 20 << 24};
+    Op op = {.xt = 16 | 48 << 12 | 20 << 24};
     CHECK_STRING(shown(arena, decoded(mmad, op)),
                  "r L0A 0x0+1536; r L0B 0x0+3072; r L0C 0x0+2048; w L0C 0x0+2048");
-    op.t |= 1ULL << 63;
+    op.xt |= 1ULL << 63;
     CHECK_STRING(shown(arena, decoded(mmad, op)), "r L0A 0x0+1536; r L0B 0x0+3072; w L0C 0x0+2048");
 }
 
 TEST(fixpipe_reads_only_the_columns_of_a_last_group) {
-    Op op = {.m = 20 << 4 | 16 << 16 | 100ULL << 32, .t = 16 | 1ULL << 34 | 1ULL << 43, .state = {1}};
+    Op op = {.xm = 20 << 4 | 16 << 16 | 100ULL << 32, .xt = 16 | 1ULL << 34 | 1ULL << 43, .captured = {1}};
     CHECK_STRING(shown(arena, decoded(0xc2000000, op)),
                  "r L0C 0x0+1024; r L0C 0x400+16 x16*64; w GM 0x0+40 x16*200");
 }
 
 TEST(count_mode_ends_in_a_partial_repeat) {
-    Op op = {.d = 0x1000, .t = 1 | 1 << 16 | 8ULL << 32 | 8ULL << 40, .state = {140}, .modes = MODE_COUNT};
+    Op op = {
+        .xd = 0x1000, .xt = 1 | 1 << 16 | 8ULL << 32 | 8ULL << 40, .captured = {140}, .modes = MODE_COUNT};
     CHECK_STRING(shown(arena, decoded(0x82800000, op)), "w UB 0x1000+512; w UB 0x1200+32; w UB 0x1220+16");
 }
 
 TEST(a_conversion_uses_half_the_blocks_on_its_narrow_side) {
-    Op op = {.d = 0x1000, .t = 1 | 1 << 16 | 4ULL << 32 | 8ULL << 40 | 2ULL << 56, .state = {ALL, ALL}};
+    Op op = {.xd = 0x1000, .xt = 1 | 1 << 16 | 4ULL << 32 | 8ULL << 40 | 2ULL << 56, .captured = {ALL, ALL}};
     CHECK_STRING(shown(arena, decoded(0x8c000008, op)), "r UB 0x0+512; w UB 0x1000+256");
 }
 
 TEST(a_reduction_writes_one_result_for_each_repeat) {
-    Op op = {.d = 0x1004, .t = 2 | 1 << 16 | 8ULL << 32 | 3ULL << 56, .state = {ALL}};
+    Op op = {.xd = 0x1004, .xt = 2 | 1 << 16 | 8ULL << 32 | 3ULL << 56, .captured = {ALL}};
     CHECK_STRING(shown(arena, decoded(0x82c00380, op)), "r UB 0x0+768; w UB 0x1004+4 x3*8");
     CHECK_STRING(shown(arena, decoded(0x82c00382, op)), "r UB 0x0+768");
 }
@@ -143,30 +144,30 @@ TEST(each_vector_instruction_has_its_element_width) {
 
 TEST(vreducev2_packs_what_its_pattern_keeps) {
     const uint32_t b16 = 0x9d000002, b32 = 0x9d400002;
-    Op op = {.d = 0x1000, .m = 0x2000, .t = 1 | 1 << 8 | 1 << 16, .state = {129}, .modes = MODE_COUNT};
+    Op op = {.xd = 0x1000, .xm = 0x2000, .xt = 1 | 1 << 8 | 1 << 16, .captured = {129}, .modes = MODE_COUNT};
     CHECK_STRING(shown(arena, decoded(b32, op)), "r UB 0x0+32 x16*32; r UB 0x200+4; w UB 0x1000+260");
     CHECK_STRING(shown(arena, decoded(b16, op)), "r UB 0x0+32 x8*32; r UB 0x100+2; w UB 0x1000+130");
     CHECK_EQUAL(decoded(b32, op).vector.repeats, 3);
     const char *written[] = {"+516?", "+260", "+256", "+132", "+128", "+128", "+128", "+516"};
     for (uint64_t pattern = 0; pattern < COUNT_OF(written); pattern++) {
-        op.t = 1 | 1 << 8 | pattern << 16;
+        op.xt = 1 | 1 << 8 | pattern << 16;
         CHECK_STRING(strrchr(shown(arena, decoded(b32, op)), '+'), written[pattern]);
     }
-    op = (Op){.d = 0x1000, .m = 0x2000, .t = 1 | 1 << 8};
+    op = (Op){.xd = 0x1000, .xm = 0x2000, .xt = 1 | 1 << 8};
     CHECK_STRING(shown(arena, decoded(b32, op)), "r UB 0x0+256; r UB 0x2000+8; w UB 0x1000+256?");
 }
 
 TEST(a_comparison_writes_a_bit_for_each_element) {
-    Op op = {.d = 0x1000, .t = 1 << 8 | 1 << 16 | 8ULL << 32 | 8ULL << 40 | 2ULL << 56};
+    Op op = {.xd = 0x1000, .xt = 1 << 8 | 1 << 16 | 8ULL << 32 | 8ULL << 40 | 2ULL << 56};
     CHECK_STRING(shown(arena, decoded(0x98c00001, op)), "r UB 0x0+512; r UB 0x0+512; w UB 0x1000+32");
     CHECK_STRING(shown(arena, decoded(0x98c00003, op)), "r UB 0x0+512; r UB 0x0+512; w UB 0x1000+16");
-    op.t = 1 << 8 | 1 << 16 | 1ULL << 56;
-    op.state[0] = 0xffff;
+    op.xt = 1 << 8 | 1 << 16 | 1ULL << 56;
+    op.captured[0] = 0xffff;
     CHECK_STRING(shown(arena, decoded(0x99c00000, op)), "r UB 0x0+64; r UB 0x0+64");
 }
 
 TEST(an_extreme_is_written_in_each_of_its_four_orders) {
-    Op op = {.d = 0x1000, .t = 1 | 1 << 16 | 1ULL << 56, .state = {ALL, ALL}};
+    Op op = {.xd = 0x1000, .xt = 1 | 1 << 16 | 1ULL << 56, .captured = {ALL, ALL}};
     const char *written[] = {"+4", "+4", "+2", "+4"};
     for (uint32_t order = 0; order < COUNT_OF(written); order++) {
         CHECK_STRING(strrchr(shown(arena, decoded(0x83400400 | order, op)), '+'), written[order]);
@@ -175,7 +176,8 @@ TEST(an_extreme_is_written_in_each_of_its_four_orders) {
 }
 
 TEST(vcopy_with_no_block_stride_reads_one_block_for_each_repeat) {
-    Op op = {.d = 0x1000, .t = 1 | 8ULL << 32 | 1ULL << 40 | 2ULL << 56, .state = {16}, .modes = MODE_COUNT};
+    Op op = {
+        .xd = 0x1000, .xt = 1 | 8ULL << 32 | 1ULL << 40 | 2ULL << 56, .captured = {16}, .modes = MODE_COUNT};
     CHECK_STRING(shown(arena, decoded(0x82800700, op)),
                  "r UB 0x0+32 x2*0 x2*32; w UB 0x1000+32 x2*32 x2*256");
 }
@@ -223,12 +225,12 @@ TEST(an_operation_names_its_opcode_types_and_mode) {
         CHECK_EQUAL(vector.mode, CASES[i].mode);
     }
     const uint32_t vmuls_f16 = 0x97400001;
-    CHECK_EQUAL(decoded(vmuls_f16, (Op){.m = 0xffff3c00}).vector.scalar, 0x3c00);
+    CHECK_EQUAL(decoded(vmuls_f16, (Op){.xm = 0xffff3c00}).vector.scalar, 0x3c00);
 }
 
 TEST(a_step_of_mmad_takes_32_bytes_along_k) {
     const uint32_t f16 = 0xf0c00000, f32 = 0xf0800001, e4m3 = 0xf1000001;
-    Op op = {.t = 16 | 64 << 12 | 16 << 24};
+    Op op = {.xt = 16 | 64 << 12 | 16 << 24};
     CHECK_EQUAL(decoded(f16, op).matmul.steps, 4);
     CHECK_EQUAL(decoded(f32, op).matmul.steps, 8);
     CHECK_EQUAL(decoded_on(FAMILY_A5, e4m3, op).matmul.steps, 2);
@@ -260,9 +262,9 @@ TEST(masked_operands_agree_with_element_by_element) {
                  repeat_stride = next_random(&random) % 20;
         uint64_t repeats = next_random(&random) % 5;
         unsigned style = round / 2 % 6;
-        Op op = {.t = block_stride | repeat_stride << 24 | repeats << 56};
-        op.state[0] = random_mask(&random, style);
-        op.state[1] = random_mask(&random, style);
+        Op op = {.xt = block_stride | repeat_stride << 24 | repeats << 56};
+        op.captured[0] = random_mask(&random, style);
+        op.captured[1] = random_mask(&random, style);
         DecodedOp add = decoded(size == 2 ? VADD_F16 : VADD_F32, op);
         Footprint footprint;
         decoded_footprint(&add, &footprint);
@@ -271,7 +273,7 @@ TEST(masked_operands_agree_with_element_by_element) {
         bool is_exact = mark_writes(&footprint, found);
         for (uint64_t repeat = 0; repeat < repeats; repeat++)
             for (uint64_t at = 0; at < 256; at += size)
-                if (op.state[at / size / 64] >> at / size % 64 & 1)
+                if (op.captured[at / size / 64] >> at / size % 64 & 1)
                     memset(expected + 32 * (repeat * repeat_stride + at / 32 * block_stride) + at % 32, 1,
                            size);
         for (unsigned at = 0; at < 4096; at++)
@@ -289,7 +291,7 @@ TEST(any_register_values_give_well_formed_regions) {
         uint32_t word =
             (uint32_t)TOP_BYTES[round % COUNT_OF(TOP_BYTES)] << 24 | (uint32_t)next_random(&random) >> 4;
         Op op = {.modes = next_random(&random) % 2};
-        uint64_t *values[] = {&op.d, &op.n, &op.m, &op.t, &op.state[0], &op.state[1]};
+        uint64_t *values[] = {&op.xd, &op.xn, &op.xm, &op.xt, &op.captured[0], &op.captured[1]};
         for (size_t i = 0; i < COUNT_OF(values); i++)
             *values[i] = next_random(&random) % 4 ? next_random(&random) : ALL;
         Footprint footprint;

@@ -51,9 +51,9 @@ static void emit_copy(Sample *sample, bool is_load) {
                        .pipe = is_load ? PIPE_MTE2 : PIPE_MTE3,
                        .type = is_load ? SPACE_GM : SPACE_UB,
                        .variant = is_load ? SPACE_UB : SPACE_GM},
-         (Op){.d = is_load ? local : global,
-              .n = is_load ? global : local,
-              .m = bursts << 4 | length << 16 | gap << (is_load ? 48 : 32)});
+         (Op){.xd = is_load ? local : global,
+              .xn = is_load ? global : local,
+              .xm = bursts << 4 | length << 16 | gap << (is_load ? 48 : 32)});
 }
 
 // VABS on f32, one repeat, with a stretch of the mask set.
@@ -65,10 +65,10 @@ static void emit_vector(Sample *sample) {
         memset(&sample->reads[sample->count][32 * from + element * 4], 1, 4);
     }
     emit(sample, instruction_decode(FAMILY_A2, 0x83c00300),
-         (Op){.d = UB_ADDRESS + 32 * to,
-              .n = UB_ADDRESS + 32 * from,
-              .t = stride | 1 << 16 | 1ULL << 56,
-              .state = {((1ULL << count) - 1) << first}});
+         (Op){.xd = UB_ADDRESS + 32 * to,
+              .xn = UB_ADDRESS + 32 * from,
+              .xt = stride | 1 << 16 | 1ULL << 56,
+              .captured = {((1ULL << count) - 1) << first}});
 }
 
 static void emit_scalar(Sample *sample) {
@@ -76,7 +76,7 @@ static void emit_scalar(Sample *sample) {
     uint64_t at = 4 * below(sample, BYTES / 4);
     memset(&(is_store ? sample->writes : sample->reads)[sample->count][at], 1, 4);
     emit(sample, (Instruction){.operation = is_store ? OP_STORE : OP_LOAD, .type = 2},
-         (Op){.n = UB_ADDRESS + at, .m = 4, .t = SPACE_UB});
+         (Op){.xn = UB_ADDRESS + at, .xm = 4, .xt = SPACE_UB});
 }
 
 static void emit_work(Sample *sample) {
@@ -99,7 +99,7 @@ static void emit_flag(Sample *sample) {
                 wait = set;
     wait.operation = OP_WAIT_FLAG;
     wait.pipe = PIPES[to];
-    Op op = {.t = below(sample, 2)};
+    Op op = {.xt = below(sample, 2)};
     bool waits_first = below(sample, 6) == 0;
     emit(sample, waits_first ? wait : set, op);
     if (below(sample, 3) == 0)
@@ -133,7 +133,8 @@ static uint32_t rank(const Sample *sample, uint32_t op, Operation operation) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < op; i++)
         count += sample->code[i].operation == operation && sample->code[i].type == sample->code[op].type &&
-                 sample->code[i].variant == sample->code[op].variant && sample->ops[i].t == sample->ops[op].t;
+                 sample->code[i].variant == sample->code[op].variant &&
+                 sample->ops[i].xt == sample->ops[op].xt;
     return count;
 }
 
@@ -141,7 +142,7 @@ static bool is_pair(const Sample *sample, uint32_t set, uint32_t wait) {
     const Instruction *code = sample->code;
     return code[set].operation == OP_SET_FLAG && code[wait].operation == OP_WAIT_FLAG &&
            code[set].type == code[wait].type && code[set].variant == code[wait].variant &&
-           sample->ops[set].t == sample->ops[wait].t &&
+           sample->ops[set].xt == sample->ops[wait].xt &&
            rank(sample, set, OP_SET_FLAG) == rank(sample, wait, OP_WAIT_FLAG);
 }
 

@@ -61,13 +61,13 @@ typedef struct {
     // trace, but for mask and register writes and scalar accesses, which show only where they stall.
     Schedule *schedule;
     TraceTimes *traces;         // by trace
-    double *instruction_cycles; // for each code index, over all cores: the time it held its pipe or the
+    double *instruction_cycles; // for each instruction, over all cores: the time it held its pipe or the
                                 // scalar unit
     LIST(Stuck) stuck;          // empty unless it hangs
     Work work;                  // of the operations that finished
     uint64_t unknown_ops;       // of unknown length, which make the total a lower bound
     double
-        *instruction_conflict_cycles; // for each code index: the part of its time lost to UB bank conflicts
+        *instruction_conflict_cycles; // for each instruction: the part of its time lost to UB bank conflicts
 } Timing;
 
 Timing *timing_run(Arena *arena, const Run *run, const TimingOptions *given);

@@ -12,16 +12,16 @@ enum { MARK_ASSUMED = 1, MARK_DATA = 2 };
 enum { MODE_COUNT = 1, MODE_HF32 = 2, MODE_ATOMIC = 4 };
 
 typedef struct {
-    // Register values at issue. A flag's number is in `t`.
-    // A scalar access has its address in `n` (an offset, for UB), its bytes in `m` and its Space in `t`.
-    uint64_t d, n, m, t;
+    // Register values at issue. A flag's number is in `xt`.
+    // A scalar access has its address in `xn` (an offset, for UB), its bytes in `xm` and its Space in `xt`.
+    uint64_t xd, xn, xm, xt;
     // What else it depends on. Vector work: the mask, low half first. LOAD_3D: the feature-map shape.
     // Fixpipe: ND_PARA.
-    uint64_t state[2];
+    uint64_t captured[2];
     uint32_t code_index; // in Program.code
     uint32_t extra;      // in Run.extras, or NONE
     uint8_t modes;
-    uint8_t address_marks; // of `d` and `n`, and of `m` where that is an address
+    uint8_t address_marks; // of `xd` and `xn`, and of `xm` where that is an address
     uint8_t shape_marks;   // of everything else
     uint8_t padding[5];    // zero, since operations are hashed as bytes
 } Op;

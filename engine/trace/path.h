@@ -1,8 +1,8 @@
 // A trace's way through the code, as a stream of variable-length numbers. With the code, it gives every
 // instruction that the core executed, from `entry` on, `instructions` in all:
 //
-//   - an instruction for which `path_is_branch` holds adds its distance to the next code index executed, less
-//   one;
+//   - an instruction for which `path_is_branch` holds adds its distance to the next instruction executed,
+//   less one;
 //   - a load, a store or a DCCI adds a PathAccess;
 //   - one for which `path_is_op` holds, and an access of kind ACCESS_OP, is the next entry of `ops`.
 #pragma once

@@ -59,7 +59,7 @@ typedef struct {
     LIST(OpExtra) extras;
     LIST(Tensor) buffers; // by address
     LIST(DataBranch) data_branches;
-    uint64_t *executions; // for each code index, over all cores
+    uint64_t *executions; // for each instruction, over all cores
     uint64_t instructions;
     uint64_t effort; // what copies and vector functions cost us, in instructions' worth
     Work work;

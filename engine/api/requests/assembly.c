@@ -79,7 +79,7 @@ static Family requested_family(Request *request, Family fallback) {
     return chip ? chip_require(request->arena, request->name, chip)->family : fallback;
 }
 
-// These requests also take "code index" for what all others call "analysis".
+// These requests also take "slot" for what all others call "analysis".
 static const Analysis *requested_analysis(Request *request) {
     return request_analysis(request, json_get(request->json, "slot") ? "slot" : "analysis");
 }

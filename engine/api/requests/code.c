@@ -1,4 +1,4 @@
-// The listing, a range of code indexes at a time.
+// The listing, a range of words at a time.
 #include "analysis/kernel/kernel.h"
 #include "api/session.h"
 

@@ -6,7 +6,7 @@ enum { LANES = 4, LANE_BITS = 16, BRANCH_BITS = 46, ADDRESS_BITS = 48 };
 
 // How a register got its value.
 typedef struct {
-    uint32_t pieces[LANES]; // 1 + the code index that wrote each lane; 0 if none did
+    uint32_t pieces[LANES]; // 1 + the instruction that wrote each lane; 0 if none did
     unsigned shift;
     bool is_program_counter;
 } Origin;

@@ -19,7 +19,7 @@ const char *label_at(const Listing *listing, uint32_t section, uint64_t offset) 
     return number == NONE ? NULL : listing->names.list.items[number];
 }
 
-// The code index whose decoding tells this word's context and length, or NULL for code that is never loaded.
+// The instruction whose decoding tells this word's context and length, or NULL for code that is never loaded.
 static const Instruction *index_at(const Listing *listing, const ObjectSection *section, uint64_t offset) {
     uint32_t code_index =
         section->origin->is_code ? program_index(listing->program, section->origin->address + offset) : NONE;

@@ -21,7 +21,7 @@ typedef struct {
     Map labels; // by place_key, into `names`
     Names names;
     uint32_t first_data; // the section that follows the code of a linked file, or NONE
-    Map distance_at;     // by code index, into `distances`
+    Map distance_at;     // by instruction, into `distances`
     LIST(Distance) distances;
     const ObjectFunction *function, *last_function; // the next to be printed, and the end of the list
     CodeContext context;

@@ -5,9 +5,9 @@
 // address in its upper half.
 void matmul_decode(const Instruction *instruction, const Op *op, MatmulOp *matmul) {
     DataType type = instruction->source_type;
-    uint32_t m = bits(op->t, 11, 0), k = bits(op->t, 23, 12), n = bits(op->t, 35, 24);
+    uint32_t m = bits(op->xt, 11, 0), k = bits(op->xt, 23, 12), n = bits(op->xt, 35, 24);
     uint32_t k_blocks = divide_up((uint64_t)k * type_bits(type), 8ULL * BLOCK_BYTES);
-    bool is_padded = type == TYPE_FLOAT && bits(op->t, 58, 58);
+    bool is_padded = type == TYPE_FLOAT && bits(op->xt, 58, 58);
     *matmul = (MatmulOp){
         .m = m,
         .k = k,
@@ -15,14 +15,14 @@ void matmul_decode(const Instruction *instruction, const Op *op, MatmulOp *matmu
         .steps = divide_up(m, FRACTAL_SIDE) * divide_up(n, FRACTAL_SIDE) * k_blocks,
         .type = type,
         .result_type = instruction->result_type,
-        .start = bits(op->t, 62, 62)   ? START_FROM_BIAS
-                 : bits(op->t, 63, 63) ? START_FROM_ZERO
-                                       : START_FROM_RESULT,
+        .start = bits(op->xt, 62, 62)   ? START_FROM_BIAS
+                 : bits(op->xt, 63, 63) ? START_FROM_ZERO
+                                        : START_FROM_RESULT,
         .is_full_f32 = type == TYPE_FLOAT && !(op->modes & MODE_HF32),
-        .left = (uint32_t)op->n,
-        .right = (uint32_t)op->m,
-        .result = (uint32_t)op->d,
-        .bias = op->d >> 32,
+        .left = (uint32_t)op->xn,
+        .right = (uint32_t)op->xm,
+        .result = (uint32_t)op->xd,
+        .bias = op->xd >> 32,
         .left_stride = (is_padded ? round_up(k_blocks, 2) : k_blocks) * FRACTAL_BYTES,
     };
 }
@@ -45,23 +45,23 @@ static DataType converted_type(const Instruction *instruction, unsigned conversi
 
 // ND_PARA: matrices [15:0], and their strides in L0C [31:16] and at the destination [47:32].
 static void write_rows(const Op *op, uint64_t group_stride, uint64_t row_stride, CopyOp *copy) {
-    uint64_t matrices = bits(op->state[0], 15, 0),
-             matrix_stride = bits(op->state[0], 31, 16) * L0C_TILE_BYTES;
+    uint64_t matrices = bits(op->captured[0], 15, 0),
+             matrix_stride = bits(op->captured[0], 31, 16) * L0C_TILE_BYTES;
     uint64_t width = type_bits(copy->type), groups = copy->columns / FRACTAL_SIDE;
-    Region last = region_shifted(region_read(SPACE_L0C, op->n, copy->columns % FRACTAL_SIDE * 4ULL),
+    Region last = region_shifted(region_read(SPACE_L0C, op->xn, copy->columns % FRACTAL_SIDE * 4ULL),
                                  groups * group_stride);
     copy->from = region_repeated(region_repeated(copy->from, groups, group_stride), matrices, matrix_stride);
     copy->fixpipe.last_columns =
         region_repeated(region_repeated(last, copy->rows, L0C_ROW_BYTES), matrices, matrix_stride);
     copy->to.length = divide_up(copy->columns * width, 8);
     copy->to = region_repeated(region_repeated(copy->to, copy->rows, row_stride * width / 8), matrices,
-                               bits(op->state[0], 47, 32) * width / 8);
+                               bits(op->captured[0], 47, 32) * width / 8);
     copy_set_bursts(copy, MAX(matrices, 1U) * copy->rows, copy->to.length, row_stride == copy->columns);
 }
 
 static void write_groups(const Op *op, uint64_t group_stride, uint64_t block_stride, CopyOp *copy) {
     uint64_t width = type_bits(copy->type);
-    uint64_t columns = width < 16 ? 256 / width : bits(op->t, 42, 42) ? FRACTAL_SIDE / 2 : FRACTAL_SIDE;
+    uint64_t columns = width < 16 ? 256 / width : bits(op->xt, 42, 42) ? FRACTAL_SIDE / 2 : FRACTAL_SIDE;
     copy->from = region_repeated(copy->from, divide_up(copy->columns, FRACTAL_SIDE), group_stride);
     copy->to.length = copy->rows * columns * width / 8;
     copy->to.is_exact = copy->columns % columns == 0;
@@ -72,14 +72,14 @@ static void write_groups(const Op *op, uint64_t group_stride, uint64_t block_str
 // Xm: N [15:4], M [31:16], destination stride [63:32]. Xt: source stride [15:0], conversion [38:34],
 // activation [41:39], channel split [42], row-major [43].
 void fixpipe_decode(const Instruction *instruction, const Op *op, CopyOp *copy) {
-    unsigned conversion = bits(op->t, 38, 34);
+    unsigned conversion = bits(op->xt, 38, 34);
     bool only_rounds = conversion == KEEP_TYPE || conversion == ROUND_TO_F16 || conversion == ROUND_TO_BF16;
     copy->type = converted_type(instruction, conversion);
-    copy->rows = bits(op->m, 31, 16);
-    copy->columns = bits(op->m, 15, 4);
+    copy->rows = bits(op->xm, 31, 16);
+    copy->columns = bits(op->xm, 15, 4);
     copy->from.length = (uint64_t)copy->rows * L0C_ROW_BYTES;
-    copy->fixpipe = (FixpipeOp){.is_row_major = bits(op->t, 43, 43),
-                                .reads_parameters = !only_rounds || bits(op->t, 41, 39) > ACTIVATION_RELU};
-    (copy->fixpipe.is_row_major ? write_rows : write_groups)(op, bits(op->t, 15, 0) * L0C_ROW_BYTES,
-                                                             bits(op->m, 63, 32), copy);
+    copy->fixpipe = (FixpipeOp){.is_row_major = bits(op->xt, 43, 43),
+                                .reads_parameters = !only_rounds || bits(op->xt, 41, 39) > ACTIVATION_RELU};
+    (copy->fixpipe.is_row_major ? write_rows : write_groups)(op, bits(op->xt, 15, 0) * L0C_ROW_BYTES,
+                                                             bits(op->xm, 63, 32), copy);
 }

@@ -13,8 +13,8 @@ typedef struct {
 } AccessOp;
 
 static inline AccessOp access_decode(const Instruction *instruction, const Op *op) {
-    return (AccessOp){(Space)op->t, operation_has(instruction->operation, STORES),
-                      (uint16_t)(1U << (instruction->type & 3)), op->n, op->m};
+    return (AccessOp){(Space)op->xt, operation_has(instruction->operation, STORES),
+                      (uint16_t)(1U << (instruction->type & 3)), op->xn, op->xm};
 }
 
 enum { FLAG_NUMBERS = 8, CROSS_CORE_FLAGS = 16, BUFFER_LOCKS = 32 };
@@ -38,12 +38,12 @@ static inline SyncOp sync_decode(const Instruction *instruction, const Op *op) {
     uint8_t operation = instruction->operation;
     switch (operation) {
     case OP_SET_FLAG:
-    case OP_WAIT_FLAG: return (SyncOp){operation, op->t % FLAG_NUMBERS};
-    case OP_SET_CROSS_CORE: return (SyncOp){operation, bits(op->t, 11, 8), bits(op->t, 5, 4)};
+    case OP_WAIT_FLAG: return (SyncOp){operation, op->xt % FLAG_NUMBERS};
+    case OP_SET_CROSS_CORE: return (SyncOp){operation, bits(op->xt, 11, 8), bits(op->xt, 5, 4)};
     case OP_GET_BUFFER:
-    case OP_RELEASE_BUFFER: return (SyncOp){operation, op->t % BUFFER_LOCKS};
-    case OP_WAIT_CROSS_CORE: return (SyncOp){operation, op->t % CROSS_CORE_FLAGS};
-    default: return (SyncOp){operation, op->t % CROSS_CORE_FLAGS, .partner = bits(op->t, 4, 4)};
+    case OP_RELEASE_BUFFER: return (SyncOp){operation, op->xt % BUFFER_LOCKS};
+    case OP_WAIT_CROSS_CORE: return (SyncOp){operation, op->xt % CROSS_CORE_FLAGS};
+    default: return (SyncOp){operation, op->xt % CROSS_CORE_FLAGS, .partner = bits(op->xt, 4, 4)};
     }
 }
 
@@ -53,21 +53,21 @@ static inline bool sync_is_for_all_blocks(SyncOp sync) {
 
 // Of an MMAD or a fixpipe, which then wait for each other with no flag if it is 2 or 3.
 static inline unsigned op_unit_flag(const Instruction *instruction, const Op *op) {
-    return instruction->operation == OP_MMAD      ? bits(op->t, 56, 55)
-           : instruction->operation == OP_FIXPIPE ? bits(op->t, 33, 32)
+    return instruction->operation == OP_MMAD      ? bits(op->xt, 56, 55)
+           : instruction->operation == OP_FIXPIPE ? bits(op->xt, 33, 32)
                                                   : 0;
 }
 
 // These two say what else execution must capture with an operation.
 static inline unsigned op_select_mode(const Op *op) {
-    return bits(op->t, 49, 48);
+    return bits(op->xt, 49, 48);
 }
 
 static inline bool op_loads_second_feature_map(const Op *op) {
-    return bits(op->t, 47, 47);
+    return bits(op->xt, 47, 47);
 }
 
 // Of a vector function: its body's address in the file.
 static inline uint64_t op_function_address(const Op *op) {
-    return op->n;
+    return op->xn;
 }

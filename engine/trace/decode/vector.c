@@ -10,9 +10,9 @@ static void set_strides(VectorOperand *operand, uint64_t block_stride, uint64_t 
 static uint64_t read_lists(const Op *op, VectorOp *vector) {
     uint64_t total = 0;
     for (unsigned i = 0; i < MERGED_LISTS; i++) {
-        vector->lists[i].address = bits(op->n, 16 * i + 15, 16 * i) * SORT_RECORD_BYTES;
+        vector->lists[i].address = bits(op->xn, 16 * i + 15, 16 * i) * SORT_RECORD_BYTES;
         vector->lists[i].bytes =
-            bits(op->t, 8 + i, 8 + i) * bits(op->m, 16 * i + 15, 16 * i) * SORT_RECORD_BYTES;
+            bits(op->xt, 8 + i, 8 + i) * bits(op->xm, 16 * i + 15, 16 * i) * SORT_RECORD_BYTES;
         total += vector->lists[i].bytes;
     }
     return total;
@@ -71,8 +71,8 @@ static Lanes lanes_of(const Op *op, const VectorOp *vector, unsigned traits, uin
         lanes.tail = vector->count % per_repeat;
         return lanes;
     }
-    lanes.mask[0] &= op->state[0];
-    lanes.mask[1] &= op->state[1];
+    lanes.mask[0] &= op->captured[0];
+    lanes.mask[1] &= op->captured[1];
     lanes.repeats = lanes.mask[0] | lanes.mask[1] ? repeats : 0;
     return lanes;
 }
@@ -103,21 +103,21 @@ void vector_decode(const Instruction *instruction, const Op *op, const OpExtra *
     const VectorOpcodeInfo *info = &VECTOR_OPCODES[instruction->variant];
     DataType source = instruction->source_type,
              result = instruction->result_type ? instruction->result_type : TYPE_UINT32;
-    uint64_t scalar = info->traits & SCALAR_IN_N ? op->n : info->traits & SCALAR_IN_M ? op->m : 0;
+    uint64_t scalar = info->traits & SCALAR_IN_N ? op->xn : info->traits & SCALAR_IN_M ? op->xm : 0;
     VectorOp *vector = &decoded->vector;
     *vector = (VectorOp){
         .opcode = instruction->variant,
         .form = info->form,
-        .to = {op->d, result},
-        .from = {{op->n, source}, {op->m, source}},
+        .to = {op->xd, result},
+        .from = {{op->xn, source}, {op->xm, source}},
         .scalar = scalar & low_bits(type_bits(source)),
         .is_counted = op->modes & MODE_COUNT,
-        .count = (uint32_t)op->state[0],
+        .count = (uint32_t)op->captured[0],
         .element_bytes = MAX(MAX(type_bytes(source), type_bytes(result)), 2U), // the mask has 128 bits
         .mode = info->form == FORM_SELECT ? op_select_mode(op) : instruction->mode,
         .addresses = extra ? extra->words : NULL,
     };
-    uint32_t stated = read_control(info->layout, op->t, vector);
+    uint32_t stated = read_control(info->layout, op->xt, vector);
     uint64_t made = info->form == FORM_MERGE ? stated * divide_up(read_lists(op, vector), REPEAT_BYTES)
                                              : repeats_made(vector, info->traits, stated);
     vector->lanes = lanes_of(op, vector, info->traits, stated);
