@@ -15,7 +15,7 @@ enum { HEAD_BYTES = 1 << 18 };
 
 typedef struct {
     Input *input;
-    Members members;
+    InputFiles members;
 } Reading;
 
 static const Format *ask_formats(const FileContent *file, const char **kind) {
@@ -65,7 +65,7 @@ static void read_input(void *argument) {
     }
 }
 
-static Input *new_input(Arena *arena, Member file, const Input *container) {
+static Input *new_input(Arena *arena, InputFile file, const Input *container) {
     const char *path = path_decode(arena, file.path, container ? NULL : file.encoding);
     if (file.bytes.size > LIMIT_FILE_BYTES)
         fail_as(arena, FAILURE_LIMIT, "%s is larger than the limit of %zu MiB", path,
@@ -87,7 +87,7 @@ static Input *new_input(Arena *arena, Member file, const Input *container) {
     return input;
 }
 
-const Input *input_told_apart(Arena *arena, Member file) {
+const Input *input_told_apart(Arena *arena, InputFile file) {
     Input *input = new_input(arena, file, NULL);
     recognise(input);
     return input;
@@ -102,7 +102,7 @@ static void advise_on_encoding(const Input *input, Failure *failure) {
              encoding_advice(input->arena, input->name));
 }
 
-void inputs_read(Arena *arena, Member file, uint32_t *next_id, Inputs *inputs) {
+void inputs_read(Arena *arena, InputFile file, uint32_t *next_id, Inputs *inputs) {
     encoding_require(arena, file.encoding);
     LIST(Input *) found = {0};
     LIST_ADD(arena, found, new_input(arena, file, NULL));

@@ -26,9 +26,9 @@ typedef struct {
     const char *path;
     Bytes bytes;
     const char *encoding; // of its text, and of its name unless a container decoded that; NULL for UTF-8
-} Member;
+} InputFile;
 
-typedef LIST(Member) Members;
+typedef LIST(InputFile) InputFiles;
 
 // What a file's kind is told by.
 typedef struct {
@@ -49,16 +49,16 @@ typedef struct {
     // Optional. Reads it once, as it is added, or fails with the cause.
     const void *(*read)(Arena *arena, const Input *input);
     // Optional. The files inside it, each of which is added in turn.
-    void (*unpack)(Arena *arena, const Input *input, Members *members);
+    void (*unpack)(Arena *arena, const Input *input, InputFiles *members);
 } Format;
 
 extern const Format *const FORMATS[];
 
 // Appends the file and all that it holds, with ids from `*next_id`. The list grows in `arena`.
-void inputs_read(Arena *arena, Member file, uint32_t *next_id, Inputs *inputs);
+void inputs_read(Arena *arena, InputFile file, uint32_t *next_id, Inputs *inputs);
 
 // With its text and kind, but not read.
-const Input *input_told_apart(Arena *arena, Member file);
+const Input *input_told_apart(Arena *arena, InputFile file);
 
 static inline bool file_is_json(const FileContent *file) {
     return file->keys.paths.list.count > 0;

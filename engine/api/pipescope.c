@@ -14,8 +14,8 @@ static const struct {
 
 typedef struct {
     Pipescope *session;
-    const char *text;   // the request
-    const Member *file; // or the file to add
+    const char *text;      // the request
+    const InputFile *file; // or the file to add
     const char *answer;
 } Call;
 
@@ -156,7 +156,7 @@ const char *pipescope_add_file(Pipescope *session, const char *path, const void 
 
 const char *pipescope_add_encoded_file(Pipescope *session, const char *path, const void *bytes, size_t size,
                                        const char *encoding) {
-    return answer((Call){.session = session, .file = &(Member){path, {bytes, size}, encoding}});
+    return answer((Call){.session = session, .file = &(InputFile){path, {bytes, size}, encoding}});
 }
 
 const char *pipescope_request(Pipescope *session, const char *json) {

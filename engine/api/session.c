@@ -11,7 +11,7 @@ void request_seal(Request *request) {
         request->printed = json_print(request->arena, request->answer.node, false);
 }
 
-Inputs session_add_file(Request *request, Member file) {
+Inputs session_add_file(Request *request, InputFile file) {
     Pipescope *session = request->session;
     Arena *arena = arena_new(request->arena);
     uint32_t next_id = session->next_input_id;

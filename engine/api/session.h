@@ -46,7 +46,7 @@ struct Pipescope {
 // Prints the answer, which can fail. So it comes before any change to the session, and ends the answer.
 void request_seal(Request *request);
 // Adds a file and what it holds, all or nothing. Returns the inputs that were added.
-Inputs session_add_file(Request *request, Member file);
+Inputs session_add_file(Request *request, InputFile file);
 // Takes over an analysis made in the request's arena, in place of the last with that id. It cannot fail
 // afterwards.
 void session_keep(Request *request, Analysis *analysis, const char *analysis_id);

@@ -101,7 +101,7 @@ static void read_sections(Loader *loader, FileHeader header) {
 }
 
 static void place(Section *section, uint64_t alignment, uint64_t *next) {
-    section->address = round_up(*next, MIN(MAX(alignment, 1), PAGE_BYTES));
+    section->address = round_up(*next, MIN(MAX(alignment, 1), ELF_PAGE_BYTES));
     *next = section->address + MIN(section->size, LIMIT_IMAGE_BYTES + 1);
 }
 
@@ -116,7 +116,7 @@ static void lay_out(Loader *loader) {
         if (sections[i].is_code)
             place(&sections[i], MAX(loader->headers[i].alignment, INSTRUCTION_BYTES), &next);
     }
-    next = round_up(next, PAGE_BYTES);
+    next = round_up(next, ELF_PAGE_BYTES);
     for (size_t i = 0; i < count; i++)
         if (holds_per_core_globals(&sections[i]))
             place(&sections[i], loader->headers[i].alignment, &next_per_core);

@@ -14,7 +14,7 @@ enum {
     SECTION_NOBITS = 8,
     FLAG_ALLOCATED = 2,
     FLAG_EXECUTABLE = 4,
-    PAGE_BYTES = 4096,
+    ELF_PAGE_BYTES = 4096,
 };
 
 typedef struct {

@@ -66,10 +66,10 @@ static bool apply(Patch patch, size_t size) {
         set_low_bits(patch.at, 16, distance >> 2);
         return sign_extend(distance, 18) == (int64_t)distance;
     case PAGE_DISTANCE:
-        set_low_bits(patch.at, 16, patch.target / PAGE_BYTES - patch.place / PAGE_BYTES);
+        set_low_bits(patch.at, 16, patch.target / ELF_PAGE_BYTES - patch.place / ELF_PAGE_BYTES);
         return true;
     case PAGE_OFFSET: set_low_bits(patch.at, 12, patch.target); return true;
-    case PER_CORE_OFFSET: set_low_bits(patch.at, 12, patch.target); return patch.target < PAGE_BYTES;
+    case PER_CORE_OFFSET: set_low_bits(patch.at, 12, patch.target); return patch.target < ELF_PAGE_BYTES;
     case WORDS_LOW:
     case WORDS_MIDDLE:
     case WORDS_HIGH: {

@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct {
     Memory memories[SPACE_COUNT];
-    bool is_waited_for[FLAG_COUNT];
+    bool is_waited_for[BALANCE_COUNT];
     bool feeds[CORE_TRACKS][CORE_TRACKS];
 } KindOfCore;
 
@@ -66,7 +66,7 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
     buffers->footprint = footprint;
     buffers->steps++;
     if (step->instruction->operation == OP_WAIT_FLAG)
-        kind->is_waited_for[flag_index(step->instruction, step->op)] = true;
+        kind->is_waited_for[balance_index(step->instruction, step->op)] = true;
     for (const Region *region = footprint->regions; region < footprint->regions + footprint->count;
          region++) {
         if (region->writes && region->space != SPACE_GM) {
@@ -122,7 +122,7 @@ static void on_dependency(Checks *checks, void *state, const Step *step, const D
 static Edits preset_reuse_flags(Checks *checks, const KindOfCore *kind, CoreKind core,
                                 uint32_t writer_tracks) {
     Edits edits = {0};
-    for (unsigned flag = 0; flag < FLAG_COUNT; flag++) {
+    for (unsigned flag = 0; flag < BALANCE_COUNT; flag++) {
         unsigned from = flag / FLAG_NUMBERS / CORE_TRACKS, to = flag / FLAG_NUMBERS % CORE_TRACKS;
         if (kind->is_waited_for[flag] && from != 0 && writer_tracks >> to & 1 && !kind->feeds[from][to])
             LIST_ADD(

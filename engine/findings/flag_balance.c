@@ -4,13 +4,13 @@
 
 void balance_flags(Checks *checks, uint32_t trace, FlagBalance *balances, SetVisitor visit, void *state) {
     const Run *run = checks->run;
-    memset(balances, 0, FLAG_COUNT * sizeof *balances);
+    memset(balances, 0, BALANCE_COUNT * sizeof *balances);
     for (Place place = {trace, 0}; place.position < run->traces.items[trace].ops.count; place.position++) {
         const Op *op = place_op(run, place);
         const Instruction *instruction = run_instruction(run, op);
         if (instruction->operation != OP_SET_FLAG && instruction->operation != OP_WAIT_FLAG)
             continue;
-        FlagBalance *balance = &balances[flag_index(instruction, op)];
+        FlagBalance *balance = &balances[balance_index(instruction, op)];
         balance->marks |= op->shape_marks;
         if (instruction->operation == OP_WAIT_FLAG) {
             balance->pending--;

@@ -3,7 +3,7 @@
 
 #include "findings/rule.h"
 
-enum { FLAG_COUNT = CORE_TRACKS * CORE_TRACKS * FLAG_NUMBERS };
+enum { BALANCE_COUNT = CORE_TRACKS * CORE_TRACKS * FLAG_NUMBERS };
 
 typedef struct {
     int32_t pending;
@@ -11,8 +11,8 @@ typedef struct {
     uint8_t marks;     // of the numbers of all its sets and waits
 } FlagBalance;
 
-// Below FLAG_COUNT, for a set or a wait.
-static inline unsigned flag_index(const Instruction *instruction, const Op *op) {
+// Below BALANCE_COUNT, for a set or a wait.
+static inline unsigned balance_index(const Instruction *instruction, const Op *op) {
     unsigned pipes =
         track_of(0, (Pipe)instruction->type) * CORE_TRACKS + track_of(0, (Pipe)instruction->variant);
     return pipes * FLAG_NUMBERS + sync_decode(instruction, op).number;
@@ -21,7 +21,7 @@ static inline unsigned flag_index(const Instruction *instruction, const Op *op) 
 // Called for each set, with its flag's balance before it.
 typedef void (*SetVisitor)(Checks *checks, void *state, Place set, const FlagBalance *before);
 
-// Fills FLAG_COUNT balances. `visit` may be NULL.
+// Fills BALANCE_COUNT balances. `visit` may be NULL.
 void balance_flags(Checks *checks, uint32_t trace, FlagBalance *balances, SetVisitor visit, void *state);
 // "event 0 from MTE2 to VECTOR"
 const char *flag_text(Checks *checks, const Op *op);

@@ -4,7 +4,7 @@
 static void report(Checks *checks, Tally *tally, uint32_t trace, const FlagBalance *balances) {
     const Run *run = checks->run;
     uint8_t marks = path_marks(run, (Place){trace, (uint32_t)run->traces.items[trace].ops.count - 1});
-    for (const FlagBalance *balance = balances; balance < balances + FLAG_COUNT; balance++) {
+    for (const FlagBalance *balance = balances; balance < balances + BALANCE_COUNT; balance++) {
         if (balance->pending <= 0)
             continue;
         Place set = {trace, balance->last_set};
@@ -28,7 +28,7 @@ static void report(Checks *checks, Tally *tally, uint32_t trace, const FlagBalan
 static void finish(Checks *checks, void *state) {
     if (checks->model->outcome != OUTCOME_ENDS)
         return;
-    FlagBalance *balances = NEW_ARRAY(checks->scratch, FlagBalance, FLAG_COUNT);
+    FlagBalance *balances = NEW_ARRAY(checks->scratch, FlagBalance, BALANCE_COUNT);
     LIST_EACH (block, checks->blocks) {
         checks->block = block;
         for (uint32_t trace = block->first; trace < block->first + block->count; trace++) {

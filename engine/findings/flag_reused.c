@@ -24,7 +24,7 @@ static void on_set(Checks *checks, void *state, Place set, const FlagBalance *be
 }
 
 static void finish(Checks *checks, void *state) {
-    FlagBalance *balances = NEW_ARRAY(checks->scratch, FlagBalance, FLAG_COUNT);
+    FlagBalance *balances = NEW_ARRAY(checks->scratch, FlagBalance, BALANCE_COUNT);
     LIST_EACH (block, checks->blocks) {
         checks->block = block;
         for (uint32_t trace = block->first; trace < block->first + block->count; trace++)

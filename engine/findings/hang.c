@@ -29,7 +29,7 @@ static bool releases(const Run *run, const Op *set, const Op *wait) {
     bool has_same_number = run_sync(run, set).number == run_sync(run, wait).number;
     switch (waiter->operation) {
     case OP_WAIT_FLAG:
-        return setter->operation == OP_SET_FLAG && flag_index(setter, set) == flag_index(waiter, wait);
+        return setter->operation == OP_SET_FLAG && balance_index(setter, set) == balance_index(waiter, wait);
     case OP_WAIT_CROSS_CORE: return setter->operation == OP_SET_CROSS_CORE && has_same_number;
     case OP_WAIT_IN_GROUP: return setter->operation == OP_SET_IN_GROUP && has_same_number;
     case OP_GET_BUFFER: return setter->operation == OP_RELEASE_BUFFER && has_same_number;

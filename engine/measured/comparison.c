@@ -65,8 +65,8 @@ void comparison_add_model(Arena *arena, Profile *profile, const Run *run, const 
     arena_free(scratch);
 }
 
-Difference comparison_largest(const Profile *profile) {
-    Difference largest = {0};
+PipeDifference comparison_largest(const Profile *profile) {
+    PipeDifference largest = {0};
     double most = NOT_KNOWN;
     LIST_EACH (core, profile->cores) {
         for (const Pipe *pipe = COMPARED_PIPES; *pipe != PIPE_NONE; pipe++) {
@@ -75,13 +75,13 @@ Difference comparison_largest(const Profile *profile) {
                 fabs(modelled - measured) <= most)
                 continue;
             most = fabs(modelled - measured);
-            largest = (Difference){core, *pipe};
+            largest = (PipeDifference){core, *pipe};
         }
     }
     return largest;
 }
 
-const char *difference_sentence(Arena *arena, Difference difference) {
+const char *difference_sentence(Arena *arena, PipeDifference difference) {
     const CoreTimes *core = difference.core;
     double measured = core->measured.busy[difference.pipe], modelled = core->modelled.busy[difference.pipe];
     if (measured == modelled)

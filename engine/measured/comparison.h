@@ -7,7 +7,7 @@
 typedef struct {
     const CoreTimes *core; // NULL if nothing could be compared
     Pipe pipe;
-} Difference;
+} PipeDifference;
 
 // The pipes that are compared, in the order in which they are shown. Ended by PIPE_NONE.
 extern const Pipe COMPARED_PIPES[];
@@ -17,5 +17,5 @@ BusyTimes times_of_trace(const TraceTimes *trace);
 void comparison_add_model(Arena *arena, Profile *profile, const Run *run, const Timing *timing);
 // In cycles, over all cores. The scalar unit is left out: the vendor's figure holds waiting, and ours does
 // not.
-Difference comparison_largest(const Profile *profile);
-const char *difference_sentence(Arena *arena, Difference difference);
+PipeDifference comparison_largest(const Profile *profile);
+const char *difference_sentence(Arena *arena, PipeDifference difference);

@@ -145,7 +145,7 @@ void launch_profile_read(Arena *arena, Profile *profile, const Table *table, con
         LIST_ADD(arena, profile->notes,
                  say(arena, "Rows of %s with no name or no duration count for no operator: %s.", table->title,
                      grouped(arena, table_rows(table) - all.count)));
-    Operators operators = launches_rank(arena, chosen, OPERATOR_NAME);
+    ProfiledOperators operators = launches_rank(arena, chosen, OPERATOR_NAME);
     if (operators.count > 1 && !choice->kernel && !choice->operator_name) {
         profile->operators = operators;
         add_rankings(arena, profile, table, chosen);

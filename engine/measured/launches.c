@@ -42,20 +42,21 @@ const char *launch_key(const LaunchRow *launch, OperatorKey key) {
 }
 
 static int compare_operators(const void *a, const void *b) {
-    return COMPARE(((const Operator *)b)->microseconds, ((const Operator *)a)->microseconds);
+    return COMPARE(((const ProfiledOperator *)b)->microseconds, ((const ProfiledOperator *)a)->microseconds);
 }
 
-Operators launches_rank(Arena *arena, LaunchRows launches, OperatorKey key) {
+ProfiledOperators launches_rank(Arena *arena, LaunchRows launches, OperatorKey key) {
     Arena *scratch = arena_new(arena);
-    Operators operators = {0};
+    ProfiledOperators operators = {0};
     Names keys = {0};
     LIST_EACH (launch, launches) {
         if (!launch_key(launch, key))
             continue;
         uint32_t index = names_add(scratch, &keys, launch_key(launch, key));
         if (index == operators.count)
-            LIST_ADD(arena, operators, (Operator){launch_key(launch, key), launch->type, launch->core});
-        Operator *entry = &LIST_AT(operators, index);
+            LIST_ADD(arena, operators,
+                     (ProfiledOperator){launch_key(launch, key), launch->type, launch->core});
+        ProfiledOperator *entry = &LIST_AT(operators, index);
         entry->type = text_equals(entry->type, launch->type) ? entry->type : NULL;
         entry->core = text_equals(entry->core, launch->core) ? entry->core : NULL;
         entry->launches++;
@@ -90,7 +91,7 @@ const Table *launches_ranking_table(Arena *arena, const Table *table, LaunchRows
     ranking->note =
         say(arena, "Shares are of the summed durations. Launches on different streams may overlap.");
     double total = launches_microseconds(launches);
-    Operators operators = launches_rank(arena, launches, key);
+    ProfiledOperators operators = launches_rank(arena, launches, key);
     LIST_EACH (entry, operators) {
         Cell *cell = table_add_row(arena, ranking);
         (cell++)->text = entry->key;

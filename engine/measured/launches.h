@@ -22,9 +22,9 @@ typedef struct {
     const char *type, *core; // NULL unless all its launches have the same
     uint32_t launches;
     double microseconds;
-} Operator;
+} ProfiledOperator;
 
-typedef LIST(Operator) Operators;
+typedef LIST(ProfiledOperator) ProfiledOperators;
 
 // Rows with no name or no duration are left out.
 LaunchRows launches_read(Arena *arena, const Table *table);
@@ -32,7 +32,7 @@ double launches_microseconds(LaunchRows launches);
 const char *launch_key(const LaunchRow *launch, OperatorKey key);
 
 // The longest in total first.
-Operators launches_rank(Arena *arena, LaunchRows launches, OperatorKey key);
+ProfiledOperators launches_rank(Arena *arena, LaunchRows launches, OperatorKey key);
 
 // Whether types say more than names do.
 bool launches_have_own_types(LaunchRows launches);

@@ -54,7 +54,7 @@ typedef struct Profile {
     // Of a table of launches: the rows that count, and either their operators or their groups.
     uint32_t launches;
     double launches_microseconds;
-    Operators operators;
+    ProfiledOperators operators;
     LaunchGroups launch_groups;
     const LaunchGroup *shown_group; // or NULL
     LIST(CoreLogs) logs;

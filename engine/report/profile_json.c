@@ -45,7 +45,7 @@ static bool is_slower(const CoreTimes *core, const CoreTimes *other) {
 }
 
 static void add_cores(const Profile *profile, Json measured) {
-    Difference largest = comparison_largest(profile);
+    PipeDifference largest = comparison_largest(profile);
     const CoreTimes *slowest = profile->cores.items;
     LIST_EACH (core, profile->cores)
         slowest = is_slower(core, slowest) ? core : slowest;
@@ -67,7 +67,7 @@ static void add_operators(const Profile *profile, Json measured) {
     json_add_integer(measured, "operator_count", (int64_t)profile->operators.count);
     Json list = json_add_array(measured, "operators");
     for (size_t i = 0; i < MIN(profile->operators.count, MAX_LISTED_OPERATORS); i++) {
-        const Operator *listed = &profile->operators.items[i];
+        const ProfiledOperator *listed = &profile->operators.items[i];
         Json entry = json_add_object(list, NULL);
         json_add_string(entry, "name", listed->key);
         json_add_string(entry, "type", listed->type);

@@ -111,9 +111,9 @@ static const char *option_string_in(Arena *arena, const char *text) {
     if (!strpbrk(text, "\"'"))
         return text;
     const char *string = "";
-    LITERAL_EACH(literal, literals_find(arena, "options", text))
-    if (literal->kind == LITERAL_STRING && starts_with_option(arena, literal->text))
-        string = literal->text;
+    LITERAL_EACH (literal, literals_find(arena, "options", text))
+        if (literal->kind == LITERAL_STRING && starts_with_option(arena, literal->text))
+            string = literal->text;
     return string;
 }
 
@@ -137,7 +137,7 @@ const char *options_filter(Redactor *redactor, const FusionOptions *options, con
         writer.option = literals_find(arena, "options", text)->first;
         write_literal(&writer, writer.option);
     } else if (!same_word(options->form, "none")) {
-        LITERAL_EACH(literal, literals_find(arena, "options", text)) {
+        LITERAL_EACH (literal, literals_find(arena, "options", text)) {
             if (literal->kind == LITERAL_DICT) {
                 write_literal(&writer, literal);
                 text_add_char(&writer.text, '\n');

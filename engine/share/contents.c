@@ -68,7 +68,7 @@ static void pack_and_check(void *argument) {
     Inputs inputs = {0};
     uint32_t next_id = 0;
     LIST_EACH (file, packing->contents.files)
-        inputs_read(scratch, (Member){file->path, file->bytes}, &next_id, &inputs);
+        inputs_read(scratch, (InputFile){file->path, file->bytes}, &next_id, &inputs);
     const Analysis *again = analysis_make(scratch, inputs, packing->contents.setup);
     trial->is_faithful = strcmp(fingerprint_of(scratch, again), trial->fingerprint) == 0;
     arena_free(scratch);

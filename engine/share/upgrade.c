@@ -51,7 +51,7 @@ static void upgrade_file(void *argument) {
     FileUpgrade *upgrade = argument;
     Arena *arena = upgrade->arena;
     ReviewFile *file = upgrade->file;
-    const Input *input = input_told_apart(arena, (Member){file->path, file->bytes});
+    const Input *input = input_told_apart(arena, (InputFile){file->path, file->bytes});
     cJSON *launch = input_is(input, "launch") ? json_parse(arena, file->path, input->text) : NULL;
     if (!upgrade_launch(arena, launch))
         return;

@@ -33,7 +33,7 @@ library_objects = $(call objects,$(1),$(filter-out $(LEFT_OUT_$(1)),$(ENGINE_SOU
 cli_objects = $(call library_objects,$(1)) $(call objects,$(1),$(CLI_SOURCES) build/generated/cli_registry.c)
 
 define compile_rules
-build/$(1)/%.o: %.c $(CHOICE_$(1)) | $(call third_party_headers,$(1)) $$(GENERATED_HEADERS) $(TOOLS_$(1))
+build/$(1)/%.o: %.c $(CHOICE_$(1)) | $(call third_party_headers,$(1)) $(TOOLS_$(1))
 	@mkdir -p $$(@D)
 	@$$(COMPILE_$(1)) $$(LANGUAGE_FLAGS) $(call third_party_includes,$(1)) $$(WARNING_FLAGS) -MMD -MP -c $$< -o $$@
 build/$(1)/cJSON.o: $(CJSON_DIR)/cJSON.h | $(TOOLS_$(1))
@@ -54,6 +54,13 @@ build/generated/api_registry.c: always
 build/generated/cli_registry.c: always
 	@wasm-build/list-parts $@ cli/cli.h engine/cli/commands:Command:command \
 		engine/cli/sections:ReportSection:section
+
+ENGINE_HEADERS := $(sort $(shell cd engine && find * -name '*.h' -not -path 'tests/*'))
+build/generated/every_header.h: always
+	@mkdir -p $(@D)
+	@printf '#include "%s"\n' $(ENGINE_HEADERS) >$@.new
+	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+$(foreach build,native sanitized,build/$(build)/engine/tests/every_header_test.o): build/generated/every_header.h
 
 build/pipescope: $(call cli_objects,native)
 	@echo "Linking $@"

@@ -23,12 +23,12 @@ static const void *read(Arena *arena, const Input *input) {
     return archive;
 }
 
-static void unpack(Arena *arena, const Input *input, Members *members) {
+static void unpack(Arena *arena, const Input *input, InputFiles *members) {
     const Archive *archive = input->parsed;
     Unpacking unpacking = {arena, input->path, archive->allowance, input->encoding};
     archive_unpack(&unpacking, input->bytes);
     LIST_EACH (member, unpacking.members)
-        LIST_ADD(arena, *members, (Member){member->path, member->bytes, input->encoding});
+        LIST_ADD(arena, *members, (InputFile){member->path, member->bytes, input->encoding});
 }
 
 const Format archive_format = {.rank = 10, .recognise = recognise, .read = read, .unpack = unpack};

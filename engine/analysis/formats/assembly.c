@@ -12,15 +12,15 @@ static const void *read(Arena *arena, const Input *input) {
     return assemble(arena, input->path, input->text);
 }
 
-static void unpack(Arena *arena, const Input *input, Members *members) {
+static void unpack(Arena *arena, const Input *input, InputFiles *members) {
     const Assembly *assembly = input->parsed;
     const char *dot = strrchr(input->name, '.');
     int stem = (int)(dot ? (size_t)(dot - input->name) : strlen(input->name));
-    LIST_ADD(arena, *members, (Member){format_string(arena, "%.*s.o", stem, input->name), assembly->elf});
+    LIST_ADD(arena, *members, (InputFile){format_string(arena, "%.*s.o", stem, input->name), assembly->elf});
     if (assembly->launch)
         LIST_ADD(arena, *members,
-                 (Member){format_string(arena, "%.*s.launch.json", stem, input->name),
-                          text_bytes(assembly->launch)});
+                 (InputFile){format_string(arena, "%.*s.launch.json", stem, input->name),
+                             text_bytes(assembly->launch)});
 }
 
 const Format assembly_format = {.rank = 30, .recognise = recognise, .read = read, .unpack = unpack};

@@ -10,13 +10,13 @@ static const char *recognise(const FileContent *file) {
     return is_host ? "host" : NULL;
 }
 
-static void unpack(Arena *arena, const Input *input, Members *members) {
+static void unpack(Arena *arena, const Input *input, InputFiles *members) {
     EmbeddedFiles files = embedded_files_find(arena, input->path, input->bytes);
     if (files.count == 0 && !input->container) // every package holds plain host libraries
         embedded_fail_as_empty(arena, input->path, input->bytes);
     LIST_EACH (file, files)
         LIST_ADD(arena, *members,
-                 (Member){format_string(arena, "device-0x%zx.o", file->offset), file->bytes});
+                 (InputFile){format_string(arena, "device-0x%zx.o", file->offset), file->bytes});
 }
 
 const Format host_format = {.rank = 10, .recognise = recognise, .unpack = unpack};

@@ -8,10 +8,10 @@ static const void *read_data(Arena *arena, const Input *input) {
     return viewer_data_read(arena, input->path, input->bytes);
 }
 
-static void unpack(Arena *arena, const Input *input, Members *members) {
+static void unpack(Arena *arena, const Input *input, InputFiles *members) {
     const ViewerData *data = input->parsed;
     LIST_EACH (file, data->files)
-        LIST_ADD(arena, *members, (Member){file->name, file->bytes});
+        LIST_ADD(arena, *members, (InputFile){file->name, file->bytes});
 }
 
 // The file has no magic number, only a mark in each block's head.

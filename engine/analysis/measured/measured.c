@@ -44,7 +44,7 @@ static const char *detail_of(Arena *arena, const ProfileGroup *group, const Name
 
 static void list_operators(Arena *arena, const Input *input, LaunchRows launches, OperatorKey key,
                            Subjects *subjects) {
-    Operators operators = launches_rank(arena, launches, key);
+    ProfiledOperators operators = launches_rank(arena, launches, key);
     LIST_EACH (entry, operators) {
         const char *name = format_string(arena, "%s%s", operator_subject_prefix(key), entry->key);
         const char *detail =

@@ -13,7 +13,7 @@ static void add_file(Request *request) {
     const char *encoding = json_string_or(arena, path, request->json, "encoding", NULL);
     if (text && encoding)
         fail(arena, "%s: \"text\" is decoded already, so \"encoding\" goes with \"hex\"", path);
-    session_add_file(request, (Member){path, bytes, encoding});
+    session_add_file(request, (InputFile){path, bytes, encoding});
 }
 
 static void remove_files(Request *request) {

@@ -10,5 +10,5 @@ const KernelFile *kernel_of_text(Arena *arena, const char *text, const Launch **
 const KernelModel *model_of_text(Arena *arena, const char *text, const char *constants);
 // The `occurrence`-th event, from 0 and in order of lane and time, whose label starts so.
 const Event *event_named(const KernelModel *model, const char *label, unsigned occurrence);
-// A listener that does nothing. Having one turns the quick ways of issuing off for its trace.
+// A listener that does nothing. Having one turns the fast path of timing off.
 void ignore_issue(void *user, uint32_t code_index, int64_t time);
