@@ -78,7 +78,8 @@ static void capture_vector(Core *core, const Instruction *instruction, Op *op) {
     bool n_is_scalar = vector_has(instruction, SCALAR_IN_N),
          m_is_scalar = vector_has(instruction, SCALAR_IN_M);
     uint32_t lengths = form == FORM_MERGE ? 1U << instruction->m : 0;
-    uint32_t second = m_is_scalar || lengths ? 0 : 1U << instruction->m;
+    // A fill has no Xm, and an absent register is numbered 0, which may be the one that holds its value.
+    uint32_t second = n_is_scalar || m_is_scalar || lengths ? 0 : 1U << instruction->m;
     op->xn = n_is_scalar && !core->machine->keeps_scalars ? 0 : op->xn;
     op->xm = m_is_scalar && !core->machine->keeps_scalars ? 0 : op->xm;
     op->address_marks =

@@ -65,6 +65,15 @@ test('a misaligned operand is an error', () => {
   assert.equal(misaligned.severity, 'error');
 });
 
+test('a fill with a value from a tensor has a known address, whichever register holds the value', () => {
+  for (const register of ['X0', 'X5']) {
+    const { checks } = check(
+      `let pointer = x; MOV X20, pointer; MOV X21, 0; MOV X22, 1; MOVK X22, 0x100, lane=3; LD.b32 ${register}, [X20, 0]; MOVEV.b32 X21, ${register}, X22`,
+    );
+    assert.doesNotMatch(checks.unchecked.join(), /address or a size from tensor contents/, register);
+  }
+});
+
 test('what rests on tensor contents is a warning that says so', () => {
   const report = check('let pointer = x; LD.b64 pointer, [pointer, 0]; if pointer == 0; wait_flag MTE2, VECTOR; endif');
   assert.equal(only(report, 'deadlock').severity, 'warning');
