@@ -20,9 +20,9 @@ static double our_rate(Arena *root, const KernelFile *file) {
         Arena *arena = arena_new(root);
         const Program *program = program_decode(arena, file, file->family);
         Text text = text_new(arena);
-        for (uint32_t slot = 0; slot < program->slots; slot++, done++) {
+        for (uint32_t index = 0; index < program->code_words; index++, done++) {
             text.count = 0;
-            program_print_slot(&text, program, slot);
+            program_print_instruction(&text, program, index);
         }
         arena_free(arena);
     }

@@ -226,6 +226,23 @@ test('the hang conditions are found', () => {
   assert.deepEqual(review(fusedFile(['AIV_ONLY', { recv_event_list: [7] }])), ['warning fusion-outside-event']);
   const cycle = fusedFile(['AIV_ONLY', { recv_event_list: [7] }], ['AIV_ONLY', { streamid: 1, send_event_list: [7] }]);
   assert.deepEqual(review(cycle, { options: 'stream-fusion=0' }), ['error deadlock', 'error fusion-streams']);
+  const [hung, { columns }] = query(
+    [{ query: 'analyze', setup: { fusion: { options: 'stream-fusion=0' } } }, { query: 'timeline' }],
+    { files: [cycle] },
+  );
+  assert.equal(hung.schedules[0].cycles, Math.max(...columns.start), 'a hang lasts until its last wait starts');
+});
+
+test('a clock or edits that a fused kernel or a task graph does not use are named', () => {
+  for (const files of [SAMPLE, ['samples/task-graph/program.json']]) {
+    const setups = [{}, { mhz: 1000 }, { edits: { blocks: 2 } }];
+    const answers = query(
+      setups.map((setup) => ({ query: 'analyze', setup })),
+      { files },
+    );
+    const isNamed = answers.map(({ incomplete }) => incomplete.some((gap) => /were not used here/.test(gap)));
+    assert.deepEqual(isNamed, [false, true, true], files[0]);
+  }
 });
 
 test("open kernels are fused in order, with the model's times and the barriers in their code", () => {
