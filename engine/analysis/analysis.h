@@ -55,6 +55,7 @@ typedef struct Analysis {
     const struct TaskModel *tasks;
     struct Fusion *fusion;
     struct Profile *profile;
+    Inputs profile_inputs;
     const struct Replays *replays;
     struct Stepper *stepper; // made by the first request that steps through a core
 } Analysis;

@@ -2,8 +2,34 @@
 
 #include "analysis/kernel/launch.h"
 #include "analysis/kernel/source_lines.h"
+#include "analysis/tasks/files.h"
 #include "base/i18n.h"
 #include "base/text.h"
+#include "fusion/fusion.h"
+
+#include <string.h>
+
+static bool holds_sub_kernel(const Input *input, const Fusion *fusion) {
+    size_t length = strlen(input->path);
+    LIST_EACH (kernel, fusion->scope.kernels)
+        if (kernel->subject && strncmp(kernel->subject, input->path, length) == 0 &&
+            kernel->subject[length] == '#')
+            return true;
+    return false;
+}
+
+Inputs analysis_parts(Arena *arena, const Analysis *analysis) {
+    Inputs parts = {0};
+    if (analysis->tasks)
+        parts = task_files_used(arena, analysis->inputs, analysis->subject.input, analysis->tasks);
+    LIST_ADD(arena, parts, analysis->subject.input);
+    LIST_EACH (input, analysis->profile_inputs)
+        LIST_ADD(arena, parts, *input);
+    LIST_EACH (input, analysis->inputs)
+        if (analysis->fusion && holds_sub_kernel(*input, analysis->fusion))
+            LIST_ADD(arena, parts, *input);
+    return parts;
+}
 
 bool source_is_shown(const Analysis *analysis, const Input *input) {
     const SourceLines *lines = analysis->source_lines;

@@ -22,6 +22,13 @@ typedef struct Input {
 
 typedef LIST(const Input *) Inputs;
 
+static inline bool inputs_have(Inputs inputs, const Input *wanted) {
+    LIST_EACH (input, inputs)
+        if (*input == wanted)
+            return true;
+    return false;
+}
+
 typedef struct {
     const char *path;
     Bytes bytes;

@@ -1,5 +1,7 @@
 // Which files a review carries, and under which paths.
+#include "analysis/file_use.h"
 #include "analysis/kernel/companions.h"
+#include "analysis/kernel/launch_files.h"
 #include "analysis/measured/profiles.h"
 #include "analysis/tasks/inputs.h"
 #include "analysis/tasks/tasks.h"
@@ -30,21 +32,36 @@ static const Input *needed_companion(const ReviewPacking *packing) {
                : inputs_companion(packing->arena, analysis->inputs, analysis->subject.input);
 }
 
-static bool is_needed(const ReviewPacking *packing, const Input *input, const Input *companion) {
-    const Input *chief = packing->analysis->subject.input;
+static bool is_launch_of_part(Arena *arena, const Input *launch, Inputs inputs, Inputs parts) {
+    Inputs closest = launch_closest_files(arena, inputs, launch);
+    LIST_EACH (part, parts)
+        if (input_is(*part, "kernel") &&
+            (inputs_have_copy(closest, *part) || launch_kernel_in(arena, launch->parsed, *part)))
+            return true;
+    return false;
+}
+
+// What merely lies among the same files, such as another kernel or another run, stays behind.
+static bool is_needed(const ReviewPacking *packing, const Input *input, Inputs parts,
+                      const Input *companion) {
+    const Analysis *analysis = packing->analysis;
     if (input->problem || is_inside(input, KIND_VIEWER_DATA) ||
         (packing->with_source && is_inside(input, "assembly")))
         return false;
-    if (input_is(input, "assembly"))
-        return packing->with_source && (!packing->model || input == chief->container);
+    if (input_is(input, "assembly")) {
+        LIST_EACH (part, parts)
+            if ((*part)->container == input)
+                return packing->with_source;
+        return false;
+    }
     if (input_is(input, "source") || input_is(input, KIND_LEAF_SOURCE))
-        return packing->with_source || (input_is(input, KIND_LEAF_SOURCE) && packing->analysis->tasks);
+        return packing->with_source || (input_is(input, KIND_LEAF_SOURCE) && analysis->tasks);
     if (input_is(input, "fusion-options"))
         return input == options_file(packing);
-    if (packing->model)
-        return input == chief || input == companion || (is_profile(input) && packing->analysis->profile);
-    return !input_is(input, "unknown") && !input_is(input, "archive") && !input_is(input, "host") &&
-           !input_is(input, "review");
+    if (input_is(input, "launch"))
+        return !packing->model && is_launch_of_part(packing->arena, input, analysis->inputs, parts);
+    return input == companion || inputs_have(parts, input) ||
+           (analysis->fusion && input_is(input, "companion"));
 }
 
 static size_t shared_folder_length(Inputs inputs) {
@@ -85,8 +102,10 @@ void pack_files(ReviewPacking *packing) {
     Arena *arena = packing->arena;
     ReviewContents *contents = &packing->contents;
     const Input *companion = needed_companion(packing);
+    Inputs parts = analysis_parts(arena, packing->analysis);
     LIST_EACH (input, packing->analysis->inputs) {
-        Bytes bytes = is_needed(packing, *input, companion) ? packed_bytes(packing, *input) : (Bytes){0};
+        Bytes bytes =
+            is_needed(packing, *input, parts, companion) ? packed_bytes(packing, *input) : (Bytes){0};
         if (!bytes.data)
             continue;
         LIST_ADD(arena, packing->carried, *input);

@@ -102,7 +102,7 @@ static void analyse(Analysis *analysis) {
     ProfileGroups groups = profile_groups(arena, analysis->inputs);
     LIST_EACH (group, groups)
         if (group->inputs.items[0] == analysis->subject.input)
-            analysis_add_profile(analysis, profile_make(arena, group->files, &choice));
+            analysis_add_profile(analysis, group, profile_make(arena, group->files, &choice));
     if (groups.count > 1)
         LIST_ADD(arena, analysis->notes,
                  say(arena, "The files hold %zu profiles, each of which is a subject of its own. This is %s.",

@@ -90,12 +90,13 @@ static void note_other_conditions(Analysis *analysis, const KernelModel *model, 
                             "with like."));
 }
 
-static void overlay(Analysis *analysis, const KernelModel *model, Profile *profile) {
+static void overlay(Analysis *analysis, const KernelModel *model, const ProfileGroup *group,
+                    Profile *profile) {
     if (model->timing) {
         comparison_add_model(analysis->arena, profile, model->run, model->timing);
         note_other_conditions(analysis, model, profile);
     }
-    analysis_add_profile(analysis, profile);
+    analysis_add_profile(analysis, group, profile);
 }
 
 // The profile in the kernel's own folder first, then the latest.
@@ -125,7 +126,7 @@ static void analyse(Analysis *analysis) {
         Profile *profile = profile_make(arena, group->files, &choice);
         const char *why_not = objection(analysis, model, group, profile);
         if (!why_not) {
-            overlay(analysis, model, profile);
+            overlay(analysis, model, group, profile);
             break;
         }
         arena_free(arena);

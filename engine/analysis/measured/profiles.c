@@ -110,7 +110,8 @@ LaunchFacts profiled_launch(Arena *arena, Inputs inputs, const Input *kernel_fil
     return found;
 }
 
-void analysis_add_profile(Analysis *analysis, Profile *profile) {
+void analysis_add_profile(Analysis *analysis, const ProfileGroup *group, Profile *profile) {
+    analysis->profile_inputs = group->inputs;
     analysis->profile = profile;
     if (profile->schedule)
         LIST_ADD(analysis->arena, analysis->schedules, profile->schedule);

@@ -37,4 +37,4 @@ LaunchFacts profiled_launch(Arena *arena, Inputs inputs, const Input *kernel_fil
                             const char **path);
 
 // Shows the profile with the analysis: its timeline, its notes, and "measured" in the report.
-void analysis_add_profile(Analysis *analysis, Profile *profile);
+void analysis_add_profile(Analysis *analysis, const ProfileGroup *group, Profile *profile);

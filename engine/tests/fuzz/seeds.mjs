@@ -157,6 +157,8 @@ fault kernel_name=add, fault kernel info ext=none`;
       { query: 'source_files' },
       { query: 'source_at', addresses: ['0x10'] },
       { query: 'unread_files' },
+      { query: 'documents' },
+      { query: 'parts' },
       { query: 'source_lines', path: '/project/add.cpp' },
       { query: 'locate_error', text: crash },
     ),
