@@ -2,6 +2,7 @@
 #pragma once
 
 #include "elf/companion.h"
+#include "isa/assemble.h"
 #include "run/launch.h"
 #include "timing/timing.h"
 
@@ -19,6 +20,10 @@ typedef struct KernelModel {
     Outcome outcome;      // of execution and timing together
     Strings assumptions;  // the launch's, and the chip if we chose it
     uint8_t stop_marks;   // what an outcome other than OUTCOME_ENDS may rest on
+
+    // NULL unless it was assembled from text, whose lines need no debugging information.
+    const Assembly *assembly;
+    const SourceLine **line_by_index;
 } KernelModel;
 
 // All members may be left zero.

@@ -124,9 +124,17 @@ static void add_notes(Analysis *analysis, const KernelModel *model) {
                      grouped(arena, model->timing->unknown_ops)));
 }
 
+static void add_assembly(Arena *arena, const Input *container, KernelModel *model) {
+    if (!container || !input_is(container, "assembly"))
+        return;
+    model->assembly = container->parsed;
+    model->line_by_index = assembly_lines_by_index(arena, model->assembly, model->program);
+}
+
 static void analyse(Analysis *analysis) {
     KernelRequest request = analysis_kernel_request(analysis);
     KernelModel *model = kernel_model(analysis->arena, input_kernel_file(analysis->subject.input), &request);
+    add_assembly(analysis->arena, analysis->subject.input->container, model);
     analysis->kernel = model;
     Subject *subject = &analysis->subject;
     subject->name = model->kernel->name;

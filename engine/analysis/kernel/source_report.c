@@ -2,46 +2,22 @@
 #include "analysis/kernel/source_lines.h"
 
 #include "base/i18n.h"
-#include "isa/assemble.h"
 
 enum { REPORTED_LINES = 10 };
 
-// NULL unless the kernel was assembled from text, whose lines need no debugging information.
-static const Assembly *assembly_of(const Analysis *analysis) {
-    const Input *container = analysis->subject.input->container;
-    return container && input_is(container, "assembly") ? container->parsed : NULL;
-}
-
-// An export asks for the line of every event.
-static void analyse(Analysis *analysis) {
-    analysis_add_source_lines(analysis);
-    const Assembly *assembly = analysis->kernel ? assembly_of(analysis) : NULL;
-    if (!assembly)
-        return;
-    const Program *program = analysis->kernel->program;
-    uint32_t *line_by_index = NEW_ARRAY(analysis->arena, uint32_t, program->code_words);
-    LIST_EACH (line, assembly->lines) {
-        uint64_t end = line->address + line->bytes;
-        for (uint64_t address = round_up(line->address, WORD_BYTES); address < end; address += WORD_BYTES)
-            if (program_index(program, address) != NONE)
-                line_by_index[program_index(program, address)] = line->line;
-    }
-    analysis->assembly_lines = line_by_index;
-}
-
 static void describe_assembled(Arena *arena, const Analysis *analysis, uint32_t address,
                                EventDetails *details) {
-    const uint32_t *line_by_index = analysis->assembly_lines;
+    const SourceLine **line_by_index = analysis->kernel->line_by_index;
     uint32_t code_index = program_index(analysis->kernel->program, address);
     if (code_index != NONE && line_by_index[code_index])
         details_add(arena, details, say(arena, "Source line"),
                     format_string(arena, "%s:%u", analysis->subject.input->container->name,
-                                  line_by_index[code_index]));
+                                  line_by_index[code_index]->line));
 }
 
 static void report(const Analysis *analysis, Json json) {
     const SourceLines *lines = analysis->source_lines;
-    if (!lines || assembly_of(analysis))
+    if (!lines || lines->model->assembly)
         return;
     Json part = json_add_object(json, "source_lines");
     json_add_bool(part, "available", lines->info);
@@ -66,7 +42,7 @@ static void describe(Arena *arena, const Analysis *analysis, const Schedule *sch
     uint32_t address = schedule->events.items[event].address;
     if (!lines || address == NONE || schedule->basis == BASIS_MEASURED)
         return;
-    if (assembly_of(analysis))
+    if (lines->model->assembly)
         describe_assembled(arena, analysis, address, details);
     if (!lines->info)
         return;
@@ -80,4 +56,5 @@ static void describe(Arena *arena, const Analysis *analysis, const Schedule *sch
         details_add(arena, details, say(arena, "Inlined call"), charged[-1].function);
 }
 
-const Stage source_lines_stage = {.analyse = analyse, .report = report, .describe = describe};
+const Stage source_lines_stage = {
+    .analyse = analysis_add_source_lines, .report = report, .describe = describe};

@@ -62,6 +62,7 @@ static void assemble_keyword(Assembler *as, const Keyword *keyword) {
 static void assemble_statement(Assembler *as) {
     const Statement *statement = &as->statement;
     as->now.scratch = 0;
+    memset(as->now.operands, 0, sizeof as->now.operands);
     if (!span_is_empty(statement->label))
         label_define(as, statement->label);
     if (span_is_empty(statement->mnemonic))
@@ -116,6 +117,20 @@ static void run_pass(Assembler *as, int pass) {
     function_close(as);
 }
 
+static void keep_lines_and_buffers(Arena *arena, const Assembler *as, Assembly *assembly) {
+    LIST_EACH (emitted, as->now.emitted) {
+        const Section *section = &assembly->file->sections.items[emitted->section + 1];
+        SourceLine line = {emitted->line, emitted->bytes, section->address + emitted->offset};
+        memcpy(line.operands, emitted->operands, sizeof line.operands);
+        if (section->is_code)
+            LIST_ADD(arena, assembly->lines, line);
+    }
+    LIST_EACH (buffer, as->now.buffers) {
+        LIST_ADD(arena, assembly->buffers, *buffer);
+        LIST_LAST(assembly->buffers).name = arena_substring(arena, buffer->name, strlen(buffer->name));
+    }
+}
+
 const Assembly *assemble(Arena *arena, const char *name, const char *text) {
     Assembler as = {.arena = arena_new(arena), .name = name, .text = text};
     run_pass(&as, PASS_NAMES);
@@ -132,14 +147,20 @@ const Assembly *assemble(Arena *arena, const char *name, const char *text) {
     assembly->elf = (Bytes){arena_copy(arena, elf.data, elf.size), elf.size};
     assembly->file = elf_read(arena, name, assembly->elf);
     assembly->launch = launch_json(&as, assembly->file, arena);
-    LIST_EACH (emitted, as.now.emitted) {
-        const Section *section = &assembly->file->sections.items[emitted->section + 1];
-        if (section->is_code)
-            LIST_ADD(arena, assembly->lines,
-                     (SourceLine){emitted->line, emitted->bytes, section->address + emitted->offset});
-    }
+    keep_lines_and_buffers(arena, &as, assembly);
     arena_free(as.arena);
     return assembly;
+}
+
+const SourceLine **assembly_lines_by_index(Arena *arena, const Assembly *assembly, const Program *program) {
+    const SourceLine **line_by_index = NEW_ARRAY(arena, const SourceLine *, program->code_words);
+    LIST_EACH (line, assembly->lines) {
+        uint64_t end = line->address + line->bytes;
+        for (uint64_t address = round_up(line->address, WORD_BYTES); address < end; address += WORD_BYTES)
+            if (program_index(program, address) != NONE)
+                line_by_index[program_index(program, address)] = line;
+    }
+    return line_by_index;
 }
 
 // Its first statement must be one of ours, and a later line one that other assemblers and languages lack.

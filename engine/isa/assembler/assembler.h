@@ -33,6 +33,7 @@ typedef struct {
     bool is_late;     // it depends on an address, so only the last pass knows it
     Space space;      // the memory that it points into, if that is known
     uint32_t section; // 1 + the section of the label that it is an offset from; else 0
+    uint32_t buffer;  // likewise for a `.buffer`
 } Value;
 
 typedef enum { NAME_FREE, NAME_LABEL, NAME_VALUE, NAME_ARGUMENT } NameKind;
@@ -70,6 +71,7 @@ typedef struct {
 
 typedef struct {
     uint32_t line, section, offset, bytes;
+    AddressOperand operands[MAX_ADDRESS_OPERANDS];
 } Emitted;
 
 enum { PASS_NAMES = 1, PASS_SIZES, PASS_BYTES };
@@ -87,6 +89,8 @@ typedef struct {
     uint32_t taken, scratch; // a bit for each register: not to be handed out; held by this line
     uint32_t handed_out, kept_for_subroutines;
     uint64_t buffer_ends[SPACE_COUNT];
+    LIST(DeclaredBuffer) buffers;
+    AddressOperand operands[MAX_ADDRESS_OPERANDS]; // of this line
     uint32_t next_place, blocks, argument_bytes;
     LIST(AsmBlock) open_blocks;
     LIST(KernelArgument) arguments;

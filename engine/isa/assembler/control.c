@@ -9,6 +9,7 @@ static Value keep_copy(Assembler *as, Value value) {
     if (!value.is_scratch) {
         kept = scratch_register(as);
         kept.space = value.space;
+        kept.buffer = value.buffer;
         value_move(as, kept, value);
     }
     return register_keep(as, kept);
@@ -49,12 +50,15 @@ static void reserve_buffer(Assembler *as, const Keyword *keyword) {
     Space space = SPACE_UB + choose(as, operand(as, 1), "UB L1 L0A L0B L0C BT FB");
     uint64_t *end = &as->now.buffer_ends[space];
     Value address = {.number = option_count(as, "at", round_up(*end, ALIGNMENTS[space]), UINT32_MAX),
-                     .space = space};
+                     .space = space,
+                     .buffer = as->now.buffers.count + 1};
     if (as->now.function == NONE)
         refuse(as, NULL, say(as->arena, "a buffer belongs to a kernel, so it must come after .kernel"));
     name_define(as, operand(as, 0), NAME_VALUE, address, as->now.scope);
-    uint64_t own_end = address.number + evaluate_count(as, operand(as, 2), UINT32_MAX);
-    *end = MAX(*end, own_end);
+    uint64_t bytes = evaluate_count(as, operand(as, 2), UINT32_MAX);
+    *end = MAX(*end, address.number + bytes);
+    LIST_ADD(as->arena, as->now.buffers,
+             (DeclaredBuffer){span_string(as, operand(as, 0)), space, as->now.scope, address.number, bytes});
 }
 
 static uint32_t place_new(Assembler *as) {

@@ -58,6 +58,7 @@ Value address_operand(Assembler *as, size_t index, unsigned spaces) {
         refuse(as, span.start,
                say(as->arena, "this address is in %s, which this instruction cannot use here",
                    space_name(address.space)));
+    as->now.operands[index] = (AddressOperand){address.space, address.buffer};
     return address;
 }
 

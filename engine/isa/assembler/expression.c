@@ -138,8 +138,10 @@ static bool read_operator(Parser *parser) {
     const char *where = parser->rest.start;
     if (accept(parser, ")")) {
         const Pending *opening = end_inner(parser, where, false);
-        if (opening->kind == PENDING_CAST)
+        if (opening->kind == PENDING_CAST) {
             parser->values[parser->value_count - 1].space = opening->space;
+            parser->values[parser->value_count - 1].buffer = 0;
+        }
         parser->pending_count--;
         return false;
     }
@@ -180,6 +182,7 @@ Value evaluate_into(Assembler *as, AsmSpan span, Value target) {
     Value value = parse(as, span, &target);
     value_move(as, target, value);
     target.space = value.space;
+    target.buffer = value.buffer;
     return target;
 }
 

@@ -48,6 +48,7 @@ static void note_source_line(Assembler *as, uint32_t offset, size_t size) {
     if (!now->emitted.count || LIST_LAST(now->emitted).line != as->line)
         LIST_ADD(as->arena, now->emitted, (Emitted){as->line, now->section, offset, 0});
     LIST_LAST(now->emitted).bytes += size;
+    memcpy(LIST_LAST(now->emitted).operands, now->operands, sizeof now->operands);
 }
 
 void output_bytes(Assembler *as, const void *bytes, size_t size) {

@@ -127,6 +127,7 @@ Value value_combine(Assembler *as, AsmOperator operator, Value left, Value right
     bool adds = operator== DO_ADD, subtracts = operator== DO_SUBTRACT;
     result.space = adds ? MAX(left.space, right.space) : subtracts && !right.space ? left.space : SPACE_NONE;
     result.section = adds ? MAX(left.section, right.section) : subtracts && !right.section ? left.section : 0;
+    result.buffer = adds ? MAX(left.buffer, right.buffer) : subtracts && !right.buffer ? left.buffer : 0;
     return result;
 }
 
