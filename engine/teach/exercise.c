@@ -12,12 +12,14 @@ static Criterion same_launch(Arena *arena, const KernelModel *attempt, const Ker
                                     solution->chip->name, solution->run->blocks)};
 }
 
-static Criterion is_sound(Arena *arena, const KernelModel *attempt, Findings findings) {
+static Criterion is_sound(Arena *arena, const KernelModel *attempt, Findings findings, Strings incomplete) {
     LIST_EACH (finding, findings)
         if (finding->severity != SEVERITY_ADVICE)
             return (Criterion){"sound", false, finding->message};
     if (attempt->outcome != OUTCOME_ENDS)
         return (Criterion){"sound", false, say(arena, "The program does not reach its end.")};
+    if (incomplete.count)
+        return (Criterion){"sound", false, incomplete.items[0]};
     return (Criterion){"sound", true, say(arena, "It ends, with no error and no warning.")};
 }
 
@@ -69,12 +71,21 @@ static Criterion reads_little(Arena *arena, const Run *attempt, const Run *solut
                            byte_size(arena, bytes), byte_size(arena, target))};
 }
 
-Criteria judge_kernel(Arena *arena, const KernelModel *attempt, Findings findings,
+static Criterion uses_technique(Arena *arena, const KernelModel *attempt, const Technique *technique) {
+    bool is_used = technique->is_used(arena, attempt);
+    return (Criterion){technique->name, is_used,
+                       translate(arena, is_used ? technique->if_used : technique->if_not)};
+}
+
+Criteria judge_kernel(Arena *arena, const KernelModel *attempt, Findings findings, Strings incomplete,
                       const KernelModel *solution, const Goal *goal) {
     Criteria criteria = {0};
-    LIST_ADD(arena, criteria, is_sound(arena, attempt, findings));
+    LIST_ADD(arena, criteria, is_sound(arena, attempt, findings, incomplete));
     LIST_ADD(arena, criteria, same_results(arena, attempt, solution, goal));
-    LIST_ADD(arena, criteria, quick_enough(arena, attempt, solution, goal));
+    LIST_EACH (technique, goal->techniques)
+        LIST_ADD(arena, criteria, uses_technique(arena, attempt, *technique));
+    if (goal->limits_time)
+        LIST_ADD(arena, criteria, quick_enough(arena, attempt, solution, goal));
     if (goal->limits_reads)
         LIST_ADD(arena, criteria, reads_little(arena, attempt->run, solution->run));
     LIST_ADD(arena, criteria, same_launch(arena, attempt, solution));

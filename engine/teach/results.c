@@ -8,6 +8,7 @@
 typedef struct {
     Space space;
     uint64_t address;
+    uint32_t missing; // bytes at the end of the piece that the access leaves out
 } Location;
 
 typedef LIST(Location) Locations;
@@ -29,8 +30,21 @@ static uint64_t global_key(uint64_t address) {
     return place_key(NONE, (Location){SPACE_GM, address});
 }
 
+// The low bits of a formula count the bytes at the end of its piece that it does not cover.
+static uint32_t missing_bytes(uint64_t formula) {
+    return formula % RESULT_PIECE_BYTES;
+}
+
+static uint32_t with_missing(uint64_t formula, uint32_t missing) {
+    return (uint32_t)formula - missing_bytes(formula) + missing;
+}
+
+static uint32_t cut_to(uint64_t formula, Location piece) {
+    return with_missing(formula, MAX(missing_bytes(formula), piece.missing));
+}
+
 static uint32_t as_formula(uint64_t hash) {
-    return (uint32_t)(hash_mix(hash, 1) >> 33); // never NONE
+    return with_missing(hash_mix(hash, 1) >> 33, 0); // never NONE
 }
 
 // What was never written stands for itself.
@@ -47,7 +61,8 @@ static bool list_pieces(Follower *follower, const Region *region) {
             if (!follower->effort_left)
                 return false;
             follower->effort_left--;
-            LIST_ADD(follower->arena, *pieces, (Location){region->space, start + offset});
+            uint32_t missing = RESULT_PIECE_BYTES - MIN(region->length - offset, RESULT_PIECE_BYTES);
+            LIST_ADD(follower->arena, *pieces, (Location){region->space, start + offset, missing});
         }
     }
     return true;
@@ -71,7 +86,7 @@ static void put(Follower *follower, uint32_t trace, Location piece, uint32_t for
     uint64_t key = place_key(trace, piece);
     if (piece.space == SPACE_GM && map_get(&results->formulas, key) == NONE)
         LIST_ADD(follower->arena, results->written, piece.address);
-    map_put(follower->arena, &results->formulas, key, formula);
+    map_put(follower->arena, &results->formulas, key, cut_to(formula, piece));
 }
 
 static void write_results(Follower *follower, const Step *step) {
@@ -85,10 +100,13 @@ static void write_results(Follower *follower, const Step *step) {
         shared = hash_mix(shared, operands[i]);
     for (size_t i = 0; i < writes; i++) {
         uint64_t hash = is_by_piece ? shared : hash_mix(shared, i);
-        for (size_t source = i; is_by_piece && source < reads; source += writes)
-            hash = hash_mix(hash, operands[source]);
+        uint32_t missing = 0;
+        for (size_t source = i; is_by_piece && source < reads; source += writes) {
+            hash = hash_mix(hash, with_missing(operands[source], 0));
+            missing = MAX(missing, missing_bytes(operands[source]));
+        }
         put(follower, step->place.trace, follower->writes.items[i],
-            is_copy ? (uint32_t)operands[i] : as_formula(hash));
+            is_copy ? (uint32_t)operands[i] : with_missing(as_formula(hash), missing));
     }
 }
 
@@ -102,7 +120,7 @@ static bool follow(void *user, const Step *step) {
             return false;
     LIST_EACH (piece, follower->reads)
         LIST_ADD(follower->arena, follower->operands,
-                 formula_at(&follower->results, place_key(step->place.trace, *piece)));
+                 cut_to(formula_at(&follower->results, place_key(step->place.trace, *piece)), *piece));
     if (follower->writes.count)
         write_results(follower, step);
     return footprint.is_complete;

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { judge } from './support/exercises.mjs';
 import { corpus, needsCorpus, query, readTable, root, shared } from './support/pipescope.mjs';
 
 const sample = (name) => readFileSync(join(root, 'samples', name), 'utf8');
@@ -113,33 +114,12 @@ test('on real kernels, each core steps to its end and its pipes drain', needsCor
   }
 });
 
-// For each attempt, the names of the criteria that it misses.
-function misses(solution, attempts, goal = {}) {
-  const open = (text, analysis) => [
-    { query: 'add_file', path: 'program', text },
-    { query: 'analyze', analysis, setup: {} },
-  ];
-  return attempts.map((attempt) => {
-    const [, , { files }] = query([...open(solution, 'solution'), open(attempt)[0]]);
-    const requests = [
-      ...open(solution, 'solution'),
-      open(attempt)[0],
-      { query: 'analyze', files: [files[0].id] },
-      { query: 'check_exercise', solution: 'solution', ...goal },
-    ];
-    const { criteria, passes } = query(requests).at(-1);
-    const missed = criteria.filter(({ is_met }) => !is_met).map(({ name }) => name);
-    assert.equal(passes, missed.length === 0);
-    return missed.join();
-  });
-}
-
 test('an exercise needs the same scalar operands', () => {
   const scaled = (factor) =>
     sample('add-double.s')
       .replace('.blocks 8', '.blocks 1')
       .replace(/vec_add.*/, `$&\n barrier VECTOR\n vec_muls.f32 z_local + slot, z_local + slot, ${factor}, ELEMENTS`);
-  assert.deepEqual(misses(scaled(2.5), [scaled(2.5), scaled(3.5)], { slack: 1 }), ['', 'work']);
+  assert.deepEqual(judge(scaled(2.5), [scaled(2.5), scaled(3.5)], { slack: 1 }), ['', 'work']);
 });
 
 test('an exercise needs the same results, however they are tiled', () => {
@@ -154,12 +134,30 @@ test('an exercise needs the same results, however they are tiled', () => {
     [solution.replace('.blocks 1', '.blocks 2').replace('TILES = 8', 'TILES = 4'), 'launch'],
   ];
   assert.deepEqual(
-    misses(
+    judge(
       solution,
       cases.map(([text]) => text),
       { slack: 1 },
     ),
     cases.map(([, missed]) => missed),
   );
-  assert.deepEqual(misses(solution, [sample('add-single.s').replace('.blocks 8', '.blocks 1')]), ['time']);
+  assert.deepEqual(judge(solution, [sample('add-single.s').replace('.blocks 8', '.blocks 1')]), ['time']);
+});
+
+test('an exercise counts each byte of a last, partial block', () => {
+  const copied = (bytesIn, bytesOut) => kernel(`copy a, x, ${bytesIn}; sync MTE2, MTE3; copy y, a, ${bytesOut}`);
+  const attempts = [copied(128, 100), copied(100, 99), copied(99, 100), copied(128, 128)];
+  assert.deepEqual(judge(copied(100, 100), attempts, { limit_time: false }), ['', 'work', 'work', 'work']);
+});
+
+test('a program that was not checked is not sound, and an unknown technique is refused', () => {
+  const check = { query: 'check_exercise', solution: 'main' };
+  const requests = [check, { ...check, techniques: ['magic'] }];
+  const [unchecked, refused] = ask(sample('add-single.s'), requests, { checks: 'off' });
+  assert.deepEqual(unchecked.criteria[0], {
+    name: 'sound',
+    is_met: false,
+    sentence: 'The setup turns the checks off.',
+  });
+  assert.match(refused.error, /"techniques" may list "overlap"/);
 });

@@ -8,14 +8,22 @@
 static Goal requested_goal(Request *request) {
     Arena *arena = request->arena;
     const double usual_slack = 0.05, most_slack = 100;
-    Goal goal = {json_number_or(arena, request->name, request->json, "slack", usual_slack),
-                 json_bool_or(arena, request->name, request->json, "limit_reads", false)};
+    Goal goal = {.limits_time = json_bool_or(arena, request->name, request->json, "limit_time", true),
+                 .slack = json_number_or(arena, request->name, request->json, "slack", usual_slack),
+                 .limits_reads = json_bool_or(arena, request->name, request->json, "limit_reads", false)};
     if (!(goal.slack >= 0 && goal.slack <= most_slack))
         fail(arena, "%s: \"slack\" must be from 0 to 100", request->name);
     JSON_EACH (name, json_array_or_null(arena, request->name, request->json, "scratch")) {
         if (!cJSON_IsString(name))
             fail(arena, "%s: \"scratch\" must list the names of buffers", request->name);
         LIST_ADD(arena, goal.scratch, name->valuestring);
+    }
+    JSON_EACH (name, json_array_or_null(arena, request->name, request->json, "techniques")) {
+        const Technique *technique = cJSON_IsString(name) ? technique_named(name->valuestring) : NULL;
+        if (!technique)
+            fail(arena, "%s: \"techniques\" may list \"overlap\", \"buffers\" and \"signals\"",
+                 request->name);
+        LIST_ADD(arena, goal.techniques, technique);
     }
     return goal;
 }
@@ -27,7 +35,8 @@ static Criteria judge(Request *request) {
     const KernelModel *kernel = attempt->kernel, *solved_kernel = solution->kernel;
     if (kernel && kernel->run && solved_kernel && solved_kernel->run) {
         Goal goal = requested_goal(request);
-        return judge_kernel(request->arena, kernel, attempt->findings, solved_kernel, &goal);
+        return judge_kernel(request->arena, kernel, attempt->findings, attempt->incomplete, solved_kernel,
+                            &goal);
     }
     const TaskModel *tasks = attempt->tasks, *solved_tasks = solution->tasks;
     if (tasks && tasks->topo && solved_tasks && solved_tasks->topo)
