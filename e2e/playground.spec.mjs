@@ -35,6 +35,32 @@ test('the timeline follows the text, survives an error, and shows an endless loo
   await expect(page.locator('.cm-content')).toContainText('JUMP again');
 });
 
+test('a narrow window has lanes, help and a blank program', async ({ page }) => {
+  const [editor, help] = [page.locator('.cm-content'), page.getByTestId('assembly-help')];
+  const timelineHeight = async () => (await page.locator('.playground canvas').last().boundingBox())?.height;
+  await page.setViewportSize({ width: 800, height: 720 });
+  await page.goto(`${PAGE_URL}#/playground`);
+  await expect.poll(timelineHeight).toBeGreaterThan(100);
+  await page.getByLabel('Program to start from').selectOption({ label: 'Blank program' });
+  await editor.getByText('END', { exact: true }).click();
+  await editor.press('ArrowUp');
+  await editor.press('Control+Space');
+  await expect(page.getByRole('listbox')).toContainText('.buffer');
+
+  // Help is there even when no version of the text has run.
+  await write(page, 'cpoy');
+  await page.reload();
+  await expect(page.getByRole('alert')).toContainText('Line 1');
+  await button(page, 'Help').click();
+  await expect(help).toContainText('copy to, from, bytes');
+  await help.getByRole('searchbox').fill('mmad');
+  await expect(help.locator('dt').first()).toContainText('MMAD');
+  await write(page, COPY);
+  await expect.poll(timelineHeight).toBeGreaterThan(100);
+  await expect(help).toBeVisible();
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(800);
+});
+
 test('a compiled kernel is stepped through both ways, inspected and edited', async ({ page }) => {
   await openFiles(page, assembled(COPY));
   const cycles = await shownCycles(page);

@@ -25,6 +25,8 @@ export interface LineMark {
 interface Props {
   text: string;
   isAssembly: boolean;
+  /** The text that was being edited keeps its caret and its history meanwhile. */
+  isReadOnly: boolean;
   entries: readonly HelpEntry[];
   /** These two are applied when their identity changes. The last mark is scrolled to. */
   problems: readonly Problem[];
@@ -84,37 +86,51 @@ function showMarks(view: EditorView, marks: readonly LineMark[]): void {
   view.dispatch({ effects: [setMarks.of(Decoration.set(ranges, true)), ...scroll] });
 }
 
+function newState(latest: { current: Props }): EditorState {
+  const { text, isAssembly, isReadOnly } = latest.current;
+  const listener = EditorView.updateListener.of(({ state, docChanged, selectionSet }) => {
+    if (docChanged) latest.current.onChange(state.doc.toString());
+    if (docChanged || selectionSet) latest.current.onLine(state.doc.lineAt(state.selection.main.head).number);
+  });
+  const extensions = [
+    [lineNumbers(), lintGutter(), history(), markedLines, listener, followsPage.of([])],
+    keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
+    EditorView.lineWrapping,
+    EditorState.readOnly.of(isReadOnly),
+    isAssembly ? [highlighting, help(() => latest.current.entries)] : [],
+  ];
+  return EditorState.create({ doc: text, extensions });
+}
+
 /** Tab is left to move the focus, so the editor is no trap for the keyboard. */
 export function Editor(props: Props): JSX.Element {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>();
+  const setAside = useRef<EditorState>();
   const latest = useRef(props);
   latest.current = props;
 
   useLayoutEffect(() => {
-    const listener = EditorView.updateListener.of(({ state, docChanged, selectionSet }) => {
-      if (docChanged) latest.current.onChange(state.doc.toString());
-      if (docChanged || selectionSet) latest.current.onLine(state.doc.lineAt(state.selection.main.head).number);
-    });
-    const extensions = [
-      [lineNumbers(), lintGutter(), history(), markedLines, listener, followsPage.of([])],
-      keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
-      EditorView.lineWrapping,
-      props.isAssembly ? [highlighting, help(() => latest.current.entries)] : [],
-    ];
-    const made = new EditorView({ parent: parent.current ?? undefined, doc: props.text, extensions });
+    const made = new EditorView({ parent: parent.current ?? undefined, state: newState(latest) });
     view.current = made;
     return () => made.destroy();
   }, []);
+  useLayoutEffect(() => {
+    const editor = view.current;
+    if (!editor || editor.state.readOnly === props.isReadOnly) return;
+    const next = setAside.current ?? newState(latest);
+    setAside.current = props.isReadOnly ? editor.state : undefined;
+    editor.setState(next);
+  }, [props.isReadOnly]);
 
   useLayoutEffect(() => {
     const doc = view.current?.state.doc;
     if (doc && doc.toString() !== props.text)
       view.current?.dispatch({ changes: { from: 0, to: doc.length, insert: props.text } });
-  }, [props.text]);
+  }, [props.text, props.isReadOnly]);
   useEffect(
     () => view.current?.dispatch({ effects: followsPage.reconfigure(pageSettings()) }),
-    [isDark.value, t('Program')],
+    [isDark.value, t('Program'), props.isReadOnly],
   );
   useEffect(() => view.current && showProblems(view.current, props.problems), [props.problems]);
   useEffect(() => view.current && showMarks(view.current, props.marks), [props.marks]);

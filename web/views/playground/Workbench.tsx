@@ -6,6 +6,7 @@ import { Button, Empty, formatCount, MAIN, Notice, type Report, selection, type 
 import { t, Tabs, Timeline, type Track, useRequest, viewState } from '../../kit';
 import { CoreView } from '../core/CoreView';
 import { Editor, type LineMark, type Problem } from './Editor';
+import { Help } from './Help';
 import { Expansion, FindingList, Outcome } from './panes';
 import './playground.css';
 import { isAssembly, lineAt, type Program, type Source } from './program';
@@ -22,6 +23,7 @@ interface Props {
   original?: { analysisId: string; report: Report };
   /** Shown in place of all that would give away how the program runs. */
   veil?: ComponentChildren;
+  isReadOnly?: boolean;
   onChange(text: string): void;
   /** Buttons above the editor. */
   children: ComponentChildren;
@@ -83,12 +85,24 @@ function Status({ program: { good, failure }, loop }: { program: Program; loop?:
   );
 }
 
+function HelpCue({ onOpen }: { onOpen(): void }): JSX.Element {
+  return (
+    <div class="playground-cue row small">
+      <span class="grow muted">{t('Hover for help. Ctrl + Space completes.')}</span>
+      <Button kind="quiet" icon="info" onClick={onOpen}>
+        {t('Help')}
+      </Button>
+    </div>
+  );
+}
+
 export function Workbench({
   analysisId,
   source,
   program: built,
   original,
   veil,
+  isReadOnly = false,
   onChange,
   children,
 }: Props): JSX.Element {
@@ -104,6 +118,7 @@ export function Workbench({
   const marks = useMarks(analysisId, program, next, loop);
   const problems = useMemo(() => problemsOf(program), [good, program.failure, program.isSettled]);
   const help = useRequest<{ entries: HelpEntry[] }>({ query: 'instruction_help', chip: good?.report.run?.chip });
+  const entries = help.data?.entries ?? [];
   // Each analysis numbers its events anew.
   useEffect(() => () => void (selection.peek().analysis?.startsWith(analysisId) && (selection.value = {})), [good]);
 
@@ -113,10 +128,12 @@ export function Workbench({
   if (original && comparing) tracks.push({ analysis: original.analysisId, title: t('Original') });
   const tabs = [
     ...(isKernel && isTimed ? [{ id: 'core', title: t('Core') }] : []),
-    { id: 'findings', title: t('Findings'), count: good?.report.findings.length },
+    ...(good ? [{ id: 'findings', title: t('Findings'), count: good.report.findings.length }] : []),
     ...(isKernel ? [{ id: 'instructions', title: t('Instructions') }] : []),
+    ...(isAssembly(source) ? [{ id: 'help', title: t('Help') }] : []),
   ];
-  const active = (tabs.find(({ id }) => id === tab) ?? tabs[0]).id;
+  // Help is most needed when nothing runs, but is not pressed on anyone.
+  const active = (tabs.find(({ id }) => id === tab) ?? (good && tabs[0]))?.id;
   const whyNoTimeline = program.isSettled
     ? (good?.report.run?.stop_cause ?? t('The timeline appears when the program runs.'))
     : t('Working…');
@@ -150,18 +167,18 @@ export function Workbench({
         onChange={(share) => (timelineShare.value *= share / above)}
       />
       <div class="playground-panes">
-        <div class="fill" style={good && { flex: `0 0 ${editorShare.value * 100}%` }}>
+        <div class="fill" style={active && { flex: `0 0 ${editorShare.value * 100}%` }}>
           <div class="toolbar wrap">{children}</div>
           <Editor
-            {...{ problems, marks, onChange }}
+            {...{ entries, problems, marks, isReadOnly, onChange }}
             text={source.text}
             isAssembly={isAssembly(source)}
-            entries={help.data?.entries ?? []}
             onLine={setLine}
           />
           <Status program={program} loop={loop} />
+          {isAssembly(source) && <HelpCue onOpen={() => setTab('help')} />}
         </div>
-        {good && (
+        {active && (
           <Splitter
             label={t('Width of the editor')}
             orientation="vertical"
@@ -169,11 +186,14 @@ export function Workbench({
             onChange={(share) => (editorShare.value = share)}
           />
         )}
-        {good && (
+        {active && (
           <Tabs label={t('Views')} tabs={tabs} active={active} onChange={setTab}>
             {active === 'core' && <CoreView analysisId={analysisId} cursor={cursor} onNext={setNext} />}
-            {active === 'findings' && <FindingList analysisId={analysisId} {...good} />}
-            {active === 'instructions' && <Expansion analysisId={analysisId} listing={good.listing} line={line} />}
+            {active === 'findings' && good && <FindingList analysisId={analysisId} {...good} />}
+            {active === 'instructions' && good && (
+              <Expansion analysisId={analysisId} listing={good.listing} line={line} />
+            )}
+            {active === 'help' && <Help entries={entries} />}
           </Tabs>
         )}
       </div>

@@ -1,14 +1,16 @@
 import type { JSX } from 'preact';
 import { Button, download, engine, type Launch, MAIN, navigate, openFiles, type Plugin, type Report } from '../../kit';
 import { Select, type Setup, setup, showError, t, textFile } from '../../kit';
+import blank from './blank.s';
 import { currentDraft, earlierDrafts, keepReplacedDrafts, type ProgramDraft, PROGRAMS } from './drafts';
 import { showDraft, typeText } from './drafts';
-import { useProgram, USUAL_INSTRUCTION_LIMIT } from './program';
+import { type Source, useProgram, USUAL_INSTRUCTION_LIMIT } from './program';
 import { Workbench } from './Workbench';
 
 const EDITED_ID = 'playground';
 const ORIGINAL_ID = 'playground-original';
 const ROOM_TO_GROW = 4;
+const BLANK: Source = { path: 'blank.s', text: blank };
 
 // A disassembly carries no launch, so it borrows the one that the open kernel ran with.
 async function editOpenKernel({ run, subject }: Report): Promise<void> {
@@ -33,10 +35,16 @@ async function editOpenKernel({ run, subject }: Report): Promise<void> {
 
 function ProgramChoice({ current }: { current: ProgramDraft }): JSX.Element {
   const { path } = current.original;
-  const others = PROGRAMS.filter((program) => program.path !== path).map((original): ProgramDraft => ({ original }));
+  const others = [BLANK, ...PROGRAMS]
+    .filter((program) => program.path !== path)
+    .map((original): ProgramDraft => ({ original }));
   const programs = [current, ...others].sort((a, b) => a.original.path.localeCompare(b.original.path));
   const choices = [
-    ...programs.map((draft) => ({ draft, value: draft.original.path, label: draft.original.path })),
+    ...programs.map((draft) => ({
+      draft,
+      value: draft.original.path,
+      label: draft.original.path === BLANK.path ? t('Blank program') : draft.original.path,
+    })),
     ...earlierDrafts.value.map((draft, index) => ({
       draft,
       value: String(index),

@@ -65,7 +65,7 @@ export function help(entries: () => readonly HelpEntry[]): Extension {
     return { pos, end, create: () => ({ dom: helpBox(exact.length > 0 ? exact : forms) }) };
   });
   const complete: CompletionSource = (context) => {
-    const word = context.matchBefore(/\.?\w+/);
+    const word = context.matchBefore(context.explicit ? /\.?\w*/ : /\.?\w+/);
     const line = context.state.doc.lineAt(context.pos);
     if (!word || !STATEMENT_START.test(line.text.slice(0, word.from - line.from))) return null;
     const byName = new Map(entries().map((entry) => [entry.name, entry]));
