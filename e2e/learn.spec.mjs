@@ -15,12 +15,19 @@ const RIGHT_CHOICES = {
   'task-graphs': 2,
 };
 
-function solutionWithoutWork(id) {
+function solutionOf(id) {
   const lines = readFileSync(join(root, 'web/views/learn/lessons', `${id}.txt`), 'utf8').split('\n');
   return lines
-    .filter((line) => !/^-|^.\s*(vec_exp|matmul)\./.test(line))
-    .map((line) => line.slice(1).replace(/\[4, 5.*\]/, '[]'))
+    .filter((line) => !line.startsWith('-'))
+    .map((line) => line.slice(1))
     .join('\n');
+}
+
+const withoutWork = (text) => text.replace(/(vec_exp|matmul)\..*/g, '').replace(/\[4, 5.*\]/g, '[]');
+
+async function write(page, text) {
+  await page.locator('.cm-content').press('ControlOrMeta+a');
+  await page.keyboard.insertText(text);
 }
 
 async function walk(page, id, script) {
@@ -34,12 +41,11 @@ async function walk(page, id, script) {
   await expect(exercise).toHaveAttribute('data-result', 'failed');
   await expect(exercise.locator('[data-met=false]').first()).toBeVisible();
 
-  await page.getByTestId('show-solution').press('Enter');
+  await write(page, solutionOf(id));
   await expect(exercise).toHaveAttribute('data-result', 'passed');
   await expect(article.locator('.learn-figure', { hasText: /…|NaN|∞/ })).toHaveCount(0);
 
-  await page.locator('.cm-content').press('ControlOrMeta+a');
-  await page.keyboard.insertText(solutionWithoutWork(id));
+  await write(page, withoutWork(solutionOf(id)));
   await expect(exercise.locator('[data-criterion=work]')).toHaveAttribute('data-met', 'false');
   await expect(exercise).toHaveAttribute('data-result', 'failed');
 }
@@ -64,6 +70,43 @@ for (const [locale, script] of [
     });
   });
 }
+
+test("only the learner's own program earns the badge, and the conclusion is about it", async ({ page }) => {
+  const [exercise, editor] = [page.getByTestId('exercise'), page.locator('.cm-content')];
+  const [toggle, badges] = [page.getByTestId('show-solution'), page.locator('[data-lesson] .badge')];
+  const busyShare = exercise.locator('.notice .learn-figure');
+  async function expectBadges(count) {
+    await page.getByRole('link', { name: 'All lessons' }).click();
+    await expect(page.locator('[data-lesson]').first()).toBeVisible();
+    await expect(badges).toHaveCount(count);
+    await page.locator('[data-lesson=double-buffering]').click();
+  }
+  const solution = solutionOf('double-buffering');
+  await page.goto(`${PAGE_URL}#/learn/double-buffering`);
+  await page.locator('.learn-choice').first().click();
+  await write(page, solution.replace('2 * TILE', 'TILE ; too small'));
+  await expect(exercise.locator('[data-criterion=sound]')).toHaveText(/past the end of the buffer "tiles"/);
+
+  await toggle.click();
+  await expect(exercise).toHaveAttribute('data-result', 'shown');
+  const solutionsShare = await busyShare.innerText();
+  await editor.pressSequentially('; mine');
+  await expect(editor).not.toContainText(/mine|too small/);
+  await toggle.click();
+  await expect(editor).toContainText('too small');
+  await editor.press('ControlOrMeta+z');
+  await expect(editor).toContainText('let half = 0');
+  await expect(exercise).toHaveAttribute('data-result', 'failed');
+  await expectBadges(0);
+
+  const fourBuffers = solution.replace('2 * TILE', '4 * TILE').replace('i & 1', 'i & 3');
+  await write(page, fourBuffers.replace(/(.*MTE3, MTE2), 1/g, '$&\n$1, 2\n$1, 3'));
+  await expect(exercise).toHaveAttribute('data-result', 'passed');
+  await expect(busyShare).not.toHaveText(solutionsShare);
+  await toggle.click();
+  await expect(busyShare).toHaveText(solutionsShare);
+  await expectBadges(1);
+});
 
 test('a finding links to its lesson', async ({ page }) => {
   await openSample(page, 'add-single');

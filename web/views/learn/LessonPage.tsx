@@ -1,26 +1,20 @@
 // Read, predict, then change the program until the engine is satisfied.
 import type { JSX } from 'preact';
-import { useEffect, useMemo, useRef } from 'preact/hooks';
-import { Button, Icon, language, Notice, openFiles, t, textFile, useChips, useRequest } from '../../kit';
-import { type Program, useProgram } from '../playground/program';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { Button, Icon, language, openFiles, t, textFile, useChips } from '../../kit';
+import { type Source, useProgram } from '../playground/program';
 import { Workbench } from '../playground/Workbench';
+import { Exercise } from './Exercise';
 import { type Figures, figuresOf } from './figures';
-import { type Lesson, programOf, type Runs } from './lesson';
+import { analysisIdOf, type Lesson, programOf, type Runs } from './lesson';
 import { LESSONS } from './lessons';
 import { noteProgress, progressOf, SKIPPED } from './progress';
 import { Prose } from './Prose';
-
-interface Judgement {
-  passes: boolean;
-  criteria: { name: string; is_met: boolean; sentence: string }[];
-}
 
 interface PartProps {
   lesson: Lesson;
   figures?: Figures;
 }
-
-const analysisIdOf = ({ id }: Lesson, version?: keyof Runs): string => ['lesson', id, version ?? ''].join('/');
 
 function Prediction({ lesson, figures, runs }: PartProps & { runs?: Runs }): JSX.Element {
   const { question, choices, explanation } = lesson[language.value];
@@ -64,83 +58,36 @@ function Prediction({ lesson, figures, runs }: PartProps & { runs?: Runs }): JSX
   );
 }
 
-function Exercise({ lesson, figures, program }: PartProps & { program: Program }): JSX.Element {
-  const { exercise, hint, conclusion } = lesson[language.value];
-  const request = {
-    query: 'check_exercise',
-    analysis: analysisIdOf(lesson),
-    solution: analysisIdOf(lesson, 'solution'),
-    ...lesson.goal,
-  };
-  const { data, error, loading } = useRequest<Judgement>(figures && program.good ? request : undefined);
-  const isJudged = !!figures && program.isSettled && !loading;
-  const judgement = program.failure || error ? undefined : data;
-  const passes = judgement?.passes ?? false;
-  useEffect(() => {
-    if (isJudged && passes) noteProgress(lesson.id, { isPassed: true });
-  }, [isJudged, passes]);
-  return (
-    <section class="stack" data-testid="exercise" data-result={isJudged ? (passes ? 'passed' : 'failed') : 'pending'}>
-      <h2>{t('Exercise')}</h2>
-      <p>
-        <Prose text={exercise} figures={figures} />
-      </p>
-      {program.failure && (
-        <Notice tone="warning">{t('Mend the error in the program, and it will be checked again.')}</Notice>
-      )}
-      {error && <Notice tone="warning">{error.message}</Notice>}
-      <ul class="learn-criteria">
-        {judgement?.criteria.map(({ name, is_met: isMet, sentence }) => (
-          <li key={name} data-criterion={name} data-met={isMet}>
-            <span role="img" aria-label={isMet ? t('met') : t('not met')}>
-              <Icon name={isMet ? 'check' : 'close'} />
-            </span>
-            {sentence}
-          </li>
-        ))}
-      </ul>
-      {passes ? (
-        <Notice tone="success">
-          <strong>{t('Passed.')}</strong> <Prose text={conclusion} figures={figures} />
-        </Notice>
-      ) : (
-        <details>
-          <summary>{t('Hint')}</summary>
-          <Prose text={hint} figures={figures} />
-        </details>
-      )}
-    </section>
-  );
-}
-
 function Onwards({ lesson }: PartProps): JSX.Element {
   const next = LESSONS.at(LESSONS.indexOf(lesson) + 1);
   return (
-    <a class="button primary" data-testid="next-lesson" href={next ? `#/learn/${next.id}` : '#/learn'}>
+    <a class="button primary learn-afterword" data-testid="next-lesson" href={next ? `#/learn/${next.id}` : '#/learn'}>
       {next ? t('Next: {title}', { title: next[language.value].title }) : t('All lessons')}
     </a>
   );
 }
 
-function useRuns(lesson: Lesson): Runs | undefined {
-  const sourceOf = (version: keyof Runs): { path: string; text: string } => ({
-    path: lesson.fileName,
-    text: programOf(lesson, version),
-  });
-  const start = useProgram(analysisIdOf(lesson, 'start'), sourceOf('start')).good?.report;
-  const solution = useProgram(analysisIdOf(lesson, 'solution'), sourceOf('solution')).good?.report;
-  return useMemo(() => start && solution && { start, solution }, [start, solution]);
-}
+const sourceOf = (lesson: Lesson, version: keyof Runs): Source => ({
+  path: lesson.fileName,
+  text: programOf(lesson, version),
+});
 
 export function LessonPage({ lesson }: { lesson: Lesson }): JSX.Element {
   const { title, paragraphs } = lesson[language.value];
   const startingText = programOf(lesson, 'start');
   const { prediction, text = startingText } = progressOf(lesson.id);
-  const source = { path: lesson.fileName, text };
-  const program = useProgram(analysisIdOf(lesson), source);
-  const runs = useRuns(lesson);
+  const ownSource = { path: lesson.fileName, text };
+  const own = useProgram(analysisIdOf(lesson), ownSource);
+  const start = useProgram(analysisIdOf(lesson, 'start'), sourceOf(lesson, 'start'));
+  const solution = useProgram(analysisIdOf(lesson, 'solution'), sourceOf(lesson, 'solution'));
+  // The solution is only looked at. It never becomes the learner's text, which it would destroy and pass for.
+  const [showsSolution, setShowsSolution] = useState(false);
+  const analysisId = analysisIdOf(lesson, showsSolution ? 'solution' : undefined);
+  const source = showsSolution ? sourceOf(lesson, 'solution') : ownSource;
+  const program = showsSolution ? solution : own;
+  const runs = start.good && solution.good && { start: start.good.report, solution: solution.good.report };
   const chips = useChips();
-  const figures = runs && chips && figuresOf(runs, chips);
+  const figures = runs && chips && figuresOf(runs, program.good?.report, chips);
   const edit = (next: string): void => noteProgress(lesson.id, { text: next === startingText ? undefined : next });
   const hasPredicted = prediction !== undefined;
   const veil = (
@@ -167,33 +114,47 @@ export function LessonPage({ lesson }: { lesson: Lesson }): JSX.Element {
           </p>
         ))}
         <Prediction lesson={lesson} figures={figures} runs={runs} />
-        {hasPredicted && <Exercise lesson={lesson} figures={figures} program={program} />}
-        <section class="stack">
+        {hasPredicted && (
+          <Exercise key={analysisId} lesson={lesson} figures={figures} program={program} isSolution={showsSolution} />
+        )}
+        <section class="stack learn-afterword">
           <h2>{t('In {language}', { language: lesson.vendor.language })}</h2>
           <pre tabIndex={0}>{lesson.vendor.code}</pre>
         </section>
         <Onwards lesson={lesson} />
       </article>
       <Workbench
-        analysisId={analysisIdOf(lesson)}
+        analysisId={analysisId}
         source={source}
         program={program}
         original={
-          runs && text !== startingText ? { analysisId: analysisIdOf(lesson, 'start'), report: runs.start } : undefined
+          runs && source.text !== startingText
+            ? { analysisId: analysisIdOf(lesson, 'start'), report: runs.start }
+            : undefined
         }
         veil={hasPredicted ? undefined : veil}
+        isReadOnly={showsSolution}
         onChange={edit}
       >
-        <Button kind="quiet" title={t('Undo in the editor brings your text back')} onClick={() => edit(startingText)}>
+        <Button
+          kind="quiet"
+          disabled={showsSolution}
+          title={t('Undo in the editor brings your text back')}
+          onClick={() => edit(startingText)}
+        >
           {t('Start again')}
         </Button>
-        <Button kind="quiet" data-testid="show-solution" onClick={() => edit(programOf(lesson, 'solution'))}>
-          {t('Show the solution')}
+        <Button
+          kind={showsSolution ? 'primary' : 'quiet'}
+          data-testid="show-solution"
+          onClick={() => setShowsSolution(!showsSolution)}
+        >
+          {showsSolution ? t('Back to my program') : t('Show the solution')}
         </Button>
         <Button
           kind="quiet"
           title={t('Open it with every view')}
-          onClick={() => void openFiles([textFile(source.path, text)])}
+          onClick={() => void openFiles([textFile(source.path, source.text)])}
         >
           {t('Analyse fully')}
         </Button>

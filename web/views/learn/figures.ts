@@ -5,7 +5,8 @@ import { busyShare, cyclesOf, type Runs, speedUp } from './lesson';
 export type Figures = Record<string, string>;
 
 function figuresOfRun(report: Report): Figures {
-  const shares = report.schedules[0].pipes.map(({ name }) => [name, formatPercent(busyShare(report, name))] as const);
+  const pipes = report.schedules.at(0)?.pipes ?? [];
+  const shares = pipes.map(({ name }) => [name, formatPercent(busyShare(report, name))] as const);
   const topo = report.tasks?.topo;
   return {
     ...Object.fromEntries(shares),
@@ -20,10 +21,11 @@ function figuresOfRun(report: Report): Figures {
   };
 }
 
-export function figuresOf(runs: Runs, chips: Chip[]): Figures {
+/** `attempt` is the run of the program in the editor. */
+export function figuresOf(runs: Runs, attempt: Report | undefined, chips: Chip[]): Figures {
   const figures: Figures = { speedup: formatCount(speedUp(runs), 2) };
-  for (const version of ['start', 'solution'] as const)
-    for (const [name, figure] of Object.entries(figuresOfRun(runs[version]))) figures[`${version}.${name}`] = figure;
+  for (const [version, report] of Object.entries({ ...runs, ...(attempt && { attempt }) }))
+    for (const [name, figure] of Object.entries(figuresOfRun(report))) figures[`${version}.${name}`] = figure;
   const chip = chips.find(({ name }) => name === runs.start.run?.chip);
   for (const [memory, bytes] of Object.entries(chip?.bytes ?? {})) figures[memory] = formatBytes(bytes);
   return figures;

@@ -11,6 +11,7 @@ export interface Wording {
   explanation: string;
   exercise: string;
   hint: string;
+  /** Speaks of the program that passed, as {attempt.cycles}, and so never of the solution. */
   conclusion: string;
 }
 
@@ -27,8 +28,14 @@ export interface Lesson extends Record<Language, Wording> {
   fileName: string;
   /** The same idea as it is written for the vendor's tools. */
   vendor: { language: string; code: string };
-  /** Members of the request `check_exercise`. */
-  goal?: { slack?: number; limit_reads?: boolean; scratch?: string[] };
+  /** Members of the request `check_exercise`. The exercise must ask for all that they check, and no more. */
+  goal?: {
+    techniques?: ('overlap' | 'buffers' | 'signals')[];
+    limit_time?: boolean;
+    slack?: number;
+    limit_reads?: boolean;
+    scratch?: string[];
+  };
   /** The findings that link here. */
   rules: string[];
   /** Which choice the engine's runs bear out. */
@@ -40,6 +47,9 @@ export function programOf({ program }: Lesson, version: keyof Runs): string {
   const lines = program.split('\n').filter((line) => !line.startsWith(other));
   return lines.map((line) => line.slice(1)).join('\n');
 }
+
+/** With no version, that of the learner's own program. */
+export const analysisIdOf = ({ id }: Lesson, version?: keyof Runs): string => ['lesson', id, version ?? ''].join('/');
 
 export const cyclesOf = (report: Report): number => report.run?.cycles ?? 0;
 export const speedUp = ({ start, solution }: Runs): number => cyclesOf(start) / cyclesOf(solution);

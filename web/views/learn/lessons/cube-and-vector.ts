@@ -5,7 +5,7 @@ export default {
   id: 'cube-and-vector',
   program,
   fileName: 'cube-and-vector.s',
-  goal: { scratch: ['workspace'] },
+  goal: { scratch: ['workspace'], techniques: ['signals'] },
   rules: ['cross-core-race'],
   rightChoice: (runs) => band(speedUp(runs), [1, 2]),
   vendor: {
@@ -34,7 +34,8 @@ for (int i = 0; i < 8; i++) {
     choices: ['Slower, because of the extra signals', 'Faster, but less than twice', 'At least twice as fast'],
     explanation:
       'It will be {speedup} times as fast. Now the vector cores idle until the cube core ends, so their times add up. Overlapped, the total comes close to that of the slower side, and can never be less.',
-    exercise: 'Let the vector cores start on each tile as soon as it is in the workspace.',
+    exercise:
+      'Let the vector cores start on each tile as soon as it is in the workspace, so that it meets the time target below.',
     hint: "Move `cross_set` to the end of the cube core's loop, and `cross_wait` to the start of the vector cores' loop. Each wait uses up one set, so move both.",
     conclusion:
       "The vector work now hides behind the cube core's. Fused attention kernels are built this way. Choose another core above the diagram to watch it wait.",
@@ -51,7 +52,7 @@ for (int i = 0; i < 8; i++) {
     choices: ['同步变多，反而更慢', '更快，但不到两倍', '至少快到两倍'],
     explanation:
       '速度会是原来的 {speedup} 倍。目前 Vector 核要一直空等到 Cube 核结束，两边的时间是相加的。重叠之后，总时间会接近较慢的一方，但不可能比它更短。',
-    exercise: '让 Vector 核在每个分块写入 workspace 之后立刻开始处理。',
+    exercise: '让 Vector 核在每个分块写入 workspace 之后立刻开始处理，并达到下面的时间目标。',
     hint: '把 `cross_set` 移到 Cube 核循环体的末尾，把 `cross_wait` 移到 Vector 核循环体的开头。每次等待消耗一次置位，所以两处都要移动。',
     conclusion:
       '现在 Vector 的计算被 Cube 核的工作掩盖了。注意力等融合算子就是这样构建的。在示意图上方选择另一个核，可以观察它如何等待。',

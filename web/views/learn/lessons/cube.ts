@@ -5,7 +5,7 @@ export default {
   id: 'cube',
   program,
   fileName: 'cube.s',
-  goal: { limit_reads: true },
+  goal: { limit_reads: true, limit_time: false },
   rules: [],
   rightChoice: ({ start }) => busiest(start, ['MTE2', 'MTE1', 'CUBE', 'FIXP']),
   vendor: {
@@ -39,7 +39,7 @@ for (int i = 0; i < 6; i++) {
       'The program reads {start.read}, and much of that more than once. Get the same results while reading each byte only once.',
     hint: 'w never changes, and nothing else writes to its buffers. Bring it all the way to L0B before the loop, with a `sync MTE2, MTE1` between the two legs.',
     conclusion:
-      "It now reads {solution.read}. Keeping an operand on chip is what L1 and L0 are for. Gaps remain, and you know their cure: the playground's matmul.s double buffers every stage.",
+      "It now reads {attempt.read}. Keeping an operand on chip is what L1 and L0 are for. Where stages still take turns, you know the cure: the playground's matmul.s double buffers every stage.",
   },
   zh: {
     title: 'Cube 的数据通路',
@@ -56,6 +56,6 @@ for (int i = 0; i < 6; i++) {
     exercise: '程序读取了 {start.read} 数据，其中不少是重复读取。请在结果不变的前提下，让每个字节只读一次。',
     hint: 'w 始终不变，它的缓冲区也不会被别的指令改写。在循环之前就把它一直搬到 L0B，两段搬运之间加上 `sync MTE2, MTE1`。',
     conclusion:
-      '现在只读取 {solution.read}。让操作数驻留在片上，正是 L1 和 L0 的用途。时间线上还有空隙，而你已经知道解决办法：演练场里的 matmul.s 在每一级都使用了双缓冲。',
+      '现在只读取 {attempt.read}。让操作数驻留在片上，正是 L1 和 L0 的用途。如果各级仍在轮流工作，你已经知道解决办法：演练场里的 matmul.s 在每一级都使用了双缓冲。',
   },
 } satisfies Lesson;

@@ -5,6 +5,7 @@ export default {
   id: 'deadlock',
   program,
   fileName: 'deadlock.s',
+  goal: { limit_time: false },
   rules: ['deadlock', 'flag-left-set'],
   rightChoice: ({ start }) =>
     start.run?.outcome === 'ends' ? 2 : start.schedules[0].pipes.some(({ name }) => name === 'MTE2') ? 1 : 0,
@@ -36,7 +37,7 @@ WaitFlag<HardEvent::MTE3_MTE2>(EVENT_ID0);
     exercise: 'Make it end, with no race, and with no flag left raised for the next kernel to trip over.',
     hint: 'The buffer is free before the first tile, but nobody has said so. Set that flag once before the loop. Then count the sets and the waits.',
     conclusion:
-      'Set before the loop, wait after it: you will find this frame around the loops of hand-synchronised kernels. Deleting the backward flag would also have ended the hang, but with a race in its place.',
+      'Hand-synchronised kernels usually set the backward flag once before the loop, and wait for it once after. Just deleting it would also have ended the hang, but with a race in its place.',
   },
   zh: {
     title: '死锁',
@@ -52,6 +53,6 @@ WaitFlag<HardEvent::MTE3_MTE2>(EVENT_ID0);
     exercise: '让程序正常结束：不能有数据竞争，也不能留下已置位的标志去干扰下一个核函数。',
     hint: '第一个分块到来之前，缓冲区本来就是空闲的，只是没有人发出通知。在循环之前先置位一次，再数一数置位和等待的次数。',
     conclusion:
-      '循环前置位，循环后等待：手动同步的核函数里，常能看到这样的结构。直接删掉反向标志也能消除死锁，但换来的是数据竞争。',
+      '手动同步的核函数通常在循环前对反向标志置位一次，在循环后再等待一次。只是删掉它也能消除死锁，但换来的是数据竞争。',
   },
 } satisfies Lesson;

@@ -35,7 +35,7 @@ tile = inQueue.DeQue<float>(); // wait`,
     explanation:
       'It ends after {start.cycles} cycles, while a correct one needs {solution.cycles}. In the timeline, VECTOR starts long before the first tile has arrived, so it computes on whatever UB held. This is a **race**, and a real chip reports no error.',
     exercise:
-      'Add flags so that no step starts before its data is ready. Barriers would be correct too, but too slow for the target.',
+      'Add flags so that no step starts before its data is ready. Barriers would be correct too, but too slow for the time target below.',
     hint: 'Data changes hands twice: from MTE2 to VECTOR, and from VECTOR to MTE3. Each needs a `set_flag` after the producer and a `wait_flag` before the consumer.',
     conclusion:
       'Each pipe now waits only for what it needs, and MTE2 runs ahead. Step by **event** to see a flag rise and fall. From here on, `sync A, B` stands for a set followed by its wait.',
@@ -52,7 +52,7 @@ tile = inQueue.DeQue<float>(); // wait`,
     choices: ['硬件会自动等待数据', '程序卡死', '提前结束，但结果错误'],
     explanation:
       '它在 {start.cycles} 个周期后就结束了，而正确的程序需要 {solution.cycles} 个周期。从时间线上看，第一个分块还远没有搬入，VECTOR 就开始了，算的是 UB 里残留的内容。这就是**数据竞争**，真实芯片不会为此报错。',
-    exercise: '加入同步标志，让每个步骤都等到数据就绪后再开始。用屏障也能保证正确，但达不到时间目标。',
+    exercise: '加入同步标志，让每个步骤都等到数据就绪后再开始。用屏障也能保证正确，但达不到下面的时间目标。',
     hint: '数据交接了两次：从 MTE2 到 VECTOR，再从 VECTOR 到 MTE3。每次都要在生产者之后写 `set_flag`，在消费者之前写 `wait_flag`。',
     conclusion:
       '现在每条流水只等待自己需要的数据，MTE2 可以一路领先。按**事件**单步执行，可以看到标志的置位和清零。后面的课程用 `sync A, B` 表示一次置位紧跟一次等待。',

@@ -5,6 +5,7 @@ export default {
   id: 'pipes',
   program,
   fileName: 'pipes.s',
+  goal: { techniques: ['overlap'] },
   rules: ['needless-barrier', 'wide-barrier', 'scalar-bound'],
   rightChoice: ({ start }) => busiest(start, ['MTE2', 'VECTOR', 'MTE3']),
   vendor: {
@@ -32,10 +33,10 @@ DataCopy(yGm, aLocal, COUNT);`,
     explanation:
       'MTE2 is busy for {start.MTE2} of the time, VECTOR for {start.VECTOR} and MTE3 for {start.MTE3}. Moving data costs more than computing on it. Press **Play**: only one pipe ever works at a time.',
     exercise:
-      'Make the pipes work together. Move lines so that steps on different tiles stand between the same two barriers, and delete the barriers that you no longer need.',
+      'Make the pipes work together. Move lines so that steps on different tiles stand between the same two barriers, and delete the barriers that you no longer need, until it meets the time target below.',
     hint: 'While tile `a` is computed, `b` can come in. While `a` goes out, `b` can be computed and `c` can come in. Alt + ↑ and Alt + ↓ move a line.',
     conclusion:
-      'You have built a pipeline. The same work takes {solution.cycles} cycles in place of {start.cycles}. But a barrier still makes every pipe wait for the slowest; the next lesson has a finer tool.',
+      'This is a pipeline. The same work takes {attempt.cycles} cycles in place of {start.cycles}. But a barrier makes every pipe wait for the slowest; the next lesson has a finer tool.',
   },
   zh: {
     title: '流水与队列',
@@ -49,9 +50,10 @@ DataCopy(yGm, aLocal, COUNT);`,
     choices: ['MTE2，搬入', 'VECTOR，计算 exp', 'MTE3，搬出'],
     explanation:
       'MTE2 的忙碌时间占 {start.MTE2}，VECTOR 占 {start.VECTOR}，MTE3 占 {start.MTE3}。搬运数据比计算更费时。点击**播放**看看：任何时刻都只有一条流水在工作。',
-    exercise: '让各条流水并行起来。调整语句的顺序，把不同分块的步骤放到同一对屏障之间，再删掉多余的屏障。',
+    exercise:
+      '让各条流水并行起来。调整语句的顺序，把不同分块的步骤放到同一对屏障之间，再删掉多余的屏障，直到达到下面的时间目标。',
     hint: '计算分块 `a` 时，可以搬入 `b`；搬出 `a` 时，可以计算 `b` 并搬入 `c`。按 Alt + ↑ 或 Alt + ↓ 可以移动一行。',
     conclusion:
-      '你搭出了一条流水线：同样的工作从 {start.cycles} 个周期降到 {solution.cycles} 个周期。不过屏障仍然让所有流水等待最慢的那一条，下一课会介绍更精细的工具。',
+      '这就是一条流水线：同样的工作从 {start.cycles} 个周期降到 {attempt.cycles} 个周期。不过屏障会让所有流水等待最慢的那一条，下一课会介绍更精细的工具。',
   },
 } satisfies Lesson;

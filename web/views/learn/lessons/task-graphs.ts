@@ -34,7 +34,7 @@ y = pypto.matmul(scaled, w, pypto.DT_FP16)`,
     exercise: 'Make the four tasks share one virtual node, without losing a task or a dependency.',
     hint: 'Write every list of successors in the same order.',
     conclusion:
-      'Four times ten has become four plus ten: {solution.merged} edges. The timeline is unchanged, because our scheduler model follows the edges as they are written. Press **Analyse fully** and open the Graph tab to see the virtual node.',
+      'Four times ten has become four plus ten: {attempt.merged} edges. The timeline is unchanged, because our scheduler model follows the edges as they are written. Press **Analyse fully** and open the Graph tab to see the virtual node.',
   },
   zh: {
     title: '任务图与虚拟节点',
@@ -51,6 +51,6 @@ y = pypto.matmul(scaled, w, pypto.DT_FP16)`,
     exercise: '让这四个任务共用一个虚拟节点，同时不丢失任何任务或依赖。',
     hint: '把每个后继列表都写成相同的顺序。',
     conclusion:
-      '四乘十变成了四加十：只剩 {solution.merged} 条边。时间线没有变化，因为我们的调度模型按原始的边来计算。点击**完整分析**并打开图视图，可以看到这个虚拟节点。',
+      '四乘十变成了四加十：只剩 {attempt.merged} 条边。时间线没有变化，因为我们的调度模型按原始的边来计算。点击**完整分析**并打开图视图，可以看到这个虚拟节点。',
   },
 } satisfies Lesson;

@@ -31,10 +31,11 @@ tiling.set_count(tileBytes / sizeof(float));`,
     choices: ['Almost nothing', 'Up to three times', 'More than three times'],
     explanation:
       'A good size is {speedup} times as fast. MTE2 looks busy, for {start.MTE2} of the time, but spends most of that waiting for global memory to answer. A busy pipe is not always an efficient one.',
-    exercise: 'Change `COUNT` to meet the target. Try a size that is too large as well, and see what the findings say.',
+    exercise:
+      'Change `COUNT` to meet the time target below. Try a size that is too large as well, and see what the findings say.',
     hint: 'Keep doubling it. `COUNT` must divide `TOTAL`, or the last elements are never computed; real kernels handle such a tail separately.',
     conclusion:
-      'Each doubling gained less than the one before, and then UB ran out. Real kernels share UB among several tensors; the Tiling page works out what fits.',
+      'It now takes {attempt.cycles} cycles in place of {start.cycles}. Each doubling gains less than the one before, until UB runs out. Real kernels share UB among several tensors; the Tiling page works out what fits.',
   },
   zh: {
     title: '分块大小',
@@ -48,9 +49,9 @@ tiling.set_count(tileBytes / sizeof(float));`,
     choices: ['几乎没有', '三倍以内', '超过三倍'],
     explanation:
       '合适的大小能让速度达到原来的 {speedup} 倍。MTE2 看上去很忙，占了 {start.MTE2} 的时间，其实大部分是在等待全局内存响应。流水忙碌，不等于效率高。',
-    exercise: '修改 `COUNT` 以达到目标。也试一试过大的值，看看诊断会怎么说。',
+    exercise: '修改 `COUNT` 以达到下面的时间目标。也试一试过大的值，看看诊断会怎么说。',
     hint: '不断把它翻倍。`COUNT` 必须能整除 `TOTAL`，否则最后一些元素不会被计算；真实的核函数会单独处理这样的尾块。',
     conclusion:
-      '每翻一倍，收益都比上一次小，最后 UB 就放不下了。真实的核函数里有多个张量共用 UB，可以用 Tiling 页面算出能放下多少。',
+      '用时从 {start.cycles} 个周期降到了 {attempt.cycles} 个周期。每翻一倍，收益都比上一次小，最后 UB 就放不下了。真实的核函数里有多个张量共用 UB，可以用 Tiling 页面算出能放下多少。',
   },
 } satisfies Lesson;
