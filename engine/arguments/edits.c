@@ -143,11 +143,11 @@ static void note_wrapping(Editor *editor, const char *name, const cJSON *value, 
                           uint64_t stored) {
     bool is_negative = cJSON_IsString(value) ? value->valuestring[0] == '-' : value->valuedouble < 0;
     if (is_negative && scalar_number(stored, type) > 0)
-        LIST_ADD(
-            editor->arena, editor->notes,
-            say(editor->arena,
-                "%s is a %s, so the negative value is stored as %s. Add :i%u to its name if it is signed.",
-                name, scalar_name(type), scalar_text(editor->arena, stored, type), 8 * scalar_bytes(type)));
+        LIST_ADD(editor->arena, editor->notes,
+                 say(editor->arena,
+                     "%s is a %s, so the negative value is stored as %s. If it is signed, those are the "
+                     "right bits.",
+                     name, scalar_name(type), scalar_text(editor->arena, stored, type)));
 }
 
 static void apply_values(Editor *editor, const cJSON *values) {
@@ -245,7 +245,7 @@ EditedLaunch launch_edit(Arena *arena, const LaunchTarget *target, const Launch 
                          TilingData tiling) {
     if (edits && !cJSON_IsObject(edits))
         fail(arena, "setup: \"edits\" must be an object");
-    // Fields that were seen before the edits stay, even if a half-typed value makes the kernel leave early.
+    // Fields that were seen before the edits stay, even if a value makes the kernel leave early.
     EditedLaunch edited = {launch_survey(arena, target, base)};
     Editor editor = {arena,
                      target,
@@ -268,7 +268,7 @@ EditedLaunch launch_edit(Arena *arena, const LaunchTarget *target, const Launch 
     apply_values(&editor, json_get(edits, "values"));
     JSON_EACH (choice, json_get(edits, "branches"))
         apply_branch(&editor, choice);
-    launch_read_conditions(arena, editor.launch, "edits", edits);
+    launch_read_conditions(arena, editor.launch, NULL, edits);
     if (json_first_child(edits) || tiling.name)
         edited.survey = launch_survey(arena, target, editor.launch);
     edited.notes = editor.notes;

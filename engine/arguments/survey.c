@@ -77,18 +77,23 @@ static void annotate_fields(Arena *arena, Launch *launch, const Signature *signa
             launch_add_annotations(arena, &launch->areas.items[area], seen[area], false);
 }
 
-static void name_parameters(Arena *arena, const LaunchTarget *target, LaunchArea *arguments) {
+// Tells for each annotation whether its name is a parameter's. Such a name says nothing of its type.
+static const bool *name_parameters(Arena *arena, const LaunchTarget *target, LaunchArea *arguments) {
+    bool *is_parameter = NEW_ARRAY(arena, bool, arguments->annotations.count);
     if (!arguments->annotations.count)
-        return;
+        return is_parameter;
     Arena *scratch = arena_new(arena);
     ArgumentHints hints = hints_gather(scratch, target->program->file, target->kernel, target->companion);
     LIST_EACH (annotation, arguments->annotations) {
         const ParameterPlace *declared = hints_parameter_at(&hints, annotation->offset);
-        if (!annotation->name && declared && declared->name && *declared->name &&
-            declared->offset == annotation->offset)
+        if (!declared || !declared->name || !*declared->name || declared->offset != annotation->offset)
+            continue;
+        if (!annotation->name)
             annotation->name = arena_string(arena, declared->name);
+        is_parameter[annotation - arguments->annotations.items] = same_word(annotation->name, declared->name);
     }
     arena_free(scratch);
+    return is_parameter;
 }
 
 // Joins what the watched fields under an annotation decide. Both come in order, so `*next` only moves on.
@@ -111,7 +116,7 @@ static bool gather_use(const Signature *signature, size_t *next, uint32_t area,
 }
 
 static void list_fields(Arena *arena, const Program *program, const Signature *signature,
-                        LaunchSurvey *survey) {
+                        const bool *is_parameter, LaunchSurvey *survey) {
     size_t next = 0;
     for (uint32_t index = 0; index < survey->launch->areas.count; index++) {
         const LaunchArea *area = &survey->launch->areas.items[index];
@@ -119,13 +124,15 @@ static void list_fields(Arena *arena, const Program *program, const Signature *s
             LaunchField use = {0};
             bool is_used = gather_use(signature, &next, index, annotation, &use);
             const char *place = format_string(arena, "%s+%u", area->tensor.name, annotation->offset);
+            bool is_type_guessed = !annotation->name || (index == ARGUMENT_BLOCK &&
+                                                         is_parameter[annotation - area->annotations.items]);
             LIST_ADD(arena, survey->fields,
                      (SurveyedField){
                          index, *annotation, place, annotation->name ? annotation->name : place,
                          scalar_text(arena, launch_annotation_value(area, annotation), annotation->type),
                          is_used ? field_decisions(arena, program, &use, DECISIONS_SHOWN) : NULL,
                          launch_any_assumed(area, annotation->offset, scalar_bytes(annotation->type)),
-                         field_matters(&use)});
+                         field_matters(&use), is_type_guessed});
         }
     }
 }
@@ -142,8 +149,8 @@ LaunchSurvey launch_survey(Arena *arena, const LaunchTarget *target, const Launc
                            .is_whole = signature.instructions < WATCHED_INSTRUCTIONS,
                            .first_missing = note_missing(arena, annotated, &signature, tiling)};
     annotate_fields(arena, annotated, &signature);
-    name_parameters(arena, target, &annotated->areas.items[ARGUMENT_BLOCK]);
-    list_fields(arena, target->program, &signature, &survey);
+    const bool *is_parameter = name_parameters(arena, target, &annotated->areas.items[ARGUMENT_BLOCK]);
+    list_fields(arena, target->program, &signature, is_parameter, &survey);
     return survey;
 }
 

@@ -25,6 +25,7 @@ typedef struct {
     const char *value;
     const char *decides; // NULL if the kernel was not seen to use it
     bool is_assumed, matters;
+    bool is_type_guessed; // no struct or launch file names it, so it may have a sign
 } SurveyedField;
 
 typedef struct {

@@ -75,6 +75,17 @@ static void set_value(Constants *constants, const Definition *definition, double
     *(double *)((char *)constants + definition->offset) = value;
 }
 
+enum { MAX_VALUE = 1000000 };
+
+// Rates and sizes divide, and queues must hold something.
+static int min_value(const Definition *definition) {
+    const char *name = definition->name;
+    return strstr(name, "_rate") || strstr(name, "_queue") || strstr(name, "_bytes") ||
+                   strstr(name, "_lines") || strstr(name, "_width")
+               ? 1
+               : 0;
+}
+
 static void override(Arena *arena, Constants *constants, const cJSON *member) {
     const Definition *definition = DEFINITIONS;
     while (definition < DEFINITIONS + COUNT_OF(DEFINITIONS) && !same_word(definition->name, member->string))
@@ -82,11 +93,7 @@ static void override(Arena *arena, Constants *constants, const cJSON *member) {
     if (definition == DEFINITIONS + COUNT_OF(DEFINITIONS))
         fail(arena, "constants: there is none named \"%s\"; \"pipescope constants\" lists them",
              member->string);
-    // Rates and sizes divide, and queues must hold something.
-    bool is_positive = strstr(definition->name, "_rate") || strstr(definition->name, "_queue") ||
-                       strstr(definition->name, "_bytes") || strstr(definition->name, "_lines") ||
-                       strstr(definition->name, "_width");
-    double least = is_positive ? 1 : 0, most = 1e6;
+    double least = min_value(definition), most = MAX_VALUE;
     if (!cJSON_IsNumber(member) || !(member->valuedouble >= least && member->valuedouble <= most))
         fail(arena, "constants: \"%s\" must be a number from %.0f to %.0f", definition->name, least, most);
     constants->is_overridden |= member->valuedouble != value_in(constants, definition);
@@ -165,6 +172,8 @@ void constants_to_json(const Constants *constants, Json list) {
         json_add_number(entry, "value", value_in(constants, definition));
         json_add_number(entry, "default", usual_value(constants, definition));
         json_add_number(entry, "unfitted", unfitted_value(constants, definition));
+        json_add_integer(entry, "min", min_value(definition));
+        json_add_integer(entry, "max", MAX_VALUE);
         json_add_string(entry, "meaning", translate(list.arena, definition->meaning));
         json_add_string(entry, "source", translate(list.arena, source_of(constants, definition)));
     }

@@ -82,7 +82,7 @@ bool launch_is_of_msprof(const cJSON *json);
 // Reads ours, or the one of `msprof op simulator --config`.
 Launch *launch_from_json(Arena *arena, const char *name, const cJSON *json);
 Launch *launch_from_msprof(Arena *arena, const char *name, const cJSON *json);
-// "blocks", "l2", "mhz" and "busy_cores". What is absent stays as it is.
+// "blocks", "l2", "mhz" and "busy_cores". What is absent stays as it is. `name` is NULL for edits.
 void launch_read_conditions(Arena *arena, Launch *launch, const char *name, const cJSON *json);
 double launch_read_mhz(Arena *arena, const char *name, const cJSON *json);
 void launch_to_json(const Launch *launch, Json json);

@@ -1,9 +1,14 @@
 // Reads a launch file (docs/launch.md).
 #include "base/failure.h"
+#include "base/i18n.h"
 #include "base/limits.h"
 #include "base/map.h"
 #include "base/text.h"
 #include "run/launch.h"
+
+enum { MAX_MHZ = 100000, MAX_BUSY_CORES = 1000 };
+
+static const char EDITS[] = "edits";
 
 static const JsonMember ARGUMENT_MEMBERS[] = {
     {"buffer", "pointer ptr tensor"},
@@ -74,8 +79,8 @@ static void append_scalar(LaunchReader *reader, LaunchArea *area, const char *wh
     Arena *arena = reader->arena;
     unsigned size = scalar_bytes(type);
     uint8_t bytes[sizeof(uint64_t)];
-    store_little_endian(bytes, scalar_from_json(arena, where, json_get(argument, scalar_name(type)), type),
-                        size);
+    const char *key = scalar_name(type), *what = format_string(arena, "%s: \"%s\"", where, key);
+    store_little_endian(bytes, scalar_from_json(arena, what, json_get(argument, key), type), size);
     uint32_t offset = next_offset(arena, area, where, argument, size);
     launch_put(arena, area, offset, (Bytes){bytes, size},
                json_bool_or(arena, where, argument, "assumed", false));
@@ -156,32 +161,43 @@ static bool is_either(Arena *arena, const char *name, const cJSON *json, const c
     return same_word(value, other);
 }
 
+// A file's author is told the member. Edits come from boxes and options, so they are spoken of in words.
+static const char *called(Arena *arena, const char *file, const char *key, const char *words) {
+    return file ? format_string(arena, "%s: \"%s\"", file, key) : translate(arena, words);
+}
+
 static void read_busy_cores(Arena *arena, Launch *launch, const char *name, const cJSON *busy) {
-    launch->busy_cores[CORE_CUBE] = json_number_or(arena, name, busy, "cube", 0);
-    launch->busy_cores[CORE_VECTOR] = json_number_or(arena, name, busy, "vector", 0);
+    const char *where = name ? name : EDITS;
+    if (!cJSON_IsObject(busy))
+        fail(arena, "%s: \"busy_cores\" must be an object with \"cube\" and \"vector\"", where);
+    launch->busy_cores[CORE_CUBE] = json_number_or(arena, where, busy, "cube", 0);
+    launch->busy_cores[CORE_VECTOR] = json_number_or(arena, where, busy, "vector", 0);
     for (CoreKind kind = 0; kind < CORE_KIND_COUNT; kind++)
-        if (!cJSON_IsObject(busy) || launch->busy_cores[kind] < 0 || launch->busy_cores[kind] > 1000)
-            fail(arena, "%s: \"busy_cores\" must be an object with \"cube\" and \"vector\" from 0 to 1000",
-                 name);
+        if (launch->busy_cores[kind] < 0 || launch->busy_cores[kind] > MAX_BUSY_CORES)
+            fail(arena, "%s must be from %d to %d",
+                 called(arena, name, "busy_cores", N_("the number of busy cores")), 0, MAX_BUSY_CORES);
 }
 
 double launch_read_mhz(Arena *arena, const char *name, const cJSON *json) {
-    double mhz = json_number_or(arena, name, json, "mhz", 0);
-    if (mhz < 1 || mhz > 100000)
-        fail(arena, "%s: \"mhz\" must be from 1 to 100000", name);
+    double mhz = json_number_or(arena, name ? name : EDITS, json, "mhz", 0);
+    if (mhz < 1 || mhz > MAX_MHZ)
+        fail(arena, "%s must be from %d to %d", called(arena, name, "mhz", N_("the clock in MHz")), 1,
+             MAX_MHZ);
     return mhz;
 }
 
 void launch_read_conditions(Arena *arena, Launch *launch, const char *name, const cJSON *json) {
+    const char *where = name ? name : EDITS;
     if (json_get(json, "blocks")) {
         uint64_t blocks;
         if (!json_integer(json_get(json, "blocks"), &blocks) || blocks < 1 || blocks > LIMIT_BLOCKS)
-            fail(arena, "%s: \"blocks\" must be a whole number from 1 to %d", name, LIMIT_BLOCKS);
+            fail(arena, "%s must be a whole number from 1 to %d",
+                 called(arena, name, "blocks", N_("the number of blocks")), LIMIT_BLOCKS);
         launch->blocks = (uint32_t)blocks;
-        launch->blocks_assumed = json_bool_or(arena, name, json, "blocks_assumed", false);
+        launch->blocks_assumed = json_bool_or(arena, where, json, "blocks_assumed", false);
     }
     if (json_get(json, "l2"))
-        launch->l2_warm = is_either(arena, name, json, "l2", "cold", "warm");
+        launch->l2_warm = is_either(arena, where, json, "l2", "cold", "warm");
     if (json_get(json, "mhz"))
         launch->mhz = launch_read_mhz(arena, name, json);
     if (json_get(json, "busy_cores"))

@@ -51,26 +51,24 @@ static uint64_t float_bits(double number, ScalarType type) {
     return value.pattern;
 }
 
-static uint64_t float_from_json(Arena *arena, const char *where, const cJSON *item, ScalarType type) {
+static uint64_t float_from_json(Arena *arena, const char *what, const cJSON *item, ScalarType type) {
     const char *text = cJSON_GetStringValue(item);
     char *end = NULL;
     double number = text ? strtod(text, &end) : item->valuedouble;
     if (text ? end == text || *end : !cJSON_IsNumber(item))
-        fail(arena, "%s: \"%s\" must be a number", where, scalar_name(type));
+        fail(arena, "%s must be a number", what);
     return float_bits(number, type);
 }
 
 // A negative number is allowed in an unsigned slot, as C allows it.
-uint64_t scalar_from_json(Arena *arena, const char *where, const cJSON *item, ScalarType type) {
+uint64_t scalar_from_json(Arena *arena, const char *what, const cJSON *item, ScalarType type) {
     if (scalar_is_float(type))
-        return float_from_json(arena, where, item, type);
+        return float_from_json(arena, what, item, type);
     unsigned width = scalar_bytes(type) * 8;
-    uint64_t value;
-    if (!json_integer(item, &value))
-        fail(arena, "%s: \"%s\" must be a whole number", where, scalar_name(type));
-    bool fits_unsigned = !is_signed(type) && bits(value, width - 1, 0) == value;
-    if (!fits_unsigned && (uint64_t)sign_extend(value, width) != value)
-        fail(arena, "%s: the value does not fit \"%s\"", where, scalar_name(type));
+    uint64_t value = 0, max = bits(UINT64_MAX, width - 1, 0) >> is_signed(type);
+    if (!json_integer(item, &value) || (value > max && (uint64_t)sign_extend(value, width) != value))
+        fail(arena, "%s must be a whole number from %s to %s", what,
+             scalar_text(arena, is_signed(type) ? max + 1 : 0, type), scalar_text(arena, max, type));
     return bits(value, width - 1, 0);
 }
 

@@ -29,8 +29,8 @@ static inline bool scalar_is_float(ScalarType type) {
     return type == SCALAR_F32 || type == SCALAR_F64;
 }
 
-// From a number, or a string that holds one. Fails if it does not fit.
-uint64_t scalar_from_json(Arena *arena, const char *where, const cJSON *item, ScalarType type);
+// From a number, or a string that holds one. Fails if it does not fit, and calls it `what`.
+uint64_t scalar_from_json(Arena *arena, const char *what, const cJSON *item, ScalarType type);
 // The shortest text that reads back as the same value.
 const char *scalar_text(Arena *arena, uint64_t value, ScalarType type);
 double scalar_number(uint64_t value, ScalarType type);

@@ -61,7 +61,7 @@ test('a wrong launch is refused with its cause', () => {
     [{ args: [{ buffer: 'x' }] }, /too few arguments.* offset 8/],
     [{ args: [{ buffer: 'x' }, { buffer: 'tiling', hex: '40000000' }] }, /"tiling" is too short.* offset 4/],
     [{ args: [{ buffer: 'x', hex: '4' }] }, /args\[0\]: "hex" must be pairs/],
-    [{ args: [{ u32: 2 ** 32 }] }, /does not fit "u32"/],
+    [{ args: [{ u32: 2 ** 32 }] }, /args\[0\]: "u32" must be a whole number from 0 to 4294967295/],
     [{ args: [7] }, /args\[0\] must be an object/],
   ];
   for (const [changes, message] of wrong)

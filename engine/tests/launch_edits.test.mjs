@@ -78,8 +78,11 @@ test('passing the found launch back changes no result', () => {
 test('a bad edit is refused with its cause', () => {
   const refused = (...args) => refusal(['analyze', kernel, ...found, ...args]);
   assert.match(refused(...struct, '--set', 'tile=1'), /no field "tile"; the launch has tileBytes, tiles/);
-  assert.match(refused(...struct, '--set', 'tiles=1.5'), /tiles: "u32" must be a whole number/);
-  assert.match(refused('--set', 'tiling+4=4294967296'), /does not fit/);
+  assert.match(refused(...struct, '--set', 'tiles=1.5'), /tiles must be a whole number from 0 to 4294967295/);
+  assert.match(refused('--set', 'tiling+4=4294967296'), /tiling\+4 must be a whole number from 0 to/);
+  assert.match(refused('--set', 'tiling+4:i8=128'), /must be a whole number from -128 to 127/);
+  assert.match(refused('--mhz', '0'), /the clock in MHz must be from 1 to 100000/);
+  assert.match(refused('--busy-cores', '5000,0'), /the number of busy cores must be from 0 to 1000/);
   assert.match(refused('--blocks', '0'), /--blocks takes a whole number from 1/);
   assert.match(refused('--matmul', '16x16'), /give M, N and K/);
   assert.match(refused('--branch', '0x4=maybe'), /taken, not-taken/);
@@ -88,6 +91,20 @@ test('a bad edit is refused with its cause', () => {
     refused('--struct', scratch('bad.h', 'struct T {\n  int a;\n  Shape b;\n};')),
     /bad\.h: line 3: the type "Shape" is not known/,
   );
+});
+
+test("a sweep's bad point is explained in words", () => {
+  const [, { points }] = query([{ query: 'analyze' }, { query: 'sweep', field: 'blocks', values: '0' }], {
+    files: [kernel, found[1]],
+  });
+  assert.equal(points[0].problem, 'the number of blocks must be a whole number from 1 to 65535');
+});
+
+test("a field's type is a guess until a struct names it", () => {
+  const guessed = (...args) =>
+    printedJson(['launch', kernel, ...found, ...args]).fields.map((field) => field.type_guessed);
+  assert.deepEqual(guessed(), [true, true]);
+  assert.deepEqual(guessed(...struct), [false, false]);
 });
 
 test('a struct that is longer than the tiling data says so', () => {

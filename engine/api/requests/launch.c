@@ -9,6 +9,7 @@ static void fields_to_json(const LaunchSurvey *survey, Json fields) {
         json_add_string(entry, "place", field->place);
         json_add_string(entry, "name", field->name);
         json_add_string(entry, "type", scalar_name(field->annotation.type));
+        json_add_bool(entry, "type_guessed", field->is_type_guessed);
         json_add_string(entry, "value", field->value);
         json_add_string(entry, "decides", survey_decision_text(fields.arena, survey, field));
         json_add_bool(entry, "assumed", field->is_assumed);
