@@ -22,6 +22,7 @@ async function type(page, values) {
   for (const [name, value] of Object.entries(values)) {
     await box(page, name).focus();
     await page.keyboard.type(String(value));
+    await page.keyboard.press('Enter');
   }
   await settle(page);
 }
@@ -60,6 +61,7 @@ test('bad input keeps the result, and a saved launch opens as it was', async ({ 
   await type(page, { tileBytes: 1024, tiles: 3, Blocks: 2 });
   await expectBytes(page, 'written', 6144);
   await box(page, 'tiles').fill('many');
+  await page.keyboard.press('Enter');
   await expect(page.getByRole('alert')).toContainText('must be a whole number');
   await expectBytes(page, 'written', 6144);
   await expectAccessible(page);

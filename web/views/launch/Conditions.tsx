@@ -2,8 +2,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { Await, type BusyCores, Button, type ConstantOverrides, Dialog, formatCycles, type Report } from '../../kit';
-import { SearchInput, Segmented, type Setup, setup, t, useRequest } from '../../kit';
-import { edit, type Refusal, tell, tryChange } from './editing';
+import { RANGES, SearchInput, Segmented, type Setup, setup, t, useRequest } from '../../kit';
+import { edit, editsOf, type Refusal, tell, tryChange } from './editing';
 import type { Constant, LaunchAnswer } from './types';
 import { ValueRow } from './ValueRow';
 
@@ -14,16 +14,14 @@ function choiceOf({ constants }: Setup): ConstantOverrides {
 const choose = (change: ConstantOverrides): Refusal =>
   tryChange((before) => ({ constants: { ...choiceOf(before), ...change } }));
 
-function withNumber(text: string | undefined, use: (value: number | undefined) => Refusal): Refusal {
-  if (text !== undefined && !Number.isFinite(Number(text))) return Promise.resolve(t('This must be a number.'));
-  return use(text === undefined ? undefined : Number(text));
-}
+const asNumber = (text: string | undefined): number | undefined => (text === undefined ? undefined : Number(text));
 
 function ConstantRow({
-  constant: { name, value, meaning, source, default: usual },
+  constant: { name, value, meaning, source, default: usual, min, max },
 }: {
   constant: Constant;
 }): JSX.Element {
+  const chosen = choiceOf(setup.value)[name];
   const undo = (
     <Button
       kind="quiet"
@@ -35,10 +33,11 @@ function ConstantRow({
   return (
     <ValueRow
       name={name}
-      value={String(value)}
+      value={String(chosen ?? value)}
+      takes={{ min, max, step: 'any' }}
       placeholder={String(usual)}
-      onValue={(text) => withNumber(text, (number) => choose({ [name]: number }))}
-      buttons={choiceOf(setup.value)[name] !== undefined && undo}
+      onValue={(text) => choose({ [name]: asNumber(text) })}
+      buttons={chosen !== undefined && undo}
     >
       {meaning} · {source}
     </ValueRow>
@@ -74,17 +73,17 @@ function ConstantsDialog({ report: { run }, onClose }: { report: Report; onClose
 export function Conditions({ report }: { report: Report }): JSX.Element {
   const [showsConstants, setShowsConstants] = useState(false);
   const launch = useRequest<LaunchAnswer>({ query: 'launch' }).data?.launch;
+  const { mhz = launch?.mhz, busy_cores: busyCores = launch?.busy_cores } = editsOf(setup.value);
   const { set = 'board', ...overrides } = choiceOf(setup.value);
   const count = Object.values(overrides).filter((value) => value !== undefined).length;
   const busyRow = (kind: keyof BusyCores, name: string): JSX.Element => (
     <ValueRow
       name={name}
-      value={String(launch?.busy_cores?.[kind] || '')}
+      value={String(busyCores?.[kind] || '')}
+      takes={RANGES.busyCores}
       placeholder={t('only its own')}
       onValue={(text) =>
-        withNumber(text, (number) =>
-          edit(({ busy_cores = launch?.busy_cores }) => ({ busy_cores: { ...busy_cores, [kind]: number } })),
-        )
+        edit(({ busy_cores = launch?.busy_cores }) => ({ busy_cores: { ...busy_cores, [kind]: asNumber(text) } }))
       }
     />
   );
@@ -117,9 +116,10 @@ export function Conditions({ report }: { report: Report }): JSX.Element {
       <ValueRow
         name={t('Clock')}
         detail="MHz"
-        value={String(launch?.mhz ?? '')}
+        value={String(mhz ?? '')}
+        takes={RANGES.mhz}
         placeholder={String(report.run?.mhz)}
-        onValue={(text) => withNumber(text, (mhz) => edit({ mhz }))}
+        onValue={(text) => edit({ mhz: asNumber(text) })}
       />
       {busyRow('cube', t('Busy cube cores'))}
       {busyRow('vector', t('Busy vector cores'))}

@@ -1,8 +1,9 @@
 // The numbers of the launch, each with what it decides.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Button, report, SearchInput, setup, showInCode, t } from '../../kit';
+import { Button, RANGES, report, SearchInput, setup, showInCode, t } from '../../kit';
 import { edit, editsOf, type Refusal, setField, showSweep, tell } from './editing';
+import { readField } from './field-types';
 import type { LaunchAnswer, LaunchField } from './types';
 import { ValueRow } from './ValueRow';
 
@@ -43,17 +44,15 @@ export function FieldButtons(props: { field: string; name: string; isEdited: boo
   );
 }
 
-function FieldRow({
-  field: { place, name, type, value, decides, assumed, used, matters },
-}: {
-  field: LaunchField;
-}): JSX.Element {
+function FieldRow({ field, isStale }: { field: LaunchField; isStale: boolean }): JSX.Element {
+  const { place, name, type, value, decides, assumed, used, matters } = field;
   const edited = editsOf(setup.value).values?.[place];
   return (
     <ValueRow
       name={name}
       detail={type}
-      value={String(edited ?? value)}
+      value={isStale ? String(edited ?? value) : value}
+      takes={(text) => readField(text, field)}
       assumed={assumed && used}
       onValue={(text) => setField(place, text)}
       buttons={<FieldButtons field={place} name={name} isEdited={edited !== undefined} sweeps={matters} />}
@@ -65,7 +64,15 @@ function FieldRow({
   );
 }
 
-export function Matmul({ shape }: { shape: NonNullable<LaunchAnswer['matmul']> }): JSX.Element {
+export function Matmul({
+  shape,
+  isStale,
+}: {
+  shape: NonNullable<LaunchAnswer['matmul']>;
+  isStale: boolean;
+}): JSX.Element {
+  const edited = editsOf(setup.value).matmul?.match(/\d+|\?/g);
+  const valueOf = (index: number): string => (isStale && Number(edited?.[index]) ? edited![index] : shape[index].value);
   const set = (index: number, text: string | undefined): Refusal =>
     edit(({ matmul }) => {
       const sizes = matmul?.split('x') ?? ['?', '?', '?'];
@@ -75,7 +82,14 @@ export function Matmul({ shape }: { shape: NonNullable<LaunchAnswer['matmul']> }
     <div class="launch-group" role="group" aria-label={t('Matrix product')}>
       <h3>{t('Matrix product')}</h3>
       {['M', 'N', 'K'].map((name, index) => (
-        <ValueRow key={name} name={name} {...shape[index]} onValue={(text) => set(index, text)} />
+        <ValueRow
+          key={name}
+          name={name}
+          value={valueOf(index)}
+          takes={RANGES.matmulSize}
+          assumed={shape[index].assumed}
+          onValue={(text) => set(index, text)}
+        />
       ))}
       <p class="muted small">
         {t('These three fill TCubeTiling by a simple rule. The vendor’s own tiling may be faster.')}
@@ -84,7 +98,8 @@ export function Matmul({ shape }: { shape: NonNullable<LaunchAnswer['matmul']> }
   );
 }
 
-export function Fields({ fields }: { fields: LaunchField[] }): JSX.Element | null {
+/** `isStale`: the fields are from before the last edit. */
+export function Fields({ fields, isStale }: { fields: LaunchField[]; isStale: boolean }): JSX.Element | null {
   const [filter, setFilter] = useState('');
   const [showsAll, setShowsAll] = useState(false);
   const values = editsOf(setup.value).values;
@@ -108,7 +123,7 @@ export function Fields({ fields }: { fields: LaunchField[] }): JSX.Element | nul
         />
       )}
       {shown.map((field) => (
-        <FieldRow key={field.place} field={field} />
+        <FieldRow key={field.place} field={field} isStale={isStale} />
       ))}
       {wanted && shown.length === 0 && <p class="muted small">{t('Nothing matches.')}</p>}
       {!wanted && (count > 0 || showsAll) && (

@@ -1,13 +1,14 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { Await, Button, chooseSubject, download, FileButton, fileStem, type InputFile, plainOptions } from '../../kit';
-import { type Report, Select, setup, t, useChips, useRequest } from '../../kit';
+import { engine, RANGES, type Report, Select, setup, showError, t, useChips, useRequest } from '../../kit';
 import { Branches } from './Branches';
 import { edit, editsOf, offerFound, setField, tell, tryChange } from './editing';
 import { FieldButtons, Fields, Matmul } from './Fields';
+import { Status } from './Status';
 import { StructDialog } from './StructDialog';
 import type { LaunchAnswer } from './types';
-import { ValueRow } from './ValueRow';
+import { boxesApplied, ValueRow } from './ValueRow';
 
 // Past the engine's limit, which then names the cause.
 const MAX_TILING_BYTES_SENT = 1 << 17;
@@ -57,6 +58,7 @@ function Target({ report, answer: { kernels, launch } }: { report: Report; answe
       <ValueRow
         name={t('Blocks')}
         value={String(blocks ?? launch.blocks)}
+        takes={RANGES.blocks}
         assumed={launch.blocks_assumed}
         onValue={(text) => setField('blocks', text)}
         buttons={<FieldButtons field="blocks" name={t('Blocks')} isEdited={blocks !== undefined} sweeps />}
@@ -65,11 +67,15 @@ function Target({ report, answer: { kernels, launch } }: { report: Report; answe
   );
 }
 
-function Sources({ answer: { launch, takes_tiling }, title }: { answer: LaunchAnswer; title: string }): JSX.Element {
+async function saveLaunch(title: string): Promise<void> {
+  await boxesApplied();
+  const { launch } = await engine.request<LaunchAnswer>({ query: 'launch' });
+  download(`${fileStem(title)}.launch.json`, `${JSON.stringify(launch, null, 2)}\n`, 'application/json');
+}
+
+function Sources({ answer: { takes_tiling }, title }: { answer: LaunchAnswer; title: string }): JSX.Element {
   const [isPasting, setPasting] = useState(false);
   const { struct } = editsOf(setup.value);
-  const save = (): void =>
-    download(`${fileStem(title)}.launch.json`, `${JSON.stringify(launch, null, 2)}\n`, 'application/json');
   return (
     <div class="launch-sources">
       {takes_tiling && (
@@ -80,7 +86,11 @@ function Sources({ answer: { launch, takes_tiling }, title }: { answer: LaunchAn
           </FileButton>
         </>
       )}
-      <Button icon="download" title={t('Save this launch as a file')} onClick={save}>
+      <Button
+        icon="download"
+        title={t('Save this launch as a file')}
+        onClick={() => saveLaunch(title).catch(showError)}
+      >
         {t('Save')}
       </Button>
       {setup.value.edits !== undefined && (
@@ -110,20 +120,6 @@ function Buffers({ buffers }: Pick<LaunchAnswer, 'buffers'>): JSX.Element {
   );
 }
 
-// It keeps its place once all is set, so that no box moves while one types.
-function Status({ answer: { fields, launch } }: { answer: LaunchAnswer }): JSX.Element {
-  const marks = [!launch.chip, launch.blocks_assumed, ...fields.map(({ assumed, used }) => assumed && used)];
-  const count = marks.filter(Boolean).length;
-  if (count === 0) return <p class="launch-status tone-success">{t('Every value in use is yours.')}</p>;
-  return (
-    <p class="launch-status tone-warning">
-      {count === 1
-        ? t('1 value is assumed. Type the real one.')
-        : t('{count} values are assumed. Type the real ones.', { count })}
-    </p>
-  );
-}
-
 function Editor({ report }: { report: Report }): JSX.Element {
   const loaded = useRequest<LaunchAnswer>({ query: 'launch' });
   const found = loaded.loading ? undefined : loaded.data?.found;
@@ -135,11 +131,11 @@ function Editor({ report }: { report: Report }): JSX.Element {
     <Await loaded={loaded}>
       {(answer) => (
         <div class="launch">
-          {answer.launch.partial && <Status answer={answer} />}
+          {answer.launch.partial && <Status report={report} answer={answer} />}
           <Sources answer={answer} title={report.subject.title} />
           <Target report={report} answer={answer} />
-          {answer.matmul && <Matmul shape={answer.matmul} />}
-          <Fields fields={answer.fields} />
+          {answer.matmul && <Matmul shape={answer.matmul} isStale={loaded.loading} />}
+          <Fields fields={answer.fields} isStale={loaded.loading} />
           {report.run && <Branches run={report.run} launch={answer.launch} />}
           <Buffers buffers={answer.buffers} />
         </div>

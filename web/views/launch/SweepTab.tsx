@@ -3,8 +3,9 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { Badge, BasisBadge, Button, type Column, download, engine, files, formatBytes, formatCount } from '../../kit';
 import { formatMicroseconds, isCancelled, messageOf, Notice, type Report, Select, setup, t, Table } from '../../kit';
-import { bytesWritten, useRequest } from '../../kit';
+import { bytesWritten, DraftInput, useRequest } from '../../kit';
 import { editsOf, setField, showSweep, sweptField, sweptValues, tell } from './editing';
+import { readSweep } from './field-types';
 import { problemOf, SweepChart } from './SweepChart';
 import type { LaunchAnswer, SweepPoint } from './types';
 
@@ -90,14 +91,20 @@ function asCsv(points: SweepPoint[]): string {
 
 export function SweepTab({ report }: { report: Report }): JSX.Element {
   const answer = useRequest<LaunchAnswer>({ query: 'launch' }).data;
-  const field = sweptField.value;
+  // Another launch or struct may have taken the field away.
+  const isGone = sweptField.value !== 'blocks' && answer?.fields.every(({ place }) => place !== sweptField.value);
+  const [field, text] = isGone ? ['blocks', ''] : [sweptField.value, sweptValues.value];
   const choices = [
     { place: 'blocks', name: t('Blocks'), value: String(answer?.launch.blocks) },
     ...(answer?.fields.filter(({ matters, place }) => matters || place === field) ?? []),
   ];
   const { name = field, value: current } = choices.find(({ place }) => place === field) ?? {};
-  const { values, points, error } = useSweep(report.subject.id, field, sweptValues.value);
+  const { values, points, error } = useSweep(report.subject.id, field, text);
   const pick = ({ value }: SweepPoint): void => tell(setField(field, value));
+  const sweepOver = (next: string): void => {
+    sweptField.value = field;
+    sweptValues.value = next;
+  };
   return (
     <>
       <div class="toolbar">
@@ -107,14 +114,20 @@ export function SweepTab({ report }: { report: Report }): JSX.Element {
           options={choices.map(({ place, name }) => ({ value: place, label: name }))}
           onChange={showSweep}
         />
-        <input
+        <DraftInput
           class="sweep-values"
-          aria-label={t('Values to try')}
+          label={t('Values to try')}
           title={t('Numbers and ranges, as in 1,2,4 or 1..48 or 0..4096+512 or 64..65536x2. Press Enter to run.')}
           placeholder={t('Values, such as 1..48 or 64..4096x2')}
-          key={`${field} ${sweptValues.value}`}
-          defaultValue={sweptValues.value}
-          onChange={(event) => (sweptValues.value = event.currentTarget.value)}
+          value={text}
+          owners={[field]}
+          read={(typed) =>
+            readSweep(
+              typed,
+              answer?.fields.find(({ place }) => place === field),
+            )
+          }
+          apply={sweepOver}
         />
         <BasisBadge basis="modelled" />
         {points.some(({ assumptions }) => assumptions) && <Badge tone="warning">{t('with assumed values')}</Badge>}

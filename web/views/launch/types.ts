@@ -8,6 +8,8 @@ export interface LaunchField {
   place: string;
   name: string;
   type: string;
+  /** Only its width is known. */
+  type_guessed: boolean;
   value: string;
   decides: string;
   assumed: boolean;
@@ -36,6 +38,8 @@ export interface Constant {
   name: string;
   value: number;
   default: number;
+  min: number;
+  max: number;
   meaning: string;
   source: string;
 }
