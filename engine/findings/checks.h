@@ -27,7 +27,8 @@ typedef struct {
     Stuck stuck;
     uint32_t address;
     const char *core, *instruction;
-    const char *reason; // a sentence
+    const char *reason;     // a sentence
+    uint32_t unissued_lane; // where it would wait, if the scalar unit hangs before issuing it; else NONE
 } Waiter;
 
 typedef struct {

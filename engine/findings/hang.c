@@ -139,13 +139,36 @@ uint32_t stuck_index(const Run *run, const Stuck *stuck) {
     return op ? op->code_index : run->traces.items[stuck->trace].last_index;
 }
 
+static bool was_issued(const Timing *timing, const Stuck *stuck) {
+    LIST_EACH (timed, timing->stuck)
+        if (timed == stuck)
+            return true;
+    return false;
+}
+
+// NONE if its core has no lane for that pipe.
+static uint32_t lane_of(const Timing *timing, const Stuck *stuck) {
+    const Lane *lanes = timing->schedule->lanes.items;
+    uint32_t first = timing->traces[stuck->trace].first_lane;
+    for (uint32_t i = first; i < timing->schedule->lanes.count && lanes[i].group == lanes[first].group; i++)
+        if (lanes[i].pipe == stuck->pipe)
+            return i;
+    return NONE;
+}
+
 static Waiter waiter_of(Checks *checks, const Stuck *stuck, const char *reason) {
     const Run *run = checks->run;
+    const Timing *timing = checks->model->timing;
     uint32_t code_index = stuck_index(run, stuck);
-    return (Waiter){*stuck, (uint32_t)program_address(run->program, code_index),
+    bool is_issued = was_issued(timing, stuck);
+    if (!is_issued)
+        reason = say(checks->arena, "%s The kernel hangs before it issues this wait.", reason);
+    return (Waiter){*stuck,
+                    (uint32_t)program_address(run->program, code_index),
                     trace_name(checks->arena, run, &run->traces.items[stuck->trace]),
                     instruction_name(checks->arena, run->program->family, &run->program->code[code_index]),
-                    reason};
+                    reason,
+                    is_issued ? NONE : lane_of(timing, stuck)};
 }
 
 // Those who only wait for a cycle are left out.

@@ -12,6 +12,8 @@ static void hang_to_json(const Hang *hang, Json json) {
         json_add_string(member, "reason", waiter->reason);
         if (waiter->stuck.event != NONE)
             json_add_integer(member, "event", waiter->stuck.event);
+        if (waiter->unissued_lane != NONE)
+            json_add_integer(member, "unissued_lane", waiter->unissued_lane);
     }
 }
 

@@ -239,6 +239,17 @@ test('peak use is what the kernel reserves, and a buffer is held from its write 
   assert.match(JSON.stringify(refused.error), /core/);
 });
 
+test('a buffer map falls back from a core or a cycle that the launch does not have', () => {
+  const maps = [
+    { core: 7, from: 3000 },
+    { core: 8, from: 1e9 },
+  ].map((wanted) => ({ query: 'buffer_map', fallback_core: 1, ...wanted }));
+  const [, kept, gone] = query([{ query: 'analyze' }, ...maps], { files: ['samples/add-single.s'] });
+  assert.deepEqual([kept.core, kept.from, kept.is_later], [7, 3000, true]);
+  assert.deepEqual([gone.core, gone.from, gone.is_later], [1, 0, false]);
+  assert.ok(gone.columns.kind.length > 0);
+});
+
 test('real kernels fit one screen at full size', needsCorpus, () => {
   const expected = { 'llm4-add': 'VADD ×16', 'pypto-q-proj': 'MMAD ×32', 'csl-matmul-add-c2v-r64': 'UB → C ×64' };
   for (const [name, node] of Object.entries(expected)) {

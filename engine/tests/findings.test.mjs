@@ -90,6 +90,9 @@ test('a hang lists its waits: a cycle, or a chain to a set that never comes', ()
     [cycle.checks.hang.is_cycle, ...cycle.checks.hang.waiters.map(({ pipe }) => pipe)],
     [true, 'VECTOR', 'MTE3'],
   );
+  const [issued, behindBarrier] = cycle.checks.hang.waiters;
+  assert.deepEqual([issued.unissued_lane, behindBarrier.event], [undefined, undefined]);
+  assert.match(behindBarrier.reason, /hangs before it issues this wait/);
 
   const { hang } = check('wait_flag VECTOR, MTE3; wait_flag MTE2, VECTOR, 2; set_flag VECTOR, MTE3').checks;
   assert.deepEqual([hang.is_cycle, ...hang.waiters.map(({ pipe }) => pipe)], [false, 'MTE3', 'VECTOR']);

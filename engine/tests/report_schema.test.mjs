@@ -33,6 +33,12 @@ const RARE_CASES = {
       'MOV X0, PARA_BASE\nLD.b64 X1, [X0, 0]\nLD.b8 X2, [X1, 0]\nif X2 == 0\nwait_flag MTE2, MTE3\nendif',
     ),
   ],
+  'a hang with a wait that is never issued': () => [
+    kernelFile(
+      'unissued.s',
+      'wait_flag MTE3, VECTOR\nset_flag VECTOR, MTE3\nbarrier ALL\nwait_flag VECTOR, MTE3\nset_flag MTE3, VECTOR',
+    ),
+  ],
   'a race that rests on assumed arguments': () => [
     assembled(tiledKernel('copy UB(0), GM(X1), 64\ncopy GM(X2), UB(0), 64'), NATIVE),
   ],

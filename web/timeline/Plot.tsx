@@ -14,6 +14,7 @@ import { followPress, onWheel, type Point, pointIn } from './pointer';
 import { type Scene, targetAt, viewOf } from './scene';
 import { Tooltip } from './Tooltip';
 import { type LoadedTrack, scaled, selectedEvent, selectIn } from './tracks';
+import { UnissuedWaits } from './UnissuedWaits';
 
 export const showsArrows = viewState('timeline.arrows', true);
 
@@ -25,6 +26,7 @@ interface Props {
   gridTimes: readonly number[];
   wheelZooms: boolean;
   onScroll(top: number): void;
+  showLaneOf(event: number): void;
 }
 
 // What the search found; else, where an instruction alone is selected, its events.
@@ -39,7 +41,7 @@ function useMatches(controller: Controller, track: LoadedTrack): readonly number
   return (controller.query.value.trim() && controller.found.value.get(track)) || executions;
 }
 
-export function Plot({ controller, track, scene, gridTimes, wheelZooms, onScroll }: Props): JSX.Element {
+export function Plot({ controller, track, scene, gridTimes, wheelZooms, onScroll, showLaneOf }: Props): JSX.Element {
   const [pointer, setPointer] = useState<{ inPlot: Point; inWindow: Point }>();
   const { events } = track;
   const ratio = controller.ratio(track);
@@ -71,7 +73,7 @@ export function Plot({ controller, track, scene, gridTimes, wheelZooms, onScroll
     if (selected !== undefined) drawSelected(context, scene, selected, effects);
     if (cursor !== undefined) drawCursor(context, scene, cursor / ratio);
   };
-  const view = useMemo(() => viewOf(scene, track.analysisId), [scene]);
+  const view = useMemo(() => viewOf(scene, track.analysisId, showLaneOf), [scene]);
   const overlays = useMemo(() => <Outlet parts={partsOf('overlays')} props={{ view }} />, [view]);
 
   const click = ({ x, y }: Point): void => {
@@ -114,6 +116,7 @@ export function Plot({ controller, track, scene, gridTimes, wheelZooms, onScroll
       <Canvas width={scene.width} height={scene.height} draw={drawBelow} />
       {overlays}
       <Canvas class="timeline-marks" width={scene.width} height={scene.height} draw={drawAbove} />
+      <UnissuedWaits track={track} scene={scene} />
       {pointer && hovered && <Tooltip events={events} target={hovered} at={pointer.inWindow} />}
     </div>
   );

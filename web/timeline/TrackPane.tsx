@@ -15,6 +15,7 @@ import { type Scene, spanOf } from './scene';
 import { describeEvent } from './Tooltip';
 import { type LoadedTrack, scaled, selectedEvent, useTrack } from './tracks';
 import type { Track } from './types';
+import { unissuedWaits } from './UnissuedWaits';
 
 /** The cores that the user has opened or closed, by name. Tracks that are compared open and close together. */
 const coreChoices = viewState<Record<string, boolean>>('timeline.cores', {}, 'subject');
@@ -35,7 +36,10 @@ function Lanes({ controller, track, width, gridTimes, ownsWheel }: Shared & { tr
   const { height } = useSize(scroller);
   const [scrollTop, setScrollTop] = useState(0);
   const { events } = track;
-  const cores = useMemo(() => coresOf(events.data.lanes), [events]);
+  const cores = useMemo(() => {
+    const waiting = unissuedWaits(track).map(({ lane }) => lane);
+    return coresOf(events.data.lanes, waiting);
+  }, [events]);
   const choices = coreChoices.value;
   const layout = useMemo(() => {
     const initial = initiallyOpen(cores);
@@ -53,25 +57,34 @@ function Lanes({ controller, track, width, gridTimes, ownsWheel }: Shared & { tr
     setScrollTop(scroller.current.scrollTop);
   };
 
-  // A newly selected event is brought into view. A restored window is left as it was saved.
+  // A new object each time, so that the same lane can be asked for again after the user has scrolled away.
   const selected = selectedEvent(track);
-  const selectedAtFirst = useRef(selected);
-  const strip = selected === undefined ? undefined : layout.strips.get(events.laneOf(selected));
-  useLayoutEffect(() => {
-    const isNew = selected !== selectedAtFirst.current;
-    selectedAtFirst.current = undefined;
-    if (selected === undefined || !strip || !isNew) return;
-    if (strip.isThin)
+  const [wanted, setWanted] = useState(selected === undefined ? undefined : { lane: events.laneOf(selected) });
+  const showLaneOf = (event: number): void => {
+    const lane = events.laneOf(event);
+    if (layout.strips.get(lane)?.isThin)
       setCoresOpen(
-        cores.filter(({ name }) => name === strip.lane.group),
+        cores.filter(({ name }) => name === lane.group),
         true,
       );
-    if (!selection.peek().range) controller.reveal(scaled(spanOf(events, selected), ratio));
-  }, [selected]);
+    setWanted({ lane });
+  };
+  const strip = wanted && layout.strips.get(wanted.lane);
   useEffect(() => {
     if (strip && !strip.isThin && (strip.top < scrollTop || strip.top + strip.height > scrollTop + height))
       scrollTo(strip.top - height / 2);
-  }, [selected, strip?.isThin, height === 0]);
+  }, [wanted, strip?.isThin, height === 0]);
+
+  // A newly selected event is brought into view. A restored window is left as it was saved.
+  const selectedAtFirst = useRef(selected);
+  useLayoutEffect(() => {
+    const isNew = selected !== selectedAtFirst.current;
+    selectedAtFirst.current = undefined;
+    if (selected === undefined) return setWanted(undefined);
+    if (!isNew) return;
+    showLaneOf(selected);
+    if (!selection.peek().range) controller.reveal(scaled(spanOf(events, selected), ratio));
+  }, [selected]);
 
   const wheelZooms = ownsWheel && layout.height <= height;
   return (
@@ -87,7 +100,9 @@ function Lanes({ controller, track, width, gridTimes, ownsWheel }: Shared & { tr
       <div class="timeline-extent" style={{ height: Math.max(layout.height, height) }}>
         <div class="timeline-row timeline-viewport" style={{ height }}>
           <LaneNames {...{ layout, scrollTop, height }} cycles={events.data.cycles} onToggle={setCoresOpen} />
-          {width > 0 && <Plot {...{ controller, track, scene, gridTimes, wheelZooms }} onScroll={scrollTo} />}
+          {width > 0 && (
+            <Plot {...{ controller, track, scene, gridTimes, wheelZooms, showLaneOf }} onScroll={scrollTo} />
+          )}
         </div>
       </div>
       {cores.length === 0 && <Empty>{t('Nothing ran.')}</Empty>}

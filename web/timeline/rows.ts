@@ -38,10 +38,10 @@ export interface Layout {
   height: number;
 }
 
-/** Lanes with nothing to show are left out. */
-export function coresOf(lanes: readonly Lane[]): Core[] {
+/** Lanes with no event and no work are left out, unless they are `kept`. */
+export function coresOf(lanes: readonly Lane[], kept: readonly Lane[] = []): Core[] {
   const cores: Core[] = [];
-  for (const lane of lanes.filter(({ count, busy }) => count > 0 || busy > 0)) {
+  for (const lane of lanes.filter((each) => each.count > 0 || each.busy > 0 || kept.includes(each))) {
     const last = cores.at(-1);
     if (last?.name === lane.group) last.lanes.push(lane);
     else cores.push({ name: lane.group, lanes: [lane] });

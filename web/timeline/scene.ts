@@ -52,7 +52,7 @@ export function targetAt(scene: Scene, x: number, y: number): Target | undefined
   return time <= span[1] ? { lane, event: next, gap: span } : undefined;
 }
 
-export function viewOf(scene: Scene, analysis: string): TrackView {
+export function viewOf(scene: Scene, analysis: string, showLaneOf: TrackView['showLaneOf']): TrackView {
   const { events, width, height, window } = scene;
   return {
     analysis,
@@ -62,5 +62,6 @@ export function viewOf(scene: Scene, analysis: string): TrackView {
     window,
     x: (time) => xOf(scene, time),
     box: (event) => boxOf(scene, event),
+    showLaneOf,
   };
 }

@@ -36,4 +36,6 @@ export interface TrackView {
   x(cycles: number): number;
   /** Where an event is, even if that is out of view. In a collapsed core, it is a thin strip. */
   box(event: number): { x: number; y: number; width: number; height: number };
+  /** Opens the event's core and scrolls to its lane. The times in view and the selection stay. */
+  showLaneOf(event: number): void;
 }

@@ -2,10 +2,15 @@
 #include "api/session.h"
 #include "explain/buffer_map.h"
 
+static bool has_map(const KernelModel *model, uint64_t core) {
+    return core < model->run->traces.count && model->timing->traces[core].has_events &&
+           model->run->traces.items[core].ops.count > 0;
+}
+
 static void add_cores(const KernelModel *model, Json cores) {
     for (uint32_t i = 0; i < model->run->traces.count; i++) {
         const Trace *trace = &model->run->traces.items[i];
-        if (!model->timing->traces[i].has_events || trace->ops.count == 0)
+        if (!has_map(model, i))
             continue;
         Json core = json_add_object(cores, NULL);
         json_add_integer(core, "core", i);
@@ -51,17 +56,29 @@ static void add_patches(Request *request, const BufferMap *map) {
     }
 }
 
+// A view keeps its choice of core while the launch changes, so it names another in case that one is gone.
+static uint32_t requested_core(Request *request, const KernelModel *model) {
+    Arena *arena = request->arena;
+    bool falls_back =
+        json_get(request->json, "fallback_core") &&
+        !has_map(model, json_count_or(arena, request->name, request->json, "core", 0, UINT32_MAX));
+    return (uint32_t)json_count_or(arena, request->name, request->json, falls_back ? "fallback_core" : "core",
+                                   0, model->run->traces.count - 1);
+}
+
 static void answer_buffer_map(Request *request) {
     Arena *arena = request->arena;
     const Analysis *analysis = request_analysis(request, "analysis");
     const KernelModel *model = analysis->kernel;
     if (!model || !model->run || model->run->traces.count == 0)
         fail(arena, "%s has no buffer map, because it is not a kernel that ran", analysis->subject.title);
-    uint32_t trace =
-        (uint32_t)json_count_or(arena, request->name, request->json, "core", 0, model->run->traces.count - 1);
+    uint32_t trace = requested_core(request, model);
     double from = json_number_or(arena, request->name, request->json, "from", 0);
-    BufferMap map = buffer_map(arena, model->run, model->timing->schedule, trace,
-                               MAX(from, model->timing->traces[trace].start));
+    double start = model->timing->traces[trace].start;
+    bool is_later = from > start && from < model->timing->traces[trace].end;
+    BufferMap map = buffer_map(arena, model->run, model->timing->schedule, trace, is_later ? from : start);
+    json_add_integer(request->answer, "core", trace);
+    json_add_bool(request->answer, "is_later", is_later);
     add_cores(model, json_add_array(request->answer, "cores"));
     json_add_rounded(request->answer, "from", map.start, 2);
     json_add_rounded(request->answer, "to", map.end, 2);

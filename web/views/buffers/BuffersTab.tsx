@@ -92,7 +92,7 @@ function Shades(): JSX.Element {
   );
 }
 
-function CoreMap({ answer, use, core }: { answer: BufferMapAnswer; use: MemoryUse; core: number }): JSX.Element {
+function CoreMap({ answer, use }: { answer: BufferMapAnswer; use: MemoryUse }): JSX.Element {
   const accesses = useMemo(() => accessesOf(answer, use.memory), [answer, use.memory]);
   const pipes = useMemo(() => [...new Set(accesses.map(({ pipe }) => pipe))], [accesses]);
   const { event } = selection.value;
@@ -102,10 +102,10 @@ function CoreMap({ answer, use, core }: { answer: BufferMapAnswer; use: MemoryUs
   const span: Span = timeWindow.value ?? [answer.from, answer.to];
   return (
     <div class="fill">
-      <div class="toolbar wrap">
+      <div class="toolbar">
         <Select
           label={t('Core')}
-          value={String(core)}
+          value={String(answer.core)}
           options={cores.map((other) => ({ value: String(other.core), label: other.name }))}
           onChange={(next) => (chosenCores.value = { ...chosenCores.value, [use.memory]: Number(next) })}
         />
@@ -113,7 +113,7 @@ function CoreMap({ answer, use, core }: { answer: BufferMapAnswer; use: MemoryUs
           <PipeLabel key={pipe} pipe={pipe} />
         ))}
         <Shades />
-        {firstCycle.value > 0 && (
+        {answer.is_later && (
           <Button kind="quiet" onClick={() => (firstCycle.value = 0)}>
             {t('From the start')}
           </Button>
@@ -156,7 +156,12 @@ export function BuffersTab({ report }: { report: Report }): JSX.Element {
   const uses = report.buffers ?? [];
   const use = uses.find(({ memory }) => memory === chosenMemory.value) ?? uses[0];
   const core = chosenCores.value[use.memory] ?? use.core;
-  const loaded = useRequest<BufferMapAnswer>({ query: 'buffer_map', core, from: firstCycle.value });
+  const loaded = useRequest<BufferMapAnswer>({
+    query: 'buffer_map',
+    core,
+    fallback_core: use.core,
+    from: firstCycle.value,
+  });
   return (
     <div class="buffers">
       <div class="buffers-list" role="group" aria-label={t('Peak use of each memory')}>
@@ -164,7 +169,7 @@ export function BuffersTab({ report }: { report: Report }): JSX.Element {
           <MemoryButton key={other.memory} use={other} isChosen={other === use} />
         ))}
       </div>
-      <Await loaded={loaded}>{(answer) => <CoreMap answer={answer} use={use} core={core} />}</Await>
+      <Await loaded={loaded}>{(answer) => <CoreMap answer={answer} use={use} />}</Await>
     </div>
   );
 }

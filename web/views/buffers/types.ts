@@ -1,7 +1,9 @@
 export interface BufferMapAnswer {
+  core: number;
   cores: { core: number; name: string; kind: string }[];
   from: number;
   to: number;
+  is_later: boolean;
   is_cut: boolean;
   kinds: string[];
   memories: string[];

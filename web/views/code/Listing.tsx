@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import { applying, Await, type CodeSummary, Empty, formatCount, MAIN, Outlet, partsOf, type Report } from '../../kit';
-import { Segmented, Select, select, selection, t, viewState, VirtualList } from '../../kit';
+import { Segmented, Select, select, type Selection, selection, t, viewState, VirtualList } from '../../kit';
 import './code.css';
 import { Heading, Line } from './Line';
 import { type Filter, type Rows, useRows } from './rows';
@@ -12,6 +12,14 @@ const LONGEST_NAME = 80;
 const chosenFilter = viewState<Filter>('code.filter', 'all');
 
 type Functions = CodeSummary['functions'];
+
+/** What was selected when the filter was chosen. The filter may hide that, but nothing that is selected later. */
+let filteredSelection: Selection | undefined;
+
+function chooseFilter(filter: Filter): void {
+  filteredSelection = selection.peek();
+  chosenFilter.value = filter;
+}
 
 function goTo(address: string): void {
   chosenFilter.value = 'all';
@@ -68,12 +76,7 @@ export function Listing({ report }: { report: Report }): JSX.Element {
     <div class="code fill" data-has-run={hasRun} data-is-timed={isTimed}>
       <div class="toolbar code-toolbar">
         {hasRun && (
-          <Segmented
-            label={t('Instructions to list')}
-            value={filter}
-            options={filters}
-            onChange={(chosen) => (chosenFilter.value = chosen)}
-          />
+          <Segmented label={t('Instructions to list')} value={filter} options={filters} onChange={chooseFilter} />
         )}
         {code && code.functions.length > 1 && (
           <FunctionChoice functions={code.functions} address={Number(addressInView)} />
@@ -98,6 +101,11 @@ function Lines({
   const [shown, setShown] = useState([0, 0]);
   const loaded = useRows(filter, shown);
   const { analysis = MAIN, address } = selection.value;
+  const isHidden =
+    analysis === MAIN && address && loaded.data && !loaded.loading && loaded.data.rowOf(address) === undefined;
+  useEffect(() => {
+    if (isHidden && selection.peek() !== filteredSelection) chosenFilter.value = 'all';
+  }, [isHidden, selection.value]);
   const marks = applying(partsOf('codeMarks'), report);
   const titleOf = (symbol?: string): string | undefined =>
     symbol && (report.code?.functions.find(({ name }) => name === symbol)?.title ?? symbol);

@@ -2,11 +2,13 @@
 import { signal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { Canvas, Checkbox, type CodeLine, engine, firstAbove, formatPercent, type Report, select } from '../../kit';
-import { selection, showError, shownSchedules, t, token, type TrackView, useRequest, viewState } from '../../kit';
+import { Canvas, Checkbox, type CodeLine, firstAbove, formatPercent, type Report } from '../../kit';
+import { shownSchedules, t, token, type TrackView, useRequest, viewState } from '../../kit';
 import type { CriticalPathAnswer } from './types';
 
 const showsPath = viewState('time.path', false);
+/** A view that is restored with the path on stays where it was saved. */
+let wasJustTicked = false;
 /** By address, its share of the path. The code's toolbar asks once, for all of its lines. */
 const shares = signal<ReadonlyMap<string, number>>(new Map());
 
@@ -14,26 +16,20 @@ const shares = signal<ReadonlyMap<string, number>>(new Map());
 export const shownSchedule = (report: Report): string | undefined =>
   report.schedules.find(({ id }) => shownSchedules.value.includes(id))?.id;
 
-function PathSwitch({ onShow }: { onShow?(): void }): JSX.Element {
+export function PathSwitch(): JSX.Element {
   const change = (checked: boolean): void => {
     showsPath.value = checked;
-    if (checked) onShow?.();
+    wasJustTicked = checked;
   };
   return <Checkbox label={t('Critical path')} checked={showsPath.value} onChange={change} />;
 }
 
-// The path often runs on a core that is out of view. Selecting its longest step brings the timeline there.
-async function revealPath(schedule: string | undefined): Promise<void> {
-  const { event, start, end } = (await engine.request<CriticalPathAnswer>({ query: 'critical_path', schedule }))
-    .columns;
-  const longest = end.reduce((best, _, step) => (end[step] - start[step] > end[best] - start[best] ? step : best), 0);
-  if (event.length > 0) select({ schedule, event: event[longest] });
-}
-
-export function TimelineSwitch({ report }: { report: Report }): JSX.Element {
-  const reveal = (): void =>
-    void (selection.value.event === undefined && revealPath(shownSchedule(report)).catch(showError));
-  return <PathSwitch onShow={reveal} />;
+// The path often runs on a core that is out of view, so the timeline goes to the step that fills most of the window.
+function revealPath(view: TrackView, { event, start, end }: CriticalPathAnswer['columns']): void {
+  const [from, to] = view.window;
+  const shownLength = (step: number): number => Math.min(to, end[step]) - Math.max(from, start[step]);
+  const longest = end.reduce((best, _, step) => (shownLength(step) > shownLength(best) ? step : best), 0);
+  if (event.length > 0) view.showLaneOf(event[longest]);
 }
 
 // Everything else is veiled, and a line joins the steps. Of those within one pixel, only the first is drawn.
@@ -68,13 +64,19 @@ function drawPath(
 export function PathOverlay({ view }: { view: TrackView }): JSX.Element | null {
   const request = { query: 'critical_path', analysis: view.analysis, schedule: view.data.id };
   const { data, loading, error } = useRequest<CriticalPathAnswer>(showsPath.value ? request : undefined, [view.data]);
-  if (!data || loading || error) return null;
+  const path = loading || error ? undefined : data?.columns;
+  useEffect(() => {
+    if (!path || !wasJustTicked) return;
+    wasJustTicked = false;
+    revealPath(view, path);
+  }, [path]);
+  if (!path) return null;
   return (
     <Canvas
       class="time-path"
       width={view.width}
       height={view.height}
-      draw={(context) => drawPath(context, view, data.columns)}
+      draw={(context) => drawPath(context, view, path)}
     />
   );
 }
