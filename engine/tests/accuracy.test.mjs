@@ -18,7 +18,7 @@ const SAMPLE_CYCLES = {
   'samples/add-single.s': 21955,
   'samples/fused.json': 54792,
   'samples/fused.s': 4651,
-  'samples/matmul.s': 17299,
+  'samples/matmul.s': 24007,
   'samples/mixed.s': 21594,
   'samples/task-graph': 54314,
 };

@@ -108,7 +108,7 @@ test('every kernel of two folders is compared with its like', () => {
   assertEnds(diffGate([before, renamed]), 2, /cut\.o/);
 });
 
-test('real kernels: idle arguments, lower bounds, and more work in less time', needsCorpus, () => {
+test('real kernels: idle arguments, lower bounds, and more work in no less time', needsCorpus, () => {
   const dequant = ['176344.at2500', '15ac29.at2400'].map((name) => corpus(`PTO-ISA_pto-kernels/kernel.so.${name}.o`));
   assertEnds(diffGate(dequant, native), 2, /writes no output/);
   const simt = corpus('cannmirror_asc-devkit/matrix_transpose.asc.o.e92386.at2168.o');
@@ -118,5 +118,13 @@ test('real kernels: idle arguments, lower bounds, and more work in less time', n
   const onBlocks = (blocks) =>
     scratch(`${blocks}.json`, JSON.stringify({ ...JSON.parse(readFileSync(gemm.launch)), blocks }));
   const launches = ['--old-launch', onBlocks(7), '--new-launch', onBlocks(8)];
-  assertEnds(diffGate([gemm.kernel, gemm.kernel, ...launches], native), 2, /more output in fewer cycles/);
+  assert.ok(printedJson(['diff', gemm.kernel, gemm.kernel, ...launches], native).change_percent >= 0);
+});
+
+test('the same code that writes more in less time does not pass', () => {
+  const kernel = kernelFile('by-block.s', copying(2048, 'y + BLOCKID * 2048'));
+  const launch = (name, members) =>
+    scratch(name, JSON.stringify({ args: [{ buffer: 'x' }, { buffer: 'y' }], ...members }));
+  const [cold, warm] = [launch('cold.json', { blocks: 1 }), launch('warm.json', { blocks: 2, l2: 'warm' })];
+  assertEnds(diffGate([kernel, kernel, '--old-launch', cold, '--new-launch', warm]), 2, /more output in fewer cycles/);
 });

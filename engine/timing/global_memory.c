@@ -2,20 +2,30 @@
 
 #include <math.h>
 
-// Cores that run other work are taken to ask as much of the memory as ours do.
+// What `own` cores get while `others` keep asking too.
+static Bandwidth bandwidth_of(const Run *run, const Constants *constants, double own, double others) {
+    double all = run->chip->cores[CORE_CUBE];
+    return (Bandwidth){constants->memory_rate_per_core * all * own / (own + others),
+                       constants->l2_rate_per_core * all * own / (own + others)};
+}
+
+// A block competes with the cores that run other work even while the launch's other blocks ask for nothing.
 GlobalMemory global_memory_new(Arena *arena, const Run *run, const TimingOptions *options) {
     const Constants *constants = options->constants;
     double own = (double)run_resident_blocks(run) * run_block_cores(run), all = run->chip->cores[CORE_CUBE];
     double busy = MAX(own, options->busy_cores[CORE_CUBE] + options->busy_cores[CORE_VECTOR]);
     double load = MIN((busy - 1) / all, 1); // squared below, as queues grow slowly at first
+    Bandwidth *of_blocks = NEW_ARRAY(arena, Bandwidth, run_resident_blocks(run));
+    for (uint32_t i = 0; i < run_resident_blocks(run); i++)
+        of_blocks[i] = bandwidth_of(run, constants, run_block_cores(run), busy - own);
     return (GlobalMemory){
         {arena, run->chip->l2_bytes},
         run,
         constants,
         options->l2_warm,
         .memory_latency = constants->read_latency + constants->latency_under_load * load * load,
-        .memory_rate = constants->memory_rate_per_core * all * own / busy,
-        .l2_rate = constants->l2_rate_per_core * all * own / busy,
+        .of_launch = bandwidth_of(run, constants, own, busy - own),
+        .of_blocks = of_blocks,
     };
 }
 
@@ -34,9 +44,12 @@ static bool is_warm(const GlobalMemory *memory) {
     return memory->starts_warm && l2_has_room(&memory->l2);
 }
 
-int64_t global_memory_scalar_miss(GlobalMemory *memory, uint64_t address) {
+int64_t global_memory_scalar_miss(GlobalMemory *memory, uint64_t address, int64_t time) {
     bool misses = l2_touch_lines(&memory->l2, address / L2_LINE_BYTES, 1) && !is_warm(memory);
-    return (int64_t)(misses ? memory->memory_latency : memory->constants->data_miss);
+    int64_t from_memory = (int64_t)memory->memory_latency, from_l2 = (int64_t)memory->constants->data_miss;
+    if (misses)
+        l2_set_fetch(&memory->l2, (Fetch){time, time + from_memory});
+    return misses ? from_memory : MAX(from_l2, MIN(memory->l2.awaited.arrives - time, from_memory));
 }
 
 // Straight between powers of two: libm's own may round differently in WebAssembly.
@@ -49,8 +62,24 @@ static double queue_for(double *free, double asked, double bytes, double rate) {
     return bytes > 0 ? *free = MAX(*free, asked) + bytes / rate : 0;
 }
 
-Served global_memory_serve(GlobalMemory *memory, uint32_t index, const OpCost *cost, int64_t start,
-                           int64_t pipe_free) {
+// When both main memory and L2 have served the transfer.
+static double wait_for(Bandwidth *bandwidth, double asked, uint64_t absent_lines, uint64_t bytes) {
+    double from_memory = queue_for(&bandwidth->memory_free, asked, (double)absent_lines * L2_LINE_BYTES,
+                                   bandwidth->memory_rate);
+    double from_l2 = queue_for(&bandwidth->l2_free, asked, (double)bytes, bandwidth->l2_rate);
+    return MAX(from_memory, from_l2);
+}
+
+// Lines that another core has asked for cannot be read before they have come. A scalar unit is timed ahead of
+// the transfers, so its fetch may still lie in the future, and then holds nothing up.
+static int64_t finish_read(L2 *l2, LineCounts counts, Fetch own) {
+    if (counts.absent)
+        l2_set_fetch(l2, own);
+    return l2->awaited.asked <= own.asked ? MAX(own.arrives, l2->awaited.arrives) : own.arrives;
+}
+
+Served global_memory_serve(GlobalMemory *memory, uint32_t core, uint32_t index, const OpCost *cost,
+                           int64_t start, int64_t pipe_free) {
     const Constants *constants = memory->constants;
     const Op *op = &memory->run->ops.items[index];
     const Instruction *instruction = run_instruction(memory->run, op);
@@ -76,8 +105,10 @@ Served global_memory_serve(GlobalMemory *memory, uint32_t index, const OpCost *c
     double asked = MAX((double)start, (double)pipe_free - lead);
     double alone = MAX(asked + MAX(occupancy, (double)cost->occupancy),
                        (double)start + slowest_line * cost->latency_share);
-    double from_memory =
-        queue_for(&memory->memory_free, asked, (double)counts.absent * L2_LINE_BYTES, memory->memory_rate);
-    double from_l2 = queue_for(&memory->l2_free, asked, (double)payload, memory->l2_rate);
-    return (Served){(int64_t)lead, (int64_t)ceil(lead + MAX(alone, MAX(from_memory, from_l2)))};
+    double in_launch = wait_for(&memory->of_launch, asked, counts.absent, payload);
+    double in_block =
+        wait_for(&memory->of_blocks[core / run_block_cores(memory->run)], asked, counts.absent, payload);
+    int64_t finish = (int64_t)ceil(lead + MAX(alone, MAX(in_launch, in_block)));
+    return (Served){(int64_t)lead,
+                    is_read ? finish_read(&memory->l2, counts, (Fetch){start, finish}) : finish};
 }

@@ -7,14 +7,20 @@
 #include "timing/costs.h"
 #include "timing/l2.h"
 
+// A part of the two bandwidths.
+typedef struct {
+    double memory_rate, l2_rate; // in bytes a cycle
+    double memory_free, l2_free; // when each has served all that was asked of it
+} Bandwidth;
+
 typedef struct {
     L2 l2;
     const Run *run;
     const Constants *constants;
     bool starts_warm;
     double memory_latency;
-    double memory_rate, l2_rate; // this launch's share, in bytes a cycle
-    double memory_free, l2_free; // when each has served all that was asked of it
+    Bandwidth of_launch;
+    Bandwidth *of_blocks; // for each block that runs at once
 } GlobalMemory;
 
 GlobalMemory global_memory_new(Arena *arena, const Run *run, const TimingOptions *options);
@@ -23,8 +29,8 @@ typedef struct {
     int64_t lead, finish;
 } Served;
 
-// `pipe_free` is when the pipe's earlier work finishes.
-Served global_memory_serve(GlobalMemory *memory, uint32_t op, const OpCost *cost, int64_t start,
-                           int64_t pipe_free);
+// `core` counts the launch's cores. `pipe_free` is when the pipe's earlier work finishes.
+Served global_memory_serve(GlobalMemory *memory, uint32_t core, uint32_t op, const OpCost *cost,
+                           int64_t start, int64_t pipe_free);
 // How long a miss of the scalar unit's data cache takes. Its few bytes are not charged to the bandwidth.
-int64_t global_memory_scalar_miss(GlobalMemory *memory, uint64_t address);
+int64_t global_memory_scalar_miss(GlobalMemory *memory, uint64_t address, int64_t time);

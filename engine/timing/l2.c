@@ -5,7 +5,7 @@
 
 enum {
     GRANULE_LINES = 64,
-    GROUP_GRANULES = 8,
+    GROUP_GRANULES = 4,
     MAX_PIECES = 4096,
     MAX_GRANULES = 1 << 20,
     PLENTY_TOUCHED = 1 << 26
@@ -15,6 +15,8 @@ enum {
 typedef struct {
     uint64_t present;   // a bit for each line
     uint64_t filled_at; // L2.filled_bytes when it last took a line; 0 if it never has
+    uint64_t newest;    // the lines that it then took
+    Fetch fetch;        // of those
 } Granule;
 
 // Neighbours are kept together, so that a transfer seldom needs more than one look-up.
@@ -59,15 +61,36 @@ typedef struct {
     uint64_t absent; // of all brought in so far
 } Gathering;
 
+static void begin_touch(L2 *l2) {
+    l2->filled.count = 0;
+    l2->awaited = (Fetch){0};
+}
+
+// Granules move as their list grows, so they are remembered by position.
+static void remember_fill(L2 *l2, uint64_t number) {
+    uint64_t group = (uint64_t)(l2->recent - l2->groups.items);
+    LIST_ADD(l2->arena, l2->filled, (uint32_t)(group * GROUP_GRANULES + number % GROUP_GRANULES));
+}
+
+void l2_set_fetch(L2 *l2, Fetch fetch) {
+    LIST_EACH (position, l2->filled)
+        l2->groups.items[*position / GROUP_GRANULES].granules[*position % GROUP_GRANULES].fetch = fetch;
+}
+
 ALWAYS_INLINE static void bring_in(L2 *l2, Gathering *gathered) {
     Granule *granule = gathered->lines ? granule_of(l2, gathered->granule) : NULL;
     uint64_t missing = granule ? gathered->lines & ~granule->present : gathered->lines;
+    if (granule && gathered->lines & granule->present & granule->newest &&
+        granule->fetch.arrives > l2->awaited.arrives)
+        l2->awaited = granule->fetch;
     if (missing) {
         uint64_t added = (uint64_t)__builtin_popcountll(missing);
         gathered->absent += added;
         l2->filled_bytes += added * L2_LINE_BYTES;
-        if (granule)
-            *granule = (Granule){granule->present | missing, l2->filled_bytes};
+        if (granule) {
+            *granule = (Granule){granule->present | missing, l2->filled_bytes, missing};
+            remember_fill(l2, gathered->granule);
+        }
     }
     gathered->lines = 0;
 }
@@ -84,6 +107,7 @@ ALWAYS_INLINE static void gather(L2 *l2, Gathering *gathered, uint64_t first, ui
 }
 
 uint64_t l2_touch_lines(L2 *l2, uint64_t first, uint64_t count) {
+    begin_touch(l2);
     Gathering gathered = {0};
     gather(l2, &gathered, first, count);
     bring_in(l2, &gathered);
@@ -120,6 +144,7 @@ ALWAYS_INLINE static uint64_t gather_row(L2 *l2, Gathering *gathered, uint64_t a
 }
 
 LineCounts l2_touch_region(L2 *l2, const Region *region) {
+    begin_touch(l2);
     Gathering gathered = {0};
     uint64_t all_lines = 0;
     uint64_t pieces = region_pieces(region), length = MIN(region->length, l2->capacity);
@@ -137,6 +162,7 @@ LineCounts l2_touch_region(L2 *l2, const Region *region) {
 }
 
 LineCounts l2_touch_elsewhere(L2 *l2, uint64_t bytes) {
+    begin_touch(l2);
     uint64_t lines = divide_up(bytes, L2_LINE_BYTES);
     l2->filled_bytes += lines * L2_LINE_BYTES;
     return (LineCounts){lines, lines};

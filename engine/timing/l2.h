@@ -8,6 +8,11 @@
 
 enum { L2_LINE_BYTES = 512 };
 
+// When lines were asked of main memory, and when they come.
+typedef struct {
+    int64_t asked, arrives;
+} Fetch;
+
 typedef struct {
     Arena *arena;
     uint64_t capacity;
@@ -18,6 +23,8 @@ typedef struct {
     LIST(struct GranuleGroup) groups;
     struct GranuleGroup *recent;
     uint64_t recent_number;
+    Indexes filled; // the granules that the last touch brought lines into
+    Fetch awaited;  // the last to arrive of the lines that it found present
 } L2;
 
 typedef struct {
@@ -29,6 +36,8 @@ uint64_t l2_touch_lines(L2 *l2, uint64_t first, uint64_t count);
 LineCounts l2_touch_region(L2 *l2, const Region *region);
 // For bytes whose address is not known.
 LineCounts l2_touch_elsewhere(L2 *l2, uint64_t bytes);
+// The lines that the last touch brought in come by this fetch. Otherwise they are there at once.
+void l2_set_fetch(L2 *l2, Fetch fetch);
 
 static inline bool l2_has_room(const L2 *l2) {
     return l2->filled_bytes <= l2->capacity;

@@ -17,16 +17,16 @@ Served request_transfer(TimedCore *core, Pipe pipe, uint32_t op) {
         return (Served){answer.lead, answer.finish};
     }
     const PipeState *state = &core->pipes[pipe];
-    Served served =
-        global_memory_serve(&timer->memory, op, &timer->costs[op], state->request.time, state->last_finish);
+    Served served = global_memory_serve(&timer->memory, (uint32_t)(core - timer->cores), op,
+                                        &timer->costs[op], state->request.time, state->last_finish);
     record(core, (MemoryAnswer){served.finish, (uint32_t)served.lead, pipe});
     return served;
 }
 
-int64_t request_scalar_line(TimedCore *core, uint64_t address) {
+int64_t request_scalar_line(TimedCore *core, uint64_t address, int64_t time) {
     if (is_playing_back(core->timer))
         return recorded(core, PIPE_SCALAR).lead;
-    int64_t cycles = global_memory_scalar_miss(&core->timer->memory, address);
+    int64_t cycles = global_memory_scalar_miss(&core->timer->memory, address, time);
     record(core, (MemoryAnswer){.lead = (uint32_t)cycles, .pipe = PIPE_SCALAR});
     return cycles;
 }

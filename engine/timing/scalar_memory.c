@@ -29,11 +29,11 @@ int64_t scalar_fetch_missing(TimedCore *core, uint32_t code_line, int64_t time) 
 }
 
 // In the simulator's logs the stack comes from L2, and the arguments from main memory.
-static int64_t miss_cycles(TimedCore *core, uint64_t line) {
+static int64_t miss_cycles(TimedCore *core, uint64_t line, int64_t time) {
     const Constants *constants = core->timer->constants;
     PathAccess kind = path_access_kind((uint32_t)line);
     if (kind == ACCESS_OP)
-        return request_scalar_line(core, (line >> 2) * CACHE_LINE_BYTES);
+        return request_scalar_line(core, (line >> 2) * CACHE_LINE_BYTES, time);
     return (int64_t)(kind == ACCESS_STACK ? constants->data_miss : constants->read_latency);
 }
 
@@ -56,7 +56,7 @@ static int64_t store(TimedCore *core, uint64_t wanted, int64_t time) {
         int64_t *entry = &scalar->store_buffer[scalar->stores++ % entries];
         scalar->has_overflowed |= *entry > time;
         time = MAX(time, *entry);
-        *entry = time + miss_cycles(core, wanted);
+        *entry = time + miss_cycles(core, wanted, time);
         scalar->stores_done = MAX(scalar->stores_done, *entry);
         // The buffer hands its bytes to later loads, so they need not wait for the line.
         line = cache_fill(&core->data_cache, data_cache_set(wanted), wanted + 1, time);
@@ -73,7 +73,7 @@ static int64_t load(TimedCore *core, const IssueStep *step, uint64_t wanted, int
     const CacheLine *line = data_cache_find(&core->data_cache, wanted);
     if (!line)
         line = cache_fill(&core->data_cache, data_cache_set(wanted), wanted + 1,
-                          time + miss_cycles(core, wanted));
+                          time + miss_cycles(core, wanted, time));
     return MAX(line->ready, cached_load_ready(step, time));
 }
 

@@ -183,7 +183,7 @@ void blocks_play_back(Timer *timer);
 // requests.c
 Served request_transfer(TimedCore *core, Pipe pipe, uint32_t op);
 // How long a miss of the data cache takes.
-int64_t request_scalar_line(TimedCore *core, uint64_t address);
+int64_t request_scalar_line(TimedCore *core, uint64_t address, int64_t time);
 
 // event_queue.c
 void event_queue_add(Timer *timer, PendingEvent event);
