@@ -3,10 +3,15 @@ import { chooseFiles, expect, expectAccessible, openSample, scratch, test } from
 
 const verdict = (page) => page.getByTestId('plan-verdict');
 
+async function setVariable(page, name, value) {
+  await page.getByLabel(`Value of ${name}`).fill(String(value));
+  await page.keyboard.press('Enter');
+}
+
 async function setTile(page, M, N) {
   await page.getByRole('link', { name: 'Tiling' }).click();
-  await page.getByLabel('Value of M').fill(String(M));
-  await page.getByLabel('Value of N').fill(String(N));
+  await setVariable(page, 'M', M);
+  await setVariable(page, 'N', N);
 }
 
 test("Power's hidden scratch overflows a plan that fitted, and the solver's tile is the largest that fits", async ({
@@ -25,8 +30,30 @@ test("Power's hidden scratch overflows a plan that fitted, and the solver's tile
   const largest = Number(await page.getByLabel('Value of N').inputValue());
   const step = Number(await page.getByLabel('Step of N').getAttribute('placeholder'));
   expect([largest, step]).toEqual([112, 16]);
-  await page.getByLabel('Value of N').fill(String(largest + step));
+  await setVariable(page, 'N', largest + step);
   await expect(verdict(page)).toContainText('UB is over by');
+});
+
+test('in a narrow window, a call that is added, replaced and mended keeps following the tile', async ({ page }) => {
+  const [call, largest] = [
+    page.getByLabel('Call 1', { exact: true }),
+    page.getByTestId('largest-M').getByRole('button'),
+  ];
+  await page.setViewportSize({ width: 900, height: 600 });
+  await page.getByRole('link', { name: 'Tiling' }).click();
+  await page.getByLabel('Add a call').selectOption('RmsNorm');
+  await expect(call).toHaveValue('RmsNorm 1xMxN');
+  await page.getByLabel('Scratch of call 1', { exact: true }).selectOption('max');
+  await expect(largest).toHaveText('76');
+
+  await setVariable(page, 'N', 30);
+  await call.fill('Broadcast 1xN MxN half');
+  await page.getByRole('button', { name: 'Use it' }).click();
+  await expect(page.getByLabel('Value of N')).toHaveValue('32');
+  await expect(call).toHaveValue('Broadcast 1xN MxN half');
+  await expect(largest).toHaveText('511');
+  await page.getByRole('button', { name: 'Start again' }).scrollIntoViewIfNeeded();
+  await expect(verdict(page)).toBeInViewport();
 });
 
 test('a mistyped shape is explained, and a message is read', async ({ page }) => {

@@ -55,9 +55,15 @@ static void print_remarks(Cli *cli, const cJSON *answer) {
         cli_print_wrapped(format_string(cli->arena, "  %s ", remark_lead(cli, remark)),
                           cli_string(cli, remark, "message"));
     const cJSON *nearest = json_get(answer, "nearest");
-    if (nearest)
-        printf("  %s\n", say(cli->arena, "The nearest call that works: %s (%s)",
-                             cli_string(cli, nearest, "call"), sizes_of(cli, nearest)));
+    if (!nearest)
+        return;
+    printf("  %s\n", say(cli->arena, "The nearest call that works: %s (%s)", cli_string(cli, nearest, "call"),
+                         sizes_of(cli, nearest)));
+    JSON_EACH (variable, json_get(nearest, "variables"))
+        printf("    %s\n", say(cli->arena, "Set %s to %s.", cli_string(cli, variable, "name"),
+                               cli_count(cli, variable, "value")));
+    if (json_get(nearest, "words"))
+        printf("    %s\n", say(cli->arena, "Write the call as %s.", cli_string(cli, nearest, "words")));
 }
 
 static void print_step(Cli *cli, const cJSON *step) {

@@ -1,6 +1,7 @@
 #include "report/tiling_json.h"
 
 #include "base/i18n.h"
+#include "tiling/advice.h"
 
 #include <string.h>
 
@@ -45,7 +46,7 @@ static void add_working(const Scratch *scratch, Json working) {
     }
 }
 
-void scratch_to_json(const ScratchCall *call, const Scratch *scratch, uint32_t architecture, Json json) {
+static void add_answer(const ScratchCall *call, const Scratch *scratch, uint32_t architecture, Json json) {
     static const char *const KINDS[] = {"refusal", "error", "warning", "trap", "note"};
     add_call(call, json);
     json_add_integer(json, "arch", architecture);
@@ -64,12 +65,35 @@ void scratch_to_json(const ScratchCall *call, const Scratch *scratch, uint32_t a
         json_add_string(entry, "code", remark->code);
         json_add_string(entry, "message", remark->message);
     }
+}
+
+static Json add_nearest(const ScratchCall *nearest, uint32_t architecture, Json json) {
+    Json entry = json_add_object(json, "nearest");
+    add_call(nearest, entry);
+    const Scratch *mended = scratch_calculate(json.arena, nearest, architecture);
+    scratch_sizes_to_json(mended, mended->status, entry);
+    return entry;
+}
+
+void scratch_to_json(const ScratchCall *call, const Scratch *scratch, uint32_t architecture, Json json) {
+    add_answer(call, scratch, architecture, json);
     const ScratchCall *nearest = scratch_nearest(json.arena, scratch, architecture);
-    if (nearest) {
-        Json entry = json_add_object(json, "nearest");
-        add_call(nearest, entry);
-        const Scratch *mended = scratch_calculate(json.arena, nearest, architecture);
-        scratch_sizes_to_json(mended, mended->status, entry);
+    if (nearest)
+        add_nearest(nearest, architecture, json);
+}
+
+static void add_planned_call(const Plan *plan, const PlanCall *planned, const BudgetCall *call, Json json) {
+    add_answer(&call->call, call->scratch, plan->chip->architecture, json);
+    const Remedy *remedy = call->scratch->is_faulty ? plan_remedy(json.arena, plan, planned) : NULL;
+    if (!remedy)
+        return;
+    Json nearest = add_nearest(remedy->call, plan->chip->architecture, json);
+    json_add_string(nearest, "words", remedy->words);
+    Json variables = json_add_array(nearest, "variables");
+    LIST_EACH (variable, remedy->variables) {
+        Json entry = json_add_object(variables, NULL);
+        json_add_string(entry, "name", variable->name);
+        json_add_integer(entry, "value", variable->value);
     }
 }
 
@@ -149,8 +173,8 @@ void budget_to_json(const Plan *plan, const Budget *budget, Json json) {
     LIST_EACH (memory, budget->memories)
         add_memory(memory, json_add_object(memories, NULL));
     Json calls = json_add_array(json, "calls");
-    LIST_EACH (call, budget->calls)
-        scratch_to_json(&call->call, call->scratch, plan->chip->architecture, json_add_object(calls, NULL));
+    for (size_t i = 0; i < plan->calls.count; i++)
+        add_planned_call(plan, &plan->calls.items[i], &budget->calls.items[i], json_add_object(calls, NULL));
     Json solutions = json_add_array(json, "solutions");
     LIST_EACH (variable, plan->variables)
         add_solution(variable, plan_solve(arena, plan, budget, variable), json_add_object(solutions, NULL));

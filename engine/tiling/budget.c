@@ -13,13 +13,16 @@ static bool is_cube_operand(Space space) {
     return space == SPACE_L0A || space == SPACE_L0B || space == SPACE_L0C;
 }
 
-static Tensor read_tensor(Arena *arena, const PlanBuffer *buffer, Terms variables) {
-    Shape shape = shape_from_text(arena, buffer->where, buffer->shape, variables);
+static PlanTensor read_tensor(Arena *arena, const PlanBuffer *buffer, Terms variables) {
+    Scanner scanner = scanner_new(arena, buffer->where, buffer->shape, variables);
+    WrittenShape *written = shape_read_to_end(&scanner);
+    written->buffer = buffer->name;
+    Shape shape = written->shape;
     for (uint32_t i = 0; i < MAX(shape.rank, 1); i++)
         if (shape.sizes[i] < 1)
             fail(arena, "%s: the shape \"%s\" comes to %s, but every size must be 1 or more", buffer->where,
                  buffer->shape, shape_text(arena, &shape));
-    return (Tensor){buffer->name, shape, buffer->type};
+    return (PlanTensor){written, buffer->type};
 }
 
 static BudgetPart buffer_part(Arena *arena, const PlanBuffer *buffer, Shape shape) {
@@ -102,7 +105,7 @@ static void place_buffers(Arena *arena, const Plan *plan, const Budget *budget, 
             const PlanBuffer *buffer = &plan->buffers.items[i];
             if (i != host && buffer->shares != host)
                 continue;
-            BudgetPart part = buffer_part(arena, buffer, budget->scope.tensors.items[i].shape);
+            BudgetPart part = buffer_part(arena, buffer, budget->scope.tensors.items[i].written->shape);
             part.shares = i == host ? NULL : plan->buffers.items[host].name;
             place(arena, memory, part, offset);
         }

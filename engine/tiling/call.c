@@ -13,6 +13,11 @@ void argument_set_type(Argument *argument, DataType type) {
     argument->number = type_bytes(type);
 }
 
+Shape call_argument_sizes(const ScratchCall *call, Parameter parameter) {
+    const Argument *argument = &call->arguments[parameter];
+    return PARAMETERS[parameter].kind == TAKES_SHAPE ? argument->shape : (Shape){1, {argument->number}};
+}
+
 static const ParameterUse *use_named(const Calculator *calculator, const char *name) {
     for (const ParameterUse *use = calculator->parameters; use->parameter; use++)
         if (same_word(PARAMETERS[use->parameter].name, name))
@@ -31,26 +36,37 @@ static int choice_named(const ParameterInfo *info, const char *text) {
     return -1;
 }
 
-static void set_count(Arena *arena, const char *where, Argument *argument, int64_t count) {
+// To the product of the sizes from `first` to before `end`.
+static void set_count(Arena *arena, const char *where, Argument *argument, const WrittenShape *shape,
+                      uint32_t first, uint32_t end) {
+    WrittenShape *written = NEW(arena, WrittenShape);
+    shape_add_product(arena, written, shape, first, end);
+    int64_t count = shape->shape.rank ? written->shape.sizes[0] : 0;
     if (count < INT32_MIN || count > UINT32_MAX)
         fail(arena, "%s: %" PRId64 " does not fit the 32 bits that the vendor's function takes", where,
              count);
     argument->number = count;
     argument->type = TYPE_NONE;
+    argument->written = written;
+    written->buffer = end == shape->shape.rank ? shape->buffer : NULL;
 }
 
 // A count may be given as a shape, whose rows it then measures.
-static void set_shape(Arena *arena, const char *where, ScratchCall *call, Parameter parameter, Shape shape) {
+static void set_shape(Arena *arena, const char *where, ScratchCall *call, Parameter parameter,
+                      const WrittenShape *shape) {
     Argument *argument = &call->arguments[parameter];
     argument->given = true;
-    argument->shape = shape;
+    argument->is_implied = false;
+    argument->shape = shape->shape;
+    argument->written = shape;
     if (PARAMETERS[parameter].kind == TAKES_SHAPE)
         return;
-    set_count(arena, where, argument, shape_last(&shape));
+    uint32_t rank = shape->shape.rank;
+    set_count(arena, where, argument, shape, MAX(rank, 1) - 1, rank);
     Argument *outer = &call->arguments[ARG_OUTER];
-    if (parameter == ARG_INNER && shape.rank > 1 && !outer->given) {
-        set_count(arena, where, outer, shape_with_rank(&shape, 2).sizes[0]);
-        outer->given = true;
+    if (parameter == ARG_INNER && rank > 1 && !outer->given) {
+        set_count(arena, where, outer, shape, 0, rank - 1);
+        outer->given = outer->is_implied = true;
     }
 }
 
@@ -61,7 +77,9 @@ static void set_from_text(Arena *arena, const char *where, ScratchCall *call, Pa
     argument->given = true;
     where = format_string(arena, "%s: %s", where, info->name);
     if (info->kind <= TAKES_COUNT || (info->kind == TAKES_SIZE && isdigit((unsigned char)text[0]))) {
-        set_shape(arena, where, call, parameter, shape_from_text(arena, where, text, (Terms){0}));
+        Scanner scanner = scanner_new(arena, where, text, (Terms){0});
+        scanner.wants_count = info->kind != TAKES_SHAPE;
+        set_shape(arena, where, call, parameter, shape_read_to_end(&scanner));
     } else if (info->kind <= TAKES_TYPE) {
         argument_set_type(argument, type_require(arena, where, text));
     } else if ((argument->number = choice_named(info, text)) < 0) {
@@ -75,7 +93,8 @@ static void complete(Arena *arena, const char *where, ScratchCall *call) {
     Argument *arguments = call->arguments;
     const Argument *size = &arguments[ARG_TYPE_SIZE];
     if (size->given && size->type && !arguments[ARG_IS_INT].given)
-        arguments[ARG_IS_INT] = (Argument){.number = type_is_integer(size->type), .given = true};
+        arguments[ARG_IS_INT] =
+            (Argument){.number = type_is_integer(size->type), .given = true, .is_implied = true};
     for (const ParameterUse *use = call->calculator->parameters; use->parameter; use++) {
         const ParameterInfo *info = &PARAMETERS[use->parameter];
         if (arguments[use->parameter].given)
@@ -87,6 +106,7 @@ static void complete(Arena *arena, const char *where, ScratchCall *call) {
         else
             fail(arena, "%s: %s needs \"%s\". For example: %s", where, call->calculator->name, info->name,
                  calculator_usage(arena, call->calculator));
+        arguments[use->parameter].is_implied = true;
     }
 }
 
@@ -134,9 +154,9 @@ static const char *peek_word(Scanner *scanner) {
     return arena_substring(scanner->arena, scanner->at, strcspn(scanner->at, " \t\r\n=,"));
 }
 
-static const Tensor *tensor_named(const CallScope *scope, const char *name) {
+static const PlanTensor *tensor_named(const CallScope *scope, const char *name) {
     LIST_EACH (tensor, scope->tensors)
-        if (strcmp(tensor->name, name) == 0)
+        if (strcmp(tensor->written->buffer, name) == 0)
             return tensor;
     return NULL;
 }
@@ -145,17 +165,18 @@ typedef struct {
     Scanner scanner;
     const CallScope *scope;
     ScratchCall call;
-    const Tensor *first_tensor;
+    const PlanTensor *first_tensor;
 } CallReader;
 
 static void read_value(CallReader *reader, Parameter parameter) {
     Scanner *scanner = &reader->scanner;
     const char *word = peek_word(scanner);
     bool takes_shape = PARAMETERS[parameter].kind <= TAKES_COUNT;
-    const Tensor *tensor = takes_shape ? tensor_named(reader->scope, word) : NULL;
+    scanner->wants_count = PARAMETERS[parameter].kind == TAKES_COUNT;
+    const PlanTensor *tensor = takes_shape ? tensor_named(reader->scope, word) : NULL;
     if (takes_shape)
         set_shape(scanner->arena, scanner->where, &reader->call, parameter,
-                  tensor ? tensor->shape : shape_read(scanner));
+                  tensor ? tensor->written : shape_read(scanner));
     else
         set_from_text(scanner->arena, scanner->where, &reader->call, parameter, word);
     if (tensor || !takes_shape)
@@ -201,20 +222,46 @@ static void read_argument(CallReader *reader) {
     read_value(reader, parameter);
 }
 
+static const WrittenShape *shape_from_tile(Arena *arena, const WrittenShape *tile, const char *letters) {
+    uint32_t rank = tile->shape.rank;
+    bool brings_own_batch = letters && strlen(letters) > 2 && rank > 2;
+    if (!letters || brings_own_batch)
+        return tile;
+    WrittenShape *shape = NEW(arena, WrittenShape);
+    for (const char *letter = letters; *letter; letter++) {
+        if (*letter == 'R')
+            shape_add_product(arena, shape, tile, 0, rank - 1);
+        else if (*letter == 'C')
+            shape_add_product(arena, shape, tile, rank - 1, rank);
+        else
+            shape_add_size(shape, 1, (Formula){"1"});
+    }
+    return shape;
+}
+
+static void take_shapes_from_tile(CallReader *reader, const WrittenShape *tile) {
+    Arena *arena = reader->scanner.arena;
+    const ParameterUse *first = reader->call.calculator->parameters;
+    for (const ParameterUse *use = first; use->parameter; use++)
+        if ((use == first || use->from_tile) && !reader->call.arguments[use->parameter].given)
+            set_shape(arena, reader->scanner.where, &reader->call, use->parameter,
+                      shape_from_tile(arena, tile, use->from_tile));
+}
+
 static void take_from_tensor(CallReader *reader) {
     ScratchCall *call = &reader->call;
     Parameter first = call->calculator->parameters[0].parameter;
-    const Tensor *tensor = reader->first_tensor;
+    const PlanTensor *tensor = reader->first_tensor;
     if (!tensor && reader->scope->tensors.count)
         tensor = &reader->scope->tensors.items[0];
     if (!tensor)
         return;
     if (!call->arguments[first].given)
-        set_shape(reader->scanner.arena, reader->scanner.where, call, first, tensor->shape);
+        take_shapes_from_tile(reader, tensor->written);
     Parameter type = next_open(call, TAKES_SIZE, TAKES_TYPE);
     if (type == ARG_TYPE_SIZE || type == ARG_DTYPE || type == ARG_IN_DTYPE) {
         argument_set_type(&call->arguments[type], tensor->type);
-        call->arguments[type].given = true;
+        call->arguments[type].given = call->arguments[type].is_implied = true;
     }
 }
 
@@ -232,44 +279,4 @@ ScratchCall call_from_text(Arena *arena, const char *where, const char *text, co
     take_from_tensor(&reader);
     complete(arena, where, &reader.call);
     return reader.call;
-}
-
-const char *call_argument_text(Arena *arena, const ScratchCall *call, Parameter parameter) {
-    const Argument *argument = &call->arguments[parameter];
-    switch (PARAMETERS[parameter].kind) {
-    case TAKES_SHAPE: return shape_text(arena, &argument->shape);
-    case TAKES_CHOICE: return PARAMETERS[parameter].choices[argument->number];
-    case TAKES_SWITCH: return argument->number ? "true" : "false";
-    default:
-        return argument->type == TYPE_NONE ? format_string(arena, "%" PRId64, argument->number)
-                                           : type_name(argument->type);
-    }
-}
-
-const char *call_text(Arena *arena, const ScratchCall *call) {
-    Text text = text_new(arena);
-    text_add(&text, call->calculator->name);
-    for (const ParameterUse *use = call->calculator->parameters; use->parameter; use++) {
-        const ParameterInfo *info = &PARAMETERS[use->parameter];
-        const char *value = call_argument_text(arena, call, use->parameter);
-        bool is_chief_type = use->parameter == ARG_TYPE_SIZE || use->parameter == ARG_DTYPE;
-        if (info->kind == TAKES_SWITCH && strcmp(value, use->example) == 0)
-            continue;
-        if (info->kind == TAKES_SWITCH && call->arguments[use->parameter].number)
-            text_printf(&text, " %s", info->name);
-        else if (info->kind == TAKES_SHAPE || info->kind == TAKES_CHOICE ||
-                 (is_chief_type && !isdigit((unsigned char)*value) && *value != '-'))
-            text_printf(&text, " %s", value);
-        else
-            text_printf(&text, " %s=%s", info->name, value);
-    }
-    return text_string(&text);
-}
-
-const char *calculator_usage(Arena *arena, const Calculator *calculator) {
-    Text text = text_new(arena);
-    text_add(&text, calculator->name);
-    for (const ParameterUse *use = calculator->parameters; use->parameter; use++)
-        text_printf(&text, " %s=%s", PARAMETERS[use->parameter].name, use->example);
-    return text_string(&text);
 }

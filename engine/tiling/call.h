@@ -61,6 +61,8 @@ extern const ParameterInfo PARAMETERS[PARAMETER_COUNT];
 typedef struct {
     Parameter parameter;
     const char *example; // also the default, but for a shape or a count
+    // What it is in a call that gives no shape. A letter for each size: the tile's Rows, its Columns, or 1.
+    const char *from_tile;
 } ParameterUse;
 
 typedef struct Working Working;
@@ -84,7 +86,9 @@ typedef struct {
     Shape shape;
     int64_t number; // a count, bytes, a choice, or 1 for true
     DataType type;
+    const WrittenShape *written; // of a shape or a count, which has one size. A mend leaves it as it was.
     bool given;
+    bool is_implied; // by a buffer, another argument or a default
 } Argument;
 
 typedef struct {
@@ -92,10 +96,15 @@ typedef struct {
     Argument arguments[PARAMETER_COUNT];
 } ScratchCall;
 
+typedef struct {
+    const WrittenShape *written;
+    DataType type;
+} PlanTensor;
+
 // What the words of a call in a plan may name. The first tensor stands in for a shape that is left out.
 typedef struct {
     Terms variables;
-    LIST(Tensor) tensors;
+    LIST(PlanTensor) tensors;
 } CallScope;
 
 // "Broadcast 32x1 32x32 half", "ReduceSum 8x128 RA reuse", "TopK inner=64 outer=2".
@@ -108,9 +117,13 @@ ScratchCall call_from_json(Arena *arena, const char *where, const Calculator *ca
 const char *call_argument_text(Arena *arena, const ScratchCall *call, Parameter parameter);
 // What call_from_text reads.
 const char *call_text(Arena *arena, const ScratchCall *call);
+// The same in the plan's own terms: sizes keep their variables, and what is implied stays out.
+const char *call_words(Arena *arena, const ScratchCall *call, const CallScope *scope);
 // The calculator's example, with every parameter named.
 const char *calculator_usage(Arena *arena, const Calculator *calculator);
 
+// Of a shape, or a count as a shape of one size.
+Shape call_argument_sizes(const ScratchCall *call, Parameter parameter);
 void argument_set_type(Argument *argument, DataType type);
 // A string as it is, and a number, switch or array of sizes as text.
 const char *member_as_text(Arena *arena, const cJSON *member);

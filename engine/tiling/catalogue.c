@@ -54,14 +54,14 @@ const ParameterInfo PARAMETERS[PARAMETER_COUNT] = {
 
 static const ParameterUse PLAIN[] = {SHAPE, HALF, {0}};
 static const ParameterUse REUSING[] = {SHAPE, HALF, OFF(ARG_REUSE), {0}};
-static const ParameterUse BROADCAST[] = {{ARG_SRC, "32x1"}, {ARG_DST, "32x32"}, HALF, OFF(ARG_REUSE), {0}};
+static const ParameterUse BROADCAST[] = {{ARG_SRC, "32x1", "R1"}, {ARG_DST, "32x32", "RC"}, HALF, OFF(ARG_REUSE), {0}};
 static const ParameterUse POWER[] = {SHAPE, {ARG_SHAPE2, "32x128"}, HALF, OFF(ARG_IS_INT), {0}};
 static const ParameterUse GRADIENT[] = {SHAPE, HALF, OFF(ARG_FRONT), {0}};
 static const ParameterUse FLASH[] = {SHAPE, HALF, {ARG_TYPE_SIZE2, "half"}, OFF(ARG_UPDATE), OFF(ARG_BASIC_BLOCK),
                                      OFF(ARG_OUTPUT_BRC), {0}};
-static const ParameterUse LAYER_NORM[] = {{ARG_SHAPE, "1x32x128x128"}, HALF, OFF(ARG_REUSE), {0}};
+static const ParameterUse LAYER_NORM[] = {{ARG_SHAPE, "1x32x128x128", "1RCC"}, HALF, OFF(ARG_REUSE), {0}};
 static const ParameterUse NORMALIZE[] = {SHAPE, HALF, {ARG_TYPE_SIZE_U, "half"}, {0}};
-static const ParameterUse RMS_NORM[] = {{ARG_SHAPE, "1x32x128"}, HALF, OFF(ARG_BASIC_BLOCK), {0}};
+static const ParameterUse RMS_NORM[] = {{ARG_SHAPE, "1x32x128", "1RC"}, HALF, OFF(ARG_BASIC_BLOCK), {0}};
 static const ParameterUse REDUCE[] = {SHAPE, {ARG_DTYPE, "float"}, {ARG_PATTERN, "AR"}, ON(ARG_INNER_PAD),
                                       OFF(ARG_REUSE), {0}};
 static const ParameterUse ROW[] = {{ARG_N, "4096"}, HALF, {0}};
@@ -72,9 +72,9 @@ static const ParameterUse TOP_K[] = {{ARG_INNER, "1024"}, {ARG_OUTER, "1"}, HALF
 static const ParameterUse SORT_CONFIG[] = {{ARG_SHAPE, "1024"}, {ARG_DTYPE, "float"}, {ARG_INDEX_DTYPE, "uint32"},
                                            OFF(ARG_REUSE), OFF(ARG_MERGE), OFF(ARG_SRC_INDEX), OFF(ARG_DST_INDEX), {0}};
 static const ParameterUse DEQUANT[] = {SHAPE, {ARG_TYPE_SIZE, "int32"}, {0}};
-static const ParameterUse ANTIQUANT[] = {SHAPE, {ARG_SCALE_SHAPE, "1x128"}, {ARG_IN_DTYPE, "int8"},
+static const ParameterUse ANTIQUANT[] = {SHAPE, {ARG_SCALE_SHAPE, "1x128", "1C"}, {ARG_IN_DTYPE, "int8"},
                                          {ARG_OUT_DTYPE, "bf16"}, OFF(ARG_TRANSPOSE), {0}};
-static const ParameterUse TRANSPOSE[] = {{ARG_SHAPE, "1x2x64x32"}, {ARG_KIND, "1"}, HALF, {0}};
+static const ParameterUse TRANSPOSE[] = {{ARG_SHAPE, "1x2x64x32", "11RC"}, {ARG_KIND, "1", "1"}, HALF, {0}};
 static const ParameterUse SELECT[] = {SHAPE, {ARG_SHAPE2, "1"}, {ARG_MASK_SHAPE, "32x128"}, HALF,
                                       {ARG_MASK_SIZE, "uint8"}, OFF(ARG_REUSE_MASK), {0}};
 

@@ -170,6 +170,7 @@ static void read_operand(Evaluation *evaluation) {
     Term *term = term_at(scanner->terms, scanner->at);
     if (term) {
         term->used = true;
+        scanner->terms_read++;
         evaluation->value = term->value;
         scanner->at += strlen(term->name);
     } else if (expression_starts(scanner, scanner->at)) {

@@ -32,8 +32,10 @@ typedef struct {
     const char *where; // for messages
     const char *text, *at;
     Terms terms;
-    bool is_in_call; // other words may follow a shape
+    bool is_in_call;  // other words may follow a shape
+    bool wants_count; // so 16,384 is more likely one number than a shape
     bool divided_by_zero;
+    uint32_t terms_read;
 } Scanner;
 
 static inline Figure figure_of(int64_t value) {

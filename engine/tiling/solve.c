@@ -56,8 +56,8 @@ static int64_t natural_step(Search search, const Budget *budget) {
     int64_t step = 1;
     for (size_t i = 0; other && i < search.plan->buffers.count; i++) {
         const PlanBuffer *buffer = &search.plan->buffers.items[i];
-        const Shape *before = &budget->scope.tensors.items[i].shape,
-                    *after = &other->scope.tensors.items[i].shape;
+        const Shape *before = &budget->scope.tensors.items[i].written->shape,
+                    *after = &other->scope.tensors.items[i].written->shape;
         bool is_matrix = buffer->space != SPACE_UB;
         if (shape_last(before) != shape_last(after))
             step = MAX(step, MAX(type_elements_in_block(buffer->type), is_matrix ? FRACTAL_SIDE : 1));
@@ -116,5 +116,8 @@ Solution plan_solve(Arena *arena, const Plan *plan, const Budget *budget, const 
     if (!search.step)
         search.step = natural_step(search, budget);
     int64_t value = largest_steps(search) * search.step;
-    return (Solution){search.step, value, why_not(search, value + search.step), .is_used = true};
+    bool is_barred_by_call = !value && !budget->overflowing && (budget->refused || budget->faulty);
+    return (Solution){search.step, value,
+                      why_not(search, is_barred_by_call ? variable->value : value + search.step),
+                      .is_used = true};
 }

@@ -43,7 +43,7 @@ const char *budget_verdict(Arena *arena, const Budget *budget) {
 static const char *note_on_rows(Arena *arena, const Plan *plan, const Budget *budget) {
     Text names = text_new(arena);
     LIST_EACH (buffer, plan->buffers) {
-        const Shape *shape = &budget->scope.tensors.items[buffer - plan->buffers.items].shape;
+        const Shape *shape = &budget->scope.tensors.items[buffer - plan->buffers.items].written->shape;
         if (buffer->space == SPACE_UB && !buffer->pads_rows && shape->rank > 1 && shape_last(shape) > 1 &&
             shape_last(shape) % type_elements_in_block(buffer->type))
             text_printf(&names, "%s%s", names.count ? ", " : "", buffer->name);
@@ -72,6 +72,18 @@ static const char *note_on_tilelang(Arena *arena, const Plan *plan, const Budget
                             "may overwrite the buffer that lies there.");
 }
 
+static const char *note_on_fixed_call(Arena *arena, const Plan *plan, const BudgetCall *call) {
+    for (const ParameterUse *use = call->call.calculator->parameters; use->parameter; use++) {
+        const WrittenShape *written = call->call.arguments[use->parameter].written;
+        if (written && shape_varying_sizes(written))
+            return NULL;
+    }
+    return plan->variables.count
+               ? say(arena, "%s uses no variable, so its scratch is the same for every tile that is tried.",
+                     call_text(arena, &call->call))
+               : NULL;
+}
+
 Strings budget_notes(Arena *arena, const Plan *plan, const Budget *budget) {
     Strings notes = {0};
     const char *rows = note_on_rows(arena, plan, budget);
@@ -80,6 +92,11 @@ Strings budget_notes(Arena *arena, const Plan *plan, const Budget *budget) {
     const char *tilelang = note_on_tilelang(arena, plan, budget);
     if (tilelang)
         LIST_ADD(arena, notes, tilelang);
+    LIST_EACH (call, budget->calls) {
+        const char *fixed = note_on_fixed_call(arena, plan, call);
+        if (fixed)
+            LIST_ADD(arena, notes, fixed);
+    }
     size_t unshared = 0;
     LIST_EACH (call, plan->calls)
         unshared += call->shares == NONE;

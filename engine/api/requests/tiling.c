@@ -2,6 +2,7 @@
 #include "api/session.h"
 #include "base/i18n.h"
 #include "report/tiling_json.h"
+#include "tiling/advice.h"
 #include "tiling/overflow_message.h"
 
 static uint32_t request_architecture(Request *request) {
@@ -130,13 +131,25 @@ static void add_message(Request *request, const char *text, const Budget *budget
     json_add_bool(json, "is_failure", has_failed);
 }
 
-static void answer_plan(Request *request) {
+static const Plan *request_plan(Request *request) {
     Arena *arena = request->arena;
     const char *where = json_string_or(arena, request->name, request->json, "name", "plan");
     const cJSON *json = json_get(request->json, "plan");
     if (!json || cJSON_IsString(json))
         json = json_parse(arena, where, json ? json->valuestring : "{}");
-    const Plan *plan = plan_from_json(arena, where, json);
+    return plan_from_json(arena, where, json);
+}
+
+static void suggest_call(Request *request) {
+    Arena *arena = request->arena;
+    const Calculator *calculator = calculator_require(
+        arena, request->name, json_required_string(arena, request->name, request->json, "api"));
+    json_add_string(request->answer, "call", plan_suggest_call(arena, request_plan(request), calculator));
+}
+
+static void answer_plan(Request *request) {
+    Arena *arena = request->arena;
+    const Plan *plan = request_plan(request);
     const Budget *budget = plan_budget(arena, plan, NULL, 0);
     const char *message = json_string_or(arena, request->name, request->json, "message", NULL);
     if (message)
@@ -144,7 +157,10 @@ static void answer_plan(Request *request) {
     budget_to_json(plan, budget, request->answer);
 }
 
-const RequestType tiling_requests[] = {
-    {"broadcast", answer_broadcast},      {"scratch", answer_scratch},
-    {"scratch_explain", explain_scratch}, {"scratch_calculators", list_calculators},
-    {"buffer_plan", answer_plan},         {0}};
+const RequestType tiling_requests[] = {{"broadcast", answer_broadcast},
+                                       {"scratch", answer_scratch},
+                                       {"scratch_explain", explain_scratch},
+                                       {"scratch_calculators", list_calculators},
+                                       {"buffer_plan", answer_plan},
+                                       {"suggest_call", suggest_call},
+                                       {0}};

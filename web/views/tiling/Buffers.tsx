@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { Button, plainOptions, Select, t, Table, TextInput } from '../../kit';
+import { Button, NumberInput, plainOptions, Select, t, Table, TextInput } from '../../kit';
 import { ChoiceSelect } from './parts';
 import { numbered, Remove, Section } from './Section';
 import { addEntry, changeEntry, plan, removeEntry, unusedName } from './state';
@@ -83,9 +83,8 @@ export function Buffers({ catalogue: { types } }: { catalogue: Catalogue }): JSX
             {
               title: t('Depth'),
               cell: (row) => (
-                <TextInput
+                <NumberInput
                   class="tiling-short"
-                  type="number"
                   min={1}
                   label={t('Depth of {name}', { name: row.name })}
                   value={row.depth ?? 1}

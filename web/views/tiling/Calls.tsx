@@ -1,16 +1,27 @@
 import type { JSX } from 'preact';
-import { Select, t, TextInput } from '../../kit';
+import { engine, Select, showError, t, TextInput } from '../../kit';
 import { ApiOptions, Remarks, sizesText } from './parts';
 import { Remove, Section } from './Section';
 import { addEntry, changeEntry, plan, removeEntry } from './state';
-import type { Budget, Calculator, Catalogue } from './types';
+import type { Budget, Catalogue, NearestCall, PlannedCall } from './types';
 
-// The first tensors that the API needs are taken from the plan, and the rest from its example.
-function wordsFor({ name, parameters }: Calculator): string {
-  const tensor = plan.value.buffers.find(({ memory = 'UB' }) => memory === 'UB')?.name;
-  const needed = parameters.filter(({ kind, follows }) => (kind === 'shape' || kind === 'count') && !follows);
-  const fitsAnyTensor = needed.length === 1 && needed[0].example.split('x').length <= 2;
-  return [name, ...(tensor && fitsAnyTensor ? [tensor] : needed.map(({ example }) => example))].join(' ');
+// The other calls are left out, since one of them may be half written.
+async function addCall(api: string): Promise<void> {
+  const { call } = await engine.request<PlannedCall>({
+    query: 'suggest_call',
+    api,
+    plan: { ...plan.value, calls: [] },
+  });
+  addEntry('calls', { call });
+}
+
+function mendCall(index: number, { words, variables: changed = [] }: NearestCall): void {
+  const { variables, calls } = plan.value;
+  plan.value = {
+    ...plan.value,
+    variables: variables.map((variable) => ({ ...variable, ...changed.find(({ name }) => name === variable.name) })),
+    calls: calls.map((entry, at) => (at === index && words ? { ...entry, call: words } : entry)),
+  };
 }
 
 function Host({ value, index }: { value: string; index: number }): JSX.Element {
@@ -31,8 +42,7 @@ function Host({ value, index }: { value: string; index: number }): JSX.Element {
 
 export function Calls({ catalogue: { calculators }, budget }: { catalogue: Catalogue; budget?: Budget }): JSX.Element {
   const add = ({ currentTarget: select }: JSX.TargetedEvent<HTMLSelectElement>): void => {
-    const calculator = calculators.find(({ name }) => name === select.value);
-    if (calculator) addEntry('calls', { call: wordsFor(calculator) });
+    if (select.value) addCall(select.value).catch(showError);
     select.value = '';
   };
   const choice = (
@@ -73,10 +83,7 @@ export function Calls({ catalogue: { calculators }, budget }: { catalogue: Catal
               <p class="muted small">
                 <code>{budget.calls[index].call}</code>: {sizesText(budget.calls[index])}
               </p>
-              <Remarks
-                scratch={budget.calls[index]}
-                onMend={(nearest) => changeEntry('calls', index, { call: nearest.call })}
-              />
+              <Remarks scratch={budget.calls[index]} onMend={(nearest) => mendCall(index, nearest)} />
             </>
           )}
         </div>

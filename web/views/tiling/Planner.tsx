@@ -89,7 +89,7 @@ export function Planner({ catalogue }: { catalogue: Catalogue }): JSX.Element {
   const current = error ? undefined : budget;
   const save = (): void => download('plan.json', `${JSON.stringify(wholePlan(), undefined, 2)}\n`, 'application/json');
   return (
-    <div class="tool-columns">
+    <div class="tool-columns tiling-planner">
       <div class="stack">
         <Variables budget={current} />
         <Buffers catalogue={catalogue} />
@@ -107,7 +107,7 @@ export function Planner({ catalogue }: { catalogue: Catalogue }): JSX.Element {
           </Button>
         </div>
       </div>
-      <div class="stack">
+      <div class="stack tiling-results">
         <div class="tiling-verdict" data-testid="plan-verdict">
           {error ? (
             <Notice tone="error">{error.message}</Notice>

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { Button, formatCount, t, Table, TextInput } from '../../kit';
+import { Button, formatCount, NumberInput, t, Table, TextInput } from '../../kit';
 import { numbered, Remove, Section } from './Section';
 import { addEntry, changeEntry, plan, removeEntry, unusedName } from './state';
 import type { Budget, Solution } from './types';
@@ -55,26 +55,24 @@ export function Variables({ budget }: { budget?: Budget }): JSX.Element {
             {
               title: t('Value'),
               cell: ({ name, value, index }) => (
-                <TextInput
-                  class="number-input"
-                  type="number"
+                <NumberInput
                   min={1}
                   label={t('Value of {name}', { name })}
                   value={value}
-                  onChange={(next) => changeEntry('variables', index, { value: next })}
+                  onChange={(next = Number(value)) => changeEntry('variables', index, { value: next })}
                 />
               ),
             },
             {
               title: t('Step'),
               cell: ({ name, step, index }) => (
-                <TextInput
+                <NumberInput
                   class="tiling-short"
-                  inputMode="numeric"
+                  min={1}
                   label={t('Step of {name}', { name })}
                   value={step}
                   placeholder={String(solutionOf(name)?.step ?? '')}
-                  onChange={(next) => changeEntry('variables', index, { step: next || undefined })}
+                  onChange={(next) => changeEntry('variables', index, { step: next })}
                 />
               ),
             },

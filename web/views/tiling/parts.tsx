@@ -1,7 +1,7 @@
 // What the calculator and the planner both show.
 import type { JSX } from 'preact';
 import { Badge, Button, formatCount, LoggedBadge, plainOptions, Select, t } from '../../kit';
-import type { Call, Calculator, Remark, Scratch, Sizes } from './types';
+import type { Calculator, NearestCall, Remark, Scratch, Sizes } from './types';
 
 /** A value that is not among the choices, as a loaded plan may have, is offered too. */
 export function ChoiceSelect(props: {
@@ -41,7 +41,18 @@ function RemarkBadge({ kind }: Pick<Remark, 'kind'>): JSX.Element {
   return <LoggedBadge />;
 }
 
-export function Remarks({ scratch, onMend }: { scratch: Scratch; onMend(nearest: Call): void }): JSX.Element {
+function Changes({ nearest: { words, variables = [] } }: { nearest: NearestCall }): JSX.Element {
+  return (
+    <>
+      {variables.map(({ name, value }) => (
+        <span key={name}>{t('Set {name} to {value}.', { name, value: formatCount(value) })}</span>
+      ))}
+      {words && <span>{t('Write the call as {words}.', { words })}</span>}
+    </>
+  );
+}
+
+export function Remarks({ scratch, onMend }: { scratch: Scratch; onMend(nearest: NearestCall): void }): JSX.Element {
   const { remarks, nearest } = scratch;
   return (
     <>
@@ -56,6 +67,7 @@ export function Remarks({ scratch, onMend }: { scratch: Scratch; onMend(nearest:
           <span>{t('The nearest call that works:')}</span>
           <code>{nearest.call}</code>
           <span class="muted">{sizesText(nearest)}</span>
+          <Changes nearest={nearest} />
           <Button onClick={() => onMend(nearest)}>{t('Use it')}</Button>
         </p>
       )}

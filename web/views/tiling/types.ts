@@ -48,10 +48,16 @@ export interface Step {
   numbers?: string;
 }
 
+/** In a plan, it also has the changes that lead to it. */
+export interface NearestCall extends Call {
+  words?: string;
+  variables?: { name: string; value: number }[];
+}
+
 export interface Scratch extends Call {
   working: Step[];
   remarks: Remark[];
-  nearest?: Call;
+  nearest?: NearestCall;
 }
 
 export interface ExplainedScratch extends Scratch {
