@@ -30,6 +30,7 @@ static void side_to_json(const Compared *side, Json json) {
         json_add_copy(json, COPIED[i], run_member(side, COPIED[i]));
     if (!side->schedule)
         return;
+    json_add_string(json, "schedule", side->schedule->id);
     json_add_string(json, "basis", basis_name(side->schedule->basis));
     json_add_rounded(json, "cycles", side->schedule->cycles, 0);
     if (side->schedule->mhz > 0)
@@ -56,6 +57,14 @@ static const char *verdict_of(Arena *arena, double percent) {
                        : say(arena, "The new one is faster: it takes %.*f%% less time.", decimals, -percent);
 }
 
+static const char *with_bases(Arena *arena, const char *verdict, Basis before, Basis after) {
+    if ((before == BASIS_MEASURED) == (after == BASIS_MEASURED))
+        return verdict;
+    return before == BASIS_MEASURED
+               ? say(arena, "%s The old time is measured, and the new one modelled.", verdict)
+               : say(arena, "%s The old time is modelled, and the new one measured.", verdict);
+}
+
 // In real time where both clocks are known, since chips differ in them.
 static void add_verdict(const Compared sides[VERSION_COUNT], const Objections *objections, Json json) {
     Arena *arena = json.arena;
@@ -70,7 +79,7 @@ static void add_verdict(const Compared sides[VERSION_COUNT], const Objections *o
     } else if (!compared_ends(&sides[BEFORE])) {
         verdict = say(arena, "The new one runs to its end, and the old one did not.");
     } else {
-        double clocks = before->mhz > 0 && after->mhz > 0 ? before->mhz / after->mhz : 1;
+        double clocks = schedule_clock_ratio(before, after);
         double percent = round(1e6 * (after->cycles * clocks / before->cycles - 1)) / 1e4;
         json_add_number(json, "change_percent", percent);
         bool is_bounded =
@@ -80,6 +89,7 @@ static void add_verdict(const Compared sides[VERSION_COUNT], const Objections *o
             : is_bounded
                 ? say(arena, "The times cannot be compared, because one of the two is only a lower bound.")
                 : verdict_of(arena, percent);
+        verdict = with_bases(arena, verdict, before->basis, after->basis);
     }
     json_add_string(json, "verdict", verdict);
 }
@@ -145,8 +155,9 @@ static void add_cautions(const Compared sides[VERSION_COUNT], Json cautions) {
                         say(arena, "The two times have different bases, such as measured and modelled."));
 }
 
-void comparison_to_json(const Compared sides[VERSION_COUNT], Json comparison) {
+void comparison_to_json(Compared sides[VERSION_COUNT], Json comparison) {
     Arena *arena = comparison.arena;
+    const char *basis = comparison_choose_basis(arena, sides);
     json_add_integer(comparison, "version", 1);
     for (int version = 0; version < VERSION_COUNT; version++)
         side_to_json(&sides[version], json_add_object(comparison, KEYS[version]));
@@ -156,6 +167,7 @@ void comparison_to_json(const Compared sides[VERSION_COUNT], Json comparison) {
     json_add_strings(comparison, "regressions", objections.regressions);
     json_add_strings(comparison, "doubts", objections.doubts);
     Json reasons = json_add_array(comparison, "reasons");
+    json_add_string(reasons, NULL, basis);
     add_cautions(sides, json_add_array(comparison, "cautions"));
     const Schedule *schedules[] = {sides[BEFORE].schedule, sides[AFTER].schedule};
     Differences pipes = {0}, causes = {0};

@@ -6,8 +6,10 @@
 typedef struct {
     const char *title, *file;
     const cJSON *report;
-    const Schedule *schedule;  // or NULL
-    const KernelModel *kernel; // or NULL
+    const Schedule *measured, *modelled; // the first of each, or NULL. A model may rest on assumptions.
+    const Schedule *schedule;            // the one that is compared, at first the one that is shown; or NULL
+    const struct TaskModel *tasks;       // or NULL
+    const KernelModel *kernel;           // or NULL
     Findings findings;
     Strings incomplete;
 } Compared;
@@ -18,10 +20,13 @@ typedef struct {
     Strings doubts;      // whether it is broken or slower cannot be told
 } Objections;
 
+// Sets each side's `schedule`, like with like where it can. Returns a sentence that names the basis, or NULL
+// where nothing was measured or no common basis exists.
+const char *comparison_choose_basis(Arena *arena, Compared sides[VERSION_COUNT]);
 bool compared_ends(const Compared *side);
 // `appeared` are the findings that only the new one has.
 Objections comparison_objections(Arena *arena, const Compared sides[VERSION_COUNT], Findings appeared);
-void comparison_to_json(const Compared sides[VERSION_COUNT], Json comparison);
+void comparison_to_json(Compared sides[VERSION_COUNT], Json comparison);
 // The changed rows and those near them.
 void code_diff_to_json(const KernelModel *const models[VERSION_COUNT], Json code);
 // From the JSON. In Markdown, nothing that came from a file can act as markup.

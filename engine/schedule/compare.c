@@ -18,6 +18,25 @@ static void add_cycles(Arena *arena, Table *table, Difference row, int version, 
     table->rows.items[index].cycles[version] += cycles;
 }
 
+double schedule_clock_ratio(const Schedule *a, const Schedule *b) {
+    return a->mhz > 0 && b->mhz > 0 ? a->mhz / b->mhz : 1;
+}
+
+// Times may have been rounded to whole cycles.
+static bool is_same_time(double a, double b_at_clock_of_a, double clocks) {
+    return fabs(a - b_at_clock_of_a) <= (clocks == 1 ? 0 : 1 + clocks);
+}
+
+bool schedules_are_alike(const Schedule *a, const Schedule *b, double clocks) {
+    if (a->events.count != b->events.count || !is_same_time(a->cycles, b->cycles * clocks, clocks))
+        return false;
+    for (size_t i = 0; i < a->events.count; i++)
+        if (!is_same_time(a->events.items[i].start, b->events.items[i].start * clocks, clocks) ||
+            !is_same_time(a->events.items[i].end, b->events.items[i].end * clocks, clocks))
+            return false;
+    return true;
+}
+
 Differences compare_pipes(Arena *arena, const Schedule *const schedules[VERSION_COUNT]) {
     Table table = {0};
     for (int version = 0; version < VERSION_COUNT; version++) {

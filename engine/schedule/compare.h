@@ -14,6 +14,10 @@ typedef struct {
 
 typedef LIST(Difference) Differences;
 
+// The cycles of `a` in one cycle of `b`; 1 unless both clocks are known.
+double schedule_clock_ratio(const Schedule *a, const Schedule *b);
+// Whether all events have the same times, once those of `b` are multiplied by `clocks`.
+bool schedules_are_alike(const Schedule *a, const Schedule *b, double clocks);
 // The busy time of the busiest lane of each name.
 Differences compare_pipes(Arena *arena, const Schedule *const schedules[VERSION_COUNT]);
 // Shares of the critical path, the largest change first. Their changes sum to the change in total time.

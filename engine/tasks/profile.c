@@ -51,3 +51,12 @@ TaskProfile *profile_finish(Arena *arena, const char *file, TaskProfile *profile
     profile->graph = graph_finish(&builder);
     return profile;
 }
+
+bool task_profiles_are_alike(const TaskProfile *a, const TaskProfile *b) {
+    if (a->runs.count != b->runs.count)
+        return false;
+    for (size_t i = 0; i < a->runs.count; i++)
+        if (a->runs.items[i].start != b->runs.items[i].start || a->runs.items[i].end != b->runs.items[i].end)
+            return false;
+    return true;
+}

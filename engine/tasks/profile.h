@@ -34,6 +34,8 @@ TaskProfile *read_swimlane(Arena *arena, const char *file, const char *text);
 // PyPTO 3's l2_swimlane_records.json or chip_swimlane_records.json.
 TaskProfile *read_swimlane_records(Arena *arena, const char *file, const char *text);
 
+bool task_profiles_are_alike(const TaskProfile *a, const TaskProfile *b);
+
 // For the readers.
 double profile_time(Arena *arena, const char *file, TaskProfile *profile, const char *key, const cJSON *time);
 void profile_add_run(Arena *arena, const char *file, TaskProfile *profile, RecordedRun run);

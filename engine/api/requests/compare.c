@@ -2,6 +2,13 @@
 #include "api/session.h"
 #include "report/comparison_json.h"
 
+static const Schedule *first_schedule(const Analysis *analysis, bool is_measured) {
+    LIST_EACH (schedule, analysis->schedules)
+        if (((*schedule)->basis == BASIS_MEASURED) == is_measured)
+            return *schedule;
+    return NULL;
+}
+
 static Compared side_of(Request *request, const char *key) {
     const Analysis *analysis = request_analysis(request, key);
     const Input *input = analysis->subject.input;
@@ -10,7 +17,10 @@ static Compared side_of(Request *request, const char *key) {
     return (Compared){.title = analysis->subject.title,
                       .file = (input->container ? input->container : input)->name,
                       .report = report.node,
+                      .measured = first_schedule(analysis, true),
+                      .modelled = first_schedule(analysis, false),
                       .schedule = analysis->schedules.count ? analysis->schedules.items[0] : NULL,
+                      .tasks = analysis->tasks,
                       .kernel = analysis->kernel,
                       .findings = analysis->findings,
                       .incomplete = analysis->incomplete};

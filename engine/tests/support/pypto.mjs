@@ -36,6 +36,21 @@ export function dynTopo(tasks, extra = []) {
   return [[FIXED_COLUMNS, ...extra, 'successors'].join(), ...rows, ''].join('\n');
 }
 
+// The files of a board's run of three independent tasks, each of `ticks` on a vector core of its own.
+export function measuredRun(ticks) {
+  const ids = [0, 1, 2];
+  const core = (id) => ({
+    blockIdx: 24 + id,
+    coreType: 'AIV',
+    tasks: [{ taskId: id, execStart: 1000, execEnd: 1000 + ticks }],
+  });
+  return {
+    'dyn_topo.txt': dynTopo(ids.map((id) => ({ id, hash: SCALE }))),
+    'program.json': JSON.stringify(sampleProgram()),
+    'tilefwk_L1_prof_data.json': JSON.stringify(ids.map(core)),
+  };
+}
+
 // Layers of 100 tasks of the sample's leaves. Each task feeds two of the next layer, and ten feed the same 12.
 export function layeredTasks(count) {
   return Array.from({ length: count }, (_, id) => {
