@@ -74,7 +74,12 @@ test('the calculator needs no file, and flags a quirk', async ({ page }) => {
   await expect(page.getByText('counts as one element')).toBeVisible();
   await expectAccessible(page);
   await page.getByLabel('Shapes').fill('large');
-  await expect(page.getByText('Write them as')).toBeVisible();
+  await expect(page.getByText('cannot read the shapes')).toBeVisible();
+  await page.getByLabel('Shapes').fill('64x128, 64x128');
+  await expect(page.getByTestId('tile-cycles')).toHaveText('353 cycles');
+  await page.getByLabel('Entry point').selectOption('GetCyclesForPass');
+  await page.getByLabel('Platform').fill('banana');
+  await expect(page.getByText('"banana" is no known')).toBeVisible();
 });
 
 test('the file that a note asks for joins the run, and another run replaces it', async ({ page }) => {

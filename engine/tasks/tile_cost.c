@@ -4,6 +4,7 @@
 #include "base/failure.h"
 #include "base/i18n.h"
 #include "base/text.h"
+#include "chip/chip.h"
 #include "chip/units.h"
 
 #include <string.h>
@@ -55,18 +56,22 @@ const char *quirk_text(Arena *arena, Quirk quirk) {
     return translate(arena, QUIRKS[quirk].words);
 }
 
+void tile_shape_add(Arena *arena, const char *where, TileShape *shape, int64_t size) {
+    if (size != (int32_t)size)
+        fail(arena, "%s: each dimension of a shape must be a whole number that fits 32 bits", where);
+    if (shape->count == MAX_DIMENSIONS)
+        fail_as(arena, FAILURE_LIMIT, "%s: a shape has more than the limit of %d dimensions", where,
+                MAX_DIMENSIONS);
+    LIST_ADD(arena, *shape, (int32_t)size);
+}
+
 TileShape tile_shape_from_json(Arena *arena, const char *where, const cJSON *dimensions) {
     if (dimensions && !cJSON_IsArray(dimensions))
         fail(arena, "%s: a shape must be an array of whole numbers", where);
     TileShape shape = {0};
     JSON_EACH (dimension, dimensions) {
         uint64_t value;
-        if (!json_integer(dimension, &value) || (int64_t)value != (int32_t)value)
-            fail(arena, "%s: each dimension of a shape must be a whole number that fits 32 bits", where);
-        if (shape.count == MAX_DIMENSIONS)
-            fail_as(arena, FAILURE_LIMIT, "%s: a shape has more than the limit of %d dimensions", where,
-                    MAX_DIMENSIONS);
-        LIST_ADD(arena, shape, (int32_t)value);
+        tile_shape_add(arena, where, &shape, json_integer(dimension, &value) ? (int64_t)value : INT64_MAX);
     }
     return shape;
 }
@@ -178,4 +183,28 @@ TileCost tile_cost_on_platform(const char *platform, const char *opcode, const T
     TileCost cost = tile_cost(selects_a5 ? ARCH_A5 : ARCH_A2A3, opcode, type, sizes);
     cost.quirks |= flag(QUIRK_WRONG_ARCH, !selects_a5 && strstr(platform, "950"));
     return cost;
+}
+
+const char *tile_opcode_warning(Arena *arena, const char *opcode) {
+    if (tile_opcode_is_listed(opcode))
+        return NULL;
+    const char *meant = NULL;
+    for (const TileOpcode *known = TILE_OPCODES; known < TILE_OPCODES + TILE_OPCODE_COUNT; known++)
+        if (same_word(opcode, known->name) || (!meant && is_slip_for(opcode, known->name)))
+            meant = known->name;
+    const char *warning =
+        say(arena, "PyPTO's cost model does not list the opcode \"%.80s\", and gives it the default cost.",
+            opcode);
+    return meant ? say(arena, "%s Did you mean %s?", warning, meant) : warning;
+}
+
+const char *tile_platform_warning(Arena *arena, const char *platform) {
+    static const char BRAND[] = "ASCEND_";
+    const Chip *chip = chip_find(platform + (starts_with_word(platform, BRAND) ? strlen(BRAND) : 0));
+    if (!*platform || (chip && (chip->family == FAMILY_A2 || chip->family == FAMILY_A5)))
+        return NULL;
+    return say(arena,
+               "\"%.80s\" is no known 910B, 910_93 or 950, such as ASCEND_910B2 or ASCEND_950PR_9579. PyPTO "
+               "costs it as A2A3 all the same.",
+               platform);
 }

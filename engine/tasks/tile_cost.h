@@ -7,6 +7,7 @@
 
 // A dimension of 0 or less is dynamic.
 typedef LIST(int32_t) TileShape;
+typedef LIST(TileShape) TileShapes;
 
 // The smallest plane (last two dimensions) and batch (the others) over all operands, inputs first.
 typedef struct {
@@ -39,7 +40,11 @@ typedef struct {
     uint32_t quirks; // one bit for each Quirk
 } TileCost;
 
+// Fails on a size past 32 bits, and on too many.
+void tile_shape_add(Arena *arena, const char *where, TileShape *shape, int64_t size);
 TileShape tile_shape_from_json(Arena *arena, const char *where, const cJSON *dimensions);
+// "64x128; 64x1", "64x128, 64x1" or "[64, 128], [64, 1]". Fails on what could be read in two ways.
+TileShapes tile_shapes_from_text(Arena *arena, const char *where, const char *text);
 // "[64, 128]"
 const char *tile_shape_text(Arena *arena, TileShape shape);
 
@@ -53,6 +58,10 @@ TileCost tile_cost(TileArch arch, const char *opcode, const TileType *type, Oper
 // `GetCyclesForPass`. `platform` is the device_platform setting, or "" if that is missing.
 TileCost tile_cost_on_platform(const char *platform, const char *opcode, const TileType *type,
                                OperandSizes sizes);
+
+// A sentence if PyPTO does not know the name, which it costs all the same. Otherwise NULL.
+const char *tile_opcode_warning(Arena *arena, const char *opcode);
+const char *tile_platform_warning(Arena *arena, const char *platform);
 
 // The name used in JSON, and a sentence for people.
 const char *quirk_name(Quirk quirk);

@@ -103,10 +103,21 @@ const TileFit *tile_fit(TileArch arch, const char *opcode) {
     return NULL;
 }
 
-int32_t tile_latency(const char *opcode, const TileType *type) {
-    size_t row = 0, column = 0;
+// Past the last if there is none.
+static size_t latency_row(const char *opcode) {
+    size_t row = 0;
     while (row < COUNT_OF(LATENCIES) && strcmp(LATENCIES[row].opcode, opcode) != 0)
         row++;
+    return row;
+}
+
+bool tile_opcode_is_listed(const char *opcode) {
+    return tile_opcode_pipe(opcode) != TILE_PIPE_UNKNOWN || tile_fit(ARCH_A2A3, opcode) ||
+           tile_fit(ARCH_A5, opcode) || latency_row(opcode) < COUNT_OF(LATENCIES);
+}
+
+int32_t tile_latency(const char *opcode, const TileType *type) {
+    size_t row = latency_row(opcode), column = 0;
     while (column < COUNT_OF(LATENCY_TYPES) && strcmp(LATENCY_TYPES[column], type->name) != 0)
         column++;
     bool listed = row < COUNT_OF(LATENCIES) && column < COUNT_OF(LATENCY_TYPES);

@@ -53,6 +53,8 @@ const char *tile_arch_name(TileArch arch);
 // With or without "DT_". NULL if there is none.
 const TileType *tile_type_named(const char *name);
 TilePipe tile_opcode_pipe(const char *opcode);
+// Whether it has a pipe, a fit or a latency of its own.
+bool tile_opcode_is_listed(const char *opcode);
 // NULL if there is none.
 const TileFit *tile_fit(TileArch arch, const char *opcode);
 int32_t tile_latency(const char *opcode, const TileType *type);

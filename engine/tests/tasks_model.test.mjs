@@ -52,6 +52,42 @@ test('each entry point, with the quirks that distort its result', () => {
   });
 });
 
+const tileOps = (requests) =>
+  query(
+    requests.map((request) => ({ query: 'tile_op_cycles', op: 'ADD', dtype: 'FP32', shapes: '64x128', ...request })),
+  );
+
+test("an operation's shapes read the same however they are typed, or are refused", () => {
+  const typed = (...texts) => tileOps(texts.map((shapes) => ({ shapes })));
+  const pairs = typed(
+    '64x128; 64x128',
+    '64x128, 64x128',
+    '64 X 128 64 * 128',
+    '64×128，64×128',
+    '64,128 64,128',
+    '64 128\r\n64, 128',
+    '[[64, 128], [64, 128]]',
+    '(64, 128) -> (64, 128,)',
+  );
+  for (const { cycles, operands } of pairs) assert.deepEqual([cycles, ...operands], [353, '[64, 128]', '[64, 128]']);
+  assert.deepEqual(typed('2, -1, 128; 8')[0].operands, ['[2, -1, 128]', '[8]']);
+  for (const { error } of typed('8x16,384', '4,096', '64x', '64x; 8', '6.4x8', '64-8', 'large'))
+    assert.match(error, /cannot read the shapes/);
+  assert.match(typed('99999999999999999999x2')[0].error, /fits 32 bits/);
+});
+
+test('a name that PyPTO costs without knowing it gets a warning', () => {
+  const on = (platform) => ({ entry: 'GetCyclesForPass', platform });
+  const warnings = (...requests) => tileOps(requests).map((answer) => answer.warnings.join());
+  const known = [on('ASCEND_910B2'), on('ASCEND_950PR_9579'), on(''), { op: 'UB_ADD' }, { platform: 'unused' }];
+  assert.equal(warnings(...known).join(''), '');
+  const [banana, older, lower] = warnings(on('banana'), on('ASCEND_310P3'), { op: 'add' });
+  assert.match(banana, /"banana" is no known .* as A2A3/);
+  assert.match(older, /as A2A3/);
+  assert.match(lower, /does not list the opcode "add".*Did you mean ADD\?/);
+  assert.equal(tileOps([{ dtype: 'FP33' }])[0].error, 'dtype');
+});
+
 test('a leaf runs in order of readiness; an unknown opcode is counted, and a cycle is a deadlock', () => {
   const tiles = ['DEVICE_DDR', 'UB', 'UB', 'DEVICE_DDR'].map((mem, id) => ({
     id,

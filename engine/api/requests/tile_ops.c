@@ -34,11 +34,35 @@ static TileCost cost_by_entry(Request *request, const TileType *type, OperandSiz
          request->name);
 }
 
+static TileShapes request_shapes(Request *request) {
+    Arena *arena = request->arena;
+    const char *where = request_string(request, "name", request->name);
+    const char *text = cJSON_GetStringValue(json_get(request->json, "shapes"));
+    if (text)
+        return tile_shapes_from_text(arena, where, text);
+    TileShapes shapes = {0};
+    JSON_EACH (shape, json_array_or_null(arena, where, request->json, "shapes"))
+        LIST_ADD(arena, shapes, tile_shape_from_json(arena, where, shape));
+    return shapes;
+}
+
+static void add_warnings(Request *request) {
+    Json warnings = json_add_array(request->answer, "warnings");
+    json_add_string(warnings, NULL, tile_opcode_warning(request->arena, request_string(request, "op", "")));
+    if (same_word(request_string(request, "entry", ""), "GetCyclesForPass"))
+        json_add_string(warnings, NULL,
+                        tile_platform_warning(request->arena, request_string(request, "platform", "")));
+}
+
 static void tile_op_cycles(Request *request) {
     Arena *arena = request->arena;
     OperandSizes sizes = operand_sizes_new();
-    JSON_EACH (shape, json_array_or_null(arena, request->name, request->json, "shapes"))
-        operand_sizes_add(&sizes, tile_shape_from_json(arena, request->name, shape));
+    TileShapes shapes = request_shapes(request);
+    Json operands = json_add_array(request->answer, "operands");
+    LIST_EACH (shape, shapes) {
+        operand_sizes_add(&sizes, *shape);
+        json_add_string(operands, NULL, tile_shape_text(arena, *shape));
+    }
     const cJSON *type = json_get(request->json, "dtype");
     if (!type)
         type = json_first_child(json_get(request->json, "dtypes"));
@@ -56,6 +80,7 @@ static void tile_op_cycles(Request *request) {
     json_add_string(request->answer, "pipe",
                     tile_pipe_name(tile_opcode_pipe(request_string(request, "op", ""))));
     quirks_to_json(cost.quirks, json_add_array(request->answer, "quirks"));
+    add_warnings(request);
 }
 
 static void leaf(Request *request) {

@@ -67,6 +67,7 @@ const CALCULATIONS = [
     message: 'allocation failed for: t required: 9, new memory available: 4\nlimit exceeded for scope shared: 9 > 4',
   },
   { query: 'tile_op_cycles', entry: 'PostSimulate', arch: 'A2A3', op: 'ADD', dtype: 'FP32', shapes: [[64, 128]] },
+  { query: 'tile_op_cycles', entry: 'GetCyclesForPass', platform: 'A5', op: 'add', dtype: 7, shapes: '8x64, 8x1; [2]' },
   { query: 'leaf', ...LEAF },
   { query: 'topo_cache', tasks: TOPO_TASKS, threshold: 1, ready_ids: { aiv: [0] } },
   { query: 'fusion_explain', options: PYTHON_OPTIONS, names: ['add'], release: '2026-07' },

@@ -13,17 +13,9 @@ const form = viewState('tasks.calculator', {
   platform: 'ASCEND_910B2',
 });
 
-/** "64x128; 64x1", or "[64, 128], [64, 1]". Undefined for anything else. */
-function readShapes(text: string): number[][] | undefined {
-  const operands = text.split(/;|\]\s*,?\s*\[/).filter((operand) => operand.trim());
-  const shapes = operands.map((operand) => operand.split(/[\s,x×*[\]]+/i).filter(Boolean));
-  return shapes.length > 0 && shapes.flat().every((dimension) => /^-?\d+$/.test(dimension))
-    ? shapes.map((shape) => shape.map(Number))
-    : undefined;
-}
-
 function Result({ cost }: { cost: TileCost }): JSX.Element {
   if (cost.cycles === undefined) return <Notice tone="error">{cost.message}</Notice>;
+  const { warnings = [], quirks = [] } = cost;
   return (
     <>
       <p class="row wrap" role="status">
@@ -36,11 +28,10 @@ function Result({ cost }: { cost: TileCost }): JSX.Element {
           {cost.pipe !== 'UNKNOWN' && ` · ${cost.pipe}`}
         </span>
       </p>
-      {cost.pipe === 'UNKNOWN' && (
-        <Notice>{t('PyPTO’s simulator has no pipe for this opcode. Names are case-sensitive.')}</Notice>
-      )}
-      {cost.quirks?.map(({ name, message }) => (
-        <Notice key={name} tone="warning">
+      <p class="muted small">{t('Operands: {shapes}', { shapes: cost.operands.join(', ') })}</p>
+      {cost.pipe === 'UNKNOWN' && <Notice>{t('PyPTO’s simulator has no pipe for this opcode.')}</Notice>}
+      {[...warnings, ...quirks.map(({ message }) => message)].map((message) => (
+        <Notice key={message} tone="warning">
           {message}
         </Notice>
       ))}
@@ -51,14 +42,18 @@ function Result({ cost }: { cost: TileCost }): JSX.Element {
 /** `frame` is its class: "pad" in a tab, and "card" on its own page. */
 export function Calculator({ frame }: { frame: 'pad' | 'card' }): JSX.Element {
   const known = useRequest<{ ops: string[]; dtypes: string[]; entries: string[] }>({ query: 'tile_ops' }).data;
-  const shapes = readShapes(form.value.shapes);
-  const cost = useRequest<TileCost>(
-    shapes && { query: 'tile_op_cycles', ...form.value, op: form.value.op.trim(), shapes },
-  );
+  const cost = useRequest<TileCost>({
+    query: 'tile_op_cycles',
+    name: t('Tile op'),
+    ...form.value,
+    op: form.value.op.trim(),
+    platform: form.value.platform.trim(),
+  });
   type Key = keyof typeof form.value;
   const set = (key: Key, value: string): void => void (form.value = { ...form.value, [key]: value });
   const text = (key: Key, list?: string): JSX.Element => (
     <input
+      class={`tasks-${key}`}
       value={form.value[key]}
       list={list}
       spellcheck={false}
@@ -80,9 +75,7 @@ export function Calculator({ frame }: { frame: 'pad' | 'card' }): JSX.Element {
       <div class="tasks-calculator">
         <Field label={t('Opcode')}>{text('op', 'tile-opcodes')}</Field>
         {choice('dtype', t('Data type'), known?.dtypes)}
-        <Field label={t('Shapes, inputs first')} error={shapes ? undefined : t('Write them as 64x128; 64x1.')}>
-          {text('shapes')}
-        </Field>
+        <Field label={t('Shapes, inputs first')}>{text('shapes')}</Field>
         {choice('entry', t('Entry point'), known?.entries)}
         {form.value.entry === 'GetCyclesForPass' ? (
           <Field label={t('Platform')}>{text('platform')}</Field>
@@ -95,7 +88,7 @@ export function Calculator({ frame }: { frame: 'pad' | 'card' }): JSX.Element {
           <option key={op} value={op} />
         ))}
       </datalist>
-      {shapes && <Await loaded={cost}>{(answer) => <Result cost={answer} />}</Await>}
+      <Await loaded={cost}>{(answer) => <Result cost={answer} />}</Await>
     </div>
   );
 }

@@ -47,7 +47,7 @@ export function ImageView({ image }: { image: ImageName }): JSX.Element {
         const move = (next: number): void => setOffset(next > offset && last ? last.offset + last.size : next);
         return (
           <>
-            <div class="toolbar">
+            <div class="toolbar wrap">
               <Button icon="download" onClick={() => save(image).catch(showError)}>
                 {t('Download ({size})', { size: formatBytes(size) })}
               </Button>

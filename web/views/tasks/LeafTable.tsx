@@ -51,9 +51,9 @@ export function LeafTable({ report: { tasks, graph } }: { report: Report }): JSX
   };
   return (
     <div class="fill">
-      <div class="toolbar">
+      <div class="toolbar wrap">
         <SearchInput label={t('Leaf name')} value={filter} onChange={search} />
-        <span class="grow clip muted" data-testid="hit-rate">
+        <span class="tasks-status muted" data-testid="hit-rate">
           {graph && tasks
             ? t('Times are cycles. Function cache: {rate} hits; each leaf is costed once.', {
                 rate: tasks.cache.hit_rate,

@@ -44,7 +44,7 @@ export function TaskTable({ report }: { report: Report }): JSX.Element {
   ];
   return (
     <div class="fill">
-      <div class="toolbar">
+      <div class="toolbar wrap">
         <SearchInput label={t('Task id or name')} value={view.value.filter} onChange={(filter) => change({ filter })} />
         <Select label={t('Order')} value={view.value.sort} options={orders} onChange={(sort) => change({ sort })} />
         <Checkbox

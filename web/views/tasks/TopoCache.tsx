@@ -56,7 +56,7 @@ export function TopoCache({ report: { tasks } }: { report: Report }): JSX.Elemen
   const warning = (shown.value === 'bin' && missingFiles(topo)) || (shown.value !== 'graphs' && topo.refusal_words);
   return (
     <div class="fill">
-      <div class="toolbar">
+      <div class="toolbar wrap">
         <Segmented
           label={t('What to show')}
           value={shown.value}
@@ -72,7 +72,7 @@ export function TopoCache({ report: { tasks } }: { report: Report }): JSX.Elemen
             onChange={(count) => changeSetup({ merge_threshold: count })}
           />
         </label>
-        <span class="grow clip" role="status" data-testid="edges-saved">
+        <span class="tasks-status" role="status" data-testid="edges-saved">
           {saving(topo)}
         </span>
         <Popover title={t('About merging')} width={440} button={{ kind: 'quiet', children: t('About merging') }}>

@@ -55,9 +55,12 @@ export interface ImageAnswer {
 }
 
 export interface TileCost {
+  /** Each shape as it was read. */
+  operands: string[];
   cycles?: number;
   formula?: 'fitted' | 'generic';
   pipe?: string;
   quirks?: Quirk[];
+  warnings?: string[];
   message?: string;
 }
