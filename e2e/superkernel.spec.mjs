@@ -41,6 +41,31 @@ test('the sample follows its options and costs', async ({ page }) => {
   await expectAccessible(page);
 });
 
+test('typed options outlast another path, an edit in the table and another tab', async ({ page }) => {
+  const [text, path] = [page.getByLabel('Options as text'), page.getByLabel('Path', { exact: true })];
+  const typed = `{'preload_code': 0}  # to be measured`;
+  await openSample(page, 'fused');
+  await page.getByRole('tab', { name: 'Options' }).click();
+  await text.fill('split-mode=99');
+  await expect(page.getByLabel('debug-dcci-all')).toBeDisabled();
+  await page.getByRole('tab', { name: 'Sub-kernels' }).click();
+  await page.getByRole('tab', { name: 'Options' }).click();
+  await expect(text).toHaveValue('split-mode=99');
+
+  await page.getByRole('link', { name: 'SuperKernel' }).click();
+  await text.fill(typed);
+  await path.selectOption('compiled');
+  await expect(page.getByRole('alert')).toContainText('not a dict');
+  await expect(path).toHaveValue('compiled');
+  await expect(text).toHaveValue(typed);
+  await path.selectOption('captured');
+  await expect(page.getByText('does not turn preloading off')).toBeVisible();
+  await page.getByLabel('stream_fusion').selectOption('0');
+  await expect(text).toHaveValue(/stream_fusion/);
+  await page.getByRole('button', { name: 'Bring back what you typed' }).click();
+  await expect(text).toHaveValue(typed);
+});
+
 test("each of the vendor's fused kernels opens as a graph and queues", async ({ page }) => {
   skipWithoutShared();
   test.slow();

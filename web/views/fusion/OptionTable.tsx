@@ -66,10 +66,11 @@ function Meaning({
 
 const isAboutFlushes = ({ name }: FusionOption): boolean => name.includes('dcci');
 
-export function OptionTable(props: Props): JSX.Element {
+/** While `isStale`, it shows earlier options than the text has, so an edit would write over the newer ones. */
+export function OptionTable({ isStale, ...props }: Props & { isStale: boolean }): JSX.Element {
   const { options, kernels } = props.explanation;
   return (
-    <div class="fusion-options">
+    <fieldset class="fusion-options" disabled={isStale}>
       <Table
         label={t('Options')}
         rows={[...options.filter(isAboutFlushes), ...options.filter((row) => !isAboutFlushes(row))]}
@@ -82,6 +83,6 @@ export function OptionTable(props: Props): JSX.Element {
           { title: t('What it does'), cell: (row) => <Meaning row={row} hasKernels={kernels > 0} /> },
         ]}
       />
-    </div>
+    </fieldset>
   );
 }

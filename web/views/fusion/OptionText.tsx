@@ -1,5 +1,6 @@
 // The options as text, the system and release that read them, and what there is to say about them.
 import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import { Badge, Button, download, type FusionOptions, LoggedBadge, Notice, plainOptions, Select, t } from '../../kit';
 import type { Written } from './types';
 
@@ -13,7 +14,14 @@ interface Props {
 }
 
 export function OptionText({ written, explanation, error, rows, onChange }: Props): JSX.Element {
-  const path = explanation?.path ?? 'captured';
+  const path = written.path ?? explanation?.path ?? 'captured';
+  // The table and a file both write over the text, and the table keeps none of its comments.
+  const [typed, setTyped] = useState('');
+  // Text tells its own path. With none left, the present one stays.
+  const type = (options: string): void => {
+    setTyped(options);
+    onChange({ options, path: options.trim() ? undefined : path });
+  };
   return (
     <>
       <div class="row wrap">
@@ -24,7 +32,7 @@ export function OptionText({ written, explanation, error, rows, onChange }: Prop
             { value: 'captured', label: t('Captured graph (aclgraph)') },
             { value: 'compiled', label: t('Compiled graph (GE)') },
           ]}
-          onChange={(next) => onChange({ path: next, options: '' })}
+          onChange={(next) => onChange({ path: next })}
         />
         {path === 'captured' && (
           <Select
@@ -42,9 +50,15 @@ export function OptionText({ written, explanation, error, rows, onChange }: Prop
         spellcheck={false}
         placeholder={t('Paste the Python dicts, a key=value:… string, or the JSON dump')}
         value={written.options ?? ''}
-        // Text tells its own path. With none left, the present one stays.
-        onInput={({ currentTarget: { value } }) => onChange({ options: value, path: value.trim() ? undefined : path })}
+        onInput={(event) => type(event.currentTarget.value)}
       />
+      {typed.trim() !== '' && typed !== written.options && (
+        <div>
+          <Button kind="link" onClick={() => type(typed)}>
+            {t('Bring back what you typed')}
+          </Button>
+        </div>
+      )}
       {error && <Notice tone="error">{error}</Notice>}
       {!error &&
         explanation?.warnings.map(({ message, logged }, index) => (

@@ -119,7 +119,11 @@ export function OptionsPage(): JSX.Element {
         </div>
         {data && (
           <section class="card" aria-label={t('What they come to')}>
-            <OptionTable explanation={data} onWrite={(options) => change({ options, path: data.path })} />
+            <OptionTable
+              explanation={data}
+              isStale={Boolean(error)}
+              onWrite={(options) => change({ options, path: data.path })}
+            />
           </section>
         )}
       </div>

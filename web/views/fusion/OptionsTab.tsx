@@ -3,14 +3,18 @@ import { useEffect, useState } from 'preact/hooks';
 import { engine, type Fusion, type PipescopeError, t } from '../../kit';
 import { OptionTable } from './OptionTable';
 import { OptionText, SaveVendorJson } from './OptionText';
-import { changeFusion, fusionSetup } from './state';
+import { changeFusion, fusionSetup, unappliedOptions } from './state';
 import type { Written } from './types';
 
 const PAUSE_IN_TYPING_MS = 250;
 
 export function OptionsTab({ fusion }: { fusion: Fusion }): JSX.Element {
   const { options, path, release } = fusionSetup();
-  const [draft, setDraft] = useState<Written>();
+  const [draft, showDraft] = useState(() => unappliedOptions.value.draft);
+  const setDraft = (next: Written | undefined): void => {
+    showDraft(next);
+    unappliedOptions.value = { draft: next };
+  };
   const [error, setError] = useState<string>();
   const written = draft ?? { options: typeof options === 'object' ? JSON.stringify(options) : options, path, release };
 
@@ -51,7 +55,7 @@ export function OptionsTab({ fusion }: { fusion: Fusion }): JSX.Element {
         </div>
       </div>
       <div class="scroll">
-        <OptionTable explanation={fusion.options} onWrite={write} />
+        <OptionTable explanation={fusion.options} isStale={Boolean(error)} onWrite={write} />
       </div>
     </div>
   );

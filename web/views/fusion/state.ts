@@ -5,6 +5,8 @@ import type { Written } from './types';
 export const pageOptions = viewState<Written>('superkernel.options', { options: '{"dcci_disable_on_kernel": [".*"]}' });
 export const pageChip = viewState('superkernel.chip', '910B');
 export const pageNames = viewState('superkernel.names', '');
+/** What was typed into the Options tab and is not yet in the setup. It is kept while another tab is shown. */
+export const unappliedOptions = viewState<{ draft?: Written }>('superkernel.unapplied', {}, 'subject');
 
 export function fusionSetup(): FusionSetup {
   return setup.value.fusion ?? {};
