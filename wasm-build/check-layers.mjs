@@ -25,11 +25,12 @@ function faultsOf(layer) {
   );
 }
 
-// Execution fills an operation's registers and the decoder reads them. All else reads what is decoded.
+// Execution fills an operation's registers, a replay compares them with a log's, and the decoder reads them.
+// All else reads what is decoded.
 const RULES = [
   {
     pattern: /(->|\.)x[dnmt]\b/,
-    allowedIn: /^engine\/(trace\/decode\/|run\/(issue|access|op_table|fast_path)\.|tests\/)/,
+    allowedIn: /^engine\/(trace\/decode\/|run\/(issue|access|op_table|fast_path|replay)\.|tests\/)/,
     cure: 'read the decoded operation (trace/decoded_op.h)',
   },
   { pattern: /\bbits\(op->/, allowedIn: /^engine\/trace\/decode\//, cure: 'only trace/decode cuts fields' },

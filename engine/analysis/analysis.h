@@ -51,7 +51,6 @@ typedef struct Analysis {
     struct LaunchOrigin *launch_origin;
     const struct KernelChecks *checks;
     const struct SourceLines *source_lines;
-    const uint32_t *assembly_lines; // for each instruction of a kernel that was assembled from text
     const struct TaskModel *tasks;
     struct Fusion *fusion;
     struct Profile *profile;

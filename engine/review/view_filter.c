@@ -13,7 +13,7 @@ static void add_states(Redactor *redactor, const cJSON *states, Json view) {
     static const char *const STATES[] = {"states", NULL};
     Json holder = json_new_object(redactor->arena), wanted = json_add_object(holder, "states");
     JSON_EACH (state, states)
-        if (!starts_with_word(state->string, "source.")) // a place in a file that does not travel
+        if (!starts_with_word(state->string, "source.")) // source text, or a place in it
             json_add_copy(wanted, state->string, state);
     json_add_filtered(view, redactor, &(JsonFilter){.tables = STATES}, holder.node);
 }

@@ -2,7 +2,7 @@
 // analysis was made from, so a worker can be ended at any moment: the next one is brought to the same state.
 import { signal } from '@preact/signals';
 import { cancellation, Connection } from './connection';
-import { isRefusal, messageOf } from './error';
+import { isRefusal, messageOf, PipescopeError } from './error';
 import type { InputFile } from './messages';
 import type { FileEntry, FilesAnswer, Progress, Report, Request, Setup } from './types';
 
@@ -36,7 +36,8 @@ export class EngineClient {
   private readonly recipes = new Map<string, Recipe>();
   private readonly settings = new Map<string, Request>();
   private readonly analysing = new Map<string, AbortController>();
-  private cancellations = 0;
+  /** How often the user has cancelled. */
+  cancellations = 0;
 
   request<Answer>(request: Request, { files, signal }: RequestOptions = {}): Promise<Answer> {
     return this.enqueue(signal, async (connection) => {
@@ -79,7 +80,7 @@ export class EngineClient {
   inspect(files: readonly InputFile[]): Promise<FilesAnswer & { readable: InputFile[]; problems: string[] }> {
     return this.enqueue(undefined, async (connection) => {
       const readable: InputFile[] = [];
-      const problems: string[] = [];
+      const refused: { message: string; isExpected: boolean }[] = [];
       for (const [done, file] of files.entries()) {
         this.activity.value = { stage: file.path, done, total: files.length };
         try {
@@ -87,11 +88,24 @@ export class EngineClient {
           readable.push(file);
         } catch (error) {
           if (!isRefusal(error)) throw error;
-          problems.push(messageOf(error));
+          // A build folder also holds the host's own programs.
+          const isExpected = error instanceof PipescopeError && error.isForeign && file.path.includes('/');
+          refused.push({ message: messageOf(error), isExpected });
         }
       }
       const request = { query: 'files', files: await loadFiles(connection, readable) };
-      return { ...(await connection.call<FilesAnswer>({ request })), readable, problems };
+      const contents = await connection.call<FilesAnswer>({ request });
+      const told = refused.filter(({ isExpected }) => !isExpected || contents.subjects.length === 0);
+      return { ...contents, readable, problems: told.map(({ message }) => message) };
+    });
+  }
+
+  /** As `request`, for an answer that names files by their ids. */
+  requestAbout<Answer>(request: Request, files: readonly InputFile[]): Promise<[Answer, Map<number, InputFile>]> {
+    return this.enqueue(undefined, async (connection) => {
+      const ids = await loadFiles(connection, files);
+      const answer = await connection.call<Answer>({ request: { ...request, files: ids } });
+      return [answer, new Map(ids.map((id, index) => [id, files[index]]))];
     });
   }
 
@@ -104,6 +118,13 @@ export class EngineClient {
     this.overtake(analysisId);
     this.analysing.delete(analysisId);
     if (this.recipes.delete(analysisId)) this.tidy();
+  }
+
+  /** Takes back an analysis that was made and then not wanted. The earlier one is made again when it is needed. */
+  revert(analysisId: string, earlier: Recipe | undefined): void {
+    if (!earlier) return this.forget(analysisId);
+    this.recipes.set(analysisId, earlier);
+    this.connection.analysisIds.delete(analysisId);
   }
 
   /** Stops the running job and those that wait. */

@@ -6,6 +6,7 @@ export interface Failure {
   error: string;
   line?: number;
   column?: number;
+  is_foreign?: boolean;
 }
 
 export class PipescopeError extends Error {
@@ -13,13 +14,16 @@ export class PipescopeError extends Error {
   /** The place in the text that was being read, from 1. */
   readonly line?: number;
   readonly column?: number;
+  /** The file is sound, but holds only the host's own code. */
+  readonly isForeign: boolean;
 
-  constructor({ failed, error, line, column }: Failure) {
+  constructor({ failed, error, line, column, is_foreign: isForeign = false }: Failure) {
     super(error);
     this.name = 'PipescopeError';
     this.kind = failed;
     this.line = line;
     this.column = column;
+    this.isForeign = isForeign;
   }
 }
 

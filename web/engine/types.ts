@@ -39,6 +39,13 @@ export interface FilesAnswer {
   subjects: Subject[];
 }
 
+export interface DocumentsAnswer {
+  subjects: (Subject & { file: string; files: number[]; needs: 'nothing' | 'shared' | 'all' })[];
+  chosen: number;
+  attachments: { files: number[]; is_launch: boolean; kernel?: string; subjects: number[] }[];
+  shared: number[];
+}
+
 export interface Chip {
   name: string;
   family: string;

@@ -16,7 +16,13 @@ const opening = Pipescope.open((progress) => {
 
 function failureOf(error: unknown): Failure {
   if (!(error instanceof PipescopeError)) return { failed: 'crash', error: messageOf(error) };
-  return { failed: error.kind, error: error.message, line: error.line, column: error.column };
+  return {
+    failed: error.kind,
+    error: error.message,
+    line: error.line,
+    column: error.column,
+    is_foreign: error.isForeign,
+  };
 }
 
 onmessage = async ({ data: call }: MessageEvent<Call>) => {

@@ -1,34 +1,25 @@
+import { useComputed } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { report } from '../state/analysis';
-import { notice } from '../state/notices';
-import { route } from '../state/view';
+import { route, splitRoute } from '../state/view';
+import { nameOfDocument, workspace } from '../state/workspace';
 import { Boundary } from '../ui/Boundary';
-import { Notice } from '../ui/display';
 import { Activity } from './Activity';
+import { DocumentView } from './DocumentView';
 import { DropTarget } from './DropTarget';
 import { Header } from './Header';
+import { Notices } from './Notices';
 import { partsOf } from './plugins';
 import './shell.css';
 import { StartPage } from './StartPage';
-import { Workspace } from './Workspace';
-
-function PageNotice(): JSX.Element | null {
-  if (!notice.value) return null;
-  return (
-    <div class="page-notice">
-      <Notice tone={notice.value.tone} onClose={() => (notice.value = undefined)}>
-        {notice.value.text}
-      </Notice>
-    </div>
-  );
-}
 
 export function App(): JSX.Element {
-  const [first, ...rest] = route.value.split('/');
+  const [first, path] = splitRoute(route.value);
   const page = partsOf('pages').find((candidate) => candidate.route === first);
   const open = route.value === '' ? report.value : undefined;
-  const title = page?.title() ?? open?.subject.title;
+  const shownId = useComputed(() => workspace.value[route.value === '' ? 'activeId' : 'visitedId']).value;
+  const title = page?.title() ?? (open && nameOfDocument(shownId));
   useEffect(() => {
     document.title = title ? `${title} · Pipescope` : 'Pipescope';
   }, [title]);
@@ -36,14 +27,14 @@ export function App(): JSX.Element {
     <div class="app">
       <Header page={page} />
       <main class="fill">
-        <PageNotice />
-        <Boundary key={page?.route ?? open?.subject.id}>
+        <Notices />
+        <Boundary key={`${page?.route}/${shownId}/${open?.subject.id}`}>
           {page ? (
             <div class="page fill">
-              <page.View path={rest.join('/')} />
+              <page.View path={path} />
             </div>
           ) : open ? (
-            <Workspace report={open} />
+            <DocumentView report={open} />
           ) : (
             <StartPage />
           )}

@@ -9,10 +9,13 @@ import { notify, showError } from '../state/notices';
 import { receiveFiles } from '../state/opening';
 import { plugins } from './plugins';
 
-export async function takeFiles(files: readonly InputFile[]): Promise<void> {
+/** `joins` says that the user gave them to the active document. */
+export async function takeFiles(files: readonly InputFile[], joins = false): Promise<void> {
   if (files.length === 0) return notify(t('The folder is empty.'), 'error');
-  for (const plugin of plugins) if (await plugin.takeFiles?.(files)) return;
-  await receiveFiles(files);
+  const takers = plugins.flatMap((plugin) => plugin.takeFiles ?? []);
+  const pass = (index: number, rest: readonly InputFile[]): Promise<boolean> =>
+    takers[index]?.(rest, (left) => pass(index + 1, left)) ?? receiveFiles(rest, { joins });
+  await pass(0, files);
 }
 
 const carriesFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes('Files') ?? false;

@@ -3,14 +3,17 @@ import { t } from '../lib/i18n';
 import { pipeColour } from '../lib/pipes';
 import { isDark, toggleTheme } from '../lib/theme';
 import { analysis } from '../state/analysis';
-import { returnTo, trail } from '../state/snapshot';
+import { showDocument } from '../state/commands';
 import { navigate, route } from '../state/view';
+import { active, nameOfDocument, workspace } from '../state/workspace';
 import { Button } from '../ui/controls';
+import { ancestorsOf } from '../workspace/edits';
+import { DocumentList } from './DocumentList';
 import { chooseFiles } from './DropTarget';
 import { OpenFiles } from './OpenFiles';
 import { Outlet } from './Outlet';
 import { type Page, partsOf } from './plugins';
-import { SubjectPicker } from './SubjectPicker';
+import { UndoButtons } from './UndoButtons';
 
 const START_ROUTE = 'start';
 
@@ -24,32 +27,29 @@ function Logo(): JSX.Element {
   );
 }
 
-function Place(): JSX.Element | null {
-  const open = analysis.value;
-  if (!open) return null;
-  if (route.value !== '')
-    return (
-      <Button kind="quiet" icon="back" class="shrinks" onClick={() => navigate('')}>
-        <span class="clip">{t('Back to {title}', { title: open.report.subject.title })}</span>
-      </Button>
-    );
+function BackButton({ title, onClick }: { title: string; onClick(): unknown }): JSX.Element {
   return (
-    <>
-      {trail.value.map(({ title }, depth) => (
-        <Button
-          key={depth}
-          kind="quiet"
-          icon="back"
-          class="shrinks"
-          label={t('Back to {title}', { title })}
-          onClick={() => returnTo(depth)}
-        >
-          <span class="clip">{title}</span>
-        </Button>
+    <Button kind="quiet" icon="back" class="shrinks" label={t('Back to {title}', { title })} onClick={onClick}>
+      <span class="clip">{title}</span>
+    </Button>
+  );
+}
+
+function Place(): JSX.Element {
+  const [document, open] = [active.value, analysis.value];
+  const isShown = document && open && route.value === '';
+  const ancestors = isShown ? ancestorsOf(workspace.value, document) : [];
+  return (
+    <div class="header-place">
+      {document && !isShown && <BackButton title={nameOfDocument(document.id)} onClick={() => navigate('')} />}
+      {ancestors.map(({ id, build }) => (
+        <BackButton key={id} title={build.subject.title} onClick={() => showDocument(id)} />
       ))}
-      <SubjectPicker analysis={open} />
-      <OpenFiles analysis={open} />
-    </>
+      <DocumentList />
+      {isShown && <OpenFiles analysis={open} />}
+      <span class="grow" />
+      <UndoButtons />
+    </div>
   );
 }
 
@@ -61,9 +61,7 @@ export function Header({ page }: { page?: Page }): JSX.Element {
         <Logo />
         Pipescope
       </a>
-      <div class="header-place">
-        <Place />
-      </div>
+      <Place />
       <nav aria-label={t('Pages')}>
         {listed.map((other) => (
           <a
@@ -71,6 +69,7 @@ export function Header({ page }: { page?: Page }): JSX.Element {
             class="button quiet"
             href={`#/${other.route}`}
             aria-current={other === page ? 'page' : undefined}
+            onClick={() => other === page && navigate(route.peek(), { own: true })}
           >
             {other.title()}
           </a>

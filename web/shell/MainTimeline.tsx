@@ -10,7 +10,7 @@ import { Outlet } from './Outlet';
 import { applying, partsOf } from './plugins';
 
 /** A further track under the main timeline's own, on the same axis: a what-if, or the other side of a comparison. */
-export const besideTrack = signal<(Track & { mainTitle?: string }) | undefined>(undefined);
+export const besideTrack = signal<(Track & { mainTitle?: string; mainSchedule?: string }) | undefined>(undefined);
 
 function ScheduleChoice({ report: { schedules }, shown }: { report: Report; shown: string[] }): JSX.Element {
   const [first, ...others] = schedules;
@@ -33,7 +33,8 @@ function ScheduleChoice({ report: { schedules }, shown }: { report: Report; show
 
 export function MainTimeline({ report }: { report: Report }): JSX.Element {
   const chosen = shownSchedules.value.filter((id) => report.schedules.some((schedule) => schedule.id === id));
-  const shown = chosen.length > 0 ? chosen : [report.schedules[0].id];
+  const usual = report.schedules.find(({ id }) => id === besideTrack.value?.mainSchedule) ?? report.schedules[0];
+  const shown = chosen.length > 0 ? chosen : [usual.id];
   const tracks: Track[] = shown.map((schedule, index) => ({
     schedule,
     title: index === 0 ? besideTrack.value?.mainTitle : undefined,

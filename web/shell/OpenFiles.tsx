@@ -4,13 +4,13 @@ import type { Analysis } from '../engine/client';
 import type { InputFile } from '../engine/messages';
 import { formatBytes, formatCount } from '../lib/format';
 import { t } from '../lib/i18n';
-import { showError } from '../state/notices';
-import { receiveFiles, removeFile, setEncoding } from '../state/opening';
-import { closeAll } from '../state/snapshot';
+import { closeDocument, removeFile, setEncoding } from '../state/commands';
+import { active } from '../state/workspace';
 import { Button, Select } from '../ui/controls';
 import { Badge } from '../ui/display';
 import { FileButton } from '../ui/FileButton';
 import { Popover } from '../ui/floating';
+import { takeFiles } from './DropTarget';
 
 const FILES_AT_A_TIME = 200;
 
@@ -24,6 +24,8 @@ const KINDS_WITHOUT_TEXT = ['kernel', 'host'];
 function FileList({ analysis }: { analysis: Analysis }): JSX.Element {
   const [shown, setShown] = useState(FILES_AT_A_TIME);
   const kinds = new Map(analysis.contents.files.map(({ path, kind }) => [path, kind]));
+  const beside = new Set(active.value?.build.beside);
+  const ownFirst = [...analysis.files].sort((a, b) => Number(beside.has(a)) - Number(beside.has(b)));
   const row = (file: InputFile): JSX.Element => (
     <li key={file.path} class="row">
       <span class="clip grow" title={file.path}>
@@ -43,22 +45,22 @@ function FileList({ analysis }: { analysis: Analysis }): JSX.Element {
         kind="quiet"
         icon="close"
         label={t('Remove {path}', { path: file.path })}
-        onClick={() => removeFile(file).catch(showError)}
+        onClick={() => removeFile(file)}
       />
     </li>
   );
   return (
     <>
-      <ul class="file-list">{analysis.files.slice(0, shown).map(row)}</ul>
+      <ul class="file-list">{ownFirst.slice(0, shown).map(row)}</ul>
       <div class="row">
-        <FileButton icon="plus" onFiles={(files) => receiveFiles(files, true)}>
+        <FileButton icon="plus" onFiles={(files) => takeFiles(files, true)}>
           {t('Add files')}
         </FileButton>
         {shown < analysis.files.length && (
           <Button onClick={() => setShown(shown + FILES_AT_A_TIME)}>{t('Show more')}</Button>
         )}
         <span class="grow" />
-        <Button onClick={closeAll}>{t('Close all')}</Button>
+        <Button onClick={() => closeDocument(active.peek()!.id)}>{t('Close this document')}</Button>
       </div>
     </>
   );
@@ -69,7 +71,7 @@ export function OpenFiles({ analysis }: { analysis: Analysis }): JSX.Element {
   const children = count === 1 ? t('1 file') : t('{count} files', { count: formatCount(count) });
   return (
     <Popover
-      title={t('Open files')}
+      title={t('Files of this document')}
       width={560}
       button={{ kind: 'quiet', icon: 'file', class: 'muted-button', children }}
     >

@@ -1,7 +1,6 @@
 import type { JSX } from 'preact';
 import { t } from '../lib/i18n';
 import { pipeColour } from '../lib/pipes';
-import { waitingFiles } from '../state/opening';
 import { openSample, samples } from '../state/samples';
 import { Button } from '../ui/controls';
 import { FileButton } from '../ui/FileButton';
@@ -12,7 +11,6 @@ import { partsOf } from './plugins';
 import './start.css';
 
 function DropZone(): JSX.Element {
-  const waiting = waitingFiles.value.map(({ path }) => path).join(', ');
   return (
     <div class="drop-zone">
       <Icon name="upload" size={26} />
@@ -22,11 +20,10 @@ function DropZone(): JSX.Element {
         <Button kind="primary" onClick={chooseFiles}>
           {t('Choose files')}
         </Button>
-        <FileButton folder onFiles={takeFiles}>
+        <FileButton folder onFiles={(files) => takeFiles(files)}>
           {t('Choose a folder')}
         </FileButton>
       </div>
-      {waiting && <p class="small">{t('Kept for the next drop: {paths}', { paths: waiting })}</p>}
     </div>
   );
 }

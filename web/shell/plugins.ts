@@ -3,6 +3,7 @@
 import type { ComponentType } from 'preact';
 import type { InputFile } from '../engine/messages';
 import type { CodeLine, Report } from '../engine/types';
+import type { PageSharing } from '../state/view';
 import type { TrackView } from '../timeline/types';
 
 export interface Part<Props = object> {
@@ -37,6 +38,7 @@ export interface Page extends Part<{ path: string }> {
   title(): string;
   /** Leaves it out of the header. */
   unlisted?: boolean;
+  sharing?: PageSharing;
 }
 
 export interface Parts {
@@ -60,11 +62,16 @@ export interface Parts {
   pages: Page;
 }
 
+/** Sees each drop before the shell does, and hands `next` what it has no use for. True if anything was taken. */
+export type FileTaker = (
+  files: readonly InputFile[],
+  next: (files: readonly InputFile[]) => Promise<boolean>,
+) => Promise<boolean>;
+
 export type Plugin = { [Kind in keyof Parts]?: Parts[Kind][] } & {
   /** Runs once, before the first render. */
   start?(): void;
-  /** Sees each drop before the shell does, and returns true if it has dealt with it. */
-  takeFiles?(files: readonly InputFile[]): boolean | Promise<boolean>;
+  takeFiles?: FileTaker;
 };
 
 export const plugins: Plugin[] = [];

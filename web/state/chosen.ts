@@ -1,7 +1,7 @@
 import type { InputFile } from '../engine/messages';
 import { type ChosenFile, readFiles, withoutTensors } from '../lib/files';
 import { engine } from './analysis';
-import { notice, showProblems } from './notices';
+import { addProblems, notice } from './notices';
 
 const isUnknown = async (start: InputFile): Promise<boolean> =>
   (await engine.inspect([start])).files[0]?.kind === 'unknown';
@@ -9,8 +9,7 @@ const isUnknown = async (start: InputFile): Promise<boolean> =>
 /** Reads the files and hands them over. Those of a folder that cannot be read are named afterwards. */
 export async function takeChosen(chosen: ChosenFile[], take: (files: InputFile[]) => unknown): Promise<void> {
   const { files, problems } = await readFiles(await withoutTensors(chosen, isUnknown));
-  if (files.length === 0 && problems.length > 0) return showProblems(problems, 'error');
-  await take(files);
-  const said = notice.peek();
-  if (problems.length > 0) showProblems(said ? [said.text, ...problems] : problems, said?.tone ?? 'warning');
+  if (files.length > 0 || problems.length === 0) await take(files);
+  else notice.value = undefined;
+  addProblems(problems, files.length > 0 ? 'warning' : 'error');
 }

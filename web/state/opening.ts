@@ -1,142 +1,196 @@
-// What a drop means. Files with a subject of their own open in place of what is open, unless they add to it,
-// as a profile adds to its kernel. Files with none, such as a launch, join what is open.
-import { signal } from '@preact/signals';
-import type { Analysis, Recipe } from '../engine/client';
+// What a drop means. Files with subjects open as documents, unless they say more about the active one, as a profile
+// does about its kernel. Files with none, such as a launch, go to the document that they belong to.
+import type { Analysis } from '../engine/client';
 import { isRefusal } from '../engine/error';
-import type { InputFile } from '../engine/messages';
-import type { FilesAnswer, Setup } from '../engine/types';
+import type { FilesAnswer } from '../engine/types';
 import { t } from '../lib/i18n';
-import { analysis, commit, engine, files, MAIN, reanalyse } from './analysis';
-import { notice, notify, showError, showProblems } from './notices';
-import { closeAll, trail } from './snapshot';
-import { navigate, resetView } from './view';
+import { filesOf, holderOf, merged, recipeOf, withAttachment, withFiles, withSubject } from '../workspace/builds';
+import { activeOf, inOrder, show } from '../workspace/documents';
+import { addFiles, attach, extend, stopWaiting } from '../workspace/edits';
+import { trimmed } from '../workspace/history';
+import type { Listing } from '../workspace/listing';
+import { earlierVersions, openListing, type Opening, place, wait } from '../workspace/opening';
+import type { Action, Build, Document, DocumentId, Files, Waiting } from '../workspace/types';
+import { analysis, engine, MAIN, report } from './analysis';
+import { claimsOn, listFiles } from './listing';
+import { addProblems, notice, notify } from './notices';
+import { offerForBuild, tellOfAttachments } from './offers';
+import { attempt, commit, intended, perform, updateOf } from './transactions';
+import { act, workspace } from './workspace';
 
-/** Files that came before what they belong to, such as a launch before its kernel. */
-export const waitingFiles = signal<readonly InputFile[]>([]);
+const TRIAL = 'trial';
 
-/** Nobody's profile or kernel belongs with one of our samples. */
-export const sampleFiles = new WeakSet<InputFile>();
-
-function merged(open: readonly InputFile[], added: readonly InputFile[]): InputFile[] {
-  const paths = new Set(added.map(({ path }) => path));
-  return [...open.filter(({ path }) => !paths.has(path)), ...added];
+interface Drop extends Opening {
+  files: Files;
+  contents: FilesAnswer;
+  /** The user gave them to the active document. */
+  joins?: boolean;
 }
 
-function startAfresh(): void {
-  resetView();
-  trail.value = waitingFiles.value = [];
+function ofKind({ files, contents }: Drop, kind: string): Files {
+  const paths = new Set(contents.files.filter((file) => file.kind === kind).map(({ path }) => path));
+  return files.filter(({ path }) => paths.has(path));
 }
 
-/** Opens exactly these files, in place of all that is open. */
-export function openFiles(opened: readonly InputFile[], setup: Setup = {}): Promise<boolean> {
-  return reanalyse({ files: opened, setup }, () => {
-    startAfresh();
-    navigate('');
-  });
+function open(label: string, ...actions: Action[]): Promise<void> {
+  return commit((history) => trimmed(updateOf({ action: inOrder(...actions), label })(history)));
 }
 
-function extended(open: Analysis, added: readonly InputFile[], contents: FilesAnswer): Recipe {
-  // A launch or edits in the setup would hide the dropped one.
-  const bringsLaunch = contents.files.some(({ kind }) => kind.includes('launch'));
-  const replaced = bringsLaunch && { launch: undefined, edits: undefined };
-  // Likewise an operator that was picked from a profile would hide the dropped kernel.
-  const bringsKernel =
-    open.report.subject.kind === 'measured' && contents.subjects.some(({ kind }) => kind === 'kernel');
-  const unpicked = bringsKernel && { subject: undefined, launch_group: undefined };
-  return { files: merged(open.files, added), setup: { ...open.setup, ...replaced, ...unpicked } };
+/** Why an analysis could make nothing of some of these files, by path. */
+async function unreadAmong(files: Files, analysisId: string): Promise<Map<string, string>> {
+  const paths = new Set(files.map(({ path }) => path));
+  const request = { query: 'unread_files', analysis: analysisId };
+  const unread = await engine.request<{ files: { path: string; message: string }[] }>(request);
+  return new Map(unread.files.filter(({ path }) => paths.has(path)).map(({ path, message }) => [path, message]));
 }
 
-const sameReport = (a: Analysis, b: Analysis): boolean => JSON.stringify(a.report) === JSON.stringify(b.report);
-
-// Why the open analysis could make nothing of some of these files.
-async function unreadAmong(added: readonly Pick<InputFile, 'path'>[]): Promise<string[]> {
-  if (added.length === 0) return [];
-  const paths = new Set(added.map(({ path }) => path));
-  const unread = await engine.request<{ files: { path: string; message: string }[] }>({ query: 'unread_files' });
-  return unread.files.filter(({ path }) => paths.has(path)).map(({ message }) => message);
+// Only an analysis can tell whether a file of no known kind is its tiling data, or its source.
+async function unusable(drop: Drop, document: Document): Promise<Map<string, string>> {
+  if (ofKind(drop, 'unknown').length + ofKind(drop, 'review').length === 0) return new Map();
+  await engine.analyse(TRIAL, recipeOf(withFiles(document.build, drop.files)));
+  return unreadAmong(drop.files, TRIAL);
 }
 
-async function joinOpen(open: Analysis, added: readonly InputFile[], contents: FilesAnswer): Promise<boolean> {
-  if (!(await reanalyse(extended(open, added, contents), () => navigate('')))) return false;
-  const now = analysis.peek();
-  if (!now || !sameReport(open, now) || contents.files.some(({ kind }) => kind !== 'unknown')) return true;
-  const unread = await unreadAmong(added);
-  if (unread.length === 0) return true;
-  await reanalyse(open);
-  showProblems(unread, 'error');
-  return false;
+async function attachFiles(drop: Drop): Promise<boolean> {
+  const before = intended();
+  const document = activeOf(before);
+  const companions = ofKind(drop, 'companion');
+  const hasClaims = ofKind(drop, 'launch').length + companions.length > 0;
+  const claims = hasClaims ? await claimsOn(before, drop.files, companions) : [];
+  const claimed = new Set(claims.flatMap(({ files }) => files));
+  // A fused kernel finds the launches of its parts for itself.
+  const rest = drop.files.filter((file) => !claimed.has(file) || document?.build.subject.kind === 'fusion');
+  const unread = document ? await unusable({ ...drop, files: rest }, document) : new Map<string, string>();
+  const kept = rest.filter(({ path }) => !unread.has(path));
+  const actions = claims.map(place);
+  if (kept.length > 0)
+    actions.push(document ? addFiles(document.id, kept) : wait({ files: kept, isLaunch: false, candidates: [] }));
+  if (actions.length > 0) await open(t('Add files'), ...actions, document ? show(document.id) : inOrder());
+  tellOfAttachments(claims, before);
+  const isFolder = drop.files.some(({ path }) => path.includes('/'));
+  if (!isFolder || actions.length === 0) addProblems([...unread.values()], actions.length > 0 ? 'warning' : 'error');
+  return actions.length > 0 && document !== undefined;
 }
 
-// True if the files made a difference to the open subject, or are a new version of it.
-async function tryJoining(open: Analysis, added: readonly InputFile[], contents: FilesAnswer): Promise<boolean> {
-  if (open.files.every((file) => sampleFiles.has(file))) return false;
-  const isNewVersion = added.length === 1 && contents.subjects.some(({ id }) => id === open.report.subject.id);
-  if (!isNewVersion && contents.subjects.some(({ kind }) => kind === open.report.subject.kind)) return false;
+// A kernel stays the subject. Other subjects give way to one that says more, as a profile does to its kernel.
+function joinedBuild({ build }: Document, { files }: Drop): Build {
+  const isFixed = build.subject.kind === 'kernel' || build.subject.kind === 'fusion';
+  const unpicked = { subject: undefined, leaf: undefined, launch_group: undefined };
+  return { ...withFiles(build, files), setup: isFixed ? build.setup : { ...build.setup, ...unpicked } };
+}
+
+function mayJoin(document: Document, drop: Drop, listing: Listing): boolean {
+  const { kind } = document.build.subject;
+  if (kind === 'kernel' && listing.builds.some(({ subject }) => subject.kind !== 'measured')) return false;
+  if (document.inside?.inherited || (document.origin === 'sample' && !drop.joins) || drop.origin) return false;
+  // A trace is a whole profile, so a second one is of another run.
+  const hasTrace = ({ files }: FilesAnswer): boolean => files.some((file) => file.kind === 'chrome-trace');
+  if (kind === 'measured' && !drop.joins && hasTrace(drop.contents) && hasTrace(analysis.peek()!.contents))
+    return false;
+  return !earlierVersions(intended(), listing.builds).some(
+    (versions) => versions.includes(document) || versions.some(({ build }) => build.subject.kind === 'kernel'),
+  );
+}
+
+/** The analysis of the old and the new files together, and whether it has parts from both. */
+async function tryTogether(document: Document, drop: Drop): Promise<{ trial?: Analysis; isUsed: boolean }> {
   try {
-    const joined = await engine.analyse(MAIN, extended(open, added, contents));
-    commit(joined, () => navigate(''));
-    return isNewVersion || !sameReport(open, joined);
+    const trial = await engine.analyse(TRIAL, recipeOf(joinedBuild(document, drop)));
+    const { paths } = await engine.request<{ paths: string[] }>({ query: 'parts', analysis: TRIAL });
+    const parts = new Set(paths);
+    const isUsed = parts.has(holderOf(document.build)!.path) && drop.files.some(({ path }) => parts.has(path));
+    return { trial, isUsed };
   } catch (error) {
     if (!isRefusal(error)) throw error;
-    return false;
+    return { isUsed: false }; // opening them alone then meets the same fault, and reports it
   }
 }
 
-async function place(added: InputFile[], contents: FilesAnswer, alwaysJoin: boolean): Promise<boolean> {
-  const open = analysis.peek();
-  const hasSubject = contents.subjects.length > 0;
-  if (open && (alwaysJoin || !hasSubject)) return joinOpen(open, added, contents);
-  if (open) return (await tryJoining(open, added, contents)) || openFiles(added);
-  const isKnown = contents.files.every(({ kind }) => kind !== 'unknown');
-  if (!hasSubject && !isKnown) return openFiles(added);
-  const together = merged(waitingFiles.peek(), added);
-  waitingFiles.value = hasSubject ? [] : together;
-  if (hasSubject) return openFiles(together);
-  notify(t('{path} cannot be analysed alone. Now drop the file that it belongs to.', { path: added[0].path }));
-  return false;
+async function join(document: Document, drop: Drop, listing: Listing, trial: Analysis): Promise<void> {
+  const { id, kind, title, file, launch_file: launchPath } = trial.report.subject;
+  const launch = listing.attachments.find(({ files }) => files[0].path === launchPath);
+  const joined = withSubject(joinedBuild(document, drop), { id, kind, title, file });
+  const schedule = kind === document.build.subject.kind ? undefined : report.peek()?.schedules[0]?.id;
+  const build = launch ? withAttachment(joined, launch) : joined;
+  await open(t('Add files'), extend(document.id, build, schedule), show(document.id));
 }
 
-/** Takes files as a drop does. With `alwaysJoin` they never replace what is open. */
-export async function receiveFiles(received: readonly InputFile[], alwaysJoin = false): Promise<boolean> {
-  try {
+// With the files that waited for a kernel, if it brings one.
+async function listWithWaiting({ files, contents, origin }: Drop): Promise<{ listing: Listing; taken: Files }> {
+  const bringsKernel = !origin && contents.subjects.some(({ kind }) => kind !== 'measured');
+  const waiting = intended().waiting.filter(({ candidates }) => bringsKernel && candidates.length === 0);
+  const taken = waiting.flatMap((entry) => entry.files);
+  return { listing: await listFiles(merged(taken, files)), taken };
+}
+
+// Launches for none of the new kernels, and a board's tables that come alone, may be for a kernel that is open.
+async function claimsOfOthers(drop: Drop, listing: Listing): Promise<Waiting[]> {
+  const before = intended();
+  if (drop.origin || !before.documents.some(({ build }) => build.subject.kind === 'kernel')) return [];
+  const isProfile = listing.builds.every(({ subject }) => subject.kind === 'measured');
+  const unowned = listing.attachments.filter(({ builds }) => builds.length === 0).flatMap(({ files }) => files);
+  if (!isProfile && unowned.length === 0) return [];
+  const claims = await claimsOn(before, isProfile ? drop.files : unowned);
+  return claims.filter(({ candidates, kernel }) => candidates.length > 0 && kernel !== undefined);
+}
+
+async function openSubjects(drop: Drop): Promise<boolean> {
+  const { listing, taken } = await listWithWaiting(drop);
+  const before = intended();
+  const document = activeOf(before);
+  const { trial, isUsed } =
+    document && mayJoin(document, drop, listing) ? await tryTogether(document, drop) : { isUsed: false };
+  if (document && trial && isUsed) {
+    await join(document, drop, listing, trial);
+    return true;
+  }
+  const known = new Set(report.peek()?.notes);
+  const objections = trial?.report.subject.id === document?.build.subject.id ? trial?.report.notes : undefined;
+  const claims = await claimsOfOthers(drop, listing);
+  await open(t('Open'), stopWaiting(taken), openListing(listing, drop), ...claims.map(place));
+  if (document?.build.subject.kind === 'kernel' && objections?.some((note) => !known.has(note)))
+    notify(objections.filter((note) => !known.has(note)).join('\n'));
+  offerForBuild(before, listing);
+  tellOfAttachments(claims, workspace.peek());
+  // A folder holds all sorts, but a file that was picked by itself was meant to be read.
+  const strays = ofKind(drop, 'unknown').filter(({ path }) => !path.includes('/'));
+  if (strays.length > 0) addProblems([...(await unreadAmong(strays, MAIN)).values()], 'warning');
+  return true;
+}
+
+async function take(drop: Drop): Promise<boolean> {
+  if (drop.contents.subjects.length > 0) return openSubjects(drop);
+  const isOfNoUse = drop.contents.files.every(({ kind }) => ['unknown', 'archive', 'host'].includes(kind));
+  const hasProblem = drop.contents.files.some(({ problem }) => problem);
+  // The engine then refuses them, with the cause.
+  if (hasProblem || (isOfNoUse && !activeOf(intended()))) await engine.analyse(TRIAL, { files: drop.files, setup: {} });
+  return attachFiles(drop);
+}
+
+/** Takes files as a drop does. True if they opened, or joined what is open. */
+export function receiveFiles(received: Files, how: Pick<Drop, 'joins' | 'origin'> = {}): Promise<boolean> {
+  return attempt(async () => {
     notice.value = undefined;
-    engine.overtake(MAIN);
-    const { readable, problems, ...contents } = await engine.inspect(received);
+    const { readable: files, problems, ...contents } = await engine.inspect(received);
     // Without its unreadable kernel, a launch would only earn a second, misleading complaint.
-    const isWorthOpening = problems.length === 0 || contents.subjects.length > 0;
-    const opened = isWorthOpening && (await place(readable, contents, alwaysJoin));
-    // A folder holds all sorts, but a file that was picked by itself was meant to be read.
-    const strays = contents.files.filter(({ path, kind }) => kind === 'unknown' && !path.includes('/'));
-    if (opened) problems.push(...(await unreadAmong(strays)));
-    if (problems.length > 0 && !notice.peek()) showProblems(problems, opened ? 'warning' : 'error');
-    return opened;
-  } catch (error) {
-    showError(error);
-    return false;
-  }
-}
-
-export function chooseSubject(subject: string): Promise<boolean> {
-  return openFiles(files.peek(), { subject });
-}
-
-export async function removeFile(removed: InputFile): Promise<void> {
-  const open = analysis.peek();
-  if (!open) return;
-  const rest = open.files.filter((file) => file !== removed);
-  const { subjects } = await engine.inspect(rest);
-  if (subjects.length === 0) closeAll();
-  else if (subjects.some(({ id }) => id === open.report.subject.id))
-    await reanalyse({ files: rest, setup: open.setup });
-  else await openFiles(rest);
-}
-
-/** Reads an open file again in another encoding. Names inside an archive change with it. */
-export function setEncoding(changed: InputFile, encoding: string | undefined): Promise<boolean> {
-  const { files: open, setup, report } = analysis.peek()!;
-  const isInside = report.subject.file.startsWith(`${changed.path}/`);
-  return reanalyse({
-    files: open.map((file) => (file === changed ? { ...file, encoding } : file)),
-    setup: isInside ? { ...setup, subject: undefined } : setup,
+    const isWorthTaking = problems.length === 0 || contents.subjects.length > 0;
+    const isTaken = isWorthTaking && (await take({ files, contents, ...how }).finally(() => engine.forget(TRIAL)));
+    addProblems(problems, isTaken ? 'warning' : 'error');
+    return isTaken;
   });
+}
+
+/** The user's answer to whose it is. */
+export const giveTo = (id: DocumentId, waiting: Waiting): Promise<boolean> =>
+  perform({ action: inOrder(attach(id, waiting), show(id)), label: t('Add files') });
+
+export const discard = ({ files }: Waiting): void =>
+  act({ action: stopWaiting(files), label: t('Remove {path}', { path: files[0].path }) });
+
+/** The files of every open kernel, for a tool that takes them together. */
+export function filesOfOpenKernels(): Files {
+  const kernels = workspace.value.documents.filter(({ build }) => build.subject.kind === 'kernel');
+  return [
+    ...new Map(kernels.flatMap(({ build }) => filesOf({ ...build, beside: [] })).map((f) => [f.path, f])).values(),
+  ];
 }

@@ -1,22 +1,6 @@
-// A selection in a form that outlives the numbering of events (engine/review/pin.h).
+// From selections to pins, and back.
+import type { EventPin, Pin, Selection } from '../workspace/types';
 import { analyses, engine, MAIN } from './analysis';
-import type { Selection } from './view';
-
-export interface EventPin {
-  core: string;
-  lane: string;
-  lane_index?: number;
-  language?: string;
-  kind: string;
-  label: string;
-  address?: string;
-  occurrence: number;
-  time: number;
-}
-
-export interface Pin extends Omit<Selection, 'event'> {
-  event?: EventPin;
-}
 
 export interface FoundPin {
   selection: Selection;

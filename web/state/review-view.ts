@@ -1,12 +1,5 @@
 // A review's view and comments come from a stranger, so only what has the right shape is taken.
-import type { EventPin, Pin } from './pins';
-import type { View } from './snapshot';
-import type { Span } from './view';
-
-export interface Comment {
-  text: string;
-  pin?: Pin;
-}
+import type { EventPin, Pin, Span, View } from '../workspace/types';
 
 const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -51,15 +44,14 @@ export function readPin(pin: unknown): Pin | undefined {
   };
 }
 
-export function readView(value: unknown): { view: Partial<View>; pin?: Pin } {
+export function readView(value: unknown): { route: string; view: View; pin?: Pin } {
   const { route, tab, schedules, window, cursor, selection, states } = objectOf(value);
   const view = {
-    route: textOf(route),
     tab: textOf(tab),
     schedules: Array.isArray(schedules) ? schedules.filter((id) => typeof id === 'string') : [],
     window: spanOf(window),
     cursor: numberOf(cursor),
     states: objectOf(states),
   };
-  return { view, pin: readPin(selection) };
+  return { route: textOf(route) ?? '', view, pin: readPin(selection) };
 }

@@ -3,28 +3,19 @@ import type { Recipe } from '../engine/client';
 import type { Setup } from '../engine/types';
 import { t } from '../lib/i18n';
 import { withStorage } from '../lib/storage';
-import { BASELINE, engine, MAIN } from './analysis';
-import { notify, showError } from './notices';
+import { buildOf } from '../workspace/builds';
+import { openDocument, openPage } from '../workspace/documents';
+import { type ShareChoices, sharedOf } from '../workspace/sharing';
+import type { Comment, Document } from '../workspace/types';
+import { analyses, BASELINE, engine, MAIN } from './analysis';
+import { notify } from './notices';
 import { findPin, pinOf } from './pins';
-import { type Comment, readPin, readView } from './review-view';
-import { samples } from './samples';
-import { restore, snapshot } from './snapshot';
-import { asNewWork } from './history';
-import { pageOfState, selection, subjectKeys, viewState, viewStates } from './view';
-
-export type { Comment };
+import { readPin, readView } from './review-view';
+import { attempt, commit, inTurn, updateOf } from './transactions';
+import { pageSharing, preferences, route, selection, splitRoute, statesOfPage } from './view';
+import { active, workspace } from './workspace';
 
 const BASE_KEY = 'pipescope.base';
-const OWN_STATES = 'review.';
-const [ORIGINAL, EDITED] = ['playground.original', 'playground.text'];
-
-export const reviewTitle = viewState('review.title', '', 'subject');
-export const comments = viewState<readonly Comment[]>('review.comments', [], 'subject');
-
-export interface ReviewChoices {
-  withSource?: boolean;
-  withoutBaseline?: boolean;
-}
 
 interface CarriedFile {
   path: string;
@@ -45,6 +36,13 @@ export interface MadeReview {
   too_long_for?: 'chat' | 'browsers';
   main?: { files: CarriedFile[]; has_code: boolean };
   baseline?: MadeReview['main'];
+  comments: number;
+}
+
+interface Contents {
+  title?: string;
+  comments?: Comment[];
+  view: object;
 }
 
 interface Side {
@@ -58,49 +56,44 @@ interface OpenedReview {
   columns: { main: Uint8Array; baseline: Uint8Array };
 }
 
+/** Whether a link can start with it: nothing, or the whole address of a page. */
+export const isBaseAddress = (text: string): boolean =>
+  text === '' || (/^(https?|file):\/\/\S+$/i.test(text) && URL.canParse(text));
+
 /** Where links point: the user's setting, else this page if it is hosted. A local path is nobody's business. */
 export function baseAddress(): string {
   const hosted = location.protocol.startsWith('http') ? location.origin + location.pathname : '';
-  return withStorage((storage) => storage.getItem(BASE_KEY)) || hosted;
+  const chosen = withStorage((storage) => storage.getItem(BASE_KEY));
+  return chosen && isBaseAddress(chosen) ? chosen : hosted;
 }
 
 export function setBaseAddress(address: string): void {
-  withStorage((storage) => storage.setItem(BASE_KEY, address));
+  if (isBaseAddress(address)) withStorage((storage) => storage.setItem(BASE_KEY, address));
 }
 
-function travels(key: string, page: string | undefined): boolean {
-  if (pageOfState(key)) return pageOfState(key) === page;
-  if (page) return !subjectKeys.has(key);
-  return !key.startsWith(OWN_STATES);
+async function documentReview(document: Document, choices: ShareChoices): Promise<Contents> {
+  const { view } = document;
+  const selected = await pinOf(view.selection ?? {});
+  const { title, comments, baseline } = sharedOf(workspace.peek(), document, choices, selected);
+  const states = { ...preferences.peek(), ...statesOfPage(view.tab ?? ''), ...view.states };
+  const sides = { main: MAIN, baseline: baseline && analyses.peek()[BASELINE] && BASELINE };
+  return { ...sides, title, comments, view: { ...view, route: '', selection: selected, states } };
 }
 
-/** Whether the playground was edited from a program that is no sample. What was deleted from it may be private. */
-export function hasOwnOriginal(): boolean {
-  const { [ORIGINAL]: original, [EDITED]: edited } = viewStates.value;
-  const text = (original as { text?: string } | undefined)?.text;
-  const isSample = samples.some(({ files }) => files.some((file) => file.text === text));
-  return text !== undefined && edited !== undefined && !isSample;
+function pageReview({ withSource = false }: ShareChoices): Contents {
+  const [page, path] = splitRoute(route.peek());
+  const entered = statesOfPage(page);
+  const states = pageSharing.get(page)?.states?.(entered, path, withSource) ?? entered;
+  return { view: { route: route.peek(), states } };
 }
 
-function withoutOriginal({ [EDITED]: text, ...states }: Readonly<Record<string, unknown>>): Record<string, unknown> {
-  return { ...states, [ORIGINAL]: { ...(states[ORIGINAL] as object), text } };
-}
-
-/** A review of what is in view: the open analysis, or else the state of the page that is shown, and no files. */
-export async function makeReview(choices: ReviewChoices = {}, base = baseAddress()): Promise<MadeReview> {
-  const { files, baseline, view } = snapshot();
-  const page = view.route?.split('/')[0] || undefined;
-  const isAnalysis = !page && files.length > 0;
-  const all = hasOwnOriginal() && !choices.withSource ? withoutOriginal(viewStates.value) : viewStates.value;
-  const states = Object.entries(all).filter(([key]) => travels(key, page));
-  const shown = { ...(isAnalysis && { ...view, selection: await pinOf(view.selection ?? {}) }), route: view.route };
-  return engine.request<MadeReview>({
-    query: 'review_make',
-    ...(isAnalysis && { main: MAIN, title: reviewTitle.value, comments: comments.value }),
-    ...(isAnalysis && baseline && !choices.withoutBaseline && { baseline: BASELINE }),
-    view: { ...shown, states: Object.fromEntries(states) },
-    with_source: choices.withSource,
-    base,
+/** A review of what is in view: one document, or else one tool page and no files. It waits for any edit. */
+export function makeReview(choices: ShareChoices = {}, base = baseAddress()): Promise<MadeReview> {
+  return inTurn(async () => {
+    const document = route.peek() === '' ? active.peek() : undefined;
+    const contents = document ? await documentReview(document, choices) : pageReview(choices);
+    const request = { query: 'review_make', ...contents, with_source: choices.withSource, base };
+    return { ...(await engine.request<MadeReview>(request)), comments: contents.comments?.length ?? 0 };
   });
 }
 
@@ -111,38 +104,42 @@ function recipeOf({ files = [], setup = {} }: Side, joined: Uint8Array): Recipe 
 
 async function checkFigures({ model, main, baseline }: OpenedReview['review']): Promise<void> {
   for (const [analysis, side] of [[MAIN, main] as const, [BASELINE, baseline] as const]) {
-    if (!side?.figures) continue;
+    if (!side?.figures || !analyses.peek()[analysis]) continue;
     const request = { query: 'review_check', analysis, model, figures: side.figures };
     const { difference } = await engine.request<{ difference?: string }>(request);
     if (difference) return notify(difference, 'warning');
   }
 }
 
-async function show({ review, columns }: OpenedReview): Promise<boolean> {
-  const { view, pin } = readView(review.view);
-  const before = snapshot();
-  const own = Object.entries(view.states ?? {}).filter(([key]) => !key.startsWith(OWN_STATES));
-  const kept = Object.entries(before.view.states ?? {}).filter(([key]) => !review.main || pageOfState(key));
-  const states = Object.fromEntries([...kept, ...own]);
-  if (!review.main) return restore({ ...before, view: { ...before.view, route: view.route, states } });
-  states['review.title'] = review.title;
-  states['review.comments'] = review.comments?.map(({ text, pin }) => ({ text, pin: readPin(pin) }));
-  const baseline = review.baseline && recipeOf(review.baseline, columns.baseline);
-  if (!(await restore({ ...recipeOf(review.main, columns.main), baseline, view: { ...view, states } }))) return false;
+async function show({ review, columns }: OpenedReview, name: string | undefined): Promise<void> {
+  const { route: page, view, pin } = readView(review.view);
+  const label = t('Open');
+  if (!review.main) {
+    if (!pageSharing.has(splitRoute(page)[0]))
+      throw new Error(t('The link holds no analysis, and no page that this Pipescope has.'));
+    return commit(updateOf({ action: openPage({ route: page, states: view.states ?? {}, name }), label }));
+  }
+  const action = openDocument(buildOf(recipeOf(review.main, columns.main)), {
+    origin: 'link',
+    title: review.title ?? '',
+    comments: review.comments?.map((comment) => ({ text: comment.text, pin: readPin(comment.pin) })) ?? [],
+    baseline: review.baseline && buildOf(recipeOf(review.baseline, columns.baseline)),
+    view,
+  });
+  await commit(updateOf({ action, label }));
   const found = pin && (await findPin(pin));
   if (found) selection.value = found.selection;
   if (found?.isExact === false) notify(t('The event that was selected is not in this timeline, so the nearest is.'));
   await checkFigures(review);
-  return true;
 }
 
-/** Opens the review in a link, or in a file's text. A failure is shown, and loses nothing. */
-export async function openReview(text: string, name?: string): Promise<boolean> {
-  try {
-    const opened = await engine.request<OpenedReview>({ query: 'review_open', text, name });
-    return await asNewWork(() => show(opened));
-  } catch (error) {
-    showError(error);
-    return false;
-  }
+/** Opens the review in a link, or in a file's text, as a new document. A failure is shown, and loses nothing. */
+export function openReview(text: string, name?: string): Promise<boolean> {
+  return attempt(async () => show(await engine.request<OpenedReview>({ query: 'review_open', text, name }), name));
+}
+
+/** What a review file analyses; undefined if it is of a tool page. */
+export async function reviewedRecipe(text: string, name: string): Promise<Recipe | undefined> {
+  const { review, columns } = await engine.request<OpenedReview>({ query: 'review_open', text, name });
+  return review.main && recipeOf(review.main, columns.main);
 }

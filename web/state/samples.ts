@@ -1,7 +1,7 @@
 import builtSamples from 'built:samples';
 import type { InputFile } from '../engine/messages';
 import { textFile } from '../lib/files';
-import { openFiles, sampleFiles } from './opening';
+import { receiveFiles } from './opening';
 
 export interface Sample {
   name: string;
@@ -14,8 +14,5 @@ export const samples: readonly Sample[] = builtSamples;
 
 export const filesOfSample = ({ files }: Sample): InputFile[] => files.map(({ path, text }) => textFile(path, text));
 
-export function openSample(sample: Sample): Promise<boolean> {
-  const files = filesOfSample(sample);
-  for (const file of files) sampleFiles.add(file);
-  return openFiles(files);
-}
+export const openSample = (sample: Sample): Promise<boolean> =>
+  receiveFiles(filesOfSample(sample), { origin: 'sample' });

@@ -1,22 +1,30 @@
-// Work that outlasts a reload. A snapshot is kept for as long as its tab, in session storage. Its files are
-// too large for that, so they go to IndexedDB, once each, and are cleared out when they have lain unused for a day.
-import type { Recipe } from '../engine/client';
+// Work that outlasts a reload. A workspace is kept for as long as its tab, in session storage. Its files are
+// too large for that, so they go to IndexedDB, once each, and are cleared out when it has lain unused for a day.
+import { effect } from '@preact/signals';
 import type { InputFile } from '../engine/messages';
 import { withStorage } from '../lib/storage';
-import type { Snapshot } from './snapshot';
+import { fromStored, type Stored, toStored } from '../workspace/stored';
+import type { Workspace } from '../workspace/types';
+import { active, workspace } from './workspace';
 
 const KEPT_MS = 24 * 60 * 60 * 1000;
+const SAVE_DELAY_MS = 250;
 const LARGE_FILE_BYTES = 2 ** 20;
+const MAX_BYTES_SAVED_AT_ONCE = 8 * 2 ** 20;
 const [FILES, USES] = ['files', 'uses'];
 
-type Stored = Omit<Snapshot, 'files' | 'baseline'> & StoredRecipe & { baseline?: StoredRecipe };
-type StoredRecipe = Omit<Recipe, 'files'> & { files: string };
 type StoredFile = Omit<InputFile, 'bytes'> & { bytes: Uint8Array | Blob };
 
-const keys = new WeakMap<readonly InputFile[], string>();
+interface SavedWorkspace {
+  withoutDocuments: Workspace;
+  load(): Promise<Workspace & { isWhole: boolean }>;
+}
+
+const fileKeys = new WeakMap<InputFile, string>();
 let opening: Promise<IDBDatabase> | undefined;
 
-export const uniqueKey = (): string => crypto.getRandomValues(new Uint32Array(3)).join('-');
+export const uniqueKey = (): string => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36).padStart(13, '0');
+const itemOf = (key: string): string => `pipescope.workspace.${key}`;
 
 function resultOf<Result>(request: IDBRequest<Result>): Promise<Result> {
   return new Promise((resolve, reject) => {
@@ -35,12 +43,13 @@ async function openStores(): Promise<{ files: IDBObjectStore; uses: IDBObjectSto
   return { files: transaction.objectStore(FILES), uses: transaction.objectStore(USES) };
 }
 
-/** Where the browser refuses to store, there is nothing to clear out either. */
-export async function clearOutOldFiles(): Promise<void> {
+/** A file's key starts with its workspace's. Where the browser refuses to store, there is nothing to clear out. */
+export async function clearOutOldFiles(ownKey: string): Promise<void> {
   const stores = await openStores().catch(() => undefined);
   if (!stores) return;
   for (const { key, time } of await resultOf<{ key: string; time: number }[]>(stores.uses.getAll()))
-    if (Date.now() - time > KEPT_MS) for (const store of [stores.files, stores.uses]) store.delete(key);
+    if (Date.now() - time > KEPT_MS && key !== ownKey)
+      for (const store of [stores.files, stores.uses]) store.delete(IDBKeyRange.bound(key, `${key}\uffff`));
 }
 
 // Storing large bytes as they are would stop the page while the browser packs them.
@@ -52,39 +61,60 @@ async function loadedFile({ bytes, ...rest }: StoredFile): Promise<InputFile> {
   return { ...rest, bytes: bytes instanceof Blob ? new Uint8Array(await bytes.arrayBuffer()) : bytes };
 }
 
-// A failure is told when the files are wanted, by loadWork.
-function storeRecipe({ files, setup }: Recipe): StoredRecipe {
-  if (files.length === 0) return { files: '', setup };
-  const isNew = !keys.has(files);
-  const key = keys.get(files) ?? uniqueKey();
-  keys.set(files, key);
+// A failure is told when the files are wanted.
+function save(key: string): void {
+  const added: InputFile[] = [];
+  const stored = toStored(workspace.peek(), (file) => {
+    if (!fileKeys.has(file) && added.push(file)) fileKeys.set(file, uniqueKey());
+    return fileKeys.get(file)!;
+  });
+  withStorage((storage) => storage.setItem(itemOf(key), JSON.stringify(stored)), 'sessionStorage');
+  if (stored.lists.length === 1) return;
   openStores()
-    .then((stores) => {
-      if (isNew) stores.files.put(files.map(storedFile), key);
-      stores.uses.put({ key, time: Date.now() }, key);
+    .then(({ files, uses }) => {
+      for (const file of added) files.put(storedFile(file), key + fileKeys.get(file));
+      uses.put({ key, time: Date.now() }, key);
     })
     .catch(() => undefined);
-  return { files: key, setup };
 }
 
-async function loadRecipe({ files: key, setup }: StoredRecipe): Promise<Recipe> {
-  if (!key) return { files: [], setup };
-  const stored = await resultOf<StoredFile[] | undefined>((await openStores()).files.get(key));
-  if (!stored) throw new Error(`no files are kept as ${key}`);
-  const files = await Promise.all(stored.map(loadedFile));
-  keys.set(files, key);
-  return { files, setup };
+// Storing files takes longer than a closing page waits, so new ones are not put off, unless copying them would
+// hold up their first picture.
+function isUrgent(): boolean {
+  const { files = [], launch = [], beside = [] } = active.peek()?.build ?? {};
+  const added = [...files, ...launch, ...beside.slice(0, 1)].filter((file) => !fileKeys.has(file));
+  return added.length > 0 && added.every(({ bytes }) => bytes.length < MAX_BYTES_SAVED_AT_ONCE);
 }
 
-export function saveWork(id: string, work: Snapshot): void {
-  const stored: Stored = { ...work, ...storeRecipe(work), baseline: work.baseline && storeRecipe(work.baseline) };
-  withStorage((storage) => storage.setItem(`pipescope.work.${id}`, JSON.stringify(stored)), 'sessionStorage');
+export function keepSaving(key: string): void {
+  let timer: number | undefined;
+  effect(() => {
+    void workspace.value;
+    clearTimeout(timer);
+    timer = setTimeout(() => save(key), isUrgent() ? 0 : SAVE_DELAY_MS);
+  });
+  addEventListener('pagehide', () => save(key));
 }
 
-/** Undefined if none was saved. Rejects if its files are gone. */
-export async function loadWork(id: string): Promise<Snapshot | undefined> {
-  const text = withStorage((storage) => storage.getItem(`pipescope.work.${id}`), 'sessionStorage');
+async function loadFiles(key: string, wanted: string[]): Promise<Map<string, InputFile>> {
+  const { files } = await openStores();
+  const found = await Promise.all(wanted.map((own) => resultOf<StoredFile | undefined>(files.get(key + own))));
+  const loaded = new Map<string, InputFile>();
+  for (const [index, stored] of found.entries()) if (stored) loaded.set(wanted[index], await loadedFile(stored));
+  for (const [own, file] of loaded) fileKeys.set(file, own);
+  return loaded;
+}
+
+export function savedWorkspace(key: string): SavedWorkspace | undefined {
+  const text = withStorage((storage) => storage.getItem(itemOf(key)), 'sessionStorage');
   if (!text) return undefined;
   const stored = JSON.parse(text) as Stored;
-  return { ...stored, ...(await loadRecipe(stored)), baseline: stored.baseline && (await loadRecipe(stored.baseline)) };
+  const wanted = [...new Set(stored.lists.flat())];
+  return {
+    withoutDocuments: { ...stored.workspace, documents: [], waiting: [] },
+    async load() {
+      const files = await loadFiles(key, wanted).catch(() => new Map<string, InputFile>());
+      return { ...fromStored(stored, files), isWhole: files.size === wanted.length };
+    },
+  };
 }

@@ -4,7 +4,7 @@ import { useCallback, useMemo, useState } from 'preact/hooks';
 import { Outlet } from '../shell/Outlet';
 import { partsOf } from '../shell/plugins';
 import { MAIN, select } from '../state/analysis';
-import { selection, viewState } from '../state/view';
+import { selection, preference } from '../state/view';
 import { Canvas } from '../ui/Canvas';
 import { panned, timeAt } from './axis';
 import type { Controller } from './controller';
@@ -16,7 +16,7 @@ import { Tooltip } from './Tooltip';
 import { type LoadedTrack, scaled, selectedEvent, selectIn } from './tracks';
 import { UnissuedWaits } from './UnissuedWaits';
 
-export const showsArrows = viewState('timeline.arrows', true);
+export const showsArrows = preference('timeline.arrows', true);
 
 interface Props {
   controller: Controller;

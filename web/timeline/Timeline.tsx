@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useMemo, useRef } from 'preact/hooks';
 import { t } from '../lib/i18n';
-import { viewState } from '../state/view';
+import { preference } from '../state/view';
 import { Button } from '../ui/controls';
 import { useSize } from '../ui/size';
 import { Controller } from './controller';
@@ -15,7 +15,7 @@ import { setCoresOpen, TrackPane } from './TrackPane';
 import { trackKey } from './tracks';
 import type { TimelineProps } from './types';
 
-const showsTime = viewState('timeline.microseconds', false);
+const showsTime = preference('timeline.microseconds', false);
 
 function Corner({ controller }: { controller: Controller }): JSX.Element {
   const tracks = controller.tracks.value;

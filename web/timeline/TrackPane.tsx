@@ -18,7 +18,7 @@ import type { Track } from './types';
 import { unissuedWaits } from './UnissuedWaits';
 
 /** The cores that the user has opened or closed, by name. Tracks that are compared open and close together. */
-const coreChoices = viewState<Record<string, boolean>>('timeline.cores', {}, 'subject');
+const coreChoices = viewState<Record<string, boolean>>('timeline.cores', {});
 
 export function setCoresOpen(cores: readonly Core[], isOpen: boolean): void {
   coreChoices.value = { ...coreChoices.value, ...Object.fromEntries(cores.map(({ name }) => [name, isOpen])) };

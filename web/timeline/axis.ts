@@ -1,5 +1,5 @@
 // The time axis. A Span is in cycles, and an `x` is in CSS pixels from the left of the drawn area.
-import type { Span } from '../state/view';
+import type { Span } from '../workspace/types';
 
 const SHORTEST_SPAN = 4;
 

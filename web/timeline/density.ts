@@ -2,7 +2,7 @@
 // search for each pixel. All such lanes go into one small image, a line each, that is then stretched.
 import type { Lane } from '../engine/types';
 import { pipeColour } from '../lib/pipes';
-import type { Span } from '../state/view';
+import type { Span } from '../workspace/types';
 import type { EventIndex } from './events';
 
 // So that a lane that is hardly ever busy still differs from an idle one.

@@ -1,7 +1,7 @@
 // What stands over the events: arrows from each cause, the selection, and what the pointer is on.
 import { NONE } from '../engine/types';
 import { token } from '../lib/theme';
-import type { Span } from '../state/view';
+import type { Span } from '../workspace/types';
 import { xOf } from './axis';
 import { isCrowded, visibleStrips } from './draw-events';
 import { type Box, boxOf, boxOfSpan, type Scene, type Target, visiblePart } from './scene';

@@ -1,7 +1,7 @@
 // Questions about one lane in logarithmic time, so that the cost of a frame does not grow with the events.
 // Events of a lane are sorted by start and may overlap, so each keeps running totals of those up to it.
 import type { Lane, TimelineAnswer } from '../engine/types';
-import type { Span } from '../state/view';
+import type { Span } from '../workspace/types';
 
 /** The first index from `from` up to `to` whose key is above `value`, or `to`. Keys must not fall. */
 export function firstAbove(key: (index: number) => number, from: number, to: number, value: number): number {

@@ -1,6 +1,6 @@
 // One track in one frame: all that drawing and pointing need to know.
 import type { Lane } from '../engine/types';
-import type { Span } from '../state/view';
+import type { Span } from '../workspace/types';
 import { type Axis, timeAt, xOf } from './axis';
 import type { EventIndex } from './events';
 import { type Layout, stripAt } from './rows';

@@ -4,7 +4,8 @@ import { useEffect, useMemo } from 'preact/hooks';
 import type { Request, TimelineAnswer } from '../engine/types';
 import { analyses, MAIN, select } from '../state/analysis';
 import { type Loaded, useRequest } from '../state/hooks';
-import { type Selection, selection, type Span } from '../state/view';
+import { selection } from '../state/view';
+import type { Selection, Span } from '../workspace/types';
 import { EventIndex } from './events';
 import type { Track } from './types';
 

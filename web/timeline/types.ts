@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import type { TimelineAnswer } from '../engine/types';
-import type { Span, ViewState } from '../state/view';
+import type { ViewState } from '../state/view';
+import type { Span } from '../workspace/types';
 
 /** One schedule on a timeline. */
 export interface Track {

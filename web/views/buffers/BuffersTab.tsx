@@ -6,10 +6,10 @@ import { type Span, t, timeWindow, useRequest, viewState } from '../../kit';
 import { MemoryMap, OPACITY, type Patch } from './MemoryMap';
 import type { BufferMapAnswer } from './types';
 
-const chosenMemory = viewState('buffers.memory', '', 'subject');
+const chosenMemory = viewState('buffers.memory', '');
 /** By memory. */
-const chosenCores = viewState<Record<string, number | undefined>>('buffers.cores', {}, 'subject');
-const firstCycle = viewState('buffers.from', 0, 'subject');
+const chosenCores = viewState<Record<string, number | undefined>>('buffers.cores', {});
+const firstCycle = viewState('buffers.from', 0);
 const showsWhole = viewState('buffers.whole', false);
 
 interface Access extends Patch {

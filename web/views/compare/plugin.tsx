@@ -1,8 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { analyseIn, analyses, type Analysis, Await, BASELINE, besideTrack, Button, closeAnalysis } from '../../kit';
-import { copyText, download, MAIN, type Plugin, reanalyse, type Report, Segmented, select, showError } from '../../kit';
-import { t, useRequest, viewState } from '../../kit';
+import { type Analysis, analyses, Await, BASELINE, besideTrack, Button, compareWith, copyText } from '../../kit';
+import { download, MAIN, type Plugin, type Report, Segmented, swapSides, t, useRequest, viewState } from '../../kit';
 import { Choose } from './Choose';
 import { Code } from './Code';
 import './compare.css';
@@ -11,16 +10,7 @@ import type { Comparison } from './types';
 
 const part = viewState<'time' | 'code'>('compare.part', 'time');
 
-async function swap(old: Analysis): Promise<void> {
-  const now = analyses.peek()[MAIN];
-  select({});
-  if (now && (await reanalyse(old))) await analyseIn(BASELINE, now);
-}
-
-function stop(): void {
-  select({});
-  closeAnalysis(BASELINE);
-}
+const stop = (): unknown => compareWith(undefined);
 
 function CopyMarkdown({ text }: { text: string }): JSX.Element {
   const [copied, setCopied] = useState<string>();
@@ -32,7 +22,7 @@ function CopyMarkdown({ text }: { text: string }): JSX.Element {
   );
 }
 
-function Result({ old, comparison }: { old: Analysis; comparison: Comparison }): JSX.Element {
+function Result({ comparison }: { comparison: Comparison }): JSX.Element {
   const { verdict, change_percent: change = 0, regressions, doubts, code, text } = comparison;
   const tone =
     change > 0 || regressions.length > 0 ? 'compare-worse' : change < 0 && doubts.length === 0 ? 'compare-better' : '';
@@ -54,7 +44,7 @@ function Result({ old, comparison }: { old: Analysis; comparison: Comparison }):
           />
         )}
         <CopyMarkdown text={text} />
-        <Button kind="quiet" onClick={() => swap(old).catch(showError)}>
+        <Button kind="quiet" onClick={swapSides}>
           {t('Swap')}
         </Button>
         <Button kind="quiet" icon="close" label={t('Stop comparing')} onClick={stop} />
@@ -69,14 +59,16 @@ const nameOf = ({ subject, run }: Report): string => [subject.title, run?.chip].
 function Comparing({ old, report }: { old: Analysis; report: Report }): JSX.Element {
   const loaded = useRequest<Comparison>({ query: 'compare', old: BASELINE, new: MAIN, format: 'markdown' }, [old]);
   const titles = [t('Old: {name}', { name: nameOf(old.report) }), t('New: {name}', { name: nameOf(report) })];
+  const [oldSchedule, newSchedule] = [loaded.data?.old.schedule, loaded.data?.new.schedule];
   useEffect(() => {
-    if (old.report.schedules.length > 0)
-      besideTrack.value = { analysis: BASELINE, title: titles[0], mainTitle: titles[1] };
+    const beside = { analysis: BASELINE, schedule: oldSchedule, title: titles[0] };
+    if (old.report.schedules.some(({ id }) => id === (oldSchedule ?? id)))
+      besideTrack.value = { ...beside, mainTitle: titles[1], mainSchedule: newSchedule };
     return () => (besideTrack.value = undefined);
-  }, [old, ...titles]);
+  }, [old, oldSchedule, newSchedule, ...titles]);
   return (
     <>
-      <Await loaded={loaded}>{(comparison) => <Result old={old} comparison={comparison} />}</Await>
+      <Await loaded={loaded}>{(comparison) => <Result comparison={comparison} />}</Await>
       {loaded.error && (
         <div class="pad">
           <Button onClick={stop}>{t('Stop comparing')}</Button>

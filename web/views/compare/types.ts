@@ -1,7 +1,10 @@
 import type { BreakdownPart, Finding, Report, Run } from '../../kit';
 
 export type ComparedSide = Pick<Report['subject'], 'title' | 'file'> &
-  Partial<Pick<Run, 'outcome' | 'stop_cause' | 'chip' | 'basis' | 'cycles' | 'microseconds'>>;
+  Partial<Pick<Run, 'outcome' | 'stop_cause' | 'chip' | 'basis' | 'cycles' | 'microseconds'>> & {
+    /** The id of the timeline whose time was compared. */
+    schedule?: string;
+  };
 
 export interface Difference extends Pick<BreakdownPart, 'name' | 'words' | 'pipe'> {
   old: number;

@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { Await, Button, formatCount, Notice, Select, t, useRequest, type ViewState, viewState } from '../../kit';
+import { Await, Button, formatCount, Notice, Select, t, useRequest, type ViewState, preference } from '../../kit';
 import './core.css';
 import { Diagram, Flags, Registers } from './Diagram';
 import { type Pace, type Stepper, useStepper } from './stepper';
 import type { CoreState } from './types';
 
-const pace = viewState<Pace>('core.pace', 'normal');
+const pace = preference<Pace>('core.pace', 'normal');
 
 interface Props {
   analysisId: string;

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { Field, MAIN, plainOptions, type Plugin, Popover, Select, selection, t, viewState } from '../../kit';
+import { Field, MAIN, plainOptions, type Plugin, Popover, Select, selection, t, pageState } from '../../kit';
 import { Encoding } from './Encoding';
 
 const CONTEXTS = ['main', 'simd', 'simt'];
@@ -10,7 +10,7 @@ const CHIPS = [
   { value: 'Ascend310P3', label: '310P' },
 ];
 
-const asked = viewState('encoding.word', { word: '0x85401008', chip: CHIPS[0].value, context: 'main' });
+const asked = pageState('encoding.word', { word: '0x85401008', chip: CHIPS[0].value, context: 'main' });
 
 function EncodingPage(): JSX.Element {
   const { word, chip, context } = asked.value;

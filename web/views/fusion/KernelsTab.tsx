@@ -1,7 +1,7 @@
 // The sub-kernels in order. Open kernels can be moved, added and put on streams; a file's can be given times.
 import type { JSX } from 'preact';
 import { analysis, Badge, BasisBadge, Button, type Column, type Fusion, NumberInput, Select, select } from '../../kit';
-import { type SubKernel, type SubKernelSetup, t, Table } from '../../kit';
+import { RANGES, type SubKernel, type SubKernelSetup, t, Table } from '../../kit';
 import { changeFusion, fusionSetup } from './state';
 
 type Row = SubKernel & { index: number };
@@ -86,6 +86,7 @@ function columnsFor(fusion: Fusion): Column<Row>[] {
         isEditable ? (
           <NumberInput
             label={t('Stream of {name}', { name: row.title })}
+            {...RANGES.stream}
             value={row.stream}
             onChange={(stream) => change(row, { stream })}
           />
@@ -98,7 +99,7 @@ function columnsFor(fusion: Fusion): Column<Row>[] {
       cell: (row) => (
         <span class="row">
           <NumberInput
-            step="any"
+            {...RANGES.microseconds}
             label={t('Time of {name} in µs', { name: row.title })}
             value={row.microseconds}
             onChange={(microseconds) => change(row, { microseconds })}

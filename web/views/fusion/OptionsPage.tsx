@@ -1,10 +1,11 @@
 import type { JSX } from 'preact';
-import { analysis, Button, changeSetup, Field, FileButton, type FusionOptions, type InputFile } from '../../kit';
+import { Button, showError, Field, FileButton, type FusionOptions, type InputFile } from '../../kit';
 import { navigate, openSample, plainOptions, readText, receiveFiles, samples, Segmented, t } from '../../kit';
 import { useRequest } from '../../kit';
+import { canFuse, drawQueues, openKernelNames } from './opening';
 import { OptionTable } from './OptionTable';
 import { OptionText, SaveVendorJson, vendorJson } from './OptionText';
-import { fusionSetup, pageChip, pageNames, pageOptions } from './state';
+import { pageChip, pageNames, pageOptions } from './state';
 import type { Written } from './types';
 
 const change = (changes: Written): void => {
@@ -16,16 +17,13 @@ async function loadOptions([file]: InputFile[]): Promise<void> {
 }
 
 async function addKernels(files: InputFile[]): Promise<void> {
-  if (await receiveFiles(files, true)) navigate('superkernel');
+  if (await receiveFiles(files, { joins: true })) navigate('superkernel');
 }
 
 function Queues({ canDraw }: { canDraw: boolean }): JSX.Element {
-  const subject = analysis.value?.contents.subjects.find(({ kind }) => kind === 'fusion');
+  const subject = canFuse();
   const sample = samples.find(({ name }) => name === 'fused');
-  const draw = async (): Promise<void> => {
-    const fusion = { ...fusionSetup(), path: undefined, ...pageOptions.value };
-    if (await changeSetup({ subject: subject?.id, kernel: undefined, fusion })) navigate('');
-  };
+  const draw = (): unknown => drawQueues({ path: undefined, ...pageOptions.value }).catch(showError);
   return (
     <section class="card stack" aria-label={t('Kernels')}>
       <h2>{t('Kernels')}</h2>
@@ -78,7 +76,7 @@ function Output({ explanation }: { explanation: FusionOptions }): JSX.Element {
 }
 
 export function OptionsPage(): JSX.Element {
-  const names = pageNames.value.split(/[\s,]+/).filter(Boolean);
+  const names = [...pageNames.value.split(/[\s,]+/).filter(Boolean), ...openKernelNames()];
   const { data, error } = useRequest<FusionOptions>({
     query: 'fusion_explain',
     ...pageOptions.value,

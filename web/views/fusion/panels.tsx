@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { BasisBadge, Facts, formatBytes, type Fusion, NumberInput, t } from '../../kit';
+import { BasisBadge, Facts, formatBytes, type Fusion, NumberInput, RANGES, t } from '../../kit';
 import { changeFusion, fusionSetup } from './state';
 
 export function Structure({ fusion: { counts, bounds } }: { fusion: Fusion }): JSX.Element {
@@ -41,7 +41,7 @@ export function Costs({ fusion: { costs } }: { fusion: Fusion }): JSX.Element {
           <span>{label}</span>
           <span class="row">
             <NumberInput
-              step="any"
+              {...RANGES.microseconds}
               label={label}
               value={microseconds}
               placeholder={String(fallback)}

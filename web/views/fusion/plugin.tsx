@@ -2,6 +2,7 @@ import { effect } from '@preact/signals';
 import type { ComponentType, JSX } from 'preact';
 import { type Fusion, type Plugin, type Report, report, shownSchedules, t } from '../../kit';
 import { KernelsTab } from './KernelsTab';
+import { takeOptions } from './opening';
 import { OptionsPage } from './OptionsPage';
 import { OptionsTab } from './OptionsTab';
 import { Costs, Structure } from './panels';
@@ -44,4 +45,5 @@ export default {
     { id: 'fusion-structure', order: 20, title: () => t('The fused launch'), ...part(Structure) },
     { id: 'fusion-costs', order: 21, title: () => t('Assumed costs'), ...part(Costs) },
   ],
+  takeFiles: takeOptions,
 } satisfies Plugin;

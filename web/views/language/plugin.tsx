@@ -1,6 +1,6 @@
 // Puts the page and the engine into the reader's language, and offers the other one in the header.
 import type { JSX } from 'preact';
-import { analyseIn, analyses, analysis, BASELINE, Button, catalogue, changeSetup, engine } from '../../kit';
+import { analyseAgain, Button, catalogue, engine, report } from '../../kit';
 import { type Language, language, type Plugin, showError, withStorage } from '../../kit';
 import chinese from './zh.json';
 
@@ -12,19 +12,13 @@ const LANGUAGES = {
   zh: { name: '中文', tag: 'zh-CN', catalogue: chinese },
 };
 
-// An analysis keeps its sentences until it is made again. Views renew those that they hold.
-async function analyseAgain(): Promise<void> {
-  const baseline = analyses.peek()[BASELINE];
-  await Promise.all([baseline && analyseIn(BASELINE, baseline), analysis.peek() && changeSetup({})]);
-}
-
 function apply(chosen: Language): void {
   // The engine is told first, because a new catalogue makes the views ask their questions again.
   const configured = engine.configure({ query: 'language', language: chosen });
   language.value = chosen;
   catalogue.value = LANGUAGES[chosen].catalogue;
   document.documentElement.lang = LANGUAGES[chosen].tag;
-  configured.then(analyseAgain).catch(showError);
+  configured.then(() => report.peek() && analyseAgain()).catch(showError);
 }
 
 function LanguageSwitch(): JSX.Element {

@@ -1,14 +1,24 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect, useState } from 'preact/hooks';
-import { Await, Button, chooseSubject, download, FileButton, fileStem, type InputFile, plainOptions } from '../../kit';
+import { useState } from 'preact/hooks';
+import {
+  Await,
+  Button,
+  chooseSubject,
+  download,
+  FileButton,
+  fileStem,
+  inTurn,
+  type InputFile,
+  plainOptions,
+} from '../../kit';
 import { engine, RANGES, type Report, Select, setup, showError, t, useChips, useRequest } from '../../kit';
 import { Branches } from './Branches';
-import { edit, editsOf, offerFound, setField, tell, tryChange } from './editing';
+import { edit, editsOf, setField, tell, tryChange } from './editing';
 import { FieldButtons, Fields, Matmul } from './Fields';
 import { Status } from './Status';
 import { StructDialog } from './StructDialog';
 import type { LaunchAnswer } from './types';
-import { boxesApplied, ValueRow } from './ValueRow';
+import { ValueRow } from './ValueRow';
 
 // Past the engine's limit, which then names the cause.
 const MAX_TILING_BYTES_SENT = 1 << 17;
@@ -68,8 +78,8 @@ function Target({ report, answer: { kernels, launch } }: { report: Report; answe
 }
 
 async function saveLaunch(title: string): Promise<void> {
-  await boxesApplied();
-  const { launch } = await engine.request<LaunchAnswer>({ query: 'launch' });
+  // The click may have left a box, whose value is then on its way.
+  const { launch } = await inTurn(() => engine.request<LaunchAnswer>({ query: 'launch' }));
   download(`${fileStem(title)}.launch.json`, `${JSON.stringify(launch, null, 2)}\n`, 'application/json');
 }
 
@@ -122,11 +132,6 @@ function Buffers({ buffers }: Pick<LaunchAnswer, 'buffers'>): JSX.Element {
 
 function Editor({ report }: { report: Report }): JSX.Element {
   const loaded = useRequest<LaunchAnswer>({ query: 'launch' });
-  const found = loaded.loading ? undefined : loaded.data?.found;
-  useLayoutEffect(() => {
-    offerFound(found);
-    return () => offerFound(undefined);
-  }, [found]);
   return (
     <Await loaded={loaded}>
       {(answer) => (

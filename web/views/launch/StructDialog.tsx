@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { Button, readText, Dialog, FileButton, type InputFile, plainOptions, Select } from '../../kit';
+import { Button, Dialog, FileButton, plainOptions, Select } from '../../kit';
 import { setup, t, useRequest } from '../../kit';
 import { edit, editsOf } from './editing';
+import { joined } from './headers';
 
 const EXAMPLE = `BEGIN_TILING_DATA_DEF(TilingData)
   TILING_DATA_FIELD_DEF(uint32_t, totalLength);
@@ -14,12 +15,6 @@ interface Struct {
   note?: string;
   bytes: number;
   fields: unknown[];
-}
-
-// Each starts with a line that names it, by which the engine finds the includes (docs/tiling-structs.md).
-async function joined(headers: InputFile[]): Promise<string> {
-  const texts = await Promise.all(headers.map(readText));
-  return headers.map(({ path }, index) => `#line 1 "${path.split('/').at(-1)}"\n${texts[index]}\n`).join('');
 }
 
 function summaryOf({ type, note, bytes, fields }: Struct): string {

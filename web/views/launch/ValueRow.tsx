@@ -18,11 +18,6 @@ interface Props {
   children?: ComponentChildren;
 }
 
-let lastEdit: Refusal | undefined;
-
-/** A click that leaves a box applies its value. What the click itself does may have to wait for that. */
-export const boxesApplied = (): Refusal | undefined => lastEdit;
-
 // A long name wraps between its words, as in hidDim|Compress|Num.
 const withBreaks = (name: string): ComponentChildren =>
   name.split(/(?<=[a-z])(?=[A-Z])|(?<=[_.])/).map((word, index) => [index > 0 && <wbr />, word]);
@@ -44,7 +39,7 @@ export function ValueRow(props: Props): JSX.Element {
         owners={files.value}
         confirms={assumed}
         read={typeof takes === 'function' ? takes : (text) => readNumber(text, takes)}
-        apply={(text) => (lastEdit = onValue(text || undefined))}
+        apply={(text) => onValue(text || undefined)}
         onFocus={(event) => event.currentTarget.select()}
       />
       <span class="launch-buttons">{buttons}</span>

@@ -1,31 +1,27 @@
-// Changing the setup from the editor. A refusal goes back to the control that caused it, and not to the top of
-// the page, since half-typed values are often refused.
-import { activeTab, type Edits, files, isCancelled, latestSetup, messageOf, notify, type Setup } from '../../kit';
-import { showAnalysis, viewState } from '../../kit';
-import type { LaunchFile } from './types';
+// Changing the setup from the editor. A refusal goes back to the control that caused it.
+import { activeTab, type Edits, editSetup, engine, isCancelled, messageOf, notify, type Setup } from '../../kit';
+import { viewState } from '../../kit';
+import type { LaunchAnswer } from './types';
 
 /** Why it was refused, or undefined. The last result then stays. */
 export type Refusal = Promise<string | undefined>;
 
-export const sweptField = viewState('sweep.field', 'blocks', 'subject');
-export const sweptValues = viewState('sweep.values', '', 'subject');
-
-let found: LaunchFile | undefined;
-
-/** The launch that the engine searched for. Edits carry it along, so that no key repeats the search. */
-export function offerFound(launch: LaunchFile | undefined): void {
-  found = launch;
-}
+export const sweptField = viewState('sweep.field', 'blocks');
+export const sweptValues = viewState('sweep.values', '');
 
 export function editsOf(from: Setup): Edits {
   return from.edits ?? {};
 }
 
+// Edits carry along the launch that the engine searched for, so that none repeats the search.
+async function withFoundLaunch(before: Setup): Promise<Setup> {
+  const { found } = await engine.request<LaunchAnswer>({ query: 'launch' });
+  return { launch: found ?? before.launch };
+}
+
 export async function tryChange(change: (before: Setup) => Setup): Refusal {
-  const before = latestSetup();
-  const next = { ...before, launch: found ?? before.launch, ...change(before) };
   try {
-    await showAnalysis({ files: files.peek(), setup: next });
+    await editSetup(async (before) => ({ ...(await withFoundLaunch(before)), ...change(before) }));
     return undefined;
   } catch (error) {
     return isCancelled(error) ? undefined : messageOf(error);

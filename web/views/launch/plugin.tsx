@@ -1,5 +1,6 @@
 import { type Plugin, type Report, t } from '../../kit';
 import { Conditions } from './Conditions';
+import { takeHeaders } from './headers';
 import { LaunchPanel } from './LaunchPanel';
 import { SweepTab } from './SweepTab';
 import './launch.css';
@@ -20,4 +21,5 @@ export default {
     },
   ],
   tabs: [{ id: 'sweep', order: 55, title: () => t('Sweep'), applies: wasTimed, View: SweepTab }],
+  takeFiles: takeHeaders,
 } satisfies Plugin;

@@ -3,7 +3,7 @@ import { Badge, language, Notice, type Plugin, t } from '../../kit';
 import './learn.css';
 import { LessonPage } from './LessonPage';
 import { LESSONS } from './lessons';
-import { progressOf } from './progress';
+import { keepProgress, lessonSharing, progressOf } from './progress';
 
 function Tile({ route, title, summary }: { route: string; title: string; summary: string }): JSX.Element {
   return (
@@ -92,6 +92,7 @@ function StartSection(): JSX.Element {
 }
 
 export default {
-  pages: [{ route: 'learn', order: 10, title: () => t('Learn'), View: Learn }],
+  pages: [{ route: 'learn', order: 10, title: () => t('Learn'), View: Learn, sharing: lessonSharing }],
+  start: keepProgress,
   startSections: [{ order: 10, View: StartSection }],
 } satisfies Plugin;

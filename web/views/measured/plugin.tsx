@@ -6,8 +6,8 @@ import { Summary } from './Summary';
 import './measured.css';
 
 const PIPES = 'pipes';
-const shown = viewState('measured.table', '', 'subject');
-const pickedCore = viewState('measured.core', '', 'subject');
+const shown = viewState('measured.table', '');
+const pickedCore = viewState('measured.core', '');
 
 function MeasuredView({ report: { measured, subject } }: { report: Report }): JSX.Element | null {
   if (!measured) return null;

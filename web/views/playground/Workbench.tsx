@@ -3,7 +3,7 @@ import { useSignal } from '@preact/signals';
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { Button, Empty, formatCount, MAIN, Notice, type Report, selection, type Span, Splitter } from '../../kit';
-import { t, Tabs, Timeline, type Track, useRequest, viewState } from '../../kit';
+import { t, Tabs, Timeline, type Track, useRequest, preference } from '../../kit';
 import { CoreView } from '../core/CoreView';
 import { Editor, type LineMark, type Problem } from './Editor';
 import { Help } from './Help';
@@ -12,8 +12,8 @@ import './playground.css';
 import { isAssembly, lineAt, type Program, type Source } from './program';
 import type { HelpEntry } from './syntax';
 
-const timelineShare = viewState('layout.workbench-timeline', 0.33);
-const editorShare = viewState('layout.workbench-editor', 0.44);
+const timelineShare = preference('layout.workbench-timeline', 0.33);
+const editorShare = preference('layout.workbench-editor', 0.44);
 
 interface Props {
   analysisId: string;

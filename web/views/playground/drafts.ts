@@ -1,11 +1,10 @@
-// The program in the editor, and those that it took the place of. Earlier drafts are no view state, since that
-// would put them in links.
-import { batch, effect, signal } from '@preact/signals';
-import { notify, samples, t, viewState, withStorage } from '../../kit';
+// The program in the editor, and those that it took the place of.
+import { batch } from '@preact/signals';
+import { notify, type PageSharing, pageState, samples, t } from '../../kit';
 import type { Source } from './program';
 
-const KEY = 'pipescope.drafts';
 const DRAFTS_KEPT = 8;
+const [ORIGINAL, EDITED, EARLIER] = ['playground.original', 'playground.text', 'playground.drafts'];
 
 export interface ProgramDraft {
   /** What the editing started from. */
@@ -18,42 +17,38 @@ export const PROGRAMS: Source[] = samples.flatMap(({ files }) =>
   files.length === 1 && files[0].path.endsWith('.s') ? files : [],
 );
 
-const original = viewState<Source>('playground.original', PROGRAMS[0]);
-const edited = viewState<string | undefined>('playground.text', undefined);
-
+const original = pageState<Source>(ORIGINAL, PROGRAMS[0]);
+const edited = pageState<string | undefined>(EDITED, undefined);
 /** The latest first. */
-export const earlierDrafts = signal<readonly ProgramDraft[]>(
-  withStorage((storage) => JSON.parse(storage.getItem(KEY) ?? '[]') as ProgramDraft[], 'sessionStorage') ?? [],
-);
+export const earlierDrafts = pageState<readonly ProgramDraft[]>(EARLIER, []);
 
 export const currentDraft = (): ProgramDraft => ({ original: original.value, text: edited.value });
 
-let lastSeen: ProgramDraft | undefined;
-
 export function typeText(text: string): void {
-  lastSeen = undefined;
   edited.value = text === original.value.text ? undefined : text;
 }
 
+/** An edited text that is replaced stays among the earlier drafts. */
 export function showDraft(draft: ProgramDraft): void {
+  const replaced = currentDraft();
+  const isKept = replaced.text !== undefined && replaced.text !== draft.text;
+  const others = earlierDrafts.value.filter((other) => other !== draft);
   batch(() => {
-    earlierDrafts.value = earlierDrafts.peek().filter((other) => other !== draft);
+    earlierDrafts.value = isKept ? [replaced, ...others].slice(0, DRAFTS_KEPT) : others;
     original.value = draft.original;
     edited.value = draft.text;
   });
+  if (isKept) notify(t('Your draft of {name} is kept in the menu above the editor.', { name: replaced.original.path }));
 }
 
-/** Whatever replaces an edited text, be it another program or a link, leaves it among the earlier drafts. */
-export function keepReplacedDrafts(): void {
-  effect(() => {
-    const replaced = lastSeen;
-    lastSeen = currentDraft();
-    if (replaced?.text === undefined || replaced.text === lastSeen.text) return;
-    earlierDrafts.value = [replaced, ...earlierDrafts.peek()].slice(0, DRAFTS_KEPT);
-    notify(t('Your draft of {name} is kept in the menu above the editor.', { name: replaced.original.path }));
-  });
-  effect(() => {
-    const text = JSON.stringify(earlierDrafts.value);
-    withStorage((storage) => storage.setItem(KEY, text), 'sessionStorage');
-  });
-}
+// What was deleted from a program that is no sample may be private.
+const hasOwnOriginal = (): boolean =>
+  edited.value !== undefined && !PROGRAMS.some(({ text }) => text === original.value.text);
+
+export const playgroundSharing: PageSharing = {
+  states: (_, __, withOriginal) =>
+    hasOwnOriginal() && !withOriginal
+      ? { [ORIGINAL]: { ...original.value, text: edited.value } }
+      : { [ORIGINAL]: original.value, [EDITED]: edited.value },
+  extra: () => (hasOwnOriginal() ? t('Include the program as it was before the edits') : undefined),
+};

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { Button, download, engine, type Launch, MAIN, navigate, openFiles, type Plugin, type Report } from '../../kit';
 import { Select, type Setup, setup, showError, t, textFile } from '../../kit';
 import blank from './blank.s';
-import { currentDraft, earlierDrafts, keepReplacedDrafts, type ProgramDraft, PROGRAMS } from './drafts';
+import { currentDraft, earlierDrafts, playgroundSharing, type ProgramDraft, PROGRAMS } from './drafts';
 import { showDraft, typeText } from './drafts';
 import { type Source, useProgram, USUAL_INSTRUCTION_LIMIT } from './program';
 import { Workbench } from './Workbench';
@@ -109,7 +109,8 @@ function EditButton({ report }: { report: Report }): JSX.Element {
 }
 
 export default {
-  start: keepReplacedDrafts,
-  pages: [{ route: 'playground', order: 20, title: () => t('Playground'), View: Playground }],
+  pages: [
+    { route: 'playground', order: 20, title: () => t('Playground'), View: Playground, sharing: playgroundSharing },
+  ],
   codeTools: [{ applies: ({ subject }) => subject.kind === 'kernel', View: EditButton }],
 } satisfies Plugin;

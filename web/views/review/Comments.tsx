@@ -1,10 +1,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Badge, Button, type Comment, comments, pinOf, reviewTitle, selection, showError, t } from '../../kit';
-import { viewState } from '../../kit';
-import { describePin, foundPins, goTo } from './places';
-
-const draft = viewState('review.draft', '', 'subject');
+import { active, addDraft, Badge, Button, type Comment, deleteComment, pinOf, rewriteComment } from '../../kit';
+import { selection, setDraft, showError, t } from '../../kit';
+import { comments, describePin, draft, foundPins, goTo, reviewTitle } from './places';
 
 interface EditorProps {
   label: string;
@@ -29,11 +27,14 @@ function Editor({ label, text, onText, onDone }: EditorProps): JSX.Element {
   );
 }
 
-function Entry({ comment, index, onRemove }: { comment: Comment; index: number; onRemove(): void }): JSX.Element {
+function Entry({ comment, index }: { comment: Comment; index: number }): JSX.Element {
   const [isEditing, setEditing] = useState(false);
   const { text, pin } = comment;
-  const rewrite = (next: string): unknown =>
-    (comments.value = comments.value.map((other) => (other === comment ? { text: next, pin } : other)));
+  // The second click of a double click would land on the next comment's button.
+  const remove = ({ detail: clicks }: MouseEvent): void => {
+    setEditing(false);
+    if (clicks < 2) deleteComment(index);
+  };
   return (
     <li class="review-comment">
       <div class="row">
@@ -59,10 +60,15 @@ function Entry({ comment, index, onRemove }: { comment: Comment; index: number; 
           label={isEditing ? t('Done') : t('Edit the comment')}
           onClick={() => setEditing(!isEditing)}
         />
-        <Button kind="quiet" icon="close" label={t('Delete the comment')} onClick={onRemove} />
+        <Button kind="quiet" icon="close" label={t('Delete the comment')} onClick={remove} />
       </div>
       {isEditing ? (
-        <Editor label={t('Comment')} text={text} onText={rewrite} onDone={() => setEditing(false)} />
+        <Editor
+          label={t('Comment')}
+          text={text}
+          onText={(next) => rewriteComment(index, next)}
+          onDone={() => setEditing(false)}
+        />
       ) : (
         <p>{text}</p>
       )}
@@ -77,46 +83,23 @@ function promptFor(): string {
   return address ? t('Comment on the selected instruction') : t('Write a comment');
 }
 
-async function addDraft(): Promise<void> {
-  const text = draft.value;
-  const pin = await pinOf(selection.peek());
-  if (draft.value !== text) return;
-  comments.value = [...comments.value, { text: text.trim(), pin }];
-  draft.value = '';
+function add(): void {
+  const { id } = active.peek()!;
+  pinOf(selection.peek()).then((pin) => addDraft(id, pin), showError);
 }
 
 export function Comments(): JSX.Element {
-  const [removed, setRemoved] = useState<{ comment: Comment; index: number }>();
-  const remove = (comment: Comment, index: number): void => {
-    comments.value = comments.value.filter((other) => other !== comment);
-    setRemoved({ comment, index });
-  };
-  const undo = (): void => {
-    if (removed)
-      comments.value = [
-        ...comments.value.slice(0, removed.index),
-        removed.comment,
-        ...comments.value.slice(removed.index),
-      ];
-    setRemoved(undefined);
-  };
-  const add = (): unknown => addDraft().catch(showError);
   return (
     <div class="stack">
       {reviewTitle.value && <h3 class="review-title">{reviewTitle.value}</h3>}
       {comments.value.length > 0 && (
         <ol class="review-comments">
           {comments.value.map((comment, index) => (
-            <Entry key={index} comment={comment} index={index} onRemove={() => remove(comment, index)} />
+            <Entry key={index} comment={comment} index={index} />
           ))}
         </ol>
       )}
-      {removed && (
-        <Button kind="link" onClick={undo}>
-          {t('Bring the deleted comment back')}
-        </Button>
-      )}
-      <Editor label={promptFor()} text={draft.value} onText={(text) => (draft.value = text)} onDone={add} />
+      <Editor label={promptFor()} text={draft.value} onText={setDraft} onDone={add} />
       {draft.value.trim() && (
         <Button kind="primary" icon="comment" title={t('Ctrl+Enter')} onClick={add}>
           {t('Add the comment')}

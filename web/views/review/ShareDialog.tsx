@@ -1,24 +1,16 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { analyses, BASELINE, baseAddress, Button, Checkbox, comments, copyText, Dialog, download } from '../../kit';
-import { Field, fileStem, formatBytes, formatCount, type MadeReview, makeReview, messageOf, Notice } from '../../kit';
-import {
-  type Exposure,
-  hasOwnOriginal,
-  report,
-  type ReviewChoices,
-  reviewTitle,
-  route,
-  setBaseAddress,
-  t,
-} from '../../kit';
+import { active, baseAddress, Button, Checkbox, commentedRelatives, copyText, Dialog, download } from '../../kit';
+import { type Exposure, Field, fileStem, formatBytes, formatCount, isBaseAddress, type MadeReview } from '../../kit';
+import { makeReview, messageOf, Notice, pageSharing, route, setBaseAddress, setTitle } from '../../kit';
+import { type ShareChoices, splitRoute, t, workspace } from '../../kit';
+import { draft, reviewTitle } from './places';
 import { pageWith } from './saved-page';
 
 const TYPING_PAUSE_MS = 200;
-const FILES_NAMED = 4;
 
 // Nothing stale is ever offered: the review is withdrawn as soon as what it was made from changes.
-function useReview(choices: ReviewChoices, base: string): { made?: MadeReview; error?: string } {
+function useReview(choices: ShareChoices, base: string): { made?: MadeReview; error?: string } {
   const key = JSON.stringify([choices, base, reviewTitle.value]);
   const [result, setResult] = useState<{ key?: string; made?: MadeReview; error?: string }>({});
   useEffect(() => {
@@ -33,19 +25,31 @@ function useReview(choices: ReviewChoices, base: string): { made?: MadeReview; e
   return result.key === key ? result : {};
 }
 
-function Contents({ made: { link, main, baseline } }: { made: MadeReview }): JSX.Element {
+function partsOf({ main, baseline, comments }: MadeReview): string[] {
+  const named = (side: MadeReview['main']): string[] =>
+    side?.files.map(({ path, bytes }) => `${path} (${formatBytes(bytes)})`) ?? [];
+  const written = draft.value.trim()
+    ? t('Comments: {count}, with the one that you are writing', { count: comments })
+    : t('Comments: {count}', { count: comments });
+  return [
+    ...named(main),
+    ...named(baseline).map((name) => t('Old: {name}', { name })),
+    t('The launch, the settings and the view'),
+    ...(comments > 0 ? [written] : []),
+  ];
+}
+
+function Contents({ made }: { made: MadeReview }): JSX.Element {
+  const { link, main, baseline } = made;
   const count = formatCount(link.length);
   if (!main)
     return (
       <p>
         <strong>{t('The link has {count} characters, and contains what is entered on this page.', { count })}</strong>{' '}
-        {t('It travels as it was typed, with any comments and paths in it.')}
+        {t('It travels as it was typed, with any comments and paths in it.')}{' '}
+        {t('No open document travels, and no progress in the lessons.')}
       </p>
     );
-  const files = [...main.files, ...(baseline?.files ?? [])];
-  const parts = files.slice(0, FILES_NAMED).map(({ path, bytes }) => `${path} (${formatBytes(bytes)})`);
-  if (files.length > FILES_NAMED) parts.push(t('More files: {count}', { count: files.length - FILES_NAMED }));
-  if (comments.value.length > 0) parts.push(t('Comments: {count}', { count: comments.value.length }));
   return (
     <>
       <p>
@@ -56,7 +60,9 @@ function Contents({ made: { link, main, baseline } }: { made: MadeReview }): JSX
         </strong>{' '}
         {t('Anyone with the link can read it all. Nothing is uploaded.')}
       </p>
-      <p class="small muted">{parts.join(' · ')}</p>
+      <p class="review-parts small muted" role="note" tabIndex={0} aria-label={t('What travels')}>
+        {partsOf(made).join(' · ')}
+      </p>
     </>
   );
 }
@@ -143,10 +149,15 @@ function Ways({ made, name }: { made?: MadeReview; name: string }): JSX.Element 
 }
 
 export function ShareDialog({ onClose }: { onClose(): void }): JSX.Element {
-  const [choices, setChoices] = useState<ReviewChoices>({});
+  const [choices, setChoices] = useState<ShareChoices>({});
   const [base, setBase] = useState(baseAddress);
-  const { made, error } = useReview(choices, base.trim());
-  const open = route.value === '' ? report.value : undefined;
+  const isValid = isBaseAddress(base.trim());
+  const { made, error } = useReview(choices, isValid ? base.trim() : '');
+  const open = route.value === '' ? active.value : undefined;
+  const relatives = open ? commentedRelatives(workspace.value, open).map(({ build }) => build.subject.title) : [];
+  const extra = open
+    ? t('Include source text, debug information and paths')
+    : pageSharing.get(splitRoute(route.value)[0])?.extra?.();
   const changeBase = ({ currentTarget: { value } }: JSX.TargetedEvent<HTMLInputElement>): void => {
     setBase(value);
     setBaseAddress(value.trim());
@@ -158,8 +169,8 @@ export function ShareDialog({ onClose }: { onClose(): void }): JSX.Element {
           <input
             autofocus
             value={reviewTitle.value}
-            placeholder={open.subject.title}
-            onInput={(event) => (reviewTitle.value = event.currentTarget.value)}
+            placeholder={open.build.subject.title}
+            onInput={(event) => setTitle(event.currentTarget.value)}
           />
         </Field>
       )}
@@ -180,20 +191,26 @@ export function ShareDialog({ onClose }: { onClose(): void }): JSX.Element {
           </Notice>
         )}
       </div>
-      <Ways made={made} name={fileStem(open ? reviewTitle.value || open.subject.title : route.value)} />
+      <Ways
+        made={isValid ? made : undefined}
+        name={fileStem(open ? reviewTitle.value || open.build.subject.title : route.value)}
+      />
       <div class="review-choices stack">
-        {(open || (route.value === 'playground' && hasOwnOriginal())) && (
+        {extra && (
           <Checkbox
-            label={
-              open
-                ? t('Include source text, debug information and paths')
-                : t('Include the program as it was before the edits')
-            }
+            label={extra}
             checked={Boolean(choices.withSource)}
             onChange={(withSource) => setChoices({ ...choices, withSource })}
           />
         )}
-        {open && analyses.value[BASELINE] && (
+        {relatives.length > 0 && (
+          <Checkbox
+            label={t('Include the comments on {names}', { names: relatives.join(', ') })}
+            checked={!choices.withoutRelatives}
+            onChange={(included) => setChoices({ ...choices, withoutRelatives: !included })}
+          />
+        )}
+        {open?.baseline && (
           <Checkbox
             label={t('Include what it is compared with')}
             checked={!choices.withoutBaseline}
@@ -203,6 +220,7 @@ export function ShareDialog({ onClose }: { onClose(): void }): JSX.Element {
         <Field
           label={t('Address of the page, if your team hosts it')}
           hint={t('Without one, the reviewer pastes the link into their own copy of Pipescope.')}
+          error={isValid ? undefined : t('Give the whole address, starting with https:// or http://.')}
         >
           <input type="url" value={base} placeholder="https://example.com/pipescope/" onInput={changeBase} />
         </Field>

@@ -1,7 +1,7 @@
 // The comments' numbers, on the timeline and in the code.
 import type { JSX } from 'preact';
-import { analyses, type CodeLine, comments, MAIN, type Pin, showPanel, t, type TrackView } from '../../kit';
-import { foundPins, goTo } from './places';
+import { analyses, type CodeLine, MAIN, type Pin, showPanel, t, type TrackView } from '../../kit';
+import { comments, foundPins, goTo } from './places';
 
 const MARK_SIZE = 18;
 

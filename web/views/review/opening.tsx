@@ -1,32 +1,48 @@
 // The ways in which a review arrives: the address bar, a saved page, a paste and a drop.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Button, engine, type InputFile, onPagePaste, openReview, readText, report, returned, route } from '../../kit';
-import { t } from '../../kit';
+import { Button, engine, type FileTaker, type InputFile, markEntry, onPagePaste, openReview } from '../../kit';
+import { readText, returned, t, workspace } from '../../kit';
 import { embeddedReview } from './saved-page';
 
 const MARK = '#review=';
 const HEAD_BYTES = 8192;
 
+function openAddress(): boolean {
+  if (!location.hash.startsWith(MARK)) return false;
+  void openReview(location.hash).then((isOpen) => isOpen || markEntry());
+  return true;
+}
+
 export function watchForReviews(): void {
-  const openAddress = (): boolean => location.hash.startsWith(MARK) && Boolean(openReview(location.hash));
   addEventListener('hashchange', openAddress);
   onPagePaste((text) => text.includes(MARK) && openReview(text));
   const embedded = embeddedReview();
   if (openAddress() || !embedded) return;
   void returned.then(() => {
-    if (!report.peek() && route.peek() === '') void openReview(embedded, t('This page'));
+    const { documents, pages, route } = workspace.peek();
+    if (documents.length + pages.length === 0 && route === '') void openReview(embedded, t('This page'));
   });
 }
 
-export async function takeReviewFile(files: readonly InputFile[]): Promise<boolean> {
-  if (files.length !== 1) return false;
-  const head = await readText({ ...files[0], bytes: files[0].bytes.subarray(0, HEAD_BYTES) });
-  if (!head.includes(MARK)) return false;
-  if ((await engine.inspect(files)).files[0]?.kind !== 'review') return false;
-  await openReview(await readText(files[0]), files[0].path);
-  return true;
+export async function isReview(file: InputFile): Promise<boolean> {
+  const head = await readText({ ...file, bytes: file.bytes.subarray(0, HEAD_BYTES) });
+  return head.includes(MARK) && (await engine.inspect([file])).files[0]?.kind === 'review';
 }
+
+/** Each opens as a document of its own. One deep in a folder of other things is not what was meant. */
+export const takeReviewFiles: FileTaker = async (files, next) => {
+  const reviews: InputFile[] = [];
+  for (const file of files)
+    if ((!file.path.includes('/') || file.path.endsWith('.pipescope')) && (await isReview(file))) reviews.push(file);
+  const others = files.filter((file) => !reviews.includes(file));
+  let isTaken = false;
+  for (const file of reviews) {
+    if (!(await openReview(await readText(file), file.path))) return isTaken;
+    isTaken = true;
+  }
+  return others.length > 0 ? next(others) : isTaken;
+};
 
 export function PasteLink(): JSX.Element {
   const [text, setText] = useState('');

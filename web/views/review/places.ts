@@ -1,14 +1,18 @@
-// Where the comments' pins are in what is open now.
+// The active document's comments, and where their pins are in it now.
 import { computed, effect, signal } from '@preact/signals';
-import { activeTab, analyses, BASELINE, comments, findPin, formatCount, formatLane, type FoundPin } from '../../kit';
-import { type Pin, select, showError, shownSchedules, t, timeWindow } from '../../kit';
+import { active, activeTab, analyses, BASELINE, findPin, formatCount, formatLane, type FoundPin } from '../../kit';
+import { type Comment, type Pin, select, showError, shownSchedules, t, timeWindow } from '../../kit';
 
+const NO_COMMENTS: readonly Comment[] = [];
+
+export const comments = computed(() => active.value?.comments ?? NO_COMMENTS);
+export const draft = computed(() => active.value?.draft ?? '');
+export const reviewTitle = computed(() => active.value?.title ?? '');
 export const foundPins = signal<ReadonlyMap<Pin, FoundPin>>(new Map());
 
 export function followPins(): void {
-  const written = computed(() => comments.value);
   effect(() => {
-    const pins = analyses.value.main ? written.value.flatMap(({ pin }) => pin ?? []) : [];
+    const pins = analyses.value.main ? comments.value.flatMap(({ pin }) => pin ?? []) : [];
     let isCurrent = true;
     Promise.all(pins.map(async (pin) => [pin, await findPin(pin)] as const)).then(
       (found) => isCurrent && (foundPins.value = new Map(found)),

@@ -1,16 +1,16 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Button, comments, pageRoutes, type Plugin, report, route, t } from '../../kit';
+import { Button, pageSharing, type Plugin, report, route, splitRoute, t } from '../../kit';
 import { Comments } from './Comments';
 import { CodeMarks, TimelineMarks } from './marks';
-import { PasteLink, takeReviewFile, watchForReviews } from './opening';
-import { followPins } from './places';
+import { PasteLink, takeReviewFiles, watchForReviews } from './opening';
+import { comments, followPins } from './places';
 import './review.css';
 import { ShareDialog } from './ShareDialog';
 
 function ShareAction(): JSX.Element | null {
   const [isOpen, setOpen] = useState(false);
-  if (route.value === '' ? !report.value : !pageRoutes.has(route.value.split('/')[0])) return null;
+  if (route.value === '' ? !report.value : !pageSharing.has(splitRoute(route.value)[0])) return null;
   return (
     <>
       <Button kind="quiet" icon="link" onClick={() => setOpen(true)}>
@@ -32,7 +32,7 @@ export default {
   overlays: [{ order: 90, View: TimelineMarks }],
   codeMarks: [{ order: 90, View: CodeMarks }],
   startSections: [{ order: 90, View: PasteLink }],
-  takeFiles: takeReviewFile,
+  takeFiles: takeReviewFiles,
   start() {
     followPins();
     watchForReviews();

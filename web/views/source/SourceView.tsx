@@ -13,7 +13,7 @@ interface Place {
   address?: string;
 }
 
-const place = viewState<Place>('source.place', {}, 'subject');
+const place = viewState<Place>('source.place', {});
 
 const goTo = (path: string, line?: number): void => {
   place.value = { path, line, address: selection.peek().address };
@@ -78,7 +78,7 @@ function Files({ files, report }: { files: SourceFile[]; report: Report }): JSX.
         <span class="grow clip muted small" title={path}>
           {hasText ? path : t('Drop this file here to see its text.')}
         </span>
-        <FileButton icon="file" onFiles={(added) => receiveFiles(added, true)}>
+        <FileButton icon="file" onFiles={(added) => receiveFiles(added, { joins: true })}>
           {t('Add source files')}
         </FileButton>
         <LocateError />

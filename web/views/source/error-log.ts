@@ -1,8 +1,8 @@
 // From the lines that the runtime logs for a failed AI Core to the instruction. With no kernel open, the log
 // alone still gives the kernel's name, the cause and the offset.
 import { signal } from '@preact/signals';
-import { activeTab, readText, engine, type InputFile, notify, onPagePaste, receiveFiles, report } from '../../kit';
-import { type Report, route, select, showError, t } from '../../kit';
+import { active, activeTab, documentOfKernel, engine, type FileTaker, notify, onPagePaste, readText } from '../../kit';
+import { type Report, report, route, select, showDocument, showError, t } from '../../kit';
 import { baseName, type LocatedError } from './types';
 
 const ERROR_LINE = /pc\s+start|fixedPCOffset|symbol=\S+\+0x/i;
@@ -34,7 +34,16 @@ function goToInstruction(found: LocatedError): void {
   notify(describe(found), found.doubts.length > 0 ? 'warning' : 'info');
 }
 
+// A log may have errors of several kernels. The active one's come first, then those of any that is open.
+async function showFailedKernel(text: string, name: string | undefined): Promise<void> {
+  const logged = await engine.request<LocatedError>({ query: 'locate_error', text, name, files: [] });
+  const documents = [logged, ...logged.others].flatMap(({ kernel }) => (kernel && documentOfKernel(kernel)) || []);
+  const failed = documents.find(({ id }) => id === active.peek()?.id) ?? documents.at(0);
+  if (failed) await showDocument(failed.id);
+}
+
 export async function locateError(text: string, name?: string): Promise<void> {
+  await showFailedKernel(text, name);
   const hasKernel = showsKernel();
   const found = await engine.request<LocatedError>({
     query: 'locate_error',
@@ -56,16 +65,16 @@ export function watchPastes(): void {
 }
 
 /** A log that is dropped, alone or with its kernel. One deep in a build folder is not what was meant. */
-export async function takeErrorLog(files: readonly InputFile[]): Promise<boolean> {
+export const takeErrorLog: FileTaker = async (files, next) => {
   for (const log of files.filter(({ path }) => LOG_NAME.test(path))) {
     const text = await readText(log);
     if (!ERROR_LINE.test(text)) continue;
     const others = files.filter((file) => file !== log);
-    if (others.length === 0 || (await receiveFiles(others))) await locateError(text, log.path).catch(showError);
+    if (others.length === 0 || (await next(others))) await locateError(text, log.path).catch(showError);
     return true;
   }
-  return false;
-}
+  return next(files);
+};
 
 /** An answer is about the kernel that was open. */
 export function forgetAnswers(): void {

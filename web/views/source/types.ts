@@ -31,6 +31,7 @@ export interface Places {
 }
 
 export interface LoggedError {
+  kernel?: string;
   place: string;
   /** These three are all there only if a kernel file was looked in. */
   address?: string;

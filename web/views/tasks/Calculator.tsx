@@ -1,17 +1,21 @@
 // The cycles of one tile operation.
 import type { JSX } from 'preact';
 import { Await, BasisBadge, Field, formatCycles, Notice, plainOptions, Select, t, useRequest } from '../../kit';
-import { viewState } from '../../kit';
+import { pageState } from '../../kit';
 import type { TileCost } from './types';
 
-const form = viewState('tasks.calculator', {
-  op: 'ADD',
-  dtype: 'FP32',
-  shapes: '64x128; 64x128; 64x128',
-  arch: 'A2A3',
-  entry: 'PostSimulate',
-  platform: 'ASCEND_910B2',
-});
+const form = pageState(
+  'tasks.calculator',
+  {
+    op: 'ADD',
+    dtype: 'FP32',
+    shapes: '64x128; 64x128; 64x128',
+    arch: 'A2A3',
+    entry: 'PostSimulate',
+    platform: 'ASCEND_910B2',
+  },
+  'tile-op',
+);
 
 function Result({ cost }: { cost: TileCost }): JSX.Element {
   if (cost.cycles === undefined) return <Notice tone="error">{cost.message}</Notice>;

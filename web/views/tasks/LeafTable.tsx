@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Await, changeSetup, type Column, Empty, Pager, type Report, SearchInput, select, t, Table } from '../../kit';
+import { Await, drillInto, type Column, Empty, Pager, type Report, SearchInput, select, t, Table } from '../../kit';
 import { useRequest } from '../../kit';
 import { CoreLabel, figure, isSelected, Opener, PAGE_ROWS } from './parts';
 import type { LeafRow, Page } from './types';
@@ -47,7 +47,7 @@ export function LeafTable({ report: { tasks, graph } }: { report: Report }): JSX
   // Inside a leaf, a row leads straight to another.
   const pick = ({ event, opens_operations: opens }: LeafRow): void => {
     if (graph) select({ event });
-    else if (opens) void changeSetup(opens);
+    else if (opens) void drillInto(opens);
   };
   return (
     <div class="fill">

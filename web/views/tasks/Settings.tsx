@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { Button, changeSetup, Field, NumberInput, plainOptions, type Report, type Scheduler, Select } from '../../kit';
-import { setup, t, type Tasks, type TimeSourceName, useChips } from '../../kit';
+import { RANGES, setup, t, type Tasks, type TimeSourceName, useChips } from '../../kit';
 
 function SchedulerFields({ scheduler }: { scheduler: Scheduler }): JSX.Element {
   const fields: [keyof Scheduler, string][] = [
@@ -20,7 +20,7 @@ function SchedulerFields({ scheduler }: { scheduler: Scheduler }): JSX.Element {
             <NumberInput
               label={label}
               value={scheduler[key]}
-              min={key === 'count' ? 1 : 0}
+              {...(key === 'count' ? RANGES.schedulers : RANGES.overheadCycles)}
               onChange={(value) => changeSetup({ scheduler: { ...scheduler, [key]: value } })}
             />
           </Field>
@@ -50,7 +50,7 @@ function MachineFields({ tasks: { settings, time_sources: sources = [] } }: { ta
           <NumberInput
             label={t('Cube cores')}
             value={settings.cube_cores}
-            min={1}
+            {...RANGES.taskCores}
             onChange={(count) => changeSetup({ cube_cores: count })}
           />
         </Field>
@@ -58,7 +58,7 @@ function MachineFields({ tasks: { settings, time_sources: sources = [] } }: { ta
           <NumberInput
             label={t('Vector cores')}
             value={settings.vector_cores}
-            min={1}
+            {...RANGES.taskCores}
             onChange={(count) => changeSetup({ vector_cores: count })}
           />
         </Field>

@@ -5,7 +5,7 @@ import { t, Table, type TimeSource, useRequest, viewState } from '../../kit';
 import { CoreLabel, figure, isSelected, Opener, PAGE_ROWS } from './parts';
 import type { Page, TaskRow } from './types';
 
-const view = viewState('tasks.table', { sort: 'start', filter: '', critical: false }, 'subject');
+const view = viewState('tasks.table', { sort: 'start', filter: '', critical: false });
 
 function columnsFor(sources: TimeSource[]): Column<TaskRow>[] {
   return [

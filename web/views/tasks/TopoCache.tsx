@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { changeSetup, formatCount, NumberInput, Popover, type Report, Segmented, t, type Topo } from '../../kit';
-import { viewState } from '../../kit';
+import { RANGES, viewState } from '../../kit';
 import { BeforeAndAfter } from './BeforeAndAfter';
 import { type ImageName, ImageView } from './ImageView';
 
@@ -68,7 +68,7 @@ export function TopoCache({ report: { tasks } }: { report: Report }): JSX.Elemen
           <NumberInput
             label={t('Threshold')}
             value={topo.threshold}
-            min={1}
+            {...RANGES.mergeThreshold}
             onChange={(count) => changeSetup({ merge_threshold: count })}
           />
         </label>

@@ -1,7 +1,6 @@
 import { type Plugin, type Report, t } from '../../kit';
 import { Calculator, CalculatorPage } from './Calculator';
 import { Inside, isTaskSelected } from './Inside';
-import { joinRun } from './joining';
 import { LeafTable } from './LeafTable';
 import { Overview, Summary } from './Overview';
 import { Settings } from './Settings';
@@ -33,5 +32,4 @@ export default {
   ],
   verdict: [{ order: 25, applies: hasGraph, View: Summary }],
   pages: [{ route: 'tile-op', order: 60, title: () => t('Tile ops'), View: CalculatorPage }],
-  takeFiles: joinRun,
 } satisfies Plugin;

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { Button, NumberInput, plainOptions, Select, t, Table, TextInput } from '../../kit';
+import { Button, NumberInput, plainOptions, RANGES, Select, t, Table, TextInput } from '../../kit';
 import { ChoiceSelect } from './parts';
 import { numbered, Remove, Section } from './Section';
 import { addEntry, changeEntry, plan, removeEntry, unusedName } from './state';
@@ -85,7 +85,7 @@ export function Buffers({ catalogue: { types } }: { catalogue: Catalogue }): JSX
               cell: (row) => (
                 <NumberInput
                   class="tiling-short"
-                  min={1}
+                  {...RANGES.queueDepth}
                   label={t('Depth of {name}', { name: row.name })}
                   value={row.depth ?? 1}
                   onChange={(depth) => change(row, { depth })}

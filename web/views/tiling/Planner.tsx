@@ -1,25 +1,19 @@
 import type { JSX } from 'preact';
-import { Button, readText, download, engine, FileButton, type InputFile, Notice, report, Select } from '../../kit';
+import { Button, download, FileButton, type InputFile, Notice, report, Select } from '../../kit';
 import { Sentences, t, useRequest } from '../../kit';
 import { BuffersTab } from '../buffers/BuffersTab';
 import { Buffers } from './Buffers';
 import { Calls } from './Calls';
 import { MemoryBudget } from './MemoryBudget';
+import { readPlan } from './opening';
 import { chip, compilerMessage, EXAMPLE_PLAN, plan } from './state';
 import type { Budget, Catalogue, Plan } from './types';
 import { Variables } from './Variables';
 
 const wholePlan = (): Plan & { chip: string } => ({ chip: chip.value, ...plan.value });
 
-// The engine reads the file, so that it means here what it means to the command line.
 async function loadPlan([file]: InputFile[]): Promise<void> {
-  const text = await readText(file);
-  const answer = await engine.request<{ plan: Plan & { chip: string } }>({
-    query: 'buffer_plan',
-    name: file.path,
-    plan: text,
-  });
-  ({ chip: chip.value, ...plan.value } = answer.plan);
+  ({ chip: chip.value, ...plan.value } = await readPlan(file));
 }
 
 function toneOf({ fits, certain }: Budget): 'success' | 'warning' | 'error' {

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { Button, formatCount, NumberInput, t, Table, TextInput } from '../../kit';
+import { Button, formatCount, NumberInput, RANGES, t, Table, TextInput } from '../../kit';
 import { numbered, Remove, Section } from './Section';
 import { addEntry, changeEntry, plan, removeEntry, unusedName } from './state';
 import type { Budget, Solution } from './types';
@@ -56,7 +56,7 @@ export function Variables({ budget }: { budget?: Budget }): JSX.Element {
               title: t('Value'),
               cell: ({ name, value, index }) => (
                 <NumberInput
-                  min={1}
+                  {...RANGES.tileSize}
                   label={t('Value of {name}', { name })}
                   value={value}
                   onChange={(next = Number(value)) => changeEntry('variables', index, { value: next })}
@@ -68,7 +68,7 @@ export function Variables({ budget }: { budget?: Budget }): JSX.Element {
               cell: ({ name, step, index }) => (
                 <NumberInput
                   class="tiling-short"
-                  min={1}
+                  {...RANGES.tileSize}
                   label={t('Step of {name}', { name })}
                   value={step}
                   placeholder={String(solutionOf(name)?.step ?? '')}

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { Await, navigate, plainOptions, type Plugin, Segmented, t, useRequest } from '../../kit';
+import { takePlans } from './opening';
 import { Planner } from './Planner';
 import { ScratchCalculator } from './ScratchCalculator';
 import { chip } from './state';
@@ -23,7 +24,7 @@ function TilingPage({ path }: { path: string }): JSX.Element {
             { value: 'tiling', label: t('Buffer planner') },
             { value: 'tiling/scratch', label: t('Scratch calculator') },
           ]}
-          onChange={navigate}
+          onChange={(to) => navigate(to)}
         />
         <span class="grow" />
         <span class="muted">{t('Chip')}</span>
@@ -43,4 +44,5 @@ function TilingPage({ path }: { path: string }): JSX.Element {
 
 export default {
   pages: [{ route: 'tiling', order: 30, title: () => t('Tiling'), View: TilingPage }],
+  takeFiles: takePlans,
 } satisfies Plugin;

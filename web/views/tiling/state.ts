@@ -1,4 +1,4 @@
-import { viewState } from '../../kit';
+import { pageState } from '../../kit';
 import type { Plan } from './types';
 
 export const EXAMPLE_PLAN: Plan = {
@@ -10,12 +10,12 @@ export const EXAMPLE_PLAN: Plan = {
   calls: [],
 };
 
-export const chip = viewState('tiling.chip', '910B');
-export const plan = viewState('tiling.plan', EXAMPLE_PLAN);
-export const compilerMessage = viewState('tiling.message', '');
-export const api = viewState('tiling.api', 'Broadcast');
+export const chip = pageState('tiling.chip', '910B');
+export const plan = pageState('tiling.plan', EXAMPLE_PLAN);
+export const compilerMessage = pageState('tiling.message', '');
+export const api = pageState('tiling.api', 'Broadcast');
 /** What was typed, by calculator and parameter. */
-export const typedArguments = viewState<Record<string, Record<string, string> | undefined>>('tiling.arguments', {});
+export const typedArguments = pageState<Record<string, Record<string, string> | undefined>>('tiling.arguments', {});
 
 type List = 'variables' | 'buffers' | 'calls';
 

@@ -1,8 +1,8 @@
-// An open analysis: the verdict, the timeline, tabs below it and panels beside it.
+// The active document: the verdict, the timeline, tabs below it and panels beside it.
 import type { JSX } from 'preact';
 import type { Report } from '../engine/types';
 import { t } from '../lib/i18n';
-import { activeTab, viewState } from '../state/view';
+import { activeTab, preference } from '../state/view';
 import { Boundary } from '../ui/Boundary';
 import { Icon } from '../ui/Icon';
 import { Splitter } from '../ui/Splitter';
@@ -11,9 +11,9 @@ import { MainTimeline } from './MainTimeline';
 import { applying, type Panel, partsOf, type Tab } from './plugins';
 import { Verdict } from './Verdict';
 
-const timelineShare = viewState('layout.timeline', 0.52);
-const mainShare = viewState('layout.main', 0.75);
-const openPanels = viewState<Record<string, boolean>>('layout.panels', {});
+const timelineShare = preference('layout.timeline', 0.52);
+const mainShare = preference('layout.main', 0.75);
+const openPanels = preference<Record<string, boolean>>('layout.panels', {});
 
 export function showPanel(id: string, isOpen = true): void {
   openPanels.value = { ...openPanels.value, [id]: isOpen };
@@ -52,7 +52,7 @@ function ReportTabs({ tabs, report }: { tabs: Tab[]; report: Report }): JSX.Elem
   );
 }
 
-export function Workspace({ report }: { report: Report }): JSX.Element {
+export function DocumentView({ report }: { report: Report }): JSX.Element {
   const tabs = applying(partsOf('tabs'), report);
   const panels = applying(partsOf('panels'), report);
   const hasTimeline = report.schedules.length > 0;
