@@ -4,7 +4,17 @@ import { assembled } from '../engine/tests/support/assembly.mjs';
 import { copying, kernelText } from '../engine/tests/support/gates.mjs';
 import { tiledKernel } from '../engine/tests/support/tiled_kernel.mjs';
 import { zip } from '../engine/tests/support/zip.mjs';
-import { chooseFiles, dropFiles, expect, expectAccessible, openFiles, scratch, settle, test } from './support/page.mjs';
+import {
+  chooseFiles,
+  dropFiles,
+  expect,
+  expectAccessible,
+  openFiles,
+  scratch,
+  settle,
+  test,
+  reload,
+} from './support/page.mjs';
 
 const native = { builds: ['optimised'] };
 const kernel = readFileSync(assembled(kernelText(copying()), native));
@@ -18,7 +28,7 @@ test('the list of files has a menu for the encoding, which a reload keeps', asyn
   await page.getByLabel('Encoding of build.zip').selectOption('GB18030');
   await expect(verdict).not.toContainText('not UTF-8');
   await expectAccessible(page);
-  await page.reload();
+  await reload(page);
   await settle(page);
   await page.getByRole('button', { name: '1 file' }).click();
   await expect(page.getByLabel('Encoding of build.zip')).toHaveValue('gb18030');

@@ -2,7 +2,7 @@
 import { truncateSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { tiledKernel } from '../engine/tests/support/tiled_kernel.mjs';
-import { dropFiles, expect, openFiles, scratch, settle, shownCycles, test } from './support/page.mjs';
+import { dropFiles, expect, openFiles, scratch, settle, shownCycles, test, reload } from './support/page.mjs';
 import { pointAt, regularTrace } from './support/timeline.mjs';
 
 const DRAFT = '; my draft';
@@ -119,6 +119,6 @@ test('a folder opens without its one file past the limit, which is named', async
 test('a file of several megabytes outlasts a reload', async ({ page }) => {
   await dropFiles(page, { name: 'trace.json', content: regularTrace({ cores: 1, turns: 3 }).padEnd(2 ** 21) });
   const cycles = await shownCycles(page);
-  await page.reload();
+  await reload(page);
   await expect.poll(() => shownCycles(page)).toBe(cycles);
 });

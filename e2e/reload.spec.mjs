@@ -1,5 +1,5 @@
 // After a reload, pages can be used while the open kernel is analysed again.
-import { expect, openSample, settle, test } from './support/page.mjs';
+import { expect, openSample, settle, test, reload } from './support/page.mjs';
 
 // The engine gets no call until `resumeEngine`.
 function holdEngine() {
@@ -21,7 +21,7 @@ test('what was typed on a page is back at once, and what is typed meanwhile stay
   await typeAtTop('; before\n');
   await settle(page);
   await page.addInitScript(holdEngine);
-  await page.reload();
+  await reload(page);
   await expect(editor).toContainText('; before');
   await typeAtTop('; meanwhile\n');
   await page.evaluate(() => window.resumeEngine());

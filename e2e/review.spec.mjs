@@ -3,21 +3,22 @@ import { pathToFileURL } from 'node:url';
 import { pipescope } from '../engine/tests/support/pipescope.mjs';
 import { keptReview, kernelWithText, linkOf, schemaErrors, unpack } from '../engine/tests/support/review.mjs';
 import { TILED_STRUCT, tiledKernel } from '../engine/tests/support/tiled_kernel.mjs';
-import { analyze, dropFiles, expect, expectAccessible, openFiles, openSample, PAGE_URL } from './support/page.mjs';
+import { button, comment, fragmentOf, panel, showDocument, shownLink } from './support/documents.mjs';
+import {
+  analyze,
+  dropFiles,
+  expect,
+  expectAccessible,
+  openFiles,
+  openSample,
+  PAGE_URL,
+  reload,
+} from './support/page.mjs';
 import { sample, scratch, settle, shownCycles, test, watch } from './support/page.mjs';
 import { pointAt, shownWindow } from './support/timeline.mjs';
 
 const MARKUP = '</script><img src=x onerror=alert(1)> 停顿 & "why"?';
 const ADD = sample('add-double.s');
-const button = (page, name) => page.getByRole('button', { name, exact: true });
-const panel = (page, name) => page.getByRole('region', { name });
-const fragmentOf = (link) => link.slice(link.indexOf('#')).trim();
-
-async function comment(page, text) {
-  await panel(page, 'Comments').getByRole('textbox').fill(text);
-  await button(page, 'Add the comment').click();
-  await settle(page);
-}
 
 async function reviewAdd(page) {
   await openFiles(page, ADD);
@@ -59,12 +60,6 @@ async function saved(page, name) {
   const path = scratch(`saved/${download.suggestedFilename()}`);
   await download.saveAs(path);
   return path;
-}
-
-async function shownLink(page) {
-  await button(page, 'Share').click();
-  await expect(page.getByLabel('Link', { exact: true })).toHaveValue(/#review=/);
-  return page.getByLabel('Link', { exact: true }).inputValue();
 }
 
 // With storage of its own, and by default a copy of the page in another folder.
@@ -132,7 +127,7 @@ test('reload, Back and Forward keep the work, and so does a failed drop @firefox
   const before = await seen(page);
   await dropFiles(page, { name: 'cut.pipescope', content: 'Pipescope review #review=1.AAAA' });
   await expect(page.getByRole('alert')).toContainText('cut.pipescope is cut short');
-  await page.reload();
+  await reload(page);
   await expect.poll(() => seen(page)).toEqual(before);
   await expect(draft).toHaveValue('half a thought');
   await openFiles(page, sample('matmul.s'));
@@ -176,7 +171,7 @@ test('a buffer plan travels without the kernel that is open', async ({ page }) =
   await openFiles(page, ADD);
   expect(Object.keys(unpack(await shownLink(page)).document.view.states)).not.toContain('tiling.plan');
   await page.keyboard.press('Escape');
-  await page.getByRole('link', { name: 'Tiling' }).click();
+  await showDocument(page, 'Tiling');
   const { document } = unpack(await shownLink(page));
   expect(document.main).toBeUndefined();
   expect(document.view.states['tiling.plan'].buffers[0].name).toBe('tile_in');

@@ -2,6 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { pipescope } from '../engine/tests/support/pipescope.mjs';
+import { boardFiles } from '../engine/tests/support/profiles.mjs';
+import { listDocuments, showDocument, verdict } from './support/documents.mjs';
 import { analyze, chooseFiles, dropFiles, expect, expectAccessible, openSample, sample } from './support/page.mjs';
 import { scratch, settle, shownCycles, startDrop, test } from './support/page.mjs';
 import { pointAt, regularTrace } from './support/timeline.mjs';
@@ -9,7 +11,6 @@ import { pointAt, regularTrace } from './support/timeline.mjs';
 const SINGLE = sample('add-single.s');
 const DOUBLE = sample('add-double.s');
 const cyclesOf = (...args) => analyze(args).run.cycles;
-const verdict = (page) => page.getByRole('region', { name: 'Verdict' });
 const pageError = (page) => page.locator('.page-notice').getByRole('alert');
 const withTiles = (tiles) => readFileSync(SINGLE, 'utf8').replace(/^TILES = \d+/m, `TILES = ${tiles}`);
 
@@ -45,7 +46,7 @@ test('every sample opens with one click', async ({ page }) => {
   }
 });
 
-test("a dropped kernel shows the command line's figure, and the next one replaces it @firefox", async ({ page }) => {
+test("a dropped kernel shows the command line's figure, and so does the next one @firefox", async ({ page }) => {
   await dropFiles(page, SINGLE);
   await expect.poll(() => shownCycles(page)).toBe(cyclesOf(SINGLE));
   await dropFiles(page, DOUBLE);
@@ -61,25 +62,16 @@ test('a launch joins the open kernel, and can be removed again', async ({ page }
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Remove launch.json' }).click();
   await expect(verdict(page)).toContainText('8 blocks');
-  await page.getByRole('button', { name: 'Close all' }).click();
+  await page.getByRole('button', { name: 'Close this document' }).click();
   await expect(page.getByText('Drop a kernel.o here')).toBeVisible();
 });
 
 test('a launch that comes first waits for its kernel', async ({ page }) => {
   await dropFiles(page, launch({ blocks: 3 }));
-  await expect(page.getByText('Kept for the next drop: launch.json')).toBeVisible();
+  await expect(page.getByText('launch.json cannot be analysed alone')).toBeVisible();
   await expect(pageError(page)).toHaveCount(0);
   await dropFiles(page, assembled(SINGLE, 'add.o'));
   await expect(verdict(page)).toContainText('3 blocks');
-});
-
-test('a new version of the open file keeps the launch', async ({ page }) => {
-  await dropFiles(page, { name: 'add.o', content: readFileSync(assembled(SINGLE, 'add.o')) }, launch());
-  const before = await shownCycles(page);
-  const longer = assembled(scratch('longer.s', withTiles(16)), 'longer.o');
-  await dropFiles(page, { name: 'add.o', content: readFileSync(longer) });
-  await expect.poll(() => shownCycles(page)).toBeGreaterThan(before);
-  await expect(verdict(page)).toContainText('2 blocks');
 });
 
 test('a folder offers each of its kernels, and a broken file in it does not stop the rest', async ({ page }) => {
@@ -92,9 +84,7 @@ test('a folder offers each of its kernels, and a broken file in it does not stop
     ['double', double],
     ['single', single],
   ]) {
-    await page.getByTitle('What to analyse').click();
-    await page.keyboard.type(`add_${name}`);
-    await expect(page.getByRole('dialog').getByRole('option')).toHaveCount(1);
+    await expect(await listDocuments(page, `add_${name}`)).toHaveCount(1);
     await page.keyboard.press('Enter');
     await settle(page);
     await expect.poll(() => shownCycles(page)).toBe(cyclesOf(path));
@@ -110,7 +100,6 @@ test('a bad drop names the file and the cause, and loses nothing', async ({ page
     [{ name: '<b>photo.png', content: Buffer.from([0x89, 0x50, 0, 1, 2, 3]) }, /<b>photo\.png is not a kind of file/],
     [{ name: 'empty.o', content: '' }, /empty\.o is empty/],
     [{ name: 'slip.json', content: '{"version": 1, "blocks": 2,, }' }, /slip\.json.*line 1/],
-    [launch({ kernel: 'another' }), /another/],
   ];
   for (const [file, message] of drops) {
     await dropFiles(page, file);
@@ -118,6 +107,10 @@ test('a bad drop names the file and the cause, and loses nothing', async ({ page
     await expect.poll(() => shownCycles(page)).toBe(cycles);
     await expect(page.getByRole('button', { name: '1 file' })).toBeVisible();
   }
+  await dropFiles(page, launch({ kernel: 'another' }));
+  await expect(page.getByText('launch.json is a launch of another, which is not open')).toBeVisible();
+  await page.getByRole('button', { name: 'Leave it out' }).click();
+  await expect(page.locator('.page-notice')).toHaveCount(0);
   await expectEventDetails(page);
 });
 
@@ -157,12 +150,17 @@ test('the dark theme is accessible too, and is remembered', async ({ page }) => 
   await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark');
 });
 
-test('a profile dropped on a sample opens alone, and joins a kernel of your own', async ({ page }) => {
-  const trace = { name: 'trace.json', content: regularTrace({ cores: 1, turns: 3 }) };
+test('a profile dropped on a sample opens alone, and joins a kernel of your own only if it is its own', async ({
+  page,
+}) => {
   await openSample(page, 'add-single');
-  await dropFiles(page, trace);
-  await expect(page.getByRole('button', { name: '1 file' })).toBeVisible();
+  await dropFiles(page, ...boardFiles('board', 'add_single'));
+  await expect(page.getByRole('tab', { name: 'Code' })).toHaveCount(0);
+  await dropFiles(page, DOUBLE);
+  await dropFiles(page, { name: 'trace.json', content: regularTrace({ cores: 1, turns: 3 }) });
+  await expect(page.locator('.page-notice')).toContainText('is a profile of another kernel');
   await expect.poll(() => shownCycles(page)).toBe(3000);
-  await dropFiles(page, SINGLE);
-  await expect(page.getByRole('button', { name: '2 files' })).toBeVisible();
+  await showDocument(page, 'add_double');
+  await dropFiles(page, ...boardFiles('own', 'add_double'));
+  await expect(page.getByRole('button', { name: '3 files' })).toBeVisible();
 });

@@ -77,6 +77,17 @@ export async function chooseFiles(page, button, ...paths) {
   await settle(page);
 }
 
+// Once the browser has stored the open files: a read waits for the writes that were begun before it.
+export async function reload(page) {
+  await page.evaluate(async () => {
+    const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    await new Promise((resolve) => setTimeout(resolve, 300));
+    const database = await done(indexedDB.open('pipescope'));
+    await done(database.transaction('files').objectStore('files').count());
+  });
+  await page.reload();
+}
+
 export async function shownCycles(page) {
   return Number((await page.getByTestId('cycles').innerText()).replaceAll(',', ''));
 }

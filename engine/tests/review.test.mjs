@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { assembled } from './support/assembly.mjs';
 import { debugKernel, SOURCE } from './support/debug_kernel.mjs';
 import { analyze, needsCorpus, pipescope, printed, query, realCases, refusal, scratch } from './support/pipescope.mjs';
+import { root } from './support/pipescope.mjs';
 import { logPair } from './support/profiles.mjs';
 import { keptReview, linkOf, schemaErrors, unpack } from './support/review.mjs';
 
@@ -192,6 +194,14 @@ test('reviews of format 1 still open, and their work is the same', async (t) => 
       for (const key of ['outcome', 'gm_read_bytes', 'gm_write_bytes', 'macs'])
         assert.equal(run[key], document.main.figures[key], key);
     });
+});
+
+test('what users stored with the first release opens on the command line too', () => {
+  const released = (name) => join(root, 'engine/tests/released', name);
+  const { files } = JSON.parse(readFileSync(released('expected.json'), 'utf8'));
+  for (const [name, { subject }] of Object.entries(files))
+    if (subject) assert.equal(analyze([released(name)]).subject.title, subject, name);
+  assert.match(pipescope(['tiling', 'plan', released('plan.json')]).stdout, new RegExp(files['plan.json'].verdict));
 });
 
 test('the schema refuses what is no review', () => {
