@@ -57,15 +57,13 @@ async function playRound(page, paths) {
   await expectNoMishap(page);
   if (!(await workspace.isVisible())) {
     expect(await notice.innerText()).toMatch(/\w+ \w+/);
-    await notice.getByRole('button', { name: 'Dismiss' }).dispatchEvent('click');
+    await notice.getByRole('button', { name: /Dismiss|Leave it out/ }).dispatchEvent('click');
     return false;
   }
   await visitTabs(page);
-  await page
-    .getByRole('banner')
-    .getByRole('button', { name: /^\d+ files?$/ })
-    .dispatchEvent('click');
+  await page.getByTitle('Open documents').dispatchEvent('click');
   await page.getByRole('button', { name: 'Close all' }).dispatchEvent('click');
+  await expect(workspace).toBeHidden();
   return true;
 }
 

@@ -1,5 +1,6 @@
 // Each document keeps its own work, whatever is opened, compared or closed meanwhile.
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { pipescope } from '../engine/tests/support/pipescope.mjs';
 import { boardFiles } from '../engine/tests/support/profiles.mjs';
 import { unpack } from '../engine/tests/support/review.mjs';
@@ -15,8 +16,8 @@ import {
   sample,
   reload,
 } from './support/page.mjs';
-import { scratch, shownCycles, test } from './support/page.mjs';
-import { pointAt } from './support/timeline.mjs';
+import { scratch, shared, shownCycles, skipWithoutShared, test } from './support/page.mjs';
+import { pointAt, shownWindow } from './support/timeline.mjs';
 
 const [SINGLE, DOUBLE] = [sample('add-single.s'), sample('add-double.s')];
 const copier = (name, kilobytes) => `.kernel ${name}, vector\ncopy UB(0), x, ${kilobytes}KiB\nEND\n`;
@@ -114,13 +115,18 @@ test('a comparison is with what was meant, and pins follow their runs', async ({
   await button(page, 'Undo').click();
   await expect(verdict(page)).toContainText('2 blocks');
   await expect(pinsOn(0)).toHaveCount(1);
+});
 
-  await openFiles(page, ...boardFiles('board', 'add_double'));
-  await button(page, 'Stop comparing').click();
+test('a real run is compared by its modelled time once the machine is changed', async ({ page }) => {
+  skipWithoutShared();
+  const folder = shared('real/pypto/pypto3-decode');
+  await openFiles(page, ...readdirSync(folder).map((name) => join(folder, name)));
+  await tab(page, 'Compare').click();
   await button(page, 'Keep this as the old one').click();
-  await setBlocks(page, 8);
+  await page.getByLabel('Cube cores').fill('4');
+  await page.keyboard.press('Enter');
   await expect(page.getByText('their modelled times are compared')).toBeVisible();
-  await expect(page.getByText('The new one is slower')).toBeVisible();
+  await expect.poll(async () => (await shownWindow(page))[1]).toBeGreaterThanOrEqual(await shownCycles(page));
 });
 
 test('a double click deletes one comment, and Undo brings back each thing that was lost', async ({ page }) => {
@@ -160,6 +166,7 @@ test('400 kernels are told apart and searched at 800 px, and an error log finds 
   for (const language of ['中文', 'English']) {
     await button(page, language).click();
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(800);
+    expect((await page.getByRole('banner').boundingBox()).height, 'two rows').toBeLessThan(80);
   }
 
   await page.evaluate(() => {

@@ -13,6 +13,7 @@ import { Popover } from '../ui/floating';
 import { Icon } from '../ui/Icon';
 import { SearchInput } from '../ui/inputs';
 import { VirtualList } from '../ui/VirtualList';
+import { withShortHashes } from '../workspace/names';
 import type { Build, DocumentId, PageDocument } from '../workspace/types';
 import { partsOf } from './plugins';
 
@@ -35,10 +36,12 @@ export function titleOfPage({ route, name }: PageDocument): string {
   return name ? `${title} · ${name}` : t('{title}, from a link', { title });
 }
 
+const shortPath = (path: string): string => withShortHashes(path.replace(/^.+\/(?=[^/]+\/[^/]+$)/, '…/'));
+
 function rowsOf({ documents, pages } = workspace.value): Row[] {
   const ofDocuments = documents.map(({ id, build, origin, comments }) => {
     const from = origin && (origin === 'link' ? t('from a review') : t('sample'));
-    const parts = [from, build.subject.file, build.launch[0]?.path, build.subject.detail];
+    const parts = [from, shortPath(build.subject.file), build.launch[0]?.path, build.subject.detail];
     return {
       id,
       build,
@@ -107,7 +110,7 @@ function Cells({ row: { id, name, detail, comments, build }, onChosen }: { row: 
     <>
       <div class="grow" onClick={onChosen}>
         <div class="row">
-          <span class="clip grow document-name" title={name}>
+          <span class="clip grow document-name" title={build?.subject.id}>
             {name}
           </span>
           {comments > 0 && (
@@ -217,7 +220,7 @@ export function DocumentList(): JSX.Element | null {
     <Icon name="down" />,
   ];
   return (
-    <Popover title={t('Open documents')} width={640} button={{ kind: 'quiet', title: t('Open documents'), children }}>
+    <Popover title={t('Open documents')} width={720} button={{ kind: 'quiet', title: t('Open documents'), children }}>
       {(close) => <List onChosen={close} />}
     </Popover>
   );

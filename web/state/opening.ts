@@ -1,10 +1,10 @@
 // What a drop means. Files with subjects open as documents, unless they say more about the active one, as a profile
 // does about its kernel. Files with none, such as a launch, go to the document that they belong to.
-import type { Analysis } from '../engine/client';
 import { isRefusal } from '../engine/error';
 import type { FilesAnswer } from '../engine/types';
 import { t } from '../lib/i18n';
-import { filesOf, holderOf, merged, recipeOf, withAttachment, withFiles, withSubject } from '../workspace/builds';
+import { filesOf, holderOf, merged, recipeOf, withAttachment, withFiles } from '../workspace/builds';
+import { withoutFiles, withSubject } from '../workspace/builds';
 import { activeOf, inOrder, show } from '../workspace/documents';
 import { addFiles, attach, extend, stopWaiting } from '../workspace/edits';
 import { trimmed } from '../workspace/history';
@@ -16,9 +16,10 @@ import { claimsOn, listFiles } from './listing';
 import { addProblems, notice, notify } from './notices';
 import { offerForBuild, tellOfAttachments } from './offers';
 import { attempt, commit, intended, perform, updateOf } from './transactions';
-import { act, workspace } from './workspace';
+import { act, active, workspace } from './workspace';
 
 const TRIAL = 'trial';
+const PROFILE_KINDS = ['simulator-log', 'chrome-trace', 'profile-table', 'viewer-data'];
 
 interface Drop extends Opening {
   files: Files;
@@ -72,16 +73,29 @@ async function attachFiles(drop: Drop): Promise<boolean> {
   return actions.length > 0 && document !== undefined;
 }
 
+async function partsOf(analysisId: string): Promise<Set<string>> {
+  return new Set((await engine.request<{ paths: string[] }>({ query: 'parts', analysis: analysisId })).paths);
+}
+
+// Loose files of profiles are read as one, so a stranger's that lies unused beside a kernel would spoil a new one.
+async function withoutUnusedProfiles(build: Build): Promise<Build> {
+  const used = await partsOf(MAIN);
+  const profiles = analysis.peek()!.contents.files.filter(({ kind }) => PROFILE_KINDS.includes(kind));
+  return withoutFiles(build, ({ path }) => !used.has(path) && profiles.some((profile) => profile.path === path));
+}
+
 // A kernel stays the subject. Other subjects give way to one that says more, as a profile does to its kernel.
-function joinedBuild({ build }: Document, { files }: Drop): Build {
-  const isFixed = build.subject.kind === 'kernel' || build.subject.kind === 'fusion';
-  const unpicked = { subject: undefined, leaf: undefined, launch_group: undefined };
-  return { ...withFiles(build, files), setup: isFixed ? build.setup : { ...build.setup, ...unpicked } };
+async function joinedBuild({ build }: Document, { files }: Drop): Promise<Build> {
+  if (build.subject.kind === 'kernel') return withFiles(await withoutUnusedProfiles(build), files);
+  const unpicked = build.subject.kind !== 'fusion' && { subject: undefined, leaf: undefined, launch_group: undefined };
+  return { ...withFiles(build, files), setup: { ...build.setup, ...unpicked } };
 }
 
 function mayJoin(document: Document, drop: Drop, listing: Listing): boolean {
   const { kind } = document.build.subject;
   if (kind === 'kernel' && listing.builds.some(({ subject }) => subject.kind !== 'measured')) return false;
+  // What is known of the document is read from its analysis.
+  if (document.id !== active.peek()?.id) return false;
   if (document.inside?.inherited || (document.origin === 'sample' && !drop.joins) || drop.origin) return false;
   // A trace is a whole profile, so a second one is of another run.
   const hasTrace = ({ files }: FilesAnswer): boolean => files.some((file) => file.kind === 'chrome-trace');
@@ -92,27 +106,23 @@ function mayJoin(document: Document, drop: Drop, listing: Listing): boolean {
   );
 }
 
-/** The analysis of the old and the new files together, and whether it has parts from both. */
-async function tryTogether(document: Document, drop: Drop): Promise<{ trial?: Analysis; isUsed: boolean }> {
-  try {
-    const trial = await engine.analyse(TRIAL, recipeOf(joinedBuild(document, drop)));
-    const { paths } = await engine.request<{ paths: string[] }>({ query: 'parts', analysis: TRIAL });
-    const parts = new Set(paths);
-    const isUsed = parts.has(holderOf(document.build)!.path) && drop.files.some(({ path }) => parts.has(path));
-    return { trial, isUsed };
-  } catch (error) {
-    if (!isRefusal(error)) throw error;
-    return { isUsed: false }; // opening them alone then meets the same fault, and reports it
-  }
-}
-
-async function join(document: Document, drop: Drop, listing: Listing, trial: Analysis): Promise<void> {
+/** Adds the files to the document if an analysis has parts from both. Otherwise it gives any objections to them. */
+async function tryJoining(document: Document, drop: Drop, listing: Listing): Promise<true | string[]> {
+  const together = await joinedBuild(document, drop);
+  const trial = await engine.analyse(TRIAL, recipeOf(together)).catch((error) => {
+    if (!isRefusal(error)) throw error; // opening them alone meets the same fault, and reports it
+  });
+  if (!trial) return [];
+  const [parts, shown] = [await partsOf(TRIAL), report.peek()!];
   const { id, kind, title, file, launch_file: launchPath } = trial.report.subject;
+  if (!parts.has(holderOf(document.build)!.path) || !drop.files.some(({ path }) => parts.has(path)))
+    return shown.subject.kind === 'kernel' ? trial.report.notes.filter((note) => !shown.notes.includes(note)) : [];
   const launch = listing.attachments.find(({ files }) => files[0].path === launchPath);
-  const joined = withSubject(joinedBuild(document, drop), { id, kind, title, file });
-  const schedule = kind === document.build.subject.kind ? undefined : report.peek()?.schedules[0]?.id;
+  const joined = withSubject(together, { id, kind, title, file });
+  const schedule = kind === shown.subject.kind ? undefined : shown.schedules[0]?.id;
   const build = launch ? withAttachment(joined, launch) : joined;
   await open(t('Add files'), extend(document.id, build, schedule), show(document.id));
+  return true;
 }
 
 // With the files that waited for a kernel, if it brings one.
@@ -138,18 +148,11 @@ async function openSubjects(drop: Drop): Promise<boolean> {
   const { listing, taken } = await listWithWaiting(drop);
   const before = intended();
   const document = activeOf(before);
-  const { trial, isUsed } =
-    document && mayJoin(document, drop, listing) ? await tryTogether(document, drop) : { isUsed: false };
-  if (document && trial && isUsed) {
-    await join(document, drop, listing, trial);
-    return true;
-  }
-  const known = new Set(report.peek()?.notes);
-  const objections = trial?.report.subject.id === document?.build.subject.id ? trial?.report.notes : undefined;
+  const objections = document && mayJoin(document, drop, listing) ? await tryJoining(document, drop, listing) : [];
+  if (objections === true) return true;
   const claims = await claimsOfOthers(drop, listing);
   await open(t('Open'), stopWaiting(taken), openListing(listing, drop), ...claims.map(place));
-  if (document?.build.subject.kind === 'kernel' && objections?.some((note) => !known.has(note)))
-    notify(objections.filter((note) => !known.has(note)).join('\n'));
+  if (objections.length > 0) notify(objections.join('\n'));
   offerForBuild(before, listing);
   tellOfAttachments(claims, workspace.peek());
   // A folder holds all sorts, but a file that was picked by itself was meant to be read.

@@ -2,9 +2,11 @@
 // too large for that, so they go to IndexedDB, once each, and are cleared out when it has lain unused for a day.
 import { effect } from '@preact/signals';
 import type { InputFile } from '../engine/messages';
+import { t } from '../lib/i18n';
 import { withStorage } from '../lib/storage';
 import { fromStored, type Stored, toStored } from '../workspace/stored';
 import type { Workspace } from '../workspace/types';
+import { addProblems } from './notices';
 import { active, workspace } from './workspace';
 
 const KEPT_MS = 24 * 60 * 60 * 1000;
@@ -21,6 +23,7 @@ interface SavedWorkspace {
 }
 
 const fileKeys = new WeakMap<InputFile, string>();
+let hasWarned = false;
 let opening: Promise<IDBDatabase> | undefined;
 
 export const uniqueKey = (): string => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36).padStart(13, '0');
@@ -61,21 +64,34 @@ async function loadedFile({ bytes, ...rest }: StoredFile): Promise<InputFile> {
   return { ...rest, bytes: bytes instanceof Blob ? new Uint8Array(await bytes.arrayBuffer()) : bytes };
 }
 
-// A failure is told when the files are wanted.
+function warnOnce(): void {
+  if (hasWarned) return;
+  hasWarned = true;
+  addProblems(
+    [t('The browser would not store this work, so a reload would lose it. Share saves a document as a file.')],
+    'warning',
+  );
+}
+
 function save(key: string): void {
   const added: InputFile[] = [];
   const stored = toStored(workspace.peek(), (file) => {
     if (!fileKeys.has(file) && added.push(file)) fileKeys.set(file, uniqueKey());
     return fileKeys.get(file)!;
   });
-  withStorage((storage) => storage.setItem(itemOf(key), JSON.stringify(stored)), 'sessionStorage');
+  const isKept = withStorage(
+    (storage) => storage.setItem(itemOf(key), JSON.stringify(stored)) ?? true,
+    'sessionStorage',
+  );
   if (stored.lists.length === 1) return;
+  if (!isKept) warnOnce();
   openStores()
     .then(({ files, uses }) => {
       for (const file of added) files.put(storedFile(file), key + fileKeys.get(file));
       uses.put({ key, time: Date.now() }, key);
+      uses.transaction.onabort = warnOnce;
     })
-    .catch(() => undefined);
+    .catch(warnOnce);
 }
 
 // Storing files takes longer than a closing page waits, so new ones are not put off, unless copying them would

@@ -1,6 +1,7 @@
 // The actions on a workspace.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { zip } from '../../engine/tests/support/zip.mjs';
 import { basicInfo, PIPE_TABLE } from '../../engine/tests/support/profiles.mjs';
 import { filesOf } from '../workspace/builds.ts';
 import { activeOf, changeView, close, closeAll, EMPTY, enter, goTo, inOrder } from '../workspace/documents.ts';
@@ -46,6 +47,15 @@ test('another kernel starts clean, and the first is whole on return', () => {
   assert.deepEqual([comments, baseline, build.launch, build.setup.edits], [[], undefined, [], undefined]);
   const back = activeOf(show(1)(other));
   assert.deepEqual([textsOf(back), blocksOf(back), back.baseline.subject.title], [['why?'], 3, 'mul']);
+});
+
+test('a package with sources is given to no kernel of another, where a copy would hide the one that is meant', () => {
+  const packed = (path, ...files) => ({
+    path,
+    bytes: zip(files.map((inner) => [inner.path, Buffer.from(inner.bytes)])),
+  });
+  const workspace = after(drop(packed('a.zip', ADD, SOURCE), packed('b.zip', MUL, SOURCE)));
+  assert.deepEqual(kernelsOf(workspace).map(pathsOf), [['a.zip'], ['b.zip']]);
 });
 
 test('a launch that fits several kernels is given to none until the user says which', () => {
@@ -120,13 +130,13 @@ test('what was taken for a new build can be opened separately', () => {
 });
 
 test('a rebuilt kernel is also new in the fused kernel that it is part of', () => {
-  const [fused] = after(drop(ADD, MUL), drop(NEW_ADD)).documents;
+  const fused = after(drop(ADD, MUL), drop(NEW_ADD)).documents.at(-1);
   assert.deepEqual([fused.build.subject.kind, filesOf(fused.build)], ['fusion', [NEW_ADD, MUL]]);
 });
 
-test("a link is a document of its own, and no drop takes it for the user's while another is in view", () => {
+test("a link is a document of its own, and no drop takes it for the user's", () => {
   const link = openDocument(listed(ADD).builds[0], { origin: 'link', comments: [{ text: 'theirs' }] });
-  const { documents } = after(worked, link, show(1), drop(NEW_ADD));
+  const { documents } = after(worked, link, drop(NEW_ADD));
   assert.deepEqual(documents.map(textsOf), [['why?'], ['theirs']]);
   assert.deepEqual(
     documents.map(({ build }) => build.files[0]),
@@ -190,6 +200,11 @@ test('names say no more than it takes to tell the documents apart', () => {
     [...namesOf(kernelsOf(twice)).values()],
     ['mul', 'entry · k.s · debug', 'entry · k.s · release', 'entry · silu.s', 'mul (2)'],
   );
+});
+
+test("a vendor's hash is cut short, so that the tiling key after it shows", () => {
+  const { documents } = after(drop(kernelFile('k.s', [`Eye_${'3c'.repeat(16)}_2`])));
+  assert.deepEqual([...namesOf(documents).values()], ['Eye_3c3c3c…_2']);
 });
 
 const steps = (...changes) => changes.reduce(record, startingAt(EMPTY));

@@ -18,9 +18,7 @@ export function listingOf(answer: DocumentsAnswer, fileOf: ReadonlyMap<number, I
   const shared = withIds(answer.shared);
   const builds = answer.subjects.map(({ files: ids, needs, ...subject }) => {
     const own = withIds(ids);
-    const others = { nothing: [], shared, all: files }[needs];
-    // An archive holds a kernel and what is shared at once.
-    const beside = others.some((file) => own.includes(file)) ? others.filter((file) => !own.includes(file)) : others;
+    const beside = { nothing: [], shared, all: files }[needs];
     return withSubject({ subject, files: own, beside, launch: [], setup: {} }, subject);
   });
   const attachments = answer.attachments.map(({ files: ids, is_launch: isLaunch, kernel, subjects }) => ({

@@ -2,6 +2,9 @@
 import { baseName, holderOf, nameOf } from './builds';
 import type { Document, DocumentId } from './types';
 
+/** The vendor's names have a hash of 32 digits, after which the part that tells them apart would be out of sight. */
+export const withShortHashes = (name: string): string => name.replace(/(?<=_[\da-f]{6})[\da-f]{26}(?![\da-f])/g, '…');
+
 const fileOf = ({ build }: Document): string => holderOf(build)?.path ?? build.subject.file;
 
 // From the shortest that may do to the longest.
@@ -35,13 +38,15 @@ function namesakesAmong(documents: readonly Document[], names: Map<DocumentId, s
 
 /** Its title, and as much of where it came from as sets it apart from the others of that title. */
 export function namesOf(documents: readonly Document[]): Map<DocumentId, string> {
-  const names = new Map(documents.map(({ id, title, build }) => [id, title.trim() || build.subject.title]));
+  const names = new Map(
+    documents.map(({ id, title, build }) => [id, title.trim() || withShortHashes(build.subject.title)]),
+  );
   for (const mark of MARKS)
     for (const group of namesakesAmong(documents, names)) {
       const marks = group.map(mark);
       if (new Set(marks).size === 1) continue;
       for (const [index, part] of distinctParts(marks).entries())
-        if (part) names.set(group[index].id, `${names.get(group[index].id)} · ${part}`);
+        if (part) names.set(group[index].id, `${names.get(group[index].id)} · ${withShortHashes(part)}`);
     }
   for (const group of namesakesAmong(documents, names))
     for (const [index, { id }] of group.entries()) if (index > 0) names.set(id, `${names.get(id)} (${index + 1})`);

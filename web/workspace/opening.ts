@@ -1,7 +1,7 @@
 // Where the subjects of a drop go: each is a new build of an open document, or else a new document.
 import { baseName, holderOf, merged, nameOf, sameBytes, withAttachment, withFiles, withoutFiles } from './builds';
 import { withSubject } from './builds';
-import { activeOf, addDocument, changeAndShow, close, documentOf, inOrder, newDocument, show } from './documents';
+import { addDocument, changeAndShow, close, documentOf, inOrder, newDocument, show } from './documents';
 import { withoutTimes } from './documents';
 import { attach, stopWaiting } from './edits';
 import type { Listing } from './listing';
@@ -24,10 +24,11 @@ export const isNamesake = (a: Build, b: Build): boolean =>
 /**
  * For each build, the documents that it is a new version of: those with its path; else the only one with its
  * file's name; else the active one, if that has its name and was kept to be compared with what comes next.
+ * A review is somebody else's, so it is never among them.
  */
 export function earlierVersions(workspace: Workspace, builds: readonly Build[]): Document[][] {
-  const active = activeOf(workspace);
-  const open = workspace.documents.filter((document) => document.origin !== 'link' || document === active);
+  const open = workspace.documents.filter(({ origin }) => origin !== 'link');
+  const active = open.find(({ id }) => id === workspace.activeId);
   const [byPath, byName] = [keyOf, looseKeyOf].map((key) => grouped(open, ({ build }) => key(build)));
   const dropped = grouped(builds, looseKeyOf);
   return builds.map((build) => {

@@ -13,7 +13,9 @@ typedef struct {
     Inputs inputs;
     Subjects subjects;
     ProfileGroups profiles;
-    Map taken; // the ids of the files that some kernel or attachment has
+    Map taken;   // the ids of the files that some kernel or attachment has
+    Map holders; // and of the outermost files that hold kernels
+    size_t kernels;
     Json attachments;
 } Sorting;
 
@@ -21,6 +23,10 @@ static const Input *outermost(const Input *input) {
     while (input->container)
         input = input->container;
     return input;
+}
+
+static bool lies_with_kernels(const Sorting *sorting, const Input *input) {
+    return map_get(&sorting->holders, outermost(input)->id) != NONE;
 }
 
 // Callers know only the files that they added, so a member stands for its container. Each is written once.
@@ -54,6 +60,7 @@ static void add_subject(Sorting *sorting, const Subject *subject, Json json) {
                               inputs_companion(sorting->arena, sorting->inputs, subject->input),
                               tiling_file_beside(sorting->inputs, subject->input)};
         take(sorting, (Inputs){own, COUNT_OF(own)}, files);
+        sorting->kernels++;
     }
     LIST_EACH (group, sorting->profiles)
         if (group->inputs.items[0] == subject->input)
@@ -85,11 +92,13 @@ static void add_launch(Sorting *sorting, const Input *file) {
 }
 
 // Any other profile has the code that ran or the name of each launch, and so is laid beside no stranger.
-static bool is_told_by_name_alone(const ProfileGroup *group) {
+static bool is_told_by_name(const Sorting *sorting, const ProfileGroup *group) {
+    if (profile_group_launches(group) || lies_with_kernels(sorting, group->inputs.items[0]))
+        return false;
     LIST_EACH (file, group->files)
         if (!file->table)
-            return false;
-    return !profile_group_launches(group) && !group->inputs.items[0]->container;
+            return profile_group_launch(group, NULL).kernel != NULL;
+    return true;
 }
 
 static void add_profile(Sorting *sorting, const ProfileGroup *group) {
@@ -105,8 +114,8 @@ static void add_profile(Sorting *sorting, const ProfileGroup *group) {
         best = closeness;
         LIST_ADD(sorting->arena, nearest, (uint32_t)(subject - sorting->subjects.items));
     }
-    // One that is nobody's stays among the shared files, so that a kernel's notes say why it is not used.
-    if (nearest.count == 0)
+    // A stranger's stays with a lone kernel, whose notes then say why it is not used.
+    if (nearest.count == 0 && sorting->kernels == 1)
         return;
     Json owners = add_attachment(sorting, group->inputs, false, kernel);
     LIST_EACH (index, nearest)
@@ -115,7 +124,7 @@ static void add_profile(Sorting *sorting, const ProfileGroup *group) {
 
 // Among fewer files, a small binary in a folder would be taken for tiling data.
 static bool may_serve_any_kernel(const Sorting *sorting, const Input *input) {
-    if (map_get(&sorting->taken, input->id) != NONE || input->problem)
+    if (map_get(&sorting->taken, input->id) != NONE || input->problem || lies_with_kernels(sorting, input))
         return false;
     if (input_is(input, "unknown"))
         return !input->container && (input->text || input->name == input->path);
@@ -125,12 +134,26 @@ static bool may_serve_any_kernel(const Sorting *sorting, const Input *input) {
     return input_is(input, "source") || input_is(input, KIND_LEAF_SOURCE);
 }
 
+// The open kernels, fused, is a what-if, and so comes after the real subjects.
+static Subjects in_listed_order(Arena *arena, Subjects subjects) {
+    Subjects ordered = {0};
+    for (int wants_what_if = 0; wants_what_if <= 1; wants_what_if++)
+        LIST_EACH (subject, subjects)
+            if ((subject->source == &fusion_source && input_is(subject->input, "kernel")) == wants_what_if)
+                LIST_ADD(arena, ordered, *subject);
+    return ordered;
+}
+
 static void list_documents(Request *request) {
     Arena *arena = request->arena;
     Inputs inputs = request_inputs(request), shared = {0};
     Json list = json_add_array(request->answer, "subjects");
-    Sorting sorting = {arena, inputs, subjects_list(arena, inputs), profile_groups(arena, inputs),
+    Sorting sorting = {arena, inputs, in_listed_order(arena, subjects_list(arena, inputs)),
+                       profile_groups(arena, inputs),
                        .attachments = json_add_array(request->answer, "attachments")};
+    LIST_EACH (input, inputs)
+        if (input_is(*input, "kernel"))
+            map_put(arena, &sorting.holders, outermost(*input)->id, 0);
     const Subject *chosen = sorting.subjects.items;
     LIST_EACH (subject, sorting.subjects) {
         add_subject(&sorting, subject, json_add_object(list, NULL));
@@ -141,7 +164,7 @@ static void list_documents(Request *request) {
         if (input_is(*input, "launch") && !(*input)->container)
             add_launch(&sorting, *input);
     LIST_EACH (group, sorting.profiles)
-        if (is_told_by_name_alone(group))
+        if (is_told_by_name(&sorting, group))
             add_profile(&sorting, group);
     LIST_EACH (input, inputs)
         if (may_serve_any_kernel(&sorting, *input))
