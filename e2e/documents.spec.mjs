@@ -77,10 +77,11 @@ test('comments stay when the user looks inside a task, and when a kernel joins i
 
   await openFiles(page, ...boardFiles('board', 'add_single'));
   await comment(page, 'on the profile');
-  await dropFiles(page, SINGLE);
+  await dropFiles(page, SINGLE, LIBRARY);
   await expect(tab(page, 'Code')).toBeVisible();
   await expect(tab(page, 'Measured')).toBeVisible();
   await expect(commentTexts(page)).toHaveText(['on the profile']);
+  await expect(await listDocuments(page, 'library.s')).toHaveCount(2);
 });
 
 test('a comparison is with what was meant, and pins follow their runs', async ({ page }) => {

@@ -1,32 +1,20 @@
 // What a drop means. Files with subjects open as documents, unless they say more about the active one, as a profile
 // does about its kernel. Files with none, such as a launch, go to the document that they belong to.
-import { isRefusal } from '../engine/error';
-import type { FilesAnswer } from '../engine/types';
 import { t } from '../lib/i18n';
-import { filesOf, holderOf, merged, recipeOf, withAttachment, withFiles } from '../workspace/builds';
-import { withoutFiles, withSubject } from '../workspace/builds';
+import { filesOf, merged, recipeOf, withFiles } from '../workspace/builds';
 import { activeOf, inOrder, show } from '../workspace/documents';
-import { addFiles, attach, extend, stopWaiting } from '../workspace/edits';
+import { addFiles, attach, stopWaiting } from '../workspace/edits';
 import { trimmed } from '../workspace/history';
 import type { Listing } from '../workspace/listing';
-import { earlierVersions, openListing, type Opening, place, wait } from '../workspace/opening';
-import type { Action, Build, Document, DocumentId, Files, Waiting } from '../workspace/types';
-import { analysis, engine, MAIN, report } from './analysis';
+import { openListing, place, wait } from '../workspace/opening';
+import type { Action, Document, DocumentId, Files, Waiting } from '../workspace/types';
+import { engine, MAIN } from './analysis';
+import { type Drop, TRIAL, tryJoining } from './joining';
 import { claimsOn, listFiles } from './listing';
 import { addProblems, notice, notify } from './notices';
 import { offerForBuild, tellOfAttachments } from './offers';
 import { attempt, commit, intended, perform, updateOf } from './transactions';
-import { act, active, workspace } from './workspace';
-
-const TRIAL = 'trial';
-const PROFILE_KINDS = ['simulator-log', 'chrome-trace', 'profile-table', 'viewer-data'];
-
-interface Drop extends Opening {
-  files: Files;
-  contents: FilesAnswer;
-  /** The user gave them to the active document. */
-  joins?: boolean;
-}
+import { act, workspace } from './workspace';
 
 function ofKind({ files, contents }: Drop, kind: string): Files {
   const paths = new Set(contents.files.filter((file) => file.kind === kind).map(({ path }) => path));
@@ -63,7 +51,7 @@ async function attachFiles(drop: Drop): Promise<boolean> {
   const rest = drop.files.filter((file) => !claimed.has(file) || document?.build.subject.kind === 'fusion');
   const unread = document ? await unusable({ ...drop, files: rest }, document) : new Map<string, string>();
   const kept = rest.filter(({ path }) => !unread.has(path));
-  const actions = claims.map(place);
+  const actions = claims.length > 0 ? [place(...claims)] : [];
   if (kept.length > 0)
     actions.push(document ? addFiles(document.id, kept) : wait({ files: kept, isLaunch: false, candidates: [] }));
   if (actions.length > 0) await open(t('Add files'), ...actions, document ? show(document.id) : inOrder());
@@ -71,58 +59,6 @@ async function attachFiles(drop: Drop): Promise<boolean> {
   const isFolder = drop.files.some(({ path }) => path.includes('/'));
   if (!isFolder || actions.length === 0) addProblems([...unread.values()], actions.length > 0 ? 'warning' : 'error');
   return actions.length > 0 && document !== undefined;
-}
-
-async function partsOf(analysisId: string): Promise<Set<string>> {
-  return new Set((await engine.request<{ paths: string[] }>({ query: 'parts', analysis: analysisId })).paths);
-}
-
-// Loose files of profiles are read as one, so a stranger's that lies unused beside a kernel would spoil a new one.
-async function withoutUnusedProfiles(build: Build): Promise<Build> {
-  const used = await partsOf(MAIN);
-  const profiles = analysis.peek()!.contents.files.filter(({ kind }) => PROFILE_KINDS.includes(kind));
-  return withoutFiles(build, ({ path }) => !used.has(path) && profiles.some((profile) => profile.path === path));
-}
-
-// A kernel stays the subject. Other subjects give way to one that says more, as a profile does to its kernel.
-async function joinedBuild({ build }: Document, { files }: Drop): Promise<Build> {
-  if (build.subject.kind === 'kernel') return withFiles(await withoutUnusedProfiles(build), files);
-  const unpicked = build.subject.kind !== 'fusion' && { subject: undefined, leaf: undefined, launch_group: undefined };
-  return { ...withFiles(build, files), setup: { ...build.setup, ...unpicked } };
-}
-
-function mayJoin(document: Document, drop: Drop, listing: Listing): boolean {
-  const { kind } = document.build.subject;
-  if (kind === 'kernel' && listing.builds.some(({ subject }) => subject.kind !== 'measured')) return false;
-  // What is known of the document is read from its analysis.
-  if (document.id !== active.peek()?.id) return false;
-  if (document.inside?.inherited || (document.origin === 'sample' && !drop.joins) || drop.origin) return false;
-  // A trace is a whole profile, so a second one is of another run.
-  const hasTrace = ({ files }: FilesAnswer): boolean => files.some((file) => file.kind === 'chrome-trace');
-  if (kind === 'measured' && !drop.joins && hasTrace(drop.contents) && hasTrace(analysis.peek()!.contents))
-    return false;
-  return !earlierVersions(intended(), listing.builds).some(
-    (versions) => versions.includes(document) || versions.some(({ build }) => build.subject.kind === 'kernel'),
-  );
-}
-
-/** Adds the files to the document if an analysis has parts from both. Otherwise it gives any objections to them. */
-async function tryJoining(document: Document, drop: Drop, listing: Listing): Promise<true | string[]> {
-  const together = await joinedBuild(document, drop);
-  const trial = await engine.analyse(TRIAL, recipeOf(together)).catch((error) => {
-    if (!isRefusal(error)) throw error; // opening them alone meets the same fault, and reports it
-  });
-  if (!trial) return [];
-  const [parts, shown] = [await partsOf(TRIAL), report.peek()!];
-  const { id, kind, title, file, launch_file: launchPath } = trial.report.subject;
-  if (!parts.has(holderOf(document.build)!.path) || !drop.files.some(({ path }) => parts.has(path)))
-    return shown.subject.kind === 'kernel' ? trial.report.notes.filter((note) => !shown.notes.includes(note)) : [];
-  const launch = listing.attachments.find(({ files }) => files[0].path === launchPath);
-  const joined = withSubject(together, { id, kind, title, file });
-  const schedule = kind === shown.subject.kind ? undefined : shown.schedules[0]?.id;
-  const build = launch ? withAttachment(joined, launch) : joined;
-  await open(t('Add files'), extend(document.id, build, schedule), show(document.id));
-  return true;
 }
 
 // With the files that waited for a kernel, if it brings one.
@@ -147,11 +83,13 @@ async function claimsOfOthers(drop: Drop, listing: Listing): Promise<Waiting[]> 
 async function openSubjects(drop: Drop): Promise<boolean> {
   const { listing, taken } = await listWithWaiting(drop);
   const before = intended();
-  const document = activeOf(before);
-  const objections = document && mayJoin(document, drop, listing) ? await tryJoining(document, drop, listing) : [];
-  if (objections === true) return true;
+  const { join, objections = [] } = await tryJoining(drop, listing);
+  if (join) {
+    await open(t('Add files'), stopWaiting(taken), join);
+    return true;
+  }
   const claims = await claimsOfOthers(drop, listing);
-  await open(t('Open'), stopWaiting(taken), openListing(listing, drop), ...claims.map(place));
+  await open(t('Open'), stopWaiting(taken), openListing(listing, drop), place(...claims));
   if (objections.length > 0) notify(objections.join('\n'));
   offerForBuild(before, listing);
   tellOfAttachments(claims, workspace.peek());
@@ -193,7 +131,5 @@ export const discard = ({ files }: Waiting): void =>
 /** The files of every open kernel, for a tool that takes them together. */
 export function filesOfOpenKernels(): Files {
   const kernels = workspace.value.documents.filter(({ build }) => build.subject.kind === 'kernel');
-  return [
-    ...new Map(kernels.flatMap(({ build }) => filesOf({ ...build, beside: [] })).map((f) => [f.path, f])).values(),
-  ];
+  return kernels.reduce<Files>((files, { build }) => merged(files, filesOf({ ...build, beside: [] })), []);
 }

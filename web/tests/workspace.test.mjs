@@ -82,6 +82,12 @@ test('a later launch goes to the active document, else to the only candidate, el
   assert.deepEqual([placed([1, 2]).documents.map(blocksOf), placed([1, 2]).waiting.length], [[1, 1, 1], 1]);
 });
 
+test('two launches that are dropped on one document both stay', () => {
+  const launches = [FOUR_BLOCKS, launchFile('two.json', { blocks: 2 })];
+  const claims = launches.map((launch) => ({ files: [launch], isLaunch: true, candidates: [1] }));
+  assert.deepEqual(after(drop(ADD), place(...claims)).documents.map(blocksOf), [4, 2]);
+});
+
 test('a launch replaces the earlier one, with the edits and the chip that were set over it', () => {
   const launch = { files: [launchFile('other.json', { blocks: 2, chip: 'Ascend910B2' })], isLaunch: true };
   const document = activeOf(after(worked, editSetup(1, { chip: 'Ascend910B4' }), attach(1, launch)));
@@ -115,6 +121,18 @@ test('a kernel of the same name in another file is a new build only where that i
   assert.deepEqual([said.documents.map(blocksOf), textsOf(activeOf(said))], [[3], ['why?', 'and this?']]);
   const kept = compareWith(1, activeOf(after(worked)).build);
   assert.deepEqual(after(worked, kept, drop(renamed)).documents.map(pathsOf), [['add_v2.s', 'launch.json']]);
+});
+
+test("a namesake in another folder, a sample and another kernel's profile replace nothing", () => {
+  const [rope, silu] = ['rope', 'silu'].map((folder) => kernelFile(`${folder}/kernel.s`, ['entry']));
+  const tables = (kernel) => drop(file('PipeUtilization.csv', PIPE_TABLE), file('OpBasicInfo.csv', basicInfo(kernel)));
+  const sample = openListing(listed(NEW_ADD), { origin: 'sample' });
+  const counts = [
+    [drop(rope), drop(silu)],
+    [drop(ADD), sample, sample],
+    [tables('add'), tables('mul'), tables('add')],
+  ].map((actions) => after(...actions).documents.length);
+  assert.deepEqual(counts, [2, 2, 2]);
 });
 
 test('what was taken for a new build can be opened separately', () => {

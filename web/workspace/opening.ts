@@ -7,8 +7,13 @@ import { attach, stopWaiting } from './edits';
 import type { Listing } from './listing';
 import type { Action, Attachment, Build, Document, DocumentId, Files, Waiting, Workspace } from './types';
 
-const keyOf = ({ subject }: Build, path = subject.file): string => `${subject.kind}/${nameOf(subject)}/${path}`;
+// All profiles have the same file names, so the kernel in their titles tells them apart.
+function keyOf({ subject }: Build, path = subject.file): string {
+  return `${subject.kind}/${nameOf(subject)}/${subject.kind === 'measured' ? subject.title : ''}/${path}`;
+}
+
 const looseKeyOf = (build: Build): string => keyOf(build, baseName(build.subject.file));
+const isEndOf = (a: Build, b: Build): boolean => b.subject.file.endsWith(`/${a.subject.file}`);
 const topFolderOf = (path: string): string => path.slice(0, path.indexOf('/') + 1);
 
 function grouped<Item>(items: readonly Item[], key: (item: Item) => string): Map<string, Item[]> {
@@ -22,18 +27,24 @@ export const isNamesake = (a: Build, b: Build): boolean =>
   a.subject.kind === 'kernel' && b.subject.kind === 'kernel' && nameOf(a.subject) === nameOf(b.subject);
 
 /**
- * For each build, the documents that it is a new version of: those with its path; else the only one with its
- * file's name; else the active one, if that has its name and was kept to be compared with what comes next.
- * A review is somebody else's, so it is never among them.
+ * For each build, the documents that it is a new version of: those with its path; else the only one with that
+ * path in more or fewer folders; else the active one, if that has its name and was kept to be compared with
+ * what comes next. A review is somebody else's and so never among them, and a sample replaces only itself.
  */
-export function earlierVersions(workspace: Workspace, builds: readonly Build[]): Document[][] {
-  const open = workspace.documents.filter(({ origin }) => origin !== 'link');
+export function earlierVersions(
+  workspace: Workspace,
+  builds: readonly Build[],
+  from?: Opening['origin'],
+): Document[][] {
+  const open = workspace.documents.filter(({ origin }) => (from ? origin === from : origin !== 'link'));
   const active = open.find(({ id }) => id === workspace.activeId);
   const [byPath, byName] = [keyOf, looseKeyOf].map((key) => grouped(open, ({ build }) => key(build)));
   const dropped = grouped(builds, looseKeyOf);
   return builds.map((build) => {
     const exact = byPath.get(keyOf(build));
-    const named = byName.get(looseKeyOf(build)) ?? [];
+    const named = (byName.get(looseKeyOf(build)) ?? []).filter(
+      (old) => isEndOf(old.build, build) || isEndOf(build, old.build),
+    );
     const isOnly = new Set(named.map((document) => keyOf(document.build))).size === 1;
     if (exact || dropped.get(looseKeyOf(build))!.length > 1) return exact ?? [];
     if (isOnly) return named;
@@ -123,7 +134,7 @@ export interface Opening {
 export const openListing =
   ({ builds, chosen, attachments }: Listing, { origin, isSeparate }: Opening = {}): Action =>
   (before) => {
-    const versions = isSeparate ? builds.map(() => []) : earlierVersions(before, builds);
+    const versions = isSeparate ? builds.map(() => []) : earlierVersions(before, builds, origin);
     const documents = new Map(before.documents.map((document) => [document.id, document]));
     let { nextId } = before;
     const ids = builds.map((build, index) => {
@@ -162,12 +173,22 @@ export const openSeparately =
     return openListing(listing, { isSeparate: true })({ ...workspace, documents });
   };
 
-/** Gives an attachment to the active document if it may be that one's, else to the only candidate; else asks. */
+/**
+ * Gives each attachment to the active document if it may be that one's, else to the only candidate; else asks.
+ * A second launch for a document gets one of its own.
+ */
 export const place =
-  ({ candidates, ...attachment }: Waiting): Action =>
+  (...claims: readonly Waiting[]): Action =>
   (workspace) => {
-    const owner = ownerAmong(candidates, workspace);
-    return (owner === undefined ? wait({ ...attachment, candidates }) : attach(owner, attachment))(workspace);
+    const launched = new Set<Document>();
+    const actions = claims.map(({ candidates, ...attachment }) => {
+      const owner = documentOf(workspace, ownerAmong(candidates, workspace));
+      if (!owner) return wait({ ...attachment, candidates });
+      if (attachment.isLaunch && launched.has(owner)) return addDocument(withAttachment(owner.build, attachment));
+      if (attachment.isLaunch) launched.add(owner);
+      return attach(owner.id, attachment);
+    });
+    return inOrder(...actions)(workspace);
   };
 
 export function ownerAmong(candidates: readonly DocumentId[], { activeId }: Workspace): DocumentId | undefined {
