@@ -69,7 +69,7 @@ export function Header({ page }: { page?: Page }): JSX.Element {
             class="button quiet"
             href={`#/${other.route}`}
             aria-current={other === page ? 'page' : undefined}
-            onClick={() => other === page && navigate(route.peek(), { own: true })}
+            onClick={() => other === page && navigate(other.route, { own: true })}
           >
             {other.title()}
           </a>

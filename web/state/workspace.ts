@@ -1,5 +1,6 @@
 // The workspace that the page shows.
 import { computed, signal } from '@preact/signals';
+import { t } from '../lib/i18n';
 import { activeOf, EMPTY, visitedOf } from '../workspace/documents';
 import { type Change, record, startingAt } from '../workspace/history';
 import { namesOf } from '../workspace/names';
@@ -16,15 +17,15 @@ export function act(change: Change): void {
   undoHistory.value = record(undoHistory.peek(), change);
 }
 
-// Zooming changes the documents at every frame, but not what they are called.
-const namesKey = computed(() => workspace.value.documents.map(({ id, title, build }) => [id, title, build] as const));
-let named: { key: typeof namesKey.value; names: Map<DocumentId, string> } | undefined;
+type Naming = readonly unknown[];
+let named: { from: Naming; names: Map<DocumentId, string> } | undefined;
 
-export const names = computed(() => {
-  const key = namesKey.value;
-  const isSame =
-    named?.key.length === key.length && key.every((row, at) => row.every((part, i) => part === named?.key[at][i]));
-  if (!named || !isSame) named = { key, names: namesOf(workspace.peek().documents) };
+// Zooming changes the documents at every frame, but not what they are called.
+const names = computed(() => {
+  const [{ documents }, fromReview] = [workspace.value, t('from a review')];
+  const from: Naming = [fromReview, ...documents.flatMap(({ id, title, build }) => [id, title, build])];
+  if (named?.from.length !== from.length || named.from.some((part, index) => part !== from[index]))
+    named = { from, names: namesOf(documents, fromReview) };
   return named.names;
 });
 

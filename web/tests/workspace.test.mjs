@@ -213,10 +213,11 @@ test('a comment that is still being written is shared too', () => {
 test('names say no more than it takes to tell the documents apart', () => {
   const paths = ['x/debug/obj/k.s', 'x/release/obj/k.s', 'x/release/obj/silu.s'];
   const workspace = after(drop(...paths.map((path) => kernelFile(path, ['entry'])), MUL));
-  const twice = openDocument(listed(MUL).builds[0])(workspace);
+  const [mul] = listed(MUL).builds;
+  const twice = inOrder(openDocument(mul), openDocument(mul, { origin: 'link' }))(workspace);
   assert.deepEqual(
-    [...namesOf(kernelsOf(twice)).values()],
-    ['mul', 'entry · k.s · debug', 'entry · k.s · release', 'entry · silu.s', 'mul (2)'],
+    [...namesOf(kernelsOf(twice), 'review').values()],
+    ['mul', 'entry · k.s · debug', 'entry · k.s · release', 'entry · silu.s', 'mul (2)', 'mul · review'],
   );
 });
 

@@ -36,12 +36,12 @@ function namesakesAmong(documents: readonly Document[], names: Map<DocumentId, s
   return [...groups.values()].filter((group) => group.length > 1);
 }
 
-/** Its title, and as much of where it came from as sets it apart from the others of that title. */
-export function namesOf(documents: readonly Document[]): Map<DocumentId, string> {
+/** Its title, and as much of where it came from as sets it apart. `fromReview` is the words for that origin. */
+export function namesOf(documents: readonly Document[], fromReview: string): Map<DocumentId, string> {
   const names = new Map(
     documents.map(({ id, title, build }) => [id, title.trim() || withShortHashes(build.subject.title)]),
   );
-  for (const mark of MARKS)
+  for (const mark of [({ origin }: Document) => (origin === 'link' ? fromReview : ''), ...MARKS])
     for (const group of namesakesAmong(documents, names)) {
       const marks = group.map(mark);
       if (new Set(marks).size === 1) continue;
