@@ -10,6 +10,9 @@
 static const Translation CHINESE[] = {
 #define PAIR(english, translated) {english, translated},
 #include "language/zh/files.def"
+#include "language/zh/host.def"
+#include "language/zh/host_cann.def"
+#include "language/zh/host_libc.def"
 #include "language/zh/kernels.def"
 #include "language/zh/programs.def"
 #undef PAIR

@@ -75,6 +75,13 @@ build/sanitized/engine-tests: $(call library_objects,sanitized) $(call objects,s
 build/native/engine-tests: $(call library_objects,native) $(call objects,native,$(TEST_SOURCES))
 	@$(COMPILE_native) $^ $(LDFLAGS) $(NATIVE_LIBRARIES) -o $@
 
+# Unicorn is the tests' reference for the host processors. It is never linked into the product.
+UNICORN_SOURCES := $(sort $(wildcard engine/tests/unicorn/*.c engine/tests/support/*.c))
+build/native/unicorn-tests: $(call library_objects,native) $(call objects,native,$(UNICORN_SOURCES)) | tools-unicorn
+	@$(COMPILE_native) $^ $(LDFLAGS) $(NATIVE_LIBRARIES) -lunicorn -o $@
+$(call objects,native,$(wildcard engine/tests/unicorn/*.c)): | tools-unicorn
+-include $(wildcard build/native/engine/tests/unicorn/*.d)
+
 # -O1 skips Binaryen's passes, which take most of a link's time. conda-forge's Emscripten 4 comes with a Binaryen
 # that is too old to run them.
 build/wasm/link-level: | build/wasm/cc
@@ -96,9 +103,10 @@ NODE_TEST := --test --test-reporter=spec --test-reporter-destination=stdout \
 	--test-reporter=./engine/tests/support/skip_reporter.mjs --test-reporter-destination=stdout
 
 .PHONY: test-engine
-ENGINE_TEST_PROGRAMS := build/native/engine-tests build/sanitized/engine-tests build/pipescope \
+ENGINE_TEST_PROGRAMS := build/native/unicorn-tests build/native/engine-tests build/sanitized/engine-tests build/pipescope \
 	build/sanitized/pipescope build/pipescope.cjs
 test-engine: $(ENGINE_TEST_PROGRAMS)
 	build/native/engine-tests
 	build/sanitized/engine-tests
+	build/native/unicorn-tests
 	node $(NODE_TEST) --test-concurrency=$(shell getconf _NPROCESSORS_ONLN) engine/tests/*.test.mjs
