@@ -15,6 +15,7 @@ export * from './lib/ranges';
 export * from './lib/storage';
 export { isDark, token } from './lib/theme';
 export * from './lib/typed-number';
+export * from './lib/typed-shape';
 export { besideTrack } from './shell/MainTimeline';
 export { Outlet } from './shell/Outlet';
 export { applying, type FileTaker, partsOf, type Plugin } from './shell/plugins';

@@ -1,6 +1,7 @@
 #include "arguments/edits.h"
 
 #include "arguments/matmul_tiling.h"
+#include "arguments/tensor_edits.h"
 #include "arguments/tiling_struct.h"
 #include "base/failure.h"
 #include "base/i18n.h"
@@ -265,6 +266,7 @@ EditedLaunch launch_edit(Arena *arena, const LaunchTarget *target, const Launch 
         fail(arena, "a struct was chosen by name, but no header was given");
     if (shape)
         apply_matmul(&editor, shape);
+    launch_edit_tensors(arena, editor.launch, json_get(edits, "tensors"));
     apply_values(&editor, json_get(edits, "values"));
     JSON_EACH (choice, json_get(edits, "branches"))
         apply_branch(&editor, choice);

@@ -25,7 +25,7 @@ static const struct {
 
 static const JsonFilter EDITS = {
     STRING_LIST("tiling", "matmul", "blocks", "blocks_assumed", "l2", "mhz", "busy_cores", "cube", "vector"),
-    .tables = STRING_LIST("values", "branches")};
+    .tables = STRING_LIST("tensors", "values", "branches")};
 
 static const cJSON *edits_of(const ReviewPacking *packing) {
     return json_get(packing->analysis->setup, "edits");

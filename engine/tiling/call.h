@@ -2,7 +2,8 @@
 #pragma once
 
 #include "base/json.h"
-#include "tiling/shape.h"
+#include "chip/units.h"
+#include "tensor/written_shape.h"
 
 typedef enum {
     NO_PARAMETER,

@@ -19,7 +19,7 @@ const THOUSANDS_POINT = /^[1-9]\d{0,2}(\.\d{3})+$/;
 const GROUPED_IN_LIST = /(?<![\w,]|\d\.)[1-9]\d{0,2}(,\d{3})+(?!,?\d)/g;
 
 /** Undoes what input methods and word processors put in place of ASCII. */
-function plain(typed: string): string {
+export function plainText(typed: string): string {
   return typed
     .replace(/[\uff01-\uff5e]/g, (fullWidth) => fullWidth.normalize('NFKC'))
     .replace(/[\u2212\u2013]/g, '-')
@@ -63,7 +63,7 @@ function rangeRefusal({ min, max, step }: NumberRange): string {
 
 /** Gives it in decimal. */
 export function readNumber(typed: string, range: NumberRange): Reading {
-  const [, sign, digits] = /^([-+]?) ?(.*)$/.exec(plain(typed))!;
+  const [, sign, digits] = /^([-+]?) ?(.*)$/.exec(plainText(typed))!;
   const isWhole = !range.step;
   const ambiguity = ambiguityOf(sign, digits, isWhole);
   if (ambiguity) return { refusal: ambiguity };
@@ -78,7 +78,7 @@ export function readNumber(typed: string, range: NumberRange): Reading {
 
 /** For a floating-point value in memory, which may also be no finite number. */
 export function readFloat(typed: string, max: number): Reading {
-  const text = plain(typed);
+  const text = plainText(typed);
   if (/^[-+]?(inf|infinity|nan)$/.test(text)) return { value: text };
   if (/^[-+]?0x/.test(text))
     return { refusal: t('{text} could mean a number or its bits. Type it in decimal.', { text }) };
@@ -87,7 +87,7 @@ export function readFloat(typed: string, max: number): Reading {
 
 /** The values and ranges of a sweep, with no comma left that groups thousands. The engine reads the rest. */
 export function readNumberList(typed: string): Reading {
-  const text = plain(typed.replaceAll('、', ', '));
+  const text = plainText(typed.replaceAll('、', ', '));
   const ungrouped = text.replace(GROUPED_IN_LIST, (number) => number.replaceAll(',', ''));
   const commasSeparate = ungrouped === text || /\d,\d/.test(ungrouped);
   if (commasSeparate) return { value: text };

@@ -3,6 +3,7 @@ import type { ComponentProps, JSX } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { t } from '../lib/i18n';
 import { type NumberRange, type Reading, readNumber } from '../lib/typed-number';
+import { readShape, shapeOf, shapeText } from '../lib/typed-shape';
 
 interface BoxProps extends Omit<ComponentProps<'input'>, 'value' | 'onChange' | 'ref'> {
   label: string;
@@ -131,6 +132,23 @@ export function NumberInput({ min = 0, max = 2 ** 32 - 1, step, onChange, ...res
       steps
       read={(text) => readNumber(text, { min, max, step })}
       apply={apply}
+    />
+  );
+}
+
+interface ShapeProps extends Omit<DraftProps, 'value' | 'read' | 'apply' | 'steps'> {
+  value: readonly number[] | undefined;
+  /** Gets undefined once the box is emptied. It may give a refusal. */
+  apply(shape: number[] | undefined): ReturnType<DraftProps['apply']>;
+}
+
+export function ShapeInput({ value, apply, ...rest }: ShapeProps): JSX.Element {
+  return (
+    <DraftInput
+      {...rest}
+      value={value && shapeText(value)}
+      read={readShape}
+      apply={(text) => apply(text ? shapeOf(text) : undefined)}
     />
   );
 }

@@ -1,4 +1,4 @@
-#include "tiling/shape.h"
+#include "tensor/written_shape.h"
 
 #include "base/failure.h"
 #include "base/i18n.h"

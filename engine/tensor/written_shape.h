@@ -1,9 +1,8 @@
 // Shapes as people write them, and as the vendor's calculators count them.
 #pragma once
 
-#include "chip/units.h"
+#include "tensor/expression.h"
 #include "tensor/tensor.h"
-#include "tiling/expression.h"
 
 // A size as it was written, such as "align(N, 16)".
 typedef struct {

@@ -1,4 +1,4 @@
-#include "tiling/expression.h"
+#include "tensor/expression.h"
 
 #include "base/failure.h"
 #include "base/i18n.h"
