@@ -8,6 +8,7 @@ LANGUAGE_FLAGS := -std=c11 -D_POSIX_C_SOURCE=200809L -ffp-contract=off -Iengine 
 WARNING_FLAGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers $(WERROR)
 
 EMCC := NODE_PATH=/usr/share/nodejs emcc
+EMSCRIPTEN_CLANG := $$(em-config LLVM_ROOT)/clang$$(em-config CLANG_ADD_VERSION 2>/dev/null | sed -n 's/^[0-9]/-&/p')
 COMPILE_native = $(CC) -O2 -fPIC -fno-semantic-interposition $(CPPFLAGS) $(CFLAGS)
 COMPILE_sanitized = $(CC) -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -DPIPESCOPE_SANITIZE
 COMPILE_wasm = build/wasm/cc -O3 -msign-ext -mnontrapping-fptoint
@@ -18,7 +19,7 @@ TOOLS_wasm := build/wasm/cc
 # Emscripten's clang with Emscripten's flags: emcc takes longer to start than most of our files take to compile.
 build/wasm/cc: | tools-emscripten
 	@mkdir -p $(@D)
-	@clang=$$(em-config LLVM_ROOT)/clang$$(em-config CLANG_ADD_VERSION 2>/dev/null | sed -n 's/^[0-9]/-&/p'); \
+	@clang=$(EMSCRIPTEN_CLANG); \
 	if [ -x "$$clang" ]; then compiler="'$$clang' $$($(EMCC) --cflags)"; else compiler="env $(EMCC)"; fi; \
 	printf '#!/bin/sh\nexec %s "$$@"\n' "$$compiler" >$@
 	@chmod +x $@

@@ -96,10 +96,10 @@ export function readTable(path) {
   return rows.map((cells) => Object.fromEntries(header.map((name, index) => [name, cells[index] ?? ''])));
 }
 
-// The samples that can be analysed, by their paths from the root.
+// The samples that can be analysed as they are, by their paths from the root. The operator must first be built.
 export const samplePaths = () =>
   readdirSync(join(root, 'samples'))
-    .filter((name) => !name.endsWith('.about.json'))
+    .filter((name) => !name.endsWith('.about.json') && name !== 'operator')
     .map((name) => `samples/${name}`);
 
 // The real launches. `args` has the kernel and its launch, for a command line.
