@@ -240,10 +240,9 @@ struct OpAICoreDef {
     OpAICoreDef &AddConfig(const char *chip);
 };
 
-class OpDef {
-    [[maybe_unused]] void *implementation;
+struct OpDef {
+    void *implementation;
 
-  public:
     explicit OpDef(const char *name);
     ~OpDef();
     OpParamDef &Input(const char *name);

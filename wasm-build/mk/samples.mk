@@ -1,4 +1,6 @@
-# The sample operator. Emscripten's clang and lld also make AArch64 code, so it needs no tool that the page does not.
+# Operators of our own: the sample, and those of the tests.
+
+# Emscripten's clang and lld also make AArch64 code, so the sample needs no tool that the page does not.
 SAMPLE_OPERATOR := build/samples/leaky_relu.run
 
 build/samples/leaky_relu.so: $(addprefix samples/operator/,host.cpp cann.h freestanding/vector) | tools-emscripten
@@ -10,3 +12,29 @@ $(SAMPLE_OPERATOR): build/samples/leaky_relu.so samples/operator/kernels.s build
 	@node wasm-build/page/build-operator.mjs $< $@
 
 build/index.html test-engine: $(SAMPLE_OPERATOR)
+
+# A test's library is build/operators/SOURCE-COMPILER-HOST-LEVEL.so. The tests take all that are named in `list`.
+OPERATOR_LEVELS ?= O0 O2 O3
+OPERATOR_INPUTS := engine/tests/inputs/operators
+OPERATOR_LIBRARIES := $(foreach host,aarch64 x86_64,faults-gcc-$(host)-O2 \
+	$(foreach compiler,gcc clang,$(addprefix operators-$(compiler)-$(host)-,$(OPERATOR_LEVELS))))
+OPERATOR_FLAGS := -std=c++14 -Wall -Wextra $(WERROR) -Isamples/operator
+operator_compiler_gcc = $(1)-linux-gnu-g++
+operator_compiler_clang = clang++-14 --target=$(1)-linux-gnu -fuse-ld=lld-14
+# CANN asks for the old std::string. One level has the new one.
+operator_string_abi = -D_GLIBCXX_USE_CXX11_ABI=$(if $(filter O3,$(1)),1,0)
+operator_command = $(call operator_compiler_$(word 2,$(1)),$(word 3,$(1))) -$(word 4,$(1)) \
+	$(call operator_string_abi,$(word 4,$(1))) $(OPERATOR_INPUTS)/$(word 1,$(1)).cpp
+
+build/operators/%.so: $(wildcard $(OPERATOR_INPUTS)/*) samples/operator/cann.h | tools-host-compilers
+	@mkdir -p $(@D)
+	@$(call operator_command,$(subst -, ,$*)) $(OPERATOR_FLAGS) -fPIC -shared -o $@
+
+build/operators/native: $(addprefix $(OPERATOR_INPUTS)/,native.cpp calculations.h) | tools-host-compilers
+	@mkdir -p $(@D)
+	@g++ $(OPERATOR_FLAGS) $< -o $@
+
+build/operators/list: $(OPERATOR_LIBRARIES:%=build/operators/%.so) build/operators/native always
+	@printf '%s\n' $(OPERATOR_LIBRARIES) >$@
+
+test-programs test-engine: build/operators/list
