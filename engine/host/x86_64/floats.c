@@ -1,7 +1,5 @@
 // SSE's floating point, with MXCSR as a process starts: rounding to nearest, subnormals kept, no exceptions.
-//
-// A float is computed as a double and then rounded, which gives the same for + - * / and the square root.
-// Which NaN results is decided here, since processors and WebAssembly differ on it.
+#include "host/float.h"
 #include "host/x86_64/flags.h"
 #include "host/x86_64/handlers.h"
 #include "host/x86_64/vector.h"
@@ -9,46 +7,19 @@
 #include <float.h>
 #include <math.h>
 
-typedef union {
-    uint32_t bits;
-    float value;
-} Single;
-
-typedef union {
-    uint64_t bits;
-    double value;
-} Double;
-
-static double value_of(uint64_t lane, unsigned size) {
-    return size == 4 ? (Single){lane}.value : (Double){lane}.value;
-}
-
-static unsigned fraction_width(unsigned size) {
-    return (size == 4 ? FLT_MANT_DIG : DBL_MANT_DIG) - 1;
-}
-
 static uint64_t quieted(uint64_t nan, unsigned size) {
-    return nan | (uint64_t)1 << (fraction_width(size) - 1);
+    return nan | host_float_quiet_bit(size);
 }
 
-// What an invalid operation gives: negative, quiet and with no payload.
-static uint64_t default_nan(unsigned size) {
-    return x86_mask(size) << (fraction_width(size) - 1) & x86_mask(size);
-}
-
+// An invalid operation gives the negative quiet NaN with no payload.
 static uint64_t lane_of(double value, unsigned size) {
-    if (isnan(value))
-        return default_nan(size);
-    return size == 4 ? (Single){.value = (float)value}.bits : (Double){.value = value}.bits;
+    return host_float_bits(value, size) | (isnan(value) ? host_float_sign(size) : 0);
 }
 
-static double rounded(double value, unsigned rounding) {
-    switch (rounding) {
-    case X86_DOWNWARD: return floor(value);
-    case X86_UPWARD: return ceil(value);
-    case X86_TOWARD_ZERO: return trunc(value);
-    default: return rint(value); // also the mode that asks MXCSR
-    }
+// Of ROUNDSS. Bit 2 asks for MXCSR's mode.
+static HostRounding rounding_of(uint64_t immediate) {
+    static const HostRounding MODES[4] = {HOST_ROUND_EVEN, HOST_ROUND_DOWN, HOST_ROUND_UP, HOST_ROUND_TO_ZERO};
+    return bits(immediate, 2, 2) ? HOST_ROUND_EVEN : MODES[bits(immediate, 1, 0)];
 }
 
 // Bits 1 and 0 choose a relation, and bit 2 negates it.
@@ -64,19 +35,19 @@ static double flushed(double value) {
 
 static uint64_t unary(const X86Instruction *instruction, uint64_t lane) {
     unsigned size = instruction->row->lane;
-    double value = value_of(lane, size);
+    double value = host_float_value(lane, size);
     if (isnan(value))
         return quieted(lane, size);
     switch (instruction->row->operation) {
     case X86_FSQRT: return lane_of(sqrt(value), size);
     case X86_FRCP: return lane_of(flushed(1 / flushed(value)), size);
     case X86_FRSQRT: return lane_of(1 / sqrt(flushed(value)), size);
-    default: return lane_of(rounded(value, bits(instruction->immediate, 2, 0)), size);
+    default: return lane_of(host_float_round(value, rounding_of(instruction->immediate)), size);
     }
 }
 
 static uint64_t arithmetic(unsigned operation, uint64_t first, uint64_t second, unsigned size) {
-    double a = value_of(first, size), b = value_of(second, size);
+    double a = host_float_value(first, size), b = host_float_value(second, size);
     if (isnan(a) || isnan(b))
         return quieted(isnan(a) ? first : second, size);
     switch (operation) {
@@ -89,7 +60,7 @@ static uint64_t arithmetic(unsigned operation, uint64_t first, uint64_t second, 
 
 static uint64_t combine(const X86Instruction *instruction, uint64_t first, uint64_t second) {
     unsigned size = instruction->row->lane, operation = instruction->row->operation;
-    double a = value_of(first, size), b = value_of(second, size);
+    double a = host_float_value(first, size), b = host_float_value(second, size);
     switch (operation) {
     case X86_FADD:
     case X86_FSUB:
@@ -121,23 +92,13 @@ void x86_subtract_and_add(HostCpu *cpu, X86Instruction *instruction) {
 
 void x86_compare_floats(HostCpu *cpu, X86Instruction *instruction) {
     unsigned size = instruction->source.size;
-    double a = value_of(x86_lane(*x86_target_vector(cpu, instruction), size, 0), size);
-    double b = value_of(x86_read(cpu, instruction, instruction->source), size);
+    double a = host_float_value(x86_lane(*x86_target_vector(cpu, instruction), size, 0), size);
+    double b = host_float_value(x86_read(cpu, instruction, instruction->source), size);
     x86_set_flags(cpu, X86_STATUS,
                   a > b    ? 0
                   : a < b  ? X86_CARRY
                   : a == b ? X86_ZERO
                            : X86_ZERO | X86_PARITY | X86_CARRY);
-}
-
-// A NaN keeps its sign and the top of its payload.
-static uint64_t in_other_precision(uint64_t lane, unsigned from, unsigned to) {
-    double value = value_of(lane, from);
-    if (!isnan(value))
-        return lane_of(value, to);
-    uint64_t payload = lane << (64 - fraction_width(from)) >> (64 - fraction_width(to));
-    uint64_t nan = default_nan(to) | payload;
-    return x86_top_bit(lane, from) ? nan : nan & x86_mask(to) >> 1;
 }
 
 // In the conversions, the row's lanes are the floats that are read, or else those that are written.
@@ -147,12 +108,11 @@ void x86_change_precision(HostCpu *cpu, X86Instruction *instruction) {
     if (!(instruction->row->traits & X86_SCALAR))
         *target = (HostVector){0};
     for (unsigned i = 0; i < instruction->source.size / from; i++)
-        x86_set_lane(target, to, i, in_other_precision(x86_lane(source, from, i), from, to));
+        x86_set_lane(target, to, i, host_float_convert(x86_lane(source, from, i), from, to));
 }
 
-// By way of a double, a large integer would be rounded twice.
 static uint64_t from_integer(int64_t value, unsigned size) {
-    return lane_of(size == 4 ? (float)value : (double)value, size);
+    return host_float_from_integer(value, true, 0, size);
 }
 
 void x86_integer_to_float(HostCpu *cpu, X86Instruction *instruction) {
@@ -171,7 +131,7 @@ void x86_integers_to_floats(HostCpu *cpu, X86Instruction *instruction) {
 
 // A NaN, and what does not fit, gives the most negative integer.
 static uint64_t to_integer(const X86Instruction *instruction, uint64_t lane, unsigned size) {
-    double value = rounded(value_of(lane, instruction->row->lane), instruction->row->operation);
+    double value = host_float_round(host_float_value(lane, instruction->row->lane), instruction->row->operation);
     uint64_t limit = (uint64_t)1 << (8 * size - 1);
     return fabs(value) < (double)limit ? (uint64_t)(int64_t)value : limit;
 }

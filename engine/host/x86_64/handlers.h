@@ -85,7 +85,6 @@ enum {
     X86_FCMP,
     X86_FROUND
 };
-// As the immediate of ROUNDSS numbers them.
-enum { X86_TO_NEAREST, X86_DOWNWARD, X86_UPWARD, X86_TOWARD_ZERO };
+// Those that give integers take a HostRounding.
 X86Handler x86_float_lanes, x86_float_pairs, x86_subtract_and_add, x86_compare_floats, x86_change_precision,
     x86_integer_to_float, x86_integers_to_floats, x86_float_to_integer, x86_floats_to_integers;

@@ -1,5 +1,6 @@
 // The opcode maps, in the order and the notation of appendix A of Intel's manual. What has no row stops the
 // run.
+#include "host/float.h"
 #include "host/x86_64/decode.h"
 #include "host/x86_64/handlers.h"
 
@@ -172,8 +173,8 @@ static const X86Row AFTER_0F[256] = {
     [0x29] = BY_PREFIX(TWO({x86_move_vector, Wx, Vx})),
     [0x2a] = BY_PREFIX(TWO(MMX), {x86_integer_to_float, Vx, Ey, .lane = 4}, {x86_integer_to_float, Vx, Ey, .lane = 8}),
     [0x2b] = BY_PREFIX(TWO({x86_move_vector, Mx, Vx})),
-    [0x2c] = TO_INTEGER(X86_TOWARD_ZERO),
-    [0x2d] = TO_INTEGER(X86_TO_NEAREST),
+    [0x2c] = TO_INTEGER(HOST_ROUND_TO_ZERO),
+    [0x2d] = TO_INTEGER(HOST_ROUND_EVEN),
     [0x2e] = TWO(BY_PREFIX({x86_compare_floats, Vd, Wd}, {x86_compare_floats, Vq, Wq})),
     [0x30] = SYSTEM, REFUSED("RDTSC"), TWO(SYSTEM), TRAP("SYSENTER"), SYSTEM,
     [0x38] = ESCAPE(AFTER_0F_38),
@@ -189,8 +190,8 @@ static const X86Row AFTER_0F[256] = {
     [0x5a] = BY_PREFIX({x86_change_precision, Vx, Wq, .lane = 4}, {x86_change_precision, Vx, Wx, .lane = 8},
                        {x86_change_precision, Vx, Wd, .lane = 4, X86_SCALAR},
                        {x86_change_precision, Vx, Wq, .lane = 8, X86_SCALAR}),
-    [0x5b] = BY_PREFIX(PACKED(x86_integers_to_floats, 0, 4), PACKED(x86_floats_to_integers, X86_TO_NEAREST, 4),
-                       PACKED(x86_floats_to_integers, X86_TOWARD_ZERO, 4)),
+    [0x5b] = BY_PREFIX(PACKED(x86_integers_to_floats, 0, 4), PACKED(x86_floats_to_integers, HOST_ROUND_EVEN, 4),
+                       PACKED(x86_floats_to_integers, HOST_ROUND_TO_ZERO, 4)),
     [0x5c] = FLOATS(0, X86_FSUB), FLOATS(0, X86_FMIN), FLOATS(0, X86_FDIV), FLOATS(0, X86_FMAX),
     [0x60] = SSE(PACKED(x86_interleave, X86_LOW_HALF, 1)),
     [0x61] = SSE(PACKED(x86_interleave, X86_LOW_HALF, 2)),
@@ -259,8 +260,8 @@ static const X86Row AFTER_0F[256] = {
     [0xdc] = SSE(LANES(X86_PADDUS, 1)), SSE(LANES(X86_PADDUS, 2)), SSE(LANES(X86_PMAXU, 1)), SSE(LANES(X86_PANDN, 8)),
     [0xe0] = SSE(LANES(X86_PAVG, 1)), SSE(SHIFT(X86_SAR, 2)), SSE(SHIFT(X86_SAR, 4)), SSE(LANES(X86_PAVG, 2)),
     [0xe4] = SSE(LANES(X86_PMULHU, 2)), SSE(LANES(X86_PMULH, 2)),
-    [0xe6] = BY_PREFIX(GAP, PACKED(x86_floats_to_integers, X86_TOWARD_ZERO, 8),
-                       {x86_integers_to_floats, Vx, Wq, .lane = 8}, PACKED(x86_floats_to_integers, X86_TO_NEAREST, 8)),
+    [0xe6] = BY_PREFIX(GAP, PACKED(x86_floats_to_integers, HOST_ROUND_TO_ZERO, 8),
+                       {x86_integers_to_floats, Vx, Wq, .lane = 8}, PACKED(x86_floats_to_integers, HOST_ROUND_EVEN, 8)),
     [0xe7] = SSE({x86_move_vector, Mx, Vx}),
     [0xe8] = SSE(LANES(X86_PSUBS, 1)), SSE(LANES(X86_PSUBS, 2)), SSE(LANES(X86_PMINS, 2)), SSE(LANES(X86_POR, 8)),
     [0xec] = SSE(LANES(X86_PADDS, 1)), SSE(LANES(X86_PADDS, 2)), SSE(LANES(X86_PMAXS, 2)), SSE(LANES(X86_PXOR, 8)),
