@@ -23,6 +23,11 @@ static inline unsigned field_lane_size(uint32_t word) {
     return 1 << bits(word, 23, 22);
 }
 
+// Of floating-point lanes.
+static inline unsigned field_float_size(uint32_t word) {
+    return word_bit(word, 22) ? 8 : 4;
+}
+
 static inline unsigned a64_lane_count(uint32_t word, unsigned size) {
     return a64_is_scalar(word) ? 1 : (field_q(word) ? 16 : 8) / size;
 }
@@ -41,3 +46,27 @@ static inline HostVector a64_broadcast(uint64_t element, unsigned size) {
     uint64_t half = a64_replicate(element, 8 * size);
     return (HostVector){half, half};
 }
+
+// The forms that widen or narrow use the upper half of the narrow vector if Q is set.
+static inline HostVector a64_narrow_source(uint32_t word, HostVector vector) {
+    return (HostVector){field_q(word) ? vector.high : vector.low};
+}
+
+static inline bool write_vd_narrow(HostCpu *cpu, uint32_t word, HostVector result) {
+    HostVector *vd = &cpu->v[field_rd(word)];
+    *vd = field_q(word) && !a64_is_scalar(word) ? (HostVector){vd->low, result.low} : result;
+    return true;
+}
+
+static inline unsigned a64_wide_lane_count(uint32_t word, unsigned narrow_size) {
+    return a64_is_scalar(word) ? 1 : 8 / narrow_size;
+}
+
+static inline uint64_t a64_extended_lane(HostVector vector, unsigned index, unsigned size, bool is_signed) {
+    return a64_extend(a64_lane(vector, index, size), 8 * size, is_signed);
+}
+
+// The even (`part` 0) or odd lanes of `first`, and then those of `second`. Each has `count` lanes.
+HostVector a64_unzip(HostVector first, HostVector second, unsigned part, unsigned size, unsigned count);
+// SSHLL, USHLL and SHLL, from lanes of `size`.
+bool a64_shift_left_long(HostCpu *cpu, uint32_t word, unsigned size, unsigned amount);

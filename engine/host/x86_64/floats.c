@@ -18,7 +18,8 @@ static uint64_t lane_of(double value, unsigned size) {
 
 // Of ROUNDSS. Bit 2 asks for MXCSR's mode.
 static HostRounding rounding_of(uint64_t immediate) {
-    static const HostRounding MODES[4] = {HOST_ROUND_EVEN, HOST_ROUND_DOWN, HOST_ROUND_UP, HOST_ROUND_TO_ZERO};
+    static const HostRounding MODES[4] = {HOST_ROUND_EVEN, HOST_ROUND_DOWN, HOST_ROUND_UP,
+                                          HOST_ROUND_TO_ZERO};
     return bits(immediate, 2, 2) ? HOST_ROUND_EVEN : MODES[bits(immediate, 1, 0)];
 }
 
@@ -131,7 +132,8 @@ void x86_integers_to_floats(HostCpu *cpu, X86Instruction *instruction) {
 
 // A NaN, and what does not fit, gives the most negative integer.
 static uint64_t to_integer(const X86Instruction *instruction, uint64_t lane, unsigned size) {
-    double value = host_float_round(host_float_value(lane, instruction->row->lane), instruction->row->operation);
+    double value =
+        host_float_round(host_float_value(lane, instruction->row->lane), instruction->row->operation);
     uint64_t limit = (uint64_t)1 << (8 * size - 1);
     return fabs(value) < (double)limit ? (uint64_t)(int64_t)value : limit;
 }

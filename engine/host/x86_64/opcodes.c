@@ -166,7 +166,7 @@ static const X86Row AFTER_0F[256] = {
     [0x16] = BY_PREFIX({x86_move_to_half, Vx, Wq, 0, X86_HIGH_HALF}, {x86_move_to_half, Vx, Mq, 0, X86_HIGH_HALF},
                        PACKED(x86_duplicate_lanes, X86_ODD_LANES, 4)),
     [0x17] = BY_PREFIX(TWO({x86_move_high_half, Mq, Vx})),
-    [0x18] = {x86_nothing, Ev}, // PREFETCH
+    [0x18] = {x86_nothing, Mb}, // PREFETCH
     [0x1e] = TWO({x86_nothing, Ev}), // ENDBR64 and NOP
     [0x20] = FOUR(SYSTEM),
     [0x28] = BY_PREFIX(TWO({x86_move_vector, Vx, Wx})),
