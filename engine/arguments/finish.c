@@ -72,6 +72,16 @@ static const char *name_buffer(Finisher *finisher, uint32_t holder, const Launch
     return unique_name(finisher, name, pointer->offset);
 }
 
+static void take_declared_tensor(const Finisher *finisher, const LaunchPointer *pointer, Tensor *tensor) {
+    const ParameterPlace *declared = hints_parameter_at(finisher->candidate->hints, pointer->offset);
+    if (!declared || !declared->tensor || pointer->area == finisher->operator_tiling)
+        return;
+    tensor->type = declared->tensor->type;
+    tensor->role = declared->tensor->role;
+    if (shape_is_fixed(&declared->tensor->shape))
+        tensor->shape = declared->tensor->shape;
+}
+
 static int compare_offsets(const void *a, const void *b) {
     return COMPARE(((const LaunchPointer *)a)->offset, ((const LaunchPointer *)b)->offset);
 }
@@ -87,6 +97,8 @@ static void copy_area(Finisher *finisher, uint32_t index) {
         if (pointer->offset >= finisher->ends[source])
             continue;
         uint32_t target = launch_add_area(arena, finisher->launch, name_buffer(finisher, index, pointer));
+        if (index == ARGUMENT_BLOCK)
+            take_declared_tensor(finisher, pointer, &finisher->launch->areas.items[target].tensor);
         launch_put_pointer(arena, &finisher->launch->areas.items[index], pointer->offset, target);
         LIST_ADD(arena, finisher->sources, pointer->area);
     }

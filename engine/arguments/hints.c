@@ -25,6 +25,21 @@ static void place_parameters(Arena *arena, ArgumentHints *hints, Parameters para
     }
 }
 
+static void place_pointer(Arena *arena, ArgumentHints *hints, const char *name, const Tensor *tensor) {
+    uint32_t offset = (uint32_t)hints->parameters.count * POINTER_BYTES;
+    LIST_ADD(arena, hints->parameters, (ParameterPlace){offset, POINTER_BYTES, name, true, tensor});
+}
+
+// In some builds an absent tensor takes no pointer, and a list takes one for each of its tensors.
+static bool has_pointer_for_each(const Companion *companion) {
+    if (companion->pointers)
+        return companion->pointers == companion->tensors.count + companion->workspaces;
+    LIST_EACH (tensor, companion->tensors)
+        if (!tensor->shape.rank)
+            return false;
+    return true;
+}
+
 // Some builds list no parameters, and then the tensors and the workspaces are all that is known to come
 // first. A mixed operator takes the address for its cross-core flags first, which the companion does not
 // count.
@@ -34,21 +49,20 @@ static void place_tensors(Arena *arena, ArgumentHints *hints, const Kernel *kern
     hints->lists_all = companion->pointers && companion->pointers >= named;
     uint32_t before_tiling = hints->lists_all ? companion->pointers : named;
     uint32_t pointers = before_tiling + (companion->tiling_bytes > 0);
-    Strings names = {0};
-    if (kernel->has_mix_suffix && kernel->argument_bytes > pointers * POINTER_BYTES)
-        LIST_ADD(arena, names, "sync");
+    bool is_in_order = has_pointer_for_each(companion);
     if (!hints->lists_all && !companion->tensors.count)
         return;
-    for (uint32_t i = 0; i < MIN(before_tiling, (uint32_t)MAX_PARAMETERS); i++)
-        LIST_ADD(arena, names,
-                 i + companion->workspaces >= before_tiling ? "workspace"
-                 : i < companion->tensors.count             ? companion->tensors.items[i].name
-                                                            : NULL);
+    if (kernel->has_mix_suffix && kernel->argument_bytes > pointers * POINTER_BYTES)
+        place_pointer(arena, hints, "sync", NULL);
+    for (uint32_t i = 0; i < MIN(before_tiling, (uint32_t)MAX_PARAMETERS); i++) {
+        const Tensor *tensor = i < companion->tensors.count ? &companion->tensors.items[i] : NULL;
+        if (i + companion->workspaces >= before_tiling)
+            place_pointer(arena, hints, "workspace", NULL);
+        else
+            place_pointer(arena, hints, tensor ? tensor->name : NULL, is_in_order ? tensor : NULL);
+    }
     if (companion->tiling_bytes > 0)
-        LIST_ADD(arena, names, "tiling");
-    for (uint32_t i = 0; i < names.count; i++)
-        LIST_ADD(arena, hints->parameters,
-                 (ParameterPlace){i * POINTER_BYTES, POINTER_BYTES, names.items[i], true});
+        place_pointer(arena, hints, "tiling", NULL);
 }
 
 static const Function *entry_of(const KernelFile *file, const Kernel *kernel) {

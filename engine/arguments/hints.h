@@ -10,6 +10,7 @@ typedef struct {
     uint32_t offset, size;
     const char *name; // or NULL
     bool is_pointer;
+    const Tensor *tensor; // what the companion says that it points to, or NULL
 } ParameterPlace;
 
 typedef struct {

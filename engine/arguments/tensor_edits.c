@@ -34,6 +34,6 @@ void launch_edit_tensors(Arena *arena, Launch *launch, const cJSON *tensors) {
         if (!cJSON_IsObject(edit))
             fail(arena, "%s must be an object with \"dtype\", \"shape\" or \"role\"", tensor->name);
         json_check_members(arena, tensor->name, edit, TENSOR_MEMBERS);
-        tensor_read_members(arena, tensor->name, edit, tensor);
+        tensor_read_edit(arena, tensor->name, edit, tensor);
     }
 }

@@ -19,14 +19,16 @@ static const char *text_member(Arena *arena, const cJSON *object, const char *ke
     return arena_string(arena, text ? text : "");
 }
 
-// A list of tensors takes one pointer and is described by its first; an absent optional one is null.
+// A list of tensors is described by its first. Its pointer may lead to a table and not to elements, so it
+// has no shape. An absent optional tensor is null.
 static void add_tensors(Arena *arena, Companion *companion, const cJSON *list, TensorRole role) {
     JSON_EACH (item, list) {
         const cJSON *json = cJSON_IsArray(item) ? item->child : item;
         Tensor tensor = {.name = text_member(arena, json, "name"),
                          .type = type_find(text_member(arena, json, "dtype")),
                          .role = role};
-        shape_from_json(json_get(json, "shape"), &tensor.shape);
+        if (!cJSON_IsArray(item))
+            shape_from_json(json_get(json, "shape"), &tensor.shape);
         LIST_ADD(arena, companion->tensors, tensor);
     }
 }

@@ -1,6 +1,7 @@
 #include "explain/dependencies.h"
 
 #include "explain/shadow.h"
+#include "trace/places.h"
 
 // A larger region is followed as its extent on chip, and not at all in global memory.
 enum { MAX_PIECES = 1 << 16, MAX_GLOBAL_BYTES = 1 << 26, SEARCHED_DEPENDENCIES = 8 };
@@ -179,4 +180,31 @@ bool dependencies_walk(Arena *arena, const Run *run, Block block, const Dependen
         *visitor->effort = search->effort;
     arena_free(scratch);
     return reached_all;
+}
+
+// Empty if it has none.
+static Region region_holding(const Run *run, const Op *op, const Dependency *dependency) {
+    Footprint footprint;
+    op_footprint(run, op, &footprint);
+    for (const Region *region = footprint.regions; region < footprint.regions + footprint.count; region++) {
+        Extent extent = region_extent(region);
+        if (region->space == dependency->space && extent.start <= dependency->address &&
+            dependency->address < extent.end)
+            return region_merged(region_merged(*region));
+    }
+    return region_read(SPACE_NONE, 0, 0);
+}
+
+// The shared bytes lie in each of these regions, so one with no more bytes than they is exactly them.
+const char *dependency_place(Arena *arena, const Run *run, const Op *later, const Dependency *dependency) {
+    Region before = region_holding(run, place_op(run, dependency->from), dependency);
+    Region after = region_holding(run, later, dependency);
+    uint64_t end = MIN(region_extent(&before).end, region_extent(&after).end);
+    const Region regions[] = {before, after,
+                              region_read(dependency->space, dependency->address, end - dependency->address)};
+    const char *place = NULL;
+    for (size_t i = 0; !place && i < COUNT_OF(regions); i++)
+        if (region_pieces(&regions[i]) * regions[i].length == dependency->bytes)
+            place = run_tensor_place(arena, run, &regions[i]);
+    return place ? place : run_describe_address(arena, run, dependency->space, dependency->address);
 }

@@ -20,6 +20,7 @@ typedef struct DiagramCore {
 typedef struct {
     const DiagramCore *core;
     Indexes sites;
+    const Op *first_op, *last_op;
     uint64_t operations;
     uint64_t rounds; // how often the core came to it from another node or trip
     bool never_starts;

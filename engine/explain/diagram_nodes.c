@@ -187,6 +187,11 @@ static uint32_t framed_trip(const DiagramCore *core, uint32_t trip) {
     return trip;
 }
 
+static void count_operation(NodeFacts *facts, const Op *op) {
+    facts->first_op = facts->operations++ ? facts->first_op : op;
+    facts->last_op = op;
+}
+
 void diagram_add_nodes(Diagram *diagram, DiagramCore *core) {
     const Run *run = diagram->subject->run;
     const Trace *trace = &run->traces.items[core->trace];
@@ -204,7 +209,7 @@ void diagram_add_nodes(Diagram *diagram, DiagramCore *core) {
         uint32_t code_index = core->outline.sites.items[occurrence.site].first_op->code_index;
         diagram->graph->nodes.items[node].cycles += diagram->subject->timing->instruction_cycles[code_index] /
                                                     (double)MAX(run->executions[code_index], 1);
-        diagram->facts.items[node].operations++;
+        count_operation(&diagram->facts.items[node], &run->ops.items[trace->ops.items[position]]);
         if (diagram->graph->nodes.items[node].pipe == PIPE_SCALAR)
             continue;
         uint32_t trip = framed_trip(core, occurrence.trip);

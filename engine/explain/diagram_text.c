@@ -1,6 +1,7 @@
 // Labels the nodes of a dependency graph, and sets them in columns.
 #include "base/i18n.h"
 #include "explain/diagram.h"
+#include "trace/places.h"
 
 enum { NAMES_IN_LABEL = 3, SITES_LISTED = 8 };
 
@@ -67,6 +68,16 @@ static void list_sites(Diagram *diagram, const NodeFacts *facts, GraphNode *node
     node->address = node->addresses.items[0];
 }
 
+static void list_tensor_places(Diagram *diagram, const NodeFacts *facts, GraphNode *node) {
+    Arena *arena = diagram->arena;
+    const char *first = op_tensor_place(arena, diagram->subject->run, facts->first_op);
+    const char *last = op_tensor_place(arena, diagram->subject->run, facts->last_op);
+    if (first)
+        LIST_ADD(arena, node->lines, facts->operations == 1 ? first : say(arena, "First: %s", first));
+    if (last && facts->operations > 1)
+        LIST_ADD(arena, node->lines, say(arena, "Last: %s", last));
+}
+
 static void describe_node(Diagram *diagram, const NodeFacts *facts, GraphNode *node) {
     Arena *arena = diagram->arena;
     Names labels = {0}, sizes = {0};
@@ -85,6 +96,7 @@ static void describe_node(Diagram *diagram, const NodeFacts *facts, GraphNode *n
         node->detail = say(arena, "%zu instructions", facts->sites.count);
     }
     list_sites(diagram, facts, node);
+    list_tensor_places(diagram, facts, node);
     LIST_ADD(arena, node->lines,
              say(arena, "Holds %s for %s cycles (modelled).", pipe_name(node->pipe),
                  grouped(arena, (uint64_t)(node->cycles + 0.5))));

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "trace/decoded_op.h"
+#include "trace/places.h"
 
 #include <string.h>
 
@@ -111,6 +112,12 @@ OutputComparison outputs_compare(Arena *arena, const Run *old, const Run *new) {
             LIST_LAST(comparison.unwritten).bytes += part.bytes;
         else if (part.bytes)
             LIST_ADD(arena, comparison.unwritten, part);
+    }
+    LIST_EACH (part, comparison.unwritten) {
+        const Tensor *buffer = buffer_named(old, part->buffer);
+        if (tensor_has_indexes(buffer))
+            part->first_place =
+                run_describe_address(arena, old, SPACE_GM, buffer->address + part->first_offset);
     }
     arena_free(scratch);
     return comparison;

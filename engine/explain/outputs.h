@@ -6,6 +6,7 @@
 typedef struct {
     const char *buffer;
     uint64_t bytes, first_offset;
+    const char *first_place; // the same, as "y[3, 0]"; NULL if the tensor is not known
 } UnwrittenOutput;
 
 typedef struct {

@@ -29,7 +29,7 @@ static void on_dependency(Checks *checks, void *state, const Step *step, const D
         say(arena, "%s on %s writes %s from %s that %s on %s reads, and no flag orders the two.",
             instruction_text(checks, place_op(run, writer)->code_index),
             trace_name(arena, run, &run->traces.items[writer.trace]), byte_size(arena, dependency->bytes),
-            run_describe_address(arena, run, SPACE_GM, dependency->address),
+            dependency_place(arena, run, step->op, dependency),
             instruction_text(checks, place_op(run, reader)->code_index),
             trace_name(arena, run, &run->traces.items[reader.trace])),
         say(arena, "Use CrossCoreSetFlag and CrossCoreWaitFlag in both directions: one flag for data that is "

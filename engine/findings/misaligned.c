@@ -1,5 +1,6 @@
 // An operand starts at an address that its instruction cannot take.
 #include "findings/rule.h"
+#include "trace/places.h"
 
 static const char *remedy_for(Arena *arena, const Step *step, const Region *region) {
     if (track_pipe(step->track) == PIPE_SCALAR)

@@ -14,7 +14,7 @@ static const char *race_text(Checks *checks, const Step *step, const Dependency 
     const char *earlier = instruction_text(checks, place_op(checks->run, dependency->from)->code_index);
     const char *earlier_pipe = pipe_name(track_pipe(dependency->from_track));
     const char *size = byte_size(arena, dependency->bytes), *space = space_name(dependency->space);
-    const char *address = run_describe_address(arena, checks->run, dependency->space, dependency->address);
+    const char *address = dependency_place(arena, checks->run, step->op, dependency);
     if (dependency->hazard == READ_AFTER_WRITE)
         return say(arena, "%s (%s) may read %s of %s from %s before %s (%s) has written them.", later_pipe,
                    later, size, space, address, earlier_pipe, earlier);

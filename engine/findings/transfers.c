@@ -1,6 +1,7 @@
 // Transfers to and from global memory that are too short or badly aligned to reach its bandwidth.
 #include "chip/units.h"
 #include "findings/rule.h"
+#include "trace/places.h"
 
 // The vendor's guide: 512-byte alignment, and the best rate from about 16 KiB a copy. Half of that costs
 // little.

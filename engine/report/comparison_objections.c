@@ -36,6 +36,15 @@ static bool have_same_arguments(const Launch *old, const Launch *new) {
     return old->areas.count == new->areas.count;
 }
 
+static const char *unwritten_text(Arena *arena, const UnwrittenOutput *part) {
+    const char *bytes = grouped(arena, part->bytes);
+    if (part->first_place)
+        return say(arena, "The new one leaves %s bytes of %s unwritten that the old one wrote, from %s on.",
+                   bytes, part->buffer, part->first_place);
+    return say(arena, "The new one leaves %s bytes of %s unwritten that the old one wrote, from offset %s.",
+               bytes, part->buffer, grouped(arena, part->first_offset));
+}
+
 static void compare_outputs(Arena *arena, const KernelModel *old, const KernelModel *new,
                             Objections *objections) {
     bool were_found = old->launch->allows_missing_bytes || new->launch->allows_missing_bytes;
@@ -53,10 +62,7 @@ static void compare_outputs(Arena *arena, const KernelModel *old, const KernelMo
             arena, objections->doubts,
             say(arena, "Which bytes the two write is not fully known, so their output was not compared."));
     LIST_EACH (part, outputs.unwritten)
-        LIST_ADD(arena, objections->regressions,
-                 say(arena,
-                     "The new one leaves %s bytes of %s unwritten that the old one wrote, from offset %s.",
-                     grouped(arena, part->bytes), part->buffer, grouped(arena, part->first_offset)));
+        LIST_ADD(arena, objections->regressions, unwritten_text(arena, part));
     if (is_same_code(old, new) && outputs.new_bytes > outputs.old_bytes &&
         new->timing->schedule->cycles < old->timing->schedule->cycles)
         LIST_ADD(

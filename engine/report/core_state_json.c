@@ -1,6 +1,7 @@
 #include "report/core_state_json.h"
 
 #include "trace/footprint.h"
+#include "trace/places.h"
 
 enum { MAX_LISTED_OPS = 12, MAX_LISTED_REGIONS = 6 };
 
@@ -28,7 +29,7 @@ static void add_regions(const Run *run, const Op *op, Json list) {
         Json json = json_add_object(list, NULL);
         json_add_string(json, "memory", space_name(region->space));
         json_add_bool(json, "writes", region->writes);
-        json_add_string(json, "place", run_describe_address(list.arena, run, region->space, region->base));
+        json_add_string(json, "place", run_describe_region(list.arena, run, region));
         json_add_hex(json, "start", extent.start);
         json_add_hex(json, "end", extent.end);
         json_add_number(json, "bytes", (double)region_pieces(region) * (double)region->length);

@@ -28,6 +28,14 @@ static const ParameterType *parameter_type(Arena *arena, const char *where, cons
          type);
 }
 
+// The kernel runs the same without a type or a shape, so one that cannot be read is only left unknown.
+static void describe_tensor(Tensor *tensor, TensorRole role, const cJSON *parameter) {
+    const char *type = cJSON_GetStringValue(json_get(parameter, "type"));
+    tensor->role = role;
+    tensor->type = type ? type_find(type) : TYPE_NONE;
+    shape_from_json(json_get(parameter, "shape"), &tensor->shape);
+}
+
 static void read_parameter(Arena *arena, Launch *launch, Names *names, const char *where,
                            const cJSON *parameter) {
     uint32_t offset = (uint32_t)launch->areas.items[ARGUMENT_BLOCK].bytes.count;
@@ -47,7 +55,7 @@ static void read_parameter(Arena *arena, Launch *launch, Names *names, const cha
         name = format_string(arena, "%s#%u", name, offset / 8);
     names_add(arena, names, name);
     uint32_t target = launch_add_area(arena, launch, name);
-    launch->areas.items[target].tensor.role = type->role;
+    describe_tensor(&launch->areas.items[target].tensor, type->role, parameter);
     launch_put_pointer(arena, &launch->areas.items[ARGUMENT_BLOCK], offset, target);
 }
 

@@ -25,7 +25,8 @@ static const struct {
 
 static const JsonFilter EDITS = {
     STRING_LIST("tiling", "matmul", "blocks", "blocks_assumed", "l2", "mhz", "busy_cores", "cube", "vector"),
-    .tables = STRING_LIST("tensors", "values", "branches")};
+    .tables = STRING_LIST("values", "branches")};
+static const JsonFilter TENSOR_EDITS = {STRING_LIST("dtype", "shape", "role"), .is_keyed = true};
 
 static const cJSON *edits_of(const ReviewPacking *packing) {
     return json_get(packing->analysis->setup, "edits");
@@ -85,6 +86,9 @@ static void add_edits(ReviewPacking *packing, Json setup) {
         return;
     Json edits = json_add_object(setup, "edits");
     json_add_filtered(edits, packing->redactor, &EDITS, given);
+    if (json_get(given, "tensors"))
+        json_add_filtered(json_add_object(edits, "tensors"), packing->redactor, &TENSOR_EDITS,
+                          json_get(given, "tensors"));
     add_file_name(edits, given, "tiling_name");
     if (packing->with_source) {
         json_add_copy(edits, "struct", json_get(given, "struct"));

@@ -3,6 +3,7 @@
 #include "base/i18n.h"
 #include "run/run.h"
 #include "teach/results.h"
+#include "trace/places.h"
 
 static Criterion same_launch(Arena *arena, const KernelModel *attempt, const KernelModel *solution) {
     bool is_met = attempt->chip == solution->chip && attempt->run->blocks == solution->run->blocks;

@@ -2,6 +2,7 @@
 
 #include "base/failure.h"
 #include "base/text.h"
+#include "tensor/typed_shape.h"
 
 #include <inttypes.h>
 
@@ -25,6 +26,21 @@ bool shape_from_json(const cJSON *list, Shape *shape) {
     return true;
 }
 
+static bool has_sizes_from(const Shape *shape, int64_t least) {
+    for (uint32_t i = 0; i < shape->rank; i++)
+        if (shape->sizes[i] < least)
+            return false;
+    return shape->rank > 0;
+}
+
+bool shape_is_fixed(const Shape *shape) {
+    return has_sizes_from(shape, 0);
+}
+
+bool tensor_has_indexes(const Tensor *tensor) {
+    return tensor && tensor->type && has_sizes_from(&tensor->shape, 1);
+}
+
 static TensorRole role_require(Arena *arena, const char *where, const char *name) {
     for (TensorRole role = ROLE_INPUT; role < COUNT_OF(ROLE_NAMES); role++)
         if (same_word(name, ROLE_NAMES[role]))
@@ -32,21 +48,35 @@ static TensorRole role_require(Arena *arena, const char *where, const char *name
     fail(arena, "%s: \"role\" must be input, output, inout or workspace, not \"%.40s\"", where, name);
 }
 
-void tensor_read_members(Arena *arena, const char *where, const cJSON *object, Tensor *tensor) {
+static void read_type_and_role(Arena *arena, const char *where, const cJSON *object, Tensor *tensor) {
     const char *type = json_string_or(arena, where, object, "dtype", NULL);
     const char *role = json_string_or(arena, where, object, "role", NULL);
-    const cJSON *shape = json_get(object, "shape");
     if (type)
         tensor->type = type_require(arena, where, type);
     if (role)
         tensor->role = role_require(arena, where, role);
-    if (shape && !shape_from_json(shape, &tensor->shape))
+}
+
+void tensor_read_members(Arena *arena, const char *where, const cJSON *object, Tensor *tensor) {
+    const cJSON *shape = json_get(object, "shape");
+    read_type_and_role(arena, where, object, tensor);
+    if (shape && !(shape_from_json(shape, &tensor->shape) && shape_is_fixed(&tensor->shape)))
         fail(arena, "%s: \"shape\" must be a list of at most %d whole numbers", where, MAX_DIMENSIONS);
+}
+
+void tensor_read_edit(Arena *arena, const char *where, const cJSON *object, Tensor *tensor) {
+    const char *typed = cJSON_GetStringValue(json_get(object, "shape"));
+    if (typed) {
+        read_type_and_role(arena, where, object, tensor);
+        tensor->shape = shape_from_text(arena, where, typed);
+    } else {
+        tensor_read_members(arena, where, object, tensor);
+    }
 }
 
 void tensor_write_members(const Tensor *tensor, Json object) {
     json_add_string(object, "dtype", type_numpy_name(tensor->type));
-    if (tensor->shape.rank) {
+    if (shape_is_fixed(&tensor->shape)) {
         Json sizes = json_add_array(object, "shape");
         for (uint32_t i = 0; i < tensor->shape.rank; i++)
             json_add_integer(sizes, NULL, tensor->shape.sizes[i]);

@@ -25,7 +25,13 @@ typedef struct {
 const char *shape_text(Arena *arena, const Shape *shape);
 // False unless it is a list of whole numbers that a Shape has room for.
 bool shape_from_json(const cJSON *list, Shape *shape);
+// False if there is none, or a size is the vendor's "unknown".
+bool shape_is_fixed(const Shape *shape);
+// Whether its type and shape tell which element a byte belongs to. `tensor` may be NULL.
+bool tensor_has_indexes(const Tensor *tensor);
 
 // "dtype", "shape" and "role" (docs/launch.md). What is absent stays as it is.
 void tensor_read_members(Arena *arena, const char *where, const cJSON *object, Tensor *tensor);
+// The same, where the shape may also be text as people type it.
+void tensor_read_edit(Arena *arena, const char *where, const cJSON *object, Tensor *tensor);
 void tensor_write_members(const Tensor *tensor, Json object);

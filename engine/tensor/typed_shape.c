@@ -78,8 +78,7 @@ Shape shape_from_text(Arena *arena, const char *where, const char *text) {
     take_stars_as_separators(plain);
     Scanner scanner = scanner_new(arena, where, without_wrapper(plain), (Terms){0});
     Shape shape = shape_read_to_end(&scanner)->shape;
-    for (uint32_t i = 0; i < shape.rank; i++)
-        if (shape.sizes[i] < 0)
-            fail(arena, "%s: a size cannot be negative. Give the sizes of one real launch.", where);
+    if (shape.rank && !shape_is_fixed(&shape))
+        fail(arena, "%s: a size cannot be negative. Give the sizes of one real launch.", where);
     return shape.rank ? shape : (Shape){1, {1}};
 }

@@ -2,6 +2,7 @@
 #include "arguments/signature.h"
 #include "tests/support/kernels.h"
 #include "trace/decoded_op.h"
+#include "trace/places.h"
 
 // As operators are built: the tiling data (length, tiles) goes to UB and is read there in one word.
 static const char OPERATOR[] =

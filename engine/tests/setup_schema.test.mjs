@@ -79,6 +79,7 @@ const EXAMPLES = {
       },
     },
     { edits: { tiling: TILING, tiling_name: 't.bin', ...CONDITIONS, branches: { [BRANCH]: 'data' } } },
+    { edits: { tensors: { arg0: { dtype: 'float16', shape: [8], role: 'input' }, arg1: { shape: '2x4' } } } },
     {
       edits: { struct: TILED_STRUCT, struct_name: 't.h', struct_type: 'Tiling', values: { tiles: 2, tileBytes: '64' } },
     },

@@ -2,8 +2,6 @@
 
 #include "base/i18n.h"
 
-#include <inttypes.h>
-
 const char *outcome_name(Outcome outcome) {
     static const char *const NAMES[] = {"ends", "deadlock", "fault", "limit", "unsupported"};
     return NAMES[outcome];
@@ -14,13 +12,6 @@ const Tensor *run_buffer_at(const Run *run, uint64_t address) {
         return NULL;
     uint64_t index = (address - run->buffers.items[0].address) / BUFFER_SPACING;
     return index < run->buffers.count ? &run->buffers.items[index] : NULL;
-}
-
-const char *run_describe_address(Arena *arena, const Run *run, Space space, uint64_t address) {
-    const Tensor *buffer = space == SPACE_GM ? run_buffer_at(run, address) : NULL;
-    if (!buffer)
-        return format_string(arena, "0x%" PRIx64, address);
-    return format_string(arena, "%s+0x%" PRIx64, buffer->name, address - buffer->address);
 }
 
 const char *trace_name(Arena *arena, const Run *run, const Trace *trace) {

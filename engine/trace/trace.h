@@ -104,7 +104,5 @@ static inline uint64_t run_written_bytes(const Run *run) {
 }
 // NULL for an address in no buffer.
 const Tensor *run_buffer_at(const Run *run, uint64_t address);
-// "x+0x200", or the plain address.
-const char *run_describe_address(Arena *arena, const Run *run, Space space, uint64_t address);
 // "block 3 vector 1", "block 0 cube"
 const char *trace_name(Arena *arena, const Run *run, const Trace *trace);

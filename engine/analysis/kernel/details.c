@@ -2,6 +2,7 @@
 #include "analysis/kernel/kernel.h"
 #include "base/i18n.h"
 #include "trace/footprint.h"
+#include "trace/places.h"
 
 static const char *with_marks(Arena *arena, const char *value, uint8_t marks) {
     if (marks & MARK_DATA)
@@ -55,7 +56,7 @@ static void describe_places(Arena *arena, const Run *run, const Op *op, EventDet
     for (const Region *region = footprint.regions;
          region < footprint.regions + MIN(footprint.count, most_listed); region++) {
         const char *place = format_string(arena, "%s %s, %s", space_name(region->space),
-                                          run_describe_address(arena, run, region->space, region->base),
+                                          run_describe_region(arena, run, region),
                                           byte_size(arena, region_pieces(region) * region->length));
         details_add(arena, details, region->writes ? say(arena, "Writes") : say(arena, "Reads"),
                     with_marks(arena, place, op->address_marks));

@@ -1,6 +1,7 @@
 #include "analysis/kernel/kernel.h"
 #include "api/session.h"
 #include "explain/buffer_map.h"
+#include "trace/places.h"
 
 static bool has_map(const KernelModel *model, uint64_t core) {
     return core < model->run->traces.count && model->timing->traces[core].has_events &&
@@ -56,6 +57,24 @@ static void add_patches(Request *request, const BufferMap *map) {
     }
 }
 
+// The other side of each transfer to or from a tensor that is known.
+static void add_tensor_places(Request *request, const KernelModel *model, const BufferMap *map) {
+    const Run *run = model->run;
+    Json places = json_add_array(request->answer, "tensor_places");
+    LIST_EACH (patch, map->patches) {
+        if (patch->kind == PATCH_HELD || patch->pipe == PIPE_VECTOR)
+            continue;
+        const Event *event = &model->timing->schedule->events.items[patch->event];
+        const Op *op = &run->ops.items[run->traces.items[event->owner].ops.items[event->subject]];
+        const char *place = op_tensor_place(request->arena, run, op);
+        if (!place)
+            continue;
+        Json entry = json_add_object(places, NULL);
+        json_add_integer(entry, "event", patch->event);
+        json_add_string(entry, "place", place);
+    }
+}
+
 // A view keeps its choice of core while the launch changes, so it names another in case that one is gone.
 static uint32_t requested_core(Request *request, const KernelModel *model) {
     Arena *arena = request->arena;
@@ -85,6 +104,7 @@ static void answer_buffer_map(Request *request) {
     json_add_bool(request->answer, "is_cut", map.is_cut);
     add_legend(request);
     add_patches(request, &map);
+    add_tensor_places(request, model, &map);
 }
 
 const RequestType buffers_requests[] = {{"buffer_map", answer_buffer_map}, {0}};

@@ -19,12 +19,20 @@ static void fields_to_json(const LaunchSurvey *survey, Json fields) {
 }
 
 static void buffers_to_json(const LaunchSurvey *survey, Json buffers) {
+    uint32_t tiling = launch_tiling_place(survey->launch).area;
     for (size_t area = ARGUMENT_BLOCK + 1; area < survey->launch->areas.count; area++) {
         Json entry = json_add_object(buffers, NULL);
         json_add_string(entry, "name", survey->launch->areas.items[area].tensor.name);
+        tensor_write_members(&survey->launch->areas.items[area].tensor, entry);
+        json_add_bool(entry, "is_tiling", area == tiling);
         json_add_bool(entry, "read", survey->areas[area].is_read);
         json_add_bool(entry, "written", survey->areas[area].is_written);
     }
+}
+
+static void types_to_json(Json names) {
+    for (DataType type = TYPE_NONE + 1; type < TYPE_COUNT; type++)
+        json_add_string(names, NULL, type_numpy_name(type));
 }
 
 static void kernels_to_json(const Analysis *analysis, const KernelModel *model, Json kernels) {
@@ -74,6 +82,7 @@ static void describe_launch(Request *request) {
     kernels_to_json(analysis, analysis->kernel, json_add_array(answer, "kernels"));
     fields_to_json(&edited->survey, json_add_array(answer, "fields"));
     buffers_to_json(&edited->survey, json_add_array(answer, "buffers"));
+    types_to_json(json_add_array(answer, "dtypes"));
     uint32_t tiling = launch_tiling_place(launch).area;
     json_add_bool(answer, "takes_tiling", tiling != NONE);
     if (edited->cube_offset != NONE && tiling != NONE)

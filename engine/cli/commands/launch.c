@@ -1,11 +1,19 @@
 #include "cli/analysis.h"
 #include "cli/edits.h"
+#include "tensor/tensor.h"
 
 #include <stdio.h>
 #include <string.h>
 
 static bool is_set(const cJSON *object, const char *key) {
     return cJSON_IsTrue(json_get(object, key));
+}
+
+// As --input takes it.
+static void add_tensor(Cli *cli, Text *text, const cJSON *buffer) {
+    Shape shape;
+    if (json_get(buffer, "dtype") && shape_from_json(json_get(buffer, "shape"), &shape))
+        text_printf(text, "=%s:%s", cli_string(cli, buffer, "dtype"), shape_text(cli->arena, &shape));
 }
 
 static void print_buffers(Cli *cli, const cJSON *buffers) {
@@ -15,7 +23,9 @@ static void print_buffers(Cli *cli, const cJSON *buffers) {
                               ? (is_set(buffer, "written") ? " (read, written)" : " (read)")
                           : is_set(buffer, "written") ? " (written)"
                                                       : "";
-        text_printf(&text, "%s%s%s", text.count ? ", " : "", cli_string(cli, buffer, "name"), use);
+        text_printf(&text, "%s%s", text.count ? ", " : "", cli_string(cli, buffer, "name"));
+        add_tensor(cli, &text, buffer);
+        text_add(&text, use);
     }
     if (text.count)
         cli_print_wrapped("Buffers  ", text_string(&text));
