@@ -83,13 +83,22 @@ static uint32_t stack_line(uint64_t address) {
     return path_access_number(ACCESS_STACK, (uint32_t)(address % STACK_BYTES / CACHE_LINE_BYTES));
 }
 
-static void move_sparse(Core *core, const Instruction *instruction, Memory *memory, uint64_t address) {
+// What a store wrote.
+typedef struct {
+    uint64_t value;
+    uint8_t marks;
+} Stored;
+
+static Stored move_sparse(Core *core, const Instruction *instruction, Memory *memory, uint64_t address) {
     Moved moved = {0};
     size_t size = accessed_bytes(instruction);
     if (is_store(instruction)) {
         move(core, instruction, moved.bytes, moved.taints);
         memory_write(memory, address, size, moved.bytes, moved.taints);
-        return;
+        uint64_t halves[2];
+        memcpy(halves, moved.bytes, sizeof halves);
+        return (Stored){halves[1] ? hash_mix(hash_mix(0, halves[0]), halves[1]) : halves[0],
+                        (moved.taints[0] | moved.taints[size - 1]) & TAINT_MARKS};
     }
     memory_read(memory, address, size, moved.bytes, moved.taints);
     // Generated epilogues read words of the first stack that nothing wrote, and decide nothing by them.
@@ -97,28 +106,31 @@ static void move_sparse(Core *core, const Instruction *instruction, Memory *memo
         for (size_t i = 0; i < size; i++)
             moved.taints[i] = moved.taints[i] == MARK_DATA && !moved.bytes[i] ? 0 : moved.taints[i];
     move(core, instruction, moved.bytes, moved.taints);
+    return (Stored){0};
 }
 
-static uint32_t record(Core *core, Space space, uint64_t address, size_t size, uint8_t marks) {
-    return core_record_op(core, &(Op){.xn = address,
+static uint32_t record(Core *core, Space space, uint64_t address, size_t size, uint8_t marks, Stored stored) {
+    return core_record_op(core, &(Op){.xd = stored.value,
+                                      .xn = address,
                                       .xm = size,
                                       .xt = space,
                                       .code_index = core->code_index,
                                       .extra = NONE,
-                                      .address_marks = marks});
+                                      .address_marks = marks,
+                                      .value_marks = stored.marks});
 }
 
 static uint32_t access_global(Core *core, const Instruction *instruction, uint64_t address, uint8_t marks) {
     Machine *machine = core->machine;
     size_t size = accessed_bytes(instruction);
     image_touch(machine, address, address + size);
-    move_sparse(core, instruction, &machine->global, address);
+    Stored stored = move_sparse(core, instruction, &machine->global, address);
     uint64_t in_arguments = address - machine->arguments_address, in_image = address - machine->load_address;
     if (in_arguments < MAX_ARGUMENT_BYTES)
         return path_access_number(ACCESS_ARGUMENTS, (uint32_t)(in_arguments / CACHE_LINE_BYTES));
     if (in_image < machine->image_bytes)
         return path_access_number(ACCESS_IMAGE, (uint32_t)(in_image / CACHE_LINE_BYTES));
-    uint32_t op = record(core, SPACE_GM, address, size, marks);
+    uint32_t op = record(core, SPACE_GM, address, size, marks, stored);
     if (is_store(instruction)) {
         machine->run->work.gm_scalar_write_bytes += size;
         messages_note_write(core, address, size);
@@ -137,8 +149,10 @@ static uint32_t access_elsewhere(Core *core, const Instruction *instruction, uin
         return stack_line(address);
     }
     if (address >= UB_WINDOW && address < STACKS) {
-        move_sparse(core, instruction, &core->ub, address - UB_WINDOW);
-        record(core, SPACE_UB, address - UB_WINDOW, accessed_bytes(instruction), marks);
+        Stored stored = move_sparse(core, instruction, &core->ub, address - UB_WINDOW);
+        core->trace.stored_hash = hash_mix(core->trace.stored_hash, stored.value);
+        record(core, SPACE_UB, address - UB_WINDOW, accessed_bytes(instruction), marks,
+               (Stored){0, stored.marks});
         return ACCESS_OP;
     }
     // A pointer that was read from a tensor has the value 0 here, whatever it would have on a device.
@@ -179,7 +193,8 @@ static uint32_t drop_cache(Core *core, const Instruction *instruction) {
     core->dropped_cache = true;
     if (!instruction->variant && address < GLOBAL_MEMORY)
         return stack_line(address);
-    record(core, SPACE_GM, address, 0, taint_of_registers(core, instruction->reads) & TAINT_MARKS);
+    record(core, SPACE_GM, address, 0, taint_of_registers(core, instruction->reads) & TAINT_MARKS,
+           (Stored){0});
     return ACCESS_OP;
 }
 

@@ -51,6 +51,12 @@ void core_start(Core *core, Machine *machine, Trace trace, uint32_t core_id) {
     }
 }
 
+static uint8_t changed_settings(const Core *core) {
+    bool is_masked = (core->special[SPECIAL_MASK_LOW] & core->special[SPECIAL_MASK_HIGH]) != UINT64_MAX;
+    return (core_modes(core) & MODE_COUNT ? LEFT_COUNT_MODE : 0) | (is_masked ? LEFT_MASK : 0) |
+           (core_modes(core) & MODE_ATOMIC ? LEFT_ATOMIC : 0);
+}
+
 void core_stop(Core *core, Outcome outcome, uint8_t marks, const char *cause) {
     Trace *trace = &core->trace;
     core->state = CORE_STOPPED;
@@ -58,6 +64,7 @@ void core_stop(Core *core, Outcome outcome, uint8_t marks, const char *cause) {
     core->stop_marks = marks | (trace->first_after_assumed != NONE ? MARK_ASSUMED : 0) |
                        (trace->first_after_data != NONE ? MARK_DATA : 0);
     trace->outcome = outcome;
+    trace->left_changed = outcome == OUTCOME_ENDS ? changed_settings(core) : 0;
     trace->last_index = core->code_index;
 }
 

@@ -54,6 +54,7 @@ enum { LOOP_DEPTH = 8, POLL_HISTORY = 8 };
 
 typedef struct {
     uint32_t op, repeats;
+    uint32_t first_after_data; // the trace's, at that time
     uint64_t registers_hash, memory_version;
 } PollRecord;
 
@@ -80,7 +81,6 @@ typedef struct {
     const RunHooks *hooks;
     bool ignores_assumed;
     bool allows_null; // a copy at a null pointer goes ahead
-    bool keeps_scalars;
     uint64_t instruction_limit;
     uint64_t load_address, image_bytes, arguments_address;
     Memory global;
@@ -128,6 +128,7 @@ struct Core {
     PollRecord polls[POLL_HISTORY];
     unsigned next_poll, idle_polls;
     uint64_t polled_version;
+    const PollRecord *spin; // the poll that it last repeated in vain, or NULL
 
     Arena *arena; // of its sparse memories
     Memory ub, l1, other_stacks;
@@ -228,3 +229,6 @@ void propagate_transfer(Core *core, const Instruction *instruction, uint32_t op,
 void messages_note_write(Core *core, uint64_t address, size_t size);
 void messages_note_read(Core *core, uint64_t address, size_t size);
 void messages_note_poll(Core *core, uint32_t op);
+
+// polls.c: adds to Run.polls the reads that found their message at the first try.
+void polls_find(Arena *scratch, Run *run);

@@ -148,8 +148,8 @@ static FastOpKind issuing_vector_work(FastOp *fast_op, const Instruction *instru
         form == FORM_SCATTER_TRANSPOSE)
         return FAST_NONE;
     fast_op->d = if_read(instruction, instruction->d);
-    fast_op->n = vector_has(instruction, SCALAR_IN_N) ? ZERO_REGISTER : if_read(instruction, instruction->n);
-    fast_op->m = vector_has(instruction, SCALAR_IN_M) ? ZERO_REGISTER : if_read(instruction, instruction->m);
+    fast_op->n = if_read(instruction, instruction->n);
+    fast_op->m = if_read(instruction, instruction->m);
     fast_op->second = if_read(instruction, instruction->t);
     return FAST_VECTOR;
 }
@@ -192,8 +192,7 @@ void fast_op_prepare(Machine *machine, uint32_t code_index) {
                         .n = instruction->n,
                         .m = ZERO_REGISTER,
                         .registers = instruction->reads | instruction->writes};
-    bool needs_scalar = machine->keeps_scalars && vector_scalar_register(instruction);
-    fast_op->kind = needs_scalar ? FAST_NONE : choose(fast_op, machine->run->program, code_index);
+    fast_op->kind = choose(fast_op, machine->run->program, code_index);
     LIST_ADD(machine->scratch, machine->fast_op_indexes, code_index);
 }
 

@@ -17,6 +17,12 @@ static OpFacts facts_of(const Run *run, const Op *op) {
     if (transfer_source(instruction) == SPACE_GM ||
         (path_is_access(instruction->operation) && op->xt == SPACE_GM))
         local.xn = 0;
+    // A number that is only computed with changes no size, address or time.
+    local.value_marks = 0;
+    local.xd = path_is_access(instruction->operation) ? 0 : local.xd;
+    local.xn = vector_has(instruction, SCALAR_IN_N) ? 0 : local.xn;
+    local.xm = vector_has(instruction, SCALAR_IN_M) ? 0 : local.xm;
+    local.captured[0] = instruction->operation == OP_FILL ? 0 : local.captured[0];
     facts.local_hash = hash_bytes(&local, sizeof local);
     if (instruction->operation == OP_VECTOR)
         propagation_foresee(run, op, &facts);
@@ -72,7 +78,6 @@ static void capture_address_registers(Core *core, const Instruction *instruction
     op->address_marks |= core->vector_address_marks;
 }
 
-// A scalar operand changes no size or address, and is left out so that equal work is one operation.
 static void capture_vector(Core *core, const Instruction *instruction, Op *op) {
     VectorForm form = vector_form(instruction);
     bool n_is_scalar = vector_has(instruction, SCALAR_IN_N),
@@ -80,8 +85,8 @@ static void capture_vector(Core *core, const Instruction *instruction, Op *op) {
     uint32_t lengths = form == FORM_MERGE ? 1U << instruction->m : 0;
     // A fill has no Xm, and an absent register is numbered 0, which may be the one that holds its value.
     uint32_t second = n_is_scalar || m_is_scalar || lengths ? 0 : 1U << instruction->m;
-    op->xn = n_is_scalar && !core->machine->keeps_scalars ? 0 : op->xn;
-    op->xm = m_is_scalar && !core->machine->keeps_scalars ? 0 : op->xm;
+    if (core->tainted & vector_scalar_register(instruction))
+        op->value_marks = taint_of_registers(core, vector_scalar_register(instruction)) & TAINT_MARKS;
     op->address_marks =
         marks_of(core, instruction, 1U << instruction->d | (n_is_scalar ? 0 : 1U << instruction->n) | second);
     op->shape_marks = marks_of(core, instruction, 1U << instruction->t | lengths);
@@ -118,6 +123,10 @@ static void capture_transfer_or_matrix(const Core *core, const Instruction *inst
                         0, op);
     if (instruction->operation == OP_FIXPIPE)
         capture_special(core, SPECIAL_ND_PARA, 0, op);
+    if (instruction->operation == OP_FILL) {
+        op->captured[0] = core->special[SPECIAL_FILL_VALUE];
+        op->value_marks = core->special_taints[SPECIAL_FILL_VALUE] & TAINT_MARKS;
+    }
 }
 
 static void capture_registers(const Core *core, const Instruction *instruction, Op *op) {

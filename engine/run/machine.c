@@ -32,6 +32,7 @@ Machine *machine_new(Arena *arena, const Program *program, const Chip *chip, con
                  .is_call = launch->is_call,
                  .stop_trace = NONE};
     run->executions = NEW_ARRAY(arena, uint64_t, program->code_words);
+    run->polls = NEW_ARRAY(arena, bool, program->code_words);
     Machine *machine = NEW(scratch, Machine);
     *machine = (Machine){
         .arena = arena,
@@ -40,7 +41,6 @@ Machine *machine_new(Arena *arena, const Program *program, const Chip *chip, con
         .launch = launch,
         .hooks = options->hooks,
         .ignores_assumed = options->ignores_assumed,
-        .keeps_scalars = options->keeps_scalars,
         .allows_null = !options->is_for_verdict,
         .instruction_limit = options->instruction_limit ? options->instruction_limit : LIMIT_INSTRUCTIONS,
         .load_address = LOAD_ADDRESS,
@@ -63,6 +63,7 @@ Machine *machine_new(Arena *arena, const Program *program, const Chip *chip, con
 
 void machine_finish(Machine *machine) {
     fast_path_add_executions(machine);
+    polls_find(machine->scratch, machine->run);
     arena_free(machine->scratch);
 }
 

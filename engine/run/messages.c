@@ -45,6 +45,10 @@ void messages_note_poll(Core *core, uint32_t op) {
     if (core->loop_depth)
         hash = hash_mix(hash, core->loops[core->loop_depth - 1].iterations_left);
     uint32_t repeats = 0;
+    // Going round on contents that are not known changed nothing, so what follows does not rest on them.
+    if (core->spin && core->spin->op == op)
+        core->trace.first_after_data = core->spin->first_after_data;
+    core->spin = NULL;
     for (PollRecord *record = core->polls; record < core->polls + POLL_HISTORY; record++) {
         if (record->op != op || record->memory_version != version)
             continue;
@@ -52,12 +56,15 @@ void messages_note_poll(Core *core, uint32_t op) {
             core->idle_polls = core->polled_version == version ? core->idle_polls + 1 : 0;
             core->polled_version = version;
             core->state = CORE_POLLING;
+            core->spin = record;
+            core->machine->run->polls[core->code_index] = true;
             return;
         }
         repeats = MAX(repeats, record->repeats + 1);
     }
     core->idle_polls = 0;
-    core->polls[core->next_poll++ % POLL_HISTORY] = (PollRecord){op, repeats, hash, version};
+    core->polls[core->next_poll++ % POLL_HISTORY] =
+        (PollRecord){op, repeats, core->trace.first_after_data, hash, version};
     if (repeats >= TRIES_BEFORE_YIELD)
         core->state = CORE_YIELDED;
 }

@@ -28,7 +28,8 @@ static inline bool is_same_op(const Op *a, const Op *b) {
     uint64_t values = (a->xd ^ b->xd) | (a->xn ^ b->xn) | (a->xm ^ b->xm) | (a->xt ^ b->xt) |
                       (a->captured[0] ^ b->captured[0]) | (a->captured[1] ^ b->captured[1]);
     uint32_t others = (a->code_index ^ b->code_index) | (a->extra ^ b->extra) | (a->modes ^ b->modes) |
-                      (a->address_marks ^ b->address_marks) | (a->shape_marks ^ b->shape_marks);
+                      (a->address_marks ^ b->address_marks) | (a->shape_marks ^ b->shape_marks) |
+                      (a->value_marks ^ b->value_marks);
     return !(values | others);
 }
 

@@ -28,7 +28,6 @@ typedef struct {
     // Not one of the search's tries, in which a number may still stand where a pointer belongs. A copy at a
     // null pointer is then a fault, and a run that reaches its limit is examined for an endless loop.
     bool is_for_verdict;
-    bool keeps_scalars; // vector operations keep their scalar operands, and so are more and slower
 } RunOptions;
 
 // Fails if the kernel uses argument or tiling bytes that the launch lacks, unless hooks taint them.

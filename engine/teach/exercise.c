@@ -24,17 +24,10 @@ static Criterion is_sound(Arena *arena, const KernelModel *attempt, Findings fin
     return (Criterion){"sound", true, say(arena, "It ends, with no error and no warning.")};
 }
 
-static Results results_of(Arena *arena, const KernelModel *model) {
-    RunOptions options = {.instruction_limit = model->run->instructions + model->run->effort + 1,
-                          .keeps_scalars = true};
-    return results_of_run(
-        arena, run_launch(arena, model->program, model->kernel, model->chip, model->launch, &options));
-}
-
 static Criterion same_results(Arena *arena, const KernelModel *attempt, const KernelModel *solution,
                               const Goal *goal) {
     Arena *scratch = arena_new(arena);
-    Results results = results_of(scratch, attempt), wanted = results_of(scratch, solution);
+    Results results = results_of_run(scratch, attempt->run), wanted = results_of_run(scratch, solution->run);
     ResultDifference difference = results_difference(solution->run, &results, &wanted, goal->scratch);
     arena_free(scratch);
     if (!results.is_complete || !wanted.is_complete)

@@ -21,7 +21,9 @@ typedef struct {
     uint64_t bytes;  // the payload; for fixpipe, as written
     uint32_t bursts; // contiguous pieces on the side of global memory, else on the source's
     uint32_t burst_bytes;
-    uint32_t rows, columns; // of LOAD_3D and fixpipe
+    uint32_t rows, columns; // of LOAD_3D and fixpipe; ND2NZ has the rows of one matrix
+    uint32_t left_pad;      // bytes before each piece that a padded load writes
+    uint32_t filler;        // what a fill repeats
     FixpipeOp fixpipe;
 } CopyOp;
 
@@ -63,7 +65,7 @@ typedef struct {
     VectorOpcode opcode;
     VectorForm form;
     VectorOperand to, from[2];
-    uint64_t scalar; // 0 unless the run keeps scalars
+    uint64_t scalar;
     Lanes lanes;
     bool is_counted; // count mode
     uint32_t count;

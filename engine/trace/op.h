@@ -14,16 +14,18 @@ enum { MODE_COUNT = 1, MODE_HF32 = 2, MODE_ATOMIC = 4 };
 typedef struct {
     // Register values at issue. A flag's number is in `xt`.
     // A scalar access has its address in `xn` (an offset, for UB), its bytes in `xm` and its Space in `xt`.
+    // A store to global memory also has its value, or a pair's hash, in `xd`.
     uint64_t xd, xn, xm, xt;
     // What else it depends on. Vector work: the mask, low half first. LOAD_3D: the feature-map shape.
-    // Fixpipe: ND_PARA.
+    // Fixpipe: ND_PARA. A fill: its value.
     uint64_t captured[2];
     uint32_t code_index; // in Program.code
     uint32_t extra;      // in Run.extras, or NONE
     uint8_t modes;
     uint8_t address_marks; // of `xd` and `xn`, and of `xm` where that is an address
+    uint8_t value_marks;   // of a number that it stores, or computes with
     uint8_t shape_marks;   // of everything else
-    uint8_t padding[5];    // zero, since operations are hashed as bytes
+    uint8_t padding[4];    // zero, since operations are hashed as bytes
 } Op;
 
 // The part of UB that one load or store of a vector function covers, over all its trips.

@@ -9,11 +9,14 @@ typedef enum { OUTCOME_ENDS, OUTCOME_DEADLOCK, OUTCOME_FAULT, OUTCOME_LIMIT, OUT
 
 const char *outcome_name(Outcome outcome);
 
-// The operation at `position` read global memory that another core had written: a message.
+// The operation at `position` read global memory that another core had written. That is a message, and orders
+// the two, if the reader polls.
 typedef struct {
     uint32_t position;
     uint32_t writer, writer_position; // a trace, and a position in its `ops`
 } Handover;
+
+enum { LEFT_COUNT_MODE = 1, LEFT_MASK = 2, LEFT_ATOMIC = 4 };
 
 // One core's part in one block.
 typedef struct {
@@ -29,8 +32,10 @@ typedef struct {
     uint32_t alike;
     // The first position that ran after a branch on an assumed value, and on tensor data; NONE if none did.
     uint32_t first_after_assumed, first_after_data;
-    Outcome outcome;     // OUTCOME_DEADLOCK: it was left waiting for another core
-    uint32_t last_index; // where it ended or stopped
+    uint64_t stored_hash; // of the values that its scalar unit stored in UB, which are too many to keep
+    uint8_t left_changed; // settings that it ended without restoring
+    Outcome outcome;      // OUTCOME_DEADLOCK: it was left waiting for another core
+    uint32_t last_index;  // where it ended or stopped
 } Trace;
 
 #define BUFFER_SPACING ((uint64_t)1 << 38) // a buffer has no size, so each gets more than any chip has
@@ -59,6 +64,7 @@ typedef struct {
     LIST(OpExtra) extras;
     LIST(Tensor) buffers; // by address
     LIST(DataBranch) data_branches;
+    bool *polls; // for each instruction: whether it reads global memory in order to wait for another core
     uint64_t *executions; // for each instruction, over all cores
     uint64_t instructions;
     uint64_t effort; // what copies and vector functions cost us, in instructions' worth

@@ -37,6 +37,7 @@ static void copy_bytes(const Op *op, CopyOp *copy) {
     uint64_t source_gap = bits(op->xt, 31, 0), destination_gap = bits(op->xt, 63, 32);
     bool is_load = copy->from.space == SPACE_GM;
     if (is_load) {
+        copy->left_pad = bits(op->xm, 53, 48) * type_bytes(copy->type);
         set_bursts_with_gap(&copy->from, length, bursts, source_gap);
         set_bursts_with_gap(&copy->to,
                             padded_length(copy, length, bits(op->xm, 53, 48) + bits(op->xm, 59, 54)), bursts,
@@ -60,6 +61,7 @@ static void copy_bytes_950(const Op *op, CopyOp *copy) {
     set_pieces(is_load ? &copy->to : &copy->from,
                is_padded ? padded_length(copy, length, bits(op->xm, 51, 46) + bits(op->xm, 57, 52)) : length,
                bursts, local_stride);
+    copy->left_pad = is_padded ? bits(op->xm, 51, 46) * type_bytes(copy->type) : 0;
     copy_set_bursts(copy, bursts, length, length % BLOCK_BYTES == 0 && global_stride == length);
 }
 
@@ -74,6 +76,7 @@ static void copy_nd2nz(const Op *op, CopyOp *copy) {
     copy->to =
         region_repeated(copy->to, divide_up(row_bytes, BLOCK_BYTES), bits(op->xt, 31, 16) * BLOCK_BYTES);
     copy->to = region_repeated(copy->to, matrices, bits(op->xt, 63, 48) * size);
+    copy->rows = (uint32_t)rows;
     copy_set_bursts(copy, matrices * rows, row_bytes, row_stride == row_bytes);
 }
 
@@ -149,6 +152,7 @@ static void fill(const Op *op, CopyOp *copy) {
     uint64_t unit = copy->to.space == SPACE_L1 ? BLOCK_BYTES : FRACTAL_BYTES;
     set_bursts_with_gap(&copy->to, bits(op->xm, 30, 16) * unit, bits(op->xm, 14, 0),
                         bits(op->xm, 46, 32) * unit);
+    copy->filler = (uint32_t)op->captured[0];
     copy_set_bursts(copy, bits(op->xm, 14, 0), copy->to.length, false);
 }
 
@@ -171,7 +175,7 @@ void copy_decode(const Run *run, const Op *op, DecodedOp *decoded) {
     copy->from = region_read((Space)instruction->type, op->xn, 0);
     copy->to = region_written((Space)instruction->variant, op->xd, 0);
     copy->type = instruction->result_type;
-    copy->rows = copy->columns = 0;
+    copy->rows = copy->columns = copy->left_pad = copy->filler = 0;
     if (has_950_parameters(run, instruction)) {
         decode_950(instruction->operation, op, decoded);
         return;

@@ -10,11 +10,16 @@ typedef struct {
     bool writes;
     uint16_t alignment;
     uint64_t address, bytes;
+    uint64_t value; // that a store to global memory writes; for a pair, a hash of both
 } AccessOp;
 
 static inline AccessOp access_decode(const Instruction *instruction, const Op *op) {
-    return (AccessOp){(Space)op->xt, operation_has(instruction->operation, STORES),
-                      (uint16_t)(1U << (instruction->type & 3)), op->xn, op->xm};
+    return (AccessOp){(Space)op->xt,
+                      operation_has(instruction->operation, STORES),
+                      (uint16_t)(1U << (instruction->type & 3)),
+                      op->xn,
+                      op->xm,
+                      op->xd};
 }
 
 enum { FLAG_NUMBERS = 8, CROSS_CORE_FLAGS = 16, BUFFER_LOCKS = 32 };
