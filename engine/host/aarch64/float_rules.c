@@ -19,6 +19,24 @@ static bool is_quiet_nan(uint64_t number, unsigned size) {
     return host_float_is_nan(number, size) && !host_float_is_signalling(number, size);
 }
 
+static bool is_infinity_times_zero(double x, double y) {
+    return (isinf(x) && y == 0) || (x == 0 && isinf(y));
+}
+
+// Of Newton's method: 2 - ab for a reciprocal, and (3 - ab) / 2 for that of a root.
+static uint64_t newton_step(uint64_t a, uint64_t b, unsigned size, bool is_of_root) {
+    a ^= host_float_sign(size);
+    uint64_t nan = passed_nan((uint64_t[]){a, b}, 2, size);
+    if (nan)
+        return nan;
+    double x = host_float_value(a, size), y = host_float_value(b, size), constant = is_of_root ? 1.5 : 2;
+    if (is_infinity_times_zero(x, y))
+        return host_float_bits(constant, size);
+    if (is_of_root) // the larger is halved, which loses no digit that counts
+        *(fabs(x) > fabs(y) ? &x : &y) /= 2;
+    return host_float_fused(x, y, constant, size);
+}
+
 static uint64_t arithmetic(A64FloatOperation operation, uint64_t a, uint64_t b, unsigned size) {
     if (operation == A64_FMAXNM || operation == A64_FMINNM) {
         if (is_quiet_nan(a, size) && !host_float_is_nan(b, size))
@@ -48,6 +66,11 @@ uint64_t a64_float_binary(A64FloatOperation operation, uint64_t a, uint64_t b, u
     switch (operation) {
     case A64_FNMUL: return arithmetic(A64_FMUL, a, b, size) ^ host_float_sign(size);
     case A64_FABD: return arithmetic(A64_FSUB, a, b, size) & ~host_float_sign(size);
+    case A64_FMULX:
+        return is_infinity_times_zero(x, y) ? host_float_bits(2, size) | ((a ^ b) & host_float_sign(size))
+                                            : arithmetic(A64_FMUL, a, b, size);
+    case A64_FRECPS: return newton_step(a, b, size, false);
+    case A64_FRSQRTS: return newton_step(a, b, size, true);
     case A64_FCMEQ: return x == y ? ones : 0;
     case A64_FCMGE: return x >= y ? ones : 0;
     case A64_FCMGT: return x > y ? ones : 0;
@@ -59,7 +82,7 @@ uint64_t a64_float_binary(A64FloatOperation operation, uint64_t a, uint64_t b, u
 
 uint64_t a64_float_multiply_add(uint64_t addend, uint64_t a, uint64_t b, unsigned size) {
     double x = host_float_value(a, size), y = host_float_value(b, size);
-    if (is_quiet_nan(addend, size) && ((isinf(x) && y == 0) || (x == 0 && isinf(y))))
+    if (is_quiet_nan(addend, size) && is_infinity_times_zero(x, y))
         return host_float_bits(NAN, size);
     uint64_t nan = passed_nan((uint64_t[]){addend, a, b}, 3, size);
     return nan ? nan : host_float_fused(x, y, host_float_value(addend, size), size);
@@ -73,6 +96,12 @@ uint64_t a64_float_root(uint64_t number, unsigned size) {
 uint64_t a64_float_round(uint64_t number, unsigned size, HostRounding rounding) {
     uint64_t nan = passed_nan(&number, 1, size);
     return nan ? nan : host_float_bits(host_float_round(host_float_value(number, size), rounding), size);
+}
+
+uint64_t a64_float_narrow_to_odd(uint64_t number) {
+    uint64_t nearest = host_float_convert(number, 8, 4);
+    double exact = fabs(host_float_value(number, 8)), rounded = fabs(host_float_value(nearest, 4));
+    return rounded > exact ? (nearest - 1) | 1 : rounded < exact ? nearest | 1 : nearest;
 }
 
 uint64_t a64_float_to_integer(double value, HostRounding rounding, unsigned width, bool is_signed) {

@@ -36,6 +36,10 @@ static uint64_t saturating_step(A64LaneType type, uint64_t a, uint64_t result, b
     return is_less(result, a, type.is_signed) ? maximum(type) : result;
 }
 
+static uint64_t saturating_sum(A64LaneType type, uint64_t a, uint64_t b) {
+    return saturating_step(type, a, a + b, is_negative(b, type.is_signed));
+}
+
 static uint64_t shifted_right(uint64_t value, unsigned amount, bool is_signed) {
     uint64_t fill = is_negative(value, is_signed) ? UINT64_MAX : 0;
     return amount < 64 ? ((value ^ fill) >> amount) ^ fill : fill;
@@ -69,7 +73,7 @@ uint64_t a64_lane_binary(A64LaneOperation operation, A64LaneType type, uint64_t 
     switch (operation) {
     case A64_ADD: return a + b;
     case A64_SUB: return a - b;
-    case A64_QADD: return saturating_step(type, a, a + b, is_negative(b, type.is_signed));
+    case A64_QADD: return saturating_sum(type, a, b);
     case A64_QSUB: return saturating_step(type, a, a - b, !is_negative(b, type.is_signed));
     case A64_HADD: return (a + b) >> 1;
     case A64_RHADD: return (a + b + 1) >> 1;
@@ -84,6 +88,9 @@ uint64_t a64_lane_binary(A64LaneOperation operation, A64LaneType type, uint64_t 
     case A64_PMUL: return polynomial_product(a, b);
     case A64_QDMULH: return doubled_high_product(type, a, b, false);
     case A64_QRDMULH: return doubled_high_product(type, a, b, true);
+    case A64_QDMULL: return saturating_sum(type, a * b, a * b);
+    case A64_QDMLAL: return saturating_sum(type, wrapped(old, type), saturating_sum(type, a * b, a * b));
+    case A64_QDMLSL: return saturating_sum(type, wrapped(old, type), -saturating_sum(type, a * b, a * b));
     case A64_CMGT: return !is_a_less && a != b ? UINT64_MAX : 0;
     case A64_CMGE: return !is_a_less ? UINT64_MAX : 0;
     case A64_CMEQ: return a == b ? UINT64_MAX : 0;

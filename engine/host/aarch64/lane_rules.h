@@ -24,6 +24,10 @@ typedef enum {
     A64_PMUL,
     A64_QDMULH,
     A64_QRDMULH,
+    // Their type is the wide one.
+    A64_QDMULL,
+    A64_QDMLAL,
+    A64_QDMLSL,
     A64_CMGT,
     A64_CMGE,
     A64_CMEQ,

@@ -49,7 +49,7 @@ static inline HostVector a64_broadcast(uint64_t element, unsigned size) {
 
 // The forms that widen or narrow use the upper half of the narrow vector if Q is set.
 static inline HostVector a64_narrow_source(uint32_t word, HostVector vector) {
-    return (HostVector){field_q(word) ? vector.high : vector.low};
+    return (HostVector){field_q(word) && !a64_is_scalar(word) ? vector.high : vector.low};
 }
 
 static inline bool write_vd_narrow(HostCpu *cpu, uint32_t word, HostVector result) {

@@ -57,17 +57,22 @@ static const Form THREE_DIFFERENT[16][2] = {
     [0x2] = BOTH(A64_SUB, LANES_BHS, 0, LONG),        [0x3] = BOTH(A64_SUB, LANES_BHS, 0, WIDE),
     [0x4] = BOTH(A64_ADD, LANES_BHS, 0, HIGH_NARROW), [0x5] = BOTH(A64_ABA, LANES_BHS, 0, LONG),
     [0x6] = BOTH(A64_SUB, LANES_BHS, 0, HIGH_NARROW), [0x7] = BOTH(A64_ABD, LANES_BHS, 0, LONG),
-    [0x8] = BOTH(A64_MLA, LANES_BHS, 0, LONG),        [0xa] = BOTH(A64_MLS, LANES_BHS, 0, LONG),
-    [0xc] = BOTH(A64_MUL, LANES_BHS, 0, LONG),        [0xe] = {{A64_PMUL, LANES_B, 0, LONG}},
+    [0x8] = BOTH(A64_MLA, LANES_BHS, 0, LONG),        [0x9] = {{A64_QDMLAL, LANES_HS, LANES_HS, LONG}},
+    [0xa] = BOTH(A64_MLS, LANES_BHS, 0, LONG),        [0xb] = {{A64_QDMLSL, LANES_HS, LANES_HS, LONG}},
+    [0xc] = BOTH(A64_MUL, LANES_BHS, 0, LONG),        [0xd] = {{A64_QDMULL, LANES_HS, LANES_HS, LONG}},
+    [0xe] = {{A64_PMUL, LANES_B, 0, LONG}},
 };
 
 static const Form BY_ELEMENT[16][2] = {
     [0x0][1] = {A64_MLA, LANES_HS},
     [0x2] = BOTH(A64_MLA, LANES_HS, 0, LONG),
+    [0x3][0] = {A64_QDMLAL, LANES_HS, LANES_HS, LONG},
     [0x4][1] = {A64_MLS, LANES_HS},
     [0x6] = BOTH(A64_MLS, LANES_HS, 0, LONG),
+    [0x7][0] = {A64_QDMLSL, LANES_HS, LANES_HS, LONG},
     [0x8][0] = {A64_MUL, LANES_HS},
     [0xa] = BOTH(A64_MUL, LANES_HS, 0, LONG),
+    [0xb][0] = {A64_QDMULL, LANES_HS, LANES_HS, LONG},
     [0xc][0] = {A64_QDMULH, LANES_HS, LANES_HS},
     [0xd][0] = {A64_QRDMULH, LANES_HS, LANES_HS},
 };
@@ -75,7 +80,7 @@ static const Form BY_ELEMENT[16][2] = {
 static const Form FLOAT_BY_ELEMENT[16][2] = {
     [0x1][0] = {A64_FMUL, LANES_SD, LANES_SD, FUSED_ADD},
     [0x5][0] = {A64_FMUL, LANES_SD, LANES_SD, FUSED_SUBTRACT},
-    [0x9][0] = {A64_FMUL, LANES_SD, LANES_SD},
+    [0x9] = {{A64_FMUL, LANES_SD, LANES_SD}, {A64_FMULX, LANES_SD, LANES_SD}},
 };
 
 // By the opcode's low bits, U and bit 23.
@@ -85,12 +90,14 @@ static const Form FLOAT_THREE_SAME[8][2][2] = {
     [1][0] = {{A64_FMUL, LANES_SD, 0, FUSED_ADD}, {A64_FMUL, LANES_SD, 0, FUSED_SUBTRACT}},
     [2][0] = {{A64_FADD, LANES_SD}, {A64_FSUB, LANES_SD}},
     [2][1] = {{A64_FADD, LANES_SD, 0, PAIRWISE}, {A64_FABD, LANES_SD, LANES_SD}},
+    [3][0] = {{A64_FMULX, LANES_SD, LANES_SD}},
     [3][1] = {{A64_FMUL, LANES_SD}},
     [4][0] = {{A64_FCMEQ, LANES_SD, LANES_SD}},
     [4][1] = {{A64_FCMGE, LANES_SD, LANES_SD}, {A64_FCMGT, LANES_SD, LANES_SD}},
     [5][1] = {{A64_FACGE, LANES_SD, LANES_SD}, {A64_FACGT, LANES_SD, LANES_SD}},
     [6][0] = {{A64_FMAX, LANES_SD}, {A64_FMIN, LANES_SD}},
     [6][1] = {{A64_FMAX, LANES_SD, 0, PAIRWISE}, {A64_FMIN, LANES_SD, 0, PAIRWISE}},
+    [7][0] = {{A64_FRECPS, LANES_SD, LANES_SD}, {A64_FRSQRTS, LANES_SD, LANES_SD}},
     [7][1] = {{A64_FDIV, LANES_SD}},
 };
 

@@ -1,4 +1,5 @@
 // Advanced SIMD arithmetic with one source, lane by lane.
+#include "host/aarch64/estimates.h"
 #include "host/aarch64/float_rules.h"
 #include "host/aarch64/lane_rules.h"
 #include "host/aarch64/simd.h"
@@ -12,6 +13,8 @@ enum {
     REV16 = 0x01,
     SADDLP = 0x02,
     UADDLP = 0x02 | U,
+    SUQADD = 0x03,
+    USQADD = 0x03 | U,
     CLS = 0x04,
     CLZ = 0x04 | U,
     CNT = 0x05,
@@ -43,6 +46,7 @@ enum {
     FABS = 0x0f | HIGH,
     FNEG = 0x0f | HIGH | U,
     FCVTN = 0x16,
+    FCVTXN = 0x16 | U,
     FCVTL = 0x17,
     FRINTN = 0x18,
     FRINTA = 0x18 | U,
@@ -51,6 +55,11 @@ enum {
     FRINTX = 0x19 | U,
     FRINTZ = 0x19 | HIGH,
     FRINTI = 0x19 | HIGH | U,
+    URECPE = 0x1c | HIGH,
+    URSQRTE = 0x1c | HIGH | U,
+    FRECPE = 0x1d | HIGH,
+    FRSQRTE = 0x1d | HIGH | U,
+    FRECPX = 0x1f | HIGH,
     FSQRT = 0x1f | HIGH | U,
 };
 
@@ -109,6 +118,11 @@ static uint64_t float_lane(uint32_t word, uint64_t lane, unsigned size) {
     switch (float_opcode(word)) {
     case FABS: return lane & ~host_float_sign(size);
     case FNEG: return lane ^ host_float_sign(size);
+    case URECPE:
+    case URSQRTE: return a64_fraction_estimate(lane, field_u(word));
+    case FRECPE:
+    case FRSQRTE: return a64_float_estimate(lane, size, field_u(word));
+    case FRECPX: return a64_exponent_estimate(lane, size);
     case FSQRT: return a64_float_root(lane, size);
     case FRINTA: return a64_float_round(lane, size, HOST_ROUND_AWAY);
     case FRINTX:
@@ -162,6 +176,22 @@ static bool add_pairs_long(HostCpu *cpu, uint32_t word, bool accumulates) {
     return write_vd(cpu, word, result);
 }
 
+// SUQADD, USQADD. With its top bit flipped, the destination has the source's signedness.
+static bool accumulate_mixed(HostCpu *cpu, uint32_t word) {
+    A64LaneType type = {field_lane_size(word), field_u(word)};
+    if (!a64_size_fits(word, type.size, LANES_ANY, LANES_ANY))
+        return false;
+    uint64_t top = (uint64_t)1 << (8 * type.size - 1);
+    HostVector result = {0};
+    for (unsigned i = 0; i < a64_lane_count(word, type.size); i++) {
+        uint64_t a =
+            a64_extend(a64_lane(cpu->v[field_rd(word)], i, type.size) ^ top, 8 * type.size, type.is_signed);
+        uint64_t b = a64_extended_lane(cpu->v[field_rn(word)], i, type.size, type.is_signed);
+        a64_set_lane(&result, i, type.size, a64_lane_binary(A64_QADD, type, a, b, 0) ^ top);
+    }
+    return write_vd(cpu, word, result);
+}
+
 static bool narrow(HostCpu *cpu, uint32_t word) {
     unsigned size = field_lane_size(word), opcode = integer_opcode(word);
     if (!a64_size_fits(word, size, LANES_BHS, opcode == XTN ? 0 : LANES_BHS))
@@ -190,6 +220,13 @@ static bool change_precision(HostCpu *cpu, uint32_t word, bool widens) {
     return true;
 }
 
+static bool narrow_to_odd(HostCpu *cpu, uint32_t word) {
+    HostVector result = {0};
+    for (unsigned i = 0; i < a64_wide_lane_count(word, 4); i++)
+        a64_set_lane(&result, i, 4, a64_float_narrow_to_odd(a64_lane(cpu->v[field_rn(word)], i, 8)));
+    return write_vd_narrow(cpu, word, result);
+}
+
 static bool float_two_registers(HostCpu *cpu, uint32_t word) {
     unsigned size = field_float_size(word);
     switch (float_opcode(word)) {
@@ -208,6 +245,12 @@ static bool float_two_registers(HostCpu *cpu, uint32_t word) {
     case FRINTX:
     case FRINTZ:
     case FRINTI: return map_lanes(cpu, word, float_lane, size, LANES_SD, 0);
+    case URECPE:
+    case URSQRTE: return map_lanes(cpu, word, float_lane, size, LANES_S, 0);
+    case FRECPE:
+    case FRSQRTE: return map_lanes(cpu, word, float_lane, size, LANES_SD, LANES_SD);
+    case FRECPX: return map_lanes(cpu, word, float_lane, size, 0, LANES_SD);
+    case FCVTXN: return size == 8 && narrow_to_odd(cpu, word);
     case FCVTN: return change_precision(cpu, word, false);
     case FCVTL: return change_precision(cpu, word, true);
     default: break;
@@ -234,6 +277,8 @@ bool a64_simd_two_registers(HostCpu *cpu, uint32_t word) {
     case UADDLP: return add_pairs_long(cpu, word, false);
     case SADALP:
     case UADALP: return add_pairs_long(cpu, word, true);
+    case SUQADD:
+    case USQADD: return accumulate_mixed(cpu, word);
     case CLS:
     case CLZ: return map_lanes(cpu, word, integer_lane, size, LANES_BHS, 0);
     case CNT: return map_lanes(cpu, word, integer_lane, size, LANES_B, 0);
