@@ -25,10 +25,11 @@ static uint8_t next_byte(Decoder *decoder) {
 }
 
 static int64_t next_signed(Decoder *decoder, unsigned size) {
-    uint64_t value = 0;
-    for (unsigned i = 0; i < size; i++)
-        value |= (uint64_t)next_byte(decoder) << (8 * i);
-    return sign_extend(value, 8 * size);
+    uint64_t value = next_byte(decoder);
+    unsigned width = 8;
+    for (; width < 8 * size; width += 8)
+        value |= (uint64_t)next_byte(decoder) << width;
+    return sign_extend(value, width);
 }
 
 // Gives the byte that follows them.

@@ -22,7 +22,7 @@ static inline unsigned x86_lane_count(const X86Instruction *instruction) {
 // Of the two vectors laid end to end.
 static inline uint64_t x86_lane_of_both(HostVector first, HostVector second, unsigned size, unsigned index) {
     unsigned count = X86_VECTOR_BYTES / size;
-    return x86_lane(index < count ? first : second, size, index % count);
+    return index < count ? x86_lane(first, size, index) : x86_lane(second, size, index - count);
 }
 
 static inline HostVector *x86_target_vector(HostCpu *cpu, const X86Instruction *instruction) {
