@@ -118,3 +118,38 @@ test('the conditions and constants give what the command line gives', async ({ p
   const options = ['--l2', 'warm', '--mhz', '1000', '--busy-cores', '0,48', '--constant', `${name}=9`];
   await expect.poll(() => shownCycles(page)).toBe(analyze([kernel, ...options], { builds: ['optimised'] }).run.cycles);
 });
+
+test('a typed tensor names places by index, and Undo takes it back', async ({ page }) => {
+  await dropFiles(page, kernel);
+  await pasteStruct(page, TILED_STRUCT);
+  await type(page, { tileBytes: 4096, tiles: 4, Blocks: 2 });
+  await box(page, 'Shape of arg0').fill('16,384');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('alert')).toContainText('could be one size or several');
+  await box(page, 'Shape of arg0').fill('[8, 2048]');
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('Choose its type too.')).toBeVisible();
+  await page.getByLabel('Type of arg0').selectOption('float16');
+  await page.getByLabel('Role of arg0').selectOption('input');
+  await settle(page);
+  await expect(box(page, 'Shape of arg0')).toHaveValue('8x2048');
+  await expectAccessible(page);
+
+  await page.getByRole('tab', { name: 'Buffers' }).click();
+  await page.locator('.memory-map').press('ArrowRight');
+  const selection = page.getByRole('region', { name: 'Selection' });
+  await expect(page.locator('.memory-map')).toContainText('arg0[0, 0:2048]');
+  await expect(selection).toContainText('GM arg0[0, 0:2048], 4 KiB');
+
+  for (let step = 0; step < 2; step++) {
+    await page.getByRole('button', { name: 'Undo' }).click();
+    await settle(page);
+  }
+  await expect(page.getByLabel('Role of arg0')).toHaveValue('');
+  await expect(page.getByLabel('Type of arg0')).toHaveValue('');
+  await expect(box(page, 'Shape of arg0')).toHaveValue('8x2048');
+  await page.getByRole('tab', { name: 'Buffers' }).click();
+  await page.locator('.memory-map').press('ArrowRight');
+  await expect(selection).toContainText(/GM arg\d\+0x/);
+  await expect(selection).not.toContainText('0:2048');
+});

@@ -43,6 +43,12 @@ test('events, the graph, the core and the buffer map name places by index', () =
   assert.match(JSON.stringify(core), /"place":"x\[0, 0:2048\]"/);
 });
 
+test('exported timelines name places by index', () => {
+  const launch = saved('exported', launchOf(ROWS));
+  for (const format of ['csv', 'trace'])
+    assert.match(printed(['export', kernel, launch, '--format', format]), /Writes: GM y\[7, 0:2048\], 4 KiB/);
+});
+
 test('a comparison names the first element that is no longer written', () => {
   const [old, fewer] = [saved('old', launchOf(ROWS)), saved('fewer', launchOf(ROWS, 3))];
   const { stdout } = pipescope(['diff', kernel, kernel, '--old-launch', old, '--new-launch', fewer]);

@@ -15,9 +15,12 @@ const showsWhole = viewState('buffers.whole', false);
 interface Access extends Patch {
   pipe: string;
   event: number;
+  /** Of a transfer: its side in global memory, if that tensor is known. */
+  place?: string;
 }
 
-function accessesOf({ columns, kinds, memories, pipes }: BufferMapAnswer, memory: string): Access[] {
+function accessesOf({ columns, kinds, memories, pipes, tensor_places }: BufferMapAnswer, memory: string): Access[] {
+  const places = new Map(tensor_places.map(({ event, place }) => [event, place]));
   const accesses: Access[] = [];
   columns.memory.forEach((space, index) => {
     if (memories[space] !== memory) return;
@@ -32,12 +35,13 @@ function accessesOf({ columns, kinds, memories, pipes }: BufferMapAnswer, memory
       colour: pipeColour(pipe),
       look: kinds[columns.kind[index]] as Patch['look'],
       event: columns.event[index],
+      place: places.get(columns.event[index]),
     });
   });
   return accesses;
 }
 
-function describe({ look, pipe, low, high, start, end }: Access): string {
+function describeOnChip({ look, pipe, low, high, start, end }: Access): string {
   const values = {
     pipe,
     size: formatBytes(high - low),
@@ -49,6 +53,8 @@ function describe({ look, pipe, low, high, start, end }: Access): string {
   if (look === 'read') return t('{pipe} reads {size} at {address}, from cycle {start} to {end}', values);
   return t('{size} at {address} hold what {pipe} wrote, from cycle {start} to {end}', values);
 }
+
+const describe = (access: Access): string => [access.place, describeOnChip(access)].filter(Boolean).join(' · ');
 
 function MemoryButton({ use, isChosen }: { use: MemoryUse; isChosen: boolean }): JSX.Element {
   const share = use.peak_bytes / use.capacity_bytes;

@@ -8,6 +8,7 @@ export interface BufferMapAnswer {
   kinds: string[];
   memories: string[];
   pipes: string[];
+  tensor_places: { event: number; place: string }[];
   columns: {
     kind: Uint8Array;
     memory: Uint8Array;

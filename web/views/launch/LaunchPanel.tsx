@@ -17,6 +17,7 @@ import { edit, editsOf, setField, tell, tryChange } from './editing';
 import { FieldButtons, Fields, Matmul } from './Fields';
 import { Status } from './Status';
 import { StructDialog } from './StructDialog';
+import { Tensors } from './Tensors';
 import type { LaunchAnswer } from './types';
 import { ValueRow } from './ValueRow';
 
@@ -142,7 +143,11 @@ function Editor({ report }: { report: Report }): JSX.Element {
           {answer.matmul && <Matmul shape={answer.matmul} isStale={loaded.loading} />}
           <Fields fields={answer.fields} isStale={loaded.loading} />
           {report.run && <Branches run={report.run} launch={answer.launch} />}
-          <Buffers buffers={answer.buffers} />
+          {'host' in report ? (
+            <Buffers buffers={answer.buffers} />
+          ) : (
+            <Tensors answer={answer} isStale={loaded.loading} />
+          )}
         </div>
       )}
     </Await>

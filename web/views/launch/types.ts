@@ -17,10 +17,21 @@ export interface LaunchField {
   matters: boolean;
 }
 
+export interface LaunchBuffer {
+  name: string;
+  dtype?: string;
+  shape?: number[];
+  role?: string;
+  is_tiling: boolean;
+  read: boolean;
+  written: boolean;
+}
+
 export interface LaunchAnswer {
   kernels: { subject: string; title: string; tiling_key?: string }[];
   fields: LaunchField[];
-  buffers: { name: string; read: boolean; written: boolean }[];
+  buffers: LaunchBuffer[];
+  dtypes: string[];
   takes_tiling: boolean;
   /** M, N and K. */
   matmul?: { value: string; assumed: boolean }[];
