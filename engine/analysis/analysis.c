@@ -17,6 +17,10 @@ static bool takes_part(const Analysis *analysis, const Stage *stage) {
     return !stage->list || stage == analysis->subject.source;
 }
 
+static int compare_severities(const void *a, const void *b) {
+    return COMPARE(((const Finding *)a)->severity, ((const Finding *)b)->severity);
+}
+
 Analysis *analysis_make(Arena *arena, Inputs inputs, const cJSON *setup) {
     arena = arena_new(arena);
     Analysis *analysis = NEW(arena, Analysis);
@@ -29,6 +33,7 @@ Analysis *analysis_make(Arena *arena, Inputs inputs, const cJSON *setup) {
     for (const Stage *const *stage = STAGES; *stage; stage++)
         if ((*stage)->analyse && takes_part(analysis, *stage))
             (*stage)->analyse(analysis);
+    LIST_SORT(arena, analysis->findings, compare_severities);
     if ((analysis->tasks || analysis->fusion) &&
         (json_get(analysis->setup, "mhz") || json_get(analysis->setup, "edits")))
         analysis_note_gap(

@@ -47,6 +47,7 @@ typedef struct Analysis {
     Strings incomplete; // why it was not checked in full; if there is any reason, no gate passes it
 
     // What the stages found. Each is NULL until its stage has run, and where that does not apply.
+    const struct OperatorRun *operator_run;
     const struct KernelModel *kernel;
     struct LaunchOrigin *launch_origin;
     const struct KernelChecks *checks;
@@ -74,7 +75,7 @@ struct Stage {
     const Graph *(*graph)(Arena *arena, Analysis *analysis, const char *name, Strings open);
 };
 
-extern const Stage fusion_source, kernel_source, measured_source, tasks_source;
+extern const Stage fusion_source, kernel_source, measured_source, operator_source, tasks_source;
 // Ends with NULL.
 extern const Stage *const STAGES[];
 

@@ -2,6 +2,7 @@
 
 #include "analysis/kernel/launch.h"
 #include "analysis/kernel/source_lines.h"
+#include "analysis/operator/operator.h"
 #include "analysis/tasks/files.h"
 #include "base/i18n.h"
 #include "base/text.h"
@@ -23,6 +24,8 @@ Inputs analysis_parts(Arena *arena, const Analysis *analysis) {
     if (analysis->tasks)
         parts = task_files_used(arena, analysis->inputs, analysis->subject.input, analysis->tasks);
     LIST_ADD(arena, parts, analysis->subject.input);
+    if (analysis->operator_run)
+        LIST_ADD(arena, parts, analysis->operator_run->library_file);
     LIST_EACH (input, analysis->profile_inputs)
         LIST_ADD(arena, parts, *input);
     LIST_EACH (input, analysis->inputs)

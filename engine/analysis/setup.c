@@ -35,12 +35,18 @@ static const JsonMember FUSION_MEMBERS[] = {
     {0},
 };
 
+static const JsonMember SHAPES_MEMBERS[] = {{"inputs", NULL, JSON_ANY_MEMBERS},
+                                            {"outputs", NULL, JSON_ANY_MEMBERS},
+                                            {"attrs", NULL, JSON_ANY_MEMBERS},
+                                            {0}};
+
 const JsonMember SETUP_MEMBERS[] = {
     {"subject"},
     {"kernel"},
     {"chip", "soc soc_version"},
     {"launch", "args arguments"},
     {"launch_name"},
+    {"shapes", "inputs outputs attrs", SHAPES_MEMBERS},
     {"edits", "blocks block_dim l2 busy_cores values set tiling struct matmul branches tensors",
      EDITS_MEMBERS},
     {"constants", NULL, JSON_ANY_MEMBERS},

@@ -1,15 +1,17 @@
 #include "analysis/analysis.h"
 
-extern const Stage overlay_stage, profile_stage, replay_stage, findings_stage, breakdown_stage,
+extern const Stage host_stage, overlay_stage, profile_stage, replay_stage, findings_stage, breakdown_stage,
     source_lines_stage, roofline_stage, buffers_stage, kernel_graphs_stage;
 
 // Each may use what those before it found, and adds to the report after them.
 const Stage *const STAGES[] = {
     // The subject's own source makes its model.
     &fusion_source,
+    &operator_source, // which hands over to the next
     &kernel_source,
     &measured_source,
     &tasks_source,
+    &host_stage,
     // A profile is laid beside the kernel, reported, and replayed if it is a simulator's log.
     &overlay_stage,
     &profile_stage,

@@ -49,7 +49,43 @@ static _Noreturn void fail_for_lack_of_subject(Arena *arena, Inputs inputs) {
 
 static const char *kernel_named_by(Arena *arena, const cJSON *setup) {
     const cJSON *in_launch = json_get(json_get(setup, "launch"), "kernel");
+    in_launch = in_launch ? in_launch : json_get(json_get(setup, "launch"), "op");
     return json_string_or(arena, "setup", setup, "kernel", cJSON_GetStringValue(in_launch));
+}
+
+static bool has_launch_by_shapes(const cJSON *setup) {
+    const cJSON *launch = json_get(setup, "launch");
+    return json_get(launch, "op") || json_get(launch, "inputs") || json_get(launch, "outputs") ||
+           json_get(launch, "attrs");
+}
+
+// Shapes call for an operator, and any other launch, or tiling data, for a kernel.
+static int priority_for(const Subject *subject, const cJSON *setup) {
+    enum { ABOVE_ALL = 100 };
+    const cJSON *edits = json_get(setup, "edits");
+    if (subject->source != &operator_source)
+        return subject->priority;
+    if (has_launch_by_shapes(setup) || json_get(setup, "shapes"))
+        return ABOVE_ALL + subject->priority;
+    bool states_arguments = json_get(setup, "launch") || json_get(edits, "tiling") ||
+                            json_get(edits, "struct") || json_get(edits, "values") ||
+                            json_get(edits, "matmul");
+    return states_arguments ? 0 : subject->priority;
+}
+
+// Shapes that name no operator must not go to one of several by chance.
+static void require_only_operator(Arena *arena, Subjects subjects, const Subject *chosen) {
+    Names names = {0};
+    Text text = text_new(arena);
+    LIST_EACH (subject, subjects) {
+        size_t known = names.list.count;
+        if (subject->source == &operator_source && subject->priority == chosen->priority &&
+            names_add(arena, &names, subject->name) == known)
+            text_printf(&text, "%s%s", known ? ", " : "", subject->name);
+    }
+    if (names.list.count > 1)
+        fail(arena, "the files hold several operators, so name one with \"op\" or --op: %s",
+             text_string(&text));
 }
 
 bool subject_is_named(Arena *arena, const Subject *subject, const char *name) {
@@ -82,12 +118,16 @@ Subject subject_choose(Arena *arena, Inputs inputs, const cJSON *setup) {
         if (id && strcmp(subject->id, id) != 0)
             continue;
         Fit fit = kernel ? fit_to_name(arena, subject, kernel) : FIT_NAME;
-        if (fit > best_fit || (fit == best_fit && (!best || subject->priority > best->priority))) {
+        if (fit > best_fit ||
+            (fit == best_fit && (!best || priority_for(subject, setup) > priority_for(best, setup)))) {
             best = subject;
             best_fit = fit;
         }
     }
     if (!best)
         fail(arena, "the open files hold nothing named \"%s\"", id ? id : kernel);
+    if (!id && !kernel && best->source == &operator_source &&
+        (has_launch_by_shapes(setup) || json_get(setup, "shapes")))
+        require_only_operator(arena, subjects, best);
     return *best;
 }

@@ -4,6 +4,7 @@
 #include "arguments/survey.h"
 #include "base/i18n.h"
 #include "base/limits.h"
+#include "base/lists.h"
 
 #include <inttypes.h>
 
@@ -49,7 +50,9 @@ const Launch *arguments_complete(Arena *arena, const Program *program, const Ker
         launch->blocks = 1;
         launch->blocks_assumed = true;
     }
-    if (launch->has_arguments)
+    if (launch->is_tiled_by_host)
+        strings_add_all(arena, &launch->assumptions, given->assumptions);
+    else if (launch->has_arguments)
         launch->assumptions = still_assumed(arena, &(LaunchTarget){program, kernel, chip, companion}, launch);
     else
         launch = with_found_arguments(arena, program, kernel, chip, launch, companion);

@@ -67,7 +67,7 @@ static void tell_of_unread_files(Cli *cli, const cJSON *analysis_id) {
 // The report itself tells of the other kernels of one file, and of other profiles.
 static void tell_of_other_subjects(Cli *cli, const cJSON *analyze, const cJSON *report) {
     const cJSON *setup = json_get(analyze, "setup"), *files = json_get(analyze, "files");
-    if (json_get(setup, "subject") || json_get(setup, "kernel") ||
+    if (json_get(setup, "subject") || json_get(setup, "kernel") || json_get(report, "host") ||
         json_get(json_get(setup, "launch"), "kernel"))
         return;
     const cJSON *chosen = json_get(report, "subject");

@@ -8,6 +8,11 @@
 
 const Option SETUP_OPTIONS[] = {
     {"--launch", "FILE", "the kernel's arguments and block count"},
+    {"--op", "NAME", "which operator, if the package holds several"},
+    {"--input", "NAME=DTYPE:SHAPE", "an input, such as x=float16:8x2048; may be repeated"},
+    {"--attr", "NAME=VALUE", "an attribute of the operator; may be repeated"},
+    {"--output-shape", "NAME=DTYPE:SHAPE", "an output, where it is not inferred rightly; may be repeated"},
+    {"--values", "NAME=LIST", "the contents of an input that the tiling function reads; may be repeated"},
     {"--kernel", "NAME", "which kernel, if the files hold several"},
     {"--chip", "NAME", "such as Ascend910B3"},
     {"--blocks", "N", "how many blocks to launch"},
@@ -67,7 +72,10 @@ void cli_add_constants(Cli *cli, Json setup) {
 
 void cli_add_setup(Cli *cli, Json setup) {
     uint64_t limit, group;
-    json_add_string(setup, "kernel", cli_option(cli, "--kernel"));
+    const char *op = cli_option(cli, "--op"), *kernel = cli_option(cli, "--kernel");
+    if (op && kernel)
+        fail(cli->arena, "choose one of --op and --kernel: an operator's tiling function picks its kernel");
+    json_add_string(setup, "kernel", op ? op : kernel);
     json_add_string(setup, "chip", cli_option(cli, "--chip"));
     json_add_string(setup, "subject", cli_option(cli, "--subject"));
     if (cli_whole_option(cli, "--instruction-limit", 1, UINT32_MAX, &limit))
@@ -77,6 +85,7 @@ void cli_add_setup(Cli *cli, Json setup) {
     cli_add_constants(cli, setup);
     if (cli_option(cli, "--launch"))
         add_launch(cli, cli_option(cli, "--launch"), setup);
+    cli_add_shapes(cli, setup);
     cli_add_edits(cli, setup);
     if (cli_option(cli, "--setup")) {
         const cJSON *members = json_parse(cli->arena, "--setup", cli_option(cli, "--setup"));

@@ -6,5 +6,6 @@
 extern const Option SETUP_OPTIONS[];
 
 void cli_add_setup(Cli *cli, Json setup);
+void cli_add_shapes(Cli *cli, Json setup);
 // The member "constants", from --constants and --constant.
 void cli_add_constants(Cli *cli, Json setup);

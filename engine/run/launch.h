@@ -57,6 +57,9 @@ typedef struct {
     // A launch of the vendor's simulator has these. Its tiling data is in another file.
     const char *tiling_file, *tiling_key;
     uint32_t case_count;
+    // A launch by shapes has no arguments. This is its JSON, from which an operator's host code makes them.
+    const cJSON *shapes;
+    bool is_tiled_by_host; // it was made so, and its assumptions are shapes
 } Launch;
 
 // With an empty argument block.
@@ -76,7 +79,7 @@ void launch_add_annotations(Arena *arena, LaunchArea *area, FieldAnnotations add
 bool launch_any_assumed(const LaunchArea *area, size_t offset, size_t size);
 uint64_t launch_annotation_value(const LaunchArea *area, const FieldAnnotation *annotation);
 
-extern const JsonMember LAUNCH_MEMBERS[], BUSY_CORES_MEMBERS[];
+extern const JsonMember LAUNCH_MEMBERS[], SHAPED_TENSOR_MEMBERS[], BUSY_CORES_MEMBERS[];
 
 bool launch_is_of_msprof(const cJSON *json);
 // Reads ours, or the one of `msprof op simulator --config`.

@@ -34,13 +34,24 @@ static const JsonMember ARGUMENT_MEMBERS[] = {
 };
 static const JsonMember BRANCH_MEMBERS[] = {{"address", "pc"}, {"taken"}, {0}};
 const JsonMember BUSY_CORES_MEMBERS[] = {{"cube", "aic"}, {"vector", "aiv"}, {0}};
+const JsonMember SHAPED_TENSOR_MEMBERS[] = {{"name"},
+                                            {"dtype", "type data_type"},
+                                            {"shape", "dims size"},
+                                            {"format", "layout"},
+                                            {"values", "value data"},
+                                            {0}};
+
 const JsonMember LAUNCH_MEMBERS[] = {
     {"version"},
     {"kernel", "kernel_name kernelName name function tiling_key tilingKey"},
     {"chip", "soc soc_version socVersion device npu"},
     {"blocks", "block_dim blockDim block_num blockNum num_blocks numBlocks block_count cores grid"},
     {"blocks_assumed"},
-    {"args", "arguments params parameters inputs", ARGUMENT_MEMBERS},
+    {"args", "arguments params parameters", ARGUMENT_MEMBERS},
+    {"op", "operator op_type opType"},
+    {"inputs", "input", SHAPED_TENSOR_MEMBERS},
+    {"outputs", "output given_outputs", SHAPED_TENSOR_MEMBERS},
+    {"attrs", "attr attributes", JSON_ANY_MEMBERS},
     {"entry"},
     {"l2", "l2_cache l2Cache cache"},
     {"mhz", "freq frequency clock"},
@@ -235,5 +246,10 @@ Launch *launch_from_json(Arena *arena, const char *name, const cJSON *json) {
     const cJSON *arguments = json_array_or_null(arena, name, json, "args");
     launch->has_arguments = arguments != NULL;
     read_arguments(arena, launch, arguments);
+    if (json_string_or(arena, name, json, "op", NULL) || json_get(json, "inputs") ||
+        json_get(json, "outputs") || json_get(json, "attrs"))
+        launch->shapes = json;
+    if (launch->shapes && (arguments || launch->kernel))
+        fail(arena, "%s has an operator's shapes, so it cannot also have \"args\" or \"kernel\"", name);
     return launch;
 }

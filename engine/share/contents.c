@@ -43,6 +43,11 @@ static void add_without_strings(Text *text, const cJSON *json) {
     }
 }
 
+// These need the tiling library, which travels only with source.
+static bool is_of_host(const Finding *finding) {
+    return starts_with_word(finding->rule, "host-");
+}
+
 static const char *fingerprint_of(Arena *arena, const Analysis *analysis) {
     Json report = json_new_object(arena), figures = json_new_object(arena);
     analysis_report(analysis, report);
@@ -55,7 +60,7 @@ static const char *fingerprint_of(Arena *arena, const Analysis *analysis) {
     LIST_EACH (schedule, analysis->schedules)
         text_printf(&text, " %.17g %d", (*schedule)->cycles, (*schedule)->basis == BASIS_MEASURED);
     LIST_EACH (finding, analysis->findings)
-        text_add(&text, finding->severity == SEVERITY_ERROR ? finding->rule : "");
+        text_add(&text, finding->severity == SEVERITY_ERROR && !is_of_host(finding) ? finding->rule : "");
     return text_string(&text);
 }
 
@@ -78,6 +83,8 @@ static bool method_applies(const ReviewPacking *packing) {
     Method method = packing->method;
     if (packing->with_source ? method.has_other_kernels : method.has_own_paths)
         return false;
+    if (!packing->model && packing->analysis->operator_run)
+        return carries_operator(packing);
     if (!packing->model)
         return !method.has_final_launch && !method.has_other_kernels;
     return method.has_final_launch || can_carry_given_launch(packing);

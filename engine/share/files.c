@@ -3,6 +3,7 @@
 #include "analysis/kernel/companions.h"
 #include "analysis/kernel/launch_files.h"
 #include "analysis/measured/profiles.h"
+#include "analysis/operator/operator.h"
 #include "analysis/tasks/inputs.h"
 #include "analysis/tasks/tasks.h"
 #include "base/failure.h"
@@ -41,11 +42,20 @@ static bool is_launch_of_part(Arena *arena, const Input *launch, Inputs inputs, 
     return false;
 }
 
+static bool is_of_operator(const OperatorRun *run, const Input *input) {
+    LIST_EACH (build, run->builds)
+        if (input == build->kernel_file || input == build->companion)
+            return true;
+    return input == run->library_file;
+}
+
 // What merely lies among the same files, such as another kernel or another run, stays behind.
 static bool is_needed(const ReviewPacking *packing, const Input *input, Inputs parts,
                       const Input *companion) {
     const Analysis *analysis = packing->analysis;
-    if (input->problem || is_inside(input, KIND_VIEWER_DATA) ||
+    if (carries_operator(packing) && is_of_operator(analysis->operator_run, input))
+        return true;
+    if (input->problem || input_is(input, "host") || is_inside(input, KIND_VIEWER_DATA) ||
         (packing->with_source && is_inside(input, "assembly")))
         return false;
     if (input_is(input, "assembly")) {

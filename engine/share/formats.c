@@ -98,6 +98,8 @@ static Bytes stripped_kernel(ReviewPacking *packing, const Input *input) {
 }
 
 Bytes packed_bytes(ReviewPacking *packing, const Input *input) {
+    if (input_is(input, "host"))
+        return input->bytes;
     if (input_is(input, "kernel"))
         return packing->with_source ? input->bytes : stripped_kernel(packing, input);
     if (input_is(input, KIND_VIEWER_DATA))

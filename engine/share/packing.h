@@ -21,6 +21,11 @@ typedef struct {
     ReviewContents contents;
 } ReviewPacking;
 
+// With source, an operator travels with its tiling library, so that the reviewer can change its shapes.
+static inline bool carries_operator(const ReviewPacking *packing) {
+    return packing->analysis->operator_run && packing->with_source && !packing->method.has_final_launch;
+}
+
 // files.c: fills in `carried`, and the files of `contents`.
 void pack_files(ReviewPacking *packing);
 // The id that a subject has among the carried files.

@@ -1,6 +1,7 @@
 // The setup that a review carries: the members that its kind of subject reads, and no path.
 #include "analysis/fusion/scope.h"
 #include "analysis/kernel/launch.h"
+#include "analysis/operator/operator.h"
 #include "review/json_filter.h"
 #include "review/options_filter.h"
 #include "share/packing.h"
@@ -48,6 +49,8 @@ bool has_given_arguments(const ReviewPacking *packing) {
 }
 
 bool can_carry_given_launch(const ReviewPacking *packing) {
+    if (packing->analysis->operator_run || json_get(packing->analysis->setup, "shapes"))
+        return carries_operator(packing);
     return !analysis_tiling_file(packing->analysis) &&
            (packing->with_source || !json_get(edits_of(packing), "struct"));
 }
@@ -98,7 +101,8 @@ static void add_edits(ReviewPacking *packing, Json setup) {
                             json_string_or(edits.arena, "edits", given, "struct_type", ""));
         add_file_name(edits, given, "struct_name");
     }
-    expose_arguments(packing, packing->model->launch);
+    if (packing->model)
+        expose_arguments(packing, packing->model->launch);
 }
 
 // The final launch has the struct's names and types as its annotations, so the header need not travel.
@@ -113,6 +117,16 @@ static void add_launch(ReviewPacking *packing, Json setup) {
     }
     if (!is_final)
         add_edits(packing, setup);
+}
+
+static const cJSON *with_operator(ReviewPacking *packing, Json setup) {
+    const OperatorRun *run = packing->analysis->operator_run;
+    json_add_copy(setup, "launch", run->conditions->shapes);
+    json_add_copy(setup, "shapes", run->overrides);
+    add_edits(packing, setup);
+    Subject subject = {.input = run->library_file, .name = run->definition->name};
+    json_add_string(setup, "subject", carried_subject_id(packing, &subject));
+    return setup.node;
 }
 
 // --- SuperKernels
@@ -172,6 +186,8 @@ const cJSON *packed_setup(ReviewPacking *packing) {
     for (size_t i = 0; i < COUNT_OF(SETUPS); i++)
         if (same_word(SETUPS[i].source, analysis->subject.source->kind))
             json_add_filtered(setup, packing->redactor, &SETUPS[i].filter, analysis->setup);
+    if (carries_operator(packing))
+        return with_operator(packing, setup);
     if (packing->model)
         add_launch(packing, setup);
     if (packing->analysis->fusion && json_get(analysis->setup, "fusion"))

@@ -6,6 +6,7 @@ import { test } from 'node:test';
 import { assembled } from './support/assembly.mjs';
 import { kernelFile } from './support/gates.mjs';
 import { inputSets, LEAF, sample, writeSet } from './support/input_sets.mjs';
+import { SAMPLE_OPERATOR } from './support/operators.mjs';
 import { analyze, corpus, needsCorpus, needsShared, printed, query } from './support/pipescope.mjs';
 import { readTable, root, scratch, shared } from './support/pipescope.mjs';
 import { boardFiles, EXECUTIONS, launchTable, logPair, MODEL_LAUNCHES } from './support/profiles.mjs';
@@ -25,6 +26,7 @@ function stoppedTrace() {
 
 // The operands of `analyze`, for members that no input set gives.
 const RARE_CASES = {
+  'an operator': () => [SAMPLE_OPERATOR],
   'a mangled name': () => [scratch('mangled.s', '.kernel _Z3addPf, vector\n    END\n')],
   'a what-if': () => withSetup({ what_if: 'no-double-buffering:UB' }, 'samples/add-single.s'),
   'a hang that rests on tensor data': () => [

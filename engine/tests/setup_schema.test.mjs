@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { assembled } from './support/assembly.mjs';
 import { LAUNCH, sample } from './support/input_sets.mjs';
+import { SAMPLE_OPERATOR } from './support/operators.mjs';
 import { needsShared, query, realCases } from './support/pipescope.mjs';
 import { launchTable, MODEL_LAUNCHES } from './support/profiles.mjs';
 import { SCALE } from './support/pypto.mjs';
@@ -13,6 +14,7 @@ import { TILED_STRUCT, tiledKernel, words } from './support/tiled_kernel.mjs';
 const NATIVE = { builds: ['optimised'] };
 const FILES = {
   kernel: [assembled(tiledKernel(), NATIVE)],
+  operator: [SAMPLE_OPERATOR],
   measured: [launchTable('op_summary.csv', MODEL_LAUNCHES)],
   tasks: ['samples/task-graph'],
   fusion: ['samples/fused.json', 'samples/fused.s'],
@@ -54,6 +56,8 @@ const TILING = words(64, 2).toString('hex');
 const CONDITIONS = { blocks: 2, blocks_assumed: true, l2: 'warm', mhz: 1500.5, busy_cores: { cube: 1, vector: 2.5 } };
 const SCALARS = ['u8', 'i8', 'u16', 'i16', 'u32', 'i32', 'u64', 'i64', 'f32', 'f64'].map((type) => ({ [type]: 1 }));
 
+const X = { name: 'x', dtype: 'float32', shape: [2], format: 'ND', values: [1, 2] };
+
 const EXAMPLES = {
   kernel: [
     { kernel: 'tiled', chip: '910B3', mhz: 1650, instruction_limit: '0x10000', checks: 'thorough' },
@@ -85,6 +89,11 @@ const EXAMPLES = {
     },
     { edits: { matmul: '16x?x32' }, instruction_limit: 1000 },
   ],
+  operator: [
+    { launch: { op: 'LeakyReluSample', inputs: [X], outputs: [{ ...X, name: 'y' }], attrs: { slope: 0.5 } } },
+    { shapes: { inputs: { x: X }, outputs: { y: { ...X, name: 'y' } }, attrs: { slope: '0.5' } } },
+    { shapes: { inputs: { x: [X] }, outputs: { y: [{ ...X, name: 'y' }] } } },
+  ],
   measured: [{ kernel: 'Gate', launch_group: 2, mhz: 1800 }],
   tasks: [
     { cube_cores: 2, vector_cores: 4, time_source: 'tile-ops', ticks_per_microsecond: 50, merge_threshold: 2 },
@@ -110,7 +119,9 @@ test('the engine and the schema both take setups that use every member', () => {
   const used = [];
   for (const [kind, setups] of Object.entries(EXAMPLES)) {
     const reports = answersTo(kind, setups);
-    reports.forEach((report, index) => assert.equal(report.subject?.kind, kind, `${index}: ${report.error}`));
+    reports.forEach((report, index) =>
+      assert.equal(report.host ? 'operator' : report.subject?.kind, kind, `${index}: ${report.error}`),
+    );
     const again = { subject: reports[0].subject.id };
     assert.equal(answersTo(kind, [again])[0].subject.id, again.subject);
     used.push(...setups, again);

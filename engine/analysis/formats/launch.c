@@ -13,7 +13,12 @@ static const char *recognise(const FileContent *file) {
     bool has_arguments = has_args + has_header + has_buffer >= 2 && (has_args || size < SMALL_LAUNCH_BYTES);
     bool is_short_form = size < SHORT_FORM_BYTES && file_has_key(file, ".blocks");
     bool is_of_msprof = file_has_key(file, ".test_cases[].param_desc");
-    return size <= MAX_LAUNCH_BYTES && (has_arguments || is_short_form || is_of_msprof) ? "launch" : NULL;
+    bool is_by_shapes = size < SMALL_LAUNCH_BYTES && !file_has_key(file, ".subject") &&
+                        (file_has_key(file, ".inputs[].shape") || file_has_key(file, ".inputs[].dtype") ||
+                         (file_has_key(file, ".op") && (has_header || file_has_key(file, ".attrs"))));
+    return size <= MAX_LAUNCH_BYTES && (has_arguments || is_short_form || is_of_msprof || is_by_shapes)
+               ? "launch"
+               : NULL;
 }
 
 static const void *read(Arena *arena, const Input *input) {

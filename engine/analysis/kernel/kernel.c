@@ -107,8 +107,8 @@ static void list(Arena *arena, Inputs inputs, Subjects *subjects) {
 static void add_notes(Analysis *analysis, const KernelModel *model) {
     Arena *arena = analysis->arena;
     size_t choices = kernel_choices(arena, model->file).count;
-    if (choices > 1 && !model->launch->kernel && !json_get(analysis->setup, "kernel") &&
-        !json_get(analysis->setup, "subject"))
+    if (choices > 1 && !analysis->operator_run && !model->launch->kernel &&
+        !json_get(analysis->setup, "kernel") && !json_get(analysis->setup, "subject"))
         LIST_ADD(arena, analysis->notes,
                  say(arena, "%s holds %zu kernels, and this is one of them. --kernel chooses another.",
                      analysis->subject.input->name, choices));
@@ -138,8 +138,10 @@ static void analyse(Analysis *analysis) {
     analysis->kernel = model;
     Subject *subject = &analysis->subject;
     subject->name = model->kernel->name;
-    subject->title = kernel_title(analysis->arena, model->kernel);
-    subject->id = subject_id(analysis->arena, subject);
+    if (!analysis->operator_run) {
+        subject->title = kernel_title(analysis->arena, model->kernel);
+        subject->id = subject_id(analysis->arena, subject);
+    }
     if (model->timing)
         LIST_ADD(analysis->arena, analysis->schedules, model->timing->schedule);
     add_notes(analysis, model);

@@ -4,6 +4,7 @@
 #include "analysis/kernel/launch_files.h"
 #include "analysis/kernel/tiling_files.h"
 #include "analysis/measured/profiles.h"
+#include "analysis/operator/operator.h"
 #include "base/i18n.h"
 #include "base/limits.h"
 
@@ -95,10 +96,9 @@ static LaunchTarget target_of(const KernelModel *model, const LaunchOrigin *orig
 }
 
 // A run of one instruction settles the kernel, the chip and the launch that the edits apply to.
-static void apply_edits(Analysis *analysis, KernelRequest *request, LaunchOrigin *origin,
+static void apply_edits(Analysis *analysis, KernelRequest *request, LaunchOrigin *origin, const cJSON *edits,
                         const Input *tiling_file) {
     Arena *arena = analysis->arena;
-    const cJSON *edits = json_get(analysis->setup, "edits");
     KernelRequest probe = *request;
     probe.instruction_limit = 1;
     const KernelModel *model = kernel_model(arena, input_kernel_file(analysis->subject.input), &probe);
@@ -131,9 +131,16 @@ static Launch *given_launch(Analysis *analysis, const Input *file) {
     Arena *arena = analysis->arena;
     const cJSON *json = json_get(analysis->setup, "launch");
     const char *name = json_string_or(arena, "setup", analysis->setup, "launch_name", "launch");
-    Launch *launch = with_profiled_facts(analysis, json   ? launch_from_json(arena, name, json)
-                                                   : file ? file->parsed
-                                                          : NULL);
+    const Launch *given = analysis->operator_run ? analysis->operator_run->launch
+                          : json                 ? launch_from_json(arena, name, json)
+                          : file                 ? file->parsed
+                                                 : NULL;
+    if (given && given->shapes)
+        fail(arena,
+             "%s is a launch by shapes, which needs the operator's package or its tiling library, "
+             "libcust_opmaster_rt2.0.so",
+             given->name);
+    Launch *launch = with_profiled_facts(analysis, given);
     const Kernel *kernel =
         launch->tiling_key ? launch_kernel_in(arena, launch, analysis->subject.input) : NULL;
     launch->kernel = kernel ? kernel->name : launch->kernel;
@@ -145,16 +152,47 @@ static Launch *given_launch(Analysis *analysis, const Input *file) {
     return launch;
 }
 
+// With no tiling function to take them, shapes say what the kernel's buffers hold.
+static const cJSON *edits_with_shapes(Analysis *analysis) {
+    Arena *arena = analysis->arena;
+    const cJSON *given = json_get(analysis->setup, "edits"), *shapes = json_get(analysis->setup, "shapes");
+    if (!shapes || analysis->operator_run)
+        return given;
+    if (json_first_child(json_get(shapes, "attrs")))
+        fail(arena,
+             "attributes need the operator's package or its tiling library, libcust_opmaster_rt2.0.so");
+    Json edits = json_new_object(arena), tensors = json_add_object(edits, "tensors");
+    JSON_EACH (member, given)
+        if (!same_word(member->string, "tensors"))
+            json_add_copy(edits, member->string, member);
+    JSON_EACH (member, json_get(given, "tensors"))
+        json_add_copy(tensors, member->string, member);
+    for (int is_output = 0; is_output <= 1; is_output++)
+        JSON_EACH (shaped, json_get(shapes, is_output ? "outputs" : "inputs")) {
+            Json tensor = json_add_object(tensors, shaped->string);
+            JSON_EACH (member, cJSON_IsObject(shaped) ? shaped : NULL)
+                json_add_copy(tensor, member->string, member);
+            json_add_string(tensor, "role", is_output ? "output" : "input");
+        }
+    LIST_ADD(arena, analysis->notes,
+             say(arena, "With no tiling library among the files, the shapes describe the buffers and do not "
+                        "set the tiling data."));
+    return json_parse(arena, "edits", json_print(arena, edits.node, false));
+}
+
 KernelRequest analysis_kernel_request(Analysis *analysis) {
     Arena *arena = analysis->arena;
     const cJSON *setup = analysis->setup;
-    const Input *launch_file = json_get(setup, "launch") ? NULL : launch_among_files(analysis);
+    const Input *launch_file =
+        json_get(setup, "launch") || analysis->operator_run ? NULL : launch_among_files(analysis);
     Launch *launch = given_launch(analysis, launch_file);
-    const Input *tiling_file = launch->tiling_file ? tiling_named_by(analysis, launch)
-                                                   : tiling_found_for(analysis, launch, launch_file);
+    const Input *tiling_file = launch->is_tiled_by_host ? NULL
+                               : launch->tiling_file    ? tiling_named_by(analysis, launch)
+                                                        : tiling_found_for(analysis, launch, launch_file);
     const char *chip = json_string_or(arena, "setup", setup, "chip", NULL);
     KernelRequest request = {
-        .kernel = json_string_or(arena, "setup", setup, "kernel", NULL),
+        .kernel = analysis->operator_run ? analysis->subject.name
+                                         : json_string_or(arena, "setup", setup, "kernel", NULL),
         .chip = chip ? chip_require(arena, "chip", chip) : NULL,
         .launch = launch,
         .constants = json_get(setup, "constants"),
@@ -168,8 +206,9 @@ KernelRequest analysis_kernel_request(Analysis *analysis) {
     LaunchOrigin *origin = NEW(arena, LaunchOrigin);
     *origin = (LaunchOrigin){request.companion, !launch->has_arguments, launch_file, tiling_file};
     analysis->launch_origin = origin;
-    if (json_get(setup, "edits") || tiling_file)
-        apply_edits(analysis, &request, origin, tiling_file);
+    const cJSON *edits = edits_with_shapes(analysis);
+    if (edits || tiling_file)
+        apply_edits(analysis, &request, origin, edits, tiling_file);
     if (!request.instruction_limit && is_all_assumed(request.launch))
         request.instruction_limit = LIMIT_ASSUMED_INSTRUCTIONS;
     return request;

@@ -15,6 +15,8 @@ const Kernel *launch_kernel_in(Arena *arena, const Launch *launch, const Input *
 
 bool launch_suits(Arena *arena, const Launch *launch, const Subject *kernel) {
     const Kernel *named = launch_kernel_in(arena, launch, kernel->input);
+    if (launch->shapes)
+        return false;
     return !launch->kernel || (named && strcmp(named->name, kernel->name) == 0);
 }
 
@@ -23,6 +25,8 @@ Inputs launch_closest_files(Arena *arena, Inputs inputs, const Input *launch) {
     const size_t for_whole_build = 1 << 20;
     const Launch *parsed = launch->parsed;
     Inputs closest = {0};
+    if (parsed->shapes)
+        return closest;
     size_t best = 0;
     LIST_EACH (file, inputs) {
         const Kernel *kernel = input_is(*file, "kernel") ? launch_kernel_in(arena, parsed, *file) : NULL;

@@ -4,6 +4,7 @@
 #include "analysis/kernel/launch_files.h"
 #include "analysis/kernel/tiling_files.h"
 #include "analysis/measured/profiles.h"
+#include "analysis/operator/operator.h"
 #include "analysis/tasks/inputs.h"
 #include "api/session.h"
 #include "measured/board.h"
@@ -48,6 +49,21 @@ static void take(Sorting *sorting, Inputs inputs, Json list) {
     add_files(list, inputs);
 }
 
+static Inputs files_of_operator(const Sorting *sorting, const Subject *subject) {
+    Inputs own = {0};
+    LIST_ADD(sorting->arena, own, subject->input);
+    OperatorBuilds builds = operator_builds(sorting->arena, sorting->inputs, subject->input, subject->name);
+    LIST_EACH (build, builds) {
+        LIST_ADD(sorting->arena, own, build->kernel_file);
+        LIST_ADD(sorting->arena, own, build->companion);
+    }
+    return own;
+}
+
+static bool is_runnable(const Subject *subject) {
+    return subject->source == &kernel_source || subject->source == &operator_source;
+}
+
 static void add_subject(Sorting *sorting, const Subject *subject, Json json) {
     json_add_string(json, "id", subject->id);
     json_add_string(json, "kind", subject->source->kind);
@@ -62,11 +78,15 @@ static void add_subject(Sorting *sorting, const Subject *subject, Json json) {
         take(sorting, (Inputs){own, COUNT_OF(own)}, files);
         sorting->kernels++;
     }
+    if (subject->source == &operator_source) {
+        json_add_bool(json, "is_operator", true);
+        take(sorting, files_of_operator(sorting, subject), files);
+    }
     LIST_EACH (group, sorting->profiles)
         if (group->inputs.items[0] == subject->input)
             add_files(files, group->inputs);
     json_add_string(json, "needs",
-                    subject->source == &kernel_source     ? "shared"
+                    is_runnable(subject)                  ? "shared"
                     : subject->source == &measured_source ? "nothing"
                                                           : "all");
 }
@@ -83,11 +103,14 @@ static void add_launch(Sorting *sorting, const Input *file) {
     const Launch *launch = file->parsed;
     const Input *own[] = {file, launch->tiling_file ? tiling_file_named(sorting->inputs, launch->tiling_file)
                                                     : NULL};
-    Json owners = add_attachment(sorting, (Inputs){own, COUNT_OF(own)}, true, launch->kernel);
+    Json owners = add_attachment(sorting, (Inputs){own, COUNT_OF(own)}, true,
+                                 launch->shapes ? cJSON_GetStringValue(json_get(launch->shapes, "op"))
+                                                : launch->kernel);
     Inputs closest = launch_closest_files(sorting->arena, sorting->inputs, file);
     LIST_EACH (subject, sorting->subjects)
-        if (subject->source == &kernel_source && launch_suits(sorting->arena, launch, subject) &&
-            inputs_have_copy(closest, subject->input))
+        if (launch_suits_operator(launch, subject) ||
+            (subject->source == &kernel_source && launch_suits(sorting->arena, launch, subject) &&
+             inputs_have_copy(closest, subject->input)))
             json_add_integer(owners, NULL, subject - sorting->subjects.items);
 }
 

@@ -4,6 +4,7 @@
 #include "analysis/kernel/companions.h"
 #include "analysis/kernel/launch_files.h"
 #include "analysis/kernel/tiling_files.h"
+#include "analysis/operator/operator.h"
 #include "api/session.h"
 #include "base/i18n.h"
 
@@ -62,7 +63,8 @@ static void add_run(const Listing *listing, const Subject *subject, const Input 
         add_kernel_files(listing, subject, launch_file, ids);
     else
         LIST_EACH (input, listing->inputs)
-            json_add_integer(ids, NULL, (*input)->id);
+            if (subject->source != &operator_source || !input_is(*input, "launch") || *input == launch_file)
+                json_add_integer(ids, NULL, (*input)->id);
     json_add_string(setup, "subject", subject->id);
     JSON_EACH (member, listing->setup) {
         bool is_launch = same_word(member->string, "launch") || same_word(member->string, "launch_name");
@@ -106,6 +108,15 @@ static void add_kernel_runs(const Listing *listing, const Subject *kernel) {
         add_run(listing, kernel, *launch, false);
 }
 
+// An operator is run on the shapes that it was given, and never gated on shapes that we chose.
+static void add_operator_runs(const Listing *listing, const Subject *subject, bool is_chosen) {
+    Inputs launches = operator_launch_files(listing->arena, listing->inputs, subject);
+    if (is_chosen && (listing->stated || launches.count == 0))
+        add_run(listing, subject, NULL, true);
+    LIST_EACH (launch, launches)
+        add_run(listing, subject, *launch, false);
+}
+
 static void gather_files(Listing *listing) {
     static const char *const NOT_SHARED[] = {"kernel",  "launch", "companion", "unknown", "source",
                                              "archive", "host",   "assembly",  "review"};
@@ -128,7 +139,7 @@ static void add_unused(Json unused, const Input *input, const char *message) {
     json_add_string(entry, "message", message);
 }
 
-static void list_unused(const Listing *listing, const Analysis *analysis, Json unused) {
+static void list_unused(const Listing *listing, Subjects subjects, const Analysis *analysis, Json unused) {
     LIST_EACH (input, listing->inputs) {
         const char *why =
             (*input)->problem ? (*input)->problem : why_unread(listing->arena, analysis, *input);
@@ -137,6 +148,14 @@ static void list_unused(const Listing *listing, const Analysis *analysis, Json u
     }
     LIST_EACH (launch, listing->launches) {
         const Launch *parsed = launch->file->parsed;
+        bool has_operator = false;
+        LIST_EACH (subject, subjects)
+            has_operator |= launch_suits_operator(parsed, subject);
+        if (parsed->shapes && !has_operator)
+            add_unused(unused, launch->file,
+                       say(listing->arena,
+                           "%s is a launch by shapes, and no file holds its operator's tiling function.",
+                           launch->file->path));
         if (!launch->closest.count && parsed->kernel)
             add_unused(unused, launch->file,
                        say(listing->arena, "%s is a launch of %s, and no file holds that kernel.",
@@ -156,18 +175,25 @@ static void list_runs(Request *request) {
             launch_from_json(arena, json_string_or(arena, "setup", setup, "launch_name", "launch"), stated);
     gather_files(&listing);
     Subjects subjects = subjects_list(arena, listing.inputs);
+    // Shapes are those of one operator or kernel, and so narrow the gate to it.
+    if (json_get(setup, "shapes") || (listing.stated && listing.stated->shapes)) {
+        id = subject_choose(arena, listing.inputs, setup).id;
+        name = NULL;
+    }
     LIST_EACH (subject, subjects) {
         if ((id && strcmp(subject->id, id) != 0) || (name && !subject_is_named(arena, subject, name)))
             continue;
         subject->is_superseded &= !id;
         if (subject->source == &kernel_source)
             add_kernel_runs(&listing, subject);
+        else if (subject->source == &operator_source)
+            add_operator_runs(&listing, subject, id || name);
         else if (subject->source == &tasks_source || input_is(subject->input, "fusion"))
             add_run(&listing, subject, NULL, false);
     }
     const Analysis *analysis =
         json_get(request->json, "analysis") ? request_analysis(request, "analysis") : NULL;
-    list_unused(&listing, analysis, json_add_array(request->answer, "unused"));
+    list_unused(&listing, subjects, analysis, json_add_array(request->answer, "unused"));
 }
 
 const RequestType runs_requests[] = {{"runs", list_runs}, {0}};

@@ -50,7 +50,8 @@ static const char *chosen_format(Cli *cli) {
 static void choose_same_kernel(Cli *cli, Json request, const cJSON *old_report) {
     const cJSON *setup = json_get(request.node, "setup"),
                 *name = json_get(json_get(old_report, "run"), "kernel");
-    if (!name || json_get(setup, "kernel") || json_get(setup, "subject") || json_get(setup, "launch"))
+    if (!name || json_get(old_report, "host") || json_get(setup, "kernel") || json_get(setup, "subject") ||
+        json_get(setup, "launch"))
         return;
     const cJSON *listed = cli_list_runs(cli, request.node, false);
     JSON_EACH (run, cli_count_runs(listed) > 1 ? json_get(listed, "runs") : NULL)

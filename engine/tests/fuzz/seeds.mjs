@@ -160,6 +160,7 @@ fault kernel_name=add, fault kernel info ext=none`;
       { query: 'unread_files' },
       { query: 'documents' },
       { query: 'parts' },
+      { query: 'operator' },
       { query: 'source_lines', path: '/project/add.cpp' },
       { query: 'locate_error', text: crash },
     ),

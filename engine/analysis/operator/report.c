@@ -1,0 +1,90 @@
+#include "analysis/operator/operator.h"
+#include "base/text.h"
+
+#include <inttypes.h>
+
+static const char *const SOURCE_NAMES[] = {"given", "inferred", "assumed"};
+static const char *const PRESENCE_NAMES[] = {"required", "optional", "dynamic"};
+
+static void tensor_to_json(const Tensor *tensor, Json json) {
+    json_add_string(json, "dtype", type_numpy_name(tensor->type));
+    Json sizes = json_add_array(json, "shape");
+    for (uint32_t i = 0; i < tensor->shape.rank; i++)
+        json_add_integer(sizes, NULL, tensor->shape.sizes[i]);
+}
+
+static Json add_named(Json list, const HostTensor *host, OperatorPorts ports) {
+    Json json = json_add_object(list, NULL);
+    json_add_string(json, "name", ports.items[host->port].name);
+    tensor_to_json(&host->tensor, json);
+    return json;
+}
+
+void operator_to_json(const OperatorRun *run, Json host) {
+    const HostTiling *tiling = &run->tiling;
+    json_add_string(host, "op", run->definition->name);
+    json_add_string(host, "architecture", run->library->architecture);
+    if (tiling_has_answer(tiling)) {
+        json_add_string(host, "kernel", run->has_kernel ? run->kernel : NULL);
+        json_add_string(host, "tiling_key", format_string(host.arena, "%" PRIu64, tiling->key));
+        json_add_string(host, "tiling_hex", bytes_to_hex(host.arena, tiling->data));
+        json_add_integer(host, "blocks", tiling->blocks);
+        json_add_number(host, "workspace",
+                        tiling->workspaces.count ? (double)tiling->workspaces.items[0] : 0);
+    } else {
+        json_add_string(host, "refusal", operator_refusal(host.arena, run));
+    }
+    if (run->room)
+        json_add_integer(host, "tiling_room", run->room);
+    Json inputs = json_add_array(host, "inputs"), outputs = json_add_array(host, "outputs");
+    for (size_t i = 0; i < run->call.inputs.count; i++)
+        json_add_bool(add_named(inputs, &run->call.inputs.items[i], run->definition->inputs), "is_assumed",
+                      run->input_sources.items[i] == SHAPE_ASSUMED);
+    for (size_t i = 0; i < run->call.outputs.count; i++)
+        json_add_string(add_named(outputs, &run->call.outputs.items[i], run->definition->outputs), "source",
+                        SOURCE_NAMES[run->output_sources.items[i]]);
+    json_add_string(host, "log", text_as_utf8(host.arena, tiling->log ? tiling->log : ""));
+    json_add_integer(host, "instructions", (int64_t)tiling->instructions);
+}
+
+static void ports_to_json(OperatorPorts ports, HostTensors tensors, ShapeSources sources, Json list) {
+    for (uint32_t index = 0; index < ports.count; index++) {
+        const OperatorPort *port = &ports.items[index];
+        Json json = json_add_object(list, NULL);
+        json_add_string(json, "name", port->name);
+        json_add_string(json, "presence", PRESENCE_NAMES[port->presence]);
+        Json types = json_add_array(json, "dtypes"), own = json_add_array(json, "tensors");
+        bool is_listed[TYPE_COUNT] = {0};
+        LIST_EACH (type, port->types) {
+            json_add_string(types, NULL, is_listed[*type] ? NULL : type_numpy_name(*type));
+            is_listed[*type] = true;
+        }
+        for (size_t i = 0; i < tensors.count; i++) {
+            if (tensors.items[i].port != index)
+                continue;
+            Json tensor = json_add_object(own, NULL);
+            tensor_to_json(&tensors.items[i].tensor, tensor);
+            json_add_string(tensor, "source", SOURCE_NAMES[sources.items[i]]);
+        }
+    }
+}
+
+void operator_ports_to_json(const OperatorRun *run, Json answer) {
+    const HostOperator *definition = run->definition;
+    ports_to_json(definition->inputs, run->call.inputs, run->input_sources, json_add_array(answer, "inputs"));
+    ports_to_json(definition->outputs, run->call.outputs, run->output_sources,
+                  json_add_array(answer, "outputs"));
+    Json attributes = json_add_array(answer, "attrs");
+    LIST_EACH (attribute, definition->attributes) {
+        const cJSON *value = json_get(run->call.attributes, attribute->name);
+        bool is_assumed = false;
+        LIST_EACH (name, run->assumed_attributes)
+            is_assumed |= *name == attribute->name;
+        Json json = json_add_object(attributes, NULL);
+        json_add_string(json, "name", attribute->name);
+        json_add_string(json, "type", attribute->type);
+        json_add_copy(json, "value", value ? value : attribute->fallback);
+        json_add_copy(json, "default", attribute->fallback);
+        json_add_bool(json, "is_assumed", is_assumed);
+    }
+}
