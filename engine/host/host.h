@@ -13,6 +13,7 @@ typedef struct {
     const char *name;
     Presence presence;
     LIST(DataType) types; // entry k of every port makes one combination
+    bool is_read;         // it declares that host code needs the contents
 } OperatorPort;
 
 typedef struct {
@@ -51,6 +52,7 @@ typedef struct {
     uint32_t port;      // in its operator's inputs or outputs. A dynamic one has several, an absent one none.
     const char *format; // such as "NCHW"; NULL for ND
     Bytes contents;     // where the user gave them
+    const cJSON *values; // the same, as they were written
 } HostTensor;
 
 typedef LIST(HostTensor) HostTensors;
@@ -71,6 +73,8 @@ typedef struct {
     uint32_t count; // of an array, else 0
 } HostField;
 
+typedef LIST(HostField) HostFields;
+
 typedef struct {
     HostStop stop;
     const char *stop_cause, *stop_place; // as host_stop and process_place give them
@@ -84,7 +88,7 @@ typedef struct {
     uint32_t blocks;
     Bytes data;
     LIST(uint64_t) workspaces;
-    LIST(HostField) fields; // none for a plain struct
+    HostFields fields; // none for a plain struct
 } HostTiling;
 
 // Whatever the function does is in the result. It fails only on a call that does not suit the operator.

@@ -47,7 +47,19 @@ void operator_to_json(const OperatorRun *run, Json host) {
     json_add_integer(host, "instructions", (int64_t)tiling->instructions);
 }
 
-static void ports_to_json(OperatorPorts ports, HostTensors tensors, ShapeSources sources, Json list) {
+static void add_given_members(const HostTensor *host, Json json) {
+    json_add_string(json, "format", host->format);
+    json_add_copy(json, "values", host->values);
+}
+
+static bool is_read(const OperatorRun *run, const HostTensor *host) {
+    const HostTiling *tiling = &run->tiling;
+    return host->tensor.role == ROLE_INPUT &&
+           (run->definition->inputs.items[host->port].is_read ||
+            (tiling->stop == STOP_TENSOR_CONTENTS && tiling->read_input == host - run->call.inputs.items));
+}
+
+static void ports_to_json(const OperatorRun *run, OperatorPorts ports, HostTensors tensors, ShapeSources sources, Json list) {
     for (uint32_t index = 0; index < ports.count; index++) {
         const OperatorPort *port = &ports.items[index];
         Json json = json_add_object(list, NULL);
@@ -65,14 +77,38 @@ static void ports_to_json(OperatorPorts ports, HostTensors tensors, ShapeSources
             Json tensor = json_add_object(own, NULL);
             tensor_to_json(&tensors.items[i].tensor, tensor);
             json_add_string(tensor, "source", SOURCE_NAMES[sources.items[i]]);
+            add_given_members(&tensors.items[i], tensor);
+            json_add_bool(tensor, "reads_values", is_read(run, &tensors.items[i]));
         }
     }
 }
 
+// An output's shape that was not given goes on following the inputs.
+static void launch_to_json_by_shapes(const OperatorRun *run, Json launch) {
+    json_add_integer(launch, "version", 1);
+    json_add_string(launch, "chip", run->call.chip->name);
+    json_add_string(launch, "op", run->definition->name);
+    Json inputs = json_add_array(launch, "inputs"), outputs = json_add_array(launch, "outputs");
+    LIST_EACH (host, run->call.inputs)
+        add_given_members(host, add_named(inputs, host, run->definition->inputs));
+    for (size_t i = 0; i < run->call.outputs.count; i++) {
+        const HostTensor *host = &run->call.outputs.items[i];
+        Json json = json_add_object(outputs, NULL);
+        json_add_string(json, "name", run->definition->outputs.items[host->port].name);
+        if (run->output_sources.items[i] == SHAPE_GIVEN)
+            tensor_to_json(&host->tensor, json);
+        else
+            json_add_string(json, "dtype", type_numpy_name(host->tensor.type));
+        json_add_string(json, "format", host->format);
+    }
+    json_add_copy(launch, "attrs", run->call.attributes);
+}
+
 void operator_ports_to_json(const OperatorRun *run, Json answer) {
     const HostOperator *definition = run->definition;
-    ports_to_json(definition->inputs, run->call.inputs, run->input_sources, json_add_array(answer, "inputs"));
-    ports_to_json(definition->outputs, run->call.outputs, run->output_sources,
+    launch_to_json_by_shapes(run, json_add_object(answer, "launch"));
+    ports_to_json(run, definition->inputs, run->call.inputs, run->input_sources, json_add_array(answer, "inputs"));
+    ports_to_json(run, definition->outputs, run->call.outputs, run->output_sources,
                   json_add_array(answer, "outputs"));
     Json attributes = json_add_array(answer, "attrs");
     LIST_EACH (attribute, definition->attributes) {

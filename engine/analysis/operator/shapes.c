@@ -106,7 +106,8 @@ static ScalarType scalar_of(DataType type) {
 }
 
 // With no shape, they are a vector.
-static void read_contents(Arena *arena, const cJSON *values, HostTensor *host, ShapeSource *source) {
+static void read_contents(Arena *arena, HostTensor *host, ShapeSource *source) {
+    const cJSON *values = host->values;
     Tensor *tensor = &host->tensor;
     ScalarType type = scalar_of(tensor->type);
     if (type == SCALAR_TYPES || !cJSON_IsArray(values))
@@ -130,8 +131,7 @@ static void read_contents(Arena *arena, const cJSON *values, HostTensor *host, S
     host->contents = (Bytes){bytes, (size_t)count * width};
 }
 
-// `values` gets each tensor's, or NULL, to be read once its dtype is settled.
-static void read_side(Arena *arena, const OperatorRun *run, const OperatorSide *side, Descriptions *values) {
+static void read_side(Arena *arena, const OperatorRun *run, const OperatorSide *side) {
     check_names(arena, run, side);
     LIST_EACH (port, side->ports) {
         Descriptions given = descriptions_of(arena, run, side, port->name);
@@ -150,11 +150,11 @@ static void read_side(Arena *arena, const OperatorRun *run, const OperatorSide *
                                (uint32_t)(port - side->ports.items),
                                json_string_or(arena, name, json, "format", NULL)};
             host.tensor.type = dtype ? type_require(arena, name, dtype) : TYPE_NONE;
+            host.values = json_get(json, "values");
             if (shape)
                 read_shape(arena, shape, &host.tensor);
             LIST_ADD(arena, *side->tensors, host);
             LIST_ADD(arena, *side->sources, shape ? SHAPE_GIVEN : SHAPE_ASSUMED);
-            LIST_ADD(arena, *values, json_get(json, "values"));
         }
     }
 }
@@ -228,7 +228,8 @@ static const char *plausible_value(const char *type) {
 
 // A command line gives every value as text.
 static const cJSON *typed_value(Arena *arena, const OperatorAttribute *attribute, const cJSON *value) {
-    if (!cJSON_IsString(value) || same_word(attribute->type, "str"))
+    if (!cJSON_IsString(value) || same_word(attribute->type, "str") ||
+        MATCHES_ANY(same_word, value->valuestring, "inf", "-inf", "nan"))
         return value;
     const char *text = text_as_plain(arena, value->valuestring);
     if (same_word(text, "true") || same_word(text, "false"))
@@ -282,12 +283,11 @@ void operator_read_shapes(Arena *arena, OperatorRun *run) {
     OperatorSide inputs = {"inputs", run->definition->inputs, ROLE_INPUT, &call->inputs, &run->input_sources};
     OperatorSide outputs = {"outputs", run->definition->outputs, ROLE_OUTPUT, &call->outputs,
                             &run->output_sources};
-    Descriptions values = {0};
-    read_side(arena, run, &inputs, &values);
-    read_side(arena, run, &outputs, &values);
+    read_side(arena, run, &inputs);
+    read_side(arena, run, &outputs);
     settle_types(arena, run);
     for (size_t i = 0; i < call->inputs.count; i++)
-        if (LIST_AT(values, i))
-            read_contents(arena, values.items[i], &call->inputs.items[i], &LIST_AT(run->input_sources, i));
+        if (call->inputs.items[i].values)
+            read_contents(arena, &call->inputs.items[i], &LIST_AT(run->input_sources, i));
     read_attributes(arena, run);
 }
