@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { assembled } from './support/assembly.mjs';
 import { kernelFile } from './support/gates.mjs';
 import { inputSets, LEAF, sample, writeSet } from './support/input_sets.mjs';
-import { SAMPLE_OPERATOR } from './support/operators.mjs';
+import { buildFolder, librariesOf, SAMPLE_OPERATOR } from './support/operators.mjs';
 import { analyze, corpus, needsCorpus, needsShared, printed, query } from './support/pipescope.mjs';
 import { readTable, root, scratch, shared } from './support/pipescope.mjs';
 import { boardFiles, EXECUTIONS, launchTable, logPair, MODEL_LAUNCHES } from './support/profiles.mjs';
@@ -24,9 +24,16 @@ function stoppedTrace() {
   return path;
 }
 
+function faultyOperator(fault) {
+  const library = librariesOf('faults').find((name) => name.includes('x86'));
+  return [buildFolder('faults', [library]).folder, '--input', 'x=64', '--attr', `fault=${fault}`];
+}
+
 // The operands of `analyze`, for members that no input set gives.
 const RARE_CASES = {
   'an operator': () => [SAMPLE_OPERATOR],
+  'tiling data that does not fit': () => faultyOperator('room'),
+  'a tiling function that gives no answer': () => faultyOperator('division'),
   'a mangled name': () => [scratch('mangled.s', '.kernel _Z3addPf, vector\n    END\n')],
   'a what-if': () => withSetup({ what_if: 'no-double-buffering:UB' }, 'samples/add-single.s'),
   'a hang that rests on tensor data': () => [

@@ -102,7 +102,7 @@ static void list_calculators(Request *request) {
             add_parameter(use, json_add_object(parameters, NULL));
     }
     Json types = json_add_array(request->answer, "types");
-    for (DataType type = TYPE_HALF; type < TYPE_COUNT; type++)
+    for (DataType type = TYPE_HALF; type <= TYPE_DOUBLE; type++) // no calculator takes the later ones
         json_add_string(types, NULL, type_name(type));
 }
 

@@ -45,7 +45,7 @@ static const char *resource(HostProcess *process, const char *key) {
     if (same_word(key, "core_type_list"))
         return has_separate_cores(chip)      ? "CubeCore,VectorCore"
                : chip->family == FAMILY_310P ? "AICore,VectorCore"
-                                             : "AICore";
+               : chip->family == FAMILY_310B ? "AICore,VectorCore,CubeCore" : "AICore";
     const struct {
         const char *key;
         uint32_t value;
@@ -65,7 +65,7 @@ static const char *resource(HostProcess *process, const char *key) {
                    {"ddr_rate", chip->memory_rate},
                    {"l2_rate", chip->l2_rate},
                    {"ubblock_size", UB_BLOCK_BYTES},
-                   {"vector_reg_width", chip->family == FAMILY_A5 ? VECTOR_REGISTER_BYTES : 0}};
+                   {"vector_reg_width", VECTOR_REGISTER_BYTES}};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         if (same_word(key, numbers[i].key))
             return numbers[i].value ? format_string(process->arena, "%u", numbers[i].value) : NULL;
@@ -94,10 +94,10 @@ static uint64_t next_memory(HostProcess *process) {
 // PlatformAscendC also passes kinds of its own, and then asks for them by name.
 static uint64_t get_memory_size(HostProcess *process) {
     const Chip *chip = chip_of(process);
-    const uint32_t sizes[] = {chip->l0a_bytes, chip->l0b_bytes, chip->l0c_bytes,
-                              chip->l1_bytes,  chip->l2_bytes,  chip->ub_bytes};
+    const uint64_t sizes[] = {chip->l0a_bytes, chip->l0b_bytes, chip->l0c_bytes,
+                              chip->l1_bytes,  chip->l2_bytes,  chip->ub_bytes, chip->memory_bytes};
     uint64_t memory = next_memory(process);
-    if (memory == MEMORY_HBM)
+    if (memory == MEMORY_HBM && !chip->memory_bytes)
         stop_at_question(process, "memory_size");
     host_set_word(process, next_integer(process), 0, memory < COUNT_OF(sizes) ? sizes[memory] : 0);
     return 0;
@@ -126,7 +126,7 @@ static uint64_t get_core_count(HostProcess *process) {
 }
 
 static bool next_is_vector_type(HostProcess *process) {
-    return MATCHES_ANY(same_word, next_std_string(process), "VectorCore", "MIX_AIV", "MIX_VECTOR_CORE");
+    return MATCHES_ANY(same_word, next_std_string(process), "VectorCore", "AIV", "MIX_AIV", "MIX_VECTOR_CORE");
 }
 
 static uint64_t get_core_count_by_type(HostProcess *process) {
