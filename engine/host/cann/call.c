@@ -28,6 +28,7 @@ static Calling begin(Arena *arena, const HostLibrary *library, const HostCall *c
     CannState *state = NEW(own, CannState);
     LIST_EACH (placement, cann_state(process)->placements)
         LIST_ADD(own, state->placements, *placement);
+    state->chip_name_function = cann_state(process)->chip_name_function;
     state->chip = call->chip;
     process->client = state;
     process->filler = call->filler;
@@ -113,7 +114,6 @@ HostTiling host_tile(Arena *arena, const HostLibrary *library, const HostCall *c
     Calling calling = begin(arena, library, call);
     HostProcess *process = calling.process;
     HostTiling *tiling = &calling.tiling;
-    uint64_t before = process->instructions;
     Failure failure;
     if (!run(&calling, tile, &failure)) {
         tiling->stop = process->memory.stop;
@@ -123,7 +123,7 @@ HostTiling host_tile(Arena *arena, const HostLibrary *library, const HostCall *c
             tiling->read_input = node_tensor_at(call, process->memory.stop_address);
     }
     tiling->log = arena_string(arena, text_string(&process->log));
-    tiling->instructions = process->instructions - before;
+    tiling->instructions = LIMIT_CALL_STEPS - process->cpu.steps_left;
     if (process->cpu.first_division_by_zero)
         tiling->division_by_zero = process_place(arena, process, process->cpu.first_division_by_zero);
     arena_free(process->arena);

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     struct Registration *registration; // only while the constructors run
     const Chip *chip;                  // only during a call
+    uint64_t chip_name_function; // rtGetSocVersion, which is looked up and not imported
     uint64_t recounted_platform;       // the object that was last told which cores to count
     bool counts_vector_cores;
     LIST(FieldPlacement) placements;
@@ -67,6 +68,9 @@ HostOperators registration_finish(Arena *arena, struct Registration *registratio
 
 // op_impl.c: adds what IMPL_OP and IMPL_OP_OPTILING registered.
 void op_impl_read(Arena *arena, HostProcess *process, HostOperators *operators);
+
+// platform.c
+uint64_t platform_copy_chip_name(HostProcess *process);
 
 // attributes.c: a gert::RuntimeAttrs. Fails on a value of the wrong type.
 Bytes runtime_attributes(Arena *arena, const HostCall *call);

@@ -1,6 +1,7 @@
 // Loads a tiling library, and learns its operators.
 #include "base/failure.h"
 #include "host/cann/cann.h"
+#include "host/image.h"
 
 #include <string.h>
 
@@ -43,7 +44,9 @@ static void read_registry(void *argument) {
 const HostLibrary *host_library_load(Arena *arena, const char *name, Bytes bytes) {
     CannState *state = NEW(arena, CannState);
     state->registration = registration_new(arena);
-    HostProcess *process = process_load(arena, name, bytes, all_imports(arena), state);
+    HostProcess *process = process_map(arena, name, bytes, all_imports(arena), state);
+    state->chip_name_function = import_add_stub(process, "rtGetSocVersion", platform_copy_chip_name);
+    process_construct(process);
     HostLibrary *library = NEW(arena, HostLibrary);
     *library =
         (HostLibrary){process->architecture->name, registration_finish(arena, state->registration), process};

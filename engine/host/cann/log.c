@@ -12,9 +12,9 @@ static uint64_t is_logged(HostProcess *process) {
 
 static uint64_t add_line(HostProcess *process, const char *line) {
     size_t length = strlen(line);
-    process_print(process, line);
+    process_log(process, text_bytes(line));
     if (length == 0 || line[length - 1] != '\n')
-        process_print(process, "\n");
+        process_log(process, text_bytes("\n"));
     return 0;
 }
 

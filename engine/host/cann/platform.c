@@ -151,10 +151,10 @@ static uint64_t find_in_runtime(HostProcess *process) {
     if (next_integer(process) != RUNTIME_HANDLE ||
         strcmp(host_text(process, next_integer(process)), "rtGetSocVersion") != 0)
         process_stop_at_import(process);
-    return process_import(process, "rtGetSocVersion");
+    return cann_state(process)->chip_name_function;
 }
 
-static uint64_t copy_chip_name(HostProcess *process) {
+uint64_t platform_copy_chip_name(HostProcess *process) {
     const char *name = chip_of(process)->name;
     uint64_t place = next_integer(process);
     if ((uint32_t)next_integer(process) <= strlen(name))
@@ -181,6 +181,6 @@ const Import PLATFORM_IMPORTS[] = {{"_ZN2fe13PlatFormInfos*GetPlatformRes*ERKSsS
                                    {"dlopen", open_runtime},
                                    {"dlsym", find_in_runtime},
                                    {"dlclose", cann_gives_zero},
-                                   {"rtGetSocVersion", copy_chip_name},
+                                   {"rtGetSocVersion", platform_copy_chip_name},
                                    {"aclrtGetSocName", get_chip_name},
                                    {0}};
