@@ -24,7 +24,7 @@ typedef struct {
     uint32_t ub_bytes, l1_bytes, l0a_bytes, l0b_bytes, l0c_bytes, bias_table_bytes, fixpipe_buffer_bytes;
     uint32_t l2_bytes;
     uint32_t memory_rate, l2_rate; // bytes in a cycle of `mhz`, for each cube core
-    uint64_t memory_bytes; // 0 where the vendor leaves it to the device
+    uint64_t memory_bytes;         // 0 where the vendor leaves it to the device
 } Chip;
 
 extern const Chip CHIPS[];

@@ -18,7 +18,8 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    // As the vendor's JSON spells it: int, float, bool, str, listInt, listFloat, listBool, listStr, listListInt.
+    // As the vendor's JSON spells it: int, float, bool, str, listInt, listFloat, listBool, listStr,
+    // listListInt.
     const char *type;
     const cJSON *fallback; // NULL if it has no default
 } OperatorAttribute;

@@ -23,10 +23,10 @@
     X(INT4, 4, true, "int4", "int4", "int4b", "i4", "s4")                                                    \
     X(FP4_E2M1, 4, false, "fp4_e2m1", "float4_e2m1", "fp4x2_e2m1", "fp4")                                    \
     X(FP4_E1M2, 4, false, "fp4_e1m2", "float4_e1m2", "fp4x2_e1m2")                                           \
-    X(DOUBLE, 64, false, "double", "float64", "fp64", "f64") \
-    X(FP8_E8M0, 8, false, "fp8_e8m0", "float8_e8m0") \
-    X(COMPLEX32, 32, false, "complex32", "complex32") \
-    X(COMPLEX64, 64, false, "complex64", "complex64") \
+    X(DOUBLE, 64, false, "double", "float64", "fp64", "f64")                                                 \
+    X(FP8_E8M0, 8, false, "fp8_e8m0", "float8_e8m0")                                                         \
+    X(COMPLEX32, 32, false, "complex32", "complex32")                                                        \
+    X(COMPLEX64, 64, false, "complex64", "complex64")                                                        \
     X(COMPLEX128, 128, false, "complex128", "complex128")
 
 #define TYPE_ENUMERATOR(name, ...) TYPE_##name,

@@ -56,10 +56,12 @@ static bool is_read(const OperatorRun *run, const HostTensor *host) {
     const HostTiling *tiling = &run->tiling;
     return host->tensor.role == ROLE_INPUT &&
            (run->definition->inputs.items[host->port].is_read ||
-            (tiling->stop == STOP_TENSOR_CONTENTS && tiling->read_input == host - run->call.inputs.items));
+            (tiling->stop == STOP_TENSOR_CONTENTS &&
+             tiling->read_input == (size_t)(host - run->call.inputs.items)));
 }
 
-static void ports_to_json(const OperatorRun *run, OperatorPorts ports, HostTensors tensors, ShapeSources sources, Json list) {
+static void ports_to_json(const OperatorRun *run, OperatorPorts ports, HostTensors tensors,
+                          ShapeSources sources, Json list) {
     for (uint32_t index = 0; index < ports.count; index++) {
         const OperatorPort *port = &ports.items[index];
         Json json = json_add_object(list, NULL);
@@ -107,7 +109,8 @@ static void launch_to_json_by_shapes(const OperatorRun *run, Json launch) {
 void operator_ports_to_json(const OperatorRun *run, Json answer) {
     const HostOperator *definition = run->definition;
     launch_to_json_by_shapes(run, json_add_object(answer, "launch"));
-    ports_to_json(run, definition->inputs, run->call.inputs, run->input_sources, json_add_array(answer, "inputs"));
+    ports_to_json(run, definition->inputs, run->call.inputs, run->input_sources,
+                  json_add_array(answer, "inputs"));
     ports_to_json(run, definition->outputs, run->call.outputs, run->output_sources,
                   json_add_array(answer, "outputs"));
     Json attributes = json_add_array(answer, "attrs");

@@ -15,7 +15,8 @@ typedef struct {
 static _Noreturn void fail_on_value(const AttributeWriter *writer, const cJSON *value) {
     Arena *arena = writer->bytes.arena;
     fail(arena, "the attribute %s is of type %s, and cannot be \"%s\"", writer->attribute->name,
-         writer->attribute->type, cJSON_IsString(value) ? value->valuestring : json_print(arena, value, false));
+         writer->attribute->type,
+         cJSON_IsString(value) ? value->valuestring : json_print(arena, value, false));
 }
 
 static void add_number(Text *bytes, uint64_t value, size_t width) {

@@ -3,7 +3,6 @@
 #include "base/i18n.h"
 #include "host/cann/cann.h"
 
-
 enum { OUTPUT_KEY, OUTPUT_BLOCKS, OUTPUT_ATOMIC, OUTPUT_DATA, OUTPUT_WORKSPACES, OUTPUT_COUNT = 12 };
 // After the tensors come the compile info and the platform, then a function and two settings of determinism.
 enum { UNSET_INPUTS = 3, OPAQUE_BYTES = 4096 };
@@ -85,7 +84,8 @@ static void tile(void *argument) {
     uint64_t outputs[OUTPUT_COUNT] = {0};
     uint64_t data = outputs[OUTPUT_DATA] = process_allocate(process, TILING_DATA_BYTES);
     cann_state(process)->tiling_buffer = process_allocate(process, AMPLE_TILING_ROOM);
-    host_set_word(process, data, 0, calling->call->tiling_room ? calling->call->tiling_room : AMPLE_TILING_ROOM);
+    host_set_word(process, data, 0,
+                  calling->call->tiling_room ? calling->call->tiling_room : AMPLE_TILING_ROOM);
     host_set_word(process, data, DATA_AT, cann_state(process)->tiling_buffer);
     outputs[OUTPUT_WORKSPACES] = process_allocate(process, ELEMENTS_AT + MAX_WORKSPACES * HOST_WORD);
     host_set_word(process, outputs[OUTPUT_WORKSPACES], 0, MAX_WORKSPACES);

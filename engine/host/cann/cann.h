@@ -1,5 +1,5 @@
-// What CANN's runtime is to a tiling library: its imports, and the objects that it is handed. Layouts are those of
-// metadef's headers, and are the same on both hosts.
+// What CANN's runtime is to a tiling library: its imports, and the objects that it is handed. Layouts are
+// those of metadef's headers, and are the same on both hosts.
 #pragma once
 
 #include "host/host.h"
@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     struct Registration *registration; // only while the constructors run
     const Chip *chip;                  // only during a call
-    uint64_t chip_name_function; // rtGetSocVersion, which is looked up and not imported
+    uint64_t chip_name_function;       // rtGetSocVersion, which is looked up and not imported
     uint64_t recounted_platform;       // the object that was last told which cores to count
     bool counts_vector_cores;
     LIST(FieldPlacement) placements;

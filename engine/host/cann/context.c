@@ -26,7 +26,8 @@ static void set_words(HostProcess *process, uint64_t object, const uint64_t *val
         host_set_word(process, object, i * HOST_WORD, values[i]);
 }
 
-static uint64_t place_tensor(HostProcess *process, const HostTensor *host, uint64_t description, uint64_t data) {
+static uint64_t place_tensor(HostProcess *process, const HostTensor *host, uint64_t description,
+                             uint64_t data) {
     const Tensor *tensor = &host->tensor;
     uint64_t object = process_allocate(process, TENSOR_BYTES), elements = 1;
     for (uint64_t shape = object; shape <= object + TENSOR_STORAGE_SHAPE; shape += TENSOR_STORAGE_SHAPE) {
@@ -65,10 +66,16 @@ PlacedNode node_place(HostProcess *process, const HostCall *call) {
     uint64_t descriptions_at = NODE_BYTES + (uint64_t)definition->inputs.count * ANCHOR_BYTES;
     uint64_t attributes_at = descriptions_at + (uint64_t)tensors * DESCRIPTION_BYTES;
     uint64_t outputs_at = attributes_at + attributes.size;
-    uint64_t node = process_allocate(process, outputs_at + (uint64_t)definition->outputs.count * ANCHOR_BYTES);
+    uint64_t node =
+        process_allocate(process, outputs_at + (uint64_t)definition->outputs.count * ANCHOR_BYTES);
     uint64_t name = host_place_text(process, definition->name);
-    uint64_t header[] = {name, name, definition->inputs.count, inputs, call->outputs.count,
-                         definition->outputs.count, attributes.size};
+    uint64_t header[] = {name,
+                         name,
+                         definition->inputs.count,
+                         inputs,
+                         call->outputs.count,
+                         definition->outputs.count,
+                         attributes.size};
     set_words(process, node, header, COUNT_OF(header));
     place_anchors(process, node + NODE_BYTES, definition->inputs, call->inputs);
     place_anchors(process, node + outputs_at, definition->outputs, call->outputs);
@@ -98,6 +105,7 @@ uint64_t context_place(HostProcess *process, uint64_t node, HostWords values, si
 }
 
 uint64_t context_output(HostProcess *process, uint64_t context, unsigned index) {
-    uint64_t slot = host_word(process, context, CONTEXT_BYTES + (host_word(process, context, 0) + index) * HOST_WORD);
+    uint64_t slot =
+        host_word(process, context, CONTEXT_BYTES + (host_word(process, context, 0) + index) * HOST_WORD);
     return host_word(process, slot, 0);
 }

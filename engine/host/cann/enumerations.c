@@ -33,11 +33,27 @@ static const struct {
              [40] = {TYPE_FP4_E2M1, "DT_FLOAT4_E2M1"},
              {TYPE_FP4_E1M2, "DT_FLOAT4_E1M2"}};
 
-static const char *const FORMATS[] = {
-    "NCHW",       "NHWC",         "ND",    "NC1HWC0",  "FRACTAL_Z",  [12] = "NC1HWC0_C04",
-    "FRACTAL_Z_C04", "CHWN",      [16] = "HWCN", [25] = "C1HWNCoC0", [27] = "NDHWC", "FRACTAL_ZZ",
-    "FRACTAL_NZ", "NCDHW",        "DHWCN", "NDC1HWC0", "FRACTAL_Z_3D", "CN",
-    "NC",         "DHWNC",        [47] = "NCL"};
+static const char *const FORMATS[] = {"NCHW",
+                                      "NHWC",
+                                      "ND",
+                                      "NC1HWC0",
+                                      "FRACTAL_Z",
+                                      [12] = "NC1HWC0_C04",
+                                      "FRACTAL_Z_C04",
+                                      "CHWN",
+                                      [16] = "HWCN",
+                                      [25] = "C1HWNCoC0",
+                                      [27] = "NDHWC",
+                                      "FRACTAL_ZZ",
+                                      "FRACTAL_NZ",
+                                      "NCDHW",
+                                      "DHWCN",
+                                      "NDC1HWC0",
+                                      "FRACTAL_Z_3D",
+                                      "CN",
+                                      "NC",
+                                      "DHWNC",
+                                      [47] = "NCL"};
 
 DataType cann_type(uint64_t code) {
     return (uint32_t)code < COUNT_OF(TYPES) ? TYPES[(uint32_t)code].type : TYPE_NONE;

@@ -9,20 +9,23 @@ static bool mentions(Bytes bytes, const char *name) {
     return bytes_find(bytes, name, strlen(name)) != NULL;
 }
 
-// Every library of a package has the registry of IMPL_OP, so only one that is named for tiling is taken by that.
+// Every library of a package has the registry of IMPL_OP, so only one that is named for tiling is taken by
+// that.
 bool host_library_recognise(Bytes bytes) {
     enum { TYPE_AT = 16, SHARED_OBJECT = 3 };
     return bytes_start_with(bytes, "\177ELF", 4) && bytes_hold(bytes, TYPE_AT, 2) &&
            load_little_endian(bytes.data + TYPE_AT, 2) == SHARED_OBJECT &&
            (mentions(bytes, "_ZN3ops11OpAICoreDef9GetTilingE") ||
-            (mentions(bytes, "GetOpImplFunctions") ? mentions(bytes, "opmaster") || mentions(bytes, "optiling.so") ||
-                                                         !mentions(bytes, "libcust_op")
-                                                   : mentions(bytes, "_ZN3ops11OpAICoreDef9SetTilingE")));
+            (mentions(bytes, "GetOpImplFunctions")
+                 ? mentions(bytes, "opmaster") || mentions(bytes, "optiling.so") ||
+                       !mentions(bytes, "libcust_op")
+                 : mentions(bytes, "_ZN3ops11OpAICoreDef9SetTilingE")));
 }
 
 static const Import *all_imports(Arena *arena) {
-    static const Import *const TABLES[] = {OP_DEF_IMPORTS,    TILING_DEF_IMPORTS,  PLATFORM_IMPORTS, LOG_IMPORTS,
-                                           ATTRIBUTE_IMPORTS, ENUMERATION_IMPORTS, OBJECT_IMPORTS};
+    static const Import *const TABLES[] = {OP_DEF_IMPORTS, TILING_DEF_IMPORTS, PLATFORM_IMPORTS,
+                                           LOG_IMPORTS,    ATTRIBUTE_IMPORTS,  ENUMERATION_IMPORTS,
+                                           OBJECT_IMPORTS};
     LIST(Import) imports = {0};
     for (size_t i = 0; i < COUNT_OF(TABLES); i++)
         for (const Import *import = TABLES[i]; import->pattern; import++)

@@ -6,7 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { OPTION_OPTIONAL = 1, OPTION_DYNAMIC = 3, FOLLOW_DTYPE = 1, MAX_COMBINATIONS = 4096, MAX_PARTS = 20000 };
+enum {
+    OPTION_OPTIONAL = 1,
+    OPTION_DYNAMIC = 3,
+    FOLLOW_DTYPE = 1,
+    MAX_COMBINATIONS = 4096,
+    MAX_PARTS = 20000
+};
 
 typedef enum { PART_OPERATOR, PART_INPUT, PART_OUTPUT, PART_ATTRIBUTE } PartKind;
 
@@ -48,8 +54,9 @@ static DefinedPart *part_at(HostProcess *process, uint64_t handle) {
 static uint64_t add_part(HostProcess *process, DefinedPart part) {
     struct Registration *registration = registration_of(process);
     if (registration->parts.count == MAX_PARTS)
-        host_stop(&process->memory, STOP_LIMIT,
-                  say(process->arena, "it defines more than %d operators, tensors and attributes", MAX_PARTS));
+        host_stop(
+            &process->memory, STOP_LIMIT,
+            say(process->arena, "it defines more than %d operators, tensors and attributes", MAX_PARTS));
     LIST_ADD(process->arena, registration->parts, part);
     return part.handle;
 }
@@ -161,7 +168,8 @@ static uint64_t follow(HostProcess *process) {
     uint64_t handle = next_integer(process);
     const char *name = host_text(process, next_integer(process));
     DefinedPart *part = part_at(process, handle);
-    if (part && (!strstr(process->import_name, "FollowType") || (uint32_t)next_integer(process) <= FOLLOW_DTYPE))
+    if (part &&
+        (!strstr(process->import_name, "FollowType") || (uint32_t)next_integer(process) <= FOLLOW_DTYPE))
         part->follows = name;
     return handle;
 }
@@ -200,7 +208,8 @@ static void add_floats(HostProcess *process, Json list, uint64_t vector) {
 // A std::vector<bool> starts with two places, each the address of a word and a bit in it.
 static void add_truths(HostProcess *process, Json list, uint64_t vector) {
     uint64_t first = host_word(process, vector, 0);
-    uint64_t count = (host_word(process, vector, 16) - first) * 8 + host_load(&process->memory, vector + 24, 4);
+    uint64_t count =
+        (host_word(process, vector, 16) - first) * 8 + host_load(&process->memory, vector + 24, 4);
     for (uint64_t i = 0; i < count; i++, host_count_steps(&process->cpu, 100))
         json_add_bool(list, NULL, host_load(&process->memory, first + i / 8, 1) >> i % 8 & 1);
 }
@@ -247,7 +256,8 @@ static uint64_t describe_attribute(HostProcess *process) {
     for (size_t i = 0; part && part->kind == PART_ATTRIBUTE && i < COUNT_OF(SETTERS); i++) {
         if (!text_starts_with(method, SETTERS[i].method))
             continue;
-        OperatorAttribute *attribute = &owner_of(registration_of(process), part)->attributes.items[part->index];
+        OperatorAttribute *attribute =
+            &owner_of(registration_of(process), part)->attributes.items[part->index];
         attribute->type = SETTERS[i].type;
         if (strcmp(method + strlen(SETTERS[i].method), "v") != 0)
             attribute->fallback = next_default(process, &SETTERS[i]);
@@ -255,8 +265,10 @@ static uint64_t describe_attribute(HostProcess *process) {
     return handle;
 }
 
-// Repeats the combinations so far for each type of a DataTypeList. If they would be too many, it takes any type.
-static void multiply_combinations(Arena *arena, HostOperator *owner, OperatorPort *port, OperatorPort listed) {
+// Repeats the combinations so far for each type of a DataTypeList. If they would be too many, it takes any
+// type.
+static void multiply_combinations(Arena *arena, HostOperator *owner, OperatorPort *port,
+                                  OperatorPort listed) {
     size_t before = 1;
     for (int side = 0; side < 2; side++)
         LIST_EACH (other, side ? owner->outputs : owner->inputs)

@@ -1,5 +1,5 @@
-// The registry that IMPL_OP and IMPL_OP_OPTILING fill. It is linked into the library, which exports two functions
-// to read it.
+// The registry that IMPL_OP and IMPL_OP_OPTILING fill. It is linked into the library, which exports two
+// functions to read it.
 #include "base/i18n.h"
 #include "host/cann/cann.h"
 
@@ -36,11 +36,13 @@ void op_impl_read(Arena *arena, HostProcess *process, HostOperators *operators) 
     if (count == 0)
         return;
     if (count > MAX_ENTRIES)
-        host_stop(&process->memory, STOP_LIMIT, say(arena, "it registers more than %d operators", MAX_ENTRIES));
+        host_stop(&process->memory, STOP_LIMIT,
+                  say(arena, "it registers more than %d operators", MAX_ENTRIES));
     uint64_t entries = process_allocate(process, count * ENTRY_BYTES);
     if ((uint32_t)process_call(process, lister, (uint64_t[]){entries, count}, 2) != 0)
         return;
     for (uint64_t entry = entries; entry < entries + count * ENTRY_BYTES; entry += ENTRY_BYTES)
-        read_entry(process, entry,
-                   operator_named(arena, operators, host_text(process, host_word(process, entry, ENTRY_NAME))));
+        read_entry(
+            process, entry,
+            operator_named(arena, operators, host_text(process, host_word(process, entry, ENTRY_NAME))));
 }

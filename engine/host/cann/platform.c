@@ -1,5 +1,5 @@
-// fe::PlatFormInfos and its manager, which answer from the chip of the call. PlatformAscendC is linked into the
-// library, and asks these.
+// fe::PlatFormInfos and its manager, which answer from the chip of the call. PlatformAscendC is linked into
+// the library, and asks these.
 #include "base/i18n.h"
 #include "host/cann/cann.h"
 
@@ -45,7 +45,8 @@ static const char *resource(HostProcess *process, const char *key) {
     if (same_word(key, "core_type_list"))
         return has_separate_cores(chip)      ? "CubeCore,VectorCore"
                : chip->family == FAMILY_310P ? "AICore,VectorCore"
-               : chip->family == FAMILY_310B ? "AICore,VectorCore,CubeCore" : "AICore";
+               : chip->family == FAMILY_310B ? "AICore,VectorCore,CubeCore"
+                                             : "AICore";
     const struct {
         const char *key;
         uint32_t value;
@@ -94,8 +95,8 @@ static uint64_t next_memory(HostProcess *process) {
 // PlatformAscendC also passes kinds of its own, and then asks for them by name.
 static uint64_t get_memory_size(HostProcess *process) {
     const Chip *chip = chip_of(process);
-    const uint64_t sizes[] = {chip->l0a_bytes, chip->l0b_bytes, chip->l0c_bytes,
-                              chip->l1_bytes,  chip->l2_bytes,  chip->ub_bytes, chip->memory_bytes};
+    const uint64_t sizes[] = {chip->l0a_bytes, chip->l0b_bytes, chip->l0c_bytes,   chip->l1_bytes,
+                              chip->l2_bytes,  chip->ub_bytes,  chip->memory_bytes};
     uint64_t memory = next_memory(process);
     if (memory == MEMORY_HBM && !chip->memory_bytes)
         stop_at_question(process, "memory_size");
@@ -126,7 +127,8 @@ static uint64_t get_core_count(HostProcess *process) {
 }
 
 static bool next_is_vector_type(HostProcess *process) {
-    return MATCHES_ANY(same_word, next_std_string(process), "VectorCore", "AIV", "MIX_AIV", "MIX_VECTOR_CORE");
+    return MATCHES_ANY(same_word, next_std_string(process), "VectorCore", "AIV", "MIX_AIV",
+                       "MIX_VECTOR_CORE");
 }
 
 static uint64_t get_core_count_by_type(HostProcess *process) {

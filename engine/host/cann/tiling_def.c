@@ -28,7 +28,8 @@ static uint64_t align_field(HostProcess *process) {
     next_integer(process);
     uint64_t alignment = next_integer(process);
     uint64_t offset = round_up(host_word(process, object, DEF_SIZE), MAX(alignment, (uint64_t)1));
-    uint64_t listed = host_word(process, object, DEF_FIELDS + HOST_WORD) - host_word(process, object, DEF_FIELDS);
+    uint64_t listed =
+        host_word(process, object, DEF_FIELDS + HOST_WORD) - host_word(process, object, DEF_FIELDS);
     host_set_word(process, object, DEF_SIZE, offset);
     require_room(process, state->placements.count, MAX_FIELDS);
     LIST_ADD(process->arena, state->placements, (FieldPlacement){object, listed / INFO_BYTES, offset});
@@ -64,7 +65,8 @@ static void name_own_fields(HostProcess *process, NestedDef def, NestedDefs *pen
         uint64_t info = infos.first + i * INFO_BYTES, offset = def.offset + offsets[i];
         const char *name =
             format_string(arena, "%s%s", def.prefix, host_text(process, host_word(process, info, INFO_NAME)));
-        char kind = *host_text(process, host_word(process, info, INFO_KIND)); // a number, an array or a struct
+        char kind =
+            *host_text(process, host_word(process, info, INFO_KIND)); // a number, an array or a struct
         uint64_t part = kind == '2' ? part_at_offset(process, def.object, offsets[i]) : 0;
         host_count_steps(&process->cpu, strlen(name));
         require_room(process, part ? pending->count : state->fields.count, part ? MAX_STRUCTS : MAX_FIELDS);
@@ -72,7 +74,8 @@ static void name_own_fields(HostProcess *process, NestedDef def, NestedDefs *pen
             LIST_ADD(arena, *pending, (NestedDef){part, offset, format_string(arena, "%s.", name)});
         else if (kind != '2')
             LIST_ADD(arena, state->fields,
-                     (HostField){name, host_text(process, host_word(process, info, INFO_TYPE)), (uint32_t)offset,
+                     (HostField){name, host_text(process, host_word(process, info, INFO_TYPE)),
+                                 (uint32_t)offset,
                                  kind == '1' ? (uint32_t)host_word(process, info, INFO_COUNT) : 0});
     }
 }
@@ -109,8 +112,9 @@ static void point_at(HostProcess *process, uint64_t object, uint64_t data) {
         HostElements parts = host_elements(process, def.object + DEF_PARTS, PART_BYTES);
         for (uint64_t part = parts.first; part < parts.first + parts.count * PART_BYTES; part += PART_BYTES) {
             require_room(process, pending.count, MAX_STRUCTS);
-            LIST_ADD(process->arena, pending,
-                     (NestedDef){host_word(process, part, 0), def.offset + host_word(process, part, HOST_WORD)});
+            LIST_ADD(
+                process->arena, pending,
+                (NestedDef){host_word(process, part, 0), def.offset + host_word(process, part, HOST_WORD)});
         }
     }
 }
@@ -146,13 +150,14 @@ static uint64_t get_size(HostProcess *process) {
     return host_word(process, next_integer(process), DEF_SIZE);
 }
 
-const Import TILING_DEF_IMPORTS[] = {{"_ZN8optiling9TilingDef27CheckAlignAndGenPlaceHolderE*", align_field},
-                                     {"_ZN8optiling9TilingDef8InitDataEv", init_data},
-                                     {"_ZN8optiling9TilingDef10SetDataPtrEPv", set_data},
-                                     {"_ZN8optiling9TilingDef12SaveToBufferEPvm", save},
-                                     {"_ZNK8optiling9TilingDef11GetDataSizeEv", get_size},
-                                     // These register the structs for the kernel's compiler.
-                                     {"_ZN8optiling*TilingDataStructBase*", cann_gives_zero},
-                                     {"_ZN8optiling23CTilingDataClassFactory11GetInstanceEv", cann_gives_zero},
-                                     {"_ZN8optiling23CTilingDataClassFactory18Register*", cann_gives_zero},
-                                     {0}};
+const Import TILING_DEF_IMPORTS[] = {
+    {"_ZN8optiling9TilingDef27CheckAlignAndGenPlaceHolderE*", align_field},
+    {"_ZN8optiling9TilingDef8InitDataEv", init_data},
+    {"_ZN8optiling9TilingDef10SetDataPtrEPv", set_data},
+    {"_ZN8optiling9TilingDef12SaveToBufferEPvm", save},
+    {"_ZNK8optiling9TilingDef11GetDataSizeEv", get_size},
+    // These register the structs for the kernel's compiler.
+    {"_ZN8optiling*TilingDataStructBase*", cann_gives_zero},
+    {"_ZN8optiling23CTilingDataClassFactory11GetInstanceEv", cann_gives_zero},
+    {"_ZN8optiling23CTilingDataClassFactory18Register*", cann_gives_zero},
+    {0}};
