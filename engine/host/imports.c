@@ -26,24 +26,23 @@ bool import_pattern_fits(const char *pattern, const char *name) {
     return !pattern[strspn(pattern, "*")];
 }
 
-static StandIn find_stand_in(const HostProcess *process, const char *name) {
-    const Import *const tables[] = {
-        process->image->client_imports,
-        HEAP_IMPORTS,
-        C_STRING_IMPORTS,
-        PRINT_IMPORTS,
-        NUMBER_IMPORTS,
-        MATH_IMPORTS,
-        LANGUAGE_IMPORTS,
-        STD_STRING_IMPORTS,
-        CONTAINER_IMPORTS,
-        STREAM_IMPORTS,
-    };
-    for (size_t i = 0; i < COUNT_OF(tables); i++)
-        for (const Import *import = tables[i]; import && import->pattern; import++)
-            if (import_pattern_fits(import->pattern, name))
-                return import->call;
+const Import *const RUNTIME_IMPORTS[RUNTIME_TABLE_COUNT] = {
+    HEAP_IMPORTS,     C_STRING_IMPORTS,   PRINT_IMPORTS,     NUMBER_IMPORTS, MATH_IMPORTS,
+    LANGUAGE_IMPORTS, STD_STRING_IMPORTS, CONTAINER_IMPORTS, STREAM_IMPORTS,
+};
+
+static StandIn find_in_table(const Import *table, const char *name) {
+    for (const Import *import = table; import && import->pattern; import++)
+        if (import_pattern_fits(import->pattern, name))
+            return import->call;
     return NULL;
+}
+
+static StandIn find_stand_in(const HostProcess *process, const char *name) {
+    StandIn call = find_in_table(process->image->client_imports, name);
+    for (size_t i = 0; !call && i < RUNTIME_TABLE_COUNT; i++)
+        call = find_in_table(RUNTIME_IMPORTS[i], name);
+    return call;
 }
 
 uint64_t import_add_stub(HostProcess *process, const char *name, StandIn call) {

@@ -19,6 +19,9 @@ typedef struct CRuntime {
 extern const Import HEAP_IMPORTS[], C_STRING_IMPORTS[], PRINT_IMPORTS[], NUMBER_IMPORTS[], MATH_IMPORTS[],
     LANGUAGE_IMPORTS[], STD_STRING_IMPORTS[], CONTAINER_IMPORTS[], STREAM_IMPORTS[];
 
+enum { RUNTIME_TABLE_COUNT = 9 };
+extern const Import *const RUNTIME_IMPORTS[RUNTIME_TABLE_COUNT];
+
 void runtime_start(HostProcess *process);
 // The address of imported data, or 0 if we have none of that name.
 uint64_t runtime_data(HostProcess *process, const char *name);
