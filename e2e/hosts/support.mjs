@@ -2,6 +2,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { SAMPLE_OPERATOR } from '../../engine/tests/support/operators.mjs';
 import { needsCorpus, printed, realCases, root, samplePaths, scratch } from '../../engine/tests/support/pipescope.mjs';
 import { shell } from '../packages/support.mjs';
 
@@ -33,7 +34,7 @@ export function testSameReports(command) {
   const builds = ['optimised', command];
 
   test("the samples' reports are those of the usual build", () => {
-    for (const path of samplePaths())
+    for (const path of [...samplePaths(), SAMPLE_OPERATOR])
       for (const form of [[], ['--json']]) printed(['analyze', path, ...form], { builds });
   });
 

@@ -1,9 +1,10 @@
 // The fuzzers' seeds and past finds, under ASan and UBSan, and with allocations that fail (docs/fuzzing.md).
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { hostSeeds } from './fuzz/host_seeds.mjs';
 import { makeSeeds } from './fuzz/seeds.mjs';
 import { root, scratch } from './support/pipescope.mjs';
 
@@ -39,9 +40,18 @@ for (const [target, seeds] of Object.entries(makeSeeds())) {
       assert.ok(!needed.some(({ files }) => files?.[0]?.kind === 'unknown'), 'a file was not recognised');
     });
   }
+}
 
+for (const [name, bytes] of Object.entries(hostSeeds())) {
+  test(`host/${name} is loaded and run`, () => {
+    const [{ is_loaded, returns, stops }] = replay('host', scratch('seed', bytes));
+    assert.ok(is_loaded && returns + stops > 0);
+  });
+}
+
+for (const target of readdirSync(join(root, 'engine/tests/fuzz/regressions'))) {
   const folder = join(root, 'engine/tests/fuzz/regressions', target);
-  for (const name of existsSync(folder) ? readdirSync(folder) : [])
+  for (const name of readdirSync(folder))
     test(`${target}/${name} no longer breaks the engine`, () =>
       assert.ok(replay(target, join(folder, name)).length > 0));
 }

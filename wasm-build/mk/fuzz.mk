@@ -11,7 +11,7 @@ $(foreach room,$(FUZZ_UNTRACED),build/fuzz/engine/$(room)/%.o): COMPILE_fuzz += 
 TOOLS_fuzz := tools-fuzzer
 $(eval $(call compile_rules,fuzz))
 
-DRIVER_SOURCES := engine/tests/fuzz/driver.c engine/tests/fuzz/inputs.c
+DRIVER_SOURCES := engine/tests/fuzz/driver.c engine/tests/fuzz/inputs.c engine/tests/fuzz/host.c
 FUZZERS := $(FUZZ_TARGETS:%=build/fuzz/%-fuzzer)
 -include $(wildcard build/*/engine/tests/fuzz/*.d build/fuzz/engine/tests/fuzz/targets/*.d)
 
@@ -31,10 +31,11 @@ build/native/replay: $(call replay_objects,native)
 test-engine: build/sanitized/replay build/native/replay
 
 .PHONY: fuzz
-fuzz: $(FUZZERS) build/pipescope | tools-node
+fuzz: $(FUZZERS) build/pipescope build/operators/list | tools-node
 	@node engine/tests/fuzz/prepare.mjs build/fuzz
 	@for target in $(FUZZ_TARGETS); do \
 		nice -n 19 build/fuzz/$$target-fuzzer build/fuzz/corpus/$$target -dict=build/fuzz/dictionary \
-			-max_total_time=$(FUZZ_SECONDS) -max_len=16384 -timeout=20 -entropic=0 -print_final_stats=1 \
+			-max_total_time=$(FUZZ_SECONDS) -max_len=$$([ $$target = host ] && echo 131072 || echo 16384) \
+			-timeout=20 -entropic=0 -print_final_stats=1 \
 			-artifact_prefix=build/fuzz/$$target- $(FUZZ_FLAGS) || exit; \
 	done

@@ -6,5 +6,5 @@ test-old-gcc: tools-micromamba
 test-aarch64: tools-aarch64
 test-emscripten: tools-micromamba tools-browsers
 
-$(HOST_TESTS): test-%: build/pipescope build/third-party/cjson/cJSON.h build/third-party/zlib/zlib.h $(NODE_MODULES)
+$(HOST_TESTS): test-%: build/pipescope $(SAMPLE_OPERATOR) build/third-party/cjson/cJSON.h build/third-party/zlib/zlib.h $(NODE_MODULES)
 	@$(WITH_NODE) node $(NODE_TEST) e2e/hosts/$*.test.mjs

@@ -43,8 +43,9 @@ install: install-engine
 	else echo "The page was left out, since it needs those. The command and the C library are installed."; fi
 
 install-page: build/index.html
-	@install -d "$(TO)/share/pipescope"
+	@install -d "$(TO)/share/pipescope/samples"
 	@install -m 644 build/index.html "$(TO)/share/pipescope"
+	@install -m 644 $(SAMPLE_OPERATOR) "$(TO)/share/pipescope/samples"
 	@echo "Installed the page as $(TO)/share/pipescope/index.html"
 
 uninstall:

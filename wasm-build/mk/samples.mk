@@ -14,17 +14,17 @@ $(SAMPLE_OPERATOR): build/samples/leaky_relu.so samples/operator/kernels.s build
 build/index.html test-engine: $(SAMPLE_OPERATOR)
 
 # A test's library is build/operators/SOURCE-COMPILER-HOST-LEVEL.so. The tests take all that are named in `list`.
-OPERATOR_LEVELS ?= O0 O2 O3
+OPERATOR_BUILDS ?= gcc-aarch64-O0 gcc-aarch64-O2 gcc-aarch64-O3 gcc-x86_64-O1 gcc-x86_64-O3 \
+	clang-aarch64-O3 clang-x86_64-O0 clang-x86_64-O2
 OPERATOR_INPUTS := engine/tests/inputs/operators
-OPERATOR_LIBRARIES := $(foreach host,aarch64 x86_64,faults-gcc-$(host)-O2 \
-	$(foreach compiler,gcc clang,$(addprefix operators-$(compiler)-$(host)-,$(OPERATOR_LEVELS))))
+OPERATOR_LIBRARIES := faults-gcc-aarch64-O2 faults-gcc-x86_64-O2 $(OPERATOR_BUILDS:%=operators-%)
 OPERATOR_FLAGS := -std=c++14 -Wall -Wextra $(WERROR) -Isamples/operator
 operator_compiler_gcc = $(1)-linux-gnu-g++
 operator_compiler_clang = clang++-14 --target=$(1)-linux-gnu -fuse-ld=lld-14
-# CANN asks for the old std::string. One level has the new one.
-operator_string_abi = -D_GLIBCXX_USE_CXX11_ABI=$(if $(filter O3,$(1)),1,0)
+# CANN asks for the old std::string. -O3, and Clang at -O0, have the new one.
+operator_string_abi = -D_GLIBCXX_USE_CXX11_ABI=$(if $(filter %-O3 clang-O0,$(1)),1,0)
 operator_command = $(call operator_compiler_$(word 2,$(1)),$(word 3,$(1))) -$(word 4,$(1)) \
-	$(call operator_string_abi,$(word 4,$(1))) $(OPERATOR_INPUTS)/$(word 1,$(1)).cpp
+	$(call operator_string_abi,$(word 2,$(1))-$(word 4,$(1))) $(OPERATOR_INPUTS)/$(word 1,$(1)).cpp
 
 build/operators/%.so: $(wildcard $(OPERATOR_INPUTS)/*) samples/operator/cann.h | tools-host-compilers
 	@mkdir -p $(@D)

@@ -40,6 +40,8 @@ Target fuzz_files;
 Target fuzz_readers;
 // A word that chooses the chip and the kind of core, then instructions.
 Target fuzz_emulator;
+// A host library; or a word that chooses the processor, then instructions or calls of stand-ins.
+Target fuzz_host;
 
 // One input in a session of its own, for libFuzzer.
 int fuzz_once(Target *target, Bytes input);

@@ -1,5 +1,6 @@
 // prepare.mjs FOLDER: writes each target's seeds, and a dictionary of the words that the engine looks for.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { hostSeeds } from './host_seeds.mjs';
 import { makeSeeds } from './seeds.mjs';
 
 const folder = process.argv[2];
@@ -9,7 +10,9 @@ const made = makeSeeds();
 const { link, review } = made.requests;
 const files = { ...made.files, ...made.readers };
 
-for (const [target, seeds] of Object.entries({ ...made, files, readers: { ...files, link, review } })) {
+const targets = { ...made, files, readers: { ...files, link, review }, host: hostSeeds() };
+
+for (const [target, seeds] of Object.entries(targets)) {
   mkdirSync(`${folder}/corpus/${target}`, { recursive: true });
   for (const [name, bytes] of Object.entries(seeds)) writeFileSync(`${folder}/corpus/${target}/${name}`, bytes);
 }

@@ -1,6 +1,6 @@
-// What authors do in tiling functions, by topic. operators.cpp offers these to the interpreter, and native.cpp
-// runs them on this machine for the expected answers. No product is added to in floating point unless by fma,
-// since only some compilers would fuse the two.
+// What authors do in tiling functions, by topic. operators.cpp offers these to the interpreter, and
+// native.cpp runs them on this machine for the expected answers. No product is added to in floating point
+// unless by fma, since only some compilers would fuse the two.
 #pragma once
 
 #include <algorithm>
@@ -8,9 +8,13 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstring>
+#include <iomanip>
 #include <iostream>
+#include <list>
 #include <map>
+#include <mutex>
 #include <numeric>
+#include <sstream>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -162,6 +166,31 @@ inline void containers(const Problem &problem, Results &results) {
     results.add(in_order.value);
     results.add(hashed.bucket_count());
     results.add(in_buckets.value);
+
+    // Every way in which a tree is rebalanced comes up.
+    Digest ends;
+    for (int64_t i = 1; i < 400; i++) {
+        int64_t key = (i * i * 7 + problem.length()) % 61;
+        if (!ordered.erase(key))
+            ordered[key] = i;
+        ends.add(ordered.empty() ? 0 : ordered.begin()->first * 64 + ordered.rbegin()->first);
+    }
+    for (auto entry = ordered.rbegin(); entry != ordered.rend(); ++entry)
+        ends.add(entry->second);
+    results.add(ends.value);
+
+    for (int64_t i = 0; i < 1200; i++)
+        hashed[i * 37]++;
+    results.add(hashed.bucket_count());
+
+    std::list<int64_t> queue(candidates.begin(), candidates.end());
+    queue.pop_front();
+    queue.splice(queue.begin(), queue, std::prev(queue.end(), 3), queue.end());
+    queue.reverse();
+    Digest queued;
+    for (int64_t item : queue)
+        queued.add(item);
+    results.add(queued.value);
 }
 
 inline void text(const Problem &problem, Results &results) {
@@ -183,13 +212,70 @@ inline void text(const Problem &problem, Results &results) {
     std::cout << std::hex << problem.sizes.size() * 100 << std::dec << " " << true << "\n";
 }
 
+inline void strings(const Problem &problem, Results &results) {
+    std::string name(problem.dims.size(), '-'), copy = name;
+    name.insert(1, "Ascend910B,CubeCore,VectorCore").append(name, 3, 9).push_back('!');
+    copy[0] = '+';
+    copy.swap(name);
+    name += copy;
+    name.erase(4, 2).resize(name.size() + 3, '.');
+    name.replace(0, 2, name);
+    results.add(name.rfind("Core"));
+    results.add(name.find_first_of(",!", 20));
+    results.add(name.find_last_not_of('.'));
+    results.add(name.find("none"));
+    results.add(name.compare(1, 3, copy) < 0);
+    std::string moved = std::move(copy);
+    std::puts((name + "/" + moved.substr(5, 12)).c_str());
+
+    char buffer[64], *end;
+    std::strcat(std::strcpy(buffer, " -0x1fz"), std::strrchr(name.c_str(), ','));
+    results.add(std::strtol(buffer, &end, 0));
+    results.add(end - buffer);
+    results.add(std::strtoull(std::string(25, '9').c_str(), nullptr, 10));
+    results.add_real(std::stod(std::to_string(problem.ratio)));
+}
+
+inline void streams(const Problem &problem, Results &results) {
+    std::ostringstream out;
+    out << std::setw(8) << std::setfill('0') << problem.length() << ' ' << std::left << std::setw(4) << "ab"
+        << std::fixed << std::setprecision(2) << problem.ratio << std::boolalpha << false << -7 << 9u;
+    std::cout << out.str() << std::endl;
+
+    std::stringstream list;
+    list << "dropped";
+    list.str("");
+    for (int64_t size : problem.sizes)
+        list << size << ',';
+    for (std::string item; std::getline(list, item, ',');)
+        results.add(std::stoll(item));
+
+    std::istringstream lines("one\n\nthree");
+    for (std::string line; std::getline(lines, line);)
+        results.add(line.size());
+}
+
+inline void statics(const Problem &problem, Results &results) {
+    static std::once_flag once;
+    static std::mutex mutex;
+    static thread_local int64_t total = 5;
+    for (int64_t dim : problem.dims) {
+        std::lock_guard<std::mutex> lock(mutex);
+        std::call_once(once, [dim] { total *= dim; });
+        total += dim;
+    }
+    results.add(total);
+    results.add(std::getenv("PIPESCOPE_NEVER_SET") == nullptr);
+}
+
 // False if there is no such topic.
 inline bool calculate(const std::string &topic, const Problem &problem, Results &results) {
     static const struct {
         const char *name;
         void (*run)(const Problem &, Results &);
     } TOPICS[] = {
-        {"integers", integers}, {"reals", reals}, {"loops", loops}, {"containers", containers}, {"text", text},
+        {"integers", integers}, {"reals", reals},     {"loops", loops},     {"containers", containers},
+        {"text", text},         {"strings", strings}, {"streams", streams}, {"statics", statics},
     };
     results = {};
     for (const auto &known : TOPICS) {

@@ -1,5 +1,5 @@
-// An operator that commits the fault that its attribute names, and is sound with any other word. It is only ever
-// interpreted. `path` is a file of the test's own.
+// An operator that commits the fault that its attribute names, and is sound with any other word. It is only
+// ever interpreted. `path` is a file of the test's own.
 #include "cann.h"
 
 #include <dlfcn.h>

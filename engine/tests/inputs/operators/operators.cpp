@@ -1,4 +1,5 @@
-// Sound operators, which each compiler builds for each host. support/operators.mjs describes them to a package.
+// Sound operators, which each compiler builds for each host. support/operators.mjs describes them to a
+// package.
 #include "calculations.h"
 #include "cann.h"
 
@@ -35,7 +36,8 @@ ge::graphStatus tile_calculate(gert::TilingContext *context) {
                     list_attribute<int64_t>(context, 1),
                     *attributes->GetAttrPointer<float>(2)};
     context->SetBlockDim(1);
-    bool is_known = calculate(attributes->GetAttrPointer<char>(0), problem, *context->GetTilingData<Results>());
+    bool is_known =
+        calculate(attributes->GetAttrPointer<char>(0), problem, *context->GetTilingData<Results>());
     return is_known ? ge::GRAPH_SUCCESS : ge::GRAPH_FAILED;
 }
 
@@ -110,7 +112,8 @@ struct Pad : ops::OpDef {
 };
 OP_ADD(Pad);
 
-// Registered has no OpDef. It learns of the platform as the vendor's own operators do, in a TilingParse function.
+// Registered has no OpDef. It learns of the platform as the vendor's own operators do, in a TilingParse
+// function.
 struct CompileInfo {
     uint32_t cores;
     uint64_t ub_bytes;
@@ -136,7 +139,8 @@ ge::graphStatus tile_registered(gert::TilingContext *context) {
 
 } // namespace
 
-// IMPL_OP_OPTILING fills a registry that is linked into the library, and that the runtime reads by these exports.
+// IMPL_OP_OPTILING fills a registry that is linked into the library, and that the runtime reads by these
+// exports.
 struct TypesToImpl {
     const char *name;
     ge::graphStatus (*infer_shape)(gert::InferShapeContext *);
