@@ -281,6 +281,21 @@ static uint64_t create_header(HostProcess *process) {
     return std_string_new_header(process, next_integer(process));
 }
 
+static uint64_t empty_header(HostProcess *process) {
+    return process->runtime->empty_string;
+}
+
+static uint64_t characters_of_header(HostProcess *process) {
+    return next_integer(process) + OLD_STRING_HEADER_BYTES;
+}
+
+static uint64_t set_length_in_header(HostProcess *process) {
+    uint64_t header = next_integer(process), length = next_integer(process);
+    store_word(process, header, length);
+    host_store(&process->memory, header + OLD_STRING_HEADER_BYTES + length, 1, 0);
+    return 0;
+}
+
 static uint64_t free_header(HostProcess *process) {
     heap_free(process, next_integer(process));
     return 0;
@@ -437,6 +452,9 @@ const Import STD_STRING_IMPORTS[] = {
     CONSTANT("13get_allocatorEv", give_zero),
 
     {"_ZNSs4_Rep9_S_createE*", create_header},
+    {"_ZNSs*12_S_empty_repEv", empty_header},
+    {"_ZNSs4_Rep10_M_refdataEv", characters_of_header},
+    {"_ZNSs4_Rep26_M_set_length_and_sharableEm", set_length_in_header},
     {"_ZNSs4_Rep10_M_destroyE*", free_header},
     {"_ZNSs4_Rep10_M_disposeE*", dispose_header},
     {"_ZNSs4_Rep8_M_cloneE*", clone_header},

@@ -124,10 +124,10 @@ static StdString string_of(HostProcess *process, uint64_t buffer) {
 }
 
 static void rewind_buffer(HostProcess *process, uint64_t buffer) {
-    bool is_at_end = host_load(&process->memory, buffer + MODE, 4) & OPEN_AT_END;
+    bool appends = host_load(&process->memory, buffer + MODE, 4) & OPEN_AT_END;
     store_word(process, buffer + READ_POSITION, 0);
     store_word(process, buffer + WRITE_POSITION,
-               is_at_end ? std_string_span(string_of(process, buffer)).size : 0);
+               appends ? std_string_span(string_of(process, buffer)).size : 0);
 }
 
 static uint64_t initialise_ios(HostProcess *process) {
@@ -352,8 +352,24 @@ static uint64_t set_state(HostProcess *process) {
     return 0;
 }
 
+static uint64_t next_state(HostProcess *process) {
+    return host_load(&process->memory, next_integer(process) + STATE, 4);
+}
+
+static uint64_t is_good(HostProcess *process) {
+    return !next_state(process);
+}
+
+static uint64_t is_at_end(HostProcess *process) {
+    return (next_state(process) & AT_END) != 0;
+}
+
 static uint64_t is_sound(HostProcess *process) {
-    return !(host_load(&process->memory, next_integer(process) + STATE, 4) & ~(uint64_t)AT_END);
+    return !(next_state(process) & ~(uint64_t)AT_END);
+}
+
+static uint64_t has_failed(HostProcess *process) {
+    return !is_sound(process);
 }
 
 static uint64_t get_line(HostProcess *process) {
@@ -395,6 +411,10 @@ const Import STREAM_IMPORTS[] = {
     {"_ZN" BASIC_IOS "4initE*", initialise_ios},
     {"_ZN" BASIC_IOS "5clearE*", set_state},
     {"_ZNK" BASIC_IOS "cvbEv", is_sound},
+    {"_ZNK" BASIC_IOS "ntEv", has_failed},
+    {"_ZNK" BASIC_IOS "4failEv", has_failed},
+    {"_ZNK" BASIC_IOS "4goodEv", is_good},
+    {"_ZNK" BASIC_IOS "3eofEv", is_at_end},
     {"_ZNK" BASIC_IOS "5widenEc", second_argument},
     {"_ZNSoC2E*", construct_base},
     {"_ZNSiC2E*", construct_base},
