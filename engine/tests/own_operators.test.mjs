@@ -2,8 +2,11 @@
 // builds them for each host.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, test } from 'node:test';
+import { libraryPath } from '../../wasm-build/page/operator-files.mjs';
+import { sectionOf } from './support/elf.mjs';
 import { buildFolder, builtForOperators, librariesOf, SAMPLE_OPERATOR } from './support/operators.mjs';
 import { analyze, query, refusal, scratch } from './support/pipescope.mjs';
 
@@ -17,7 +20,7 @@ const longs = (...values) => hexOf(BigInt64Array.from(values, BigInt));
 const product = (shape) => shape.reduce((a, b) => a * b, 1);
 
 function hostOf(answer) {
-  assert.ok(answer.host, answer.failed?.message);
+  assert.ok(answer.host, answer.error);
   return answer.host;
 }
 
@@ -115,8 +118,8 @@ function calculation(topic, { shape, sizes, ratio }) {
 const gives = (expected) => (answer) =>
   assert.deepEqual(Object.fromEntries(Object.keys(expected).map((key) => [key, hostOf(answer)[key]])), expected);
 const fails = (pattern) => (answer) => {
-  assert.equal(answer.failed?.kind, 'input');
-  assert.match(answer.failed.message, pattern);
+  assert.equal(answer.failed, 'input');
+  assert.match(answer.error, pattern);
 };
 
 // JoinTilingData, with each field aligned to its own size.
@@ -223,9 +226,41 @@ describe('faults of the host code', () => {
     faulty('system-call', fails(/system call/)),
     faulty('pointer', fails(/0x123456789ab0/)),
     faulty('null', fails(/null pointer/)),
-    faulty('exception', fails(/no tile fits/)),
-    faulty('range', fails(/out_of_range|range_check/)),
+    faulty('exception', fails(/std::runtime_error: no tile fits/)),
+    faulty('range', fails(/out_of_range: .*which is 2/)),
   ]);
 
   test('the file that they tried to remove is still there', () => assert.ok(existsSync(kept)));
+});
+
+describe('a library that cannot be loaded is named, with the cause', () => {
+  const LIBRARY = 'faults-gcc-x86_64-O2';
+  const [MACHINE, SEGMENT_TABLE, SEGMENT_SIZE] = [18, 32, 40];
+  const SYSCALL = Buffer.of(0x0f, 0x05);
+  function spanOf(bytes, name) {
+    const section = sectionOf(bytes, name);
+    return [bytes.indexOf(section), bytes.indexOf(section) + section.length];
+  }
+  const relocations = (bytes) => spanOf(bytes, '.rela.dyn')[0];
+  const damages = [
+    [/is for RISC-V/, (bytes) => bytes.writeUInt16LE(243, MACHINE)],
+    [
+      /past the limit of 128 MiB/,
+      (bytes) => bytes.writeUInt32LE(2 ** 31, bytes.readUInt32LE(SEGMENT_TABLE) + SEGMENT_SIZE),
+    ],
+    [/damaged, in r_offset/, (bytes) => bytes.writeInt32LE(-8, relocations(bytes))],
+    [/relocation of type 99/, (bytes) => bytes.writeUInt32LE(99, relocations(bytes) + 8)],
+    [/a constructor stops at .*system call/, (bytes) => bytes.fill(SYSCALL, ...spanOf(bytes, '.text'))],
+  ];
+  for (const [cause, damage] of damages) {
+    test(cause.source, () => {
+      const { folder } = buildFolder('faults', [LIBRARY]);
+      const bytes = readFileSync(builtForOperators(`${LIBRARY}.so`));
+      damage(bytes);
+      writeFileSync(join(folder, libraryPath(LIBRARY)), bytes);
+      const message = refusal(['analyze', folder, '--input', 'x=float32:8']);
+      assert.match(message, cause);
+      assert.match(message, /libcust_opmaster/);
+    });
+  }
 });

@@ -23,12 +23,16 @@ operator_compiler_gcc = $(1)-linux-gnu-g++
 operator_compiler_clang = clang++-14 --target=$(1)-linux-gnu -fuse-ld=lld-14
 # CANN asks for the old std::string. -O3, and Clang at -O0, have the new one.
 operator_string_abi = -D_GLIBCXX_USE_CXX11_ABI=$(if $(filter %-O3 clang-O0,$(1)),1,0)
+# Between them, the builds have each kind of relocation and of hash table.
+OPERATOR_FLAGS_operators-gcc-aarch64-O0 := -Wl,--hash-style=sysv -ftls-model=initial-exec
+OPERATOR_FLAGS_operators-gcc-x86_64-O1 := -mtls-dialect=gnu2 -D_FORTIFY_SOURCE=2 -fstack-protector-all
+OPERATOR_FLAGS_operators-clang-aarch64-O3 := -Wl,--pack-dyn-relocs=relr
 operator_command = $(call operator_compiler_$(word 2,$(1)),$(word 3,$(1))) -$(word 4,$(1)) \
 	$(call operator_string_abi,$(word 2,$(1))-$(word 4,$(1))) $(OPERATOR_INPUTS)/$(word 1,$(1)).cpp
 
 build/operators/%.so: $(wildcard $(OPERATOR_INPUTS)/*) samples/operator/cann.h | tools-host-compilers
 	@mkdir -p $(@D)
-	@$(call operator_command,$(subst -, ,$*)) $(OPERATOR_FLAGS) -fPIC -shared -o $@
+	@$(call operator_command,$(subst -, ,$*)) $(OPERATOR_FLAGS) $(OPERATOR_FLAGS_$*) -fPIC -shared -o $@
 
 build/operators/native: $(addprefix $(OPERATOR_INPUTS)/,native.cpp calculations.h) | tools-host-compilers
 	@mkdir -p $(@D)

@@ -13,7 +13,10 @@ export function hostSeeds() {
   ['aarch64', 'x86_64'].forEach((host, bit) => {
     const library = readFileSync(builtForOperators(`faults-gcc-${host}-O2.so`));
     seeds[`library-${host}`] = library;
-    seeds[`instructions-${host}`] = Buffer.concat([Buffer.of(INSTRUCTIONS + bit, 0, 0, 0), sectionOf(library, '.text')]);
+    seeds[`instructions-${host}`] = Buffer.concat([
+      Buffer.of(INSTRUCTIONS + bit, 0, 0, 0),
+      sectionOf(library, '.text'),
+    ]);
   });
   for (let table = 0; table < TABLES; table++) {
     const calls = Array.from({ length: 24 }, (_, index) => [table, index, index, ...ARGUMENTS]);

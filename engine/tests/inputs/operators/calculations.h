@@ -255,6 +255,12 @@ inline void streams(const Problem &problem, Results &results) {
         results.add(line.size());
 }
 
+// The loader must run this to learn which function `tripled` is.
+extern "C" [[gnu::visibility("hidden")]] int64_t (*choose_tripled())(int64_t) {
+    return [](int64_t value) { return 3 * value; };
+}
+[[gnu::visibility("hidden")]] int64_t tripled(int64_t) __attribute__((ifunc("choose_tripled")));
+
 inline void statics(const Problem &problem, Results &results) {
     static std::once_flag once;
     static std::mutex mutex;
@@ -264,7 +270,7 @@ inline void statics(const Problem &problem, Results &results) {
         std::call_once(once, [dim] { total *= dim; });
         total += dim;
     }
-    results.add(total);
+    results.add(tripled(total));
     results.add(std::getenv("PIPESCOPE_NEVER_SET") == nullptr);
 }
 
