@@ -258,7 +258,7 @@ describe('a library that cannot be loaded is named, with the cause', () => {
       const bytes = readFileSync(builtForOperators(`${LIBRARY}.so`));
       damage(bytes);
       writeFileSync(join(folder, libraryPath(LIBRARY)), bytes);
-      const message = refusal(['analyze', folder, '--input', 'x=float32:8']);
+      const message = analyze([folder]).notes.join('\n');
       assert.match(message, cause);
       assert.match(message, /libcust_opmaster/);
     });

@@ -93,10 +93,12 @@ bool a64_system_register(HostCpu *cpu, uint32_t word) {
     }
 }
 
-// All but BRK, such as SVC, stop as instructions that are not interpreted.
+// All but BRK and SVC stop as instructions that are not interpreted.
 bool a64_exception(HostCpu *cpu, uint32_t word) {
     if (bits(word, 23, 21) == 1 && bits(word, 4, 0) == 0)
         host_stop_at_trap(cpu, "brk");
+    if (bits(word, 23, 21) == 0 && bits(word, 4, 0) == 1)
+        host_stop_at_trap(cpu, "svc");
     return false;
 }
 

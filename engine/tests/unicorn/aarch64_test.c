@@ -189,7 +189,7 @@ TEST(aarch64_stops_at_the_word_and_names_its_class) {
         HostStop stop;
         const char *message;
     } CASES[] = {
-        {0xd4000001, STOP_UNKNOWN_INSTRUCTION, "system call or exception, with the bytes 010000d4"}, // svc #0
+        {0xd4000001, STOP_TRAP, "makes a system call"}, // svc #0
         {0xd4207d00, STOP_TRAP, "brk"},
         {0x00000000, STOP_TRAP, "udf"},
         {0xd51b4401, STOP_UNKNOWN_INSTRUCTION, "system register move"},    // msr fpcr, x1
