@@ -381,7 +381,7 @@ TEST(x86_64_stops_at_the_instruction_and_names_it) {
         HostStop stop;
         const char *message;
     } CASES[] = {
-        {"0f05", STOP_TRAP, "SYSCALL"},
+        {"0f05", STOP_TRAP, "makes a system call"},
         {"0f0b", STOP_TRAP, "UD2"},
         {"c5f877", STOP_UNKNOWN_INSTRUCTION, "AVX (VEX), with the bytes c5f877"}, // vzeroupper
         {"db6c2408", STOP_UNKNOWN_INSTRUCTION, "x87, with the bytes db6c2408"},   // fld tbyte [rsp + 8]
