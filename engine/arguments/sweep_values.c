@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { USUAL_HALVINGS = 4, USUAL_POINTS = 8 };
+
 static void add_text(Arena *arena, Strings *values, const char *text) {
     if (values->count == LIMIT_SWEEP_POINTS)
         fail_as(arena, FAILURE_LIMIT, "a sweep may have at most %d values", LIMIT_SWEEP_POINTS);
@@ -75,17 +77,24 @@ Strings sweep_values_read(Arena *arena, const char *text) {
 }
 
 Strings sweep_values_around(Arena *arena, uint64_t value, uint64_t most) {
-    const int halvings = 4, points = 8;
     Strings values = {0};
     if (value == 0)
         add_number(arena, &values, value++);
-    for (int i = 0; i < halvings && value % 2 == 0; i++)
+    for (int i = 0; i < USUAL_HALVINGS && value % 2 == 0; i++)
         value /= 2;
-    for (; values.count < (size_t)points; value *= 2) {
+    for (; values.count < USUAL_POINTS; value *= 2) {
         add_number(arena, &values, value);
         if (value > most / 2)
             break;
     }
+    return values;
+}
+
+Strings sweep_fractions_around(Arena *arena, double value) {
+    Strings values = {0};
+    double least = (value != 0 ? value : 1) / (1 << USUAL_HALVINGS);
+    for (int i = 0; i < USUAL_POINTS; i++)
+        add_text(arena, &values, format_string(arena, "%g", least * (1 << i)));
     return values;
 }
 

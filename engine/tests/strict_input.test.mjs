@@ -64,7 +64,7 @@ test('so is a setup, and its clock holds for a kernel', () => {
 
 test('an option that is given twice is refused, unless it says the same or adds up', () => {
   assert.match(refusal(['analyze', kernel, '--fail-on', 'advice', '--fail-on', 'error']), /--fail-on is given twice/);
-  assert.match(refusal(['sweep', kernel, '--vary', 'tiling+4=1,2', '--vary', 'blocks=4']), /--vary is given twice/);
+  assert.match(refusal(['sweep', kernel, '--vary', 'blocks=1,2', '--vary', 'blocks=4']), /blocks is varied twice/);
   assert.match(refusal(['analyze', kernel, '--set', 'tiling+4=1', '--set', 'tiling+4=2']), /"tiling\+4" twice/);
   assert.match(refusal(['analyze', kernel, '--instruction-limit', '0']), /from 1 to/);
   assert.equal(analyze([kernel, launch('"l2":"cold"'), '--blocks', '2', '--blocks=2']).run.blocks, 2);

@@ -1,94 +1,45 @@
-// Time against one field or the block count. Each point is a whole analysis, so it is checked for errors too.
+// Time and bandwidth over a grid of values. Each point is a whole analysis, so it is checked for errors too.
+#include "analysis/sweep/sweep.h"
 #include "analysis/kernel/launch.h"
+#include "analysis/sweep/shapes.h"
 #include "api/session.h"
-#include "arguments/sweep_values.h"
 #include "base/i18n.h"
 #include "report/run_json.h"
 
 #include <string.h>
 
 typedef struct {
-    Request *request;
-    const Analysis *analysis;
-    const char *field;
-    const cJSON *found; // the launch that saves each point the search, or NULL
-    Arena *scratch;     // these three are of the point at hand
-    const char *value;
-    Json point;
-} Sweep;
+    const Sweep *sweep;
+    Arena *scratch;
+    const cJSON *setup;
+    Json json;
+} SweepPoint;
 
-static bool is_blocks(const char *field) {
-    return same_word(field, "blocks");
+static Sweep requested_sweep(Request *request) {
+    return sweep_read(request->arena, request_analysis(request, "analysis"), request->name, request->json);
 }
 
-static const KernelModel *swept_kernel(Request *request, const Analysis *analysis) {
-    const KernelModel *model = analysis->kernel;
-    if (!model || !model->timing)
-        fail(request->arena, "%s is no timed kernel", analysis->subject.title);
-    return model;
-}
-
-static Strings usual_values(Arena *arena, const KernelModel *model, const EditedLaunch *edited,
-                            const char *key) {
-    const Launch *launch = edited->survey.launch;
-    if (is_blocks(key)) {
-        const uint32_t *cores = model->chip->cores;
-        bool needs_cube = model->kernel->entries[CORE_CUBE] != NONE;
-        return sweep_values_of_blocks(arena, launch->blocks, cores[needs_cube ? CORE_CUBE : CORE_VECTOR]);
-    }
-    FieldPlace field = launch_find_field(arena, launch, edited->cut_off, key);
-    const LaunchArea *area = &launch->areas.items[field.area];
-    unsigned size = scalar_bytes(field.annotation.type);
-    bool is_count =
-        !scalar_is_float(field.annotation.type) && field.annotation.offset + size <= area->bytes.count;
-    uint64_t most = bits(UINT64_MAX, 8 * size - 2, 0),
-             value = is_count ? launch_annotation_value(area, &field.annotation) : 1;
-    return sweep_values_around(arena, value <= most ? value : 1, most);
-}
-
-static Strings requested_values(Request *request, const Analysis *analysis, const char *field) {
-    Arena *arena = request->arena;
-    const KernelModel *model = swept_kernel(request, analysis);
-    const char *text = json_string_or(arena, request->name, request->json, "values", NULL);
-    if (text)
-        return sweep_values_read(arena, text);
-    return usual_values(arena, model, analysis_edited_launch(arena, analysis), field);
+static void axis_to_json(const SweepAxis *axis, Json json) {
+    static const char *const KINDS[] = {[AXIS_BLOCKS] = "blocks",
+                                        [AXIS_FIELD] = "field",
+                                        [AXIS_DIMENSION] = "dimension",
+                                        [AXIS_ATTRIBUTE] = "attribute"};
+    json_add_string(json, "field", axis->field);
+    json_add_string(json, "kind", KINDS[axis->kind]);
+    json_add_strings(json, "values", axis->values);
 }
 
 static void plan(Request *request) {
-    const Analysis *analysis = request_analysis(request, "analysis");
-    const char *field = json_required_string(request->arena, request->name, request->json, "field");
-    Strings values = requested_values(request, analysis, field);
-    if (!is_blocks(field)) {
-        const EditedLaunch *edited = analysis_edited_launch(request->arena, analysis);
-        launch_find_field(request->arena, edited->survey.launch, edited->cut_off, field);
-    }
-    json_add_strings(request->answer, "values", values);
-}
-
-static void copy_all_but(Json to, const cJSON *from, const char *left_out) {
-    JSON_EACH (member, from)
-        if (!same_word(member->string, left_out))
-            json_add_copy(to, member->string, member);
-}
-
-static Json setup_of_point(const Sweep *sweep) {
-    const cJSON *usual = sweep->analysis->setup, *usual_edits = json_get(usual, "edits");
-    Json setup = json_new_object(sweep->scratch);
-    json_add_copy(setup, "launch", sweep->found);
-    JSON_EACH (member, usual)
-        if (!same_word(member->string, "edits") && !(sweep->found && same_word(member->string, "launch")))
-            json_add_copy(setup, member->string, member);
-    Json edits = json_add_object(setup, "edits");
-    copy_all_but(edits, usual_edits, is_blocks(sweep->field) ? "blocks" : "values");
-    if (is_blocks(sweep->field)) {
-        json_add_string(edits, "blocks", sweep->value);
-        return setup;
-    }
-    Json values = json_add_object(edits, "values");
-    copy_all_but(values, json_get(usual_edits, "values"), sweep->field);
-    json_add_string(values, sweep->field, sweep->value);
-    return setup;
+    Arena *arena = request->arena;
+    Sweep sweep = requested_sweep(request);
+    sweep_check_fields(arena, &sweep);
+    json_add_strings(request->answer, "values", LIST_AT(sweep.axes, 0).values);
+    Json axes = json_add_array(request->answer, "axes"), grid = json_add_array(request->answer, "grid");
+    LIST_EACH (axis, sweep.axes)
+        axis_to_json(axis, json_add_object(axes, NULL));
+    for (size_t i = 0; i < sweep.points; i++)
+        json_add_strings(grid, NULL, sweep_point_values(arena, &sweep, i));
+    json_add_strings(request->answer, "notes", sweep_notes(arena, &sweep));
 }
 
 // A fault that rests on an assumed value is no error of the kernel's, but it still spoils the point.
@@ -100,40 +51,69 @@ static const char *problem_of(const Analysis *analysis) {
     return NULL;
 }
 
+static void bandwidth_to_json(const KernelModel *model, Json json) {
+    const Work *work = &model->timing->work;
+    Constants constants = constants_at_clock(model->options.constants, model->options.mhz);
+    double bytes = (double)(work->gm_read_bytes + work->gm_write_bytes + model->run->work.gm_scalar_write_bytes);
+    double ghz = model->options.mhz / 1000, cores = model->chip->cores[CORE_CUBE];
+    json_add_rounded(json, "achieved", bytes / model->timing->schedule->cycles * ghz, 3);
+    json_add_rounded(json, "memory_limit", constants.memory_rate_per_core * cores * ghz, 3);
+    json_add_rounded(json, "l2_limit", constants.l2_rate_per_core * cores * ghz, 3);
+}
+
 static void time_point(void *argument) {
-    Sweep *sweep = argument;
-    const Analysis *analysis =
-        analysis_make(sweep->scratch, sweep->analysis->inputs, setup_of_point(sweep).node);
-    const KernelModel *model = swept_kernel(sweep->request, analysis);
-    run_to_json(model->run, model->timing, model->outcome, sweep->point);
-    json_add_integer(sweep->point, "assumptions", (int64_t)model->assumptions.count);
-    json_add_string(sweep->point, "problem", problem_of(analysis));
-    json_add_strings(sweep->point, "incomplete", analysis->incomplete);
+    const SweepPoint *point = argument;
+    Json json = point->json;
+    const Analysis *analysis = analysis_make(point->scratch, point->sweep->analysis->inputs, point->setup);
+    const KernelModel *model = analysis->kernel;
+    const char *problem = problem_of(analysis);
+    if (!model || !model->timing) {
+        json_add_string(json, "problem",
+                        problem ? problem : say(json.arena, "%s is no timed kernel", analysis->subject.title));
+        return;
+    }
+    json_add_integer(json, "blocks", model->launch->blocks);
+    run_to_json(model->run, model->timing, model->outcome, json);
+    if (!problem && model->outcome == OUTCOME_ENDS && model->timing->schedule->cycles > 0)
+        bandwidth_to_json(model, json_add_object(json, "gb_per_second"));
+    json_add_integer(json, "assumptions",
+                     (int64_t)(model->assumptions.count + sweep_assumed_tensors(point->sweep)));
+    json_add_string(json, "problem", problem);
+    json_add_strings(json, "incomplete", analysis->incomplete);
 }
 
-static void sweep_field(Request *request) {
+// The launch that saves each point the search, or NULL.
+static const cJSON *found_launch(Arena *arena, const Sweep *sweep) {
+    const Launch *found = sweep->description ? NULL : analysis_found_launch(arena, sweep->analysis);
+    if (!found)
+        return NULL;
+    Json json = json_new_object(arena);
+    launch_to_json(found, json);
+    return json.node;
+}
+
+static void run_sweep(Request *request) {
     Arena *arena = request->arena;
-    Sweep sweep = {request, request_analysis(request, "analysis"),
-                   json_required_string(arena, request->name, request->json, "field")};
-    Strings values = requested_values(request, sweep.analysis, sweep.field);
-    const Launch *found = analysis_found_launch(arena, sweep.analysis);
-    if (found) {
-        Json json = json_new_object(arena);
-        launch_to_json(found, json);
-        sweep.found = json.node;
-    }
+    Sweep sweep = requested_sweep(request);
+    if (sweep.axes.count > 1)
+        sweep_check_fields(arena, &sweep);
+    const cJSON *launch = found_launch(arena, &sweep);
     Json points = json_add_array(request->answer, "points");
-    for (size_t i = 0; i < values.count; i++) {
-        report_progress(arena, translate(arena, N_("Sweeping")), (double)i, (double)values.count);
-        sweep.scratch = arena_new(arena);
-        sweep.value = values.items[i];
-        sweep.point = json_add_object(points, NULL);
-        json_add_string(sweep.point, "value", sweep.value);
+    for (size_t i = 0; i < sweep.points; i++) {
+        report_progress(arena, translate(arena, N_("Sweeping")), (double)i, (double)sweep.points);
+        Arena *scratch = arena_new(arena);
+        Strings values = sweep_point_values(scratch, &sweep, i);
+        SweepPoint point = {&sweep, scratch, sweep_point_setup(scratch, &sweep, values, launch),
+                            json_add_object(points, NULL)};
+        json_add_string(point.json, "value", LIST_AT(values, 0));
+        json_add_strings(point.json, "values", values);
+        if (sweep_changes_shapes(&sweep))
+            sweep_shapes_to_json(&sweep, values, false, json_add_object(point.json, "shapes"));
         Failure failure;
-        if (!attempt_input(sweep.scratch, time_point, &sweep, &failure))
-            json_add_string(sweep.point, "problem", failure.message);
-        arena_free(sweep.scratch);
+        if (!attempt_input(scratch, time_point, &point, &failure))
+            json_add_string(point.json, "problem", failure.message);
+        arena_free(scratch);
     }
 }
 
-const RequestType sweep_requests[] = {{"sweep_values", plan}, {"sweep", sweep_field}, {0}};
+const RequestType sweep_requests[] = {{"sweep_values", plan}, {"sweep", run_sweep}, {0}};

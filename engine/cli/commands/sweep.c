@@ -1,24 +1,43 @@
-#include "base/i18n.h"
 #include "cli/analysis.h"
 #include "cli/spread.h"
+#include "cli/sweep_text.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum { BAR_WIDTH = 30 };
-
-static Json sweep_request(Cli *cli, const char *query, const char *field, const char *values) {
-    Json request = cli_new_request(cli, query);
-    json_add_string(request, "field", field);
-    json_add_string(request, "values", values);
-    return request;
+static void add_axis(Json vary, const char *field, const char *values) {
+    Json axis = json_add_object(vary, NULL);
+    json_add_string(axis, "field", field);
+    json_add_string(axis, "values", values);
 }
 
-static void add_points(Cli *cli, const char *field, const char *values, Json points) {
+static const cJSON *plan_sweep(Cli *cli) {
+    Json request = cli_new_request(cli, "sweep_values"), vary = json_add_array(request, "vary");
+    Strings options = cli_option_values(cli, "--vary");
+    if (!options.count)
+        add_axis(vary, "blocks", NULL);
+    for (size_t i = 0; i < options.count; i++) {
+        if (i > 0 && text_equals(options.items[i], options.items[0]))
+            continue;
+        const char *option = text_as_plain(cli->arena, options.items[i]), *equals = strchr(option, '=');
+        add_axis(vary, arena_substring(cli->arena, option, strcspn(option, "=")), equals ? equals + 1 : NULL);
+    }
+    return cli_ask(cli, request);
+}
+
+static const char *point_request(Cli *cli, const cJSON *axes, const cJSON *values) {
+    Json request = cli_new_request(cli, "sweep"), vary = json_add_array(request, "vary");
+    int index = 0;
+    JSON_EACH (axis, axes)
+        add_axis(vary, cJSON_GetStringValue(json_get(axis, "field")),
+                 cJSON_GetStringValue(cJSON_GetArrayItem(values, index++)));
+    return json_print(cli->arena, request.node, false);
+}
+
+static void add_points(Cli *cli, const cJSON *plan, Json points) {
     Strings requests = {0};
-    JSON_EACH (value, json_get(cli_ask(cli, sweep_request(cli, "sweep_values", field, values)), "values"))
-        LIST_ADD(cli->arena, requests,
-                 json_print(cli->arena, sweep_request(cli, "sweep", field, value->valuestring).node, false));
+    JSON_EACH (values, json_get(plan, "grid"))
+        LIST_ADD(cli->arena, requests, point_request(cli, json_get(plan, "axes"), values));
     Strings answers = cli_spread(cli, requests);
     LIST_EACH (answer, answers) {
         cli_fail_if_refused(cli, *answer);
@@ -27,54 +46,26 @@ static void add_points(Cli *cli, const char *field, const char *values, Json poi
     }
 }
 
-static const char *problem_of(Cli *cli, const cJSON *point) {
-    return cli_string(cli, point, json_get(point, "problem") ? "problem" : "stop_cause");
-}
-
-static void print_points(Cli *cli, const char *field, const cJSON *points) {
-    double longest = 1, assumptions = 0;
-    JSON_EACH (point, points) {
-        longest = MAX(longest, *problem_of(cli, point) ? 0 : cli_number(point, "cycles"));
-        assumptions = MAX(assumptions, cli_number(point, "assumptions"));
-    }
-    int width = MAX((int)strlen(field), 10);
-    printf("%*s %13s %10s %10s\n", width, cli_printable(cli, field), "cycles", "us", "written");
-    JSON_EACH (point, points) {
-        printf("%*s ", width, cli_string(cli, point, "value"));
-        if (*problem_of(cli, point)) {
-            printf("%13s  %s\n", "-", problem_of(cli, point));
-            continue;
-        }
-        printf("%13s %10.2f %10s  ", cli_count(cli, point, "cycles"), cli_number(point, "microseconds"),
-               byte_size(cli->arena, (uint64_t)(cli_number(point, "gm_write_bytes") +
-                                                cli_number(point, "gm_scalar_write_bytes"))));
-        for (int i = 0; i < BAR_WIDTH * cli_number(point, "cycles") / longest; i++)
-            putchar('#');
-        putchar('\n');
-    }
-    puts(assumptions > 0 ? "\nTimes are modelled, and rest on assumptions: \"pipescope analyze\" lists them."
-                         : "\nTimes are modelled.");
-}
-
 static int run(Cli *cli) {
-    const char *varied = cli_option(cli, "--vary") ? cli_option(cli, "--vary") : "blocks";
-    const char *equals = strchr(varied, '='),
-               *field = arena_substring(cli->arena, varied, strcspn(varied, "="));
     cli_analyze(cli, cli_analyze_request(cli, cli->operands, "main"));
+    const cJSON *plan = plan_sweep(cli);
     Json result = json_new_object(cli->arena);
-    json_add_string(result, "field", field);
-    add_points(cli, field, equals ? equals + 1 : NULL, json_add_array(result, "points"));
+    json_add_copy(result, "field", json_get(json_first_child(json_get(plan, "axes")), "field"));
+    json_add_copy(result, "axes", json_get(plan, "axes"));
+    json_add_copy(result, "notes", json_get(plan, "notes"));
+    add_points(cli, plan, json_add_array(result, "points"));
     const char *text = json_print(cli->arena, result.node, false);
     if (cli_option(cli, "--json"))
         puts(text);
     else
-        print_points(cli, field, json_get(json_parse(cli->arena, "answer", text), "points"));
+        cli_print_sweep(cli, json_parse(cli->arena, "answer", text));
     return EXIT_ANALYSED;
 }
 
 static const Option OPTIONS[] = {
-    {"--vary", "FIELD[=VALUES]",
-     "a field, or blocks (the default); values as 1,2,4 or 1..48 or 0..4096+512 or 64..65536x2"},
+    {"--vary", "WHAT[=VALUES]",
+     "a dimension such as x.1, several that move together such as x.1,gamma.0, an attribute, a field, or "
+     "blocks (the default); values as 1,2,4 or 1..48 or 0..4096+512 or 64..65536x2; repeat it for a grid"},
     JOBS_OPTION,
     {"--json", NULL, "print the points as JSON"},
     {0},
@@ -83,10 +74,11 @@ static const Option OPTIONS[] = {
 const Command sweep_command = {
     .name = "sweep",
     .operands = "FILE... [OPTIONS]",
-    .summary = "Time a kernel for many values of one field, or of the block count.",
+    .summary = "Time a kernel over many shapes, attributes, field values or block counts.",
     .options = OPTIONS,
     .shared_options = SETUP_OPTIONS,
-    .examples = "  pipescope sweep add.o --launch add.launch.json --vary blocks=1..48\n"
-                "  pipescope sweep add.o --struct add_tiling.h --vary tileNum=1..64x2\n",
+    .examples = "  pipescope sweep custom_opp.run --input x=float16:8x2048 --vary x.1=64..65536x2\n"
+                "  pipescope sweep add.o --launch add.launch.json --vary blocks=1..48\n"
+                "  pipescope sweep add.o --struct add_tiling.h --vary tileNum=1..64x2 --vary blocks=8,16\n",
     .run = run,
 };

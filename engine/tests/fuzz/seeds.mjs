@@ -150,6 +150,7 @@ fault kernel_name=add, fault kernel info ext=none`;
       { query: 'launch' },
       { query: 'sweep_values', field: 'length', values: '1..64x2' },
       { query: 'sweep', field: 'blocks', values: '1..2' },
+      { query: 'sweep_values', vary: [{ field: 'length' }, { field: 'blocks', values: '1,2' }] },
     ),
     lines: script(
       sets.debug,

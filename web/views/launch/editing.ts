@@ -6,7 +6,8 @@ import type { LaunchAnswer } from './types';
 /** Why it was refused, or undefined. The last result then stays. */
 export type Refusal = Promise<string | undefined>;
 
-export const sweptField = viewState('sweep.field', 'blocks');
+/** Empty until one is chosen. */
+export const sweptField = viewState('sweep.field', '');
 export const sweptValues = viewState('sweep.values', '');
 
 export function editsOf(from: Setup): Edits {

@@ -1,5 +1,5 @@
-// The answers to "launch", "sweep" and "constants" (docs/launch.md).
-import type { Launch, Run } from '../../kit';
+// The answers to "launch" and "constants" (docs/launch.md).
+import type { Launch } from '../../kit';
 
 /** That of an analysis, which always states these two. */
 export type LaunchFile = Launch & Required<Pick<Launch, 'kernel' | 'blocks'>>;
@@ -37,12 +37,6 @@ export interface LaunchAnswer {
   matmul?: { value: string; assumed: boolean }[];
   launch: LaunchFile;
   found?: LaunchFile;
-}
-
-export interface SweepPoint extends Partial<Run> {
-  value: string;
-  problem?: string;
-  assumptions?: number;
 }
 
 export interface Constant {

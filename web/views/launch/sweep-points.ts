@@ -1,0 +1,119 @@
+// The points of a sweep (docs/sweeps.md). They are asked for one by one, so the page stays alive.
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { catalogue, engine, files, isCancelled, messageOf, type Run, setup, type Setup, t } from '../../kit';
+import { editsOf, type Refusal, tryChange } from './editing';
+
+export interface SweepPoint extends Partial<Run> {
+  value: string;
+  /** One for each axis. */
+  values: string[];
+  /** The setup's member for this point, if the sweep changes it. */
+  shapes?: Setup['shapes'];
+  tiling_key?: string;
+  gb_per_second?: { achieved: number; memory_limit: number; l2_limit: number };
+  problem?: string;
+  assumptions?: number;
+}
+
+export interface WantedAxis {
+  field: string;
+  values?: string;
+}
+
+export interface SweepAxis {
+  field: string;
+  kind: 'blocks' | 'field' | 'dimension' | 'attribute';
+  values: string[];
+}
+
+interface Plan {
+  axes: SweepAxis[];
+  grid: string[][];
+  notes: string[];
+}
+
+export interface Sweep extends Plan {
+  points: SweepPoint[];
+  error?: string;
+}
+
+const NO_SWEEP: Sweep = { axes: [], grid: [], notes: [], points: [] };
+
+export const problemOf = (point: SweepPoint): string | undefined => point.problem ?? point.stop_cause;
+
+// Picking a point sets the swept fields, which changes no point.
+function allElse(axes: WantedAxis[]): string {
+  const { values, blocks, ...edits } = editsOf(setup.value);
+  const others = Object.entries({ blocks, ...values }).filter(
+    ([name, value]) => value !== undefined && axes.every(({ field }) => field !== name),
+  );
+  return JSON.stringify([{ ...setup.value, launch: undefined, shapes: undefined, edits }, others]);
+}
+
+// Nor does picking its shapes, once all points are in.
+function useSweptShapes({ points, grid }: Sweep): string {
+  const shapes = JSON.stringify(setup.value.shapes ?? {});
+  const swept = useRef(shapes);
+  const wasPicked = points.length === grid.length && points.some((point) => JSON.stringify(point.shapes) === shapes);
+  if (!wasPicked) swept.current = shapes;
+  return swept.current;
+}
+
+/** With no axes, it asks nothing. */
+export function useSweep(subject: string, wantedAxes: WantedAxis[]): Sweep {
+  const [sweep, setSweep] = useState(NO_SWEEP);
+  const shapes = useSweptShapes(sweep);
+  useEffect(() => {
+    const wanted = new AbortController();
+    const ask = async <Answer>(query: string, vary: WantedAxis[]): Promise<Answer> => {
+      const answer = await engine.request<Answer>({ query, vary }, { signal: wanted.signal });
+      wanted.signal.throwIfAborted();
+      return answer;
+    };
+    const run = async (): Promise<void> => {
+      const plan = await ask<Plan>('sweep_values', wantedAxes);
+      setSweep({ ...plan, points: [] });
+      for (const values of plan.grid) {
+        const vary = plan.axes.map(({ field }, index) => ({ field, values: values[index] }));
+        const { points } = await ask<Sweep>('sweep', vary);
+        setSweep((last) => ({ ...last, points: [...last.points, ...points] }));
+      }
+    };
+    setSweep(NO_SWEEP);
+    if (wantedAxes.length === 0) return;
+    run().catch((error: unknown) => {
+      if (wanted.signal.aborted) return;
+      setSweep((last) => ({ ...last, error: isCancelled(error) ? t('The sweep was cancelled.') : messageOf(error) }));
+    });
+    return () => wanted.abort();
+  }, [subject, JSON.stringify(wantedAxes), allElse(wantedAxes), shapes, files.value, catalogue.value]);
+  return sweep;
+}
+
+/** Makes the point's launch the open one, in one step of Undo. */
+export function openPoint(axes: SweepAxis[], point: SweepPoint): Refusal {
+  return tryChange((before) => {
+    const edits = { ...editsOf(before) };
+    axes.forEach(({ kind, field }, index) => {
+      if (kind === 'blocks') edits.blocks = point.values[index];
+      if (kind === 'field') edits.values = { ...edits.values, [field]: point.values[index] };
+    });
+    return { shapes: point.shapes ?? before.shapes, edits: Object.keys(edits).length > 0 ? edits : undefined };
+  });
+}
+
+export function sweepAsCsv({ axes, points }: Sweep): string {
+  const keys = ['value', 'cycles', 'microseconds', 'gm_read_bytes', 'gm_write_bytes', 'macs', 'outcome'] as const;
+  const laterKeys = ['gm_scalar_write_bytes', 'blocks', 'tiling_key'] as const;
+  const laterAxes = axes.slice(1).map((_, index) => `value_${index + 2}`);
+  const heading = [...keys, 'has_problem', ...laterKeys, 'gb_per_second', 'memory_limit_gb_per_second', ...laterAxes];
+  const rows = points.map((point) => [
+    ...keys.map((key) => point[key]),
+    Boolean(problemOf(point)),
+    ...laterKeys.map((key) => point[key]),
+    point.gb_per_second?.achieved,
+    point.gb_per_second?.memory_limit,
+    ...point.values.slice(1),
+  ]);
+  return [heading, ...rows].map((row) => `${row.join(',')}\n`).join('');
+}
