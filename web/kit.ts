@@ -52,5 +52,7 @@ export * from './ui/Table';
 export * from './ui/Tabs';
 export * from './ui/VirtualList';
 export { baseName as fileName, nameOf, withAttachment, withFiles } from './workspace/builds';
+export { withShortHashes } from './workspace/names';
+export { isOtherBuild, withShapesOf } from './workspace/operators';
 export { commentedRelatives, type ShareChoices } from './workspace/sharing';
 export type { Build, Comment, Pin, Selection, Span, States } from './workspace/types';

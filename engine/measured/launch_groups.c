@@ -22,20 +22,48 @@ static const char *take_item(Arena *arena, const char **list) {
     return arena_substring(arena, start, (size_t)(end - start));
 }
 
-// Optional tensors that were not given are left out, and so is the usual format.
-static char *tensors_text(Arena *arena, const Table *table, size_t row, TensorColumns columns) {
+static TensorColumns input_columns(const Table *table) {
+    return (TensorColumns){table_column(table, "Input Shapes"), table_column(table, "Input Data Types"),
+                           table_column(table, "Input Formats")};
+}
+
+static TensorColumns output_columns(const Table *table) {
+    return (TensorColumns){table_column(table, "Output Shapes"), table_column(table, "Output Data Types"),
+                           table_column(table, "Output Formats")};
+}
+
+static ListedTensors listed_tensors(Arena *arena, const Table *table, size_t row, TensorColumns columns) {
     const char *shapes = text_or_empty(table, row, columns.shapes);
     const char *types = text_or_empty(table, row, columns.types);
     const char *formats = text_or_empty(table, row, columns.formats);
-    Text text = text_new(arena);
+    ListedTensors tensors = {0};
     while (*shapes || *types) {
         const char *shape = take_item(arena, &shapes), *type = take_item(arena, &types);
         const char *format = take_item(arena, &formats);
-        if (!*shape && (!*type || ends_with_word(type, "UNDEFINED")))
+        bool is_usual = !*format || same_word(format, "ND") || same_word(format, "FORMAT_ND");
+        bool is_absent = !*shape && (!*type || ends_with_word(type, "UNDEFINED"));
+        LIST_ADD(arena, tensors, (ListedTensor){shape, type, is_usual ? NULL : format, is_absent});
+    }
+    return tensors;
+}
+
+ListedTensors launch_listed_inputs(Arena *arena, const Table *table, size_t row) {
+    return listed_tensors(arena, table, row, input_columns(table));
+}
+
+ListedTensors launch_listed_outputs(Arena *arena, const Table *table, size_t row) {
+    return listed_tensors(arena, table, row, output_columns(table));
+}
+
+static char *tensors_text(Arena *arena, const Table *table, size_t row, TensorColumns columns) {
+    ListedTensors tensors = listed_tensors(arena, table, row, columns);
+    Text text = text_new(arena);
+    LIST_EACH (tensor, tensors) {
+        if (tensor->is_absent)
             continue;
-        text_printf(&text, "%s%s[%s]", text.count ? " " : "", type, shape);
-        if (*format && !same_word(format, "ND") && !same_word(format, "FORMAT_ND"))
-            text_printf(&text, ":%s", format);
+        text_printf(&text, "%s%s[%s]", text.count ? " " : "", tensor->type, tensor->shape);
+        if (tensor->format)
+            text_printf(&text, ":%s", tensor->format);
     }
     return text_string(&text);
 }
@@ -58,20 +86,15 @@ static void set_times(Arena *scratch, LaunchGroup *group, LaunchRows members) {
 }
 
 LaunchGroups launch_groups(Arena *arena, const Table *table, LaunchRows launches) {
-    TensorColumns input_columns = {table_column(table, "Input Shapes"),
-                                   table_column(table, "Input Data Types"),
-                                   table_column(table, "Input Formats")};
-    TensorColumns output_columns = {table_column(table, "Output Shapes"),
-                                    table_column(table, "Output Data Types"),
-                                    table_column(table, "Output Formats")};
+    TensorColumns of_inputs = input_columns(table), of_outputs = output_columns(table);
     Arena *scratch = arena_new(arena);
     LaunchGroups groups = {0};
     LIST(LaunchRows) members = {0};
     Names keys = {0};
     LIST_EACH (launch, launches) {
         Arena *texts = arena_new(scratch);
-        const char *inputs = tensors_text(texts, table, launch->row, input_columns);
-        const char *outputs = tensors_text(texts, table, launch->row, output_columns);
+        const char *inputs = tensors_text(texts, table, launch->row, of_inputs);
+        const char *outputs = tensors_text(texts, table, launch->row, of_outputs);
         const char *key =
             format_string(texts, "%s\n%s\n%u\n%u\n%s\n%s", launch->name, launch->core ? launch->core : "",
                           launch->blocks, launch->partner_blocks, inputs, outputs);

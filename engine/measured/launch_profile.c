@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "measured/board.h"
 #include "measured/counters.h"
+#include "measured/profiled_call.h"
 
 // The blocks over which the cycles of one kind of core are summed; 0 if they were not collected.
 static uint32_t blocks_on(const LaunchRow *launch, CoreKind kind) {
@@ -93,12 +94,34 @@ static const LaunchGroup *group_with_blocks(LaunchGroups groups, uint32_t blocks
     return found;
 }
 
+// Also gives each group its `shapes`. Of those with the call's tensors: the one that is asked for, else the
+// first with the model's blocks, else the first.
+static const LaunchGroup *group_of_call(Arena *arena, const Table *table, LaunchGroups groups,
+                                        const ProfileChoice *choice) {
+    const LaunchGroup *best = NULL;
+    int best_fit = 0;
+    LIST_EACH (group, groups) {
+        Arena *scratch = arena_new(arena);
+        const HostCall *call = profiled_call(scratch, table, group->median.row, choice->call->definition);
+        bool is_asked_for = group - groups.items + 1 == (int64_t)choice->launch_group;
+        bool may_be = call ? profiled_call_matches(call, choice->call) : is_asked_for && !group->inputs;
+        int fit = !may_be ? 0 : is_asked_for ? 3 : group->median.blocks == choice->blocks ? 2 : 1;
+        group->shapes = call ? profiled_call_shapes(arena, call) : NULL;
+        best = fit > best_fit ? group : best;
+        best_fit = MAX(fit, best_fit);
+        arena_free(scratch);
+    }
+    return best;
+}
+
 // Beside a model, a group that may be of other work than the model's would mislead, so then it is NULL.
 static const LaunchGroup *choose_group(Arena *arena, const Table *table, LaunchGroups groups,
                                        const ProfileChoice *choice) {
     if (choice->launch_group > groups.count)
         fail(arena, "\"launch_group\" must be at most %zu for this operator of %s", groups.count,
              table->path);
+    if (choice->call)
+        return group_of_call(arena, table, groups, choice);
     if (choice->launch_group)
         return &LIST_AT(groups, choice->launch_group - 1);
     return choice->kernel && groups.count > 1 ? group_with_blocks(groups, choice->blocks) : groups.items;
@@ -114,6 +137,7 @@ static void show_operator(Arena *arena, Profile *profile, const Table *table, La
     }
     profile->launch.kernel = LIST_AT(launches, 0).name;
     LIST_ADD(arena, profile->notes,
+             choice->call ? say(arena, "%s has no launch that is known to have these shapes and types. Choose a group of launches to model it.", table->title) :
              say(arena,
                  "%s has this kernel with different shapes, types or blocks. Choose a group of launches to "
                  "lay it beside the model.",

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "chip/chip.h"
+#include "host/host.h"
 #include "measured/core_logs.h"
 #include "measured/launch_groups.h"
 #include "measured/viewer_data.h"
@@ -34,6 +35,7 @@ typedef struct {
     // Of a table of launches, take those of a modelled kernel, or those with this name or type.
     const char *kernel;
     uint32_t blocks; // of the model
+    const HostCall *call; // of a modelled operator, whose name `kernel` then is
     const char *operator_name;
     OperatorKey operator_key;
     uint32_t launch_group; // from 1

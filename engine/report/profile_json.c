@@ -80,9 +80,11 @@ static void add_operators(const Profile *profile, Json measured) {
 static void add_launch_group(const LaunchGroup *group, int64_t number, Json entry) {
     json_add_integer(entry, "number", number);
     json_add_string(entry, "name", group->median.name);
+    json_add_string(entry, "type", group->median.type);
     json_add_string(entry, "core", group->median.core);
     json_add_string(entry, "inputs", group->inputs);
     json_add_string(entry, "outputs", group->outputs);
+    json_add_copy(entry, "shapes", group->shapes);
     add_positive(entry, "blocks", group->median.blocks, 0);
     json_add_integer(entry, "launches", group->launches);
     json_add_rounded(entry, "total_microseconds", group->microseconds, 3);

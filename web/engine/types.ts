@@ -40,7 +40,7 @@ export interface FilesAnswer {
 }
 
 export interface DocumentsAnswer {
-  subjects: (Subject & { file: string; files: number[]; needs: 'nothing' | 'shared' | 'all' })[];
+  subjects: (Subject & { file: string; is_operator?: boolean; files: number[]; needs: 'nothing' | 'shared' | 'all' })[];
   chosen: number;
   attachments: { files: number[]; is_launch: boolean; kernel?: string; subjects: number[] }[];
   shared: number[];

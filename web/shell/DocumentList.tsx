@@ -14,7 +14,7 @@ import { Icon } from '../ui/Icon';
 import { SearchInput } from '../ui/inputs';
 import { VirtualList } from '../ui/VirtualList';
 import { withShortHashes } from '../workspace/names';
-import type { Build, DocumentId, PageDocument } from '../workspace/types';
+import type { Build, Document, DocumentId, PageDocument } from '../workspace/types';
 import { partsOf } from './plugins';
 
 const ROW_HEIGHT = 46;
@@ -39,7 +39,9 @@ export function titleOfPage({ route, name }: PageDocument): string {
 const shortPath = (path: string): string => withShortHashes(path.replace(/^.+\/(?=[^/]+\/[^/]+$)/, '…/'));
 
 function rowsOf({ documents, pages } = workspace.value): Row[] {
-  const ofDocuments = documents.map(({ id, build, origin, comments }) => {
+  const isOperator = ({ build }: Document): number => Number(build.subject.is_operator ?? false);
+  const operatorsFirst = [...documents].sort((a, b) => isOperator(b) - isOperator(a));
+  const ofDocuments = operatorsFirst.map(({ id, build, origin, comments }) => {
     const from = origin && (origin === 'link' ? t('from a review') : t('sample'));
     const parts = [from, shortPath(build.subject.file), build.launch[0]?.path, build.subject.detail];
     return {

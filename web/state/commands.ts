@@ -112,6 +112,9 @@ export function compareWith(baseline: Build | Recipe | undefined): Promise<boole
   return performOnActive(build ? t('Compare') : t('Stop comparing'), (id) => edits.compareWith(id, build));
 }
 
+export const compareWithEarlier = (old: Build): Promise<boolean> =>
+  performOnActive(t('Compare'), (id) => edits.compareWithEarlier(id, old));
+
 /** With whatever edit is still on its way. */
 export const keepAsBaseline = (): Promise<boolean> =>
   performOnActive(t('Compare'), (id) => changeDocument(id, ({ build }) => ({ baseline: build })));

@@ -35,6 +35,9 @@ async function withoutUnusedProfiles(build: Build): Promise<Build> {
 
 // A kernel stays the subject. Other subjects give way to one that says more, as a profile does to its kernel.
 async function joinedBuild({ build }: Document, { files }: Drop): Promise<Build> {
+  // A group's number is of one profile. The shapes that it gave stay.
+  if (build.subject.is_operator)
+    return withFiles(await withoutUnusedProfiles({ ...build, setup: { ...build.setup, launch_group: undefined } }), files);
   if (build.subject.kind === 'kernel') return withFiles(await withoutUnusedProfiles(build), files);
   const unpicked = build.subject.kind !== 'fusion' && { subject: undefined, leaf: undefined, launch_group: undefined };
   return { ...withFiles(build, files), setup: { ...build.setup, ...unpicked } };
@@ -45,6 +48,9 @@ function mayJoin(document: Document, drop: Drop, listing: Listing): boolean {
   if (kind === 'kernel' && listing.builds.some(({ subject }) => subject.kind !== 'measured')) return false;
   if (drop.files.some(({ path }) => path === holderOf(document.build)?.path)) return false;
   if (document.inside?.inherited || (document.origin === 'sample' && !drop.joins) || drop.origin) return false;
+  // A model's profile stays a document, from which each of the package's operators can be picked.
+  const isTableOfLaunches = kind === 'measured' && report.peek()?.measured?.launches !== undefined;
+  if (isTableOfLaunches && listing.builds.some(({ subject }) => subject.is_operator)) return false;
   // A trace is a whole profile, so a second one is of another run.
   const hasTrace = ({ files }: FilesAnswer): boolean => files.some((file) => file.kind === 'chrome-trace');
   if (kind === 'measured' && !drop.joins && hasTrace(drop.contents) && hasTrace(analysis.peek()!.contents))
@@ -74,6 +80,7 @@ export async function tryJoining(drop: Drop, listing: Listing): Promise<{ join?:
       join: inOrder(extend(document.id, withFiles(kernel, document.build.files), schedule), openListing(listing)),
     };
   const { id, kind, title, file } = subject;
-  const build = withSubject(together, { id, kind, title, file });
-  return { join: inOrder(extend(document.id, build, schedule), show(document.id)) };
+  const build = withSubject(together, { id, kind, title, file, is_operator: trial.report.host && true });
+  const alsoAlone = trial.report.host && trial.report.measured?.launch_groups ? [openListing(listing)] : [];
+  return { join: inOrder(extend(document.id, build, schedule), ...alsoAlone, show(document.id)) };
 }

@@ -2,7 +2,7 @@
 import { t } from '../lib/i18n';
 import { holderOf } from '../workspace/builds';
 import { activeOf, changeView, documentOf, inOrder, show } from '../workspace/documents';
-import { compareWith } from '../workspace/edits';
+import { compareWithEarlier } from '../workspace/edits';
 import type { Listing } from '../workspace/listing';
 import { isNamesake, openSeparately, ownerAmong, takeAsNewBuild } from '../workspace/opening';
 import type { Build, DocumentId, Waiting, Workspace } from '../workspace/types';
@@ -12,7 +12,7 @@ import { active, nameOfDocument } from './workspace';
 
 function comparing(label: string, id: DocumentId, baseline: Build): Choice {
   const showTab = changeView(id, () => ({ tab: 'compare' }));
-  return { label, run: () => perform({ action: inOrder(compareWith(id, baseline), showTab, show(id)), label }) };
+  return { label, run: () => perform({ action: inOrder(compareWithEarlier(id, baseline), showTab, show(id)), label }) };
 }
 
 export function offerForBuild(before: Workspace, listing: Listing): void {

@@ -63,8 +63,9 @@ export function withFiles(build: Build, added: Files): Build {
 export function withAttachment(build: Build, { files, isLaunch }: Attachment): Build {
   if (!isLaunch) return withFiles(build, files);
   const unset = { launch: undefined, launch_name: undefined, edits: undefined, chip: undefined, mhz: undefined };
+  const noShapes = build.subject.is_operator && { shapes: undefined, launch_group: undefined };
   const rest = withoutFiles(build, ({ path }) => files.some((file) => file.path === path));
-  return { ...rest, launch: files, setup: { ...build.setup, ...unset } };
+  return { ...rest, launch: files, setup: { ...build.setup, ...unset, ...noShapes } };
 }
 
 export function withSubject(build: Build, subject: Subject): Build {

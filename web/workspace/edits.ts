@@ -3,13 +3,17 @@ import type { InputFile } from '../engine/messages';
 import type { Setup } from '../engine/types';
 import { filesOf, holderOf, withAttachment, withFiles, withoutFiles, withSubject } from './builds';
 import { changeAndShow, changeDocument, documentOf, inOrder, openDocument, show } from './documents';
+import { followsShapes, isOtherBuild, withShapesOf } from './operators';
 import type { Action, Attachment, Build, Comment, Document, DocumentId, Files, Pin, Subject, Workspace } from './types';
 
 /** The id of the analysis that a document is compared with, as pins name it. */
 export const BASELINE = 'baseline';
 
 const changeBuild = (id: DocumentId, change: (build: Build) => Build): Action =>
-  changeDocument(id, ({ build }) => ({ build: change(build) }));
+  changeDocument(id, ({ build: before, baseline }) => {
+    const build = change(before);
+    return baseline && followsShapes(baseline, before) ? { build, baseline: withShapesOf(baseline, build) } : { build };
+  });
 
 /** Undefined removes a member. */
 export const editSetup = (id: DocumentId, changes: Setup): Action =>
@@ -72,6 +76,14 @@ export const compareWith = (id: DocumentId, baseline: Build | undefined): Action
     baseline,
     view: view.selection?.analysis === BASELINE ? { ...view, selection: {} } : view,
   }));
+
+/** With a build that is or was open. That of an operator gets the shapes that the document has now. */
+export const compareWithEarlier =
+  (id: DocumentId, old: Build): Action =>
+  (workspace) => {
+    const now = documentOf(workspace, id)?.build;
+    return compareWith(id, now && isOtherBuild(old, now) ? withShapesOf(old, now) : old)(workspace);
+  };
 
 /** Each pin follows its run to the other side. */
 export const swapSides = (id: DocumentId): Action =>

@@ -53,11 +53,16 @@ export function earlierVersions(
   });
 }
 
+// In a build folder, an operator's kernels may change while its tiling library does not.
+function hasSameParts(old: Build, build: Build): boolean {
+  return !build.subject.is_operator || build.files.every((file) => old.files.some((kept) => sameBytes(kept, file)));
+}
+
 /** The launch, the attached files and the setup stay. A folder that is dropped again stands for all of the old one. */
 function rebuilt(document: Document, build: Build): Document {
   const [old, holder] = [holderOf(document.build), holderOf(build)!];
   const folder = topFolderOf(holder.path);
-  const isSame = old !== undefined && sameBytes(old, holder);
+  const isSame = old !== undefined && sameBytes(old, holder) && hasSameParts(document.build, build);
   const kept = withoutFiles(document.build, (file) => file === old || (folder !== '' && file.path.startsWith(folder)));
   const beside = merged(kept.beside, build.beside);
   const joined = withFiles({ ...kept, beside, launch: document.build.launch }, build.files);

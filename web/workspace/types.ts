@@ -60,6 +60,8 @@ export interface Subject {
   title: string;
   file: string;
   detail?: string;
+  /** A kernel that its package's tiling function chooses and launches, given shapes. */
+  is_operator?: boolean;
 }
 
 /** All that an analysis is made from. */

@@ -1,7 +1,7 @@
 // What the Compare tab offers while there is nothing to compare with.
 import type { JSX } from 'preact';
 import { active, Button, compareWith, FileButton, filesOfSample, keepAsBaseline, nameOfDocument } from '../../kit';
-import { type Report, samples, Select, t, useChips, workspace } from '../../kit';
+import { compareWithEarlier, type Report, samples, Select, t, useChips, workspace } from '../../kit';
 import { compareWithFiles } from './old-files';
 
 function OtherDocument(): JSX.Element | null {
@@ -18,7 +18,7 @@ function OtherDocument(): JSX.Element | null {
         { value: '', label: t('An open document…') },
         ...others.map(({ id }, index) => ({ value: String(index), label: nameOfDocument(id) })),
       ]}
-      onChange={(index) => compareWith(others[Number(index)].build)}
+      onChange={(index) => compareWithEarlier(others[Number(index)].build)}
     />
   );
 }
@@ -66,7 +66,7 @@ export function Choose({ report }: { report: Report }): JSX.Element {
         <p class="muted">{t('Another build of the kernel, another launch for it, or another chip.')}</p>
         <div class="row wrap">
           {previous && (
-            <Button kind="primary" onClick={() => compareWith(previous)}>
+            <Button kind="primary" onClick={() => compareWithEarlier(previous)}>
               {t('The previous build')}
             </Button>
           )}

@@ -1,6 +1,6 @@
 // What is to be compared with, given the files that the user chose for it.
 import { active, analysis, type Build, compareWith, engine, type InputFile, type Launch, listFiles } from '../../kit';
-import { MAIN, nameOf, readText, reviewedRecipe, t, withAttachment, withFiles } from '../../kit';
+import { MAIN, nameOf, readText, reviewedRecipe, t, withAttachment, withFiles, withShapesOf } from '../../kit';
 import { isReview } from '../review/opening';
 
 // A search of its own could give an earlier build other arguments. Its kernel and branches are its own.
@@ -14,9 +14,10 @@ async function foundLaunch(): Promise<Launch | undefined> {
 /** The same subject by its name, else by its title, else the only one of its kind. */
 function counterpart(now: Build, builds: readonly Build[], fallback: Build): Build {
   const alike = builds.filter(({ subject }) => subject.kind === now.subject.kind);
+  const operators = now.subject.is_operator ? alike.filter(({ subject }) => subject.is_operator) : [];
   const named = alike.filter(({ subject }) => nameOf(subject) === nameOf(now.subject));
   const titled = alike.filter(({ subject }) => subject.title === now.subject.title);
-  const [candidates = alike] = [named, titled].filter((list) => list.length > 0);
+  const [candidates = alike] = [named, titled, operators].filter((list) => list.length > 0);
   const endsAlike = ({ subject }: Build): boolean =>
     subject.file.replace(/^[^/]*\//, '') === now.subject.file.replace(/^[^/]*\//, '');
   const found = candidates.length === 1 ? candidates[0] : candidates.find(endsAlike);
@@ -35,9 +36,12 @@ async function startedAlike(old: Build, now: Build): Promise<Build> {
   const { chip, constants, launch, edits } = now.setup;
   if (old.subject.kind !== 'kernel' || now.subject.kind !== 'kernel')
     return { ...old, setup: { ...old.setup, chip, constants } };
+  if (old.subject.is_operator && now.subject.is_operator)
+    return withShapesOf({ ...old, setup: { ...old.setup, chip, constants, edits } }, now);
   const isSameName = nameOf(old.subject) === nameOf(now.subject);
   const setup = { ...old.setup, chip, constants, launch: (await foundLaunch()) ?? launch, edits };
-  if (isSameName || (!setup.launch && now.launch.length === 0)) return { ...old, launch: now.launch, setup };
+  const isUnlaunched = !setup.launch && now.launch.length === 0 && !now.subject.is_operator;
+  if (isSameName || isUnlaunched) return { ...old, launch: now.launch, setup };
   const whole = await engine.request<{ launch: Launch }>({ query: 'launch', analysis: MAIN });
   return {
     ...old,

@@ -5,6 +5,7 @@ import { download, MAIN, type Plugin, type Report, Segmented, swapSides, t, useR
 import { Choose } from './Choose';
 import { Code } from './Code';
 import './compare.css';
+import { inputsText, OtherShapes } from './OtherShapes';
 import { Time } from './Time';
 import type { Comparison } from './types';
 
@@ -54,7 +55,8 @@ function Result({ comparison }: { comparison: Comparison }): JSX.Element {
   );
 }
 
-const nameOf = ({ subject, run }: Report): string => [subject.title, run?.chip].filter(Boolean).join(', ');
+const nameOf = (report: Report): string =>
+  [report.subject.title, inputsText(report), report.run?.chip].filter(Boolean).join(', ');
 
 function Comparing({ old, report }: { old: Analysis; report: Report }): JSX.Element {
   const loaded = useRequest<Comparison>({ query: 'compare', old: BASELINE, new: MAIN, format: 'markdown' }, [old]);
@@ -68,6 +70,7 @@ function Comparing({ old, report }: { old: Analysis; report: Report }): JSX.Elem
   }, [old, oldSchedule, newSchedule, ...titles]);
   return (
     <>
+      <OtherShapes old={old.report} report={report} />
       <Await loaded={loaded}>{(comparison) => <Result comparison={comparison} />}</Await>
       {loaded.error && (
         <div class="pad">

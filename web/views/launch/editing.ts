@@ -1,6 +1,6 @@
 // Changing the setup from the editor. A refusal goes back to the control that caused it.
 import { activeTab, type Edits, editSetup, engine, isCancelled, messageOf, notify, type Setup } from '../../kit';
-import { viewState } from '../../kit';
+import { report, viewState } from '../../kit';
 import type { LaunchAnswer } from './types';
 
 /** Why it was refused, or undefined. The last result then stays. */
@@ -14,8 +14,10 @@ export function editsOf(from: Setup): Edits {
   return from.edits ?? {};
 }
 
-// Edits carry along the launch that the engine searched for, so that none repeats the search.
+// Edits carry along the launch that the engine searched for, so that none repeats the search. An operator's
+// launch is made anew from its shapes.
 async function withFoundLaunch(before: Setup): Promise<Setup> {
+  if (report.peek()?.host) return {};
   const { found } = await engine.request<LaunchAnswer>({ query: 'launch' });
   return { launch: found ?? before.launch };
 }

@@ -1,7 +1,8 @@
 // One operator's launches, grouped by the work that they did. A click shows that group's median launch.
 import type { JSX } from 'preact';
-import { changeSetup, type Column, formatCount, formatMicroseconds, type LaunchGroup, type Measured } from '../../kit';
+import { type Column, formatCount, formatMicroseconds, type LaunchGroup, type Measured } from '../../kit';
 import { t, Table } from '../../kit';
+import { pickGroup } from './operators';
 
 function tensors(text?: string): JSX.Element {
   return (
@@ -42,7 +43,7 @@ export function LaunchGroups({ measured }: { measured: Measured }): JSX.Element 
         label={title}
         columns={columnsFor(groups)}
         rows={groups}
-        onPick={({ number }) => void changeSetup({ launch_group: number })}
+        onPick={(group) => void pickGroup(group)}
         isPicked={({ number }) => number === shown}
       />
       {count > groups.length && (

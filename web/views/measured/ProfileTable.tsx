@@ -1,7 +1,8 @@
 // One table of the profile, a page at a time. The engine sorts and filters.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Await, drillInto, Empty, Icon, Pager, SearchInput, select, selection, t, useRequest } from '../../kit';
+import { Await, Empty, Icon, Pager, SearchInput, select, selection, t, useRequest } from '../../kit';
+import { pickOperator } from './operators';
 import type { TableAnswer } from './types';
 
 const PAGE_ROWS = 200;
@@ -36,7 +37,7 @@ function Grid({
     opens,
   }: TableAnswer['rows'][number]): JSX.HTMLAttributes<HTMLTableRowElement> | undefined => {
     if (address === undefined && !opens) return undefined;
-    const pick = (): void => (opens ? void drillInto(opens) : select({ address }));
+    const pick = (): void => (opens ? void pickOperator(opens) : select({ address }));
     return {
       tabIndex: 0,
       'aria-current': !opens && selection.value.address === address,

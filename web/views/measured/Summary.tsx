@@ -59,10 +59,13 @@ export function Summary({ report }: { report: Report }): JSX.Element | null {
           </Button>
         )}
       </p>
+      {report.host && measured.launch_groups && measured.launch_group === undefined && (
+        <p class="muted small">{t('Pick a row of launches in the Measured tab for its shapes, and its times beside the model.')}</p>
+      )}
       {measured.origin === 'board' && report.subject.kind === 'measured' && (
         <p class="muted small">
           {operators === undefined
-            ? t('Drop the kernel’s .o file here for its timeline, and the model beside these times.')
+            ? t('Drop the kernel’s .o file or its package here for its timeline, and the model beside these times.')
             : t('Pick an operator in the table for its shapes and pipes.')}
         </p>
       )}

@@ -1,12 +1,11 @@
 import type { JSX } from 'preact';
 import { type Plugin, type Report, Select, t, viewState } from '../../kit';
+import { PIPES, shownTable as shown, takeBesideProfile } from './operators';
 import { Pipes } from './Pipes';
 import { ProfileTable } from './ProfileTable';
 import { Summary } from './Summary';
 import './measured.css';
 
-const PIPES = 'pipes';
-const shown = viewState('measured.table', '');
 const pickedCore = viewState('measured.core', '');
 
 function MeasuredView({ report: { measured, subject } }: { report: Report }): JSX.Element | null {
@@ -60,4 +59,5 @@ export default {
     },
   ],
   verdict: [{ order: 20, applies: (report) => !!report.measured, View: Summary }],
+  takeFiles: takeBesideProfile,
 } satisfies Plugin;
