@@ -72,8 +72,9 @@ static void print_figures(Cli *cli, const SweepTable *table, const cJSON *point)
         printf(" %*s ", table->key_width, cli_string(cli, point, "tiling_key"));
     if (table->shows_blocks)
         printf("%6s ", cli_count(cli, point, "blocks"));
-    printf("%12s%c%9.2f %10s  ", cli_count(cli, point, "cycles"), json_get(point, "is_lower_bound") ? '+' : ' ',
-           cli_number(point, "microseconds"), byte_size(cli->arena, (uint64_t)written));
+    printf("%12s%c%9.2f %10s  ", cli_count(cli, point, "cycles"),
+           json_get(point, "is_lower_bound") ? '+' : ' ', cli_number(point, "microseconds"),
+           byte_size(cli->arena, (uint64_t)written));
     print_bar(cli_number(point, "cycles") / table->longest, ' ');
     printf(" %8.1f  ", cli_number(bandwidth, "achieved"));
     print_bar(share_of_limit(bandwidth), '.');
@@ -104,8 +105,9 @@ static void print_footnotes(Cli *cli, const SweepTable *table, const cJSON *note
                cli_number(table->bandwidth, "l2_limit"));
     if (table->has_lower_bound)
         puts("+ marks a lower bound: some operations could not be timed.");
-    puts(table->has_assumptions ? "Times are modelled, and rest on assumptions: \"pipescope analyze\" lists them."
-                                : "Times are modelled.");
+    puts(table->has_assumptions
+             ? "Times are modelled, and rest on assumptions: \"pipescope analyze\" lists them."
+             : "Times are modelled.");
 }
 
 void cli_print_sweep(Cli *cli, const cJSON *sweep) {

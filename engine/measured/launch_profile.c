@@ -136,15 +136,22 @@ static void show_operator(Arena *arena, Profile *profile, const Table *table, La
         return;
     }
     profile->launch.kernel = LIST_AT(launches, 0).name;
-    LIST_ADD(arena, profile->notes,
-             choice->call ? say(arena, "%s has no launch that is known to have these shapes and types. Choose a group of launches to model it.", table->title) :
-             say(arena,
-                 "%s has this kernel with different shapes, types or blocks. Choose a group of launches to "
-                 "lay it beside the model.",
-                 table->title));
+    LIST_ADD(
+        arena, profile->notes,
+        choice->call
+            ? say(arena,
+                  "%s has no launch that is known to have these shapes and types. Choose a group of launches "
+                  "to model it.",
+                  table->title)
+            : say(arena,
+                  "%s has this kernel with different shapes, types or blocks. Choose a group of launches to "
+                  "lay it beside the model.",
+                  table->title));
 }
 
 static bool is_chosen(const LaunchRow *launch, const ProfileChoice *choice) {
+    if (choice->call && names_kernel(choice->kernel, launch->name))
+        return true;
     if (choice->kernel)
         return names_kernel(launch->name, choice->kernel) ||
                (launch->type && names_kernel(launch->type, choice->kernel));

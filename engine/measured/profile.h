@@ -34,7 +34,7 @@ typedef struct {
     double mhz;
     // Of a table of launches, take those of a modelled kernel, or those with this name or type.
     const char *kernel;
-    uint32_t blocks; // of the model
+    uint32_t blocks;      // of the model
     const HostCall *call; // of a modelled operator, whose name `kernel` then is
     const char *operator_name;
     OperatorKey operator_key;

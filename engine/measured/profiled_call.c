@@ -71,8 +71,8 @@ static bool are_alike(HostTensors profiled, HostTensors tensors) {
     for (size_t i = 0; i < MIN(profiled.count, tensors.count); i++) {
         const Tensor *wanted = &profiled.items[i].tensor, *tensor = &tensors.items[i].tensor;
         Shape shape = tensor->shape.rank ? tensor->shape : (Shape){1, {1}};
-        if (profiled.items[i].port != tensors.items[i].port || (wanted->type && wanted->type != tensor->type) ||
-            wanted->shape.rank != shape.rank ||
+        if (profiled.items[i].port != tensors.items[i].port ||
+            (wanted->type && wanted->type != tensor->type) || wanted->shape.rank != shape.rank ||
             memcmp(wanted->shape.sizes, shape.sizes, shape.rank * sizeof *shape.sizes) != 0)
             return false;
     }

@@ -15,7 +15,9 @@ function DropZone(): JSX.Element {
     <div class="drop-zone">
       <Icon name="upload" size={26} />
       <h2>{t('Drop a kernel.o here')}</h2>
-      <p class="muted">{t('Or a build folder, an archive, a PyPTO output folder, or a profile.')}</p>
+      <p class="muted">
+        {t('Or an operator’s package, a build folder, an archive, a PyPTO output folder, or a profile.')}
+      </p>
       <div class="row">
         <Button kind="primary" onClick={chooseFiles}>
           {t('Choose files')}

@@ -37,7 +37,10 @@ async function withoutUnusedProfiles(build: Build): Promise<Build> {
 async function joinedBuild({ build }: Document, { files }: Drop): Promise<Build> {
   // A group's number is of one profile. The shapes that it gave stay.
   if (build.subject.is_operator)
-    return withFiles(await withoutUnusedProfiles({ ...build, setup: { ...build.setup, launch_group: undefined } }), files);
+    return withFiles(
+      await withoutUnusedProfiles({ ...build, setup: { ...build.setup, launch_group: undefined } }),
+      files,
+    );
   if (build.subject.kind === 'kernel') return withFiles(await withoutUnusedProfiles(build), files);
   const unpicked = build.subject.kind !== 'fusion' && { subject: undefined, leaf: undefined, launch_group: undefined };
   return { ...withFiles(build, files), setup: { ...build.setup, ...unpicked } };

@@ -73,7 +73,9 @@ function settled(made: Made, shownId: number | undefined): Action {
   const named = (build: Build, analysis: Analysis | undefined): Build => {
     const { id, kind, title, file } = analysis?.report.subject ?? build.subject;
     const isSame = id === build.subject.id && title === build.subject.title;
-    return isSame ? build : { ...build, subject: { id, kind, title, file, is_operator: analysis?.report.host && true } };
+    return isSame
+      ? build
+      : { ...build, subject: { id, kind, title, file, is_operator: analysis?.report.host && true } };
   };
   return (workspace) =>
     changeDocument(workspace.activeId, ({ id, build, baseline, view }) => ({
@@ -94,7 +96,8 @@ async function analyseFor(updates: Update[], made: Made): Promise<unknown> {
     if (failed < 0) continue;
     const { reason } = results[failed] as PromiseRejectedResult;
     const [wanted, shown] = [activeOf(after(updates).present), active.peek()];
-    const isAskedFor = wanted?.id === shown?.id && wanted?.baseline !== shown?.baseline && wanted?.build === shown?.build;
+    const isAskedFor =
+      wanted?.id === shown?.id && wanted?.baseline !== shown?.baseline && wanted?.build === shown?.build;
     if (missing[failed][0] === MAIN || isAskedFor || isCancelled(reason)) throw reason;
     made[BASELINE] = undefined;
     return reason;

@@ -1,6 +1,7 @@
 // Lays a profile beside the model of a kernel, if it is a profile of that kernel.
 #include "analysis/kernel/kernel.h"
 #include "analysis/measured/profiles.h"
+#include "analysis/operator/operator.h"
 #include "base/i18n.h"
 #include "base/lists.h"
 #include "base/text.h"
@@ -114,8 +115,7 @@ static void analyse(Analysis *analysis) {
     const KernelModel *model = analysis->kernel;
     if (!model || !model->kernel)
         return;
-    ProfileChoice choice = {.kernel = model->kernel->name,
-                            .chip = model->chip,
+    ProfileChoice choice = {.chip = model->chip,
                             .mhz = model->options.mhz,
                             .blocks = model->timing ? model->run->blocks : 0,
                             .launch_group = profile_launch_group(analysis->arena, analysis->setup)};
@@ -123,6 +123,10 @@ static void analyse(Analysis *analysis) {
     Strings objections = {0};
     LIST_EACH (group, groups) {
         Arena *arena = arena_new(analysis->arena);
+        // A table of launches has the operator's other kernels too, which other shapes would choose.
+        const OperatorRun *run = profile_group_launches(group) ? analysis->operator_run : NULL;
+        choice.kernel = run ? run->definition->name : model->kernel->name;
+        choice.call = run ? &run->call : NULL;
         Profile *profile = profile_make(arena, group->files, &choice);
         const char *why_not = objection(analysis, model, group, profile);
         if (!why_not) {

@@ -161,6 +161,7 @@ static void analyse(Analysis *analysis) {
     choose_chip(analysis, run);
     run->call.definition = run->definition =
         operator_completed(arena, registered(run->library, name), run->builds);
+    operator_take_profiled_shapes(analysis, run);
     operator_read_shapes(arena, run);
     operator_tile(arena, run);
     operator_check(analysis, run);

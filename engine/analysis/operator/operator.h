@@ -39,6 +39,9 @@ static inline bool tiling_has_answer(const HostTiling *tiling) {
 // has the source SHAPE_ASSUMED.
 void operator_read_shapes(Arena *arena, OperatorRun *run);
 
+// profiled.c: where the user gave no inputs, the setup's `launch_group` fills in the `overrides`.
+void operator_take_profiled_shapes(const Analysis *analysis, OperatorRun *run);
+
 // tiling.c: chooses what is missing, calls the tiling function, and finds the kernel.
 void operator_tile(Arena *arena, OperatorRun *run);
 

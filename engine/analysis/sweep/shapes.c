@@ -1,5 +1,6 @@
 #include "analysis/sweep/shapes.h"
 
+#include "analysis/operator/operator.h"
 #include "base/failure.h"
 #include "base/i18n.h"
 #include "base/text.h"
@@ -77,7 +78,8 @@ static SweptDimension read_dimension(Arena *arena, const cJSON *description, con
     if (!dot)
         fail(arena, "only dimensions can move together, as in x.1,gamma.0, and \"%s\" is none", name);
     if (!description)
-        fail(arena, "%s is a dimension, and sweeping one needs the operator's package, for its tiling function",
+        fail(arena,
+             "%s is a dimension, and sweeping one needs the operator's package, for its tiling function",
              name);
     const cJSON *port = require_port(arena, description, arena_substring(arena, name, (size_t)(dot - name)));
     Shape shape = shape_of(port);
@@ -149,12 +151,11 @@ static bool have_same_shape(const cJSON *port, const cJSON *other) {
     return shape.rank == other_shape.rank && memcmp(shape.sizes, other_shape.sizes, sizeof shape.sizes) == 0;
 }
 
-// An output whose shape was not given is worked out anew at each point.
+// A shape that was not given is worked out anew at each point.
 static void add_followers_of(Arena *arena, const Sweep *sweep, SweepAxis *axis, SweptDimension leader) {
     for (size_t side = 0; side < COUNT_OF(SIDES); side++) {
         JSON_EACH (port, json_get(sweep->description, SIDES[side])) {
-            bool is_stated = side == SIDE_INPUTS || has_source(port, "given");
-            if (is_stated && have_same_shape(port, leader.port) && !axis_moves(axis, port) &&
+            if (has_source(port, "given") && have_same_shape(port, leader.port) && !axis_moves(axis, port) &&
                 !times_moved(sweep, port, leader.index))
                 LIST_ADD(arena, axis->dimensions, (SweptDimension){port, leader.index, true});
         }
@@ -183,8 +184,8 @@ bool sweep_changes_shapes(const Sweep *sweep) {
 size_t sweep_assumed_tensors(const Sweep *sweep) {
     size_t count = 0;
     JSON_EACH (port, json_get(sweep->description, "inputs"))
-        count += has_source(port, "assumed");
-    return sweep_changes_shapes(sweep) ? count : 0;
+        count += has_source(port, "assumed") && sweep_moves(sweep, port);
+    return count;
 }
 
 // --- Values
@@ -207,7 +208,8 @@ void sweep_check_shape_values(Arena *arena, const SweepAxis *axis) {
     LIST_EACH (text, axis->values) {
         double value = strtod(*text, NULL);
         bool is_whole = fabs(value) < max_exact && value == floor(value);
-        if (sweep_takes_fractions(axis) ? !isfinite(value) : !is_whole || (axis->dimensions.count && value < 0))
+        if (sweep_takes_fractions(axis) ? !isfinite(value)
+                                        : !is_whole || (axis->dimensions.count && value < 0))
             fail(arena, "%s cannot be %s", axis->field, *text);
     }
 }
@@ -246,13 +248,13 @@ static void add_port(const Sweep *sweep, Strings values, const cJSON *port, cons
     }
 }
 
-void sweep_shapes_to_json(const Sweep *sweep, Strings values, bool states_assumed, Json shapes) {
-    const cJSON *usual = json_get(sweep->analysis->setup, "shapes");
+void sweep_shapes_to_json(const Sweep *sweep, Strings values, Json shapes) {
+    const cJSON *usual = sweep->analysis->operator_run->overrides;
     for (size_t side = 0; side < COUNT_OF(SIDES); side++) {
         const cJSON *given = json_get(usual, SIDES[side]);
         Json ports = json_add_object(shapes, SIDES[side]);
         JSON_EACH (port, json_get(sweep->description, SIDES[side]))
-            if (sweep_moves(sweep, port) || (states_assumed && side == SIDE_INPUTS && has_source(port, "assumed")))
+            if (sweep_moves(sweep, port))
                 add_port(sweep, values, port, json_get(given, text_of(port, "name")), ports);
         add_the_rest(ports, given);
     }
@@ -272,8 +274,9 @@ static void note_followers(Arena *arena, const SweepAxis *axis, Strings *notes) 
         if (dimension->follows)
             add_to_list(&followers, dimension_name(arena, dimension));
     if (followers.count)
-        LIST_ADD(arena, *notes,
-                 say(arena, "Tensors of the same shape vary with %s: %s.", axis->field, text_string(&followers)));
+        LIST_ADD(
+            arena, *notes,
+            say(arena, "Tensors of the same shape vary with %s: %s.", axis->field, text_string(&followers)));
 }
 
 // Such a size may be one that has to match, as a weight's length does.
@@ -283,7 +286,7 @@ static void note_equal_sizes(Arena *arena, const Sweep *sweep, const SweepAxis *
     for (size_t side = 0; side < COUNT_OF(SIDES); side++) {
         JSON_EACH (port, json_get(sweep->description, SIDES[side])) {
             Shape shape = shape_of(port);
-            bool stays = (side == SIDE_INPUTS || has_source(port, "given")) && !axis_moves(axis, port);
+            bool stays = has_source(port, "given") && !axis_moves(axis, port);
             for (uint32_t i = 0; stays && i < shape.rank; i++)
                 if ((double)shape.sizes[i] == size && !times_moved(sweep, port, i))
                     add_to_list(&equal, dimension_name(arena, &(SweptDimension){port, i}));
@@ -291,11 +294,23 @@ static void note_equal_sizes(Arena *arena, const Sweep *sweep, const SweepAxis *
     }
     if (equal.count && size > 1)
         LIST_ADD(arena, *notes,
-                 say(arena, "These stay at %.0f while %s varies: %s. Vary them together if they must match.", size,
-                     axis->field, text_string(&equal)));
+                 say(arena, "These stay at %.0f while %s varies: %s. Vary them together if they must match.",
+                     size, axis->field, text_string(&equal)));
+}
+
+static void note_assumed(Arena *arena, const Sweep *sweep, Strings *notes) {
+    Text assumed = text_new(arena);
+    JSON_EACH (port, json_get(sweep->description, "inputs"))
+        if (has_source(port, "assumed") && !sweep_moves(sweep, port))
+            add_to_list(&assumed, text_of(port, "name"));
+    if (assumed.count)
+        LIST_ADD(arena, *notes,
+                 say(arena, "Shapes that were not given are assumed anew at each point: %s.",
+                     text_string(&assumed)));
 }
 
 void sweep_add_shape_notes(Arena *arena, const Sweep *sweep, Strings *notes) {
+    note_assumed(arena, sweep, notes);
     LIST_EACH (axis, sweep->axes) {
         if (axis->kind == AXIS_DIMENSION) {
             note_followers(arena, axis, notes);

@@ -14,9 +14,8 @@ bool sweep_takes_fractions(const SweepAxis *axis);
 void sweep_check_shape_values(Arena *arena, const SweepAxis *axis);
 
 bool sweep_changes_shapes(const Sweep *sweep);
-// Fills the setup's "shapes" for a point. `states_assumed` keeps the inputs whose shapes were assumed from
-// being assumed anew, and otherwise, at each point.
-void sweep_shapes_to_json(const Sweep *sweep, Strings values, bool states_assumed, Json shapes);
-// How many inputs a point's own analysis so takes for given.
+// Fills the setup's "shapes" for a point. A tensor that is assumed and does not move is assumed anew there.
+void sweep_shapes_to_json(const Sweep *sweep, Strings values, Json shapes);
+// How many assumed inputs move, whose other sizes a point's own analysis takes for given.
 size_t sweep_assumed_tensors(const Sweep *sweep);
 void sweep_add_shape_notes(Arena *arena, const Sweep *sweep, Strings *notes);

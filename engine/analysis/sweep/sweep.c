@@ -1,6 +1,7 @@
 #include "analysis/sweep/sweep.h"
 
 #include "analysis/kernel/launch.h"
+#include "analysis/operator/operator.h"
 #include "analysis/sweep/shapes.h"
 #include "arguments/sweep_values.h"
 #include "base/failure.h"
@@ -44,8 +45,9 @@ static Strings usual_values(Arena *arena, const Analysis *analysis, const SweepA
 }
 
 static bool vary_the_same(const SweepAxis *axis, const SweepAxis *other) {
-    return axis->kind == other->kind && (axis->kind == AXIS_BLOCKS || text_equals(axis->field, other->field) ||
-                                         (axis->attribute && axis->attribute == other->attribute));
+    return axis->kind == other->kind &&
+           (axis->kind == AXIS_BLOCKS || text_equals(axis->field, other->field) ||
+            (axis->attribute && axis->attribute == other->attribute));
 }
 
 static void add_axis(Arena *arena, Sweep *sweep, const char *where, const cJSON *json) {
@@ -68,13 +70,26 @@ static void add_axis(Arena *arena, Sweep *sweep, const char *where, const cJSON 
     LIST_ADD(arena, sweep->axes, axis);
 }
 
-static const cJSON *describe_operator(Arena *arena, const Analysis *analysis) {
-    (void)arena, (void)analysis;
-    return NULL;
+static const cJSON *describe_operator(Arena *arena, const OperatorRun *run) {
+    if (!run)
+        return NULL;
+    Json description = json_new_object(arena);
+    json_add_string(description, "name", run->definition->name);
+    operator_ports_to_json(run, description);
+    return json_parse(arena, "operator", json_print(arena, description.node, false));
+}
+
+static const cJSON *found_launch(Arena *arena, const Analysis *analysis) {
+    const Launch *found = analysis->operator_run ? NULL : analysis_found_launch(arena, analysis);
+    if (!found)
+        return NULL;
+    Json json = json_new_object(arena);
+    launch_to_json(found, json);
+    return json.node;
 }
 
 Sweep sweep_read(Arena *arena, const Analysis *analysis, const char *where, const cJSON *request) {
-    Sweep sweep = {analysis, describe_operator(arena, analysis), .points = 1};
+    Sweep sweep = {analysis, describe_operator(arena, analysis->operator_run), .points = 1};
     if (!sweep.description && (!analysis->kernel || !analysis->kernel->timing))
         fail(arena, "%s is no timed kernel", analysis->subject.title);
     JSON_EACH (axis, json_array_or_null(arena, where, request, "vary"))
@@ -82,6 +97,7 @@ Sweep sweep_read(Arena *arena, const Analysis *analysis, const char *where, cons
     if (!sweep.axes.count)
         add_axis(arena, &sweep, where, request);
     sweep_add_followers(arena, &sweep);
+    sweep.found = found_launch(arena, analysis);
     return sweep;
 }
 
@@ -135,11 +151,11 @@ static void add_edits(const Sweep *sweep, Strings values, Json edits) {
     }
 }
 
-const cJSON *sweep_point_setup(Arena *arena, const Sweep *sweep, Strings values, const cJSON *launch) {
+const cJSON *sweep_point_setup(Arena *arena, const Sweep *sweep, Strings values) {
     Json setup = json_new_object(arena), edits = json_new_object(arena);
-    json_add_copy(setup, "launch", launch);
+    json_add_copy(setup, "launch", sweep->found);
     if (sweep_changes_shapes(sweep))
-        sweep_shapes_to_json(sweep, values, true, json_add_object(setup, "shapes"));
+        sweep_shapes_to_json(sweep, values, json_add_object(setup, "shapes"));
     add_edits(sweep, values, edits);
     json_add_copy(setup, "edits", json_first_child(edits.node) ? edits.node : NULL);
     JSON_EACH (member, sweep->analysis->setup)

@@ -27,6 +27,7 @@ typedef struct {
     const cJSON *description; // the answer to "operator"; NULL for a bare kernel
     LIST(SweepAxis) axes;
     size_t points;
+    const cJSON *found; // the launch that saves each point the search, or NULL
 } Sweep;
 
 // From a request's "vary", or its "field" and "values".
@@ -35,7 +36,6 @@ Sweep sweep_read(Arena *arena, const Analysis *analysis, const char *where, cons
 void sweep_check_fields(Arena *arena, const Sweep *sweep);
 // The value on each axis. The last axis changes fastest.
 Strings sweep_point_values(Arena *arena, const Sweep *sweep, size_t point);
-// `launch` takes the place of the setup's, unless it is NULL.
-const cJSON *sweep_point_setup(Arena *arena, const Sweep *sweep, Strings values, const cJSON *launch);
+const cJSON *sweep_point_setup(Arena *arena, const Sweep *sweep, Strings values);
 // What a reader must know about what moves and what stays.
 Strings sweep_notes(Arena *arena, const Sweep *sweep);

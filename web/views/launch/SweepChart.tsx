@@ -67,7 +67,8 @@ function Chart({ sweep, measure, isOpen, onPick }: Props & { measure: Measure })
     sweep.points.filter((point) => point.values[1] === value).sort((a, b) => x(a.value) - x(b.value)),
   );
   const place = (point: SweepPoint): string => `${x(point.value)},${problemOf(point) ? floor : y(measure.of(point))}`;
-  const figure = (point: SweepPoint): string => problemOf(point) ?? measure.label(measure.of(point)) + (measure.unit ?? '');
+  const figure = (point: SweepPoint): string =>
+    problemOf(point) ?? measure.label(measure.of(point)) + (measure.unit ?? '');
   return (
     <div class="sweep-chart" ref={frame}>
       <svg width={width} height={height} role="img" aria-label={measure.title}>
@@ -118,7 +119,10 @@ const achieved = (point: SweepPoint): number => point.gb_per_second?.achieved ??
 function bandwidthLimits(points: SweepPoint[]): Measure['limits'] {
   const chip = points.find((point) => point.gb_per_second)?.gb_per_second;
   if (!chip) return [];
-  const memory = { level: chip.memory_limit, label: t('Memory: {rate} GB/s', { rate: formatCount(chip.memory_limit) }) };
+  const memory = {
+    level: chip.memory_limit,
+    label: t('Memory: {rate} GB/s', { rate: formatCount(chip.memory_limit) }),
+  };
   const l2 = { level: chip.l2_limit, label: t('L2 cache: {rate} GB/s', { rate: formatCount(chip.l2_limit) }) };
   return points.some((point) => achieved(point) > memory.level) ? [memory, l2] : [memory];
 }

@@ -44,7 +44,9 @@ function figureColumns({ axes, points }: Sweep): Column<SweepPoint>[] {
   return [
     figure(t('Time'), ({ microseconds = 0 }) => formatMicroseconds(microseconds)),
     figure('GB/s', ({ gb_per_second }) => formatCount(gb_per_second?.achieved ?? 0, 1)),
-    ...(hasShapes && points.some(({ tiling_key }) => tiling_key) ? [figure(t('Key'), (point) => point.tiling_key)] : []),
+    ...(hasShapes && points.some(({ tiling_key }) => tiling_key)
+      ? [figure(t('Key'), (point) => point.tiling_key)]
+      : []),
     ...(showsBlocks ? [figure(t('Blocks'), ({ blocks }) => blocks)] : []),
     figure(t('Cycles'), ({ cycles = 0 }) => formatCount(cycles)),
     figure(t('Written'), (point) => formatBytes(bytesWritten(point))),

@@ -60,7 +60,9 @@ export function Summary({ report }: { report: Report }): JSX.Element | null {
         )}
       </p>
       {report.host && measured.launch_groups && measured.launch_group === undefined && (
-        <p class="muted small">{t('Pick a row of launches in the Measured tab for its shapes, and its times beside the model.')}</p>
+        <p class="muted small">
+          {t('Pick a row of launches in the Measured tab for its shapes, and its times beside the model.')}
+        </p>
       )}
       {measured.origin === 'board' && report.subject.kind === 'measured' && (
         <p class="muted small">

@@ -1,6 +1,16 @@
 // From a whole model's profile to an operator whose package is open: its launches give the operator its shapes.
 import { active, activeTab, changeSetup, drillInto, type FileTaker, giveTo, type LaunchGroup } from '../../kit';
-import { type InputFile, notify, report, type Setup, showDocument, showPanel, t, viewState, workspace } from '../../kit';
+import {
+  type InputFile,
+  notify,
+  report,
+  type Setup,
+  showDocument,
+  showPanel,
+  t,
+  viewState,
+  workspace,
+} from '../../kit';
 import { refused, takeProfiled } from '../operator/editing';
 import type { GivenShapes } from '../operator/types';
 

@@ -55,9 +55,8 @@ function TensorRow({ side, port, index, typed }: TensorProps): JSX.Element {
   const name = port.presence === 'dynamic' ? `${port.name}#${index}` : port.name;
   const dtypes = [...new Set([...port.dtypes, tensor.dtype ?? []].flat())];
   const set = (changes: GivenTensor): Promise<void> => changeTensor(side, port, index, changes);
-  const mayGo =
-    port.presence === 'optional' ? side === 'inputs' : typedTensors(typedShapes(), side, port).length > 1;
-  // A refusal does not say which input's contents the function wanted, if any.
+  const mayGo = port.presence === 'optional' ? side === 'inputs' : typedTensors(typedShapes(), side, port).length > 1;
+  // Only a refusal tells of an input that the function reads without declaring so, and it does not say which.
   const mayBeRead = side === 'inputs' && refused() && tensor.dtype?.includes('int');
   const remove = (): unknown => changeTensors(side, port, (before) => before.filter((_, at) => at !== index));
   return (
@@ -66,9 +65,7 @@ function TensorRow({ side, port, index, typed }: TensorProps): JSX.Element {
         {name} <span class="muted small">{[tensor.format, originOf(side, source)].filter(Boolean).join(' · ')}</span>
       </span>
       <span class="launch-buttons">
-        {mayGo && (
-          <Button kind="quiet" icon="close" label={t('Leave out {name}', { name })} onClick={remove} />
-        )}
+        {mayGo && <Button kind="quiet" icon="close" label={t('Leave out {name}', { name })} onClick={remove} />}
         {(typed.shape || typed.dtype) && (
           <Button
             kind="quiet"

@@ -10,7 +10,9 @@ export function Refusal({ place }: { place?: string }): JSX.Element | null {
     <div class="operator-note operator-refusal tone-error" role="alert">
       <p class="operator-log">{now.message}</p>
       <p>
-        {t('What you typed is kept, so you can change another box to agree. The result shown is still the earlier one.')}{' '}
+        {t(
+          'What you typed is kept, so you can change another box to agree. The result shown is still the earlier one.',
+        )}{' '}
         <Button kind="link" onClick={dropRefused}>
           {t('Take it back')}
         </Button>

@@ -21,7 +21,8 @@ interface Refused extends Typed {
 const refusedByDocument = signal<Readonly<Record<number, Refused | undefined>>>({});
 
 function keep(id: number, refused: Refused | undefined): void {
-  if (refused !== refusedByDocument.peek()[id]) refusedByDocument.value = { ...refusedByDocument.peek(), [id]: refused };
+  if (refused !== refusedByDocument.peek()[id])
+    refusedByDocument.value = { ...refusedByDocument.peek(), [id]: refused };
 }
 
 export const refused = (): Refused | undefined => active.value && refusedByDocument.value[active.value.id];
@@ -98,8 +99,11 @@ function asGiven({ presence }: Port, tensors: GivenTensor[]): GivenPort | undefi
   return presence === 'optional' ? (tensors[0] ?? null) : pruned(tensors[0]);
 }
 
-export const changeTensors = (side: Side, port: Port, change: (before: GivenTensor[]) => GivenTensor[]): Promise<void> =>
-  changeEntry(side, port.name, (before) => asGiven(port, change(typedTensors(before, side, port))));
+export const changeTensors = (
+  side: Side,
+  port: Port,
+  change: (before: GivenTensor[]) => GivenTensor[],
+): Promise<void> => changeEntry(side, port.name, (before) => asGiven(port, change(typedTensors(before, side, port))));
 
 /** Undefined takes a member back. */
 export const changeTensor = (side: Side, port: Port, index: number, changes: GivenTensor): Promise<void> =>

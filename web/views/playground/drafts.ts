@@ -14,7 +14,7 @@ export interface ProgramDraft {
 }
 
 export const PROGRAMS: Source[] = samples.flatMap(({ files }) =>
-  files.length === 1 && files[0].path.endsWith('.s') ? files : [],
+  files.length === 1 && 'text' in files[0] && files[0].path.endsWith('.s') ? [files[0]] : [],
 );
 
 const original = pageState<Source>(ORIGINAL, PROGRAMS[0]);

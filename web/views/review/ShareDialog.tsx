@@ -148,6 +148,11 @@ function Ways({ made, name }: { made?: MadeReview; name: string }): JSX.Element 
   );
 }
 
+const sourceChoice = (isOperator = false): string =>
+  isOperator
+    ? t('Include the tiling library, so that shapes can be changed, and source text, debug information and paths')
+    : t('Include source text, debug information and paths');
+
 export function ShareDialog({ onClose }: { onClose(): void }): JSX.Element {
   const [choices, setChoices] = useState<ShareChoices>({});
   const [base, setBase] = useState(baseAddress);
@@ -156,7 +161,7 @@ export function ShareDialog({ onClose }: { onClose(): void }): JSX.Element {
   const open = route.value === '' ? active.value : undefined;
   const relatives = open ? commentedRelatives(workspace.value, open).map(({ build }) => build.subject.title) : [];
   const extra = open
-    ? t('Include source text, debug information and paths')
+    ? sourceChoice(open.build.subject.is_operator)
     : pageSharing.get(splitRoute(route.value)[0])?.extra?.();
   const changeBase = ({ currentTarget: { value } }: JSX.TargetedEvent<HTMLInputElement>): void => {
     setBase(value);
