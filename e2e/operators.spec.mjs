@@ -4,7 +4,7 @@ import { SAMPLE_OPERATOR } from '../engine/tests/support/operators.mjs';
 import { analyze, dropFiles, expect, expectAccessible, openSample, reload, settle } from './support/page.mjs';
 import { shownCycles, test } from './support/page.mjs';
 
-const box = (page, name) => page.getByRole('textbox', { name, exact: true });
+const box = (page, name) => page.getByRole('textbox', { name, exact: true }).first();
 const panel = (page) => page.getByRole('region', { name: 'Operator', exact: true });
 const cyclesOf = (...options) => analyze([SAMPLE_OPERATOR, ...options], { builds: ['optimised'] }).run.cycles;
 
@@ -65,7 +65,7 @@ test("a row of a model's profile fills in the shapes, and shows its time beside 
   await page.getByRole('row', { name: /FLOAT\[64,4096\]/ }).click();
   await expect(box(page, 'Shape of x')).toHaveValue('64x4096');
   expect(await shownCycles(page)).toBe(Math.round(cyclesOf('--input', 'x=float32:64x4096')));
-  await expect(page.getByTestId('measured')).toContainText('9.00');
+  await expect(page.getByTestId('measured')).toContainText('9 µs');
   await type(page, 'Shape of x', '64x64');
-  await expect(page.getByTestId('measured')).not.toContainText('9.00');
+  await expect(page.getByTestId('measured')).not.toContainText('9 µs');
 });

@@ -12,7 +12,9 @@ test('a group of launches gives its tensors, and its time beside the model', () 
   const { host, measured } = analyze([...BOTH, '--launch-group', '1', '--attr', 'slope=0.5']);
   assert.deepEqual(host.inputs, [{ name: 'x', dtype: 'float32', shape: [64, 4096], is_assumed: false }]);
   assert.ok(host.tiling_hex.endsWith('0000003f'), 'the attribute stays');
-  assert.deepEqual([measured.launch_group, measured.microseconds], [1, 9]);
+  assert.deepEqual([measured.launch_group, measured.task_microseconds], [1, 9]);
+  const copyIn = measured.cores[0].pipes.find(({ pipe }) => pipe === 'MTE2');
+  assert.ok(copyIn.measured === 4 * 1800 && copyIn.modelled > 0, JSON.stringify(copyIn));
   assert.deepEqual(measured.launch_groups[1].shapes.inputs, { x: { dtype: 'float16', shape: [8, 2048] } });
   const { points } = printedJson(['sweep', ...BOTH, '--launch-group', '1', '--vary', 'x.0=2'], NATIVE);
   assert.equal(points[0].gm_write_bytes, 2 * 4096 * 4);

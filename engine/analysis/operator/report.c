@@ -85,25 +85,39 @@ static void ports_to_json(const OperatorRun *run, OperatorPorts ports, HostTenso
     }
 }
 
-// An output's shape that was not given goes on following the inputs.
-static void launch_to_json_by_shapes(const OperatorRun *run, Json launch) {
-    json_add_integer(launch, "version", 1);
-    json_add_string(launch, "chip", run->call.chip->name);
-    json_add_string(launch, "op", run->definition->name);
-    Json inputs = json_add_array(launch, "inputs"), outputs = json_add_array(launch, "outputs");
-    LIST_EACH (host, run->call.inputs)
-        add_given_members(host, add_named(inputs, host, run->definition->inputs));
-    for (size_t i = 0; i < run->call.outputs.count; i++) {
-        const HostTensor *host = &run->call.outputs.items[i];
-        Json json = json_add_object(outputs, NULL);
-        json_add_string(json, "name", run->definition->outputs.items[host->port].name);
-        if (run->output_sources.items[i] == SHAPE_GIVEN)
+static bool is_assumed_attribute(const OperatorRun *run, const OperatorAttribute *attribute) {
+    LIST_EACH (name, run->assumed_attributes)
+        if (*name == attribute->name)
+            return true;
+    return false;
+}
+
+static void add_stated(OperatorPorts ports, HostTensors tensors, ShapeSources sources, Json list) {
+    for (size_t i = 0; i < tensors.count; i++) {
+        const HostTensor *host = &tensors.items[i];
+        Json json = json_add_object(list, NULL);
+        json_add_string(json, "name", ports.items[host->port].name);
+        if (sources.items[i] == SHAPE_GIVEN)
             tensor_to_json(&host->tensor, json);
         else
             json_add_string(json, "dtype", type_numpy_name(host->tensor.type));
-        json_add_string(json, "format", host->format);
+        add_given_members(host, json);
     }
-    json_add_copy(launch, "attrs", run->call.attributes);
+}
+
+// What was assumed or inferred is left out, so that it is not read back as given.
+static void launch_to_json_by_shapes(const OperatorRun *run, Json launch) {
+    const HostOperator *definition = run->definition;
+    json_add_integer(launch, "version", 1);
+    json_add_string(launch, "chip", run->has_assumed_chip ? NULL : run->call.chip->name);
+    json_add_string(launch, "op", definition->name);
+    add_stated(definition->inputs, run->call.inputs, run->input_sources, json_add_array(launch, "inputs"));
+    add_stated(definition->outputs, run->call.outputs, run->output_sources,
+               json_add_array(launch, "outputs"));
+    Json attributes = json_add_object(launch, "attrs");
+    LIST_EACH (attribute, definition->attributes)
+        if (!is_assumed_attribute(run, attribute))
+            json_add_copy(attributes, attribute->name, json_get(run->call.attributes, attribute->name));
 }
 
 void operator_ports_to_json(const OperatorRun *run, Json answer) {
@@ -116,14 +130,11 @@ void operator_ports_to_json(const OperatorRun *run, Json answer) {
     Json attributes = json_add_array(answer, "attrs");
     LIST_EACH (attribute, definition->attributes) {
         const cJSON *value = json_get(run->call.attributes, attribute->name);
-        bool is_assumed = false;
-        LIST_EACH (name, run->assumed_attributes)
-            is_assumed |= *name == attribute->name;
         Json json = json_add_object(attributes, NULL);
         json_add_string(json, "name", attribute->name);
         json_add_string(json, "type", attribute->type);
         json_add_copy(json, "value", value ? value : attribute->fallback);
         json_add_copy(json, "default", attribute->fallback);
-        json_add_bool(json, "is_assumed", is_assumed);
+        json_add_bool(json, "is_assumed", is_assumed_attribute(run, attribute));
     }
 }

@@ -40,7 +40,7 @@ function Target({ report, answer: { kernels, launch } }: { report: Report; answe
   const { blocks } = editsOf(setup.value);
   return (
     <>
-      {kernels.length > 1 && (
+      {kernels.length > 1 && !report.host && (
         <div class="launch-choice">
           <span>{t('Kernel')}</span>
           <Select

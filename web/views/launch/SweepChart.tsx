@@ -3,7 +3,7 @@ import { useRef } from 'preact/hooks';
 import { formatCount, formatMicroseconds, t, ticks, useSize } from '../../kit';
 import { problemOf, type Sweep, type SweepPoint } from './sweep-points';
 
-const MARGIN = { left: 52, right: 24, top: 22, bottom: 22 };
+const MARGIN = { left: 52, right: 32, top: 22, bottom: 22 };
 const LABEL_WIDTH = 7;
 const LEVEL_HEIGHT = 28;
 // Values that span more than this many times are drawn on a logarithmic axis.
@@ -27,11 +27,15 @@ interface Measure {
 }
 
 function horizontalScale(values: number[], width: number): (value: string) => number {
-  const [least, most] = [Math.min(...values), Math.max(...values)];
-  const grows = values.length > 3 && values.every((value, index) => value === least * (values[1] / least) ** index);
-  const spread = least > 0 && (grows || most / least > LOGARITHMIC_SPAN) ? Math.log2 : Number;
-  const span = spread(most) - spread(least);
-  const share = (value: number): number => (span ? (spread(value) - spread(least)) / span : 0.5);
+  const positive = values.filter((value) => value > 0);
+  const [least, most] = [Math.min(...positive), Math.max(...positive)];
+  const grows =
+    positive.length > 3 && positive.every((value, index) => value === least * (positive[1] / least) ** index);
+  const isLogarithmic = values.every((value) => value >= 0) && (grows || most / least > LOGARITHMIC_SPAN);
+  // A logarithmic axis has no place for 0, which goes one step before the least.
+  const spread = isLogarithmic ? (value: number) => Math.log2(value || least / 4) : Number;
+  const [start, end] = [spread(Math.min(...values)), spread(Math.max(...values))];
+  const share = (value: number): number => (end > start ? (spread(value) - start) / (end - start) : 0.5);
   return (value) => MARGIN.left + 12 + share(Number(value)) * (width - MARGIN.left - MARGIN.right - 12);
 }
 
