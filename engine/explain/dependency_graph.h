@@ -2,7 +2,7 @@
 // and flags, barriers and data as edges.
 #pragma once
 
-#include "explain/order.h"
+#include "check/order.h"
 #include "schedule/finding.h"
 #include "schedule/graph.h"
 

@@ -1,7 +1,7 @@
 // A flag joins the last work before its set to the first work after its wait, and a barrier likewise.
 #include "explain/links.h"
 
-#include "explain/dependencies.h"
+#include "check/dependencies.h"
 
 enum { LINK_EFFORT = 3000000, WAITS_KEPT = 8 };
 

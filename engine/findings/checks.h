@@ -1,7 +1,7 @@
 // Runs every rule on a kernel, and simulates what following its advice would gain (docs/findings.md).
 #pragma once
 
-#include "explain/order.h"
+#include "check/global.h"
 #include "kernel/kernel.h"
 #include "schedule/finding.h"
 
@@ -42,7 +42,8 @@ typedef struct {
     Strings unchecked;  // a sentence for each thing that could not be checked
     Strings incomplete; // those of them that leave a part of this launch unchecked
     Hang hang;
-    bool can_do_more; // a thorough check would simulate more gains, or try more waits
+    const GlobalCheck *global; // NULL if the kernel was not executed
+    bool can_do_more;          // a thorough check would simulate more gains, or try more waits
     // For each instruction: whether data needs the flag or barrier there, as a sentence; NULL if that is not
     // known.
     const char **necessity;

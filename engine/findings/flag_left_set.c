@@ -32,7 +32,7 @@ static void finish(Checks *checks, void *state) {
     LIST_EACH (block, checks->blocks) {
         checks->block = block;
         for (uint32_t trace = block->first; trace < block->first + block->count; trace++) {
-            balance_flags(checks, trace, balances, NULL, NULL);
+            balance_flags(checks, (Place){trace, NONE}, balances, NULL, NULL);
             report(checks, state, trace, balances);
         }
     }

@@ -1,5 +1,5 @@
-// Two pipes of one core touch the same bytes, one of them writes, and nothing orders them.
-#include "findings/rule.h"
+// Two pipes of one core touch the same bytes on the chip, one of them writes, and nothing orders them.
+#include "findings/race.h"
 
 typedef struct {
     Tally tally;
@@ -7,14 +7,15 @@ typedef struct {
     Map is_unsure;
 } Races;
 
-static const char *race_text(Checks *checks, const Step *step, const Dependency *dependency) {
+static const char *race_text(Checks *checks, Place place, const Dependency *dependency) {
     Arena *arena = checks->arena;
-    const char *later = instruction_text(checks, step->op->code_index),
-               *later_pipe = pipe_name(track_pipe(step->track));
-    const char *earlier = instruction_text(checks, place_op(checks->run, dependency->from)->code_index);
-    const char *earlier_pipe = pipe_name(track_pipe(dependency->from_track));
+    const Run *run = checks->run;
+    const char *later = instruction_text(checks, place_op(run, place)->code_index),
+               *later_pipe = pipe_name(place_pipe(run, place));
+    const char *earlier = instruction_text(checks, place_op(run, dependency->from)->code_index);
+    const char *earlier_pipe = pipe_name(place_pipe(run, dependency->from));
     const char *size = byte_size(arena, dependency->bytes), *space = space_name(dependency->space);
-    const char *address = dependency_place(arena, checks->run, step->op, dependency);
+    const char *address = dependency_place(arena, run, place_op(run, place), dependency);
     if (dependency->hazard == READ_AFTER_WRITE)
         return say(arena, "%s (%s) may read %s of %s from %s before %s (%s) has written them.", later_pipe,
                    later, size, space, address, earlier_pipe, earlier);
@@ -25,24 +26,38 @@ static const char *race_text(Checks *checks, const Step *step, const Dependency 
                later, earlier_pipe, earlier, size, space, address);
 }
 
-static bool can_race(const Step *step, const Dependency *dependency, const Op *earlier) {
-    if (dependency->from_track == step->track || dependency->from.trace != step->place.trace)
-        return false;
-    if (dependency->space != SPACE_GM)
-        return true;
-    // The scalar unit reaches global memory through its cache, and polls it on purpose.
-    bool is_scalar =
-        track_pipe(step->track) == PIPE_SCALAR || track_pipe(dependency->from_track) == PIPE_SCALAR;
-    bool both_add = dependency->hazard == WRITE_AFTER_WRITE && earlier->modes & step->op->modes & MODE_ATOMIC;
-    return !is_scalar && !both_add;
+static const char *remedy_for(Checks *checks, Pipe producer, Pipe consumer, Space space) {
+    Arena *arena = checks->arena;
+    if (producer == consumer)
+        return say(arena, "Put PipeBarrier<PIPE_%s>() between them, or keep their destinations apart.",
+                   ascend_pipe_name(producer));
+    if (space == SPACE_GM && (producer == PIPE_SCALAR || consumer == PIPE_SCALAR))
+        return say(arena, "Build the row in UB, with SetValue on a LocalTensor, and move it with one copy. "
+                          "The scalar unit reaches global memory "
+                          "through its cache, which flags alone do not order.");
+    const char *event = hard_event_name(checks, producer, consumer);
+    return say(arena,
+               "Put SetFlag<%s> after the first access and WaitFlag<%s> before the second, or pass the "
+               "tensor through a TQue.",
+               event, event);
 }
 
-// Guessed offsets in global memory overlap by chance. A store in a 950 vector function may leave out lanes,
-// but hardly more than a register of them.
+FindingBuilder *report_race_in_core(Checks *checks, Place later, const Dependency *dependency,
+                                    uint8_t marks) {
+    Pipe producer = place_pipe(checks->run, dependency->from), consumer = place_pipe(checks->run, later);
+    FindingBuilder *builder = (producer == consumer ? finding_warning : finding_fault)(
+        checks, "race", marks, race_text(checks, later, dependency),
+        remedy_for(checks, producer, consumer, dependency->space));
+    finding_add_place(checks, builder, later);
+    finding_add_place(checks, builder, dependency->from);
+    return builder;
+}
+
+// A store in a 950 vector function may leave out lanes, but hardly more than a register of them.
 static bool is_worth_reporting(const Checks *checks, const Step *step, const Dependency *dependency,
                                uint8_t marks) {
     enum { REGISTER_BYTES = 256 };
-    if (marks & MARK_DATA || (marks && dependency->space == SPACE_GM))
+    if (marks & MARK_DATA)
         return false;
     const Instruction *earlier = run_instruction(checks->run, place_op(checks->run, dependency->from));
     bool in_function =
@@ -53,7 +68,7 @@ static bool is_worth_reporting(const Checks *checks, const Step *step, const Dep
 static void on_dependency(Checks *checks, void *state, const Step *step, const Dependency *dependency) {
     Races *races = state;
     const Op *earlier = place_op(checks->run, dependency->from);
-    if (!can_race(step, dependency, earlier))
+    if (dependency->from_track == step->track || dependency->space == SPACE_GM)
         return;
     uint8_t marks =
         earlier->address_marks | earlier->shape_marks | step->op->address_marks | step->op->shape_marks;
@@ -67,18 +82,9 @@ static void on_dependency(Checks *checks, void *state, const Step *step, const D
     Pipe producer = track_pipe(dependency->from_track), consumer = track_pipe(step->track);
     // One missing flag makes many races, so those between the same pipes in one memory are one finding.
     uint32_t group = (uint32_t)marks << 16 | producer << 12 | consumer << 8 | dependency->space;
-    if (tally_count(checks, &races->tally, group, 0, step->op->code_index))
-        return;
-    const char *event = hard_event_name(checks, producer, consumer);
-    FindingBuilder *builder = finding_fault(
-        checks, "race", marks, race_text(checks, step, dependency),
-        say(checks->arena,
-            "Put SetFlag<%s> after the first access and WaitFlag<%s> before the second, or pass "
-            "the tensor through a TQue.",
-            event, event));
-    finding_add_place(checks, builder, step->place);
-    finding_add_place(checks, builder, dependency->from);
-    tally_start(checks, &races->tally, group, 0, builder);
+    if (!tally_count(checks, &races->tally, group, 0, step->op->code_index))
+        tally_start(checks, &races->tally, group, 0,
+                    report_race_in_core(checks, step->place, dependency, marks));
 }
 
 static void finish(Checks *checks, void *state) {

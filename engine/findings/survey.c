@@ -14,11 +14,7 @@ typedef struct {
 static bool visit_step(void *user, const Step *step, const Footprint *footprint) {
     Survey *survey = user;
     Checks *checks = survey->checks;
-    checks->order_marks |= path_marks(checks->run, step->place);
-    if (operation_has(step->instruction->operation, IS_NUMBERED))
-        checks->order_marks |= step->op->shape_marks;
-    if (step->instruction->operation == OP_OPAQUE) // it might be a wait that we do not know
-        checks->order_marks |= MARK_INEXACT;
+    checks->order_marks |= path_marks(checks->run, step->place) | step_order_marks(step);
     bool may_access = footprint->count > 0 || !footprint->is_complete;
     LIST_EACH (running, survey->on_step)
         if (may_access || !running->rule->only_accesses)
@@ -73,7 +69,6 @@ void survey(Checks *checks, const Rule *const *rules, size_t count) {
         if (rules[i]->dependency)
             LIST_ADD(checks->scratch, survey.on_dependency, running);
     }
-    report_progress(checks->arena, say(checks->scratch, "Checking"), 0, 0);
     walk_blocks(&survey);
     LIST_EACH (running, survey.all)
         if (running->rule->finish)

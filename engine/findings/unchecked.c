@@ -1,5 +1,5 @@
 // Lists what the other rules could not see.
-#include "findings/rule.h"
+#include "findings/tensors.h"
 
 typedef struct {
     Map seen;
@@ -8,7 +8,6 @@ typedef struct {
 
 typedef struct {
     Instructions unknown, from_data;
-    bool touches_global;
 } Blind;
 
 static void add(Checks *checks, Instructions *code_indexes, uint32_t code_index) {
@@ -25,8 +24,6 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
         add(checks, &blind->unknown, step->op->code_index);
     if (footprint->count > 0 && (step->op->address_marks | step->op->shape_marks) & MARK_DATA)
         add(checks, &blind->from_data, step->op->code_index);
-    for (uint32_t i = 0; i < footprint->count; i++)
-        blind->touches_global |= footprint->regions[i].space == SPACE_GM;
 }
 
 static void note_gaps(Checks *checks) {
@@ -58,6 +55,45 @@ static void note_gaps(Checks *checks) {
     }
 }
 
+static void add_name(Text *names, const char *name) {
+    enum { LONGEST = 120 };
+    if (names->count < LONGEST)
+        text_printf(names, "%s%s", names->count ? ", " : "", name);
+    else if (!ends_with_word(text_string(names), "..."))
+        text_add(names, ", ...");
+}
+
+// Tiling data and tables come with their bytes, and are no tensors.
+static void note_buffers(Checks *checks) {
+    const Run *run = checks->run;
+    const Launch *launch = checks->model->launch;
+    Text unsized = text_new(checks->arena), roleless = text_new(checks->arena);
+    bool is_guessed = is_guesswork(checks, launch_marks(checks));
+    for (size_t i = 0; i < run->buffers.count; i++) {
+        const Tensor *buffer = &run->buffers.items[i];
+        const BufferUse *use = &checks->global->uses.buffers[i];
+        uint64_t size;
+        bool is_given = !use->writes.is_used && launch->areas.items[ARGUMENT_BLOCK + 1 + i].bytes.count > 0;
+        if (is_given || !(use->reads.is_used || use->writes.is_used || buffer->role == ROLE_OUTPUT))
+            continue;
+        if (is_guessed || !tensor_size(buffer, &size))
+            add_name(&unsized, buffer->name);
+        else if (use->writes.is_used && (!buffer->role || run->is_call))
+            add_name(&roleless, buffer->name);
+    }
+    if (unsized.count)
+        note_unchecked(checks, say(checks->arena,
+                                   "Bounds and coverage need each buffer's dtype and shape, in a launch that "
+                                   "is given. Not checked: %s.",
+                                   text_string(&unsized)));
+    if (roleless.count)
+        note_unchecked(
+            checks,
+            say(checks->arena,
+                "Only the outputs of a whole launch must be written in full. Not checked for gaps: %s.",
+                text_string(&roleless)));
+}
+
 static void finish(Checks *checks, void *state) {
     const Blind *blind = state;
     const Run *run = checks->run;
@@ -84,12 +120,7 @@ static void finish(Checks *checks, void *state) {
             say(arena,
                 "Some instructions take an address or a size from tensor contents, such as %s (in all: %u).",
                 instruction_text(checks, blind->from_data.first), blind->from_data.count));
-    if (blind->touches_global)
-        note_unchecked(checks, say(arena, "A launch gives no sizes for buffers in global memory, so accesses "
-                                          "past their ends are not found."));
-    if (blind->touches_global && run->traces.count > 1)
-        note_unchecked(checks, say(arena, "Races in global memory between different blocks, or between two "
-                                          "vector cores, are not looked for."));
+    note_buffers(checks);
 }
 
 const Rule UNCHECKED_RULE = {sizeof(Blind), .step = on_step, .only_accesses = true, .finish = finish};

@@ -1,6 +1,6 @@
 // A kernel that skips its work, or its waits, must not pass for a fast one.
 #include "base/i18n.h"
-#include "explain/outputs.h"
+#include "check/outputs.h"
 #include "report/comparison_json.h"
 
 #include <string.h>

@@ -26,6 +26,12 @@ static void finding_to_json(const Finding *finding, Json json) {
     if (finding->gain_cycles > 0)
         json_add_rounded(json, "gain_cycles", finding->gain_cycles, 0);
     json_add_string(json, "what_if", finding->what_if);
+    if (finding->tensor.name) {
+        Json part = json_add_object(json, "tensor");
+        json_add_string(part, "name", finding->tensor.name);
+        json_add_integer(part, "offset", finding->tensor.offset);
+        json_add_integer(part, "bytes", (int64_t)finding->tensor.bytes);
+    }
 }
 
 void findings_to_json(Findings findings, Json list) {

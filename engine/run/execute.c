@@ -147,7 +147,7 @@ static void stop_unsupported(Core *core, const Instruction *instruction) {
 
 bool core_take_cross_core_flag(Core *core) {
     Token token;
-    return cross_core_wait(&core->machine->cross_core, core->index, core_last_op(core), &token);
+    return cross_core_wait(&core->machine->cross_core, core->index, core_last_op(core), 0, &token);
 }
 
 // A wait is recorded when it is reached, and the core then stays on the next instruction until it is over.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "chip/units.h"
 #include "trace/op.h"
 #include "trace/path.h"
 
@@ -10,12 +11,15 @@ typedef uint16_t Taint;
 
 enum { TAINT_MARKS = MARK_ASSUMED | MARK_DATA, TAINT_ORIGIN_SHIFT = 2, TAINT_ORIGINS = 1 << 14 };
 
+// The last core to write a block: its trace, the position of the write, and a bit for each byte it wrote.
+typedef struct {
+    uint32_t trace, position, bytes;
+} BlockWriter;
+
 typedef struct {
     uint8_t bytes[CACHE_LINE_BYTES];
     Taint taints[CACHE_LINE_BYTES];
-    // The last core to write here: its trace, the position of the write, and a bit for each byte it wrote.
-    uint32_t writer, writer_position;
-    uint64_t written;
+    BlockWriter writers[CACHE_LINE_BYTES / BLOCK_BYTES]; // a soft barrier gives each core one block
 } Line;
 
 enum { PAGE_LINES = 64, PAGE_BYTES = PAGE_LINES * CACHE_LINE_BYTES };

@@ -5,6 +5,13 @@
 
 typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_ADVICE } Severity;
 
+// Bytes of a buffer in global memory. They may start before it.
+typedef struct {
+    const char *name; // NULL for none
+    int64_t offset;
+    uint64_t bytes;
+} TensorPart;
+
 typedef struct {
     const char *rule; // such as "deadlock"; never renamed once released
     Severity severity;
@@ -16,6 +23,7 @@ typedef struct {
     double gain_cycles;      // simulated; 0 when there is none or it is not yet known
     const char *what_if;     // id of the edit that would give the gain, or NULL
     bool is_suspected_error; // a warning only because it rests on assumed arguments
+    TensorPart tensor;       // where its example lies
 } Finding;
 
 typedef LIST(Finding) Findings;

@@ -13,9 +13,13 @@ typedef struct {
 
 typedef enum { ROLE_UNKNOWN, ROLE_INPUT, ROLE_OUTPUT, ROLE_INOUT, ROLE_WORKSPACE } TensorRole;
 
+// An inferred shape is the answer of an operator's InferShape, which is often wrong.
+typedef enum { SHAPE_GIVEN, SHAPE_INFERRED, SHAPE_ASSUMED } ShapeSource;
+
 typedef struct {
     const char *name;
     Shape shape;
+    ShapeSource shape_source;
     DataType type;
     TensorRole role;
     uint64_t address; // in global memory, once a run has placed it
@@ -29,6 +33,13 @@ bool shape_from_json(const cJSON *list, Shape *shape);
 bool shape_is_fixed(const Shape *shape);
 // Whether its type and shape tell which element a byte belongs to. `tensor` may be NULL.
 bool tensor_has_indexes(const Tensor *tensor);
+
+// False unless its type and shape are known, and a chip could hold it.
+bool tensor_size(const Tensor *tensor, uint64_t *bytes);
+// By its role, or if it has none, by its name.
+bool tensor_is_workspace(const Tensor *tensor);
+// NULL for ROLE_UNKNOWN.
+const char *role_name(TensorRole role);
 
 // "dtype", "shape" and "role" (docs/launch.md). What is absent stays as it is.
 void tensor_read_members(Arena *arena, const char *where, const cJSON *object, Tensor *tensor);

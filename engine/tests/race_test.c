@@ -1,6 +1,6 @@
 // The race finder against brute force: a graph of every operation's start and end, closed under transitivity,
 // and a flag for every byte that an operation touches.
-#include "explain/dependencies.h"
+#include "check/dependencies.h"
 #include "findings/checks.h"
 #include "isa/decode.h"
 #include "tests/support/check.h"
@@ -204,6 +204,7 @@ static KernelModel *model_of(Arena *arena, Sample *sample) {
     *run = (Run){.program = program,
                  .chip = chip_default(FAMILY_A2),
                  .blocks = 1,
+                 .cores_per_block = {[CORE_VECTOR] = 1},
                  .ops = {sample->ops, sample->count}};
     Trace trace = {.kind = CORE_VECTOR, .first_after_assumed = NONE, .first_after_data = NONE};
     for (uint32_t i = 0; i < sample->count; i++)

@@ -24,8 +24,10 @@ static void reset_pipes_and_flags(TimedCore *core, Bound start) {
     memset(core->releases, 0, sizeof core->releases);
     memset(core->products, 0, sizeof core->products);
     memset(core->stores, 0, sizeof core->stores);
-    LIST_EACH (flag, core->used_flags)
+    LIST_EACH (flag, core->used_flags) {
         core->flags[*flag].next = core->flags[*flag].tokens.count = 0;
+        core->is_abandoned[*flag] = false;
+    }
     LIST_EACH (edit, timer->options->edits)
         if (edit->kind == EDIT_PRESET_FLAG && edit->core == core->kind)
             flag_give(core, flag_index(edit->producer, edit->consumer, edit->flag),

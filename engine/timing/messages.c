@@ -27,7 +27,7 @@ void messages_set_flag(TimedCore *core, uint32_t index, Token token) {
 bool messages_take_flag(TimedCore *core, uint32_t index, Token *token) {
     Timer *timer = core->timer;
     const Op *op = &timer->run->ops.items[index];
-    bool is_set = cross_core_wait(&timer->cross_core, core->index, op, token);
+    bool is_set = cross_core_wait(&timer->cross_core, core->index, op, core->scalar.times.now, token);
     core->needs_other_core |= !is_set;
     return is_set;
 }

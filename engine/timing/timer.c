@@ -46,6 +46,8 @@ static void set_totals(const Timer *timer) {
         basic_blocks_charge(timer->steps, code_words, timer->issue_width);
         for (uint32_t code_index = 0; code_index < code_words; code_index++)
             timing->instruction_cycles[code_index] = (double)timer->steps[code_index].cycles;
+        for (uint32_t trace = 0; trace < timer->run->traces.count; trace++)
+            timing->traces[trace].overflowed_flags = cross_core_overflows(&timer->cross_core, trace);
         return;
     }
     const Timing *whole = timer->playback->timing;

@@ -6,14 +6,16 @@
 #include "trace/decoded_op.h"
 #include "trace/tokens.h"
 
+enum { CROSS_CORE_COUNTER_LIMIT = 15 };
+
 typedef struct {
     Arena *arena;
     const Run *run;
     Map sets_made; // by core, mode and flag
     Map rounds_by_key;
     LIST(struct Round) rounds;
-    Map queues_by_key; // by core and flag
-    LIST(Tokens) queues;
+    Map counters_by_key; // by core and flag
+    LIST(struct FlagCounter) counters;
 } CrossCore;
 
 static inline bool is_cross_core_set(Operation operation) {
@@ -25,6 +27,9 @@ static inline bool is_cross_core_wait(Operation operation) {
 }
 
 void cross_core_set(CrossCore *flags, uint32_t core, const Op *op, Token token);
-bool cross_core_wait(CrossCore *flags, uint32_t core, const Op *op, Token *token);
+// `time` is when the wait is reached.
+bool cross_core_wait(CrossCore *flags, uint32_t core, const Op *op, int64_t time, Token *token);
+// A bit for each of the core's flags whose counter has passed its limit, by the times given.
+uint16_t cross_core_overflows(const CrossCore *flags, uint32_t core);
 // Whether any core sets a flag that waits for every block.
 bool run_syncs_all_blocks(const Run *run);

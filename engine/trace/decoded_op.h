@@ -2,6 +2,7 @@
 // trace/decode knows where a register keeps a field.
 #pragma once
 
+#include "chip/units.h"
 #include "isa/vector.h"
 #include "trace/decode/scalar.h"
 #include "trace/region.h"
@@ -38,6 +39,13 @@ typedef struct {
     uint32_t left, right, result, bias; // in L0A, L0B, L0C and the bias table
     uint32_t left_stride;               // in bytes, from 16 rows to the next
 } MatmulOp;
+
+// The cube keeps accumulations in order by itself, from this many fractals of the result on.
+enum { SELF_ORDERING_FRACTALS = 10 };
+
+static inline bool matmul_orders_itself(const MatmulOp *matmul) {
+    return divide_up(matmul->m, FRACTAL_SIDE) * divide_up(matmul->n, FRACTAL_SIDE) >= SELF_ORDERING_FRACTALS;
+}
 
 // Block j of repeat r is at address + 32 * (r * repeat_stride + j * block_stride) in UB.
 typedef struct {

@@ -26,6 +26,18 @@ void extents_merge(Arena *arena, Extents *extents) {
     extents->count = kept;
 }
 
+size_t extents_first_ending_after(Extents extents, uint64_t address) {
+    size_t low = 0, high = extents.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (extents.items[middle].end <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 uint64_t extents_covered(Arena *arena, Extents extents) {
     uint64_t bytes = 0, reached = 0;
     LIST_SORT(arena, extents, compare_starts);
@@ -80,4 +92,30 @@ Region region_merged(Region region) {
         }
     }
     return merged;
+}
+
+Region region_ascending(const Region *given) {
+    Region region = *given;
+    if (region_pieces(given) == 1)
+        return region;
+    region.base = region_extent(given).start;
+    for (unsigned i = 0; i < REGION_DIMENSIONS; i++) {
+        region.strides[i] = region.strides[i] < 0 ? -region.strides[i] : region.strides[i];
+        for (unsigned at = i; at > 0 && region.strides[at] < region.strides[at - 1]; at--) {
+            Region before = region;
+            region.strides[at] = before.strides[at - 1], region.counts[at] = before.counts[at - 1];
+            region.strides[at - 1] = before.strides[at], region.counts[at - 1] = before.counts[at];
+        }
+    }
+    return region_merged(region);
+}
+
+uint64_t region_piece_at(const Region *region, uint64_t address) {
+    Extent extent = region_extent(region);
+    if (address < extent.start || address >= extent.end)
+        return NO_PIECE;
+    uint64_t pieces = region_pieces(region);
+    while (pieces-- > 0 && address - region_piece(region, pieces) >= region->length)
+        continue;
+    return pieces;
 }

@@ -110,5 +110,9 @@ static inline uint64_t run_written_bytes(const Run *run) {
 }
 // NULL for an address in no buffer.
 const Tensor *run_buffer_at(const Run *run, uint64_t address);
+// Buffers lie far apart, so this also finds the one whose start an address falls short of.
+static inline const Tensor *run_buffer_near(const Run *run, uint64_t address) {
+    return run_buffer_at(run, address + BUFFER_SPACING / 2);
+}
 // "block 3 vector 1", "block 0 cube"
 const char *trace_name(Arena *arena, const Run *run, const Trace *trace);

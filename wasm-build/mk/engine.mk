@@ -25,7 +25,7 @@ build/wasm/cc: | tools-emscripten
 	@chmod +x $@
 
 # For checking text and for vector clocks. Elsewhere SIMD only slows the copying of small structures.
-$(addprefix build/wasm/,engine/base/utf8.o engine/explain/order.o engine/explain/signals.o): COMPILE_wasm += -msimd128
+$(addprefix build/wasm/,engine/base/utf8.o engine/check/order.o engine/check/signals.o): COMPILE_wasm += -msimd128
 EXTRA_OBJECTS_wasm := build/wasm/wasm-build/text_decoder.o
 LEFT_OUT_wasm := engine/base/iconv_convert.c
 objects = $(patsubst %.c,build/$(1)/%.o,$(2))

@@ -150,6 +150,7 @@ fault kernel_name=add, fault kernel info ext=none`;
       { query: 'launch' },
       { query: 'sweep_values', field: 'length', values: '1..64x2' },
       { query: 'sweep', field: 'blocks', values: '1..2' },
+      { query: 'sweep_values', vary: [{ field: 'length' }, { field: 'blocks', values: '1,2' }] },
     ),
     lines: script(
       sets.debug,
@@ -160,6 +161,7 @@ fault kernel_name=add, fault kernel info ext=none`;
       { query: 'unread_files' },
       { query: 'documents' },
       { query: 'parts' },
+      { query: 'operator' },
       { query: 'source_lines', path: '/project/add.cpp' },
       { query: 'locate_error', text: crash },
     ),

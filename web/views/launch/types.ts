@@ -1,5 +1,5 @@
-// The answers to "launch", "sweep" and "constants" (docs/launch.md).
-import type { Launch, Run } from '../../kit';
+// The answers to "launch" and "constants" (docs/launch.md).
+import type { Launch } from '../../kit';
 
 /** That of an analysis, which always states these two. */
 export type LaunchFile = Launch & Required<Pick<Launch, 'kernel' | 'blocks'>>;
@@ -17,21 +17,26 @@ export interface LaunchField {
   matters: boolean;
 }
 
+export interface LaunchBuffer {
+  name: string;
+  dtype?: string;
+  shape?: number[];
+  role?: string;
+  is_tiling: boolean;
+  read: boolean;
+  written: boolean;
+}
+
 export interface LaunchAnswer {
   kernels: { subject: string; title: string; tiling_key?: string }[];
   fields: LaunchField[];
-  buffers: { name: string; read: boolean; written: boolean }[];
+  buffers: LaunchBuffer[];
+  dtypes: string[];
   takes_tiling: boolean;
   /** M, N and K. */
   matmul?: { value: string; assumed: boolean }[];
   launch: LaunchFile;
   found?: LaunchFile;
-}
-
-export interface SweepPoint extends Partial<Run> {
-  value: string;
-  problem?: string;
-  assumptions?: number;
 }
 
 export interface Constant {
