@@ -1,7 +1,7 @@
 #include "analysis/analysis.h"
 
 extern const Stage host_stage, overlay_stage, profile_stage, replay_stage, findings_stage, breakdown_stage,
-    source_lines_stage, roofline_stage, buffers_stage, kernel_graphs_stage;
+    source_lines_stage, roofline_stage, buffers_stage, tensors_stage, kernel_graphs_stage;
 
 // Each may use what those before it found, and adds to the report after them.
 const Stage *const STAGES[] = {
@@ -22,6 +22,7 @@ const Stage *const STAGES[] = {
     &source_lines_stage,
     &roofline_stage,
     &buffers_stage,
+    &tensors_stage,
     &kernel_graphs_stage,
     NULL,
 };

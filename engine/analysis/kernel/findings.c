@@ -1,5 +1,5 @@
 // Adds findings to the analysis of a kernel, and a second schedule for the what-ifs that the setup names.
-#include "analysis/kernel/kernel.h"
+#include "analysis/kernel/tensors.h"
 #include "base/failure.h"
 #include "base/i18n.h"
 #include "report/checks_json.h"
@@ -78,6 +78,10 @@ static void analyse(Analysis *analysis) {
         LIST_ADD(arena, analysis->incomplete, *sentence);
     apply_what_ifs(analysis, model, state);
     analysis->checks = state;
+}
+
+const GlobalCheck *analysis_global_check(const Analysis *analysis) {
+    return analysis->checks ? analysis->checks->checked->global : NULL;
 }
 
 static void report_what_if(const KernelChecks *state, double without, double cycles, Json json) {

@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import { activeTab, Button, type Finding, formatCount, formatCycles, formatPercent, Meter } from '../../kit';
 import { type Report, select, selection, SeverityBadge, t } from '../../kit';
 import { LessonLink } from '../learn/LessonLink';
+import { TensorMap } from '../tensors/TensorMap';
 import { WaitCycle } from './WaitCycle';
 import { applyWhatIfs } from './whatIf';
 
@@ -74,6 +75,8 @@ function Gain({ finding, report }: Props): JSX.Element | null {
 export function FindingCard({ finding, report }: Props): JSX.Element {
   const { rule, severity, message, remedy, address, events, count } = finding;
   const chosen = selection.value;
+  const [showsMap, setShowsMap] = useState(false);
+  const { tensor } = finding;
   const isChosen =
     events.length > 0 ? !chosen.schedule && chosen.event === events[0] : !!address && chosen.address === address;
   const hang = rule === 'deadlock' ? report.checks?.hang : undefined;
@@ -97,8 +100,16 @@ export function FindingCard({ finding, report }: Props): JSX.Element {
           <span class="muted mono">{rule}</span>
           {count > 1 && <span class="muted" title={t('How often it happens')}>{`× ${formatCount(count)}`}</span>}
           <Addresses finding={finding} report={report} />
+          {tensor && (
+            <Button kind="link" aria-expanded={showsMap} onClick={() => setShowsMap(!showsMap)}>
+              {t('Map of {name}', { name: tensor.name })}
+            </Button>
+          )}
           <LessonLink rule={rule} />
         </div>
+        {tensor && showsMap && (
+          <TensorMap key={message} name={tensor.name} offset={tensor.offset} columns={64} rows={8} />
+        )}
       </div>
       <Gain finding={finding} report={report} />
     </li>

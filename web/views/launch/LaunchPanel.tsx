@@ -12,6 +12,7 @@ import {
   plainOptions,
 } from '../../kit';
 import { engine, RANGES, type Report, Select, setup, showError, t, useChips, useRequest } from '../../kit';
+import { TensorMaps } from '../tensors/TensorMaps';
 import { Branches } from './Branches';
 import { edit, editsOf, setField, tell, tryChange } from './editing';
 import { FieldButtons, Fields, Matmul } from './Fields';
@@ -148,6 +149,7 @@ function Editor({ report }: { report: Report }): JSX.Element {
           ) : (
             {!report.host && <Tensors answer={answer} isStale={loaded.loading} />}
           )}
+          <TensorMaps report={report} />
         </div>
       )}
     </Await>

@@ -3,6 +3,7 @@ import { Await, Button, chooseSubject, download, engine, Facts, fileStem, format
 import { type Report, Select, setup, showError, t, useRequest, withShortHashes } from '../../kit';
 import { Attributes } from './Attributes';
 import { takeBackAll } from './editing';
+import { Hunt } from './Hunt';
 import { Overrides } from './Overrides';
 import { Ports } from './Ports';
 import { Refusal } from './Refusal';
@@ -80,6 +81,7 @@ function Editor({ report }: { report: Report }): JSX.Element {
           <Attributes attributes={answer.attrs} />
           <Ports side="outputs" title={t('Outputs')} ports={answer.outputs} />
           <Overrides />
+          <Hunt />
           {report.host && <Answer host={report.host} />}
         </div>
       )}

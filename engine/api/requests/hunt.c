@@ -1,0 +1,117 @@
+// A hunt, whole or a few shapes at a time: each answer may be handed back to go on from it.
+#include "analysis/hunt/hunt.h"
+#include "api/session.h"
+#include "base/i18n.h"
+#include "base/text.h"
+
+enum { MAX_KINDS = 256 };
+
+static const char *const VERDICTS[HUNT_VERDICTS] = {"passed",  "failed",   "suspected",
+                                                    "refused", "too_long", "unchecked"};
+
+// The shapes that share a verdict, and for a fault its rule, with the smallest of them.
+typedef struct {
+    const char *verdict, *rule, *message, *remedy;
+    uint64_t trial, count;
+} Kind;
+
+typedef struct {
+    uint64_t done, counts[HUNT_VERDICTS];
+    LIST(Kind) kinds;
+} Progress;
+
+static Progress progress_so_far(Request *request, const Hunt *hunt) {
+    Arena *arena = request->arena;
+    const char *where = request->name;
+    const cJSON *after = json_get(request->json, "after");
+    uint64_t total = hunt->trials.count;
+    Progress progress = {json_count_or(arena, where, after, "done", 0, total)};
+    for (size_t i = 0; i < HUNT_VERDICTS; i++)
+        progress.counts[i] = json_count_or(arena, where, json_get(after, "counts"), VERDICTS[i], 0, total);
+    JSON_EACH (kind, json_array_or_null(arena, where, after, "smallest"))
+        if (progress.kinds.count < MAX_KINDS)
+            LIST_ADD(arena, progress.kinds,
+                     (Kind){json_required_string(arena, where, kind, "verdict"),
+                            json_string_or(arena, where, kind, "rule", NULL),
+                            json_string_or(arena, where, kind, "message", NULL),
+                            json_string_or(arena, where, kind, "remedy", NULL),
+                            json_count_or(arena, where, kind, "trial", 0, total - 1),
+                            json_count_or(arena, where, kind, "count", 0, total)});
+    return progress;
+}
+
+static const char *kept(Arena *arena, const char *text) {
+    return text ? arena_string(arena, text) : NULL;
+}
+
+static void count_kind(Arena *arena, Progress *progress, Kind found) {
+    LIST_EACH (kind, progress->kinds) {
+        if (text_equals(kind->verdict, found.verdict) && (!found.rule || text_equals(kind->rule, found.rule))) {
+            kind->count++;
+            return;
+        }
+    }
+    LIST_ADD(arena, progress->kinds,
+             (Kind){found.verdict, kept(arena, found.rule), kept(arena, found.message), kept(arena, found.remedy),
+                    progress->done, 1});
+}
+
+static bool repeats_earlier(Findings faults, const Finding *fault) {
+    for (const Finding *other = faults.items; other < fault; other++)
+        if (text_equals(other->rule, fault->rule) && other->severity == fault->severity)
+            return true;
+    return false;
+}
+
+static void count_result(Arena *arena, Progress *progress, const HuntResult *result) {
+    progress->counts[result->verdict]++;
+    LIST_EACH (fault, result->faults)
+        if (!repeats_earlier(result->faults, fault))
+            count_kind(arena, progress,
+                       (Kind){VERDICTS[fault->severity == SEVERITY_ERROR ? HUNT_FAILED : HUNT_SUSPECTED], fault->rule,
+                              fault->message, fault->remedy});
+    if (!result->faults.count && result->verdict != HUNT_PASSED)
+        count_kind(arena, progress, (Kind){VERDICTS[result->verdict], NULL, result->cause});
+    progress->done++;
+}
+
+static void add_kind(const Hunt *hunt, const Kind *kind, Json json) {
+    const HuntTrial *trial = &LIST_AT(hunt->trials, kind->trial);
+    json_add_string(json, "verdict", kind->verdict);
+    json_add_string(json, "rule", kind->rule);
+    json_add_string(json, "message", kind->message);
+    json_add_string(json, "remedy", kind->remedy);
+    json_add_integer(json, "count", (int64_t)kind->count);
+    json_add_integer(json, "trial", (int64_t)kind->trial);
+    json_add_strings(json, "options", hunt_options(json.arena, hunt, trial));
+    hunt_shapes_to_json(hunt, trial, json_add_object(json, "shapes"));
+}
+
+static void answer_hunt(Request *request) {
+    Arena *arena = request->arena;
+    Json answer = request->answer;
+    Hunt hunt = hunt_plan(arena, request_analysis(request, "analysis"));
+    Progress progress = progress_so_far(request, &hunt);
+    uint64_t total = hunt.trials.count;
+    uint64_t end = progress.done + json_count_or(arena, request->name, request->json, "count", total, UINT32_MAX);
+    while (progress.done < MIN(end, total)) {
+        report_progress(arena, translate(arena, N_("Trying shapes")), (double)progress.done, (double)total);
+        Arena *scratch = arena_new(arena);
+        HuntResult result = hunt_try(scratch, &hunt, &hunt.trials.items[progress.done]);
+        count_result(arena, &progress, &result);
+        arena_free(scratch);
+    }
+    json_add_string(answer, "op", hunt.analysis->operator_run->definition->name);
+    json_add_integer(answer, "done", (int64_t)progress.done);
+    json_add_integer(answer, "total", (int64_t)total);
+    Json counts = json_add_object(answer, "counts"), smallest = json_add_array(answer, "smallest");
+    for (size_t i = 0; i < HUNT_VERDICTS; i++) {
+        json_add_integer(counts, VERDICTS[i], (int64_t)progress.counts[i]);
+        LIST_EACH (kind, progress.kinds)
+            if (text_equals(kind->verdict, VERDICTS[i]))
+                add_kind(&hunt, kind, json_add_object(smallest, NULL));
+    }
+    json_add_strings(answer, "notes", hunt.notes);
+}
+
+const RequestType hunt_requests[] = {{"hunt", answer_hunt}, {0}};
