@@ -22,7 +22,7 @@ test('a finding shows its gap on the map, which leads by keyboard to the write b
   await expect(map.locator('.is-gap')).toHaveCount(3);
   await map.press('ArrowLeft');
   await expect(card.getByRole('status')).toContainText('y[1048575]');
-  await expect(card.locator('li[aria-current="true"]')).toContainText(/Written by: block 3.*fill\.s:7/);
+  await expect(card.locator('li[aria-current="true"]')).toContainText(/Written by: block 3.*fill\.s:9/);
   await expectAccessible(page);
 });
 
@@ -37,7 +37,7 @@ test('the hunt finds a shape, a click opens it, and Undo goes back', async ({ pa
   const hunt = page.getByRole('group', { name: 'Awkward shapes' });
   await hunt.getByRole('button', { name: 'Hunt for a bad shape' }).click();
   await expect(hunt.getByRole('status')).toContainText(/^(\d+) of \1 shapes tried · \d+ failed/);
-  await hunt.getByRole('listitem').filter({ hasText: 'unwritten-output' }).getByRole('button').click();
+  await hunt.getByRole('listitem').filter({ hasText: 'unwritten-output' }).getByRole('button').first().click();
   await expect(box('Shape of x')).not.toHaveValue('4096');
   await expect(page.getByRole('group', { name: 'Maps of global memory' })).toContainText('never written');
   await expectAccessible(page);

@@ -14,6 +14,7 @@
 #define LIMIT_JSON_DEPTH 200
 #define LIMIT_BLOCKS 65535
 #define LIMIT_INSTRUCTIONS ((uint64_t)200000000)        // of one launch, unless the setup changes it
+#define LIMIT_TRIAL_INSTRUCTIONS ((uint64_t)500000)     // for each shape of a hunt
 #define LIMIT_ASSUMED_INSTRUCTIONS ((uint64_t)10000000) // when we chose the arguments
 #define LIMIT_ENDLESS_INSTRUCTIONS                                                                           \
     ((uint64_t)20000000) // that are kept of a launch that passes its usual limit

@@ -71,7 +71,8 @@ static void add_to_grid(TensorMap *map, const TensorCell *each, int64_t from, in
     for (from = MAX(from, grid->from); from < to;) {
         uint64_t at = (uint64_t)(from - grid->from), left = (uint64_t)(to - from);
         uint64_t line = at / grid->pitch, start = at % grid->pitch, end = MIN(grid->pitch, start + left);
-        uint64_t lines = start ? 1 : MAX(1, MIN(left / grid->pitch, grid->cell_lines - line % grid->cell_lines));
+        uint64_t lines =
+            start ? 1 : MAX(1, MIN(left / grid->pitch, grid->cell_lines - line % grid->cell_lines));
         TensorCell *row = map->cells + line / grid->cell_lines * grid->columns;
         for (uint64_t low = start, high; low < end; low = high) {
             uint64_t column = low / grid->cell_bytes;
@@ -101,7 +102,8 @@ typedef struct {
 } Mapper;
 
 static void add_untouched(TensorMap *map, MapProgress *progress, int64_t end) {
-    TensorCell each = {map->marks_gaps ? CELL_GAP : CELL_UNTOUCHED, .bytes = 1, .reader = NONE, .writer = NONE};
+    TensorCell each = {map->marks_gaps ? CELL_GAP : CELL_UNTOUCHED, .bytes = 1, .reader = NONE,
+                       .writer = NONE};
     add_part(map, &map->whole, &each, progress->done, MIN(end, progress->size));
 }
 
@@ -135,8 +137,9 @@ static uint64_t visit(void *user, Extent range, Covering *coverings, size_t coun
     MapProgress *progress = &mapper->progress[index];
     int64_t from = (int64_t)(range.start - tensor->address), to = (int64_t)(range.end - tensor->address);
     TensorCell inside = byte_under(mapper->run, coverings, count, map->marks_gaps);
-    TensorCell outside = {inside.written ? CELL_WRITTEN_OUTSIDE : CELL_READ_OUTSIDE, .read_outside = inside.read,
-                          .written_outside = inside.written, .reader = inside.reader, .writer = inside.writer};
+    TensorCell outside = {inside.written ? CELL_WRITTEN_OUTSIDE : CELL_READ_OUTSIDE,
+                          .read_outside = inside.read, .written_outside = inside.written,
+                          .reader = inside.reader, .writer = inside.writer};
     // With no size, a pointer may be into the middle of something.
     int64_t start = progress->is_sized ? 0 : INT64_MIN;
     add_untouched(map, progress, from);

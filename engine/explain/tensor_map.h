@@ -20,8 +20,8 @@ typedef enum {
 
 typedef struct {
     CellState state;
-    int64_t focus;                                  // the offset of the first byte in that state
-    uint64_t bytes, read, written, rewritten;       // within the tensor
+    int64_t focus;                            // the offset of the first byte in that state
+    uint64_t bytes, read, written, rewritten; // within the tensor
     uint64_t read_outside, written_outside;
     uint32_t reader, writer; // a block, NONE or SEVERAL_BLOCKS
 } TensorCell;
@@ -37,9 +37,9 @@ typedef struct {
     uint8_t wanted; // WANTS_READS and WANTS_WRITES
     bool marks_gaps;
     TensorGrid grid;
-    TensorCell *cells;          // by row
-    TensorCell before, after;   // all that lies outside the tensor, on the grid or not
-    TensorCell whole;           // all that lies within it
+    TensorCell *cells;        // by row
+    TensorCell before, after; // all that lies outside the tensor, on the grid or not
+    TensorCell whole;         // all that lies within it
 } TensorMap;
 
 // Of an element; 1 where places go by bytes.

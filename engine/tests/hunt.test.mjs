@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { mappedKernel } from './support/mapped_kernel.mjs';
-import { SAMPLE_OPERATOR } from './support/operators.mjs';
+import { buildFolder, librariesOf, SAMPLE_OPERATOR } from './support/operators.mjs';
 import { analyze, corpus, needsCorpus, pipescope, query, refusal, scratch } from './support/pipescope.mjs';
 
 const FAST = { builds: ['optimised'] };
@@ -29,16 +29,23 @@ test('it finds the first size past a tile that it learnt, and its command shows 
 test('shapes that are refused or too long are not passed', () => {
   const { status, counts, total } = hunt([SAMPLE_OPERATOR, ...SMALL, '--instruction-limit', '5']);
   assert.deepEqual([status, counts.too_long], [2, total]);
-  const refused = hunt([SAMPLE_OPERATOR, '--attr', 'slope=2']);
+  const { folder } = buildFolder('operators', librariesOf('operators').slice(0, 1));
+  const refused = hunt([folder, '--op', 'Calculate']);
   assert.deepEqual([refused.status, refused.counts.refused], [2, refused.total]);
-  assert.match(refused.smallest[0].message, /slope is 2/);
+  assert.match(refused.smallest[0].message, /refuses/);
   assert.match(refusal(['hunt', scratch('hunt/bare.s', mappedKernel(65536))]), /needs the package/);
 });
 
 test('a hunt in steps ends as a whole one does', () => {
   const setup = { shapes: { inputs: { x: { dtype: 'float16', shape: [4096] } } }, edits: { blocks: 1 } };
   const ask = (members) =>
-    query([{ query: 'analyze', setup }, { query: 'hunt', ...members }], { files: [SAMPLE_OPERATOR], ...FAST })[1];
+    query(
+      [
+        { query: 'analyze', setup },
+        { query: 'hunt', ...members },
+      ],
+      { files: [SAMPLE_OPERATOR], ...FAST },
+    )[1];
   const whole = ask({});
   const after = ask({ count: whole.smallest[0].trial + 1 });
   assert.ok(after.done < whole.total);

@@ -21,7 +21,8 @@ static const HostTensor *tensor_at(const OperatorRun *run, size_t index) {
 }
 
 static const OperatorPort *port_at(const OperatorRun *run, size_t index) {
-    const OperatorPorts *ports = index < run->call.inputs.count ? &run->definition->inputs : &run->definition->outputs;
+    const OperatorPorts *ports =
+        index < run->call.inputs.count ? &run->definition->inputs : &run->definition->outputs;
     return &ports->items[tensor_at(run, index)->port];
 }
 
@@ -37,8 +38,9 @@ static bool may_move(const OperatorRun *run, size_t index) {
 
 static DataType type_at(const OperatorRun *run, size_t index, uint32_t combination) {
     const OperatorPort *port = port_at(run, index);
-    return combination == NONE || !port->types.count ? tensor_at(run, index)->tensor.type
-                                                     : port->types.items[MIN(combination, port->types.count - 1)];
+    return combination == NONE || !port->types.count
+               ? tensor_at(run, index)->tensor.type
+               : port->types.items[MIN(combination, port->types.count - 1)];
 }
 
 // --- What moves together
@@ -105,7 +107,8 @@ static uint32_t movable_groups(Arena *arena, Hunt *hunt) {
             continue;
         movable &= shared;
         LIST_ADD(arena, hunt->notes,
-                 say(arena, "%s is given a size that no input has, so only the sizes that it shares with them vary.",
+                 say(arena,
+                     "%s is given a size that no input has, so only the sizes that it shares with them vary.",
                      tensor->name));
     }
     return movable;
@@ -141,7 +144,8 @@ static Indexes combinations_of(Arena *arena, const OperatorRun *run) {
     bool is_given = false;
     for (int side = 0; side < 2; side++) {
         const char *key = side ? "outputs" : "inputs";
-        is_given |= gives_type(json_get(run->overrides, key)) || gives_type(json_get(run->conditions->shapes, key));
+        is_given |=
+            gives_type(json_get(run->overrides, key)) || gives_type(json_get(run->conditions->shapes, key));
     }
     for (size_t i = 0; !is_given && i < tensor_count(run); i++)
         count = MAX(count, port_at(run, i)->types.count);
@@ -175,12 +179,14 @@ static Division learn_division(const Analysis *analysis) {
         Region region;
         const Tensor *tensor =
             op_global_region(run, &run->ops.items[*op], &region) ? run_buffer_at(run, region.base) : NULL;
-        if (!tensor || !type_bytes(tensor->type) || tensor->role == ROLE_WORKSPACE || (moved && tensor != moved))
+        if (!tensor || !type_bytes(tensor->type) || tensor->role == ROLE_WORKSPACE ||
+            (moved && tensor != moved))
             continue;
         moved = tensor;
         reach = MAX(reach, region_extent(&region).end - tensor->address);
         region = region_merged(region);
-        division.tile = MAX(division.tile, (int64_t)MIN(region.length / type_bytes(tensor->type), MAX_TRIAL_BYTES));
+        division.tile =
+            MAX(division.tile, (int64_t)MIN(region.length / type_bytes(tensor->type), MAX_TRIAL_BYTES));
         division.share = MAX(1, (int64_t)MIN(reach / type_bytes(tensor->type), MAX_TRIAL_BYTES));
     }
     return division;
@@ -231,11 +237,29 @@ static void add_trials(Arena *arena, Hunt *hunt, uint32_t combination, uint32_t 
     int64_t unit = BLOCK_BYTES * 8 / MAX(type_bits(type_at(run, 0, combination)), 4u);
     int64_t round = by.tile * by.blocks;
     // A kernel that is only meant for whole units of 32 bytes may still divide them wrongly.
-    const int64_t lengths[] = {1, 2, 3, 7, AROUND(unit), 2 * unit + 1, 3 * unit, AROUND(by.cores), AROUND(by.blocks),
-                               AROUND(unit * by.blocks), unit * (by.blocks + 1), AROUND(unit * by.cores),
-                               unit * (by.cores + 1), AROUND(by.tile), by.tile + unit, 2 * by.tile + 1, 3 * by.tile,
-                               AROUND(by.share), AROUND(round), round + unit, round + unit * by.blocks,
-                               2 * round + 1, by.tile * by.cores + 1};
+    const int64_t lengths[] = {1,
+                               2,
+                               3,
+                               7,
+                               AROUND(unit),
+                               2 * unit + 1,
+                               3 * unit,
+                               AROUND(by.cores),
+                               AROUND(by.blocks),
+                               AROUND(unit * by.blocks),
+                               unit * (by.blocks + 1),
+                               AROUND(unit * by.cores),
+                               unit * (by.cores + 1),
+                               AROUND(by.tile),
+                               by.tile + unit,
+                               2 * by.tile + 1,
+                               3 * by.tile,
+                               AROUND(by.share),
+                               AROUND(round),
+                               round + unit,
+                               round + unit * by.blocks,
+                               2 * round + 1,
+                               by.tile * by.cores + 1};
     const int64_t counts[] = {1, 3, unit - 1, unit + 1, by.cores - 1, by.cores + 1, by.blocks + 1};
     HuntTrial usual = {combination};
     memcpy(usual.sizes, hunt->usual, sizeof usual.sizes);
@@ -263,7 +287,9 @@ static void note_basis(Arena *arena, Hunt *hunt) {
         text_printf(&assumed, "%s%s", assumed.count ? ", " : "", *assumption);
     if (assumed.count)
         LIST_ADD(arena, hunt->notes,
-                 say(arena, "The hunt starts from what was assumed: %s. If the operator needs other ranks or sizes, give them.",
+                 say(arena,
+                     "The hunt starts from what was assumed: %s. If the operator needs other ranks or sizes, "
+                     "give them.",
                      text_string(&assumed)));
     if (json_first_child(json_get(hunt->analysis->setup, "edits")))
         LIST_ADD(arena, hunt->notes, say(arena, "What you set in the launch holds at every shape."));
@@ -272,7 +298,8 @@ static void note_basis(Arena *arena, Hunt *hunt) {
 Hunt hunt_plan(Arena *arena, const Analysis *analysis) {
     const OperatorRun *run = analysis->operator_run;
     if (!run || !run->call.inputs.count)
-        fail(arena, "a hunt needs the package of an operator with inputs, for its tiling function, and %s is none",
+        fail(arena,
+             "a hunt needs the package of an operator with inputs, for its tiling function, and %s is none",
              analysis->subject.title);
     Hunt hunt = {analysis, NEW_ARRAY(arena, HuntedTensor, tensor_count(run))};
     note_basis(arena, &hunt);
@@ -285,8 +312,8 @@ Hunt hunt_plan(Arena *arena, const Analysis *analysis) {
     LIST_SORT(arena, hunt.trials, compare_bytes);
     if (hunt.trials.count > MAX_TRIALS)
         LIST_ADD(arena, hunt.notes,
-                 say(arena, "Only the smallest %d of %zu shapes are tried. Give a dtype to try them all.", MAX_TRIALS,
-                     hunt.trials.count));
+                 say(arena, "Only the smallest %d of %zu shapes are tried. Give a dtype to try them all.",
+                     MAX_TRIALS, hunt.trials.count));
     hunt.trials.count = MIN(hunt.trials.count, (size_t)MAX_TRIALS);
     return hunt;
 }
@@ -334,7 +361,8 @@ Strings hunt_options(Arena *arena, const Hunt *hunt, const HuntTrial *trial) {
         LIST_ADD(arena, options, i < run->call.inputs.count ? "--input" : "--output-shape");
         LIST_ADD(arena, options,
                  format_string(arena, "%s=%s%s%s", port_at(run, i)->name,
-                               type_numpy_name(type_at(run, i, trial->combination)), *sizes ? ":" : "", sizes));
+                               type_numpy_name(type_at(run, i, trial->combination)), *sizes ? ":" : "",
+                               sizes));
     }
     return options;
 }

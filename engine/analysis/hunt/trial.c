@@ -3,18 +3,18 @@
 #include "analysis/kernel/tensors.h"
 #include "analysis/sweep/point.h"
 #include "base/i18n.h"
+#include "base/limits.h"
 #include "base/text.h"
-
-enum { TRIAL_INSTRUCTIONS = 500000 };
 
 static const cJSON *trial_setup(Arena *arena, const Hunt *hunt, const HuntTrial *trial) {
     const cJSON *usual = hunt->analysis->setup;
     Json setup = json_new_object(arena);
     hunt_shapes_to_json(hunt, trial, json_add_object(setup, "shapes"));
     if (!json_get(usual, "instruction_limit"))
-        json_add_integer(setup, "instruction_limit", TRIAL_INSTRUCTIONS);
+        json_add_integer(setup, "instruction_limit", LIMIT_TRIAL_INSTRUCTIONS);
     JSON_EACH (member, usual)
-        if (!MATCHES_ANY(same_word, member->string, "shapes", "checks", "what_if", "launch_group") && !cJSON_IsNull(member))
+        if (!MATCHES_ANY(same_word, member->string, "shapes", "checks", "what_if", "launch_group") &&
+            !cJSON_IsNull(member))
             json_add_copy(setup, member->string, member);
     return setup.node;
 }
@@ -47,7 +47,8 @@ HuntResult hunt_try(Arena *arena, const Hunt *hunt, const HuntTrial *trial) {
     SweepPoint point = sweep_evaluate(arena, &(Sweep){&base}, (Strings){0});
     if (!point.analysis)
         return (HuntResult){HUNT_REFUSED, .cause = point.problem};
-    const char *empty = point.analysis->operator_run ? empty_output(arena, point.analysis->operator_run) : NULL;
+    const char *empty =
+        point.analysis->operator_run ? empty_output(arena, point.analysis->operator_run) : NULL;
     if (empty)
         return (HuntResult){HUNT_REFUSED, .cause = empty};
     HuntResult result = {HUNT_SUSPECTED};

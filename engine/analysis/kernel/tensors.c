@@ -28,7 +28,8 @@ bool tensor_gaps_are_known(const Analysis *analysis, const Tensor *tensor) {
     uint64_t size;
     return tensor->role == ROLE_OUTPUT && tensor_size(tensor, &size) &&
            analysis_global_check(analysis)->has_coverage &&
-           (coverage_of(analysis, tensor)->gap_count == 0 || has_finding(analysis, tensor, "unwritten-output"));
+           (coverage_of(analysis, tensor)->gap_count == 0 ||
+            has_finding(analysis, tensor, "unwritten-output"));
 }
 
 static Strings doubts_on(Arena *arena, const Analysis *analysis, const Tensor *tensor, const BufferUse *use) {
@@ -90,7 +91,8 @@ static TensorMap *summary_maps(Arena *arena, const Analysis *analysis, const boo
         uint64_t size;
         if (!tensor_size(tensor, &size))
             size = (uint64_t)tensor_shown_bytes(tensor, &global->uses.buffers[i]);
-        bool is_amiss = has_stray[i] || global->coverage[i].rewritten_bytes || has_finding(analysis, tensor, NULL);
+        bool is_amiss =
+            has_stray[i] || global->coverage[i].rewritten_bytes || has_finding(analysis, tensor, NULL);
         is_any_amiss |= is_amiss;
         maps[i].wanted = is_amiss ? WANTS_READS | WANTS_WRITES : counts_reads ? WANTS_READS : 0;
         maps[i].marks_gaps = tensor_gaps_are_known(analysis, tensor);
@@ -108,7 +110,8 @@ static void add_bytes(Json json, const char *key, bool is_known, uint64_t bytes)
         json_add_integer(json, key, (int64_t)bytes);
 }
 
-static void add_tensor(const Analysis *analysis, size_t index, const TensorMap *map, bool has_stray, Json json) {
+static void add_tensor(const Analysis *analysis, size_t index, const TensorMap *map, bool has_stray,
+                       Json json) {
     const GlobalCheck *global = analysis_global_check(analysis);
     const Tensor *tensor = &analysis_checked_run(analysis)->buffers.items[index];
     const Coverage *coverage = &global->coverage[index];
@@ -117,7 +120,9 @@ static void add_tensor(const Analysis *analysis, size_t index, const TensorMap *
     bool is_sized = tensor_size(tensor, &size), is_mapped = map->wanted & WANTS_WRITES;
     bool knows_outside = is_sized && (is_mapped || !has_stray);
     json_add_string(json, "name", tensor->name);
-    tensor_write_members(tensor, json);
+    Tensor described = *tensor;
+    described.shape_source = SHAPE_GIVEN; // `host` tells where a shape is from
+    tensor_write_members(&described, json);
     add_bytes(json, "bytes", is_sized, size);
     add_bytes(json, "read_bytes", map->wanted || !use->reads.is_used, map->wanted ? map->whole.read : 0);
     add_bytes(json, "written_bytes", global->has_coverage, coverage->written_bytes);

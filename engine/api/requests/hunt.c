@@ -4,12 +4,12 @@
 #include "base/i18n.h"
 #include "base/text.h"
 
-enum { MAX_KINDS = 256 };
+enum { MAX_KINDS = 256, MAX_CAUSES_OF_RULE = 4 };
 
 static const char *const VERDICTS[HUNT_VERDICTS] = {"passed",  "failed",   "suspected",
                                                     "refused", "too_long", "unchecked"};
 
-// The shapes that share a verdict, and for a fault its rule, with the smallest of them.
+// The shapes that share a verdict, and for a fault its rule and cause, with the smallest of them.
 typedef struct {
     const char *verdict, *rule, *message, *remedy;
     uint64_t trial, count;
@@ -44,16 +44,21 @@ static const char *kept(Arena *arena, const char *text) {
     return text ? arena_string(arena, text) : NULL;
 }
 
+// A remedy stands for its cause. Some name a number, so past a few a fault joins the last of its rule.
 static void count_kind(Arena *arena, Progress *progress, Kind found) {
+    size_t causes = 0;
     LIST_EACH (kind, progress->kinds) {
-        if (text_equals(kind->verdict, found.verdict) && (!found.rule || text_equals(kind->rule, found.rule))) {
+        if (!text_equals(kind->verdict, found.verdict) ||
+            (found.rule && !text_equals(kind->rule, found.rule)))
+            continue;
+        if (!found.remedy || text_equals(kind->remedy, found.remedy) || ++causes == MAX_CAUSES_OF_RULE) {
             kind->count++;
             return;
         }
     }
     LIST_ADD(arena, progress->kinds,
-             (Kind){found.verdict, kept(arena, found.rule), kept(arena, found.message), kept(arena, found.remedy),
-                    progress->done, 1});
+             (Kind){found.verdict, kept(arena, found.rule), kept(arena, found.message),
+                    kept(arena, found.remedy), progress->done, 1});
 }
 
 static bool repeats_earlier(Findings faults, const Finding *fault) {
@@ -68,11 +73,28 @@ static void count_result(Arena *arena, Progress *progress, const HuntResult *res
     LIST_EACH (fault, result->faults)
         if (!repeats_earlier(result->faults, fault))
             count_kind(arena, progress,
-                       (Kind){VERDICTS[fault->severity == SEVERITY_ERROR ? HUNT_FAILED : HUNT_SUSPECTED], fault->rule,
-                              fault->message, fault->remedy});
+                       (Kind){VERDICTS[fault->severity == SEVERITY_ERROR ? HUNT_FAILED : HUNT_SUSPECTED],
+                              fault->rule, fault->message, fault->remedy});
     if (!result->faults.count && result->verdict != HUNT_PASSED)
         count_kind(arena, progress, (Kind){VERDICTS[result->verdict], NULL, result->cause});
     progress->done++;
+}
+
+// A shape that runs into the limit costs most and tells least, so after a few the larger ones are passed
+// over.
+static bool is_likely_too_long(const Hunt *hunt, const Progress *progress) {
+    enum { FEW = 4, MANY = 24 };
+    uint64_t count = progress->counts[HUNT_TOO_LONG];
+    const HuntTrial *next = &hunt->trials.items[progress->done];
+    LIST_EACH (kind, progress->kinds) {
+        if (count < FEW || !text_equals(kind->verdict, VERDICTS[HUNT_TOO_LONG]))
+            continue;
+        for (uint32_t group = 0; count < MANY && group < hunt->group_count; group++)
+            if (next->sizes[group] < LIST_AT(hunt->trials, kind->trial).sizes[group])
+                return false;
+        return true;
+    }
+    return false;
 }
 
 static void add_kind(const Hunt *hunt, const Kind *kind, Json json) {
@@ -93,11 +115,14 @@ static void answer_hunt(Request *request) {
     Hunt hunt = hunt_plan(arena, request_analysis(request, "analysis"));
     Progress progress = progress_so_far(request, &hunt);
     uint64_t total = hunt.trials.count;
-    uint64_t end = progress.done + json_count_or(arena, request->name, request->json, "count", total, UINT32_MAX);
+    uint64_t end =
+        progress.done + json_count_or(arena, request->name, request->json, "count", total, UINT32_MAX);
     while (progress.done < MIN(end, total)) {
         report_progress(arena, translate(arena, N_("Trying shapes")), (double)progress.done, (double)total);
         Arena *scratch = arena_new(arena);
-        HuntResult result = hunt_try(scratch, &hunt, &hunt.trials.items[progress.done]);
+        HuntResult result = is_likely_too_long(&hunt, &progress)
+                                ? (HuntResult){HUNT_TOO_LONG}
+                                : hunt_try(scratch, &hunt, &hunt.trials.items[progress.done]);
         count_result(arena, &progress, &result);
         arena_free(scratch);
     }

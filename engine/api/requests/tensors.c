@@ -29,7 +29,8 @@ static Asked asked_tensor(Request *request) {
     const char *name = json_required_string(arena, request->name, request->json, "tensor");
     LIST_EACH (tensor, run->buffers)
         if (text_equals(tensor->name, name))
-            return (Asked){analysis, run, tensor, (size_t)(tensor - run->buffers.items), tensor_unit_bytes(tensor)};
+            return (Asked){analysis, run, tensor, (size_t)(tensor - run->buffers.items),
+                           tensor_unit_bytes(tensor)};
     fail(arena, "the launch has no tensor named \"%s\"", name);
 }
 
@@ -37,7 +38,8 @@ static Asked asked_tensor(Request *request) {
 static int64_t asked_offset(Request *request, const Asked *asked, const char *key, int64_t fallback) {
     double offset = json_number_or(request->arena, request->name, request->json, key, (double)fallback);
     if (!(fabs(offset) <= 2.0 * (double)BUFFER_SPACING))
-        fail(request->arena, "%s: \"%s\" is further from the tensor than any memory reaches", request->name, key);
+        fail(request->arena, "%s: \"%s\" is further from the tensor than any memory reaches", request->name,
+             key);
     return (int64_t)floor(offset / (double)asked->unit) * asked->unit;
 }
 
@@ -47,8 +49,9 @@ static _Noreturn void fail_on_count(Arena *arena, const Tensor *tensor) {
 
 static const char *element_name(Arena *arena, const Asked *asked, int64_t offset) {
     Region element = region_read(SPACE_GM, asked->tensor->address + (uint64_t)offset, (uint64_t)asked->unit);
-    return offset < 0 ? format_string(arena, "%s - %s B", asked->tensor->name, grouped(arena, (uint64_t)-offset))
-                      : tensor_elements_text(arena, asked->tensor, &element);
+    return offset < 0
+               ? format_string(arena, "%s - %s B", asked->tensor->name, grouped(arena, (uint64_t)-offset))
+               : tensor_elements_text(arena, asked->tensor, &element);
 }
 
 static void add_block(Json json, const char *key, uint32_t block) {
@@ -62,8 +65,8 @@ static void add_count(Json json, const char *key, uint64_t bytes) {
 }
 
 static void add_cell(const Asked *asked, const TensorCell *cell, Json json) {
-    static const char *const STATES[CELL_STATES] = {"untouched", "read",         "written", "added",
-                                                    "rewritten", "read-outside", "gap",     "written-outside"};
+    static const char *const STATES[CELL_STATES] = {
+        "untouched", "read", "written", "added", "rewritten", "read-outside", "gap", "written-outside"};
     if (!cell->bytes && !cell->state) {
         json_add_string(json, "state", "none");
         return;
@@ -143,12 +146,14 @@ static void add_source(const Analysis *analysis, uint32_t code_index, uint32_t a
     if (!line && (!frame || frame->file == NONE))
         return;
     Json source = json_add_object(json, "source");
-    json_add_string(source, "file", line ? analysis->subject.input->path : dwarf_files(info)->items[frame->file].path);
+    json_add_string(source, "file",
+                    line ? analysis->subject.input->path : dwarf_files(info)->items[frame->file].path);
     json_add_integer(source, "line", line ? line->line : frame->line);
 }
 
 static void add_access(const Asked *asked, const Touch *touch, Json json) {
-    static const char *const KINDS[] = {[TOUCH_READ] = "read", [TOUCH_WRITE] = "write", [TOUCH_ATOMIC] = "atomic"};
+    static const char *const KINDS[] = {
+        [TOUCH_READ] = "read", [TOUCH_WRITE] = "write", [TOUCH_ATOMIC] = "atomic"};
     const Run *run = asked->run;
     const Trace *trace = &run->traces.items[touch->place.trace];
     const Op *op = place_op(run, touch->place);
@@ -160,7 +165,8 @@ static void add_access(const Asked *asked, const Touch *touch, Json json) {
     json_add_integer(json, "block", trace->block);
     json_add_string(json, "core", trace_name(json.arena, run, trace));
     json_add_string(json, "place", run_describe_region(json.arena, run, &region));
-    json_add_string(json, "instruction", instruction_name(json.arena, run->program->family, run_instruction(run, op)));
+    json_add_string(json, "instruction",
+                    instruction_name(json.arena, run->program->family, run_instruction(run, op)));
     json_add_hex(json, "address", address);
     if (event != NONE)
         json_add_integer(json, "event", event);
@@ -210,4 +216,5 @@ static void answer_accesses(Request *request) {
         add_access(&asked, nearest, json_add_object(request->answer, "write_before"));
 }
 
-const RequestType tensors_requests[] = {{"tensor_map", answer_map}, {"tensor_accesses", answer_accesses}, {0}};
+const RequestType tensors_requests[] = {
+    {"tensor_map", answer_map}, {"tensor_accesses", answer_accesses}, {0}};

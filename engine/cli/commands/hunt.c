@@ -1,3 +1,4 @@
+#include "base/limits.h"
 #include "cli/analysis.h"
 #include "cli/setup.h"
 
@@ -52,8 +53,13 @@ static void print_kind(Cli *cli, const cJSON *kind, const char *words) {
         if (!text_starts_with(word->valuestring, "--"))
             printf(" %s", cli_printable(cli, word->valuestring));
     putchar('\n');
-    if (json_get(kind, "message"))
-        cli_print_wrapped(INDENT, cli_string(cli, kind, "message"));
+    // A refusal goes on with the lines of its log.
+    const char *message = cJSON_GetStringValue(json_get(kind, "message"));
+    for (const char *line = message; line && *line; line += strspn(line, "\n")) {
+        size_t length = strcspn(line, "\n");
+        cli_print_wrapped(INDENT, cli_printable(cli, arena_substring(cli->arena, line, length)));
+        line += length;
+    }
     if (json_get(kind, "remedy"))
         cli_print_wrapped(INDENT, format_string(cli->arena, "Remedy: %s", cli_string(cli, kind, "remedy")));
     printf("%s%s\n", INDENT, command_for(cli, kind));
@@ -92,7 +98,12 @@ static void print_json(Cli *cli, const cJSON *hunt) {
 }
 
 static int run(Cli *cli) {
-    cli_analyze(cli, cli_analyze_request(cli, cli->operands, "main"));
+    // The first launch only shows how the work is divided, so it need not end.
+    Json request = cli_analyze_request(cli, cli->operands, "main"),
+         setup = json_object_member(request, "setup");
+    if (!json_get(setup.node, "instruction_limit"))
+        json_add_integer(setup, "instruction_limit", LIMIT_TRIAL_INSTRUCTIONS);
+    cli_analyze(cli, request);
     const cJSON *hunt = cli_ask(cli, cli_new_request(cli, "hunt")), *counts = json_get(hunt, "counts");
     if (cli_option(cli, "--json"))
         print_json(cli, hunt);

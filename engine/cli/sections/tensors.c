@@ -30,8 +30,10 @@ static void print_tensor(Cli *cli, const cJSON *tensor) {
         text_add(&text, "no access seen");
     const cJSON *doubts = json_get(tensor, "unchecked");
     JSON_EACH (doubt, doubts)
-        text_printf(&text, "%s%s", doubt == doubts->child ? "; not checked in full: " : ", ", doubt->valuestring);
-    const char *size = json_get(tensor, "bytes") ? byte_size(cli->arena, (uint64_t)cli_number(tensor, "bytes")) : "?";
+        text_printf(&text, "%s%s", doubt == doubts->child ? "; not checked in full: " : ", ",
+                    doubt->valuestring);
+    const char *size =
+        json_get(tensor, "bytes") ? byte_size(cli->arena, (uint64_t)cli_number(tensor, "bytes")) : "?";
     cli_print_wrapped(format_string(cli->arena, "  %-10s %9s  ", cli_string(cli, tensor, "name"), size),
                       text_string(&text));
     if (json_get(tensor, "sketch"))
@@ -39,8 +41,8 @@ static void print_tensor(Cli *cli, const cJSON *tensor) {
 }
 
 static void print_legend(Cli *cli, const char *signs) {
-    static const char *const MEANINGS[] = {"# written",       "r read",          "_ untouched",
-                                           "+ added to",      ". has a gap",     "2 written twice",
+    static const char *const MEANINGS[] = {"# written",      "r read",           "_ untouched",
+                                           "+ added to",     ". has a gap",      "2 written twice",
                                            "? read outside", "! written outside"};
     Text text = text_new(cli->arena);
     for (size_t i = 0; i < COUNT_OF(MEANINGS); i++)

@@ -1,11 +1,13 @@
 // Four blocks each write a quarter of y, in tiles of 64 KiB, and then do `extra`.
 export const mappedKernel = (share, extra = '') => `.chip Ascend910B3
+.arg x
+.arg y
 .kernel fill, vector
     .buffer local, UB, 65536
-    copy local, X0, 65536
+    copy local, x, 65536
     sync MTE2, MTE3
     for tile in 0..${share / 65536}
-        copy X1 + BLOCKID * ${share} + tile * 65536, local, 65536
+        copy y + BLOCKID * ${share} + tile * 65536, local, 65536
     endfor
     barrier MTE3
     ${extra}

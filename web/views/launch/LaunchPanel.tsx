@@ -147,7 +147,7 @@ function Editor({ report }: { report: Report }): JSX.Element {
           {'host' in report ? (
             <Buffers buffers={answer.buffers} />
           ) : (
-            {!report.host && <Tensors answer={answer} isStale={loaded.loading} />}
+            <Tensors answer={answer} isStale={loaded.loading} />
           )}
           <TensorMaps report={report} />
         </div>

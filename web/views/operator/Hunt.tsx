@@ -118,8 +118,8 @@ export function Hunt(): JSX.Element {
         {answer && <Tally answer={answer} />}
       </p>
       <ul class="small">
-        {answer?.smallest.map((found) => (
-          <Result key={`${found.verdict}/${found.rule}`} found={found} />
+        {answer?.smallest.map((found, index) => (
+          <Result key={index} found={found} />
         ))}
       </ul>
       {answer && answer.notes.length > 0 && <p class="muted small">{answer.notes.join(' ')}</p>}

@@ -97,8 +97,20 @@ export function TensorMap({ name, columns, rows, offset: first }: Props): JSX.El
       <div class="tensors-map" style={{ maxWidth: columns * 14 }}>
         <div class="row small">
           <span class="mono grow">{`${map.first} … ${map.last}`}</span>
-          <Button kind="quiet" icon="plus" label={t('Zoom in')} disabled={showsElements(map)} onClick={() => zoom(true)} />
-          <Button kind="quiet" icon="minus" label={t('Zoom out')} disabled={!zooms.length} onClick={() => zoom(false)} />
+          <Button
+            kind="quiet"
+            icon="plus"
+            label={t('Zoom in')}
+            disabled={showsElements(map)}
+            onClick={() => zoom(true)}
+          />
+          <Button
+            kind="quiet"
+            icon="minus"
+            label={t('Zoom out')}
+            disabled={!zooms.length}
+            onClick={() => zoom(false)}
+          />
         </div>
         {outside(map.before, t('Before the start'))}
         <CellGrid

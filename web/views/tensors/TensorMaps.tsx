@@ -26,7 +26,12 @@ function Line({ tensor, report }: { tensor: Summary; report: Report }): JSX.Elem
   });
   return (
     <div>
-      <button type="button" class="tensors-line" aria-expanded={isOpen} onClick={() => (openMap.value = isOpen ? '' : name)}>
+      <button
+        type="button"
+        class="tensors-line"
+        aria-expanded={isOpen}
+        onClick={() => (openMap.value = isOpen ? '' : name)}
+      >
         <Icon name={isOpen ? 'down' : 'forward'} size={12} />
         <span class="mono">{name}</span>
         <span class="small">
