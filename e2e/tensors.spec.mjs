@@ -4,10 +4,11 @@ import { scratch } from '../engine/tests/support/pipescope.mjs';
 import { dropFiles, expect, expectAccessible, openSample, settle, test } from './support/page.mjs';
 
 test('a finding shows its gap on the map, which leads by keyboard to the write beside it', async ({ page }) => {
-  await dropFiles(page, [
+  await dropFiles(
+    page,
     scratch('maps/fill.s', mappedKernel(2 ** 20)),
     scratch('maps/fill.launch.json', JSON.stringify(mappedLaunch([2 ** 20 + 3]))),
-  ]);
+  );
   await expect(page.getByRole('group', { name: 'Maps of global memory' })).toContainText('12 B never written');
   await page.getByRole('tab', { name: /Findings/ }).click();
   const card = page.locator('[data-rule="unwritten-output"]');

@@ -30,9 +30,9 @@ test('shapes that are refused or too long are not passed', () => {
   const { status, counts, total } = hunt([SAMPLE_OPERATOR, ...SMALL, '--instruction-limit', '5']);
   assert.deepEqual([status, counts.too_long], [2, total]);
   const { folder } = buildFolder('operators', librariesOf('operators').slice(0, 1));
-  const refused = hunt([folder, '--op', 'Calculate']);
+  const refused = hunt([folder, '--op', 'Pad']);
   assert.deepEqual([refused.status, refused.counts.refused], [2, refused.total]);
-  assert.match(refused.smallest[0].message, /refuses/);
+  assert.match(refused.smallest[0].message, /paddings/);
   assert.match(refusal(['hunt', scratch('hunt/bare.s', mappedKernel(65536))]), /needs the package/);
 });
 

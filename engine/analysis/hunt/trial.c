@@ -58,10 +58,11 @@ HuntResult hunt_try(Arena *arena, const Hunt *hunt, const HuntTrial *trial) {
         if (finding->severity == SEVERITY_ERROR || finding->is_suspected_error)
             LIST_ADD(arena, result.faults, *finding);
     }
+    if (result.verdict != HUNT_FAILED && point.timed && point.timed->outcome == OUTCOME_LIMIT &&
+        !point.timed->run->endless.core)
+        return (HuntResult){HUNT_TOO_LONG, .cause = point.timed->run->stop_cause};
     if (result.faults.count)
         return result;
-    if (point.timed && point.timed->outcome == OUTCOME_LIMIT)
-        return (HuntResult){HUNT_TOO_LONG, .cause = point.timed->run->stop_cause};
     result.cause = unchecked_part(arena, &point);
     result.verdict = result.cause || !sweep_point_is_sound(&point) ? HUNT_UNCHECKED : HUNT_PASSED;
     return result;

@@ -91,8 +91,8 @@ static TensorMap *summary_maps(Arena *arena, const Analysis *analysis, const boo
         uint64_t size;
         if (!tensor_size(tensor, &size))
             size = (uint64_t)tensor_shown_bytes(tensor, &global->uses.buffers[i]);
-        bool is_amiss =
-            has_stray[i] || global->coverage[i].rewritten_bytes || has_finding(analysis, tensor, NULL);
+        bool is_amiss = has_stray[i] || (counts_reads && global->coverage[i].rewritten_bytes) ||
+                        has_finding(analysis, tensor, NULL);
         is_any_amiss |= is_amiss;
         maps[i].wanted = is_amiss ? WANTS_READS | WANTS_WRITES : counts_reads ? WANTS_READS : 0;
         maps[i].marks_gaps = tensor_gaps_are_known(analysis, tensor);
