@@ -50,7 +50,7 @@ void messages_note_poll(Core *core, uint32_t op) {
         hash = hash_mix(hash, core->loops[core->loop_depth - 1].iterations_left);
     uint32_t repeats = 0;
     // Going round on contents that are not known changed nothing, so what follows does not rest on them.
-    if (core->spin && core->spin->op == op)
+    if (core->spin && core->spin->op == op && core->spin->memory_version != version)
         core->trace.first_after_data = core->spin->first_after_data;
     core->spin = NULL;
     for (PollRecord *record = core->polls; record < core->polls + POLL_HISTORY; record++) {

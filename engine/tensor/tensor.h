@@ -19,10 +19,10 @@ typedef enum { SHAPE_GIVEN, SHAPE_INFERRED, SHAPE_ASSUMED } ShapeSource;
 typedef struct {
     const char *name;
     Shape shape;
-    ShapeSource shape_source;
     DataType type;
     TensorRole role;
     uint64_t address; // in global memory, once a run has placed it
+    ShapeSource shape_source;
 } Tensor;
 
 // "8x2048"
