@@ -17,7 +17,8 @@ build/index.html test-engine: $(SAMPLE_OPERATOR)
 OPERATOR_BUILDS ?= gcc-aarch64-O0 gcc-aarch64-O2 gcc-aarch64-O3 gcc-x86_64-O1 gcc-x86_64-O3 \
 	clang-aarch64-O3 clang-x86_64-O0 clang-x86_64-O2
 OPERATOR_INPUTS := engine/tests/inputs/operators
-OPERATOR_LIBRARIES := faults-gcc-aarch64-O2 faults-gcc-x86_64-O2 $(OPERATOR_BUILDS:%=operators-%)
+OPERATOR_LIBRARIES := faults-gcc-aarch64-O2 faults-gcc-x86_64-O2 interfaces-gcc-aarch64-O2 \
+	interfaces-gcc-x86_64-O3 $(OPERATOR_BUILDS:%=operators-%)
 OPERATOR_FLAGS := -std=c++14 -Wall -Wextra $(WERROR) -Isamples/operator
 operator_compiler_gcc = $(1)-linux-gnu-g++
 operator_compiler_clang = clang++-14 --target=$(1)-linux-gnu -fuse-ld=lld-14

@@ -10,7 +10,7 @@ export const SAMPLE_OPERATOR_FOLDER = join(root, 'build/samples/leaky_relu');
 
 export const builtForOperators = (name) => join(root, 'build/operators', name);
 
-// Names such as operators-gcc-aarch64-O2. The source is `operators` or `faults`, in inputs/operators.
+// Names such as operators-gcc-aarch64-O2. The source is a file in inputs/operators.
 export const librariesOf = (source) =>
   readFileSync(builtForOperators('list'), 'utf8')
     .split('\n')
@@ -40,6 +40,7 @@ const OPERATORS = {
     described('Pad', { inputs: [port('paddings', 'required', 'int32')], tilingRoom: 16 }),
     described('Registered', { attrs: [{ name: 'axis', type: 'int', fallback: '-1' }], tilingRoom: 32 }),
   ],
+  interfaces: [described('Interfaces', { inputs: [port('index', 'required', 'int32')], tilingRoom: 32 })],
   faults: [described('Faulty', { inputs: [port('bias', 'optional')], tilingRoom: 16 })],
 };
 
