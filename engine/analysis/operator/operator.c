@@ -132,12 +132,11 @@ static const HostOperator *registered(const HostLibrary *library, const char *na
     return found;
 }
 
-// Where our own shapes get no answer, a kernel with found arguments still says something.
+// Where our own shapes give no launch, a kernel with found arguments still says something.
 static void become_kernel(Analysis *analysis, OperatorRun *run) {
     Arena *arena = analysis->arena;
     bool can_launch = run->has_kernel && (run->conditions->blocks || run->tiling.blocks - 1 < LIMIT_BLOCKS);
-    bool falls_back =
-        run->build && !tiling_has_answer(&run->tiling) && !run->conditions->shapes && !run->overrides;
+    bool falls_back = run->build && !can_launch && !run->conditions->shapes && !run->overrides;
     KernelChoices choices =
         falls_back ? kernel_choices(arena, input_kernel_file(run->build->kernel_file)) : (KernelChoices){0};
     if (!can_launch && choices.count == 0) {
