@@ -146,7 +146,7 @@ function Editor({ report }: { report: Report }): JSX.Element {
           {'host' in report ? (
             <Buffers buffers={answer.buffers} />
           ) : (
-            {!report.host && <Tensors answer={answer} isStale={loaded.loading} />}
+            <Tensors answer={answer} isStale={loaded.loading} />
           )}
         </div>
       )}
