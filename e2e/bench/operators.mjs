@@ -11,7 +11,7 @@ const ORACLE = shared('operators/oracle.py');
 const RUNS = 3;
 const CHANGES = 40;
 
-// The kernel is stopped at its first instruction.
+// The kernel is stopped at its first instruction, so its start is counted too.
 function answer(build, { package: name, op, chip, inputs, attrs, given_outputs: outputs }, times) {
   const setup = { launch: { op, chip, inputs, attrs, outputs }, checks: 'off', instruction_limit: 1 };
   const requests = `${JSON.stringify({ query: 'analyze', setup })}\n`.repeat(times);

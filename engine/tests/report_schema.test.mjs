@@ -65,7 +65,8 @@ const RARE_CASES = {
   'an operator with its tensors': () => [
     scratch(
       'tensors.csv',
-      'Op Name,Task Type,Task Duration(us),Block Dim,Input Shapes,Output Shapes\nAdd,AI_VECTOR_CORE,5,4,8,8\n',
+      'Op Name,Task Type,Task Duration(us),Block Dim,Input Shapes,Output Shapes,OP Type,Input Data Types,Output Data Types\n' +
+        'Add,AI_VECTOR_CORE,5,4,8,8,Add,FLOAT,FLOAT\n',
     ),
   ],
   'a leaf with a quirk': () => [

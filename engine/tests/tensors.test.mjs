@@ -68,7 +68,7 @@ test('edits go over a launch member by member, and change no time', () => {
   ]);
   assert.match(
     printed(['launch', kernel, saved('saved', answer.launch)]),
-    /x=float16:16x1024 \(read\), y=bfloat16:8x2048/,
+    /x \(read\) float16:16x1024, y.* bfloat16:8x2048/,
   );
 });
 

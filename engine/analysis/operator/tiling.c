@@ -141,7 +141,7 @@ void operator_tile(Arena *arena, OperatorRun *run) {
     if (count_assumed(run->input_sources))
         tile_plausibly(arena, run);
     else
-        tile_with(arena, run, NULL, FOLLOW_WHOLLY);
+        tile_with(arena, run, PLAUSIBLE, FOLLOW_WHOLLY);
     note_assumed_shapes(arena, run, run->call.inputs, run->input_sources);
     note_assumed_shapes(arena, run, run->call.outputs, run->output_sources);
     LIST_EACH (name, run->assumed_attributes)

@@ -13,7 +13,7 @@ static bool is_set(const cJSON *object, const char *key) {
 static void add_tensor(Cli *cli, Text *text, const cJSON *buffer) {
     Shape shape;
     if (json_get(buffer, "dtype") && shape_from_json(json_get(buffer, "shape"), &shape))
-        text_printf(text, "=%s:%s", cli_string(cli, buffer, "dtype"), shape_text(cli->arena, &shape));
+        text_printf(text, " %s:%s", cli_string(cli, buffer, "dtype"), shape_text(cli->arena, &shape));
 }
 
 static void print_buffers(Cli *cli, const cJSON *buffers) {
@@ -24,8 +24,8 @@ static void print_buffers(Cli *cli, const cJSON *buffers) {
                           : is_set(buffer, "written") ? " (written)"
                                                       : "";
         text_printf(&text, "%s%s", text.count ? ", " : "", cli_string(cli, buffer, "name"));
-        add_tensor(cli, &text, buffer);
         text_add(&text, use);
+        add_tensor(cli, &text, buffer);
     }
     if (text.count)
         cli_print_wrapped("Buffers  ", text_string(&text));

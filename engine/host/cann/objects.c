@@ -89,16 +89,14 @@ static int order(HostProcess *process) {
                            : next_string(process));
 }
 
-#define COMPARISON(name, relation)                                                                           \
-    static uint64_t name(HostProcess *process) {                                                             \
-        return order(process) relation 0;                                                                    \
-    }
-COMPARISON(is_less, <)
-COMPARISON(is_greater, >)
-COMPARISON(is_at_most, <=)
-COMPARISON(is_at_least, >=)
-COMPARISON(is_equal, ==)
-COMPARISON(is_unequal, !=)
+// The operators are mangled as lt, gt, le, ge, eq and ne.
+static uint64_t compare(HostProcess *process) {
+    const char *relation = process->import_name + strlen("_ZNK2ge12AscendString");
+    int sign = order(process);
+    if (sign == 0)
+        return MATCHES_ANY(text_starts_with, relation, "le", "ge", "eq");
+    return *relation == 'n' || *relation == (sign < 0 ? 'l' : 'g');
+}
 
 // It holds only the default of a private attribute, which a single-operator call does not pass.
 static uint64_t empty_any_value(HostProcess *process) {
@@ -111,12 +109,12 @@ const Import OBJECT_IMPORTS[] = {{"_ZN2ge12AscendStringC*EPKc*", construct},
                                  {"_ZNK2ge12AscendString9GetStringEv", get_string},
                                  {"_ZNK2ge12AscendString9GetLengthEv", get_length},
                                  {"_ZNK2ge12AscendString4HashEv", hash},
-                                 {"_ZNK2ge12AscendStringltE*", is_less},
-                                 {"_ZNK2ge12AscendStringgtE*", is_greater},
-                                 {"_ZNK2ge12AscendStringleE*", is_at_most},
-                                 {"_ZNK2ge12AscendStringgeE*", is_at_least},
-                                 {"_ZNK2ge12AscendStringeqE*", is_equal},
-                                 {"_ZNK2ge12AscendStringneE*", is_unequal},
+                                 {"_ZNK2ge12AscendStringltE*", compare},
+                                 {"_ZNK2ge12AscendStringgtE*", compare},
+                                 {"_ZNK2ge12AscendStringleE*", compare},
+                                 {"_ZNK2ge12AscendStringgeE*", compare},
+                                 {"_ZNK2ge12AscendStringeqE*", compare},
+                                 {"_ZNK2ge12AscendStringneE*", compare},
                                  {"_ZN2ge8AnyValueC*", empty_any_value},
                                  {"_ZN2ge8AnyValueaS*", cann_gives_this},
                                  {"_ZN2ge9GetTypeIdI*", cann_gives_zero},
