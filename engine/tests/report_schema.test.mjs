@@ -63,10 +63,11 @@ const RARE_CASES = {
   ],
   'a whole model': () => [launchTable('op_summary.csv', MODEL_LAUNCHES)],
   'an operator with its tensors': () => [
+    SAMPLE_OPERATOR,
     scratch(
       'tensors.csv',
-      'Op Name,Task Type,Task Duration(us),Block Dim,Input Shapes,Output Shapes,OP Type,Input Data Types,Output Data Types\n' +
-        'Add,AI_VECTOR_CORE,5,4,8,8,Add,FLOAT,FLOAT\n',
+      'Op Name,Task Type,Task Duration(us),Block Dim,Input Shapes,Output Shapes,OP Type,Input Data Types\n' +
+        'LeakyReluSample,AI_VECTOR_CORE,5,1,8,8,LeakyReluSample,FLOAT\n',
     ),
   ],
   'a leaf with a quirk': () => [
