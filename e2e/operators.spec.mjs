@@ -2,7 +2,7 @@
 import { modelProfile } from '../engine/tests/support/model_profile.mjs';
 import { SAMPLE_OPERATOR } from '../engine/tests/support/operators.mjs';
 import { analyze, dropFiles, expect, expectAccessible, openSample, reload, settle } from './support/page.mjs';
-import { shownCycles, test } from './support/page.mjs';
+import { PAGE_URL, shownCycles, test } from './support/page.mjs';
 
 const box = (page, name) => page.getByRole('textbox', { name, exact: true }).first();
 const panel = (page) => page.getByRole('region', { name: 'Operator', exact: true });
@@ -42,18 +42,43 @@ test('the tiling follows a shape, and a refusal, Undo and a reload lose nothing'
   await expect(box(page, 'Shape of x')).toHaveValue('8x65536');
 });
 
+test('a review has the launch that results, and can change shapes only with the tiling library', async ({ page }) => {
+  await dropFiles(page, SAMPLE_OPERATOR);
+  await type(page, 'Shape of x', '8x2048');
+  await page.getByRole('combobox', { name: 'Data type of y' }).selectOption('float16');
+  await page.getByRole('combobox', { name: 'Data type of x' }).selectOption('float32');
+  await expect(page.getByRole('combobox', { name: 'Data type of y' })).toHaveValue('float32');
+  await page.getByRole('button', { name: 'Share' }).click();
+  await expect(box(page, 'Link')).toHaveValue(/#review=/);
+  const [cycles, plain] = [await shownCycles(page), await box(page, 'Link').inputValue()];
+  await page.getByRole('checkbox', { name: /tiling library/ }).check();
+  await expect(page.getByRole('note', { name: 'What travels' })).toContainText('libcust_opmaster');
+  const withLibrary = await box(page, 'Link').inputValue();
+  await page.keyboard.press('Escape');
+  for (const link of [plain, withLibrary]) {
+    await page.goto(PAGE_URL + link.slice(link.indexOf('#')));
+    await settle(page);
+    await expect(panel(page)).toHaveCount(link === plain ? 0 : 1);
+    await expect(box(page, 'totalLength')).toHaveValue('16384');
+    expect(await shownCycles(page)).toBe(cycles);
+  }
+});
+
 test('a sweep of a dimension draws the limit, and a point gives its shape', async ({ page }) => {
   await dropFiles(page, SAMPLE_OPERATOR);
   await type(page, 'Shape of x', '8x2048');
   await page.getByRole('tab', { name: 'Sweep' }).click();
   await page.getByRole('combobox', { name: 'What to vary' }).selectOption('x.1');
-  await type(page, 'Values to try', '0,1024,4096');
   const rows = page.getByRole('table', { name: 'Points of the sweep' }).locator('tbody tr');
+  await expect(rows.last()).toContainText(/^16384/);
+  await rows.first().click();
+  await expect(box(page, 'Shape of x')).toHaveValue('8x128');
+  await settle(page);
+  await expect(rows.last(), 'the points stay').toContainText(/^16384/);
+  await type(page, 'Values to try', '0,1024,4096');
   await expect(rows).toHaveCount(3);
   await expect(rows.first()).toContainText('x has 0 elements');
   await expect(page.getByRole('img', { name: 'GB/s against x.1' })).toContainText(/Memory: [\d,]+ GB\/s/);
-  await rows.last().click();
-  await expect(box(page, 'Shape of x')).toHaveValue('8x4096');
   await page.getByRole('combobox', { name: 'A line for each value of' }).selectOption('x.0');
   await type(page, 'Values of the lines', '1,2');
   await expect(rows).toHaveCount(6);

@@ -13,6 +13,7 @@ import { Popover } from '../ui/floating';
 import { Icon } from '../ui/Icon';
 import { SearchInput } from '../ui/inputs';
 import { VirtualList } from '../ui/VirtualList';
+import { holderOf } from '../workspace/builds';
 import { withShortHashes } from '../workspace/names';
 import type { Build, Document, DocumentId, PageDocument } from '../workspace/types';
 import { partsOf } from './plugins';
@@ -43,7 +44,9 @@ function rowsOf({ documents, pages } = workspace.value): Row[] {
   const operatorsFirst = [...documents].sort((a, b) => isOperator(b) - isOperator(a));
   const ofDocuments = operatorsFirst.map(({ id, build, origin, comments }) => {
     const from = origin && (origin === 'link' ? t('from a review') : t('sample'));
-    const parts = [from, shortPath(build.subject.file), build.launch[0]?.path, build.subject.detail];
+    // Every package has its library under the same name.
+    const file = (build.subject.is_operator && holderOf(build)?.path) || build.subject.file;
+    const parts = [from, shortPath(file), build.launch[0]?.path, build.subject.detail];
     return {
       id,
       build,

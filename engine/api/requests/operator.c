@@ -8,6 +8,7 @@ static void describe_operator(Request *request) {
     if (!run)
         fail(request->arena, "%s is no operator with a tiling function", analysis->subject.title);
     json_add_string(request->answer, "name", run->definition->name);
+    json_add_string(request->answer, "chip", run->call.chip->name);
     Json list = json_add_array(request->answer, "operators");
     Subjects subjects = subjects_list(request->arena, analysis->inputs);
     LIST_EACH (subject, subjects) {

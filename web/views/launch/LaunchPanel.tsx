@@ -1,18 +1,9 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import {
-  Await,
-  Button,
-  chooseSubject,
-  download,
-  FileButton,
-  fileStem,
-  inTurn,
-  type InputFile,
-  plainOptions,
-} from '../../kit';
-import { engine, RANGES, type Report, Select, setup, showError, t, useChips, useRequest } from '../../kit';
+import { Await, Button, chooseSubject, download, FileButton, fileStem, inTurn, type InputFile } from '../../kit';
+import { engine, RANGES, type Report, Select, setup, showError, t, useRequest } from '../../kit';
 import { Branches } from './Branches';
+import { ChipChoice } from './ChipChoice';
 import { edit, editsOf, setField, tell, tryChange } from './editing';
 import { FieldButtons, Fields, Matmul } from './Fields';
 import { Status } from './Status';
@@ -32,11 +23,6 @@ function takeTiling([{ path, bytes }]: InputFile[]): void {
 }
 
 function Target({ report, answer: { kernels, launch } }: { report: Report; answer: LaunchAnswer }): JSX.Element {
-  const chips = useChips() ?? [];
-  const chip = report.run?.chip ?? '';
-  const names = new Set(
-    [chip, ...chips.filter(({ family }) => family === report.code?.family).map(({ name }) => name)].sort(),
-  );
   const { blocks } = editsOf(setup.value);
   return (
     <>
@@ -54,18 +40,7 @@ function Target({ report, answer: { kernels, launch } }: { report: Report; answe
           />
         </div>
       )}
-      <div class={launch.chip ? 'launch-choice' : 'launch-choice assumed'}>
-        <span>{t('Chip')}</span>
-        <Select
-          label={t('Chip')}
-          value={launch.chip ? chip : ''}
-          options={[
-            ...(launch.chip ? [] : [{ value: '', label: t('{chip} (assumed)', { chip }) }]),
-            ...plainOptions([...names]),
-          ]}
-          onChange={(name) => tell(tryChange(() => ({ chip: name })))}
-        />
-      </div>
+      {!report.host && <ChipChoice chip={report.run?.chip} isAssumed={!launch.chip} family={report.code?.family} />}
       <ValueRow
         name={t('Blocks')}
         value={String(blocks ?? launch.blocks)}

@@ -19,7 +19,7 @@ interface Props {
 }
 
 // A long name wraps between its words, as in hidDim|Compress|Num.
-const withBreaks = (name: string): ComponentChildren =>
+export const withBreaks = (name: string): ComponentChildren =>
   name.split(/(?<=[a-z])(?=[A-Z])|(?<=[_.])/).map((word, index) => [index > 0 && <wbr />, word]);
 
 /** A named number. Enter makes an assumed value the user's own. */

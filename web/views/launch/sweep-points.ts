@@ -86,7 +86,7 @@ export function useSweep(subject: string, wantedAxes: WantedAxis[]): Sweep {
       setSweep((last) => ({ ...last, error: isCancelled(error) ? t('The sweep was cancelled.') : messageOf(error) }));
     });
     return () => wanted.abort();
-  }, [subject, JSON.stringify(wantedAxes), allElse(wantedAxes), shapes, files.value, catalogue.value]);
+  }, [subject, JSON.stringify(wantedAxes), allElse(wantedAxes), shapes, catalogue.value, ...files.value]);
   return sweep;
 }
 

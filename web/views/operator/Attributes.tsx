@@ -1,5 +1,6 @@
 import { Fragment, type JSX } from 'preact';
 import { active, Button, DraftInput, plainOptions, Select, t } from '../../kit';
+import { withBreaks } from '../launch/ValueRow';
 import { entryOf, placeOf, setAttribute, typedShapes } from './editing';
 import { Refusal } from './Refusal';
 import { READERS, textOf, valueOf } from './typed-values';
@@ -36,7 +37,7 @@ function AttributeRow({ attribute }: { attribute: Attribute }): JSX.Element {
   return (
     <div class="operator-row operator-attribute">
       <span class="operator-name">
-        {name} <span class="launch-type">{type}</span>{' '}
+        {withBreaks(name)} <span class="launch-type">{type}</span>{' '}
         {shown.is_assumed && <span class="muted small">{t('assumed')}</span>}
       </span>
       <span class="launch-buttons">

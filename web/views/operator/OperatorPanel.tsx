@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { Await, Button, chooseSubject, download, engine, Facts, fileStem, formatBytes, inTurn } from '../../kit';
 import { type Report, Select, setup, showError, t, useRequest, withShortHashes } from '../../kit';
+import { ChipChoice } from '../launch/ChipChoice';
 import { Attributes } from './Attributes';
 import { takeBackAll } from './editing';
 import { Overrides } from './Overrides';
@@ -42,18 +43,25 @@ function Heading({ answer: { name, operators }, report }: { answer: OperatorAnsw
   );
 }
 
-function Answer({ host }: { host: NonNullable<Report['host']> }): JSX.Element {
+function Answer({ host, wasRun }: { host: NonNullable<Report['host']>; wasRun: boolean }): JSX.Element {
   const { tiling_key: key, kernel, blocks, workspace, log, refusal } = host;
   return (
     <div class="launch-group" role="group" aria-label={t('The tiling function gives')}>
       <h3>{t('The tiling function gives')}</h3>
       {refusal && <p class="operator-note operator-log tone-warning">{refusal}</p>}
+      {refusal && wasRun && (
+        <p class="muted small">{t('The result shown is of a kernel on assumed arguments, and not of these shapes.')}</p>
+      )}
       <Facts
         rows={[
           [t('Tiling key'), key],
-          [t('Kernel'), kernel && <span title={kernel}>{withShortHashes(kernel)}</span>],
+          [t('Kernel function'), kernel && <span title={kernel}>{withShortHashes(kernel)}</span>],
           [t('Blocks'), blocks],
           [t('Workspace'), workspace === undefined ? undefined : formatBytes(workspace)],
+          [
+            t('Tiling data'),
+            !wasRun && host.tiling_hex ? <span class="operator-log mono">{host.tiling_hex}</span> : undefined,
+          ],
         ]}
       />
       {log && (
@@ -75,12 +83,13 @@ function Editor({ report }: { report: Report }): JSX.Element {
       {(answer) => (
         <div class="launch operator">
           <Heading answer={answer} report={report} />
+          <ChipChoice chip={answer.chip} isAssumed={!answer.launch.chip} />
           <Refusal />
           <Ports side="inputs" title={t('Inputs')} ports={answer.inputs} />
           <Attributes attributes={answer.attrs} />
           <Ports side="outputs" title={t('Outputs')} ports={answer.outputs} />
           <Overrides />
-          {report.host && <Answer host={report.host} />}
+          {report.host && <Answer host={report.host} wasRun={!!report.run} />}
         </div>
       )}
     </Await>

@@ -1,7 +1,8 @@
 // The inputs or the outputs, each with its tensors.
 import type { JSX } from 'preact';
 import { active, Button, DraftInput, plainOptions, Select, ShapeInput, t } from '../../kit';
-import { changeTensor, changeTensors, placeOf, refused, typedShapes, typedTensors } from './editing';
+import { withBreaks } from '../launch/ValueRow';
+import { chooseDtype, changeTensor, changeTensors, placeOf, refused, typedShapes, typedTensors } from './editing';
 import { Refusal } from './Refusal';
 import { readContents, textOf, valueOf } from './typed-values';
 import type { GivenTensor, Port, PortTensor, Side } from './types';
@@ -62,7 +63,8 @@ function TensorRow({ side, port, index, typed }: TensorProps): JSX.Element {
   return (
     <div class="operator-row">
       <span class="operator-name">
-        {name} <span class="muted small">{[tensor.format, originOf(side, source)].filter(Boolean).join(' · ')}</span>
+        {withBreaks(name)}{' '}
+        <span class="muted small">{[tensor.format, originOf(side, source)].filter(Boolean).join(' · ')}</span>
       </span>
       <span class="launch-buttons">
         {mayGo && <Button kind="quiet" icon="close" label={t('Leave out {name}', { name })} onClick={remove} />}
@@ -82,7 +84,7 @@ function TensorRow({ side, port, index, typed }: TensorProps): JSX.Element {
             label={t('Data type of {name}', { name })}
             value={tensor.dtype ?? dtypes[0]}
             options={plainOptions(dtypes)}
-            onChange={(dtype) => void set({ dtype })}
+            onChange={(dtype) => void chooseDtype(side, port, index, dtype)}
           />
         ) : (
           dtypes[0]

@@ -110,3 +110,25 @@ export const changeTensor = (side: Side, port: Port, index: number, changes: Giv
   changeTensors(side, port, (before) =>
     before.map((tensor, at) => (at === index ? (pruned({ ...tensor, ...changes }) ?? {}) : tensor)),
   );
+
+function withoutDtypes(ports: Record<string, GivenPort> | undefined): Record<string, GivenPort> | undefined {
+  const untyped = (tensor: GivenTensor): GivenTensor => pruned({ ...tensor, dtype: undefined }) ?? {};
+  const entries = Object.entries(ports ?? {}).map(([name, port]): [string, GivenPort] => [
+    name,
+    Array.isArray(port) ? port.map(untyped) : port && untyped(port),
+  ]);
+  return pruned(Object.fromEntries(entries));
+}
+
+/** If the types that were chosen earlier do not go with this one, they follow it instead. */
+export async function chooseDtype(side: Side, port: Port, index: number, dtype: string): Promise<void> {
+  await changeTensor(side, port, index, { dtype });
+  const now = refused();
+  if (!now) return;
+  const { inputs, outputs, attrs } = now.shapes ?? {};
+  const shapes = { inputs: withoutDtypes(inputs), outputs: withoutDtypes(outputs), attrs };
+  const id = active.peek()!.id;
+  keep(id, { ...now, shapes });
+  await changeTensor(side, port, index, { dtype });
+  if (refusedByDocument.peek()[id]) keep(id, now);
+}

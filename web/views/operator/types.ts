@@ -43,6 +43,8 @@ export interface Attribute {
 
 export interface OperatorAnswer {
   name: string;
+  /** Given if the launch has it too, and else assumed. */
+  chip: string;
   operators: { subject: string; name: string }[];
   inputs: Port[];
   outputs: Port[];

@@ -150,7 +150,7 @@ function Ways({ made, name }: { made?: MadeReview; name: string }): JSX.Element 
 
 const sourceChoice = (isOperator = false): string =>
   isOperator
-    ? t('Include the tiling library, so that shapes can be changed, and source text, debug information and paths')
+    ? t('Include the tiling library, source text, debug information and paths')
     : t('Include source text, debug information and paths');
 
 export function ShareDialog({ onClose }: { onClose(): void }): JSX.Element {
