@@ -160,7 +160,7 @@ void operator_tile(Arena *arena, OperatorRun *run) {
     if (count_assumed(run->input_sources))
         tile_plausibly(arena, run);
     else
-        tile_with(arena, run, NULL, FOLLOW_WHOLLY);
+        tile_with(arena, run, PLAUSIBLE, FOLLOW_WHOLLY);
     note_assumed_shapes(arena, run, run->call.inputs, run->input_sources);
     // An output's shape then bears on its own bounds and coverage alone, whose findings say so.
     if (count_assumed(run->output_sources) && !ignores_output_shapes(arena, run))
