@@ -68,6 +68,21 @@ async function againstWebAssembly(row) {
   });
 }
 
+// What-ifs for advice are part of the checks.
+async function costOfChecks(cases) {
+  const all = (extra) => () =>
+    cases.map((row) => runBuild('optimised', ['analyze', ...argumentsOf(row), '--json', ...extra]));
+  const [checked, unchecked] = await bestSecondsInTurn([all([]), all(['--setup', '{"checks": "off"}'])], RUNS);
+  const name = cases.length === 1 ? cases[0].name : `all ${cases.length} real launches`;
+  record({
+    name: `Time with all checks, ${name}`,
+    figure: `${checked.toFixed(2)} s`,
+    peer: `with none ${unchecked.toFixed(2)} s`,
+    ratio: checked / unchecked,
+    atMost: 1.5,
+  });
+}
+
 async function realCases() {
   const cases = readTable(shared('cases/cases.tsv'));
   const largest = cases.findIndex(({ name }) => name === LARGEST_CASE);
@@ -76,6 +91,8 @@ async function realCases() {
   const [peer, ...native] = await bestSecondsInTurn([peerWork(), ...cases.map(natively)], RUNS);
   recordRate(`Instructions simulated, all ${cases.length} real launches`, sum(instructions), sum(native), peer);
   recordRate(`Instructions simulated, ${LARGEST_CASE}`, instructions[largest], native[largest], peer);
+  await costOfChecks(cases);
+  await costOfChecks([cases[largest]]);
   await againstWebAssembly(cases[largest]);
   const peak = peakMegabytes(argumentsOf(cases[largest]));
   record({ name: `Peak memory of ${LARGEST_CASE}`, figure: `${peak.toFixed(0)} MB`, value: peak, atMost: 256 });

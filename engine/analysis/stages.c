@@ -1,13 +1,14 @@
 #include "analysis/analysis.h"
 
-extern const Stage host_stage, overlay_stage, profile_stage, replay_stage, findings_stage, breakdown_stage,
-    source_lines_stage, roofline_stage, buffers_stage, kernel_graphs_stage;
+extern const Stage unloaded_library_stage, host_stage, overlay_stage, profile_stage, replay_stage,
+    findings_stage, breakdown_stage, source_lines_stage, roofline_stage, buffers_stage, kernel_graphs_stage;
 
 // Each may use what those before it found, and adds to the report after them.
 const Stage *const STAGES[] = {
     // The subject's own source makes its model.
     &fusion_source,
-    &operator_source, // which hands over to the next
+    &operator_source, // which hands over to the kernel's
+    &unloaded_library_stage,
     &kernel_source,
     &measured_source,
     &tasks_source,

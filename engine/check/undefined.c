@@ -156,6 +156,21 @@ static void follow_copy(Follower *follower, const Instruction *instruction, cons
     }
 }
 
+static void follow_elements(Follower *follower, const Instruction *instruction, const CopyOp *copy,
+                            uint32_t source) {
+    mark_region(follower, &copy->to, 0);
+    for (uint64_t i = 0; i < MIN(region_pieces(&copy->from), MAX_PIECES) && follower->effort; i++) {
+        Extent piece = piece_of(&copy->from, i);
+        for (Extent rest = piece, run; rest.start < rest.end; rest.start = run.end) {
+            run = undefined_run(follower, copy->from.space, rest);
+            for (Extent moved; run.start < run.end; run.start += moved.end - moved.start) {
+                moved = rearranged_element(instruction, copy, i, run.start - piece.start);
+                mark(follower, copy->to.space, moved, source);
+            }
+        }
+    }
+}
+
 // A bit for each of `count` lanes that has an undefined byte.
 static uint32_t undefined_lanes(const ByteMap *defined, VectorOperand operand, uint32_t repeat,
                                 uint32_t first, uint32_t count) {
@@ -270,6 +285,8 @@ static void follow_undefined(Follower *follower, const DecodedOp *decoded, const
         escape(follower, (Extent){0}, source, is_whole);
     } else if (copy_keeps_bytes(instruction, decoded)) {
         follow_copy(follower, instruction, &decoded->copy, source, is_whole);
+    } else if (!is_whole && copy_rearranges(instruction, decoded)) {
+        follow_elements(follower, instruction, &decoded->copy, source);
     } else if (decoded->kind == DECODED_COPY && decoded->copy.to.space == SPACE_GM) {
         if (is_whole || (instruction->operation == OP_FIXPIPE && decoded->copy.fixpipe.is_row_major))
             escape(follower, piece_of(&decoded->copy.to, 0), source, is_whole);

@@ -241,3 +241,43 @@ test('an event that is set twice in a row hangs a barrier of all pipes', () => {
     ['deadlock', 'ends', 'ends', 'ends'],
   );
 });
+
+test('on random strided accesses between barriers, races and gaps are those that a look at each byte finds', () => {
+  const [BLOCKS, SIZE] = [3, 2048];
+  let state = 1;
+  const below = (limit) => (state = (state * 48271) % 2147483647) % limit;
+  const outcomes = new Set();
+  for (let round = 0; round < 30; round++) {
+    const [lines, written] = [[], new Set()];
+    let races = false;
+    for (let phase = 0; phase < 3; phase++) {
+      const touched = new Map();
+      for (let block = 0; block < BLOCKS; block++) {
+        const [length, rows, writes] = [32 + below(40), 1 + below(3), below(3) > 0];
+        const stride = length + below(400);
+        const start = below(SIZE - (rows - 1) * stride - length);
+        const copy = writes
+          ? `copy a, x + ${block * 1024}, 1024; sync MTE2, MTE3; copy y + ${start}, a, ${length}, rows=${rows}, from_stride=96, to_stride=${stride}`
+          : `copy b, y + ${start}, ${length}, rows=${rows}, from_stride=${stride}, to_stride=96`;
+        lines.push(`if BLOCKID == ${block}`, copy, 'endif');
+        for (let i = 0; i < rows * length; i++) {
+          const byte = start + Math.floor(i / length) * stride + (i % length);
+          races ||= touched.has(byte) && (writes || touched.get(byte));
+          touched.set(byte, writes || touched.get(byte));
+          if (writes) written.add(byte);
+        }
+      }
+      lines.push(SYNC_ALL);
+    }
+    const report = check(
+      lines.join('; '),
+      { x: ROWS.x, y: `output uint8 ${SIZE}` },
+      { blocks: BLOCKS, builds: ['optimised'] },
+    );
+    const messageOf = (rule) => report.findings.find((finding) => finding.rule === rule)?.message;
+    assert.equal(messageOf('race') !== undefined, races, lines.join('\n'));
+    assert.ok(messageOf('unwritten-output').startsWith(`${(SIZE - written.size).toLocaleString('en')} of`));
+    outcomes.add(races);
+  }
+  assert.equal(outcomes.size, 2);
+});

@@ -39,7 +39,10 @@ test('interleaved rows do not race, and a store read back from global memory doe
   const rows = (offset) => `copy a, x, 32, rows=8, to_stride=64; copy y, a + ${offset}, 32, rows=8, from_stride=64`;
   lacks(check(rows(32)), 'race');
   assert.match(only(check(rows(64)), 'race').message, /224 B of UB/);
-  assert.match(only(check('copy y + 64, a, 256; copy b, y, 256'), 'race').message, /192 B of GM from y\+0x40/);
+  assert.match(
+    only(check('copy y + 64, a, 256; copy b, y, 256', '.blocks 1'), 'race').message,
+    /192 B of GM from y\+0x40/,
+  );
 });
 
 test('the unit flag orders the cube and fixpipe', () => {

@@ -128,7 +128,7 @@ test('an exercise needs the same results, however they are tiled', () => {
     [solution.replace('TILES = 8', 'TILES = 16').replace('= 8192', '= 4096'), ''],
     [solution.replace('TILES = 8', 'TILES = 7'), 'work'],
     [solution.replace('vec_add', 'vec_mul'), 'work'],
-    [solution.replace(/vec_add.*/, ''), 'work'],
+    [solution.replace(/vec_add.*/, ''), 'sound work'],
     [solution.replace('y_block + offset', 'y_block'), 'work'],
     [solution.replace(/.*_flag MTE2, VECTOR.*/g, ''), 'sound'],
     [solution.replace('.blocks 1', '.blocks 2').replace('TILES = 8', 'TILES = 4'), 'launch'],

@@ -100,10 +100,10 @@ test('bytes that nothing wrote count only where they reach an output', () => {
 });
 
 test('an unloaded row or column spoils only its own part of a product', () => {
-  const product = ({ rows = 16, columns = 32, stored = '16, 32', start = '' }) =>
+  const product = ({ rows = 16, terms = 32, columns = 32, stored = '16, 32', start = '' }) =>
     check(
       {
-        cube: `load_matrix.f16 l1, x, ${rows}, 32; load_matrix.f16 l1 + 4096, x, 32, ${columns}; sync MTE2, MTE1
+        cube: `load_matrix.f16 l1, x, ${rows}, 32; load_matrix.f16 l1 + 4096, x, ${terms}, ${columns}; sync MTE2, MTE1
       load_operand.f16 left, l1, 16, 32; load_operand.f16 right, l1 + 4096, 32, 32; sync MTE1, CUBE
       matmul.f16 sums, left, right, 16, 32, 32${start}; sync CUBE, FIXP; store_matrix.f32 y, sums, ${stored}`,
       },
@@ -115,6 +115,7 @@ test('an unloaded row or column spoils only its own part of a product', () => {
   assertFinds(product({ rows: 5, stored: '6, 32' }), 'unwritten-read', 'warning', /of L1/);
   assertClean(product({ columns: 16, stored: '16, 16' }));
   assertFinds(product({ columns: 16 }), 'unwritten-read', 'warning', /of L1/);
+  assertFinds(product({ terms: 31 }), 'unwritten-read', 'warning', /reads 64 bytes of L1/);
   assertFinds(product({ start: ', accumulate=1' }), 'unwritten-read', 'warning', /^MMAD.* of L0C/);
 });
 

@@ -21,11 +21,11 @@ const saved = (name, content) => scratch(`tensors/${name}.json`, JSON.stringify(
 const answers = (setup, requests, files = [kernel]) => query([{ query: 'analyze', setup }, ...requests], { files });
 const tensorsOf = ({ buffers }) => buffers.map(({ name, dtype, shape, role }) => [name, dtype, shape?.join('x'), role]);
 const raceIn = (file, tensor) =>
-  analyze([file, saved('race', launchOf(tensor))]).findings.find(({ rule }) => rule === 'race');
+  analyze([file, saved('race', { ...launchOf(tensor), blocks: 1 })]).findings.find(({ rule }) => rule === 'race');
 
 test('a race names the elements that both touch', () => {
   const raceOf = (name, ...lines) => assembled(tiledKernel(lines.join('\n')), undefined, `tensors/${name}`);
-  const overlap = raceOf('overlap', 'copy GM(X2 + 12288), UB(0), 4096', 'copy UB(8192), GM(X2 + 14336), 4096');
+  const overlap = raceOf('overlap', 'copy GM(X2 + 12288), UB(4096), 4096', 'copy UB(8192), GM(X2 + 14336), 4096');
   assert.match(JSON.stringify(raceIn(overlap, ROWS)), /may read 2 KiB of GM from y\[3, 1024:2048\] before/);
   assert.match(JSON.stringify(raceIn(overlap, {})), /may read 2 KiB of GM from y\+0x3800 before/);
 });

@@ -24,7 +24,8 @@ typedef struct {
     uint32_t burst_bytes;
     uint32_t rows, columns; // of LOAD_3D and fixpipe; ND2NZ has the rows of one matrix
     uint32_t left_pad;      // bytes before each piece that a padded load writes
-    uint32_t filler;        // what a fill repeats
+    bool transposes;
+    uint32_t filler; // what a fill repeats
     FixpipeOp fixpipe;
 } CopyOp;
 

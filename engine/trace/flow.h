@@ -14,6 +14,12 @@ bool copy_keeps_bytes(const Instruction *instruction, const DecodedOp *decoded);
 // `index` counts the pieces of the destination.
 CopiedPiece copied_piece(const Instruction *instruction, const CopyOp *copy, uint64_t index);
 
+// Whether it loads an operand for the cube, with each element in a new place.
+bool copy_rearranges(const Instruction *instruction, const DecodedOp *decoded);
+// Where that puts the element at `offset` in a piece of its source.
+Extent rearranged_element(const Instruction *instruction, const CopyOp *copy, uint64_t piece,
+                          uint64_t offset);
+
 enum { MAX_LANE_SOURCES = 3 };
 
 // Lists the operands whose lane i makes lane i of the result. 0 for an instruction that works otherwise.

@@ -170,15 +170,18 @@ static void analyse(Analysis *analysis) {
 
 const Stage operator_source = {.kind = "kernel", .list = list, .analyse = analyse};
 
-// A library that cannot be loaded gives no subject, so the kernel that is shown instead says why.
+// A library that cannot be loaded gives no subject, so the kernel that is shown instead says why. Shapes were
+// meant for the library, and fail with it.
 static void note_unloaded(Analysis *analysis) {
     LIST_EACH (input, analysis->inputs) {
         const TilingLibrary *kept = input_is(*input, "host") ? (*input)->parsed : NULL;
-        if (kept && kept->problem && analysis->kernel &&
-            (*input)->container == analysis->subject.input->container) {
-            LIST_ADD(analysis->arena, analysis->notes, kept->problem);
-            return;
-        }
+        if (!kept || !kept->problem || analysis->subject.source != &kernel_source ||
+            (*input)->container != analysis->subject.input->container)
+            continue;
+        if (json_get(analysis->setup, "shapes") && !analysis->operator_run)
+            fail(analysis->arena, "%s", kept->problem);
+        LIST_ADD(analysis->arena, analysis->notes, kept->problem);
+        return;
     }
 }
 
@@ -191,4 +194,5 @@ static void report(const Analysis *analysis, Json json) {
         json_add_string(json_object_member(json, "subject"), "launch_file", run->launch_file->path);
 }
 
-const Stage host_stage = {.analyse = note_unloaded, .report = report};
+const Stage unloaded_library_stage = {.analyse = note_unloaded};
+const Stage host_stage = {.report = report};

@@ -4,8 +4,6 @@
 #include "analysis/operator/package.h"
 #include "run/launch.h"
 
-typedef LIST(ShapeSource) ShapeSources;
-
 typedef struct OperatorRun {
     const Input *library_file, *launch_file; // the second may be NULL
     const HostLibrary *library;
@@ -16,7 +14,6 @@ typedef struct OperatorRun {
     bool has_assumed_chip;
 
     HostCall call;
-    ShapeSources input_sources, output_sources;
     Strings assumed_attributes;
     Strings assumptions;
 

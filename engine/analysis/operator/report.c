@@ -39,10 +39,10 @@ void operator_to_json(const OperatorRun *run, Json host) {
     Json inputs = json_add_array(host, "inputs"), outputs = json_add_array(host, "outputs");
     for (size_t i = 0; i < run->call.inputs.count; i++)
         json_add_bool(add_named(inputs, &run->call.inputs.items[i], run->definition->inputs), "is_assumed",
-                      run->input_sources.items[i] == SHAPE_ASSUMED);
+                      run->call.inputs.items[i].tensor.shape_source == SHAPE_ASSUMED);
     for (size_t i = 0; i < run->call.outputs.count; i++)
         json_add_string(add_named(outputs, &run->call.outputs.items[i], run->definition->outputs), "source",
-                        SOURCE_NAMES[run->output_sources.items[i]]);
+                        SOURCE_NAMES[run->call.outputs.items[i].tensor.shape_source]);
     json_add_string(host, "log", text_as_utf8(host.arena, tiling->log ? tiling->log : ""));
     json_add_integer(host, "instructions", (int64_t)tiling->instructions);
 }
@@ -60,8 +60,7 @@ static bool is_read(const OperatorRun *run, const HostTensor *host) {
              tiling->read_input == (size_t)(host - run->call.inputs.items)));
 }
 
-static void ports_to_json(const OperatorRun *run, OperatorPorts ports, HostTensors tensors,
-                          ShapeSources sources, Json list) {
+static void ports_to_json(const OperatorRun *run, OperatorPorts ports, HostTensors tensors, Json list) {
     for (uint32_t index = 0; index < ports.count; index++) {
         const OperatorPort *port = &ports.items[index];
         Json json = json_add_object(list, NULL);
@@ -78,7 +77,7 @@ static void ports_to_json(const OperatorRun *run, OperatorPorts ports, HostTenso
                 continue;
             Json tensor = json_add_object(own, NULL);
             tensor_to_json(&tensors.items[i].tensor, tensor);
-            json_add_string(tensor, "source", SOURCE_NAMES[sources.items[i]]);
+            json_add_string(tensor, "source", SOURCE_NAMES[tensors.items[i].tensor.shape_source]);
             add_given_members(&tensors.items[i], tensor);
             json_add_bool(tensor, "reads_values", is_read(run, &tensors.items[i]));
         }
@@ -92,12 +91,12 @@ static bool is_assumed_attribute(const OperatorRun *run, const OperatorAttribute
     return false;
 }
 
-static void add_stated(OperatorPorts ports, HostTensors tensors, ShapeSources sources, Json list) {
+static void add_stated(OperatorPorts ports, HostTensors tensors, Json list) {
     for (size_t i = 0; i < tensors.count; i++) {
         const HostTensor *host = &tensors.items[i];
         Json json = json_add_object(list, NULL);
         json_add_string(json, "name", ports.items[host->port].name);
-        if (sources.items[i] == SHAPE_GIVEN)
+        if (tensors.items[i].tensor.shape_source == SHAPE_GIVEN)
             tensor_to_json(&host->tensor, json);
         else
             json_add_string(json, "dtype", type_numpy_name(host->tensor.type));
@@ -111,9 +110,8 @@ static void launch_to_json_by_shapes(const OperatorRun *run, Json launch) {
     json_add_integer(launch, "version", 1);
     json_add_string(launch, "chip", run->has_assumed_chip ? NULL : run->call.chip->name);
     json_add_string(launch, "op", definition->name);
-    add_stated(definition->inputs, run->call.inputs, run->input_sources, json_add_array(launch, "inputs"));
-    add_stated(definition->outputs, run->call.outputs, run->output_sources,
-               json_add_array(launch, "outputs"));
+    add_stated(definition->inputs, run->call.inputs, json_add_array(launch, "inputs"));
+    add_stated(definition->outputs, run->call.outputs, json_add_array(launch, "outputs"));
     Json attributes = json_add_object(launch, "attrs");
     LIST_EACH (attribute, definition->attributes)
         if (!is_assumed_attribute(run, attribute))
@@ -123,10 +121,8 @@ static void launch_to_json_by_shapes(const OperatorRun *run, Json launch) {
 void operator_ports_to_json(const OperatorRun *run, Json answer) {
     const HostOperator *definition = run->definition;
     launch_to_json_by_shapes(run, json_add_object(answer, "launch"));
-    ports_to_json(run, definition->inputs, run->call.inputs, run->input_sources,
-                  json_add_array(answer, "inputs"));
-    ports_to_json(run, definition->outputs, run->call.outputs, run->output_sources,
-                  json_add_array(answer, "outputs"));
+    ports_to_json(run, definition->inputs, run->call.inputs, json_add_array(answer, "inputs"));
+    ports_to_json(run, definition->outputs, run->call.outputs, json_add_array(answer, "outputs"));
     Json attributes = json_add_array(answer, "attrs");
     LIST_EACH (attribute, definition->attributes) {
         const cJSON *value = json_get(run->call.attributes, attribute->name);

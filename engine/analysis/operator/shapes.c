@@ -17,7 +17,6 @@ typedef struct {
     OperatorPorts ports;
     TensorRole role;
     HostTensors *tensors;
-    ShapeSources *sources;
 } OperatorSide;
 
 static const char *port_names(Arena *arena, OperatorPorts ports) {
@@ -106,7 +105,7 @@ static ScalarType scalar_of(DataType type) {
 }
 
 // With no shape, they are a vector.
-static void read_contents(Arena *arena, HostTensor *host, ShapeSource *source) {
+static void read_contents(Arena *arena, HostTensor *host) {
     const cJSON *values = host->values;
     Tensor *tensor = &host->tensor;
     ScalarType type = scalar_of(tensor->type);
@@ -114,9 +113,9 @@ static void read_contents(Arena *arena, HostTensor *host, ShapeSource *source) {
         fail(arena, "%s: \"values\" must be a list, for a tensor of integers, float32 or float64",
              tensor->name);
     int64_t count = cJSON_GetArraySize(values), elements = 1;
-    if (*source != SHAPE_GIVEN)
+    if (tensor->shape_source != SHAPE_GIVEN)
         tensor->shape = (Shape){1, {count}};
-    *source = SHAPE_GIVEN;
+    tensor->shape_source = SHAPE_GIVEN;
     for (uint32_t i = 0; i < tensor->shape.rank; i++)
         elements *= tensor->shape.sizes[i];
     if (elements != count)
@@ -153,8 +152,8 @@ static void read_side(Arena *arena, const OperatorRun *run, const OperatorSide *
             host.values = json_get(json, "values");
             if (shape)
                 read_shape(arena, shape, &host.tensor);
+            host.tensor.shape_source = shape ? SHAPE_GIVEN : SHAPE_ASSUMED;
             LIST_ADD(arena, *side->tensors, host);
-            LIST_ADD(arena, *side->sources, shape ? SHAPE_GIVEN : SHAPE_ASSUMED);
         }
     }
 }
@@ -280,14 +279,13 @@ static void read_attributes(Arena *arena, OperatorRun *run) {
 
 void operator_read_shapes(Arena *arena, OperatorRun *run) {
     HostCall *call = &run->call;
-    OperatorSide inputs = {"inputs", run->definition->inputs, ROLE_INPUT, &call->inputs, &run->input_sources};
-    OperatorSide outputs = {"outputs", run->definition->outputs, ROLE_OUTPUT, &call->outputs,
-                            &run->output_sources};
+    OperatorSide inputs = {"inputs", run->definition->inputs, ROLE_INPUT, &call->inputs};
+    OperatorSide outputs = {"outputs", run->definition->outputs, ROLE_OUTPUT, &call->outputs};
     read_side(arena, run, &inputs);
     read_side(arena, run, &outputs);
     settle_types(arena, run);
     for (size_t i = 0; i < call->inputs.count; i++)
         if (call->inputs.items[i].values)
-            read_contents(arena, &call->inputs.items[i], &LIST_AT(run->input_sources, i));
+            read_contents(arena, &call->inputs.items[i]);
     read_attributes(arena, run);
 }

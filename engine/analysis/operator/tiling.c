@@ -27,15 +27,16 @@ static Shape followed(const Shape *leader, Following following) {
 
 static const Shape *first_given(const OperatorRun *run) {
     for (size_t i = 0; i < run->call.inputs.count; i++)
-        if (run->input_sources.items[i] == SHAPE_GIVEN && !run->call.inputs.items[i].contents.data)
+        if (run->call.inputs.items[i].tensor.shape_source == SHAPE_GIVEN &&
+            !run->call.inputs.items[i].contents.data)
             return &run->call.inputs.items[i].tensor.shape;
     return NULL;
 }
 
-static size_t count_assumed(ShapeSources sources) {
+static size_t count_assumed(HostTensors tensors) {
     size_t count = 0;
-    LIST_EACH (source, sources)
-        count += *source == SHAPE_ASSUMED;
+    LIST_EACH (host, tensors)
+        count += host->tensor.shape_source == SHAPE_ASSUMED;
     return count;
 }
 
@@ -45,7 +46,7 @@ static void shape_outputs(Arena *arena, OperatorRun *run) {
     Shape *inferred = NEW_ARRAY(arena, Shape, outputs.count + 1);
     bool is_needed = false;
     for (size_t i = 0; i < outputs.count; i++) {
-        if (run->output_sources.items[i] == SHAPE_GIVEN)
+        if (run->call.outputs.items[i].tensor.shape_source == SHAPE_GIVEN)
             continue;
         outputs.items[i].tensor.shape =
             run->call.inputs.count ? run->call.inputs.items[0].tensor.shape : PLAUSIBLE[0];
@@ -53,10 +54,9 @@ static void shape_outputs(Arena *arena, OperatorRun *run) {
     }
     bool is_inferred = is_needed && host_infer_shapes(arena, run->library, &run->call, inferred);
     for (size_t i = 0; i < outputs.count; i++) {
-        if (run->output_sources.items[i] == SHAPE_GIVEN)
+        if (run->call.outputs.items[i].tensor.shape_source == SHAPE_GIVEN)
             continue;
-        run->call.outputs.items[i].tensor.shape_source = run->output_sources.items[i] =
-            is_inferred ? SHAPE_INFERRED : SHAPE_ASSUMED;
+        outputs.items[i].tensor.shape_source = is_inferred ? SHAPE_INFERRED : SHAPE_ASSUMED;
         if (is_inferred)
             outputs.items[i].tensor.shape = inferred[i];
     }
@@ -65,7 +65,7 @@ static void shape_outputs(Arena *arena, OperatorRun *run) {
 static void tile_with(Arena *arena, OperatorRun *run, const Shape *leader, Following following) {
     bool has_leader = first_given(run) != NULL;
     for (size_t i = 0; i < run->call.inputs.count; i++) {
-        if (run->input_sources.items[i] != SHAPE_ASSUMED)
+        if (run->call.inputs.items[i].tensor.shape_source != SHAPE_ASSUMED)
             continue;
         run->call.inputs.items[i].tensor.shape = followed(leader, has_leader ? following : FOLLOW_WHOLLY);
         has_leader = true;
@@ -97,7 +97,7 @@ static uint64_t implausibility(const OperatorRun *run) {
 
 static void tile_plausibly(Arena *arena, OperatorRun *run) {
     const Shape *given = first_given(run), *best_leader = given ? given : PLAUSIBLE;
-    size_t followers = count_assumed(run->input_sources) - (given ? 0 : 1);
+    size_t followers = count_assumed(run->call.inputs) - (given ? 0 : 1);
     Following best_following = FOLLOW_WHOLLY;
     uint64_t best = UINT64_MAX;
     // The others take the leader's shape unless that gets no sound answer.
@@ -117,10 +117,10 @@ static void tile_plausibly(Arena *arena, OperatorRun *run) {
     tile_with(arena, run, best_leader, best_following);
 }
 
-static void note_assumed_shapes(Arena *arena, OperatorRun *run, HostTensors tensors, ShapeSources sources) {
+static void note_assumed_shapes(Arena *arena, OperatorRun *run, HostTensors tensors) {
     for (size_t i = 0; i < tensors.count; i++) {
         const Tensor *tensor = &tensors.items[i].tensor;
-        if (sources.items[i] == SHAPE_ASSUMED)
+        if (tensors.items[i].tensor.shape_source == SHAPE_ASSUMED)
             LIST_ADD(arena, run->assumptions,
                      format_string(arena, "%s = %s:%s", tensor->name, type_numpy_name(tensor->type),
                                    shape_text(arena, &tensor->shape)));
@@ -157,14 +157,14 @@ static bool ignores_output_shapes(Arena *arena, const OperatorRun *run) {
 }
 
 void operator_tile(Arena *arena, OperatorRun *run) {
-    if (count_assumed(run->input_sources))
+    if (count_assumed(run->call.inputs))
         tile_plausibly(arena, run);
     else
         tile_with(arena, run, PLAUSIBLE, FOLLOW_WHOLLY);
-    note_assumed_shapes(arena, run, run->call.inputs, run->input_sources);
+    note_assumed_shapes(arena, run, run->call.inputs);
     // An output's shape then bears on its own bounds and coverage alone, whose findings say so.
-    if (count_assumed(run->output_sources) && !ignores_output_shapes(arena, run))
-        note_assumed_shapes(arena, run, run->call.outputs, run->output_sources);
+    if (count_assumed(run->call.outputs) && !ignores_output_shapes(arena, run))
+        note_assumed_shapes(arena, run, run->call.outputs);
     LIST_EACH (name, run->assumed_attributes)
         LIST_ADD(arena, run->assumptions,
                  format_string(arena, "%s = %s", *name,

@@ -142,6 +142,7 @@ static void load_3d(const Op *op, CopyOp *copy) {
     copy->to.length = divide_up(transposes ? k : m, FRACTAL_SIDE) * divide_up(transposes ? m : k, per_block) *
                       FRACTAL_BYTES;
     copy->from.is_exact = copy->to.is_exact = is_plain_matrix && plane > 0 && type_bits(copy->type) != 32;
+    copy->transposes = transposes;
     copy->rows = (uint32_t)m;
     copy->columns = (uint32_t)k;
     copy_set_bursts(copy, m, divide_up(k * type_bits(copy->type), 8), true);
@@ -176,6 +177,7 @@ void copy_decode(const Run *run, const Op *op, DecodedOp *decoded) {
     copy->to = region_written((Space)instruction->variant, op->xd, 0);
     copy->type = instruction->result_type;
     copy->rows = copy->columns = copy->left_pad = copy->filler = 0;
+    copy->transposes = instruction->operation == OP_LOAD_2D && instruction->mode & LOAD_TRANSPOSES;
     if (has_950_parameters(run, instruction)) {
         decode_950(instruction->operation, op, decoded);
         return;
