@@ -28,8 +28,7 @@ static const OperatorPort *port_at(const OperatorRun *run, size_t index) {
 
 // Other outputs are inferred anew for each trial.
 static bool is_stated(const OperatorRun *run, size_t index) {
-    size_t inputs = run->call.inputs.count;
-    return index < inputs || run->output_sources.items[index - inputs] == SHAPE_GIVEN;
+    return index < run->call.inputs.count || tensor_at(run, index)->tensor.shape_source == SHAPE_GIVEN;
 }
 
 static bool may_move(const OperatorRun *run, size_t index) {

@@ -145,9 +145,11 @@ static void add_source(const Analysis *analysis, uint32_t code_index, uint32_t a
     const SourceLine *line = model->line_by_index ? model->line_by_index[code_index] : NULL;
     if (!line && (!frame || frame->file == NONE))
         return;
+    const Input *input = analysis->subject.input; // assembly text contains its kernel
     Json source = json_add_object(json, "source");
     json_add_string(source, "file",
-                    line ? analysis->subject.input->path : dwarf_files(info)->items[frame->file].path);
+                    line ? (input->container ? input->container : input)->path
+                         : dwarf_files(info)->items[frame->file].path);
     json_add_integer(source, "line", line ? line->line : frame->line);
 }
 
