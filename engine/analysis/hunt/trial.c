@@ -32,8 +32,10 @@ static const char *unchecked_part(Arena *arena, const SweepPoint *point) {
     const Analysis *analysis = point->analysis;
     if (analysis->incomplete.count)
         return analysis->incomplete.items[0];
-    if (!sweep_point_is_sound(point))
-        return point->problem ? point->problem : point->timed->run->stop_cause;
+    if (point->problem || !point->timed)
+        return point->problem;
+    if (point->timed->outcome != OUTCOME_ENDS)
+        return point->timed->run->stop_cause;
     LIST_EACH (tensor, point->timed->run->buffers)
         if (tensor->role == ROLE_OUTPUT && !tensor_gaps_are_known(analysis, tensor))
             return say(arena, "It is not known whether all of %s is written.", tensor->name);

@@ -83,7 +83,7 @@ static void count_result(Arena *arena, Progress *progress, const HuntResult *res
 // A shape that runs into the limit costs most and tells least, so after a few the larger ones are passed
 // over.
 static bool is_likely_too_long(const Hunt *hunt, const Progress *progress) {
-    enum { FEW = 4, MANY = 24 };
+    enum { FEW = 2, MANY = 8 };
     uint64_t count = progress->counts[HUNT_TOO_LONG];
     const HuntTrial *next = &hunt->trials.items[progress->done];
     LIST_EACH (kind, progress->kinds) {
