@@ -41,7 +41,7 @@ static void point_to_json(const SweepPoint *point, Json json) {
     if (operator_run && tiling_has_answer(&operator_run->tiling))
         json_add_string(json, "tiling_key", format_string(json.arena, "%" PRIu64, operator_run->tiling.key));
     json_add_string(json, "problem", point->problem);
-    if (!model)
+    if (!point->analysis || !model)
         return;
     json_add_integer(json, "blocks", model->launch->blocks);
     run_to_json(model->run, model->timing, model->outcome, json);
