@@ -45,6 +45,7 @@ BufferUses buffer_uses(Arena *arena, const Run *run) {
         size_t index = (size_t)(buffer - run->buffers.items);
         BufferSide *side = region.writes ? &uses.buffers[index].writes : &uses.buffers[index].reads;
         side->is_used = true;
+        side->is_by_scalar |= path_is_access(run_instruction(run, op)->operation);
         side->is_partly_unknown |= rests_on_data(op) || run->program->family != FAMILY_A2;
         if (rests_on_data(op))
             continue;

@@ -14,7 +14,7 @@ static inline bool rests_on_data(const Op *op) {
 // How a launch reads, or writes, one buffer. Addresses and sizes that come from tensor contents are left out.
 typedef struct {
     uint64_t reach; // from its start to the end of the furthest access
-    bool is_used, is_partly_unknown;
+    bool is_used, is_by_scalar, is_partly_unknown;
     uint8_t marks;
 } BufferSide;
 

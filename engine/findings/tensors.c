@@ -29,10 +29,11 @@ static bool has_doubtful_shape(const Checks *checks, const Tensor *tensor) {
         return tensor->shape_source == SHAPE_ASSUMED;
     uint64_t written = uses[tensor - run->buffers.items].writes.reach,
              read = uses[input - run->buffers.items].reads.reach;
-    bool is_dense = coverage->gap_count == 0 || coverage->first_gap.start - tensor->address >= written;
+    bool is_dense = checks->model->outcome != OUTCOME_ENDS || coverage->gap_count == 0 ||
+                    coverage->first_gap.start - tensor->address >= written;
     uint64_t read_alike = read * type_bits(tensor->type) / type_bits(input->type);
-    bool is_rounding =
-        written % BLOCK_BYTES == 0 && MAX(written, read_alike) - MIN(written, read_alike) < BLOCK_BYTES;
+    bool is_rounding = !uses[tensor - run->buffers.items].writes.is_by_scalar && written % BLOCK_BYTES == 0 &&
+                       MAX(written, read_alike) - MIN(written, read_alike) < BLOCK_BYTES;
     return written > 0 && is_dense && written != read_alike && !is_rounding;
 }
 

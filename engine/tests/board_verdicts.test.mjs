@@ -55,3 +55,9 @@ test('the arg-max and arg-min kernels that passed have no error', needsCorpus, (
     assert.deepEqual([report.run.outcome, errorsOf(report)], ['limit', []], row.package);
   }
 });
+
+test('no error rests on an output shape that only copies the input', needsCorpus, () => {
+  const pooling = readTable(shared('operators/verdicts.tsv')).find(({ op }) => /Pooling3d/.test(op));
+  const [gap] = faultsOf(analyze([corpus(pooling.package), '--input', 'x=float32:1x1x1x1x15'], NATIVE));
+  assert.deepEqual([gap.rule, gap.severity, gap.is_suspected_error], ['unwritten-output', 'warning', true]);
+});
