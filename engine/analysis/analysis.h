@@ -50,6 +50,7 @@ typedef struct Analysis {
     const struct OperatorRun *operator_run;
     const struct KernelModel *kernel;
     struct LaunchOrigin *launch_origin;
+    const struct Floor *floor;
     const struct KernelChecks *checks;
     const struct SourceLines *source_lines;
     const struct TaskModel *tasks;

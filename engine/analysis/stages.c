@@ -17,10 +17,10 @@ const Stage *const STAGES[] = {
     &profile_stage,
     &replay_stage,
     // What is wrong, and where the time goes.
-    &findings_stage,
-    &breakdown_stage,
     &source_lines_stage,
     &roofline_stage,
+    &findings_stage,
+    &breakdown_stage,
     &buffers_stage,
     &kernel_graphs_stage,
     NULL,

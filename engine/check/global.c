@@ -58,6 +58,8 @@ static void cover(Surveyor *surveyor, Extent range, const Covering *write, size_
     if (coverage->before_gap.trace == NONE)
         coverage->before_gap = write->touch->place;
     coverage->written_bytes += range.end - range.start;
+    // The terms of ranges that touch cancel.
+    coverage->written_hash += hash_mix(hash_mix(0, range.end), 1) - hash_mix(hash_mix(0, range.start), 1);
     if (writes == 1)
         return;
     coverage->rewritten_bytes += range.end - range.start;

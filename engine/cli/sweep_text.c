@@ -20,6 +20,11 @@ static const char *problem_of(Cli *cli, const cJSON *point) {
     return cli_string(cli, point, json_get(point, "problem") ? "problem" : "stop_cause");
 }
 
+// One that only writes other bytes still has a time worth showing.
+static bool has_figures(Cli *cli, const cJSON *point) {
+    return !*problem_of(cli, point) || json_get(point, "writes_other_bytes");
+}
+
 static double share_of_limit(const cJSON *bandwidth) {
     return bandwidth ? cli_number(bandwidth, "achieved") / cli_number(bandwidth, "memory_limit") : 0;
 }
@@ -30,7 +35,7 @@ static SweepTable survey_points(Cli *cli, const cJSON *sweep) {
         table.shows_blocks &= !same_word(cli_string(cli, axis, "kind"), "blocks");
     JSON_EACH (point, json_get(sweep, "points")) {
         table.has_assumptions |= cli_number(point, "assumptions") > 0;
-        if (*problem_of(cli, point))
+        if (!has_figures(cli, point))
             continue;
         if (json_get(point, "tiling_key"))
             table.key_width = MAX(table.key_width, MAX((int)strlen(cli_string(cli, point, "tiling_key")), 3));
@@ -78,7 +83,8 @@ static void print_figures(Cli *cli, const SweepTable *table, const cJSON *point)
     print_bar(cli_number(point, "cycles") / table->longest, ' ');
     printf(" %8.1f  ", cli_number(bandwidth, "achieved"));
     print_bar(share_of_limit(bandwidth), '.');
-    printf("| %3.0f%%\n", 100 * share_of_limit(bandwidth));
+    printf("| %3.0f%%%s%s\n", 100 * share_of_limit(bandwidth), *problem_of(cli, point) ? "  BROKEN: " : "",
+           problem_of(cli, point));
 }
 
 static void print_point(Cli *cli, const SweepTable *table, const cJSON *point) {
@@ -87,7 +93,7 @@ static void print_point(Cli *cli, const SweepTable *table, const cJSON *point) {
         printf("%*s ", value_width(cli, axis), cli_printable(cli, value->valuestring));
         axis = axis ? axis->next : NULL;
     }
-    if (*problem_of(cli, point))
+    if (!has_figures(cli, point))
         printf(" -  %s\n", problem_of(cli, point));
     else
         print_figures(cli, table, point);

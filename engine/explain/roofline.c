@@ -29,12 +29,7 @@ static void add_op(const Run *run, const Constants *constants, const Op *op, dou
 
 static void sum_efforts(Arena *arena, const Run *run, const Constants *constants, Effort efforts[]) {
     Arena *scratch = arena_new(arena);
-    const uint32_t *copies = run_trace_copies(scratch, run);
-    double *times = NEW_ARRAY(scratch, double, run->ops.count);
-    for (size_t i = 0; i < run->traces.count; i++)
-        if (copies[i])
-            LIST_EACH (op, run->traces.items[i].ops)
-                times[*op] += copies[i];
+    const double *times = run_op_times(scratch, run);
     for (size_t i = 0; i < run->ops.count; i++)
         if (times[i] > 0)
             add_op(run, constants, &run->ops.items[i], times[i], efforts);

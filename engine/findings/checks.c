@@ -1,11 +1,12 @@
 #include "findings/rule.h"
 
-// Each is defined in the file of its name. Advice stands in the order in which its gains are simulated.
+// Each is defined in the file of its name.
 // clang-format off
 #define EACH_RULE(X) \
     X(DEADLOCK) X(STOPS) X(RACE) X(BUFFER_OVERFLOW) X(MISALIGNED) X(OUT_OF_BOUNDS) X(UNWRITTEN_OUTPUT) \
     X(GLOBAL_CONFLICTS) X(UNWRITTEN_READ) X(OUTSIDE_BUFFER) X(PIPE_HAZARDS) X(FLAG_LEFT_SET) X(FLAG_REUSED) \
     X(CROSS_CORE_FLAGS) X(MASK_LEFT) X(DOUBLE_BUFFERING) X(TRANSFERS) X(NEEDLESS_SYNC) X(SCALAR_BOUND) \
+    X(SCALAR_ACCESS) X(REPEATED_READS) X(FEW_LANES) \
     X(BANK_CONFLICTS) X(IDLE_CORES) X(UNBALANCED_CORES) X(UNCHECKED)
 // clang-format on
 #define DECLARE(name) extern const Rule name##_RULE;
@@ -82,6 +83,9 @@ static void publish(Checks *checks) {
     Examples examples = timing ? find_examples(checks, timing->schedule) : (Examples){0};
     LIST_EACH (builder, checks->builders) {
         add_events(checks, &examples, *builder);
+        LIST_EACH (code_index, (*builder)->code_indexes)
+            if (!(*builder)->finding.source.file)
+                (*builder)->finding.source = author_place(checks->authorship, *code_index);
         (*builder)->finding.what_if = (*builder)->what_if.id;
         LIST_ADD(checks->arena, checks->checked->findings, (*builder)->finding);
         if ((*builder)->what_if.id)
@@ -89,17 +93,19 @@ static void publish(Checks *checks) {
     }
 }
 
-Checked *check_kernel(Arena *arena, const KernelModel *model, bool is_thorough) {
+Checked *check_kernel(Arena *arena, const KernelModel *model, CheckRequest request) {
     Checked *checked = NEW(arena, Checked);
-    Checks checks = {arena, arena_new(arena), model, model->run, checked, .is_thorough = is_thorough};
+    Checks checks = {arena, arena_new(arena), model, model->run, checked, .is_thorough = request.is_thorough, .floor = request.floor};
     if (model->run) {
         checks.blocks = distinct_blocks(checks.scratch, model->run);
         checks.gives_advice =
-            model->outcome == OUTCOME_ENDS && model->timing && model->timing->schedule->cycles > 0;
+            request.wants_advice && model->outcome == OUTCOME_ENDS && model->timing && model->timing->schedule->cycles > 0;
+        checks.authorship = authorship_of(checks.scratch, model, request.lines);
         report_progress(arena, say(checks.scratch, "Checking"), 0, 0);
         checks.global = checked->global = check_global_memory(arena, model->run);
         survey(&checks, RULES, COUNT_OF(RULES));
-        simulate_gains(&checks);
+        if (checks.gives_advice)
+            simulate_gains(&checks);
         publish(&checks);
     } else {
         note_incomplete(

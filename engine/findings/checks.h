@@ -2,11 +2,15 @@
 #pragma once
 
 #include "check/global.h"
+#include "dwarf/dwarf.h"
+#include "explain/floor.h"
 #include "kernel/kernel.h"
 #include "schedule/finding.h"
 
-// By default, what-ifs are timed and waits are tried away until these are used up.
-enum { LIMIT_RETIMED_INSTRUCTIONS = 3000000, LIMIT_TRIAL_OPERATIONS = 2000000, THOROUGH_TRIAL_FACTOR = 100 };
+// By default a what-if is timed on a sample of this many instructions, or of that many if the sample would miss
+// much of the code that takes the time. Waits are tried away until the operations are used up.
+enum { SAMPLE_INSTRUCTIONS = 300000, LARGEST_SAMPLE_INSTRUCTIONS = 2400000 };
+enum { LIMIT_TRIAL_OPERATIONS = 2000000, THOROUGH_TRIAL_FACTOR = 100 };
 
 // In operations and contiguous ranges. It holds any launch whose trace is within its limit, unless its
 // transfers have very many bursts.
@@ -39,6 +43,8 @@ typedef struct {
 typedef struct {
     Findings findings;
     WhatIfs what_ifs;
+    WhatIfs unadvised; // of advice that gains too little to be given; a stored setup may still name one
+    const char *no_advice; // why there is none, unless the outcome or the floor says it; else NULL
     Strings unchecked;  // a sentence for each thing that could not be checked
     Strings incomplete; // those of them that leave a part of this launch unchecked
     Hang hang;
@@ -49,8 +55,14 @@ typedef struct {
     const char **necessity;
 } Checked;
 
-// `is_thorough` lifts the two limits above.
-Checked *check_kernel(Arena *arena, const KernelModel *model, bool is_thorough);
+typedef struct {
+    const DebugInfo *lines; // or NULL
+    const Floor *floor;     // NULL unless the launch ends
+    bool is_thorough;       // lifts the limits on what-ifs and trials
+    bool wants_advice;
+} CheckRequest;
+
+Checked *check_kernel(Arena *arena, const KernelModel *model, CheckRequest request);
 
 // NULL if no finding offers it.
 const WhatIf *what_if_named(const Checked *checked, const char *id);

@@ -28,6 +28,8 @@ typedef struct {
 typedef struct {
     Memory memories[SPACE_COUNT];
     bool is_waited_for[BALANCE_COUNT];
+    Indexes barriers; // of all pipes, in loops
+    Map has_barrier;
     bool feeds[CORE_TRACKS][CORE_TRACKS];
 } KindOfCore;
 
@@ -67,6 +69,11 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
     buffers->steps++;
     if (step->instruction->operation == OP_WAIT_FLAG)
         kind->is_waited_for[balance_index(step->instruction, step->op)] = true;
+    uint32_t code_index = step->op->code_index;
+    if (step->instruction->operation == OP_BARRIER && step->instruction->pipe == PIPE_ALL &&
+        checks->run->executions[code_index] > checks->run->traces.count &&
+        map_add_key(checks->scratch, &kind->has_barrier, code_index))
+        LIST_ADD(checks->scratch, kind->barriers, code_index);
     for (const Region *region = footprint->regions; region < footprint->regions + footprint->count;
          region++) {
         if (region->writes && region->space != SPACE_GM) {
@@ -137,22 +144,27 @@ static uint64_t doubled_bytes(Checks *checks, Memory *memory) {
            extents_covered(checks->scratch, memory->reused.list);
 }
 
+static bool fits_twice(Checks *checks, Memory *memory, Space space) {
+    return doubled_bytes(checks, memory) <= chip_capacity(checks->run->chip, space);
+}
+
 static const char *remedy_for(Checks *checks, Memory *memory, Space space) {
     Arena *arena = checks->arena;
     uint64_t doubled = doubled_bytes(checks, memory), capacity = chip_capacity(checks->run->chip, space);
+    const char *how = remedy_text(arena, checks->authorship, REMEDY_DOUBLE_BUFFERS);
+    if (is_in_matmul_api(checks->authorship, memory->writers.code_indexes.items[0]))
+        how = say(arena, "Choose baseM, baseN and baseK with SetFixSplit so that the Matmul tiling has %s.",
+                  space == SPACE_L0C  ? "dbL0C = 2"
+                  : space == SPACE_L1 ? "depthA1 = 2 * stepKa, depthB1 = 2 * stepKb"
+                                      : "dbL0A = dbL0B = 2");
     if (doubled <= capacity)
-        return say(
-            arena,
-            "Give each queue two buffers, as in InitBuffer(queue, 2, bytes). They fit: %s of %s in %s.",
-            byte_size(arena, doubled), byte_size(arena, capacity), space_name(space));
-    return say(arena,
-               "Halve the tile, then give each queue two buffers, as in InitBuffer(queue, 2, bytes). At this "
-               "size they "
-               "would overflow %s by %s bytes, so the gain is an upper bound.",
+        return say(arena, "%s They fit: %s of %s in %s.", how, byte_size(arena, doubled),
+                   byte_size(arena, capacity), space_name(space));
+    return say(arena, "%s Halve the tile first: at this size they would overflow %s by %s bytes.", how,
                space_name(space), grouped(arena, doubled - capacity));
 }
 
-static void report(Checks *checks, Memory *memory, Space space, Edits edits) {
+static void report(Checks *checks, Memory *memory, Space space, Edits edits, Indexes barriers) {
     Arena *arena = checks->arena;
     FindingBuilder *builder = finding_advice(
         checks, "no-double-buffering",
@@ -166,7 +178,11 @@ static void report(Checks *checks, Memory *memory, Space space, Edits edits) {
     builder->places = memory->writers.places;
     builder->finding.count = memory->writers.finding.count;
     builder->what_if.edits = edits;
-    if (edits.count > 0)
+    // Flags would take the place of barriers that keep the turns. Pipes that run free are the most that gives.
+    LIST_EACH (barrier, barriers)
+        finding_add_edit(checks, builder, (Edit){EDIT_DROP, *barrier});
+    builder->finding.is_upper_bound = barriers.count > 0 || !fits_twice(checks, memory, space);
+    if (builder->what_if.edits.count > 0)
         finding_offer(checks, builder, space_name(space),
                       say(arena, "With double buffering in %s", space_name(space)), MIN_GAIN);
 }
@@ -183,10 +199,11 @@ static void report_core(Checks *checks, KindOfCore *kind, CoreKind core) {
     for (Space space = SPACE_UB; space <= SPACE_L0C; space++) {
         if (kind->memories[space].reuses < MIN_REUSES)
             continue;
-        // With no flags, barriers keep the turns. That has no what-if, and is said once.
+        // With no flags, barriers keep the turns. That is said once.
         Edits edits = preset_reuse_flags(checks, kind, core, kind->memories[space].writer_tracks);
         if (edits.count > 0 || !has_advice)
-            report(checks, &kind->memories[space], space, edits);
+            report(checks, &kind->memories[space], space, edits,
+                   checks->authorship->uses_matmul_api ? (Indexes){0} : kind->barriers);
         has_advice = true;
     }
 }

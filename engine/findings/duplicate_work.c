@@ -49,6 +49,41 @@ static const char *remedy_for(Arena *arena, const Conflict *conflict) {
                             "GetBlockIdx counts to twice GetBlockNum, so stride by that.");
 }
 
+// A product is what a cube core stores in answer to one request of the Matmul API.
+static uint64_t requested_products(const Run *run, const Tensor *result) {
+    const uint32_t cores = run_block_cores(run);
+    uint64_t products = 0;
+    for (size_t i = 0; i < run->traces.count; i += cores) {
+        bool is_asked = false;
+        LIST_EACH (index, run->traces.items[i].ops) {
+            const Op *op = &run->ops.items[*index];
+            Region region;
+            is_asked |= run->polls[op->code_index];
+            if (is_asked && run_instruction(run, op)->operation == OP_FIXPIPE &&
+                op_global_region(run, op, &region) && run_buffer_near(run, region.base) == result) {
+                products++;
+                is_asked = false;
+            }
+        }
+    }
+    return products;
+}
+
+// "" unless the cube computes the tensor, and the number of its matrices can be told.
+static const char *products_text(Checks *checks, const Tensor *result, Place writer, double times) {
+    const Run *run = checks->run;
+    if (run_instruction(run, place_op(run, writer))->operation != OP_FIXPIPE)
+        return "";
+    double needed = 1;
+    for (uint32_t i = 0; i + 2 < result->shape.rank; i++)
+        needed *= (double)result->shape.sizes[i];
+    if (needed <= 1 && checks->authorship->uses_matmul_api)
+        needed = (double)requested_products(run, result) / times;
+    if (needed < 1.5)
+        return "";
+    return say(checks->arena, " It does %.0f matrix products for %.0f.", needed * times, needed);
+}
+
 static void report(Checks *checks, size_t buffer, const Repetition *repetition, double share) {
     Arena *arena = checks->arena;
     const Meeting *meeting = repetition->largest->samples;
@@ -65,6 +100,9 @@ static void report(Checks *checks, size_t buffer, const Repetition *repetition, 
             checks->run->buffers.items[buffer].name, 1 + (double)repetition->bytes / needed, 100 * share,
             grouped(arena, (uint64_t)(share * (timing ? timing->schedule->cycles : 0)))),
         remedy_for(arena, repetition->largest));
+    builder->finding.message = format_string(arena, "%s%s", builder->finding.message,
+                                             products_text(checks, &checks->run->buffers.items[buffer], meeting->later,
+                                                           1 + (double)repetition->bytes / needed));
     builder->finding.count = repetition->count;
     finding_set_tensor(checks, builder, range);
     finding_add_place(checks, builder, meeting->later);

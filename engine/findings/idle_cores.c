@@ -1,5 +1,5 @@
 // A long launch leaves many cores without a block. Another block count is another execution, so there is no
-// what-if.
+// what-if, and the gain is that of each core doing its smaller share while all are busy.
 #include "findings/rule.h"
 
 enum { MIN_CYCLES = 20000 }; // below this, starting more cores may cost more than it saves
@@ -23,10 +23,9 @@ static void finish(Checks *checks, void *state) {
         kind == CORE_CUBE
             ? say(arena, "The launch uses %u of the %u cube cores of %s.", used, cores, run->chip->name)
             : say(arena, "The launch uses %u of the %u vector cores of %s.", used, cores, run->chip->name),
-        say(arena,
-            "Split the work into %u blocks in the host's tiling, with SetSimdNumBlocks (SetBlockDim in older "
-            "CANN).",
-            cores / run->cores_per_block[kind]));
+        say(arena, "Split the work into %u blocks. %s", cores / run->cores_per_block[kind],
+            remedy_text(arena, checks->authorship, REMEDY_SET_BLOCKS)));
+    builder->work_share = (double)used / cores;
     builder->finding.count = cores - used;
 }
 

@@ -1,11 +1,15 @@
 // Barriers and flags that no data needs, and all-pipe barriers where one flag would do. Each is tried away on
-// top of those already found, so all of the advice can be followed together.
+// top of those already found, so all of the advice can be followed together. One may make another needless, so
+// those that gain most go first.
 #include "findings/needs.h"
 
 typedef struct {
     uint32_t partner; // union-find: sets and waits that ever paired stand or fall together
     Indexes members;  // of the group whose root this is
-    bool is_final;    // no work follows: whoever runs next may need it
+    bool is_final;    // a barrier of all pipes that no work ever follows: whoever runs next may need it
+    bool is_authors, is_tried;
+    uint32_t times_on_path;
+    double gain; // of dropping it alone
 } Sync;
 
 typedef struct {
@@ -19,13 +23,22 @@ typedef struct {
     uint32_t untried;
 } Syncs;
 
+typedef LIST(Sync *) SyncList;
+
+enum { MAX_WEIGHED = 6 };
+
+// All-pipe barriers cost the most, so among equals they go first, then flags.
+static unsigned round_of(const Instruction *instruction) {
+    return instruction->operation != OP_BARRIER ? 1 : instruction->pipe == PIPE_ALL ? 0 : 2;
+}
+
 static uint32_t sync_at(Checks *checks, Syncs *syncs, uint32_t code_index) {
     uint32_t index = map_get(&syncs->by_index, code_index);
     if (index != NONE)
         return index;
     index = (uint32_t)syncs->syncs.count;
     map_put(checks->scratch, &syncs->by_index, code_index, index);
-    LIST_ADD(checks->scratch, syncs->syncs, (Sync){index});
+    LIST_ADD(checks->scratch, syncs->syncs, (Sync){index, .is_final = round_of(&checks->run->program->code[code_index]) == 0});
     LIST_ADD(checks->scratch, syncs->code_indexes, code_index);
     return index;
 }
@@ -37,18 +50,10 @@ static uint32_t root_of(Syncs *syncs, uint32_t index) {
     return index;
 }
 
-// Barriers after a core's last work are there for whatever runs next.
-static void keep_final_barriers(Syncs *syncs) {
-    for (unsigned core = 0; core < BLOCK_CORES; core++) {
-        LIST_EACH (index, syncs->since_work[core])
-            syncs->syncs.items[*index].is_final = true;
-        syncs->since_work[core].count = 0;
-    }
-}
-
 static void start_block(Checks *checks, void *state) {
     Syncs *syncs = state;
-    keep_final_barriers(syncs);
+    for (unsigned core = 0; core < BLOCK_CORES; core++)
+        syncs->since_work[core].count = 0;
     needs_start_block(checks, &syncs->needs);
 }
 
@@ -59,8 +64,11 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
     needs_add_step(checks, &syncs->needs, step, footprint);
     if (footprint->count > 0) {
         syncs->busy_tracks |= 1U << step->track % CORE_TRACKS;
-        if (track_pipe(step->track) != PIPE_SCALAR)
+        if (track_pipe(step->track) != PIPE_SCALAR) {
+            LIST_EACH (index, *since_work)
+                syncs->syncs.items[*index].is_final = false;
             since_work->count = 0;
+        }
     } else if (instruction->operation == OP_BARRIER) {
         uint32_t index = sync_at(checks, syncs, step->op->code_index);
         if (instruction->pipe == PIPE_ALL && (since_work->count == 0 || LIST_LAST(*since_work) != index))
@@ -123,39 +131,100 @@ static void try_narrowing(Checks *checks, Syncs *syncs, Indexes code_indexes) {
     }
 }
 
-// All-pipe barriers cost the most, so they go first, then flags.
-static unsigned round_of(const Instruction *instruction) {
-    return instruction->operation != OP_BARRIER ? 1 : instruction->pipe == PIPE_ALL ? 0 : 2;
+static bool is_open(const Sync *sync) {
+    return sync->members.count > 0 && !sync->is_final && !sync->is_tried;
 }
 
-static void try_all(Checks *checks, Syncs *syncs) {
-    const Instruction *code = checks->run->program->code;
+static int most_on_path_first(const void *a, const void *b) {
+    return COMPARE((*(const Sync *const *)b)->times_on_path, (*(const Sync *const *)a)->times_on_path);
+}
+
+static int most_gain_first(const void *a, const void *b) {
+    return COMPARE((*(const Sync *const *)b)->gain, (*(const Sync *const *)a)->gain);
+}
+
+static SyncList authors_on_path(Checks *checks, Syncs *syncs) {
+    SyncList list = {0};
+    LIST_EACH (sync, syncs->syncs) {
+        sync->is_authors = true;
+        LIST_EACH (member, sync->members) {
+            sync->is_authors = sync->is_authors && is_authors_sync(checks->authorship, *member);
+            sync->times_on_path = MAX(sync->times_on_path, times_on_path(checks, *member));
+        }
+        if (is_open(sync) && sync->is_authors && sync->times_on_path > 0)
+            LIST_ADD(checks->scratch, list, sync);
+    }
+    LIST_SORT(checks->scratch, list, most_on_path_first);
+    return list;
+}
+
+// A barrier of one pipe makes no flag needless, so its place in the order does not matter.
+static void weigh(Checks *checks, Syncs *syncs, SyncList candidates) {
+    unsigned weighed = 0;
+    LIST_EACH (candidate, candidates) {
+        Indexes members = (*candidate)->members;
+        if (round_of(&checks->run->program->code[members.items[0]]) == 2 || weighed == MAX_WEIGHED ||
+            try_edit(checks, syncs, members, (Edit){EDIT_DROP}).outcome != TRIAL_SAFE)
+            continue;
+        Edits edits = {0};
+        LIST_EACH (member, members) {
+            syncs->edit_by_index[*member] = NULL;
+            LIST_ADD(checks->scratch, edits, (Edit){EDIT_DROP, *member});
+        }
+        (*candidate)->gain = gain_of_edits(checks, edits);
+        weighed++;
+    }
+    LIST_SORT(checks->scratch, candidates, most_gain_first);
+}
+
+static void try_sync(Checks *checks, Syncs *syncs, Sync *sync) {
+    sync->is_tried = true;
+    try_dropping(checks, syncs, sync->members);
+    uint32_t first = sync->members.items[0];
+    if (sync->is_authors && round_of(&checks->run->program->code[first]) == 0 && !syncs->edit_by_index[first])
+        try_narrowing(checks, syncs, sync->members);
+}
+
+static void try_in_rounds(Checks *checks, Syncs *syncs, bool of_author, bool is_on_path) {
+    for (unsigned round = 0; round < 3; round++)
+        LIST_EACH (sync, syncs->syncs)
+            if (is_open(sync) && sync->is_authors == of_author && (sync->times_on_path > 0 || !is_on_path) &&
+                round_of(&checks->run->program->code[sync->members.items[0]]) == round)
+                try_sync(checks, syncs, sync);
+}
+
+// The library's are tried last, and only to say whether data needs them. Returns the author's.
+static SyncGroups try_all(Checks *checks, Syncs *syncs) {
     for (uint32_t i = 0; i < syncs->syncs.count; i++) {
         Sync *root = &syncs->syncs.items[root_of(syncs, i)];
         LIST_ADD(checks->scratch, root->members, syncs->code_indexes.items[i]);
     }
-    for (unsigned round = 0; round < 3; round++)
-        LIST_EACH (sync, syncs->syncs)
-            if (sync->members.count > 0 && !sync->is_final &&
-                round_of(&code[sync->members.items[0]]) == round)
-                try_dropping(checks, syncs, sync->members);
+    SyncList candidates = authors_on_path(checks, syncs);
+    weigh(checks, syncs, candidates);
+    LIST_EACH (candidate, candidates)
+        if ((*candidate)->gain >= MIN_ADVICE_GAIN * checks->model->timing->schedule->cycles)
+            try_sync(checks, syncs, *candidate);
+    try_in_rounds(checks, syncs, true, true);
+    try_in_rounds(checks, syncs, true, false);
+    try_in_rounds(checks, syncs, false, false);
+    SyncGroups groups = {0};
+    LIST_EACH (candidate, candidates)
+        LIST_ADD(checks->scratch, groups, (SyncGroup){(*candidate)->members, true});
     LIST_EACH (sync, syncs->syncs)
-        if (sync->members.count > 0 && !sync->is_final && round_of(&code[sync->members.items[0]]) == 0 &&
-            !syncs->edit_by_index[sync->members.items[0]])
-            try_narrowing(checks, syncs, sync->members);
+        if (sync->members.count > 0 && sync->is_authors && sync->times_on_path == 0)
+            LIST_ADD(checks->scratch, groups, (SyncGroup){sync->members, false});
+    return groups;
 }
 
 static void finish(Checks *checks, void *state) {
     Syncs *syncs = state;
     if (!checks->saw_all || syncs->syncs.count == 0)
         return;
-    keep_final_barriers(syncs);
     syncs->needs.effort =
         (uint64_t)LIMIT_TRIAL_OPERATIONS * (checks->is_thorough ? THOROUGH_TRIAL_FACTOR : 1);
     syncs->edit_by_index = NEW_ARRAY(checks->scratch, const Edit *, checks->run->program->code_words);
     checks->checked->necessity = NEW_ARRAY(checks->arena, const char *, checks->run->program->code_words);
-    try_all(checks, syncs);
-    advise_on_syncs(checks, syncs->code_indexes, syncs->edit_by_index);
+    advise_on_syncs(checks, try_all(checks, syncs), syncs->edit_by_index);
     if (syncs->untried > 0) {
         checks->checked->can_do_more |= !checks->is_thorough;
         note_unchecked(checks,

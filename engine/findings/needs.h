@@ -39,5 +39,13 @@ typedef struct {
 
 Trial needs_try(Checks *checks, Needs *needs, const Edit *const *edit_by_index);
 
-// Turns the edits that were found safe, among `code_indexes`, into findings.
-void advise_on_syncs(Checks *checks, Indexes code_indexes, const Edit *const *edit_by_index);
+// A barrier, or sets and waits that stand or fall together.
+typedef struct {
+    Indexes members;
+    bool is_on_path;
+} SyncGroup;
+
+typedef LIST(SyncGroup) SyncGroups;
+
+// Turns the edits that were found safe into findings. Groups on the critical path come first, by their gain.
+void advise_on_syncs(Checks *checks, SyncGroups groups, const Edit *const *edit_by_index);

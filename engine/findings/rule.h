@@ -4,7 +4,11 @@
 
 #include "base/i18n.h"
 #include "check/dependencies.h"
+#include "findings/authorship.h"
 #include "findings/checks.h"
+
+// Advice that gains less, as a share of the time, is left out.
+#define MIN_ADVICE_GAIN 0.01
 
 // A finding before its events are looked up and its gain is simulated.
 typedef struct {
@@ -12,7 +16,9 @@ typedef struct {
     Indexes code_indexes;
     LIST(Place) places; // examples; without any, the longest event at the first instruction serves
     WhatIf what_if;
-    double least_gain; // as a share of the launch's time; advice that gains less is left out
+    double least_gain; // as a share of the launch's time, where MIN_ADVICE_GAIN is too little
+    // Advice to share the work out anew has no edits. The slowest core would keep this part of its work.
+    double work_share;
 } FindingBuilder;
 
 typedef struct {
@@ -23,6 +29,9 @@ typedef struct {
     Checked *checked;
     LIST(FindingBuilder *) builders;
     const GlobalCheck *global;
+    const Floor *floor;
+    Authorship *authorship;
+    struct Simulator *simulator; // made when it is first needed
     Blocks blocks;
     bool is_thorough;
     bool gives_advice; // the launch ends, and was timed
@@ -89,4 +98,9 @@ const char *place_text(Checks *checks, Place place);
 const char *ascend_pipe_name(Pipe pipe);
 const char *hard_event_name(Checks *checks, Pipe producer, Pipe consumer);
 
+// How often the critical path passes through the instruction.
+uint32_t times_on_path(Checks *checks, uint32_t code_index);
+// In cycles of the whole launch; 0 if there is none, or it would hang.
+double gain_of_edits(Checks *checks, Edits edits);
+// Gives each piece of advice its gain, and leaves out what gains too little.
 void simulate_gains(Checks *checks);

@@ -1,5 +1,6 @@
 // On the core that takes longest, the scalar unit is busier than any pipe.
 #include "findings/rule.h"
+#include "trace/path.h"
 
 enum { LISTED_INSTRUCTIONS = 8 };
 static const double MIN_SHARE = 0.5, MIN_GAIN = 0.2;
@@ -26,6 +27,33 @@ static void add_costliest_instructions(Checks *checks, FindingBuilder *builder) 
     }
 }
 
+// By what the scalar unit is busy with.
+static const char *remedy_for(Checks *checks) {
+    enum { ELEMENT_LOOP_ACCESSES = 4, INSTRUCTIONS_PER_CALL = 200 };
+    const Run *run = checks->run;
+    Arena *arena = checks->arena;
+    const double *times = run_op_times(checks->scratch, run);
+    double accesses = 0, work = 0, calls = 0;
+    for (size_t i = 0; i < run->ops.count; i++) {
+        Operation operation = run_instruction(run, &run->ops.items[i])->operation;
+        accesses += path_is_access(operation) ? times[i] : 0;
+        work += operation == OP_VECTOR || operation == OP_MMAD ? times[i] : 0;
+    }
+    for (uint32_t code_index = 0; code_index < run->program->code_words; code_index++)
+        if (operation_has(run->program->code[code_index].operation, CALLS))
+            calls += (double)run->executions[code_index];
+    if (checks->authorship->uses_matmul_api)
+        return say(arena, "Ask the Matmul API for more at a time: IterateAll, or a larger baseM and baseN.");
+    if (calls * INSTRUCTIONS_PER_CALL > (double)run->instructions)
+        return say(arena, "It makes %s calls that are not inlined. Build with -O2, and not -O0.",
+                   grouped(arena, (uint64_t)calls));
+    if (accesses >= ELEMENT_LOOP_ACCESSES * work)
+        return remedy_text(arena, checks->authorship, REMEDY_WHOLE_TILES);
+    return say(arena, "It runs %s scalar instructions for each that computes. %s",
+               grouped(arena, (uint64_t)((double)run->instructions / work)),
+               remedy_text(arena, checks->authorship, REMEDY_LARGER_TILES));
+}
+
 static void finish(Checks *checks, void *state) {
     (void)state;
     const TraceTimes *times = longest_trace(checks);
@@ -42,10 +70,8 @@ static void finish(Checks *checks, void *state) {
             "The scalar unit is busy for %.0f%% of the slowest core's time, so the pipes wait for "
             "instructions.",
             100 * MIN(scalar / span, 1)),
-        say(arena,
-            "Give each instruction more data, replace GetValue and SetValue loops by vector calls, compute "
-            "sizes "
-            "in the host's tiling, and create TPipe outside the kernel class. The gain is an upper bound."));
+        remedy_for(checks));
+    builder->finding.is_upper_bound = true;
     add_costliest_instructions(checks, builder);
     finding_offer(checks, builder, NULL, say(arena, "With scalar work free"), MIN_GAIN);
     finding_add_edit(checks, builder, (Edit){EDIT_FREE_SCALAR, NONE});

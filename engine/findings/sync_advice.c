@@ -1,6 +1,8 @@
 // Words the edits that needless_sync.c found safe: one finding for each kind of barrier or flag.
 #include "findings/needs.h"
 
+static const double ENOUGH_OF_GAIN = 0.95;
+
 static FindingBuilder *needless_barrier(Checks *checks, uint32_t code_index, Pipe pipe) {
     Arena *arena = checks->arena;
     const char *name = ascend_pipe_name(pipe);
@@ -20,9 +22,7 @@ static FindingBuilder *needless_flag(Checks *checks, uint32_t code_index, Pipe p
         checks, "needless-flag",
         say(arena, "No data needs the wait of %s for %s (%s) in this launch, given its other flags.",
             pipe_name(consumer), pipe_name(producer), instruction_text(checks, code_index)),
-        say(arena, "Remove the listed SetFlag and WaitFlag in pairs, unless other shapes need them. Where a "
-                   "TQue makes "
-                   "them, let tensors share a queue, or use a TBuf."));
+        say(arena, "Remove the listed SetFlag and WaitFlag in pairs, unless other shapes need them."));
     finding_offer(checks, builder, NULL, say(arena, "Without the needless flags"), 0);
     return builder;
 }
@@ -62,29 +62,56 @@ static FindingBuilder *start_finding(Checks *checks, uint32_t code_index, const 
     return needless_flag(checks, code_index, (Pipe)instruction->type, (Pipe)instruction->variant);
 }
 
-void advise_on_syncs(Checks *checks, Indexes code_indexes, const Edit *const *edit_by_index) {
-    const Run *run = checks->run;
-    Map by_kind = {0};
-    double *weights = NEW_ARRAY(checks->scratch, double, run->program->code_words);
-    LIST_EACH (code_index, code_indexes)
-        weights[*code_index] = run->program->code[*code_index].operation == OP_SET_FLAG
-                                   ? 0
-                                   : (double)run->executions[*code_index];
-    sort_instructions(checks, code_indexes, weights);
-    LIST_EACH (code_index, code_indexes) {
-        if (!edit_by_index[*code_index])
-            continue;
-        Edit edit = *edit_by_index[*code_index];
-        uint64_t key = kind_key(&run->program->code[*code_index], &edit);
-        if (map_get(&by_kind, key) == NONE) {
-            map_put(checks->scratch, &by_kind, key, (uint32_t)checks->builders.count);
-            start_finding(checks, *code_index, &edit);
+// Waits first: they are what takes the time.
+static void add_group(Checks *checks, FindingBuilder *builder, Indexes members, Edit edit) {
+    for (unsigned pass = 0; pass < 2; pass++) {
+        LIST_EACH (member, members) {
+            if ((checks->run->program->code[*member].operation == OP_SET_FLAG) != pass)
+                continue;
+            edit.code_index = *member;
+            builder->finding.count += pass ? 0 : checks->run->executions[*member];
+            LIST_ADD(checks->scratch, builder->code_indexes, *member); // all: a set must go with its wait
+            finding_add_edit(checks, builder, edit);
         }
-        FindingBuilder *builder = checks->builders.items[map_get(&by_kind, key)];
-        edit.code_index = *code_index;
-        builder->finding.count += (uint64_t)weights[*code_index];
-        LIST_ADD(checks->scratch, builder->code_indexes,
-                 *code_index); // all of them: a set must go with its wait
-        finding_add_edit(checks, builder, edit);
     }
+}
+
+// Those off the critical path are listed only where they would take the place of those on it.
+static void advise_on_kind(Checks *checks, SyncGroups groups, const Edit *const *edit_by_index) {
+    const Edit *edit = edit_by_index[groups.items[0].members.items[0]];
+    FindingBuilder *builder = start_finding(checks, groups.items[0].members.items[0], edit), on_path = {0};
+    builder->finding.remedy = sync_remedy_text(checks->arena, checks->authorship, builder->finding.remedy);
+    builder->what_if.is_simulated = true;
+    LIST_EACH (group, groups) {
+        add_group(checks, builder, group->members, *edit);
+        if (group->is_on_path)
+            add_group(checks, &on_path, group->members, *edit);
+    }
+    double gain = builder->finding.gain_cycles = gain_of_edits(checks, builder->what_if.edits);
+    if (gain < MIN_ADVICE_GAIN * checks->model->timing->schedule->cycles || LIST_LAST(groups).is_on_path)
+        return;
+    double of_path = gain_of_edits(checks, on_path.what_if.edits);
+    if (of_path < ENOUGH_OF_GAIN * gain)
+        return;
+    builder->finding.gain_cycles = of_path;
+    builder->finding.count = on_path.finding.count;
+    builder->code_indexes.count = on_path.code_indexes.count;
+    builder->what_if.edits.count = on_path.what_if.edits.count;
+}
+
+void advise_on_syncs(Checks *checks, SyncGroups groups, const Edit *const *edit_by_index) {
+    Map by_kind = {0};
+    LIST(SyncGroups) kinds = {0};
+    LIST_EACH (group, groups) {
+        uint32_t first = group->members.items[0];
+        if (!edit_by_index[first])
+            continue;
+        uint32_t kind = map_number(checks->scratch, &by_kind,
+                                   kind_key(&checks->run->program->code[first], edit_by_index[first]));
+        if (kind == kinds.count)
+            LIST_ADD(checks->scratch, kinds, (SyncGroups){0});
+        LIST_ADD(checks->scratch, LIST_AT(kinds, kind), *group);
+    }
+    LIST_EACH (kind, kinds)
+        advise_on_kind(checks, *kind, edit_by_index);
 }

@@ -42,6 +42,9 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
         global++;
     if (global == end || track_pipe(step->track) == PIPE_SCALAR || step->op->shape_marks & MARK_DATA)
         return;
+    const Tensor *buffer = run_buffer_near(checks->run, global->base);
+    if (checks->authorship->uses_matmul_api && buffer && tensor_is_workspace(buffer))
+        return; // its messages
     DecodedOp decoded;
     op_decode(checks->run, step->op, &decoded);
     Flaw flaw = flaw_of(checks->model->options.constants, &decoded.copy, global);
@@ -66,15 +69,14 @@ static FindingBuilder *start_finding(Checks *checks, const Flawed *worst, const 
             say(arena,
                 "%s moves its data in %u-byte bursts, %s at a time, and each burst has a cost of its own.",
                 who, worst->copy.burst_bytes, grouped(arena, worst->copy.bursts)),
-            say(arena, "Copy whole rows with one long blockLen in DataCopy or DataCopyPad, and rearrange "
-                       "them on chip."));
+            remedy_text(arena, checks->authorship, REMEDY_LONGER_BURSTS));
         finding_offer(checks, builder, NULL, say(arena, "With short bursts merged"), MIN_GAIN);
     } else if (worst->flaw == SMALL) {
         builder = finding_advice(
             checks, "small-transfers",
             say(arena, "%s moves only %s at a time, so the latency of global memory outweighs the data.", who,
                 byte_size(arena, worst->copy.bytes)),
-            say(arena, "Use larger tiles, so that each DataCopy moves 16 KiB or more."));
+            remedy_text(arena, checks->authorship, REMEDY_LARGER_TILES));
         finding_offer(checks, builder, NULL, say(arena, "With small transfers merged"), MIN_GAIN);
     } else {
         builder = finding_advice(
@@ -118,6 +120,9 @@ static void finish(Checks *checks, void *state) {
         FindingBuilder *builder = start_finding(checks, flawed_at(transfers, code_indexes.items[0]),
                                                 instruction_text(checks, code_indexes.items[0]));
         builder->finding.count = count;
+        if (is_in_matmul_api(checks->authorship, code_indexes.items[0]))
+            builder->finding.remedy = say(checks->arena, "Raise baseM, baseN and baseK of the Matmul tiling with "
+                                                         "SetFixSplit, in multiples of 512 bytes.");
         LIST_EACH (code_index, code_indexes) {
             finding_add_instruction(checks, builder, *code_index);
             finding_add_edit(checks, builder, (Edit){EDIT_IDEAL_TRANSFER, *code_index});

@@ -26,6 +26,7 @@ void checks_to_json(const Checked *checked, Json json) {
         json_add_string(member, "title", what_if->title);
         json_add_bool(member, "is_simulated", what_if->is_simulated);
     }
+    json_add_string(json, "no_advice", checked->no_advice);
     json_add_bool(json, "can_do_more", checked->can_do_more);
     if (checked->hang.waiters.count > 0)
         hang_to_json(&checked->hang, json_add_object(json, "hang"));

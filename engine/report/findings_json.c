@@ -25,7 +25,18 @@ static void finding_to_json(const Finding *finding, Json json) {
     json_add_integer(json, "count", (int64_t)finding->count);
     if (finding->gain_cycles > 0)
         json_add_rounded(json, "gain_cycles", finding->gain_cycles, 0);
+    if (finding->gain_cycles > 0 && finding->is_upper_bound)
+        json_add_bool(json, "is_upper_bound", true);
+    if (finding->gain_cycles > 0 && finding->is_sampled)
+        json_add_bool(json, "is_sampled", true);
     json_add_string(json, "what_if", finding->what_if);
+    if (finding->source.file) {
+        Json source = json_add_object(json, "source");
+        json_add_string(source, "file", finding->source.file);
+        json_add_integer(source, "line", finding->source.line);
+        json_add_string(source, "call", finding->source.call);
+        json_add_string(source, "text", finding->source.text);
+    }
     if (finding->tensor.name) {
         Json part = json_add_object(json, "tensor");
         json_add_string(part, "name", finding->tensor.name);

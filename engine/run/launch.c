@@ -1,5 +1,7 @@
 #include "run/launch.h"
 
+#include "base/text.h"
+
 #include "base/failure.h"
 
 #include <string.h>
@@ -107,4 +109,11 @@ bool launch_any_assumed(const LaunchArea *area, size_t offset, size_t size) {
 
 uint64_t launch_annotation_value(const LaunchArea *area, const FieldAnnotation *annotation) {
     return load_little_endian(area->bytes.items + annotation->offset, scalar_bytes(annotation->type));
+}
+
+bool launch_gives_bytes(const Launch *launch, const Tensor *buffer) {
+    LIST_EACH (area, launch->areas)
+        if (area->bytes.count > 0 && area->tensor.role == ROLE_UNKNOWN && text_equals(area->tensor.name, buffer->name))
+            return true;
+    return false;
 }

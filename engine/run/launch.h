@@ -76,6 +76,8 @@ void launch_drop_pointers(LaunchArea *area, uint32_t offset, uint32_t size);
 // `added` must not overlap each other. Where one meets an annotation or a pointer, it either replaces it or
 // is left out. Those that lie past the end of the bytes are dropped.
 void launch_add_annotations(Arena *arena, LaunchArea *area, FieldAnnotations added, bool replace);
+// Whether the buffer holds tiling data or descriptors, whose bytes the launch gives, and is no tensor.
+bool launch_gives_bytes(const Launch *launch, const Tensor *buffer);
 bool launch_any_assumed(const LaunchArea *area, size_t offset, size_t size);
 uint64_t launch_annotation_value(const LaunchArea *area, const FieldAnnotation *annotation);
 

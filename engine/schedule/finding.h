@@ -12,6 +12,14 @@ typedef struct {
     uint64_t bytes;
 } TensorPart;
 
+// A line of the author's own code.
+typedef struct {
+    const char *file; // NULL for none
+    uint32_t line;
+    const char *call; // the library's function that is called there, or NULL
+    const char *text; // NULL unless the file is among the inputs
+} SourcePlace;
+
 typedef struct {
     const char *rule; // such as "deadlock"; never renamed once released
     Severity severity;
@@ -24,6 +32,9 @@ typedef struct {
     const char *what_if;     // id of the edit that would give the gain, or NULL
     bool is_suspected_error; // a warning only because it rests on assumed arguments
     TensorPart tensor;       // where its example lies
+    SourcePlace source;      // of its chief instruction
+    bool is_upper_bound;     // the gain is that of an ideal remedy
+    bool is_sampled;         // the gain is scaled from a part of the launch
 } Finding;
 
 typedef LIST(Finding) Findings;

@@ -14,6 +14,7 @@ enum { EFFICIENT_TRANSFER_BYTES = 16384 }; // by the vendor's tuning guide
 typedef struct {
     uint32_t edits; // a bit for each EditKind
     uint8_t producer, consumer;
+    float scale;
 } InstructionFacts;
 
 typedef struct {
@@ -163,6 +164,8 @@ static InstructionFacts *edited_instructions(Arena *arena, const Program *progra
                                                                 : 0;
         for (uint32_t code_index = everywhere ? 0 : edit->code_index; code_index < end; code_index++) {
             facts[code_index].edits |= 1U << edit->kind;
+            if (edit->kind == EDIT_SCALE)
+                facts[code_index].scale = (float)edit->amount;
             if (edit->kind == EDIT_NARROW_BARRIER) {
                 facts[code_index].producer = serving_pipe(edit->producer);
                 facts[code_index].consumer = edit->consumer;
@@ -170,6 +173,16 @@ static InstructionFacts *edited_instructions(Arena *arena, const Program *progra
         }
     }
     return facts;
+}
+
+static void scale_cost(OpCost *cost, double scale) {
+    cost->occupancy = (int64_t)ceil((double)cost->occupancy * scale);
+    cost->lead = (uint32_t)ceil(cost->lead * scale);
+    if (cost->action != ACTION_READ)
+        return;
+    cost->latency_share *= (float)scale;
+    cost->charged_bytes = (uint64_t)ceil((double)cost->charged_bytes * scale);
+    cost->amount = (uint64_t)ceil((double)cost->amount * scale);
 }
 
 STAYS_A_CALL static void fill_cost(Pricing *pricing, const InstructionFacts *facts, OpCost *cost) {
@@ -186,6 +199,8 @@ STAYS_A_CALL static void fill_cost(Pricing *pricing, const InstructionFacts *fac
     Work work = {0};
     work_add(&work, &pricing->decoded);
     cost->amount = work.gm_read_bytes + work.gm_write_bytes + work.macs;
+    if (is_edited(pricing, EDIT_SCALE))
+        scale_cost(cost, facts->scale);
     cost->is_tied = cost->pipe == PIPE_SCALAR || cost->unit_flag || cost->action == ACTION_LOCK ||
                     cost->action == ACTION_UNLOCK || cost->action == ACTION_NARROW_BARRIER;
 }

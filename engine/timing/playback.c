@@ -4,7 +4,7 @@
 
 enum { MAX_ANSWERS = 1 << 22 };
 
-static bool blocks_talk(const Run *run) {
+bool blocks_talk(const Run *run) {
     LIST_EACH (op, run->ops)
         if (sync_is_for_all_blocks(run_sync(run, op)))
             return true;

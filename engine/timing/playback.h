@@ -31,3 +31,5 @@ void playback_record(Playback *playback, uint32_t trace, MemoryAnswer answer);
 bool playback_finish(Playback *playback, const Timing *timing);
 // `next` is that pipe's place in the trace's answers, and starts at 0.
 MemoryAnswer playback_answer(const Playback *playback, uint32_t trace, Pipe pipe, size_t *next);
+// Whether a block waits for another, so that none can be timed by itself.
+bool blocks_talk(const Run *run);

@@ -99,6 +99,10 @@ static int64_t carry_out(TimedCore *core, const IssueStep *step, uint32_t number
                          int64_t time) {
     const Timer *timer = core->timer;
     bool in_ub = access->space == SPACE_UB;
+    if (step->made_local && access->space == SPACE_GM) {
+        in_ub = true;
+        time += step->made_local - 1;
+    }
     uint64_t line = access->space ? access->address / CACHE_LINE_BYTES << 2 | ACCESS_OP : number;
     time = MAX(time, core->scalar.backlog_full_until);
     if (step->kind == STEP_FLUSH)

@@ -16,6 +16,7 @@ typedef struct {
     bool is_ever_op;   // as an access is that reaches UB or global memory
     bool is_ever_tied; // to an operation of another pipe
     uint8_t pipe;      // of an operation
+    uint8_t made_local; // by EDIT_LOCAL_ACCESS: 1 + the cycles of its transfer
     uint32_t latency, code_line;
     struct BasicBlockTiming *timings; // by issue slot; NULL unless a basic block starts here
     int64_t cycles;                   // for which it has held its pipe or the scalar unit, on all cores

@@ -91,8 +91,11 @@ static void prepare(Timer *timer) {
     timer->barrier_cycles = (int64_t)timer->constants->pipe_barrier;
     timer->memory = global_memory_new(timer->scratch, run, timer->options);
     timer->cross_core = (CrossCore){.arena = timer->scratch, .run = run};
-    LIST_EACH (edit, timer->options->edits)
+    LIST_EACH (edit, timer->options->edits) {
         timer->scalar_is_free |= edit->kind == EDIT_FREE_SCALAR;
+        if (edit->kind == EDIT_LOCAL_ACCESS)
+            timer->steps[edit->code_index].made_local = (uint8_t)(1 + MIN(edit->amount, UINT8_MAX - 1));
+    }
     if (!timer->scalar_is_free && !timer->options->on_issue.call)
         basic_blocks_find(timer->scratch, run, timer->steps, timer->issue_width);
     messages_list(timer);

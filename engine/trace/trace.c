@@ -36,3 +36,13 @@ const uint32_t *run_trace_copies(Arena *arena, const Run *run) {
         copies[trace->alike]++;
     return copies;
 }
+
+const double *run_op_times(Arena *arena, const Run *run) {
+    const uint32_t *copies = run_trace_copies(arena, run);
+    double *times = NEW_ARRAY(arena, double, run->ops.count);
+    for (size_t i = 0; i < run->traces.count; i++)
+        if (copies[i])
+            LIST_EACH (op, run->traces.items[i].ops)
+                times[*op] += copies[i];
+    return times;
+}

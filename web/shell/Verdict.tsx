@@ -121,7 +121,7 @@ function WorstFinding({ finding, total }: { finding: Finding; total?: number }):
   return (
     <p class="remark">
       {severity === 'advice' && gain && total ? (
-        <GainBadge share={gain / total} />
+        <GainBadge share={gain / total} isUpperBound={finding.is_upper_bound} />
       ) : (
         <SeverityBadge severity={severity} />
       )}
@@ -132,6 +132,15 @@ function WorstFinding({ finding, total }: { finding: Finding; total?: number }):
         {t('Show')}
       </Button>
     </p>
+  );
+}
+
+function Floor({ report: { floor } }: { report: Report }): JSX.Element | null {
+  if (!floor) return null;
+  return (
+    <span class="verdict-floor" data-testid="floor">
+      {floor.is_done && <Badge tone="success">{t('at the limit')}</Badge>} {floor.sentence}
+    </span>
   );
 }
 
@@ -172,10 +181,11 @@ export function Verdict({ report }: { report: Report }): JSX.Element {
         {report.subject.kind === 'kernel' && <Incomplete report={report} />}
         {run?.bound && (run.outcome ?? 'ends') === 'ends' && (
           <p class="verdict-bound">
-            <PipeLabel pipe={run.bound.pipe}>{''}</PipeLabel> {run.bound.sentence}
+            <PipeLabel pipe={run.bound.pipe}>{''}</PipeLabel> {run.bound.sentence} <Floor report={report} />
           </p>
         )}
         {worst && <WorstFinding finding={worst} total={report.schedules[0]?.cycles} />}
+        {!worst && report.checks?.no_advice && <p class="muted">{report.checks.no_advice}</p>}
         <Outlet parts={applying(partsOf('verdict'), report)} props={{ report }} />
         <div class="verdict-work">
           <Chip

@@ -47,10 +47,15 @@ export function SeverityBadge({ severity }: { severity: Severity }): JSX.Element
   );
 }
 
-export function GainBadge({ share }: { share: number }): JSX.Element {
+export function gainText(share: number, isUpperBound = false): string {
+  const values = { share: formatPercent(share) };
+  return isUpperBound ? t('saves up to {share}', values) : t('saves {share}', values);
+}
+
+export function GainBadge({ share, isUpperBound }: { share: number; isUpperBound?: boolean }): JSX.Element {
   return (
     <Badge tone="info" title={t('Computed by the timing model')}>
-      {t('saves {share}', { share: formatPercent(share) })}
+      {gainText(share, isUpperBound)}
     </Badge>
   );
 }

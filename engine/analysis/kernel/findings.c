@@ -1,5 +1,5 @@
 // Adds findings to the analysis of a kernel, and a second schedule for the what-ifs that the setup names.
-#include "analysis/kernel/kernel.h"
+#include "analysis/kernel/source_lines.h"
 #include "base/failure.h"
 #include "base/i18n.h"
 #include "report/checks_json.h"
@@ -55,6 +55,22 @@ static void apply_what_ifs(Analysis *analysis, const KernelModel *model, KernelC
     LIST_ADD(arena, analysis->schedules, schedule);
 }
 
+static Finding with_source_text(const Analysis *analysis, Finding finding) {
+    SourcePlace *source = &finding.source;
+    const Input *input = !source->file                ? NULL
+                         : analysis->kernel->assembly ? analysis->subject.input->container
+                                                      : source_input_for(analysis->inputs, source->file);
+    if (input && analysis->kernel->assembly)
+        source->file = input->name;
+    if (input)
+        source->text = quote_line(analysis->arena, input->text, source->line);
+    return finding;
+}
+
+const Checked *analysis_checked(const Analysis *analysis) {
+    return analysis->checks ? analysis->checks->checked : NULL;
+}
+
 static void analyse(Analysis *analysis) {
     Arena *arena = analysis->arena;
     const KernelModel *model = analysis->kernel;
@@ -68,12 +84,14 @@ static void analyse(Analysis *analysis) {
         LIST_ADD(arena, analysis->incomplete, say(arena, "The setup turns the checks off."));
         return;
     }
-    if (!same_word(depth, "default") && !same_word(depth, "thorough"))
-        fail(arena, "setup: \"checks\" must be \"default\", \"thorough\" or \"off\", not \"%s\"", depth);
+    if (!MATCHES_ANY(same_word, depth, "default", "thorough", "faults"))
+        fail(arena, "setup: \"checks\" must be \"default\", \"thorough\", \"faults\" or \"off\", not \"%s\"", depth);
     KernelChecks *state = NEW(arena, KernelChecks);
-    state->checked = check_kernel(arena, model, same_word(depth, "thorough"));
+    state->checked = check_kernel(arena, model,
+                                  (CheckRequest){analysis->source_lines->info, analysis->floor,
+                                                 same_word(depth, "thorough"), !same_word(depth, "faults")});
     LIST_EACH (finding, state->checked->findings)
-        LIST_ADD(arena, analysis->findings, *finding);
+        LIST_ADD(arena, analysis->findings, with_source_text(analysis, *finding));
     LIST_EACH (sentence, state->checked->incomplete)
         LIST_ADD(arena, analysis->incomplete, *sentence);
     apply_what_ifs(analysis, model, state);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/analysis.h"
-#include "kernel/kernel.h"
+#include "findings/checks.h"
 
 // The kernel that an input of kind "kernel" holds.
 static inline const KernelFile *input_kernel_file(const Input *input) {
@@ -12,3 +12,5 @@ static inline const KernelFile *input_kernel_file(const Input *input) {
 void describe_run_event(Arena *arena, const Run *run, const Event *event, EventDetails *details);
 // Adds `what_if` under other options, if the setup applies any. `without` is the launch's time under those.
 void retime_what_if(const Analysis *analysis, TimingOptions options, double without, Json json);
+// NULL if the checks are off.
+const Checked *analysis_checked(const Analysis *analysis);

@@ -75,7 +75,7 @@ void line_cost_to_json(const SourceLines *lines, const LineCost *line, Json json
     json_add_integer(json, "executions", (int64_t)line->executions);
 }
 
-static const char *quote_line(Arena *arena, const char *text, uint32_t line) {
+const char *quote_line(Arena *arena, const char *text, uint32_t line) {
     while (text && --line > 0) {
         text = strchr(text, '\n');
         text = text ? text + 1 : NULL;

@@ -17,6 +17,8 @@ void analysis_add_source_lines(Analysis *analysis);
 const DebugInfo *source_debug_info(Arena *arena, const KernelFile *file, const char **advice);
 // The text file of the same name whose path ends most like `path`; the latest on a tie. Or NULL.
 const Input *source_input_for(Inputs inputs, const char *path);
+// That line of the text, with no indent, and cut if it is long. NULL if there is none.
+const char *quote_line(Arena *arena, const char *text, uint32_t line);
 
 // The members that a line has in every answer.
 void line_cost_to_json(const SourceLines *lines, const LineCost *line, Json json);

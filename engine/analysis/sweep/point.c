@@ -18,11 +18,43 @@ static void analyse_point(void *argument) {
 }
 
 // A fault that rests on an assumed value is no error of the kernel's, but it still spoils the point.
-static const char *first_error(const Analysis *analysis) {
+const char *sweep_first_error(const Analysis *analysis) {
     LIST_EACH (finding, analysis->findings)
         if (finding->severity == SEVERITY_ERROR || finding->is_suspected_error ||
-            text_equals(finding->rule, "buffer-overflow"))
+            MATCHES_ANY(text_equals, finding->rule, "buffer-overflow", "unwritten-output"))
             return finding->message;
+    return NULL;
+}
+
+const GlobalCheck *sweep_global_check(Arena *arena, const Analysis *analysis) {
+    const Checked *checked = analysis_checked(analysis);
+    return checked ? checked->global : check_global_memory(arena, analysis->kernel->run);
+}
+
+// Fields and blocks divide the same work, so they must leave the same bytes written. A launch that is broken,
+// or whose arguments were guessed, is no measure for a plain sweep.
+static bool has_baseline(const Sweep *sweep) {
+    const KernelModel *model = sweep->analysis->kernel;
+    return sweep->is_tuning ||
+           (!sweep_changes_shapes(sweep) && model && model->run && model->outcome == OUTCOME_ENDS &&
+            (model->assumptions.count == 0 || sweep->description) && !sweep_first_error(sweep->analysis));
+}
+
+static const char *other_output(Arena *arena, const Analysis *baseline, const Analysis *analysis) {
+    const Run *run = baseline->kernel->run;
+    const GlobalCheck *wanted = sweep_global_check(arena, baseline), *got = sweep_global_check(arena, analysis);
+    if (!wanted->has_coverage || !got->has_coverage || analysis->kernel->run->buffers.count != run->buffers.count)
+        return NULL;
+    for (size_t i = 0; i < run->buffers.count; i++) {
+        const Coverage *was = &wanted->coverage[i], *is = &got->coverage[i];
+        const char *name = run->buffers.items[i].name;
+        if (tensor_is_workspace(&run->buffers.items[i]) || was->written_hash == is->written_hash)
+            continue;
+        return was->written_bytes == is->written_bytes
+                   ? say(arena, "It writes other bytes of %s than the given launch.", name)
+                   : say(arena, "It writes %s bytes of %s, where the given launch writes %s.",
+                         grouped(arena, is->written_bytes), name, grouped(arena, was->written_bytes));
+    }
     return NULL;
 }
 
@@ -32,10 +64,14 @@ SweepPoint sweep_evaluate(Arena *arena, const Sweep *sweep, Strings values) {
     if (!attempt_input(arena, analyse_point, &attempt, &failure))
         return (SweepPoint){.problem = arena_string(arena, failure.message)};
     const Analysis *analysis = attempt.analysis;
-    SweepPoint point = {analysis, .problem = first_error(analysis)};
+    SweepPoint point = {analysis, .problem = sweep_first_error(analysis)};
     if (analysis->kernel && analysis->kernel->timing) {
         point.timed = analysis->kernel;
         point.assumptions = point.timed->assumptions.count + sweep_assumed_tensors(sweep);
+        if (sweep_point_is_sound(&point) && has_baseline(sweep)) {
+            point.problem = other_output(arena, sweep->analysis, analysis);
+            point.writes_other_bytes = point.problem != NULL;
+        }
     } else if (!point.problem) {
         point.problem = analysis->incomplete.count
                             ? analysis->incomplete.items[0]

@@ -151,12 +151,24 @@ static void add_edits(const Sweep *sweep, Strings values, Json edits) {
     }
 }
 
+// No point needs advice.
+static void add_limits(const Sweep *sweep, Json setup) {
+    enum { LONGEST_FACTOR = 8, LEAST_LIMIT = 1000000 };
+    const cJSON *usual = sweep->analysis->setup;
+    if (sweep->is_tuning || analysis_checked(sweep->analysis) || !json_get(usual, "checks"))
+        json_add_string(setup, "checks", "faults");
+    if (sweep->is_tuning && !json_get(usual, "instruction_limit"))
+        json_add_integer(setup, "instruction_limit",
+                         (int64_t)(LEAST_LIMIT + LONGEST_FACTOR * sweep->analysis->kernel->run->instructions));
+}
+
 const cJSON *sweep_point_setup(Arena *arena, const Sweep *sweep, Strings values) {
     Json setup = json_new_object(arena), edits = json_new_object(arena);
     json_add_copy(setup, "launch", sweep->found);
     if (sweep_changes_shapes(sweep))
         sweep_shapes_to_json(sweep, values, json_add_object(setup, "shapes"));
     add_edits(sweep, values, edits);
+    add_limits(sweep, setup);
     json_add_copy(setup, "edits", json_first_child(edits.node) ? edits.node : NULL);
     JSON_EACH (member, sweep->analysis->setup)
         if (!json_get(setup.node, member->string))

@@ -28,6 +28,7 @@ typedef struct {
     LIST(SweepAxis) axes;
     size_t points;
     const cJSON *found; // the launch that saves each point the search, or NULL
+    bool is_tuning;     // points are always checked, and stopped if they run far longer than the launch
 } Sweep;
 
 // From a request's "vary", or its "field" and "values".

@@ -45,7 +45,9 @@ static void point_to_json(const SweepPoint *point, Json json) {
         return;
     json_add_integer(json, "blocks", model->launch->blocks);
     run_to_json(model->run, model->timing, model->outcome, json);
-    if (sweep_point_is_sound(point)) {
+    if (point->writes_other_bytes)
+        json_add_bool(json, "writes_other_bytes", true);
+    if (sweep_point_is_sound(point) || point->writes_other_bytes) {
         SweepBandwidth bandwidth = sweep_point_bandwidth(point);
         Json rates = json_add_object(json, "gb_per_second");
         json_add_rounded(rates, "achieved", bandwidth.achieved, 3);

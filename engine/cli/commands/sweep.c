@@ -1,27 +1,14 @@
 #include "cli/analysis.h"
 #include "cli/spread.h"
 #include "cli/sweep_text.h"
+#include "cli/vary.h"
 
 #include <stdio.h>
-#include <string.h>
-
-static void add_axis(Json vary, const char *field, const char *values) {
-    Json axis = json_add_object(vary, NULL);
-    json_add_string(axis, "field", field);
-    json_add_string(axis, "values", values);
-}
 
 static const cJSON *plan_sweep(Cli *cli) {
     Json request = cli_new_request(cli, "sweep_values"), vary = json_add_array(request, "vary");
-    Strings options = cli_option_values(cli, "--vary");
-    if (!options.count)
-        add_axis(vary, "blocks", NULL);
-    for (size_t i = 0; i < options.count; i++) {
-        if (i > 0 && text_equals(options.items[i], options.items[0]))
-            continue;
-        const char *option = text_as_plain(cli->arena, options.items[i]), *equals = strchr(option, '=');
-        add_axis(vary, arena_substring(cli->arena, option, strcspn(option, "=")), equals ? equals + 1 : NULL);
-    }
+    if (!cli_add_varied(cli, vary))
+        cli_add_axis(vary, "blocks", NULL);
     return cli_ask(cli, request);
 }
 
@@ -29,7 +16,7 @@ static const char *point_request(Cli *cli, const cJSON *axes, const cJSON *value
     Json request = cli_new_request(cli, "sweep"), vary = json_add_array(request, "vary");
     int index = 0;
     JSON_EACH (axis, axes)
-        add_axis(vary, cJSON_GetStringValue(json_get(axis, "field")),
+        cli_add_axis(vary, cJSON_GetStringValue(json_get(axis, "field")),
                  cJSON_GetStringValue(cJSON_GetArrayItem(values, index++)));
     return json_print(cli->arena, request.node, false);
 }

@@ -49,6 +49,9 @@ static void print_gain(Cli *cli, const cJSON *report, const cJSON *finding) {
     const char *id = cli_string(cli, finding, "what_if"), *words;
     if (gain > 0 && gain < 2 && total > 0)
         words = say(cli->arena, "Modelled gain: 1 cycle.");
+    else if (gain > 0 && total > 0 && json_get(finding, "is_upper_bound"))
+        words = say(cli->arena, "Modelled gain: up to %s cycles (%.1f%%).", grouped(cli->arena, (uint64_t)gain),
+                    100 * gain / total);
     else if (gain > 0 && total > 0)
         words = say(cli->arena, "Modelled gain: %s cycles (%.1f%%).", grouped(cli->arena, (uint64_t)gain),
                     100 * gain / total);
@@ -57,8 +60,17 @@ static void print_gain(Cli *cli, const cJSON *report, const cJSON *finding) {
     else
         words = is_simulated(cli, report, id) ? say(cli->arena, "Modelled gain: none.")
                                               : say(cli->arena, "Gain not simulated.");
+    if (json_get(finding, "is_sampled"))
+        words = say(cli->arena, "%s Scaled from a part of the launch.", words);
     cli_print_wrapped(
         INDENT, *id ? format_string(cli->arena, "%s %s", words, say(cli->arena, "What-if: %s", id)) : words);
+}
+
+static void print_source(Cli *cli, const cJSON *source) {
+    const char *shown = cli_string(cli, source, json_get(source, "text") ? "text" : "call");
+    if (source)
+        printf("%s%s:%.0f%s%s\n", INDENT, base_name(cli_string(cli, source, "file")), cli_number(source, "line"),
+               *shown ? ": " : "", shown);
 }
 
 static void print_finding(Cli *cli, const cJSON *report, const cJSON *finding) {
@@ -67,6 +79,7 @@ static void print_finding(Cli *cli, const cJSON *report, const cJSON *finding) {
                       format_string(cli->arena, "%s [%s]", cli_string(cli, finding, "message"), rule));
     if (strcmp(rule, "deadlock") == 0)
         print_hang(cli, json_get(json_get(report, "checks"), "hang"));
+    print_source(cli, json_get(finding, "source"));
     if (json_get(finding, "remedy"))
         cli_print_wrapped(INDENT, say(cli->arena, "Remedy: %s", cli_string(cli, finding, "remedy")));
     print_places(cli, finding);
@@ -86,7 +99,7 @@ static void print(Cli *cli, const cJSON *report) {
     if (cJSON_IsTrue(json_get(checks, "can_do_more")))
         cli_print_wrapped(
             "  ", say(cli->arena,
-                      "The launch is too long to simulate every gain at once; `pipescope what-if` does."));
+                      "The launch is long, so only a part was tried; `pipescope what-if` simulates all of it."));
     if (what_if)
         printf("\n%s\n", say(cli->arena, "%s: %s cycles (modelled)", cli_string(cli, what_if, "title"),
                              cli_count(cli, what_if, "cycles")));

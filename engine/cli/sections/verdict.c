@@ -62,6 +62,14 @@ static void print_time(Cli *cli, const cJSON *run) {
         cli_print_wrapped("Limit       ", cli_string(cli, json_get(run, "bound"), "sentence"));
 }
 
+static void print_floor(Cli *cli, const cJSON *report) {
+    const cJSON *floor = json_get(report, "floor"), *checks = json_get(report, "checks");
+    if (floor)
+        cli_print_wrapped("At best     ", cli_string(cli, floor, "sentence"));
+    if (json_get(checks, "no_advice"))
+        cli_print_wrapped("No advice   ", cli_string(cli, checks, "no_advice"));
+}
+
 static void print_work(Cli *cli, const cJSON *report, const cJSON *run) {
     uint64_t stored = (uint64_t)cli_number(run, "gm_scalar_write_bytes");
     if (json_get(run, "gm_read_bytes"))
@@ -108,6 +116,7 @@ static void print(Cli *cli, const cJSON *report) {
     print_heading(cli, report, run);
     print_outcome(cli, run);
     print_time(cli, run);
+    print_floor(cli, report);
     print_work(cli, report, run);
     print_assumptions(cli, run);
     print_data_branches(cli, run);

@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { activeTab, Button, type Finding, formatCount, formatCycles, formatPercent, Meter } from '../../kit';
+import { activeTab, Button, type Finding, formatCount, formatCycles, gainText, Meter } from '../../kit';
 import { type Report, select, selection, SeverityBadge, t } from '../../kit';
 import { LessonLink } from '../learn/LessonLink';
+import { baseName } from '../source/types';
 import { WaitCycle } from './WaitCycle';
 import { applyWhatIfs } from './whatIf';
 
@@ -42,6 +43,22 @@ function Addresses({ finding: { addresses, events }, report }: Props): JSX.Eleme
   );
 }
 
+function Source({ finding: { source, addresses, events }, report }: Props): JSX.Element | null {
+  if (!source) return null;
+  const show = (): void => {
+    select({ address: addresses[0], event: events[0] });
+    activeTab.value = report.source_lines ? 'source' : 'code';
+  };
+  return (
+    <p class="findings-source mono small">
+      <Button kind="link" title={source.file} onClick={show}>
+        {`${baseName(source.file)}:${source.line}`}
+      </Button>
+      <span class="clip">{source.text ?? source.call}</span>
+    </p>
+  );
+}
+
 function Gain({ finding, report }: Props): JSX.Element | null {
   const total = report.schedules[0]?.cycles; // findings are about the first
   const offered = report.checks?.what_ifs.find(({ id }) => id === finding.what_if);
@@ -55,9 +72,10 @@ function Gain({ finding, report }: Props): JSX.Element | null {
     <div class="findings-gain">
       {gain && total ? (
         <div title={t('Computed by the timing model')}>
-          <strong>{t('saves {share}', { share: formatPercent(gain / total) })}</strong>
+          <strong>{gainText(gain / total, finding.is_upper_bound)}</strong>
           <Meter share={gain / total} colour="var(--success)" />
-          <span class="muted small">{t('{cycles}, modelled', { cycles: formatCycles(gain) })}</span>
+          <span class="muted small">
+            {finding.is_sampled ? t('{cycles}, from a sample', { cycles: formatCycles(gain) }) : t('{cycles}, modelled', { cycles: formatCycles(gain) })}</span>
         </div>
       ) : (
         <div class="muted small">{offered?.is_simulated ? t('no modelled gain') : t('gain not simulated')}</div>
@@ -92,6 +110,7 @@ export function FindingCard({ finding, report }: Props): JSX.Element {
           <p class="findings-message">{message}</p>
         )}
         {hang && <WaitCycle hang={hang} />}
+        <Source finding={finding} report={report} />
         {remedy && <p class="muted">{remedy}</p>}
         <div class="row wrap small">
           <span class="muted mono">{rule}</span>

@@ -21,9 +21,9 @@ export function Findings({ report }: { report: Report }): JSX.Element {
       )}
       {checks?.can_do_more && (
         <Notice>
-          {t('The launch is too long to simulate every gain at once.')}{' '}
+          {t('The launch is long, so only a part was tried.')}{' '}
           <Button kind="link" onClick={() => void changeSetup({ checks: 'thorough' })}>
-            {t('Simulate them all')}
+            {t('Simulate all of it')}
           </Button>
         </Notice>
       )}

@@ -30,7 +30,7 @@ export function VerdictLine({ report: { what_if: applied, findings, run } }: { r
   if (!best || findings[0].severity !== 'warning' || share < NOTABLE_SHARE) return null;
   return (
     <p class="remark">
-      <GainBadge share={share} />
+      <GainBadge share={share} isUpperBound={best.is_upper_bound} />
       <span class="clip" title={best.message}>
         {best.message}
       </span>

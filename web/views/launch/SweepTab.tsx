@@ -7,6 +7,7 @@ import { openPoint, sweepAsCsv, type SweepPoint, useSweep } from './sweep-points
 import { SweepAxisBoxes } from './SweepAxisBoxes';
 import { SweepCharts } from './SweepChart';
 import { SweepTable } from './SweepTable';
+import { TuneButton, TuneResult, useTuner } from './Tune';
 import './sweep.css';
 
 const linesField = viewState('sweep.lines.field', '');
@@ -18,6 +19,7 @@ function othersThan(taken: SweepChoice | undefined, choices: SweepChoice[]): Swe
 
 export function SweepTab({ report }: { report: Report }): JSX.Element {
   const choices = useSweepChoices(report);
+  const tuner = useTuner();
   const stored = findChoice(choices, sweptField.value);
   const across = { chosen: stored ?? choices.at(0), text: stored ? sweptValues.value : '' };
   const others = othersThan(across.chosen, choices);
@@ -63,10 +65,12 @@ export function SweepTab({ report }: { report: Report }): JSX.Element {
             ? t('{done} of {count} points', { done: points.length, count: grid.length })
             : t('Pick a point to use its value.')}
         </span>
+        <TuneButton tuner={tuner} />
         <Button kind="quiet" icon="download" onClick={() => download('sweep.csv', sweepAsCsv(sweep), 'text/csv')}>
           CSV
         </Button>
       </div>
+      {tuner.search && <TuneResult search={tuner.search} />}
       {error && <Notice tone="error">{error}</Notice>}
       {notes.length > 0 && <p class="sweep-notes muted small">{notes.join(' ')}</p>}
       {grid.length > 0 && (

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { Badge, bytesWritten, type Column, formatBytes, formatCount, formatMicroseconds, t, Table } from '../../kit';
-import { problemOf, type Sweep, type SweepPoint } from './sweep-points';
+import { hasFigures, problemOf, type Sweep, type SweepPoint } from './sweep-points';
 
 interface Props {
   sweep: Sweep;
@@ -24,6 +24,7 @@ function fastestOf(points: SweepPoint[], written: number): SweepPoint[] {
 
 function remarkOn(point: SweepPoint, fastest: SweepPoint[]): JSX.Element | undefined {
   if (!bytesWritten(point)) return <Badge tone="warning">{t('writes nothing')}</Badge>;
+  if (point.writes_other_bytes) return <Badge tone="error" title={point.problem}>{t('writes other bytes')}</Badge>;
   if (point.is_lower_bound) return <Badge tone="warning">{t('lower bound')}</Badge>;
   if (!fastest.includes(point)) return undefined;
   return (
@@ -55,7 +56,7 @@ function figureColumns({ axes, points }: Sweep): Column<SweepPoint>[] {
 
 function problemCell(point: SweepPoint): JSX.Element | undefined {
   const problem = problemOf(point);
-  return problem ? (
+  return !hasFigures(point) ? (
     <span class="sweep-problem" title={problem}>
       {problem}
     </span>
@@ -64,7 +65,7 @@ function problemCell(point: SweepPoint): JSX.Element | undefined {
 
 export function SweepTable({ sweep, names, written, isOpen, onPick }: Props): JSX.Element {
   const fastest = fastestOf(sweep.points, written);
-  const hasRemarks = sweep.points.some((point) => !problemOf(point) && remarkOn(point, fastest));
+  const hasRemarks = sweep.points.some((point) => hasFigures(point) && remarkOn(point, fastest));
   const columns: Column<SweepPoint>[] = [
     { title: names.join(' · '), numeric: true, cell: ({ values }) => values.join(' · ') },
     ...figureColumns(sweep),

@@ -12,6 +12,8 @@ export interface SweepPoint extends Partial<Run> {
   tiling_key?: string;
   gb_per_second?: { achieved: number; memory_limit: number; l2_limit: number };
   problem?: string;
+  /** Its problem is only that, so its figures still hold. */
+  writes_other_bytes?: boolean;
   assumptions?: number;
 }
 
@@ -40,6 +42,8 @@ export interface Sweep extends Plan {
 const NO_SWEEP: Sweep = { axes: [], grid: [], notes: [], points: [] };
 
 export const problemOf = (point: SweepPoint): string | undefined => point.problem ?? point.stop_cause;
+
+export const hasFigures = (point: SweepPoint): boolean => !problemOf(point) || Boolean(point.writes_other_bytes);
 
 // Picking a point sets the swept fields, which changes no point.
 function allElse(axes: WantedAxis[]): string {

@@ -1,6 +1,6 @@
 // Work for each byte of global memory against work for each cycle, both on logarithmic axes.
 import type { JSX } from 'preact';
-import { formatCount, pipeColour, type Roofline, t } from '../../kit';
+import { formatCount, pipeColour, type Report, type Roofline, t } from '../../kit';
 
 const PLOT = { left: 46, right: 272, top: 16, bottom: 112 };
 
@@ -20,7 +20,7 @@ function tickText(value: number): string {
   return value >= 1e3 ? `${formatCount(value / 1e3)}k` : String(Number(value.toPrecision(1)));
 }
 
-export function RooflineChart({ roofline }: { roofline: Roofline }): JSX.Element {
+export function RooflineChart({ roofline, floor }: { roofline: Roofline; floor: Report['floor'] }): JSX.Element {
   const {
     per_byte: intensity,
     per_cycle: rate,
@@ -29,8 +29,10 @@ export function RooflineChart({ roofline }: { roofline: Roofline }): JSX.Element
     l2_bytes_per_cycle: l2,
     unit,
   } = roofline;
-  const x = axis([intensity, peak / l2, peak / memory], PLOT.left, PLOT.right);
-  const y = axis([rate, peak, x.ticks[0] * memory * 2], PLOT.bottom, PLOT.top);
+  const { operations } = roofline;
+  const ideal = floor?.bytes ? { intensity: operations / floor.bytes, rate: operations / floor.cycles } : undefined;
+  const x = axis([intensity, ideal?.intensity ?? intensity, peak / l2, peak / memory], PLOT.left, PLOT.right);
+  const y = axis([rate, ideal?.rate ?? rate, peak, x.ticks[0] * memory * 2], PLOT.bottom, PLOT.top);
   const roof = (bandwidth: number): string =>
     `M${PLOT.left} ${y.at(x.ticks[0] * bandwidth)}L${x.at(peak / bandwidth)} ${y.at(peak)}H${PLOT.right}`;
   return (
@@ -60,6 +62,13 @@ export function RooflineChart({ roofline }: { roofline: Roofline }): JSX.Element
         <text x={x.at(peak / l2) - 8} y={y.at(peak)} text-anchor="end">
           L2
         </text>
+      )}
+      {ideal && (
+        <g class="ideal">
+          <title>{floor?.sentence}</title>
+          <path d={`M${x.at(intensity)} ${y.at(rate)}L${x.at(ideal.intensity)} ${y.at(ideal.rate)}`} />
+          <circle cx={x.at(ideal.intensity)} cy={y.at(ideal.rate)} r={4.5} />
+        </g>
       )}
       <circle cx={x.at(intensity)} cy={y.at(rate)} r={4.5} fill={pipeColour(roofline.pipe)} />
     </svg>

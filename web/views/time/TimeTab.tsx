@@ -141,10 +141,15 @@ export function TimeTab({ report }: { report: Report }): JSX.Element {
                 {t('Roofline of {pipe}', { pipe: roofline.pipe })}{' '}
                 <BasisBadge basis={report.run?.basis ?? 'modelled'} />
               </h3>
-              <RooflineChart roofline={roofline} />
+              <RooflineChart roofline={roofline} floor={report.floor} />
               <p class="muted">{roofline.sentence}</p>
             </div>
           ))}
+          {report.floor && (
+            <p class="muted">
+              {t('The dot is this launch. The ring is its least time, which may use more cores than these roofs.')}
+            </p>
+          )}
         </section>
       )}
     </div>

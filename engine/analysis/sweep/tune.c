@@ -1,0 +1,148 @@
+#include "analysis/sweep/tune.h"
+
+#include "analysis/kernel/launch.h"
+#include "base/failure.h"
+#include "base/i18n.h"
+
+void tuning_require_sound(Arena *arena, const Analysis *analysis) {
+    const KernelModel *model = analysis->kernel;
+    if (!model || !model->timing)
+        fail(arena, "%s is no timed kernel", analysis->subject.title);
+    const char *error = sweep_first_error(analysis);
+    if (error)
+        fail(arena, "only a sound launch can be tuned, and this one is not: %s", error);
+    if (model->outcome != OUTCOME_ENDS || run_written_bytes(model->run) == 0)
+        fail(arena, "only a launch that ends and writes its output can be tuned");
+    if (model->timing->unknown_ops || !sweep_global_check(arena, analysis)->has_coverage)
+        fail(arena, "this launch cannot be tuned, because its time or the bytes that it writes are not known in full");
+}
+
+static TuneAxis blocks_axis(const Analysis *analysis) {
+    return (TuneAxis){"blocks", true, analysis->kernel->launch->blocks, UINT16_MAX};
+}
+
+// False unless it holds a whole number that is not negative.
+static bool read_field(const Launch *launch, FieldPlace place, TuneAxis *axis) {
+    const LaunchArea *area = &launch->areas.items[place.area];
+    unsigned size = scalar_bytes(place.annotation.type);
+    if (scalar_is_float(place.annotation.type) || place.annotation.offset + size > area->bytes.count)
+        return false;
+    axis->present = launch_annotation_value(area, &place.annotation);
+    axis->most = MIN(bits(UINT64_MAX, 8 * size - 2, 0), (uint64_t)1 << 48);
+    return axis->present <= axis->most;
+}
+
+static TuneAxis read_axis(Arena *arena, const Analysis *analysis, const EditedLaunch *edited, const char *where,
+                          const cJSON *json) {
+    const SweepAxis *swept = sweep_read(arena, analysis, where, json).axes.items;
+    TuneAxis axis = swept->kind == AXIS_BLOCKS ? blocks_axis(analysis) : (TuneAxis){swept->field};
+    if (swept->kind == AXIS_DIMENSION || swept->kind == AXIS_ATTRIBUTE)
+        fail(arena, "%s changes the work itself, so it can be swept but not tuned", axis.field);
+    const Launch *launch = edited->survey.launch;
+    if (!axis.is_blocks && !read_field(launch, launch_find_field(arena, launch, edited->cut_off, axis.field), &axis))
+        fail(arena, "%s holds no count, so it can be swept but not tuned", axis.field);
+    for (size_t i = 0; json_get(json, "values") && i < swept->values.count; i++) {
+        uint64_t value;
+        if (!parse_integer(swept->values.items[i], &value) || value > (uint64_t)1 << 48)
+            fail(arena, "\"%s\" is no count, so %s cannot be tuned with it", swept->values.items[i], axis.field);
+        LIST_ADD(arena, axis.allowed, value);
+    }
+    return axis;
+}
+
+// Of the fields that decide lengths and trip counts, those named as divisions of the work go first.
+static void choose_axes(Arena *arena, Tuning *tuning, const LaunchSurvey *survey) {
+    const KernelModel *model = tuning->analysis->kernel;
+    if (!model->run->is_call)
+        LIST_ADD(arena, tuning->axes, blocks_axis(tuning->analysis));
+    Names taken = {0};
+    for (unsigned pass = 0; pass < 2; pass++) {
+        LIST_EACH (field, survey->fields) {
+            bool divides = field->annotation.name &&
+                           (word_in(field->name, "tile") || word_in(field->name, "block") ||
+                            word_in(field->name, "core") || word_in(field->name, "base") ||
+                            word_in(field->name, "loop") || word_in(field->name, "chunk"));
+            TuneAxis axis = {names_find(&taken, field->name) == NONE ? field->name : field->place};
+            if (divides == (pass == 0) && field->matters && tuning->axes.count < MAX_SWEEP_AXES &&
+                !word_in(field->name, "total") && !same_word(field->name, "blocks") &&
+                read_field(survey->launch, (FieldPlace){field->area, field->annotation}, &axis) && axis.present > 0) {
+                names_add(arena, &taken, field->name);
+                LIST_ADD(arena, tuning->axes, axis);
+            }
+        }
+    }
+}
+
+Tuning tuning_read(Arena *arena, const Analysis *analysis, const char *where, const cJSON *request) {
+    tuning_require_sound(arena, analysis);
+    Tuning tuning = {analysis, .baseline.cycles = analysis->kernel->timing->schedule->cycles};
+    const EditedLaunch *edited = analysis_edited_launch(arena, analysis);
+    JSON_EACH (json, json_array_or_null(arena, where, request, "vary")) {
+        if (tuning.axes.count == MAX_SWEEP_AXES)
+            fail_as(arena, FAILURE_LIMIT, "a sweep may vary at most %d things", MAX_SWEEP_AXES);
+        TuneAxis axis = read_axis(arena, analysis, edited, where, json);
+        LIST_EACH (other, tuning.axes)
+            if (text_equals(other->field, axis.field))
+                fail(arena, "%s is varied twice", axis.field);
+        LIST_ADD(arena, tuning.axes, axis);
+    }
+    if (tuning.axes.count == 0)
+        choose_axes(arena, &tuning, &edited->survey);
+    if (tuning.axes.count == 0)
+        fail(arena, "this launch has no block count and no field to tune");
+    for (size_t i = 0; i < tuning.axes.count; i++)
+        tuning.baseline.values[i] = tuning.axes.items[i].present;
+    return tuning;
+}
+
+static const char *new_warning(const Analysis *baseline, const Analysis *analysis) {
+    LIST_EACH (finding, analysis->findings) {
+        bool is_new = finding->severity == SEVERITY_WARNING;
+        LIST_EACH (old, baseline->findings)
+            is_new = is_new && !text_equals(old->rule, finding->rule);
+        if (is_new)
+            return finding->message;
+    }
+    return NULL;
+}
+
+static bool repeats_work(const Analysis *analysis) {
+    LIST_EACH (finding, analysis->findings)
+        if (text_equals(finding->rule, "duplicate-work"))
+            return true;
+    return false;
+}
+
+// A shorter sum fills the same output with other numbers. Values are not computed here, so this is the place to
+// compare them; what was read and how much was computed stand in for them.
+static const char *other_result(Arena *arena, const Analysis *baseline, const Analysis *analysis) {
+    const double least_read = 0.99, least_work = 0.75; // a tail's padding and each tile's set-up may go
+    const Run *run = baseline->kernel->run;
+    const Floor *was = baseline->floor, *is = analysis->floor;
+    for (size_t i = 0; i < run->buffers.count; i++) {
+        const Tensor *tensor = &run->buffers.items[i];
+        uint64_t size;
+        double needed = tensor_size(tensor, &size) ? MIN((double)size, was->read_bytes[i]) : was->read_bytes[i];
+        if (is->read_bytes[i] < least_read * needed && !launch_gives_bytes(baseline->kernel->launch, tensor))
+            return say(arena, "It reads less of %s than the given launch.", tensor->name);
+    }
+    for (CoreKind kind = 0; kind < CORE_KIND_COUNT; kind++)
+        if (is->work_cycles[kind] < least_work * was->work_cycles[kind] && !repeats_work(baseline))
+            return say(arena, "It computes less than the given launch.");
+    return NULL;
+}
+
+const char *tuning_objection(Arena *arena, const Analysis *baseline, const SweepPoint *point) {
+    if (point->problem)
+        return point->problem;
+    const Analysis *analysis = point->analysis;
+    if (point->timed->outcome != OUTCOME_ENDS)
+        return say(arena, "It does not end, or runs many times as long as the given launch.");
+    if (analysis->incomplete.count > (analysis_checked(baseline) ? baseline->incomplete.count : 0))
+        return LIST_LAST(analysis->incomplete);
+    if (point->timed->timing->unknown_ops || !sweep_global_check(arena, analysis)->has_coverage ||
+        point->timed->run->buffers.count != baseline->kernel->run->buffers.count)
+        return say(arena, "Its time or the bytes that it writes are not known in full.");
+    const char *warning = new_warning(baseline, analysis);
+    return warning ? warning : other_result(arena, baseline, analysis);
+}
