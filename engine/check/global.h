@@ -7,7 +7,7 @@
 // Of the bytes within a buffer's size; or of all, if that is not known.
 typedef struct {
     uint64_t written_bytes, rewritten_bytes; // at least once, and more than once
-    uint64_t written_hash; // the same for the same bytes, however they were written
+    uint64_t written_hash;                   // the same for the same bytes, however they were written
     uint64_t gap_count, gap_bytes;           // only if its size is known
     uint64_t rounded_gaps;                   // shorter than a block, after a transfer of whole blocks
     Extent first_gap, last_gap;

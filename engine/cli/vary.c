@@ -14,7 +14,8 @@ bool cli_add_varied(Cli *cli, Json vary) {
         if (i > 0 && text_equals(options.items[i], options.items[0]))
             continue;
         const char *option = text_as_plain(cli->arena, options.items[i]), *equals = strchr(option, '=');
-        cli_add_axis(vary, arena_substring(cli->arena, option, strcspn(option, "=")), equals ? equals + 1 : NULL);
+        cli_add_axis(vary, arena_substring(cli->arena, option, strcspn(option, "=")),
+                     equals ? equals + 1 : NULL);
     }
     return options.count > 0;
 }

@@ -36,13 +36,15 @@ static void add_work(const Run *run, const Constants *constants, const Op *op, d
                                          (matmul->is_full_f32 ? constants->mmad_f32_step : 1);
     } else if (decoded.kind == DECODED_VECTOR) {
         const VectorOpcodeInfo *info = &VECTOR_OPCODES[decoded.vector.opcode];
-        floor->work_cycles[CORE_VECTOR] += times * decoded.vector.repeats * lane_share(&decoded.vector) *
-                                           (decoded.vector.element_bytes >= 4 ? info->rate_32 : info->rate_16);
+        floor->work_cycles[CORE_VECTOR] +=
+            times * decoded.vector.repeats * lane_share(&decoded.vector) *
+            (decoded.vector.element_bytes >= 4 ? info->rate_32 : info->rate_16);
     }
 }
 
 // `traffic` has reads, then writes, for each buffer.
-static void add_traffic(Arena *arena, const Run *run, const Op *op, double times, Map *seen, Traffic *traffic) {
+static void add_traffic(Arena *arena, const Run *run, const Op *op, double times, Map *seen,
+                        Traffic *traffic) {
     Region region;
     const Tensor *buffer = op_global_region(run, op, &region) ? run_buffer_near(run, region.base) : NULL;
     if (!buffer)
@@ -88,9 +90,11 @@ static double memory_cycles(const Run *run, const TimingOptions *options, const 
     double busy = MAX(own, options->busy_cores[CORE_CUBE] + options->busy_cores[CORE_VECTOR]);
     double ports = run->chip->cores[CORE_CUBE] * own / busy, all = moved.read + moved.written;
     double from_memory = moved.cold + MAX(all - moved.cold - (double)run->chip->l2_bytes, 0);
-    double read_rate = cores[CORE_CUBE] * constants->l2_to_l1_rate + cores[CORE_VECTOR] * constants->ub_read_rate;
+    double read_rate =
+        cores[CORE_CUBE] * constants->l2_to_l1_rate + cores[CORE_VECTOR] * constants->ub_read_rate;
     double write_rate = cores[CORE_CUBE] * constants->fixpipe_rate + own * constants->write_rate;
-    double of_chip = MAX(from_memory / constants->memory_rate_per_core, all / constants->l2_rate_per_core) / ports;
+    double of_chip =
+        MAX(from_memory / constants->memory_rate_per_core, all / constants->l2_rate_per_core) / ports;
     return MAX(of_chip, MAX(moved.read / read_rate, moved.written / write_rate));
 }
 
@@ -99,7 +103,8 @@ static double fixed_cycles(const Run *run, const Constants *constants, Moved mov
                   : run->cores_per_block[CORE_VECTOR] ? constants->vector_exit
                                                       : constants->cube_exit;
     return constants->code_miss + constants->read_latency + exit +
-           (moved.read > 0 ? constants->l2_read_latency : 0) + (moved.written > 0 ? constants->write_latency : 0);
+           (moved.read > 0 ? constants->l2_read_latency : 0) +
+           (moved.written > 0 ? constants->write_latency : 0);
 }
 
 const Floor *floor_of_run(Arena *arena, const Run *run, const TimingOptions *options) {
@@ -119,7 +124,8 @@ const Floor *floor_of_run(Arena *arena, const Run *run, const TimingOptions *opt
     }
     arena_free(scratch);
     floor->bytes = moved.read + moved.written;
-    floor->is_for_share = run->is_call || options->busy_cores[CORE_CUBE] + options->busy_cores[CORE_VECTOR] > 0;
+    floor->is_for_share =
+        run->is_call || options->busy_cores[CORE_CUBE] + options->busy_cores[CORE_VECTOR] > 0;
     double cores[CORE_KIND_COUNT], parts[FLOOR_KIND_COUNT];
     for (CoreKind kind = 0; kind < CORE_KIND_COUNT; kind++) {
         cores[kind] = floor->is_for_share ? run_resident_blocks(run) * run->cores_per_block[kind]

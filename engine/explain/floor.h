@@ -7,10 +7,10 @@ typedef enum { FLOOR_MEMORY, FLOOR_CUBE, FLOOR_VECTOR, FLOOR_KIND_COUNT } FloorK
 
 typedef struct Floor {
     double cycles;
-    double fixed_cycles; // of those: starting, one round trip to memory, and ending
-    FloorKind kind;      // what takes the rest
-    double bytes;        // of tensors, each read and each written once
-    double *read_bytes;  // the same for reads alone, as Run.buffers
+    double fixed_cycles;                 // of those: starting, one round trip to memory, and ending
+    FloorKind kind;                      // what takes the rest
+    double bytes;                        // of tensors, each read and each written once
+    double *read_bytes;                  // the same for reads alone, as Run.buffers
     double work_cycles[CORE_KIND_COUNT]; // on one core, with no lane or step part empty
     bool is_for_share;                   // of the chip: the launch is a task, or has busy neighbours
 } Floor;

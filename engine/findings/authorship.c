@@ -52,8 +52,8 @@ Authorship *authorship_of(Arena *arena, const KernelModel *model, const DebugInf
 
 static SourcePlace inlined_place(const Authorship *authorship, uint32_t code_index) {
     SourceFrames frames = {0};
-    dwarf_frames(authorship->arena, authorship->lines, program_address(authorship->model->program, code_index),
-                 &frames);
+    dwarf_frames(authorship->arena, authorship->lines,
+                 program_address(authorship->model->program, code_index), &frames);
     const SourceFrame *frame = dwarf_charged_frame(authorship->lines, frames);
     const SourceFile *file = frame ? &dwarf_files(authorship->lines)->items[frame->file] : NULL;
     if (!file || file->is_library)
@@ -99,7 +99,7 @@ static uint32_t call_site_of(Authorship *authorship, uint32_t code_index) {
     return authorship->call_sites[code_index] - 1;
 }
 
-SourcePlace author_place(Authorship *authorship, uint32_t code_index) {
+static SourcePlace find_place(Authorship *authorship, uint32_t code_index) {
     const KernelModel *model = authorship->model;
     if (code_index >= model->program->code_words)
         return (SourcePlace){0};
@@ -114,6 +114,13 @@ SourcePlace author_place(Authorship *authorship, uint32_t code_index) {
     SourcePlace caller = inlined_place(authorship, site);
     caller.call = caller.call ? caller.call : place.call;
     return caller;
+}
+
+SourcePlace author_place(Arena *arena, Authorship *authorship, uint32_t code_index) {
+    SourcePlace place = find_place(authorship, code_index);
+    if (place.call && !starts_with_word(place.call, "operator"))
+        place.call = arena_substring(arena, place.call, strcspn(place.call, "<"));
+    return place;
 }
 
 bool is_in_matmul_api(const Authorship *authorship, uint32_t code_index) {
@@ -139,9 +146,10 @@ bool is_authors_sync(Authorship *authorship, uint32_t code_index) {
     if (is_in_matmul_api(authorship, code_index))
         return false;
     if (authorship->lines) {
-        SourcePlace place = author_place(authorship, code_index);
-        return place.file && (!place.call || MATCHES_ANY(starts_with_word, place.call, "SetFlag", "WaitFlag",
-                                                         "PipeBarrier", "set_flag", "wait_flag", "pipe_barrier"));
+        SourcePlace place = find_place(authorship, code_index);
+        return place.file &&
+               (!place.call || MATCHES_ANY(starts_with_word, place.call, "SetFlag", "WaitFlag", "PipeBarrier",
+                                           "set_flag", "wait_flag", "pipe_barrier"));
     }
     // With no lines: a TQue keeps its event numbers in variables, where an author writes constants.
     const Instruction *instruction = &model->program->code[code_index];

@@ -13,12 +13,13 @@ typedef struct {
     const DebugInfo *lines; // or NULL
     Dialect dialect;
     bool uses_matmul_api; // its cube core serves the requests of its vector cores
-    uint32_t *call_sites; // for each instruction: 1 + the author's call that first led to it; made when needed
+    uint32_t
+        *call_sites; // for each instruction: 1 + the author's call that first led to it; made when needed
 } Authorship;
 
 Authorship *authorship_of(Arena *arena, const KernelModel *model, const DebugInfo *lines);
-// The innermost line that is no library's. Its strings live as long as the debug information.
-SourcePlace author_place(Authorship *authorship, uint32_t code_index);
+// The innermost line that is no library's. The call has no template arguments.
+SourcePlace author_place(Arena *arena, Authorship *authorship, uint32_t code_index);
 // Whether it is the Matmul API's, which only that API's parameters change.
 bool is_in_matmul_api(const Authorship *authorship, uint32_t code_index);
 // Whether a flag or barrier is, or may well be, written in the author's code and not inside a library's call.
@@ -38,4 +39,5 @@ typedef enum {
 // A sentence in the author's language.
 const char *remedy_text(Arena *arena, const Authorship *authorship, Remedy remedy);
 // `in_ascend_c` says what to do with a flag or barrier. Other languages have a compiler that places them.
-const char *sync_remedy_text(Arena *arena, const Authorship *authorship, const char *in_ascend_c);
+const char *sync_remedy_text(Arena *arena, Authorship *authorship, uint32_t code_index,
+                             const char *in_ascend_c);

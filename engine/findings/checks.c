@@ -85,7 +85,7 @@ static void publish(Checks *checks) {
         add_events(checks, &examples, *builder);
         LIST_EACH (code_index, (*builder)->code_indexes)
             if (!(*builder)->finding.source.file)
-                (*builder)->finding.source = author_place(checks->authorship, *code_index);
+                (*builder)->finding.source = author_place(checks->arena, checks->authorship, *code_index);
         (*builder)->finding.what_if = (*builder)->what_if.id;
         LIST_ADD(checks->arena, checks->checked->findings, (*builder)->finding);
         if ((*builder)->what_if.id)
@@ -95,11 +95,17 @@ static void publish(Checks *checks) {
 
 Checked *check_kernel(Arena *arena, const KernelModel *model, CheckRequest request) {
     Checked *checked = NEW(arena, Checked);
-    Checks checks = {arena, arena_new(arena), model, model->run, checked, .is_thorough = request.is_thorough, .floor = request.floor};
+    Checks checks = {arena,
+                     arena_new(arena),
+                     model,
+                     model->run,
+                     checked,
+                     .is_thorough = request.is_thorough,
+                     .floor = request.floor};
     if (model->run) {
         checks.blocks = distinct_blocks(checks.scratch, model->run);
-        checks.gives_advice =
-            request.wants_advice && model->outcome == OUTCOME_ENDS && model->timing && model->timing->schedule->cycles > 0;
+        checks.gives_advice = request.wants_advice && model->outcome == OUTCOME_ENDS && model->timing &&
+                              model->timing->schedule->cycles > 0;
         checks.authorship = authorship_of(checks.scratch, model, request.lines);
         report_progress(arena, say(checks.scratch, "Checking"), 0, 0);
         checks.global = checked->global = check_global_memory(arena, model->run);

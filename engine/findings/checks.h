@@ -7,8 +7,8 @@
 #include "kernel/kernel.h"
 #include "schedule/finding.h"
 
-// By default a what-if is timed on a sample of this many instructions, or of that many if the sample would miss
-// much of the code that takes the time. Waits are tried away until the operations are used up.
+// By default a what-if is timed on a sample of this many instructions, or of that many if the sample would
+// miss much of the code that takes the time. Waits are tried away until the operations are used up.
 enum { SAMPLE_INSTRUCTIONS = 300000, LARGEST_SAMPLE_INSTRUCTIONS = 2400000 };
 enum { LIMIT_TRIAL_OPERATIONS = 2000000, THOROUGH_TRIAL_FACTOR = 100 };
 
@@ -43,10 +43,10 @@ typedef struct {
 typedef struct {
     Findings findings;
     WhatIfs what_ifs;
-    WhatIfs unadvised; // of advice that gains too little to be given; a stored setup may still name one
+    WhatIfs unadvised;     // of advice that gains too little to be given; a stored setup may still name one
     const char *no_advice; // why there is none, unless the outcome or the floor says it; else NULL
-    Strings unchecked;  // a sentence for each thing that could not be checked
-    Strings incomplete; // those of them that leave a part of this launch unchecked
+    Strings unchecked;     // a sentence for each thing that could not be checked
+    Strings incomplete;    // those of them that leave a part of this launch unchecked
     Hang hang;
     const GlobalCheck *global; // NULL if the kernel was not executed
     bool can_do_more;          // a thorough check would simulate more gains, or try more waits

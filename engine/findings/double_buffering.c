@@ -178,7 +178,8 @@ static void report(Checks *checks, Memory *memory, Space space, Edits edits, Ind
     builder->places = memory->writers.places;
     builder->finding.count = memory->writers.finding.count;
     builder->what_if.edits = edits;
-    // Flags would take the place of barriers that keep the turns. Pipes that run free are the most that gives.
+    // Flags would take the place of barriers that keep the turns. Pipes that run free are the most that
+    // gives.
     LIST_EACH (barrier, barriers)
         finding_add_edit(checks, builder, (Edit){EDIT_DROP, *barrier});
     builder->finding.is_upper_bound = barriers.count > 0 || !fits_twice(checks, memory, space);

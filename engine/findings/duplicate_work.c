@@ -2,6 +2,8 @@
 
 #include "findings/tensors.h"
 
+#include <math.h>
+
 // Less is a last tile that is moved back to stay whole, or a total that every core stores.
 static const double LEAST_SHARE = 0.1;
 
@@ -49,39 +51,38 @@ static const char *remedy_for(Arena *arena, const Conflict *conflict) {
                             "GetBlockIdx counts to twice GetBlockNum, so stride by that.");
 }
 
-// A product is what a cube core stores in answer to one request of the Matmul API.
-static uint64_t requested_products(const Run *run, const Tensor *result) {
-    const uint32_t cores = run_block_cores(run);
-    uint64_t products = 0;
-    for (size_t i = 0; i < run->traces.count; i += cores) {
-        bool is_asked = false;
-        LIST_EACH (index, run->traces.items[i].ops) {
-            const Op *op = &run->ops.items[*index];
-            Region region;
-            is_asked |= run->polls[op->code_index];
-            if (is_asked && run_instruction(run, op)->operation == OP_FIXPIPE &&
-                op_global_region(run, op, &region) && run_buffer_near(run, region.base) == result) {
-                products++;
-                is_asked = false;
-            }
-        }
+// Batches of M x K, K x N and M x N elements multiply to the batch times the square of their
+// multiply-accumulates. 0 unless that gives a whole number.
+static double products_by_sizes(const Checks *checks, size_t result, Place writer, double times) {
+    const Run *run = checks->run;
+    DecodedOp store, product = {0};
+    op_decode(run, place_op(run, writer), &store);
+    for (size_t i = 0; i < run->ops.count && product.kind != DECODED_MATMUL; i++)
+        op_decode(run, &run->ops.items[i], &product);
+    if (!checks->floor || product.kind != DECODED_MATMUL || !type_bytes(store.copy.type) ||
+        !type_bytes(product.matmul.type))
+        return 0;
+    double largest = 0, second = 0, macs = (double)run->work.macs / times;
+    for (size_t i = 0; i < run->buffers.count; i++) {
+        double elements = i == result ? 0 : checks->floor->read_bytes[i] / type_bytes(product.matmul.type);
+        second = MAX(second, MIN(largest, elements));
+        largest = MAX(largest, elements);
     }
-    return products;
+    double written = (double)checks->global->coverage[result].written_bytes / type_bytes(store.copy.type);
+    double batch = largest / macs * second / macs * written, whole = floor(batch + 0.5);
+    return fabs(batch - whole) < 0.05 ? whole : 0;
 }
 
-// "" unless the cube computes the tensor, and the number of its matrices can be told.
-static const char *products_text(Checks *checks, const Tensor *result, Place writer, double times) {
+// "" unless the cube computes a batch of matrices whose number can be told.
+static const char *products_text(Checks *checks, size_t result, Place writer, double times) {
     const Run *run = checks->run;
+    const Shape *shape = &run->buffers.items[result].shape;
     if (run_instruction(run, place_op(run, writer))->operation != OP_FIXPIPE)
         return "";
-    double needed = 1;
-    for (uint32_t i = 0; i + 2 < result->shape.rank; i++)
-        needed *= (double)result->shape.sizes[i];
-    if (needed <= 1 && checks->authorship->uses_matmul_api)
-        needed = (double)requested_products(run, result) / times;
-    if (needed < 1.5)
-        return "";
-    return say(checks->arena, " It does %.0f matrix products for %.0f.", needed * times, needed);
+    double needed = shape->rank > 2 ? 1 : products_by_sizes(checks, result, writer, times);
+    for (uint32_t i = 0; i + 2 < shape->rank; i++)
+        needed *= (double)shape->sizes[i];
+    return needed < 2 ? "" : say(checks->arena, " It does %.0f products for %.0f.", needed * times, needed);
 }
 
 static void report(Checks *checks, size_t buffer, const Repetition *repetition, double share) {
@@ -100,9 +101,9 @@ static void report(Checks *checks, size_t buffer, const Repetition *repetition, 
             checks->run->buffers.items[buffer].name, 1 + (double)repetition->bytes / needed, 100 * share,
             grouped(arena, (uint64_t)(share * (timing ? timing->schedule->cycles : 0)))),
         remedy_for(arena, repetition->largest));
-    builder->finding.message = format_string(arena, "%s%s", builder->finding.message,
-                                             products_text(checks, &checks->run->buffers.items[buffer], meeting->later,
-                                                           1 + (double)repetition->bytes / needed));
+    builder->finding.message =
+        format_string(arena, "%s%s", builder->finding.message,
+                      products_text(checks, buffer, meeting->later, 1 + (double)repetition->bytes / needed));
     builder->finding.count = repetition->count;
     finding_set_tensor(checks, builder, range);
     finding_add_place(checks, builder, meeting->later);

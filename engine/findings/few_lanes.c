@@ -16,7 +16,8 @@ static void finish(Checks *checks, void *state) {
     Indexes code_indexes = {0};
     uint64_t least = (uint64_t)MIN_EXECUTIONS * run->blocks * run->cores_per_block[CORE_VECTOR];
     for (uint32_t code_index = 0; code_index < run->program->code_words; code_index++)
-        if (shares[code_index] > 0 && shares[code_index] <= MAX_LANE_SHARE && run->executions[code_index] >= least)
+        if (shares[code_index] > 0 && shares[code_index] <= MAX_LANE_SHARE &&
+            run->executions[code_index] >= least)
             LIST_ADD(checks->scratch, code_indexes, code_index);
     if (code_indexes.count == 0)
         return;
@@ -26,8 +27,9 @@ static void finish(Checks *checks, void *state) {
         checks, "few-lanes",
         say(arena, "%s uses only %.0f%% of the vector unit's lanes, and takes as long as with all.",
             instruction_text(checks, code_indexes.items[0]), MAX(100 * shares[code_indexes.items[0]], 1)),
-        say(arena, "Put several rows side by side in UB, and work on them with one call, so that each repeat has "
-                   "256 bytes."));
+        say(arena,
+            "Put several rows side by side in UB, and work on them with one call, so that each repeat has "
+            "256 bytes."));
     builder->finding.is_upper_bound = true;
     finding_offer(checks, builder, NULL, say(arena, "With all lanes in use"), MIN_GAIN);
     LIST_EACH (code_index, code_indexes) {

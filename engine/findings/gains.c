@@ -22,6 +22,7 @@ static const double BOUND_LEAD = 1.25;
 
 typedef struct Simulator {
     uint32_t *times_on_path;
+    double scalar_cycles; // of the path
     Sample sample;
     const Timing *timing; // of the sample; NULL until that is made
 } Simulator;
@@ -34,15 +35,23 @@ static Simulator *simulator_of(Checks *checks) {
     simulator->times_on_path = NEW_ARRAY(checks->scratch, uint32_t, checks->run->program->code_words);
     CriticalPath path = critical_path(checks->scratch, schedule);
     LIST_EACH (step, path.steps) {
-        uint32_t code_index = program_index(checks->run->program, schedule->events.items[step->event].address);
+        uint32_t code_index =
+            program_index(checks->run->program, schedule->events.items[step->event].address);
         if (code_index != NONE)
             simulator->times_on_path[code_index]++;
     }
+    LIST_EACH (share, path.shares)
+        simulator->scalar_cycles +=
+            share->kind == SHARE_WORK && share->pipe == PIPE_SCALAR ? share->cycles : 0;
     return simulator;
 }
 
 uint32_t times_on_path(Checks *checks, uint32_t code_index) {
     return simulator_of(checks)->times_on_path[code_index];
+}
+
+double scalar_cycles_on_path(Checks *checks) {
+    return simulator_of(checks)->scalar_cycles;
 }
 
 static bool is_representative(const Checks *checks, const Timing *of_sample) {
@@ -58,7 +67,8 @@ static bool is_representative(const Checks *checks, const Timing *of_sample) {
 static const Simulator *with_sample(Checks *checks) {
     Simulator *simulator = simulator_of(checks);
     const KernelModel *model = checks->model;
-    for (uint64_t size = checks->is_thorough ? UINT64_MAX : SAMPLE_INSTRUCTIONS; !simulator->timing; size *= 2) {
+    for (uint64_t size = checks->is_thorough ? UINT64_MAX : SAMPLE_INSTRUCTIONS; !simulator->timing;
+         size *= 2) {
         Sample sample = simulator->sample =
             sample_of_run(checks->scratch, model->run, &model->options, model->timing, size);
         const Timing *timing =
@@ -78,13 +88,15 @@ static double scaled_time(Checks *checks, const Run *run, const TimingOptions *o
     if (may_hang || after->stuck.count == 0 || before->stuck.count > 0)
         cycles *= after->schedule->cycles / MAX(before->schedule->cycles, 1);
     arena_free(arena);
-    return cycles;
+    // A sample fits in L2 where the launch may not.
+    return run == checks->run ? cycles : MAX(cycles, checks->floor->cycles);
 }
 
 // A change to operations that are all off the critical path leaves it as long as it is.
 static bool may_shorten_path(Checks *checks, Edits edits) {
     LIST_EACH (edit, edits)
-        if (edit->code_index == NONE || edit->kind == EDIT_LOCAL_ACCESS || times_on_path(checks, edit->code_index))
+        if (edit->code_index == NONE || edit->kind == EDIT_LOCAL_ACCESS ||
+            times_on_path(checks, edit->code_index))
             return true;
     return false;
 }
@@ -93,8 +105,14 @@ static double gain_from(double before, double after) {
     return before - after >= 1 ? floor(before - after + 0.5) : 0;
 }
 
+// So near the floor, a sample's error is as large as any gain.
+static bool is_too_near_floor(const Checks *checks) {
+    return !checks->is_thorough && checks->run->instructions > SAMPLE_INSTRUCTIONS &&
+           checks->model->timing->schedule->cycles <= FLOOR_DONE_RATIO * checks->floor->cycles;
+}
+
 double gain_of_edits(Checks *checks, Edits edits) {
-    if (!may_shorten_path(checks, edits))
+    if (is_too_near_floor(checks) || !may_shorten_path(checks, edits))
         return 0;
     Sample sample = with_sample(checks)->sample;
     sample.options.edits = edits;
@@ -112,23 +130,37 @@ static double time_shared_out(Checks *checks, double work_share, Edits edits) {
     sample.options.busy_cores[CORE_VECTOR] =
         (double)run->chip->cores[kind] / run->cores_per_block[kind] * run_block_cores(run);
     const Run *less = sample_with_less_work(checks->scratch, sample.run, run, work_share);
-    return MAX(scaled_time(checks, less, &sample.options, true), checks->floor->cycles);
+    return scaled_time(checks, less, &sample.options, true);
 }
 
-// More cores would only hide a waste that is larger than what they then gain, so that is mended first.
+static bool shares_work_anew(const FindingBuilder *builder) {
+    return builder->work_share > 0 || (!builder->what_if.id && builder->finding.gain_cycles > 0);
+}
+
+// With the edits of `first` made, if that is not NULL.
+static double gain_of_sharing(Checks *checks, const FindingBuilder *builder, const FindingBuilder *first) {
+    double gained = first ? first->finding.gain_cycles : 0;
+    if (builder->work_share == 0)
+        return gain_from(builder->finding.gain_cycles, gained);
+    double before = checks->model->timing->schedule->cycles - gained;
+    double after = time_shared_out(checks, builder->work_share, first ? first->what_if.edits : (Edits){0});
+    return gain_from(before, MAX(after, before * builder->work_share));
+}
+
+// Sharing would only hide a waste that is larger than what it then gains, so that is mended first.
 static void simulate_sharing(Checks *checks, FindingBuilder *builder, const FindingBuilder *best) {
-    double cycles = checks->model->timing->schedule->cycles;
     Finding *finding = &builder->finding;
+    bool is_known = !is_too_near_floor(checks) && !checks->model->timing->unknown_ops;
     finding->is_upper_bound = true;
-    finding->gain_cycles = gain_from(cycles, time_shared_out(checks, builder->work_share, (Edits){0}));
+    finding->gain_cycles = is_known ? MAX(gain_of_sharing(checks, builder, NULL), 1) : 1;
     if (!best || finding->gain_cycles < best->finding.gain_cycles)
         return;
-    double after_best = gain_from(cycles - best->finding.gain_cycles,
-                                  time_shared_out(checks, builder->work_share, best->what_if.edits));
+    double after_best = MAX(gain_of_sharing(checks, builder, best), 1);
     if (after_best >= best->finding.gain_cycles)
         return;
     finding->gain_cycles = after_best;
-    finding->remedy = say(checks->arena, "%s The gain is what is left after following %s.", finding->remedy, best->finding.rule);
+    finding->remedy = say(checks->arena, "%s The gain is what is left after following %s.", finding->remedy,
+                          best->finding.rule);
 }
 
 static bool is_worth_giving(const Checks *checks, const FindingBuilder *builder) {
@@ -146,7 +178,7 @@ static const FindingBuilder *best_exact_advice(const Checks *checks) {
 }
 
 static bool is_simulated(const FindingBuilder *builder) {
-    return builder->what_if.id || builder->work_share > 0 || builder->finding.gain_cycles > 0;
+    return builder->what_if.id || shares_work_anew(builder);
 }
 
 static const char *why_no_advice(const Checks *checks) {
@@ -158,9 +190,11 @@ static const char *why_no_advice(const Checks *checks) {
     if (cycles <= FLOOR_DONE_RATIO * checks->floor->cycles)
         return NULL;
     if (checks->floor->fixed_cycles >= cycles / 3)
-        return say(checks->arena, "The launch is so short that starting and ending take much of it. Only more "
-                                  "work for each launch, or fusing it with another, would gain.");
-    return say(checks->arena, "None of the changes that were tried gains 1%%. A tiling may: try `pipescope tune`.");
+        return say(checks->arena,
+                   "The launch is so short that starting and ending take much of it. Only more "
+                   "work for each launch, or fusing it with another, would gain.");
+    return say(checks->arena,
+               "None of the changes that were tried gains 1%%. A tiling may: try `pipescope tune`.");
 }
 
 void simulate_gains(Checks *checks) {
@@ -174,12 +208,10 @@ void simulate_gains(Checks *checks) {
     bool has_gain = false;
     LIST_EACH (entry, checks->builders) {
         Finding *finding = &(*entry)->finding;
-        if ((*entry)->work_share > 0)
+        if (shares_work_anew(*entry))
             simulate_sharing(checks, *entry, best);
         else if (best && finding->is_upper_bound && finding->gain_cycles >= best->finding.gain_cycles &&
                  finding->gain_cycles < BOUND_LEAD * best->finding.gain_cycles)
-            finding->gain_cycles = 0;
-        if (checks->model->timing->unknown_ops && !(*entry)->what_if.id)
             finding->gain_cycles = 0;
         has_gain |= finding->severity == SEVERITY_ADVICE && is_worth_giving(checks, *entry);
     }
@@ -210,9 +242,9 @@ const WhatIf *what_if_named(const Checked *checked, const char *id) {
 }
 
 bool what_if_is_possible(const char *id) {
-    static const char *const RULES[] = {"no-double-buffering", "short-bursts",  "small-transfers",
-                                        "needless-barrier",    "needless-flag", "wide-barrier",
-                                        "scalar-bound",        "bank-conflicts", "repeated-reads", "few-lanes"};
+    static const char *const RULES[] = {
+        "no-double-buffering", "short-bursts", "small-transfers", "needless-barrier", "needless-flag",
+        "wide-barrier",        "scalar-bound", "bank-conflicts",  "repeated-reads",   "few-lanes"};
     for (size_t i = 0; i < COUNT_OF(RULES); i++)
         if (starts_with_word(id, RULES[i]) && strcspn(id, ":") == strlen(RULES[i]))
             return true;

@@ -1,6 +1,6 @@
 // Barriers and flags that no data needs, and all-pipe barriers where one flag would do. Each is tried away on
-// top of those already found, so all of the advice can be followed together. One may make another needless, so
-// those that gain most go first.
+// top of those already found, so all of the advice can be followed together. One may make another needless,
+// so those that gain most go first.
 #include "findings/needs.h"
 
 typedef struct {
@@ -38,7 +38,8 @@ static uint32_t sync_at(Checks *checks, Syncs *syncs, uint32_t code_index) {
         return index;
     index = (uint32_t)syncs->syncs.count;
     map_put(checks->scratch, &syncs->by_index, code_index, index);
-    LIST_ADD(checks->scratch, syncs->syncs, (Sync){index, .is_final = round_of(&checks->run->program->code[code_index]) == 0});
+    LIST_ADD(checks->scratch, syncs->syncs,
+             (Sync){index, .is_final = round_of(&checks->run->program->code[code_index]) == 0});
     LIST_ADD(checks->scratch, syncs->code_indexes, code_index);
     return index;
 }

@@ -1,5 +1,5 @@
-// A core fetches a part of an input again, so soon that it could have kept it on chip. The what-if charges each
-// transfer only for the share of its bytes that are new.
+// A core fetches a part of an input again, so soon that it could have kept it on chip. The what-if charges
+// each transfer only for the share of its bytes that are new.
 #include "chip/units.h"
 #include "findings/rule.h"
 
@@ -30,7 +30,8 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
         *(region->space == SPACE_GM ? &from : &to) = region;
     const Tensor *tensor = from && to ? run_buffer_near(run, from->base) : NULL;
     size_t buffer = tensor ? (size_t)(tensor - run->buffers.items) : 0;
-    if (!tensor || checks->global->uses.buffers[buffer].writes.is_used || reads->fetched.count >= MAX_REMEMBERED)
+    if (!tensor || checks->global->uses.buffers[buffer].writes.is_used ||
+        reads->fetched.count >= MAX_REMEMBERED)
         return;
     if (!reads->by_index) {
         reads->by_index = NEW_ARRAY(checks->scratch, Fetches, run->program->code_words);
@@ -42,7 +43,8 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
         LIST_ADD(checks->scratch, reads->code_indexes, step->op->code_index);
     }
     uint64_t bytes = MAX(from->length * region_pieces(from), (uint64_t)1);
-    uint64_t key = hash_mix(hash_mix(hash_mix(step->place.trace, from->base), bytes), (uint64_t)from->strides[0]);
+    uint64_t key =
+        hash_mix(hash_mix(hash_mix(step->place.trace, from->base), bytes), (uint64_t)from->strides[0]);
     uint32_t *new_blocks = &reads->new_blocks[buffer * BLOCK_CORES + step->track / CORE_TRACKS];
     uint32_t before = map_get(&reads->fetched, key);
     fetches->bytes += (double)bytes * checks->block->copies;
@@ -71,9 +73,12 @@ static FindingBuilder *start_finding(Checks *checks, const Reads *reads, uint32_
             instruction_text(checks, code_index), byte_size(arena, (uint64_t)bytes),
             byte_size(arena, (uint64_t)(bytes - repeated))),
         is_in_matmul_api(checks->authorship, code_index)
-            ? say(arena, "Raise stepM, stepN, depthA1 and depthB1 of the Matmul tiling, so that L1 keeps the operand.")
-            : say(arena, "Load it once, outside the loop or pass that loads it again, and keep it in a buffer of "
-                         "its own in %s.", space_name(worst->space)));
+            ? say(arena, "Raise stepM, stepN, depthA1 and depthB1 of the Matmul tiling, so that L1 keeps the "
+                         "operand.")
+            : say(arena,
+                  "Load it once, outside the loop or pass that loads it again, and keep it in a buffer of "
+                  "its own in %s.",
+                  space_name(worst->space)));
 }
 
 static void finish(Checks *checks, void *state) {
@@ -96,4 +101,5 @@ static void finish(Checks *checks, void *state) {
     }
 }
 
-const Rule REPEATED_READS_RULE = {sizeof(Reads), true, .step = on_step, .only_accesses = true, .finish = finish};
+const Rule REPEATED_READS_RULE = {sizeof(Reads), true, .step = on_step, .only_accesses = true,
+                                  .finish = finish};

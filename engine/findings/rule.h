@@ -17,7 +17,8 @@ typedef struct {
     LIST(Place) places; // examples; without any, the longest event at the first instruction serves
     WhatIf what_if;
     double least_gain; // as a share of the launch's time, where MIN_ADVICE_GAIN is too little
-    // Advice to share the work out anew has no edits. The slowest core would keep this part of its work.
+    // Advice to share the work out anew has no edits. It sets its own gain, or else the part of its work that
+    // each core would keep.
     double work_share;
 } FindingBuilder;
 
@@ -100,6 +101,7 @@ const char *hard_event_name(Checks *checks, Pipe producer, Pipe consumer);
 
 // How often the critical path passes through the instruction.
 uint32_t times_on_path(Checks *checks, uint32_t code_index);
+double scalar_cycles_on_path(Checks *checks);
 // In cycles of the whole launch; 0 if there is none, or it would hang.
 double gain_of_edits(Checks *checks, Edits edits);
 // Gives each piece of advice its gain, and leaves out what gains too little.

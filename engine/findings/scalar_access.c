@@ -29,7 +29,8 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
         accesses->by_index = NEW_ARRAY(checks->scratch, ScalarAccess, checks->run->program->code_words);
     ScalarAccess *access = &accesses->by_index[code_index];
     if (access->count == 0) {
-        *access = (ScalarAccess){.tensor = run_buffer_near(checks->run, region->base), .writes = region->writes};
+        *access =
+            (ScalarAccess){.tensor = run_buffer_near(checks->run, region->base), .writes = region->writes};
         LIST_ADD(checks->scratch, accesses->code_indexes, code_index);
     }
     access->count += checks->block->copies;
@@ -42,13 +43,14 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
 static bool is_authors_tensor(Checks *checks, const Tensor *tensor, uint32_t code_index) {
     if (!tensor || (checks->authorship->uses_matmul_api && tensor_is_workspace(tensor)))
         return false;
-    return !launch_gives_bytes(checks->model->launch, tensor) && !is_in_matmul_api(checks->authorship, code_index);
+    return !launch_gives_bytes(checks->model->launch, tensor) &&
+           !is_in_matmul_api(checks->authorship, code_index);
 }
 
 // Values that lie apart take a burst each.
 static double transfer_cycles(const Constants *constants, const ScalarAccess *access) {
-    double burst = access->writes ? constants->unaligned_burst
-                                  : constants->least_burst_bytes / constants->ub_read_rate;
+    double burst =
+        access->writes ? constants->unaligned_burst : constants->least_burst_bytes / constants->ub_read_rate;
     return burst * (double)access->scattered / (double)access->count;
 }
 
@@ -56,20 +58,22 @@ static FindingBuilder *start_finding(Checks *checks, const ScalarAccess *worst, 
                                      uint64_t count) {
     Arena *arena = checks->arena;
     const char *times = grouped(arena, count), *who = instruction_text(checks, code_index);
-    const char *call = author_place(checks->authorship, code_index).call;
+    const char *call = author_place(checks->scratch, checks->authorship, code_index).call;
     bool is_debugging = word_in(call, "printf") || word_in(call, "Dump");
     return finding_advice(
         checks, "scalar-bound",
-        worst->writes ? say(arena,
-                            "Scalar stores write %s one value at a time (%s), and miss the cache. The launch makes "
-                            "%s scalar accesses to global memory.",
-                            worst->tensor->name, who, times)
-                      : say(arena,
-                            "Scalar loads read %s one value at a time (%s), and miss the cache. The launch makes "
-                            "%s scalar accesses to global memory.",
-                            worst->tensor->name, who, times),
-        is_debugging ? say(arena, "Remove printf and DumpTensor, or build with ASCENDC_DUMP=0.")
-                     : remedy_text(arena, checks->authorship, worst->writes ? REMEDY_ONE_STORE : REMEDY_ONE_LOAD));
+        worst->writes
+            ? say(arena,
+                  "Scalar stores write %s one value at a time (%s), and miss the cache. The launch makes "
+                  "%s scalar accesses to global memory.",
+                  worst->tensor->name, who, times)
+            : say(arena,
+                  "Scalar loads read %s one value at a time (%s), and miss the cache. The launch makes "
+                  "%s scalar accesses to global memory.",
+                  worst->tensor->name, who, times),
+        is_debugging
+            ? say(arena, "Remove printf and DumpTensor, or build with ASCENDC_DUMP=0.")
+            : remedy_text(arena, checks->authorship, worst->writes ? REMEDY_ONE_STORE : REMEDY_ONE_LOAD));
 }
 
 static void finish(Checks *checks, void *state) {

@@ -1,9 +1,9 @@
-// On the core that takes longest, the scalar unit is busier than any pipe.
+// On the core that takes longest, the scalar unit is busier than any pipe; or it has half the critical path.
 #include "findings/rule.h"
 #include "trace/path.h"
 
 enum { LISTED_INSTRUCTIONS = 8 };
-static const double MIN_SHARE = 0.5, MIN_GAIN = 0.2;
+static const double MIN_SHARE = 0.5, MIN_GAIN = 0.1;
 
 static const TraceTimes *longest_trace(const Checks *checks) {
     const TraceTimes *times = checks->model->timing->traces, *longest = times;
@@ -58,11 +58,11 @@ static void finish(Checks *checks, void *state) {
     (void)state;
     const TraceTimes *times = longest_trace(checks);
     double scalar = times->busy[PIPE_SCALAR] + times->busy[PIPE_FLOWCTRL], span = times->end - times->start;
-    if (span <= 0 || scalar < MIN_SHARE * span)
-        return;
+    bool is_busiest = span > 0 && scalar >= MIN_SHARE * span;
     for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
-        if (times->busy[pipe] > scalar)
-            return;
+        is_busiest = is_busiest && times->busy[pipe] <= scalar;
+    if (!is_busiest && scalar_cycles_on_path(checks) < MIN_SHARE * checks->model->timing->schedule->cycles)
+        return;
     Arena *arena = checks->arena;
     FindingBuilder *builder = finding_advice(
         checks, "scalar-bound",

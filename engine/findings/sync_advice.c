@@ -80,7 +80,8 @@ static void add_group(Checks *checks, FindingBuilder *builder, Indexes members, 
 static void advise_on_kind(Checks *checks, SyncGroups groups, const Edit *const *edit_by_index) {
     const Edit *edit = edit_by_index[groups.items[0].members.items[0]];
     FindingBuilder *builder = start_finding(checks, groups.items[0].members.items[0], edit), on_path = {0};
-    builder->finding.remedy = sync_remedy_text(checks->arena, checks->authorship, builder->finding.remedy);
+    builder->finding.remedy = sync_remedy_text(checks->arena, checks->authorship,
+                                               groups.items[0].members.items[0], builder->finding.remedy);
     builder->what_if.is_simulated = true;
     LIST_EACH (group, groups) {
         add_group(checks, builder, group->members, *edit);

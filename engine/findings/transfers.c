@@ -121,8 +121,9 @@ static void finish(Checks *checks, void *state) {
                                                 instruction_text(checks, code_indexes.items[0]));
         builder->finding.count = count;
         if (is_in_matmul_api(checks->authorship, code_indexes.items[0]))
-            builder->finding.remedy = say(checks->arena, "Raise baseM, baseN and baseK of the Matmul tiling with "
-                                                         "SetFixSplit, in multiples of 512 bytes.");
+            builder->finding.remedy =
+                say(checks->arena, "Raise baseM, baseN and baseK of the Matmul tiling with "
+                                   "SetFixSplit, in multiples of 512 bytes.");
         LIST_EACH (code_index, code_indexes) {
             finding_add_instruction(checks, builder, *code_index);
             finding_add_edit(checks, builder, (Edit){EDIT_IDEAL_TRANSFER, *code_index});

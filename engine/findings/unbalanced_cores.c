@@ -1,5 +1,5 @@
-// A last wave of blocks leaves most cores idle, or one core works much longer than the others of its kind. Another split is another execution, so there is no
-// what-if.
+// A last wave of blocks leaves most cores idle, or one core works much longer than the others of its kind.
+// Another split is another execution, so there is no what-if.
 #include "findings/rule.h"
 
 enum { MIN_CYCLES = 5000 };
@@ -53,9 +53,12 @@ static bool check_last_wave(Checks *checks) {
     Arena *arena = checks->arena;
     FindingBuilder *builder = finding_advice(
         checks, "unbalanced-cores",
-        say(arena, "The chip runs %u blocks at a time, so the last wave of the %u has only %u, and most cores idle.",
+        say(arena,
+            "The chip runs %u blocks at a time, so the last wave of the %u has only %u, and most cores idle.",
             resident, run->blocks, last),
-        say(arena, "Make the block count a multiple of the number of cores, such as %u, and share the work evenly. %s",
+        say(arena,
+            "Make the block count a multiple of the number of cores, such as %u, and share the work evenly. "
+            "%s",
             full, remedy_text(arena, checks->authorship, REMEDY_SET_BLOCKS)));
     builder->finding.count = resident - last;
     builder->finding.gain_cycles = gain_down_to(checks, busy / full * run->blocks / resident);
@@ -84,8 +87,8 @@ static bool check_kind(Checks *checks, CoreKind kind) {
             grouped(arena, (uint64_t)most->cycles), grouped(arena, (uint64_t)mean)),
         say(arena, "Spread the remainder of the tiling over all blocks, and move one-off work out of a "
                    "single block."));
-    builder->finding.is_upper_bound = true;
-    builder->finding.gain_cycles = gain_down_to(checks, checks->model->timing->schedule->cycles - most->cycles + mean);
+    builder->finding.gain_cycles =
+        gain_down_to(checks, checks->model->timing->schedule->cycles - most->cycles + mean);
     builder->finding.count = 1;
     return true;
 }

@@ -113,7 +113,8 @@ uint64_t launch_annotation_value(const LaunchArea *area, const FieldAnnotation *
 
 bool launch_gives_bytes(const Launch *launch, const Tensor *buffer) {
     LIST_EACH (area, launch->areas)
-        if (area->bytes.count > 0 && area->tensor.role == ROLE_UNKNOWN && text_equals(area->tensor.name, buffer->name))
+        if (area->bytes.count > 0 && area->tensor.role == ROLE_UNKNOWN &&
+            text_equals(area->tensor.name, buffer->name))
             return true;
     return false;
 }

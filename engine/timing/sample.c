@@ -27,8 +27,9 @@ static void add_trace(Arena *arena, Run *sample, const Run *run, Trace trace, ui
     size_t count = trace.handovers.count;
     trace.handovers = (Trace){0}.handovers;
     for (size_t i = 0; i < count && handovers[i].position < ops.count; i++)
-        LIST_ADD(arena, trace.handovers,
-                 (Handover){handovers[i].position, handovers[i].writer - first, handovers[i].writer_position});
+        LIST_ADD(
+            arena, trace.handovers,
+            (Handover){handovers[i].position, handovers[i].writer - first, handovers[i].writer_position});
     trace.alike = (uint32_t)sample->traces.count;
     trace.block = trace.alike / run_block_cores(run);
     LIST_ADD(arena, sample->traces, trace);

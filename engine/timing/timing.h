@@ -12,8 +12,9 @@ typedef enum {
     EDIT_IDEAL_TRANSFER, // the transfer at `code_index` pays for its bytes only, as if merged and aligned
     EDIT_NO_BANK_CONFLICTS, // at `code_index`, or everywhere if that is NONE
     EDIT_FREE_SCALAR,       // scalar work and its cache misses take no time
-    EDIT_SCALE,             // the transfer or vector instruction at `code_index` costs only `amount` times as much
-    EDIT_LOCAL_ACCESS, // the scalar access at `code_index` goes to UB, and a transfer takes `amount` cycles for it
+    EDIT_SCALE,        // the transfer or vector instruction at `code_index` costs only `amount` times as much
+    EDIT_LOCAL_ACCESS, // the scalar access at `code_index` goes to UB, and a transfer takes `amount` cycles
+                       // for it
     EDIT_KIND_COUNT
 } EditKind;
 

@@ -104,7 +104,8 @@ static inline uint32_t run_started_blocks(const Run *run) {
 uint32_t run_resident_blocks(const Run *run);
 // For each trace, how many it stands for: those that are alike, itself included, or else 0.
 const uint32_t *run_trace_copies(Arena *arena, const Run *run);
-// For each of Run.ops, how often it is executed. Traces that are alike count with the operations of the first.
+// For each of Run.ops, how often it is executed. Traces that are alike count with the operations of the
+// first.
 const double *run_op_times(Arena *arena, const Run *run);
 // By transfers and by scalar stores.
 static inline uint64_t run_written_bytes(const Run *run) {

@@ -85,7 +85,8 @@ static void analyse(Analysis *analysis) {
         return;
     }
     if (!MATCHES_ANY(same_word, depth, "default", "thorough", "faults"))
-        fail(arena, "setup: \"checks\" must be \"default\", \"thorough\", \"faults\" or \"off\", not \"%s\"", depth);
+        fail(arena, "setup: \"checks\" must be \"default\", \"thorough\", \"faults\" or \"off\", not \"%s\"",
+             depth);
     KernelChecks *state = NEW(arena, KernelChecks);
     state->checked = check_kernel(arena, model,
                                   (CheckRequest){analysis->source_lines->info, analysis->floor,

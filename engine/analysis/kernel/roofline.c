@@ -56,7 +56,8 @@ static bool does_the_right_work(const Analysis *analysis) {
     return kernel_did_work(analysis->kernel);
 }
 
-static const char *floor_sentence(Arena *arena, const Floor *floor, double least, double ratio, bool is_done) {
+static const char *floor_sentence(Arena *arena, const Floor *floor, double least, double ratio,
+                                  bool is_done) {
     const char *need = floor->fixed_cycles > floor->cycles / 2 ? say(arena, "mostly to start and end")
                        : floor->kind == FLOOR_MEMORY
                            ? say(arena, "to move %s once", byte_size(arena, (uint64_t)floor->bytes))

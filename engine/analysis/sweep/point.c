@@ -42,8 +42,10 @@ static bool has_baseline(const Sweep *sweep) {
 
 static const char *other_output(Arena *arena, const Analysis *baseline, const Analysis *analysis) {
     const Run *run = baseline->kernel->run;
-    const GlobalCheck *wanted = sweep_global_check(arena, baseline), *got = sweep_global_check(arena, analysis);
-    if (!wanted->has_coverage || !got->has_coverage || analysis->kernel->run->buffers.count != run->buffers.count)
+    const GlobalCheck *wanted = sweep_global_check(arena, baseline),
+                      *got = sweep_global_check(arena, analysis);
+    if (!wanted->has_coverage || !got->has_coverage ||
+        analysis->kernel->run->buffers.count != run->buffers.count)
         return NULL;
     for (size_t i = 0; i < run->buffers.count; i++) {
         const Coverage *was = &wanted->coverage[i], *is = &got->coverage[i];

@@ -13,7 +13,7 @@ typedef struct {
     const Analysis *analysis; // NULL if its setup was refused
     const KernelModel *timed; // NULL unless a kernel was timed
     const char *problem;      // the refusal or the first error, or NULL
-    bool writes_other_bytes; // than the swept launch, which is then the problem; its time still holds
+    bool writes_other_bytes;  // than the swept launch, which is then the problem; its time still holds
     size_t assumptions;
 } SweepPoint;
 

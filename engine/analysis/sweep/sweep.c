@@ -158,8 +158,9 @@ static void add_limits(const Sweep *sweep, Json setup) {
     if (sweep->is_tuning || analysis_checked(sweep->analysis) || !json_get(usual, "checks"))
         json_add_string(setup, "checks", "faults");
     if (sweep->is_tuning && !json_get(usual, "instruction_limit"))
-        json_add_integer(setup, "instruction_limit",
-                         (int64_t)(LEAST_LIMIT + LONGEST_FACTOR * sweep->analysis->kernel->run->instructions));
+        json_add_integer(
+            setup, "instruction_limit",
+            (int64_t)(LEAST_LIMIT + LONGEST_FACTOR * sweep->analysis->kernel->run->instructions));
 }
 
 const cJSON *sweep_point_setup(Arena *arena, const Sweep *sweep, Strings values) {

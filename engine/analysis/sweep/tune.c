@@ -6,15 +6,18 @@
 
 void tuning_require_sound(Arena *arena, const Analysis *analysis) {
     const KernelModel *model = analysis->kernel;
-    if (!model || !model->timing)
-        fail(arena, "%s is no timed kernel", analysis->subject.title);
     const char *error = sweep_first_error(analysis);
+    if (!error && !model && analysis->incomplete.count)
+        error = analysis->incomplete.items[0];
     if (error)
         fail(arena, "only a sound launch can be tuned, and this one is not: %s", error);
+    if (!model || !model->timing)
+        fail(arena, "%s is no timed kernel", analysis->subject.title);
     if (model->outcome != OUTCOME_ENDS || run_written_bytes(model->run) == 0)
         fail(arena, "only a launch that ends and writes its output can be tuned");
     if (model->timing->unknown_ops || !sweep_global_check(arena, analysis)->has_coverage)
-        fail(arena, "this launch cannot be tuned, because its time or the bytes that it writes are not known in full");
+        fail(arena, "this launch cannot be tuned, because its time or the bytes that it writes are not known "
+                    "in full");
 }
 
 static TuneAxis blocks_axis(const Analysis *analysis) {
@@ -32,44 +35,65 @@ static bool read_field(const Launch *launch, FieldPlace place, TuneAxis *axis) {
     return axis->present <= axis->most;
 }
 
-static TuneAxis read_axis(Arena *arena, const Analysis *analysis, const EditedLaunch *edited, const char *where,
-                          const cJSON *json) {
+static TuneAxis read_axis(Arena *arena, const Analysis *analysis, const EditedLaunch *edited,
+                          const char *where, const cJSON *json) {
     const SweepAxis *swept = sweep_read(arena, analysis, where, json).axes.items;
     TuneAxis axis = swept->kind == AXIS_BLOCKS ? blocks_axis(analysis) : (TuneAxis){swept->field};
     if (swept->kind == AXIS_DIMENSION || swept->kind == AXIS_ATTRIBUTE)
         fail(arena, "%s changes the work itself, so it can be swept but not tuned", axis.field);
     const Launch *launch = edited->survey.launch;
-    if (!axis.is_blocks && !read_field(launch, launch_find_field(arena, launch, edited->cut_off, axis.field), &axis))
+    if (!axis.is_blocks &&
+        !read_field(launch, launch_find_field(arena, launch, edited->cut_off, axis.field), &axis))
         fail(arena, "%s holds no count, so it can be swept but not tuned", axis.field);
     for (size_t i = 0; json_get(json, "values") && i < swept->values.count; i++) {
         uint64_t value;
         if (!parse_integer(swept->values.items[i], &value) || value > (uint64_t)1 << 48)
-            fail(arena, "\"%s\" is no count, so %s cannot be tuned with it", swept->values.items[i], axis.field);
+            fail(arena, "\"%s\" is no count, so %s cannot be tuned with it", swept->values.items[i],
+                 axis.field);
         LIST_ADD(arena, axis.allowed, value);
     }
     return axis;
 }
 
-// Of the fields that decide lengths and trip counts, those named as divisions of the work go first.
+static bool has_word(const char *text, const char *word) {
+    return word_in(text, word) != NULL;
+}
+
+static bool is_size_of_tensor(const Run *run, uint64_t value) {
+    LIST_EACH (tensor, run->buffers) {
+        uint64_t elements = 1;
+        for (uint32_t i = 0; i < tensor->shape.rank; i++) {
+            elements *= (uint64_t)tensor->shape.sizes[i];
+            if (value == (uint64_t)tensor->shape.sizes[i] ||
+                (value == elements && i + 1 == tensor->shape.rank))
+                return true;
+        }
+    }
+    return false;
+}
+
+// A field that describes the tensors gives other numbers when it changes, and may still fill the output.
+static bool divides_work(const Run *run, const SurveyedField *field, uint64_t value) {
+    const char *name = field->annotation.name;
+    if (!name)
+        return !is_size_of_tensor(run, value);
+    return MATCHES_ANY(has_word, name, "tile", "block", "core", "base", "loop", "chunk", "split", "buffer",
+                       "ubsize", "ub_size", "ubfactor", "ub_factor") &&
+           !word_in(name, "total") && !same_word(name, "blocks");
+}
+
 static void choose_axes(Arena *arena, Tuning *tuning, const LaunchSurvey *survey) {
-    const KernelModel *model = tuning->analysis->kernel;
-    if (!model->run->is_call)
+    const Run *run = tuning->analysis->kernel->run;
+    if (!run->is_call)
         LIST_ADD(arena, tuning->axes, blocks_axis(tuning->analysis));
     Names taken = {0};
-    for (unsigned pass = 0; pass < 2; pass++) {
-        LIST_EACH (field, survey->fields) {
-            bool divides = field->annotation.name &&
-                           (word_in(field->name, "tile") || word_in(field->name, "block") ||
-                            word_in(field->name, "core") || word_in(field->name, "base") ||
-                            word_in(field->name, "loop") || word_in(field->name, "chunk"));
-            TuneAxis axis = {names_find(&taken, field->name) == NONE ? field->name : field->place};
-            if (divides == (pass == 0) && field->matters && tuning->axes.count < MAX_SWEEP_AXES &&
-                !word_in(field->name, "total") && !same_word(field->name, "blocks") &&
-                read_field(survey->launch, (FieldPlace){field->area, field->annotation}, &axis) && axis.present > 0) {
-                names_add(arena, &taken, field->name);
-                LIST_ADD(arena, tuning->axes, axis);
-            }
-        }
+    LIST_EACH (field, survey->fields) {
+        TuneAxis axis = {names_find(&taken, field->name) == NONE ? field->name : field->place};
+        names_add(arena, &taken, field->name);
+        if (field->matters && tuning->axes.count < MAX_SWEEP_AXES &&
+            read_field(survey->launch, (FieldPlace){field->area, field->annotation}, &axis) &&
+            axis.present > 0 && divides_work(run, field, axis.present))
+            LIST_ADD(arena, tuning->axes, axis);
     }
 }
 
@@ -113,8 +137,8 @@ static bool repeats_work(const Analysis *analysis) {
     return false;
 }
 
-// A shorter sum fills the same output with other numbers. Values are not computed here, so this is the place to
-// compare them; what was read and how much was computed stand in for them.
+// A shorter sum fills the same output with other numbers. Values are not computed here, so this is the place
+// to compare them; what was read and how much was computed stand in for them.
 static const char *other_result(Arena *arena, const Analysis *baseline, const Analysis *analysis) {
     const double least_read = 0.99, least_work = 0.75; // a tail's padding and each tile's set-up may go
     const Run *run = baseline->kernel->run;
@@ -122,7 +146,8 @@ static const char *other_result(Arena *arena, const Analysis *baseline, const An
     for (size_t i = 0; i < run->buffers.count; i++) {
         const Tensor *tensor = &run->buffers.items[i];
         uint64_t size;
-        double needed = tensor_size(tensor, &size) ? MIN((double)size, was->read_bytes[i]) : was->read_bytes[i];
+        double needed =
+            tensor_size(tensor, &size) ? MIN((double)size, was->read_bytes[i]) : was->read_bytes[i];
         if (is->read_bytes[i] < least_read * needed && !launch_gives_bytes(baseline->kernel->launch, tensor))
             return say(arena, "It reads less of %s than the given launch.", tensor->name);
     }

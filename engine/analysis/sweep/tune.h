@@ -1,5 +1,6 @@
-// A search for the fastest launch that still does the same work (docs/sweeps.md, "Tuning"). It keeps no state:
-// from the points that were tried it chooses the next, so its caller may run them anywhere, and stop at will.
+// A search for the fastest launch that still does the same work (docs/sweeps.md, "Tuning"). It keeps no
+// state: from the points that were tried it chooses the next, so its caller may run them anywhere, and stop
+// at will.
 #pragma once
 
 #include "analysis/sweep/point.h"

@@ -1,5 +1,6 @@
-// Which points to try. Given values make a grid. Otherwise the search steps from the best point so far. Fields
-// depend on each other, as a tile's length does on the number of tiles, so it also moves them together.
+// Which points to try. Given values make a grid. Otherwise the search steps from the best point so far.
+// Fields depend on each other, as a tile's length does on the number of tiles, so it also moves them
+// together.
 #include "analysis/sweep/tune.h"
 
 #include "arguments/sweep_values.h"
@@ -51,7 +52,8 @@ static bool offer_grid(Search *search) {
     }
     for (size_t index = 0; index < points; index++) {
         TunePoint point = {0};
-        for (size_t i = tuning->axes.count, rest = index; i-- > 0; rest /= tuning->axes.items[i].allowed.count)
+        for (size_t i = tuning->axes.count, rest = index; i-- > 0;
+             rest /= tuning->axes.items[i].allowed.count)
             point.values[i] = tuning->axes.items[i].allowed.items[rest % tuning->axes.items[i].allowed.count];
         offer(search, point);
     }
@@ -75,8 +77,9 @@ static void offer_blocks(Search *search, TunePoint from, size_t axis, uint64_t b
         }
         for (size_t j = 0; partners == 2 && j < count; j++)
             if (j != axis && j != i)
-                offer(search, from.values[j] == from.values[axis] ? with_value(one, j, blocks)
-                                                                  : scaled(one, j, from.values[axis], blocks));
+                offer(search, from.values[j] == from.values[axis]
+                                  ? with_value(one, j, blocks)
+                                  : scaled(one, j, from.values[axis], blocks));
     }
 }
 
@@ -134,7 +137,8 @@ const TunePoint *tuning_best(const Tuning *tuning, TunePoints tried) {
 }
 
 TunePoints tuning_next(Arena *arena, const Tuning *tuning, TunePoints tried) {
-    Search search = {arena, tuning, .room = LIMIT_SWEEP_POINTS - MIN(tried.count, (size_t)LIMIT_SWEEP_POINTS)};
+    Search search = {arena, tuning,
+                     .room = LIMIT_SWEEP_POINTS - MIN(tried.count, (size_t)LIMIT_SWEEP_POINTS)};
     is_new(&search, &tuning->baseline);
     LIST_EACH (point, tried)
         is_new(&search, point);

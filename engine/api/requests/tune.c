@@ -11,10 +11,13 @@ static TunePoints read_tried(Request *request, const Tuning *tuning) {
     Arena *arena = request->arena;
     TunePoints tried = {0};
     JSON_EACH (json, json_array_or_null(arena, request->name, request->json, "tried")) {
-        TunePoint point = {.cycles = json_get(json, "problem") ? 0 : json_number_or(arena, request->name, json, "cycles", 0)};
+        TunePoint point = {.cycles = json_get(json, "problem")
+                                         ? 0
+                                         : json_number_or(arena, request->name, json, "cycles", 0)};
         for (size_t i = 0; i < tuning->axes.count; i++)
-            point.values[i] = json_count_or(arena, request->name, json_get(json, "values"), tuning->axes.items[i].field,
-                                            tuning->baseline.values[i], (uint64_t)1 << 48);
+            point.values[i] =
+                json_count_or(arena, request->name, json_get(json, "values"), tuning->axes.items[i].field,
+                              tuning->baseline.values[i], (uint64_t)1 << 48);
         LIST_ADD(arena, tried, point);
     }
     return tried;
@@ -33,13 +36,16 @@ static void point_to_json(const Tuning *tuning, const TunePoint *point, Json jso
 static const char *sentence_for(Arena *arena, const Tuning *tuning, const TunePoint *best) {
     double before = tuning->baseline.cycles;
     if (best == &tuning->baseline)
-        return say(arena, "No sound point is faster than the given launch, at %s cycles.", grouped(arena, (uint64_t)before));
+        return say(arena, "No sound point is faster than the given launch, at %s cycles.",
+                   grouped(arena, (uint64_t)before));
     Text changes = text_new(arena);
     for (size_t i = 0; i < tuning->axes.count; i++)
         if (best->values[i] != tuning->baseline.values[i])
-            text_printf(&changes, "%s%s = %" PRIu64, changes.count ? ", " : "", tuning->axes.items[i].field, best->values[i]);
-    return say(arena, "Set %s in the host code: %s cycles for %s, %.1f%% less (modelled).", text_string(&changes),
-               grouped(arena, (uint64_t)best->cycles), grouped(arena, (uint64_t)before), 100 * (1 - best->cycles / before));
+            text_printf(&changes, "%s%s = %" PRIu64, changes.count ? ", " : "", tuning->axes.items[i].field,
+                        best->values[i]);
+    return say(arena, "Set %s in the host code: %s cycles for %s, %.1f%% less (modelled).",
+               text_string(&changes), grouped(arena, (uint64_t)best->cycles),
+               grouped(arena, (uint64_t)before), 100 * (1 - best->cycles / before));
 }
 
 static void plan(Request *request) {
@@ -53,12 +59,16 @@ static void plan(Request *request) {
     json_add_rounded(answer, "gain_cycles", tuning.baseline.cycles - best->cycles, 0);
     json_add_string(answer, "sentence", sentence_for(arena, &tuning, best));
     Json notes = json_add_array(answer, "notes"), list = json_add_array(answer, "next");
-    json_add_string(notes, NULL, say(arena, "The values hold for these shapes. A point must write the same bytes, but what it "
-                                            "computes is not compared: test it before you ship it."));
+    json_add_string(notes, NULL,
+                    say(arena,
+                        "The values hold for these shapes. A point must write the same bytes, but what it "
+                        "computes is not compared: test it before you ship it."));
     if (tuning.analysis->kernel->assumptions.count)
-        json_add_string(notes, NULL, say(arena, "The launch rests on assumed values, and so does this result."));
+        json_add_string(notes, NULL,
+                        say(arena, "The launch rests on assumed values, and so does this result."));
     if (tried.count >= LIMIT_SWEEP_POINTS)
-        json_add_string(notes, NULL, say(arena, "The search stopped at its limit of %d points.", LIMIT_SWEEP_POINTS));
+        json_add_string(notes, NULL,
+                        say(arena, "The search stopped at its limit of %d points.", LIMIT_SWEEP_POINTS));
     LIST_EACH (point, next)
         values_to_json(&tuning, point, json_add_object(list, NULL));
 }

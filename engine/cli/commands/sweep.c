@@ -17,7 +17,7 @@ static const char *point_request(Cli *cli, const cJSON *axes, const cJSON *value
     int index = 0;
     JSON_EACH (axis, axes)
         cli_add_axis(vary, cJSON_GetStringValue(json_get(axis, "field")),
-                 cJSON_GetStringValue(cJSON_GetArrayItem(values, index++)));
+                     cJSON_GetStringValue(cJSON_GetArrayItem(values, index++)));
     return json_print(cli->arena, request.node, false);
 }
 

@@ -39,7 +39,8 @@ static void print_result(Cli *cli, const cJSON *result) {
                cJSON_GetNumberValue(chosen));
         chosen = chosen ? chosen->next : NULL;
     }
-    printf("%-24s %14s %14s\n\n", "cycles", cli_count(cli, baseline, "cycles"), cli_count(cli, best, "cycles"));
+    printf("%-24s %14s %14s\n\n", "cycles", cli_count(cli, baseline, "cycles"),
+           cli_count(cli, best, "cycles"));
     cli_print_wrapped("", cli_string(cli, result, "sentence"));
     int tried = 0, broken = 0, faster = 0;
     JSON_EACH (point, json_get(result, "points")) {
@@ -47,7 +48,8 @@ static void print_result(Cli *cli, const cJSON *result) {
         broken += json_get(point, "problem") != NULL;
         faster += json_get(point, "cycles") && cli_number(point, "cycles") < cli_number(best, "cycles");
     }
-    printf("Points tried: %d. Broken: %d, of which %d would be faster; --json says why.\n", tried, broken, faster);
+    printf("Points tried: %d. Broken: %d, of which %d would be faster; --json says why.\n", tried, broken,
+           faster);
     JSON_EACH (note, json_get(result, "notes"))
         cli_print_wrapped("", cli_printable(cli, note->valuestring));
 }
@@ -60,8 +62,8 @@ static int run(Cli *cli) {
     for (; json_first_child(json_get(plan, "next")); plan = ask_for_next(cli, points)) {
         for (const cJSON *values = json_get(plan, "next")->child; values;) {
             if (shows_progress)
-                fprintf(stderr, "\r\033[KTuning: %d points tried, best %s cycles\r", cJSON_GetArraySize(points.node),
-                        cli_count(cli, json_get(plan, "best"), "cycles"));
+                fprintf(stderr, "\r\033[KTuning: %d points tried, best %s cycles\r",
+                        cJSON_GetArraySize(points.node), cli_count(cli, json_get(plan, "best"), "cycles"));
             values = try_some(cli, values, points);
         }
     }
@@ -81,7 +83,8 @@ static int run(Cli *cli) {
 
 static const Option OPTIONS[] = {
     {"--vary", "FIELD[=VALUES]",
-     "a tiling field, or blocks; repeat it for several. Values are written as for sweep. Whatever you leave out, "
+     "a tiling field, or blocks; repeat it for several. Values are written as for sweep. Whatever you leave "
+     "out, "
      "the search chooses"},
     JOBS_OPTION,
     {"--json", NULL, "print the best point, the baseline and all points as JSON"},

@@ -50,8 +50,8 @@ static void print_gain(Cli *cli, const cJSON *report, const cJSON *finding) {
     if (gain > 0 && gain < 2 && total > 0)
         words = say(cli->arena, "Modelled gain: 1 cycle.");
     else if (gain > 0 && total > 0 && json_get(finding, "is_upper_bound"))
-        words = say(cli->arena, "Modelled gain: up to %s cycles (%.1f%%).", grouped(cli->arena, (uint64_t)gain),
-                    100 * gain / total);
+        words = say(cli->arena, "Modelled gain: up to %s cycles (%.1f%%).",
+                    grouped(cli->arena, (uint64_t)gain), 100 * gain / total);
     else if (gain > 0 && total > 0)
         words = say(cli->arena, "Modelled gain: %s cycles (%.1f%%).", grouped(cli->arena, (uint64_t)gain),
                     100 * gain / total);
@@ -69,8 +69,8 @@ static void print_gain(Cli *cli, const cJSON *report, const cJSON *finding) {
 static void print_source(Cli *cli, const cJSON *source) {
     const char *shown = cli_string(cli, source, json_get(source, "text") ? "text" : "call");
     if (source)
-        printf("%s%s:%.0f%s%s\n", INDENT, base_name(cli_string(cli, source, "file")), cli_number(source, "line"),
-               *shown ? ": " : "", shown);
+        printf("%s%s:%.0f%s%s\n", INDENT, base_name(cli_string(cli, source, "file")),
+               cli_number(source, "line"), *shown ? ": " : "", shown);
 }
 
 static void print_finding(Cli *cli, const cJSON *report, const cJSON *finding) {
@@ -98,8 +98,9 @@ static void print(Cli *cli, const cJSON *report) {
         print_finding(cli, report, finding);
     if (cJSON_IsTrue(json_get(checks, "can_do_more")))
         cli_print_wrapped(
-            "  ", say(cli->arena,
-                      "The launch is long, so only a part was tried; `pipescope what-if` simulates all of it."));
+            "  ",
+            say(cli->arena,
+                "The launch is long, so only a part was tried; `pipescope what-if` simulates all of it."));
     if (what_if)
         printf("\n%s\n", say(cli->arena, "%s: %s cycles (modelled)", cli_string(cli, what_if, "title"),
                              cli_count(cli, what_if, "cycles")));

@@ -75,7 +75,10 @@ function Gain({ finding, report }: Props): JSX.Element | null {
           <strong>{gainText(gain / total, finding.is_upper_bound)}</strong>
           <Meter share={gain / total} colour="var(--success)" />
           <span class="muted small">
-            {finding.is_sampled ? t('{cycles}, from a sample', { cycles: formatCycles(gain) }) : t('{cycles}, modelled', { cycles: formatCycles(gain) })}</span>
+            {finding.is_sampled
+              ? t('{cycles}, from a sample', { cycles: formatCycles(gain) })
+              : t('{cycles}, modelled', { cycles: formatCycles(gain) })}
+          </span>
         </div>
       ) : (
         <div class="muted small">{offered?.is_simulated ? t('no modelled gain') : t('gain not simulated')}</div>

@@ -24,7 +24,12 @@ function fastestOf(points: SweepPoint[], written: number): SweepPoint[] {
 
 function remarkOn(point: SweepPoint, fastest: SweepPoint[]): JSX.Element | undefined {
   if (!bytesWritten(point)) return <Badge tone="warning">{t('writes nothing')}</Badge>;
-  if (point.writes_other_bytes) return <Badge tone="error" title={point.problem}>{t('writes other bytes')}</Badge>;
+  if (point.writes_other_bytes)
+    return (
+      <Badge tone="error" title={point.problem}>
+        {t('writes other bytes')}
+      </Badge>
+    );
   if (point.is_lower_bound) return <Badge tone="warning">{t('lower bound')}</Badge>;
   if (!fastest.includes(point)) return undefined;
   return (
