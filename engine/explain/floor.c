@@ -83,13 +83,14 @@ typedef struct {
     double cold; // read, and surely not in L2 before
 } Moved;
 
-// Writes stay in L2 until it is full.
+// Writes stay in L2, and warm data is there, until reads and writes together have filled it.
 static double memory_cycles(const Run *run, const TimingOptions *options, const Constants *constants,
                             Moved moved, const double cores[]) {
     double own = cores[CORE_CUBE] + cores[CORE_VECTOR];
     double busy = MAX(own, options->busy_cores[CORE_CUBE] + options->busy_cores[CORE_VECTOR]);
     double ports = run->chip->cores[CORE_CUBE] * own / busy, all = moved.read + moved.written;
-    double from_memory = moved.cold + MAX(all - moved.cold - (double)run->chip->l2_bytes, 0);
+    double held = MIN((double)run->chip->l2_bytes / MAX(all, 1), 1);
+    double from_memory = moved.cold + (all - moved.cold) * (1 - held);
     double read_rate =
         cores[CORE_CUBE] * constants->l2_to_l1_rate + cores[CORE_VECTOR] * constants->ub_read_rate;
     double write_rate = cores[CORE_CUBE] * constants->fixpipe_rate + own * constants->write_rate;

@@ -1,5 +1,5 @@
 // Vector instructions whose mask or count leaves most lanes of each repeat idle. The what-if merges them into
-// full ones.
+// full ones, and leaves the scalar work that issues them.
 #include "findings/rule.h"
 
 enum { MIN_EXECUTIONS = 8 }; // on each core: fewer have nothing to be merged with
@@ -30,7 +30,6 @@ static void finish(Checks *checks, void *state) {
         say(arena,
             "Put several rows side by side in UB, and work on them with one call, so that each repeat has "
             "256 bytes."));
-    builder->finding.is_upper_bound = true;
     finding_offer(checks, builder, NULL, say(arena, "With all lanes in use"), MIN_GAIN);
     LIST_EACH (code_index, code_indexes) {
         builder->finding.count += run->executions[*code_index];

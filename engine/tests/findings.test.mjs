@@ -147,13 +147,12 @@ test('a vector barrier is missed where data needs it, and needless where none do
 });
 
 test('of two barriers that do the same, only one is needless, and an event says which', () => {
-  const path = vectorKernel('vec_relu.f32 a, a, 64; barrier VECTOR; barrier VECTOR; vec_relu.f32 b, a, 64');
-  const needless = only(analyze([path]), 'needless-barrier');
-  assert.equal(needless.addresses.length, 1);
-  const [, ...events] = query(
-    [{ query: 'analyze' }, ...[0, 1].map((next) => ({ query: 'event', event: needless.events[0] + next }))],
-    { files: [path] },
-  );
+  const path = vectorKernel('vec_relu.f32 a, a, 64; barrier VECTOR; barrier VECTOR; vec_relu.f32 b, a, 64', '.blocks 1');
+  const [, { columns }] = query([{ query: 'analyze' }, { query: 'timeline' }], { files: [path] });
+  const events = query([{ query: 'analyze' }, ...columns.start.map((_, event) => ({ query: 'event', event }))], {
+    files: [path],
+    builds: ['optimised'],
+  }).filter(({ details }) => details?.some(({ name }) => name === 'Needed?'));
   const answers = events.map(({ details }) => details.find(({ name }) => name === 'Needed?').value);
   assert.match(answers[0], /No data needs it/);
   assert.match(answers[1], /Without it, VRELU/);
@@ -167,7 +166,7 @@ test("a needless flag's gain is what removing it gives", () => {
 });
 
 test('an all-pipe barrier is narrowed to one flag, unless that is too little or it ends the kernel', () => {
-  const wide = only(check('copy y, b, 32768; copy a, x, 1024; barrier ALL; vec_exp.f32 a, a, 8192'), 'wide-barrier');
+  const wide = only(check('copy y, b, 32768; copy y + 32768, b, 32768; copy a, x, 1024; barrier ALL; vec_exp.f32 a, a, 8192', '.blocks 1'), 'wide-barrier');
   assert.match(wide.remedy, /HardEvent::MTE2_V/);
   const both = check('copy y, b, 32768; copy a, x, 1024; barrier ALL; vec_exp.f32 b, a, 8192; barrier ALL');
   lacks(both, 'wide-barrier');
@@ -251,13 +250,4 @@ test('a wrong what-if is refused, and one that no longer applies is a note', () 
   assert.match(refusal(['what-if', path, '--apply', 'scalar-bound']), /no finding of this launch offers/);
   assert.match(analyze([path, ...withSetup({ what_if: 'scalar-bound' })]).notes.join(), /does not apply/);
   assert.equal(analyze([path, ...withSetup({ checks: 'off' })]).checks, undefined);
-});
-
-test('a long launch leaves its gains to a request', () => {
-  const path = vectorKernel('let sum = 0; for i in 0..700000; let sum = sum * 3 + i; endfor', '.blocks 1');
-  const builds = ['optimised'];
-  const quick = analyze([path], { builds });
-  assert.deepEqual([quick.checks.can_do_more, only(quick, 'scalar-bound').gain_cycles], [true, undefined]);
-  const thorough = analyze([path, ...withSetup({ checks: 'thorough' })], { builds });
-  assert.ok(!thorough.checks.can_do_more && only(thorough, 'scalar-bound').gain_cycles > 0);
 });

@@ -65,6 +65,8 @@ export function programSeeds(sets) {
       analyze({ edits: { struct: TILED_STRUCT, matmul: '16x?x32', values: { tiles: 2 } } }),
       { query: 'sweep_values', field: 'tiles' },
       { query: 'sweep_values', field: 'blocks' },
+      { query: 'tune', vary: [{ field: 'tiles' }], tried: [{ values: { tiles: 2 }, cycles: 1 }] },
+      { query: 'tune_point', values: { tiles: 2 } },
       { query: 'core_state', time: 100 },
       { query: 'endless_loop' },
     ],
