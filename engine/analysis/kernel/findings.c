@@ -1,5 +1,6 @@
 // Adds findings to the analysis of a kernel, and a second schedule for the what-ifs that the setup names.
 #include "analysis/kernel/source_lines.h"
+#include "analysis/kernel/tensors.h"
 #include "base/failure.h"
 #include "base/i18n.h"
 #include "report/checks_json.h"
@@ -67,10 +68,6 @@ static Finding with_source_text(const Analysis *analysis, Finding finding) {
     return finding;
 }
 
-const Checked *analysis_checked(const Analysis *analysis) {
-    return analysis->checks ? analysis->checks->checked : NULL;
-}
-
 static void analyse(Analysis *analysis) {
     Arena *arena = analysis->arena;
     const KernelModel *model = analysis->kernel;
@@ -97,6 +94,10 @@ static void analyse(Analysis *analysis) {
         LIST_ADD(arena, analysis->incomplete, *sentence);
     apply_what_ifs(analysis, model, state);
     analysis->checks = state;
+}
+
+const GlobalCheck *analysis_global_check(const Analysis *analysis) {
+    return analysis->checks ? analysis->checks->checked->global : NULL;
 }
 
 static void report_what_if(const KernelChecks *state, double without, double cycles, Json json) {

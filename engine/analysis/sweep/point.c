@@ -27,8 +27,8 @@ const char *sweep_first_error(const Analysis *analysis) {
 }
 
 const GlobalCheck *sweep_global_check(Arena *arena, const Analysis *analysis) {
-    const Checked *checked = analysis_checked(analysis);
-    return checked ? checked->global : check_global_memory(arena, analysis->kernel->run);
+    const GlobalCheck *global = analysis_global_check(analysis);
+    return global ? global : check_global_memory(arena, analysis->kernel->run);
 }
 
 // Fields and blocks divide the same work, so they must leave the same bytes written. A launch that is broken,

@@ -1,7 +1,7 @@
 // One point of a sweep, analysed. It knows nothing of grids, so a search may choose its own values.
 #pragma once
 
-#include "analysis/kernel/kernel.h"
+#include "analysis/kernel/tensors.h"
 #include "analysis/sweep/sweep.h"
 
 // In GB/s.

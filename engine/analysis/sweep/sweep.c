@@ -155,7 +155,7 @@ static void add_edits(const Sweep *sweep, Strings values, Json edits) {
 static void add_limits(const Sweep *sweep, Json setup) {
     enum { LONGEST_FACTOR = 8, LEAST_LIMIT = 1000000 };
     const cJSON *usual = sweep->analysis->setup;
-    if (sweep->is_tuning || analysis_checked(sweep->analysis) || !json_get(usual, "checks"))
+    if (sweep->is_tuning || sweep->analysis->checks || !json_get(usual, "checks"))
         json_add_string(setup, "checks", "faults");
     if (sweep->is_tuning && !json_get(usual, "instruction_limit"))
         json_add_integer(

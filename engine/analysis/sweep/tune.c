@@ -3,6 +3,7 @@
 #include "analysis/kernel/launch.h"
 #include "base/failure.h"
 #include "base/i18n.h"
+#include "explain/floor.h"
 
 void tuning_require_sound(Arena *arena, const Analysis *analysis) {
     const KernelModel *model = analysis->kernel;
@@ -163,7 +164,7 @@ const char *tuning_objection(Arena *arena, const Analysis *baseline, const Sweep
     const Analysis *analysis = point->analysis;
     if (point->timed->outcome != OUTCOME_ENDS)
         return say(arena, "It does not end, or runs many times as long as the given launch.");
-    if (analysis->incomplete.count > (analysis_checked(baseline) ? baseline->incomplete.count : 0))
+    if (analysis->incomplete.count > (baseline->checks ? baseline->incomplete.count : 0))
         return LIST_LAST(analysis->incomplete);
     if (point->timed->timing->unknown_ops || !sweep_global_check(arena, analysis)->has_coverage ||
         point->timed->run->buffers.count != baseline->kernel->run->buffers.count)

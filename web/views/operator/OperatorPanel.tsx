@@ -4,6 +4,7 @@ import { type Report, Select, setup, showError, t, useRequest, withShortHashes }
 import { ChipChoice } from '../launch/ChipChoice';
 import { Attributes } from './Attributes';
 import { takeBackAll } from './editing';
+import { Hunt } from './Hunt';
 import { Overrides } from './Overrides';
 import { Ports } from './Ports';
 import { Refusal } from './Refusal';
@@ -89,6 +90,7 @@ function Editor({ report }: { report: Report }): JSX.Element {
           <Attributes attributes={answer.attrs} />
           <Ports side="outputs" title={t('Outputs')} ports={answer.outputs} />
           <Overrides />
+          <Hunt />
           {report.host && <Answer host={report.host} wasRun={!!report.run} />}
         </div>
       )}
