@@ -151,6 +151,8 @@ bool is_authors_sync(Authorship *authorship, uint32_t code_index) {
                (!place.call || MATCHES_ANY(starts_with_word, place.call, "SetFlag", "WaitFlag", "PipeBarrier",
                                            "set_flag", "wait_flag", "pipe_barrier"));
     }
+    if (authorship->uses_matmul_api) // its client is inlined among the author's code
+        return false;
     // With no lines: a TQue keeps its event numbers in variables, where an author writes constants.
     const Instruction *instruction = &model->program->code[code_index];
     return instruction->operation == OP_BARRIER || !instruction->reads ||

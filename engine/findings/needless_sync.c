@@ -194,7 +194,7 @@ static void try_in_rounds(Checks *checks, Syncs *syncs, bool of_author, bool is_
                 try_sync(checks, syncs, sync);
 }
 
-// The library's are tried last, and only to say whether data needs them. Returns the author's.
+// The library's are tried last, so that they never make one of the author's necessary.
 static SyncGroups try_all(Checks *checks, Syncs *syncs) {
     for (uint32_t i = 0; i < syncs->syncs.count; i++) {
         Sync *root = &syncs->syncs.items[root_of(syncs, i)];
@@ -210,10 +210,10 @@ static SyncGroups try_all(Checks *checks, Syncs *syncs) {
     try_in_rounds(checks, syncs, false, false);
     SyncGroups groups = {0};
     LIST_EACH (candidate, candidates)
-        LIST_ADD(checks->scratch, groups, (SyncGroup){(*candidate)->members, true});
+        LIST_ADD(checks->scratch, groups, (SyncGroup){(*candidate)->members, true, true});
     LIST_EACH (sync, syncs->syncs)
-        if (sync->members.count > 0 && sync->is_authors && sync->times_on_path == 0)
-            LIST_ADD(checks->scratch, groups, (SyncGroup){sync->members, false});
+        if (sync->members.count > 0 && (!sync->is_authors || sync->times_on_path == 0))
+            LIST_ADD(checks->scratch, groups, (SyncGroup){sync->members, false, sync->is_authors});
     return groups;
 }
 

@@ -42,7 +42,7 @@ Trial needs_try(Checks *checks, Needs *needs, const Edit *const *edit_by_index);
 // A barrier, or sets and waits that stand or fall together.
 typedef struct {
     Indexes members;
-    bool is_on_path;
+    bool is_on_path, is_authors;
 } SyncGroup;
 
 typedef LIST(SyncGroup) SyncGroups;

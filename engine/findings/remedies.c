@@ -68,8 +68,8 @@ const char *sync_remedy_text(Arena *arena, Authorship *authorship, uint32_t code
         return authorship->model->assembly || author_place(arena, authorship, code_index).call
                    ? in_ascend_c
                    : say(arena,
-                         "%s If the source has none there, the compiler placed it: build with "
-                         "--cce-auto-sync=off and place the needed ones yourself.",
+                         "%s If the source has none there, a TQue or the compiler placed it: give that queue "
+                         "two buffers, or build with --cce-auto-sync=off and place the needed ones yourself.",
                          in_ascend_c);
     }
 }

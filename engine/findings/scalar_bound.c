@@ -28,7 +28,7 @@ static void add_costliest_instructions(Checks *checks, FindingBuilder *builder) 
 }
 
 // By what the scalar unit is busy with.
-static const char *remedy_for(Checks *checks) {
+static const char *remedy_for(Checks *checks, bool *enlarges_tiles) {
     enum { ELEMENT_LOOP_ACCESSES = 4, INSTRUCTIONS_PER_CALL = 200 };
     const Run *run = checks->run;
     Arena *arena = checks->arena;
@@ -49,6 +49,7 @@ static const char *remedy_for(Checks *checks) {
                    grouped(arena, (uint64_t)calls));
     if (accesses >= ELEMENT_LOOP_ACCESSES * work)
         return remedy_text(arena, checks->authorship, REMEDY_WHOLE_TILES);
+    *enlarges_tiles = true;
     return say(arena, "It runs %s scalar instructions for each that computes. %s",
                grouped(arena, (uint64_t)((double)run->instructions / work)),
                remedy_text(arena, checks->authorship, REMEDY_LARGER_TILES));
@@ -64,17 +65,28 @@ static void finish(Checks *checks, void *state) {
     if (!is_busiest && scalar_cycles_on_path(checks) < MIN_SHARE * checks->model->timing->schedule->cycles)
         return;
     Arena *arena = checks->arena;
+    bool enlarges_tiles = false;
     FindingBuilder *builder = finding_advice(
         checks, "scalar-bound",
         say(arena,
             "The scalar unit is busy for %.0f%% of the slowest core's time, so the pipes wait for "
             "instructions.",
             100 * MIN(scalar / span, 1)),
-        remedy_for(checks));
+        remedy_for(checks, &enlarges_tiles));
     builder->finding.is_upper_bound = true;
     add_costliest_instructions(checks, builder);
-    finding_offer(checks, builder, NULL, say(arena, "With scalar work free"), MIN_GAIN);
+    finding_offer(checks, builder, NULL,
+                  enlarges_tiles ? say(arena, "With scalar work free and small transfers merged")
+                                 : say(arena, "With scalar work free"),
+                  MIN_GAIN);
     finding_add_edit(checks, builder, (Edit){EDIT_FREE_SCALAR, NONE});
+    for (uint32_t code_index = 0; enlarges_tiles && code_index < checks->run->program->code_words;
+         code_index++) {
+        Pipe pipe = (Pipe)checks->run->program->code[code_index].pipe;
+        if (checks->run->executions[code_index] > checks->run->traces.count &&
+            (pipe == PIPE_MTE2 || pipe == PIPE_MTE3))
+            finding_add_edit(checks, builder, (Edit){EDIT_IDEAL_TRANSFER, code_index});
+    }
 }
 
 const Rule SCALAR_BOUND_RULE = {.is_advice = true, .finish = finish};

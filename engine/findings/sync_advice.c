@@ -88,6 +88,9 @@ static void advise_on_kind(Checks *checks, SyncGroups groups, const Edit *const 
         if (group->is_on_path)
             add_group(checks, &on_path, group->members, *edit);
     }
+    if (!groups.items[0]
+             .is_authors) // with no gain it is not advised, but a stored setup may name its what-if
+        return;
     double gain = builder->finding.gain_cycles = gain_of_edits(checks, builder->what_if.edits);
     if (gain < MIN_ADVICE_GAIN * checks->model->timing->schedule->cycles || LIST_LAST(groups).is_on_path)
         return;
@@ -108,7 +111,8 @@ void advise_on_syncs(Checks *checks, SyncGroups groups, const Edit *const *edit_
         if (!edit_by_index[first])
             continue;
         uint32_t kind = map_number(checks->scratch, &by_kind,
-                                   kind_key(&checks->run->program->code[first], edit_by_index[first]));
+                                   kind_key(&checks->run->program->code[first], edit_by_index[first]) << 1 |
+                                       group->is_authors);
         if (kind == kinds.count)
             LIST_ADD(checks->scratch, kinds, (SyncGroups){0});
         LIST_ADD(checks->scratch, LIST_AT(kinds, kind), *group);

@@ -2,7 +2,16 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { debugKernel, SOURCE } from './support/debug_kernel.mjs';
-import { analyze, corpus, needsCorpus, needsShared, printed, readTable, scratch, shared } from './support/pipescope.mjs';
+import {
+  analyze,
+  corpus,
+  needsCorpus,
+  needsShared,
+  printed,
+  readTable,
+  scratch,
+  shared,
+} from './support/pipescope.mjs';
 
 let written = 0;
 const quick = { builds: ['optimised'] };
@@ -17,7 +26,10 @@ const adviceOf = ({ findings }) => findings.filter(({ severity }) => severity ==
 function assertPromiseKept(before, after, rule) {
   const [first] = adviceOf(before);
   assert.equal(first?.rule, rule, JSON.stringify(adviceOf(before)));
-  assert.deepEqual(after.findings.filter(({ severity }) => severity !== 'advice'), []);
+  assert.deepEqual(
+    after.findings.filter(({ severity }) => severity !== 'advice'),
+    [],
+  );
   const achieved = before.run.cycles - after.run.cycles;
   assert.ok(Math.abs(first.gain_cycles - achieved) <= achieved / 5, `promised ${first.gain_cycles}, got ${achieved}`);
   return first;
@@ -87,7 +99,14 @@ test('the floor counts each byte once, and only a launch near it is done', () =>
   const { floor, run, checks } = analyze([kernel(pipeline('', 400))], quick);
   assert.deepEqual([floor.bytes, floor.bound, floor.is_done], [2 * 40 * 400 * 16384, 'memory', true]);
   assert.ok(floor.cycles < run.cycles && /it is done/.test(floor.sentence) && !checks.no_advice);
-  assert.match(analyze([kernel('copy y + BLOCKID * 512, a, 512')]).checks.no_advice, /so short/);
+  assert.match(
+    analyze([
+      kernel(
+        'copy a, x, 512; sync MTE2, VECTOR; vec_exp.f32 b, a, 128; sync VECTOR, MTE3; copy y + BLOCKID * 512, b, 512',
+      ),
+    ]).checks.no_advice,
+    /so short/,
+  );
 });
 
 test("a compiled kernel's finding names the author's line and the call there, and quotes it", () => {
@@ -121,5 +140,8 @@ test('real launches are told of their scalar stores, repeated products and calls
   assert.deepEqual([source.line, source.call], [567, 'DataCopyPad']);
   assert.match(adviceOf(real('cases', 'pypto-copy-hidden'))[0].remedy, /pl\.pipeline/);
   for (const name of ['wendy-sigmoid', 'yunshan-matmul-prelu'])
-    assert.deepEqual(adviceOf(real('cases', name)).filter(({ rule }) => rule.startsWith('needless')), []);
+    assert.deepEqual(
+      adviceOf(real('cases', name)).filter(({ rule }) => rule.startsWith('needless')),
+      [],
+    );
 });

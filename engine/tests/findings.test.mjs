@@ -147,7 +147,10 @@ test('a vector barrier is missed where data needs it, and needless where none do
 });
 
 test('of two barriers that do the same, only one is needless, and an event says which', () => {
-  const path = vectorKernel('vec_relu.f32 a, a, 64; barrier VECTOR; barrier VECTOR; vec_relu.f32 b, a, 64', '.blocks 1');
+  const path = vectorKernel(
+    'vec_relu.f32 a, a, 64; barrier VECTOR; barrier VECTOR; vec_relu.f32 b, a, 64',
+    '.blocks 1',
+  );
   const [, { columns }] = query([{ query: 'analyze' }, { query: 'timeline' }], { files: [path] });
   const events = query([{ query: 'analyze' }, ...columns.start.map((_, event) => ({ query: 'event', event }))], {
     files: [path],
@@ -166,7 +169,13 @@ test("a needless flag's gain is what removing it gives", () => {
 });
 
 test('an all-pipe barrier is narrowed to one flag, unless that is too little or it ends the kernel', () => {
-  const wide = only(check('copy y, b, 32768; copy y + 32768, b, 32768; copy a, x, 1024; barrier ALL; vec_exp.f32 a, a, 8192', '.blocks 1'), 'wide-barrier');
+  const wide = only(
+    check(
+      'copy y, b, 32768; copy y + 32768, b, 32768; copy a, x, 1024; barrier ALL; vec_exp.f32 a, a, 8192',
+      '.blocks 1',
+    ),
+    'wide-barrier',
+  );
   assert.match(wide.remedy, /HardEvent::MTE2_V/);
   const both = check('copy y, b, 32768; copy a, x, 1024; barrier ALL; vec_exp.f32 b, a, 8192; barrier ALL');
   lacks(both, 'wide-barrier');

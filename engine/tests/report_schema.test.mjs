@@ -35,6 +35,7 @@ const RARE_CASES = {
   'tiling data that does not fit': () => faultyOperator('room'),
   'a tiling function that gives no answer': () => faultyOperator('division'),
   'a mangled name': () => [scratch('mangled.s', '.kernel _Z3addPf, vector\n    END\n')],
+  'a sampled gain': () => [kernelFile('long.s', 'let sum = 0\nfor i in 0..100000\nlet sum = sum * 3 + i\nendfor')],
   'a what-if': () => withSetup({ what_if: 'no-double-buffering:UB' }, 'samples/add-single.s'),
   'a hang that rests on tensor data': () => [
     kernelFile(

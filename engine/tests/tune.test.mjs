@@ -81,7 +81,13 @@ for (const [name, ...inputs] of [
     assert.ok(best.cycles < 0.6 * baseline.cycles);
     const { blocks, tileNum } = best.values;
     const tuned = analyze([...args, '--blocks', `${blocks}`, '--set', `tileNum=${tileNum}`], quick);
-    assert.deepEqual(tuned.findings.filter(({ severity }) => severity !== 'advice'), []);
-    assert.deepEqual([tuned.run.cycles, tuned.run.gm_write_bytes], [best.cycles, analyze(args, quick).run.gm_write_bytes]);
+    assert.deepEqual(
+      tuned.findings.filter(({ severity }) => severity !== 'advice'),
+      [],
+    );
+    assert.deepEqual(
+      [tuned.run.cycles, tuned.run.gm_write_bytes],
+      [best.cycles, analyze(args, quick).run.gm_write_bytes],
+    );
   });
 }
