@@ -1,5 +1,4 @@
-// An access passes the end of an on-chip memory. A launch gives no sizes for global buffers, so those go
-// unchecked.
+// An access passes the end of an on-chip memory.
 #include "findings/rule.h"
 
 // Of each memory, the access that reaches furthest: apart for the sure ones and the others.

@@ -109,16 +109,17 @@ void tally_start(Checks *checks, Tally *tally, uint32_t group, uint64_t key, Fin
     builder->finding.count = checks->block->copies;
 }
 
-uint8_t place_marks(const Run *run, Place place) {
-    const Op *op = place_op(run, place);
-    return path_marks(run, place) | op->address_marks | op->shape_marks;
-}
-
 const char *instruction_text(Checks *checks, uint32_t code_index) {
     const Program *program = checks->run->program;
     return say(checks->arena, "%s at 0x%x",
                instruction_name(checks->scratch, program->family, &program->code[code_index]),
                (uint32_t)program_address(program, code_index));
+}
+
+const char *place_text(Checks *checks, Place place) {
+    const Run *run = checks->run;
+    return say(checks->arena, "%s on %s", instruction_text(checks, place_op(run, place)->code_index),
+               trace_name(checks->arena, run, &run->traces.items[place.trace]));
 }
 
 const char *ascend_pipe_name(Pipe pipe) {

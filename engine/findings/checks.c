@@ -3,9 +3,10 @@
 // Each is defined in the file of its name. Advice stands in the order in which its gains are simulated.
 // clang-format off
 #define EACH_RULE(X) \
-    X(DEADLOCK) X(STOPS) X(RACE) X(BUFFER_OVERFLOW) X(MISALIGNED) X(CROSS_CORE_RACE) X(OUTSIDE_BUFFER) \
-    X(MISSING_BARRIER) X(FLAG_LEFT_SET) X(FLAG_REUSED) X(DOUBLE_BUFFERING) X(TRANSFERS) X(NEEDLESS_SYNC) \
-    X(SCALAR_BOUND) X(BANK_CONFLICTS) X(IDLE_CORES) X(UNBALANCED_CORES) X(UNCHECKED)
+    X(DEADLOCK) X(STOPS) X(RACE) X(BUFFER_OVERFLOW) X(MISALIGNED) X(OUT_OF_BOUNDS) X(UNWRITTEN_OUTPUT) \
+    X(GLOBAL_CONFLICTS) X(UNWRITTEN_READ) X(OUTSIDE_BUFFER) X(PIPE_HAZARDS) X(FLAG_LEFT_SET) X(FLAG_REUSED) \
+    X(CROSS_CORE_FLAGS) X(MASK_LEFT) X(DOUBLE_BUFFERING) X(TRANSFERS) X(NEEDLESS_SYNC) X(SCALAR_BOUND) \
+    X(BANK_CONFLICTS) X(IDLE_CORES) X(UNBALANCED_CORES) X(UNCHECKED)
 // clang-format on
 #define DECLARE(name) extern const Rule name##_RULE;
 #define ADDRESS(name) &name##_RULE,
@@ -95,6 +96,8 @@ Checked *check_kernel(Arena *arena, const KernelModel *model, bool is_thorough) 
         checks.blocks = distinct_blocks(checks.scratch, model->run);
         checks.gives_advice =
             model->outcome == OUTCOME_ENDS && model->timing && model->timing->schedule->cycles > 0;
+        report_progress(arena, say(checks.scratch, "Checking"), 0, 0);
+        checks.global = checked->global = check_global_memory(arena, model->run);
         survey(&checks, RULES, COUNT_OF(RULES));
         simulate_gains(&checks);
         publish(&checks);

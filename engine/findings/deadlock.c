@@ -1,5 +1,7 @@
 // A wait that never ends.
+#include "findings/flag_balance.h"
 #include "findings/hang.h"
+#include "trace/cross_core.h"
 
 static const char *hang_text(Checks *checks, const Hang *hang) {
     Arena *arena = checks->arena;
@@ -20,18 +22,61 @@ static const char *hang_text(Checks *checks, const Hang *hang) {
 }
 
 static const char *remedy_for(Checks *checks, const Hang *hang) {
-    const Run *run = checks->run;
-    const Stuck *last = &LIST_LAST(hang->waiters).stuck;
-    CoreKind kind = run->traces.items[last->trace].kind;
     if (hang->is_cycle)
         return say(checks->arena, "Break the cycle: move one SetFlag ahead of the wait that holds it up, or "
                                   "set that flag once before the loop.");
-    if (run->program->code[stuck_index(run, last)].operation == OP_WAIT_CROSS_CORE &&
-        run->blocks * run->cores_per_block[kind] > run->chip->cores[kind])
-        return say(checks->arena, "Check that every core sets this flag. With SyncAll, launch no more blocks "
-                                  "than the chip has cores.");
     return say(checks->arena, "Give this wait a SetFlag or CrossCoreSetFlag on every path, and set a loop's "
                               "first flag before the loop.");
+}
+
+// NULL unless the hang ends at a barrier of all pipes, with an event set twice.
+static FindingBuilder *report_set_twice(Checks *checks, const Waiter *last, uint8_t marks) {
+    const Run *run = checks->run;
+    if (run->program->code[stuck_index(run, &last->stuck)].operation != OP_BARRIER)
+        return NULL;
+    FlagBalance *balances = NEW_ARRAY(checks->scratch, FlagBalance, BALANCE_COUNT);
+    balance_flags(checks, (Place){last->stuck.trace, last->stuck.position}, balances, NULL, NULL);
+    for (const FlagBalance *balance = balances; balance < balances + BALANCE_COUNT; balance++) {
+        if (balance->pending < 2)
+            continue;
+        Place set = {last->stuck.trace, balance->last_set};
+        FindingBuilder *builder =
+            finding_fault(checks, "deadlock", marks | balance->marks,
+                          say(checks->arena,
+                              "The kernel hangs: %s sets %s a second time with no wait between, and the "
+                              "barrier of all pipes at 0x%x then never ends.",
+                              place_text(checks, set), flag_text(checks, place_op(run, set)), last->address),
+                          say(checks->arena, "Take a separate number from AllocEventID for each flag that is "
+                                             "live at once, or wait before setting again."));
+        finding_add_instruction(checks, builder, place_op(run, set)->code_index);
+        return builder;
+    }
+    return NULL;
+}
+
+// NULL unless the blocks that have started wait for some that cannot start until they end.
+static FindingBuilder *report_too_many_blocks(Checks *checks, uint8_t marks) {
+    const Run *run = checks->run;
+    Arena *arena = checks->arena;
+    uint32_t resident = run_resident_blocks(run);
+    bool waits_for_cores = false;
+    LIST_EACH (stuck, checks->model->timing->stuck)
+        waits_for_cores |= run->program->code[stuck_index(run, stuck)].operation == OP_WAIT_CROSS_CORE;
+    if (run->blocks == resident || !waits_for_cores || !run_syncs_all_blocks(run))
+        return NULL;
+    bool has_cube = run->cores_per_block[CORE_CUBE] > 0;
+    const char *cores = has_cube ? say(arena, "%u cube cores", run->chip->cores[CORE_CUBE])
+                                 : say(arena, "%u vector cores", run->chip->cores[CORE_VECTOR]);
+    return finding_fault(checks, "deadlock",
+                         marks | (checks->model->launch->blocks_assumed ? MARK_ASSUMED : 0),
+                         say(arena,
+                             "The kernel hangs: SyncAll waits for all %u blocks, but %s has %s, so the last "
+                             "%u cannot start until the first %u end.",
+                             run->blocks, run->chip->name, cores, run->blocks - resident, resident),
+                         say(arena,
+                             "Launch at most %u blocks: take the count from GetCoreNumAic or GetCoreNumAiv "
+                             "in the host's tiling.",
+                             resident));
 }
 
 static void report(Checks *checks, uint64_t hung_blocks) {
@@ -41,7 +86,11 @@ static void report(Checks *checks, uint64_t hung_blocks) {
     LIST_EACH (waiter, hang->waiters)
         marks |= path_marks(run, (Place){waiter->stuck.trace, waiter->stuck.position});
     FindingBuilder *builder =
-        finding_fault(checks, "deadlock", marks, hang_text(checks, hang), remedy_for(checks, hang));
+        hang->is_cycle ? NULL : report_set_twice(checks, &LIST_LAST(hang->waiters), marks);
+    builder = builder ? builder : report_too_many_blocks(checks, marks);
+    builder =
+        builder ? builder
+                : finding_fault(checks, "deadlock", marks, hang_text(checks, hang), remedy_for(checks, hang));
     builder->finding.count = hung_blocks;
     finding_add_instruction(
         checks, builder,

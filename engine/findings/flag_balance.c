@@ -2,10 +2,11 @@
 
 #include <string.h>
 
-void balance_flags(Checks *checks, uint32_t trace, FlagBalance *balances, SetVisitor visit, void *state) {
+void balance_flags(Checks *checks, Place end, FlagBalance *balances, SetVisitor visit, void *state) {
     const Run *run = checks->run;
     memset(balances, 0, BALANCE_COUNT * sizeof *balances);
-    for (Place place = {trace, 0}; place.position < run->traces.items[trace].ops.count; place.position++) {
+    for (Place place = {end.trace, 0};
+         place.position < MIN(end.position, run->traces.items[end.trace].ops.count); place.position++) {
         const Op *op = place_op(run, place);
         const Instruction *instruction = run_instruction(run, op);
         if (instruction->operation != OP_SET_FLAG && instruction->operation != OP_WAIT_FLAG)

@@ -21,7 +21,7 @@ static inline unsigned balance_index(const Instruction *instruction, const Op *o
 // Called for each set, with its flag's balance before it.
 typedef void (*SetVisitor)(Checks *checks, void *state, Place set, const FlagBalance *before);
 
-// Fills BALANCE_COUNT balances. `visit` may be NULL.
-void balance_flags(Checks *checks, uint32_t trace, FlagBalance *balances, SetVisitor visit, void *state);
+// Fills BALANCE_COUNT balances, from the trace's operations before `end`. `visit` may be NULL.
+void balance_flags(Checks *checks, Place end, FlagBalance *balances, SetVisitor visit, void *state);
 // "event 0 from MTE2 to VECTOR"
 const char *flag_text(Checks *checks, const Op *op);

@@ -81,11 +81,30 @@ static Awaited awaited_in_core(const Hung *hung, unsigned track, const Op *wait)
     return (Awaited){NONE, say(checks->arena, "Waits for %s, which nothing sets.", what)};
 }
 
+// Whether the core has done its part in a SyncAll, as the last thing before this wait.
+static bool has_set_for_all_blocks(const Hung *hung, unsigned track, unsigned number) {
+    const Run *run = hung->checks->run;
+    Place place = {hung->of_track[track]->trace, hung->of_track[track]->position};
+    while (place.position-- > 0) {
+        SyncOp sync = run_sync(run, place_op(run, place));
+        const Stuck *holder = hung->of_track[track_of(track / CORE_TRACKS, place_pipe(run, place))];
+        if ((sync.operation == OP_SET_CROSS_CORE || sync.operation == OP_WAIT_CROSS_CORE) &&
+            sync.number == number)
+            return sync_is_for_all_blocks(sync) && run->blocks > 1 &&
+                   (!holder || holder->position > place.position);
+    }
+    return false;
+}
+
 static Awaited awaited_among_cores(const Hung *hung, unsigned track, const Op *wait) {
     Checks *checks = hung->checks;
     unsigned number = run_sync(checks->run, wait).number;
     uint32_t code_index, own = track / CORE_TRACKS;
     const Trace *traces = &checks->run->traces.items[hung->block.first];
+    if (has_set_for_all_blocks(hung, track, number))
+        return (Awaited){
+            NONE, say(checks->arena,
+                      "Waits for cross-core flag %u, which every block must set, and some do not.", number)};
     for (uint32_t core = 0; core < hung->block.count; core++) {
         uint32_t holder = find_held_release(hung, core, wait, &code_index);
         if (holder != NONE && core != own)
@@ -129,6 +148,8 @@ static Awaited awaited_by(const Hung *hung, unsigned track) {
     uint32_t pipe = oldest_stuck_pipe(hung, track);
     if (pipe != NONE)
         return (Awaited){pipe, say(arena, "Waits for %s to finish its work.", pipe_name(track_pipe(pipe)))};
+    if (operation == OP_BARRIER)
+        return (Awaited){NONE, say(arena, "Waits for a flag that was set twice with no wait between.")};
     if (op && uses_unit_flag(instruction, op))
         return (Awaited){NONE, say(arena, "Waits for a unit flag that never changes.")};
     return (Awaited){NONE, say(arena, "Waits for a value in global memory that no core writes.")};

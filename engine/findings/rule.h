@@ -3,11 +3,8 @@
 #pragma once
 
 #include "base/i18n.h"
-#include "explain/dependencies.h"
+#include "check/dependencies.h"
 #include "findings/checks.h"
-
-// With MARK_ASSUMED and MARK_DATA, what a finding may rest on.
-enum { MARK_INEXACT = 4 };
 
 // A finding before its events are looked up and its gain is simulated.
 typedef struct {
@@ -25,6 +22,7 @@ typedef struct {
     const Run *run;
     Checked *checked;
     LIST(FindingBuilder *) builders;
+    const GlobalCheck *global;
     Blocks blocks;
     bool is_thorough;
     bool gives_advice; // the launch ends, and was timed
@@ -83,17 +81,10 @@ typedef struct {
 bool tally_count(Checks *checks, Tally *tally, uint32_t group, uint64_t key, uint32_t code_index);
 void tally_start(Checks *checks, Tally *tally, uint32_t group, uint64_t key, FindingBuilder *builder);
 
-// What the way to a place rests on, and that with what its operands rest on.
-static inline uint8_t path_marks(const Run *run, Place place) {
-    const Trace *trace = &run->traces.items[place.trace];
-    return (place.position >= trace->first_after_assumed ? MARK_ASSUMED : 0) |
-           (place.position >= trace->first_after_data ? MARK_DATA : 0);
-}
-
-uint8_t place_marks(const Run *run, Place place);
-
 // "VADD.f16 at 0x1a4"
 const char *instruction_text(Checks *checks, uint32_t code_index);
+// "VADD.f16 at 0x1a4 on block 3 vector"
+const char *place_text(Checks *checks, Place place);
 // As Ascend C spells it in PIPE_V or HardEvent::V_MTE3.
 const char *ascend_pipe_name(Pipe pipe);
 const char *hard_event_name(Checks *checks, Pipe producer, Pipe consumer);

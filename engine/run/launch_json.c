@@ -15,6 +15,7 @@ static const JsonMember ARGUMENT_MEMBERS[] = {
     {"hex", "bytes data"},
     {"fields", "args members", ARGUMENT_MEMBERS},
     {"role"},
+    {"is_shape_inferred"},
     {"dtype"},
     {"shape"},
     {"name"},

@@ -50,7 +50,7 @@ static Line *fill_line(Memory *memory, uint64_t address) {
     }
     Line *line = page->lines[index];
     blank(line->bytes, line->taints, CACHE_LINE_BYTES);
-    line->writer = NONE;
+    memset(line->writers, 0, sizeof line->writers);
     page->filled |= (uint64_t)1 << index;
     if (page->number < LOW_PAGES)
         memory->filled_low_pages |= (uint64_t)1 << page->number;

@@ -1,6 +1,6 @@
 #include "teach/results.h"
 
-#include "explain/order.h"
+#include "check/order.h"
 #include "trace/footprint.h"
 
 #include <string.h>

@@ -41,6 +41,28 @@ bool tensor_has_indexes(const Tensor *tensor) {
     return tensor && tensor->type && has_sizes_from(&tensor->shape, 1);
 }
 
+bool tensor_size(const Tensor *tensor, uint64_t *bytes) {
+    const uint64_t most_bits = (uint64_t)1 << 40;
+    uint64_t bits = type_bits(tensor->type);
+    if (!bits || !shape_is_fixed(&tensor->shape))
+        return false;
+    for (uint32_t i = 0; i < tensor->shape.rank && bits; i++) {
+        if ((uint64_t)tensor->shape.sizes[i] > most_bits / bits)
+            return false;
+        bits *= (uint64_t)tensor->shape.sizes[i];
+    }
+    *bytes = divide_up(bits, 8);
+    return true;
+}
+
+bool tensor_is_workspace(const Tensor *tensor) {
+    return tensor->role ? tensor->role == ROLE_WORKSPACE : word_in(tensor->name, "workspace") != NULL;
+}
+
+const char *role_name(TensorRole role) {
+    return ROLE_NAMES[role];
+}
+
 static TensorRole role_require(Arena *arena, const char *where, const char *name) {
     for (TensorRole role = ROLE_INPUT; role < COUNT_OF(ROLE_NAMES); role++)
         if (same_word(name, ROLE_NAMES[role]))
@@ -60,6 +82,9 @@ static void read_type_and_role(Arena *arena, const char *where, const cJSON *obj
 void tensor_read_members(Arena *arena, const char *where, const cJSON *object, Tensor *tensor) {
     const cJSON *shape = json_get(object, "shape");
     read_type_and_role(arena, where, object, tensor);
+    if (shape)
+        tensor->shape_source =
+            json_bool_or(arena, where, object, "is_shape_inferred", false) ? SHAPE_INFERRED : SHAPE_GIVEN;
     if (shape && !(shape_from_json(shape, &tensor->shape) && shape_is_fixed(&tensor->shape)))
         fail(arena, "%s: \"shape\" must be a list of at most %d whole numbers", where, MAX_DIMENSIONS);
 }
@@ -69,6 +94,7 @@ void tensor_read_edit(Arena *arena, const char *where, const cJSON *object, Tens
     if (typed) {
         read_type_and_role(arena, where, object, tensor);
         tensor->shape = shape_from_text(arena, where, typed);
+        tensor->shape_source = SHAPE_GIVEN;
     } else {
         tensor_read_members(arena, where, object, tensor);
     }
@@ -81,5 +107,7 @@ void tensor_write_members(const Tensor *tensor, Json object) {
         for (uint32_t i = 0; i < tensor->shape.rank; i++)
             json_add_integer(sizes, NULL, tensor->shape.sizes[i]);
     }
+    if (tensor->shape_source != SHAPE_GIVEN)
+        json_add_bool(object, "is_shape_inferred", true);
     json_add_string(object, "role", ROLE_NAMES[tensor->role]);
 }

@@ -20,10 +20,51 @@ static bool await_pipe(const TimedCore *core, Pipe pipe, Bound *until) {
     return queue_is_empty(state);
 }
 
+static bool is_awaited_later(const TimedCore *core, uint32_t flag) {
+    for (size_t position = core->scalar.position; position < core->trace->ops.count; position++) {
+        const OpCost *cost = &core->timer->costs[core->trace->ops.items[position]];
+        if (cost->action == ACTION_WAIT && cost->flag == flag)
+            return true;
+    }
+    return false;
+}
+
+// Whether the pipe's last set of the flag comes right after another, with neither a set of another flag nor a
+// barrier of all pipes between.
+static bool was_set_in_a_row(const TimedCore *core, uint32_t flag) {
+    const OpCost *last = NULL;
+    for (size_t position = core->scalar.position - 1; position-- > 0;) {
+        const OpCost *cost = &core->timer->costs[core->trace->ops.items[position]];
+        if (cost->action == ACTION_BARRIER_ALL)
+            break;
+        if (cost->action == ACTION_SET && last && cost->pipe == last->pipe)
+            return cost->flag == flag;
+        last = cost->action == ACTION_SET && cost->flag == flag ? cost : last;
+    }
+    return false;
+}
+
+// By the vendor's manual, a barrier of all pipes hangs between two such sets and their waits. A kernel that
+// sets other flags between the two ends on a board. A what-if's extra sets are not the kernel's.
+static bool has_flag_set_twice(TimedCore *core) {
+    LIST_EACH (flag, core->used_flags) {
+        const Tokens *sets = &core->flags[*flag];
+        if (sets->tokens.count - sets->next < 2 || core->is_abandoned[*flag] ||
+            core->timer->options->edits.count || !was_set_in_a_row(core, *flag))
+            continue;
+        if (is_awaited_later(core, *flag))
+            return true;
+        core->is_abandoned[*flag] = true;
+    }
+    return false;
+}
+
 static bool await_all_pipes(TimedCore *core, Bound *until) {
     for (Pipe pipe = PIPE_VECTOR; pipe <= PIPE_FIXP; pipe++)
         if (!await_pipe(core, pipe, until))
             return false;
+    if (has_flag_set_twice(core))
+        return false;
     if (!core->timer->scalar_is_free) {
         bound_raise(until, MAX(core->scalar.times.loads_done, core->scalar.stores_done), events_stretch(core),
                     REASON_CACHE_MISS);

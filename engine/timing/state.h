@@ -111,7 +111,8 @@ typedef struct {
     PipeState pipes[FLAG_PIPES];
     uint32_t awake_pipes; // a bit for each. The rest are empty, or wait for a flag or for global memory.
     Tokens flags[FLAG_COUNT];
-    uint16_t waiters[FLAG_COUNT]; // a bit for each pipe that has had to wait for that flag
+    uint16_t waiters[FLAG_COUNT];  // a bit for each pipe that has had to wait for that flag
+    bool is_abandoned[FLAG_COUNT]; // it is known that no wait for it follows
     Indexes used_flags;
     PipeOp releases[BUFFER_LOCKS];
     UnitFlagUse products[UNIT_FLAG_HISTORY], stores[UNIT_FLAG_HISTORY];

@@ -54,6 +54,7 @@ typedef struct {
     double busy[PIPE_COUNT];
     uint32_t first_lane; // of its core
     bool has_events;
+    uint16_t overflowed_flags; // a bit for each cross-core flag whose counter here passes its limit
 } TraceTimes;
 
 typedef struct {

@@ -2,6 +2,7 @@
 // trace/decode knows where a register keeps a field.
 #pragma once
 
+#include "chip/units.h"
 #include "isa/vector.h"
 #include "trace/decode/scalar.h"
 #include "trace/region.h"
@@ -21,7 +22,9 @@ typedef struct {
     uint64_t bytes;  // the payload; for fixpipe, as written
     uint32_t bursts; // contiguous pieces on the side of global memory, else on the source's
     uint32_t burst_bytes;
-    uint32_t rows, columns; // of LOAD_3D and fixpipe
+    uint32_t rows, columns; // of LOAD_3D and fixpipe; ND2NZ has the rows of one matrix
+    uint32_t left_pad;      // bytes before each piece that a padded load writes
+    uint32_t filler;        // what a fill repeats
     FixpipeOp fixpipe;
 } CopyOp;
 
@@ -36,6 +39,13 @@ typedef struct {
     uint32_t left, right, result, bias; // in L0A, L0B, L0C and the bias table
     uint32_t left_stride;               // in bytes, from 16 rows to the next
 } MatmulOp;
+
+// The cube keeps accumulations in order by itself, from this many fractals of the result on.
+enum { SELF_ORDERING_FRACTALS = 10 };
+
+static inline bool matmul_orders_itself(const MatmulOp *matmul) {
+    return divide_up(matmul->m, FRACTAL_SIDE) * divide_up(matmul->n, FRACTAL_SIDE) >= SELF_ORDERING_FRACTALS;
+}
 
 // Block j of repeat r is at address + 32 * (r * repeat_stride + j * block_stride) in UB.
 typedef struct {
@@ -63,7 +73,7 @@ typedef struct {
     VectorOpcode opcode;
     VectorForm form;
     VectorOperand to, from[2];
-    uint64_t scalar; // 0 unless the run keeps scalars
+    uint64_t scalar;
     Lanes lanes;
     bool is_counted; // count mode
     uint32_t count;

@@ -98,17 +98,6 @@ static bool is_whole_elements(const RowMajor *layout, uint64_t bytes) {
     return bytes * 8 % layout->element_bits == 0;
 }
 
-// The same bytes from the lowest up, in as few pieces as can be.
-static Region ascending(const Region *given) {
-    Region region = *given;
-    region.base = region_extent(given).start;
-    for (unsigned i = 0; i < REGION_DIMENSIONS; i++)
-        region.strides[i] = region.strides[i] < 0 ? -region.strides[i] : region.strides[i];
-    for (unsigned i = 0; i < REGION_DIMENSIONS; i++)
-        region = region_merged(region);
-    return region;
-}
-
 // A repeat that carries on where another stops is joined to it, as two groups of 16 rows are 32 rows.
 static void join_repeats(Region *region) {
     for (unsigned pass = 0; pass < REGION_DIMENSIONS * REGION_DIMENSIONS * 2; pass++) {
@@ -155,16 +144,28 @@ static const char *with_overrun(Arena *arena, const RowMajor *layout, const char
                                          : say(arena, "%s (past the end of %s)", place, shape);
 }
 
-// Buffers lie far apart, so an address belongs to the one whose start is nearest. NULL unless that has
-// indexes.
+// NULL unless it has indexes.
 static const Tensor *tensor_near(const Run *run, Space space, uint64_t address) {
-    const Tensor *tensor = space == SPACE_GM ? run_buffer_at(run, address + BUFFER_SPACING / 2) : NULL;
+    const Tensor *tensor = space == SPACE_GM ? run_buffer_near(run, address) : NULL;
     return tensor_has_indexes(tensor) ? tensor : NULL;
 }
 
 static const char *before_start(Arena *arena, const RowMajor *layout, uint64_t address) {
     return format_string(arena, "%s - %s B", element_text(arena, layout, 0),
                          grouped(arena, layout->tensor->address - address));
+}
+
+const char *tensor_elements_text(Arena *arena, const Tensor *tensor, const Region *region) {
+    Extent extent = region_extent(region);
+    if (!tensor_has_indexes(tensor) || extent.end - extent.start > BUFFER_SPACING)
+        return format_string(arena, "%s+0x%" PRIx64, tensor->name, extent.start - tensor->address);
+    RowMajor layout = row_major(tensor);
+    Region pieces = region_ascending(region);
+    const char *place = elements_text(arena, &layout, &pieces,
+                                      elements_touched(&layout, extent.start, extent.end - extent.start));
+    return is_whole_elements(&layout, (pieces.base - tensor->address) | pieces.length)
+               ? place
+               : say(arena, "%s (not whole elements)", place);
 }
 
 const char *run_tensor_place(Arena *arena, const Run *run, const Region *region) {
@@ -175,12 +176,8 @@ const char *run_tensor_place(Arena *arena, const Run *run, const Region *region)
     RowMajor layout = row_major(tensor);
     if (extent.start < tensor->address)
         return before_start(arena, &layout, extent.start);
-    Region pieces = ascending(region);
-    ElementSpan span = elements_touched(&layout, extent.start, extent.end - extent.start);
-    const char *place = elements_text(arena, &layout, &pieces, span);
-    if (!is_whole_elements(&layout, (pieces.base - tensor->address) | pieces.length))
-        place = say(arena, "%s (not whole elements)", place);
-    return with_overrun(arena, &layout, place, span);
+    return with_overrun(arena, &layout, tensor_elements_text(arena, tensor, region),
+                        elements_touched(&layout, extent.start, extent.end - extent.start));
 }
 
 const char *op_tensor_place(Arena *arena, const Run *run, const Op *op) {

@@ -7,6 +7,8 @@
 
 // "y[3, 0:2048]"; NULL unless it lies in a tensor that is known.
 const char *run_tensor_place(Arena *arena, const Run *run, const Region *region);
+// The same, of a region that starts at or after the tensor, with no remark on where that ends.
+const char *tensor_elements_text(Arena *arena, const Tensor *tensor, const Region *region);
 // The same, of what an operation touches in global memory.
 const char *op_tensor_place(Arena *arena, const Run *run, const Op *op);
 // The same, or else where it starts: "y+0x3000", or the plain address.

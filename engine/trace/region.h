@@ -26,6 +26,8 @@ typedef LIST(Extent) Extents;
 
 // Sorts them, and joins those that touch.
 void extents_merge(Arena *arena, Extents *extents);
+// Of those that are sorted and apart; their count if none does.
+size_t extents_first_ending_after(Extents extents, uint64_t address);
 // How many bytes lie in at least one. Sorts them.
 uint64_t extents_covered(Arena *arena, Extents extents);
 
@@ -35,6 +37,12 @@ uint64_t region_pieces(const Region *region);
 uint64_t region_piece(const Region *region, uint64_t index);
 // The same bytes in fewer pieces: those that touch or repeat each other are joined.
 Region region_merged(Region region);
+// The same bytes from the lowest up, in as few pieces as can be, with the shortest stride first.
+Region region_ascending(const Region *region);
+// The index of the last piece that holds the byte, or NO_PIECE.
+uint64_t region_piece_at(const Region *region, uint64_t address);
+
+#define NO_PIECE UINT64_MAX
 
 // One exact piece, with the alignment that its memory asks of pipes.
 static inline Region region_read(Space space, uint64_t address, uint64_t length) {

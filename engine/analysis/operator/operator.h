@@ -4,8 +4,6 @@
 #include "analysis/operator/package.h"
 #include "run/launch.h"
 
-typedef enum { SHAPE_GIVEN, SHAPE_INFERRED, SHAPE_ASSUMED } ShapeSource;
-
 typedef LIST(ShapeSource) ShapeSources;
 
 typedef struct OperatorRun {

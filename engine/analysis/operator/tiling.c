@@ -4,6 +4,7 @@
 #include "base/i18n.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { RUNTIME_ALIGNMENT = 8 };
 
@@ -54,7 +55,8 @@ static void shape_outputs(Arena *arena, OperatorRun *run) {
     for (size_t i = 0; i < outputs.count; i++) {
         if (run->output_sources.items[i] == SHAPE_GIVEN)
             continue;
-        run->output_sources.items[i] = is_inferred ? SHAPE_INFERRED : SHAPE_ASSUMED;
+        run->call.outputs.items[i].tensor.shape_source = run->output_sources.items[i] =
+            is_inferred ? SHAPE_INFERRED : SHAPE_ASSUMED;
         if (is_inferred)
             outputs.items[i].tensor.shape = inferred[i];
     }
@@ -137,13 +139,32 @@ static void send_as_the_runtime_does(Arena *arena, OperatorRun *run) {
     run->sent = (Bytes){cramped.data.data, MIN(cramped.data.size, (size_t)room)};
 }
 
+// Whether the answer is the same for outputs of another shape.
+static bool ignores_output_shapes(Arena *arena, const OperatorRun *run) {
+    Arena *scratch = arena_new(arena);
+    HostCall call = run->call;
+    call.outputs.items = arena_copy(scratch, call.outputs.items, call.outputs.count * sizeof(HostTensor));
+    LIST_EACH (output, call.outputs)
+        if (output->tensor.shape_source == SHAPE_ASSUMED)
+            output->tensor.shape = (Shape){3, {3, 5, 7}};
+    HostTiling other = host_tile(scratch, run->library, &call);
+    Bytes data = run->tiling.data;
+    bool is_same = tiling_has_answer(&other) && other.key == run->tiling.key &&
+                   other.blocks == run->tiling.blocks && other.data.size == data.size &&
+                   (!data.size || memcmp(other.data.data, data.data, data.size) == 0);
+    arena_free(scratch);
+    return is_same;
+}
+
 void operator_tile(Arena *arena, OperatorRun *run) {
     if (count_assumed(run->input_sources))
         tile_plausibly(arena, run);
     else
         tile_with(arena, run, NULL, FOLLOW_WHOLLY);
     note_assumed_shapes(arena, run, run->call.inputs, run->input_sources);
-    note_assumed_shapes(arena, run, run->call.outputs, run->output_sources);
+    // An output's shape then bears on its own bounds and coverage alone, whose findings say so.
+    if (count_assumed(run->output_sources) && !ignores_output_shapes(arena, run))
+        note_assumed_shapes(arena, run, run->call.outputs, run->output_sources);
     LIST_EACH (name, run->assumed_attributes)
         LIST_ADD(arena, run->assumptions,
                  format_string(arena, "%s = %s", *name,

@@ -1,7 +1,7 @@
 // Signals that have been sent and not yet taken, for the order walk. Each carries the sender's clock.
 #pragma once
 
-#include "explain/order.h"
+#include "check/order.h"
 
 typedef struct {
     VectorClock clock;

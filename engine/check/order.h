@@ -17,6 +17,8 @@ typedef struct {
 typedef LIST(Block) Blocks;
 
 Block block_of_trace(const Run *run, uint32_t trace);
+// The same for blocks whose traces are alike.
+uint64_t block_behaviour(const Run *run, Block block);
 // One block for each set of blocks whose traces are alike.
 Blocks distinct_blocks(Arena *arena, const Run *run);
 
@@ -60,6 +62,28 @@ static inline const Op *place_op(const Run *run, Place place) {
     return &run->ops.items[run->traces.items[place.trace].ops.items[place.position]];
 }
 
+// With MARK_ASSUMED and MARK_DATA, what a finding may rest on.
+enum { MARK_INEXACT = 4 };
+
+// What the way to a place rests on, and that with what its operands rest on.
+static inline uint8_t path_marks(const Run *run, Place place) {
+    const Trace *trace = &run->traces.items[place.trace];
+    return (place.position >= trace->first_after_assumed ? MARK_ASSUMED : 0) |
+           (place.position >= trace->first_after_data ? MARK_DATA : 0);
+}
+
+static inline uint8_t place_marks(const Run *run, Place place) {
+    const Op *op = place_op(run, place);
+    return path_marks(run, place) | op->address_marks | op->shape_marks;
+}
+
+static inline Pipe place_pipe(const Run *run, Place place) {
+    return track_pipe(track_of(0, operation_pipe(run_instruction(run, place_op(run, place)))));
+}
+
+// So many operations of one pipe may overlap. The vendor's sanitizer looks as far back.
+enum { OPERATIONS_IN_FLIGHT = 16 };
+
 typedef struct {
     Place place;
     const Op *op;
@@ -90,6 +114,13 @@ bool order_walk(Arena *arena, const Run *run, Block block, const Edit *const *ed
 
 static inline bool uses_unit_flag(const Instruction *instruction, const Op *op) {
     return op_unit_flag(instruction, op) >= 2;
+}
+
+// What the order of this and all later steps rests on.
+static inline uint8_t step_order_marks(const Step *step) {
+    if (step->instruction->operation == OP_OPAQUE) // it might be a wait that we do not know
+        return MARK_INEXACT;
+    return operation_has(step->instruction->operation, IS_NUMBERED) ? step->op->shape_marks : 0;
 }
 
 static inline SyncOp step_sync(const Step *step) {

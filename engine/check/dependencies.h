@@ -3,7 +3,7 @@
 // last read by each pipe since then, and on that write.
 #pragma once
 
-#include "explain/order.h"
+#include "check/order.h"
 #include "trace/footprint.h"
 
 typedef enum { READ_AFTER_WRITE, WRITE_AFTER_READ, WRITE_AFTER_WRITE } Hazard;

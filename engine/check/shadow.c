@@ -1,4 +1,4 @@
-#include "explain/shadow.h"
+#include "check/shadow.h"
 
 #include <string.h>
 

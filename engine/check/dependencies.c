@@ -1,6 +1,6 @@
-#include "explain/dependencies.h"
+#include "check/dependencies.h"
 
-#include "explain/shadow.h"
+#include "check/shadow.h"
 #include "trace/places.h"
 
 // A larger region is followed as its extent on chip, and not at all in global memory.

@@ -1,4 +1,4 @@
-#include "explain/signals.h"
+#include "check/signals.h"
 
 #include <string.h>
 

@@ -1,56 +1,37 @@
-#include "explain/outputs.h"
+#include "check/outputs.h"
 
-#include "base/text.h"
-#include "trace/decoded_op.h"
+#include "check/touches.h"
 #include "trace/places.h"
 
 #include <string.h>
 
-enum { MAX_RANGES = 1 << 23, MAX_PIECES = 1 << 27 };
-
-#define ADDRESS_MASK (((uint64_t)1 << 48) - 1)
+enum { MAX_RANGES = 1 << 22 };
 
 typedef struct {
-    Extents ranges; // sorted and apart, once it is complete
-    uint64_t pieces;
+    Arena *arena;
+    Extents ranges; // sorted and apart
     bool is_known;
 } Written;
 
-static bool is_workspace(const Tensor *buffer) {
-    return buffer &&
-           (buffer->role ? buffer->role == ROLE_WORKSPACE : word_in(buffer->name, "workspace") != NULL);
-}
-
-static void add_region(Arena *arena, Written *written, Region region) {
-    region = region_merged(region_merged(region));
-    uint64_t pieces = region_pieces(&region);
-    written->is_known &= pieces <= MAX_PIECES - written->pieces;
-    for (uint64_t i = 0; i < pieces && written->is_known; i++, written->pieces++) {
-        uint64_t start = region_piece(&region, i) & ADDRESS_MASK;
-        if (written->ranges.count && LIST_LAST(written->ranges).end == start)
-            LIST_LAST(written->ranges).end += region.length;
-        else
-            LIST_ADD(arena, written->ranges, (Extent){start, start + region.length});
-        if (written->ranges.count == MAX_RANGES) {
-            extents_merge(arena, &written->ranges);
-            written->is_known = written->ranges.count < MAX_RANGES / 2;
-        }
-    }
+static uint64_t add_range(void *user, Extent range, Covering *coverings, size_t count) {
+    (void)coverings, (void)count;
+    Written *written = user;
+    if (written->ranges.count && LIST_LAST(written->ranges).end == range.start)
+        LIST_LAST(written->ranges).end = range.end;
+    else
+        LIST_ADD(written->arena, written->ranges, range);
+    return written->ranges.count > MAX_RANGES ? LIMIT_SWEEP_EFFORT : 0;
 }
 
 static Written written_by(Arena *arena, const Run *run) {
-    Written written = {.is_known = true};
-    LIST_EACH (op, run->ops) {
-        DecodedOp decoded;
-        op_decode(run, op, &decoded);
-        Region region = decoded.kind == DECODED_COPY     ? decoded.copy.to
-                        : decoded.kind == DECODED_ACCESS ? region_accessed(decoded.access)
-                                                         : (Region){0};
-        if (region.space == SPACE_GM && region.writes && region.length &&
-            !is_workspace(run_buffer_at(run, region.base)))
-            add_region(arena, &written, region);
-    }
-    extents_merge(arena, &written.ranges);
+    Arena *scratch = arena_new(arena);
+    uint8_t *wanted = NEW_ARRAY(scratch, uint8_t, run->buffers.count);
+    for (size_t i = 0; i < run->buffers.count; i++)
+        wanted[i] = tensor_is_workspace(&run->buffers.items[i]) ? 0 : WANTS_WRITES | WANTS_GUESSED;
+    Touches touches = touches_collect(scratch, run, wanted);
+    Written written = {arena};
+    written.is_known = touches_sweep(scratch, &touches, LIMIT_SWEEP_EFFORT, add_range, &written);
+    arena_free(scratch);
     return written;
 }
 
@@ -66,22 +47,10 @@ static const Tensor *counterpart(const Run *old, const Run *new, const Tensor *b
     return named ? named : placed && !buffer_named(old, placed->name) ? placed : NULL;
 }
 
-static size_t first_ending_after(Extents ranges, uint64_t address) {
-    size_t low = 0, high = ranges.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (ranges.items[middle].end <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 // The part of `range` that `written` lacks: its size, and its first address.
 static UnwrittenOutput missing_from(Extents written, Extent range) {
     UnwrittenOutput missing = {.bytes = range.end - range.start, .first_offset = range.start};
-    for (size_t i = first_ending_after(written, range.start);
+    for (size_t i = extents_first_ending_after(written, range.start);
          i < written.count && written.items[i].start < range.end; i++) {
         missing.bytes -= MIN(written.items[i].end, range.end) - MAX(written.items[i].start, range.start);
         if (written.items[i].start <= missing.first_offset)
@@ -96,7 +65,8 @@ static UnwrittenOutput unwritten_part(const Run *old, const Run *new, Extents wr
     uint64_t old_base = buffer ? buffer->address : 0, base = other ? other->address : old_base;
     range = (Extent){range.start - old_base + base, range.end - old_base + base};
     UnwrittenOutput missing = missing_from(buffer && !other ? (Extents){0} : written, range);
-    return (UnwrittenOutput){buffer ? buffer->name : "GM", is_workspace(other) ? 0 : missing.bytes,
+    return (UnwrittenOutput){buffer ? buffer->name : "GM",
+                             other && tensor_is_workspace(other) ? 0 : missing.bytes,
                              missing.first_offset - base};
 }
 

@@ -1,5 +1,5 @@
 #include "base/inlining.h"
-#include "explain/signals.h"
+#include "check/signals.h"
 #include "trace/cross_core.h"
 
 #include <string.h>
@@ -93,7 +93,7 @@ static uint64_t flag_key(const Core *core, const Step *step) {
                       track_of(core->index, (Pipe)step->instruction->variant), step_sync(step).number);
 }
 
-// Other blocks are not followed.
+// What passes through other blocks is for chip_order.c.
 static void set_cross_core(Walk *walk, const Core *core, const Step *step) {
     bool crosses_kinds = step_sync(step).mode == CROSS_OTHER_KIND;
     for (uint32_t to = 0; to < walk->block.count; to++)
@@ -203,7 +203,8 @@ static bool synchronise(Walk *walk, Core *core, Step *step, uint32_t releases) {
     case OP_SET_IN_GROUP: send(walk, step, group_key(core, step, true)); return true;
     case OP_WAIT_IN_GROUP: return take(walk, step, group_key(core, step, false), REASON_CROSS_CORE);
     default:
-        return (core->trace->handovers.count == 0 || receive_messages(walk, core, step)) &&
+        return (core->trace->handovers.count == 0 || !walk->run->polls[step->op->code_index] ||
+                receive_messages(walk, core, step)) &&
                pass_lock(walk, core, step, releases);
     }
 }

@@ -1,0 +1,95 @@
+#include "findings/duplicate_work.h"
+
+#include "findings/tensors.h"
+
+// Less is a last tile that is moved back to stay whole, or a total that every core stores.
+static const double LEAST_SHARE = 0.1;
+
+void repetition_add(Repetition *repetition, const Conflict *conflict, bool is_harmless, uint8_t marks) {
+    repetition->has_race |= !is_harmless;
+    if (!is_harmless || conflict->hazard != WRITE_AFTER_WRITE)
+        return;
+    repetition->bytes += conflict->bytes;
+    repetition->count += conflict->count;
+    repetition->marks |= marks;
+    if (!repetition->largest || conflict->bytes > repetition->largest->bytes)
+        repetition->largest = conflict;
+}
+
+// Of what one core moves to and from tensors, the share that another moves too.
+static double shared_traffic(Checks *checks, uint32_t repeater, uint32_t other) {
+    const Run *run = checks->run;
+    Arena *arena = arena_new(checks->scratch);
+    Map moved = {0};
+    double shared = 0, all = 0;
+    for (unsigned pass = 0; pass < 2; pass++) {
+        LIST_EACH (index, run->traces.items[pass ? repeater : other].ops) {
+            Region region;
+            const Tensor *buffer = op_global_region(run, &run->ops.items[*index], &region)
+                                       ? run_buffer_near(run, region.base)
+                                       : NULL;
+            if (!buffer || tensor_is_workspace(buffer))
+                continue;
+            double bytes = (double)region.length * (double)region_pieces(&region);
+            if (pass == 0)
+                map_put(arena, &moved, region.base, 0);
+            all += pass ? bytes : 0;
+            shared += pass && map_get(&moved, region.base) != NONE ? bytes : 0;
+        }
+    }
+    arena_free(arena);
+    return all > 0 ? shared / all : 0;
+}
+
+static const char *remedy_for(Arena *arena, const Conflict *conflict) {
+    return conflict->relation == SAME_BLOCK
+               ? say(arena, "Split the block's work between its two vector cores by GetSubBlockIdx, or let "
+                            "the second return at once.")
+               : say(arena, "Give each core a share of its own. On the vector cores of a mixed kernel "
+                            "GetBlockIdx counts to twice GetBlockNum, so stride by that.");
+}
+
+static void report(Checks *checks, size_t buffer, const Repetition *repetition, double share) {
+    Arena *arena = checks->arena;
+    const Meeting *meeting = repetition->largest->samples;
+    const Timing *timing = checks->model->timing;
+    double needed = (double)checks->global->coverage[buffer].written_bytes;
+    Extent range = {meeting->address, meeting->address + meeting->first_bytes};
+    FindingBuilder *builder = finding_warning(
+        checks, "duplicate-work", repetition->marks,
+        say(arena,
+            "%s computes %s again, as %s does. The cores write %s %.2f times over, which costs up to %.0f%% "
+            "of the time, or %s cycles.",
+            place_text(checks, meeting->later), range_text(checks, range),
+            trace_name(arena, checks->run, &checks->run->traces.items[meeting->earlier.trace]),
+            checks->run->buffers.items[buffer].name, 1 + (double)repetition->bytes / needed, 100 * share,
+            grouped(arena, (uint64_t)(share * (timing ? timing->schedule->cycles : 0)))),
+        remedy_for(arena, repetition->largest));
+    builder->finding.count = repetition->count;
+    finding_set_tensor(checks, builder, range);
+    finding_add_place(checks, builder, meeting->later);
+    finding_add_place(checks, builder, meeting->earlier);
+}
+
+// One finding, for the buffer with the most.
+void report_duplicate_work(Checks *checks, const Repetition *repetitions) {
+    const Run *run = checks->run;
+    const Repetition *worst = NULL;
+    double again = 0, needed = 0;
+    for (size_t i = 0; i < run->buffers.count; i++) {
+        const Repetition *repetition = &repetitions[i];
+        if (tensor_is_workspace(&run->buffers.items[i]))
+            continue;
+        needed += (double)checks->global->coverage[i].written_bytes;
+        if (!repetition->largest || repetition->has_race || !checks->global->coverage[i].written_bytes)
+            continue;
+        again += (double)repetition->bytes;
+        worst = !worst || repetition->bytes > worst->bytes ? repetition : worst;
+    }
+    if (!worst || again / (again + needed) < LEAST_SHARE)
+        return;
+    const Meeting *meeting = worst->largest->samples;
+    double share = shared_traffic(checks, meeting->later.trace, meeting->earlier.trace);
+    if (share >= LEAST_SHARE)
+        report(checks, (size_t)(worst - repetitions), worst, MIN(share, again / (again + needed)));
+}
