@@ -47,9 +47,11 @@ typedef struct Analysis {
     Strings incomplete; // why it was not checked in full; if there is any reason, no gate passes it
 
     // What the stages found. Each is NULL until its stage has run, and where that does not apply.
+    const struct KernelData *data;
     const struct OperatorRun *operator_run;
     const struct KernelModel *kernel;
     struct LaunchOrigin *launch_origin;
+    const struct CheckedResults *results;
     const struct KernelChecks *checks;
     const struct SourceLines *source_lines;
     const struct TaskModel *tasks;

@@ -3,7 +3,10 @@
 #include "base/encoding.h"
 #include "base/failure.h"
 #include "base/limits.h"
+#include "base/i18n.h"
 #include "base/text.h"
+#include "tensor/array.h"
+#include "tensor/typed_shape.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -54,7 +57,7 @@ static int container_depth(const Input *input) {
 static void read_input(void *argument) {
     Reading *reading = argument;
     Input *input = reading->input;
-    const Format *format = recognise(input);
+    const Format *format = input_is(input, "array") ? NULL : recognise(input);
     if (format && format->read)
         input->parsed = format->read(input->arena, input);
     if (format && format->unpack) {
@@ -63,6 +66,27 @@ static void read_input(void *argument) {
                     input->path, LIMIT_CONTAINER_DEPTH);
         format->unpack(input->arena, input, &reading->members);
     }
+}
+
+// Elements are neither decoded as text nor told by their content.
+static void read_array(Input *input, const ArrayFile *file) {
+    Arena *arena = input->arena;
+    if (!file->is_borrowed)
+        input->bytes.data = arena_copy(arena, input->bytes.data, input->bytes.size);
+    input->kind = "array";
+    if (!file->dtype && !file->shape) {
+        input->parsed = array_of_file(arena, input->path, input->bytes);
+        return;
+    }
+    if (!file->dtype || !file->shape)
+        fail(arena, "%s needs both a dtype and a shape, or neither", input->path);
+    Array array = {{input->path, shape_from_text(arena, input->path, file->shape),
+                    type_require(arena, input->path, file->dtype)},
+                   input->bytes};
+    if (tensor_byte_count(&array.tensor) != array.bytes.size)
+        fail(arena, "%s has %s bytes, which does not fit %s:%s", input->path, grouped(arena, array.bytes.size),
+             type_numpy_name(array.tensor.type), shape_text(arena, &array.tensor.shape));
+    input->parsed = arena_copy(arena, &array, sizeof array);
 }
 
 static Input *new_input(Arena *arena, InputFile file, const Input *container) {
@@ -77,6 +101,10 @@ static Input *new_input(Arena *arena, InputFile file, const Input *container) {
         container ? format_string(arena, "%s/%s", container->path, path) : arena_string(arena, path);
     input->name = base_name(input->path);
     input->bytes = file.bytes;
+    if (file.array) {
+        read_array(input, file.array);
+        return input;
+    }
     input->bytes.data = (const uint8_t *)bytes_as_string(arena, file.bytes);
     input->encoding = file.encoding ? arena_string(arena, file.encoding) : NULL;
     input->has_undecoded_name = !file.encoding && !text_is_utf8(file.path);

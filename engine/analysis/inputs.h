@@ -33,7 +33,14 @@ typedef struct {
     const char *path;
     Bytes bytes;
     const char *encoding; // of its text, and of its name unless a container decoded that; NULL for UTF-8
+    const struct ArrayFile *array; // NULL for any other file
 } InputFile;
+
+// Its `parsed` is an Array (tensor/array.h), and its kind "array".
+typedef struct ArrayFile {
+    const char *dtype, *shape; // both NULL for the bytes of a file
+    bool is_borrowed;
+} ArrayFile;
 
 typedef LIST(InputFile) InputFiles;
 

@@ -40,6 +40,15 @@ static const JsonMember SHAPES_MEMBERS[] = {{"inputs", NULL, JSON_ANY_MEMBERS},
                                             {"attrs", NULL, JSON_ANY_MEMBERS},
                                             {0}};
 
+static const JsonMember DATA_MEMBERS[] = {{"inputs", "input", JSON_ANY_MEMBERS},
+                                          {"outputs", "output", JSON_ANY_MEMBERS},
+                                          {"expect", "expected golden", JSON_ANY_MEMBERS},
+                                          {"seed"},
+                                          {"rtol"},
+                                          {"atol"},
+                                          {"saturate"},
+                                          {0}};
+
 const JsonMember SETUP_MEMBERS[] = {
     {"subject"},
     {"kernel"},
@@ -47,6 +56,7 @@ const JsonMember SETUP_MEMBERS[] = {
     {"launch", "args arguments"},
     {"launch_name"},
     {"shapes", "inputs outputs attrs", SHAPES_MEMBERS},
+    {"data", "expect seed rtol atol", DATA_MEMBERS},
     {"edits", "blocks block_dim l2 busy_cores values set tiling struct matmul branches tensors",
      EDITS_MEMBERS},
     {"constants", NULL, JSON_ANY_MEMBERS},

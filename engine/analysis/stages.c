@@ -1,10 +1,11 @@
 #include "analysis/analysis.h"
 
-extern const Stage host_stage, overlay_stage, profile_stage, replay_stage, findings_stage, breakdown_stage,
+extern const Stage data_stage, values_stage, host_stage, overlay_stage, profile_stage, replay_stage, findings_stage, breakdown_stage,
     source_lines_stage, roofline_stage, buffers_stage, kernel_graphs_stage;
 
 // Each may use what those before it found, and adds to the report after them.
 const Stage *const STAGES[] = {
+    &data_stage,
     // The subject's own source makes its model.
     &fusion_source,
     &operator_source, // which hands over to the next
@@ -17,6 +18,7 @@ const Stage *const STAGES[] = {
     &profile_stage,
     &replay_stage,
     // What is wrong, and where the time goes.
+    &values_stage,
     &findings_stage,
     &breakdown_stage,
     &source_lines_stage,

@@ -48,6 +48,10 @@ void *request_add_column(Request *request, const char *name, ColumnType type, si
     return data;
 }
 
+void request_lend_bytes(Request *request, const char *name, Bytes bytes) {
+    LIST_ADD(request->arena, request->columns, (Column){name, COLUMN_U8, bytes.size, bytes.data});
+}
+
 const void *pipescope_column(const Pipescope *session, size_t index, size_t *bytes) {
     *bytes = 0;
     if (index >= session->request.columns.count)
@@ -157,6 +161,12 @@ const char *pipescope_add_file(Pipescope *session, const char *path, const void 
 const char *pipescope_add_encoded_file(Pipescope *session, const char *path, const void *bytes, size_t size,
                                        const char *encoding) {
     return answer((Call){.session = session, .file = &(InputFile){path, {bytes, size}, encoding}});
+}
+
+const char *pipescope_add_array(Pipescope *session, const char *path, const char *dtype, const char *shape,
+                                const void *bytes, size_t size, int borrows) {
+    ArrayFile array = {dtype, shape, borrows};
+    return answer((Call){.session = session, .file = &(InputFile){path, {bytes, size}, .array = &array}});
 }
 
 const char *pipescope_request(Pipescope *session, const char *json) {

@@ -11,7 +11,7 @@ typedef struct {
     const char *name;
     ColumnType type;
     size_t count;
-    void *data;
+    const void *data;
 } Column;
 
 typedef struct {
@@ -64,3 +64,5 @@ Analysis *request_analysis(Request *request, const char *key);
 const Schedule *request_schedule(Request *request, const Analysis *analysis);
 // Bulk numbers for the answer, zeroed. They cross as typed arrays if the request has "columns": "binary".
 void *request_add_column(Request *request, const char *name, ColumnType type, size_t count);
+// A column of bytes that are not copied, and so must last until the next call.
+void request_lend_bytes(Request *request, const char *name, Bytes bytes);

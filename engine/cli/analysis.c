@@ -27,9 +27,12 @@ static Json request_for(Cli *cli, const Review *review, ReviewSide side, Strings
                         const char *analysis_id) {
     Json request = cli_new_request(cli, "analyze");
     json_add_string(request, "analysis", analysis_id);
-    add_files(cli, review, side, paths, json_add_array(request, "files"));
+    Json ids = json_add_array(request, "files");
+    add_files(cli, review, side, paths, ids);
     Json setup = json_add_object(request, "setup");
     cli_add_setup(cli, setup);
+    LIST_EACH (id, cli->array_ids)
+        json_add_integer(ids, NULL, *id);
     if (review)
         cli_add_review_setup(cli, review, side, setup);
     return request;
@@ -73,7 +76,7 @@ static void tell_of_other_subjects(Cli *cli, const cJSON *analyze, const cJSON *
     const cJSON *chosen = json_get(report, "subject");
     const char *kind = cli_string(cli, chosen, "kind"), *file = json_get(chosen, "file")->valuestring;
     bool is_only_file =
-        cJSON_GetArraySize(files) == 1 && strcmp(file, cli_shown_path(cli, cli->operands.items[0])) == 0;
+        (size_t)cJSON_GetArraySize(files) == 1 + cli->array_ids.count && strcmp(file, cli_shown_path(cli, cli->operands.items[0])) == 0;
     if (is_only_file || same_word(kind, "measured"))
         return;
     Json request = cli_new_request(cli, "files");

@@ -36,6 +36,8 @@ typedef struct {
     LIST(FileIdentity) inputs; // none of which may be written over
     Strings passed_over;       // why, for each file in a folder that cannot be read
     size_t launch_files;       // among those that were added
+    Strings array_paths; // that were added to the session, and their ids
+    Indexes array_ids;
     bool fails_gate;
     bool shows_progress;
     double next_progress_seconds;
@@ -54,6 +56,7 @@ struct Command {
 typedef struct {
     int order;                                    // lowest first; the verdict is 10, notes are 90
     void (*print)(Cli *cli, const cJSON *report); // prints nothing if the report lacks its part
+    bool is_essential;                            // `run` prints it too
 } ReportSection;
 
 extern const Command *const COMMANDS[];
@@ -61,6 +64,7 @@ extern const ReportSection *const SECTIONS[];
 
 // Every section, in order.
 void cli_print_report(Cli *cli, const cJSON *report);
+void cli_print_sections(Cli *cli, const cJSON *report, bool only_essential);
 
 void cli_read_arguments(Cli *cli, int count, char **arguments);
 void cli_print_help(const Command *command);
@@ -80,6 +84,7 @@ const cJSON *cli_read_json(Cli *cli, const char *path);
 void cli_check_output(Cli *cli, const char *path);
 // "-" and NULL are standard output.
 void cli_write_file(Cli *cli, const char *path, Bytes bytes);
+void cli_write_parts(Cli *cli, const char *path, Bytes first, Bytes second);
 void cli_write_text(Cli *cli, const char *path, const char *text);
 void cli_write_json(Cli *cli, const char *path, const cJSON *json);
 void cli_protect_input(Cli *cli, const char *path);

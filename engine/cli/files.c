@@ -29,7 +29,7 @@ static Bytes read_bytes_of(Arena *arena, const char *path, size_t expected, size
     FILE *file = is_standard_stream(path) ? stdin : (*opened = fopen(path, "rb"));
     if (!file)
         fail(arena, "%s: %s", path, strerror(errno));
-    Text text = text_new(arena);
+    Text text = {arena, arena_alloc_dense(arena, expected + BUFSIZ), .capacity = expected + BUFSIZ};
     do {
         LIST_RESERVE(arena, text, MAX(expected, text.count) + BUFSIZ);
         text.count += fread(text.items + text.count, 1, text.capacity - text.count - 1, file);
@@ -106,13 +106,21 @@ void cli_check_output(Cli *cli, const char *path) {
                  "%s is one of this command's inputs, and was left as it is. Write to another file", path);
 }
 
+static bool write_all(FILE *file, Bytes bytes) {
+    return bytes.size == 0 || fwrite(bytes.data, 1, bytes.size, file) == bytes.size;
+}
+
 void cli_write_file(Cli *cli, const char *path, Bytes bytes) {
+    cli_write_parts(cli, path, bytes, (Bytes){0});
+}
+
+void cli_write_parts(Cli *cli, const char *path, Bytes first, Bytes second) {
     cli_check_output(cli, path);
     path = path ? path : "-";
     FILE *file = is_standard_stream(path) ? stdout : fopen(path, "wb");
     if (!file)
         fail(cli->arena, "%s: %s", path, strerror(errno));
-    bool written = bytes.size == 0 || fwrite(bytes.data, 1, bytes.size, file) == bytes.size;
+    bool written = write_all(file, first) && write_all(file, second);
     if ((file != stdout && fclose(file) != 0) || !written)
         fail(cli->arena, "%s: %s", path, strerror(errno));
 }

@@ -29,6 +29,12 @@ const char *pipescope_add_file(Pipescope *session, const char *path, const void 
 const char *pipescope_add_encoded_file(Pipescope *session, const char *path, const void *bytes, size_t size,
                                        const char *encoding);
 
+// A tensor, which the setup's "data" names by `path` (docs/values.md). Its elements are little-endian and in
+// C order, of a `dtype` such as "float16" and a `shape` such as "8x2048". With both NULL, the bytes are a .npy
+// file's, or raw. If `borrows` is not 0 they are not copied, and must stay until the file is removed.
+const char *pipescope_add_array(Pipescope *session, const char *path, const char *dtype, const char *shape,
+                                const void *bytes, size_t size, int borrows);
+
 const char *pipescope_request(Pipescope *session, const char *json);
 
 // The data of the last answer's column whose "index" is given, or NULL. Little-endian, and aligned.

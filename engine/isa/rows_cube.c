@@ -19,7 +19,7 @@ static const Field FILTER_TYPE = SUFFIX("type", ROLE_NONE, AT(24, 22), CHOICES(8
 
 const Row CUBE_A2_ROWS[] = {
     {0xee000000, 0xf0000000, "MMAD", OP_MMAD, PIPE_CUBE, {&TYPE, DNMT}, {&SUM}},
-    {0xee000000, 0xfa000000, "MMAD_SP", OP_MMAD, PIPE_CUBE, {&TYPE, DNMT}, {&SUM}, REPORTED},
+    {0xee000000, 0xfa000000, "MMAD_SP", OP_MMAD, PIPE_CUBE, {&TYPE, DNMT}, {&SUM}, REPORTED, .variant = 1},
     {0},
 };
 

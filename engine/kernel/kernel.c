@@ -129,7 +129,8 @@ static void settle_outcome(KernelModel *model) {
 
 static Run *execute(Arena *arena, const KernelModel *model, uint64_t instruction_limit) {
     return run_launch(arena, model->program, model->kernel, model->chip, model->launch,
-                      &(RunOptions){.instruction_limit = instruction_limit, .is_for_verdict = true});
+                      &(RunOptions){.instruction_limit = instruction_limit, .is_for_verdict = true,
+ .values = model->data ? &model->data->options : NULL});
 }
 
 // Timing all of a launch that does not end would triple the wait, and tell no more than its start does.
@@ -183,6 +184,11 @@ KernelModel *kernel_model(Arena *arena, const KernelFile *file, const KernelRequ
         arguments_complete(arena, model->program, model->kernel, model->chip, given, request->companion);
     LIST_EACH (assumption, model->launch->assumptions)
         LIST_ADD(arena, model->assumptions, *assumption);
+    if (request->data) {
+        Launch *described = launch_copy(arena, model->launch);
+        model->data = data_bind(arena, request->data, described);
+        model->launch = described;
+    }
     uint64_t usual_limit = given->has_arguments ? LIMIT_INSTRUCTIONS : LIMIT_ASSUMED_INSTRUCTIONS;
     const Run *run = request->instruction_limit ? execute(arena, model, request->instruction_limit)
                                                 : execute_or_give_up(arena, model, usual_limit);

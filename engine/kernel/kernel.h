@@ -3,6 +3,7 @@
 
 #include "elf/companion.h"
 #include "isa/assemble.h"
+#include "kernel/data.h"
 #include "run/launch.h"
 #include "timing/timing.h"
 
@@ -11,6 +12,7 @@ typedef struct KernelModel {
     const Program *program;
     const Kernel *kernel;
     const Launch *launch; // complete: whatever was not given is chosen and listed as assumed
+    const BoundData *data; // NULL unless it ran with values
     const Chip *chip;
     const Run *run; // NULL when the chip's code cannot be timed; `not_run` then says why
     const char *not_run;
@@ -36,6 +38,7 @@ typedef struct {
     uint64_t instruction_limit;
     bool totals_only; // keep no events
     const Companion *companion;
+    const KernelData *data; // to compute values
 } KernelRequest;
 
 KernelModel *kernel_model(Arena *arena, const KernelFile *file, const KernelRequest *request);

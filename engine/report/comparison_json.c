@@ -2,6 +2,7 @@
 
 #include "base/i18n.h"
 #include "report/findings_json.h"
+#include "report/values_json.h"
 
 #include <math.h>
 #include <string.h>
@@ -155,6 +156,14 @@ static void add_cautions(const Compared sides[VERSION_COUNT], Json cautions) {
                         say(arena, "The two times have different bases, such as measured and modelled."));
 }
 
+static void add_values(const Objections *objections, Json comparison) {
+    Json values = json_add_object(comparison, "values");
+    json_add_bool(values, "are_same", objections->sameness);
+    Json tensors = json_add_array(values, "tensors");
+    LIST_EACH (check, objections->results)
+        result_check_to_json(check, json_add_object(tensors, NULL));
+}
+
 void comparison_to_json(Compared sides[VERSION_COUNT], Json comparison) {
     Arena *arena = comparison.arena;
     const char *basis = comparison_choose_basis(arena, sides);
@@ -167,7 +176,10 @@ void comparison_to_json(Compared sides[VERSION_COUNT], Json comparison) {
     json_add_strings(comparison, "regressions", objections.regressions);
     json_add_strings(comparison, "doubts", objections.doubts);
     Json reasons = json_add_array(comparison, "reasons");
+    json_add_string(reasons, NULL, objections.sameness);
     json_add_string(reasons, NULL, basis);
+    if (objections.results.count)
+        add_values(&objections, comparison);
     add_cautions(sides, json_add_array(comparison, "cautions"));
     const Schedule *schedules[] = {sides[BEFORE].schedule, sides[AFTER].schedule};
     Differences pipes = {0}, causes = {0};

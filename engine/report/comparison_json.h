@@ -1,6 +1,7 @@
 // Two analyses side by side (docs/comparing.md).
 #pragma once
 
+#include "kernel/results.h"
 #include "review/code_diff.h"
 
 typedef struct {
@@ -18,6 +19,8 @@ typedef struct {
 typedef struct {
     Strings regressions; // the new one is broken where the old one was not
     Strings doubts;      // whether it is broken or slower cannot be told
+    ResultChecks results; // of the new one against the old, where both computed values
+    const char *sameness; // a sentence, if they compute the same
 } Objections;
 
 // Sets each side's `schedule`, like with like where it can. Returns a sentence that names the basis, or NULL

@@ -2,6 +2,7 @@
 #include "base/i18n.h"
 #include "check/outputs.h"
 #include "report/comparison_json.h"
+#include "report/values_json.h"
 
 #include <string.h>
 
@@ -71,6 +72,30 @@ static void compare_outputs(Arena *arena, const KernelModel *old, const KernelMo
                 "The same code writes more output in fewer cycles, which may be an error of the model."));
 }
 
+static void compare_values(Arena *arena, const KernelModel *old, const KernelModel *new, Objections *objections) {
+    const char *unmatched;
+    uint64_t different = 0, wrong = 0;
+    objections->results = results_against_run(arena, new, old, &unmatched);
+    LIST_EACH (check, objections->results) {
+        different += check->mismatch.different;
+        wrong += check->mismatch.wrong;
+        if (check->mismatch.wrong)
+            LIST_ADD(arena, objections->regressions,
+                     say(arena, "The new one computes other values in %s of the %s elements of %s. At worst, %s.",
+                         grouped(arena, check->mismatch.wrong), grouped(arena, check->mismatch.elements),
+                         check->tensor.name, result_worst_text(arena, check)));
+    }
+    if (unmatched)
+        LIST_ADD(arena, objections->doubts,
+                 say(arena, "The two do not both have %s in one type and size, so its values were not compared.", unmatched));
+    else if (!objections->results.count)
+        LIST_ADD(arena, objections->doubts, say(arena, "Neither writes a tensor, so no values were compared."));
+    else if (!wrong)
+        objections->sameness = different ? say(arena, "On these inputs the two compute the same within the tolerance; %s elements differ in their last bits.",
+                                               grouped(arena, different))
+                                         : say(arena, "On these inputs the two compute the same, bit for bit.");
+}
+
 static void doubt_side(Arena *arena, const Compared *side, const char *name, Objections *objections) {
     if (json_get(json_get(side->report, "run"), "is_lower_bound"))
         LIST_ADD(arena, objections->doubts,
@@ -101,6 +126,8 @@ Objections comparison_objections(Arena *arena, const Compared sides[VERSION_COUN
                          finding->message));
     if (compared_ends(new) && old->kernel && new->kernel && old->kernel->run &&new->kernel->run)
         compare_outputs(arena, old->kernel, new->kernel, &objections);
+    if (compared_ends(new) && kernel_values(old->kernel) && kernel_values(new->kernel))
+        compare_values(arena, old->kernel, new->kernel, &objections);
     doubt_side(arena, old, say(arena, "Old:"), &objections);
     doubt_side(arena, new, say(arena, "New:"), &objections);
     return objections;

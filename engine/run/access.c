@@ -83,30 +83,47 @@ static uint32_t stack_line(uint64_t address) {
     return path_access_number(ACCESS_STACK, (uint32_t)(address % STACK_BYTES / CACHE_LINE_BYTES));
 }
 
+// Of UB or global memory, or with SPACE_NONE of the other stacks.
+static Moved move_sparse(Core *core, const Instruction *instruction, Space space, uint64_t address) {
+    Memory *memory = space == SPACE_GM ? &core->machine->global : space == SPACE_UB ? &core->ub : &core->other_stacks;
+    Moved moved = {0};
+    size_t size = accessed_bytes(instruction);
+    if (is_store(instruction)) {
+        move(core, instruction, moved.bytes, moved.taints);
+        memory_write(memory, address, size, moved.bytes, moved.taints);
+        return moved;
+    }
+    memory_read(memory, address, size, moved.bytes, moved.taints);
+    // Generated epilogues read words of the first stack that nothing wrote, and decide nothing by them.
+    if (space == SPACE_NONE)
+        for (size_t i = 0; i < size; i++)
+            moved.taints[i] = moved.taints[i] == MARK_DATA && !moved.bytes[i] ? 0 : moved.taints[i];
+    else if (core->machine->values)
+        effects_load(core, space, address, moved.bytes, moved.taints, size);
+    move(core, instruction, moved.bytes, moved.taints);
+    return moved;
+}
+
 // What a store wrote.
 typedef struct {
     uint64_t value;
     uint8_t marks;
 } Stored;
 
-static Stored move_sparse(Core *core, const Instruction *instruction, Memory *memory, uint64_t address) {
-    Moved moved = {0};
-    size_t size = accessed_bytes(instruction);
-    if (is_store(instruction)) {
-        move(core, instruction, moved.bytes, moved.taints);
-        memory_write(memory, address, size, moved.bytes, moved.taints);
-        uint64_t halves[2];
-        memcpy(halves, moved.bytes, sizeof halves);
-        return (Stored){halves[1] ? hash_mix(hash_mix(0, halves[0]), halves[1]) : halves[0],
-                        (moved.taints[0] | moved.taints[size - 1]) & TAINT_MARKS};
-    }
-    memory_read(memory, address, size, moved.bytes, moved.taints);
-    // Generated epilogues read words of the first stack that nothing wrote, and decide nothing by them.
-    if (memory == &core->other_stacks)
-        for (size_t i = 0; i < size; i++)
-            moved.taints[i] = moved.taints[i] == MARK_DATA && !moved.bytes[i] ? 0 : moved.taints[i];
-    move(core, instruction, moved.bytes, moved.taints);
-    return (Stored){0};
+static Stored stored_by(const Instruction *instruction, const Moved *moved) {
+    if (!is_store(instruction))
+        return (Stored){0};
+    uint64_t halves[2];
+    memcpy(halves, moved->bytes, sizeof halves);
+    return (Stored){halves[1] ? hash_mix(hash_mix(0, halves[0]), halves[1]) : halves[0],
+                    (moved->taints[0] | moved->taints[accessed_bytes(instruction) - 1]) & TAINT_MARKS};
+}
+
+static void finish_access(Core *core, const Instruction *instruction, Space space, uint64_t address,
+                          const Moved *moved, uint32_t op) {
+    if (core->machine->values)
+        effects_finish_access(core, space, address, is_store(instruction) ? moved->bytes : NULL,
+                              accessed_bytes(instruction), op);
 }
 
 static uint32_t record(Core *core, Space space, uint64_t address, size_t size, uint8_t marks, Stored stored) {
@@ -124,13 +141,15 @@ static uint32_t access_global(Core *core, const Instruction *instruction, uint64
     Machine *machine = core->machine;
     size_t size = accessed_bytes(instruction);
     image_touch(machine, address, address + size);
-    Stored stored = move_sparse(core, instruction, &machine->global, address);
+    Moved moved = move_sparse(core, instruction, SPACE_GM, address);
     uint64_t in_arguments = address - machine->arguments_address, in_image = address - machine->load_address;
+    bool is_recorded = in_arguments >= MAX_ARGUMENT_BYTES && in_image >= machine->image_bytes;
+    uint32_t op = is_recorded ? record(core, SPACE_GM, address, size, marks, stored_by(instruction, &moved)) : NONE;
+    finish_access(core, instruction, SPACE_GM, address, &moved, op);
     if (in_arguments < MAX_ARGUMENT_BYTES)
         return path_access_number(ACCESS_ARGUMENTS, (uint32_t)(in_arguments / CACHE_LINE_BYTES));
     if (in_image < machine->image_bytes)
         return path_access_number(ACCESS_IMAGE, (uint32_t)(in_image / CACHE_LINE_BYTES));
-    uint32_t op = record(core, SPACE_GM, address, size, marks, stored);
     if (is_store(instruction)) {
         machine->run->work.gm_scalar_write_bytes += size;
         messages_note_write(core, address, size);
@@ -145,14 +164,16 @@ static uint32_t access_global(Core *core, const Instruction *instruction, uint64
 static uint32_t access_elsewhere(Core *core, const Instruction *instruction, uint64_t address,
                                  uint8_t marks) {
     if (address >= STACKS && address < GLOBAL_MEMORY) {
-        move_sparse(core, instruction, &core->other_stacks, address);
+        move_sparse(core, instruction, SPACE_NONE, address);
         return stack_line(address);
     }
     if (address >= UB_WINDOW && address < STACKS) {
-        Stored stored = move_sparse(core, instruction, &core->ub, address - UB_WINDOW);
+        Moved moved = move_sparse(core, instruction, SPACE_UB, address - UB_WINDOW);
+        Stored stored = stored_by(instruction, &moved);
         core->trace.stored_hash = hash_mix(core->trace.stored_hash, stored.value);
-        record(core, SPACE_UB, address - UB_WINDOW, accessed_bytes(instruction), marks,
-               (Stored){0, stored.marks});
+        uint32_t op = record(core, SPACE_UB, address - UB_WINDOW, accessed_bytes(instruction), marks,
+                             (Stored){0, stored.marks});
+        finish_access(core, instruction, SPACE_UB, address - UB_WINDOW, &moved, op);
         return ACCESS_OP;
     }
     // A pointer that was read from a tensor has the value 0 here, whatever it would have on a device.

@@ -24,6 +24,7 @@ static void reset(Core *core, Machine *machine) {
 
 void core_start(Core *core, Machine *machine, Trace trace, uint32_t core_id) {
     Run *run = machine->run;
+    CoreValues *kept = core->values;
     reset(core, machine);
     core->index = (uint32_t)run->traces.count;
     trace.alike = core->index;
@@ -44,6 +45,8 @@ void core_start(Core *core, Machine *machine, Trace trace, uint32_t core_id) {
     core->special[SPECIAL_MASK_LOW] = core->special[SPECIAL_MASK_HIGH] = UINT64_MAX;
     core->special_taints[SPECIAL_VECTOR_COUNT] = core->special_taints[SPECIAL_VECTOR_SUM] = MARK_DATA;
     core->special_taints[SPECIAL_SYSTEM_COUNTER] = MARK_DATA;
+    if (machine->values)
+        effects_start_core(core, kept);
     if (run->is_call) {
         core->x[0] = launch_area_address(ARGUMENT_BLOCK);
         core->x[STACK_POINTER] = core->stack_address + STACK_BYTES - PAGE_BYTES;

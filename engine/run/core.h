@@ -23,9 +23,17 @@ typedef enum {
     SPECIAL_BLOCK_DIM = 9,
     SPECIAL_FEATURE_MAP_A = 10,
     SPECIAL_CONDITION = 11,
+    SPECIAL_VECTOR_SCALE = 12,
+    SPECIAL_WINDOW_PAD = 13,
     SPECIAL_FILL_VALUE = 15,
     SPECIAL_CORE_ID = 16,
+    SPECIAL_MERGED_COUNTS = 17,
     SPECIAL_VECTOR_COUNT = 57,
+    SPECIAL_WINDOW_REPEAT = 58,
+    SPECIAL_VECTOR_EXTREME = 63,
+    SPECIAL_FIXPIPE_ADDRESSES = 64,
+    SPECIAL_FIXPIPE_SCALE = 65,
+    SPECIAL_COPY_PAD = 70,
     SPECIAL_SYSTEM_COUNTER = 72,
     SPECIAL_VECTOR_SUM = 87,
     SPECIAL_FEATURE_MAP_B = 92,
@@ -71,6 +79,7 @@ typedef struct {
 } MissingByte;
 
 typedef struct FastOp FastOp;
+typedef struct CoreValues CoreValues;
 
 // What the cores of a launch share.
 typedef struct {
@@ -96,6 +105,11 @@ typedef struct {
     size_t trace_bytes;
     uint32_t last_ended[CORE_KIND_COUNT]; // a trace + 1
     LIST(MissingByte) missing;
+
+    // With values. The sparse memories then tell only which bytes are assumed, missing or messages.
+    const ValuesOptions *values_options;
+    RunValues *values;
+    Workbench bench;
 } Machine;
 
 struct Core {
@@ -129,6 +143,8 @@ struct Core {
     unsigned next_poll, idle_polls;
     uint64_t polled_version;
     const PollRecord *spin; // the poll that it last repeated in vain, or NULL
+
+    CoreValues *values;
 
     Arena *arena; // of its sparse memories
     Memory ub, l1, other_stacks;
@@ -219,6 +235,21 @@ void image_touch(Machine *machine, uint64_t start, uint64_t end);
 // issue.c
 void core_issue(Core *core, const Instruction *instruction);
 uint32_t core_record_op(Core *core, const Op *op);
+void core_signal_other_cores(Core *core, const Op *op);
+
+// effects.c: only with values.
+void effects_place_launch(Machine *machine);
+// `kept` is what its last block left, or NULL.
+void effects_start_core(Core *core, CoreValues *kept);
+// Whether it computes, or orders what does.
+bool effects_concern(const Instruction *instruction);
+// For the operation that the core recorded last.
+void effects_issue(Core *core, const Instruction *instruction);
+// Puts the real bytes in place of those that a scalar load got from the sparse memory.
+void effects_load(Core *core, Space space, uint64_t address, uint8_t *bytes, Taint *taints, size_t size);
+// `stored` is NULL for a load, and `op` NONE if the access was not recorded.
+void effects_finish_access(Core *core, Space space, uint64_t address, const uint8_t *stored, size_t size,
+                           uint32_t op);
 
 // propagate.c: what an operation does to the bytes that we follow.
 void propagation_foresee(const Run *run, const Op *op, OpFacts *facts);

@@ -192,7 +192,9 @@ void fast_op_prepare(Machine *machine, uint32_t code_index) {
                         .n = instruction->n,
                         .m = ZERO_REGISTER,
                         .registers = instruction->reads | instruction->writes};
-    fast_op->kind = choose(fast_op, machine->run->program, code_index);
+    fast_op->kind = machine->values && effects_concern(instruction)
+                        ? FAST_NONE
+                        : choose(fast_op, machine->run->program, code_index);
     LIST_ADD(machine->scratch, machine->fast_op_indexes, code_index);
 }
 

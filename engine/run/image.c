@@ -12,9 +12,8 @@ uint64_t launch_area_address(uint32_t area) {
 
 // Any other buffer may go on with tensor data.
 static bool must_be_whole(const Launch *launch, uint32_t index) {
-    const char *name = launch->areas.items[index].tensor.name;
     return !launch->allows_missing_bytes &&
-           (index == ARGUMENT_BLOCK || starts_with_word(name, "tiling") || ends_with_word(name, "tiling"));
+           (index == ARGUMENT_BLOCK || launch_area_is_tiling(&launch->areas.items[index]));
 }
 
 static Taint taint_past_end(Machine *machine, uint32_t area, uint32_t offset) {

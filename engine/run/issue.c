@@ -223,14 +223,17 @@ static void issue_transfer_or_matrix(Core *core, const Instruction *instruction,
         propagate_transfer(core, instruction, index, &decoded);
 }
 
+void core_signal_other_cores(Core *core, const Op *op) {
+    cross_core_set(&core->machine->cross_core, core->index, op, (Token){0});
+    core->machine->memory_version++;
+}
+
 static void issue_numbered(Core *core, const Instruction *instruction, Op *op) {
     op->xt = instruction->flags & HAS_IMMEDIATE ? (uint64_t)instruction->immediate : core->x[instruction->t];
     op->shape_marks = marks_of(core, instruction, instruction->reads);
     core_record_op(core, op);
-    if (is_cross_core_set(instruction->operation)) {
-        cross_core_set(&core->machine->cross_core, core->index, op, (Token){0});
-        core->machine->memory_version++;
-    }
+    if (is_cross_core_set(instruction->operation) && !core->machine->values)
+        core_signal_other_cores(core, op);
 }
 
 void core_issue(Core *core, const Instruction *instruction) {
@@ -251,4 +254,6 @@ void core_issue(Core *core, const Instruction *instruction) {
             change_settings(core, instruction);
         core_record_op(core, &op);
     }
+    if (core->machine->values)
+        effects_issue(core, instruction);
 }

@@ -1,6 +1,7 @@
 #include "run/launch.h"
 
 #include "base/failure.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -41,6 +42,30 @@ void launch_put_pointer(Arena *arena, LaunchArea *area, uint32_t offset, uint32_
     const uint8_t placeholder[sizeof(uint64_t)] = {0};
     launch_put(arena, area, offset, (Bytes){placeholder, sizeof placeholder}, false);
     LIST_ADD(arena, area->pointers, (LaunchPointer){offset, target});
+}
+
+bool launch_area_is_tiling(const LaunchArea *area) {
+    return starts_with_word(area->tensor.name, "tiling") || ends_with_word(area->tensor.name, "tiling");
+}
+
+uint32_t launch_find_buffer(const Launch *launch, const char *name) {
+    for (int is_exact = 1; is_exact >= 0; is_exact--)
+        for (uint32_t index = ARGUMENT_BLOCK + 1; index < launch->areas.count; index++)
+            if ((is_exact ? text_equals : same_word)(launch->areas.items[index].tensor.name, name))
+                return index;
+    return NONE;
+}
+
+uint32_t launch_require_buffer(Arena *arena, const Launch *launch, const char *name) {
+    uint32_t found = launch_find_buffer(launch, name);
+    if (found != NONE)
+        return found;
+    Text names = text_new(arena);
+    for (size_t index = ARGUMENT_BLOCK + 1; index < launch->areas.count; index++)
+        text_printf(&names, "%s%s", names.count ? ", " : "", launch->areas.items[index].tensor.name);
+    if (!names.count)
+        fail(arena, "there is no buffer \"%.80s\": this kernel takes none", name);
+    fail(arena, "there is no buffer \"%.80s\"; the launch has %.800s", name, text_string(&names));
 }
 
 #define COPY_LIST(arena, list)                                                                               \

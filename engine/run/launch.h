@@ -69,6 +69,11 @@ uint32_t launch_add_area(Arena *arena, Launch *launch, const char *name);
 void launch_put(Arena *arena, LaunchArea *area, uint32_t offset, Bytes bytes, bool assumed);
 void launch_put_pointer(Arena *arena, LaunchArea *area, uint32_t offset, uint32_t target);
 
+bool launch_area_is_tiling(const LaunchArea *area);
+// By its exact name, or else in any case. The first gives NONE if there is none, and the second fails.
+uint32_t launch_find_buffer(const Launch *launch, const char *name);
+uint32_t launch_require_buffer(Arena *arena, const Launch *launch, const char *name);
+
 // Shares no list with the original.
 Launch *launch_copy(Arena *arena, const Launch *launch);
 // These bytes are no longer part of any pointer.

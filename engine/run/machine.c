@@ -40,6 +40,7 @@ Machine *machine_new(Arena *arena, const Program *program, const Chip *chip, con
         .run = run,
         .launch = launch,
         .hooks = options->hooks,
+        .values_options = options->values,
         .ignores_assumed = options->ignores_assumed,
         .allows_null = !options->is_for_verdict,
         .instruction_limit = options->instruction_limit ? options->instruction_limit : LIMIT_INSTRUCTIONS,
@@ -198,6 +199,8 @@ Run *run_launch(Arena *arena, const Program *program, const Kernel *kernel, cons
     run->is_one_core_of_many =
         (run->is_call || !family_support(program->family)->is_timed) && run_block_cores(run) == 1;
     image_place_launch(machine);
+    if (options->values)
+        effects_place_launch(machine);
 
     uint32_t size = run_block_cores(run);
     Scheduler scheduler = {machine, kernel, .core_count = run_resident_blocks(run) * size,

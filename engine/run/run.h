@@ -3,6 +3,7 @@
 
 #include "run/launch.h"
 #include "run/memory.h"
+#include "run/values.h"
 #include "trace/trace.h"
 
 typedef struct Core Core;
@@ -28,6 +29,7 @@ typedef struct {
     // Not one of the search's tries, in which a number may still stand where a pointer belongs. A copy at a
     // null pointer is then a fault, and a run that reaches its limit is examined for an endless loop.
     bool is_for_verdict;
+    const ValuesOptions *values; // NULL computes none
 } RunOptions;
 
 // Fails if the kernel uses argument or tiling bytes that the launch lacks, unless hooks taint them.

@@ -69,6 +69,7 @@ typedef struct {
     uint64_t instructions;
     uint64_t effort; // what copies and vector functions cost us, in instructions' worth
     Work work;
+    const struct RunValues *values; // NULL unless they were computed (run/values.h)
 
     // As far as execution can tell. A hang among the pipes of one core is found by timing.
     Outcome outcome;

@@ -26,6 +26,10 @@ build/wasm/cc: | tools-emscripten
 
 # For checking text and for vector clocks. Elsewhere SIMD only slows the copying of small structures.
 $(addprefix build/wasm/,engine/base/utf8.o engine/check/order.o engine/check/signals.o): COMPILE_wasm += -msimd128
+# Loops over elements become vector instructions. None of these flags changes a result.
+VALUES_SOURCES := $(filter engine/values/%,$(ENGINE_SOURCES))
+$(VALUES_SOURCES:%.c=build/native/%.o): COMPILE_native += -O3 -fno-math-errno -fno-trapping-math
+$(VALUES_SOURCES:%.c=build/wasm/%.o): COMPILE_wasm += -msimd128
 EXTRA_OBJECTS_wasm := build/wasm/wasm-build/text_decoder.o
 LEFT_OUT_wasm := engine/base/iconv_convert.c
 objects = $(patsubst %.c,build/$(1)/%.o,$(2))

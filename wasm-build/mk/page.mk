@@ -1,7 +1,7 @@
 # The page, and the engine as a JavaScript module.
 NODE_MODULES := node_modules/.package-lock.json
 EXPORTED := _malloc,_free,_pipescope_open,_pipescope_close,_pipescope_add_encoded_file,_pipescope_request
-EXPORTED := $(EXPORTED),_pipescope_column,_pipescope_forward_progress
+EXPORTED := $(EXPORTED),_pipescope_add_array,_pipescope_column,_pipescope_forward_progress
 
 all: build/index.html
 

@@ -211,6 +211,7 @@ KernelRequest analysis_kernel_request(Analysis *analysis) {
         apply_edits(analysis, &request, origin, edits, tiling_file);
     if (!request.instruction_limit && is_all_assumed(request.launch))
         request.instruction_limit = LIMIT_ASSUMED_INSTRUCTIONS;
+    request.data = analysis->data;
     return request;
 }
 

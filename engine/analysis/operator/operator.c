@@ -85,6 +85,9 @@ static void read_conditions(Analysis *analysis, OperatorRun *run) {
         fail(arena, "%s is no launch by shapes of the operator %s", run->conditions->name,
              analysis->subject.name);
     run->overrides = json_get(analysis->setup, "shapes");
+    run->data = analysis->data;
+    if (run->data && !run->overrides)
+        run->overrides = json_new_object(arena).node;
 }
 
 static Family family_of(const OperatorBuild *build) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/operator/package.h"
+#include "kernel/data.h"
 #include "run/launch.h"
 
 typedef LIST(ShapeSource) ShapeSources;
@@ -13,6 +14,7 @@ typedef struct OperatorRun {
     OperatorBuilds builds;
     const Launch *conditions; // the launch by shapes, or an empty one
     const cJSON *overrides;   // the setup's `shapes`, or NULL
+    const KernelData *data;   // or NULL
     bool has_assumed_chip;
 
     HostCall call;
@@ -39,6 +41,9 @@ void operator_read_shapes(Arena *arena, OperatorRun *run);
 
 // profiled.c: where the user gave no inputs, the setup's `launch_group` fills in the `overrides`.
 void operator_take_profiled_shapes(const Analysis *analysis, OperatorRun *run);
+
+// The array or the description that the run's data has for one of the call's tensors, or NULL.
+const GivenTensor *operator_given_tensor(const OperatorRun *run, bool is_input, size_t index);
 
 // tiling.c: chooses what is missing, calls the tiling function, and finds the kernel.
 void operator_tile(Arena *arena, OperatorRun *run);

@@ -131,10 +131,46 @@ static void read_contents(Arena *arena, HostTensor *host, ShapeSource *source) {
     host->contents = (Bytes){bytes, (size_t)count * width};
 }
 
+static bool port_takes(const OperatorPort *port, DataType type) {
+    LIST_EACH (taken, port->types)
+        if (*taken == type)
+            return true;
+    return port->types.count == 0;
+}
+
+// What is stated beside an array wins, and the array gives the rest. NumPy has no bfloat16, and a reference
+// may be of a finer type. Returns whether the tensor has a shape.
+static bool take_from_data(const GivenTensor *given, const OperatorPort *port, Tensor *tensor, bool has_shape) {
+    const Tensor *own = given->array ? &given->array->tensor : &given->stated;
+    bool holds_bf16 = type_bytes(own->type) == 2 && type_is_integer(own->type) && port_takes(port, TYPE_BF16);
+    if (given->stated.type)
+        tensor->type = given->stated.type;
+    else if (!tensor->type && port_takes(port, own->type))
+        tensor->type = own->type;
+    else if (!tensor->type)
+        tensor->type = holds_bf16 ? TYPE_BF16 : given->use == DATA_INPUT ? own->type : TYPE_NONE;
+    const Shape *shape = given->stated.shape.rank || has_shape ? &given->stated.shape : &own->shape;
+    if (shape->rank)
+        tensor->shape = *shape;
+    return has_shape || shape->rank;
+}
+
+const GivenTensor *operator_given_tensor(const OperatorRun *run, bool is_input, size_t index) {
+    const HostTensor *tensors = (is_input ? run->call.inputs : run->call.outputs).items;
+    uint32_t port = tensors[index].port, place = 0;
+    while (place < index && tensors[index - place - 1].port == port)
+        place++;
+    const char *name = (is_input ? run->definition->inputs : run->definition->outputs).items[port].name;
+    return run->data ? data_find(run->data, is_input, name, place) : NULL;
+}
+
 static void read_side(Arena *arena, const OperatorRun *run, const OperatorSide *side) {
     check_names(arena, run, side);
     LIST_EACH (port, side->ports) {
         Descriptions given = descriptions_of(arena, run, side, port->name);
+        bool is_input = side->role == ROLE_INPUT;
+        while (run->data && data_find(run->data, is_input, port->name, (uint32_t)given.count))
+            LIST_ADD(arena, given, NULL);
         bool is_dynamic = port->presence == PRESENCE_DYNAMIC;
         if (given.count > (is_dynamic ? MAX_TENSORS_OF_PORT : 1))
             fail(arena, "%s is given %zu times, and %s takes it at most %d", port->name, given.count,
@@ -154,7 +190,9 @@ static void read_side(Arena *arena, const OperatorRun *run, const OperatorSide *
             if (shape)
                 read_shape(arena, shape, &host.tensor);
             LIST_ADD(arena, *side->tensors, host);
-            LIST_ADD(arena, *side->sources, shape ? SHAPE_GIVEN : SHAPE_ASSUMED);
+            const GivenTensor *data = operator_given_tensor(run, is_input, side->tensors->count - 1);
+            bool has_shape = data ? take_from_data(data, port, &LIST_LAST(*side->tensors).tensor, shape) : shape != NULL;
+            LIST_ADD(arena, *side->sources, has_shape ? SHAPE_GIVEN : SHAPE_ASSUMED);
         }
     }
 }

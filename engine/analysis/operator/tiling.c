@@ -62,6 +62,19 @@ static void shape_outputs(Arena *arena, OperatorRun *run) {
     }
 }
 
+// Only an input that the function reads is shown to it, since its contents then become part of the launch.
+static bool show_contents(OperatorRun *run) {
+    uint32_t index = run->tiling.read_input;
+    if (run->tiling.stop != STOP_TENSOR_CONTENTS || index >= run->call.inputs.count)
+        return false;
+    const GivenTensor *given = operator_given_tensor(run, true, index);
+    Bytes *contents = &run->call.inputs.items[index].contents;
+    if (!given || !given->array || !given->array->bytes.size || contents->data)
+        return false;
+    *contents = given->array->bytes;
+    return true;
+}
+
 static void tile_with(Arena *arena, OperatorRun *run, const Shape *leader, Following following) {
     bool has_leader = first_given(run) != NULL;
     for (size_t i = 0; i < run->call.inputs.count; i++) {
@@ -70,8 +83,10 @@ static void tile_with(Arena *arena, OperatorRun *run, const Shape *leader, Follo
         run->call.inputs.items[i].tensor.shape = followed(leader, has_leader ? following : FOLLOW_WHOLLY);
         has_leader = true;
     }
-    shape_outputs(arena, run);
-    run->tiling = host_tile(arena, run->library, &run->call);
+    do {
+        shape_outputs(arena, run);
+        run->tiling = host_tile(arena, run->library, &run->call);
+    } while (show_contents(run));
     run->kernel = NULL;
     run->has_kernel = false;
     if (!run->build || !tiling_has_answer(&run->tiling))

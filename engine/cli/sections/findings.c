@@ -98,4 +98,4 @@ static void print(Cli *cli, const cJSON *report) {
         cli_print_wrapped("  - ", cli_printable(cli, sentence->valuestring));
 }
 
-const ReportSection findings_section = {40, print};
+const ReportSection findings_section = {40, print, true};

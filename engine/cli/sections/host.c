@@ -35,4 +35,4 @@ static void print(Cli *cli, const cJSON *report) {
                cli_string(cli, host, "kernel"));
 }
 
-const ReportSection host_section = {12, print};
+const ReportSection host_section = {12, print, true};

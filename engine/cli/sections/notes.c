@@ -10,4 +10,4 @@ static void print(Cli *cli, const cJSON *report) {
         cli_print_wrapped("  - ", cli_printable(cli, note->valuestring));
 }
 
-const ReportSection notes_section = {90, print};
+const ReportSection notes_section = {90, print, true};

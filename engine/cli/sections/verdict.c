@@ -113,4 +113,4 @@ static void print(Cli *cli, const cJSON *report) {
     print_data_branches(cli, run);
 }
 
-const ReportSection verdict_section = {10, print};
+const ReportSection verdict_section = {10, print, true};

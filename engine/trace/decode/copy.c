@@ -17,6 +17,7 @@ static void copy_blocks(const Op *op, CopyOp *copy) {
     uint64_t bursts = bits(op->xm, 15, 4), length = bits(op->xm, 31, 16) * unit;
     uint64_t source_gap = bits(op->xm, 47, 32) * BLOCK_BYTES, destination_gap = bits(op->xm, 63, 48) * unit;
     bool widens = to == SPACE_BIAS_TABLE && bits(op->xm, 3, 3);
+    copy->widens = widens;
     if (to == SPACE_FIXPIPE_BUFFER) {
         copy->to.base = bits(op->xd, 15, 0); // the upper bits pick a part of the buffer, which is not known
         copy->to.is_exact = false;
@@ -38,6 +39,7 @@ static void copy_bytes(const Op *op, CopyOp *copy) {
     bool is_load = copy->from.space == SPACE_GM;
     if (is_load) {
         copy->left_pad = bits(op->xm, 53, 48) * type_bytes(copy->type);
+        copy->right_pad = bits(op->xm, 59, 54) * type_bytes(copy->type);
         set_bursts_with_gap(&copy->from, length, bursts, source_gap);
         set_bursts_with_gap(&copy->to,
                             padded_length(copy, length, bits(op->xm, 53, 48) + bits(op->xm, 59, 54)), bursts,
@@ -104,6 +106,7 @@ static void load_2d(const Op *op, uint64_t fractals, bool counts_down, CopyOp *c
 static void load_2d_transpose(const Op *op, CopyOp *copy) {
     uint32_t width = type_bits(copy->type);
     load_2d(op, MAX(width / 16, 16 / width), bits(op->xm, 63, 63), copy);
+    copy->transposes = true;
     copy_set_bursts(copy, bits(op->xm, 23, 16), copy->from.length, false);
 }
 
@@ -123,14 +126,33 @@ static void load_2d_950(const Op *op, CopyOp *copy) {
     copy_set_bursts(copy, columns, length, false);
 }
 
-// Xm: K [15:0], M [31:16], K start, M start. Xt: strides [5:0] and [11:6], filter sizes [19:12] and [27:20],
-// transposes [46], channels [63:48]. The feature map: width [15:0], height [31:16], pads [63:32].
+// Xt, for the width and the height: strides [5:0] and [11:6], filter sizes [19:12] and [27:20] with ninth bits
+// [44] and [45], dilations [35:28] and [43:36]; and channels [63:48]. The feature map: width [15:0], height
+// [31:16], and a byte each for the pads left, right, above and below.
+static FilterWindow window_of(const Op *op) {
+    uint64_t map = op->captured[0];
+    FilterWindow window = {(uint32_t)op->xn, .channels = bits(op->xt, 63, 48),
+                           .first_row = bits(op->xm, 63, 48), .first_column = bits(op->xm, 47, 32)};
+    for (unsigned i = 0; i < 2; i++) {
+        window.size[i] = bits(map >> 16 * i, 15, 0);
+        window.pad_before[i] = bits(map >> 16 * i, 39, 32);
+        window.pad_after[i] = bits(map >> 16 * i, 47, 40);
+        window.stride[i] = bits(op->xt >> 6 * i, 5, 0);
+        window.filter[i] = bits(op->xt >> i, 44, 44) << 8 | bits(op->xt >> 8 * i, 19, 12);
+        window.dilation[i] = bits(op->xt >> 8 * i, 35, 28);
+    }
+    window.is_plain_matrix =
+        bits(map, 63, 32) == 0 && bits(op->xt, 27, 0) == (1U | 1U << 6 | 1U << 12 | 1U << 20);
+    return window;
+}
+
+// Xm: K [15:0], M [31:16], K start, M start. Xt: transposes [46].
 static void load_3d(const Op *op, CopyOp *copy) {
     uint64_t per_block = BLOCK_BYTES * 8 / type_bits(copy->type), k = bits(op->xm, 15, 0),
              m = bits(op->xm, 31, 16);
     uint64_t plane = bits(op->captured[0], 15, 0) * bits(op->captured[0], 31, 16) * BLOCK_BYTES;
-    bool is_plain_matrix =
-        bits(op->captured[0], 63, 32) == 0 && bits(op->xt, 27, 0) == (1U | 1U << 6 | 1U << 12 | 1U << 20);
+    copy->window = window_of(op);
+    bool is_plain_matrix = copy->window.is_plain_matrix;
     if (is_plain_matrix) {
         copy->from = region_shifted(copy->from, bits(op->xm, 47, 32) / per_block * plane +
                                                     bits(op->xm, 63, 48) * BLOCK_BYTES);
@@ -142,6 +164,7 @@ static void load_3d(const Op *op, CopyOp *copy) {
     copy->to.length = divide_up(transposes ? k : m, FRACTAL_SIDE) * divide_up(transposes ? m : k, per_block) *
                       FRACTAL_BYTES;
     copy->from.is_exact = copy->to.is_exact = is_plain_matrix && plane > 0 && type_bits(copy->type) != 32;
+    copy->transposes = transposes;
     copy->rows = (uint32_t)m;
     copy->columns = (uint32_t)k;
     copy_set_bursts(copy, m, divide_up(k * type_bits(copy->type), 8), true);
@@ -175,7 +198,10 @@ void copy_decode(const Run *run, const Op *op, DecodedOp *decoded) {
     copy->from = region_read((Space)instruction->type, op->xn, 0);
     copy->to = region_written((Space)instruction->variant, op->xd, 0);
     copy->type = instruction->result_type;
-    copy->rows = copy->columns = copy->left_pad = copy->filler = 0;
+    copy->operation = instruction->operation;
+    copy->rows = copy->columns = copy->left_pad = copy->right_pad = copy->filler = 0;
+    copy->transposes = instruction->operation == OP_LOAD_2D && instruction->mode & LOAD_TRANSPOSES;
+    copy->widens = false;
     if (has_950_parameters(run, instruction)) {
         decode_950(instruction->operation, op, decoded);
         return;

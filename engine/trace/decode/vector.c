@@ -86,11 +86,40 @@ static uint64_t repeats_made(const VectorOp *vector, unsigned traits, uint64_t s
     return vector->is_counted && !(traits & IGNORES_MASK) ? counted : stated;
 }
 
-// Rounding 7 marks dequantising conversions. Of accumulation, only that in one float type is established.
+// VCONV's rounding 7, from type 7, has forms of its own in [6:3]. Bytes go to one half of each block.
+static void read_special_conversion(const Instruction *instruction, VectorOp *vector) {
+    enum { FROM_INT4 = 10, BY_LANE = 11, FOR_ALL = 13, TO_HALF = 15 };
+    unsigned kind = bits(instruction->word, 6, 3);
+    if (instruction->source_type != TYPE_UINT8 || kind < FROM_INT4) {
+        vector->mode = ROUNDING_UNKNOWN;
+    } else if (kind == FROM_INT4 || kind == TO_HALF) {
+        vector->mode = kind == TO_HALF ? DEQUANTISES_TO_HALF : ROUNDING_EVEN;
+        vector->from[0].type = kind == TO_HALF ? TYPE_INT32 : TYPE_INT4;
+        vector->to.type = TYPE_HALF;
+    } else {
+        vector->mode = kind < FOR_ALL ? DEQUANTISES_BY_LANE : DEQUANTISES_TO_BYTES;
+        vector->from[0].type = vector->to.type = TYPE_INT16;
+        vector->writes_upper_half = (kind - BY_LANE) % 2;
+    }
+}
+
+// What the word says beside its row's fields.
+static void read_word(const Instruction *instruction, VectorOp *vector) {
+    if (vector->form == FORM_CONVERT && vector->mode > ROUNDING_UNKNOWN)
+        read_special_conversion(instruction, vector);
+    if (vector->opcode == VECTOR_VSHR) // it rounds
+        vector->mode = bits(instruction->word, 0, 0);
+    if (vector->form == FORM_SCATTER_TRANSPOSE) {
+        vector->writes_upper_half = bits(instruction->word, 0, 0);
+        vector->reads_upper_half = bits(instruction->word, 1, 1);
+    }
+}
+
+// Of accumulation, only that in one float type is established.
 static bool has_sure_layout(const Instruction *instruction, const VectorOp *vector) {
-    enum { DEQUANTISES = 7 };
     switch (vector->form) {
-    case FORM_CONVERT: return vector->mode != DEQUANTISES && instruction->result_type != TYPE_NONE;
+    case FORM_CONVERT: return instruction->mode <= ROUNDING_UNKNOWN && instruction->result_type != TYPE_NONE;
+    case FORM_TWO_SOURCES: return vector->to.type == vector->from[0].type;
     case FORM_ACCUMULATE_TWO:
     case FORM_AXPY: return vector->to.type == vector->from[0].type && !type_is_integer(vector->to.type);
     case FORM_SCATTER_TRANSPOSE: return type_bits(vector->to.type) > 8; // 8-bit forms use half of each block
@@ -113,10 +142,12 @@ void vector_decode(const Instruction *instruction, const Op *op, const OpExtra *
         .scalar = scalar & low_bits(type_bits(source)),
         .is_counted = op->modes & MODE_COUNT,
         .count = (uint32_t)op->captured[0],
-        .element_bytes = MAX(MAX(type_bytes(source), type_bytes(result)), 2U), // the mask has 128 bits
         .mode = info->form == FORM_SELECT ? op_select_mode(op) : instruction->mode,
         .addresses = extra ? extra->words : NULL,
     };
+    read_word(instruction, vector);
+    // The mask has 128 bits.
+    vector->element_bytes = MAX(MAX(type_bytes(vector->from[0].type), type_bytes(vector->to.type)), 2U);
     uint32_t stated = read_control(info->layout, op->xt, vector);
     uint64_t made = info->form == FORM_MERGE ? stated * divide_up(read_lists(op, vector), REPEAT_BYTES)
                                              : repeats_made(vector, info->traits, stated);

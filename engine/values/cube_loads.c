@@ -1,0 +1,138 @@
+// Loads of fractals for the cube. A fractal is 16 rows of one block.
+#include "base/inlining.h"
+#include "values/parts.h"
+
+enum { MAX_SQUARE_BYTES = 4 * FRACTAL_BYTES };
+
+// A matrix whose rows are cut into blocks. Strides are in bytes.
+typedef struct {
+    uint8_t *bytes;
+    size_t block_stride;   // to the same row's next block
+    size_t fractal_stride; // to the next 16 rows
+} Blocked;
+
+ALWAYS_INLINE static uint8_t *row_start(Blocked matrix, size_t row) {
+    return matrix.bytes + row / FRACTAL_SIDE * matrix.fractal_stride + row % FRACTAL_SIDE * BLOCK_BYTES;
+}
+
+// Each block of `to` is a column of a block's worth of rows, which lie side by side in `from`.
+ALWAYS_INLINE static void transpose_of_size(Blocked to, Blocked from, size_t rows, size_t columns, size_t size) {
+    const size_t per_block = BLOCK_BYTES / size;
+    for (size_t column = 0; column < columns; column++) {
+        const uint8_t *source = from.bytes + column / per_block * from.block_stride + column % per_block * size;
+        uint8_t *target = row_start(to, column);
+        for (size_t row = 0; row < rows; row += per_block, target += to.block_stride)
+            for (size_t i = 0; i < per_block; i++)
+                memcpy(target + i * size, source + (row + i) * BLOCK_BYTES, size);
+    }
+}
+
+static void transpose_nibbles(Blocked to, Blocked from, size_t side) {
+    memset(to.bytes, 0, side * BLOCK_BYTES);
+    for (size_t row = 0; row < side; row++)
+        for (size_t column = 0; column < side; column++)
+            row_start(to, column)[row / 2] |= (uint8_t)((row_start(from, row)[column / 2] >> column % 2 * 4 & 15) << row % 2 * 4);
+}
+
+// `rows` must be a whole number of blocks. Of 4-bit elements it takes one square.
+static void transpose(Blocked to, Blocked from, size_t rows, size_t columns, uint32_t element_bits) {
+    switch (element_bits) {
+    case 4: transpose_nibbles(to, from, rows); break;
+    case 8: transpose_of_size(to, from, rows, columns, 1); break;
+    case 16: transpose_of_size(to, from, rows, columns, 2); break;
+    default: transpose_of_size(to, from, rows, columns, 4);
+    }
+}
+
+// A repeat is one fractal, or the least square of them.
+static void load_squares(Computation *computation, const CopyOp *copy) {
+    const Region *from = &copy->from, *to = &copy->to;
+    uint32_t width = copy->operation == OP_LOAD_2D ? 16 : type_bits(copy->type);
+    size_t fractals = (size_t)from->length / FRACTAL_BYTES, side = MAX(8U * BLOCK_BYTES / width, (uint32_t)FRACTAL_SIDE);
+    uint8_t square[MAX_SQUARE_BYTES], transposed[MAX_SQUARE_BYTES];
+    for (uint64_t repeat = 0; repeat < region_pieces(from); repeat++) {
+        computation_read(computation, from->space, region_piece(from, repeat), square, (size_t)from->length);
+        if (copy->transposes)
+            transpose((Blocked){transposed, FRACTAL_BYTES, FRACTAL_BYTES}, (Blocked){square, FRACTAL_BYTES, FRACTAL_BYTES},
+                      side, side, width);
+        for (size_t i = 0; i < fractals; i++)
+            computation_write(computation, to->space, region_piece(to, repeat * fractals + i),
+                              (copy->transposes ? transposed : square) + i * FRACTAL_BYTES, FRACTAL_BYTES);
+    }
+}
+
+// How many places the filter has along an axis; 0 if it has none.
+static uint32_t window_places(const FilterWindow *window, unsigned axis) {
+    uint32_t padded = (uint32_t)window->size[axis] + window->pad_before[axis] + window->pad_after[axis];
+    uint32_t span = (window->filter[axis] - 1U) * window->dilation[axis] + 1;
+    return window->filter[axis] && window->stride[axis] && span <= padded ? (padded - span) / window->stride[axis] + 1 : 0;
+}
+
+// A row is a place of the filter. Its blocks go by channel block, filter row and filter column.
+static void read_through_window(Computation *computation, const CopyOp *copy, uint32_t block, uint8_t *to) {
+    const FilterWindow *window = &copy->window;
+    uint32_t across = window_places(window, 0), area = (uint32_t)window->filter[0] * window->filter[1];
+    uint32_t taps[] = {block % window->filter[0], block % area / window->filter[0]};
+    for (uint32_t row = 0; across && row < copy->rows; row++, to += BLOCK_BYTES) {
+        uint32_t places[] = {(window->first_row + row) % across, (window->first_row + row) / across}, at[2];
+        for (unsigned axis = 0; axis < 2; axis++)
+            at[axis] = places[axis] * window->stride[axis] + taps[axis] * window->dilation[axis] - window->pad_before[axis];
+        uint64_t pixel = ((uint64_t)block / area * window->size[1] + at[1]) * window->size[0] + at[0];
+        if (at[0] < window->size[0] && at[1] < window->size[1])
+            computation_read(computation, SPACE_L1, window->base + pixel * BLOCK_BYTES, to, BLOCK_BYTES);
+        else
+            fill_with_element(to, BLOCK_BYTES, computation->arithmetic.settings.window_pad, unpacked_bytes(copy->type));
+    }
+}
+
+static bool is_known_window(const Computation *computation, const CopyOp *copy, uint32_t per_block) {
+    const FilterWindow *window = &copy->window;
+    if (computation->arithmetic.settings.repeats_window || (copy->transposes && type_bits(copy->type) < 8))
+        return false;
+    return window->is_plain_matrix ||
+           (window->channels % per_block == 0 && window_places(window, 0) && window_places(window, 1));
+}
+
+// L0A has its fractals row by row, and L0B column by column. Rows that fill up a fractal are zeros.
+static bool load_through_window(Computation *computation, const CopyOp *copy) {
+    uint32_t width = type_bits(copy->type), per_block = 8 * BLOCK_BYTES / width;
+    if (!is_known_window(computation, copy, per_block))
+        return false;
+    computation_doubt(computation, !copy->window.is_plain_matrix, DOUBT_LAYOUT);
+    bool is_left = copy->to.space == SPACE_L0A;
+    size_t blocks = (size_t)divide_up(copy->columns, per_block);
+    size_t rows = (size_t)round_up(copy->rows, !copy->transposes ? FRACTAL_SIDE : is_left ? MAX(per_block, (uint32_t)FRACTAL_SIDE) : per_block);
+    size_t height = copy->transposes ? (size_t)divide_up(copy->columns, FRACTAL_SIDE) : rows / FRACTAL_SIDE;
+    size_t length = copy->transposes ? rows / per_block : blocks; // both in fractals
+    uint64_t size = (uint64_t)height * length * FRACTAL_BYTES;
+    uint8_t *place = memories_place(computation->memories, copy->to.space, copy->to.base, size);
+    computation_doubt(computation, !place, DOUBT_OUTSIDE);
+    if (!place)
+        return true;
+    Blocked from = {computation->bench->arrays[0], rows * BLOCK_BYTES, FRACTAL_BYTES};
+    Blocked to = {place, (is_left ? 1 : height) * FRACTAL_BYTES, (is_left ? length : 1) * FRACTAL_BYTES};
+    for (size_t block = 0; block < blocks; block++) {
+        uint8_t *column = from.bytes + block * from.block_stride;
+        if (copy->window.is_plain_matrix)
+            computation_read(computation, SPACE_L1, region_piece(&copy->from, block), column, (size_t)copy->from.length);
+        else
+            read_through_window(computation, copy, copy->window.first_column / per_block + (uint32_t)block, column);
+        memset(column + (size_t)copy->rows * BLOCK_BYTES, 0, (rows - copy->rows) * BLOCK_BYTES);
+        for (size_t i = 0; !copy->transposes && i < height; i++)
+            memcpy(to.bytes + block * to.block_stride + i * to.fractal_stride, column + i * FRACTAL_BYTES, FRACTAL_BYTES);
+    }
+    if (copy->transposes) {
+        memset(place, 0, (size_t)size);
+        transpose(to, from, rows, MIN(blocks * per_block, height * FRACTAL_SIDE), width);
+    }
+    return true;
+}
+
+bool compute_cube_load(Computation *computation, const CopyOp *copy) {
+    if (copy->bytes == 0)
+        return true;
+    if (copy->operation == OP_LOAD_3D)
+        return load_through_window(computation, copy);
+    load_squares(computation, copy);
+    return true;
+}
