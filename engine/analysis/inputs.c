@@ -2,8 +2,8 @@
 
 #include "base/encoding.h"
 #include "base/failure.h"
-#include "base/limits.h"
 #include "base/i18n.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "tensor/array.h"
 #include "tensor/typed_shape.h"
@@ -81,11 +81,12 @@ static void read_array(Input *input, const ArrayFile *file) {
     if (!file->dtype || !file->shape)
         fail(arena, "%s needs both a dtype and a shape, or neither", input->path);
     Array array = {{input->path, shape_from_text(arena, input->path, file->shape),
-                    type_require(arena, input->path, file->dtype)},
+                    .type = type_require(arena, input->path, file->dtype)},
                    input->bytes};
     if (tensor_byte_count(&array.tensor) != array.bytes.size)
-        fail(arena, "%s has %s bytes, which does not fit %s:%s", input->path, grouped(arena, array.bytes.size),
-             type_numpy_name(array.tensor.type), shape_text(arena, &array.tensor.shape));
+        fail(arena, "%s has %s bytes, which does not fit %s:%s", input->path,
+             grouped(arena, array.bytes.size), type_numpy_name(array.tensor.type),
+             shape_text(arena, &array.tensor.shape));
     input->parsed = arena_copy(arena, &array, sizeof array);
 }
 

@@ -75,8 +75,8 @@ static void tell_of_other_subjects(Cli *cli, const cJSON *analyze, const cJSON *
         return;
     const cJSON *chosen = json_get(report, "subject");
     const char *kind = cli_string(cli, chosen, "kind"), *file = json_get(chosen, "file")->valuestring;
-    bool is_only_file =
-        (size_t)cJSON_GetArraySize(files) == 1 + cli->array_ids.count && strcmp(file, cli_shown_path(cli, cli->operands.items[0])) == 0;
+    bool is_only_file = (size_t)cJSON_GetArraySize(files) == 1 + cli->array_ids.count &&
+                        strcmp(file, cli_shown_path(cli, cli->operands.items[0])) == 0;
     if (is_only_file || same_word(kind, "measured"))
         return;
     Json request = cli_new_request(cli, "files");

@@ -36,7 +36,7 @@ typedef struct {
     LIST(FileIdentity) inputs; // none of which may be written over
     Strings passed_over;       // why, for each file in a folder that cannot be read
     size_t launch_files;       // among those that were added
-    Strings array_paths; // that were added to the session, and their ids
+    Strings array_paths;       // that were added to the session, and their ids
     Indexes array_ids;
     bool fails_gate;
     bool shows_progress;

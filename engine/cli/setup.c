@@ -9,7 +9,8 @@
 const Option SETUP_OPTIONS[] = {
     {"--launch", "FILE", "the kernel's arguments and block count"},
     {"--op", "NAME", "which operator, if the package holds several"},
-    {"--input", "NAME=DTYPE:SHAPE", "an input, such as x=float16:8x2048, or x=x.npy to compute values; may be repeated"},
+    {"--input", "NAME=DTYPE:SHAPE",
+     "an input, such as x=float16:8x2048, or x=x.npy to compute values; may be repeated"},
     {"--expect", "NAME=FILE", "what an output should hold, as .npy or raw bytes; may be repeated"},
     {"--rtol", "R", "the relative error that a value may have"},
     {"--atol", "A", "the absolute error that it may have as well"},

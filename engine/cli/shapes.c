@@ -23,7 +23,8 @@ static void add_tensors(Cli *cli, Json setup, const char *option, const char *ke
     TensorOptions tensors = cli_tensor_options(cli, option);
     LIST_EACH (tensor, tensors) {
         if (tensor->file)
-            fail(cli->arena, "%s takes a pair such as %s, not \"%s\"", option, "z=float16:8x2048", tensor->file);
+            fail(cli->arena, "%s takes a pair such as %s, not \"%s\"", option, "z=float16:8x2048",
+                 tensor->file);
         cli_add_tensor(tensors, tensor, member_of_shapes(setup, key));
     }
 }

@@ -49,7 +49,8 @@ TensorOptions cli_tensor_options(Cli *cli, const char *option) {
             fail(cli->arena, "%s takes a pair such as %s, not \"%s\"", option,
                  needs_file ? "z=z.npy" : "x=float16:8x2048", *pair);
         LIST_ADD(cli->arena, tensors,
-                 read_tensor_option(cli, arena_substring(cli->arena, *pair, (size_t)(equals - *pair)), equals + 1, needs_file));
+                 read_tensor_option(cli, arena_substring(cli->arena, *pair, (size_t)(equals - *pair)),
+                                    equals + 1, needs_file));
     }
     return tensors;
 }
@@ -59,8 +60,10 @@ Json cli_add_tensor(TensorOptions all, const TensorOption *tensor, Json side) {
     LIST_EACH (other, all)
         count += strcmp(other->name, tensor->name) == 0;
     cJSON *list = cJSON_GetObjectItemCaseSensitive(side.node, tensor->name);
-    Json json = count == 1 ? json_add_object(side, tensor->name)
-                           : json_add_object(list ? (Json){side.arena, list} : json_add_array(side, tensor->name), NULL);
+    Json json =
+        count == 1
+            ? json_add_object(side, tensor->name)
+            : json_add_object(list ? (Json){side.arena, list} : json_add_array(side, tensor->name), NULL);
     json_add_string(json, "dtype", tensor->dtype);
     json_add_string(json, "shape", tensor->shape);
     return json;
@@ -117,7 +120,8 @@ static void add_range(Cli *cli, const char *pair, Json data) {
     const char *name = arena_substring(cli->arena, pair, (size_t)(equals - pair));
     cJSON *given = cJSON_GetObjectItemCaseSensitive(inputs.node, name);
     given = given ? given : json_add_object(inputs, name).node;
-    for (cJSON *item = cJSON_IsArray(given) ? given->child : given; item; item = item == given ? NULL : item->next) {
+    for (cJSON *item = cJSON_IsArray(given) ? given->child : given; item;
+         item = item == given ? NULL : item->next) {
         json_add_number((Json){cli->arena, item}, "low", low);
         json_add_number((Json){cli->arena, item}, "high", high);
     }
@@ -172,8 +176,10 @@ void cli_write_outputs(Cli *cli) {
         bool is_npy = ends_with_word(output->file, ".npy");
         if (is_npy && !cJSON_IsTrue(json_get(answer, "is_typed")))
             fprintf(stderr,
-                    "pipescope: nothing gives %s a dtype, so %s holds its bytes. --output %s=DTYPE:SHAPE:FILE gives one.\n",
-                    cli_printable(cli, output->name), cli_printable(cli, output->file), cli_printable(cli, output->name));
+                    "pipescope: nothing gives %s a dtype, so %s holds its bytes. --output "
+                    "%s=DTYPE:SHAPE:FILE gives one.\n",
+                    cli_printable(cli, output->name), cli_printable(cli, output->file),
+                    cli_printable(cli, output->name));
         cli_write_parts(cli, output->file, is_npy ? column_of(cli, answer, "npy_header") : (Bytes){0},
                         column_of(cli, answer, "elements"));
     }

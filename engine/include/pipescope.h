@@ -30,8 +30,8 @@ const char *pipescope_add_encoded_file(Pipescope *session, const char *path, con
                                        const char *encoding);
 
 // A tensor, which the setup's "data" names by `path` (docs/values.md). Its elements are little-endian and in
-// C order, of a `dtype` such as "float16" and a `shape` such as "8x2048". With both NULL, the bytes are a .npy
-// file's, or raw. If `borrows` is not 0 they are not copied, and must stay until the file is removed.
+// C order, of a `dtype` such as "float16" and a `shape` such as "8x2048". With both NULL, the bytes are a
+// .npy file's, or raw. If `borrows` is not 0 they are not copied, and must stay until the file is removed.
 const char *pipescope_add_array(Pipescope *session, const char *path, const char *dtype, const char *shape,
                                 const void *bytes, size_t size, int borrows);
 

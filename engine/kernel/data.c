@@ -57,8 +57,8 @@ static void check_array(Arena *arena, const GivenTensor *given, const Tensor *te
     bool compares_by_value = given->use == DATA_EXPECTED && number_type_is_known(tensor->type) &&
                              type_is_integer(type) == type_is_integer(tensor->type);
     if (tensor->type && type != tensor->type && !compares_by_value)
-        fail(arena, "%s holds %s, but the buffer %s is %s", array->tensor.name, type_numpy_name(type), tensor->name,
-             type_numpy_name(tensor->type));
+        fail(arena, "%s holds %s, but the buffer %s is %s", array->tensor.name, type_numpy_name(type),
+             tensor->name, type_numpy_name(tensor->type));
     if (array->bytes.size * 8ULL % type_bits(type))
         fail(arena, "%s has %s bytes, which is no whole number of %s elements", array->tensor.name,
              grouped(arena, array->bytes.size), type_numpy_name(type));
@@ -67,12 +67,16 @@ static void check_array(Arena *arena, const GivenTensor *given, const Tensor *te
     if (tensor->type && (array->bytes.size > tensor_byte_count(&room) ||
                          (is_stated && array->bytes.size < tensor_byte_count(&room))))
         fail(arena, "%s has %s elements, but the buffer %s is %s", array->tensor.name,
-             grouped(arena, array->bytes.size * 8ULL / type_bits(type)), tensor->name, description(arena, tensor));
+             grouped(arena, array->bytes.size * 8ULL / type_bits(type)), tensor->name,
+             description(arena, tensor));
 }
 
 static void take_stated(const GivenTensor *given, Tensor *tensor) {
     tensor->type = given->stated.type ? given->stated.type : tensor->type;
-    tensor->shape = given->stated.shape.rank ? given->stated.shape : tensor->shape;
+    if (given->stated.shape.rank) {
+        tensor->shape = given->stated.shape;
+        tensor->shape_source = SHAPE_GIVEN;
+    }
 }
 
 // Raw bytes of a known type are a vector.
@@ -81,18 +85,22 @@ static void take_from_array(const Array *array, Tensor *tensor) {
     if (shape_is_fixed(&tensor->shape) || !tensor->type)
         return;
     bool has_shape = array->tensor.shape.rank && type_bytes(tensor->type);
-    tensor->shape = has_shape ? array->tensor.shape : (Shape){1, {(int64_t)(array->bytes.size * 8ULL / type_bits(tensor->type))}};
+    tensor->shape = has_shape ? array->tensor.shape
+                              : (Shape){1, {(int64_t)(array->bytes.size * 8ULL / type_bits(tensor->type))}};
 }
 
 static Bytes draw(Arena *arena, const KernelData *data, const GivenTensor *given, const Tensor *tensor) {
     if (!tensor->type || !shape_is_fixed(&tensor->shape))
-        fail(arena, "%s needs a dtype and a shape to be drawn at random, as in %s=float16:8x2048", tensor->name,
-             tensor->name);
+        fail(arena, "%s needs a dtype and a shape to be drawn at random, as in %s=float16:8x2048",
+             tensor->name, tensor->name);
     if (!number_type_is_known(tensor->type))
-        fail(arena, "%s cannot be drawn at random, because it is %s", tensor->name, type_numpy_name(tensor->type));
+        fail(arena, "%s cannot be drawn at random, because it is %s", tensor->name,
+             type_numpy_name(tensor->type));
     if (tensor_byte_count(tensor) > LIMIT_FILE_BYTES)
-        fail_as(arena, FAILURE_LIMIT, "%s is larger than the limit of %zu MiB", tensor->name, LIMIT_FILE_BYTES / MEBIBYTE);
-    return array_drawn(arena, tensor, given && given->has_range ? given->range : usual_range(tensor->type), data->seed);
+        fail_as(arena, FAILURE_LIMIT, "%s is larger than the limit of %zu MiB", tensor->name,
+                LIMIT_FILE_BYTES / MEBIBYTE);
+    return array_drawn(arena, tensor, given && given->has_range ? given->range : usual_range(tensor->type),
+                       data->seed);
 }
 
 // Where the launch has bytes of its own for the buffer, such as tiling data, the input replaces them.
@@ -103,7 +111,8 @@ static void replace_launch_bytes(Arena *arena, LaunchArea *area, Bytes contents)
     launch_put(arena, area, 0, (Bytes){contents.data, size}, false);
 }
 
-static void fill_area(Arena *arena, const KernelData *data, LaunchArea *area, BoundTensor *bound, Bytes *contents) {
+static void fill_area(Arena *arena, const KernelData *data, LaunchArea *area, BoundTensor *bound,
+                      Bytes *contents) {
     Tensor *tensor = &area->tensor;
     const GivenTensor *with_arrays[] = {bound->input, bound->expected};
     for (size_t i = 0; i < COUNT_OF(with_arrays); i++)
@@ -127,7 +136,8 @@ static void fill_area(Arena *arena, const KernelData *data, LaunchArea *area, Bo
 const BoundData *data_bind(Arena *arena, const KernelData *data, Launch *launch) {
     BoundData *bound = NEW(arena, BoundData);
     Bytes *contents = NEW_ARRAY(arena, Bytes, launch->areas.count);
-    *bound = (BoundData){data, NEW_ARRAY(arena, BoundTensor, launch->areas.count), {contents, data->saturates}};
+    *bound =
+        (BoundData){data, NEW_ARRAY(arena, BoundTensor, launch->areas.count), {contents, data->saturates}};
     LIST_EACH (given, data->tensors) {
         uint32_t index = data_area(arena, launch, given->port, given->place);
         BoundTensor *area = &bound->areas[index];
@@ -145,7 +155,8 @@ const BoundData *data_bind(Arena *arena, const KernelData *data, Launch *launch)
         has_input |= bound->areas[index].input || bound->areas[index].is_drawn;
     }
     if (data->draws_all && !has_input)
-        fail(arena, "there is nothing to draw with the seed: no buffer is known as an input. Name each, as in "
-                    "--input x=float16:8x2048");
+        fail(arena,
+             "there is nothing to draw with the seed: no buffer is known as an input. Name each, as in "
+             "--input x=float16:8x2048");
     return bound;
 }

@@ -129,8 +129,9 @@ static void settle_outcome(KernelModel *model) {
 
 static Run *execute(Arena *arena, const KernelModel *model, uint64_t instruction_limit) {
     return run_launch(arena, model->program, model->kernel, model->chip, model->launch,
-                      &(RunOptions){.instruction_limit = instruction_limit, .is_for_verdict = true,
- .values = model->data ? &model->data->options : NULL});
+                      &(RunOptions){.instruction_limit = instruction_limit,
+                                    .is_for_verdict = true,
+                                    .values = model->data ? &model->data->options : NULL});
 }
 
 // Timing all of a launch that does not end would triple the wait, and tell no more than its start does.

@@ -11,7 +11,7 @@ typedef struct KernelModel {
     const KernelFile *file;
     const Program *program;
     const Kernel *kernel;
-    const Launch *launch; // complete: whatever was not given is chosen and listed as assumed
+    const Launch *launch;  // complete: whatever was not given is chosen and listed as assumed
     const BoundData *data; // NULL unless it ran with values
     const Chip *chip;
     const Run *run; // NULL when the chip's code cannot be timed; `not_run` then says why

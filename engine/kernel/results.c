@@ -29,7 +29,8 @@ Tensor kernel_result_tensor(const KernelModel *model, uint32_t area) {
         return tensor;
     const GivenTensor *expected = model->data->areas[area].expected;
     const GlobalBuffer *buffer = buffer_of(model, area);
-    uint64_t size = MAX(MAX(buffer->written_end, buffer->given.size), expected ? expected->array->bytes.size : 0);
+    uint64_t size =
+        MAX(MAX(buffer->written_end, buffer->given.size), expected ? expected->array->bytes.size : 0);
     tensor.type = tensor.type ? tensor.type : TYPE_UINT8;
     tensor.shape = (Shape){1, {(int64_t)divide_up(8 * size, type_bits(tensor.type))}};
     return tensor;
@@ -48,16 +49,17 @@ Array kernel_result(Arena *arena, const KernelModel *model, uint32_t area) {
     return (Array){tensor, {first_bytes(arena, model, area, size), (size_t)size}};
 }
 
-static ResultCheck check_against(Arena *arena, const KernelModel *model, uint32_t area, const uint8_t *expected,
-                                 DataType type, uint64_t elements) {
+static ResultCheck check_against(Arena *arena, const KernelModel *model, uint32_t area,
+                                 const uint8_t *expected, DataType type, uint64_t elements) {
     Arena *scratch = arena_new(arena);
     ResultCheck check = {area, kernel_result_tensor(model, area)};
     DataType own = check.tensor.type;
     if (elements > shape_element_count(&check.tensor.shape))
         check.tensor.shape = (Shape){1, {(int64_t)elements}};
     check.tolerance = data_tolerance(model->data->given, own);
-    check.mismatch = arrays_compare(first_bytes(scratch, model, area, divide_up(elements * type_bits(own), 8)), own,
-                                    expected, type, elements, check.tolerance);
+    check.mismatch =
+        arrays_compare(first_bytes(scratch, model, area, divide_up(elements * type_bits(own), 8)), own,
+                       expected, type, elements, check.tolerance);
     arena_free(scratch);
     return check;
 }
@@ -70,16 +72,17 @@ ResultChecks results_against_expected(Arena *arena, const KernelModel *model) {
             continue;
         Tensor tensor = kernel_result_tensor(model, area);
         DataType type = data_array_type(expected, tensor.type);
-        uint64_t elements = MIN(expected->array->bytes.size * 8ULL / type_bits(type), shape_element_count(&tensor.shape));
-        LIST_ADD(arena, checks, check_against(arena, model, area, expected->array->bytes.data, type, elements));
+        uint64_t elements =
+            MIN(expected->array->bytes.size * 8ULL / type_bits(type), shape_element_count(&tensor.shape));
+        LIST_ADD(arena, checks,
+                 check_against(arena, model, area, expected->array->bytes.data, type, elements));
     }
     return checks;
 }
 
 static bool is_result(const KernelModel *model, uint32_t area) {
     const Tensor *tensor = &model->launch->areas.items[area].tensor;
-    bool is_scratch = tensor->role ? tensor->role == ROLE_WORKSPACE
-                                   : word_in(tensor->name, "workspace") || same_word(tensor->name, "sync");
+    bool is_scratch = tensor_is_workspace(tensor) || (!tensor->role && same_word(tensor->name, "sync"));
     return model->data->areas[area].is_asked_for || (buffer_of(model, area)->written_end && !is_scratch);
 }
 
@@ -110,7 +113,8 @@ ResultChecks results_against_run(Arena *arena, const KernelModel *model, const K
         }
         Arena *scratch = arena_new(arena);
         uint64_t elements = MAX(counts[0], counts[1]);
-        const uint8_t *expected = first_bytes(scratch, reference, other, divide_up(elements * type_bits(ours.type), 8));
+        const uint8_t *expected =
+            first_bytes(scratch, reference, other, divide_up(elements * type_bits(ours.type), 8));
         LIST_ADD(arena, checks, check_against(arena, model, area, expected, ours.type, elements));
         arena_free(scratch);
     }

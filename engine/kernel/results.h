@@ -24,8 +24,8 @@ typedef LIST(ResultCheck) ResultChecks;
 
 // One for each tensor that has an expected array.
 ResultChecks results_against_expected(Arena *arena, const KernelModel *model);
-// One for each tensor that either wrote, but for scratch space. `unmatched` gets the name of one that only one
-// of the two has, or has in that size, or else NULL.
+// One for each tensor that either wrote, but for scratch space. `unmatched` gets the name of one that only
+// one of the two has, or has in that size, or else NULL.
 ResultChecks results_against_run(Arena *arena, const KernelModel *model, const KernelModel *reference,
                                  const char **unmatched);
 // "z[3, 17]"

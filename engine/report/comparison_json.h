@@ -17,8 +17,8 @@ typedef struct {
 
 // Why a change of time would not be the whole story. Each is a sentence.
 typedef struct {
-    Strings regressions; // the new one is broken where the old one was not
-    Strings doubts;      // whether it is broken or slower cannot be told
+    Strings regressions;  // the new one is broken where the old one was not
+    Strings doubts;       // whether it is broken or slower cannot be told
     ResultChecks results; // of the new one against the old, where both computed values
     const char *sameness; // a sentence, if they compute the same
 } Objections;

@@ -72,7 +72,8 @@ static void compare_outputs(Arena *arena, const KernelModel *old, const KernelMo
                 "The same code writes more output in fewer cycles, which may be an error of the model."));
 }
 
-static void compare_values(Arena *arena, const KernelModel *old, const KernelModel *new, Objections *objections) {
+static void compare_values(Arena *arena, const KernelModel *old, const KernelModel *new,
+                           Objections *objections) {
     const char *unmatched;
     uint64_t different = 0, wrong = 0;
     objections->results = results_against_run(arena, new, old, &unmatched);
@@ -81,19 +82,26 @@ static void compare_values(Arena *arena, const KernelModel *old, const KernelMod
         wrong += check->mismatch.wrong;
         if (check->mismatch.wrong)
             LIST_ADD(arena, objections->regressions,
-                     say(arena, "The new one computes other values in %s of the %s elements of %s. At worst, %s.",
+                     say(arena,
+                         "The new one computes other values in %s of the %s elements of %s. At worst, %s.",
                          grouped(arena, check->mismatch.wrong), grouped(arena, check->mismatch.elements),
                          check->tensor.name, result_worst_text(arena, check)));
     }
     if (unmatched)
         LIST_ADD(arena, objections->doubts,
-                 say(arena, "The two do not both have %s in one type and size, so its values were not compared.", unmatched));
+                 say(arena,
+                     "The two do not both have %s in one type and size, so its values were not compared.",
+                     unmatched));
     else if (!objections->results.count)
-        LIST_ADD(arena, objections->doubts, say(arena, "Neither writes a tensor, so no values were compared."));
+        LIST_ADD(arena, objections->doubts,
+                 say(arena, "Neither writes a tensor, so no values were compared."));
     else if (!wrong)
-        objections->sameness = different ? say(arena, "On these inputs the two compute the same within the tolerance; %s elements differ in their last bits.",
-                                               grouped(arena, different))
-                                         : say(arena, "On these inputs the two compute the same, bit for bit.");
+        objections->sameness = different
+                                   ? say(arena,
+                                         "On these inputs the two compute the same within the tolerance; %s "
+                                         "elements differ in their last bits.",
+                                         grouped(arena, different))
+                                   : say(arena, "On these inputs the two compute the same, bit for bit.");
 }
 
 static void doubt_side(Arena *arena, const Compared *side, const char *name, Objections *objections) {

@@ -45,7 +45,11 @@ static void tensors_to_json(const KernelModel *model, Json list) {
         Json json = json_add_object(list, NULL);
         json_add_string(json, "name", stated->tensor.name);
         tensor_write_members(&stated->tensor, json);
-        json_add_string(json, "start", bound->is_drawn ? "random" : bound->input ? "array" : stated->bytes.count ? "launch" : "zeros");
+        json_add_string(json, "start",
+                        bound->is_drawn       ? "random"
+                        : bound->input        ? "array"
+                        : stated->bytes.count ? "launch"
+                                              : "zeros");
         if (bound->input && bound->input->array)
             json_add_string(json, "file", bound->input->array->tensor.name);
         json_add_bool(json, "is_written", model->run->values->global.buffers.items[area - 1].written_end > 0);

@@ -85,7 +85,9 @@ static uint32_t stack_line(uint64_t address) {
 
 // Of UB or global memory, or with SPACE_NONE of the other stacks.
 static Moved move_sparse(Core *core, const Instruction *instruction, Space space, uint64_t address) {
-    Memory *memory = space == SPACE_GM ? &core->machine->global : space == SPACE_UB ? &core->ub : &core->other_stacks;
+    Memory *memory = space == SPACE_GM   ? &core->machine->global
+                     : space == SPACE_UB ? &core->ub
+                                         : &core->other_stacks;
     Moved moved = {0};
     size_t size = accessed_bytes(instruction);
     if (is_store(instruction)) {
@@ -144,7 +146,8 @@ static uint32_t access_global(Core *core, const Instruction *instruction, uint64
     Moved moved = move_sparse(core, instruction, SPACE_GM, address);
     uint64_t in_arguments = address - machine->arguments_address, in_image = address - machine->load_address;
     bool is_recorded = in_arguments >= MAX_ARGUMENT_BYTES && in_image >= machine->image_bytes;
-    uint32_t op = is_recorded ? record(core, SPACE_GM, address, size, marks, stored_by(instruction, &moved)) : NONE;
+    uint32_t op =
+        is_recorded ? record(core, SPACE_GM, address, size, marks, stored_by(instruction, &moved)) : NONE;
     finish_access(core, instruction, SPACE_GM, address, &moved, op);
     if (in_arguments < MAX_ARGUMENT_BYTES)
         return path_access_number(ACCESS_ARGUMENTS, (uint32_t)(in_arguments / CACHE_LINE_BYTES));

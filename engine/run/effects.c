@@ -23,7 +23,7 @@ typedef struct {
 struct CoreValues {
     Memories memories;
     PipeQueue pipes[PIPE_COUNT];
-    size_t queued; // in all pipes
+    size_t queued;                                        // in all pipes
     uint32_t flags[PIPE_CODES][PIPE_CODES][FLAG_NUMBERS]; // sets not yet awaited, by producer and consumer
 };
 
@@ -35,7 +35,8 @@ static void place_area(Machine *machine, uint32_t index) {
     if (area->bytes.count > given)
         global_write(global, address + given, area->bytes.items + given, area->bytes.count - given);
     LIST_EACH (pointer, area->pointers)
-        global_write(global, address + pointer->offset, &(uint64_t){launch_area_address(pointer->area)}, sizeof(uint64_t));
+        global_write(global, address + pointer->offset, &(uint64_t){launch_area_address(pointer->area)},
+                     sizeof(uint64_t));
 }
 
 void effects_place_launch(Machine *machine) {
@@ -118,12 +119,15 @@ static void compute(Core *core, const Queued *queued, const Op *op, const Instru
         core->state = CORE_YIELDED; // the scheduler ends the run
         return;
     }
-    Computation computation = {&core->values->memories, &machine->bench, {settings_decode(&queued->settings)}};
-    Effect effect = {run, core->index, queued->position, queued->op, &decoded, computation.memories, &computation};
+    Computation computation = {
+        &core->values->memories, &machine->bench, {settings_decode(&queued->settings)}};
+    Effect effect = {run,      core->index,          queued->position, queued->op,
+                     &decoded, computation.memories, &computation};
     tell_observer(machine, &effect, false);
     if (run->program->family != FAMILY_A2 || !compute_op(&computation, &decoded)) {
         stop_at(core, op, OUTCOME_UNSUPPORTED,
-                say(machine->arena, "the values of %s cannot be computed, because what it does in this form is not known",
+                say(machine->arena,
+                    "the values of %s cannot be computed, because what it does in this form is not known",
                     instruction_name(machine->arena, run->program->family, instruction)));
         return;
     }
@@ -166,7 +170,8 @@ static void drain(Core *core) {
     for (size_t before = 0; values->queued && values->queued != before;) {
         before = values->queued;
         for (PipeQueue *pipe = values->pipes; pipe < values->pipes + PIPE_COUNT; pipe++) {
-            for (; pipe->head < pipe->queued.count && core->state != CORE_STOPPED && take_effect(core, &pipe->queued.items[pipe->head]);
+            for (; pipe->head < pipe->queued.count && core->state != CORE_STOPPED &&
+                   take_effect(core, &pipe->queued.items[pipe->head]);
                  pipe->head++) {
                 values->queued--;
                 core->machine->trace_bytes -= sizeof(Queued);
@@ -188,11 +193,12 @@ void effects_issue(Core *core, const Instruction *instruction) {
         return;
     const uint64_t *special = core->special;
     PipeQueue *pipe = &core->values->pipes[instruction->pipe];
-    Queued queued = {LIST_LAST(core->trace.ops), (uint32_t)core->trace.ops.count - 1,
+    Queued queued = {LIST_LAST(core->trace.ops),
+                     (uint32_t)core->trace.ops.count - 1,
                      unit_flag_partner(core->values, instruction)->unit_flags_issued,
                      {special[SPECIAL_CTRL], special[SPECIAL_COPY_PAD], special[SPECIAL_WINDOW_PAD],
-                      special[SPECIAL_WINDOW_REPEAT], special[SPECIAL_VECTOR_SCALE], special[SPECIAL_FIXPIPE_SCALE],
-                      special[SPECIAL_FIXPIPE_ADDRESSES]}};
+                      special[SPECIAL_WINDOW_REPEAT], special[SPECIAL_VECTOR_SCALE],
+                      special[SPECIAL_FIXPIPE_SCALE], special[SPECIAL_FIXPIPE_ADDRESSES]}};
     pipe->unit_flags_issued += op_unit_flag(instruction, core_last_op(core)) >= WAITS_BY_UNIT_FLAG;
     if (!pipe->queued.count && take_effect(core, &queued)) {
         drain(core);
@@ -211,11 +217,13 @@ void effects_load(Core *core, Space space, uint64_t address, uint8_t *bytes, Tai
         taints[i] = taints[i] > TAINT_MARKS ? taints[i] : taints[i] & MARK_ASSUMED;
 }
 
-void effects_finish_access(Core *core, Space space, uint64_t address, const uint8_t *stored, size_t size, uint32_t op) {
+void effects_finish_access(Core *core, Space space, uint64_t address, const uint8_t *stored, size_t size,
+                           uint32_t op) {
     Machine *machine = core->machine;
     bool is_watched = machine->values_options->observer && op != NONE;
     DecodedOp decoded;
-    Effect effect = {machine->run, core->index, (uint32_t)core->trace.ops.count - 1, op, &decoded, &core->values->memories};
+    Effect effect = {machine->run, core->index, (uint32_t)core->trace.ops.count - 1,
+                     op,           &decoded,    &core->values->memories};
     if (is_watched) {
         op_decode(machine->run, &machine->run->ops.items[op], &decoded);
         tell_observer(machine, &effect, false);

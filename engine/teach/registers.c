@@ -39,7 +39,7 @@ RegisterWindow register_window_around(Arena *arena, const KernelModel *model, ui
     run_launch(scratch, model->program, model->kernel, model->chip, model->launch,
                &(RunOptions){.instruction_limit = model->run->instructions + model->run->effort + 1,
                              .hooks = &hooks,
- .values = model->data ? &model->data->options : NULL});
+                             .values = model->data ? &model->data->options : NULL});
     arena_free(scratch);
     RegisterWindow window = recorder.window;
     if (window.steps.count && first + window.steps.count == watched->instructions) {

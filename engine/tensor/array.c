@@ -16,8 +16,8 @@ uint64_t shape_element_count(const Shape *shape) {
 uint64_t tensor_byte_count(const Tensor *tensor) {
     if (!tensor->type || !shape_is_fixed(&tensor->shape))
         return 0;
-    uint64_t count = shape_element_count(&tensor->shape);
-    return count == UINT64_MAX ? count : divide_up(count * type_bits(tensor->type), 8);
+    uint64_t bytes;
+    return tensor_size(tensor, &bytes) ? bytes : UINT64_MAX;
 }
 
 void shape_index_of(const Shape *shape, uint64_t element, int64_t index[MAX_DIMENSIONS]) {

@@ -11,7 +11,7 @@ typedef struct {
 
 // UINT64_MAX if there are more than any memory holds.
 uint64_t shape_element_count(const Shape *shape);
-// Likewise; 0 without a type and a shape.
+// Likewise for a chip; 0 without a type and a shape.
 uint64_t tensor_byte_count(const Tensor *tensor);
 // The index of an element along each axis. `element` must be below their count.
 void shape_index_of(const Shape *shape, uint64_t element, int64_t index[MAX_DIMENSIONS]);

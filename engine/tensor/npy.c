@@ -14,9 +14,10 @@ enum { SIGNATURE_BYTES = sizeof SIGNATURE - 1, MAX_HEADER_BYTES = 1 << 16, HEADE
 static const struct {
     const char *code;
     DataType type;
-} CODES[] = {{"f2", TYPE_HALF},   {"f4", TYPE_FLOAT},  {"f8", TYPE_DOUBLE}, {"i1", TYPE_INT8}, {"i2", TYPE_INT16},
-             {"i4", TYPE_INT32},  {"i8", TYPE_INT64},  {"u1", TYPE_UINT8},  {"u2", TYPE_UINT16}, {"u4", TYPE_UINT32},
-             {"u8", TYPE_UINT64}, {"b1", TYPE_BOOL},   {"V2", TYPE_BF16},   {"V1", TYPE_UINT8},  {"S2", TYPE_BF16}};
+} CODES[] = {{"f2", TYPE_HALF},   {"f4", TYPE_FLOAT},  {"f8", TYPE_DOUBLE}, {"i1", TYPE_INT8},
+             {"i2", TYPE_INT16},  {"i4", TYPE_INT32},  {"i8", TYPE_INT64},  {"u1", TYPE_UINT8},
+             {"u2", TYPE_UINT16}, {"u4", TYPE_UINT32}, {"u8", TYPE_UINT64}, {"b1", TYPE_BOOL},
+             {"V2", TYPE_BF16},   {"V1", TYPE_UINT8},  {"S2", TYPE_BF16}};
 
 typedef struct {
     Arena *arena;
@@ -125,7 +126,8 @@ static Bytes in_our_order(const Header *header, Bytes bytes) {
         for (uint32_t axis = shape->rank; header->is_fortran && axis-- > 0;)
             place = place * (uint64_t)shape->sizes[axis] + (uint64_t)index[axis];
         for (size_t byte = 0; byte < size; byte++)
-            ordered[element * size + byte] = bytes.data[place * size + (header->is_big_endian ? size - 1 - byte : byte)];
+            ordered[element * size + byte] =
+                bytes.data[place * size + (header->is_big_endian ? size - 1 - byte : byte)];
         for (uint32_t axis = shape->rank; axis-- > 0 && ++index[axis] == shape->sizes[axis];)
             index[axis] = 0;
     }
@@ -153,7 +155,8 @@ Array npy_read(Arena *arena, const char *name, Bytes bytes) {
              grouped(arena, reader_left(&reader)), type_numpy_name(header.tensor.type),
              shape_text(arena, &header.tensor.shape));
     Bytes elements = read_bytes(&reader, reader_left(&reader));
-    return (Array){header.tensor, header.is_fortran || header.is_big_endian ? in_our_order(&header, elements) : elements};
+    return (Array){header.tensor,
+                   header.is_fortran || header.is_big_endian ? in_our_order(&header, elements) : elements};
 }
 
 Bytes npy_header(Arena *arena, const Tensor *tensor) {
@@ -164,7 +167,8 @@ Bytes npy_header(Arena *arena, const Tensor *tensor) {
     Shape shape = type_bytes(tensor->type) ? tensor->shape : (Shape){1, {(int64_t)tensor_byte_count(tensor)}};
     Text text = text_new(arena);
     text_add_bytes(&text, "\x93NUMPY\1\0\0\0", SIGNATURE_BYTES + 4);
-    text_printf(&text, "{'descr': '%c%s', 'fortran_order': False, 'shape': (", code[1] == '1' ? '|' : '<', code);
+    text_printf(&text, "{'descr': '%c%s', 'fortran_order': False, 'shape': (", code[1] == '1' ? '|' : '<',
+                code);
     for (uint32_t i = 0; i < shape.rank; i++)
         text_printf(&text, "%s%" PRId64, i ? ", " : "", shape.sizes[i]);
     text_add(&text, shape.rank == 1 ? ",), }" : "), }");

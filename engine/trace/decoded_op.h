@@ -21,7 +21,7 @@ typedef struct {
     DataType sum_type;     // in L0C; TYPE_NONE where the conversion is not established
     uint8_t scale, activation;
     uint32_t matrices;
-    uint32_t piece_columns; // that lie side by side at the destination
+    uint32_t piece_columns;               // that lie side by side at the destination
     uint32_t group_stride, matrix_stride; // in L0C
     uint64_t to_row_stride, to_piece_stride, to_matrix_stride;
 } FixpipeOp;
@@ -42,11 +42,11 @@ typedef struct {
     uint64_t bytes;  // the payload; for fixpipe, as written
     uint32_t bursts; // contiguous pieces on the side of global memory, else on the source's
     uint32_t burst_bytes;
-    uint32_t rows, columns; // of LOAD_3D and fixpipe; ND2NZ has the rows of one matrix
+    uint32_t rows, columns;       // of LOAD_3D and fixpipe; ND2NZ has the rows of one matrix
     uint32_t left_pad, right_pad; // bytes before and after each piece that a padded load writes
-    uint32_t filler;        // what a fill repeats
-    bool transposes;        // a load for the cube
-    bool widens;            // f16 to f32, into the bias table
+    uint32_t filler;              // what a fill repeats
+    bool transposes;              // a load for the cube
+    bool widens;                  // f16 to f32, into the bias table
     FixpipeOp fixpipe;
     FilterWindow window;
 } CopyOp;
@@ -116,11 +116,11 @@ typedef struct {
     Lanes lanes;
     bool is_counted; // count mode
     uint32_t count;
-    uint32_t element_bytes;    // of the widest operand, which decides how many lanes a repeat has
-    uint32_t repeats;          // that the pipe makes
-    uint8_t mode;              // the instruction's, or one of those above
+    uint32_t element_bytes; // of the widest operand, which decides how many lanes a repeat has
+    uint32_t repeats;       // that the pipe makes
+    uint8_t mode;           // the instruction's, or one of those above
     bool writes_upper_half, reads_upper_half; // of each block, where 8-bit elements take only half
-    const uint32_t *addresses; // OpExtra.words, or NULL
+    const uint32_t *addresses;                // OpExtra.words, or NULL
     struct {
         uint32_t address, bytes;
     } lists[MERGED_LISTS]; // of FORM_MERGE

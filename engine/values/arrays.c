@@ -9,7 +9,9 @@ enum { STRETCH = 1024 }; // elements at a time
 
 // Small integers can also serve as indexes.
 DrawnRange usual_range(DataType type) {
-    return type == TYPE_BOOL ? (DrawnRange){0, 2} : type_is_integer(type) ? (DrawnRange){0, 8} : (DrawnRange){-1, 1};
+    return type == TYPE_BOOL       ? (DrawnRange){0, 2}
+           : type_is_integer(type) ? (DrawnRange){0, 8}
+                                   : (DrawnRange){-1, 1};
 }
 
 static double drawn(uint64_t seed, uint64_t index, DrawnRange range) {
@@ -31,7 +33,8 @@ Bytes array_drawn(Arena *arena, const Tensor *tensor, DrawnRange range, uint64_t
         if (type == TYPE_FLOAT)
             memcpy(bytes + first * element_bytes, numbers, part * element_bytes);
         else
-            numbers_convert(&(Arithmetic){0}, bytes + first * element_bytes, type, numbers, TYPE_FLOAT, part, ROUNDING_EVEN);
+            numbers_convert(&(Arithmetic){0}, bytes + first * element_bytes, type, numbers, TYPE_FLOAT, part,
+                            ROUNDING_EVEN);
     }
     for (size_t i = 0; type_is_integer(type) && i < count; i++) {
         uint64_t element = number_from_value(floor(drawn(seed, i, range)), type);
@@ -45,7 +48,8 @@ Bytes array_drawn(Arena *arena, const Tensor *tensor, DrawnRange range, uint64_t
 
 uint64_t array_element(const uint8_t *bytes, DataType type, uint64_t index) {
     size_t size = type_bytes(type);
-    return size ? load_little_endian(bytes + index * size, size) : (uint64_t)(bytes[index / 2] >> index % 2 * 4 & 15);
+    return size ? load_little_endian(bytes + index * size, size)
+                : (uint64_t)(bytes[index / 2] >> index % 2 * 4 & 15);
 }
 
 Tolerance usual_tolerance(DataType type) {
@@ -69,9 +73,11 @@ static bool values_are_close(double got, double expected, Tolerance tolerance) {
     return fabs(got - expected) <= tolerance.atol + tolerance.rtol * fabs(expected);
 }
 
-bool element_is_close(uint64_t got, DataType type, uint64_t expected, DataType expected_type, Tolerance tolerance) {
+bool element_is_close(uint64_t got, DataType type, uint64_t expected, DataType expected_type,
+                      Tolerance tolerance) {
     if (type_is_integer(type) || !number_type_is_known(type))
-        return type == expected_type ? got == expected : value_of(got, type) == value_of(expected, expected_type);
+        return type == expected_type ? got == expected
+                                     : value_of(got, type) == value_of(expected, expected_type);
     return values_are_close(number_value(got, type), number_value(expected, expected_type), tolerance);
 }
 
@@ -88,7 +94,8 @@ Mismatch arrays_compare(const uint8_t *got, DataType type, const uint8_t *expect
             continue;
         }
         uint64_t ours = array_element(got, type, i), theirs = array_element(expected, expected_type, i);
-        if (type == expected_type ? ours == theirs : element_is_close(ours, type, theirs, expected_type, (Tolerance){0}))
+        if (type == expected_type ? ours == theirs
+                                  : element_is_close(ours, type, theirs, expected_type, (Tolerance){0}))
             continue;
         bool is_wrong = !element_is_close(ours, type, theirs, expected_type, tolerance);
         double a = value_of(ours, type), b = value_of(theirs, expected_type);

@@ -20,7 +20,8 @@ typedef struct {
 
 // That of torch.testing.
 Tolerance usual_tolerance(DataType type);
-bool element_is_close(uint64_t got, DataType type, uint64_t expected, DataType expected_type, Tolerance tolerance);
+bool element_is_close(uint64_t got, DataType type, uint64_t expected, DataType expected_type,
+                      Tolerance tolerance);
 
 typedef struct {
     uint64_t elements;

@@ -24,7 +24,9 @@ static void combine_integers(Arithmetic *arithmetic, uint8_t *old, const uint8_t
     for (size_t at = 0; at < count * size; at += size) {
         int64_t a = sign_extend(load_little_endian(old + at, size), 8 * size);
         int64_t b = sign_extend(load_little_endian(added + at, size), 8 * size);
-        int64_t result = operation == ATOMIC_ADD ? a + b : operation == ATOMIC_MAXIMUM ? MAX(a, b) : MIN(a, b);
+        int64_t result = operation == ATOMIC_ADD       ? a + b
+                         : operation == ATOMIC_MAXIMUM ? MAX(a, b)
+                                                       : MIN(a, b);
         doubt_if(arithmetic, result != sign_extend((uint64_t)result, 8 * size), DOUBT_INTEGER_WRAP);
         store_little_endian(old + at, (uint64_t)result, size);
     }

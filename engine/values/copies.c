@@ -20,8 +20,8 @@ static void move_bytes(Computation *computation, Space to, uint64_t target, Spac
     }
 }
 
-static void fill_bytes(Computation *computation, Space space, uint64_t address, uint64_t size, uint64_t element,
-                       size_t element_bytes) {
+static void fill_bytes(Computation *computation, Space space, uint64_t address, uint64_t size,
+                       uint64_t element, size_t element_bytes) {
     uint8_t *place = size ? memories_place(computation->memories, space, address, size) : NULL;
     computation_doubt(computation, size && !place, DOUBT_OUTSIDE);
     if (place)
@@ -42,7 +42,8 @@ static void widen_burst(Computation *computation, const CopyOp *copy, uint64_t t
     void *const *arrays = computation->bench->arrays;
     size_t size = (size_t)MIN(copy->from.length, WORK_ARRAY_BYTES / 2U);
     computation_read(computation, copy->from.space, source, arrays[0], size);
-    numbers_convert(&computation->arithmetic, arrays[1], TYPE_FLOAT, arrays[0], TYPE_HALF, size / 2, ROUNDING_EVEN);
+    numbers_convert(&computation->arithmetic, arrays[1], TYPE_FLOAT, arrays[0], TYPE_HALF, size / 2,
+                    ROUNDING_EVEN);
     computation_write(computation, copy->to.space, target, arrays[1], 2 * size);
 }
 
@@ -69,13 +70,15 @@ static void copy_into_blocks(Computation *computation, const CopyOp *copy) {
     memset(row + length, 0, blocks * BLOCK_BYTES - length);
     for (uint64_t i = 0; i < region_pieces(from); i++) {
         uint64_t target = region_piece(to, i / copy->rows * blocks * copy->rows + i % copy->rows);
-        uint8_t *place = memories_place(computation->memories, to->space, target, (blocks - 1) * block_stride + BLOCK_BYTES);
+        uint8_t *place = memories_place(computation->memories, to->space, target,
+                                        (blocks - 1) * block_stride + BLOCK_BYTES);
         computation_read(computation, from->space, region_piece(from, i), row, length);
         for (size_t block = 0; block < blocks; block++) {
             if (place)
                 memcpy(place + block * block_stride, row + block * BLOCK_BYTES, BLOCK_BYTES);
             else
-                computation_write(computation, to->space, target + block * block_stride, row + block * BLOCK_BYTES, BLOCK_BYTES);
+                computation_write(computation, to->space, target + block * block_stride,
+                                  row + block * BLOCK_BYTES, BLOCK_BYTES);
         }
     }
 }

@@ -16,10 +16,12 @@ ALWAYS_INLINE static uint8_t *row_start(Blocked matrix, size_t row) {
 }
 
 // Each block of `to` is a column of a block's worth of rows, which lie side by side in `from`.
-ALWAYS_INLINE static void transpose_of_size(Blocked to, Blocked from, size_t rows, size_t columns, size_t size) {
+ALWAYS_INLINE static void transpose_of_size(Blocked to, Blocked from, size_t rows, size_t columns,
+                                            size_t size) {
     const size_t per_block = BLOCK_BYTES / size;
     for (size_t column = 0; column < columns; column++) {
-        const uint8_t *source = from.bytes + column / per_block * from.block_stride + column % per_block * size;
+        const uint8_t *source =
+            from.bytes + column / per_block * from.block_stride + column % per_block * size;
         uint8_t *target = row_start(to, column);
         for (size_t row = 0; row < rows; row += per_block, target += to.block_stride)
             for (size_t i = 0; i < per_block; i++)
@@ -31,7 +33,8 @@ static void transpose_nibbles(Blocked to, Blocked from, size_t side) {
     memset(to.bytes, 0, side * BLOCK_BYTES);
     for (size_t row = 0; row < side; row++)
         for (size_t column = 0; column < side; column++)
-            row_start(to, column)[row / 2] |= (uint8_t)((row_start(from, row)[column / 2] >> column % 2 * 4 & 15) << row % 2 * 4);
+            row_start(to, column)[row / 2] |=
+                (uint8_t)((row_start(from, row)[column / 2] >> column % 2 * 4 & 15) << row % 2 * 4);
 }
 
 // `rows` must be a whole number of blocks. Of 4-bit elements it takes one square.
@@ -48,13 +51,14 @@ static void transpose(Blocked to, Blocked from, size_t rows, size_t columns, uin
 static void load_squares(Computation *computation, const CopyOp *copy) {
     const Region *from = &copy->from, *to = &copy->to;
     uint32_t width = copy->operation == OP_LOAD_2D ? 16 : type_bits(copy->type);
-    size_t fractals = (size_t)from->length / FRACTAL_BYTES, side = MAX(8U * BLOCK_BYTES / width, (uint32_t)FRACTAL_SIDE);
+    size_t fractals = (size_t)from->length / FRACTAL_BYTES,
+           side = MAX(8U * BLOCK_BYTES / width, (uint32_t)FRACTAL_SIDE);
     uint8_t square[MAX_SQUARE_BYTES], transposed[MAX_SQUARE_BYTES];
     for (uint64_t repeat = 0; repeat < region_pieces(from); repeat++) {
         computation_read(computation, from->space, region_piece(from, repeat), square, (size_t)from->length);
         if (copy->transposes)
-            transpose((Blocked){transposed, FRACTAL_BYTES, FRACTAL_BYTES}, (Blocked){square, FRACTAL_BYTES, FRACTAL_BYTES},
-                      side, side, width);
+            transpose((Blocked){transposed, FRACTAL_BYTES, FRACTAL_BYTES},
+                      (Blocked){square, FRACTAL_BYTES, FRACTAL_BYTES}, side, side, width);
         for (size_t i = 0; i < fractals; i++)
             computation_write(computation, to->space, region_piece(to, repeat * fractals + i),
                               (copy->transposes ? transposed : square) + i * FRACTAL_BYTES, FRACTAL_BYTES);
@@ -65,7 +69,9 @@ static void load_squares(Computation *computation, const CopyOp *copy) {
 static uint32_t window_places(const FilterWindow *window, unsigned axis) {
     uint32_t padded = (uint32_t)window->size[axis] + window->pad_before[axis] + window->pad_after[axis];
     uint32_t span = (window->filter[axis] - 1U) * window->dilation[axis] + 1;
-    return window->filter[axis] && window->stride[axis] && span <= padded ? (padded - span) / window->stride[axis] + 1 : 0;
+    return window->filter[axis] && window->stride[axis] && span <= padded
+               ? (padded - span) / window->stride[axis] + 1
+               : 0;
 }
 
 // A row is a place of the filter. Its blocks go by channel block, filter row and filter column.
@@ -76,12 +82,14 @@ static void read_through_window(Computation *computation, const CopyOp *copy, ui
     for (uint32_t row = 0; across && row < copy->rows; row++, to += BLOCK_BYTES) {
         uint32_t places[] = {(window->first_row + row) % across, (window->first_row + row) / across}, at[2];
         for (unsigned axis = 0; axis < 2; axis++)
-            at[axis] = places[axis] * window->stride[axis] + taps[axis] * window->dilation[axis] - window->pad_before[axis];
+            at[axis] = places[axis] * window->stride[axis] + taps[axis] * window->dilation[axis] -
+                       window->pad_before[axis];
         uint64_t pixel = ((uint64_t)block / area * window->size[1] + at[1]) * window->size[0] + at[0];
         if (at[0] < window->size[0] && at[1] < window->size[1])
             computation_read(computation, SPACE_L1, window->base + pixel * BLOCK_BYTES, to, BLOCK_BYTES);
         else
-            fill_with_element(to, BLOCK_BYTES, computation->arithmetic.settings.window_pad, unpacked_bytes(copy->type));
+            fill_with_element(to, BLOCK_BYTES, computation->arithmetic.settings.window_pad,
+                              unpacked_bytes(copy->type));
     }
 }
 
@@ -101,7 +109,9 @@ static bool load_through_window(Computation *computation, const CopyOp *copy) {
     computation_doubt(computation, !copy->window.is_plain_matrix, DOUBT_LAYOUT);
     bool is_left = copy->to.space == SPACE_L0A;
     size_t blocks = (size_t)divide_up(copy->columns, per_block);
-    size_t rows = (size_t)round_up(copy->rows, !copy->transposes ? FRACTAL_SIDE : is_left ? MAX(per_block, (uint32_t)FRACTAL_SIDE) : per_block);
+    size_t rows = (size_t)round_up(copy->rows, !copy->transposes ? FRACTAL_SIDE
+                                               : is_left         ? MAX(per_block, (uint32_t)FRACTAL_SIDE)
+                                                                 : per_block);
     size_t height = copy->transposes ? (size_t)divide_up(copy->columns, FRACTAL_SIDE) : rows / FRACTAL_SIDE;
     size_t length = copy->transposes ? rows / per_block : blocks; // both in fractals
     uint64_t size = (uint64_t)height * length * FRACTAL_BYTES;
@@ -114,12 +124,15 @@ static bool load_through_window(Computation *computation, const CopyOp *copy) {
     for (size_t block = 0; block < blocks; block++) {
         uint8_t *column = from.bytes + block * from.block_stride;
         if (copy->window.is_plain_matrix)
-            computation_read(computation, SPACE_L1, region_piece(&copy->from, block), column, (size_t)copy->from.length);
+            computation_read(computation, SPACE_L1, region_piece(&copy->from, block), column,
+                             (size_t)copy->from.length);
         else
-            read_through_window(computation, copy, copy->window.first_column / per_block + (uint32_t)block, column);
+            read_through_window(computation, copy, copy->window.first_column / per_block + (uint32_t)block,
+                                column);
         memset(column + (size_t)copy->rows * BLOCK_BYTES, 0, (rows - copy->rows) * BLOCK_BYTES);
         for (size_t i = 0; !copy->transposes && i < height; i++)
-            memcpy(to.bytes + block * to.block_stride + i * to.fractal_stride, column + i * FRACTAL_BYTES, FRACTAL_BYTES);
+            memcpy(to.bytes + block * to.block_stride + i * to.fractal_stride, column + i * FRACTAL_BYTES,
+                   FRACTAL_BYTES);
     }
     if (copy->transposes) {
         memset(place, 0, (size_t)size);

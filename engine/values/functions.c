@@ -49,7 +49,8 @@ ALWAYS_INLINE static double logarithm(float number) {
     const uint32_t least_m = 0x3f3504f3;
     bool is_subnormal = number < FLT_MIN;
     uint32_t above = bits_of_float(number * (is_subnormal ? 0x1p24F : 1.0F)) - least_m;
-    double n = ((int32_t)above >> 23) - (is_subnormal ? 24 : 0), m = float_of_bits((above & 0x7fffff) + least_m);
+    double n = ((int32_t)above >> 23) - (is_subnormal ? 24 : 0),
+           m = float_of_bits((above & 0x7fffff) + least_m);
     double s = (m - 1) / (m + 1), t = s * s;
     double high = 1.0 / 11 + t * (1.0 / 13 + t * (1.0 / 15 + t * (1.0 / 17 + t * (1.0 / 19))));
     return n * LN_2 + 2 * (s + s * t * (1.0 / 3 + t * (1.0 / 5 + t * (1.0 / 7 + t * (1.0 / 9 + t * high)))));

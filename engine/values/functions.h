@@ -3,7 +3,8 @@
 
 #include "values/numbers.h"
 
-// Computed in doubles and rounded once. With `for_half` that is to odd, so that rounding again to f16 is right.
+// Computed in doubles and rounded once. With `for_half` that is to odd, so that rounding again to f16 is
+// right.
 void floats_exp(Float32 *restrict to, const Float32 *restrict from, size_t count, bool for_half);
 void floats_log(Float32 *restrict to, const Float32 *restrict from, size_t count, bool for_half);
 

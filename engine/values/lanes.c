@@ -29,7 +29,8 @@ Batch batch_start(const Lanes *lanes, uint32_t most_repeats) {
     for (uint32_t half = 0; half < 2; half++) {
         for (uint64_t left = lanes->mask[half]; left;) {
             uint64_t lowest = left & (0 - left), stretch = left & ~(left + lowest);
-            add_stretch(&batch, 64 * half + (uint32_t)__builtin_ctzll(left), (uint32_t)__builtin_popcountll(stretch));
+            add_stretch(&batch, 64 * half + (uint32_t)__builtin_ctzll(left),
+                        (uint32_t)__builtin_popcountll(stretch));
             left ^= stretch;
         }
     }
@@ -114,7 +115,8 @@ static const void *move_batch(Computation *computation, const Batch *batch, cons
     if (piece_count == 1 && width >= 8 &&
         (batch->repeats == 1 || view->repeat_bits == (uint64_t)batch->enabled * width)) {
         start += pieces[0].first_bit;
-        const uint8_t *place = memories_place(computation->memories, SPACE_UB, start / 8, batch->count * width / 8);
+        const uint8_t *place =
+            memories_place(computation->memories, SPACE_UB, start / 8, batch->count * width / 8);
         if (!writes && place && start % width == 0)
             return place;
         move_piece(computation, start, width, packed, (uint32_t)batch->count, writes);

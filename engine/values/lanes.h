@@ -21,7 +21,7 @@ typedef struct {
     const Lanes *lanes;
     uint32_t most_repeats;
     uint32_t first, repeats;
-    size_t count; // of packed lanes
+    size_t count;     // of packed lanes
     uint32_t enabled; // in each repeat
     uint32_t stretch_count;
     struct {

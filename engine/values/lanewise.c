@@ -1,5 +1,5 @@
-// Vector work that makes each lane from the same lane of its sources. f16 is computed in f32, which has enough
-// digits that rounding twice changes nothing, and 16-bit integers in 32 bits.
+// Vector work that makes each lane from the same lane of its sources. f16 is computed in f32, which has
+// enough digits that rounding twice changes nothing, and 16-bit integers in 32 bits.
 #include "values/functions.h"
 #include "values/lanes.h"
 
@@ -144,7 +144,8 @@ static void shift(const VectorOp *vector, LaneStep step, Signed32 *restrict to, 
     int64_t half = is_signed && vector->mode ? ((int64_t)1 << distance) / 2 : 0;
     for (size_t i = 0; i < count; i++) {
         int64_t whole = is_signed ? from[i] : (int64_t)(uint32_t)from[i];
-        to[i] = (int32_t)(step == SHIFT_LEFT ? (int64_t)((uint64_t)whole << distance) : (whole + half) >> distance);
+        to[i] = (int32_t)(step == SHIFT_LEFT ? (int64_t)((uint64_t)whole << distance)
+                                             : (whole + half) >> distance);
     }
 }
 
@@ -171,7 +172,8 @@ static void widen(void *to, const void *from, DataType type, size_t count) {
 static const void *wide_lanes(Lanewise *work, VectorOperand operand, unsigned array) {
     if (type_bytes(operand.type) == 4)
         return batch_read(work->computation, &work->batch, view_strided(operand), work->arrays[array]);
-    widen(work->arrays[array], batch_read(work->computation, &work->batch, view_strided(operand), work->arrays[PACKED]),
+    widen(work->arrays[array],
+          batch_read(work->computation, &work->batch, view_strided(operand), work->arrays[PACKED]),
           operand.type, work->batch.count);
     return work->arrays[array];
 }
@@ -217,7 +219,8 @@ static void multiply_and_add(Lanewise *work, const void *left, const void *right
     if (vector->to.type == TYPE_HALF)
         round_to_halves(work, work->arrays[PRODUCT]);
     take_step(work, ADD, work->arrays[COMPUTED], work->arrays[PRODUCT], adds_old ? old : right);
-    computation_doubt(work->computation, vector->to.type == vector->from[0].type && !type_is_integer(vector->to.type),
+    computation_doubt(work->computation,
+                      vector->to.type == vector->from[0].type && !type_is_integer(vector->to.type),
                       DOUBT_FUSED);
 }
 
@@ -227,7 +230,8 @@ static void dequantise_to_halves(Lanewise *work, const Signed32 *from) {
     Float32 *scaled = work->arrays[OLD];
     for (size_t i = 0; i < work->batch.count; i++)
         scaled[i] = (float)from[i] * scale;
-    numbers_convert(arithmetic, work->arrays[NARROWED], TYPE_HALF, scaled, TYPE_FLOAT, work->batch.count, ROUNDING_EVEN);
+    numbers_convert(arithmetic, work->arrays[NARROWED], TYPE_HALF, scaled, TYPE_FLOAT, work->batch.count,
+                    ROUNDING_EVEN);
     doubt_if(arithmetic, true, DOUBT_QUANTISATION);
 }
 
@@ -286,19 +290,21 @@ static void dequantise_to_bytes(Lanewise *work, const Bits16 *from) {
     uint64_t parameters[FRACTAL_SIDE];
     uint8_t lanes[MAX_LANES], *to = work->arrays[NARROWED];
     if (work->vector->mode == DEQUANTISES_BY_LANE)
-        computation_read(work->computation, SPACE_UB, settings->lane_scales_at, parameters, sizeof parameters);
+        computation_read(work->computation, SPACE_UB, settings->lane_scales_at, parameters,
+                         sizeof parameters);
     else
         fill_with_element(parameters, sizeof parameters, settings->vector_scale, sizeof *parameters);
     batch_lane_numbers(&work->batch, lanes);
     for (size_t i = 0; i < work->batch.count; i++)
-        to[i] = number_quantised((int16_t)from[i],
-                                 quantisation_decode(parameters[lanes[i % work->batch.enabled] % FRACTAL_SIDE]));
+        to[i] = number_quantised(
+            (int16_t)from[i], quantisation_decode(parameters[lanes[i % work->batch.enabled] % FRACTAL_SIDE]));
     computation_doubt(work->computation, true, DOUBT_QUANTISATION);
 }
 
 static const void *converted_lanes(Lanewise *work) {
     const VectorOp *vector = work->vector;
-    const void *from = batch_read(work->computation, &work->batch, view_strided(vector->from[0]), work->arrays[PACKED]);
+    const void *from =
+        batch_read(work->computation, &work->batch, view_strided(vector->from[0]), work->arrays[PACKED]);
     if (vector->mode == DEQUANTISES_TO_HALF)
         dequantise_to_halves(work, from);
     else if (vector->mode > DEQUANTISES_TO_HALF)
@@ -321,8 +327,9 @@ static bool is_known(const VectorOp *vector) {
 
 // The manual lets a repeat read the last one's result only so: sums gather in a destination that stays put.
 static bool accumulates(const VectorOp *vector) {
-    return vector->to.repeat_stride == 0 || (vector->form == FORM_TWO_SOURCES && vector->from[1].repeat_stride == 0 &&
-                                             vector->from[1].address == vector->to.address);
+    return vector->to.repeat_stride == 0 ||
+           (vector->form == FORM_TWO_SOURCES && vector->from[1].repeat_stride == 0 &&
+            vector->from[1].address == vector->to.address);
 }
 
 bool compute_lanewise(Computation *computation, const VectorOp *vector) {

@@ -3,11 +3,16 @@
 #include "values/parts.h"
 #include "values/products.h"
 
-enum { TILE_ELEMENTS = FRACTAL_SIDE * FRACTAL_SIDE, MAX_TERMS = 4096, MAX_FRACTAL_ELEMENTS = 2 * FRACTAL_BYTES };
+enum {
+    TILE_ELEMENTS = FRACTAL_SIDE * FRACTAL_SIDE,
+    MAX_TERMS = 4096,
+    MAX_FRACTAL_ELEMENTS = 2 * FRACTAL_BYTES
+};
 enum { MAX_LEFT_ELEMENTS = 1 << 18, CACHE_LINE = 64 };
 
 typedef struct {
-    double left[MAX_LEFT_ELEMENTS + FRACTAL_SIDE * MAX_TERMS], right[MAX_TERMS * FRACTAL_SIDE], sums[TILE_ELEMENTS];
+    double left[MAX_LEFT_ELEMENTS + FRACTAL_SIDE * MAX_TERMS], right[MAX_TERMS * FRACTAL_SIDE],
+        sums[TILE_ELEMENTS];
 } Factors;
 
 typedef struct {
@@ -25,7 +30,8 @@ static float rounded_to_hf32(float number, bool ties_away) {
     return number == number ? float_of_bits(rounded) : number;
 }
 
-static void read_fractal(const Product *product, Space space, uint64_t address, size_t size, Float32 *numbers) {
+static void read_fractal(const Product *product, Space space, uint64_t address, size_t size,
+                         Float32 *numbers) {
     const MatmulOp *matmul = product->matmul;
     DataType type = space == SPACE_L0A ? matmul->type : matmul->right_type;
     size_t count = FRACTAL_SIDE * product->per_block;
@@ -46,7 +52,8 @@ static void read_fractal(const Product *product, Space space, uint64_t address, 
 }
 
 // A row of a fractal is a multiple of 8 elements.
-WIDE_LOOPS static void spread_rows(Float64 *restrict to, size_t stride, const Float32 *restrict from, size_t length) {
+WIDE_LOOPS static void spread_rows(Float64 *restrict to, size_t stride, const Float32 *restrict from,
+                                   size_t length) {
     for (size_t row = 0; row < FRACTAL_SIDE; row++)
         for (size_t first = 0; first < length; first += 8)
             for (size_t i = 0; i < 8; i++)
@@ -66,8 +73,10 @@ static void read_left(const Product *product) {
     size_t step = matmul->m == 1 ? BLOCK_BYTES : FRACTAL_BYTES;
     for (size_t tile = 0; tile < product->row_tiles; tile++) {
         for (size_t block = 0; block < product->k_blocks; block++) {
-            read_fractal(product, SPACE_L0A, matmul->left + (uint64_t)tile * matmul->left_stride + block * step, step, numbers);
-            spread_rows(product->factors->left + tile * FRACTAL_SIDE * product->stride + block * product->per_block,
+            read_fractal(product, SPACE_L0A,
+                         matmul->left + (uint64_t)tile * matmul->left_stride + block * step, step, numbers);
+            spread_rows(product->factors->left + tile * FRACTAL_SIDE * product->stride +
+                            block * product->per_block,
                         product->stride, numbers, product->per_block);
         }
     }
@@ -77,8 +86,11 @@ static void read_right(const Product *product, size_t tile) {
     Float32 numbers[MAX_FRACTAL_ELEMENTS];
     for (size_t block = 0; block < product->k_blocks; block++) {
         read_fractal(product, SPACE_L0B,
-                     product->matmul->right + (uint64_t)(block * product->column_tiles + tile) * FRACTAL_BYTES, FRACTAL_BYTES, numbers);
-        spread_columns(product->factors->right + block * product->per_block * FRACTAL_SIDE, numbers, product->per_block);
+                     product->matmul->right +
+                         (uint64_t)(block * product->column_tiles + tile) * FRACTAL_BYTES,
+                     FRACTAL_BYTES, numbers);
+        spread_columns(product->factors->right + block * product->per_block * FRACTAL_SIDE, numbers,
+                       product->per_block);
     }
 }
 
@@ -90,8 +102,9 @@ static void read_start(const Product *product, uint64_t result, size_t column_ti
     }
     memset(tile, 0, L0C_TILE_BYTES);
     for (size_t row = 0; matmul->start == START_FROM_BIAS && row < FRACTAL_SIDE; row++)
-        computation_read(product->computation, SPACE_BIAS_TABLE, matmul->bias + (uint64_t)column_tile * L0C_ROW_BYTES,
-                         tile + row * FRACTAL_SIDE, L0C_ROW_BYTES);
+        computation_read(product->computation, SPACE_BIAS_TABLE,
+                         matmul->bias + (uint64_t)column_tile * L0C_ROW_BYTES, tile + row * FRACTAL_SIDE,
+                         L0C_ROW_BYTES);
 }
 
 WIDE_LOOPS static void add_floats(const Product *product, const Float64 *left, Float32 *restrict tile) {
@@ -99,7 +112,8 @@ WIDE_LOOPS static void add_floats(const Product *product, const Float64 *left, F
     Float64 *restrict sums = product->factors->sums;
     for (size_t i = 0; i < TILE_ELEMENTS; i++)
         sums[i] = tile[i];
-    products_add(sums, left, product->stride, product->factors->right, matmul->k, matmul->is_full_f32 ? 4 : product->per_block);
+    products_add(sums, left, product->stride, product->factors->right, matmul->k,
+                 matmul->is_full_f32 ? 4 : product->per_block);
     for (size_t i = 0; i < TILE_ELEMENTS; i++)
         tile[i] = float_settled((float)sums[i]);
 }
@@ -124,11 +138,13 @@ bool compute_matmul(Computation *computation, const MatmulOp *matmul) {
     if (matmul->is_sparse || type_bits(matmul->result_type) != 32 || !matmul->type ||
         !number_type_is_known(matmul->type) || matmul->type == TYPE_INT16)
         return false;
-    Product product = {computation, matmul, factors_of(computation->bench), 8 * BLOCK_BYTES / type_bits(matmul->type)};
+    Product product = {computation, matmul, factors_of(computation->bench),
+                       8 * BLOCK_BYTES / type_bits(matmul->type)};
     product.k_blocks = (size_t)divide_up(matmul->k, product.per_block);
     product.row_tiles = (size_t)divide_up(matmul->m, FRACTAL_SIDE);
     product.column_tiles = (size_t)divide_up(matmul->n, FRACTAL_SIDE);
-    product.stride = product.k_blocks * product.per_block + CACHE_LINE / sizeof(double); // rows in different cache sets
+    product.stride =
+        product.k_blocks * product.per_block + CACHE_LINE / sizeof(double); // rows in different cache sets
     bool fits = product.row_tiles * FRACTAL_SIDE * product.stride <= COUNT_OF(product.factors->left);
     computation_doubt(computation, !fits, DOUBT_OUTSIDE);
     if (!fits || matmul->steps == 0)

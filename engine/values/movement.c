@@ -14,7 +14,8 @@ static void duplicate(Computation *computation, const VectorOp *vector) {
 static void copy_lanes(Computation *computation, const Lanes *lanes, LaneView to, LaneView from) {
     void *const *arrays = computation->bench->arrays;
     for (Batch batch = batch_start(lanes, BATCH_REPEATS); batch_next(&batch);) {
-        memcpy(arrays[MOVED], batch_read(computation, &batch, from, arrays[PACKED]), batch.count * from.element_bits / 8);
+        memcpy(arrays[MOVED], batch_read(computation, &batch, from, arrays[PACKED]),
+               batch.count * from.element_bits / 8);
         batch_write(computation, &batch, to, arrays[MOVED]);
     }
 }
@@ -49,8 +50,8 @@ static void spread_blocks(Computation *computation, const VectorOp *vector) {
         if (vector->form == FORM_BROADCAST)
             fill_with_element(blocks + i * BLOCK_BYTES, BLOCK_BYTES, entry, size);
         else
-            computation_read(computation, SPACE_UB, (uint32_t)(vector->from[1].address + entry), blocks + i * BLOCK_BYTES,
-                             BLOCK_BYTES);
+            computation_read(computation, SPACE_UB, (uint32_t)(vector->from[1].address + entry),
+                             blocks + i * BLOCK_BYTES, BLOCK_BYTES);
     }
     for (Batch batch = batch_start(&vector->lanes, BATCH_REPEATS); batch_next(&batch);)
         batch_write(computation, &batch, view_strided(vector->to), blocks);
@@ -60,8 +61,9 @@ static void gather(Computation *computation, const VectorOp *vector) {
     void *const *arrays = computation->bench->arrays;
     size_t size = vector->element_bytes;
     for (Batch batch = batch_start(&vector->lanes, BATCH_REPEATS); batch_next(&batch);) {
-        const Bits32 *offsets = batch_read(computation, &batch,
-                                           view_dense(vector->from[0].address, 32, vector->lanes.per_repeat), arrays[PACKED]);
+        const Bits32 *offsets =
+            batch_read(computation, &batch, view_dense(vector->from[0].address, 32, vector->lanes.per_repeat),
+                       arrays[PACKED]);
         for (size_t i = 0; i < batch.count; i++)
             computation_read(computation, SPACE_UB, (uint32_t)(vector->from[1].address + offsets[i]),
                              (uint8_t *)arrays[MOVED] + i * size, size);
@@ -89,17 +91,22 @@ static void scatter_transpose(Computation *computation, const VectorOp *vector) 
     uint32_t repeats = vector->lanes.repeats;
     size_t size = type_bytes(vector->to.type), used = size == 1 ? BLOCK_BYTES / 2 : BLOCK_BYTES;
     uint8_t from[FRACTAL_BYTES], to[FRACTAL_BYTES];
-    computation_doubt(computation, size == 1 || (repeats == 1 && (vector->to.repeat_stride || vector->from[0].repeat_stride)),
+    computation_doubt(computation,
+                      size == 1 ||
+                          (repeats == 1 && (vector->to.repeat_stride || vector->from[0].repeat_stride)),
                       DOUBT_LAYOUT);
     for (uint32_t repeat = 0; repeat < repeats; repeat++) {
         uint64_t step = (uint64_t)(repeats == 1 ? 1 : repeat) * BLOCK_BYTES;
-        uint64_t source = step * vector->from[0].repeat_stride + vector->reads_upper_half * (BLOCK_BYTES - used);
+        uint64_t source =
+            step * vector->from[0].repeat_stride + vector->reads_upper_half * (BLOCK_BYTES - used);
         uint64_t target = step * vector->to.repeat_stride + vector->writes_upper_half * (BLOCK_BYTES - used);
         for (size_t i = 0; i < FRACTAL_SIDE; i++)
-            computation_read(computation, SPACE_UB, vector->addresses[i] + source, from + i * BLOCK_BYTES, used);
+            computation_read(computation, SPACE_UB, vector->addresses[i] + source, from + i * BLOCK_BYTES,
+                             used);
         transpose_blocks(to, from, size, used / size);
         for (size_t i = 0; i < FRACTAL_SIDE; i++)
-            computation_write(computation, SPACE_UB, vector->addresses[FRACTAL_SIDE + i] + target, to + i * used, used);
+            computation_write(computation, SPACE_UB, vector->addresses[FRACTAL_SIDE + i] + target,
+                              to + i * used, used);
     }
 }
 

@@ -76,7 +76,8 @@ static uint64_t as_float(Exact number, DataType type, Rounding rounding) {
     FloatFormat format = format_of(type);
     uint64_t sign = number.is_negative ? format.sign : 0;
     if (number.kind != FINITE || number.size == 0)
-        return number.kind == NOT_A_NUMBER ? format.sign - 1 : sign | (number.kind == FINITE ? 0 : format.infinity);
+        return number.kind == NOT_A_NUMBER ? format.sign - 1
+                                           : sign | (number.kind == FINITE ? 0 : format.infinity);
     int exponent = MAX(top_exponent(number), format.least_exponent);
     uint64_t size = ((uint64_t)(exponent - format.least_exponent) << format.fraction_bits) +
                     rounded_size(number, exponent - format.fraction_bits, rounding);
@@ -104,7 +105,8 @@ static uint32_t overflowed(Arithmetic *arithmetic, uint32_t element, uint32_t in
     return !arithmetic->settings.saturates ? element : (element & 0x7fff) > infinity ? 0 : element - 1;
 }
 
-uint64_t number_convert(Arithmetic *arithmetic, uint64_t element, DataType from, DataType to, Rounding rounding) {
+uint64_t number_convert(Arithmetic *arithmetic, uint64_t element, DataType from, DataType to,
+                        Rounding rounding) {
     Exact number = exact_of(element, from);
     if (type_is_integer(to))
         return as_integer(arithmetic, number, to, rounding);
@@ -122,7 +124,8 @@ double number_value(uint64_t element, DataType type) {
         return float_of_bits((uint32_t)element << (32 - type_bits(type)));
     if (type == TYPE_HALF)
         return float_of_half((uint16_t)element);
-    uint64_t pattern = type == TYPE_DOUBLE ? element : as_float(exact_of(element, type), TYPE_DOUBLE, ROUNDING_EVEN);
+    uint64_t pattern =
+        type == TYPE_DOUBLE ? element : as_float(exact_of(element, type), TYPE_DOUBLE, ROUNDING_EVEN);
     double value;
     memcpy(&value, &pattern, sizeof value);
     return value;
@@ -131,14 +134,17 @@ double number_value(uint64_t element, DataType type) {
 uint64_t number_from_value(double value, DataType type) {
     uint64_t pattern;
     memcpy(&pattern, &value, sizeof pattern);
-    return type == TYPE_DOUBLE ? pattern : number_convert(&(Arithmetic){0}, pattern, TYPE_DOUBLE, type, ROUNDING_EVEN);
+    return type == TYPE_DOUBLE ? pattern
+                               : number_convert(&(Arithmetic){0}, pattern, TYPE_DOUBLE, type, ROUNDING_EVEN);
 }
 
 // The product is held in 9 bits.
 uint8_t number_quantised(float number, Quantisation quantisation) {
     float product = number * float_of_bits(quantisation.scale);
-    int sum = quantisation.offset + (product == product ? (int)nearbyintf(MAX(MIN(product, 255.0F), -256.0F)) : 0);
-    return (uint8_t)(quantisation.is_signed ? MAX(MIN(sum, INT8_MAX), INT8_MIN) : MAX(MIN(sum, UINT8_MAX), 0));
+    int sum =
+        quantisation.offset + (product == product ? (int)nearbyintf(MAX(MIN(product, 255.0F), -256.0F)) : 0);
+    return (uint8_t)(quantisation.is_signed ? MAX(MIN(sum, INT8_MAX), INT8_MIN)
+                                            : MAX(MIN(sum, UINT8_MAX), 0));
 }
 
 float number_rounded_to_half(Arithmetic *arithmetic, float number) {

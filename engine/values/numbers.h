@@ -31,7 +31,8 @@ static inline size_t unpacked_bytes(DataType type) {
 }
 
 // From a float to its own type, it is rounded to a whole number.
-uint64_t number_convert(Arithmetic *arithmetic, uint64_t element, DataType from, DataType to, Rounding rounding);
+uint64_t number_convert(Arithmetic *arithmetic, uint64_t element, DataType from, DataType to,
+                        Rounding rounding);
 // Exact, but for integers of more than 53 bits.
 double number_value(uint64_t element, DataType type);
 uint64_t number_from_value(double value, DataType type);

@@ -27,10 +27,10 @@ void fill_with_element(void *bytes, size_t size, uint64_t element, size_t elemen
 void transfer_write(Computation *computation, Space space, uint64_t address, const void *bytes, size_t size);
 
 // These return false for a form that is not known.
-bool compute_copy(Computation *computation, const CopyOp *copy);        // copies.c
-bool compute_cube_load(Computation *computation, const CopyOp *copy);   // cube_loads.c
-bool compute_fixpipe(Computation *computation, const CopyOp *copy);     // fixpipe.c
-bool compute_matmul(Computation *computation, const MatmulOp *matmul);  // matmul.c
+bool compute_copy(Computation *computation, const CopyOp *copy);          // copies.c
+bool compute_cube_load(Computation *computation, const CopyOp *copy);     // cube_loads.c
+bool compute_fixpipe(Computation *computation, const CopyOp *copy);       // fixpipe.c
+bool compute_matmul(Computation *computation, const MatmulOp *matmul);    // matmul.c
 bool compute_lanewise(Computation *computation, const VectorOp *vector);  // lanewise.c
 bool compute_selection(Computation *computation, const VectorOp *vector); // selection.c
 bool compute_reduction(Computation *computation, const VectorOp *vector); // reductions.c

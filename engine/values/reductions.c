@@ -46,8 +46,8 @@ static bool is_same_float(float a, float b) {
 }
 
 // Among equals the lowest lane wins.
-static uint64_t extreme_result(Reduction *reduction, float extreme, const Float32 *packed, const uint8_t *numbers,
-                               uint32_t repeat) {
+static uint64_t extreme_result(Reduction *reduction, float extreme, const Float32 *packed,
+                               const uint8_t *numbers, uint32_t repeat) {
     uint32_t at = 0, width = 8 * reduction->vector->element_bytes;
     while (!is_same_float(packed[at], extreme))
         at++;
@@ -60,8 +60,8 @@ static uint64_t extreme_result(Reduction *reduction, float extreme, const Float3
     return by_order[reduction->vector->mode];
 }
 
-static void reduce_repeat(Reduction *reduction, const Float32 *packed, const uint8_t *numbers, uint32_t enabled,
-                          uint32_t repeat) {
+static void reduce_repeat(Reduction *reduction, const Float32 *packed, const uint8_t *numbers,
+                          uint32_t enabled, uint32_t repeat) {
     const VectorOp *vector = reduction->vector;
     float lanes[MAX_LANES] = {0};
     if (enabled == vector->lanes.per_repeat) {
@@ -78,17 +78,20 @@ static void reduce_repeat(Reduction *reduction, const Float32 *packed, const uin
         return;
     }
     // A group with no enabled lane gives no result.
-    uint32_t group_bits = (uint32_t)__builtin_ctz(reduction->group), results = vector->lanes.per_repeat >> group_bits;
+    uint32_t group_bits = (uint32_t)__builtin_ctz(reduction->group),
+             results = vector->lanes.per_repeat >> group_bits;
     for (uint32_t i = 0, last = NONE; i < enabled && last != results - 1; i++) {
         uint32_t group = numbers[i] >> group_bits;
         if (group == last)
             continue;
         last = group;
-        uint64_t result = vector->form == FORM_REDUCE_EXTREME ? extreme_result(reduction, lanes[0], packed, numbers, repeat)
-                                                              : element_of(reduction, lanes[group]);
+        uint64_t result = vector->form == FORM_REDUCE_EXTREME
+                              ? extreme_result(reduction, lanes[0], packed, numbers, repeat)
+                              : element_of(reduction, lanes[group]);
         uint64_t place = (uint64_t)repeat * vector->to.repeat_stride * results + group;
-        computation_write(reduction->computation, SPACE_UB, (uint32_t)vector->to.address + place * reduction->result_bytes,
-                          &result, reduction->result_bytes);
+        computation_write(reduction->computation, SPACE_UB,
+                          (uint32_t)vector->to.address + place * reduction->result_bytes, &result,
+                          reduction->result_bytes);
     }
 }
 
@@ -101,7 +104,8 @@ bool compute_reduction(Computation *computation, const VectorOp *vector) {
     Reduction reduction = {computation,
                            vector,
                            .is_half = type == TYPE_HALF,
-                           .is_sum = opcode == VECTOR_VCADD || opcode == VECTOR_VCGADD || opcode == VECTOR_VCPADD,
+                           .is_sum =
+                               opcode == VECTOR_VCADD || opcode == VECTOR_VCGADD || opcode == VECTOR_VCPADD,
                            .is_maximum = opcode == VECTOR_VCMAX || opcode == VECTOR_VCGMAX,
                            .group = vector->form == FORM_REDUCE_PAIRS    ? 2
                                     : vector->form == FORM_REDUCE_BLOCKS ? BLOCK_BYTES / size
@@ -113,10 +117,12 @@ bool compute_reduction(Computation *computation, const VectorOp *vector) {
     uint8_t numbers[MAX_LANES];
     for (Batch batch = batch_start(&vector->lanes, BATCH_REPEATS); batch_next(&batch);) {
         Float32 *wide = arrays[WIDE];
-        numbers_widen(wide, batch_read(computation, &batch, view_strided(vector->from[0]), arrays[PACKED]), type, batch.count);
+        numbers_widen(wide, batch_read(computation, &batch, view_strided(vector->from[0]), arrays[PACKED]),
+                      type, batch.count);
         batch_lane_numbers(&batch, numbers);
         for (uint32_t i = 0; i < batch.repeats; i++)
-            reduce_repeat(&reduction, wide + (size_t)i * batch.enabled, numbers, batch.enabled, batch.first + i);
+            reduce_repeat(&reduction, wide + (size_t)i * batch.enabled, numbers, batch.enabled,
+                          batch.first + i);
     }
     if (vector->form == FORM_REDUCE_EXTREME)
         computation->result_kind = RESULT_EXTREME;

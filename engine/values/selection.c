@@ -34,7 +34,8 @@ static const uint8_t *compare_batch(Computation *computation, const VectorOp *ve
     const void *left = compared_lanes(computation, batch, vector->from[0], LEFT), *right = arrays[RIGHT];
     if (vector->form == FORM_COMPARE_SCALAR)
         fill_with_element(arrays[RIGHT], batch->count * sizeof(float),
-                          type == TYPE_HALF ? bits_of_float(float_of_half((uint32_t)vector->scalar)) : vector->scalar,
+                          type == TYPE_HALF ? bits_of_float(float_of_half((uint32_t)vector->scalar))
+                                            : vector->scalar,
                           sizeof(float));
     else
         right = compared_lanes(computation, batch, vector->from[1], RIGHT);
@@ -43,7 +44,8 @@ static const uint8_t *compare_batch(Computation *computation, const VectorOp *ve
         for (size_t i = 0; i < batch->count; i++)
             holds[i] = ((const Bits32 *)left)[i] == ((const Bits32 *)right)[i];
     else
-        computation_doubt(computation, compare_floats(vector->mode, holds, left, right, batch->count), DOUBT_NAN_ORDER);
+        computation_doubt(computation, compare_floats(vector->mode, holds, left, right, batch->count),
+                          DOUBT_NAN_ORDER);
     return holds;
 }
 
@@ -65,12 +67,14 @@ static const uint8_t *choices_of(Computation *computation, const VectorOp *vecto
     const uint8_t *mask = computation->memories->compare_mask;
     uint8_t numbers[MAX_LANES], *choices = computation->bench->arrays[CHOICES];
     if (vector->mode != SELECT_BY_COMPARE_MASK) {
-        uint64_t address = vector->mode == SELECT_BY_BITS_AT_M ? vector->from[1].address : load_little_endian(mask, 4);
+        uint64_t address =
+            vector->mode == SELECT_BY_BITS_AT_M ? vector->from[1].address : load_little_endian(mask, 4);
         return batch_read(computation, batch, view_dense(address, 1, vector->lanes.per_repeat), choices);
     }
     batch_lane_numbers(batch, numbers);
     for (size_t i = 0; i < batch->count; i++)
-        choices[i] = i < batch->enabled ? mask[numbers[i] / 8] >> numbers[i] % 8 & 1 : choices[i - batch->enabled];
+        choices[i] =
+            i < batch->enabled ? mask[numbers[i] / 8] >> numbers[i] % 8 & 1 : choices[i - batch->enabled];
     return choices;
 }
 
@@ -79,7 +83,8 @@ static void select_lanes(Computation *computation, const VectorOp *vector) {
     size_t size = vector->element_bytes;
     for (Batch batch = batch_start(&vector->lanes, BATCH_REPEATS); batch_next(&batch);) {
         const uint8_t *choices = choices_of(computation, vector, &batch);
-        const void *a = batch_read(computation, &batch, view_strided(vector->from[0]), arrays[LEFT]), *b = arrays[RIGHT];
+        const void *a = batch_read(computation, &batch, view_strided(vector->from[0]), arrays[LEFT]),
+                   *b = arrays[RIGHT];
         if (vector->mode == SELECT_BY_BITS_AT_M)
             fill_with_element(arrays[RIGHT], batch.count * size,
                               load_little_endian(computation->memories->compare_mask, size), size);
@@ -96,13 +101,15 @@ static void select_lanes(Computation *computation, const VectorOp *vector) {
 }
 
 // A bit for each of a block's elements.
-static uint32_t kept_in_block(Computation *computation, const VectorOp *vector, uint32_t repeat, uint64_t first) {
+static uint32_t kept_in_block(Computation *computation, const VectorOp *vector, uint32_t repeat,
+                              uint64_t first) {
     static const uint16_t PATTERNS[] = {0, 0x5555, 0xaaaa, 0x1111, 0x2222, 0x4444, 0x8888, 0xffff};
     const VectorOperand *choices = &vector->from[1];
     uint16_t kept = PATTERNS[vector->mode];
     if (vector->mode == PATTERN_FROM_BITS)
         computation_read(computation, SPACE_UB,
-                         (uint32_t)choices->address + (uint64_t)repeat * choices->repeat_stride * BLOCK_BYTES + first / 8,
+                         (uint32_t)choices->address +
+                             (uint64_t)repeat * choices->repeat_stride * BLOCK_BYTES + first / 8,
                          &kept, BLOCK_BYTES / vector->element_bytes / 8);
     return kept;
 }

@@ -1,4 +1,5 @@
-// Sorting and merging, into descending order. A record has its score in the low half and its index in the high.
+// Sorting and merging, into descending order. A record has its score in the low half and its index in the
+// high.
 #include "values/parts.h"
 
 enum { SORTED_TOGETHER = 32 };
@@ -17,12 +18,14 @@ static void sort_groups(Computation *computation, const VectorOp *vector) {
     uint8_t *scores = arrays[0], *sorted = arrays[1];
     Bits32 *indexes = arrays[2];
     computation_read(computation, SPACE_UB, (uint32_t)vector->from[0].address, scores, count * size);
-    computation_read(computation, SPACE_UB, (uint32_t)vector->from[1].address, indexes, count * sizeof *indexes);
+    computation_read(computation, SPACE_UB, (uint32_t)vector->from[1].address, indexes,
+                     count * sizeof *indexes);
     for (size_t first = 0; first < count; first += SORTED_TOGETHER) {
         uint64_t records[SORTED_TOGETHER];
         int32_t ranks[SORTED_TOGETHER];
         for (size_t i = 0; i < SORTED_TOGETHER; i++) {
-            records[i] = (uint64_t)indexes[first + i] << 32 | load_little_endian(scores + (first + i) * size, size);
+            records[i] =
+                (uint64_t)indexes[first + i] << 32 | load_little_endian(scores + (first + i) * size, size);
             ranks[i] = rank_of(computation, records[i], vector->from[0].type);
         }
         for (int32_t i = 0; i < SORTED_TOGETHER; i++) {

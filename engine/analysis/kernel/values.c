@@ -10,20 +10,23 @@ typedef struct CheckedResults {
     ResultChecks checks;
 } CheckedResults;
 
-static const JsonMember GIVEN_MEMBERS[] = {{"file", "path array"}, {"dtype", "type data_type"}, {"shape", "dims size"},
-                                           {"low", "min"}, {"high", "max"}, {0}};
+static const JsonMember GIVEN_MEMBERS[] = {{"file", "path array"}, {"dtype", "type data_type"},
+                                           {"shape", "dims size"}, {"low", "min"},
+                                           {"high", "max"},        {0}};
 
 // The latest of that path. A file that was not added as an array is read as one now.
 static const Array *array_named(Analysis *analysis, const char *path) {
     for (size_t i = analysis->inputs.count; i-- > 0;) {
         const Input *input = analysis->inputs.items[i];
         if (text_equals(input->path, path))
-            return input_is(input, "array") ? input->parsed : array_of_file(analysis->arena, input->path, input->bytes);
+            return input_is(input, "array") ? input->parsed
+                                            : array_of_file(analysis->arena, input->path, input->bytes);
     }
     fail(analysis->arena, "data: there is no array or file named \"%.200s\"", path);
 }
 
-static GivenTensor read_given(Analysis *analysis, DataUse use, const char *port, uint32_t place, const cJSON *json) {
+static GivenTensor read_given(Analysis *analysis, DataUse use, const char *port, uint32_t place,
+                              const cJSON *json) {
     Arena *arena = analysis->arena;
     GivenTensor given = {use, port, place};
     const char *file = cJSON_GetStringValue(json);
@@ -33,12 +36,14 @@ static GivenTensor read_given(Analysis *analysis, DataUse use, const char *port,
         json_check_members(arena, port, json, GIVEN_MEMBERS);
         tensor_read_edit(arena, port, json, &given.stated);
         file = json_string_or(arena, port, json, "file", NULL);
-        given.range = (DrawnRange){json_number_or(arena, port, json, "low", NAN), json_number_or(arena, port, json, "high", NAN)};
+        given.range = (DrawnRange){json_number_or(arena, port, json, "low", NAN),
+                                   json_number_or(arena, port, json, "high", NAN)};
         given.has_range = json_get(json, "low") || json_get(json, "high");
     }
     if (given.has_range && (file || use != DATA_INPUT))
         fail(arena, "%s is not drawn at random, so it takes no range", port);
-    if (given.has_range && !(given.range.low < given.range.high && isfinite(given.range.high - given.range.low)))
+    if (given.has_range &&
+        !(given.range.low < given.range.high && isfinite(given.range.high - given.range.low)))
         fail(arena, "%s: a range needs a low end, and a high one above it", port);
     if (use != DATA_INPUT && (use == DATA_EXPECTED) != (file != NULL))
         fail(arena, "data: %s: what is expected needs a file, and an output takes none", port);
@@ -46,7 +51,8 @@ static GivenTensor read_given(Analysis *analysis, DataUse use, const char *port,
     return given;
 }
 
-static void read_tensors(Analysis *analysis, const cJSON *json, const char *key, DataUse use, KernelData *data) {
+static void read_tensors(Analysis *analysis, const cJSON *json, const char *key, DataUse use,
+                         KernelData *data) {
     Arena *arena = analysis->arena;
     const cJSON *tensors = json_get(json, key);
     if (tensors && !cJSON_IsObject(tensors))
@@ -56,7 +62,8 @@ static void read_tensors(Analysis *analysis, const cJSON *json, const char *key,
         for (const cJSON *item = cJSON_IsArray(member) ? member->child : member; item;
              item = item == member ? NULL : item->next) {
             if (data->tensors.count == 3 * (size_t)LIMIT_BUFFERS)
-                fail_as(arena, FAILURE_LIMIT, "%s has more than the limit of %d buffers", "data", LIMIT_BUFFERS);
+                fail_as(arena, FAILURE_LIMIT, "%s has more than the limit of %d buffers", "data",
+                        LIMIT_BUFFERS);
             LIST_ADD(arena, data->tensors, read_given(analysis, use, member->string, place++, item));
         }
     }
@@ -101,7 +108,8 @@ static void note_short_array(Analysis *analysis, uint32_t area, const GivenTenso
         return;
     if (given->use == DATA_INPUT)
         LIST_ADD(arena, analysis->notes,
-                 say(arena, "%s fills only the start of %s. The rest is zeros.", given->array->tensor.name, tensor.name));
+                 say(arena, "%s fills only the start of %s. The rest is zeros.", given->array->tensor.name,
+                     tensor.name));
     else
         analysis_note_gap(analysis, say(arena, "%s covers only the start of %s. The rest was not compared.",
                                         given->array->tensor.name, tensor.name));

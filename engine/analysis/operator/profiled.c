@@ -20,8 +20,9 @@ static const LaunchGroup *chosen_group(const Analysis *analysis, const OperatorR
 void operator_take_profiled_shapes(const Analysis *analysis, OperatorRun *run) {
     Arena *arena = analysis->arena;
     uint32_t number = profile_launch_group(arena, analysis->setup);
-    bool has_inputs =
-        json_first_child(json_get(run->overrides, "inputs")) || json_get(run->conditions->shapes, "inputs");
+    bool has_inputs = (run->data && run->data->tensors.count) ||
+                      json_first_child(json_get(run->overrides, "inputs")) ||
+                      json_get(run->conditions->shapes, "inputs");
     const LaunchGroup *group = number && !has_inputs ? chosen_group(analysis, run, number) : NULL;
     if (!group || !group->inputs)
         return;

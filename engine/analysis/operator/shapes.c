@@ -140,7 +140,8 @@ static bool port_takes(const OperatorPort *port, DataType type) {
 
 // What is stated beside an array wins, and the array gives the rest. NumPy has no bfloat16, and a reference
 // may be of a finer type. Returns whether the tensor has a shape.
-static bool take_from_data(const GivenTensor *given, const OperatorPort *port, Tensor *tensor, bool has_shape) {
+static bool take_from_data(const GivenTensor *given, const OperatorPort *port, Tensor *tensor,
+                           bool has_shape) {
     const Tensor *own = given->array ? &given->array->tensor : &given->stated;
     bool holds_bf16 = type_bytes(own->type) == 2 && type_is_integer(own->type) && port_takes(port, TYPE_BF16);
     if (given->stated.type)
@@ -191,7 +192,8 @@ static void read_side(Arena *arena, const OperatorRun *run, const OperatorSide *
                 read_shape(arena, shape, &host.tensor);
             LIST_ADD(arena, *side->tensors, host);
             const GivenTensor *data = operator_given_tensor(run, is_input, side->tensors->count - 1);
-            bool has_shape = data ? take_from_data(data, port, &LIST_LAST(*side->tensors).tensor, shape) : shape != NULL;
+            bool has_shape =
+                data ? take_from_data(data, port, &LIST_LAST(*side->tensors).tensor, shape) : shape != NULL;
             LIST_ADD(arena, *side->sources, has_shape ? SHAPE_GIVEN : SHAPE_ASSUMED);
         }
     }

@@ -8,8 +8,9 @@ static void tensor(Request *request) {
     const KernelModel *model = analysis->kernel;
     if (!kernel_values(model))
         fail(arena, "%s did not run with values; give the setup \"data\"", analysis->subject.title);
-    uint32_t area = data_area(arena, model->launch, json_required_string(arena, request->name, request->json, "name"),
-                              (uint32_t)json_count_or(arena, request->name, request->json, "place", 0, LIMIT_BUFFERS));
+    uint32_t area =
+        data_area(arena, model->launch, json_required_string(arena, request->name, request->json, "name"),
+                  (uint32_t)json_count_or(arena, request->name, request->json, "place", 0, LIMIT_BUFFERS));
     Array array = kernel_result(arena, model, area);
     json_add_string(request->answer, "name", array.tensor.name);
     tensor_write_members(&array.tensor, request->answer);

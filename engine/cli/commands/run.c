@@ -9,17 +9,20 @@ static int status_of(Cli *cli, const cJSON *report) {
     const cJSON *values = json_get(report, "values"), *run = json_get(report, "run");
     if (!cJSON_IsTrue(json_get(values, "is_complete"))) {
         const char *cause = cli_string(cli, run, values ? "stop_cause" : "unchecked");
-        fprintf(stderr, "pipescope: the kernel did not run to its end, so no output was written or compared%s%s\n",
+        fprintf(stderr,
+                "pipescope: the kernel did not run to its end, so no output was written or compared%s%s\n",
                 *cause ? ": " : "", cause);
-        return values && !same_word(cli_string(cli, run, "outcome"), "unsupported") ? EXIT_GATE_TRIPPED : EXIT_BAD_INPUT;
+        return values && !same_word(cli_string(cli, run, "outcome"), "unsupported") ? EXIT_GATE_TRIPPED
+                                                                                    : EXIT_BAD_INPUT;
     }
     cli_write_outputs(cli);
     int status = EXIT_ANALYSED;
     JSON_EACH (check, json_get(values, "expected")) {
         if (cli_number(check, "wrong") == 0)
             continue;
-        fprintf(stderr, "pipescope: %s differs from %s in %s of %s elements\n", cli_string(cli, check, "name"),
-                cli_string(cli, check, "file"), cli_count(cli, check, "wrong"), cli_count(cli, check, "elements"));
+        fprintf(stderr, "pipescope: %s differs from %s in %s of %s elements\n",
+                cli_string(cli, check, "name"), cli_string(cli, check, "file"),
+                cli_count(cli, check, "wrong"), cli_count(cli, check, "elements"));
         status = EXIT_GATE_TRIPPED;
     }
     return status;
@@ -63,9 +66,10 @@ const Command run_command = {
     .summary = "Compute a kernel's outputs from real inputs, and compare them with a reference.",
     .options = OPTIONS,
     .shared_options = SETUP_OPTIONS,
-    .examples = "  pipescope run custom_opp.run --input x=x.npy --input y=y.npy --output z=z.npy\n"
-                "  pipescope run add.o --launch add.launch.json --input x=input_x.bin --input y=input_y.bin \\\n"
-                "      --expect z=float16:golden.bin --rtol 1e-3 --atol 1e-5\n"
-                "  pipescope run custom_opp.run --input x=float16:8x2048 --seed 7 --output y=y.npy\n",
+    .examples =
+        "  pipescope run custom_opp.run --input x=x.npy --input y=y.npy --output z=z.npy\n"
+        "  pipescope run add.o --launch add.launch.json --input x=input_x.bin --input y=input_y.bin \\\n"
+        "      --expect z=float16:golden.bin --rtol 1e-3 --atol 1e-5\n"
+        "  pipescope run custom_opp.run --input x=float16:8x2048 --seed 7 --output y=y.npy\n",
     .run = run,
 };

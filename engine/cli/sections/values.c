@@ -22,21 +22,28 @@ static void print_tensor(Cli *cli, const cJSON *values, const cJSON *tensor) {
         text_printf(&text, "%sall zeros, since it was not given", lead);
     if (is_written || !is_input)
         text_printf(&text, "%s%s", text.count ? ", " : "", is_written ? "written" : "not written");
-    cli_print_wrapped(format_string(cli->arena, "  %-9s ", cli_string(cli, tensor, "name")), text_string(&text));
+    cli_print_wrapped(format_string(cli->arena, "  %-9s ", cli_string(cli, tensor, "name")),
+                      text_string(&text));
 }
 
 static void print_check(Cli *cli, const cJSON *check) {
     const char *name = cli_string(cli, check, "name"), *file = cli_string(cli, check, "file");
-    const char *elements = cli_count(cli, check, "elements"), *worst = cli_string(cli, json_get(check, "worst"), "text");
-    const char *tolerance = format_string(cli->arena, "rtol %g and atol %g", cli_number(check, "rtol"), cli_number(check, "atol"));
+    const char *elements = cli_count(cli, check, "elements"),
+               *worst = cli_string(cli, json_get(check, "worst"), "text");
+    const char *tolerance = format_string(cli->arena, "rtol %g and atol %g", cli_number(check, "rtol"),
+                                          cli_number(check, "atol"));
     if (cli_number(check, "wrong") > 0)
-        cli_print_wrapped("  Wrong     ", format_string(cli->arena, "%s differs from %s in %s of %s elements, at %s. At worst, %s.",
-                                                        name, file, cli_count(cli, check, "wrong"), elements, tolerance, worst));
+        cli_print_wrapped("  Wrong     ",
+                          format_string(cli->arena,
+                                        "%s differs from %s in %s of %s elements, at %s. At worst, %s.", name,
+                                        file, cli_count(cli, check, "wrong"), elements, tolerance, worst));
     else if (cli_number(check, "different") > 0)
-        cli_print_wrapped("  Right     ", format_string(cli->arena, "%s matches %s in all %s elements, at %s. At worst, %s.", name,
-                                                        file, elements, tolerance, worst));
+        cli_print_wrapped("  Right     ",
+                          format_string(cli->arena, "%s matches %s in all %s elements, at %s. At worst, %s.",
+                                        name, file, elements, tolerance, worst));
     else
-        cli_print_wrapped("  Right     ", format_string(cli->arena, "%s equals %s in all %s elements.", name, file, elements));
+        cli_print_wrapped("  Right     ", format_string(cli->arena, "%s equals %s in all %s elements.", name,
+                                                        file, elements));
 }
 
 static void print(Cli *cli, const cJSON *report) {
@@ -49,8 +56,9 @@ static void print(Cli *cli, const cJSON *report) {
     JSON_EACH (check, json_get(values, "expected"))
         print_check(cli, check);
     JSON_EACH (doubt, json_get(values, "rests_on"))
-        cli_print_wrapped("  Rests on  ", format_string(cli->arena, "%s (first at %s)", cli_string(cli, doubt, "sentence"),
-                                                        cli_string(cli, doubt, "address")));
+        cli_print_wrapped("  Rests on  ",
+                          format_string(cli->arena, "%s (first at %s)", cli_string(cli, doubt, "sentence"),
+                                        cli_string(cli, doubt, "address")));
 }
 
 const ReportSection values_section = {14, print, true};

@@ -126,9 +126,9 @@ static void load_2d_950(const Op *op, CopyOp *copy) {
     copy_set_bursts(copy, columns, length, false);
 }
 
-// Xt, for the width and the height: strides [5:0] and [11:6], filter sizes [19:12] and [27:20] with ninth bits
-// [44] and [45], dilations [35:28] and [43:36]; and channels [63:48]. The feature map: width [15:0], height
-// [31:16], and a byte each for the pads left, right, above and below.
+// Xt, for the width and the height: strides [5:0] and [11:6], filter sizes [19:12] and [27:20] with ninth
+// bits [44] and [45], dilations [35:28] and [43:36]; and channels [63:48]. The feature map: width [15:0],
+// height [31:16], and a byte each for the pads left, right, above and below.
 static FilterWindow window_of(const Op *op) {
     uint64_t map = op->captured[0];
     FilterWindow window = {(uint32_t)op->xn, .channels = bits(op->xt, 63, 48),

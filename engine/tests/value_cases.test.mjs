@@ -1,0 +1,93 @@
+// Real kernels on real tensors, against NumPy and against files that their authors committed.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { corpus, needsCorpus, readTable, root, runBuild, scratch, shared } from './support/pipescope.mjs';
+import { assertFits } from './support/schemas.mjs';
+import { numpyPython } from './support/tensors.mjs';
+
+const SEED = process.env.PIPESCOPE_SEED ?? String(Math.floor(Math.random() * 2 ** 31));
+// Between them they run exponentials, conversions, sorting and the cube.
+const IN_EVERY_BUILD = ['llm4-tanh', 'wendy-sigmoid', 'vendor-rms-norm', 'vendor-topk', 'ptoisa-gmm-128x128x256'];
+const OTHER_BUILDS = (process.env.PIPESCOPE_BUILDS ?? 'sanitized,wasm').split(',');
+
+const cases = () => new Map(readTable(shared('values/values.tsv')).map((row) => [row.name, row]));
+const launchOf = (row) => [corpus(row.elf), '--launch', shared('values', row.launch)];
+
+function references(action) {
+  const folder = scratch('cases');
+  mkdirSync(folder, { recursive: true });
+  const script = join(root, 'engine/tests/support/value_cases.py');
+  return JSON.parse(execFileSync(numpyPython(), [script, action, shared('values'), folder, SEED]));
+}
+
+function argumentsOf(row, drawn) {
+  const given = (option, files) =>
+    Object.entries(files).flatMap(([name, file]) => [
+      option,
+      `${name}=${drawn.bfloat16.includes(name) ? 'bfloat16:' : ''}${file}`,
+    ]);
+  return [
+    ...['run', ...launchOf(row), '--json', '--rtol', String(drawn.rtol), '--atol', String(drawn.atol)],
+    ...[...given('--input', drawn.inputs), ...given('--expect', drawn.expected), ...given('--output', drawn.outputs)],
+  ];
+}
+
+test(`each real launch computes its reference, with PIPESCOPE_SEED=${SEED}`, needsCorpus, () => {
+  const drawn = references('draw');
+  const failures = [];
+  for (const [name, row] of cases()) {
+    const args = argumentsOf(row, drawn[name]);
+    const { status, stdout, stderr } = runBuild('optimised', args);
+    if (status !== 0) {
+      failures.push(`${name}: ${stderr}`);
+      continue;
+    }
+    const report = JSON.parse(stdout);
+    assertFits('report', report, name);
+    assert.deepEqual(report.run.data_branches ?? [], [], name);
+    const outputs = () => Object.values(drawn[name].outputs).map((file) => readFileSync(file));
+    const native = outputs();
+    for (const build of IN_EVERY_BUILD.includes(name) ? OTHER_BUILDS : []) {
+      assert.equal(runBuild(build, args).stdout, stdout, `${name} in ${build}`);
+      assert.ok(
+        outputs().every((bytes, index) => bytes.equals(native[index])),
+        `${name} in ${build}`,
+      );
+    }
+  }
+  assert.deepEqual(failures, []);
+  const judged = references('judge');
+  for (const name of cases().keys())
+    for (const [output, wrong] of Object.entries(judged[name])) assert.equal(wrong, 0, `${output} of ${name}`);
+});
+
+// The repositories that the corpus was unpacked from.
+const mirror = (name) =>
+  join(process.env.PIPESCOPE_MIRROR ?? join(realpathSync(shared()), '../.mirror'), name.replace('/', '+'), 'repo');
+const boardFiles = () => readTable(shared('values/board-files.tsv'));
+const needsMirror = {
+  skip: needsCorpus.skip || (!boardFiles().every(({ repo }) => existsSync(mirror(repo))) && 'the mirrors are absent'),
+};
+
+test("the authors' output files come out bit for bit", needsMirror, () => {
+  for (const row of boardFiles()) {
+    const files = row.paths.split(' ').map((pair) => {
+      const [name, path] = pair.split('=');
+      const bytes = execFileSync('git', ['-C', mirror(row.repo), 'show', `${row.commit}:${path}`], {
+        maxBuffer: 2 ** 26,
+      });
+      return { name, bytes, path: scratch(`${row.case}/${name}.bin`, bytes) };
+    });
+    const [output, ours] = [files.pop(), scratch(`${row.case}/ours.bin`)];
+    const { status, stderr } = runBuild('optimised', [
+      ...['run', ...launchOf(cases().get(row.case))],
+      ...files.flatMap(({ name, path }) => ['--input', `${name}=${path}`]),
+      ...['--expect', `${output.name}=${output.path}`, '--output', `${output.name}=${ours}`],
+    ]);
+    assert.equal(status, 0, `${row.case}: ${stderr}`);
+    assert.ok(readFileSync(ours).equals(output.bytes), row.case);
+  }
+});
