@@ -32,10 +32,10 @@ function peakMegabytes(args) {
   return (Number(String(stderr).trim().split('\n').at(-1)) * 1024) / 1e6;
 }
 
-async function measure({ name, title, kernel, inputs, output, tolerance, tensorBytes, atMost }) {
+async function measure({ name, size, title, kernel, inputs, output, tolerance, tensorBytes, atMost }) {
   const folder = scratch(name);
   mkdirSync(folder);
-  const peer = Number(execFileSync(peerPython(), [join(root, 'e2e/bench/values.py'), name, folder, String(RUNS)]));
+  const peer = Number(execFileSync(peerPython(), [join(root, 'e2e/bench/values.py'), name, size, folder, RUNS]));
   const args = [
     ...['run', ...kernel, ...inputs.flatMap((input) => ['--input', `${input}=${folder}/${input}.npy`])],
     ...['--output', `${output}:${folder}/ours.npy`],
@@ -46,7 +46,7 @@ async function measure({ name, title, kernel, inputs, output, tolerance, tensorB
   const secondsOf = async (build, runs) => {
     const times = [];
     while (times.length < runs) {
-      rmSync(`${folder}/ours.npy`);
+      rmSync(`${folder}/ours.npy`, { force: true });
       times.push(await bestSeconds(() => runBuild(build, args), 1));
     }
     return Math.min(...times);
@@ -71,18 +71,21 @@ async function measure({ name, title, kernel, inputs, output, tolerance, tensorB
   });
 }
 
+// It needs whole blocks of 32 bytes for each of its 24 cores.
+const ELEMENTS = 2 ** 24 - (2 ** 24 % (24 * 8));
 const SIGMOID = 'Values of the real sigmoid, 16 million f32';
 if (needsCorpus.skip) skip(SIGMOID, needsCorpus.skip);
 else {
   const row = readTable(shared('values/values.tsv')).find(({ name }) => name === 'llm4-sigmoid');
   await measure({
     name: 'sigmoid',
+ size: ELEMENTS,
     title: SIGMOID,
-    kernel: [corpus(row.elf), '--launch', shared('values', row.launch), '--set', `totalLength=${2 ** 24}`],
+    kernel: [corpus(row.elf), '--launch', shared('values', row.launch), '--set', `totalLength=${ELEMENTS}`],
     inputs: ['x'],
-    output: `y=float32:${2 ** 24}`,
+    output: `y=float32:${ELEMENTS}`,
     tolerance: ['--rtol', '1e-6', '--atol', '0'],
-    tensorBytes: 2 * 4 * 2 ** 24,
+    tensorBytes: 2 * 4 * ELEMENTS,
     atMost: 5,
   });
 }
@@ -90,6 +93,7 @@ else {
 const matmul = readFileSync(join(root, 'samples/matmul.s'), 'utf8').replace(/^([MKN]) = \d+/gm, '$1 = 1024');
 await measure({
   name: 'matmul',
+ size: 1024,
   title: 'Values of samples/matmul.s, 1,024 cubed',
   kernel: [scratch('matmul.s', matmul)],
   inputs: ['a', 'b'],

@@ -1,4 +1,4 @@
-"""NumPy's side of values.mjs: values.py sigmoid|matmul FOLDER RUNS.
+"""NumPy's side of values.mjs: values.py sigmoid|matmul SIZE FOLDER RUNS.
 
 Saves the inputs and the result in FOLDER, and prints the least seconds that computing it took.
 """
@@ -12,14 +12,14 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
 
 import numpy as np
 
-name, folder, runs = sys.argv[1:]
+name, size, folder, runs = sys.argv[1:]
 random = np.random.default_rng(1)
 if name == "sigmoid":
-    x = random.uniform(-8, 8, 1 << 24).astype(np.float32)
+    x = random.uniform(-8, 8, int(size)).astype(np.float32)
     saved = {"x": x}
     work = lambda: 1 / (1 + np.exp(-x))
 else:
-    saved = {key: random.uniform(-1, 1, (1024, 1024)).astype(np.float16) for key in "ab"}
+    saved = {key: random.uniform(-1, 1, (int(size), int(size))).astype(np.float16) for key in "ab"}
     a, b = (array.astype(np.float32) for array in saved.values())
     work = lambda: a @ b
 
