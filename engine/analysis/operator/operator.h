@@ -5,8 +5,6 @@
 #include "kernel/data.h"
 #include "run/launch.h"
 
-typedef LIST(ShapeSource) ShapeSources;
-
 typedef struct OperatorRun {
     const Input *library_file, *launch_file; // the second may be NULL
     const HostLibrary *library;
@@ -18,7 +16,6 @@ typedef struct OperatorRun {
     bool has_assumed_chip;
 
     HostCall call;
-    ShapeSources input_sources, output_sources;
     Strings assumed_attributes;
     Strings assumptions;
 

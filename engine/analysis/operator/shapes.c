@@ -17,7 +17,6 @@ typedef struct {
     OperatorPorts ports;
     TensorRole role;
     HostTensors *tensors;
-    ShapeSources *sources;
 } OperatorSide;
 
 static const char *port_names(Arena *arena, OperatorPorts ports) {
@@ -106,7 +105,7 @@ static ScalarType scalar_of(DataType type) {
 }
 
 // With no shape, they are a vector.
-static void read_contents(Arena *arena, HostTensor *host, ShapeSource *source) {
+static void read_contents(Arena *arena, HostTensor *host) {
     const cJSON *values = host->values;
     Tensor *tensor = &host->tensor;
     ScalarType type = scalar_of(tensor->type);
@@ -114,9 +113,9 @@ static void read_contents(Arena *arena, HostTensor *host, ShapeSource *source) {
         fail(arena, "%s: \"values\" must be a list, for a tensor of integers, float32 or float64",
              tensor->name);
     int64_t count = cJSON_GetArraySize(values), elements = 1;
-    if (*source != SHAPE_GIVEN)
+    if (tensor->shape_source != SHAPE_GIVEN)
         tensor->shape = (Shape){1, {count}};
-    *source = SHAPE_GIVEN;
+    tensor->shape_source = SHAPE_GIVEN;
     for (uint32_t i = 0; i < tensor->shape.rank; i++)
         elements *= tensor->shape.sizes[i];
     if (elements != count)
@@ -139,9 +138,9 @@ static bool port_takes(const OperatorPort *port, DataType type) {
 }
 
 // What is stated beside an array wins, and the array gives the rest. NumPy has no bfloat16, and a reference
-// may be of a finer type. Returns whether the tensor has a shape.
-static bool take_from_data(const GivenTensor *given, const OperatorPort *port, Tensor *tensor,
-                           bool has_shape) {
+// may be of a finer type.
+static void take_from_data(const GivenTensor *given, const OperatorPort *port, Tensor *tensor) {
+    bool has_shape = tensor->shape_source == SHAPE_GIVEN;
     const Tensor *own = given->array ? &given->array->tensor : &given->stated;
     bool holds_bf16 = type_bytes(own->type) == 2 && type_is_integer(own->type) && port_takes(port, TYPE_BF16);
     if (given->stated.type)
@@ -151,9 +150,10 @@ static bool take_from_data(const GivenTensor *given, const OperatorPort *port, T
     else if (!tensor->type)
         tensor->type = holds_bf16 ? TYPE_BF16 : given->use == DATA_INPUT ? own->type : TYPE_NONE;
     const Shape *shape = given->stated.shape.rank || has_shape ? &given->stated.shape : &own->shape;
-    if (shape->rank)
+    if (shape->rank) {
         tensor->shape = *shape;
-    return has_shape || shape->rank;
+        tensor->shape_source = SHAPE_GIVEN;
+    }
 }
 
 const GivenTensor *operator_given_tensor(const OperatorRun *run, bool is_input, size_t index) {
@@ -190,11 +190,11 @@ static void read_side(Arena *arena, const OperatorRun *run, const OperatorSide *
             host.values = json_get(json, "values");
             if (shape)
                 read_shape(arena, shape, &host.tensor);
+            host.tensor.shape_source = shape ? SHAPE_GIVEN : SHAPE_ASSUMED;
             LIST_ADD(arena, *side->tensors, host);
             const GivenTensor *data = operator_given_tensor(run, is_input, side->tensors->count - 1);
-            bool has_shape =
-                data ? take_from_data(data, port, &LIST_LAST(*side->tensors).tensor, shape) : shape != NULL;
-            LIST_ADD(arena, *side->sources, has_shape ? SHAPE_GIVEN : SHAPE_ASSUMED);
+            if (data)
+                take_from_data(data, port, &LIST_LAST(*side->tensors).tensor);
         }
     }
 }
@@ -320,14 +320,13 @@ static void read_attributes(Arena *arena, OperatorRun *run) {
 
 void operator_read_shapes(Arena *arena, OperatorRun *run) {
     HostCall *call = &run->call;
-    OperatorSide inputs = {"inputs", run->definition->inputs, ROLE_INPUT, &call->inputs, &run->input_sources};
-    OperatorSide outputs = {"outputs", run->definition->outputs, ROLE_OUTPUT, &call->outputs,
-                            &run->output_sources};
+    OperatorSide inputs = {"inputs", run->definition->inputs, ROLE_INPUT, &call->inputs};
+    OperatorSide outputs = {"outputs", run->definition->outputs, ROLE_OUTPUT, &call->outputs};
     read_side(arena, run, &inputs);
     read_side(arena, run, &outputs);
     settle_types(arena, run);
     for (size_t i = 0; i < call->inputs.count; i++)
         if (call->inputs.items[i].values)
-            read_contents(arena, &call->inputs.items[i], &LIST_AT(run->input_sources, i));
+            read_contents(arena, &call->inputs.items[i]);
     read_attributes(arena, run);
 }
