@@ -1,11 +1,12 @@
 #include "analysis/analysis.h"
 
-extern const Stage unloaded_library_stage, host_stage, overlay_stage, profile_stage, replay_stage,
-    findings_stage, breakdown_stage, source_lines_stage, roofline_stage, buffers_stage, tensors_stage,
-    kernel_graphs_stage;
+extern const Stage data_stage, values_stage, unloaded_library_stage, host_stage, overlay_stage, profile_stage,
+    replay_stage, findings_stage, breakdown_stage, source_lines_stage, roofline_stage, buffers_stage,
+    tensors_stage, kernel_graphs_stage;
 
 // Each may use what those before it found, and adds to the report after them.
 const Stage *const STAGES[] = {
+    &data_stage,
     // The subject's own source makes its model.
     &fusion_source,
     &operator_source, // which hands over to the kernel's
@@ -19,6 +20,7 @@ const Stage *const STAGES[] = {
     &profile_stage,
     &replay_stage,
     // What is wrong, and where the time goes.
+    &values_stage,
     &source_lines_stage,
     &roofline_stage,
     &findings_stage,
