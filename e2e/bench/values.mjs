@@ -79,7 +79,7 @@ else {
   const row = readTable(shared('values/values.tsv')).find(({ name }) => name === 'llm4-sigmoid');
   await measure({
     name: 'sigmoid',
- size: ELEMENTS,
+    size: ELEMENTS,
     title: SIGMOID,
     kernel: [corpus(row.elf), '--launch', shared('values', row.launch), '--set', `totalLength=${ELEMENTS}`],
     inputs: ['x'],
@@ -93,7 +93,7 @@ else {
 const matmul = readFileSync(join(root, 'samples/matmul.s'), 'utf8').replace(/^([MKN]) = \d+/gm, '$1 = 1024');
 await measure({
   name: 'matmul',
- size: 1024,
+  size: 1024,
   title: 'Values of samples/matmul.s, 1,024 cubed',
   kernel: [scratch('matmul.s', matmul)],
   inputs: ['a', 'b'],

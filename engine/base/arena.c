@@ -1,4 +1,3 @@
-#define _DEFAULT_SOURCE // NOLINT: for madvise
 #include "base/arena.h"
 
 #include "base/failure.h"
@@ -7,9 +6,6 @@
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
 
 // Under AddressSanitizer every allocation is a block of its own, so that an overrun is seen.
 #if defined(PIPESCOPE_SANITIZE)
@@ -158,17 +154,6 @@ void *arena_alloc(Arena *arena, size_t count, size_t size) {
     void *memory = arena->free_start;
     arena->free_start += bytes;
     arena->free_bytes -= bytes;
-    return memory;
-}
-
-// A fault for each small page would take longer than computing a tensor does.
-void *arena_alloc_dense(Arena *arena, size_t bytes) {
-    uint8_t *memory = arena_alloc(arena, bytes, 1);
-#ifdef MADV_HUGEPAGE
-    const size_t large_page = 2 * MEBIBYTE, before = (0 - (uintptr_t)memory) % large_page;
-    if (bytes >= before + large_page)
-        madvise(memory + before, (bytes - before) / large_page * large_page, MADV_HUGEPAGE);
-#endif
     return memory;
 }
 

@@ -33,8 +33,6 @@ Context *arena_context(const Arena *arena);
 
 // Zeroed, and aligned for any type.
 void *arena_alloc(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
-// Zeroed bytes that will all be written soon, for which the system may use its large pages.
-void *arena_alloc_dense(Arena *arena, size_t bytes) __attribute__((returns_nonnull));
 // `old` must come from this arena with `old_bytes` as its size. Added bytes are not zeroed.
 void *arena_resize(Arena *arena, void *old, size_t old_bytes, size_t new_bytes)
     __attribute__((returns_nonnull));

@@ -78,6 +78,8 @@ void cli_require_operands(const Cli *cli);
 
 // "-" is standard input. The bytes are followed by a NUL.
 Bytes cli_read_file(Cli *cli, const char *path);
+// The same with no NUL, for a file that may be large: it is mapped where it can be.
+Bytes cli_map_file(Cli *cli, const char *path);
 const char *cli_read_text(Cli *cli, const char *path);
 const cJSON *cli_read_json(Cli *cli, const char *path);
 // Fails if it is one of the command's inputs.

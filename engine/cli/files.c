@@ -4,8 +4,10 @@
 #include "cli/cli.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -29,7 +31,7 @@ static Bytes read_bytes_of(Arena *arena, const char *path, size_t expected, size
     FILE *file = is_standard_stream(path) ? stdin : (*opened = fopen(path, "rb"));
     if (!file)
         fail(arena, "%s: %s", path, strerror(errno));
-    Text text = {arena, arena_alloc_dense(arena, expected + BUFSIZ), .capacity = expected + BUFSIZ};
+    Text text = text_new(arena);
     do {
         LIST_RESERVE(arena, text, MAX(expected, text.count) + BUFSIZ);
         text.count += fread(text.items + text.count, 1, text.capacity - text.count - 1, file);
@@ -75,6 +77,30 @@ void cli_protect_input(Cli *cli, const char *path) {
 Bytes cli_read_file(Cli *cli, const char *path) {
     cli_protect_input(cli, path);
     return cli_read_whole(cli->arena, path);
+}
+
+static void unmap(void *mapped) {
+    const Bytes *bytes = mapped;
+    munmap((void *)bytes->data, bytes->size);
+}
+
+Bytes cli_map_file(Cli *cli, const char *path) {
+    struct stat status;
+    bool is_large = !is_standard_stream(path) && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+                    (uint64_t)status.st_size >= MEBIBYTE && (uint64_t)status.st_size <= LIMIT_FILE_BYTES;
+    Bytes *mapped = NEW(cli->arena, Bytes);
+    void **kept = arena_on_free(cli->arena, unmap);
+    int file = is_large ? open(path, O_RDONLY) : -1;
+    if (file < 0)
+        return cli_read_file(cli, path);
+    void *data = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
+    close(file);
+    if (data == MAP_FAILED)
+        return cli_read_file(cli, path);
+    *mapped = (Bytes){data, (size_t)status.st_size};
+    *kept = mapped;
+    cli_protect_input(cli, path);
+    return *mapped;
 }
 
 const char *cli_read_text(Cli *cli, const char *path) {

@@ -86,7 +86,7 @@ static const char *add_array(Cli *cli, const char *file) {
     LIST_EACH (added, cli->array_paths)
         if (strcmp(*added, path) == 0)
             return path;
-    Bytes bytes = cli_read_file(cli, file);
+    Bytes bytes = cli_map_file(cli, file);
     if (ends_with_word(file, ".npy") && !npy_is_start_of(bytes))
         fail(cli->arena, "%s is named as a .npy file, but does not start as one", path);
     if (MATCHES_ANY(ends_with_word, file, ".npz", ".pt", ".pth", ".pkl", ".safetensors"))

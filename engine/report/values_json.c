@@ -44,7 +44,8 @@ static void tensors_to_json(const KernelModel *model, Json list) {
         const LaunchArea *stated = &model->launch->areas.items[area];
         Json json = json_add_object(list, NULL);
         json_add_string(json, "name", stated->tensor.name);
-        tensor_write_members(&stated->tensor, json);
+        const Tensor *tensor = &stated->tensor;
+        tensor_write_members(&(Tensor){.shape = tensor->shape, .type = tensor->type, .role = tensor->role}, json);
         json_add_string(json, "start",
                         bound->is_drawn       ? "random"
                         : bound->input        ? "array"

@@ -100,6 +100,11 @@ ReviewContents review_contents(Redactor *redactor, const Analysis *analysis, boo
             trial.is_faithful)
             return trial.packing.contents;
     }
+    if (analysis->data)
+        fail(arena,
+             "%s gives other figures without its tensors, which a review does not carry. Share it without "
+             "them.",
+             analysis->subject.title);
     if (with_source)
         fail(arena, "%s gives other figures from the files that a review carries, so it cannot be shared.",
              analysis->subject.title);

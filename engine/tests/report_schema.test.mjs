@@ -34,6 +34,13 @@ const RARE_CASES = {
   'an operator': () => [SAMPLE_OPERATOR],
   'tiling data that does not fit': () => faultyOperator('room'),
   'a tiling function that gives no answer': () => faultyOperator('division'),
+  'values that are not as expected': () => [
+    kernelFile('root.s', 'copy a, x, 32\nsync MTE2, VECTOR\nvec_sqrt.f32 a, a, 8\nsync VECTOR, MTE3\ncopy y, a, 32'),
+    ...['--input', '--expect'].flatMap((option, i) => [
+      option,
+      `${'xy'[i]}=float32:${scratch('a.bin', 'a'.repeat(32))}`,
+    ]),
+  ],
   'a mangled name': () => [scratch('mangled.s', '.kernel _Z3addPf, vector\n    END\n')],
   'a what-if': () => withSetup({ what_if: 'no-double-buffering:UB' }, 'samples/add-single.s'),
   'a hang that rests on tensor data': () => [

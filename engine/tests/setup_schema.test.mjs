@@ -92,6 +92,8 @@ const EXAMPLES = {
   operator: [
     { launch: { op: 'LeakyReluSample', inputs: [X], outputs: [{ ...X, name: 'y' }], attrs: { slope: 0.5 } } },
     { shapes: { inputs: { x: X }, outputs: { y: { ...X, name: 'y' } }, attrs: { slope: '0.5' } } },
+    { data: { inputs: { x: { dtype: 'float32', shape: [64], low: 0, high: 2 } }, outputs: { y: [{ shape: '64' }] } } },
+    { data: { expect: {}, seed: 7, rtol: 0.1, atol: 0, saturate: true } },
     { shapes: { inputs: { x: [X] }, outputs: { y: [{ ...X, name: 'y' }] } } },
   ],
   measured: [{ kernel: 'Gate', launch_group: 2, mhz: 1800 }],

@@ -25,13 +25,18 @@ static Trial trial_of(Rig *rig, DataType type, unsigned widest_bits) {
     for (size_t i = 0; i < 3; i++) {
         trial.addresses[i] = i * AREA_BYTES + 32ULL * pick(seed, 8);
         trial.block_strides[i] = is_dense ? 1 : pick(seed, 3) + (i == TO);
-        trial.repeat_strides[i] = is_dense ? 8 : i == TO ? 8 * trial.block_strides[i] + pick(seed, 3) : pick(seed, 12);
+        trial.repeat_strides[i] = is_dense  ? 8
+                                  : i == TO ? 8 * trial.block_strides[i] + pick(seed, 3)
+                                            : pick(seed, 12);
     }
-    trial.op = (Op){trial.addresses[TO], trial.addresses[LEFT], trial.addresses[RIGHT], .captured = {UINT64_MAX, UINT64_MAX}};
+    trial.op = (Op){trial.addresses[TO], trial.addresses[LEFT], trial.addresses[RIGHT],
+                    .captured = {UINT64_MAX, UINT64_MAX}};
     trial.repeats = trial.stated;
     unsigned masking = pick(seed, 5);
     for (size_t half = 0; half < 2 && masking < 2; half++)
-        trial.op.captured[half] = masking ? hash_mix(*seed, half) & hash_mix(*seed, 7) : half ? 0 : (1ULL << pick(seed, 64)) - 1;
+        trial.op.captured[half] = masking ? hash_mix(*seed, half) & hash_mix(*seed, 7)
+                                  : half  ? 0
+                                          : (1ULL << pick(seed, 64)) - 1;
     if (masking > 2) {
         trial.op.modes = MODE_COUNT;
         trial.op.captured[0] = pick(seed, 4 * trial.per_repeat);
@@ -45,7 +50,8 @@ static Op with_control(const Trial *trial, unsigned sources) {
     const uint64_t *block = trial->block_strides, *repeat = trial->repeat_strides;
     Op op = trial->op;
     op.xt |= (uint64_t)trial->stated << 56;
-    op.xt |= sources == 2 ? block[TO] | block[LEFT] << 8 | block[RIGHT] << 16 | repeat[TO] << 24 | repeat[LEFT] << 32 | repeat[RIGHT] << 40
+    op.xt |= sources == 2 ? block[TO] | block[LEFT] << 8 | block[RIGHT] << 16 | repeat[TO] << 24 |
+                                repeat[LEFT] << 32 | repeat[RIGHT] << 40
                           : block[TO] | block[LEFT] << 16 | repeat[TO] << 32 | repeat[LEFT] << 40;
     return op;
 }
@@ -53,11 +59,14 @@ static Op with_control(const Trial *trial, unsigned sources) {
 // Lanes are numbered on through all repeats.
 static bool is_enabled(const Trial *trial, uint32_t lane) {
     uint32_t bit = lane % trial->per_repeat;
-    return trial->op.modes & MODE_COUNT ? lane < trial->op.captured[0] : trial->op.captured[bit / 64] >> bit % 64 & 1;
+    return trial->op.modes & MODE_COUNT ? lane < trial->op.captured[0]
+                                        : trial->op.captured[bit / 64] >> bit % 64 & 1;
 }
 
-static uint64_t place_in(const Trial *trial, unsigned operand, uint32_t repeat, uint32_t lane, unsigned width) {
-    uint64_t blocks = repeat * trial->repeat_strides[operand] + lane * width / 256 * trial->block_strides[operand];
+static uint64_t place_in(const Trial *trial, unsigned operand, uint32_t repeat, uint32_t lane,
+                         unsigned width) {
+    uint64_t blocks =
+        repeat * trial->repeat_strides[operand] + lane * width / 256 * trial->block_strides[operand];
     return 8 * trial->addresses[operand] + 256 * blocks + lane * width % 256;
 }
 
@@ -78,7 +87,8 @@ static void put_lane(const Trial *trial, uint32_t lane, unsigned width, uint64_t
         rig_put(trial->rig, SPACE_UB, place_of(trial, TO, lane, width), width, element);
 }
 
-#define EACH_LANE(lane, trial) for (uint32_t lane = 0; (lane) < (trial).repeats * (trial).per_repeat; (lane)++)
+#define EACH_LANE(lane, trial)                                                                               \
+    for (uint32_t lane = 0; (lane) < (trial).repeats * (trial).per_repeat; (lane)++)
 #define EACH_TRIAL for (int round = 0; round < TRIALS; round++)
 
 static long double rectified(long double value) {
@@ -97,7 +107,8 @@ static long double estimated(long double x, bool is_root, DataType type) {
     return is_root ? ldexpl(rounded, -(power - odd) / 2) : copysignl(ldexpl(rounded, -power), x);
 }
 
-static long double plain_result(const Rig *rig, char sign, long double a, long double b, long double old, DataType type) {
+static long double plain_result(const Rig *rig, char sign, long double a, long double b, long double old,
+                                DataType type) {
     bool rounds = !type_is_integer(type);
     switch (sign) {
     case '+': return a + b;
@@ -141,9 +152,11 @@ static void check_lanewise(Rig *rig, const Lanewise *form, uint32_t word, DataTy
     }
     if (form->sources == 1)
         trial.op.xm = rig_awkward(rig, from) | 0xabcdULL << 32;
-    EACH_LANE (lane, trial) {
-        long double b = form->sources == 1 ? plain_value(trial.op.xm, from) : value_in(&trial, RIGHT, lane, from);
-        long double result = plain_result(rig, form->sign, value_in(&trial, LEFT, lane, from), b, value_in(&trial, TO, lane, to), to);
+    EACH_LANE(lane, trial) {
+        long double b =
+            form->sources == 1 ? plain_value(trial.op.xm, from) : value_in(&trial, RIGHT, lane, from);
+        long double result = plain_result(rig, form->sign, value_in(&trial, LEFT, lane, from), b,
+                                          value_in(&trial, TO, lane, to), to);
         if (type_bits(to) < type_bits(from) && !type_is_integer(from))
             result = plain_rounded(rig, form->rectifies ? rectified(result) : result, from);
         put_lane(&trial, lane, type_bits(to), result_element(rig, result, to, form->rectifies));
@@ -153,21 +166,25 @@ static void check_lanewise(Rig *rig, const Lanewise *form, uint32_t word, DataTy
 
 TEST(arithmetic_of_every_type_follows_its_formula) {
     static const Lanewise FORMS[] = {
-        {0x85000000, '+', 2, EVERY},        {0x85000001, '-', 2, EVERY},        {0x87000000, '>', 2, EVERY},
-        {0x87000001, '<', 2, EVERY},        {0x89000000, '*', 2, EVERY},        {0x8b000000, '/', 2, FLOATS},
-        {0x94000000, '+', 2, EVERY, true},  {0x94000001, '-', 2, EVERY, true},  {0x89000001, 'A', 2, FLOATS | S32},
-        {0x93000000, 'M', 2, FLOATS},       {0x93000001, 'M', 2, FLOATS, true}, {0x97000000, '+', 1, EVERY},
-        {0x97000001, '*', 1, EVERY},        {0x96000000, '>', 1, EVERY},        {0x96000001, '<', 1, EVERY},
-        {0x92000000, 'L', 1, FLOATS},       {0x95000000, 'A', 1, FLOATS},       {0x83000080, 'e', 1, FLOATS},
-        {0x83000100, 'q', 1, FLOATS},       {0x83000180, '=', 1, EVERY, true},  {0x83000200, 'r', 1, FLOATS},
-        {0x83000280, 'l', 1, FLOATS},       {0x83000300, 'a', 1, EVERY},        {0x83000c80, 's', 1, FLOATS},
+        {0x85000000, '+', 2, EVERY},        {0x85000001, '-', 2, EVERY},
+        {0x87000000, '>', 2, EVERY},        {0x87000001, '<', 2, EVERY},
+        {0x89000000, '*', 2, EVERY},        {0x8b000000, '/', 2, FLOATS},
+        {0x94000000, '+', 2, EVERY, true},  {0x94000001, '-', 2, EVERY, true},
+        {0x89000001, 'A', 2, FLOATS | S32}, {0x93000000, 'M', 2, FLOATS},
+        {0x93000001, 'M', 2, FLOATS, true}, {0x97000000, '+', 1, EVERY},
+        {0x97000001, '*', 1, EVERY},        {0x96000000, '>', 1, EVERY},
+        {0x96000001, '<', 1, EVERY},        {0x92000000, 'L', 1, FLOATS},
+        {0x95000000, 'A', 1, FLOATS},       {0x83000080, 'e', 1, FLOATS},
+        {0x83000100, 'q', 1, FLOATS},       {0x83000180, '=', 1, EVERY, true},
+        {0x83000200, 'r', 1, FLOATS},       {0x83000280, 'l', 1, FLOATS},
+        {0x83000300, 'a', 1, EVERY},        {0x83000c80, 's', 1, FLOATS},
     };
     Rig *rig = rig_new(arena);
     for (const Lanewise *form = FORMS; form < FORMS + COUNT_OF(FORMS); form++)
         for (uint32_t code = 0; code < 4; code++)
             EACH_TRIAL
-                if (form->types >> code & 1)
-                    check_lanewise(rig, form, form->word | code << 22, BY_CODE[code], BY_CODE[code]);
+    if (form->types >> code & 1)
+        check_lanewise(rig, form, form->word | code << 22, BY_CODE[code], BY_CODE[code]);
 }
 
 TEST(mixed_and_converting_arithmetic_changes_the_type) {
@@ -175,16 +192,21 @@ TEST(mixed_and_converting_arithmetic_changes_the_type) {
         Lanewise form;
         DataType from, to;
     } FORMS[] = {
-        {{0x89800001, 'A', 2}, TYPE_HALF, TYPE_FLOAT},           {{0x95800000, 'A', 1}, TYPE_HALF, TYPE_FLOAT},
-        {{0x8a000000, '+', 2, 0, true}, TYPE_INT16, TYPE_INT8},  {{0x8a400000, '+', 2, 0, true}, TYPE_HALF, TYPE_INT8},
-        {{0x8a800000, '+', 2, 0, true}, TYPE_FLOAT, TYPE_HALF},  {{0x8a000002, '-', 2, 0, true}, TYPE_INT16, TYPE_INT8},
-        {{0x8a400002, '-', 2, 0, true}, TYPE_HALF, TYPE_INT8},   {{0x8a800002, '-', 2, 0, true}, TYPE_FLOAT, TYPE_HALF},
-        {{0x9e400001, '*', 2}, TYPE_HALF, TYPE_INT8},            {{0x9e800001, '*', 2}, TYPE_HALF, TYPE_UINT8},
+        {{0x89800001, 'A', 2}, TYPE_HALF, TYPE_FLOAT},
+        {{0x95800000, 'A', 1}, TYPE_HALF, TYPE_FLOAT},
+        {{0x8a000000, '+', 2, 0, true}, TYPE_INT16, TYPE_INT8},
+        {{0x8a400000, '+', 2, 0, true}, TYPE_HALF, TYPE_INT8},
+        {{0x8a800000, '+', 2, 0, true}, TYPE_FLOAT, TYPE_HALF},
+        {{0x8a000002, '-', 2, 0, true}, TYPE_INT16, TYPE_INT8},
+        {{0x8a400002, '-', 2, 0, true}, TYPE_HALF, TYPE_INT8},
+        {{0x8a800002, '-', 2, 0, true}, TYPE_FLOAT, TYPE_HALF},
+        {{0x9e400001, '*', 2}, TYPE_HALF, TYPE_INT8},
+        {{0x9e800001, '*', 2}, TYPE_HALF, TYPE_UINT8},
     };
     Rig *rig = rig_new(arena);
     for (size_t i = 0; i < COUNT_OF(FORMS); i++)
         EACH_TRIAL
-            check_lanewise(rig, &FORMS[i].form, FORMS[i].form.word, FORMS[i].from, FORMS[i].to);
+    check_lanewise(rig, &FORMS[i].form, FORMS[i].form.word, FORMS[i].from, FORMS[i].to);
 }
 
 TEST(the_estimates_give_the_figures_of_the_manual) {
@@ -203,9 +225,10 @@ TEST(sums_gather_in_a_destination_that_stays_put) {
         trial.op.xm = trial.addresses[RIGHT] = trial.addresses[TO];
         trial.block_strides[RIGHT] = trial.block_strides[TO];
         trial.repeat_strides[RIGHT] = trial.repeat_strides[TO] = 0;
-        EACH_LANE (lane, trial)
-            put_lane(&trial, lane, 32,
-                     bits_in(&trial, LEFT, lane, 32) + rig_get_expected(rig, SPACE_UB, place_of(&trial, TO, lane, 32), 32));
+        EACH_LANE(lane, trial)
+        put_lane(&trial, lane, 32,
+                 bits_in(&trial, LEFT, lane, 32) +
+                     rig_get_expected(rig, SPACE_UB, place_of(&trial, TO, lane, 32), 32));
         rig_check(rig, 0x85000000, with_control(&trial, 2));
     }
 }
@@ -215,10 +238,11 @@ TEST(logic_and_shifts_work_on_bits) {
         uint32_t word;
         char sign;
         DataType type;
-    } FORMS[] = {{0x9a400000, '|', TYPE_UINT16}, {0x9a400001, '&', TYPE_UINT16}, {0x82400800, '~', TYPE_UINT16},
-                 {0x9c800003, '<', TYPE_UINT16}, {0x9cc00003, '<', TYPE_UINT32}, {0x9b000000, '>', TYPE_UINT16},
-                 {0x9b400000, '>', TYPE_INT16},  {0x9b800000, '>', TYPE_UINT32}, {0x9bc00000, '>', TYPE_INT32},
-                 {0x9b400001, 'r', TYPE_INT16},  {0x9bc00001, 'r', TYPE_INT32}};
+    } FORMS[] = {
+        {0x9a400000, '|', TYPE_UINT16}, {0x9a400001, '&', TYPE_UINT16}, {0x82400800, '~', TYPE_UINT16},
+        {0x9c800003, '<', TYPE_UINT16}, {0x9cc00003, '<', TYPE_UINT32}, {0x9b000000, '>', TYPE_UINT16},
+        {0x9b400000, '>', TYPE_INT16},  {0x9b800000, '>', TYPE_UINT32}, {0x9bc00000, '>', TYPE_INT32},
+        {0x9b400001, 'r', TYPE_INT16},  {0x9bc00001, 'r', TYPE_INT32}};
     Rig *rig = rig_new(arena);
     for (size_t i = 0; i < COUNT_OF(FORMS); i++) {
         EACH_TRIAL {
@@ -227,11 +251,16 @@ TEST(logic_and_shifts_work_on_bits) {
             Trial trial = trial_of(rig, FORMS[i].type, width);
             int distance = (int)pick(&rig->seed, width + 3);
             trial.op.xm = sources == 1 ? (uint64_t)distance : trial.op.xm;
-            EACH_LANE (lane, trial) {
+            EACH_LANE(lane, trial) {
                 uint64_t a = bits_in(&trial, LEFT, lane, width), b = bits_in(&trial, RIGHT, lane, width);
-                long double shifted = floorl(ldexpl(plain_value(a, FORMS[i].type), -distance) + (sign == 'r' ? 0.5L : 0));
+                long double shifted =
+                    floorl(ldexpl(plain_value(a, FORMS[i].type), -distance) + (sign == 'r' ? 0.5L : 0));
                 put_lane(&trial, lane, width,
-                         sign == '|' ? a | b : sign == '&' ? a & b : sign == '~' ? ~a : sign == '<' ? a << distance : (uint64_t)(int64_t)shifted);
+                         sign == '|'   ? a | b
+                         : sign == '&' ? a & b
+                         : sign == '~' ? ~a
+                         : sign == '<' ? a << distance
+                                       : (uint64_t)(int64_t)shifted);
             }
             rig_check(rig, FORMS[i].word, with_control(&trial, sources));
         }
@@ -240,11 +269,12 @@ TEST(logic_and_shifts_work_on_bits) {
 
 static void check_conversion(Rig *rig, uint32_t word, DataType from, DataType to, Rounding rounding) {
     Trial trial = trial_of(rig, from, MAX(type_bits(from), type_bits(to)));
-    EACH_LANE (lane, trial) {
+    EACH_LANE(lane, trial) {
         long double value = value_in(&trial, LEFT, lane, from);
         bool is_whole = from == to && isfinite(value);
         put_lane(&trial, lane, type_bits(to),
-                 plain_element(rig, is_whole ? copysignl(plain_whole(value, rounding), value) : value, to, rounding));
+                 plain_element(rig, is_whole ? copysignl(plain_whole(value, rounding), value) : value, to,
+                               rounding));
     }
     rig_check(rig, word, with_control(&trial, 1));
 }
@@ -257,9 +287,10 @@ TEST(every_conversion_rounds_once_in_its_own_way) {
         for (uint32_t to = 0; to < COUNT_OF(TYPES); to++)
             for (Rounding rounding = 0; rounding <= ROUNDING_ODD; rounding++)
                 for (int round = 0; round < (from == 0 && to < 3 ? TRIALS : 1); round++)
-                    check_conversion(rig, 0x8c000000 | from << 22 | to << 3 | rounding, TYPES[from], TYPES[to], rounding);
+                    check_conversion(rig, 0x8c000000 | from << 22 | to << 3 | rounding, TYPES[from],
+                                     TYPES[to], rounding);
     EACH_TRIAL
-        check_conversion(rig, 0x8dc00057, TYPE_INT4, TYPE_HALF, ROUNDING_EVEN);
+    check_conversion(rig, 0x8dc00057, TYPE_INT4, TYPE_HALF, ROUNDING_EVEN);
 }
 
 TEST(dequantising_takes_its_scales_from_a_register_or_a_list) {
@@ -268,9 +299,10 @@ TEST(dequantising_takes_its_scales_from_a_register_or_a_list) {
         bool adds = round % 2;
         Trial trial = trial_of(rig, TYPE_INT32, 32);
         rig->settings.vector_scale = 0x1234U | pick(&rig->seed, 2) << 15;
-        EACH_LANE (lane, trial) {
+        EACH_LANE(lane, trial) {
             uint64_t sum = bits_in(&trial, LEFT, lane, 32) + adds * bits_in(&trial, RIGHT, lane, 32);
-            long double scaled = (float)((float)plain_value(sum, TYPE_INT32) * plain_value(rig->settings.vector_scale, TYPE_HALF));
+            long double scaled = (float)((float)plain_value(sum, TYPE_INT32) *
+                                         plain_value(rig->settings.vector_scale, TYPE_HALF));
             put_lane(&trial, lane, 16, result_element(rig, scaled, TYPE_HALF, adds));
         }
         rig_check(rig, adds ? 0x9ec00003 : 0x8dc0007f, with_control(&trial, 1 + adds));
@@ -280,19 +312,23 @@ TEST(dequantising_takes_its_scales_from_a_register_or_a_list) {
             Trial trial = trial_of(rig, TYPE_INT16, 16);
             uint64_t parameters[16];
             for (uint64_t i = 0; i < 16; i++)
-                rig_preset(rig, SPACE_UB, 8ULL * ANY_BYTES + 64 * i, 64, parameters[i] = rig_quantisation(rig));
+                rig_preset(rig, SPACE_UB, 8ULL * ANY_BYTES + 64 * i, 64,
+                           parameters[i] = rig_quantisation(rig));
             rig->settings.vector_scale = kind < 13 ? ANY_BYTES / 32 : parameters[0];
-            EACH_LANE (lane, trial)
-                if (is_enabled(&trial, lane))
-                    rig_put(rig, SPACE_UB, place_of(&trial, TO, lane - lane % 16, 16) + (kind % 2 ? 0 : 128) + lane % 16 * 8ULL, 8,
-                            plain_quantised(value_in(&trial, LEFT, lane, TYPE_INT16), parameters[kind < 13 ? lane % 16 : 0]));
+            EACH_LANE(lane, trial)
+            if (is_enabled(&trial, lane))
+                rig_put(rig, SPACE_UB,
+                        place_of(&trial, TO, lane - lane % 16, 16) + (kind % 2 ? 0 : 128) + lane % 16 * 8ULL,
+                        8,
+                        plain_quantised(value_in(&trial, LEFT, lane, TYPE_INT16),
+                                        parameters[kind < 13 ? lane % 16 : 0]));
             rig_check(rig, 0x8dc00007 | kind << 3, with_control(&trial, 1));
         }
     }
 }
 
 static bool holds(uint32_t condition, long double a, long double b) {
-    const bool by_condition[] = {a == b, a != b, a < b, a > b, a >= b, a <= b};
+    const bool by_condition[] = {a == b, a != b, a<b, a> b, a >= b, a <= b};
     return by_condition[condition];
 }
 
@@ -300,10 +336,10 @@ static void check_comparison(Rig *rig, uint32_t word, DataType type, uint32_t co
     Trial trial = trial_of(rig, type, type_bits(type));
     trial.repeats = trial.stated; // and the mask is ignored
     trial.op.xm = sources == 1 ? bits_in(&trial, LEFT, 3, type_bits(type)) : trial.op.xm;
-    EACH_LANE (lane, trial)
-        rig_put(rig, SPACE_UB, 8 * trial.addresses[TO] + lane, 1,
-                holds(condition, value_in(&trial, LEFT, lane, type),
-                      sources == 1 ? plain_value(trial.op.xm, type) : value_in(&trial, RIGHT, lane, type)));
+    EACH_LANE(lane, trial)
+    rig_put(rig, SPACE_UB, 8 * trial.addresses[TO] + lane, 1,
+            holds(condition, value_in(&trial, LEFT, lane, type),
+                  sources == 1 ? plain_value(trial.op.xm, type) : value_in(&trial, RIGHT, lane, type)));
     rig_check(rig, word, with_control(&trial, sources));
 }
 
@@ -312,9 +348,10 @@ static void check_compare_mask(Rig *rig, uint32_t is_wide, uint32_t condition) {
     Trial trial = trial_of(rig, type, type_bits(type));
     rig_check(rig, 0x99400000 | is_wide << 23 | condition << 17, with_control(&trial, 2));
     for (uint32_t lane = 0; lane < 128; lane++)
-        rig_put(rig, SPACE_UB, 8 * trial.addresses[TO] + lane, 1,
-                lane < trial.per_repeat && is_enabled(&trial, lane) &&
-                    holds(condition, value_in(&trial, LEFT, lane, type), value_in(&trial, RIGHT, lane, type)));
+        rig_put(
+            rig, SPACE_UB, 8 * trial.addresses[TO] + lane, 1,
+            lane < trial.per_repeat && is_enabled(&trial, lane) &&
+                holds(condition, value_in(&trial, LEFT, lane, type), value_in(&trial, RIGHT, lane, type)));
     rig_check(rig, 0x9e000002, trial.op);
 }
 
@@ -340,10 +377,13 @@ TEST(selection_finds_its_bits_in_three_places) {
         if (mode == 2)
             rig_preset(rig, SPACE_UB, mask, 32, elsewhere);
         rig_check(rig, 0x9e000003, (Op){ANY_BYTES});
-        EACH_LANE (lane, trial) {
-            uint64_t bit = mode == 0 ? mask + lane % trial.per_repeat : 8 * (mode == 1 ? trial.op.xm : elsewhere) + lane;
-            uint64_t other = mode == 1 ? rig_get(rig, SPACE_UB, mask, width) : bits_in(&trial, RIGHT, lane, width);
-            put_lane(&trial, lane, width, rig_get(rig, SPACE_UB, bit, 1) ? bits_in(&trial, LEFT, lane, width) : other);
+        EACH_LANE(lane, trial) {
+            uint64_t bit =
+                mode == 0 ? mask + lane % trial.per_repeat : 8 * (mode == 1 ? trial.op.xm : elsewhere) + lane;
+            uint64_t other =
+                mode == 1 ? rig_get(rig, SPACE_UB, mask, width) : bits_in(&trial, RIGHT, lane, width);
+            put_lane(&trial, lane, width,
+                     rig_get(rig, SPACE_UB, bit, 1) ? bits_in(&trial, LEFT, lane, width) : other);
         }
         trial.op.xt = (uint64_t)mode << 48;
         rig_check(rig, 0x9d400000 | is_wide << 23, with_control(&trial, 2));
@@ -358,7 +398,8 @@ TEST(compression_packs_what_its_pattern_keeps) {
         uint64_t count = trial.op.modes & MODE_COUNT ? trial.op.captured[0] : trial.per_repeat;
         for (uint32_t repeat = 0; repeat < trial.stated; repeat++) {
             for (uint32_t lane = 0; lane < count; lane++) {
-                bool is_kept = pattern == 0 ? rig_get(rig, SPACE_UB, place_in(&trial, RIGHT, repeat, 0, 1) + lane, 1)
+                bool is_kept = pattern == 0
+                                   ? rig_get(rig, SPACE_UB, place_in(&trial, RIGHT, repeat, 0, 1) + lane, 1)
                                : pattern < 3 ? lane % 2 == pattern - 1
                                              : pattern == 7 || lane % 4 == pattern - 3;
                 if (is_kept)
@@ -366,22 +407,24 @@ TEST(compression_packs_what_its_pattern_keeps) {
                             rig_get(rig, SPACE_UB, place_in(&trial, LEFT, repeat, lane, width), width));
             }
         }
-        trial.op.xt = trial.stated | trial.block_strides[LEFT] << 8 | pattern << 16 | trial.repeat_strides[LEFT] << 24 |
-                      trial.repeat_strides[RIGHT] << 40;
+        trial.op.xt = trial.stated | trial.block_strides[LEFT] << 8 | pattern << 16 |
+                      trial.repeat_strides[LEFT] << 24 | trial.repeat_strides[RIGHT] << 40;
         rig_check(rig, 0x9c000002 | is_wide << 22, trial.op);
         CHECK_EQUAL(rig->done.result, kept);
     }
 }
 
 // A balanced tree of neighbours. `best` gets the lane of the first extreme, or NONE if no lane is enabled.
-static long double reduced(const Trial *trial, char sign, DataType type, uint32_t first, uint32_t count, uint32_t *best) {
+static long double reduced(const Trial *trial, char sign, DataType type, uint32_t first, uint32_t count,
+                           uint32_t *best) {
     long double lanes[128] = {0};
     *best = NONE;
     for (uint32_t i = 0; i < count; i++) {
         if (!is_enabled(trial, first + i))
             continue;
         lanes[i] = value_in(trial, LEFT, first + i, type);
-        long double old = lanes[*best == NONE ? i : *best], extreme = plain_extreme(old, lanes[i], sign == '>');
+        long double old = lanes[*best == NONE ? i : *best],
+                    extreme = plain_extreme(old, lanes[i], sign == '>');
         if (*best == NONE || (!isnan(old) && (extreme != old || signbit(extreme) != signbit(old))))
             *best = i;
     }
@@ -407,10 +450,12 @@ static void check_reduction(Rig *rig, uint32_t word, char sign, uint32_t group_b
         const uint64_t by_order[] = {value | index << width, index | value << width, value, index};
         total = plain_rounded(rig, total + result, type);
         if (best != NONE && !sums_up)
-            rig_put(rig, SPACE_UB, 8 * trial.addresses[TO] + (i / results * stride * results + i % results) * result_bits,
+            rig_put(rig, SPACE_UB,
+                    8 * trial.addresses[TO] + (i / results * stride * results + i % results) * result_bits,
                     result_bits, has_index ? by_order[order] : value);
     }
-    trial.op.xt = (uint64_t)trial.stated << 56 | stride | trial.block_strides[LEFT] << 16 | trial.repeat_strides[LEFT] << 32;
+    trial.op.xt = (uint64_t)trial.stated << 56 | stride | trial.block_strides[LEFT] << 16 |
+                  trial.repeat_strides[LEFT] << 32;
     rig_check(rig, word | (type == TYPE_HALF ? 1 : 3) << 22, trial.op);
     if (sums_up)
         CHECK_EQUAL(rig->done.result, plain_element(rig, total, type, ROUNDING_EVEN));
@@ -436,8 +481,8 @@ TEST(fills_and_copies_follow_the_mask) {
         uint32_t is_wide = round % 2, width = 16U << is_wide;
         Trial trial = trial_of(rig, TYPE_UINT32, width);
         trial.op.xn = hash_mix(rig->seed, 3);
-        EACH_LANE (lane, trial)
-            put_lane(&trial, lane, width, trial.op.xn);
+        EACH_LANE(lane, trial)
+        put_lane(&trial, lane, width, trial.op.xn);
         rig_check(rig, 0x82000000 | is_wide << 23, with_control(&trial, 1));
 
         trial = trial_of(rig, TYPE_UINT32, width);
@@ -453,7 +498,8 @@ TEST(fills_and_copies_follow_the_mask) {
 
 static Op gathering(const Trial *trial) {
     Op op = trial->op;
-    op.xt = (uint64_t)trial->stated << 56 | trial->block_strides[TO] << 40 | trial->repeat_strides[TO] << 32 | trial->addresses[RIGHT];
+    op.xt = (uint64_t)trial->stated << 56 | trial->block_strides[TO] << 40 | trial->repeat_strides[TO] << 32 |
+            trial->addresses[RIGHT];
     return op;
 }
 
@@ -469,10 +515,12 @@ TEST(broadcasts_and_gathers_follow_their_lists) {
 
         trial = trial_of(rig, TYPE_UINT32, width);
         trial.block_strides[TO] = 1;
-        EACH_LANE (lane, trial) {
+        EACH_LANE(lane, trial) {
             uint64_t offset = pick(&rig->seed, 1000) * width / 8;
-            rig_preset(rig, SPACE_UB, 8 * trial.op.xn + 32ULL * lane, 32, is_enabled(&trial, lane) ? offset : UINT32_MAX / 2);
-            put_lane(&trial, lane, width, rig_get(rig, SPACE_UB, 8 * (trial.addresses[RIGHT] + offset), width));
+            rig_preset(rig, SPACE_UB, 8 * trial.op.xn + 32ULL * lane, 32,
+                       is_enabled(&trial, lane) ? offset : UINT32_MAX / 2);
+            put_lane(&trial, lane, width,
+                     rig_get(rig, SPACE_UB, 8 * (trial.addresses[RIGHT] + offset), width));
         }
         rig_check(rig, 0x80000042 | is_wide << 3, gathering(&trial));
         CHECK_EQUAL(rig->done.arithmetic.doubts, 0);
@@ -509,16 +557,21 @@ TEST(transposes_swap_blocks_and_elements) {
             for (uint64_t i = 0; i < 16; i++)
                 for (uint64_t j = 0; j < (code == 2 ? 8 : 16); j++)
                     rig_put(rig, SPACE_UB,
-                            step * strides[1] + (code == 2 ? 8ULL * to[2 * j + i / 8] + i % 8 * 32 : 8ULL * to[j] + i * width), width,
-                            rig_get(rig, SPACE_UB, step * strides[0] + 8ULL * from[i] + 128ULL * upper + j * width, width));
+                            step * strides[1] + (code == 2 ? 8ULL * to[2 * j + i / 8] + i % 8 * 32
+                                                           : 8ULL * to[j] + i * width),
+                            width,
+                            rig_get(rig, SPACE_UB,
+                                    step * strides[0] + 8ULL * from[i] + 128ULL * upper + j * width, width));
         }
-        rig_check(rig, 0x82000680 | code << 22 | upper << 1, (Op){.xt = repeats << 56 | strides[0] << 16 | strides[1]});
+        rig_check(rig, 0x82000680 | code << 22 | upper << 1,
+                  (Op){.xt = repeats << 56 | strides[0] << 16 | strides[1]});
     }
 }
 
 static long double score_of(uint64_t record, DataType type) {
     uint64_t size = bits(record, type_bits(type) - 2, 0);
-    long double value = isfinite(plain_value(size, type)) ? plain_value(size, type) : 1e40L * (long double)size;
+    long double value =
+        isfinite(plain_value(size, type)) ? plain_value(size, type) : 1e40L * (long double)size;
     return record >> (type_bits(type) - 1) & 1 ? -value : value;
 }
 
@@ -552,7 +605,8 @@ TEST(sorting_is_descending_and_stable) {
 }
 
 // A record's index names its list. Returns how many were taken from each.
-static uint64_t merge_plainly(Rig *rig, DataType type, const uint64_t *lengths, uint64_t from, uint64_t to, bool stops) {
+static uint64_t merge_plainly(Rig *rig, DataType type, const uint64_t *lengths, uint64_t from, uint64_t to,
+                              bool stops) {
     uint64_t records[80], count = 0, taken = 0;
     for (uint64_t list = 0; list < 4; count += lengths[list++]) {
         for (uint64_t i = 0; i < lengths[list]; i++)
@@ -576,7 +630,8 @@ TEST(merging_prefers_the_earlier_list_and_may_stop_early) {
     Rig *rig = rig_new(arena);
     for (uint32_t round = 0; round < 4 * TRIALS; round++) {
         DataType type = round % 2 ? TYPE_HALF : TYPE_FLOAT;
-        uint64_t stops = round / 2 % 2, lists = 2 + pick(&rig->seed, 3), repeats = stops ? 1 : 1 + pick(&rig->seed, 3);
+        uint64_t stops = round / 2 % 2, lists = 2 + pick(&rig->seed, 3),
+                 repeats = stops ? 1 : 1 + pick(&rig->seed, 3);
         uint64_t lengths[4] = {0}, total = 0, taken = 0, first = AREA_BYTES / 8;
         Op op = {.xt = repeats | ((1ULL << lists) - 1) << 8 | stops << 12};
         for (uint64_t list = 0; list < 4; total += lengths[list++]) {
@@ -623,7 +678,8 @@ TEST(any_word_with_any_registers_stays_inside_the_memories) {
     Rig *rig = rig_new(arena);
     uint32_t computed = 0;
     for (uint32_t round = 0; round < 6000; round++) {
-        static const uint32_t TOPS[] = {0x60, 0x65, 0x67, 0x6b, 0x6d, 0x70, 0x71, 0x72, 0xc0, 0xc2, 0xc3, 0xf0, 0xf1};
+        static const uint32_t TOPS[] = {0x60, 0x65, 0x67, 0x6b, 0x6d, 0x70, 0x71,
+                                        0x72, 0xc0, 0xc2, 0xc3, 0xf0, 0xf1};
         uint32_t top = round % 2 ? 0x80 + pick(&rig->seed, 32) : TOPS[pick(&rig->seed, COUNT_OF(TOPS))];
         uint32_t word = top << 24 | pick(&rig->seed, 1 << 24);
         uint64_t registers[6];
@@ -632,9 +688,12 @@ TEST(any_word_with_any_registers_stays_inside_the_memories) {
             for (uint32_t thinning = 1 + pick(&rig->seed, 4); thinning; thinning--)
                 registers[i] &= hash_mix(rig->seed, thinning);
         }
-        Op op = {registers[0], registers[1], registers[2], registers[3], {registers[4], registers[5]}, .modes = round / 2 % 2};
+        Op op = {
+            registers[0],          registers[1], registers[2], registers[3], {registers[4], registers[5]},
+            .modes = round / 2 % 2};
         Instruction instruction = instruction_decode(FAMILY_A2, word);
-        Run run = {&(Program){.family = FAMILY_A2, .code = &instruction, .code_words = 1}, .extras = {&rig->extra, 1}};
+        Run run = {&(Program){.family = FAMILY_A2, .code = &instruction, .code_words = 1},
+                   .extras = {&rig->extra, 1}};
         DecodedOp decoded;
         op_decode(&run, &op, &decoded);
         computed += compute_effort(&decoded) < 300 && rig_try(rig, word, op);

@@ -23,7 +23,7 @@ Bytes array_drawn(Arena *arena, const Tensor *tensor, DrawnRange range, uint64_t
     DataType type = tensor->type;
     size_t size = (size_t)tensor_byte_count(tensor), count = (size_t)shape_element_count(&tensor->shape);
     size_t element_bytes = type_bytes(type);
-    uint8_t *bytes = arena_alloc_dense(arena, size);
+    uint8_t *bytes = NEW_ARRAY(arena, uint8_t, size);
     seed = hash_mix(hash_bytes(tensor->name, strlen(tensor->name)), seed);
     for (size_t first = 0; !type_is_integer(type) && first < count; first += STRETCH) {
         Float32 numbers[STRETCH];

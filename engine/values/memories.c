@@ -48,7 +48,7 @@ void global_read(const GlobalBytes *global, uint64_t address, void *bytes, size_
 
 static uint8_t *own_piece(GlobalBytes *global, GlobalBuffer *buffer) {
     if (!buffer->bytes) {
-        buffer->bytes = arena_alloc_dense(global->arena, buffer->size);
+        buffer->bytes = NEW_ARRAY(global->arena, uint8_t, buffer->size);
         if (buffer->given.size)
             memcpy(buffer->bytes, buffer->given.data, buffer->given.size);
     }

@@ -42,6 +42,25 @@ export class Pipescope {
     return this.readAnswer<{ files: FileEntry[] }>(answer).files;
   }
 
+  /**
+   * A tensor, which the setup's `data` names by `path`. With no description, the bytes are those of a .npy file, or raw.
+   */
+  addArray(path: string, elements: ArrayBufferView, description?: { dtype: string; shape: number[] }): FileEntry {
+    const bytes = new Uint8Array(elements.buffer, elements.byteOffset, elements.byteLength);
+    const add = (dtype: number, shape: number): number =>
+      this.withString(path, (name) =>
+        this.withCopy(bytes, (data) =>
+          this.wasm._pipescope_add_array(this.session, name, dtype, shape, data, bytes.length, 0),
+        ),
+      );
+    const answer = description
+      ? this.withString(description.dtype, (dtype) =>
+          this.withString(`[${description.shape.join(', ')}]`, (shape) => add(dtype, shape)),
+        )
+      : add(0, 0);
+    return this.readAnswer<{ files: [FileEntry] }>(answer).files[0];
+  }
+
   /** The engine checks the setup, so it may be any object, such as one read from JSON. */
   analyze(setup: Setup | Record<string, unknown> = {}): Report {
     return this.request<Report>({ query: 'analyze', setup });

@@ -9,6 +9,15 @@ export interface WasmModule {
   _pipescope_open(): number;
   _pipescope_close(session: number): void;
   _pipescope_add_encoded_file(session: number, path: number, bytes: number, size: number, encoding: number): number;
+  _pipescope_add_array(
+    session: number,
+    path: number,
+    dtype: number,
+    shape: number,
+    bytes: number,
+    size: number,
+    borrows: number,
+  ): number;
   _pipescope_request(session: number, json: number): number;
   _pipescope_column(session: number, index: number, size: number): number;
   _pipescope_forward_progress(session: number): void;

@@ -9,8 +9,9 @@ static int status_of(Cli *cli, const cJSON *report) {
     const cJSON *values = json_get(report, "values"), *run = json_get(report, "run");
     if (!cJSON_IsTrue(json_get(values, "is_complete"))) {
         const char *cause = values ? cli_string(cli, run, "stop_cause")
-                            : run  ? cli_string(cli, run, "unchecked")
-                                   : cli_string(cli, json_first_child(json_get(report, "findings")), "message");
+                            : run
+                                ? cli_string(cli, run, "unchecked")
+                                : cli_string(cli, json_first_child(json_get(report, "findings")), "message");
         fprintf(stderr,
                 "pipescope: the kernel did not run to its end, so no output was written or compared%s%s\n",
                 *cause ? ": " : "", cause);

@@ -16,6 +16,7 @@ enum { FUZZ_CPU_SECONDS = 1 };
 typedef struct {
     const char *text; // the request, or the path of a file to add
     const Bytes *file;
+    bool is_array;
 } Call;
 
 static void require(bool holds, const char *promise, const char *evidence) {
@@ -83,8 +84,11 @@ static void *failing_malloc(size_t bytes) {
 static const char *send_to(Pipescope *session, Call call) {
     json_countdown = &session->context.allocations_until_failure;
     cJSON_InitHooks(&(cJSON_Hooks){failing_malloc, free});
-    const char *answer = call.file ? pipescope_add_file(session, call.text, call.file->data, call.file->size)
-                                   : pipescope_request(session, call.text);
+    const char *answer =
+        call.is_array
+            ? pipescope_add_array(session, call.text, NULL, NULL, call.file->data, call.file->size, false)
+        : call.file ? pipescope_add_file(session, call.text, call.file->data, call.file->size)
+                    : pipescope_request(session, call.text);
     cJSON_InitHooks(NULL);
     return answer;
 }
@@ -145,6 +149,10 @@ static const cJSON *send(Driver *driver, Call call) {
 
 const cJSON *driver_add_file(Driver *driver, const char *path, Bytes bytes) {
     return send(driver, (Call){path, &bytes});
+}
+
+const cJSON *driver_add_array(Driver *driver, const char *path, Bytes bytes) {
+    return send(driver, (Call){path, &bytes, true});
 }
 
 const cJSON *driver_request(Driver *driver, const char *json) {

@@ -30,6 +30,7 @@ void driver_add_twin(Driver *driver, unsigned failures_per_call, uint64_t seed);
 
 // These answer NULL if the call failed.
 const cJSON *driver_add_file(Driver *driver, const char *path, Bytes bytes);
+const cJSON *driver_add_array(Driver *driver, const char *path, Bytes bytes);
 const cJSON *driver_request(Driver *driver, const char *json);
 
 // A script of files and requests.
@@ -40,6 +41,8 @@ Target fuzz_files;
 Target fuzz_readers;
 // A word that chooses the chip and the kind of core, then instructions.
 Target fuzz_emulator;
+// The bytes of a tensor file, which a small kernel takes as its input and is expected to give.
+Target fuzz_arrays;
 // A host library; or a word that chooses the processor, then instructions or calls of stand-ins.
 Target fuzz_host;
 

@@ -16,6 +16,9 @@ static const char PART_MARK[] = "\n@@ ";
 static const char ANALYZE[] = "{\"query\":\"analyze\",\"setup\":{\"instruction_limit\":20000}}";
 static const char ANALYZE_BRIEFLY[] = "{\"query\":\"analyze\",\"setup\":{\"instruction_limit\":2000}}";
 
+static const char COMPUTE_BRIEFLY[] = "{\"query\":\"analyze\",\"setup\":{\"instruction_limit\":2000,\"data\":"
+                                      "{\"inputs\":{\"a\":{\"dtype\":\"half\",\"shape\":[512]}}}}}";
+
 // Those that do not apply to an analysis must be refused, which is worth trying too.
 static const char *const QUESTIONS[] = {
     "{\"query\":\"timeline\",\"columns\":\"binary\"}",
@@ -171,6 +174,17 @@ void fuzz_readers(Driver *driver, Bytes input) {
     driver_request(driver, has_kernel || !driver->session->inputs.count ? "{\"query\":\"files\"}" : ANALYZE);
 }
 
+void fuzz_arrays(Driver *driver, Bytes input) {
+    driver_add_file(
+        driver, "k.s",
+        text_bytes(".chip Ascend910B3\n.blocks 1\n.arg x\n.arg y\n.kernel k, vector\n.buffer a, UB, 64\n"
+                   "copy a, x, 64\nsync MTE2, MTE3\ncopy y, a, 32\nEND\n"));
+    if (driver_add_array(driver, "x", input) &&
+        driver_request(driver, "{\"query\":\"analyze\",\"setup\":{\"data\":{\"inputs\":{\"x\":\"x\"},"
+                               "\"expect\":{\"y\":\"x\"}}}}"))
+        driver_request(driver, "{\"query\":\"tensor\",\"name\":\"y\",\"columns\":\"binary\"}");
+}
+
 static void add_words(Text *text, const char *core, Bytes code) {
     text_printf(text, ".kernel fuzzed, %s\n", core);
     for (size_t at = 0; at + sizeof(uint32_t) <= code.size; at += sizeof(uint32_t))
@@ -178,10 +192,11 @@ static void add_words(Text *text, const char *core, Bytes code) {
     text_add(text, ".end\n");
 }
 
-// The first four bytes choose the chip, the cores, the number of blocks, and whether arguments are given.
+// The first four bytes choose the chip, the cores, the number of blocks, and whether arguments or values are
+// given.
 void fuzz_emulator(Driver *driver, Bytes input) {
     static const char *const CHIP_NAMES[] = {"Ascend910B3", "Ascend950PR_9589", "Ascend310P3", "Ascend310B1"};
-    enum { VECTOR, CUBE, MIXED, CORE_CHOICES, MAX_BLOCKS = 3, WITHOUT_ARGUMENTS = 1 };
+    enum { VECTOR, CUBE, MIXED, CORE_CHOICES, MAX_BLOCKS = 3, WITHOUT_ARGUMENTS = 1, WITH_VALUES = 2 };
     if (input.size < sizeof(uint32_t))
         return;
     Bytes code = {input.data + sizeof(uint32_t), input.size - sizeof(uint32_t)};
@@ -199,5 +214,5 @@ void fuzz_emulator(Driver *driver, Bytes input) {
     driver_add_file(driver, "fuzzed.s", (Bytes){(const uint8_t *)source, text.count});
     // Asking a quarter of the questions leaves more of the time to execution.
     uint64_t hash = hash_bytes(input.data, input.size);
-    explore(driver, ANALYZE_BRIEFLY, hash & hash >> 32);
+    explore(driver, input.data[3] & WITH_VALUES ? COMPUTE_BRIEFLY : ANALYZE_BRIEFLY, hash & hash >> 32);
 }

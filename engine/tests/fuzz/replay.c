@@ -11,6 +11,7 @@ static Target *target_named(const char *name) {
            : strcmp(name, "readers") == 0  ? fuzz_readers
            : strcmp(name, "requests") == 0 ? fuzz_requests
            : strcmp(name, "emulator") == 0 ? fuzz_emulator
+           : strcmp(name, "arrays") == 0   ? fuzz_arrays
            : strcmp(name, "host") == 0     ? fuzz_host
                                            : NULL;
 }
@@ -27,7 +28,7 @@ int main(int count, char **arguments) {
     Target *target = count == 3 || count == 5 ? target_named(arguments[1]) : NULL;
     FILE *file = target ? fopen(arguments[2], "rb") : NULL;
     if (!file) {
-        fputs("Usage: replay files|readers|requests|emulator|host FILE [FAILURES SEED]\n", stderr);
+        fputs("Usage: replay files|readers|requests|emulator|arrays|host FILE [FAILURES SEED]\n", stderr);
         return EXIT_FAILURE;
     }
     Driver driver;

@@ -5,6 +5,7 @@ import { assembled } from '../support/assembly.mjs';
 import { sectionOf } from '../support/elf.mjs';
 import { inputSets, LAUNCH, LEAF, sample } from '../support/input_sets.mjs';
 import { query } from '../support/pipescope.mjs';
+import { npy } from '../support/tensors.mjs';
 import { programSeeds } from './program_seeds.mjs';
 import { readerSets } from './reader_seeds.mjs';
 
@@ -186,7 +187,7 @@ fault kernel_name=add, fault kernel info ext=none`;
   };
 }
 
-// `choices` are the chip, the cores, the blocks, and 1 for no arguments.
+// `choices` are the chip, the cores, the blocks, and 1 for no arguments or 2 for values.
 function emulatorSeed(name, ...choices) {
   const kernel = assembled(sample(`${name}.s`), { builds: ['optimised'] });
   return Buffer.concat([Buffer.from(choices), sectionOf(readFileSync(kernel), '.text')]);
@@ -210,6 +211,11 @@ export function makeSeeds() {
       950: emulatorSeed('add-950', 1, 0, 0, 0),
       cube: emulatorSeed('matmul', 0, 1, 0, 0),
       mixed: emulatorSeed('mixed', 0, 2, 0, 0),
+      values: emulatorSeed('mixed', 0, 2, 0, 2),
+    },
+    arrays: {
+      plain: npy('<f2', [4, 8], new Uint16Array(32).fill(0x3c00)),
+      turned: npy('>i4', [2, 3, 2], new Int32Array(12).fill(7), { fortran: true }),
     },
   };
 }

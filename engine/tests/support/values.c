@@ -14,7 +14,8 @@ Rig *rig_new(Arena *arena) {
         rig->memories.spaces[space] = NEW_ARRAY(arena, uint8_t, RIG_BYTES);
         rig->memories.capacities[space] = space == SPACE_GM ? 0 : RIG_BYTES;
     }
-    LIST_ADD(arena, rig->global.buffers, (GlobalBuffer){.size = RIG_BYTES, .bytes = rig->memories.spaces[SPACE_GM]});
+    LIST_ADD(arena, rig->global.buffers,
+             (GlobalBuffer){.size = RIG_BYTES, .bytes = rig->memories.spaces[SPACE_GM]});
     return rig;
 }
 
@@ -31,10 +32,15 @@ uint64_t rig_awkward(Rig *rig, DataType type) {
     uint64_t random = hash_mix(rig->seed, 2), sign = random & (uint64_t)1 << (width - 1);
     if (type_is_integer(type)) {
         uint64_t tie = (random | 1) >> (38 + choice % 24) << choice % 8;
-        return bits(choice < 12 ? random % 7 - 3 : choice < 22 ? random : choice < 30 ? tie : sign - choice % 2, width - 1, 0);
+        return bits(choice < 12   ? random % 7 - 3
+                    : choice < 22 ? random
+                    : choice < 30 ? tie
+                                  : sign - choice % 2,
+                    width - 1, 0);
     }
     int fraction = fraction_bits(type);
-    uint64_t infinity = (2ULL * (uint64_t)bias_of(type) + 1) << fraction, low = bits(random, (unsigned)fraction - 1, 0);
+    uint64_t infinity = (2ULL * (uint64_t)bias_of(type) + 1) << fraction,
+             low = bits(random, (unsigned)fraction - 1, 0);
     uint64_t moderate = (uint64_t)(bias_of(type) - 14 + (int)pick(&rig->seed, 30)) << fraction | low;
     const uint64_t special[] = {0, 0, low, low >> (fraction - 2), infinity - 1, infinity, infinity | low | 1};
     uint64_t cut = UINT64_MAX << pick(&rig->seed, (uint32_t)fraction + 1);
@@ -90,7 +96,8 @@ void rig_preset(Rig *rig, Space space, uint64_t bit, unsigned width, uint64_t el
 
 bool rig_try(Rig *rig, uint32_t word, Op op) {
     Instruction instruction = instruction_decode(FAMILY_A2, word);
-    Run run = {&(Program){.family = FAMILY_A2, .code = &instruction, .code_words = 1}, .extras = {&rig->extra, 1}};
+    Run run = {&(Program){.family = FAMILY_A2, .code = &instruction, .code_words = 1},
+               .extras = {&rig->extra, 1}};
     DecodedOp decoded;
     op_decode(&run, &op, &decoded);
     rig->done = (Computation){&rig->memories, &rig->bench, {settings_decode(&rig->settings)}};
@@ -105,9 +112,9 @@ void rig_check(Rig *rig, uint32_t word, Op op) {
         bool differs = memcmp(actual, expected, RIG_BYTES) != 0;
         for (size_t at = 0; differs; at += 4)
             if (memcmp(actual + at, expected + at, 4) != 0)
-                test_stop(__FILE__, __LINE__, "0x%08x with Xt 0x%llx leaves 0x%08x at %s 0x%zx, not 0x%08x", word,
-                          (unsigned long long)op.xt, (unsigned)load_little_endian(actual + at, 4), space_name(space), at,
-                          (unsigned)load_little_endian(expected + at, 4));
+                test_stop(__FILE__, __LINE__, "0x%08x with Xt 0x%llx leaves 0x%08x at %s 0x%zx, not 0x%08x",
+                          word, (unsigned long long)op.xt, (unsigned)load_little_endian(actual + at, 4),
+                          space_name(space), at, (unsigned)load_little_endian(expected + at, 4));
         memcpy(rig->before[space], actual, RIG_BYTES);
     }
 }
@@ -119,11 +126,13 @@ static bool is_unsigned(DataType type) {
 long double plain_value(uint64_t element, DataType type) {
     unsigned width = type_bits(type);
     if (type_is_integer(type))
-        return is_unsigned(type) ? (long double)bits(element, width - 1, 0) : (long double)sign_extend(element, width);
+        return is_unsigned(type) ? (long double)bits(element, width - 1, 0)
+                                 : (long double)sign_extend(element, width);
     int fraction = fraction_bits(type), exponent = (int)bits(element, width - 2, (unsigned)fraction);
     long double low = ldexpl((long double)bits(element, (unsigned)fraction - 1, 0), -fraction);
-    long double size = exponent > 2 * bias_of(type) ? (low > 0 ? NAN : INFINITY)
-                                                    : ldexpl(low + (exponent > 0), MAX(exponent, 1) - bias_of(type));
+    long double size = exponent > 2 * bias_of(type)
+                           ? (low > 0 ? NAN : INFINITY)
+                           : ldexpl(low + (exponent > 0), MAX(exponent, 1) - bias_of(type));
     return element >> (width - 1) & 1 ? -size : size;
 }
 
@@ -147,7 +156,8 @@ uint64_t plain_element(const Rig *rig, long double value, DataType type, Roundin
     }
     bool saturates = width == 16 && !(rig->settings.control & CONTROL_IEEE_HALVES);
     int fraction = fraction_bits(type), bias = bias_of(type);
-    uint64_t top = (uint64_t)1 << (width - 1), sign = signbit(value) ? top : 0, infinity = top - (1ULL << fraction);
+    uint64_t top = (uint64_t)1 << (width - 1), sign = signbit(value) ? top : 0,
+             infinity = top - (1ULL << fraction);
     if (isnan(value))
         return saturates ? 0 : top - 1;
     if (isinf(value) || value == 0)
@@ -155,7 +165,8 @@ uint64_t plain_element(const Rig *rig, long double value, DataType type, Roundin
     int exponent = MAX(ilogbl(value), 1 - bias);
     uint64_t steps = (uint64_t)fabsl(plain_whole(ldexpl(value, fraction - exponent), rounding));
     bool reaches_infinity = rounding <= ROUNDING_AWAY || rounding == (sign ? ROUNDING_DOWN : ROUNDING_UP);
-    return sign | MIN(((uint64_t)(exponent + bias - 1) << fraction) + steps, infinity - (saturates || !reaches_infinity));
+    return sign | MIN(((uint64_t)(exponent + bias - 1) << fraction) + steps,
+                      infinity - (saturates || !reaches_infinity));
 }
 
 long double plain_rounded(const Rig *rig, long double value, DataType type) {
@@ -171,7 +182,8 @@ long double plain_extreme(long double a, long double b, bool is_maximum) {
 
 uint64_t plain_quantised(long double value, uint64_t parameter) {
     long double product = (float)(value * plain_value(parameter & 0xffffe000, TYPE_FLOAT));
-    long double sum = (isnan(product) ? 0 : fmaxl(fminl(rintl(product), 255), -256)) + sign_extend(parameter >> 37, 9);
+    long double sum =
+        (isnan(product) ? 0 : fmaxl(fminl(rintl(product), 255), -256)) + sign_extend(parameter >> 37, 9);
     return plain_element(NULL, sum, parameter >> 46 & 1 ? TYPE_INT8 : TYPE_UINT8, ROUNDING_EVEN);
 }
 
