@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { Await, Button, chooseSubject, download, FileButton, fileStem, inTurn, type InputFile } from '../../kit';
 import { engine, RANGES, type Report, Select, setup, showError, t, useRequest } from '../../kit';
+import { TensorMaps } from '../tensors/TensorMaps';
 import { Branches } from './Branches';
 import { ChipChoice } from './ChipChoice';
 import { edit, editsOf, setField, tell, tryChange } from './editing';
@@ -123,6 +124,7 @@ function Editor({ report }: { report: Report }): JSX.Element {
           ) : (
             <Tensors answer={answer} isStale={loaded.loading} />
           )}
+          <TensorMaps report={report} />
         </div>
       )}
     </Await>
