@@ -104,15 +104,15 @@ static void open_review(Driver *driver, Bytes payload) {
 
 // Nor would one get past the checksum of a tar header.
 static Bytes with_tar_checksums(Driver *driver, Bytes archive) {
-    enum { BLOCK_BYTES = 512, CHECKSUM_AT = 148, CHECKSUM_BYTES = 8, MAGIC_AT = 257 };
+    enum { TAR_BLOCK = 512, CHECKSUM_AT = 148, CHECKSUM_BYTES = 8, MAGIC_AT = 257 };
     uint8_t *copy = arena_copy(driver->arena, archive.data, archive.size);
-    for (size_t offset = 0; offset + BLOCK_BYTES <= archive.size; offset += BLOCK_BYTES) {
+    for (size_t offset = 0; offset + TAR_BLOCK <= archive.size; offset += BLOCK_BYTES) {
         uint8_t *header = copy + offset;
         if (memcmp(header + MAGIC_AT, "ustar", strlen("ustar")) != 0)
             continue;
         memset(header + CHECKSUM_AT, ' ', CHECKSUM_BYTES);
         unsigned sum = 0;
-        for (size_t i = 0; i < BLOCK_BYTES; i++)
+        for (size_t i = 0; i < TAR_BLOCK; i++)
             sum += header[i];
         snprintf((char *)header + CHECKSUM_AT, CHECKSUM_BYTES, "%06o", sum);
     }
