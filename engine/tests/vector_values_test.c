@@ -209,6 +209,22 @@ TEST(mixed_and_converting_arithmetic_changes_the_type) {
     check_lanewise(rig, &FORMS[i].form, FORMS[i].form.word, FORMS[i].from, FORMS[i].to);
 }
 
+// Rounding through f32 to nearest would spoil a few.
+TEST(the_exponential_and_logarithm_of_every_half_are_correctly_rounded) {
+    enum { COUNT = 4096 };
+    Rig *rig = rig_new(arena);
+    const Op op = {0, 2 * COUNT, .xt = 0x080800010001, .captured = {COUNT}, .modes = MODE_COUNT};
+    for (uint64_t first = 0; first < 2 << 16; first += COUNT) {
+        for (uint64_t i = 0; i < COUNT; i++) {
+            long double exact = plain_result(rig, first >> 16 ? 'l' : 'e', plain_value(first + i, TYPE_HALF),
+                                             0, 0, TYPE_HALF);
+            rig_preset(rig, SPACE_UB, 16 * (COUNT + i), 16, first + i);
+            rig_put(rig, SPACE_UB, 16 * i, 16, plain_element(rig, exact, TYPE_HALF, ROUNDING_EVEN));
+        }
+        rig_check(rig, first >> 16 ? 0x83400280 : 0x83400080, op);
+    }
+}
+
 TEST(the_estimates_give_the_figures_of_the_manual) {
     Rig *rig = rig_new(arena);
     Op op = {0, 256, .xt = 1ULL << 56 | 0x10001, .captured = {1}};

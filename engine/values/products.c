@@ -61,7 +61,7 @@ static inline Pair pair_rounded(Pair pair) {
     typedef float FloatPair __attribute__((vector_size(8)));
     return __builtin_convertvector(__builtin_convertvector(pair, FloatPair), Pair);
 #else
-    // GCC 12 drops a round trip through floats once it has made vectors of it.
+    // GCC before 9 has no conversion of vectors. Through memory, no optimiser can drop the round trip.
     volatile float low = (float)pair[0], high = (float)pair[1];
     return (Pair){low, high};
 #endif
