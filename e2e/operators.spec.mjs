@@ -1,6 +1,7 @@
 // An operator's package in the page: shapes in, timeline out.
 import { modelProfile } from '../engine/tests/support/model_profile.mjs';
 import { SAMPLE_OPERATOR } from '../engine/tests/support/operators.mjs';
+import { printedJson } from '../engine/tests/support/pipescope.mjs';
 import { analyze, dropFiles, expect, expectAccessible, openSample, reload, settle } from './support/page.mjs';
 import { PAGE_URL, shownCycles, test } from './support/page.mjs';
 
@@ -62,6 +63,28 @@ test('a review has the launch that results, and can change shapes only with the 
     await expect(box(page, 'totalLength')).toHaveValue('16384');
     expect(await shownCycles(page)).toBe(cycles);
   }
+});
+
+test('Tune finds what the command finds, and its values can be used', async ({ page }) => {
+  await dropFiles(page, SAMPLE_OPERATOR);
+  await type(page, 'Shape of x', '8x2048');
+  await expect(page.getByTestId('floor')).toContainText('The chip needs at least');
+  await page.getByRole('tab', { name: 'Sweep' }).click();
+  await page.getByRole('button', { name: 'Tune', exact: true }).click();
+  const { best, sentence } = printedJson(['tune', SAMPLE_OPERATOR, '--input', 'x=8x2048'], { builds: ['optimised'] });
+  await expect(page.getByTestId('tune')).toContainText(`tuned${sentence}`, { timeout: 30_000 });
+  await expectAccessible(page);
+  await page.getByRole('button', { name: 'Use these values' }).click();
+  await expect.poll(() => shownCycles(page)).toBe(best.cycles);
+});
+
+test('Cancel stops the tuner', async ({ page }) => {
+  await dropFiles(page, SAMPLE_OPERATOR);
+  await type(page, 'Shape of x', '4096x8192');
+  await page.getByRole('tab', { name: 'Sweep' }).click();
+  await page.getByRole('button', { name: 'Tune', exact: true }).click();
+  await page.getByRole('tabpanel').getByRole('button', { name: 'Cancel' }).click();
+  await expect(page.getByTestId('tune')).toContainText('stopped early', { timeout: 30_000 });
 });
 
 test('a sweep of a dimension draws the limit, and a point gives its shape', async ({ page }) => {

@@ -43,9 +43,18 @@ static bool cube_serves_requests(const Run *run) {
     return false;
 }
 
+static bool has_queues(const KernelFile *file) {
+    const Section *names = elf_section(file, ".strtab");
+    static const char NAME[] = "TPipePtr";
+    for (size_t i = 0; names && i + sizeof NAME <= names->bytes.size; i++)
+        if (memcmp(names->bytes.data + i, NAME, sizeof NAME) == 0)
+            return true;
+    return false;
+}
+
 Authorship *authorship_of(Arena *arena, const KernelModel *model, const DebugInfo *lines) {
     Authorship *authorship = NEW(arena, Authorship);
-    *authorship = (Authorship){arena, model, lines, dialect_of(model, lines),
+    *authorship = (Authorship){arena, model, lines, dialect_of(model, lines), has_queues(model->file),
                                !model->assembly && cube_serves_requests(model->run)};
     return authorship;
 }
@@ -130,15 +139,6 @@ bool is_in_matmul_api(const Authorship *authorship, uint32_t code_index) {
                &model->file->functions.items[model->kernel->entries[CORE_CUBE]];
 }
 
-static bool has_queues(const KernelFile *file) {
-    const Section *names = elf_section(file, ".strtab");
-    static const char NAME[] = "TPipePtr";
-    for (size_t i = 0; names && i + sizeof NAME <= names->bytes.size; i++)
-        if (memcmp(names->bytes.data + i, NAME, sizeof NAME) == 0)
-            return true;
-    return false;
-}
-
 bool is_authors_sync(Authorship *authorship, uint32_t code_index) {
     const KernelModel *model = authorship->model;
     if (model->assembly)
@@ -156,5 +156,5 @@ bool is_authors_sync(Authorship *authorship, uint32_t code_index) {
     // With no lines: a TQue keeps its event numbers in variables, where an author writes constants.
     const Instruction *instruction = &model->program->code[code_index];
     return instruction->operation == OP_BARRIER || !instruction->reads ||
-           authorship->dialect != DIALECT_ASCEND_C || !has_queues(model->file);
+           authorship->dialect != DIALECT_ASCEND_C || !authorship->has_queues;
 }

@@ -163,6 +163,17 @@ static void simulate_sharing(Checks *checks, FindingBuilder *builder, const Find
                           best->finding.rule);
 }
 
+// An ideal what-if also frees what runs once, and may pass the floor.
+static double most_gain(Checks *checks, const FindingBuilder *builder) {
+    double least = checks->floor->cycles;
+    if (builder->least_share > 0) {
+        const Sample *sample = &with_sample(checks)->sample;
+        least = scaled_time(checks, sample_with_less_work(checks->scratch, sample->run, checks->run, builder->least_share),
+                            &sample->options, true);
+    }
+    return gain_from(checks->model->timing->schedule->cycles, least);
+}
+
 static bool is_worth_giving(const Checks *checks, const FindingBuilder *builder) {
     return builder->finding.gain_cycles >=
            MAX(builder->least_gain, MIN_ADVICE_GAIN) * checks->model->timing->schedule->cycles;
@@ -202,6 +213,10 @@ void simulate_gains(Checks *checks) {
         FindingBuilder *builder = *entry;
         if (builder->what_if.id && !builder->what_if.is_simulated)
             builder->finding.gain_cycles = gain_of_edits(checks, builder->what_if.edits);
+        if (builder->finding.is_upper_bound && builder->finding.gain_cycles > 0) {
+            double most = most_gain(checks, builder);
+            builder->finding.gain_cycles = MIN(builder->finding.gain_cycles, most);
+        }
         builder->what_if.is_simulated = true;
     }
     const FindingBuilder *best = best_exact_advice(checks);

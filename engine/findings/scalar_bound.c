@@ -55,6 +55,20 @@ static const char *remedy_for(Checks *checks, bool *enlarges_tiles) {
                remedy_text(arena, checks->authorship, REMEDY_LARGER_TILES));
 }
 
+// However large the tiles are, one trip of their loop is left.
+static void merge_transfers(Checks *checks, FindingBuilder *builder) {
+    const Run *run = checks->run;
+    for (uint32_t code_index = 0; code_index < run->program->code_words; code_index++) {
+        const Instruction *instruction = &run->program->code[code_index];
+        if (run->executions[code_index] <= run->traces.count ||
+            (instruction->pipe != PIPE_MTE2 && instruction->pipe != PIPE_MTE3))
+            continue;
+        finding_add_edit(checks, builder, (Edit){EDIT_IDEAL_TRANSFER, code_index});
+        double share = (double)run->traces.count / (double)run->executions[code_index];
+        builder->least_share = builder->least_share > 0 ? MIN(builder->least_share, share) : share;
+    }
+}
+
 static void finish(Checks *checks, void *state) {
     (void)state;
     const TraceTimes *times = longest_trace(checks);
@@ -80,13 +94,8 @@ static void finish(Checks *checks, void *state) {
                                  : say(arena, "With scalar work free"),
                   MIN_GAIN);
     finding_add_edit(checks, builder, (Edit){EDIT_FREE_SCALAR, NONE});
-    for (uint32_t code_index = 0; enlarges_tiles && code_index < checks->run->program->code_words;
-         code_index++) {
-        Pipe pipe = (Pipe)checks->run->program->code[code_index].pipe;
-        if (checks->run->executions[code_index] > checks->run->traces.count &&
-            (pipe == PIPE_MTE2 || pipe == PIPE_MTE3))
-            finding_add_edit(checks, builder, (Edit){EDIT_IDEAL_TRANSFER, code_index});
-    }
+    if (enlarges_tiles)
+        merge_transfers(checks, builder);
 }
 
 const Rule SCALAR_BOUND_RULE = {.is_advice = true, .finish = finish};

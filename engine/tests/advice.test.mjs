@@ -129,6 +129,17 @@ test('the kernels of known slowdowns get the advice that mends them', needsShare
   }
 });
 
+test('the larger tiles advised to real kernels give their gain within a fifth', needsCorpus, () => {
+  for (const [name, ...inputs] of [
+    ['CenZhihan_LLM4AscendC/AddCustom.4becc8.run', 'x=float32:4096', 'y=float32:4096'],
+    ['wendy12022_mycode/SigmoidCustom.7f9380.run', 'x=float16:8x2048'],
+  ]) {
+    const args = [corpus(name), ...inputs.flatMap((input) => ['--input', input])];
+    const first = assertPromiseKept(analyze(args, quick), analyze([...args, '--set', 'tileNum=1'], quick), 'scalar-bound');
+    assert.match(first.remedy, /larger tiles/);
+  }
+});
+
 test('real launches are told of their scalar stores, repeated products and calls', needsCorpus, () => {
   const real = (folder, name) => {
     const { elf } = readTable(shared(folder, 'cases.tsv')).find((row) => row.name === name);
