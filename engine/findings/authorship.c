@@ -54,7 +54,11 @@ static bool has_queues(const KernelFile *file) {
 
 Authorship *authorship_of(Arena *arena, const KernelModel *model, const DebugInfo *lines) {
     Authorship *authorship = NEW(arena, Authorship);
-    *authorship = (Authorship){arena, model, lines, dialect_of(model, lines), has_queues(model->file),
+    *authorship = (Authorship){arena,
+                               model,
+                               lines,
+                               dialect_of(model, lines),
+                               has_queues(model->file),
                                !model->assembly && cube_serves_requests(model->run)};
     return authorship;
 }

@@ -12,7 +12,7 @@ typedef struct {
     const KernelModel *model;
     const DebugInfo *lines; // or NULL
     Dialect dialect;
-    bool has_queues; // it has a TPipe
+    bool has_queues;      // it has a TPipe
     bool uses_matmul_api; // its cube core serves the requests of its vector cores
     uint32_t
         *call_sites; // for each instruction: 1 + the author's call that first led to it; made when needed

@@ -156,12 +156,16 @@ static const char *remedy_for(Checks *checks, Memory *memory, Space space) {
     uint64_t most = 0;
     LIST_EACH (writer, memory->writers.code_indexes)
         most = MAX(most, checks->run->executions[*writer]);
-    if (most <= checks->run->traces.count && !authorship->has_queues)
+    uint32_t cores = checks->run->cores_per_block[space == SPACE_UB ? CORE_VECTOR : CORE_CUBE];
+    if (most <= (uint64_t)checks->run->blocks * cores && !authorship->has_queues)
         how = authorship->dialect == DIALECT_PYPTO
-                  ? say(arena, "Make the repeated steps one pl.pipeline loop with stage=2, or give their tiles addresses of their own in the generated C++.")
-                  : say(arena, "Give each step buffers of its own, so that it need not wait for the one before.");
+                  ? say(arena, "Make the repeated steps one pl.pipeline loop with stage=2, or give their "
+                               "tiles addresses of their own in the generated C++.")
+                  : say(arena,
+                        "Give each step buffers of its own, so that it need not wait for the one before.");
     else if (authorship->dialect == DIALECT_ASCEND_C && !authorship->has_queues && !checks->model->assembly)
-        how = say(arena, "Give each tile two buffers and use them in turn, each with an event number of its own.");
+        how = say(arena,
+                  "Give each tile two buffers and use them in turn, each with an event number of its own.");
     if (is_in_matmul_api(checks->authorship, memory->writers.code_indexes.items[0]))
         how = say(arena, "Choose baseM, baseN and baseK with SetFixSplit so that the Matmul tiling has %s.",
                   space == SPACE_L0C  ? "dbL0C = 2"

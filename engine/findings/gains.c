@@ -168,8 +168,9 @@ static double most_gain(Checks *checks, const FindingBuilder *builder) {
     double least = checks->floor->cycles;
     if (builder->least_share > 0) {
         const Sample *sample = &with_sample(checks)->sample;
-        least = scaled_time(checks, sample_with_less_work(checks->scratch, sample->run, checks->run, builder->least_share),
-                            &sample->options, true);
+        least = scaled_time(
+            checks, sample_with_less_work(checks->scratch, sample->run, checks->run, builder->least_share),
+            &sample->options, true);
     }
     return gain_from(checks->model->timing->schedule->cycles, least);
 }

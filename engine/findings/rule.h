@@ -20,7 +20,8 @@ typedef struct {
     // Advice to share the work out anew has no edits. It sets its own gain, or else the part of its work that
     // each core would keep.
     double work_share;
-    double least_share; // of its repeated work, that a core keeps however well it follows an ideal what-if; or 0
+    double
+        least_share; // of its repeated work, that a core keeps however well it follows an ideal what-if; or 0
 } FindingBuilder;
 
 typedef struct {

@@ -135,7 +135,11 @@ test('the larger tiles advised to real kernels give their gain within a fifth', 
     ['wendy12022_mycode/SigmoidCustom.7f9380.run', 'x=float16:8x2048'],
   ]) {
     const args = [corpus(name), ...inputs.flatMap((input) => ['--input', input])];
-    const first = assertPromiseKept(analyze(args, quick), analyze([...args, '--set', 'tileNum=1'], quick), 'scalar-bound');
+    const first = assertPromiseKept(
+      analyze(args, quick),
+      analyze([...args, '--set', 'tileNum=1'], quick),
+      'scalar-bound',
+    );
     assert.match(first.remedy, /larger tiles/);
   }
 });
