@@ -52,6 +52,7 @@ typedef struct Analysis {
     const struct KernelModel *kernel;
     struct LaunchOrigin *launch_origin;
     const struct CheckedResults *results;
+    const struct Floor *floor;
     const struct KernelChecks *checks;
     const struct SourceLines *source_lines;
     const struct TaskModel *tasks;

@@ -21,10 +21,10 @@ const Stage *const STAGES[] = {
     &replay_stage,
     // What is wrong, and where the time goes.
     &values_stage,
-    &findings_stage,
-    &breakdown_stage,
     &source_lines_stage,
     &roofline_stage,
+    &findings_stage,
+    &breakdown_stage,
     &buffers_stage,
     &tensors_stage,
     &kernel_graphs_stage,
