@@ -16,8 +16,8 @@ static const Translation CHINESE[] = {
 #include "language/zh/host_libc.def"
 #include "language/zh/kernels.def"
 #include "language/zh/programs.def"
-#include "language/zh/values.def"
 #include "language/zh/tensors.def"
+#include "language/zh/values.def"
 #undef PAIR
 };
 

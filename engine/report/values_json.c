@@ -45,7 +45,8 @@ static void tensors_to_json(const KernelModel *model, Json list) {
         Json json = json_add_object(list, NULL);
         json_add_string(json, "name", stated->tensor.name);
         const Tensor *tensor = &stated->tensor;
-        tensor_write_members(&(Tensor){.shape = tensor->shape, .type = tensor->type, .role = tensor->role}, json);
+        tensor_write_members(&(Tensor){.shape = tensor->shape, .type = tensor->type, .role = tensor->role},
+                             json);
         json_add_string(json, "start",
                         bound->is_drawn       ? "random"
                         : bound->input        ? "array"

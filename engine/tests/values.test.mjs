@@ -246,14 +246,7 @@ test('a package takes its shapes from the arrays, and the contents that it reads
 
 test('diff says whether two builds compute the same', () => {
   const compared = (work) => {
-    const args = [
-      'diff',
-      DOUBLE,
-      computing('new.s', work),
-      '--input',
-      `x=${X}`,
-      '--output-shape', 'y=float32:4x32',
-    ];
+    const args = ['diff', DOUBLE, computing('new.s', work), '--input', `x=${X}`, '--output-shape', 'y=float32:4x32'];
     const { status, stdout } = pipescope([...args, '--fail-if-slower', '50', '--json'], NATIVE);
     return { status, ...JSON.parse(stdout) };
   };
@@ -270,6 +263,22 @@ test('diff says whether two builds compute the same', () => {
   assert.match(same.reasons[0], /the same, bit for bit/);
   assert.match(close.reasons[0], /within the tolerance/);
   assert.match(other.regressions[0], /other values in 128 of the 128 elements of y. At worst, y\[3, 31\]/);
+});
+
+test('tune keeps only launches that compute the same', () => {
+  // A smaller count leaves all reads and writes, and most of the work, as they were.
+  const kernel = kernelFile(
+    'tuned.s',
+    'copy a, x, 4096\nsync MTE2, VECTOR\nvec_add.f32 a, a, a, count\nsync VECTOR, MTE3\ncopy y, a, 4096',
+    { head: '.arg count, u32, 1024' },
+  );
+  const bestWith = (...options) => printedJson(['tune', kernel, '--vary', 'count=896,1024', ...options], NATIVE);
+  assert.equal(bestWith().best.values.count, 896);
+  const { best, points } = bestWith('--input', 'x=float32:1024', '--output-shape', 'y=float32:1024', '--seed', '1');
+  assert.equal(best.values.count, 1024);
+  assert.match(points[0].problem, /computes other values than the given launch: y\[\d+\] is/);
+  const swept = pipescope(['sweep', SAMPLE_OPERATOR, '--input', `x=${X}`, '--vary', 'x.0=8,16'], NATIVE);
+  assert.match(swept.stdout + swept.stderr, /keep their shapes/);
 });
 
 test('arrays in any order and from any writer are read alike', () => {

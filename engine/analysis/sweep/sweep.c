@@ -164,6 +164,9 @@ static void add_limits(const Sweep *sweep, Json setup) {
 }
 
 const cJSON *sweep_point_setup(Arena *arena, const Sweep *sweep, Strings values) {
+    LIST_EACH (axis, sweep->axes)
+        if (axis->kind == AXIS_DIMENSION && sweep->analysis->data)
+            fail(arena, "inputs with values keep their shapes. To vary a dimension, give only shapes");
     Json setup = json_new_object(arena), edits = json_new_object(arena);
     json_add_copy(setup, "launch", sweep->found);
     if (sweep_changes_shapes(sweep))
