@@ -69,7 +69,7 @@ WIDE_LOOPS static void spread_columns(Float64 *restrict to, const Float32 *restr
 // A single row lies in L0A as it is.
 static void read_left(const Product *product) {
     const MatmulOp *matmul = product->matmul;
-    Float32 numbers[MAX_FRACTAL_ELEMENTS];
+    Float32 numbers[MAX_FRACTAL_ELEMENTS] = {0};
     size_t step = matmul->m == 1 ? BLOCK_BYTES : FRACTAL_BYTES;
     for (size_t tile = 0; tile < product->row_tiles; tile++) {
         for (size_t block = 0; block < product->k_blocks; block++) {
@@ -83,7 +83,7 @@ static void read_left(const Product *product) {
 }
 
 static void read_right(const Product *product, size_t tile) {
-    Float32 numbers[MAX_FRACTAL_ELEMENTS];
+    Float32 numbers[MAX_FRACTAL_ELEMENTS] = {0};
     for (size_t block = 0; block < product->k_blocks; block++) {
         read_fractal(product, SPACE_L0B,
                      product->matmul->right +

@@ -184,7 +184,8 @@ uint64_t plain_quantised(long double value, uint64_t parameter) {
     long double product = (float)(value * plain_value(parameter & 0xffffe000, TYPE_FLOAT));
     long double sum =
         (isnan(product) ? 0 : fmaxl(fminl(rintl(product), 255), -256)) + sign_extend(parameter >> 37, 9);
-    return plain_element(NULL, sum, parameter >> 46 & 1 ? TYPE_INT8 : TYPE_UINT8, ROUNDING_EVEN);
+    long double least = parameter >> 46 & 1 ? INT8_MIN : 0;
+    return (uint8_t)(int)fminl(fmaxl(sum, least), least + UINT8_MAX);
 }
 
 uint64_t rig_quantisation(Rig *rig) {
