@@ -64,13 +64,21 @@ static bool is_representative(const Checks *checks, const Timing *of_sample) {
     return covered >= COVERED_SHARE * all;
 }
 
+// Later waves find in L2 what the first has read, though a sample starts with nothing there.
+static bool is_served_by_l2(const Checks *checks) {
+    const Run *run = checks->run;
+    return run->blocks > 2 * run_resident_blocks(run) &&
+           (double)run->work.gm_read_bytes > 4 * checks->floor->bytes;
+}
+
 static const Simulator *with_sample(Checks *checks) {
     Simulator *simulator = simulator_of(checks);
     const KernelModel *model = checks->model;
     for (uint64_t size = checks->is_thorough ? UINT64_MAX : SAMPLE_INSTRUCTIONS; !simulator->timing;
          size *= 2) {
-        Sample sample = simulator->sample =
-            sample_of_run(checks->scratch, model->run, &model->options, model->timing, size);
+        Sample sample = sample_of_run(checks->scratch, model->run, &model->options, model->timing, size);
+        sample.options.l2_warm |= !sample.is_whole && is_served_by_l2(checks);
+        simulator->sample = sample;
         const Timing *timing =
             sample.is_whole ? model->timing : timing_run(checks->scratch, sample.run, &sample.options);
         if (sample.is_whole || size >= LARGEST_SAMPLE_INSTRUCTIONS || is_representative(checks, timing))

@@ -73,13 +73,14 @@ test(
       'pypto-gate-proj',
       'pypto-rope-qkv',
       'hamming-topk',
-      'csl-matmul-add-c2v-r64',
-      'ptoisa-ring-attn-t8-d16',
+      'pypto-q-seed',
+      'ptoisa-ring-attn-t256-d64',
     ]) {
       const [path, ...launch] = realCase(name);
       const needless = analyze([path, ...launch], { builds }).findings.filter(({ rule }) =>
         rule.startsWith('needless'),
       );
+      assert.ok(needless.length > 0, name);
       const addresses = new Set(needless.flatMap((finding) => finding.addresses.map(Number)));
       const before = analyze(
         [path, ...launch, '--setup', JSON.stringify({ what_if: needless.map((finding) => finding.what_if) })],
