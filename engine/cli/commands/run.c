@@ -12,9 +12,9 @@ static int status_of(Cli *cli, const cJSON *report) {
                             : run
                                 ? cli_string(cli, run, "unchecked")
                                 : cli_string(cli, json_first_child(json_get(report, "findings")), "message");
-        fprintf(stderr,
-                "pipescope: the kernel did not run to its end, so no output was written or compared%s%s\n",
-                *cause ? ": " : "", cause);
+        fprintf(stderr, "pipescope: %s, so no output was written or compared%s%s\n",
+                values ? "the kernel did not run to its end" : "no kernel was run", *cause ? ": " : "",
+                cause);
         return values && !same_word(cli_string(cli, run, "outcome"), "unsupported") ? EXIT_GATE_TRIPPED
                                                                                     : EXIT_BAD_INPUT;
     }
