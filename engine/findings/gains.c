@@ -64,13 +64,21 @@ static bool is_representative(const Checks *checks, const Timing *of_sample) {
     return covered >= COVERED_SHARE * all;
 }
 
+// Later waves find in L2 what the first has read, though a sample starts with nothing there.
+static bool is_served_by_l2(const Checks *checks) {
+    const Run *run = checks->run;
+    return run->blocks > 2 * run_resident_blocks(run) &&
+           (double)run->work.gm_read_bytes > 4 * checks->floor->bytes;
+}
+
 static const Simulator *with_sample(Checks *checks) {
     Simulator *simulator = simulator_of(checks);
     const KernelModel *model = checks->model;
     for (uint64_t size = checks->is_thorough ? UINT64_MAX : SAMPLE_INSTRUCTIONS; !simulator->timing;
          size *= 2) {
-        Sample sample = simulator->sample =
-            sample_of_run(checks->scratch, model->run, &model->options, model->timing, size);
+        Sample sample = sample_of_run(checks->scratch, model->run, &model->options, model->timing, size);
+        sample.options.l2_warm |= !sample.is_whole && is_served_by_l2(checks);
+        simulator->sample = sample;
         const Timing *timing =
             sample.is_whole ? model->timing : timing_run(checks->scratch, sample.run, &sample.options);
         if (sample.is_whole || size >= LARGEST_SAMPLE_INSTRUCTIONS || is_representative(checks, timing))
@@ -163,6 +171,18 @@ static void simulate_sharing(Checks *checks, FindingBuilder *builder, const Find
                           best->finding.rule);
 }
 
+// An ideal what-if also frees what runs once, and may pass the floor.
+static double most_gain(Checks *checks, const FindingBuilder *builder) {
+    double least = checks->floor->cycles;
+    if (builder->least_share > 0) {
+        const Sample *sample = &with_sample(checks)->sample;
+        least = scaled_time(
+            checks, sample_with_less_work(checks->scratch, sample->run, checks->run, builder->least_share),
+            &sample->options, true);
+    }
+    return gain_from(checks->model->timing->schedule->cycles, least);
+}
+
 static bool is_worth_giving(const Checks *checks, const FindingBuilder *builder) {
     return builder->finding.gain_cycles >=
            MAX(builder->least_gain, MIN_ADVICE_GAIN) * checks->model->timing->schedule->cycles;
@@ -202,6 +222,10 @@ void simulate_gains(Checks *checks) {
         FindingBuilder *builder = *entry;
         if (builder->what_if.id && !builder->what_if.is_simulated)
             builder->finding.gain_cycles = gain_of_edits(checks, builder->what_if.edits);
+        if (builder->finding.is_upper_bound && builder->finding.gain_cycles > 0) {
+            double most = most_gain(checks, builder);
+            builder->finding.gain_cycles = MIN(builder->finding.gain_cycles, most);
+        }
         builder->what_if.is_simulated = true;
     }
     const FindingBuilder *best = best_exact_advice(checks);

@@ -3,6 +3,7 @@
 #include "analysis/kernel/launch.h"
 #include "base/failure.h"
 #include "base/i18n.h"
+#include "report/values_json.h"
 #include "explain/floor.h"
 
 void tuning_require_sound(Arena *arena, const Analysis *analysis) {
@@ -138,8 +139,8 @@ static bool repeats_work(const Analysis *analysis) {
     return false;
 }
 
-// A shorter sum fills the same output with other numbers. Values are not computed here, so this is the place
-// to compare them; what was read and how much was computed stand in for them.
+// A shorter sum fills the same output with other numbers. Without inputs, what was read and how much was
+// computed stand in for them.
 static const char *other_result(Arena *arena, const Analysis *baseline, const Analysis *analysis) {
     const double least_read = 0.99, least_work = 0.75; // a tail's padding and each tile's set-up may go
     const Run *run = baseline->kernel->run;
@@ -158,6 +159,22 @@ static const char *other_result(Arena *arena, const Analysis *baseline, const An
     return NULL;
 }
 
+static bool has_inputs(const KernelModel *model) {
+    for (size_t area = 0; kernel_values(model) && area < model->launch->areas.count; area++)
+        if (model->data->options.contents[area].size)
+            return true;
+    return false;
+}
+
+static const char *other_values(Arena *arena, const KernelModel *baseline, const KernelModel *model) {
+    const char *unmatched;
+    ResultChecks checks = results_against_run(arena, model, baseline, &unmatched);
+    LIST_EACH (check, checks)
+        if (check->mismatch.wrong)
+            return say(arena, "It computes other values than the given launch: %s.", result_worst_text(arena, check));
+    return unmatched ? say(arena, "Its %s has another type or size than that of the given launch.", unmatched) : NULL;
+}
+
 const char *tuning_objection(Arena *arena, const Analysis *baseline, const SweepPoint *point) {
     if (point->problem)
         return point->problem;
@@ -170,5 +187,8 @@ const char *tuning_objection(Arena *arena, const Analysis *baseline, const Sweep
         point->timed->run->buffers.count != baseline->kernel->run->buffers.count)
         return say(arena, "Its time or the bytes that it writes are not known in full.");
     const char *warning = new_warning(baseline, analysis);
-    return warning ? warning : other_result(arena, baseline, analysis);
+    if (warning)
+        return warning;
+    return has_inputs(baseline->kernel) ? other_values(arena, baseline->kernel, analysis->kernel)
+                                        : other_result(arena, baseline, analysis);
 }
