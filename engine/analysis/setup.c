@@ -49,6 +49,8 @@ static const JsonMember DATA_MEMBERS[] = {{"inputs", "input", JSON_ANY_MEMBERS},
                                           {"saturate"},
                                           {0}};
 
+static const JsonMember ZOOM_MEMBERS[] = {{"block"}, {"cycle", "time start"}, {0}};
+
 const JsonMember SETUP_MEMBERS[] = {
     {"subject"},
     {"kernel"},
@@ -61,6 +63,8 @@ const JsonMember SETUP_MEMBERS[] = {
      EDITS_MEMBERS},
     {"constants", NULL, JSON_ANY_MEMBERS},
     {"instruction_limit", "limit max_instructions"},
+    {"folding", "fold step stepping"},
+    {"zoom", NULL, ZOOM_MEMBERS},
     {"launch_group"},
     {"what_if"},
     {"checks"},

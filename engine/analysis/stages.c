@@ -1,6 +1,6 @@
 #include "analysis/analysis.h"
 
-extern const Stage data_stage, values_stage, unloaded_library_stage, host_stage, overlay_stage, profile_stage,
+extern const Stage zoom_stage, data_stage, values_stage, unloaded_library_stage, host_stage, overlay_stage, profile_stage,
     replay_stage, findings_stage, breakdown_stage, source_lines_stage, roofline_stage, buffers_stage,
     tensors_stage, kernel_graphs_stage;
 
@@ -24,6 +24,7 @@ const Stage *const STAGES[] = {
     &source_lines_stage,
     &roofline_stage,
     &findings_stage,
+    &zoom_stage,
     &breakdown_stage,
     &buffers_stage,
     &tensors_stage,

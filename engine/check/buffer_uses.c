@@ -1,4 +1,4 @@
-// One look at each distinct operation, which is all that bounds need.
+// One look at each distinct operation, which is all that bounds need: a repeat lies between trips that are kept.
 #include "check/touches.h"
 
 bool op_global_region(const Run *run, const Op *op, Region *region) {
@@ -26,37 +26,49 @@ static bool may_write_unseen(const Instruction *instruction, const Op *op) {
            (transfer_destination(instruction) == SPACE_GM && rests_on_data(op));
 }
 
+bool is_stray(const Tensor *buffer, const Region *region) {
+    Extent extent = region_extent(region);
+    uint64_t size;
+    return (region->writes && buffer->role == ROLE_INPUT) ||
+           (tensor_size(buffer, &size) && (extent.start < buffer->address || extent.end > buffer->address + size));
+}
+
+static void add_use(Arena *arena, const Run *run, const Op *op, BufferUses *uses) {
+    Region region;
+    bool is_global = op_global_region(run, op, &region);
+    // A size from tensor contents is 0 here, and so is a pointer.
+    const Tensor *buffer = is_global ? run_buffer_near(run, region.base) : NULL;
+    if (!buffer) {
+        if (may_write_unseen(run_instruction(run, op), op) || (is_global && rests_on_data(op)))
+            note_unknown(run, uses, !is_global || region.writes);
+        return;
+    }
+    BufferUse *use = &uses->buffers[buffer - run->buffers.items];
+    BufferSide *side = region.writes ? &use->writes : &use->reads;
+    side->is_used = true;
+    side->is_by_scalar |= path_is_access(run_instruction(run, op)->operation);
+    side->is_partly_unknown |= rests_on_data(op) || run->program->family != FAMILY_A2;
+    if (rests_on_data(op))
+        return;
+    uint64_t end = region_extent(&region).end;
+    side->reach = MAX(side->reach, end - MIN(end, buffer->address));
+    side->marks |= op->address_marks | op->shape_marks | (region.is_exact ? 0 : MARK_INEXACT);
+    if (!is_stray(buffer, &region))
+        return;
+    uses->strays = uses->strays ? uses->strays : NEW_ARRAY(arena, bool, run->program->code_words);
+    uses->strays[op->code_index] = use->has_stray = true;
+}
+
 BufferUses buffer_uses(Arena *arena, const Run *run) {
     BufferUses uses = {NEW_ARRAY(arena, BufferUse, run->buffers.count)};
-    uint64_t *sizes = NEW_ARRAY(arena, uint64_t, run->buffers.count);
-    for (size_t i = 0; i < run->buffers.count; i++)
-        if (!tensor_size(&run->buffers.items[i], &sizes[i]))
-            sizes[i] = UINT64_MAX;
-    LIST_EACH (op, run->ops) {
-        Region region;
-        bool is_global = op_global_region(run, op, &region);
-        // A size from tensor contents is 0 here, and so is a pointer.
-        const Tensor *buffer = is_global ? run_buffer_near(run, region.base) : NULL;
-        if (!buffer) {
-            if (may_write_unseen(run_instruction(run, op), op) || (is_global && rests_on_data(op)))
-                note_unknown(run, &uses, !is_global || region.writes);
-            continue;
-        }
-        size_t index = (size_t)(buffer - run->buffers.items);
-        BufferSide *side = region.writes ? &uses.buffers[index].writes : &uses.buffers[index].reads;
-        side->is_used = true;
-        side->is_by_scalar |= path_is_access(run_instruction(run, op)->operation);
-        side->is_partly_unknown |= rests_on_data(op) || run->program->family != FAMILY_A2;
-        if (rests_on_data(op))
-            continue;
-        Extent extent = region_extent(&region);
-        uint64_t reach = extent.end - MIN(extent.end, buffer->address);
-        side->reach = MAX(side->reach, reach);
-        side->marks |= op->address_marks | op->shape_marks | (region.is_exact ? 0 : MARK_INEXACT);
-        bool is_outside =
-            sizes[index] != UINT64_MAX && (extent.start < buffer->address || reach > sizes[index]);
-        if (is_outside || (region.writes && buffer->role == ROLE_INPUT))
-            LIST_ADD(arena, uses.strays, (uint32_t)(op - run->ops.items));
+    LIST_EACH (op, run->ops)
+        add_use(arena, run, op, &uses);
+    Arena *scratch = arena_new(arena);
+    Places extremes = run_extreme_places(scratch, run);
+    LIST_EACH (place, extremes) {
+        Op op = op_at(run, *place);
+        add_use(arena, run, &op, &uses);
     }
+    arena_free(scratch);
     return uses;
 }

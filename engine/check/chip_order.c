@@ -2,7 +2,7 @@
 
 #include "trace/cross_core.h"
 
-enum { ROOM_WORDS = 40000000 };
+enum { ROOM_WORDS = 40000000, MAX_UNFOLDED_OPERATIONS = 32000000 };
 
 // An operation by which a block tells others how far it is, or learns that of them.
 typedef struct {
@@ -27,6 +27,7 @@ typedef struct {
 struct ChipOrder {
     Arena *arena;
     const Run *run;
+    const Run *folded; // whose places are asked about; NULL if that is `run`
     bool *is_kept;
     uint64_t room;
     Map by_behaviour;
@@ -84,7 +85,7 @@ static bool waits_for_contact(const ChipOrder *order, const Moment *moment, unsi
                (track == moment->track ? moment->place.position : finished_on(moment, track));
 }
 
-bool chip_moment(ChipOrder *order, Place place, Moment *moment) {
+static bool moment_at(ChipOrder *order, Place place, Moment *moment) {
     const Run *run = order->run;
     const BlockClocks *clocks = clocks_of(order, place.trace);
     uint32_t cores = run_block_cores(run), core = place.trace % cores, turn = 0;
@@ -108,7 +109,16 @@ bool chip_moment(ChipOrder *order, Place place, Moment *moment) {
     return true;
 }
 
+static Place unfolded(const ChipOrder *order, Place place) {
+    return order->folded ? (Place){place.trace, (uint32_t)place_rank(order->folded, place)} : place;
+}
+
+bool chip_moment(ChipOrder *order, Place place, Moment *moment) {
+    return order->room && moment_at(order, unfolded(order, place), moment);
+}
+
 bool moment_follows(const ChipOrder *order, const Moment *moment, Place earlier) {
+    earlier = unfolded(order, earlier);
     size_t awaited = chip_track(order->run, earlier),
            in_block = awaited - (size_t)moment->first_trace * CORE_TRACKS;
     if (in_block < moment->tracks && earlier.position < finished_on(moment, (unsigned)in_block))
@@ -207,7 +217,7 @@ static bool make_next_contact(ChipOrder *order, size_t track) {
     Place place = {(uint32_t)(track / CORE_TRACKS), contact->position};
     const Trace *trace = &order->run->traces.items[place.trace];
     Moment moment;
-    if (!chip_moment(order, place, &moment))
+    if (!moment_at(order, place, &moment))
         return false;
     contact->known = own->made ? contact[-1].known : NULL;
     contact->turn = own->made ? contact[-1].turn : 0;
@@ -264,10 +274,15 @@ static int compare_positions(const void *a, const void *b) {
     return COMPARE(((const Contact *)a)->position, ((const Contact *)b)->position);
 }
 
-ChipOrder *chip_order_new(Arena *arena, const Run *run, const bool *is_asked) {
+ChipOrder *chip_order_new(Arena *arena, const Run *run, const bool *is_asked, bool counts_trips) {
     ChipOrder *order = NEW(arena, ChipOrder);
+    const Run *folded = run;
+    run = counts_trips ? run_unfolded(arena, folded, MAX_UNFOLDED_OPERATIONS) : folded;
+    if (!run)
+        return order;
     *order = (ChipOrder){arena,
                          run,
+                         run == folded ? NULL : folded,
                          arena_copy(arena, is_asked, run->program->code_words),
                          ROOM_WORDS,
                          .of_block = NEW_ARRAY(arena, const BlockClocks *, run->blocks),

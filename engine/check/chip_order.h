@@ -8,7 +8,7 @@ typedef struct ChipOrder ChipOrder;
 
 // When an operation starts.
 typedef struct {
-    Place place;
+    Place place; // its position counts all trips, if the order does
     uint32_t first_trace, tracks; // of its block
     unsigned track;
     const uint32_t *clock;
@@ -18,7 +18,8 @@ typedef struct {
 } Moment;
 
 // `is_asked` names the instructions whose moments will be asked for. Blocks are walked when they are needed.
-ChipOrder *chip_order_new(Arena *arena, const Run *run, const bool *is_asked);
+// Without `counts_trips`, each repeat is taken to go round once.
+ChipOrder *chip_order_new(Arena *arena, const Run *run, const bool *is_asked, bool counts_trips);
 // False if a hang keeps it from starting, or the launch is too large.
 bool chip_moment(ChipOrder *order, Place place, Moment *moment);
 // Whether `earlier` has surely finished by then.

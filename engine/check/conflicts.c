@@ -46,9 +46,7 @@ static uint8_t operand_marks(const ConflictFinder *finder, const Party *party) {
 static void add_meeting(Conflict *conflict, Meeting meeting) {
     Meeting *first = conflict->samples;
     conflict->bytes += meeting.bytes;
-    if (conflict->count == 1 && first->earlier.trace == meeting.earlier.trace &&
-        first->later.trace == meeting.later.trace && first->earlier.position == meeting.earlier.position &&
-        first->later.position == meeting.later.position) {
+    if (conflict->count == 1 && is_same_place(first->earlier, meeting.earlier) && is_same_place(first->later, meeting.later)) {
         first->first_bytes += first->address + first->first_bytes == meeting.address ? meeting.bytes : 0;
         first->bytes += meeting.bytes; // another burst of the same two
         return;
@@ -102,7 +100,7 @@ static void note(ConflictFinder *finder, ConflictKind kind, const Party *a, cons
 // The operation after which its bytes are in global memory; its position is NONE if there is none.
 static Place landing_of(const ConflictFinder *finder, const Party *writer) {
     const CachedLine *line = line_of(finder, writer);
-    return line ? (Place){line->trace, line->flush} : touch_of(writer)->place;
+    return line ? line->flush : touch_of(writer)->place;
 }
 
 static bool has_landed(const ConflictFinder *finder, const Party *writer, const Moment *moment) {
@@ -113,7 +111,7 @@ static bool has_landed(const ConflictFinder *finder, const Party *writer, const 
 static bool fills_after(ConflictFinder *finder, const Party *scalar, const Party *writer) {
     const CachedLine *line = line_of(finder, scalar);
     Moment fill;
-    return !line || !chip_moment(finder->order, (Place){line->trace, line->fill}, &fill) ||
+    return !line || !chip_moment(finder->order, line->fill, &fill) ||
            has_landed(finder, writer, &fill);
 }
 
@@ -185,8 +183,8 @@ static void start_order(ConflictFinder *finder) {
     LIST_EACH (touch, finder->touches->list)
         is_asked[place_op(run, touch->place)->code_index] = true;
     LIST_EACH (line, finder->touches->lines)
-        is_asked[place_op(run, (Place){line->trace, line->fill})->code_index] = true;
-    finder->order = chip_order_new(finder->scratch, run, is_asked);
+        is_asked[place_op(run, line->fill)->code_index] = true;
+    finder->order = chip_order_new(finder->scratch, run, is_asked, !finder->touches->lacks_trips);
 }
 
 // Reads need no order among themselves, nor do atomics. Among write-backs, transfers are like reads.

@@ -35,4 +35,4 @@ enum { DEPENDENCY_EFFORT = 12000000 };
 // In the order of order_walk. False if it ended before the last operation.
 bool dependencies_walk(Arena *arena, const Run *run, Block block, const DependencyVisitor *visitor);
 // The bytes that `later` and the earlier operation both touch, as "y[3, 0:2048]"; or else the first of them.
-const char *dependency_place(Arena *arena, const Run *run, const Op *later, const Dependency *dependency);
+const char *dependency_place(Arena *arena, const Run *run, Place later, const Dependency *dependency);

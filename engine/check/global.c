@@ -9,6 +9,7 @@ typedef struct {
     Extent bounds;        // of that: everything, if its size is not known
     uint64_t covered;     // the end of its last written range
     Covering last_write;
+    bool needs_trips; // a touch that stands for many meets another
 } Surveyor;
 
 static Coverage *coverage_of(const Surveyor *surveyor, const Tensor *buffer) {
@@ -74,7 +75,7 @@ static void add_unwritten_read(Surveyor *surveyor, Extent range, const Touch *to
     GlobalCheck *check = surveyor->finder.check;
     if (check->unwritten_reads.count < MAX_LISTED)
         LIST_ADD(surveyor->finder.arena, check->unwritten_reads,
-                 (UnwrittenRead){touch->place, range, touch->kind == TOUCH_ATOMIC});
+                 (UnwrittenRead){touch->place, range, touch->kind == TOUCH_ATOMIC, place_rank(surveyor->finder.run, touch->place)});
 }
 
 // Reads that are sure to come before the first write. One that may or may not is a race.
@@ -107,18 +108,21 @@ static uint64_t visit_bytes(void *user, Extent range, Covering *coverings, size_
     advance_to(surveyor, buffer);
     size_t of_kind[TOUCH_WRITE_BACK] = {0};
     const Covering *write = NULL;
+    bool is_joined = false;
     for (const Covering *covering = coverings; covering < coverings + count; covering++) {
         of_kind[covering->touch->kind]++;
+        is_joined |= covering->touch->is_joined;
         write = covering->touch->kind == TOUCH_READ ? write : covering;
     }
     bool needs_order = count > 1 && of_kind[TOUCH_READ] < count && of_kind[TOUCH_ATOMIC] < count;
-    uint64_t effort = needs_order ? find_conflicts(&surveyor->finder, range, coverings, count) : 0;
+    surveyor->needs_trips |= is_joined && count > 1 && write;
+    uint64_t effort = needs_order && !is_joined ? find_conflicts(&surveyor->finder, range, coverings, count) : 0;
     Extent inside = {MAX(range.start, surveyor->bounds.start), MIN(range.end, surveyor->bounds.end)};
     if (inside.start >= inside.end)
         return effort;
     if (write)
         cover(surveyor, inside, write, count - of_kind[TOUCH_READ]);
-    if (of_kind[TOUCH_WRITE] == count || !starts_unwritten(surveyor))
+    if (of_kind[TOUCH_WRITE] == count || (needs_order && is_joined) || !starts_unwritten(surveyor))
         return effort;
     if (needs_order)
         find_early_reads(surveyor, inside);
@@ -129,17 +133,21 @@ static uint64_t visit_bytes(void *user, Extent range, Covering *coverings, size_
 }
 
 static uint64_t visit_line(void *user, Extent range, Covering *coverings, size_t count) {
-    for (size_t i = 0; count > 1 && i < count; i++)
-        if (coverings[i].touch->kind == TOUCH_WRITE_BACK)
-            return run_buffer_near(((ConflictFinder *)user)->run, range.start)
-                       ? find_conflicts(user, range, coverings, count)
-                       : 0;
-    return 0;
+    Surveyor *surveyor = user;
+    bool has_write_back = false, is_joined = false;
+    for (size_t i = 0; i < count; i++) {
+        has_write_back |= coverings[i].touch->kind == TOUCH_WRITE_BACK;
+        is_joined |= coverings[i].touch->is_joined;
+    }
+    if (count == 1 || !has_write_back || !run_buffer_near(surveyor->finder.run, range.start))
+        return 0;
+    surveyor->needs_trips |= is_joined;
+    return is_joined ? 0 : find_conflicts(&surveyor->finder, range, coverings, count);
 }
 
 static int compare_places(const void *a, const void *b) {
-    Place left = ((const UnwrittenRead *)a)->place, right = ((const UnwrittenRead *)b)->place;
-    return COMPARE(position_key(left.trace, left.position), position_key(right.trace, right.position));
+    const UnwrittenRead *left = a, *right = b;
+    return left->place.trace != right->place.trace ? COMPARE(left->place.trace, right->place.trace) : COMPARE(left->rank, right->rank);
 }
 
 // Most of what a kernel reads it never writes, and such reads need no record.
@@ -169,28 +177,52 @@ static void add_unsent_messages(Arena *arena, const Run *run, const Touches *tou
     LIST_ADD(arena, check->conflicts, conflict);
 }
 
-const GlobalCheck *check_global_memory(Arena *arena, const Run *run) {
+static GlobalCheck *check_touches(Arena *arena, const Run *run, BufferUses uses, const Touches *touches) {
     GlobalCheck *check = NEW(arena, GlobalCheck);
-    *check = (GlobalCheck){buffer_uses(arena, run), NEW_ARRAY(arena, Coverage, run->buffers.count),
-                           .has_coverage = true, .has_order = true};
-    if (run->buffers.count == 0)
-        return check;
+    *check = (GlobalCheck){uses, NEW_ARRAY(arena, Coverage, run->buffers.count), .has_order = true};
     Arena *scratch = arena_new(arena);
-    Touches touches = touches_collect(scratch, run, wanted_accesses(scratch, run, check->uses.buffers));
-    Surveyor surveyor = {{arena, scratch, run, &touches, check}};
+    Surveyor surveyor = {{arena, scratch, run, touches, check}};
     ConflictFinder *finder = &surveyor.finder;
     check->has_coverage =
-        touches.is_complete && touches_sweep(scratch, &touches, LIMIT_SWEEP_EFFORT, visit_bytes, &surveyor);
+        touches->is_complete && touches_sweep(scratch, touches, LIMIT_SWEEP_EFFORT, visit_bytes, &surveyor);
     advance_to(&surveyor, run->buffers.items + run->buffers.count);
-    add_unsent_messages(arena, run, &touches, check);
-    Touches lines = touches_of_lines(scratch, &touches);
+    add_unsent_messages(arena, run, touches, check);
+    Touches lines = touches_of_lines(scratch, touches);
     finder->touches = &lines;
     bool has_lines =
-        check->has_coverage && touches_sweep(scratch, &lines, LIMIT_SWEEP_EFFORT, visit_line, finder);
-    check->has_order &= has_lines && (!finder->order || chip_order_is_complete(finder->order));
+        check->has_coverage && touches_sweep(scratch, &lines, LIMIT_SWEEP_EFFORT, visit_line, &surveyor);
+    check->has_order &= has_lines && !surveyor.needs_trips && !touches->lacks_lines &&
+                        (!finder->order || chip_order_is_complete(finder->order));
     if (!check->has_order)
         check->unwritten_reads.count = 0;
     LIST_SORT(arena, check->unwritten_reads, compare_places);
+    arena_free(scratch);
+    return check;
+}
+
+static bool is_clean(const Run *run, const GlobalCheck *check) {
+    for (size_t i = 0; i < run->buffers.count; i++)
+        if (check->coverage[i].gap_count && check->coverage[i].written_bytes && !tensor_is_workspace(&run->buffers.items[i]))
+            return false;
+    return check->has_order && check->conflicts.count == 0 && check->unwritten_reads.count == 0;
+}
+
+// Joined trips can show that all is well. What is not is told of each trip by itself, if they are few enough.
+const GlobalCheck *check_global_memory(Arena *arena, const Run *run) {
+    BufferUses uses = buffer_uses(arena, run);
+    if (run->buffers.count == 0)
+        return arena_copy(arena, &(GlobalCheck){uses, .has_coverage = true, .has_order = true}, sizeof(GlobalCheck));
+    const uint8_t *wanted = wanted_accesses(arena, run, uses.buffers);
+    Arena *scratch = arena_new(arena);
+    Touches touches = touches_collect_joined(scratch, run, wanted);
+    GlobalCheck *check = check_touches(arena, run, uses, &touches);
+    if (touches.lacks_trips && !is_clean(run, check)) {
+        arena_free(scratch);
+        touches = touches_collect(scratch = arena_new(arena), run, wanted);
+        check->has_order = false;
+        check->conflicts.count = check->unwritten_reads.count = 0;
+        check = touches.is_complete ? check_touches(arena, run, uses, &touches) : check;
+    }
     arena_free(scratch);
     return check;
 }

@@ -49,6 +49,7 @@ typedef struct {
     Place place;
     Extent range;
     bool is_atomic;
+    uint64_t rank; // of the place
 } UnwrittenRead;
 
 typedef struct {

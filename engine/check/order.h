@@ -7,6 +7,7 @@
 
 #include "timing/timing.h"
 #include "trace/decoded_op.h"
+#include "trace/repeats.h"
 
 // The traces of one block, which are adjacent in Run.traces.
 typedef struct {
@@ -53,14 +54,6 @@ static inline Pipe operation_pipe(const Instruction *instruction) {
 typedef struct {
     uint32_t finished[BLOCK_TRACKS];
 } VectorClock;
-
-typedef struct {
-    uint32_t trace, position; // in Run.traces, and in that trace's `ops`
-} Place;
-
-static inline const Op *place_op(const Run *run, Place place) {
-    return &run->ops.items[run->traces.items[place.trace].ops.items[place.position]];
-}
 
 // With MARK_ASSUMED and MARK_DATA, what a finding may rest on.
 enum { MARK_INEXACT = 4 };

@@ -28,7 +28,7 @@ static Written written_by(Arena *arena, const Run *run) {
     uint8_t *wanted = NEW_ARRAY(scratch, uint8_t, run->buffers.count);
     for (size_t i = 0; i < run->buffers.count; i++)
         wanted[i] = tensor_is_workspace(&run->buffers.items[i]) ? 0 : WANTS_WRITES | WANTS_GUESSED;
-    Touches touches = touches_collect(scratch, run, wanted);
+    Touches touches = touches_collect_joined(scratch, run, wanted);
     Written written = {arena};
     written.is_known = touches_sweep(scratch, &touches, LIMIT_SWEEP_EFFORT, add_range, &written);
     arena_free(scratch);

@@ -154,7 +154,8 @@ static const Region *maker_of(const Strand *strand, const DecodedOp *decoded, co
 static void step_back(Provenance *provenance, Place place) {
     DecodedOp decoded;
     Footprint footprint;
-    op_decode(provenance->run, place_op(provenance->run, place), &decoded);
+    Op op = op_at(provenance->run, place);
+    op_decode(provenance->run, &op, &decoded);
     decoded_footprint(&decoded, &footprint);
     Strand made[MAX_FOLLOWED];
     const Region *makers[MAX_FOLLOWED];
@@ -178,8 +179,11 @@ static void step_back(Provenance *provenance, Place place) {
 static Provenance provenance_of(const Run *run, const BufferUse *uses, Place write, uint64_t address,
                                 uint64_t *effort) {
     Provenance provenance = {run, uses, {{SPACE_GM, address}}, 1};
-    for (write.position++; provenance.count && *effort && write.position-- > 0; --*effort)
+    for (bool has_more = true; has_more && provenance.count && *effort; --*effort) {
         step_back(&provenance, write);
+        has_more = write.position > 0 || write.instance > 0;
+        write = has_more ? place_before(run, write) : write;
+    }
     provenance.is_unsure |= *effort == 0;
     for (unsigned i = 0; i < provenance.count; i++)
         end_strand(&provenance, provenance.strands[i], *effort ? UINT64_MAX : write.trace);
@@ -195,8 +199,7 @@ ValueMatch compare_written_values(const Run *run, const BufferUse *uses, Place f
     if (*effort && a.method == b.method && a.inputs == b.inputs)
         return VALUES_EQUAL;
     Region one, other;
-    bool start_together = op_global_region(run, place_op(run, first), &one) &&
-                          op_global_region(run, place_op(run, second), &other) && one.base == other.base;
+    bool start_together = place_global_region(run, first, &one) && place_global_region(run, second, &other) && one.base == other.base;
     bool is_sure =
         !a.is_unsure && !b.is_unsure && (a.method != b.method || start_together || (!a.mixes && !b.mixes));
     return is_sure ? VALUES_DIFFER : VALUES_MAY_DIFFER;

@@ -1,14 +1,29 @@
 #include "check/touches.h"
 
+#include "check/spans.h"
+
 #include <string.h>
 
-enum { MAX_TOUCHES = 1 << 23 };
+enum { MAX_TOUCHES = 1 << 23, MAX_VISITS = 1 << 25 };
+
+// What is worked out once for each distinct operation that is wanted.
+typedef struct {
+    Region region;
+    TouchKind kind;
+    bool is_scalar;
+} Wanted;
+
+enum { NOT_SEEN = 0, PASSED_OVER = 1, FLUSHES = 2, FIRST_WANTED = 3 };
 
 typedef struct {
     Arena *arena, *scratch;
     const Run *run;
     const uint8_t *wanted;
     Touches touches;
+    uint32_t *interests; // by operation: one of those, or more for a later one in `seen`
+    LIST(Wanted) seen;
+    uint64_t visits;
+    Spans spans;
     Map patterns_by_hash;
     uint32_t last_pattern;
     Map lines_by_address;  // may hold those of earlier traces, and flushed ones
@@ -65,7 +80,7 @@ static CachedLine *cached_line(Collector *collector, uint64_t address) {
     uint32_t index = map_get(&collector->lines_by_address, address / CACHE_LINE_BYTES);
     CachedLine *line =
         index != NONE && index >= collector->first_cached ? &LIST_AT(collector->touches.lines, index) : NULL;
-    return line && line->flush == NONE ? line : NULL;
+    return line && line->flush.position == NONE ? line : NULL;
 }
 
 static uint32_t cache_access(Collector *collector, Place place, const Region *region) {
@@ -76,29 +91,31 @@ static uint32_t cache_access(Collector *collector, Place place, const Region *re
         map_put(collector->scratch, &collector->lines_by_address, region->base / CACHE_LINE_BYTES,
                 (uint32_t)touches->lines.count);
         LIST_ADD(collector->arena, touches->lines,
-                 (CachedLine){region->base - offset, 0, place.trace, place.position, NONE, NONE});
+                 (CachedLine){region->base - offset, 0, place, {place.trace, NONE}, {place.trace, NONE}});
         line = &LIST_LAST(touches->lines);
     }
     if (region->writes) {
         line->stored |= (((uint64_t)1 << region->length) - 1) << offset;
-        line->store = MIN(line->store, place.position);
+        line->store = line->store.position == NONE ? place : line->store;
     }
     return (uint32_t)(line - touches->lines.items);
 }
 
-static void flush_cache(Collector *collector, Place place, const Instruction *instruction, const Op *op) {
+static void flush_cache(Collector *collector, Place place) {
     Touches *touches = &collector->touches;
+    const Op *op = place_op(collector->run, place);
+    const Instruction *instruction = run_instruction(collector->run, op);
     // One at an address from tensor contents may be for any line.
     if (instruction->variant || rests_on_data(op)) {
         for (; collector->first_cached < touches->lines.count; collector->first_cached++) {
             CachedLine *line = &touches->lines.items[collector->first_cached];
-            line->flush = MIN(line->flush, place.position);
+            line->flush = line->flush.position == NONE ? place : line->flush;
         }
         return;
     }
-    CachedLine *line = cached_line(collector, access_decode(instruction, op).address);
+    CachedLine *line = cached_line(collector, access_decode(instruction, op).address + place_shift(collector->run, place));
     if (line)
-        line->flush = place.position;
+        line->flush = place;
 }
 
 static bool is_wanted(const Collector *collector, const Op *op, Region *region) {
@@ -109,31 +126,88 @@ static bool is_wanted(const Collector *collector, const Op *op, Region *region) 
            (collector->wanted[buffer - run->buffers.items] & needed) == needed;
 }
 
-// `is_passed_over` remembers, for each distinct operation, that it is of no interest.
-static void collect_trace(Collector *collector, uint32_t index, bool *is_passed_over) {
+// Trips and blocks stay in the buffer of the operation that is kept.
+static uint32_t interest_in(Collector *collector, const Trace *trace, uint32_t position) {
     const Run *run = collector->run;
-    const Trace *trace = &run->traces.items[index];
-    collector->first_cached = (uint32_t)collector->touches.lines.count;
-    for (Place place = {index, 0}; place.position < trace->ops.count; place.position++) {
-        uint32_t number = trace->ops.items[place.position];
-        if (is_passed_over[number])
+    uint32_t *interest = &collector->interests[trace->ops.items[position]];
+    if (*interest != NOT_SEEN)
+        return *interest;
+    const Op *op = &run->ops.items[trace->ops.items[position]];
+    Operation operation = run_instruction(run, op)->operation;
+    Wanted wanted = {.is_scalar = path_is_access(operation)};
+    if (operation == OP_DCCI || !is_wanted(collector, op, &wanted.region))
+        return *interest = operation == OP_DCCI ? FLUSHES : PASSED_OVER;
+    wanted.kind = !wanted.region.writes ? TOUCH_READ : op->modes & MODE_ATOMIC ? TOUCH_ATOMIC : TOUCH_WRITE;
+    // Only what may come again is worth keeping.
+    if (!collector->seen.count || run->is_folded)
+        LIST_ADD(collector->scratch, collector->seen, wanted);
+    LIST_LAST(collector->seen) = wanted;
+    uint32_t found = FIRST_WANTED + (uint32_t)collector->seen.count - 1;
+    *interest = run->is_folded ? found : NOT_SEEN;
+    return found;
+}
+
+static Wanted wanted_at(const Collector *collector, uint32_t interest, Place place) {
+    Wanted wanted = LIST_AT(collector->seen, interest - FIRST_WANTED);
+    wanted.region.base += place_shift(collector->run, place);
+    return wanted;
+}
+
+static void collect_place(Collector *collector, uint32_t interest, Place place) {
+    if (interest == FLUSHES)
+        flush_cache(collector, place);
+    if (interest < FIRST_WANTED)
+        return;
+    Wanted wanted = wanted_at(collector, interest, place);
+    uint32_t line = wanted.is_scalar ? cache_access(collector, place, &wanted.region) : NONE;
+    add_touch(collector, (Touch){.place = place, .line = line, .kind = wanted.kind}, &wanted.region);
+}
+
+static bool is_of_interest(Collector *collector, const Trace *trace, const Repeat *repeat) {
+    for (size_t i = repeat->first_global; i < trace->global_positions.count && trace->global_positions.items[i] < repeat->end; i++)
+        if (interest_in(collector, trace, trace->global_positions.items[i]) != PASSED_OVER)
+            return true;
+    return false;
+}
+
+static void collect_trace(Collector *collector, uint32_t index) {
+    const Trace *trace = &collector->run->traces.items[index];
+    const Repeat *of_interest = NULL;
+    EACH_GLOBAL (walk, collector->run, index) {
+        const Repeat *repeat = position_repeat(trace, walk.place.position);
+        collector->touches.is_complete &= ++collector->visits < MAX_VISITS;
+        if (!collector->touches.is_complete)
+            return;
+        if (repeat && repeat != of_interest && !is_of_interest(collector, trace, repeat)) {
+            global_walk_skip(&walk, repeat);
             continue;
-        const Op *op = &run->ops.items[number];
-        const Instruction *instruction = run_instruction(run, op);
-        Region region = {0};
-        if (instruction->operation == OP_DCCI) {
-            flush_cache(collector, place, instruction, op);
-        } else if (is_wanted(collector, op, &region)) {
-            bool is_scalar = path_is_access(instruction->operation);
-            TouchKind kind = !region.writes            ? TOUCH_READ
-                             : op->modes & MODE_ATOMIC ? TOUCH_ATOMIC
-                                                       : TOUCH_WRITE;
-            uint32_t line = is_scalar ? cache_access(collector, place, &region) : NONE;
-            add_touch(collector, (Touch){.place = place, .line = line, .kind = kind}, &region);
+        }
+        of_interest = repeat;
+        collect_place(collector, interest_in(collector, trace, walk.place.position), walk.place);
+    }
+}
+
+static void collect_joined(Collector *collector, uint32_t index) {
+    const Trace *trace = &collector->run->traces.items[index];
+    Touches *touches = &collector->touches;
+    collector->spans.count = 0;
+    LIST_EACH (position, trace->global_positions) {
+        uint32_t interest = interest_in(collector, trace, *position);
+        const Repeat *repeat = position_repeat(trace, *position);
+        if (!repeat) {
+            collect_place(collector, interest, (Place){index, *position});
+        } else if (interest >= FIRST_WANTED) {
+            Wanted wanted = wanted_at(collector, interest, (Place){index, *position});
+            LIST_ADD(collector->scratch, collector->spans, (Span){region_ascending(&wanted.region), *position, repeat, wanted.kind});
+            touches->lacks_trips = true;
+            touches->lacks_lines |= wanted.is_scalar;
         } else {
-            is_passed_over[number] = true;
+            touches->lacks_lines |= interest == FLUSHES && touches->lines.count;
         }
     }
+    touches->is_complete &= spans_join(collector->scratch, trace, &collector->spans);
+    LIST_EACH (span, collector->spans)
+        add_touch(collector, (Touch){.place = {index, span->position}, .line = NONE, .kind = span->kind, .is_joined = span->moves}, &span->region);
 }
 
 static void settle_messages(Collector *collector) {
@@ -153,10 +227,10 @@ static void settle_messages(Collector *collector) {
             uint32_t line = map_get(&lines_by_store, position_key(store.trace, store.position));
             if (line == NONE)
                 continue;
-            uint32_t *flush = &LIST_AT(touches->lines, line).flush;
-            if (*flush == NONE)
+            Place *flush = &LIST_AT(touches->lines, line).flush;
+            if (flush->position == NONE)
                 LIST_ADD(collector->arena, touches->unsent, (UnsentMessage){store, poll});
-            *flush = MIN(*flush, store.position);
+            *flush = flush->position < store.position ? *flush : store;
         }
     }
 }
@@ -165,11 +239,13 @@ static int compare_starts(const void *a, const void *b) {
     return COMPARE(((const Touch *)a)->start, ((const Touch *)b)->start);
 }
 
-Touches touches_collect(Arena *arena, const Run *run, const uint8_t *wanted) {
+static Touches collect(Arena *arena, const Run *run, const uint8_t *wanted, void (*collect_one)(Collector *, uint32_t)) {
     Collector collector = {arena, arena_new(arena), run, wanted, .touches.is_complete = true};
-    bool *is_passed_over = NEW_ARRAY(collector.scratch, bool, run->ops.count);
-    for (uint32_t i = 0; i < run->traces.count && collector.touches.is_complete; i++)
-        collect_trace(&collector, i, is_passed_over);
+    collector.interests = NEW_ARRAY(collector.scratch, uint32_t, run->ops.count);
+    for (uint32_t i = 0; i < run->traces.count && collector.touches.is_complete; i++) {
+        collector.first_cached = (uint32_t)collector.touches.lines.count;
+        collect_one(&collector, i);
+    }
     if (collector.touches.lines.count)
         settle_messages(&collector);
     arena_free(collector.scratch);
@@ -177,14 +253,22 @@ Touches touches_collect(Arena *arena, const Run *run, const uint8_t *wanted) {
     return collector.touches;
 }
 
+Touches touches_collect(Arena *arena, const Run *run, const uint8_t *wanted) {
+    return collect(arena, run, wanted, collect_trace);
+}
+
+Touches touches_collect_joined(Arena *arena, const Run *run, const uint8_t *wanted) {
+    return collect(arena, run, wanted, collect_joined);
+}
+
 Touches touches_of_lines(Arena *arena, const Touches *touches) {
     Touches lines = {.lines = {touches->lines.items, touches->lines.count},
-                     .is_complete = touches->is_complete};
+                     .is_complete = touches->is_complete, .lacks_trips = touches->lacks_trips};
     LIST_EACH (line, touches->lines)
         if (line->stored)
             LIST_ADD(arena, lines.list,
                      (Touch){line->address,
-                             {line->trace, line->store},
+                             line->store,
                              (uint32_t)touches->patterns.count,
                              (uint32_t)(line - touches->lines.items),
                              TOUCH_WRITE_BACK});

@@ -7,6 +7,11 @@
 // False if the operation touches no global memory that is known.
 bool op_global_region(const Run *run, const Op *op, Region *region);
 
+static inline bool place_global_region(const Run *run, Place place, Region *region) {
+    Op op = op_at(run, place);
+    return op_global_region(run, &op, region);
+}
+
 static inline bool rests_on_data(const Op *op) {
     return (op->address_marks | op->shape_marks) & MARK_DATA;
 }
@@ -20,14 +25,17 @@ typedef struct {
 
 typedef struct {
     BufferSide reads, writes;
+    bool has_stray;
 } BufferUse;
 
 typedef struct {
     BufferUse *buffers; // as Run.buffers
-    Indexes strays;     // of Run.ops: those that leave their tensor, or write to an input
+    bool *strays;       // by instruction: it leaves its tensor, or writes to an input. NULL if none does.
 } BufferUses;
 
 BufferUses buffer_uses(Arena *arena, const Run *run);
+// Whether the access leaves its tensor, or writes to an input.
+bool is_stray(const Tensor *buffer, const Region *region);
 
 // A line's stay in a core's data cache, from the first access until a DCCI.
 // If another core's poll sees a store to it, the DCCI that must have come first counts as being at that
@@ -35,8 +43,7 @@ BufferUses buffer_uses(Arena *arena, const Run *run);
 typedef struct {
     uint64_t address;
     uint64_t stored; // a bit for each byte
-    uint32_t trace, fill, store,
-        flush; // positions: of the first access, the first store and the DCCI, or NONE
+    Place fill, store, flush; // the first access, the first store and the DCCI; at position NONE for none
 } CachedLine;
 
 // A write-back is the whole of a cached line that has a store.
@@ -48,6 +55,7 @@ typedef struct {
     uint32_t pattern; // in Touches.patterns
     uint32_t line;    // of a scalar access, in Touches.lines; else NONE
     uint8_t kind;
+    bool is_joined; // it stands for many trips, and `place` is only one of them
 } Touch;
 
 typedef LIST(Touch) TouchList;
@@ -63,6 +71,8 @@ typedef struct {
     LIST(CachedLine) lines;
     LIST(UnsentMessage) unsent;
     bool is_complete; // false: they are too many
+    bool lacks_trips; // the trips of repeats are joined, or stood for by one
+    bool lacks_lines; // of scalar accesses in those
 } Touches;
 
 // What is guessed is an address or a size from tensor contents, as it is if those are zeros.
@@ -70,6 +80,8 @@ enum { WANTS_READS = 1, WANTS_WRITES = 2, WANTS_GUESSED = 4 };
 
 // `wanted` has those bits for each buffer. Polls are left out, since they are unordered by design.
 Touches touches_collect(Arena *arena, const Run *run, const uint8_t *wanted);
+// The same bytes, at a cost that does not grow with the trips of repeats.
+Touches touches_collect_joined(Arena *arena, const Run *run, const uint8_t *wanted);
 // The write-backs of the scalar stores among them, with the writes of transfers.
 Touches touches_of_lines(Arena *arena, const Touches *touches);
 

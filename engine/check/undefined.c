@@ -352,17 +352,19 @@ static void follow_trace(Follower *follower, uint32_t index, const UnwrittenRead
     follower->reads_end = reads;
     // Past a branch on tensor contents, the other way might have written them.
     size_t count = MIN(trace->ops.count, trace->first_after_data);
-    for (uint32_t position = 0; position < count && follower->effort && !follower->has_heard_enough;
-         position++) {
-        uint32_t op = trace->ops.items[position], version = follower->version;
-        for (follower->reads = follower->reads_end;
-             follower->reads_end < end && follower->reads_end->place.position == position;)
+    // On the chip one trip of a repeat is like another, but not in what it reads from global memory.
+    for (Place place = {index}; place.position < count && follower->effort && !follower->has_heard_enough;
+         place = follower->reads_end < end ? place_after(follower->run, place) : (Place){index, place.position + 1}) {
+        uint32_t number = trace->ops.items[place.position], version = follower->version;
+        for (follower->reads = follower->reads_end; follower->reads_end < end && is_same_place(follower->reads_end->place, place);)
             follower->reads_end++;
-        if (follower->idle_in[op] == version && follower->reads == follower->reads_end)
+        follower->effort -= place.instance > 0;
+        if (follower->idle_in[number] == version && follower->reads == follower->reads_end)
             continue;
-        follower->place = (Place){index, position};
-        follow_op(follower, &follower->run->ops.items[op]);
-        follower->idle_in[op] = follower->reads == follower->reads_end ? version : 0;
+        follower->place = place;
+        Op op = op_at(follower->run, place);
+        follow_op(follower, &op);
+        follower->idle_in[number] = follower->reads == follower->reads_end ? version : 0;
     }
 }
 

@@ -35,6 +35,7 @@ const Option SETUP_OPTIONS[] = {
     {"--constants", "SET", "board (the default), simulator, or a JSON file of overrides"},
     {"--constant", "NAME=VALUE", "override one timing constant; may be repeated"},
     {"--instruction-limit", "N", "stop a launch after so many instructions"},
+    {"--step", NULL, "execute and time every trip and block, however many are alike"},
     {"--subject", "ID", "what to analyse, by the id that --list prints"},
     {"--launch-group", "N", "which group of a profiled operator's launches"},
     {"--setup", "JSON", "any further members of the setup (docs/api.md)"},
@@ -87,6 +88,8 @@ void cli_add_setup(Cli *cli, Json setup) {
     json_add_string(setup, "subject", cli_option(cli, "--subject"));
     if (cli_whole_option(cli, "--instruction-limit", 1, UINT32_MAX, &limit))
         json_add_integer(setup, "instruction_limit", (int64_t)limit);
+    if (cli_option(cli, "--step"))
+        json_add_string(setup, "folding", "off");
     if (cli_whole_option(cli, "--launch-group", 1, UINT32_MAX, &group))
         json_add_integer(setup, "launch_group", (int64_t)group);
     cli_add_constants(cli, setup);

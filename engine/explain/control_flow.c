@@ -217,7 +217,7 @@ static void mark_critical(Drawing *drawing, const Schedule *schedule) {
         uint32_t node = map_get(&by_address, schedule->events.items[step->event].address);
         if (node == NONE)
             continue;
-        cycles[node] += step->gap + step->end - step->start;
+        cycles[node] += step->gap + step->cycles;
         nodes[node].critical = cycles[node] > 0 && cycles[node] >= CRITICAL_SHARE * schedule->cycles;
     }
     arena_free(scratch);

@@ -31,7 +31,7 @@ static void mark_critical(Diagram *diagram, const Schedule *schedule) {
         uint32_t node = node_of_event(diagram, &schedule->events.items[step->event]);
         if (node == NONE)
             continue;
-        cycles[node] += step->end - step->start;
+        cycles[node] += step->cycles;
         offer_example(diagram, node, step->event);
         map_put(scratch, &taken, (uint64_t)previous << 32 | node, 0);
         previous = node;

@@ -187,8 +187,9 @@ static uint32_t framed_trip(const DiagramCore *core, uint32_t trip) {
     return trip;
 }
 
-static void count_operation(NodeFacts *facts, const Op *op) {
-    facts->first_op = facts->operations++ ? facts->first_op : op;
+static void count_operation(NodeFacts *facts, const Op *op, uint32_t instances) {
+    facts->first_op = facts->operations ? facts->first_op : op;
+    facts->operations += instances;
     facts->last_op = op;
 }
 
@@ -207,13 +208,14 @@ void diagram_add_nodes(Diagram *diagram, DiagramCore *core) {
         if (node == NONE)
             continue;
         uint32_t code_index = core->outline.sites.items[occurrence.site].first_op->code_index;
-        diagram->graph->nodes.items[node].cycles += diagram->subject->timing->instruction_cycles[code_index] /
+        uint32_t instances = position_instances(trace, (uint32_t)position);
+        diagram->graph->nodes.items[node].cycles += instances * diagram->subject->timing->instruction_cycles[code_index] /
                                                     (double)MAX(run->executions[code_index], 1);
-        count_operation(&diagram->facts.items[node], &run->ops.items[trace->ops.items[position]]);
+        count_operation(&diagram->facts.items[node], &run->ops.items[trace->ops.items[position]], instances);
         if (diagram->graph->nodes.items[node].pipe == PIPE_SCALAR)
             continue;
         uint32_t trip = framed_trip(core, occurrence.trip);
-        diagram->facts.items[node].rounds += node != last_node || trip != last_trip;
+        diagram->facts.items[node].rounds += node != last_node || trip != last_trip ? instances : 0;
         last_node = node;
         last_trip = trip;
     }

@@ -43,7 +43,8 @@ static void add_work(const Run *run, const Constants *constants, const Op *op, d
 }
 
 // `traffic` has reads, then writes, for each buffer.
-static void add_traffic(Arena *arena, const Run *run, const Op *op, double times, Map *seen,
+// The operation stands for so many `ranges` that differ.
+static void add_traffic(Arena *arena, const Run *run, const Op *op, double times, double ranges, Map *seen,
                         Traffic *traffic) {
     Region region;
     const Tensor *buffer = op_global_region(run, op, &region) ? run_buffer_near(run, region.base) : NULL;
@@ -55,12 +56,46 @@ static void add_traffic(Arena *arena, const Run *run, const Op *op, double times
         traffic->unplaced += path_is_access(run_instruction(run, op)->operation) ? 0 : bytes * times;
         return;
     }
-    if (!map_add_key(arena, seen, hash_mix(region.base << 1 | region.writes, (uint64_t)bytes)))
+    if (!map_add_key(arena, seen, hash_mix(hash_mix(region.base << 1 | region.writes, (uint64_t)bytes), (uint64_t)ranges)))
         return;
     Extent extent = region_extent(&region);
     traffic->low = traffic->high ? MIN(traffic->low, extent.start) : extent.start;
     traffic->high = MAX(traffic->high, extent.end);
-    traffic->distinct += bytes;
+    traffic->distinct += bytes * ranges;
+}
+
+static double ranges_of_trips(const Trace *trace, uint32_t position) {
+    double ranges = 1;
+    for (const Repeat *repeat = position_repeat(trace, position); repeat; repeat = repeat_around(trace, repeat))
+        ranges *= repeat_stride(repeat, position) ? repeat->trips : 1;
+    return ranges;
+}
+
+// Of very many blocks that share another's operations, some stand for all.
+static void add_left_out(Arena *arena, const Run *run, Map *seen, Traffic *traffic) {
+    enum { MOST_LOOKED_AT = 100000 };
+    uint64_t shared = 0, turn = 0;
+    LIST_EACH (trace, run->traces)
+        shared += trace->deltas ? trace->global_positions.count : 0;
+    uint64_t step = shared / MOST_LOOKED_AT | 1;
+    for (uint32_t i = 0; i < run->traces.count; i++) {
+        const Trace *trace = &run->traces.items[i];
+        if (trace->deltas ? turn++ % step != 0 : !trace->standings)
+            continue;
+        LIST_EACH (position, trace->global_positions) {
+            Place place = {i, *position};
+            Op op = op_at(run, place);
+            double ranges = ranges_of_trips(trace, *position);
+            ranges = trace->deltas && place_shift(run, place) ? ranges * (double)step : ranges - 1;
+            if (ranges > 0)
+                add_traffic(arena, run, &op, 0, ranges, seen, traffic);
+        }
+    }
+    Places extremes = run_extreme_places(arena, run);
+    LIST_EACH (place, extremes) {
+        Op op = op_at(run, *place);
+        add_traffic(arena, run, &op, 0, 0, seen, traffic);
+    }
 }
 
 static Traffic *survey_ops(Arena *arena, const Run *run, const Constants *constants, Floor *floor) {
@@ -73,8 +108,10 @@ static Traffic *survey_ops(Arena *arena, const Run *run, const Constants *consta
         if (operation == OP_VECTOR || operation == OP_MMAD)
             add_work(run, constants, op, times[i], floor);
         else
-            add_traffic(arena, run, op, times[i], &seen, traffic);
+            add_traffic(arena, run, op, times[i], 1, &seen, traffic);
     }
+    if (run->is_folded)
+        add_left_out(arena, run, &seen, traffic);
     return traffic;
 }
 

@@ -8,7 +8,7 @@ enum { MAX_CALL_DEPTH = 64, MAX_CALL_CHAINS = 20000 };
 
 typedef struct {
     uint32_t loop, trip; // `trip` is NONE until this one does work
-    uint32_t trips;
+    uint32_t trips, left_out;
 } ActiveLoop;
 
 // A stretch is a basic block as reached by one chain of calls. They are numbered in order of first execution.
@@ -102,8 +102,8 @@ static void leave_loops(Reading *reading, uint32_t depth) {
         const ActiveLoop *left = &reading->active[--reading->depth];
         OutlineLoop *loop = &reading->outline.loops.items[left->loop];
         if (left->trips)
-            loop->fewest_trips = MIN(loop->fewest_trips, left->trips);
-        loop->most_trips = MAX(loop->most_trips, left->trips);
+            loop->fewest_trips = MIN(loop->fewest_trips, left->trips + left->left_out);
+        loop->most_trips = MAX(loop->most_trips, left->trips + left->left_out);
     }
 }
 
@@ -175,10 +175,28 @@ static Occurrence occurrence_of(Reading *reading, const PathCursor *cursor, cons
     return (Occurrence){index, current_trip(reading, site->pipe)};
 }
 
+// The outermost loop that went round in the repeat does so in each of its trips.
+static void count_left_out(Reading *reading, const Repeat *repeat, size_t first_trip) {
+    for (ActiveLoop *active = reading->active; active < reading->active + reading->depth; active++) {
+        uint32_t trips = 0;
+        for (size_t i = first_trip; i < reading->outline.trips.count; i++)
+            trips += reading->outline.trips.items[i].loop == active->loop;
+        active->left_out += trips * (repeat->trips - 1);
+        if (trips)
+            return;
+    }
+}
+
 static void place_operations(Reading *reading) {
     Outline *outline = &reading->outline;
     const Indexes *ops = &reading->trace->ops;
+    const Repeat *repeats = reading->trace->repeats.items, *within = NULL;
+    size_t *first_trips = NEW_ARRAY(reading->scratch, size_t, reading->trace->repeats.count), opened = 0;
     for (PathCursor cursor = start_reading(reading); path_step(&cursor); follow_call(reading, &cursor)) {
+        for (; within && within->end_instruction < cursor.done; within = repeat_around(reading->trace, within))
+            count_left_out(reading, within, first_trips[within - repeats]);
+        for (within = cursor.repeat; opened < cursor.next_repeat; opened++)
+            first_trips[opened] = outline->trips.count;
         if (reading->starts_stretch[cursor.code_index])
             enter_stretch(reading, stretch_at(reading, cursor.code_index));
         if (!cursor.is_op || outline->occurrences.count == ops->count)
@@ -195,7 +213,7 @@ Outline trace_outline(Arena *arena, const Run *run, const Trace *trace) {
     mark_stretches(&reading);
     find_loops(&reading);
     place_operations(&reading);
-    reading.outline.is_cut = trace->instructions > OUTLINE_INSTRUCTIONS;
+    reading.outline.is_cut = trace->kept_instructions > OUTLINE_INSTRUCTIONS;
     arena_free(reading.scratch);
     return reading.outline;
 }

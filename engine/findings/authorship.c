@@ -79,7 +79,7 @@ static void follow_calls(Authorship *authorship, const Trace *trace, Map *is_own
     const Program *program = authorship->model->program;
     const uint8_t *path = trace->path.items;
     uint32_t sites[MAX_CALL_DEPTH] = {0}, depth = 0, at = trace->entry;
-    uint64_t left = MIN(trace->instructions, (uint64_t)MAX_FOLLOWED_INSTRUCTIONS);
+    uint64_t left = MIN(trace->kept_instructions, (uint64_t)MAX_FOLLOWED_INSTRUCTIONS);
     for (; left > 1 && at < program->code_words; left--) {
         const Instruction *instruction = &program->code[at];
         if (!authorship->call_sites[at])

@@ -26,7 +26,7 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
         if (end > furthest->end)
             *furthest =
                 (Furthest){end, furthest->count, step->place, region->writes, marks, furthest->others};
-        furthest->count += furthest == counted ? 0 : checks->block->copies;
+        furthest->count += furthest == counted ? 0 : checks->copies;
         counted = furthest;
         finding_add_instruction(checks, &furthest->others, step->op->code_index);
     }

@@ -96,7 +96,7 @@ bool tally_count(Checks *checks, Tally *tally, uint32_t group, uint64_t key, uin
     if (index == NONE)
         return false;
     FindingBuilder *builder = tally->builders.items[index];
-    builder->finding.count += checks->block->copies;
+    builder->finding.count += checks->copies;
     finding_add_instruction(checks, builder, code_index);
     return true;
 }
@@ -106,7 +106,7 @@ void tally_start(Checks *checks, Tally *tally, uint32_t group, uint64_t key, Fin
     if (map_get(&tally->first_of_group, group) == NONE)
         map_put(checks->scratch, &tally->first_of_group, group, (uint32_t)tally->builders.count);
     LIST_ADD(checks->scratch, tally->builders, builder);
-    builder->finding.count = checks->block->copies;
+    builder->finding.count = checks->copies;
 }
 
 const char *instruction_text(Checks *checks, uint32_t code_index) {

@@ -15,7 +15,7 @@ EACH_RULE(DECLARE)
 static const Rule *const RULES[] = {EACH_RULE(ADDRESS)};
 
 static uint64_t place_key(Place place) {
-    return position_key(place.trace, place.position);
+    return hash_mix(hash_mix(0, position_key(place.trace, place.position)), place.instance);
 }
 
 // From the places of the builders to their events, and from their first addresses to the longest event there.
@@ -27,7 +27,7 @@ enum { WANTED = NONE - 1 };
 
 static void consider_event(Checks *checks, Examples *examples, const Event *events, uint32_t index) {
     const Event *event = &events[index];
-    uint64_t key = place_key((Place){event->owner, event->subject});
+    uint64_t key = place_key(event_place(event));
     uint32_t known = map_get(&examples->by_place, key);
     if (known == WANTED || (known != NONE && events[known].kind == EVENT_STALL))
         map_put(checks->scratch, &examples->by_place, key, index);

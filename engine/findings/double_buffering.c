@@ -94,7 +94,7 @@ static void count_reuse(Checks *checks, Buffers *buffers, const Step *step, cons
         memory->reader = track_pipe(dependency->from_track);
         finding_add_place(checks, &memory->writers, step->place);
     }
-    memory->writers.finding.count += checks->block->copies;
+    memory->writers.finding.count += checks->copies;
     memory->writer_tracks |= 1U << step->track % CORE_TRACKS;
     finding_add_instruction(checks, &memory->writers, step->op->code_index);
     for (const Region *region = footprint->regions; region < footprint->regions + footprint->count; region++)

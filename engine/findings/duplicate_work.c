@@ -25,9 +25,9 @@ static double shared_traffic(Checks *checks, uint32_t repeater, uint32_t other) 
     Map moved = {0};
     double shared = 0, all = 0;
     for (unsigned pass = 0; pass < 2; pass++) {
-        LIST_EACH (index, run->traces.items[pass ? repeater : other].ops) {
+        EACH_GLOBAL (walk, run, pass ? repeater : other) {
             Region region;
-            const Tensor *buffer = op_global_region(run, &run->ops.items[*index], &region)
+            const Tensor *buffer = place_global_region(run, walk.place, &region)
                                        ? run_buffer_near(run, region.base)
                                        : NULL;
             if (!buffer || tensor_is_workspace(buffer))

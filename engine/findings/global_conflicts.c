@@ -53,7 +53,7 @@ static Wording wording_of(Checks *checks, const Conflict *conflict) {
         byte_size(checks->arena, meeting->bytes),
         conflict->kind == CONFLICT_LINE
             ? range_text(checks, (Extent){meeting->address, meeting->address + meeting->first_bytes})
-            : dependency_place(checks->arena, checks->run, place_op(checks->run, meeting->later),
+            : dependency_place(checks->arena, checks->run, meeting->later,
                                &dependency)};
 }
 
@@ -106,10 +106,10 @@ static FindingBuilder *report_race(Checks *checks, const Conflict *conflict, Val
 static bool stays_in_cache(const Run *run, Place store) {
     const Trace *trace = &run->traces.items[store.trace];
     uint64_t last_line = 0;
-    unsigned lines = 0;
-    for (; store.position < trace->ops.count && lines <= LINES_THAT_STAY; store.position++) {
+    unsigned lines = 0, left = 1U << 24;
+    for (; store.position < trace->ops.count && lines <= LINES_THAT_STAY && left--; store = place_after(run, store)) {
         Region region;
-        if (place_pipe(run, store) != PIPE_SCALAR || !op_global_region(run, place_op(run, store), &region))
+        if (place_pipe(run, store) != PIPE_SCALAR || !place_global_region(run, store, &region))
             continue;
         lines += region.base / CACHE_LINE_BYTES != last_line;
         last_line = region.base / CACHE_LINE_BYTES;

@@ -4,6 +4,9 @@
 #include "findings/tensors.h"
 #include "trace/places.h"
 
+// Past this the count is too low. The furthest access is never in a repeat.
+enum { MAX_COUNTED_TRIPS = 1 << 23 };
+
 typedef enum { WRITES_OUTSIDE, READS_OUTSIDE, WRITES_INPUT, STRAY_KINDS } StrayKind;
 
 // Of one buffer and kind: the access that strays furthest, where a sure one goes before any other.
@@ -27,8 +30,9 @@ static Extent outside_part(const Tensor *tensor, Extent extent) {
 static void count_stray(Checks *checks, Stray *strays, Place place) {
     const Run *run = checks->run;
     Region region;
-    op_global_region(run, place_op(run, place), &region);
-    const Tensor *tensor = run_buffer_near(run, region.base);
+    const Tensor *tensor = place_global_region(run, place, &region) ? run_buffer_near(run, region.base) : NULL;
+    if (!tensor || rests_on_data(place_op(run, place)) || !is_stray(tensor, &region))
+        return;
     Extent outside = outside_part(tensor, region_extent(&region));
     uint64_t excess = outside.end - outside.start;
     uint8_t marks = place_marks(run, place) | launch_marks(checks) | (region.is_exact ? 0 : MARK_INEXACT);
@@ -101,17 +105,19 @@ static void report(Checks *checks, const Tensor *tensor, StrayKind kind, const S
 static void finish(Checks *checks, void *state) {
     (void)state;
     const Run *run = checks->run;
-    if (checks->global->uses.strays.count == 0)
+    const bool *may_stray = checks->global->uses.strays;
+    if (!may_stray)
         return;
-    bool *is_stray = NEW_ARRAY(checks->scratch, bool, run->ops.count);
-    LIST_EACH (op, checks->global->uses.strays)
-        is_stray[*op] = true;
     Stray *strays = NEW_ARRAY(checks->scratch, Stray, run->buffers.count * STRAY_KINDS);
-    for (Place place = {0}; place.trace < run->traces.count; place.trace++) {
-        const Indexes *ops = &run->traces.items[place.trace].ops;
-        for (place.position = 0; place.position < ops->count; place.position++)
-            if (is_stray[ops->items[place.position]])
-                count_stray(checks, strays, place);
+    uint64_t trips_left = MAX_COUNTED_TRIPS;
+    for (uint32_t trace = 0; trace < run->traces.count; trace++) {
+        EACH_GLOBAL (walk, run, trace) {
+            if (may_stray[place_op(run, walk.place)->code_index])
+                count_stray(checks, strays, walk.place);
+            trips_left -= trips_left && walk.place.instance;
+            if (!trips_left && walk.place.instance)
+                global_walk_skip(&walk, position_repeat(walk.trace, walk.place.position));
+        }
     }
     for (size_t i = 0; i < run->buffers.count * STRAY_KINDS; i++)
         if (strays[i].count)

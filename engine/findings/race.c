@@ -15,7 +15,7 @@ static const char *race_text(Checks *checks, Place place, const Dependency *depe
     const char *earlier = instruction_text(checks, place_op(run, dependency->from)->code_index);
     const char *earlier_pipe = pipe_name(place_pipe(run, dependency->from));
     const char *size = byte_size(arena, dependency->bytes), *space = space_name(dependency->space);
-    const char *address = dependency_place(arena, run, place_op(run, place), dependency);
+    const char *address = dependency_place(arena, run, place, dependency);
     if (dependency->hazard == READ_AFTER_WRITE)
         return say(arena, "%s (%s) may read %s of %s from %s before %s (%s) has written them.", later_pipe,
                    later, size, space, address, earlier_pipe, earlier);

@@ -42,6 +42,7 @@ typedef struct {
 
     // During the survey.
     const Block *block;
+    uint64_t copies;     // how often the step in hand is executed, in all blocks like this one
     uint8_t order_marks; // what the order of the block's operations rests on, so far
 } Checks;
 

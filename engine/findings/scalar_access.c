@@ -33,9 +33,9 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
             (ScalarAccess){.tensor = run_buffer_near(checks->run, region->base), .writes = region->writes};
         LIST_ADD(checks->scratch, accesses->code_indexes, code_index);
     }
-    access->count += checks->block->copies;
+    access->count += checks->copies;
     if (region->base - access->last_address + BLOCK_BYTES > (uint64_t)2 * BLOCK_BYTES)
-        access->scattered += checks->block->copies;
+        access->scattered += checks->copies;
     access->last_address = region->base;
 }
 

@@ -11,9 +11,14 @@ typedef struct {
     LIST(Running) all, on_step, on_dependency;
 } Survey;
 
+static void weigh(Checks *checks, Place place) {
+    checks->copies = (uint64_t)checks->block->copies * position_instances(&checks->run->traces.items[place.trace], place.position);
+}
+
 static bool visit_step(void *user, const Step *step, const Footprint *footprint) {
     Survey *survey = user;
     Checks *checks = survey->checks;
+    weigh(checks, step->place);
     checks->order_marks |= path_marks(checks->run, step->place) | step_order_marks(step);
     bool may_access = footprint->count > 0 || !footprint->is_complete;
     LIST_EACH (running, survey->on_step)
@@ -24,6 +29,7 @@ static bool visit_step(void *user, const Step *step, const Footprint *footprint)
 
 static void visit_dependency(void *user, const Step *step, const Dependency *dependency) {
     Survey *survey = user;
+    weigh(survey->checks, step->place);
     LIST_EACH (running, survey->on_dependency)
         if (!dependency->is_ordered || !running->rule->only_unordered)
             running->rule->dependency(survey->checks, running->state, step, dependency);
@@ -40,12 +46,14 @@ static void walk_blocks(Survey *survey) {
     LIST_EACH (block, checks->blocks) {
         effort -= MIN(effort, BLOCK_EFFORT);
         checks->block = block;
+        checks->copies = block->copies;
         checks->order_marks = 0;
         LIST_EACH (running, survey->all)
             if (running->rule->start_block && effort > 0)
                 running->rule->start_block(checks, running->state);
         if (effort == 0 || !dependencies_walk(checks->scratch, checks->run, *block, &visitor))
             checks->saw_all = false;
+        checks->copies = block->copies;
         blocks_left += effort == 0 ? block->copies : 0;
     }
     if (blocks_left > 0)

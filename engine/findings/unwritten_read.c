@@ -9,6 +9,7 @@ typedef struct {
     Checks *checks;
     Map by_source; // to indexes in Checks.builders
     uint32_t trace, escapes;
+    uint32_t copies; // how often the escape in hand happens on its core
 } Listener;
 
 static bool is_written_again(Extents rewritten, Extent range) {
@@ -61,7 +62,7 @@ static bool is_new(Listener *listener, Place source) {
         return true;
     }
     if (index != NONE)
-        LIST_AT(checks->builders, index)->finding.count++;
+        LIST_AT(checks->builders, index)->finding.count += listener->copies;
     return false;
 }
 
@@ -79,6 +80,8 @@ static bool on_escape(void *user, const Escape *escape) {
     const UndefinedSource *source = &escape->source;
     listener->escapes = listener->trace == escape->place.trace ? listener->escapes + 1 : 0;
     listener->trace = escape->place.trace;
+    bool is_by_trip = escape->place.instance || source->space == SPACE_GM;
+    listener->copies = is_by_trip ? 1 : position_instances(&checks->run->traces.items[escape->place.trace], escape->place.position);
     bool is_load = escape->range.end == 0;
     Extent range = is_load ? escape->range : part_in_output(checks, escape);
     if ((is_load ? escape->is_whole : range.start < range.end) && is_new(listener, source->place)) {

@@ -131,7 +131,7 @@ static Run *execute(Arena *arena, const KernelModel *model, uint64_t instruction
     return run_launch(arena, model->program, model->kernel, model->chip, model->launch,
                       &(RunOptions){.instruction_limit = instruction_limit,
                                     .is_for_verdict = true,
-                                    .values = model->data ? &model->data->options : NULL});
+                                    .values = model->data ? &model->data->options : NULL, .folding = model->folding});
 }
 
 // Timing all of a launch that does not end would triple the wait, and tell no more than its start does.
@@ -163,6 +163,12 @@ static void time_run(Arena *arena, KernelModel *model, const KernelRequest *requ
         .busy_cores = {launch->busy_cores[CORE_CUBE], launch->busy_cores[CORE_VECTOR]},
         .event_budget = request->totals_only ? 0 : LIMIT_DETAILED_EVENTS,
     };
+    // A shorter launch keeps every event, and its time is that of stepping to the cycle.
+    uint64_t long_from = request->pace == PACE_ALL_EVENTS ? LIMIT_ENDLESS_INSTRUCTIONS : LIMIT_WHOLE_TIMELINE_INSTRUCTIONS;
+    if (request->pace != PACE_STEPS && model->run->instructions > long_from) {
+        model->options.leaps = true;
+        model->options.spare_events = request->pace == PACE_ALL_EVENTS ? 0 : LIMIT_SPARE_EVENTS;
+    }
     model->timing = timing_run(arena, model->run, &model->options);
     if (launch->assumptions.count)
         model->timing->schedule->basis = BASIS_ASSUMED;
@@ -174,6 +180,7 @@ KernelModel *kernel_model(Arena *arena, const KernelFile *file, const KernelRequ
     KernelModel *model = NEW(arena, KernelModel);
     model->file = file;
     model->launch = given;
+    model->folding = request->pace == PACE_STEPS ? FOLD_NEVER : request->pace == PACE_EAGER ? FOLD_ALWAYS : FOLD_IF_LONG;
     model->outcome = OUTCOME_UNSUPPORTED;
     model->kernel = choose_kernel(arena, file, request->kernel ? request->kernel : given->kernel);
     model->chip = choose_chip(arena, model, request->chip ? request->chip : given->chip);
@@ -190,7 +197,7 @@ KernelModel *kernel_model(Arena *arena, const KernelFile *file, const KernelRequ
         model->data = data_bind(arena, request->data, described);
         model->launch = described;
     }
-    uint64_t usual_limit = given->has_arguments ? LIMIT_INSTRUCTIONS : LIMIT_ASSUMED_INSTRUCTIONS;
+    uint64_t usual_limit = given->has_arguments ? 0 : LIMIT_ASSUMED_INSTRUCTIONS;
     const Run *run = request->instruction_limit ? execute(arena, model, request->instruction_limit)
                                                 : execute_or_give_up(arena, model, usual_limit);
     if (!family_support(model->chip->family)->is_timed) {

@@ -12,6 +12,7 @@ typedef struct KernelModel {
     const Program *program;
     const Kernel *kernel;
     const Launch *launch;  // complete: whatever was not given is chosen and listed as assumed
+    FoldMode folding;
     const BoundData *data; // NULL unless it ran with values
     const Chip *chip;
     const Run *run; // NULL when the chip's code cannot be timed; `not_run` then says why
@@ -37,6 +38,7 @@ typedef struct {
     const cJSON *constants; // the setup's: a set's name, or overrides
     uint64_t instruction_limit;
     bool totals_only; // keep no events
+    enum { PACE_USUAL, PACE_ALL_EVENTS, PACE_STEPS, PACE_EAGER } pace; // how much is left out (docs/folding.md)
     const Companion *companion;
     const KernelData *data; // to compute values
 } KernelRequest;

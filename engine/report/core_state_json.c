@@ -38,7 +38,7 @@ static void add_regions(const Run *run, const Op *op, Json list) {
 }
 
 static void add_stay(const Run *run, const Stay *stay, const char *state, int64_t time, Json json) {
-    const Op *op = &run->ops.items[stay->op];
+    const Op moved = op_at(run, stay->place), *op = &moved;
     const Instruction *instruction = run_instruction(run, op);
     add_instruction(run->program, op->code_index, json);
     json_add_string(json, "name", instruction_name(json.arena, run->program->family, instruction));

@@ -1,6 +1,6 @@
 // Scalar loads and stores. The core's own stack is flat, since nearly all accesses go there.
 #include "base/i18n.h"
-#include "run/core.h"
+#include "run/fold/fold.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -143,6 +143,8 @@ static uint32_t access_global(Core *core, const Instruction *instruction, uint64
     Machine *machine = core->machine;
     size_t size = accessed_bytes(instruction);
     image_touch(machine, address, address + size);
+    if (!is_store(instruction))
+        fold_note_read(core, (Extent){address, address + size});
     Moved moved = move_sparse(core, instruction, SPACE_GM, address);
     uint64_t in_arguments = address - machine->arguments_address, in_image = address - machine->load_address;
     bool is_recorded = in_arguments >= MAX_ARGUMENT_BYTES && in_image >= machine->image_bytes;
@@ -173,7 +175,7 @@ static uint32_t access_elsewhere(Core *core, const Instruction *instruction, uin
     if (address >= UB_WINDOW && address < STACKS) {
         Moved moved = move_sparse(core, instruction, SPACE_UB, address - UB_WINDOW);
         Stored stored = stored_by(instruction, &moved);
-        core->trace.stored_hash = hash_mix(core->trace.stored_hash, stored.value);
+        core->trace.stored_hash += is_store(instruction) ? hash_mix(hash_mix(1, address), stored.value) : 0;
         uint32_t op = record(core, SPACE_UB, address - UB_WINDOW, accessed_bytes(instruction), marks,
                              (Stored){0, stored.marks});
         finish_access(core, instruction, SPACE_UB, address - UB_WINDOW, &moved, op);

@@ -71,6 +71,7 @@ typedef struct {
     uint64_t local_hash;       // of all but its global addresses
     uint64_t ub_pages_written; // as Memory.filled_low_pages
     bool may_fill;             // them with a value that we know
+    bool is_global;
 } OpFacts;
 
 // A byte that the launch lacks. Its index + 1 is the origin in its taint.
@@ -80,6 +81,28 @@ typedef struct {
 
 typedef struct FastOp FastOp;
 typedef struct CoreValues CoreValues;
+
+// Core.effects: what instructions did beyond their registers. The last is cleared at each poll.
+enum {
+    READS_FOLLOWED = 1, // of global memory
+    WRITES_KNOWN = 2,
+    MAY_POLL = 4,
+    HEEDS_MEMORY = 8, // it branched on tensor contents, or got bytes that another core may have written
+    EFFECTS_OF_ONE = 15,
+    HAS_HEEDED_MEMORY = 16,
+};
+
+typedef struct {
+    FoldMode mode;
+    struct Folder *folder; // NULL while the launch is too short for it
+    Core *cores;           // of the block whose turn it is
+    uint32_t blocks_ended;
+    bool is_following;
+    uint64_t left_out; // instructions
+    Extents blurred_by_loops, blurred_by_blocks;
+    bool may_blur;
+    bool is_spoilt; // blurred bytes were read
+} Folding;
 
 // What the cores of a launch share.
 typedef struct {
@@ -91,6 +114,8 @@ typedef struct {
     bool ignores_assumed;
     bool allows_null; // a copy at a null pointer goes ahead
     uint64_t instruction_limit;
+    bool has_usual_limit;
+    Folding folding;
     uint64_t load_address, image_bytes, arguments_address;
     Memory global;
     uint64_t memory_version; // grows whenever a core could see something new from another
@@ -122,6 +147,9 @@ struct Core {
 
     Machine *machine;
     uint32_t index;    // of its trace
+    uint32_t place;    // of its block among those that run at once
+    unsigned effects;
+    uint32_t closed_loop; // the branch whose countdown ended the stretch, or NONE
     Trace trace;       // moved into the run when the core stops
     uint8_t *path_end; // while it executes
     CoreState state;
@@ -158,6 +186,24 @@ struct Core {
 
 static inline bool machine_has_hooks(const Machine *machine) {
     return machine->hooks && machine->hooks->step;
+}
+
+static inline uint64_t machine_counted_instructions(const Machine *machine) {
+    return machine->run->instructions - (machine->has_usual_limit ? machine->folding.left_out : 0);
+}
+
+static inline uint64_t machine_instructions_left(const Machine *machine) {
+    return machine->instruction_limit - MIN(machine->instruction_limit, machine_counted_instructions(machine));
+}
+
+// NULL for a memory in which nothing is followed.
+static inline Memory *core_memory(Core *core, Space space) {
+    return space == SPACE_GM ? &core->machine->global : space == SPACE_UB ? &core->ub : space == SPACE_L1 ? &core->l1 : NULL;
+}
+
+// Of the 32 bytes at `block`, a bit for each from `start` to `end`.
+static inline uint32_t bytes_in_block(uint64_t block, uint64_t start, uint64_t end) {
+    return (uint32_t)bit_range(MAX(start, block) - block, MIN(end - block, BLOCK_BYTES) - 1);
 }
 
 // While CORE_WAITING, this is the wait that holds it.
@@ -257,6 +303,8 @@ void propagate_vector_work(Core *core, const Instruction *instruction, uint32_t 
 void propagate_transfer(Core *core, const Instruction *instruction, uint32_t op, const DecodedOp *decoded);
 
 // messages.c: cores that talk through global memory.
+// NULL where memory holds nothing.
+BlockWriter *messages_writer_at(Core *core, uint64_t address);
 void messages_note_write(Core *core, uint64_t address, size_t size);
 void messages_note_read(Core *core, uint64_t address, size_t size);
 void messages_note_poll(Core *core, uint32_t op);

@@ -23,6 +23,7 @@ static bool decide(Core *core, bool taken, Taint taint) {
     note_decision(core, marks);
     if (!(marks & MARK_DATA))
         return taken;
+    core->effects |= HEEDS_MEMORY | HAS_HEEDED_MEMORY;
     if (machine->branch_choices[core->code_index])
         taken = machine->branch_choices[core->code_index] > 0;
     if (!machine->data_branches[core->code_index]) {
@@ -96,12 +97,11 @@ static uint32_t end_loop(Core *core) {
 
 static void read_special(Core *core, const Instruction *instruction, uint64_t instructions) {
     unsigned special = (unsigned)instruction->offset % SPECIAL_COUNT;
-    core->special[SPECIAL_PC] = own_address(core);
-    core->special[SPECIAL_CONDITION] = core->flag;
-    core->special_taints[SPECIAL_CONDITION] = core->flag_taint;
-    core->special[SPECIAL_SYSTEM_COUNTER] = instructions; // it only has to grow
-    core->x[instruction->d] = core->special[special];
-    taint_fill(core, instruction->d, core->special_taints[special]);
+    core->x[instruction->d] = special == SPECIAL_PC               ? own_address(core)
+                              : special == SPECIAL_CONDITION      ? core->flag
+                              : special == SPECIAL_SYSTEM_COUNTER ? instructions // it only has to grow
+                                                                  : core->special[special];
+    taint_fill(core, instruction->d, special == SPECIAL_CONDITION ? core->flag_taint : core->special_taints[special]);
 }
 
 static void write_special(Core *core, const Instruction *instruction) {

@@ -76,6 +76,11 @@ ALWAYS_INLINE static bool store(Core *core, const FastOp *at, size_t size, size_
 }
 
 ALWAYS_INLINE static FastOp *jump(Core *core, FastOp *at, bool is_taken) {
+    if (is_taken && at->offset <= 0) {
+        if (at->countdown == 1)
+            return NULL;
+        at->countdown--;
+    }
     at->executions++;
     if (!is_taken) {
         put_on_path(core, 0);

@@ -71,6 +71,7 @@ struct FastOp {
     uint32_t registers; // none of which may have a taint
     int32_t offset;
     uint64_t immediate;
+    uint32_t countdown;  // of a branch back: folding wants to hear of the trip at which it reaches 0
     uint64_t executions; // not yet in Run.executions
 };
 

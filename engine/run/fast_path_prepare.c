@@ -191,6 +191,7 @@ void fast_op_prepare(Machine *machine, uint32_t code_index) {
     *fast_op = (FastOp){.d = instruction->d,
                         .n = instruction->n,
                         .m = ZERO_REGISTER,
+                        .countdown = 1,
                         .registers = instruction->reads | instruction->writes};
     fast_op->kind = machine->values && effects_concern(instruction)
                         ? FAST_NONE

@@ -1,6 +1,7 @@
 // Hands an instruction to its pipe: captures the registers, and keeps each distinct operation once.
 #include "base/i18n.h"
 #include "run/core.h"
+#include "trace/decode/moving.h"
 #include "trace/vector_function.h"
 
 #include <inttypes.h>
@@ -12,16 +13,13 @@ static OpFacts facts_of(const Run *run, const Op *op) {
     const Instruction *instruction = run_instruction(run, op);
     OpFacts facts = {0};
     Op local = *op;
-    if (transfer_destination(instruction) == SPACE_GM)
-        local.xd = 0;
-    if (transfer_source(instruction) == SPACE_GM ||
-        (path_is_access(instruction->operation) && op->xt == SPACE_GM))
-        local.xn = 0;
-    // A number that is only computed with changes no size, address or time.
+    OpSlot address = global_address_slot(instruction, op), number = number_slot(instruction);
+    facts.is_global = address != NO_SLOT;
+    if (facts.is_global)
+        *op_slot(&local, address) = 0;
+    if (number != NO_SLOT)
+        *op_slot(&local, number) = 0;
     local.value_marks = 0;
-    local.xd = path_is_access(instruction->operation) ? 0 : local.xd;
-    local.xn = vector_has(instruction, SCALAR_IN_N) ? 0 : local.xn;
-    local.xm = vector_has(instruction, SCALAR_IN_M) ? 0 : local.xm;
     local.captured[0] = instruction->operation == OP_FILL ? 0 : local.captured[0];
     facts.local_hash = hash_bytes(&local, sizeof local);
     if (instruction->operation == OP_VECTOR)
@@ -232,8 +230,12 @@ static void issue_numbered(Core *core, const Instruction *instruction, Op *op) {
     op->xt = instruction->flags & HAS_IMMEDIATE ? (uint64_t)instruction->immediate : core->x[instruction->t];
     op->shape_marks = marks_of(core, instruction, instruction->reads);
     core_record_op(core, op);
-    if (is_cross_core_set(instruction->operation) && !core->machine->values)
-        core_signal_other_cores(core, op);
+    if (!is_cross_core_set(instruction->operation) || core->machine->values)
+        return;
+    core_signal_other_cores(core, op);
+    // Cores that keep in step go round their loops together, and those can then be folded.
+    if (run_block_cores(core->machine->run) > 1)
+        core->state = CORE_YIELDED;
 }
 
 void core_issue(Core *core, const Instruction *instruction) {

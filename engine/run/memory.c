@@ -50,6 +50,7 @@ static Line *fill_line(Memory *memory, uint64_t address) {
     }
     Line *line = page->lines[index];
     blank(line->bytes, line->taints, CACHE_LINE_BYTES);
+    line->followed = 0;
     memset(line->writers, 0, sizeof line->writers);
     page->filled |= (uint64_t)1 << index;
     if (page->number < LOW_PAGES)
@@ -85,6 +86,7 @@ void memory_write(Memory *memory, uint64_t address, size_t size, const uint8_t *
         Line *line = is_blank(bytes + done, taints + done, part) ? memory_line(memory, address + done)
                                                                  : fill_line(memory, address + done);
         if (line) {
+            line->followed &= ~bit_range(offset, offset + part - 1);
             memcpy(line->bytes + offset, bytes + done, part);
             memcpy(line->taints + offset, taints + done, part * sizeof(Taint));
         }
@@ -124,6 +126,18 @@ bool memory_holds_any(Memory *memory, uint64_t start, uint64_t end) {
     return false;
 }
 
+uint64_t memory_digest(Memory *memory, uint64_t start, uint64_t end) {
+    PageWalk walk = {memory, start / PAGE_BYTES, (end - 1) / PAGE_BYTES};
+    uint64_t digest = 0;
+    for (const MemoryPage *page; start < end && (page = next_page(&walk));) {
+        for (uint64_t lines = filled_lines_in(page, start, end); lines; lines &= lines - 1) {
+            unsigned index = (unsigned)__builtin_ctzll(lines);
+            digest += hash_mix(hash_bytes(page->lines[index], offsetof(Line, followed)), page->number * PAGE_LINES + index);
+        }
+    }
+    return digest;
+}
+
 void memory_forget(Memory *memory, uint64_t start, uint64_t end) {
     PageWalk walk = {memory, start / PAGE_BYTES, (end - 1) / PAGE_BYTES};
     for (MemoryPage *page; start < end && (page = next_page(&walk));) {
@@ -132,6 +146,7 @@ void memory_forget(Memory *memory, uint64_t start, uint64_t end) {
             Line *line = page->lines[index];
             uint64_t base = page->number * PAGE_BYTES + (uint64_t)index * CACHE_LINE_BYTES;
             size_t from = (size_t)(MAX(start, base) - base), to = (size_t)MIN(end - base, CACHE_LINE_BYTES);
+            line->followed &= ~bit_range(from, to - 1);
             blank(line->bytes + from, line->taints + from, to - from);
             if (to - from == CACHE_LINE_BYTES || is_blank(line->bytes, line->taints, CACHE_LINE_BYTES))
                 page->filled &= ~((uint64_t)1 << index);

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     uint8_t bytes[CACHE_LINE_BYTES];
     Taint taints[CACHE_LINE_BYTES];
+    uint64_t followed; // a bit for each byte whose delta is kept (run/fold/shadow.h), until it is written
     BlockWriter writers[CACHE_LINE_BYTES / BLOCK_BYTES]; // a soft barrier gives each core one block
 } Line;
 
@@ -46,6 +47,8 @@ Line *memory_line(Memory *memory, uint64_t address);
 void memory_read(Memory *memory, uint64_t address, size_t size, uint8_t *bytes, Taint *taints);
 void memory_write(Memory *memory, uint64_t address, size_t size, const uint8_t *bytes, const Taint *taints);
 bool memory_holds_any(Memory *memory, uint64_t start, uint64_t end);
+// Of the lines that the range meets. The same for the same bytes and taints.
+uint64_t memory_digest(Memory *memory, uint64_t start, uint64_t end);
 // Makes the bytes tensor data again.
 void memory_forget(Memory *memory, uint64_t start, uint64_t end);
 

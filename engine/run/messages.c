@@ -4,20 +4,16 @@
 // A loop that counts its tries never repeats its registers, but must still let the others run.
 enum { TRIES_BEFORE_YIELD = 32 };
 
-static uint32_t bytes_in_block(uint64_t block, uint64_t start, uint64_t end) {
-    return (uint32_t)bit_range(MAX(start, block) - block, MIN(end - block, BLOCK_BYTES) - 1);
-}
-
-// NULL where memory holds nothing.
-static BlockWriter *writer_at(Core *core, uint64_t address) {
+BlockWriter *messages_writer_at(Core *core, uint64_t address) {
     Line *line = memory_line(&core->machine->global, address);
     return line ? &line->writers[address % CACHE_LINE_BYTES / BLOCK_BYTES] : NULL;
 }
 
 void messages_note_write(Core *core, uint64_t address, size_t size) {
     core->machine->memory_version++;
+    core->effects |= WRITES_KNOWN;
     for (uint64_t at = address - address % BLOCK_BYTES; at < address + size; at += BLOCK_BYTES) {
-        BlockWriter *writer = writer_at(core, at);
+        BlockWriter *writer = messages_writer_at(core, at);
         if (writer)
             *writer = (BlockWriter){core->index, (uint32_t)core->trace.ops.count - 1,
                                     (writer->trace == core->index ? writer->bytes : 0) |
@@ -27,8 +23,9 @@ void messages_note_write(Core *core, uint64_t address, size_t size) {
 
 void messages_note_read(Core *core, uint64_t address, size_t size) {
     Trace *trace = &core->trace;
+    core->effects |= HEEDS_MEMORY | HAS_HEEDED_MEMORY;
     for (uint64_t at = address - address % BLOCK_BYTES; at < address + size; at += BLOCK_BYTES) {
-        const BlockWriter *writer = writer_at(core, at);
+        const BlockWriter *writer = messages_writer_at(core, at);
         if (!writer || writer->trace == core->index ||
             !(writer->bytes & bytes_in_block(at, address, address + size)))
             continue;
@@ -49,6 +46,8 @@ void messages_note_poll(Core *core, uint32_t op) {
     if (core->loop_depth)
         hash = hash_mix(hash, core->loops[core->loop_depth - 1].iterations_left);
     uint32_t repeats = 0;
+    bool may_be_waiting = core->effects & HAS_HEEDED_MEMORY;
+    core->effects = (core->effects & EFFECTS_OF_ONE) | MAY_POLL;
     // Going round on contents that are not known changed nothing, so what follows does not rest on them.
     if (core->spin && core->spin->op == op && core->spin->memory_version != version)
         core->trace.first_after_data = core->spin->first_after_data;
@@ -69,6 +68,6 @@ void messages_note_poll(Core *core, uint32_t op) {
     core->idle_polls = 0;
     core->polls[core->next_poll++ % POLL_HISTORY] =
         (PollRecord){op, repeats, core->trace.first_after_data, hash, version};
-    if (repeats >= TRIES_BEFORE_YIELD)
+    if (repeats >= TRIES_BEFORE_YIELD && may_be_waiting)
         core->state = CORE_YIELDED;
 }

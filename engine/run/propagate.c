@@ -1,6 +1,6 @@
 // Pipes compute nothing here, so what they write becomes tensor data. The exceptions are small copies and
 // fills of bytes that we know: tiling data and messages between cores travel that way.
-#include "run/core.h"
+#include "run/fold/fold.h"
 #include "trace/footprint.h"
 
 #include <string.h>
@@ -14,15 +14,8 @@ enum {
 };
 enum { BYTES_PER_EFFORT = 16 };
 
-static Memory *memory_of(Core *core, Space space) {
-    return space == SPACE_GM   ? &core->machine->global
-           : space == SPACE_UB ? &core->ub
-           : space == SPACE_L1 ? &core->l1
-                               : NULL;
-}
-
 static void forget_region(Core *core, const Region *region) {
-    Memory *memory = memory_of(core, region->space);
+    Memory *memory = core_memory(core, region->space);
     Extent extent = region_extent(region);
     if (!memory || !memory_holds_any(memory, extent.start, extent.end))
         return;
@@ -50,12 +43,14 @@ static void copy_piece(Core *core, const Region *from, const Region *to, uint64_
     Taint taints[CACHE_LINE_BYTES];
     for (size_t done = 0, part; done < length; done += part) {
         part = MIN(length - done, sizeof bytes);
-        memory_read(memory_of(core, from->space), source + done, part, bytes, taints);
+        memory_read(core_memory(core, from->space), source + done, part, bytes, taints);
         for (size_t i = 0; i < part; i++)
             taints[i] |= taints[i] == MARK_DATA ? 0 : marks;
-        memory_write(memory_of(core, to->space), target + done, part, bytes, taints);
+        memory_write(core_memory(core, to->space), target + done, part, bytes, taints);
     }
-    memory_forget(memory_of(core, to->space), target + length, target + to->length);
+    memory_forget(core_memory(core, to->space), target + length, target + to->length);
+    if (core->machine->folding.is_following)
+        fold_note_copy(core, from->space, source, to->space, target, length);
     if (from->space == SPACE_GM)
         messages_note_read(core, source, length);
     if (to->space == SPACE_GM)
@@ -65,16 +60,18 @@ static void copy_piece(Core *core, const Region *from, const Region *to, uint64_
 static bool propagate_copy(Core *core, uint32_t index, const Footprint *footprint) {
     const Op *op = &core->machine->run->ops.items[index];
     const Region *from = &footprint->regions[0], *to = &footprint->regions[1];
-    if (footprint->count < 2 || !to->writes || !memory_of(core, from->space) || !memory_of(core, to->space) ||
+    if (footprint->count < 2 || !to->writes || !core_memory(core, from->space) || !core_memory(core, to->space) ||
         !is_small(from, to->space == SPACE_GM ? MAX_WRITTEN_BYTES : MAX_READ_BYTES) ||
         region_pieces(from) != region_pieces(to) || (to->space == SPACE_GM && op->modes & MODE_ATOMIC))
         return false;
     Extent source = region_extent(from);
+    if (from->space == SPACE_GM)
+        fold_note_read(core, source);
     if (from->space == SPACE_GM && source.end - source.start <= MAX_READ_BYTES)
         image_touch(core->machine, source.start, source.end);
     if (from->space == SPACE_GM && to->space == SPACE_UB && is_small(from, MAX_POLLED_BYTES))
         messages_note_poll(core, index);
-    if (!memory_holds_any(memory_of(core, from->space), source.start, source.end))
+    if (!memory_holds_any(core_memory(core, from->space), source.start, source.end))
         return false;
     for (uint64_t piece = 0; piece < region_pieces(from); piece++)
         copy_piece(core, from, to, piece, op->address_marks);
@@ -87,7 +84,7 @@ static bool can_fill(const Region *region) {
 
 static bool propagate_fill(Core *core, const Region *region, uint64_t value, size_t element_bytes,
                            Taint taint) {
-    Memory *memory = memory_of(core, region->space);
+    Memory *memory = core_memory(core, region->space);
     if (!memory || taint & MARK_DATA || !can_fill(region))
         return false;
     uint8_t bytes[CACHE_LINE_BYTES];

@@ -22,7 +22,7 @@ typedef struct {
 } RunHooks;
 
 typedef struct {
-    uint64_t instruction_limit; // 0 for the usual one
+    uint64_t instruction_limit; // 0 for the usual one, which counts only those that are not left out
     uint32_t block_limit;       // run only the first blocks of the launch; 0 for all
     const RunHooks *hooks;
     bool ignores_assumed; // treats assumed bytes as known, which is quicker
@@ -30,6 +30,7 @@ typedef struct {
     // null pointer is then a fault, and a run that reaches its limit is examined for an endless loop.
     bool is_for_verdict;
     const ValuesOptions *values; // NULL computes none
+    FoldMode folding;
 } RunOptions;
 
 // Fails if the kernel uses argument or tiling bytes that the launch lacks, unless hooks taint them.

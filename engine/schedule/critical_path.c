@@ -39,8 +39,10 @@ static void walk_back(Arena *arena, const Schedule *schedule, CriticalPath *path
         steps[low] = steps[high - 1];
         steps[high - 1] = swapped;
     }
-    for (size_t i = 0; i < path->steps.count; i++)
-        steps[i].gap = steps[i].start - (i ? steps[i - 1].end : 0);
+    for (size_t i = 0; i < path->steps.count; i++) {
+        steps[i].gap = schedule_weigh(schedule, i ? steps[i - 1].end : 0, steps[i].start);
+        steps[i].cycles = schedule_weigh(schedule, steps[i].start, steps[i].end);
+    }
 }
 
 static void add_work_shares(Arena *arena, const Schedule *schedule, const double *by_lane,
@@ -68,13 +70,13 @@ static void share_out(Arena *arena, const Schedule *schedule, CriticalPath *path
         const Event *event = &schedule->events.items[step->event];
         by_reason[event->reason] += step->gap;
         if (event->kind == EVENT_STALL || event->kind == EVENT_BLOCKED)
-            by_reason[event->reason] += step->end - step->start;
+            by_reason[event->reason] += step->cycles;
         else if (event->kind == EVENT_SYNC)
-            sync += step->end - step->start;
+            sync += step->cycles;
         else if (event->kind == EVENT_SUMMARY)
-            summary += step->end - step->start;
+            summary += step->cycles;
         else
-            by_lane[event->lane] += step->end - step->start;
+            by_lane[event->lane] += step->cycles;
     }
     // A maker may state a total beyond its last event.
     by_reason[REASON_NONE] += schedule->cycles - (path->steps.count ? LIST_LAST(path->steps).end : 0);

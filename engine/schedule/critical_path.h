@@ -14,6 +14,7 @@ typedef struct {
     uint32_t event;
     double gap;        // before `start`, in which no event of the path ran
     double start, end; // the part of the event that counts
+    double cycles;     // that it stands for
 } CriticalStep;
 
 typedef enum {

@@ -35,36 +35,38 @@ static unsigned account_of(const Event *event) {
 static void charge_gap(const Schedule *schedule, uint32_t index, double from, Account *accounts) {
     const Event *events = schedule->events.items, *event = &events[index];
     if (event->reason != REASON_ISSUE || event->cause == NONE || events[event->cause].lane == event->lane) {
-        charge(&accounts[event->reason], event->start - from, index);
+        charge(&accounts[event->reason], schedule_weigh(schedule, from, event->start), index);
         return;
     }
     uint32_t first = schedule->lanes.items[events[event->cause].lane].first, later = index;
     double until = event->start;
     for (uint32_t i = event->cause + 1; i-- > first && until > from; later = i) {
         double start = MIN(MAX(events[i].start, from), until), end = MIN(MAX(events[i].end, start), until);
-        charge(&accounts[events[later].reason], until - end, later);
+        charge(&accounts[events[later].reason], schedule_weigh(schedule, end, until), later);
         charge(&accounts[account_of(&events[i]) == ACCOUNT_WORK ? REASON_ISSUE : account_of(&events[i])],
-               end - start, i);
+               schedule_weigh(schedule, start, end), i);
         until = start;
     }
-    charge(&accounts[events[later].reason], until - from, later);
+    charge(&accounts[events[later].reason], schedule_weigh(schedule, from, until), later);
 }
 
 static void tally_lane(const Schedule *schedule, const Lane *lane, Tally *tally) {
     double covered = 0;
     for (uint32_t i = lane->first; i < lane->first + lane->count; i++) {
         const Event *event = &schedule->events.items[i];
+        if (event_marks_gap(event))
+            continue;
         charge_gap(schedule, i, covered, tally->accounts);
-        charge(&tally->accounts[account_of(event)], event->end - MAX(event->start, covered), i);
+        charge(&tally->accounts[account_of(event)], schedule_weigh(schedule, MAX(event->start, covered), event->end), i);
         covered = MAX(covered, event->end);
     }
-    charge(&tally->accounts[ACCOUNT_DONE], schedule->cycles - covered, NONE);
+    charge(&tally->accounts[ACCOUNT_DONE], schedule_weigh(schedule, covered, schedule->cycles), NONE);
     tally->lanes++;
 }
 
 static bool is_whole(const Schedule *schedule, const Lane *lane) {
     for (uint32_t i = lane->first; i < lane->first + lane->count; i++)
-        if (schedule->events.items[i].kind == EVENT_SUMMARY)
+        if (schedule->events.items[i].kind == EVENT_SUMMARY && !event_marks_gap(&schedule->events.items[i]))
             return false;
     return lane->count > 0;
 }

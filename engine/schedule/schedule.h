@@ -43,6 +43,7 @@ typedef struct {
     uint32_t address; // of the instruction, or NONE
     // The maker's own. For a kernel: the trace, and the position in its `ops` (NONE for scalar code).
     uint32_t owner, subject;
+    uint32_t instance; // of that position
     uint16_t lane;
     uint8_t kind, reason;
 } Event;
@@ -55,6 +56,16 @@ typedef struct {
     uint32_t first, count; // its events
 } Lane;
 
+// Time whose events were not made, because it goes on as it did from `sample_start` to `start`.
+typedef struct {
+    double sample_start, start, end;
+} Gap;
+
+// From `start` on, each cycle stands for `weight` of them, and those before it for `before` in all.
+typedef struct {
+    double start, weight, before;
+} Weighing;
+
 typedef struct {
     const char *id, *title; // one analysis may have several schedules: "modelled", "measured", ...
     Basis basis;
@@ -65,6 +76,8 @@ typedef struct {
     LIST(Lane) lanes;
     LIST(Event) events; // once finished: by lane, then by start. Neighbours in a lane may overlap.
     Names labels;
+    LIST(Gap) gaps; // in order. A summary with no owner marks each.
+    LIST(Weighing) weighings;
 } Schedule;
 
 Schedule *schedule_new(Arena *arena, const char *id, const char *title, Basis basis, double mhz);
@@ -80,6 +93,15 @@ static inline uint32_t schedule_add(Arena *arena, Schedule *schedule, Event even
 
 // Sorts the events and renumbers their causes. Adds kept work to each lane's `busy`, and sets `cycles`.
 void schedule_finish(Arena *arena, Schedule *schedule);
+
+// How much of the whole time this part stands for: none of a gap, and more of its sample.
+double schedule_weigh(const Schedule *schedule, double start, double end);
+// Called once its gaps are known.
+void schedule_weigh_gaps(Arena *arena, Schedule *schedule);
+
+static inline bool event_marks_gap(const Event *event) {
+    return event->kind == EVENT_SUMMARY && event->owner == NONE;
+}
 
 // Whether some events were not kept, and summaries stand for them.
 bool schedule_is_partial(const Schedule *schedule);

@@ -2,10 +2,11 @@
 
 #include <string.h>
 
-// The event of each position, or NONE.
+// The event of each operation that was seen to issue, or NONE.
 static uint32_t *index_events(Arena *scratch, CoreHistory *history) {
     const Schedule *schedule = history->model->timing->schedule;
-    size_t count = history->model->run->traces.items[history->trace].ops.count;
+    const Run *run = history->model->run;
+    size_t count = history->issues.op_steps.count;
     uint32_t *events = NEW_ARRAY(scratch, uint32_t, count + 1);
     memset(events, 0xff, count * sizeof *events);
     LIST_EACH (event, schedule->events) {
@@ -14,9 +15,12 @@ static uint32_t *index_events(Arena *scratch, CoreHistory *history) {
         history->end = MAX(history->end, (int64_t)event->end);
         if (event->kind == EVENT_SUMMARY)
             history->detail_end = MIN(history->detail_end, (int64_t)event->start);
-        else if (event->subject < count)
-            events[event->subject] = (uint32_t)(event - schedule->events.items);
+        else if (event->subject < run->traces.items[event->owner].ops.count && place_rank(run, event_place(event)) < count)
+            events[place_rank(run, event_place(event))] = (uint32_t)(event - schedule->events.items);
     }
+    LIST_EACH (gap, schedule->gaps)
+        if (gap->start >= (double)history->start && gap->start < (double)history->end)
+            history->detail_end = MIN(history->detail_end, (int64_t)gap->start);
     return events;
 }
 
@@ -80,10 +84,10 @@ CoreHistory core_history_make(Arena *arena, const KernelModel *model, uint32_t t
     const uint32_t *events = index_events(scratch, &history);
     const OpCost *costs = costs_of_ops(scratch, model->run, &model->options);
     const bool lacks_events = history.detail_end != NEVER;
-    for (size_t position = 0; position < history.issues.op_steps.count; position++) {
-        Stay stay = {model->run->traces.items[trace].ops.items[position], events[position],
-                     history.issues.op_steps.items[position]};
-        const OpCost *cost = &costs[stay.op];
+    Place place = {trace};
+    for (size_t rank = 0; rank < history.issues.op_steps.count; rank++, place = place_after(model->run, place)) {
+        Stay stay = {place, events[rank], history.issues.op_steps.items[rank]};
+        const OpCost *cost = &costs[model->run->traces.items[trace].ops.items[place.position]];
         if (cost->action == ACTION_NOTHING || cost->action == ACTION_SETTING)
             continue;
         if (lacks_events && stay.event == NONE) {

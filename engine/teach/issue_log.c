@@ -8,6 +8,7 @@ typedef struct {
     Arena *arena;
     const Run *run;
     const Trace *trace;
+    Place next;
     IssueLog log;
     Issue last;
 } Recorder;
@@ -24,16 +25,16 @@ static void record(void *user, uint32_t code_index, int64_t time) {
         end = path_put(end, (uint32_t)MIN(time - recorder->last.time, (int64_t)UINT32_MAX));
         log->changes.count = (size_t)(end - log->changes.items);
     }
-    Indexes ops = recorder->trace->ops;
-    if (log->op_steps.count < ops.count &&
-        recorder->run->ops.items[ops.items[log->op_steps.count]].code_index == code_index)
+    if (recorder->next.position < recorder->trace->ops.count && place_op(recorder->run, recorder->next)->code_index == code_index) {
         LIST_ADD(recorder->arena, log->op_steps, log->count);
+        recorder->next = place_after(recorder->run, recorder->next);
+    }
     recorder->last = (Issue){code_index, time};
     log->count++;
 }
 
 IssueLog issue_log_make(Arena *arena, const KernelModel *model, uint32_t trace) {
-    Recorder recorder = {arena, model->run, &model->run->traces.items[trace]};
+    Recorder recorder = {arena, model->run, &model->run->traces.items[trace], {trace}};
     TimingOptions options = model->options;
     options.event_budget = 0;
     options.on_issue = (IssueListener){record, &recorder, trace};

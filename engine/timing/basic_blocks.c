@@ -115,8 +115,11 @@ void basic_blocks_find(Arena *arena, const Run *run, IssueStep *steps, uint32_t 
 
 void basic_blocks_charge(IssueStep *steps, uint32_t code_words, uint32_t width) {
     for (IssueStep *first = steps; first < steps + code_words; first++)
-        for (const BasicBlockTiming *timing = first->timings; timing && timing < first->timings + width;
-             timing++)
-            for (unsigned i = 0; i < timing->length; i++)
+        for (BasicBlockTiming *timing = first->timings; timing && timing < first->timings + width; timing++) {
+            for (unsigned i = 0; i < timing->length; i++) {
                 first[i].cycles += (int64_t)timing->uses * timing->delays[i];
+                first[i].issues += timing->uses;
+            }
+            timing->uses = 0;
+        }
 }

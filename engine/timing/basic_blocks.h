@@ -26,7 +26,7 @@ typedef struct BasicBlockTiming {
 
 // Gives each step that starts one its timings, one for each issue slot that it can take.
 void basic_blocks_find(Arena *arena, const Run *run, IssueStep *steps, uint32_t width);
-// Adds the time within basic blocks to their steps' cycles.
+// Moves the time within basic blocks, and their uses, to their steps.
 void basic_blocks_charge(IssueStep *steps, uint32_t code_words, uint32_t width);
 
 static inline bool basic_block_has_operands(const BasicBlockTiming *timing, const IssueTimes *times,

@@ -1,6 +1,7 @@
 // Gives blocks to cores as they come free, and lets the cores take turns in order of time.
 #include "base/i18n.h"
 #include "timing/flags.h"
+#include "timing/leaps.h"
 
 #include <string.h>
 
@@ -40,8 +41,12 @@ static void open_trace(TimedCore *core, uint32_t index, Bound start) {
     core->index = index;
     core->times = &timer->timing->traces[index];
     core->is_detailed = timer->detailed_blocks[core->trace->block];
+    core->awaits_zoom = timer->options->zoom && timer->options->zoom->block == core->trace->block;
+    core->leapt_blocks = 0;
+    core->start = start.time;
+    timer->last_change = MAX(timer->last_change, start.time);
     *core->times = (TraceTimes){
-        .start = (double)start.time, .first_lane = core->lanes[PIPE_SCALAR], .has_events = core->is_detailed};
+        .start = (double)leaps_time(timer->leaps, start.time), .first_lane = core->lanes[PIPE_SCALAR], .has_events = core->is_detailed};
     const IssueListener *listener = &timer->options->on_issue;
     core->listener = listener->call && listener->trace == index ? listener : NULL;
     core->stretch = core->summary = NONE;
@@ -68,11 +73,12 @@ static Bound place_free(const Timer *timer, const TimedCore *cores) {
 }
 
 static void start_next_block(Timer *timer, TimedCore *cores) {
-    uint32_t size = run_block_cores(timer->run), first = timer->next_block * size;
-    if (first >= timer->run->traces.count)
+    if (timer->next_block >= run_started_blocks(timer->run))
         return;
-    timer->next_block++;
     Bound start = place_free(timer, cores);
+    if (timer->leaper)
+        leap_over_blocks(timer, start.time);
+    uint32_t size = run_block_cores(timer->run), first = timer->next_block++ * size;
     for (uint32_t i = 0; i < size; i++)
         start_trace(&cores[i], first + i, start);
 }
@@ -89,15 +95,15 @@ static Bound last_activity(TimedCore *core) {
 }
 
 static void count_busy_times(TimedCore *core) {
-    core->times->busy[PIPE_SCALAR] =
-        (double)(core->scalar.times.now - core->scalar.paused) - core->times->start;
+    core->times->busy[PIPE_SCALAR] = (double)(core->scalar.times.now - core->scalar.paused - core->start);
     for (Pipe pipe = PIPE_VECTOR; pipe <= PIPE_FIXP; pipe++)
         core->times->busy[pipe] = (double)core->pipes[pipe].busy;
 }
 
 static void close_trace(TimedCore *core, Bound done, int64_t end) {
     core->end = (Bound){end, events_finish_block(core, done, end), REASON_CORE_BUSY};
-    core->times->end = (double)end;
+    core->times->end = (double)(leaps_time(core->timer->leaps, end) - core->leapt_blocks);
+    core->timer->last_change = MAX(core->timer->last_change, end);
     for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
         core->busy[pipe] += core->times->busy[pipe];
     core->trace = NULL;
@@ -106,6 +112,7 @@ static void close_trace(TimedCore *core, Bound done, int64_t end) {
 static void record_trace(const TimedCore *core) {
     TraceRecord *record = &core->timer->playback->traces[core->index];
     record->core = (uint32_t)(core - core->timer->cores);
+    record->end = core->end.time;
     for (Pipe pipe = 0; pipe <= PIPE_FIXP; pipe++)
         record->busy_until[pipe] = core->pipes[pipe].busy_until;
 }
@@ -135,6 +142,8 @@ static void advance(TimedCore *core) {
     core->is_runnable = false;
     if (!core->trace)
         return;
+    if (core->awaits_zoom)
+        events_consider_zoom(core);
     do
         scalar_advance(core);
     while (pipes_advance(core));
@@ -151,11 +160,16 @@ static void run_event_queue(Timer *timer) {
             return;
         PendingEvent next = event_queue_take(timer);
         TimedCore *core = &timer->cores[next.core];
+        if (next.time >= timer->checkpoint)
+            leap_over_trips(timer, next.time);
         if (next.pipe == PIPE_NONE) {
             start_next_block(timer, core);
             continue;
         }
-        pipe_serve_request(core, next.pipe);
+        if (next.pipe == PIPE_SCALAR)
+            core->scalar.is_parked = false;
+        else
+            pipe_serve_request(core, next.pipe);
         timer_wake(timer, core);
         const Work *done = &timer->timing->work;
         if (served % EVENTS_PER_PROGRESS == 0)
@@ -179,10 +193,11 @@ static Reason reason_to_hang(const TimedCore *core, Pipe pipe, uint32_t position
     }
 }
 
-static void note_stuck(TimedCore *core, Pipe pipe, uint32_t position, Bound since, int64_t end) {
+static void note_stuck(TimedCore *core, Pipe pipe, Place place, Bound since, int64_t end) {
+    uint32_t position = place.position;
     since = (Bound){MIN(since.time, end), since.event, reason_to_hang(core, pipe, position)};
     uint32_t event = core->is_detailed && core->lanes[pipe] != NONE
-                         ? events_add_detail(core, pipe, EVENT_BLOCKED, position, since, end)
+                         ? events_add_detail(core, pipe, EVENT_BLOCKED, place, since, end)
                          : NONE;
     LIST_ADD(core->timer->arena, core->timer->timing->stuck, (Stuck){core->index, position, pipe, event});
 }
@@ -202,10 +217,10 @@ static void note_hangs(Timer *timer) {
             const Queued *entry = queue_entry(pipe, pipe->left);
             Bound since = {entry->issued + 1, entry->issuer, REASON_ISSUE};
             bound_raise(&since, pipe->last_finish, pipe->last_event, REASON_IN_ORDER);
-            note_stuck(core, index, entry->position, since, end);
+            note_stuck(core, index, queued_place(core, entry), since, end);
         }
         if (core->scalar.is_waiting || core->scalar.instructions_left)
-            note_stuck(core, PIPE_SCALAR, core->scalar.position - core->scalar.is_waiting,
+            note_stuck(core, PIPE_SCALAR, scalar_place(core, core->scalar.position - core->scalar.is_waiting),
                        core->stretch_cause, end);
         Bound done = last_activity(core);
         count_busy_times(core);
@@ -230,7 +245,7 @@ static void copy_next_block(Timer *timer, TimedCore *cores) {
         memcpy(core->times->busy, times->busy, sizeof times->busy);
         for (Pipe pipe = 0; pipe <= PIPE_FIXP; pipe++)
             core->pipes[pipe].busy_until = timer->playback->traces[core->index].busy_until[pipe];
-        close_trace(core, start, (int64_t)times->end);
+        close_trace(core, start, timer->playback->traces[core->index].end);
     }
 }
 
@@ -243,7 +258,9 @@ void blocks_play_back(Timer *timer) {
             timed_below[records[block * size].core] = block + 1;
     for (uint32_t block = 0; block < blocks; block++) {
         uint32_t core = records[block * size].core;
-        if (block < timed_below[core]) {
+        if (timer->playback->timing->traces[block * size].is_leapt_over) {
+            timer->next_block++;
+        } else if (block < timed_below[core]) {
             start_next_block(timer, &timer->cores[core]);
             run_event_queue(timer);
         } else {

@@ -83,14 +83,15 @@ static uint32_t add(TimedCore *core, Event event, uint32_t code_index) {
     return schedule_add(timer->arena, timer->timing->schedule, event);
 }
 
-uint32_t events_add_detail(TimedCore *core, Pipe pipe, EventKind kind, uint32_t position, Bound start,
+uint32_t events_add_detail(TimedCore *core, Pipe pipe, EventKind kind, Place place, Bound start,
                            int64_t end) {
     if (core->lanes[pipe] == NONE)
         return start.event;
-    uint32_t code_index = core->timer->run->ops.items[core->trace->ops.items[position]].code_index;
+    uint32_t code_index = core->timer->run->ops.items[core->trace->ops.items[place.position]].code_index;
     Event event = event_at(core, pipe, kind, start, end);
     event.label = label_of_instruction(core->timer, code_index);
-    event.subject = position;
+    event.subject = place.position;
+    event.instance = place.instance;
     return add(core, event, code_index);
 }
 
@@ -126,7 +127,7 @@ void events_add_pause(TimedCore *core, int64_t from, Bound until, uint32_t posit
     if (!core->is_detailed)
         return;
     if (position != NONE) {
-        until.event = events_add_detail(core, PIPE_SCALAR, EVENT_SYNC, position, until, until.time);
+        until.event = events_add_detail(core, PIPE_SCALAR, EVENT_SYNC, scalar_place(core, position), until, until.time);
         until.reason = REASON_IN_ORDER;
     } else if (until.reason == REASON_CACHE_MISS) {
         Event event = event_at(core, PIPE_SCALAR, EVENT_STALL, core->stretch_cause, until.time);
@@ -160,4 +161,47 @@ uint32_t events_finish_block(TimedCore *core, Bound done, int64_t end) {
     Event event = event_at(core, PIPE_SCALAR, EVENT_STALL, done, end);
     event.reason = REASON_OVERHEAD;
     return add_named(core, event, say(core->timer->scratch, "core exit"));
+}
+
+void events_consider_zoom(TimedCore *core) {
+    int64_t now = core->scalar.times.now;
+    if ((double)leaps_time(core->timer->leaps, now) < core->timer->options->zoom->start)
+        return;
+    summarise_pipes(core, now);
+    core->awaits_zoom = false;
+    core->is_detailed = core->times->has_events = true;
+    core->stretch_cause = (Bound){now, core->summary, REASON_IN_ORDER};
+    core->stretch_code_index = scalar_code_index(core);
+}
+
+static void mark_gap(Timer *timer, Gap gap, const bool *has_detail) {
+    Schedule *schedule = timer->timing->schedule;
+    const char *label = say(timer->scratch, "%s cycles like those before", grouped(timer->scratch, (uint64_t)(gap.end - gap.start)));
+    for (uint16_t lane = 0; lane < schedule->lanes.count; lane++) {
+        if (!has_detail[lane])
+            continue;
+        Event event = schedule_event(timer->arena, schedule, lane, label, gap.start, gap.end);
+        event.kind = EVENT_SUMMARY;
+        schedule_add(timer->arena, schedule, event);
+    }
+}
+
+void events_add_gaps(Timer *timer) {
+    Schedule *schedule = timer->timing->schedule;
+    bool *has_detail = NEW_ARRAY(timer->scratch, bool, schedule->lanes.count);
+    LIST_EACH (event, schedule->events) {
+        double start = (double)leaps_time(timer->leaps, (int64_t)event->start);
+        bool spans_gaps = event->kind == EVENT_SUMMARY || event->kind == EVENT_BLOCKED;
+        event->end = spans_gaps ? (double)leaps_time(timer->leaps, (int64_t)event->end) : event->end + start - event->start;
+        event->start = start;
+        has_detail[event->lane] |= event->kind == EVENT_WORK;
+    }
+    LIST_EACH (leap, timer->leaps) {
+        double end = (double)(leap->time + leap->all_cycles);
+        Gap gap = {(double)leaps_time(timer->leaps, leap->sample_start), end - (double)leap->cycles, end};
+        LIST_ADD(timer->arena, schedule->gaps, gap);
+        if (schedule->events.count)
+            mark_gap(timer, gap, has_detail);
+    }
+    schedule_weigh_gaps(timer->arena, schedule);
 }

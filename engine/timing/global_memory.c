@@ -40,6 +40,14 @@ static LineCounts touch_op(GlobalMemory *memory, const Op *op, uint64_t bytes) {
     return l2_touch_elsewhere(&memory->l2, bytes);
 }
 
+void global_memory_touch(GlobalMemory *memory, const Op *op, const OpCost *cost) {
+    const Instruction *instruction = run_instruction(memory->run, op);
+    if (cost->action == ACTION_READ || cost->action == ACTION_WRITE)
+        touch_op(memory, op, cost->amount);
+    else if (operation_has(instruction->operation, LOADS | STORES))
+        l2_touch_lines(&memory->l2, access_decode(instruction, op).address / L2_LINE_BYTES, 1);
+}
+
 static bool is_warm(const GlobalMemory *memory) {
     return memory->starts_warm && l2_has_room(&memory->l2);
 }
@@ -78,10 +86,9 @@ static int64_t finish_read(L2 *l2, LineCounts counts, Fetch own) {
     return l2->awaited.asked <= own.asked ? MAX(own.arrives, l2->awaited.arrives) : own.arrives;
 }
 
-Served global_memory_serve(GlobalMemory *memory, uint32_t core, uint32_t index, const OpCost *cost,
+Served global_memory_serve(GlobalMemory *memory, uint32_t core, const Op *op, const OpCost *cost,
                            int64_t start, int64_t pipe_free) {
     const Constants *constants = memory->constants;
-    const Op *op = &memory->run->ops.items[index];
     const Instruction *instruction = run_instruction(memory->run, op);
     uint64_t payload = cost->amount;
     LineCounts counts = touch_op(memory, op, payload);

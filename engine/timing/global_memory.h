@@ -30,7 +30,9 @@ typedef struct {
 } Served;
 
 // `core` counts the launch's cores. `pipe_free` is when the pipe's earlier work finishes.
-Served global_memory_serve(GlobalMemory *memory, uint32_t core, uint32_t op, const OpCost *cost,
+Served global_memory_serve(GlobalMemory *memory, uint32_t core, const Op *op, const OpCost *cost,
                            int64_t start, int64_t pipe_free);
+// Brings an access that is leapt over into L2.
+void global_memory_touch(GlobalMemory *memory, const Op *op, const OpCost *cost);
 // How long a miss of the scalar unit's data cache takes. Its few bytes are not charged to the bandwidth.
 int64_t global_memory_scalar_miss(GlobalMemory *memory, uint64_t address, int64_t time);

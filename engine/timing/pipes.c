@@ -105,7 +105,7 @@ ALWAYS_INLINE static Bound cycle_after(Bound bound) {
 }
 
 ALWAYS_INLINE static uint32_t add_event(Head head, EventKind kind, Bound start, int64_t end) {
-    return events_add(head.core, head.cost->pipe, kind, head.entry->position, start, end);
+    return events_add(head.core, head.cost->pipe, kind, queued_place(head.core, head.entry), start, end);
 }
 
 // Operations finish in order, so one that ends early is recorded with the pipe's last finish.
@@ -159,7 +159,7 @@ ALWAYS_INLINE static void request_memory(Head head, Bound start) {
 void pipe_serve_request(TimedCore *core, Pipe index) {
     PipeState *pipe = &core->pipes[index];
     Head head = head_of(core, pipe);
-    Served served = request_transfer(core, index, head.entry->op);
+    Served served = request_transfer(core, index, head.entry);
     pipe->is_requesting = false;
     core->awake_pipes |= 1U << index;
     finish_work(head, pipe->request, served.lead, served.finish);

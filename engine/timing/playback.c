@@ -15,6 +15,13 @@ bool blocks_talk(const Run *run) {
     return false;
 }
 
+int64_t leaps_time(Leaps leaps, int64_t time) {
+    size_t count = leaps.count;
+    while (count && leaps.items[count - 1].time > time)
+        count--;
+    return time + (count ? leaps.items[count - 1].all_cycles : 0);
+}
+
 Playback *playback_new(Arena *arena, const Run *run) {
     if (blocks_talk(run))
         return NULL;

@@ -11,8 +11,27 @@ typedef struct {
     uint8_t pipe;
 } MemoryAnswer;
 
+// So many trips are left out at the end of the core's `lap`-th.
+typedef struct {
+    uint64_t lap;
+    uint32_t trips;
+} Skip;
+
+// Cores keep their own time, which leaves out the `cycles` of each leap.
+typedef struct {
+    int64_t sample_start, time; // by that clock
+    int64_t cycles, all_cycles; // the last with those of earlier leaps
+} Leap;
+
+typedef LIST(Leap) Leaps;
+
+// By the launch's clock.
+int64_t leaps_time(Leaps leaps, int64_t time);
+
 typedef struct {
     uint32_t core; // that ran it
+    int64_t end;
+    LIST(Skip) skips;
     int64_t busy_until[FLAG_PIPES];
     LIST(MemoryAnswer) answers;
 } TraceRecord;
@@ -21,6 +40,7 @@ typedef struct {
     Arena *arena;
     TraceRecord *traces;
     size_t answer_count;
+    Leaps leaps;
     const Timing *timing; // NULL while it is being recorded
 } Playback;
 

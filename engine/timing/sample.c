@@ -41,6 +41,7 @@ Sample sample_of_run(Arena *arena, const Run *run, const TimingOptions *options,
     sample.options.event_budget = 0;
     if (sample.is_whole)
         return sample;
+    sample.options.leaps = false;
     uint32_t size = run_block_cores(run), all = run_started_blocks(run), resident = run_resident_blocks(run);
     uint32_t deciding = run->traces.items[timing_deciding_trace(run, timing)].block, blocks = all;
     uint64_t length = block_instructions(run, deciding);

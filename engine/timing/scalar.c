@@ -9,8 +9,11 @@ void scalar_start(TimedCore *core, int64_t time) {
     core->scalar = (ScalarUnit){.times = {.now = time, .hold = time, .width = core->timer->issue_width},
                                 .step = &core->timer->steps[core->trace->entry],
                                 .code_line = NONE,
-                                .instructions_left = core->trace->instructions,
+                                .instructions_beyond = core->trace->instructions,
                                 .path = core->trace->path.items};
+    core->repeat_depth = core->next_repeat = 0;
+    core->laps = core->next_skip = 0;
+    laps_go_on(core);
     if (!core->has_run && !core->timer->scalar_is_free)
         scalar_prefetch_code(core, time);
 }
@@ -63,6 +66,7 @@ ALWAYS_INLINE static void enter_queue(TimedCore *core, PipeState *pipe, const Is
     Queued *entry = queue_entry(pipe, pipe->entered++);
     entry->op = op;
     entry->position = core->scalar.position;
+    entry->instance = core->scalar.instance;
     entry->issued = time;
     entry->after = step->is_ever_tied ? pipe_tie(core, op) : (PipeOp){0};
     entry->issuer = events_stretch(core);
@@ -107,9 +111,10 @@ ALWAYS_INLINE static bool issue_step(TimedCore *core, IssueStep *step, int64_t t
             return false;
     }
     step->cycles += time - scalar->times.now;
+    step->issues++;
     take_issue_slot(&scalar->times, time);
     if (core->listener)
-        core->listener->call(core->listener->user, scalar_code_index(core), time);
+        core->listener->call(core->listener->user, scalar_code_index(core), leaps_time(core->timer->leaps, time));
     scalar->step = next;
     scalar->instructions_left--;
     return true;
@@ -148,7 +153,9 @@ ALWAYS_INLINE static bool issue_basic_block(TimedCore *core, IssueStep *first, i
 void scalar_advance(TimedCore *core) {
     ScalarUnit *scalar = &core->scalar;
     const bool is_free = core->timer->scalar_is_free;
-    while ((!scalar->is_waiting || scalar_end_wait(core)) && scalar->instructions_left) {
+    if (scalar->is_parked)
+        return;
+    while ((!scalar->is_waiting || scalar_end_wait(core)) && (scalar->instructions_left || laps_go_on(core))) {
         IssueStep *step = scalar->step;
         int64_t time = is_free ? scalar->times.now : await_inputs(core, step);
         if (!(step->timings && issue_basic_block(core, step, time)) && !issue_step(core, step, time))

@@ -126,8 +126,10 @@ int64_t scalar_access(TimedCore *core, const IssueStep *step, int64_t time) {
         if (asked.time > time)
             scalar_pause(core, time, asked, scalar->position);
         const Run *run = core->timer->run;
-        const Op *op = &run->ops.items[core->trace->ops.items[scalar->position++]];
+        Place place = scalar_place(core, scalar->position++);
+        const Op *op = &run->ops.items[core->trace->ops.items[place.position]];
         access = access_decode(run_instruction(run, op), op);
+        access.address += run->is_folded ? place_shift(run, place) : 0;
     }
     scalar->path = path;
     time = core->timer->scalar_is_free ? asked.time : carry_out(core, step, number, &access, asked.time);

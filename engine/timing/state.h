@@ -31,7 +31,7 @@ typedef struct {
 
 // Kept small, since the rings of all cores should fit the host's cache.
 typedef struct {
-    uint32_t op, position;
+    uint32_t op, position, instance;
     union {
         struct { // while it is in the queue
             int64_t issued;
@@ -80,7 +80,11 @@ typedef struct {
     int64_t paused;  // cycles in which it stood still
     IssueStep *step; // the next to issue
     uint32_t code_line;
-    uint64_t instructions_left;
+    uint64_t instructions_left;   // until the next start or end of a repeat, or the trace's end
+    uint64_t instructions_beyond; // that
+    uint64_t kept_by_then;        // of the trace's instructions
+    uint32_t instance;
+    bool is_parked; // until all cores have reached its time
     const uint8_t *path;
     uint32_t position;
     Bound last_set; // which may fire after the last instruction
@@ -94,6 +98,24 @@ typedef struct {
 
 typedef struct Timer Timer;
 
+// A core's totals as it began a trip.
+typedef struct {
+    uint32_t trip;
+    int64_t time;
+    int64_t busy[FLAG_PIPES];
+    uint64_t filled_bytes; // that it has brought into L2
+} Lap;
+
+// A repeat that a core is in.
+typedef struct {
+    const Repeat *repeat;
+    uint32_t trip;
+    uint32_t owed; // trips that were leapt over, and are left out when this one ends
+    Lap lap;
+    Lap earlier[2]; // the last before each of the last checkpoints, oldest first
+    unsigned earlier_count;
+} OpenRepeat;
+
 typedef struct {
     Timer *timer;
     CoreKind kind;
@@ -106,8 +128,14 @@ typedef struct {
     const Trace *trace; // NULL between blocks
     uint32_t index;
     TraceTimes *times;
+    int64_t start;
     const IssueListener *listener; // NULL unless it hears this trace
     ScalarUnit scalar;
+    OpenRepeat repeats[REPEAT_DEPTH];
+    uint32_t repeat_depth, next_repeat;
+    uint64_t laps, filled_bytes;
+    size_t next_skip; // in a playback
+    int64_t leapt_blocks; // the time of those that were leapt over while it ran
     PipeState pipes[FLAG_PIPES];
     uint32_t awake_pipes; // a bit for each. The rest are empty, or wait for a flag or for global memory.
     Tokens flags[FLAG_COUNT];
@@ -121,6 +149,7 @@ typedef struct {
     size_t next_answers[FLAG_PIPES]; // in a playback
 
     bool is_detailed;
+    bool awaits_zoom;
     uint32_t summary;    // the event that stands for it when it is not
     uint32_t stretch;    // the scalar event now open, or NONE
     Bound stretch_cause; // its start
@@ -132,7 +161,7 @@ typedef struct {
 typedef struct {
     int64_t time;
     uint32_t core;
-    uint8_t pipe; // PIPE_NONE for a place
+    uint8_t pipe; // PIPE_NONE for a place, and PIPE_SCALAR for a core that is parked
 } PendingEvent;
 
 struct Timer {
@@ -160,6 +189,11 @@ struct Timer {
     uint32_t core_count;
     LIST(PendingEvent) event_queue; // a heap
     Indexes runnable;
+    int64_t checkpoint;     // at which a leap is next considered; INT64_MAX if never
+    int64_t last_change;    // when a block last began or ended
+    uint64_t instructions;  // that have been timed, or are about to be
+    struct Leaper *leaper;  // NULL unless it may leap
+    Leaps leaps;
 };
 
 static inline bool is_playing_back(const Timer *timer) {
@@ -168,6 +202,15 @@ static inline bool is_playing_back(const Timer *timer) {
 
 static inline uint32_t scalar_code_index(const TimedCore *core) {
     return (uint32_t)(core->scalar.step - core->timer->steps);
+}
+
+// Of an operation in the trip that the scalar unit is in.
+static inline Place scalar_place(const TimedCore *core, uint32_t position) {
+    return (Place){core->index, position, core->scalar.instance};
+}
+
+static inline Place queued_place(const TimedCore *core, const Queued *entry) {
+    return (Place){core->index, entry->position, entry->instance};
 }
 
 // timer.c
@@ -181,8 +224,12 @@ void blocks_run(Timer *timer);
 // Times only the detailed blocks, and those that warm their cores' caches.
 void blocks_play_back(Timer *timer);
 
+// laps.c: at the start or end of a repeat, sets how far the scalar unit may go on. False if not at all.
+bool laps_go_on(TimedCore *core);
+Lap lap_of(const TimedCore *core, uint32_t trip);
+
 // requests.c
-Served request_transfer(TimedCore *core, Pipe pipe, uint32_t op);
+Served request_transfer(TimedCore *core, Pipe pipe, const Queued *entry);
 // How long a miss of the data cache takes.
 int64_t request_scalar_line(TimedCore *core, uint64_t address, int64_t time);
 
@@ -231,8 +278,12 @@ bool messages_await(TimedCore *core, uint32_t position, Bound *bound);
 // events.c
 void events_add_lanes(Timer *timer);
 void events_open_summary(TimedCore *core, Bound start);
-uint32_t events_add_detail(TimedCore *core, Pipe pipe, EventKind kind, uint32_t position, Bound start,
+uint32_t events_add_detail(TimedCore *core, Pipe pipe, EventKind kind, Place place, Bound start,
                            int64_t end);
+// Once the time of the zoom has come.
+void events_consider_zoom(TimedCore *core);
+// Moves events past the leaps before them, and marks those.
+void events_add_gaps(Timer *timer);
 uint32_t events_open_stretch(TimedCore *core);
 void events_close_stretch(TimedCore *core, int64_t time);
 void events_add_pause(TimedCore *core, int64_t from, Bound until, uint32_t position);
@@ -240,9 +291,9 @@ void events_add_pause(TimedCore *core, int64_t from, Bound until, uint32_t posit
 uint32_t events_finish_block(TimedCore *core, Bound done, int64_t end);
 
 // The event's index. If the core keeps no detail or lacks the pipe, one that stands in for it.
-static inline uint32_t events_add(TimedCore *core, Pipe pipe, EventKind kind, uint32_t position, Bound start,
+static inline uint32_t events_add(TimedCore *core, Pipe pipe, EventKind kind, Place place, Bound start,
                                   int64_t end) {
-    return core->is_detailed ? events_add_detail(core, pipe, kind, position, start, end) : core->summary;
+    return core->is_detailed ? events_add_detail(core, pipe, kind, place, start, end) : core->summary;
 }
 
 // The scalar event now running.

@@ -20,6 +20,7 @@ typedef struct {
     uint32_t latency, code_line;
     struct BasicBlockTiming *timings; // by issue slot; NULL unless a basic block starts here
     int64_t cycles;                   // for which it has held its pipe or the scalar unit, on all cores
+    uint64_t issues;
 } IssueStep;
 
 // One for each word of the code.

@@ -1,7 +1,7 @@
 // One timing of a launch, from setting its state up to the finished schedule.
 #include "base/i18n.h"
 #include "timing/basic_blocks.h"
-#include "timing/state.h"
+#include "timing/leaps.h"
 
 #include <string.h>
 
@@ -28,18 +28,20 @@ static void find_stuck_events(Timing *timing) {
 static void finish_schedule(Timer *timer) {
     Timing *timing = timer->timing;
     Schedule *schedule = timing->schedule;
+    if (timer->leaps.count)
+        events_add_gaps(timer);
     schedule_finish(timer->arena, schedule);
     find_stuck_events(timing);
     schedule->cycles = 0; // it comes from the cores, so that it is the same whichever events are kept
     for (const TimedCore *core = timer->cores; core < timer->cores + timer->core_count; core++) {
-        schedule->cycles = MAX(schedule->cycles, (double)core->end.time);
+        schedule->cycles = MAX(schedule->cycles, (double)leaps_time(timer->leaps, core->end.time));
         for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
             if (core->lanes[pipe] != NONE)
                 schedule->lanes.items[core->lanes[pipe]].busy = core->busy[pipe];
     }
 }
 
-static void set_totals(const Timer *timer) {
+static void set_totals(Timer *timer) {
     Timing *timing = timer->timing;
     uint32_t code_words = timer->run->program->code_words;
     if (!is_playing_back(timer)) {
@@ -48,12 +50,23 @@ static void set_totals(const Timer *timer) {
             timing->instruction_cycles[code_index] = (double)timer->steps[code_index].cycles;
         for (uint32_t trace = 0; trace < timer->run->traces.count; trace++)
             timing->traces[trace].overflowed_flags = cross_core_overflows(&timer->cross_core, trace);
+        if (timer->leaper)
+            leaper_finish(timer);
+        if (timer->playback)
+            timer->playback->leaps = timer->leaps;
         return;
     }
     const Timing *whole = timer->playback->timing;
     memcpy(timing->instruction_cycles, whole->instruction_cycles, code_words * sizeof(double));
     memcpy(timing->instruction_conflict_cycles, whole->instruction_conflict_cycles,
            code_words * sizeof(double));
+    for (uint32_t trace = 0; trace < timer->run->traces.count; trace++) {
+        bool has_events = timing->traces[trace].has_events;
+        timing->traces[trace] = whole->traces[trace];
+        timing->traces[trace].has_events = has_events;
+    }
+    for (size_t lane = 0; lane < whole->schedule->lanes.count; lane++)
+        timing->schedule->lanes.items[lane].busy = whole->schedule->lanes.items[lane].busy;
     timing->work = whole->work;
     timing->unknown_ops = whole->unknown_ops;
 }
@@ -62,7 +75,7 @@ uint64_t expected_events(const Run *run, uint32_t block) {
     uint64_t events = 0;
     uint32_t size = run_block_cores(run);
     for (uint32_t i = block * size; i < (block + 1) * size; i++)
-        events += run->traces.items[i].ops.count * 3 / 2 + EVENTS_OF_ANY_TRACE;
+        events += trace_operations(&run->traces.items[i]) * 3 / 2 + EVENTS_OF_ANY_TRACE;
     return events;
 }
 
@@ -106,6 +119,11 @@ static void prepare(Timer *timer) {
         timer->cores[i].kind = i % size < run->cores_per_block[CORE_CUBE] ? CORE_CUBE : CORE_VECTOR;
     }
     events_add_lanes(timer);
+    timer->checkpoint = INT64_MAX;
+    if (is_playing_back(timer))
+        timer->leaps = timer->playback->leaps;
+    else if (timer->options->leaps)
+        leaper_start(timer);
 }
 
 Timing *timing_of_blocks(Arena *arena, const Run *run, const TimingOptions *options, const OpCost *costs,

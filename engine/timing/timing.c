@@ -12,13 +12,19 @@ uint32_t timing_deciding_trace(const Run *run, const Timing *timing) {
     return last;
 }
 
-// `wanted`, and the first blocks that fit beside it. Returns how many.
-static uint32_t choose_blocks(const Run *run, uint32_t wanted, uint32_t event_budget, bool *detailed) {
+// `wanted`; then the blocks before it on its cores, which the critical path goes through; then the first of
+// the others. Returns how many fit.
+static uint32_t choose_blocks(const Run *run, const Timing *totals, uint32_t wanted, const TimingOptions *options, bool *detailed) {
+    uint32_t size = run_block_cores(run), blocks = run_started_blocks(run), chosen = 1;
     uint64_t events = expected_events(run, wanted);
-    uint32_t chosen = 1;
     detailed[wanted] = true;
-    for (uint32_t block = 0; block < run_started_blocks(run); block++) {
-        if (!detailed[block] && events + expected_events(run, block) <= event_budget) {
+    for (unsigned pass = 0; pass < 2; pass++) {
+        for (uint32_t i = 0; i < blocks; i++) {
+            uint32_t block = pass ? i : blocks - 1 - i;
+            const TraceTimes *times = &totals->traces[block * size];
+            if (detailed[block] || times->is_leapt_over || (!pass && times->first_lane != totals->traces[wanted * size].first_lane) ||
+                events + expected_events(run, block) > (pass ? options->spare_events : options->event_budget))
+                continue;
             events += expected_events(run, block);
             detailed[block] = true;
             chosen++;
@@ -58,7 +64,7 @@ static Timing *time_some_in_detail(Arena *arena, const Run *run, const TimingOpt
     if (playback && !playback_finish(playback, totals))
         playback = NULL;
     uint32_t deciding = run->traces.items[timing_deciding_trace(run, totals)].block;
-    uint32_t kept = choose_blocks(run, deciding, options->event_budget, detailed);
+    uint32_t kept = choose_blocks(run, totals, deciding, options, detailed);
     Timing *timing = playback ? play_back(arena, run, options, costs, detailed, playback) : NULL;
     if (!timing)
         timing = timing_of_blocks(arena, run, options, costs, detailed, NULL);
@@ -74,7 +80,7 @@ static Timing *time_all_alike(Arena *arena, const Run *run, const TimingOptions 
                               const OpCost *costs) {
     bool *detailed = NEW_ARRAY(arena, bool, run_started_blocks(run));
     for (uint32_t block = 0; block < run_started_blocks(run); block++)
-        detailed[block] = options->event_budget > 0;
+        detailed[block] = options->event_budget > 0 && !options->zoom;
     return timing_of_blocks(arena, run, options, costs, detailed, NULL);
 }
 
@@ -82,11 +88,16 @@ Timing *timing_run(Arena *arena, const Run *run, const TimingOptions *given) {
     Constants constants = constants_at_clock(given->constants, given->mhz);
     TimingOptions options = *given;
     options.constants = &constants;
+    options.spare_events = given->spare_events ? MIN(given->spare_events, given->event_budget) : given->event_budget;
     Arena *scratch = arena_new(arena);
     const OpCost *costs = costs_of_ops(scratch, run, &options);
-    Timing *timing = options.event_budget && !keeps_all(run, options.event_budget)
+    Timing *timing = options.event_budget && !options.zoom && !keeps_all(run, options.spare_events)
                          ? time_some_in_detail(arena, run, &options, costs)
                          : time_all_alike(arena, run, &options, costs);
+    if (timing->schedule->gaps.count) {
+        const char *leapt = say(arena, "Where all cores go on at a steady rate, time is counted and no events are made.");
+        timing->schedule->note = timing->schedule->note ? format_string(arena, "%s %s", timing->schedule->note, leapt) : leapt;
+    }
     arena_free(scratch);
     return timing;
 }

@@ -3,7 +3,7 @@
 
 #include "chip/constants.h"
 #include "schedule/schedule.h"
-#include "trace/trace.h"
+#include "trace/repeats.h"
 
 typedef enum {
     EDIT_DROP,           // the instruction at `code_index` is not there
@@ -36,6 +36,12 @@ typedef struct {
     uint32_t trace;
 } IssueListener;
 
+// The events of one block, from some time on.
+typedef struct {
+    uint32_t block;
+    double start;
+} Zoom;
+
 typedef struct {
     const Constants *constants; // at the chip's own clock
     double mhz;
@@ -43,7 +49,10 @@ typedef struct {
     double busy_cores[CORE_KIND_COUNT];
     Edits edits;
     IssueListener on_issue; // optional
+    uint32_t spare_events;  // blocks that do not set the launch's time keep theirs within this, unless it is 0
     uint32_t event_budget;  // 0 keeps no events, which is the quickest way to a total
+    bool leaps;             // over time in which all cores go on at a steady rate (timing/leaps.h)
+    const Zoom *zoom;       // NULL, or the only events to keep
 } TimingOptions;
 
 // An operation that could never go on.
@@ -58,6 +67,7 @@ typedef struct {
     double busy[PIPE_COUNT];
     uint32_t first_lane; // of its core
     bool has_events;
+    bool is_leapt_over; // so its times are those of an earlier block, moved on
     uint16_t overflowed_flags; // a bit for each cross-core flag whose counter here passes its limit
 } TraceTimes;
 
@@ -74,6 +84,10 @@ typedef struct {
     double
         *instruction_conflict_cycles; // for each instruction: the part of its time lost to UB bank conflicts
 } Timing;
+
+static inline Place event_place(const Event *event) {
+    return (Place){event->owner, event->subject, event->instance};
+}
 
 Timing *timing_run(Arena *arena, const Run *run, const TimingOptions *given);
 // The one that hangs, or else the one that ends last.

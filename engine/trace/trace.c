@@ -1,6 +1,7 @@
 #include "trace/trace.h"
 
 #include "base/i18n.h"
+#include "trace/repeats.h"
 
 const char *outcome_name(Outcome outcome) {
     static const char *const NAMES[] = {"ends", "deadlock", "fault", "limit", "unsupported"};
@@ -40,9 +41,10 @@ const uint32_t *run_trace_copies(Arena *arena, const Run *run) {
 const double *run_op_times(Arena *arena, const Run *run) {
     const uint32_t *copies = run_trace_copies(arena, run);
     double *times = NEW_ARRAY(arena, double, run->ops.count);
-    for (size_t i = 0; i < run->traces.count; i++)
-        if (copies[i])
-            LIST_EACH (op, run->traces.items[i].ops)
-                times[*op] += copies[i];
+    for (size_t i = 0; i < run->traces.count; i++) {
+        const Trace *trace = &run->traces.items[i];
+        for (uint32_t position = 0; copies[i] && position < trace->ops.count; position++)
+            times[trace->ops.items[position]] += (double)copies[i] * position_instances(trace, position);
+    }
     return times;
 }

@@ -16,6 +16,41 @@ typedef struct {
     uint32_t writer, writer_position; // a trace, and a position in its `ops`
 } Handover;
 
+// How far a value has moved: `scale` times a term. A repeat's only term is the number of the trip.
+typedef struct {
+    int64_t scale;
+    uint32_t term;
+} Delta;
+
+// Of an operation's address in global memory, and of the number that it stores or computes with.
+typedef struct {
+    Delta address, number;
+} OpDeltas;
+
+enum { REPEAT_DEPTH = 3, MAX_TRACE_TERMS = 64 };
+
+// A stretch of a trace that is kept once and runs `trips` times. Its sets and waits balance, and real trips
+// come before and after it. So a trace that is read without its repeats is that of a shorter loop, with the
+// same hazards on the chip.
+typedef struct {
+    uint32_t first, end;                         // in `ops`
+    uint32_t path_first, path_end;               // in `path`
+    uint64_t first_instruction, end_instruction; // among those that are kept
+    uint32_t trips;
+    uint32_t instances;         // `trips`, times those of the repeats around it
+    uint32_t parent;            // or NONE
+    uint32_t first_global;      // in `global_positions`
+    uint64_t instructions, ops; // of one trip, with all the trips of the repeats in it
+    uint32_t serial, cores;     // so many cores of the block have a repeat of this serial, and go round together
+    const OpDeltas *strides;    // from `first` on
+} Repeat;
+
+// Where a position stands among the repeats.
+typedef struct {
+    uint64_t rank;   // how many operations run before its first instance
+    uint32_t repeat; // the innermost around it, or NONE
+} Standing;
+
 enum { LEFT_COUNT_MODE = 1, LEFT_MASK = 2, LEFT_ATOMIC = 4 };
 
 // One core's part in one block.
@@ -23,22 +58,32 @@ typedef struct {
     uint32_t block, sub_block;
     CoreKind kind;
     uint32_t entry; // code index of the first instruction
-    uint64_t instructions;
-    Indexes ops;        // in Run.ops, in program order
-    LIST(uint8_t) path; // the way through the code (trace/path.h)
+    uint64_t instructions, kept_instructions; // with all trips of its repeats, and with one
+    Indexes ops;                              // in Run.ops, in program order
+    LIST(uint8_t) path;                       // the way through the code (trace/path.h)
+    Indexes global_positions;                 // of the operations on global memory
+    LIST(Repeat) repeats;                     // by their start, outer ones first (trace/repeats.h)
+    const Standing *standings;                // by position, and one for the end; NULL without repeats
+    // NULL unless it shares the lists of another block's trace: how its operations differ, by position.
+    const OpDeltas *deltas;
+    const int64_t *terms;
+    uint32_t term_count, model; // the last is that trace
     LIST(Handover) handovers;
     // The first trace that took the same path, and whose operations differ at most in global addresses.
     // Its own index if there is none. On-chip analysis of one holds for the other.
     uint32_t alike;
     // The first position that ran after a branch on an assumed value, and on tensor data; NONE if none did.
     uint32_t first_after_assumed, first_after_data;
-    uint64_t stored_hash; // of the values that its scalar unit stored in UB, which are too many to keep
+    uint64_t stored_hash; // a sum over the values that its scalar unit stored in UB, which are too many to keep
     uint8_t left_changed; // settings that it ended without restoring
     Outcome outcome;      // OUTCOME_DEADLOCK: it was left waiting for another core
     uint32_t last_index;  // where it ended or stopped
 } Trace;
 
 #define BUFFER_SPACING ((uint64_t)1 << 38) // a buffer has no size, so each gets more than any chip has
+
+// Whether trips and blocks that repeat are left out (run/fold/fold.h). Never with hooks or values.
+typedef enum { FOLD_NEVER, FOLD_IF_LONG, FOLD_ALWAYS } FoldMode;
 
 // A branch whose direction depended on tensor contents.
 typedef struct {
@@ -67,6 +112,7 @@ typedef struct {
     bool *polls; // for each instruction: whether it reads global memory in order to wait for another core
     uint64_t *executions; // for each instruction, over all cores
     uint64_t instructions;
+    bool is_folded; // some traces have repeats, or share another's lists
     uint64_t effort; // what copies and vector functions cost us, in instructions' worth
     Work work;
     const struct RunValues *values; // NULL unless they were computed (run/values.h)

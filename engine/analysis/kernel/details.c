@@ -85,7 +85,9 @@ void describe_run_event(Arena *arena, const Run *run, const Event *event, EventD
         details_add(arena, details, is_stretch ? say(arena, "From") : say(arena, "Instruction"),
                     text_string(&text));
     }
-    if (event->subject < trace->ops.count)
-        describe_op(arena, run, &run->ops.items[trace->ops.items[event->subject]], details);
+    if (event->subject < trace->ops.count) {
+        Op op = op_at(run, event_place(event));
+        describe_op(arena, run, &op, details);
+    }
     details_add(arena, details, say(arena, "Block"), trace_name(arena, run, trace));
 }

@@ -127,6 +127,15 @@ static bool is_all_assumed(const Launch *launch) {
     return launch->allows_missing_bytes;
 }
 
+static unsigned pace_of(Arena *arena, const cJSON *setup) {
+    static const char *const NAMES[] = {[PACE_USUAL] = "default", [PACE_ALL_EVENTS] = "keep-events", [PACE_STEPS] = "off", [PACE_EAGER] = "always"};
+    const char *name = json_string_or(arena, "setup", setup, "folding", NAMES[PACE_USUAL]);
+    for (unsigned pace = 0; pace < COUNT_OF(NAMES); pace++)
+        if (same_word(name, NAMES[pace]))
+            return pace;
+    fail(arena, "setup: \"folding\" must be \"default\", \"off\", \"keep-events\" or \"always\", not \"%s\"", name);
+}
+
 static Launch *given_launch(Analysis *analysis, const Input *file) {
     Arena *arena = analysis->arena;
     const cJSON *json = json_get(analysis->setup, "launch");
@@ -198,6 +207,7 @@ KernelRequest analysis_kernel_request(Analysis *analysis) {
         .constants = json_get(setup, "constants"),
         .instruction_limit = json_positive_or(arena, "setup", setup, "instruction_limit", 0, UINT32_MAX),
     };
+    request.pace = pace_of(arena, setup);
     const Input *companion = inputs_companion(arena, analysis->inputs, analysis->subject.input);
     request.companion = companion ? companion->parsed : NULL;
     bool names_kernel = request.launch->kernel && !json_get(setup, "subject");

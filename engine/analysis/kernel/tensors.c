@@ -67,16 +67,14 @@ static const char *sketch_of(Arena *arena, const TensorMap *map) {
 static bool is_long(const Run *run) {
     uint64_t operations = 0;
     LIST_EACH (trace, run->traces)
-        operations += trace->ops.count;
+        operations += trace_operations(trace);
     return operations > MAX_OPERATIONS_FOR_READS;
 }
 
 static bool *find_strays(Arena *arena, const Run *run, const GlobalCheck *global) {
     bool *has_stray = NEW_ARRAY(arena, bool, run->buffers.count);
-    Region region;
-    LIST_EACH (op, global->uses.strays)
-        if (op_global_region(run, &run->ops.items[*op], &region))
-            has_stray[run_buffer_near(run, region.base) - run->buffers.items] = true;
+    for (size_t i = 0; i < run->buffers.count; i++)
+        has_stray[i] = global->uses.buffers[i].has_stray;
     return has_stray;
 }
 

@@ -126,7 +126,7 @@ static uint32_t event_at(const KernelModel *model, Place place, uint32_t address
     const Schedule *schedule = model->timing->schedule;
     for (uint32_t i = 0; i < schedule->events.count; i++) {
         const Event *event = &schedule->events.items[i];
-        if (event->owner != place.trace || event->subject != place.position || event->address != address)
+        if (!is_same_place(event_place(event), place) || event->address != address)
             continue;
         found = i;
         if (event->kind != EVENT_STALL)
@@ -162,7 +162,7 @@ static void add_access(const Asked *asked, const Touch *touch, Json json) {
     uint32_t address = (uint32_t)program_address(run->program, op->code_index);
     uint32_t event = event_at(asked->analysis->kernel, touch->place, address);
     Region region;
-    op_global_region(run, op, &region);
+    place_global_region(run, touch->place, &region);
     json_add_string(json, "kind", KINDS[touch->kind]);
     json_add_integer(json, "block", trace->block);
     json_add_string(json, "core", trace_name(json.arena, run, trace));
