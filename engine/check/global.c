@@ -134,12 +134,15 @@ static uint64_t visit_bytes(void *user, Extent range, Covering *coverings, size_
 
 static uint64_t visit_line(void *user, Extent range, Covering *coverings, size_t count) {
     Surveyor *surveyor = user;
-    bool has_write_back = false, is_joined = false;
-    for (size_t i = 0; i < count; i++) {
-        has_write_back |= coverings[i].touch->kind == TOUCH_WRITE_BACK;
-        is_joined |= coverings[i].touch->is_joined;
+    bool is_cached = false, is_joined = false, writes = false, is_of_one_cache = true;
+    for (const Covering *covering = coverings; covering < coverings + count; covering++) {
+        const Touch *touch = covering->touch;
+        is_cached |= touch->is_scalar;
+        is_joined |= touch->is_joined;
+        writes |= touch->kind != TOUCH_READ;
+        is_of_one_cache &= touch->is_scalar && touch->place.trace == coverings->touch->place.trace;
     }
-    if (count == 1 || !has_write_back || !run_buffer_near(surveyor->finder.run, range.start))
+    if (is_of_one_cache || !is_cached || !writes || !run_buffer_near(surveyor->finder.run, range.start))
         return 0;
     surveyor->needs_trips |= is_joined;
     return is_joined ? 0 : find_conflicts(&surveyor->finder, range, coverings, count);
@@ -191,7 +194,7 @@ static GlobalCheck *check_touches(Arena *arena, const Run *run, BufferUses uses,
     finder->touches = &lines;
     bool has_lines =
         check->has_coverage && touches_sweep(scratch, &lines, LIMIT_SWEEP_EFFORT, visit_line, &surveyor);
-    check->has_order &= has_lines && !surveyor.needs_trips && !touches->lacks_lines &&
+    check->has_order &= has_lines && !surveyor.needs_trips &&
                         (!finder->order || chip_order_is_complete(finder->order));
     if (!check->has_order)
         check->unwritten_reads.count = 0;
@@ -219,7 +222,7 @@ const GlobalCheck *check_global_memory(Arena *arena, const Run *run) {
     if (touches.lacks_trips && !is_clean(run, check)) {
         arena_free(scratch);
         touches = touches_collect(scratch = arena_new(arena), run, wanted);
-        check->has_order = false;
+        check->has_order &= check->conflicts.count == 0 && check->unwritten_reads.count == 0;
         check->conflicts.count = check->unwritten_reads.count = 0;
         check = touches.is_complete ? check_touches(arena, run, uses, &touches) : check;
     }

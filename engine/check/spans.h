@@ -9,6 +9,7 @@ typedef struct {
     uint32_t position;    // of the operation with its last bytes
     const Repeat *repeat; // the innermost whose trips it does not yet cover
     uint8_t kind;         // only spans of one kind are joined
+    bool is_scalar;
     bool moves;
 } Span;
 

@@ -160,7 +160,7 @@ static void collect_place(Collector *collector, uint32_t interest, Place place) 
         return;
     Wanted wanted = wanted_at(collector, interest, place);
     uint32_t line = wanted.is_scalar ? cache_access(collector, place, &wanted.region) : NONE;
-    add_touch(collector, (Touch){.place = place, .line = line, .kind = wanted.kind}, &wanted.region);
+    add_touch(collector, (Touch){.place = place, .line = line, .kind = wanted.kind, .is_scalar = wanted.is_scalar}, &wanted.region);
 }
 
 static bool is_of_interest(Collector *collector, const Trace *trace, const Repeat *repeat) {
@@ -198,16 +198,21 @@ static void collect_joined(Collector *collector, uint32_t index) {
             collect_place(collector, interest, (Place){index, *position});
         } else if (interest >= FIRST_WANTED) {
             Wanted wanted = wanted_at(collector, interest, (Place){index, *position});
-            LIST_ADD(collector->scratch, collector->spans, (Span){region_ascending(&wanted.region), *position, repeat, wanted.kind});
+            LIST_ADD(collector->scratch, collector->spans, (Span){region_ascending(&wanted.region), *position, repeat, wanted.kind, wanted.is_scalar});
             touches->lacks_trips = true;
-            touches->lacks_lines |= wanted.is_scalar;
-        } else {
-            touches->lacks_lines |= interest == FLUSHES && touches->lines.count;
         }
     }
     touches->is_complete &= spans_join(collector->scratch, trace, &collector->spans);
-    LIST_EACH (span, collector->spans)
-        add_touch(collector, (Touch){.place = {index, span->position}, .line = NONE, .kind = span->kind, .is_joined = span->moves}, &span->region);
+    LIST_EACH (span, collector->spans) {
+        Touch touch = {.place = {index, span->position}, .line = NONE, .kind = span->kind, .is_scalar = span->is_scalar, .is_joined = span->moves};
+        if (span->is_scalar) {
+            Extent extent = region_extent(&span->region);
+            touch.start = extent.start - extent.start % CACHE_LINE_BYTES;
+            touch.is_joined = true;
+            LIST_ADD(collector->arena, touches->cached_spans, (struct CachedSpan){touch, round_up(extent.end, CACHE_LINE_BYTES)});
+        }
+        add_touch(collector, touch, &span->region);
+    }
 }
 
 static void settle_messages(Collector *collector) {
@@ -239,9 +244,18 @@ static int compare_starts(const void *a, const void *b) {
     return COMPARE(((const Touch *)a)->start, ((const Touch *)b)->start);
 }
 
+static bool are_too_many(Collector *collector) {
+    uint64_t count = 0;
+    LIST_EACH (trace, collector->run->traces)
+        LIST_EACH (position, trace->global_positions)
+            count += interest_in(collector, trace, *position) >= FIRST_WANTED ? position_instances(trace, *position) : 0;
+    return count > MAX_TOUCHES;
+}
+
 static Touches collect(Arena *arena, const Run *run, const uint8_t *wanted, void (*collect_one)(Collector *, uint32_t)) {
-    Collector collector = {arena, arena_new(arena), run, wanted, .touches.is_complete = true};
+    Collector collector = {arena, arena_new(arena), run, wanted};
     collector.interests = NEW_ARRAY(collector.scratch, uint32_t, run->ops.count);
+    collector.touches.is_complete = collect_one == collect_joined || !run->is_folded || !are_too_many(&collector);
     for (uint32_t i = 0; i < run->traces.count && collector.touches.is_complete; i++) {
         collector.first_cached = (uint32_t)collector.touches.lines.count;
         collect_one(&collector, i);
@@ -271,14 +285,21 @@ Touches touches_of_lines(Arena *arena, const Touches *touches) {
                              line->store,
                              (uint32_t)touches->patterns.count,
                              (uint32_t)(line - touches->lines.items),
-                             TOUCH_WRITE_BACK});
-    if (lines.list.count == 0)
+                             TOUCH_WRITE_BACK, true});
+    if (lines.list.count == 0 && touches->cached_spans.count == 0)
         return lines;
     LIST_EACH (pattern, touches->patterns)
         LIST_ADD(arena, lines.patterns, *pattern);
     LIST_ADD(arena, lines.patterns, region_written(SPACE_GM, 0, CACHE_LINE_BYTES));
+    LIST_EACH (span, touches->cached_spans) {
+        Touch touch = span->touch;
+        touch.kind = touch.kind == TOUCH_READ ? TOUCH_READ : TOUCH_WRITE_BACK;
+        touch.pattern = (uint32_t)lines.patterns.count;
+        LIST_ADD(arena, lines.patterns, region_written(SPACE_GM, 0, span->end - touch.start));
+        LIST_ADD(arena, lines.list, touch);
+    }
     LIST_EACH (touch, touches->list)
-        if (touch->line == NONE && touch->kind != TOUCH_READ)
+        if (!touch->is_scalar && touch->kind != TOUCH_READ)
             LIST_ADD(arena, lines.list, *touch);
     LIST_SORT(arena, lines.list, compare_starts);
     return lines;

@@ -55,6 +55,7 @@ typedef struct {
     uint32_t pattern; // in Touches.patterns
     uint32_t line;    // of a scalar access, in Touches.lines; else NONE
     uint8_t kind;
+    bool is_scalar;
     bool is_joined; // it stands for many trips, and `place` is only one of them
 } Touch;
 
@@ -72,7 +73,7 @@ typedef struct {
     LIST(UnsentMessage) unsent;
     bool is_complete; // false: they are too many
     bool lacks_trips; // the trips of repeats are joined, or stood for by one
-    bool lacks_lines; // of scalar accesses in those
+    LIST(struct CachedSpan { Touch touch; uint64_t end; }) cached_spans; // whole lines around the scalar ones
 } Touches;
 
 // What is guessed is an address or a size from tensor contents, as it is if those are zeros.

@@ -73,7 +73,7 @@ static double ranges_of_trips(const Trace *trace, uint32_t position) {
 
 // Of very many blocks that share another's operations, some stand for all.
 static void add_left_out(Arena *arena, const Run *run, Map *seen, Traffic *traffic) {
-    enum { MOST_LOOKED_AT = 100000 };
+    enum { MOST_LOOKED_AT = 50000 };
     uint64_t shared = 0, turn = 0;
     LIST_EACH (trace, run->traces)
         shared += trace->deltas ? trace->global_positions.count : 0;

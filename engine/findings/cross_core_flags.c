@@ -134,7 +134,7 @@ static void judge_counter(Checks *checks, Flags *flags, uint32_t core, unsigned 
 static void end_block(Checks *checks, void *state) {
     Flags *flags = state;
     const Block *next = checks->block;
-    checks->block = flags->block;
+    survey_turn_to(checks, flags->block);
     bool is_whole =
         checks->model->outcome == OUTCOME_ENDS && checks->saw_all && !checks->run->is_one_core_of_many;
     for (unsigned i = 0; flags->has_sets && i < BLOCK_CORES * CROSS_CORE_FLAGS; i++)
@@ -142,7 +142,7 @@ static void end_block(Checks *checks, void *state) {
             judge_counter(checks, flags, i / CROSS_CORE_FLAGS, i % CROSS_CORE_FLAGS);
     if (flags->has_sets)
         *flags = (Flags){flags->overflows, flags->leftovers};
-    checks->block = flags->block = next;
+    survey_turn_to(checks, flags->block = next);
 }
 
 const Rule CROSS_CORE_FLAGS_RULE = {sizeof(Flags), .start_block = end_block, .step = on_step,

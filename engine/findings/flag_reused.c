@@ -26,7 +26,7 @@ static void on_set(Checks *checks, void *state, Place set, const FlagBalance *be
 static void finish(Checks *checks, void *state) {
     FlagBalance *balances = NEW_ARRAY(checks->scratch, FlagBalance, BALANCE_COUNT);
     LIST_EACH (block, checks->blocks) {
-        checks->block = block;
+        survey_turn_to(checks, block);
         for (uint32_t trace = block->first; trace < block->first + block->count; trace++)
             balance_flags(checks, (Place){trace, NONE}, balances, on_set, state);
     }

@@ -58,6 +58,8 @@ typedef struct {
     bool only_unordered; // `dependency` is spared what is in order
 } Rule;
 
+// For counts that are made outside the walk of a block.
+void survey_turn_to(Checks *checks, const Block *block);
 void survey(Checks *checks, const Rule *const *rules, size_t count);
 
 // An error if `marks` is 0; else a warning that says what it rests on.

@@ -11,6 +11,11 @@ typedef struct {
     LIST(Running) all, on_step, on_dependency;
 } Survey;
 
+void survey_turn_to(Checks *checks, const Block *block) {
+    checks->block = block;
+    checks->copies = block ? block->copies : 0;
+}
+
 static void weigh(Checks *checks, Place place) {
     checks->copies = (uint64_t)checks->block->copies * position_instances(&checks->run->traces.items[place.trace], place.position);
 }
@@ -45,15 +50,13 @@ static void walk_blocks(Survey *survey) {
     checks->saw_all = true;
     LIST_EACH (block, checks->blocks) {
         effort -= MIN(effort, BLOCK_EFFORT);
-        checks->block = block;
-        checks->copies = block->copies;
+        survey_turn_to(checks, block);
         checks->order_marks = 0;
         LIST_EACH (running, survey->all)
             if (running->rule->start_block && effort > 0)
                 running->rule->start_block(checks, running->state);
         if (effort == 0 || !dependencies_walk(checks->scratch, checks->run, *block, &visitor))
             checks->saw_all = false;
-        checks->copies = block->copies;
         blocks_left += effort == 0 ? block->copies : 0;
     }
     if (blocks_left > 0)

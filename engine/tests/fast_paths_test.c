@@ -163,7 +163,7 @@ static void check_timing(Arena *arena, const Run *run, TimingOptions options) {
     CHECK_EQUAL(fast->schedule->events.count, general->schedule->events.count);
 }
 
-TEST(basic_blocks_take_the_times_that_single_steps_take_under_any_constants) {
+TEST(superblocks_take_the_times_that_single_steps_take_under_any_constants) {
     for (uint64_t seed = 1; seed <= PROGRAMS; seed++) {
         Arena *scratch = arena_new(arena);
         const KernelModel *model = random_loop(scratch, seed);

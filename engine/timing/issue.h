@@ -1,4 +1,4 @@
-// The rules of in-order issue, on times alone. The scalar unit follows them, and basic blocks are timed by
+// The rules of in-order issue, on times alone. The scalar unit follows them, and superblocks are timed by
 // them.
 //
 // Not modelled: which pairs of instructions may share a cycle, beyond their dependences and the rule that a
@@ -70,13 +70,23 @@ static inline int64_t cached_load_ready(const IssueStep *step, int64_t time) {
     return time + step->latency;
 }
 
+enum { PREDICTORS = 256 };
+
 // `history` counts from 0 to 3 how often the branch was taken of late.
+static inline bool predicts_taken(uint8_t history) {
+    return history >= 2;
+}
+
+static inline void train_predictor(uint8_t *history, bool taken) {
+    *history = taken ? MIN(*history + 1, 3) : MAX(*history - 1, 0);
+}
+
 static inline void after_branch(IssueTimes *times, const IssueStep *step, int64_t time, bool taken,
                                 uint8_t *history) {
     bool predicted = step->prediction == PREDICT_ALWAYS;
     if (step->prediction == PREDICT_BY_HISTORY) {
-        predicted = *history >= 2;
-        *history = taken ? MIN(*history + 1, 3) : MAX(*history - 1, 0);
+        predicted = predicts_taken(*history);
+        train_predictor(history, taken);
     }
     times->hold = time + (predicted == taken ? 1 : step->latency);
 }

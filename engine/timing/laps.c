@@ -2,10 +2,10 @@
 #include "timing/state.h"
 
 Lap lap_of(const TimedCore *core, uint32_t trip) {
-    Lap lap = {trip, core->scalar.times.now, .filled_bytes = core->filled_bytes};
+    Lap lap = {trip, leaps_time(core->timer->leaps, core->scalar.times.now), .filled_bytes = core->filled_bytes};
     for (Pipe pipe = PIPE_VECTOR; pipe <= PIPE_FIXP; pipe++)
         lap.busy[pipe] = core->pipes[pipe].busy;
-    lap.busy[PIPE_SCALAR] = lap.time - core->scalar.paused;
+    lap.busy[PIPE_SCALAR] = core->scalar.times.now - core->scalar.paused;
     return lap;
 }
 

@@ -6,6 +6,8 @@
 
 // As shares of a trip's time, over all cores; and of the launch's time.
 static const double MOST_DRIFT = 0.0015, MOST_NOISE = 0.006, MOST_ROUNDING = 0.002;
+// A few trips may agree by chance, and so many instructions cost little.
+enum { FEWEST_SAMPLED_INSTRUCTIONS = 400000 };
 enum { FEWEST_WINDOW_OPS = 2 * QUEUE_RING, WINDOW_GROWTH = 4, ROUNDINGS_TRIED = 32 };
 
 typedef struct {
@@ -170,6 +172,7 @@ static bool try_leap(Arena *arena, Timer *timer, int64_t now) {
     Leaper *leaper = timer->leaper;
     Paces paces = {0};
     if (leaper->checkpoint_count < 2 || timer->last_change > leaper->checkpoints[0] ||
+ timer->instructions - leaper->instructions[0] < FEWEST_SAMPLED_INSTRUCTIONS ||
         leaper->had_room[0] != l2_has_room(&timer->memory.l2) || !take_paces(arena, timer, now, &paces) || !are_steady(timer, &paces))
         return false;
     Stretch stretch = {units_to_leap(timer, &paces, now), paces.longest, 0, touch_trips, &paces};
@@ -197,6 +200,7 @@ void leap_over_trips(Timer *timer, int64_t now) {
         }
     }
     leaper->checkpoints[0] = leaper->checkpoints[1], leaper->checkpoints[1] = now;
+    leaper->instructions[0] = leaper->instructions[1], leaper->instructions[1] = timer->instructions;
     leaper->had_room[0] = leaper->had_room[1], leaper->had_room[1] = l2_has_room(&timer->memory.l2);
     // After a leap, L2 and the queues get a window to settle.
     leaper->checkpoint_count = has_leapt ? 0 : MIN(leaper->checkpoint_count + 1, 2U);

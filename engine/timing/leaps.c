@@ -3,11 +3,10 @@
 #include "base/failure.h"
 #include "base/i18n.h"
 #include "base/limits.h"
-#include "timing/basic_blocks.h"
 
 #include <math.h>
 
-enum { FIRST_WINDOW = 4000, MOST_TOUCHED = 60000 };
+enum { FIRST_WINDOW = 4000, MOST_EFFORT = 4000000, TRANSFER_EFFORT = 64 }; // in scalar accesses
 
 static Meter meter_new(const Timer *timer) {
     uint32_t count = timer->run->program->code_words;
@@ -25,7 +24,7 @@ void meter_read(Timer *timer, Meter meter) {
     if (timer->instructions > LIMIT_TIMED_INSTRUCTIONS)
         fail(timer->arena, "%s: the pipes settle in no pattern within %s instructions, so the launch cannot be timed; give it smaller sizes",
              timer->run->program->file->name, grouped(timer->arena, LIMIT_TIMED_INSTRUCTIONS));
-    basic_blocks_charge(timer->steps, count, timer->issue_width);
+    superblocks_charge(&timer->superblocks);
     for (uint32_t i = 0; i < count; i++) {
         meter.cycles[i] = (double)timer->steps[i].cycles;
         meter.issues[i] = (double)timer->steps[i].issues;
@@ -36,7 +35,7 @@ void leap_add(Timer *timer, Leap leap, Meter meter) {
     uint32_t count = timer->run->program->code_words;
     Meter steady = timer->leaper->steady;
     double weight = (double)leap.cycles / (double)MAX(leap.time - leap.sample_start, 1);
-    basic_blocks_charge(timer->steps, count, timer->issue_width);
+    superblocks_charge(&timer->superblocks);
     for (uint32_t i = 0; i < count; i++) {
         steady.cycles[i] += weight * ((double)timer->steps[i].cycles - meter.cycles[i]);
         steady.issues[i] += weight * ((double)timer->steps[i].issues - meter.issues[i]);
@@ -87,9 +86,10 @@ double leap_room(const Timer *timer, int64_t now, double filled_per_cycle) {
 
 uint64_t leap_touch(Timer *timer, GlobalWalk walk, uint64_t end_rank) {
     uint64_t count = 0;
-    for (; !global_walk_has_ended(&walk) && place_rank(timer->run, walk.place) < end_rank; global_walk_on(&walk), count++) {
+    for (; !global_walk_has_ended(&walk) && place_rank(timer->run, walk.place) < end_rank; global_walk_on(&walk)) {
         Op op = op_at(timer->run, walk.place);
         global_memory_touch(&timer->memory, &op, &timer->costs[walk.trace->ops.items[walk.place.position]]);
+        count += operation_has(run_instruction(timer->run, &op)->operation, TRANSFERS) ? TRANSFER_EFFORT : 1;
     }
     return count;
 }
@@ -101,13 +101,14 @@ uint64_t leap_through_cache(Timer *timer, Stretch stretch, int64_t now) {
     L2 *l2 = &timer->memory.l2;
     double all = (double)leaps_time(timer->leaps, now) + (double)stretch.units * stretch.cycles;
     double chunk_units = MIN(chunk_share * all / stretch.cycles, (double)l2->capacity / 8 / MAX(stretch.filled_bytes, 1));
+    double slowest_rate = (double)timer->core_count * L2_LINE_BYTES / timer->memory.memory_latency;
     uint64_t most = (uint64_t)MAX(chunk_units, 1), first_filled = l2->filled_bytes, done = 0, touched = 0;
-    while (done < stretch.units && touched < MOST_TOUCHED && l2->filled_bytes - first_filled <= l2->capacity) {
+    while (done < stretch.units && touched < MOST_EFFORT && l2->filled_bytes - first_filled <= l2->capacity) {
         uint64_t end = MIN(done + MIN(done + 1, most), stretch.units);
-        touched += 1 + stretch.touch(timer, stretch.user, done, end);
+        touched += TRANSFER_EFFORT + stretch.touch(timer, stretch.user, done, end);
         done = end;
         double expected = (double)done * stretch.filled_bytes;
-        double allowed = fill_share * expected + time_share * all * timer->memory.of_launch.memory_rate;
+        double allowed = fill_share * expected + time_share * all * slowest_rate;
         if (fabs((double)(l2->filled_bytes - first_filled) - expected) > leap_tolerance(timer, allowed))
             return done;
     }

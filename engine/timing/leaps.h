@@ -19,6 +19,7 @@ typedef struct Leaper {
     int64_t window;
     int64_t checkpoints[2]; // the last, oldest first
     bool had_room[2];       // L2, at those
+    uint64_t instructions[2];
     unsigned checkpoint_count;
 
     // Of blocks.
@@ -36,7 +37,7 @@ void leaper_finish(Timer *timer);
 typedef struct {
     uint64_t units;
     double cycles, filled_bytes; // that each is expected to take, and to bring into L2
-    // Brings what those units read and write into L2. Returns how many operations that took.
+    // Brings what those units read and write into L2. Returns the effort.
     uint64_t (*touch)(Timer *timer, const void *user, uint64_t first, uint64_t end);
     const void *user;
 } Stretch;

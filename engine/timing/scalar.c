@@ -1,9 +1,10 @@
 // The scalar unit follows its trace by the rules of issue.h. It carries scalar instructions out itself, and
 // hands the rest to their pipes' queues.
 #include "base/inlining.h"
-#include "timing/basic_blocks.h"
 #include "timing/state.h"
 #include "trace/path.h"
+
+#include <string.h>
 
 void scalar_start(TimedCore *core, int64_t time) {
     core->scalar = (ScalarUnit){.times = {.now = time, .hold = time, .width = core->timer->issue_width},
@@ -11,6 +12,7 @@ void scalar_start(TimedCore *core, int64_t time) {
                                 .code_line = NONE,
                                 .instructions_beyond = core->trace->instructions,
                                 .path = core->trace->path.items};
+    core->scalar.path_end = core->scalar.path ? core->scalar.path + core->trace->path.count : NULL;
     core->repeat_depth = core->next_repeat = 0;
     core->laps = core->next_skip = 0;
     laps_go_on(core);
@@ -120,45 +122,73 @@ ALWAYS_INLINE static bool issue_step(TimedCore *core, IssueStep *step, int64_t t
     return true;
 }
 
-// Takes that many accesses from the path, if all find their lines in the cache and no store is under way that
-// could hold them up.
-ALWAYS_INLINE static bool take_cache_hits(TimedCore *core, unsigned count, int64_t time) {
-    const uint8_t *path = core->scalar.path;
-    if (time < core->scalar.stores_done)
+ALWAYS_INLINE static bool goes_its_way(const TimedCore *core, const Superblock *superblock, uint32_t slot) {
+    const ScalarUnit *scalar = &core->scalar;
+    if (superblock->slot != slot || superblock->length > scalar->instructions_left ||
+        superblock->path_bytes > scalar->path_end - scalar->path)
         return false;
-    for (; count; count--) {
-        const CacheLine *line = data_cache_find(&core->data_cache, path_take(&path));
-        if (!line || line->ready > time)
+    unsigned at = 0;
+    for (uint64_t own, its; at + sizeof own <= superblock->path_bytes; at += sizeof own) {
+        memcpy(&own, scalar->path + at, sizeof own), memcpy(&its, superblock->path + at, sizeof its);
+        if (own != its)
             return false;
     }
-    core->scalar.path = path;
+    for (; at < superblock->path_bytes; at++)
+        if (scalar->path[at] != superblock->path[at])
+            return false;
+    for (const PredictedBranch *branch = superblock->branches; branch < superblock->branches + superblock->branch_count; branch++)
+        if (predicts_taken(core->predictors[branch->predictor]) != branch->is_predicted)
+            return false;
     return true;
 }
 
-// False if the basic block does not hold this time.
-ALWAYS_INLINE static bool issue_basic_block(TimedCore *core, IssueStep *first, int64_t time) {
+// No store may be under way either, since that could hold an access up.
+ALWAYS_INLINE static bool finds_its_lines(TimedCore *core, const Superblock *superblock, int64_t time) {
+    for (unsigned i = 0; i < superblock->code_line_count; i++) {
+        const CacheLine *line = code_cache_find(&core->code_cache, superblock->code_lines[i]);
+        if (!line || line->ready > core->scalar.times.hold)
+            return false;
+    }
+    for (unsigned i = 0; i < superblock->data_line_count; i++) {
+        const CacheLine *line = data_cache_find(&core->data_cache, superblock->data_lines[i]);
+        if (!line || line->ready > time || time < core->scalar.stores_done)
+            return false;
+    }
+    return true;
+}
+
+// False if none holds this time.
+ALWAYS_INLINE static bool issue_superblock(TimedCore *core, IssueStep *first, int64_t time) {
+    enum { SINGLES_THAT_REPAY = 6 };
     ScalarUnit *scalar = &core->scalar;
-    BasicBlockTiming *timing = &first->timings[issue_slot_at(&scalar->times, time)];
-    if (timing->length > scalar->instructions_left ||
-        !basic_block_has_operands(timing, &scalar->times, time) ||
-        (timing->accesses && !take_cache_hits(core, timing->accesses, time)))
+    uint32_t slot = issue_slot_at(&scalar->times, time);
+    Superblock *superblock = first->superblocks;
+    while (superblock && !goes_its_way(core, superblock, slot))
+        superblock = superblock->other;
+    if (!superblock && ++first->singles == SINGLES_THAT_REPAY)
+        superblock_add(&core->timer->superblocks, (SuperblockStart){first, scalar->path, core->predictors, scalar->instructions_left, slot});
+    if (!superblock || !superblock_has_operands(superblock, &scalar->times, time) || !finds_its_lines(core, superblock, time))
         return false;
     first->cycles += time - scalar->times.now;
-    basic_block_apply(timing, &scalar->times, time);
-    scalar->step = first + timing->length;
-    scalar->instructions_left -= timing->length;
+    superblock_apply(superblock, &scalar->times, time);
+    for (const PredictedBranch *branch = superblock->branches; branch < superblock->branches + superblock->branch_count; branch++)
+        train_predictor(&core->predictors[branch->predictor], branch->is_taken);
+    scalar->path = superblock->path_bytes ? scalar->path + superblock->path_bytes : scalar->path;
+    scalar->step = superblock->next;
+    scalar->code_line = superblock->last_code_line;
+    scalar->instructions_left -= superblock->length;
     return true;
 }
 
 void scalar_advance(TimedCore *core) {
     ScalarUnit *scalar = &core->scalar;
-    const bool is_free = core->timer->scalar_is_free;
+    const bool is_free = core->timer->scalar_is_free, is_quick = core->timer->uses_superblocks;
     if (scalar->is_parked)
         return;
     while ((!scalar->is_waiting || scalar_end_wait(core)) && (scalar->instructions_left || laps_go_on(core))) {
         IssueStep *step = scalar->step;
         int64_t time = is_free ? scalar->times.now : await_inputs(core, step);
-        if (!(step->timings && issue_basic_block(core, step, time)) && !issue_step(core, step, time))
+        if (!(is_quick && fits_a_superblock(step) && issue_superblock(core, step, time)) && !issue_step(core, step, time))
             return;
     }
 }

@@ -4,11 +4,11 @@
 
 #include "timing/caches.h"
 #include "timing/global_memory.h"
-#include "timing/issue.h"
 #include "timing/playback.h"
+#include "timing/superblocks.h"
 #include "trace/cross_core.h"
 
-enum { QUEUE_RING = 256, MAX_UNFINISHED = 31, PREDICTORS = 256, MAX_STORES = 64, UNIT_FLAG_HISTORY = 8 };
+enum { QUEUE_RING = 256, MAX_UNFINISHED = 31, MAX_STORES = 64, UNIT_FLAG_HISTORY = 8 };
 enum { NOT_YET = -1 }; // in place of a time
 
 // Something that a start may be held up by.
@@ -85,7 +85,7 @@ typedef struct {
     uint64_t kept_by_then;        // of the trace's instructions
     uint32_t instance;
     bool is_parked; // until all cores have reached its time
-    const uint8_t *path;
+    const uint8_t *path, *path_end;
     uint32_t position;
     Bound last_set; // which may fire after the last instruction
     int64_t stores_done;
@@ -172,6 +172,8 @@ struct Timer {
     Timing *timing;
     const OpCost *costs;
     IssueStep *steps;
+    Superblocks superblocks;
+    bool uses_superblocks;
     uint32_t issue_width;
     int64_t barrier_cycles;
     bool scalar_is_free;

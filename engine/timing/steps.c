@@ -78,7 +78,6 @@ IssueStep *steps_of_program(Arena *arena, const Run *run, const OpCost *costs, c
     }
     for (const OpCost *cost = costs; cost < costs + run->ops.count; cost++) {
         IssueStep *step = &steps[cost->code_index];
-        step->is_ever_op = true;
         step->is_ever_tied |= cost->is_tied;
         step->pipe = cost->pipe;
     }

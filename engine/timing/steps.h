@@ -13,12 +13,12 @@ typedef struct {
     uint8_t sources[4], results[2];
     uint8_t stepped_base; // of a post-indexed access, or NO_RESULT
     uint8_t kind, words, prediction;
-    bool is_ever_op;    // as an access is that reaches UB or global memory
     bool is_ever_tied;  // to an operation of another pipe
     uint8_t pipe;       // of an operation
     uint8_t made_local; // by EDIT_LOCAL_ACCESS: 1 + the cycles of its transfer
     uint32_t latency, code_line;
-    struct BasicBlockTiming *timings; // by issue slot; NULL unless a basic block starts here
+    uint8_t way_count, singles;     // superblocks tried from here, and issues since that none was found for
+    struct Superblock *superblocks; // that start here
     int64_t cycles;                   // for which it has held its pipe or the scalar unit, on all cores
     uint64_t issues;
 } IssueStep;

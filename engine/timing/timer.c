@@ -1,6 +1,5 @@
 // One timing of a launch, from setting its state up to the finished schedule.
 #include "base/i18n.h"
-#include "timing/basic_blocks.h"
 #include "timing/leaps.h"
 
 #include <string.h>
@@ -45,7 +44,7 @@ static void set_totals(Timer *timer) {
     Timing *timing = timer->timing;
     uint32_t code_words = timer->run->program->code_words;
     if (!is_playing_back(timer)) {
-        basic_blocks_charge(timer->steps, code_words, timer->issue_width);
+        superblocks_charge(&timer->superblocks);
         for (uint32_t code_index = 0; code_index < code_words; code_index++)
             timing->instruction_cycles[code_index] = (double)timer->steps[code_index].cycles;
         for (uint32_t trace = 0; trace < timer->run->traces.count; trace++)
@@ -109,8 +108,8 @@ static void prepare(Timer *timer) {
         if (edit->kind == EDIT_LOCAL_ACCESS)
             timer->steps[edit->code_index].made_local = (uint8_t)(1 + MIN(edit->amount, UINT8_MAX - 1));
     }
-    if (!timer->scalar_is_free && !timer->options->on_issue.call)
-        basic_blocks_find(timer->scratch, run, timer->steps, timer->issue_width);
+    timer->superblocks = (Superblocks){timer->scratch, timer->steps, timer->issue_width};
+    timer->uses_superblocks = !timer->scalar_is_free && !timer->options->on_issue.call && timer->issue_width <= UINT8_MAX;
     messages_list(timer);
     timer->core_count = run_resident_blocks(run) * size;
     timer->cores = NEW_ARRAY(timer->scratch, TimedCore, timer->core_count);

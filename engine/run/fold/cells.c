@@ -14,7 +14,7 @@ typedef struct Word {
 // Where a scalar address or a transfer leads. `memory` is NULL for the core's own stack.
 typedef struct {
     Memory *memory;
-    uint64_t address, key;
+    uint64_t address, key; // on the stack, the key is the core's index and the offset
 } Spot;
 
 static Spot spot_in(const Shadow *shadow, Core *core, Space space, uint64_t address) {
@@ -24,20 +24,23 @@ static Spot spot_in(const Shadow *shadow, Core *core, Space space, uint64_t addr
 
 static Spot spot_at(const Shadow *shadow, Core *core, uint64_t address) {
     if (address - core->stack_address < STACK_BYTES)
-        return (Spot){NULL, address, address};
+        return (Spot){NULL, address, (uint64_t)(core - shadow->cores) * STACK_BYTES + address - core->stack_address};
     if (address >= STACKS && address < GLOBAL_MEMORY)
         return (Spot){&core->other_stacks, address, (uint64_t)(core - shadow->cores + 1) << 60 | address};
     return address >= UB_WINDOW && address < STACKS ? spot_in(shadow, core, SPACE_UB, address - UB_WINDOW)
                                                     : spot_in(shadow, core, SPACE_GM, address);
 }
 
-static Word *word_at(Shadow *shadow, uint64_t key, bool makes) {
-    uint32_t index = map_get(&shadow->words_by_key, key / CELL_WORD_BYTES);
-    if (index != NONE)
-        return LIST_AT(shadow->words, index);
-    if (!makes)
-        return NULL;
-    map_put(shadow->arena, &shadow->words_by_key, key / CELL_WORD_BYTES, (uint32_t)shadow->words.count);
+// `ahead` bytes on from the spot.
+static Word *word_at(Shadow *shadow, Spot spot, unsigned ahead, bool makes) {
+    uint64_t number = (spot.key + ahead) / CELL_WORD_BYTES;
+    uint32_t index = spot.memory ? map_get(&shadow->words_by_key, number) : shadow->stack_words[number] - 1;
+    if (index != NONE || !makes)
+        return index == NONE ? NULL : LIST_AT(shadow->words, index);
+    if (spot.memory)
+        map_put(shadow->arena, &shadow->words_by_key, number, (uint32_t)shadow->words.count);
+    else
+        shadow->stack_words[number] = (uint32_t)shadow->words.count + 1;
     LIST_ADD(shadow->arena, shadow->words, NEW(shadow->arena, Word));
     return LIST_LAST(shadow->words);
 }
@@ -80,7 +83,7 @@ static Delta carry_in(Shadow *shadow, Core *core, Word *word, uint64_t address, 
 static Delta load_from_word(Shadow *shadow, Core *core, Spot spot, unsigned size, uint64_t value) {
     unsigned followed = followed_bytes(spot), start = spot.address % CELL_WORD_BYTES, end = start + size;
     bool carries = shadow->earlier && !spot.memory;
-    Word *word = followed ? word_at(shadow, spot.key, carries) : NULL;
+    Word *word = followed ? word_at(shadow, spot, 0, carries) : NULL;
     Delta sum = STILL;
     for (unsigned at = start, next; word && at < end; at = next) {
         unsigned stored = followed >> at & 1 ? word->sizes[at] : CONSTANT;
@@ -128,11 +131,11 @@ void cells_store(Shadow *shadow, Core *core, uint64_t address, unsigned size, Mo
     if (spot.memory && !moves)
         return;
     Word *word = NULL;
-    for (uint64_t key = spot.key; key < spot.key + size; key++) {
-        if (key == spot.key || key % CELL_WORD_BYTES == 0)
-            word = word_at(shadow, key, moves || shadow->earlier);
+    for (unsigned i = 0; i < size; i++) {
+        if (i == 0 || (address + i) % CELL_WORD_BYTES == 0)
+            word = word_at(shadow, spot, i, moves || shadow->earlier);
         if (word)
-            word->sizes[key % CELL_WORD_BYTES] = moves ? (uint8_t)size : CONSTANT;
+            word->sizes[(address + i) % CELL_WORD_BYTES] = moves ? (uint8_t)size : CONSTANT;
     }
     if (moves && word)
         *cell_of(word, address % CELL_WORD_BYTES, size) = moving;
@@ -144,11 +147,11 @@ void cells_copy(Shadow *shadow, Core *core, Space from, uint64_t source, Space t
     for (size_t done = 0; shadow->has_moving_memory && done < length + source % CELL_WORD_BYTES; done += CELL_WORD_BYTES) {
         Spot read = spot_in(shadow, core, from, source + done), written = spot_in(shadow, core, to, target + done);
         unsigned followed = followed_bytes(read);
-        const Word *word = followed ? word_at(shadow, read.key, false) : NULL;
+        const Word *word = followed ? word_at(shadow, read, 0, false) : NULL;
         if (!word)
             continue;
         shadow->terms.has_failed |= (source | target | length) % CELL_WORD_BYTES != 0;
-        *word_at(shadow, written.key, true) = *word;
+        *word_at(shadow, written, 0, true) = *word;
         mark_followed(shadow, written, followed);
     }
 }

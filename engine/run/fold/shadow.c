@@ -11,6 +11,7 @@ Shadow *shadow_new(Core *cores, const EarlierState *earlier, uint32_t *execution
     Shadow *shadow = NEW(arena, Shadow);
     *shadow = (Shadow){arena, cores, terms_new(arena, !earlier), .before = totals_so_far(arena, run),
                        .execution_places = execution_places, .earlier = earlier};
+    shadow->stack_words = NEW_ARRAY(arena, uint32_t, run_block_cores(run) * (STACK_BYTES / sizeof(uint64_t)) + 1);
     for (uint32_t i = 0; earlier && i < run_block_cores(run); i++) {
         CoreShadow *own = &shadow->of_core[i];
         own->least_loop_depth = cores[i].loop_depth;
@@ -199,18 +200,32 @@ static void add_op(const Following *following, OpDeltas deltas) {
     LIST_ADD(following->shadow->arena, following->own->ops, deltas);
 }
 
+static void keep_off_stack(const Following *following, uint64_t address) {
+    uint64_t own = following->executed->core->stack_address;
+    keep_within(following->terms, delta_times(of_core_number(following), STACK_BYTES), address < own ? own - address - 1 : UINT64_MAX,
+                address < own ? UINT64_MAX : address - own - STACK_BYTES);
+}
+
 // Returns how the address moves in global memory. Any other must stay where it is on the core.
 static Delta follow_address(const Following *following, Moving address) {
     const Executed *executed = following->executed;
     Terms *terms = following->terms;
+    uint64_t at = address.value & GLOBAL_ADDRESS_MASK, offset = at - executed->core->stack_address;
+    Delta of_stack = delta_times(of_core_number(following), STACK_BYTES);
+    if (!executed->op && offset < STACK_BYTES) {
+        terms->has_failed |= offset + accessed_bytes(following->instruction) > STACK_BYTES;
+        if (!is_same_delta(address.delta, of_stack))
+            keep_still(terms, delta_sum(terms, address.delta, negated(of_stack)));
+        return STILL;
+    }
     Delta delta = delta_of_field(terms, address, 0, ADDRESS_BITS, true);
     if (executed->op && global_address_slot(following->instruction, executed->op) != NO_SLOT) {
         reach_add(following->shadow, executed, delta);
         return delta;
     }
-    uint64_t at = address.value & GLOBAL_ADDRESS_MASK;
-    if (at - executed->core->stack_address < STACK_BYTES)
-        delta = delta_sum(terms, delta, negated(delta_times(of_core_number(following), STACK_BYTES)));
+    // Another place on the chip might have its own stack there.
+    if (at >= STACKS && at < GLOBAL_MEMORY && !executed->op)
+        keep_off_stack(following, at);
     terms->has_failed |= at >= GLOBAL_MEMORY && operation_has(following->instruction->operation, STORES);
     keep_still(terms, delta);
     return STILL;
@@ -311,7 +326,7 @@ void shadow_follow(Shadow *shadow, const Executed *executed) {
     else if (operation == OP_READ_SPECIAL)
         result = of_special(&following);
     else if (!operation_has(operation, COMPUTES) && operation != OP_JUMPCMP)
-        keep_registers_still(&following, instruction->reads);
+        keep_registers_still(&following, operation == OP_HINT ? 0 : instruction->reads);
     else if (own->moving & instruction->reads)
         result = of_computation(&following);
     if (instruction->writes && !path_is_access(operation))

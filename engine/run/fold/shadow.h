@@ -52,7 +52,8 @@ typedef struct Shadow {
     Core *cores;
     Terms terms;
     CoreShadow of_core[MAX_BLOCK_CORES];
-    Map words_by_key;
+    Map words_by_key; // to indexes in `words`
+    uint32_t *stack_words; // the same, + 1, for each word of each stack
     LIST(struct Word *) words;
     LIST(Reach) reaches;
     bool heeds_memory;      // a branch or a copy may have depended on what another core writes
