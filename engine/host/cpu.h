@@ -31,8 +31,8 @@ typedef struct {
     // instruction.
     void (*run)(HostCpu *cpu);
     // Sets up a call with at most 6 integer arguments, on a stack that ends at `stack_top`.
-    void (*enter)(HostCpu *cpu, uint64_t function, const uint64_t *arguments, unsigned count, uint64_t stack_top,
-                  uint64_t return_address);
+    void (*enter)(HostCpu *cpu, uint64_t function, const uint64_t *arguments, unsigned count,
+                  uint64_t stack_top, uint64_t return_address);
     // These three are for a function that has just been entered. A float is in the low bits.
     uint64_t (*integer_argument)(HostCpu *cpu, ArgumentCursor *cursor);
     uint64_t (*float_argument)(HostCpu *cpu, ArgumentCursor *cursor);
@@ -47,7 +47,8 @@ typedef struct {
 
 extern const HostArchitecture HOST_AARCH64, HOST_X86_64;
 
-// `encoding` is the instruction's bytes, and `group` says what kind it is as far as that is known, or is NULL.
+// `encoding` is the instruction's bytes, and `group` says what kind it is as far as that is known, or is
+// NULL.
 _Noreturn void host_stop_at_instruction(HostCpu *cpu, Bytes encoding, const char *group);
 _Noreturn void host_stop_at_trap(HostCpu *cpu, const char *mnemonic);
 _Noreturn void host_stop_at_division(HostCpu *cpu);

@@ -17,10 +17,11 @@ void host_stop_at_address(HostMemory *memory, uint64_t address) {
     memory->stop_address = address;
     if (address >> REGION_SHIFT == REGION_TENSORS)
         host_stop(memory, STOP_TENSOR_CONTENTS, say(memory->arena, "it reads the contents of a tensor"));
-    host_stop(memory, STOP_BAD_ADDRESS,
-              address < NULL_PAGE_BYTES
-                  ? say(memory->arena, "it uses a null pointer")
-                  : say(memory->arena, "it uses the address 0x%" PRIx64 ", where there is no memory", address));
+    host_stop(
+        memory, STOP_BAD_ADDRESS,
+        address < NULL_PAGE_BYTES
+            ? say(memory->arena, "it uses a null pointer")
+            : say(memory->arena, "it uses the address 0x%" PRIx64 ", where there is no memory", address));
 }
 
 void host_memory_grow(HostMemory *memory, RegionName region, uint32_t size) {

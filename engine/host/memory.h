@@ -3,7 +3,8 @@
 
 #include "base/bytes.h"
 
-// Region N starts at N << REGION_SHIFT. The stubs' and the tensors' have no bytes, but for contents that were given.
+// Region N starts at N << REGION_SHIFT. The stubs' and the tensors' have no bytes, but for contents that were
+// given.
 typedef enum {
     REGION_NULL,
     REGION_IMAGE,

@@ -1,5 +1,5 @@
-// One shared library, loaded into an address space of its own. Every import is a stand-in of ours or a stop, so
-// the library reaches no system call, file or address of the real process.
+// One shared library, loaded into an address space of its own. Every import is a stand-in of ours or a stop,
+// so the library reaches no system call, file or address of the real process.
 #pragma once
 
 #include "base/text.h"
@@ -13,7 +13,8 @@ typedef struct HostProcess HostProcess;
 // Takes its arguments with the functions below, and gives the integer result.
 typedef uint64_t (*StandIn)(HostProcess *process);
 
-// The first whose pattern fits the whole mangled name is taken. `*` stands for any text. A table ends with {0}.
+// The first whose pattern fits the whole mangled name is taken. `*` stands for any text. A table ends with
+// {0}.
 typedef struct {
     const char *pattern;
     StandIn call;
@@ -29,15 +30,15 @@ struct HostProcess {
     const char *import_name;  // likewise
     uint64_t second_result;   // that a stand-in may set
     unsigned call_depth;
-    uint8_t filler;           // what the stack and newly allocated memory hold
-    Text log;                 // what it has printed and logged
-    void *client;             // for the stand-ins that were given to process_load
+    uint8_t filler; // what the stack and newly allocated memory hold
+    Text log;       // what it has printed and logged
+    void *client;   // for the stand-ins that were given to process_load
     struct LoadedImage *image;
     struct CRuntime *runtime;
 };
 
-// Maps, relocates and runs the constructors. `imports` come before those of the C and C++ libraries. Fails with
-// the file's name and the cause.
+// Maps, relocates and runs the constructors. `imports` come before those of the C and C++ libraries. Fails
+// with the file's name and the cause.
 HostProcess *process_load(Arena *arena, const char *name, Bytes library, const Import *imports, void *client);
 // The two halves of that.
 HostProcess *process_map(Arena *arena, const char *name, Bytes library, const Import *imports, void *client);

@@ -9,6 +9,7 @@
 // A tensor in row-major order. Its first dimension goes on without end, so every place has indexes.
 typedef struct {
     const Tensor *tensor;
+    uint32_t rank;
     uint64_t element_bits, elements;
     uint64_t pitches[MAX_DIMENSIONS]; // in elements
 } RowMajor;
@@ -23,8 +24,8 @@ typedef struct {
 } IndexBox;
 
 static RowMajor row_major(const Tensor *tensor) {
-    RowMajor layout = {tensor, type_bits(tensor->type), 1};
-    for (uint32_t i = tensor->shape.rank; i-- > 0;) {
+    RowMajor layout = {tensor, tensor->shape.rank, type_bits(tensor->type), 1};
+    for (uint32_t i = layout.rank; i-- > 0;) {
         layout.pitches[i] = layout.elements;
         layout.elements =
             (uint64_t)figure_multiply(figure_of((int64_t)layout.elements), figure_of(tensor->shape.sizes[i]))
@@ -35,7 +36,7 @@ static RowMajor row_major(const Tensor *tensor) {
 
 static IndexBox box_of_element(const RowMajor *layout, uint64_t element) {
     IndexBox box = {0};
-    for (uint32_t i = 0; i < layout->tensor->shape.rank; i++) {
+    for (uint32_t i = 0; i < layout->rank; i++) {
         box.ranges[i] = (IndexRange){element / layout->pitches[i], 1, 1};
         element %= layout->pitches[i];
     }
@@ -66,7 +67,7 @@ static bool repeat_box(const RowMajor *layout, IndexBox *box, uint64_t count, ui
 static const char *box_text(Arena *arena, const RowMajor *layout, const IndexBox *box) {
     Text text = text_new(arena);
     text_add(&text, layout->tensor->name);
-    for (uint32_t i = 0; i < layout->tensor->shape.rank; i++) {
+    for (uint32_t i = 0; i < layout->rank; i++) {
         const IndexRange *range = &box->ranges[i];
         text_printf(&text, "%s%" PRIu64, i ? ", " : "[", range->start);
         if (range->count > 1)
