@@ -94,7 +94,19 @@ test('a name in a file cannot drive the terminal', () => {
 
 test('progress stays out of a redirected log', () => {
   const endless = scratch('endless.s', '.blocks 1\nagain: JUMP again');
-  assert.equal(pipescope(['analyze', endless, '--instruction-limit', '30000000'], { builds: ['wasm'] }).stderr, '');
+  assert.equal(runBuild('wasm', ['analyze', endless, '--instruction-limit', '30000000']).stderr, '');
+});
+
+// The other tests run it inside their own process.
+test("as a process, Node's command has the native one's streams and statuses", () => {
+  const sample = 'samples/add-single.s';
+  for (const [status, args, input] of [
+    [0, ['query', sample], '{"query": "analyze"}\n{"query": "code"}'],
+    [0, ['disasm', '-'], '.blocks 1\nEND'],
+    [1, ['analyze', sample, '--fail-on', 'advice']],
+    [2, ['analyze', '不存在.o']],
+  ])
+    assert.deepEqual(runBuild('wasm', args, input), { ...runBuild('optimised', args, input), status });
 });
 
 test('the column of a slip in JSON counts characters, not bytes', () => {

@@ -8,6 +8,7 @@ import { homedir, tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { assertFits } from './schemas.mjs';
+import { runWasmCommand } from './wasm_command.mjs';
 
 export const root = resolve(dirname(fileURLToPath(import.meta.url)), '../../..');
 const sharedFolder = process.env.PIPESCOPE_SHARED ?? join(root, '../shared');
@@ -30,7 +31,13 @@ const BUILDS = (process.env.PIPESCOPE_BUILDS ?? 'sanitized,wasm').split(',');
 // Node reads such certificates before it runs anything, which triples its start-up. Pipescope uses no network.
 const env = () => ({ ...process.env, NODE_EXTRA_CA_CERTS: undefined });
 
-// `build` is one of those names, or the path of a command.
+function unlessCrashed({ status, stdout, stderr }, build, args) {
+  const crashed = ![0, 1, 2].includes(status) || /Sanitizer|runtime error/.test(stderr);
+  assert.ok(!crashed, `${build} build crashed on ${args.join(' ')}\n${stderr}`);
+  return { status, stdout, stderr };
+}
+
+// As a process. `build` is one of those names, or the path of a command.
 export function runBuild(build, args, input = '') {
   const [command, ...lead] = COMMANDS[build] ?? [build];
   const result = spawnSync(command, [...lead, ...args], {
@@ -41,13 +48,18 @@ export function runBuild(build, args, input = '') {
     env: env(),
   });
   assert.ifError(result.error);
-  const crashed = ![0, 1, 2].includes(result.status) || /Sanitizer|runtime error/.test(result.stderr);
-  assert.ok(!crashed, `${build} build crashed on ${args.join(' ')}\n${result.stderr}`);
-  return { status: result.status, stdout: result.stdout, stderr: result.stderr };
+  return unlessCrashed(result, build, args);
+}
+
+function runWasm(args, input = '') {
+  const result = runWasmCommand(COMMANDS.wasm[1], args, { input, cwd: root });
+  return unlessCrashed(result, 'wasm', args);
 }
 
 export function pipescope(args, { input, builds = BUILDS } = {}) {
-  const [first, ...others] = builds.map((build) => runBuild(build, args, input));
+  const [first, ...others] = builds.map((build) =>
+    build === 'wasm' ? runWasm(args, input) : runBuild(build, args, input),
+  );
   for (const other of others) {
     assert.equal(other.status, first.status, `builds differ in status on ${args.join(' ')}`);
     assert.equal(other.stdout, first.stdout, `builds differ in output on ${args.join(' ')}`);

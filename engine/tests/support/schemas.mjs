@@ -4,7 +4,9 @@ import assert from 'node:assert/strict';
 import { closedSchemas } from '../../../wasm-build/schemas/schemas.mjs';
 
 const SCHEMAS = closedSchemas();
-const ajv = new Ajv({ schemas: SCHEMAS, allErrors: true });
+// Each test file compiles them again, so that is kept short. e2e/packages/schemas.test.mjs checks the schemas.
+const QUICK_START = { validateSchema: false, meta: false, inlineRefs: false, code: { optimize: false } };
+const ajv = new Ajv({ schemas: SCHEMAS, allErrors: true, ...QUICK_START });
 
 const describe = ({ instancePath, message, params: { additionalProperty } }) =>
   additionalProperty ? `${instancePath}/${additionalProperty} is not declared` : `${instancePath} ${message}`.trim();
