@@ -123,7 +123,7 @@ const ATTEMPTS = {
     ['is the start', start(), 'reads'],
     ['keeps w in L1 only', start([LOAD_W, ''], ['for i', `${LOAD_W}; for i`]), ''],
     ['loads w in the first turn', start([LOAD_W, `if i == 0; ${LOAD_W}; endif`]), ''],
-    ['never loads w', start([LOAD_W, '']), 'work'],
+    ['never loads w', start([LOAD_W, '']), 'sound work'],
     ['loads x once', solution(['x + i * TILE', 'x']), 'work'],
     ['forgets the sync', solution(['sync MTE2, MTE1', '']), 'sound'],
     ['does fewer tiles', start(['0..6', '0..3']), 'work'],

@@ -4,6 +4,7 @@ import { inflateRawSync } from 'node:zlib';
 import { assembled } from '../support/assembly.mjs';
 import { sectionOf } from '../support/elf.mjs';
 import { inputSets, LAUNCH, LEAF, sample } from '../support/input_sets.mjs';
+import { SAMPLE_OPERATOR } from '../support/operators.mjs';
 import { query } from '../support/pipescope.mjs';
 import { programSeeds } from './program_seeds.mjs';
 import { readerSets } from './reader_seeds.mjs';
@@ -163,10 +164,14 @@ fault kernel_name=add, fault kernel info ext=none`;
       { query: 'unread_files' },
       { query: 'documents' },
       { query: 'parts' },
-      { query: 'operator' },
-      { query: 'hunt', count: 2, after: { done: 1, smallest: [{ verdict: 'failed', rule: 'race', trial: 0 }] } },
       { query: 'source_lines', path: '/project/add.cpp' },
       { query: 'locate_error', text: crash },
+    ),
+    operator: script(
+      { 'leaky_relu.run': readFileSync(SAMPLE_OPERATOR) },
+      analyze({ shapes: { inputs: { x: { dtype: 'float16', shape: [256] } } } }),
+      { query: 'operator' },
+      { query: 'hunt', count: 2, after: { done: 1, smallest: [{ verdict: 'failed', rule: 'race', trial: 0 }] } },
     ),
     tasks: script(
       sets.topo,
