@@ -1,6 +1,9 @@
 import { defineConfig } from '@playwright/test';
 import { browserPath, VIEWPORT } from './e2e/support/browser.mjs';
 
+// The whole browser draws a window with its toolbar for every test, even when it is headless.
+const chromium = browserPath('chromium', ['chromium-headless-shell']);
+
 export default defineConfig({
   testDir: 'e2e',
   testMatch: '*.spec.mjs',
@@ -12,7 +15,7 @@ export default defineConfig({
   reporter: [['list'], ['./e2e/support/skip-reporter.mjs']],
   use: { viewport: VIEWPORT, locale: 'en-US' },
   projects: [
-    { name: 'chromium', use: { browserName: 'chromium', launchOptions: { executablePath: browserPath('chromium') } } },
+    { name: 'chromium', use: { browserName: 'chromium', launchOptions: { executablePath: chromium } } },
     {
       name: 'firefox',
       grep: /@firefox/,

@@ -8,8 +8,9 @@ export const VIEWPORT = { width: 1280, height: 720 };
 
 const PROGRAMS = { chromium: ['chromium', 'chromium-browser', 'google-chrome'], firefox: ['firefox-esr', 'firefox'] };
 
-export function browserPath(name) {
-  const paths = PROGRAMS[name].flatMap((program) =>
+// The `preferred` programs are looked for first.
+export function browserPath(name, preferred = []) {
+  const paths = [...preferred, ...PROGRAMS[name]].flatMap((program) =>
     process.env.PATH.split(delimiter).map((folder) => join(folder, program)),
   );
   return process.env[`PIPESCOPE_${name.toUpperCase()}`] ?? paths.find((path) => existsSync(path));

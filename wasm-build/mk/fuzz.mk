@@ -28,7 +28,7 @@ build/sanitized/replay: $(call replay_objects,sanitized)
 build/native/replay: $(call replay_objects,native)
 	@$(COMPILE_native) $^ $(LDFLAGS) $(NATIVE_LIBRARIES) -o $@
 
-test-engine: build/sanitized/replay build/native/replay
+test-programs test-engine: build/sanitized/replay build/native/replay
 
 .PHONY: fuzz
 fuzz: $(FUZZERS) build/pipescope build/operators/list | tools-node
