@@ -84,7 +84,7 @@ void scratch_to_json(const ScratchCall *call, const Scratch *scratch, uint32_t a
 
 static void add_planned_call(const Plan *plan, const PlanCall *planned, const BudgetCall *call, Json json) {
     add_answer(&call->call, call->scratch, plan->chip->architecture, json);
-    const Remedy *remedy = call->scratch->is_faulty ? plan_remedy(json.arena, plan, planned) : NULL;
+    const PlanRemedy *remedy = call->scratch->is_faulty ? plan_remedy(json.arena, plan, planned) : NULL;
     if (!remedy)
         return;
     Json nearest = add_nearest(remedy->call, plan->chip->architecture, json);

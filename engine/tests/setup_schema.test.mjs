@@ -74,7 +74,7 @@ const EXAMPLES = {
         ...CONDITIONS,
         branches: [{ address: BRANCH, taken: false }],
         args: [
-          { buffer: 'x', role: 'input', dtype: 'float16', shape: [8] },
+          { buffer: 'x', role: 'input', dtype: 'float16', shape: [8], is_shape_inferred: true },
           { buffer: 'y', fields: [{ u32: '7' }] },
           { buffer: 'tiling', hex: TILING },
           { name: 'late', offset: 64, u32: 1, assumed: true },

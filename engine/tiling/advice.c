@@ -80,11 +80,11 @@ typedef struct {
     const Plan *plan;
     PlanCall call;
     bool moves_variables;
-    Remedy *remedy;
+    PlanRemedy *remedy;
 } Mending;
 
-static Remedy *remedy_from(const Mending *mending, const Plan *changed, const ScratchCall *call) {
-    Remedy *remedy = NEW(mending->arena, Remedy);
+static PlanRemedy *remedy_from(const Mending *mending, const Plan *changed, const ScratchCall *call) {
+    PlanRemedy *remedy = NEW(mending->arena, PlanRemedy);
     remedy->call = call;
     if (changed->calls.items[0].words != mending->call.words)
         remedy->words = changed->calls.items[0].words;
@@ -117,12 +117,12 @@ static void mend(void *argument) {
 }
 
 // A change fails where it takes the meaning from a buffer's shape, or makes the words too long.
-static const Remedy *try_mending(Mending mending) {
+static const PlanRemedy *try_mending(Mending mending) {
     Failure failure;
     return attempt_input(mending.arena, mend, &mending, &failure) ? mending.remedy : NULL;
 }
 
-const Remedy *plan_remedy(Arena *arena, const Plan *plan, const PlanCall *call) {
-    const Remedy *remedy = try_mending((Mending){arena, plan, *call, .moves_variables = true});
+const PlanRemedy *plan_remedy(Arena *arena, const Plan *plan, const PlanCall *call) {
+    const PlanRemedy *remedy = try_mending((Mending){arena, plan, *call, .moves_variables = true});
     return remedy ? remedy : try_mending((Mending){arena, plan, *call});
 }

@@ -11,7 +11,7 @@ typedef struct {
     LIST(PlanVariable) variables; // those that get another value
     const char *words;            // NULL if they stay
     const ScratchCall *call;      // what it then comes to
-} Remedy;
+} PlanRemedy;
 
 // NULL if none is found.
-const Remedy *plan_remedy(Arena *arena, const Plan *plan, const PlanCall *call);
+const PlanRemedy *plan_remedy(Arena *arena, const Plan *plan, const PlanCall *call);

@@ -3,8 +3,8 @@
 #include "analysis/kernel/launch.h"
 #include "base/failure.h"
 #include "base/i18n.h"
-#include "report/values_json.h"
 #include "explain/floor.h"
+#include "report/values_json.h"
 
 void tuning_require_sound(Arena *arena, const Analysis *analysis) {
     const KernelModel *model = analysis->kernel;
@@ -171,8 +171,10 @@ static const char *other_values(Arena *arena, const KernelModel *baseline, const
     ResultChecks checks = results_against_run(arena, model, baseline, &unmatched);
     LIST_EACH (check, checks)
         if (check->mismatch.wrong)
-            return say(arena, "It computes other values than the given launch: %s.", result_worst_text(arena, check));
-    return unmatched ? say(arena, "Its %s has another type or size than that of the given launch.", unmatched) : NULL;
+            return say(arena, "It computes other values than the given launch: %s.",
+                       result_worst_text(arena, check));
+    return unmatched ? say(arena, "Its %s has another type or size than that of the given launch.", unmatched)
+                     : NULL;
 }
 
 const char *tuning_objection(Arena *arena, const Analysis *baseline, const SweepPoint *point) {
