@@ -2,6 +2,7 @@
 export type { Analysis, Recipe } from './engine/client';
 export * from './engine/error';
 export type { InputFile } from './engine/messages';
+export { Pool, workerCount } from './engine/pool';
 export * from './engine/types';
 export * from './lib/clipboard';
 export * from './lib/download';

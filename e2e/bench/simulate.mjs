@@ -1,58 +1,17 @@
 // How fast a launch is analysed, natively and in WebAssembly, and how much memory it takes.
-import { execFileSync, spawnSync } from 'node:child_process';
-import { join } from 'node:path';
-import {
-  corpus,
-  needsCorpus,
-  readTable,
-  root,
-  runBuild,
-  scratch,
-  shared,
-} from '../../engine/tests/support/pipescope.mjs';
+import { corpus, needsCorpus, readTable, runBuild, shared } from '../../engine/tests/support/pipescope.mjs';
 import { bestSecondsInTurn, medianPairSeconds, record, skip } from '../support/bench.mjs';
+import { measured, PEER_INSTRUCTIONS, peerWork, perSecond } from '../support/simulation.mjs';
 
 const LARGEST_CASE = 'llm4-sigmoid-6gib';
-const [PEER_LINES, PEER_ITERATIONS] = [1000, 1000];
 const [RUNS, PAIRS] = [5, 21];
-const perSecond = (rate) => `${(rate / 1e6).toFixed(1)} M/s`;
-const need = (entry) => execFileSync('wasm-build/need', [entry], { cwd: root });
 
 const argumentsOf = (row) => [corpus(row.elf), '--launch', shared(`cases/${row.name}.launch.json`)];
 const analyse = (build, row) => JSON.parse(runBuild(build, ['analyze', ...argumentsOf(row), '--json']).stdout);
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
-// An in-order core, as Ascend's scalar unit is; it is also llvm-mca's quickest model.
-function peerWork() {
-  need('llvm-mca-14:llvm-14:');
-  const forms = ['add D, S, x1', 'ldr D, [sp, #16]', 'mul D, S, x2', 'str S, [sp, #24]', 'eor D, S, x3'];
-  const text = Array.from({ length: PEER_LINES }, (_, i) =>
-    forms[i % forms.length].replace('D', `x${4 + (i % 20)}`).replace('S', `x${4 + ((i * 7) % 20)}`),
-  );
-  const args = [
-    '-mtriple=aarch64',
-    '-mcpu=cortex-a55',
-    `-iterations=${PEER_ITERATIONS}`,
-    scratch('peer.s', text.join('\n')),
-  ];
-  return () => execFileSync('llvm-mca-14', args);
-}
-
-function peakMegabytes(args) {
-  need('/usr/bin/time:time:');
-  const { stderr } = spawnSync('/usr/bin/time', [
-    '-f',
-    '%M',
-    join(root, 'build/pipescope'),
-    'analyze',
-    ...args,
-    '--json',
-  ]);
-  return (Number(String(stderr).trim().split('\n').at(-1)) * 1024) / 1e6;
-}
-
 function recordRate(name, instructions, seconds, peerSeconds) {
-  const [rate, peer] = [instructions / seconds, (PEER_LINES * PEER_ITERATIONS) / peerSeconds];
+  const [rate, peer] = [instructions / seconds, PEER_INSTRUCTIONS / peerSeconds];
   record({ name, figure: perSecond(rate), peer: `llvm-mca ${perSecond(peer)}`, ratio: rate / peer, atLeast: 15 });
 }
 
@@ -94,7 +53,7 @@ async function realCases() {
   await costOfChecks(cases);
   await costOfChecks([cases[largest]]);
   await againstWebAssembly(cases[largest]);
-  const peak = peakMegabytes(argumentsOf(cases[largest]));
+  const peak = measured(['analyze', ...argumentsOf(cases[largest]), '--json']).megabytes;
   record({ name: `Peak memory of ${LARGEST_CASE}`, figure: `${peak.toFixed(0)} MB`, value: peak, atMost: 256 });
 }
 

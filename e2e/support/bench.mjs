@@ -3,9 +3,10 @@ import { appendFileSync } from 'node:fs';
 
 // `figure` and `peer` are text with units, such as "41 M/s" and "llvm-mca 1.1 M/s".
 // `atLeast` or `atMost` is the target for `ratio`, or for `value` where there is no peer.
-export function record({ name, figure, peer, ratio, value = ratio, atLeast, atMost }) {
+// A figure that `isVoid`, as that of unfinished work, meets no target.
+export function record({ name, figure, peer, ratio, value = ratio, atLeast, atMost, isVoid }) {
   const target = atLeast !== undefined ? `≥ ${atLeast}` : atMost !== undefined ? `≤ ${atMost}` : undefined;
-  const met = target && value >= (atLeast ?? -Infinity) && value <= (atMost ?? Infinity);
+  const met = target && !isVoid && value >= (atLeast ?? -Infinity) && value <= (atMost ?? Infinity);
   const line = JSON.stringify({ name, figure, peer, ratio, target, met });
   if (process.env.PIPESCOPE_BENCH_RESULTS) appendFileSync(process.env.PIPESCOPE_BENCH_RESULTS, `${line}\n`);
   else console.log(line);

@@ -42,6 +42,10 @@ void pipescope_on_progress(Pipescope *session, PipescopeProgress callback, void 
     session->context.progress_user = user;
 }
 
+void pipescope_on_text(Pipescope *session, PipescopeWrite callback, void *user) {
+    session->text_sink = (TextSink){callback, user};
+}
+
 void *request_add_column(Request *request, const char *name, ColumnType type, size_t count) {
     void *data = arena_alloc(request->arena, count, COLUMN_TYPES[type].bytes);
     LIST_ADD(request->arena, request->columns, (Column){name, type, count, data});

@@ -3,6 +3,7 @@
 
 #include "analysis/analysis.h"
 #include "base/failure.h"
+#include "base/text_sink.h"
 #include "pipescope.h"
 
 typedef enum { COLUMN_U8, COLUMN_U16, COLUMN_U32, COLUMN_F64 } ColumnType;
@@ -40,6 +41,7 @@ struct Pipescope {
     uint32_t next_input_id;
     LIST(Analysis *) analyses;
     Request request;
+    TextSink text_sink;
     char failure_answer[7 * sizeof(Failure)]; // written without allocating
 };
 

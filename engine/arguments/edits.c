@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CUBE_M = 4, CUBE_IS_BIAS = 60, MAX_MATMUL_SIZE = 1 << 24 };
+enum { CUBE_M = 4, MAX_MATMUL_SIZE = 1 << 24 };
 
 typedef struct {
     Arena *arena;
@@ -23,6 +23,7 @@ typedef struct {
     const char *struct_note;
     FieldAnnotations cut_off;
     Strings notes;
+    MatmulShares shares;
 } Editor;
 
 static LaunchArea *tiling_area(Editor *editor, const char *what) {
@@ -111,13 +112,13 @@ static void read_shape(Arena *arena, const char *text, uint32_t shape[3]) {
 }
 
 // M, N and K are the user's. The rest follows from them by our rule and not the vendor's, so it is assumed.
-static void apply_matmul(Editor *editor, const char *text) {
+static void apply_matmul(Editor *editor, const char *text, uint32_t blocks) {
     uint32_t shape[3];
     read_shape(editor->arena, text, shape);
     LaunchArea *area = tiling_area(editor, "matmul");
     editor->cube_offset = editor->cube_offset == NONE ? 0 : editor->cube_offset;
     uint32_t start = editor->tiling.offset + editor->cube_offset;
-    uint8_t bytes[MATMUL_TILING_BYTES];
+    uint8_t bytes[MATMUL_TILING_BYTES] = {0};
     bool assumed[3];
     for (uint32_t i = 0; i < 3; i++) {
         uint32_t at = start + CUBE_M + 4 * i;
@@ -127,16 +128,17 @@ static void apply_matmul(Editor *editor, const char *text) {
         assumed[i] = !shape[i] && (!is_usable || launch_any_assumed(area, at, 4));
         shape[i] = shape[i] ? shape[i] : is_usable ? (uint32_t)before : 1;
     }
-    matmul_tiling_fill(bytes, shape[0], shape[1], shape[2]);
-    if (start + CUBE_IS_BIAS < area->bytes.count)
-        bytes[CUBE_IS_BIAS] = area->bytes.items[start + CUBE_IS_BIAS] != 0;
+    if (start < area->bytes.count)
+        memcpy(bytes, area->bytes.items + start, MIN(area->bytes.count - start, sizeof bytes));
+    editor->shares = matmul_shares(shape, blocks, matmul_callers(editor->target->kernel));
+    matmul_tiling_fill(bytes, editor->shares);
     put(editor, area, start, (Bytes){bytes, sizeof bytes}, true);
     for (size_t i = 0; i < 4; i++) // K is there twice
         memset(area->assumed.items + start + CUBE_M + 4 * i, assumed[MIN(i, 2U)], 4);
     if (!editor->struct_size && !editor->has_cube_annotations)
         add_members(editor, area, tiling_struct_of_matmul(editor->arena), start);
     if (editor->launch->blocks_assumed)
-        editor->launch->blocks = 1; // the rule shares the work within one block
+        editor->launch->blocks = 1;
 }
 
 // C allows it, and a type that we only guessed may really be signed.
@@ -242,6 +244,45 @@ static void find_annotationled_cube(Editor *editor) {
     }
 }
 
+// The edits that follow the tiling data and its struct. Any product is shared among so many blocks.
+static void apply_settings(Editor *editor, const char *shape, uint32_t blocks) {
+    if (shape)
+        apply_matmul(editor, shape, blocks);
+    launch_edit_tensors(editor->arena, editor->launch, json_get(editor->edits, "tensors"));
+    apply_values(editor, json_get(editor->edits, "values"));
+    JSON_EACH (choice, json_get(editor->edits, "branches"))
+        apply_branch(editor, choice);
+    launch_read_conditions(editor->arena, editor->launch, NULL, editor->edits);
+}
+
+// Only the edited launch tells its blocks and can be tried. So the edits are then made again, from `before`.
+static void spread_matmul(Editor *editor, const Editor *before, const char *shape) {
+    Arena *arena = editor->arena;
+    TilingPlace place = {editor->tiling.area, editor->tiling.offset + editor->cube_offset};
+    if (matmul_ignores_shares(arena, editor->target, editor->launch, place)) {
+        LIST_ADD(arena, editor->notes,
+                 say(arena,
+                     "This kernel does not divide a product among its blocks by TCubeTiling, so M, N and "
+                     "K are tiled for one block."));
+        return;
+    }
+    uint32_t blocks = editor->launch->blocks;
+    *editor = *before;
+    apply_settings(editor, shape, blocks);
+    MatmulShares shares = editor->shares;
+    LIST_ADD(
+        arena, editor->notes,
+        say(arena,
+            "M, N and K are tiled in shares of %u x %u, for %u of the %u cores that call the Matmul API.",
+            shares.core_m, shares.core_n, matmul_used_cores(shares),
+            blocks * matmul_callers(editor->target->kernel)));
+    if (!matmul_is_even(shares))
+        LIST_ADD(arena, editor->notes,
+                 say(arena,
+                     "The last shares are smaller. A kernel that does not allow for that, as with SetTail, "
+                     "passes the end of the matrices."));
+}
+
 EditedLaunch launch_edit(Arena *arena, const LaunchTarget *target, const Launch *base, const cJSON *edits,
                          TilingData tiling) {
     if (edits && !cJSON_IsObject(edits))
@@ -264,13 +305,11 @@ EditedLaunch launch_edit(Arena *arena, const LaunchTarget *target, const Launch 
         apply_struct(&editor, text, base->allows_missing_bytes && !tiling.name);
     else if (*json_string_or(arena, "edits", edits, "struct_type", ""))
         fail(arena, "a struct was chosen by name, but no header was given");
-    if (shape)
-        apply_matmul(&editor, shape);
-    launch_edit_tensors(arena, editor.launch, json_get(edits, "tensors"));
-    apply_values(&editor, json_get(edits, "values"));
-    JSON_EACH (choice, json_get(edits, "branches"))
-        apply_branch(&editor, choice);
-    launch_read_conditions(arena, editor.launch, NULL, edits);
+    Editor before = editor;
+    before.launch = shape ? launch_copy(arena, editor.launch) : NULL;
+    apply_settings(&editor, shape, 1);
+    if (shape && editor.launch->blocks > 1)
+        spread_matmul(&editor, &before, shape);
     if (json_first_child(edits) || tiling.name)
         edited.survey = launch_survey(arena, target, editor.launch);
     edited.notes = editor.notes;

@@ -135,7 +135,9 @@ static void add_matmul_start(LaunchCandidate *candidate, Starts *starts) {
     if (area == NONE || !program_has(candidate->program, OP_MMAD))
         return;
     candidate_fill(candidate, 1);
-    matmul_tiling_fill(candidate->launch->areas.items[area].bytes.items, 256, 256, 256);
+    uint8_t bytes[MATMUL_TILING_BYTES] = {0};
+    matmul_tiling_fill(bytes, (MatmulShares){256, 256, 256, 128, 256});
+    memcpy(candidate->launch->areas.items[area].bytes.items, bytes, sizeof bytes);
     candidate->keeps_values = true;
     candidate_explore(candidate, 1);
     candidate->keeps_values = false;

@@ -39,7 +39,7 @@ typedef struct {
     Strings array_paths;       // that were added to the session, and their ids
     Indexes array_ids;
     bool fails_gate;
-    bool shows_progress;
+    bool follows_progress, shows_progress;
     double next_progress_seconds;
 } Cli;
 
@@ -87,6 +87,8 @@ void cli_write_file(Cli *cli, const char *path, Bytes bytes);
 void cli_write_parts(Cli *cli, const char *path, Bytes first, Bytes second);
 void cli_write_text(Cli *cli, const char *path, const char *text);
 void cli_write_json(Cli *cli, const char *path, const cJSON *json);
+// The request's text goes to the file as it is made. One that is refused outright leaves the file as it was.
+const cJSON *cli_ask_into_file(Cli *cli, Json request, const char *path);
 void cli_protect_input(Cli *cli, const char *path);
 // At most so many of its first bytes, followed by a NUL.
 Bytes cli_read_start(Arena *arena, const char *path, size_t most);
@@ -109,6 +111,7 @@ void cli_fail_if_refused(Cli *cli, const char *answer);
 
 // A line on a terminal's stderr, once a run has lasted a while.
 void cli_follow_progress(Cli *cli);
+void cli_show_progress(Cli *cli, const char *stage, double done, double total);
 void cli_clear_progress(Cli *cli);
 
 // Members of an answer, for printing: "" or 0 when absent. Control characters become question marks,

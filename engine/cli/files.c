@@ -106,8 +106,27 @@ void cli_check_output(Cli *cli, const char *path) {
                  "%s is one of this command's inputs, and was left as it is. Write to another file", path);
 }
 
-static bool write_all(FILE *file, Bytes bytes) {
-    return bytes.size == 0 || fwrite(bytes.data, 1, bytes.size, file) == bytes.size;
+// Opened at its first bytes.
+typedef struct {
+    const char *path;
+    FILE *file;
+    int error;
+} Output;
+
+static int write_output(void *user, const char *bytes, size_t size) {
+    Output *output = user;
+    if (!output->file && !output->error)
+        output->file = is_standard_stream(output->path) ? stdout : fopen(output->path, "wb");
+    if (!output->error && (!output->file || (size && fwrite(bytes, 1, size, output->file) != size)))
+        output->error = errno ? errno : EIO;
+    return output->error;
+}
+
+static void close_output(Cli *cli, Output *output) {
+    if (output->file && output->file != stdout && fclose(output->file) != 0 && !output->error)
+        output->error = errno;
+    if (output->error)
+        fail(cli->arena, "%s: %s", output->path ? output->path : "-", strerror(output->error));
 }
 
 void cli_write_file(Cli *cli, const char *path, Bytes bytes) {
@@ -116,13 +135,26 @@ void cli_write_file(Cli *cli, const char *path, Bytes bytes) {
 
 void cli_write_parts(Cli *cli, const char *path, Bytes first, Bytes second) {
     cli_check_output(cli, path);
-    path = path ? path : "-";
-    FILE *file = is_standard_stream(path) ? stdout : fopen(path, "wb");
-    if (!file)
-        fail(cli->arena, "%s: %s", path, strerror(errno));
-    bool written = write_all(file, first) && write_all(file, second);
-    if ((file != stdout && fclose(file) != 0) || !written)
-        fail(cli->arena, "%s: %s", path, strerror(errno));
+    Output output = {path};
+    write_output(&output, (const char *)first.data, first.size);
+    write_output(&output, (const char *)second.data, second.size);
+    close_output(cli, &output);
+}
+
+const cJSON *cli_ask_into_file(Cli *cli, Json request, const char *path) {
+    cli_check_output(cli, path);
+    const char *text = json_print(cli->arena, request.node, false);
+    Output output = {path};
+    // Progress would be drawn in the middle of the text.
+    if (is_standard_stream(path))
+        pipescope_on_progress(cli->session, NULL, NULL);
+    pipescope_on_text(cli->session, write_output, &output);
+    const char *answer = pipescope_request(cli->session, text);
+    pipescope_on_text(cli->session, NULL, NULL);
+    cli_clear_progress(cli);
+    close_output(cli, &output);
+    cli_fail_if_refused(cli, answer);
+    return json_parse(cli->arena, "answer", answer);
 }
 
 void cli_write_text(Cli *cli, const char *path, const char *text) {

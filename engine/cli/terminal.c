@@ -15,10 +15,9 @@ static double seconds_now(void) {
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-static void show_progress(void *user, const char *stage, double done, double total) {
-    Cli *cli = user;
+void cli_show_progress(Cli *cli, const char *stage, double done, double total) {
     double now = seconds_now();
-    if (now < cli->next_progress_seconds)
+    if (!cli->follows_progress || now < cli->next_progress_seconds)
         return;
     cli->next_progress_seconds = now + 0.1;
     cli->shows_progress = true;
@@ -28,9 +27,14 @@ static void show_progress(void *user, const char *stage, double done, double tot
         fprintf(stderr, "\r\033[K%s: %.0f", stage, done);
 }
 
+static void show_progress(void *cli, const char *stage, double done, double total) {
+    cli_show_progress(cli, stage, done, total);
+}
+
 void cli_follow_progress(Cli *cli) {
     cli->next_progress_seconds = seconds_now() + 0.3;
-    if (isatty(STDERR_FILENO))
+    cli->follows_progress = isatty(STDERR_FILENO);
+    if (cli->follows_progress)
         pipescope_on_progress(cli->session, show_progress, cli);
 }
 

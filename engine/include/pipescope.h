@@ -19,6 +19,9 @@ typedef struct Pipescope Pipescope;
 // `total` is 0 when it is not known.
 typedef void (*PipescopeProgress)(void *user, const char *stage, double done, double total);
 
+// The next piece of a text, which lasts only for the call. Anything but 0 makes the request fail.
+typedef int (*PipescopeWrite)(void *user, const char *bytes, size_t size);
+
 // NULL when memory is short.
 Pipescope *pipescope_open(void);
 void pipescope_close(Pipescope *session);
@@ -39,6 +42,9 @@ const char *pipescope_request(Pipescope *session, const char *json);
 
 // The data of the last answer's column whose "index" is given, or NULL. Little-endian, and aligned.
 const void *pipescope_column(const Pipescope *session, size_t index, size_t *bytes);
+
+// While a callback is set, an export goes to it in pieces, and its answer has no "text". NULL ends that.
+void pipescope_on_text(Pipescope *session, PipescopeWrite callback, void *user);
 
 void pipescope_on_progress(Pipescope *session, PipescopeProgress callback, void *user);
 

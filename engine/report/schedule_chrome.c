@@ -15,6 +15,7 @@ typedef struct {
     Arena *scratch;
     const Schedule *schedule;
     Text text;
+    TextSink sink;
     uint32_t *processes; // by lane
     uint32_t *threads;   // by event
 } Export;
@@ -41,7 +42,7 @@ static void add_name(Export *export, const char *kind, uint32_t process, uint32_
         &export->text,
         "%s\n{\"ph\":\"M\",\"name\":\"%s_name\",\"pid\":%u,\"tid\":%u,\"args\":{\"name\":%s%s}},"
         "\n{\"ph\":\"M\",\"name\":\"%s_sort_index\",\"pid\":%u,\"tid\":%u,\"args\":{\"sort_index\":%u}}",
-        LIST_LAST(export->text) == '[' ? "" : ",", kind, process, thread, quoted(export->scratch, name),
+        process == 1 && thread == 0 ? "" : ",", kind, process, thread, quoted(export->scratch, name),
         more_args, kind, process, thread, thread ? thread : process);
 }
 
@@ -82,6 +83,7 @@ static void add_lanes(Export *export) {
         uint32_t rows = deal_out(export, lane, thread);
         for (uint32_t row = 0; row < rows; row++)
             add_name(export, "thread", process, thread++, lane->name, row ? "" : totals_of(export, lane));
+        text_drain_if_full(&export->text, export->sink, 0, 1);
     }
 }
 
@@ -131,9 +133,13 @@ static void add_arrow(Export *export, uint32_t index) {
 }
 
 char *schedule_to_chrome_trace(Arena *arena, const Schedule *schedule, TraceCaveats caveats,
-                               EventDescriber describer) {
+                               EventDescriber describer, TextSink sink) {
     Arena *scratch = arena_new(arena);
-    Export export = {scratch, schedule, text_new(arena), NEW_ARRAY(scratch, uint32_t, schedule->lanes.count),
+    Export export = {scratch,
+                     schedule,
+                     text_new(arena),
+                     sink,
+                     NEW_ARRAY(scratch, uint32_t, schedule->lanes.count),
                      NEW_ARRAY(scratch, uint32_t, schedule->events.count)};
     // MindStudio Insight looks for "profilingType" before the first array.
     text_printf(&export.text,
@@ -147,11 +153,17 @@ char *schedule_to_chrome_trace(Arena *arena, const Schedule *schedule, TraceCave
     Strings labels = {0};
     LIST_EACH (label, schedule->labels.list)
         LIST_ADD(scratch, labels, quoted(scratch, *label));
-    for (uint32_t i = 0; labels.items && i < schedule->events.count; i++)
+    double count = (double)schedule->events.count;
+    for (uint32_t i = 0; labels.items && i < schedule->events.count; i++) {
         add_event(&export, i, labels.items[schedule->events.items[i].label], describer);
-    for (uint32_t i = 0; i < schedule->events.count; i++)
+        text_drain_if_full(&export.text, sink, i, 2 * count);
+    }
+    for (uint32_t i = 0; i < schedule->events.count; i++) {
         add_arrow(&export, i);
+        text_drain_if_full(&export.text, sink, count + i, 2 * count);
+    }
     text_add(&export.text, "\n]}\n");
+    text_drain(&export.text, sink);
     arena_free(scratch);
     return text_string(&export.text);
 }

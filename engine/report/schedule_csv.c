@@ -39,12 +39,32 @@ static void add_text_cell(Text *text, Arena *scratch, const char *cell) {
     text_add_char(text, '"');
 }
 
-static void add_row(Text *text, Arena *scratch, const Schedule *schedule, uint32_t index) {
+static const char *text_cells(Arena *arena, const char *first, const char *second) {
+    Text text = text_new(arena);
+    add_text_cell(&text, arena, first);
+    if (second)
+        add_text_cell(&text, arena, second);
+    return text_string(&text);
+}
+
+// Names are few and rows are many, so each is made safe once.
+typedef struct {
+    Strings lanes, labels;
+} NameCells;
+
+static NameCells name_cells(Arena *arena, const Schedule *schedule) {
+    NameCells cells = {0};
+    LIST_EACH (lane, schedule->lanes)
+        LIST_ADD(arena, cells.lanes, text_cells(arena, lane->group, lane->name ? lane->name : ""));
+    LIST_EACH (label, schedule->labels.list)
+        LIST_ADD(arena, cells.labels, text_cells(arena, *label, NULL));
+    return cells;
+}
+
+static void add_row(Text *text, const NameCells *names, const Schedule *schedule, uint32_t index) {
     const Event *event = &schedule->events.items[index];
-    text_printf(text, "%u", index);
-    add_text_cell(text, scratch, schedule->lanes.items[event->lane].group);
-    add_text_cell(text, scratch, schedule->lanes.items[event->lane].name);
-    add_text_cell(text, scratch, schedule->labels.list.items[event->label]);
+    text_printf(text, "%u%s%s", index, LIST_AT(names->lanes, event->lane),
+                LIST_AT(names->labels, event->label));
     text_printf(text, ",%s,%s,%.15g,%.15g,", event_kind_name(event->kind), basis_name(schedule->basis),
                 event->start, event->end);
     if (event->address != NONE)
@@ -54,16 +74,28 @@ static void add_row(Text *text, Arena *scratch, const Schedule *schedule, uint32
         text_printf(text, "%u", event->cause);
 }
 
-char *schedule_to_csv(Arena *arena, const Schedule *schedule, EventDescriber describer) {
+static void add_detail(Text *text, EventDescriber describer, uint32_t index) {
+    if (!describer.describe) {
+        text_add(text, ",\"\"");
+        return;
+    }
+    Arena *scratch = arena_new(text->arena);
+    add_text_cell(text, scratch, describer.describe(scratch, describer.user, index));
+    arena_free(scratch);
+}
+
+char *schedule_to_csv(Arena *arena, const Schedule *schedule, EventDescriber describer, TextSink sink) {
+    Arena *scratch = arena_new(arena);
+    NameCells names = name_cells(scratch, schedule);
     Text text = text_new(arena);
     text_add(&text, "event,group,lane,label,kind,basis,start_cycle,end_cycle,address,reason,cause,detail\n");
     for (uint32_t i = 0; i < schedule->events.count; i++) {
-        Arena *scratch = arena_new(arena);
-        add_row(&text, scratch, schedule, i);
-        add_text_cell(&text, scratch,
-                      describer.describe ? describer.describe(scratch, describer.user, i) : NULL);
+        add_row(&text, &names, schedule, i);
+        add_detail(&text, describer, i);
         text_add_char(&text, '\n');
-        arena_free(scratch);
+        text_drain_if_full(&text, sink, i, (double)schedule->events.count);
     }
+    text_drain(&text, sink);
+    arena_free(scratch);
     return text_string(&text);
 }

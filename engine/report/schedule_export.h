@@ -1,6 +1,7 @@
-// A schedule for other programs.
+// A schedule for other programs. Each function returns what the sink has not taken.
 #pragma once
 
+#include "base/text_sink.h"
 #include "schedule/schedule.h"
 
 // One line about an event, or NULL. It need last only as long as `scratch`.
@@ -19,6 +20,6 @@ typedef struct {
 // each wait on something other than program order. measured/exported_trace.c reads it back exactly, with the
 // totals of events that were not kept.
 char *schedule_to_chrome_trace(Arena *arena, const Schedule *schedule, TraceCaveats caveats,
-                               EventDescriber describer);
+                               EventDescriber describer, TextSink sink);
 // A row for each event. No cell can become a formula.
-char *schedule_to_csv(Arena *arena, const Schedule *schedule, EventDescriber describer);
+char *schedule_to_csv(Arena *arena, const Schedule *schedule, EventDescriber describer, TextSink sink);

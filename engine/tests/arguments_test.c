@@ -96,9 +96,29 @@ TEST(a_hang_behind_an_assumed_value_says_what_it_rests_on) {
 }
 
 TEST(matmul_tiling_splits_m_between_two_cores) {
-    uint8_t bytes[MATMUL_TILING_BYTES];
+    uint8_t bytes[MATMUL_TILING_BYTES] = {0};
     const uint32_t expected[] = {2, 100, 40, 300, 300, 64, 40, 300, 64, 48, 64};
-    matmul_tiling_fill(bytes, 100, 40, 300);
+    matmul_tiling_fill(bytes, matmul_shares((uint32_t[]){100, 40, 300}, 1, 2));
     for (size_t i = 0; i < COUNT_OF(expected); i++)
         CHECK_EQUAL(load_little_endian(bytes + 4 * i, 4), expected[i]);
+}
+
+TEST(matmul_shares_are_the_smallest_that_the_cores_cover_the_result_with) {
+    const uint32_t sizes[] = {1, 100, 128, 640, 1000, 4096, 8192, 1 << 24};
+    for (size_t i = 0; i < COUNT_OF(sizes) * COUNT_OF(sizes); i++) {
+        const uint32_t shape[] = {sizes[i / COUNT_OF(sizes)], sizes[i % COUNT_OF(sizes)], 64};
+        uint64_t tiles = divide_up(shape[0], 128) * divide_up(shape[1], 128), last = UINT64_MAX;
+        for (uint32_t blocks = 2; blocks <= 48; blocks++) {
+            MatmulShares shares = matmul_shares(shape, blocks, 2);
+            uint64_t size = round_up(shares.core_m, 128) * round_up(shares.core_n, 128);
+            CHECK(matmul_used_cores(shares) <= 2 * blocks && size <= last);
+            CHECK(matmul_used_cores(shares) * size >= (uint64_t)shape[0] * shape[1]);
+            CHECK(size <= 2 * divide_up(tiles, 2 * blocks) * 128 * 128);
+            last = size;
+        }
+    }
+    MatmulShares shares = matmul_shares((uint32_t[]){8192, 8192, 8192}, 16, 2);
+    CHECK_EQUAL(shares.core_m, 1024);
+    CHECK_EQUAL(shares.core_n, 2048);
+    CHECK_EQUAL(matmul_shares((uint32_t[]){300, 40, 8}, 1, 1).core_m, 300);
 }

@@ -1,7 +1,8 @@
 // What leaves Pipescope for other programs: traces, CSV files and drawings.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { analyze, pipescope, printed, query, scratch } from './support/pipescope.mjs';
+import { analyze, pipescope, printed, query, refusal, scratch } from './support/pipescope.mjs';
 import { logPair } from './support/profiles.mjs';
 
 const traceOf = (names) =>
@@ -74,6 +75,26 @@ test('a whole timeline is exported without a word, and reopens with the same tot
     assert.deepEqual([stderr, reopened.notes], ['', []]);
     assert.deepEqual(totalsOf(reopened), totalsOf(analyze([`samples/${sample}`])), sample);
   }
+});
+
+test('the file that is written in pieces is the text that the request answers', () => {
+  for (const format of ['trace', 'csv']) {
+    const requests = [
+      { query: 'analyze', setup: { edits: { blocks: 20 } } },
+      { query: 'export_timeline', format },
+    ];
+    const [, { text }] = query(requests, { files: ['samples/mixed.s'] });
+    const { file } = exported(['samples/mixed.s', '--blocks', '20', '--format', format], 'pieces');
+    assert.ok(text.length > 2 ** 19, `${text.length} bytes are too few for several pieces`);
+    assert.equal(readFileSync(file, 'utf8'), text);
+  }
+});
+
+test('an export that is refused leaves its file alone, and one that cannot be written names the file', () => {
+  const file = scratch('kept.csv', 'earlier');
+  assert.match(refusal(['export', 'samples/mixed.s', '--timeline', 'none', '-o', file]), /no such timeline/);
+  assert.equal(readFileSync(file, 'utf8'), 'earlier');
+  assert.match(refusal(['export', 'samples/mixed.s', '-o', `${file}/under.csv`]), /kept\.csv\/under\.csv: /);
 });
 
 test('each arrow starts with "s" and ends with "t", as MindStudio Insight wants', () => {

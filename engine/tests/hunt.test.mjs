@@ -52,6 +52,28 @@ test('a hunt in steps ends as a whole one does', () => {
   assert.deepEqual(ask({ after }), whole);
 });
 
+test('a hunt on several cores gives what one core does, also where shapes are passed over', () => {
+  const cases = { failed: ['--blocks', '1'], too_long: ['--instruction-limit', '150'] };
+  for (const [verdict, options] of Object.entries(cases)) {
+    const [one, three] = ['1', '3'].map((jobs) =>
+      hunt([SAMPLE_OPERATOR, '--input', 'x=4096', ...options, '--jobs', jobs]),
+    );
+    assert.ok(one.counts[verdict] > 4 && one.counts.passed > 0, JSON.stringify(one.counts));
+    assert.deepEqual(three, one);
+  }
+});
+
+test('a trial that the hunt does not have, and a verdict that there is not, are refused', () => {
+  const requests = [
+    { query: 'analyze' },
+    { query: 'hunt_trial', trial: 5000 },
+    { query: 'hunt', tried: [{ trial: 0, verdict: 'fine' }] },
+  ];
+  const [, trial, verdict] = query(requests, { files: [SAMPLE_OPERATOR], ...FAST });
+  assert.match(trial.error, /"trial" must be below/);
+  assert.match(verdict.error, /no verdict "fine"/);
+});
+
 test('a sigmoid that passed its own test on a board has a shape that fails', needsCorpus, () => {
   const { status, smallest } = hunt([corpus('CenZhihan_LLM4AscendC/SigmoidCustom.bb82ae.run')]);
   assert.deepEqual([status, smallest[0].verdict], [1, 'failed']);

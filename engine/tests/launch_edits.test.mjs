@@ -222,11 +222,47 @@ test('a summary has every kernel of a folder, as it is analysed alone', () => {
 test('M, N and K give a real Matmul kernel the work of its case', needsCorpus, () => {
   const row = realCase('llm4-bmm-256x384x320');
   const edits = ['--matmul', '256x384x320', '--set', 'tiling+200=4', '--set', 'tiling+204=2', '--blocks', '48'];
-  const { run } = analyze([row.kernel, ...edits], { builds: ['optimised'] });
+  const { run, notes } = analyze([row.kernel, ...edits], { builds: ['optimised'] });
+  assert.match(notes.join(), /does not divide a product among its blocks/);
   assert.deepEqual(
     [run.gm_read_bytes, run.gm_write_bytes, run.macs],
     [row.gm_read_bytes, row.gm_write_bytes, row.macs].map(Number),
   );
+});
+
+test('M, N and K are spread over the blocks, whose cores write the whole result once', needsCorpus, () => {
+  const [m, n, k] = [1024, 1536, 512];
+  const on = (blocks) => {
+    const edits = ['--matmul', `${m}x${n}x${k}`, '--blocks', `${blocks}`, '--input', `c=float32:${m}x${n}`];
+    return analyze([...realCase('yunshan-matmul-prelu').args, ...edits], { builds: ['optimised'] });
+  };
+  let slower = Infinity;
+  for (const { run, findings, tensors } of [1, 2, 4, 12].map(on)) {
+    assert.equal(run.macs, m * n * k);
+    assert.deepEqual(
+      findings.filter(({ severity, is_suspected_error }) => severity === 'error' || is_suspected_error),
+      [],
+    );
+    const c = tensors.find(({ name }) => name === 'c');
+    assert.deepEqual([c.written_bytes, c.rewritten_bytes, c.written_outside_bytes], [4 * m * n, 0, 0]);
+    assert.ok(run.cycles < 0.7 * slower, `${run.blocks} blocks take ${run.cycles} cycles`);
+    slower = run.cycles;
+  }
+});
+
+test('the shares follow the blocks of an edit, and a value that is set stays', () => {
+  const header = scratch('shares.h', 'struct T { uint32_t tileBytes, tiles; AscendC::tiling::TCubeTiling cube; };');
+  const edits = ['--struct', header, '--matmul', '512x1024x64', '--blocks', '4', '--set', 'cube.baseK=32'];
+  const { fields } = printedJson(['launch', kernel, ...found, ...edits]);
+  assert.deepEqual(
+    ['usedCoreNum', 'singleCoreM', 'singleCoreN', 'baseK'].map(
+      (field) => fields.find(({ name }) => name === `cube.${field}`).value,
+    ),
+    ['8', '256', '256', '32'],
+  );
+  const notesOf = (shape) => analyze([kernel, ...found, '--struct', header, '--matmul', shape, '--blocks', '4']).notes;
+  assert.match(notesOf('500x1000x64').join(), /shares of 256 x 256, for 8 of the 8 cores.*last shares are smaller/);
+  assert.doesNotMatch(notesOf('512x1024x64').join(), /smaller/);
 });
 
 test('a mangled function also has the name that its source gives it', () => {

@@ -1,7 +1,7 @@
 # The page, and the engine as a JavaScript module.
 NODE_MODULES := node_modules/.package-lock.json
 EXPORTED := _malloc,_free,_pipescope_open,_pipescope_close,_pipescope_add_encoded_file,_pipescope_request
-EXPORTED := $(EXPORTED),_pipescope_add_array,_pipescope_column,_pipescope_forward_progress
+EXPORTED := $(EXPORTED),_pipescope_add_array,_pipescope_column,_pipescope_forward_progress,_pipescope_forward_text
 
 all: build/index.html
 
@@ -10,7 +10,7 @@ $(NODE_MODULES): package-lock.json | tools-node
 	@touch $@
 
 # Also writes engine.wasm.
-build/wasm/engine.js: $(call library_objects,wasm) build/wasm/wasm-build/progress.o | build/wasm/link-level
+build/wasm/engine.js: $(call library_objects,wasm) build/wasm/wasm-build/callbacks.o | build/wasm/link-level
 	@echo "Linking $@"
 	@$(EMCC) $^ $(filter-out -sSINGLE_FILE=1,$(WASM_LINK_FLAGS)) --no-entry -sMODULARIZE=1 -sEXPORT_ES6=1 \
 		-sENVIRONMENT=web,worker -sFILESYSTEM=0 -sEXPORTED_FUNCTIONS=$(EXPORTED) \

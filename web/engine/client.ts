@@ -23,6 +23,8 @@ export interface RequestOptions {
   files?: readonly InputFile[];
   /** Withdraws the request if it has not started. */
   signal?: AbortSignal;
+  /** For an export: the answer has a `blob` in place of its `text`. */
+  asBlob?: boolean;
 }
 
 // Waiting this long for a result that nobody wants costs more than starting a new worker.
@@ -39,11 +41,11 @@ export class EngineClient {
   /** How often the user has cancelled. */
   cancellations = 0;
 
-  request<Answer>(request: Request, { files, signal }: RequestOptions = {}): Promise<Answer> {
+  request<Answer>(request: Request, { files, signal, asBlob }: RequestOptions = {}): Promise<Answer> {
     return this.enqueue(signal, async (connection) => {
       await this.restoreAnalyses(connection);
       const ids = files && { files: await loadFiles(connection, files) };
-      return connection.call<Answer>({ request: { ...request, ...ids } });
+      return connection.call<Answer>({ request: { ...request, ...ids }, asBlob });
     });
   }
 
@@ -107,6 +109,18 @@ export class EngineClient {
       const answer = await connection.call<Answer>({ request: { ...request, files: ids } });
       return [answer, new Map(ids.map((id, index) => [id, files[index]]))];
     });
+  }
+
+  recipeOf(analysisId: string): Recipe | undefined {
+    return this.recipes.get(analysisId);
+  }
+
+  /** Makes this client answer as another does about one analysis. */
+  async copy(other: EngineClient, analysisId: string, recipe: Recipe): Promise<void> {
+    await Promise.all([
+      ...[...other.settings.values()].map((request) => this.configure(request)),
+      this.analyse(analysisId, recipe),
+    ]);
   }
 
   /** Says that any analysis on its way to this id is no longer worth waiting for. */

@@ -9,5 +9,6 @@ export interface InputFile {
   readonly encoding?: string;
 }
 
-export type Call = { file: InputFile } | { request: Request };
+/** With `asBlob`, the answer has an export's text as its `blob`. */
+export type Call = { file: InputFile } | { request: Request; asBlob?: boolean };
 export type Reply = { progress: Progress } | { answer: unknown } | { failure: Failure };

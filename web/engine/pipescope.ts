@@ -59,6 +59,29 @@ export class Pipescope {
     return answer as Answer;
   }
 
+  /** As `request`, for an export. Its UTF-8 goes to `write` in pieces, which are yours to keep, and not to `text`. */
+  stream<Answer = Record<string, unknown>>(request: Request, write: (piece: Uint8Array) => void): Answer {
+    if (!this.session) throw new Error('The session is closed.');
+    // An exception must not pass through the engine, which would be left in the middle of its work.
+    const thrown: unknown[] = [];
+    this.wasm.onText = (address, size) => {
+      try {
+        write(this.wasm.HEAPU8.slice(address, address + size));
+      } catch (error) {
+        thrown.push(error);
+      }
+      return thrown.length;
+    };
+    this.wasm._pipescope_forward_text(this.session, 1);
+    try {
+      return this.request<Answer>(request);
+    } catch (error) {
+      throw thrown.length > 0 ? thrown[0] : error;
+    } finally {
+      this.wasm._pipescope_forward_text(this.session, 0);
+    }
+  }
+
   close(): void {
     this.wasm._pipescope_close(this.session);
     this.session = 0;

@@ -12,6 +12,9 @@ export interface WasmModule {
   _pipescope_request(session: number, json: number): number;
   _pipescope_column(session: number, index: number, size: number): number;
   _pipescope_forward_progress(session: number): void;
+  _pipescope_forward_text(session: number, forwards: number): void;
+  /** Ours to set. Anything but 0 makes the request fail. */
+  onText?: (address: number, size: number) => number;
 }
 
 function inflateBinary(): Promise<ArrayBuffer> {

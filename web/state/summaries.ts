@@ -1,8 +1,9 @@
-// Each document's time and worst finding, for the list. Those that have not been shown are analysed by an engine
+// Each document's time and worst finding, for the list. Those that have not been shown are analysed by engines
 // of their own, so that the user never waits for them.
 import { effect, signal } from '@preact/signals';
 import { EngineClient } from '../engine/client';
 import { isCancelled, messageOf } from '../engine/error';
+import { areSmallEnoughToCopy, workerCount } from '../engine/pool';
 import type { Report } from '../engine/types';
 import { language } from '../lib/language';
 import { filesOf, recipeOf } from '../workspace/builds';
@@ -10,15 +11,12 @@ import type { Build } from '../workspace/types';
 import { report } from './analysis';
 import { active } from './workspace';
 
-/** A second engine would hold larger files a second time. */
-const MAX_BYTES_IN_BACKGROUND = 64 * 2 ** 20;
-
 export type Summary = Pick<Report, 'run' | 'schedules' | 'findings' | 'incomplete'> | { failure: string };
 
 const known = signal({ byBuild: new WeakMap<Build, Summary>(), language: language.peek() });
 let wanted: readonly Build[] = [];
-let background: EngineClient | undefined;
-let isWorking = false;
+const idle: EngineClient[] = [];
+const working = new Map<Build, EngineClient>();
 
 export function summaryOf(build: Build): Summary | undefined {
   return known.value.language === language.value ? known.value.byBuild.get(build) : undefined;
@@ -40,28 +38,30 @@ export function keepSummaries(): void {
   effect(() => report.value && keep(active.peek()!.build, shortened(report.value)));
 }
 
-export const isSummarised = (build: Build): boolean =>
-  filesOf(build).reduce((sum, { bytes }) => sum + bytes.length, 0) <= MAX_BYTES_IN_BACKGROUND;
+export const isSummarised = (build: Build): boolean => areSmallEnoughToCopy(filesOf(build));
 
-async function work(): Promise<void> {
-  isWorking = true;
-  for (let build; (build = wanted.find((candidate) => !summaryOf(candidate) && isSummarised(candidate)));) {
-    try {
-      background ??= new EngineClient();
-      await background.configure({ query: 'language', language: language.peek() });
-      keep(build, shortened((await background.analyse('summary', recipeOf(build))).report));
-    } catch (error) {
-      if (!isCancelled(error)) keep(build, { failure: messageOf(error) });
-    }
+async function summarise(build: Build, client: EngineClient): Promise<void> {
+  working.set(build, client);
+  try {
+    await client.configure({ query: 'language', language: language.peek() });
+    keep(build, shortened((await client.analyse('summary', recipeOf(build))).report));
+  } catch (error) {
+    if (!isCancelled(error)) keep(build, { failure: messageOf(error) });
   }
-  isWorking = false;
+  working.delete(build);
+  idle.push(client);
+  dealOut();
 }
 
-/** The builds whose rows are in view. With none, the engine is ended and its memory given back. */
+function dealOut(): void {
+  for (const build of wanted)
+    if (working.size < workerCount() && !working.has(build) && !summaryOf(build) && isSummarised(build))
+      void summarise(build, idle.pop() ?? new EngineClient());
+  if (wanted.length === 0) for (const client of [...idle.splice(0), ...working.values()]) client.cancel();
+}
+
+/** The builds whose rows are in view. With none, the engines are ended and their memory given back. */
 export function wantSummaries(builds: readonly Build[]): void {
   wanted = builds;
-  if (builds.length === 0) {
-    background?.cancel();
-    background = undefined;
-  } else if (!isWorking) void work();
+  dealOut();
 }

@@ -19,6 +19,22 @@ test('it reports what the native command line does', async () => {
   assert.deepEqual({ run, code }, { run: native.run, code: native.code });
 });
 
+test('an export comes in pieces that make up its text, and an error in the writer leaves the session sound', async () => {
+  const session = await openSample();
+  session.analyze({ edits: { blocks: 20 } });
+  for (const format of ['trace', 'csv']) {
+    const [request, pieces] = [{ query: 'export_timeline', format }, []];
+    const full = () => assert.fail('the disk is full');
+    assert.throws(() => session.stream(request, full), /the disk is full/);
+    assert.deepEqual(
+      session.stream(request, (piece) => pieces.push(piece)),
+      { notes: [] },
+    );
+    assert.ok(pieces.length > 1 && pieces.every(({ length }) => length < 300_000), format);
+    assert.equal(Buffer.concat(pieces).toString(), session.request(request).text);
+  }
+});
+
 test('typed columns hold what JSON ones do, and outlive the next request', async () => {
   const session = await openSample();
   session.analyze();

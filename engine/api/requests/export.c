@@ -60,10 +60,11 @@ static void export_timeline(Request *request) {
         fail(arena, "%s: the format must be \"trace\" or \"csv\", not \"%s\"", request->name, format);
     EventDescriber describer = {exported.schedule->events.count <= MAX_DETAILED_EVENTS ? describe : NULL,
                                 &exported};
-    json_add_string(
-        request->answer, "text",
-        is_csv ? schedule_to_csv(arena, exported.schedule, describer)
-               : schedule_to_chrome_trace(arena, exported.schedule, caveats_of(&exported), describer));
+    TextSink sink = request->session->text_sink;
+    const char *text =
+        is_csv ? schedule_to_csv(arena, exported.schedule, describer, sink)
+               : schedule_to_chrome_trace(arena, exported.schedule, caveats_of(&exported), describer, sink);
+    json_add_string(request->answer, "text", sink.write ? NULL : text);
     json_add_strings(request->answer, "notes",
                      omissions(arena, &exported, is_csv, describer.describe != NULL));
 }

@@ -11,8 +11,7 @@ static int run(Cli *cli) {
                     format                                     ? format
                     : output && ends_with_word(output, ".csv") ? "csv"
                                                                : "trace");
-    const cJSON *answer = cli_ask(cli, request);
-    cli_write_text(cli, output, json_required_string(cli->arena, "answer", answer, "text"));
+    const cJSON *answer = cli_ask_into_file(cli, request, output);
     JSON_EACH (note, json_get(answer, "notes"))
         fprintf(stderr, "pipescope: %s\n", cli_printable(cli, note->valuestring));
     return EXIT_ANALYSED;

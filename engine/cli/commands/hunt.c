@@ -1,6 +1,7 @@
 #include "base/limits.h"
 #include "cli/analysis.h"
 #include "cli/setup.h"
+#include "cli/spread.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -35,7 +36,7 @@ static const char *command_for(Cli *cli, const cJSON *kind) {
     LIST_EACH (operand, cli->operands)
         add_word(cli, &command, *operand);
     LIST_EACH (option, cli->options) {
-        if (MATCHES_ANY(text_equals, option->name, "--json", "--input", "--output-shape"))
+        if (MATCHES_ANY(text_equals, option->name, "--json", "--jobs", "--input", "--output-shape"))
             continue;
         add_word(cli, &command, option->name);
         add_word(cli, &command, option->value);
@@ -85,7 +86,7 @@ static void print_hunt(Cli *cli, const cJSON *hunt) {
 static void print_json(Cli *cli, const cJSON *hunt) {
     Json result = json_new_object(cli->arena);
     JSON_EACH (member, hunt)
-        if (!text_equals(member->string, "smallest"))
+        if (!MATCHES_ANY(text_equals, member->string, "smallest", "next"))
             json_add_copy(result, member->string, member);
     Json smallest = json_add_array(result, "smallest");
     JSON_EACH (kind, json_get(hunt, "smallest")) {
@@ -97,6 +98,32 @@ static void print_json(Cli *cli, const cJSON *hunt) {
     puts(json_print(cli->arena, result.node, false));
 }
 
+// Shapes that earlier ones show to be too long are tried in vain, so only some are tried at a time.
+static const cJSON *hunt_on_all_cores(Cli *cli) {
+    enum { SHAPES_FOR_EACH_JOB = 16 };
+    const cJSON *hunt = NULL;
+    for (Strings answers = {0};;) {
+        Json request = cli_new_request(cli, "hunt"), tried = json_add_array(request, "tried");
+        json_add_copy(request, "after", hunt);
+        json_add_integer(request, "count", (int64_t)(SHAPES_FOR_EACH_JOB * cli_count_jobs(cli)));
+        LIST_EACH (answer, answers) {
+            cli_fail_if_refused(cli, *answer);
+            json_add_raw(tried, NULL, *answer);
+        }
+        hunt = cli_ask(cli, request);
+        Strings requests = {0};
+        JSON_EACH (trial, json_get(hunt, "next")) {
+            Json one = cli_new_request(cli, "hunt_trial");
+            json_add_copy(one, "trial", trial);
+            LIST_ADD(cli->arena, requests, json_print(cli->arena, one.node, false));
+        }
+        if (!requests.count)
+            return hunt;
+        Tally tally = {"Trying shapes", (size_t)cli_number(hunt, "done"), (size_t)cli_number(hunt, "total")};
+        answers = cli_spread(cli, requests, tally);
+    }
+}
+
 static int run(Cli *cli) {
     // The first launch only shows how the work is divided, so it need not end.
     Json request = cli_analyze_request(cli, cli->operands, "main"),
@@ -104,7 +131,9 @@ static int run(Cli *cli) {
     if (!json_get(setup.node, "instruction_limit"))
         json_add_integer(setup, "instruction_limit", LIMIT_TRIAL_INSTRUCTIONS);
     cli_analyze(cli, request);
-    const cJSON *hunt = cli_ask(cli, cli_new_request(cli, "hunt")), *counts = json_get(hunt, "counts");
+    const cJSON *hunt =
+        cli_count_jobs(cli) > 1 ? hunt_on_all_cores(cli) : cli_ask(cli, cli_new_request(cli, "hunt"));
+    const cJSON *counts = json_get(hunt, "counts");
     if (cli_option(cli, "--json"))
         print_json(cli, hunt);
     else
@@ -119,7 +148,7 @@ static int run(Cli *cli) {
     return EXIT_ANALYSED;
 }
 
-static const Option OPTIONS[] = {{"--json", NULL, "print the result as JSON"}, {0}};
+static const Option OPTIONS[] = {JOBS_OPTION, {"--json", NULL, "print the result as JSON"}, {0}};
 
 const Command hunt_command = {
     .name = "hunt",

@@ -3,9 +3,6 @@
 #include "cli/vary.h"
 
 #include <stdio.h>
-#include <unistd.h>
-
-enum { POINTS_PER_PROGRESS = 64 };
 
 static const cJSON *ask_for_next(Cli *cli, Json points) {
     Json request = cli_new_request(cli, "tune");
@@ -14,20 +11,20 @@ static const cJSON *ask_for_next(Cli *cli, Json points) {
     return cli_ask(cli, request);
 }
 
-// Returns the first that it leaves for later.
-static const cJSON *try_some(Cli *cli, const cJSON *values, Json points) {
+static void try_next(Cli *cli, const cJSON *plan, Json points) {
     Strings requests = {0};
-    for (; values && requests.count < POINTS_PER_PROGRESS; values = values->next) {
+    JSON_EACH (values, json_get(plan, "next")) {
         Json request = cli_new_request(cli, "tune_point");
         json_add_copy(request, "values", values);
         LIST_ADD(cli->arena, requests, json_print(cli->arena, request.node, false));
     }
-    Strings answers = cli_spread(cli, requests);
+    const char *stage = format_string(cli->arena, "Tuning, best %s cycles; points tried",
+                                      cli_count(cli, json_get(plan, "best"), "cycles"));
+    Strings answers = cli_spread(cli, requests, (Tally){stage, (size_t)cJSON_GetArraySize(points.node)});
     LIST_EACH (answer, answers) {
         cli_fail_if_refused(cli, *answer);
         json_add_copy(points, NULL, json_parse(cli->arena, "answer", *answer));
     }
-    return values;
 }
 
 static void print_result(Cli *cli, const cJSON *result) {
@@ -58,17 +55,8 @@ static int run(Cli *cli) {
     cli_analyze(cli, cli_analyze_request(cli, cli->operands, "main"));
     Json result = json_new_object(cli->arena), points = json_add_array(json_new_object(cli->arena), "points");
     const cJSON *plan = ask_for_next(cli, points);
-    bool shows_progress = isatty(STDERR_FILENO);
-    for (; json_first_child(json_get(plan, "next")); plan = ask_for_next(cli, points)) {
-        for (const cJSON *values = json_get(plan, "next")->child; values;) {
-            if (shows_progress)
-                fprintf(stderr, "\r\033[KTuning: %d points tried, best %s cycles\r",
-                        cJSON_GetArraySize(points.node), cli_count(cli, json_get(plan, "best"), "cycles"));
-            values = try_some(cli, values, points);
-        }
-    }
-    if (shows_progress)
-        fputs("\r\033[K", stderr);
+    for (; json_first_child(json_get(plan, "next")); plan = ask_for_next(cli, points))
+        try_next(cli, plan, points);
     JSON_EACH (member, plan)
         if (!text_equals(member->string, "next"))
             json_add_copy(result, member->string, member);

@@ -165,6 +165,8 @@ fault kernel_name=add, fault kernel info ext=none`;
       { query: 'parts' },
       { query: 'operator' },
       { query: 'hunt', count: 2, after: { done: 1, smallest: [{ verdict: 'failed', rule: 'race', trial: 0 }] } },
+      { query: 'hunt_trial', trial: 1 },
+      { query: 'hunt', count: 2, tried: [{ trial: 0, verdict: 'failed', faults: [{ rule: 'race', is_error: true }] }] },
       { query: 'source_lines', path: '/project/add.cpp' },
       { query: 'locate_error', text: crash },
     ),

@@ -10,8 +10,8 @@ const FORMATS = {
 
 async function save(title: string, schedule: ScheduleSummary, format: keyof typeof FORMATS): Promise<void> {
   const request = { query: 'export_timeline', schedule: schedule.id, format };
-  const { text, notes } = await engine.request<{ text: string; notes: string[] }>(request);
-  download(`${fileStem(title)}.${schedule.id}.${FORMATS[format].ending}`, text, FORMATS[format].type);
+  const { blob, notes } = await engine.request<{ blob: Blob; notes: string[] }>(request, { asBlob: true });
+  download(`${fileStem(title)}.${schedule.id}.${FORMATS[format].ending}`, blob, FORMATS[format].type);
   if (notes.length > 0) notify(notes.join('\n'), 'warning');
 }
 

@@ -92,7 +92,7 @@ export function Matmul({
         />
       ))}
       <p class="muted small">
-        {t('These three fill TCubeTiling by a simple rule. The vendor’s own tiling may be faster.')}
+        {t('These three fill TCubeTiling, spread over the blocks. The vendor’s own tiling may be faster.')}
       </p>
     </div>
   );

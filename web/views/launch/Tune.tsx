@@ -1,7 +1,7 @@
-// The search for the fastest sound launch (docs/sweeps.md). Points are asked for one by one, so it can be stopped.
+// The search for the fastest sound launch (docs/sweeps.md). Each point is a request, so it can be stopped.
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { Badge, Button, engine, files, isCancelled, messageOf, Notice, setup, t } from '../../kit';
+import { Badge, Button, engine, files, isCancelled, messageOf, Notice, Pool, setup, t } from '../../kit';
 import { edit, tell } from './editing';
 
 type Values = Record<string, number>;
@@ -36,42 +36,44 @@ export interface Tuner {
 
 export function useTuner(): Tuner {
   const [search, setSearch] = useState<Search>();
-  const running = useRef<{ isCancelled: boolean; isStale: boolean }>();
+  const running = useRef<{ stop: AbortController; isStale: boolean }>();
   // A result holds only for the launch that it started from.
   useEffect(
     () => () => {
       if (running.current) running.current.isStale = true;
+      running.current?.stop.abort();
       setSearch(undefined);
     },
     [setup.value, files.value],
   );
   const run = async (): Promise<void> => {
-    const own = (running.current = { isCancelled: false, isStale: false });
+    const own = (running.current = { stop: new AbortController(), isStale: false });
     const tried: Point[] = [];
     const show = (change: Omit<Search, 'tried'>): void => {
       if (!own.isStale) setSearch({ ...change, tried: [...tried] });
     };
-    const goesOn = (): boolean => !own.isCancelled && !own.isStale;
-    try {
-      show({ state: 'running' });
+    const { signal } = own.stop;
+    const tune = async (pool: Pool): Promise<Plan> => {
       let plan = await engine.request<Plan>({ query: 'tune' });
-      while (plan.next.length > 0 && goesOn()) {
-        for (const values of plan.next) {
-          if (!goesOn()) break;
+      while (plan.next.length > 0 && !signal.aborted) {
+        show({ state: 'running', plan });
+        for await (const point of pool.answers<Point>(plan.next.map((values) => ({ query: 'tune_point', values })))) {
+          tried.push(point);
           show({ state: 'running', plan });
-          tried.push(await engine.request<Point>({ query: 'tune_point', values }));
         }
         if (!own.isStale) plan = await engine.request<Plan>({ query: 'tune', tried });
       }
-      show({ state: own.isCancelled ? 'cancelled' : 'done', plan });
+      return plan;
+    };
+    try {
+      show({ state: 'running' });
+      const plan = await Pool.use(engine, signal, tune);
+      show({ state: signal.aborted ? 'cancelled' : 'done', plan });
     } catch (error) {
       show({ state: 'cancelled', error: isCancelled(error) ? undefined : messageOf(error) });
     }
   };
-  const cancel = (): void => {
-    if (running.current) running.current.isCancelled = true;
-  };
-  return { search, start: () => void run(), cancel };
+  return { search, start: () => void run(), cancel: () => running.current?.stop.abort() };
 }
 
 export function TuneButton({ tuner }: { tuner: Tuner }): JSX.Element {

@@ -1,6 +1,6 @@
-// The points of a sweep (docs/sweeps.md). They are asked for one by one, so the page stays alive.
+// The points of a sweep (docs/sweeps.md). Each is a request of its own, so the page stays alive and all cores work.
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { catalogue, engine, files, isCancelled, messageOf, type Run, setup, type Setup, t } from '../../kit';
+import { catalogue, engine, files, isCancelled, messageOf, Pool, type Run, setup, type Setup, t } from '../../kit';
 import { editsOf, type Refusal, tryChange } from './editing';
 
 export interface SweepPoint extends Partial<Run> {
@@ -69,19 +69,18 @@ export function useSweep(subject: string, wantedAxes: WantedAxis[]): Sweep {
   const shapes = useSweptShapes(sweep);
   useEffect(() => {
     const wanted = new AbortController();
-    const ask = async <Answer>(query: string, vary: WantedAxis[]): Promise<Answer> => {
-      const answer = await engine.request<Answer>({ query, vary }, { signal: wanted.signal });
-      wanted.signal.throwIfAborted();
-      return answer;
-    };
     const run = async (): Promise<void> => {
-      const plan = await ask<Plan>('sweep_values', wantedAxes);
+      const plan = await engine.request<Plan>({ query: 'sweep_values', vary: wantedAxes }, { signal: wanted.signal });
+      wanted.signal.throwIfAborted();
       setSweep({ ...plan, points: [] });
-      for (const values of plan.grid) {
-        const vary = plan.axes.map(({ field }, index) => ({ field, values: values[index] }));
-        const { points } = await ask<Sweep>('sweep', vary);
-        setSweep((last) => ({ ...last, points: [...last.points, ...points] }));
-      }
+      const requests = plan.grid.map((values) => ({
+        query: 'sweep',
+        vary: plan.axes.map(({ field }, index) => ({ field, values: values[index] })),
+      }));
+      await Pool.use(engine, wanted.signal, async (pool) => {
+        for await (const { points } of pool.answers<Sweep>(requests))
+          setSweep((last) => ({ ...last, points: [...last.points, ...points] }));
+      });
     };
     setSweep(NO_SWEEP);
     if (wantedAxes.length === 0) return;

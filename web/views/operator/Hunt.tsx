@@ -1,10 +1,10 @@
-// The hunt for a shape that fails (docs/tensors.md). It asks for a few shapes at a time, so the page stays alive.
+// The hunt for a shape that fails (docs/tensors.md). Each shape is a request, so the page stays alive and all cores work.
 import { signal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { active, Badge, Button, changeSetup, engine, isCancelled, messageOf, Meter, Notice } from '../../kit';
-import { report, type Setup, t } from '../../kit';
+import { Pool, report, type Setup, t, workerCount } from '../../kit';
 
-const SHAPES_AT_ONCE = 8;
+const SHAPES_FOR_EACH_WORKER = 8;
 
 type Verdict = 'passed' | 'failed' | 'suspected' | 'refused' | 'too_long' | 'unchecked';
 
@@ -23,6 +23,8 @@ interface HuntAnswer {
   counts: Record<Verdict, number>;
   smallest: Smallest[];
   notes: string[];
+  /** The trials that it needs to go on. */
+  next: number[];
 }
 
 interface Hunted {
@@ -49,16 +51,29 @@ async function hunt(): Promise<void> {
   let answer: HuntAnswer | undefined;
   const keep = (state: Partial<Hunted>): void =>
     void (hunts.value = { ...hunts.peek(), [id]: { ...start, answer, ...state } });
-  try {
-    // Another launch has another plan, so a change ends the hunt.
-    while (!running.signal.aborted && active.peek()?.build === build && (!answer || answer.done < answer.total)) {
+  // Another launch has another plan, so a change ends the hunt.
+  const isCurrent = (): boolean => active.peek()?.build === build;
+  const search = async (pool: Pool): Promise<void> => {
+    const count = SHAPES_FOR_EACH_WORKER * workerCount();
+    for (let tried: unknown[] = []; isCurrent();) {
+      const counted = await engine.request<HuntAnswer>({ query: 'hunt', after: answer, tried, count });
+      if (!isCurrent()) return;
+      answer = counted;
+      if (running.signal.aborted || answer.next.length === 0) return;
       keep({ running });
-      const next = await engine.request<HuntAnswer>({ query: 'hunt', after: answer, count: SHAPES_AT_ONCE });
-      if (active.peek()?.build === build) answer = next;
+      tried = [];
+      for await (const result of pool.answers(answer.next.map((trial) => ({ query: 'hunt_trial', trial })))) {
+        if (!isCurrent()) return;
+        tried.push(result);
+      }
     }
+  };
+  try {
+    keep({ running });
+    await Pool.use(engine, running.signal, search);
     keep({});
   } catch (error) {
-    keep({ error: isCancelled(error) ? undefined : messageOf(error) });
+    keep({ error: isCancelled(error) || !isCurrent() ? undefined : messageOf(error) });
   }
 }
 
