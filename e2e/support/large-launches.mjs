@@ -57,10 +57,19 @@ export const LARGE_LAUNCHES = {
   }),
   'matmul-api-8192': real('cases', 'llm4-bmm-256x384x320', (launch, scale) => {
     launch.blocks = 24;
-    setTilingWords(launch, { 200: 1 }); // one product in the batch
+    setTilingWords(launch, { 200: 1 }); // a batch of one, which this kernel leaves to one core
     return matmulOption(side(8192, scale, 3));
   }),
-  'matmul-prelu-4096': real('cases', 'yunshan-matmul-prelu', (_, scale) => matmulOption(side(4096, scale, 3))),
+  // As its host tiles it: two shares on two blocks, whose spare cores repeat the first.
+  'matmul-prelu-4096': real('cases', 'yunshan-matmul-prelu', (_, scale) => {
+    const size = side(4096, scale, 3);
+    const shares = { usedCoreNum: 2, singleCoreM: size / 2, singleCoreN: size };
+    return [...matmulOption(size), ...Object.entries(shares).flatMap((field) => ['--set', field.join('=')])];
+  }),
+  'matmul-prelu-8192-spread': real('cases', 'yunshan-matmul-prelu', (launch, scale) => {
+    launch.blocks = 16;
+    return matmulOption(side(8192, scale, 3));
+  }),
   'tilelang-gemm-20480-blocks': real('cases', 'tilelang-gemm-8192x1024x8192', (launch, scale) => {
     launch.blocks = times(20480, scale);
   }),
