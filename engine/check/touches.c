@@ -139,11 +139,11 @@ static uint32_t interest_in(Collector *collector, const Trace *trace, uint32_t p
         return *interest = operation == OP_DCCI ? FLUSHES : PASSED_OVER;
     wanted.kind = !wanted.region.writes ? TOUCH_READ : op->modes & MODE_ATOMIC ? TOUCH_ATOMIC : TOUCH_WRITE;
     // Only what may come again is worth keeping.
-    if (!collector->seen.count || run->is_folded)
+    if (!collector->seen.count || run->left_out)
         LIST_ADD(collector->scratch, collector->seen, wanted);
     LIST_LAST(collector->seen) = wanted;
     uint32_t found = FIRST_WANTED + (uint32_t)collector->seen.count - 1;
-    *interest = run->is_folded ? found : NOT_SEEN;
+    *interest = run->left_out ? found : NOT_SEEN;
     return found;
 }
 
@@ -255,7 +255,7 @@ static bool are_too_many(Collector *collector) {
 static Touches collect(Arena *arena, const Run *run, const uint8_t *wanted, void (*collect_one)(Collector *, uint32_t)) {
     Collector collector = {arena, arena_new(arena), run, wanted};
     collector.interests = NEW_ARRAY(collector.scratch, uint32_t, run->ops.count);
-    collector.touches.is_complete = collect_one == collect_joined || !run->is_folded || !are_too_many(&collector);
+    collector.touches.is_complete = collect_one == collect_joined || !run->left_out || !are_too_many(&collector);
     for (uint32_t i = 0; i < run->traces.count && collector.touches.is_complete; i++) {
         collector.first_cached = (uint32_t)collector.touches.lines.count;
         collect_one(&collector, i);

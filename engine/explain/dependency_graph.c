@@ -70,14 +70,29 @@ Graph *dependency_graph(Arena *arena, const GraphSubject *subject) {
 }
 
 static bool are_alike(const Run *run, Block a, Block b) {
-    bool alike = a.count == b.count;
-    for (uint32_t i = 0; alike && i < a.count; i++)
-        alike = run->traces.items[a.first + i].alike == run->traces.items[b.first + i].alike;
-    return alike;
+    return blocks_work_alike(run, run->traces.items[a.first].block, run->traces.items[b.first].block);
+}
+
+static Blocks blocks_of_distinct_work(Arena *arena, const Run *run) {
+    Blocks blocks = distinct_blocks(arena, run);
+    Map by_work = {0};
+    size_t kept = 0;
+    LIST_EACH (block, blocks) {
+        uint64_t work = 0;
+        for (uint32_t i = 0; i < block->count; i++)
+            work = hash_mix(work, run->traces.items[block->first + i].workload);
+        uint32_t index = map_number(arena, &by_work, work);
+        if (index == kept)
+            blocks.items[kept++] = *block;
+        else
+            blocks.items[index].copies += block->copies;
+    }
+    blocks.count = kept;
+    return blocks;
 }
 
 Blocks blocks_by_interest(Arena *arena, const Run *run, const Timing *timing) {
-    Blocks blocks = distinct_blocks(arena, run);
+    Blocks blocks = blocks_of_distinct_work(arena, run);
     if (blocks.count == 0)
         return blocks;
     Block telling = block_of_trace(run, timing_deciding_trace(run, timing));

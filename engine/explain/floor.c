@@ -110,7 +110,7 @@ static Traffic *survey_ops(Arena *arena, const Run *run, const Constants *consta
         else
             add_traffic(arena, run, op, times[i], 1, &seen, traffic);
     }
-    if (run->is_folded)
+    if (run->left_out)
         add_left_out(arena, run, &seen, traffic);
     return traffic;
 }

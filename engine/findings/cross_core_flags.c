@@ -4,12 +4,16 @@
 
 // What one core's sets add to another's counter.
 typedef struct {
-    uint32_t sets, most_ahead;
+    uint32_t sets;
+    uint64_t all_sets, most_ahead;
+    uint64_t unheld; // sets in trips that are left out, and that nothing holds back
+    uint32_t taken;
     Place last, first_too_many;
 } Contribution;
 
 typedef struct {
     Indexes waits; // their positions
+    uint64_t all_waits;
     Contribution from[BLOCK_CORES];
 } Counter;
 
@@ -28,6 +32,22 @@ static uint32_t waits_before(const Counter *counter, uint32_t position) {
     return (uint32_t)count;
 }
 
+static bool waits_in(const Run *run, uint32_t trace, const Repeat *repeat) {
+    for (Place place = {trace, repeat->first}; place.position < repeat->end; place.position++)
+        if (run_instruction(run, place_op(run, place))->operation == OP_WAIT_CROSS_CORE)
+            return true;
+    return false;
+}
+
+// How many of the set's instances are left out of repeats in which its core never waits.
+static uint32_t unheld_instances(const Run *run, Place set) {
+    const Trace *trace = &run->traces.items[set.trace];
+    uint32_t instances = 1;
+    for (const Repeat *repeat = position_repeat(trace, set.position); repeat && !waits_in(run, set.trace, repeat); repeat = repeat_around(trace, repeat))
+        instances *= repeat->trips;
+    return instances - 1;
+}
+
 static void on_step(Checks *checks, void *state, const Step *step, const Footprint *footprint) {
     (void)footprint;
     Flags *flags = state;
@@ -39,7 +59,9 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
     const Trace *traces = &checks->run->traces.items[checks->block->first];
     flags->marks |= checks->order_marks;
     flags->has_sets = true;
+    uint32_t instances = position_instances(&traces[core], step->place.position);
     if (operation == OP_WAIT_CROSS_CORE) {
+        flags->counters[core][sync.number].all_waits += instances;
         LIST_ADD(checks->scratch, flags->counters[core][sync.number].waits, step->place.position);
         return;
     }
@@ -50,7 +72,10 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
         Contribution *own = &counter->from[core];
         uint32_t taken = waits_before(counter, step->clock->finished[track_of(to, PIPE_SCALAR)]);
         own->sets++;
-        uint32_t ahead = own->sets - MIN(own->sets, taken);
+        own->all_sets += instances;
+        own->unheld = (taken == own->taken ? own->unheld : 0) + unheld_instances(checks->run, step->place);
+        own->taken = taken;
+        uint64_t ahead = own->sets - MIN(own->sets, taken) + own->unheld;
         if (ahead > CROSS_CORE_COUNTER_LIMIT && own->most_ahead <= CROSS_CORE_COUNTER_LIMIT)
             own->first_too_many = step->place;
         own->most_ahead = MAX(own->most_ahead, ahead);
@@ -95,7 +120,7 @@ static void report_leftover(Checks *checks, Flags *flags, uint32_t core, unsigne
             "The kernel ends with cross-core flag %u still set: %s takes %zu of its %u sets, so a wait in "
             "the next kernel may pass too early.",
             number, trace_name(arena, checks->run, &checks->run->traces.items[checks->block->first + core]),
-            flags->counters[core][number].waits.count, most->sets),
+            (size_t)MIN(flags->counters[core][number].all_waits, (uint64_t)UINT32_MAX), (uint32_t)MIN(most->all_sets, (uint64_t)UINT32_MAX)),
         say(arena, "Give every CrossCoreSetFlag a CrossCoreWaitFlag before the kernel returns, or leave out "
                    "the last sets."));
     finding_add_place(checks, builder, most->last);

@@ -9,6 +9,9 @@ enum { LONG_REPEATS = 16 };
 typedef struct {
     Tally barriers, races;
     uint32_t recent[BLOCK_TRACKS][OPERATIONS_IN_FLIGHT], count[BLOCK_TRACKS];
+    // Trips that are left out keep what comes before a repeat from what comes after.
+    const Repeat *repeats[BLOCK_TRACKS];
+    uint32_t left_out[BLOCK_TRACKS], finished[BLOCK_TRACKS];
 } Hazards;
 
 static void start_block(Checks *checks, void *state) {
@@ -18,8 +21,14 @@ static void start_block(Checks *checks, void *state) {
 }
 
 static void on_step(Checks *checks, void *state, const Step *step, const Footprint *footprint) {
-    (void)checks, (void)footprint;
+    (void)footprint;
     Hazards *hazards = state;
+    const Repeat *repeat = position_repeat(&checks->run->traces.items[step->place.trace], step->place.position);
+    const Repeat **last = &hazards->repeats[step->track];
+    if (*last && step->place.position >= (*last)->end && hazards->left_out[step->track] >= OPERATIONS_IN_FLIGHT)
+        hazards->finished[step->track] = (*last)->first;
+    hazards->left_out[step->track] = (repeat == *last ? hazards->left_out[step->track] : 0) + (repeat ? MIN(repeat->trips - 1, OPERATIONS_IN_FLIGHT) : 0);
+    *last = repeat;
     hazards->recent[step->track][hazards->count[step->track]++ % OPERATIONS_IN_FLIGHT] = step->place.position;
 }
 
@@ -81,6 +90,7 @@ static void on_dependency(Checks *checks, void *state, const Step *step, const D
         !dependency->is_exact || dependency->space == SPACE_GM ||
         dependency->hazard !=
             (pipe == PIPE_VECTOR || pipe == PIPE_CUBE ? READ_AFTER_WRITE : WRITE_AFTER_WRITE) ||
+        dependency->from.position < hazards->finished[step->track] ||
         dependency->from.position <
             hazards->recent[step->track][hazards->count[step->track] % OPERATIONS_IN_FLIGHT])
         return;

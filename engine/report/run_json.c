@@ -91,6 +91,13 @@ void run_to_json(const Run *run, const Timing *timing, Outcome outcome, Json jso
     }
     json_add_string(json, "chip", run->chip->name);
     work_to_json(run, &timing->work, json);
+    if (run->left_out)
+        json_add_integer(json, "folded_instructions", (int64_t)run->left_out);
+    double leapt = 0;
+    LIST_EACH (gap, timing->schedule->gaps)
+        leapt += gap->end - gap->start;
+    if (leapt > 0)
+        json_add_number(json, "leapt_cycles", leapt);
 }
 
 static void untimed_run_to_json(const KernelModel *model, Json json) {

@@ -154,6 +154,9 @@ void core_hand_in_trace(Core *core) {
         if (machine->facts.items[trace->ops.items[position]].is_global)
             LIST_ADD(machine->arena, trace->global_positions, position);
     trace_settle_repeats(machine->arena, trace);
+    trace->workload = hash_mix(trace->kind, trace->instructions);
+    for (uint32_t position = 0; position < trace->ops.count; position++)
+        trace->workload += machine->facts.items[trace->ops.items[position]].local_hash * position_instances(trace, position);
     share_or_trim_path(core);
     if (trace->ops.capacity * sizeof(uint32_t) > PAGE_BYTES) {
         trace->ops.items =

@@ -98,7 +98,6 @@ typedef struct {
     Core *cores;           // of the block whose turn it is
     uint32_t blocks_ended;
     bool is_following;
-    uint64_t left_out; // instructions
     Extents blurred_by_loops, blurred_by_blocks;
     bool may_blur;
     bool is_spoilt; // blurred bytes were read
@@ -189,7 +188,7 @@ static inline bool machine_has_hooks(const Machine *machine) {
 }
 
 static inline uint64_t machine_counted_instructions(const Machine *machine) {
-    return machine->run->instructions - (machine->has_usual_limit ? machine->folding.left_out : 0);
+    return machine->run->instructions - (machine->has_usual_limit ? machine->run->left_out : 0);
 }
 
 static inline uint64_t machine_instructions_left(const Machine *machine) {

@@ -175,7 +175,7 @@ static void run_core(Scheduler *scheduler, Core *core) {
 }
 
 static uint64_t stepped_instructions(const Machine *machine) {
-    return machine->run->instructions - machine->folding.left_out;
+    return machine->run->instructions - machine->run->left_out;
 }
 
 static void run_turn(Scheduler *scheduler, Core *cores, bool all_are_idle) {

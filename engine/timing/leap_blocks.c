@@ -14,18 +14,10 @@ typedef struct Wave {
     bool has_room;
 } Wave;
 
-static bool are_alike(const Run *run, uint32_t block, uint32_t other) {
-    uint32_t size = run_block_cores(run);
-    for (uint32_t i = 0; i < size; i++)
-        if (run->traces.items[block * size + i].alike != run->traces.items[other * size + i].alike)
-            return false;
-    return true;
-}
-
 // A pattern of blocks counts if a wave holds it whole.
 static uint32_t waves_alike_from(const Run *run, uint32_t first) {
     uint32_t resident = run_resident_blocks(run), end = first + resident;
-    while (end < run_started_blocks(run) && are_alike(run, end, end - resident))
+    while (end < run_started_blocks(run) && blocks_work_alike(run, end, end - resident))
         end++;
     return (end - first) / resident;
 }

@@ -72,6 +72,7 @@ typedef struct {
     // The first trace that took the same path, and whose operations differ at most in global addresses.
     // Its own index if there is none. On-chip analysis of one holds for the other.
     uint32_t alike;
+    uint64_t workload; // a hash of its operations but for their order, the same however they are folded
     // The first position that ran after a branch on an assumed value, and on tensor data; NONE if none did.
     uint32_t first_after_assumed, first_after_data;
     uint64_t stored_hash; // a sum over the values that its scalar unit stored in UB, which are too many to keep
@@ -112,7 +113,7 @@ typedef struct {
     bool *polls; // for each instruction: whether it reads global memory in order to wait for another core
     uint64_t *executions; // for each instruction, over all cores
     uint64_t instructions;
-    bool is_folded; // some traces have repeats, or share another's lists
+    uint64_t left_out; // of those, by folding
     uint64_t effort; // what copies and vector functions cost us, in instructions' worth
     Work work;
     const struct RunValues *values; // NULL unless they were computed (run/values.h)
@@ -145,6 +146,15 @@ static inline uint32_t run_block_cores(const Run *run) {
 
 static inline uint32_t run_started_blocks(const Run *run) {
     return (uint32_t)run->traces.count / run_block_cores(run);
+}
+
+// Whether they do the same work, even if they are kept in different ways.
+static inline bool blocks_work_alike(const Run *run, uint32_t block, uint32_t other) {
+    uint32_t size = run_block_cores(run);
+    for (uint32_t i = 0; i < size; i++)
+        if (run->traces.items[block * size + i].workload != run->traces.items[other * size + i].workload)
+            return false;
+    return true;
 }
 
 // How many blocks the chip runs at once.

@@ -132,7 +132,7 @@ bool fold_share_block(Machine *machine, uint32_t block, uint32_t place) {
             continue;
         reaches_blur(template->shadow, template->values, template->values);
         add_traces(machine, template, block);
-        fold_add_work(machine, &template->shadow->added, 1);
+        totals_add_work(machine->run, &template->shadow->added, 1);
         template->uses++;
         return true;
     }

@@ -35,11 +35,6 @@ uint64_t fold_instructions_left(const Machine *machine) {
     return limit - MIN(limit, machine->run->instructions + machine->run->effort);
 }
 
-void fold_add_work(Machine *machine, const Totals *totals, uint64_t times) {
-    totals_add_work(machine->run, totals, times);
-    machine->folding.left_out += totals->instructions * times;
-}
-
 static void consider_folding(Machine *machine) {
     Folding *folding = &machine->folding;
     const Run *run = machine->run;

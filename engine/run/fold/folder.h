@@ -36,9 +36,8 @@ Proof *proof_begin(Folder *folder, unsigned slot, const EarlierState *earlier);
 // The shadow is the caller's to free.
 Shadow *proof_end(Folder *folder, Proof *proof);
 void proof_abandon(Folder *folder, Proof *proof);
-// How many instructions may still be left out, and the counting of some that are.
+// How many instructions may still be left out.
 uint64_t fold_instructions_left(const Machine *machine);
-void fold_add_work(Machine *machine, const Totals *totals, uint64_t times);
 
 // loops.c
 uint32_t loop_trip_ended(Folder *folder, Core *core, uint32_t code_index);

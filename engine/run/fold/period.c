@@ -227,7 +227,7 @@ static void jump(Folder *folder, Proof *proof, const PeriodStart *start, uint32_
             move_core(&folder->cores[i], &shadow->of_core[i], &start->cores[i], repeat);
     move_stack(folder, proof, trips - 1);
     totals_add_counts(folder->machine->run, &shadow->added, trips - 1);
-    fold_add_work(folder->machine, &shadow->added, trips - 1);
+    totals_add_work(folder->machine->run, &shadow->added, trips - 1);
 }
 
 bool period_fold(Folder *folder, Proof *proof, const PeriodStart *start) {

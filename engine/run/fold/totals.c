@@ -39,7 +39,7 @@ void shadow_close_totals(Shadow *shadow) {
 void totals_add_work(Run *run, const Totals *totals, uint64_t times) {
     run->instructions += totals->instructions * times;
     add_work(&run->work, &totals->work, times);
-    run->is_folded = true;
+    run->left_out += totals->instructions * times;
 }
 
 void totals_add_counts(Run *run, const Totals *totals, uint64_t times) {
