@@ -35,29 +35,6 @@ static Flaw flaw_of(const Constants *constants, const CopyOp *copy, const Region
     return is_aligned || merged.length < GOOD_BURST_BYTES ? FLAW_COUNT : UNALIGNED;
 }
 
-// Of so many trips, how many have the flaw that they return. Only their alignment can differ.
-static Flaw flaw_of_trips(Checks *checks, Place place, const CopyOp *copy, Region *global, uint64_t *count) {
-    enum { MOST_TRIED = 4096 };
-    const Trace *trace = &checks->run->traces.items[place.trace];
-    const Constants *constants = checks->model->options.constants;
-    Flaw flaw = flaw_of(constants, copy, global);
-    bool shifts = false;
-    for (const Repeat *repeat = position_repeat(trace, place.position); repeat; repeat = repeat_around(trace, repeat))
-        shifts |= repeat_stride(repeat, place.position) % GOOD_BURST_BYTES != 0;
-    if (!shifts || flaw < UNALIGNED)
-        return flaw;
-    uint32_t tried = MIN(position_instances(trace, place.position), (uint32_t)MOST_TRIED), flawed = 0;
-    const Region kept = *global;
-    for (place.instance = tried; place.instance-- > 0;) {
-        Region moved = kept;
-        moved.base += place_shift(checks->run, place);
-        if (flaw_of(constants, copy, &moved) == UNALIGNED)
-            flawed++, *global = moved;
-    }
-    *count = *count * flawed / tried;
-    return flawed ? UNALIGNED : FLAW_COUNT;
-}
-
 static void on_step(Checks *checks, void *state, const Step *step, const Footprint *footprint) {
     Transfers *transfers = state;
     const Region *global = footprint->regions, *end = footprint->regions + footprint->count;
@@ -70,19 +47,19 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
         return; // its messages
     DecodedOp decoded;
     op_decode(checks->run, step->op, &decoded);
-    Region first = *global;
-    uint64_t count = checks->copies;
-    Flaw flaw = flaw_of_trips(checks, step->place, &decoded.copy, &first, &count);
+    Flaw flaw = flaw_of(checks->model->options.constants, &decoded.copy, global);
     if (flaw == FLAW_COUNT)
         return;
     uint32_t index = map_get(&transfers->by_index, step->op->code_index);
     if (index == NONE) {
         index = (uint32_t)transfers->flawed.count;
         map_put(checks->scratch, &transfers->by_index, step->op->code_index, index);
-        LIST_ADD(checks->scratch, transfers->flawed, (Flawed){flaw, decoded.copy, first.base});
+        LIST_ADD(checks->scratch, transfers->flawed, (Flawed){flaw, decoded.copy, global->base});
         LIST_ADD(checks->scratch, transfers->code_indexes[flaw], step->op->code_index);
     }
-    transfers->flawed.items[index].count += count;
+    // Trips and blocks that are alike may differ in alignment, so all executions count.
+    Flawed *flawed = &transfers->flawed.items[index];
+    flawed->count = flawed->flaw == UNALIGNED ? checks->run->executions[step->op->code_index] : flawed->count + checks->copies;
 }
 
 static FindingBuilder *start_finding(Checks *checks, const Flawed *worst, const char *who) {

@@ -9,7 +9,8 @@ typedef struct {
     Checks *checks;
     Map by_source; // to indexes in Checks.builders
     uint32_t trace, escapes;
-    uint32_t copies; // how often the escape in hand happens on its core
+    const uint32_t *trace_copies;
+    uint64_t copies; // how often the escape in hand happens
 } Listener;
 
 static bool is_written_again(Extents rewritten, Extent range) {
@@ -82,6 +83,7 @@ static bool on_escape(void *user, const Escape *escape) {
     listener->trace = escape->place.trace;
     bool is_by_trip = escape->place.instance || source->space == SPACE_GM;
     listener->copies = is_by_trip ? 1 : position_instances(&checks->run->traces.items[escape->place.trace], escape->place.position);
+    listener->copies *= source->space == SPACE_GM ? 1 : listener->trace_copies[escape->place.trace];
     bool is_load = escape->range.end == 0;
     Extent range = is_load ? escape->range : part_in_output(checks, escape);
     if ((is_load ? escape->is_whole : range.start < range.end) && is_new(listener, source->place)) {
@@ -91,6 +93,7 @@ static bool on_escape(void *user, const Escape *escape) {
                    is_load ? say(checks->arena, "%s, and the scalar unit uses them.", read)
                            : say(checks->arena, "%s, and they reach %s.", read, range_text(checks, range)),
                    remedy_for(checks->arena, source->space));
+        builder->finding.count = MAX(listener->copies, 1U);
         finding_add_place(checks, builder, escape->place);
         finding_set_tensor(
             checks, builder,
@@ -117,7 +120,7 @@ static void report_sums(Listener *listener) {
 
 static void finish(Checks *checks, void *state) {
     (void)state;
-    Listener listener = {checks};
+    Listener listener = {checks, .trace_copies = run_trace_copies(checks->scratch, checks->run)};
     if (checks->run->program->family != FAMILY_A2 || is_guesswork(checks, launch_marks(checks))) {
         note_unchecked(checks, say(checks->arena, "Reads of memory that nothing wrote are looked for only on "
                                                   "the 910B, with a launch that is given."));
