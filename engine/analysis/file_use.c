@@ -2,6 +2,7 @@
 
 #include "analysis/kernel/launch.h"
 #include "analysis/kernel/source_lines.h"
+#include "analysis/kernel/values.h"
 #include "analysis/operator/operator.h"
 #include "analysis/tasks/files.h"
 #include "base/i18n.h"
@@ -47,6 +48,10 @@ bool source_is_shown(const Analysis *analysis, const Input *input) {
 const char *why_unread(Arena *arena, const Analysis *analysis, const Input *input) {
     if (input_is(input, "review"))
         return say(arena, "%s is a review, which opens only by itself, so it was left out.", input->path);
+    if (analysis && analysis_reads_array(analysis, input))
+        return NULL;
+    if (input_is(input, "npy"))
+        return say(arena, "%s is a tensor that was given to no buffer, so it was left out.", input->path);
     if (!input_is(input, "unknown") ||
         (analysis && (input == analysis_tiling_file(analysis) || source_is_shown(analysis, input))))
         return NULL;

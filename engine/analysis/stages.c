@@ -20,8 +20,8 @@ const Stage *const STAGES[] = {
     &profile_stage,
     &replay_stage,
     // What is wrong, and where the time goes.
-    &values_stage,
     &source_lines_stage,
+    &values_stage,
     &roofline_stage,
     &findings_stage,
     &breakdown_stage,

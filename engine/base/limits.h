@@ -17,7 +17,10 @@
 #define LIMIT_TRIAL_INSTRUCTIONS ((uint64_t)500000)     // for each shape of a hunt
 #define LIMIT_ASSUMED_INSTRUCTIONS ((uint64_t)10000000) // when we chose the arguments
 #define LIMIT_ENDLESS_INSTRUCTIONS                                                                           \
-    ((uint64_t)20000000) // that are kept of a launch that passes its usual limit
+    ((uint64_t)20000000)            // that are kept of a launch that passes its usual limit
+#define LIMIT_TRAIL_EFFECTS 4000000 // of a run in which an element is followed back
+#define LIMIT_EXAMPLE_INSTRUCTIONS ((uint64_t)2000000) // of a program that is given random inputs unasked
+#define LIMIT_EXAMPLE_BYTES (64 * MEBIBYTE)
 #define LIMIT_TRACE_BYTES (320 * MEBIBYTE)
 #define LIMIT_DETAILED_EVENTS 1500000 // past this, some blocks keep only their totals
 #define LIMIT_LANES 65535

@@ -43,6 +43,9 @@ typedef struct {
 
 KernelModel *kernel_model(Arena *arena, const KernelFile *file, const KernelRequest *request);
 
+// The event of the operation at that position of a trace; NONE if the schedule does not keep it.
+uint32_t kernel_event_at(const KernelModel *model, uint32_t trace, uint32_t position);
+
 // False for a run that left by an early exit: it wrote nothing, though its code can, or it touched no tensor.
 bool kernel_did_work(const KernelModel *model);
 // Whether its code has any transfer, computation or call. A build for the wrong kind of core has none.

@@ -19,6 +19,21 @@ const Run *kernel_observe(Arena *arena, const KernelModel *model, const ValuesOb
                                     .values = &values});
 }
 
+const KernelModel *kernel_with_values(Arena *arena, const KernelModel *model, const KernelData *data,
+                                      uint64_t instruction_limit) {
+    KernelModel *again = arena_copy(arena, model, sizeof *model);
+    Launch *described = launch_copy(arena, model->launch);
+    again->data = data_bind(arena, data, described);
+    again->launch = described;
+    again->run = run_launch(arena, model->program, model->kernel, model->chip, described,
+                            &(RunOptions){.instruction_limit = instruction_limit,
+                                          .is_for_verdict = true,
+                                          .values = &again->data->options});
+    again->timing = NULL;
+    again->outcome = again->run->outcome;
+    return again;
+}
+
 static const GlobalBuffer *buffer_of(const KernelModel *model, uint32_t area) {
     return &model->run->values->global.buffers.items[area - 1];
 }
@@ -121,12 +136,12 @@ ResultChecks results_against_run(Arena *arena, const KernelModel *model, const K
     return checks;
 }
 
-const char *result_worst_place(Arena *arena, const ResultCheck *check) {
+const char *tensor_element_name(Arena *arena, const Tensor *tensor, uint64_t element) {
     int64_t index[MAX_DIMENSIONS];
     Text text = text_new(arena);
-    shape_index_of(&check->tensor.shape, check->mismatch.worst, index);
-    text_add(&text, check->tensor.name);
-    for (uint32_t axis = 0; axis < check->tensor.shape.rank; axis++)
+    shape_index_of(&tensor->shape, element, index);
+    text_add(&text, tensor->name);
+    for (uint32_t axis = 0; axis < tensor->shape.rank; axis++)
         text_printf(&text, "%s%" PRId64, axis ? ", " : "[", index[axis]);
     text_add_char(&text, ']');
     return text_string(&text);

@@ -7,6 +7,9 @@
 const RunValues *kernel_values(const KernelModel *model);
 // Runs it again, with the same results, for an observer. What is returned lives in `arena`.
 const Run *kernel_observe(Arena *arena, const KernelModel *model, const ValuesObserver *observer);
+// A model that was run, run again with these inputs. It has no timing.
+const KernelModel *kernel_with_values(Arena *arena, const KernelModel *model, const KernelData *data,
+                                      uint64_t instruction_limit);
 
 // An area's tensor. With no type or shape of its own, it is as many bytes as were given or written.
 Tensor kernel_result_tensor(const KernelModel *model, uint32_t area);
@@ -29,4 +32,4 @@ ResultChecks results_against_expected(Arena *arena, const KernelModel *model);
 ResultChecks results_against_run(Arena *arena, const KernelModel *model, const KernelModel *reference,
                                  const char **unmatched);
 // "z[3, 17]"
-const char *result_worst_place(Arena *arena, const ResultCheck *check);
+const char *tensor_element_name(Arena *arena, const Tensor *tensor, uint64_t element);

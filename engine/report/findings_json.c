@@ -6,6 +6,16 @@ static int compare_weight(const void *a, const void *b) {
     return by_severity ? by_severity : COMPARE(right->gain_cycles, left->gain_cycles);
 }
 
+void source_place_to_json(SourcePlace place, Json json) {
+    if (!place.file)
+        return;
+    Json source = json_add_object(json, "source");
+    json_add_string(source, "file", place.file);
+    json_add_integer(source, "line", place.line);
+    json_add_string(source, "call", place.call);
+    json_add_string(source, "text", place.text);
+}
+
 static void finding_to_json(const Finding *finding, Json json) {
     static const char *const SEVERITIES[] = {"error", "warning", "advice"};
     json_add_string(json, "rule", finding->rule);
@@ -30,13 +40,7 @@ static void finding_to_json(const Finding *finding, Json json) {
     if (finding->gain_cycles > 0 && finding->is_sampled)
         json_add_bool(json, "is_sampled", true);
     json_add_string(json, "what_if", finding->what_if);
-    if (finding->source.file) {
-        Json source = json_add_object(json, "source");
-        json_add_string(source, "file", finding->source.file);
-        json_add_integer(source, "line", finding->source.line);
-        json_add_string(source, "call", finding->source.call);
-        json_add_string(source, "text", finding->source.text);
-    }
+    source_place_to_json(finding->source, json);
     if (finding->tensor.name) {
         Json part = json_add_object(json, "tensor");
         json_add_string(part, "name", finding->tensor.name);

@@ -2,6 +2,7 @@
 
 #include "base/i18n.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 // With digits enough to tell it from its neighbours. As text, since JSON has no NaN.
@@ -12,8 +13,17 @@ static const char *number_text(Arena *arena, double number, DataType type) {
     return format_string(arena, "%.*g", digits, number);
 }
 
+const char *element_text(Arena *arena, uint64_t element, DataType type) {
+    if (type == TYPE_INT64 || type == TYPE_UINT64)
+        return type == TYPE_INT64 ? format_string(arena, "%" PRId64, (int64_t)element)
+                                  : format_string(arena, "%" PRIu64, element);
+    return type && number_type_is_known(type) ? number_text(arena, number_value(element, type), type)
+                                              : format_string(arena, "0x%02" PRIx64, element);
+}
+
 const char *result_worst_text(Arena *arena, const ResultCheck *check) {
-    return say(arena, "%s is %s, and not %s", result_worst_place(arena, check),
+    return say(arena, "%s is %s, and not %s",
+               tensor_element_name(arena, &check->tensor, check->mismatch.worst),
                number_text(arena, check->mismatch.got, check->tensor.type),
                number_text(arena, check->mismatch.expected, check->tensor.type));
 }
@@ -76,15 +86,9 @@ static void doubts_to_json(const Run *run, Json list) {
     }
 }
 
-void values_to_json(const KernelModel *model, ResultChecks checks, Json values) {
+void values_to_json(const KernelModel *model, Json values) {
     json_add_bool(values, "is_complete", model->outcome == OUTCOME_ENDS);
     json_add_integer(values, "seed", (int64_t)model->data->given->seed);
     tensors_to_json(model, json_add_array(values, "tensors"));
-    Json expected = json_add_array(values, "expected");
-    LIST_EACH (check, checks) {
-        Json json = json_add_object(expected, NULL);
-        result_check_to_json(check, json);
-        json_add_string(json, "file", model->data->areas[check->area].expected->array->tensor.name);
-    }
     doubts_to_json(model->run, json_add_array(values, "rests_on"));
 }

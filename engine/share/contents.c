@@ -90,20 +90,32 @@ static bool method_applies(const ReviewPacking *packing) {
     return method.has_final_launch || can_carry_given_launch(packing);
 }
 
-ReviewContents review_contents(Redactor *redactor, const Analysis *analysis, bool with_source) {
+const Analysis *analysis_without_values(Arena *arena, const Analysis *analysis) {
+    Analysis *bare = arena_copy(arena, analysis, sizeof *analysis);
+    bare->results = NULL;
+    bare->findings = (Findings){0};
+    LIST_EACH (finding, analysis->findings)
+        if (!text_equals(finding->rule, "wrong-values"))
+            LIST_ADD(arena, bare->findings, *finding);
+    return bare;
+}
+
+ReviewContents review_contents(Redactor *redactor, const Analysis *analysis, bool with_source,
+                               bool with_tensors) {
     Arena *arena = redactor->arena;
+    with_tensors &= analysis->kernel && analysis->kernel->data;
     const char *fingerprint = fingerprint_of(arena, analysis);
     for (size_t i = 0; i < COUNT_OF(METHODS); i++) {
-        Trial trial = {{arena, analysis, analysis->kernel, redactor, with_source, METHODS[i]}, fingerprint};
+        Trial trial = {{arena, analysis, analysis->kernel, redactor, with_source, METHODS[i], with_tensors,
+                        .contents.has_tensors = with_tensors},
+                       fingerprint};
         Failure failure;
         if (method_applies(&trial.packing) && attempt_input(arena, pack_and_check, &trial, &failure) &&
             trial.is_faithful)
             return trial.packing.contents;
     }
-    if (analysis->data)
-        fail(arena,
-             "%s gives other figures without its tensors, which a review does not carry. Share it without "
-             "them.",
+    if (analysis->data && !with_tensors)
+        fail(arena, "%s gives other figures without its tensors. Include them, or analyse it without them.",
              analysis->subject.title);
     if (with_source)
         fail(arena, "%s gives other figures from the files that a review carries, so it cannot be shared.",

@@ -17,6 +17,7 @@ typedef struct {
     Redactor *redactor;
     bool with_source;
     Method method;
+    bool with_tensors;
     Inputs carried; // in the order of contents.files
     ReviewContents contents;
 } ReviewPacking;
@@ -33,6 +34,9 @@ const char *carried_subject_id(const ReviewPacking *packing, const Subject *subj
 
 // formats.c: the file as it travels. Its data is NULL if no such file does.
 Bytes packed_bytes(ReviewPacking *packing, const Input *input);
+
+// tensors.c: adds the arrays to the files of `contents`, and "data" to the setup.
+void pack_tensors(ReviewPacking *packing, Json setup);
 
 // setup.c
 const cJSON *packed_setup(ReviewPacking *packing);

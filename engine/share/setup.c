@@ -186,6 +186,8 @@ const cJSON *packed_setup(ReviewPacking *packing) {
     for (size_t i = 0; i < COUNT_OF(SETUPS); i++)
         if (same_word(SETUPS[i].source, analysis->subject.source->kind))
             json_add_filtered(setup, packing->redactor, &SETUPS[i].filter, analysis->setup);
+    if (packing->with_tensors)
+        pack_tensors(packing, setup);
     if (carries_operator(packing))
         return with_operator(packing, setup);
     if (packing->model)

@@ -2,6 +2,7 @@
 
 #include "base/i18n.h"
 #include "run/run.h"
+#include "teach/examples.h"
 #include "teach/results.h"
 #include "trace/places.h"
 
@@ -24,8 +25,8 @@ static Criterion is_sound(Arena *arena, const KernelModel *attempt, Findings fin
     return (Criterion){"sound", true, say(arena, "It ends, with no error and no warning.")};
 }
 
-static Criterion same_results(Arena *arena, const KernelModel *attempt, const KernelModel *solution,
-                              const Goal *goal) {
+static Criterion same_formulas(Arena *arena, const KernelModel *attempt, const KernelModel *solution,
+                               const Goal *goal) {
     Arena *scratch = arena_new(arena);
     Results results = results_of_run(scratch, attempt->run), wanted = results_of_run(scratch, solution->run);
     ResultDifference difference = results_difference(solution->run, &results, &wanted, goal->scratch);
@@ -44,6 +45,57 @@ static Criterion same_results(Arena *arena, const KernelModel *attempt, const Ke
                 byte_size(arena, difference.bytes),
                 run_describe_address(arena, solution->run, SPACE_GM, difference.first_address))};
     return (Criterion){"work", true, say(arena, "Every result is computed from the right inputs.")};
+}
+
+static bool is_scratch(const Goal *goal, const char *name) {
+    LIST_EACH (scratch, goal->scratch)
+        if (text_equals(*scratch, name))
+            return true;
+    return false;
+}
+
+// Both run on the same random inputs. It has no sentence if either cannot.
+static Criterion same_outputs(Arena *arena, const KernelModel *attempt, const KernelModel *solution,
+                              const Goal *goal) {
+    Arena *scratch = arena_new(arena);
+    const KernelData *data = attempt->outcome == OUTCOME_ENDS ? example_data(scratch, solution) : NULL;
+    const KernelModel *ours = run_on_examples(scratch, attempt, data),
+                      *wanted = run_on_examples(scratch, solution, data);
+    ResultChecks checks = {0};
+    if (ours && wanted && ours->outcome == OUTCOME_ENDS && wanted->outcome == OUTCOME_ENDS)
+        checks = results_against_run(scratch, ours, wanted, &(const char *){0});
+    Criterion criterion = {.is_met = true};
+    uint64_t elements = 0;
+    LIST_EACH (check, checks) {
+        const Mismatch *mismatch = &check->mismatch;
+        if (is_scratch(goal, check->tensor.name) || !criterion.is_met)
+            continue;
+        elements += mismatch->elements;
+        criterion.is_met = !mismatch->wrong;
+        criterion.sentence =
+            criterion.is_met
+                ? say(arena, "On random inputs, all %s elements of the output are right.",
+                      grouped(arena, elements))
+                : say(arena, "On random inputs, %s of %s elements are wrong: %s is %.5g, and not %.5g.",
+                      grouped(arena, mismatch->wrong), grouped(arena, mismatch->elements),
+                      tensor_element_name(scratch, &check->tensor, mismatch->worst), mismatch->got,
+                      mismatch->expected);
+    }
+    arena_free(scratch);
+    return criterion;
+}
+
+// Formulas hold for any input, and numbers show what is amiss. Right numbers do not excuse wrong formulas.
+static Criterion same_results(Arena *arena, const KernelModel *attempt, const KernelModel *solution,
+                              const Goal *goal) {
+    Criterion work = same_formulas(arena, attempt, solution, goal),
+              outputs = same_outputs(arena, attempt, solution, goal);
+    if (!outputs.sentence || (outputs.is_met && !work.is_met))
+        return work;
+    return (Criterion){work.name, outputs.is_met,
+                       work.is_met == outputs.is_met
+                           ? format_string(arena, "%s %s", work.sentence, outputs.sentence)
+                           : outputs.sentence};
 }
 
 static Criterion quick_enough(Arena *arena, const KernelModel *attempt, const KernelModel *solution,

@@ -41,6 +41,17 @@ const RARE_CASES = {
       `${'xy'[i]}=float32:${scratch('a.bin', 'a'.repeat(32))}`,
     ]),
   ],
+  'values that are not finite': () => [
+    kernelFile(
+      'large.s',
+      'copy a, x, 32\nsync MTE2, VECTOR\nvec_muls.f32 a, a, 1e30, 8\nsync VECTOR, MTE3\ncopy y, a, 32',
+    ),
+    ...['--input', `x=float32:${scratch('a.bin', 'a'.repeat(32))}`, '--output-shape', 'y=float32:8'],
+  ],
+  'a value that nothing wrote': () => [
+    kernelFile('idle.s', 'copy a, x, 32'),
+    ...['--expect', `y=float32:${scratch('a.bin', 'a'.repeat(32))}`],
+  ],
   'a mangled name': () => [scratch('mangled.s', '.kernel _Z3addPf, vector\n    END\n')],
   'a sampled gain': () => [kernelFile('long.s', 'let sum = 0\nfor i in 0..100000\nlet sum = sum * 3 + i\nendfor')],
   'a what-if': () => withSetup({ what_if: 'no-double-buffering:UB' }, 'samples/add-single.s'),

@@ -4,9 +4,10 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
-import { corpus, needsCorpus, readTable, root, runBuild, scratch, shared } from './support/pipescope.mjs';
+import { corpus, needsCorpus, query, readTable, root, runBuild, scratch, shared } from './support/pipescope.mjs';
 import { assertFits } from './support/schemas.mjs';
 import { numpyPython } from './support/tensors.mjs';
+import { assertSound } from './support/trails.mjs';
 
 const SEED = process.env.PIPESCOPE_SEED ?? String(Math.floor(Math.random() * 2 ** 31));
 // Between them they run exponentials, conversions, sorting and the cube.
@@ -35,9 +36,34 @@ function argumentsOf(row, drawn) {
   ];
 }
 
+// Of a few elements of each output. Returns the instructions that were checked.
+function followBack(row, { inputs, outputs, bfloat16 }, { tensors }) {
+  const typed = (name) => tensors.find((tensor) => tensor.name === name);
+  const data = {
+    inputs: Object.fromEntries(
+      Object.entries(inputs).map(([name, file]) => [
+        name,
+        { file, dtype: bfloat16.includes(name) ? 'bfloat16' : undefined },
+      ]),
+    ),
+    outputs: Object.fromEntries(
+      Object.keys(outputs).map((name) => [name, { dtype: typed(name).dtype, shape: typed(name).shape }]),
+    ),
+  };
+  const setup = { launch: JSON.parse(readFileSync(shared('values', row.launch), 'utf8')), data, checks: 'off' };
+  const requests = Object.keys(outputs).flatMap((tensor) =>
+    [12, 1236].map((offset) => ({ query: 'element_trail', tensor, offset, steps: 60 })),
+  );
+  const files = [corpus(row.elf), ...Object.values(inputs)];
+  const [report, ...trails] = query([{ query: 'analyze', setup }, ...requests], { files, builds: ['optimised'] });
+  assert.equal(report.error, undefined, row.name);
+  return trails.flatMap((trail) => assertSound(trail, row.name));
+}
+
 test(`each real launch computes its reference, with PIPESCOPE_SEED=${SEED}`, needsCorpus, () => {
   const drawn = references('draw');
   const failures = [];
+  const followed = new Set();
   for (const [name, row] of cases()) {
     const args = argumentsOf(row, drawn[name]);
     const { status, stdout, stderr } = runBuild('optimised', args);
@@ -48,6 +74,7 @@ test(`each real launch computes its reference, with PIPESCOPE_SEED=${SEED}`, nee
     const report = JSON.parse(stdout);
     assertFits('report', report, name);
     assert.deepEqual(report.run.data_branches ?? [], [], name);
+    for (const instruction of followBack(row, drawn[name], report.values)) followed.add(instruction);
     const outputs = () => Object.values(drawn[name].outputs).map((file) => readFileSync(file));
     const native = outputs();
     for (const build of IN_EVERY_BUILD.includes(name) ? OTHER_BUILDS : []) {
@@ -59,6 +86,7 @@ test(`each real launch computes its reference, with PIPESCOPE_SEED=${SEED}`, nee
     }
   }
   assert.deepEqual(failures, []);
+  assert.ok(followed.size >= 15, `trails went only through ${[...followed]}`);
   const judged = references('judge');
   for (const name of cases().keys())
     for (const [output, wrong] of Object.entries(judged[name])) assert.equal(wrong, 0, `${output} of ${name}`);

@@ -31,3 +31,8 @@ typedef struct {
 bool compute_op(Computation *computation, const DecodedOp *decoded);
 // What that costs us, in instructions' worth.
 uint64_t compute_effort(const DecodedOp *decoded);
+
+#define FROM_PADDING UINT64_MAX
+
+// Where a load for the cube takes a byte that it writes from. Its elements must be whole bytes.
+uint64_t cube_load_source(const CopyOp *copy, uint64_t address);

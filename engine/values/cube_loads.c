@@ -75,18 +75,25 @@ static uint32_t window_places(const FilterWindow *window, unsigned axis) {
 }
 
 // A row is a place of the filter. Its blocks go by channel block, filter row and filter column.
-static void read_through_window(Computation *computation, const CopyOp *copy, uint32_t block, uint8_t *to) {
-    const FilterWindow *window = &copy->window;
+static uint64_t window_source(const FilterWindow *window, uint32_t row, uint32_t block) {
     uint32_t across = window_places(window, 0), area = (uint32_t)window->filter[0] * window->filter[1];
+    if (!across)
+        return FROM_PADDING;
     uint32_t taps[] = {block % window->filter[0], block % area / window->filter[0]};
-    for (uint32_t row = 0; across && row < copy->rows; row++, to += BLOCK_BYTES) {
-        uint32_t places[] = {(window->first_row + row) % across, (window->first_row + row) / across}, at[2];
-        for (unsigned axis = 0; axis < 2; axis++)
-            at[axis] = places[axis] * window->stride[axis] + taps[axis] * window->dilation[axis] -
-                       window->pad_before[axis];
-        uint64_t pixel = ((uint64_t)block / area * window->size[1] + at[1]) * window->size[0] + at[0];
-        if (at[0] < window->size[0] && at[1] < window->size[1])
-            computation_read(computation, SPACE_L1, window->base + pixel * BLOCK_BYTES, to, BLOCK_BYTES);
+    uint32_t places[] = {(window->first_row + row) % across, (window->first_row + row) / across}, at[2];
+    for (unsigned axis = 0; axis < 2; axis++)
+        at[axis] = places[axis] * window->stride[axis] + taps[axis] * window->dilation[axis] -
+                   window->pad_before[axis];
+    uint64_t pixel = ((uint64_t)block / area * window->size[1] + at[1]) * window->size[0] + at[0];
+    return at[0] < window->size[0] && at[1] < window->size[1] ? window->base + pixel * BLOCK_BYTES
+                                                              : FROM_PADDING;
+}
+
+static void read_through_window(Computation *computation, const CopyOp *copy, uint32_t block, uint8_t *to) {
+    for (uint32_t row = 0; row < copy->rows; row++, to += BLOCK_BYTES) {
+        uint64_t source = window_source(&copy->window, row, block);
+        if (source != FROM_PADDING)
+            computation_read(computation, SPACE_L1, source, to, BLOCK_BYTES);
         else
             fill_with_element(to, BLOCK_BYTES, computation->arithmetic.settings.window_pad,
                               unpacked_bytes(copy->type));
@@ -101,6 +108,23 @@ static bool is_known_window(const Computation *computation, const CopyOp *copy, 
            (window->channels % per_block == 0 && window_places(window, 0) && window_places(window, 1));
 }
 
+// What LOAD_3D makes.
+typedef struct {
+    size_t blocks, rows;   // before any transposing
+    size_t height, length; // after it, in fractals
+} Loaded;
+
+static Loaded loaded_matrix(const CopyOp *copy, uint32_t per_block) {
+    size_t blocks = (size_t)divide_up(copy->columns, per_block);
+    size_t rows =
+        (size_t)round_up(copy->rows, !copy->transposes             ? FRACTAL_SIDE
+                                     : copy->to.space == SPACE_L0A ? MAX(per_block, (uint32_t)FRACTAL_SIDE)
+                                                                   : per_block);
+    return copy->transposes
+               ? (Loaded){blocks, rows, (size_t)divide_up(copy->columns, FRACTAL_SIDE), rows / per_block}
+               : (Loaded){blocks, rows, rows / FRACTAL_SIDE, blocks};
+}
+
 // L0A has its fractals row by row, and L0B column by column. Rows that fill up a fractal are zeros.
 static bool load_through_window(Computation *computation, const CopyOp *copy) {
     uint32_t width = type_bits(copy->type), per_block = 8 * BLOCK_BYTES / width;
@@ -108,12 +132,8 @@ static bool load_through_window(Computation *computation, const CopyOp *copy) {
         return false;
     computation_doubt(computation, !copy->window.is_plain_matrix, DOUBT_LAYOUT);
     bool is_left = copy->to.space == SPACE_L0A;
-    size_t blocks = (size_t)divide_up(copy->columns, per_block);
-    size_t rows = (size_t)round_up(copy->rows, !copy->transposes ? FRACTAL_SIDE
-                                               : is_left         ? MAX(per_block, (uint32_t)FRACTAL_SIDE)
-                                                                 : per_block);
-    size_t height = copy->transposes ? (size_t)divide_up(copy->columns, FRACTAL_SIDE) : rows / FRACTAL_SIDE;
-    size_t length = copy->transposes ? rows / per_block : blocks; // both in fractals
+    const Loaded loaded = loaded_matrix(copy, per_block);
+    const size_t blocks = loaded.blocks, rows = loaded.rows, height = loaded.height, length = loaded.length;
     uint64_t size = (uint64_t)height * length * FRACTAL_BYTES;
     uint8_t *place = memories_place(computation->memories, copy->to.space, copy->to.base, size);
     computation_doubt(computation, !place, DOUBT_OUTSIDE);
@@ -148,4 +168,39 @@ bool compute_cube_load(Computation *computation, const CopyOp *copy) {
         return load_through_window(computation, copy);
     load_squares(computation, copy);
     return true;
+}
+
+static uint64_t source_in_square(const CopyOp *copy, uint64_t address, uint64_t size) {
+    const uint64_t piece = region_piece_at(&copy->to, address), fractals = copy->from.length / FRACTAL_BYTES;
+    const uint64_t within = address - region_piece(&copy->to, piece), fractal = piece % fractals,
+                   per_block = BLOCK_BYTES / size;
+    const uint64_t square = region_piece(&copy->from, piece / fractals);
+    if (!copy->transposes)
+        return square + fractal * FRACTAL_BYTES + within;
+    uint64_t row = within / BLOCK_BYTES + (size == 1 ? fractal * FRACTAL_SIDE : 0);
+    uint64_t column = within % BLOCK_BYTES / size + (size == 1 ? 0 : fractal * per_block);
+    return square + row / per_block * FRACTAL_BYTES + column * BLOCK_BYTES + row % per_block * size +
+           within % size;
+}
+
+uint64_t cube_load_source(const CopyOp *copy, uint64_t address) {
+    if (copy->operation != OP_LOAD_3D)
+        return source_in_square(copy, address, copy->operation == OP_LOAD_2D ? 2 : type_bytes(copy->type));
+    const uint32_t size = type_bytes(copy->type), per_block = BLOCK_BYTES / size;
+    const Loaded loaded = loaded_matrix(copy, per_block);
+    const bool is_left = copy->to.space == SPACE_L0A;
+    const uint64_t offset = address - copy->to.base, fractal = offset / FRACTAL_BYTES;
+    uint64_t down = (is_left ? fractal / loaded.length : fractal % loaded.height) * FRACTAL_SIDE +
+                    offset % FRACTAL_BYTES / BLOCK_BYTES;
+    uint64_t along = (is_left ? fractal % loaded.length : fractal / loaded.height) * per_block +
+                     offset % BLOCK_BYTES / size;
+    uint64_t row = copy->transposes ? along : down, column = copy->transposes ? down : along,
+             block = column / per_block;
+    if (row >= copy->rows || block >= loaded.blocks)
+        return FROM_PADDING;
+    uint64_t source = copy->window.is_plain_matrix
+                          ? region_piece(&copy->from, block) + row * BLOCK_BYTES
+                          : window_source(&copy->window, (uint32_t)row,
+                                          copy->window.first_column / per_block + (uint32_t)block);
+    return source == FROM_PADDING ? source : source + column % per_block * size + offset % size;
 }

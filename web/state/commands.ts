@@ -47,14 +47,18 @@ function performOnActive(label: string | undefined, action: (id: DocumentId) => 
   return id === undefined ? Promise.resolve(false) : perform({ action: activated(id, action(id)), label });
 }
 
-/** `change` gets the setup with every earlier edit in it, and gives the members to change. Rejects on a refusal. */
-export function editSetup(change: (before: Setup) => Setup | Promise<Setup>): Promise<void> {
+/**
+ * `change` gets the setup with every earlier edit in it, and gives the members to change. They may name `added` files.
+ * Rejects on a refusal.
+ */
+export function editSetup(change: (before: Setup) => Setup | Promise<Setup>, added: Files = []): Promise<void> {
   const id = active.peek()?.id;
   return inTurn(async () => {
     const edited = documentOf(intended(), id);
     if (!edited) return;
-    const action = activated(edited.id, edits.editSetup(edited.id, await change(edited.build.setup)));
-    await commit(updateOf({ action, label: t('Change a setting') }));
+    const edit = edits.editSetup(edited.id, await change(edited.build.setup));
+    const action = activated(edited.id, added.length > 0 ? inOrder(edits.addFiles(edited.id, added), edit) : edit);
+    await commit(updateOf({ action, label: added.length > 0 ? t('Add files') : t('Change a setting') }));
   });
 }
 

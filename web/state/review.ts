@@ -34,7 +34,7 @@ export interface MadeReview {
   file: string;
   exposed: Exposure[];
   too_long_for?: 'chat' | 'browsers';
-  main?: { files: CarriedFile[]; has_code: boolean };
+  main?: { files: CarriedFile[]; has_code: boolean; has_tensors?: boolean };
   baseline?: MadeReview['main'];
   comments: number;
 }
@@ -92,7 +92,13 @@ export function makeReview(choices: ShareChoices = {}, base = baseAddress()): Pr
   return inTurn(async () => {
     const document = route.peek() === '' ? active.peek() : undefined;
     const contents = document ? await documentReview(document, choices) : pageReview(choices);
-    const request = { query: 'review_make', ...contents, with_source: choices.withSource, base };
+    const request = {
+      query: 'review_make',
+      ...contents,
+      with_source: choices.withSource,
+      with_tensors: choices.withTensors,
+      base,
+    };
     return { ...(await engine.request<MadeReview>(request)), comments: contents.comments?.length ?? 0 };
   });
 }

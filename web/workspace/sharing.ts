@@ -4,6 +4,7 @@ import type { Build, Comment, Document, Pin, Workspace } from './types';
 
 export interface ShareChoices {
   withSource?: boolean;
+  withTensors?: boolean;
   withoutBaseline?: boolean;
   withoutRelatives?: boolean;
 }

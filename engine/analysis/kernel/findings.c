@@ -56,16 +56,15 @@ static void apply_what_ifs(Analysis *analysis, const KernelModel *model, KernelC
     LIST_ADD(arena, analysis->schedules, schedule);
 }
 
-static Finding with_source_text(const Analysis *analysis, Finding finding) {
-    SourcePlace *source = &finding.source;
-    const Input *input = !source->file                ? NULL
+SourcePlace analysis_quote_source(Arena *arena, const Analysis *analysis, SourcePlace source) {
+    const Input *input = !source.file                 ? NULL
                          : analysis->kernel->assembly ? analysis->subject.input->container
-                                                      : source_input_for(analysis->inputs, source->file);
+                                                      : source_input_for(analysis->inputs, source.file);
     if (input && analysis->kernel->assembly)
-        source->file = input->name;
+        source.file = input->name;
     if (input)
-        source->text = quote_line(analysis->arena, input->text, source->line);
-    return finding;
+        source.text = quote_line(arena, input->text, source.line);
+    return source;
 }
 
 static void analyse(Analysis *analysis) {
@@ -88,8 +87,10 @@ static void analyse(Analysis *analysis) {
     state->checked = check_kernel(arena, model,
                                   (CheckRequest){analysis->source_lines->info, analysis->floor,
                                                  same_word(depth, "thorough"), !same_word(depth, "faults")});
-    LIST_EACH (finding, state->checked->findings)
-        LIST_ADD(arena, analysis->findings, with_source_text(analysis, *finding));
+    LIST_EACH (finding, state->checked->findings) {
+        LIST_ADD(arena, analysis->findings, *finding);
+        LIST_LAST(analysis->findings).source = analysis_quote_source(arena, analysis, finding->source);
+    }
     LIST_EACH (sentence, state->checked->incomplete)
         LIST_ADD(arena, analysis->incomplete, *sentence);
     apply_what_ifs(analysis, model, state);

@@ -3,6 +3,7 @@
 #include "analysis/kernel/companions.h"
 #include "analysis/kernel/launch_files.h"
 #include "analysis/kernel/tiling_files.h"
+#include "analysis/kernel/values.h"
 #include "analysis/measured/profiles.h"
 #include "analysis/operator/operator.h"
 #include "base/i18n.h"
@@ -63,10 +64,19 @@ static Launch *with_profiled_facts(Analysis *analysis, const Launch *given) {
     return launch;
 }
 
+// A small tensor may look like tiling data.
+static const Input *likely_tiling_file(const Analysis *analysis) {
+    Inputs others = {0};
+    LIST_EACH (input, analysis->inputs)
+        if (!analysis_reads_array(analysis, *input))
+            LIST_ADD(analysis->arena, others, *input);
+    return tiling_file_beside(others, analysis->subject.input);
+}
+
 // Without its tiling file, the vendor's launch still gives the kernel and the block count.
 static const Input *tiling_named_by(Analysis *analysis, Launch *launch) {
     const Input *file = tiling_file_named(analysis->inputs, launch->tiling_file);
-    file = file ? file : tiling_file_beside(analysis->inputs, analysis->subject.input);
+    file = file ? file : likely_tiling_file(analysis);
     if (!file && !json_get(json_get(analysis->setup, "edits"), "tiling")) {
         launch->has_arguments = false;
         analysis_note_gap(
@@ -80,7 +90,7 @@ static const Input *tiling_named_by(Analysis *analysis, Launch *launch) {
 
 // Tiling data that a launch states gives way only to a file that came after it.
 static const Input *tiling_found_for(Analysis *analysis, const Launch *launch, const Input *launch_file) {
-    const Input *file = tiling_file_beside(analysis->inputs, analysis->subject.input);
+    const Input *file = likely_tiling_file(analysis);
     if (!file || !launch->has_arguments)
         return file;
     uint32_t index = launch_tiling_place(launch).area;

@@ -19,6 +19,8 @@ const DebugInfo *source_debug_info(Arena *arena, const KernelFile *file, const c
 const Input *source_input_for(Inputs inputs, const char *path);
 // That line of the text, with no indent, and cut if it is long. NULL if there is none.
 const char *quote_line(Arena *arena, const char *text, uint32_t line);
+// With its text, if its file is among the inputs.
+SourcePlace analysis_quote_source(Arena *arena, const Analysis *analysis, SourcePlace source);
 
 // The members that a line has in every answer.
 void line_cost_to_json(const SourceLines *lines, const LineCost *line, Json json);

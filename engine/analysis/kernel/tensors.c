@@ -16,9 +16,11 @@ static const Coverage *coverage_of(const Analysis *analysis, const Tensor *tenso
     return &analysis_global_check(analysis)->coverage[tensor - analysis_checked_run(analysis)->buffers.items];
 }
 
+// With no rule, any that is about its accesses.
 static bool has_finding(const Analysis *analysis, const Tensor *tensor, const char *rule) {
     LIST_EACH (finding, analysis->findings)
-        if (text_equals(finding->tensor.name, tensor->name) && (!rule || text_equals(finding->rule, rule)))
+        if (text_equals(finding->tensor.name, tensor->name) &&
+            (rule ? text_equals(finding->rule, rule) : !text_equals(finding->rule, "wrong-values")))
             return true;
     return false;
 }

@@ -1,13 +1,31 @@
 // Reads the setup's `data` before the kernel runs, and afterwards holds its results against those expected.
-#include "analysis/analysis.h"
+#include "analysis/kernel/values.h"
+
 #include "base/failure.h"
 #include "base/i18n.h"
 #include "report/values_json.h"
 
 #include <math.h>
 
+enum { REPORTED_STEPS = 12, ORIGIN_STEPS = 6, FOLLOWED_TENSORS = 4 };
+
+// Why one tensor is wrong. Only the first few have a trail, since each repeats the run.
+typedef struct {
+    WrongValues wrong;
+    Strings pattern;
+    bool is_followed;
+    Trail trail; // of its first wrong element
+} Explanation;
+
+typedef struct {
+    const char *sentence;
+    Trail trail;
+} NonFinite;
+
 typedef struct CheckedResults {
     ResultChecks checks;
+    LIST(Explanation) explanations;
+    LIST(NonFinite) non_finite;
 } CheckedResults;
 
 static const JsonMember GIVEN_MEMBERS[] = {{"file", "path array"}, {"dtype", "type data_type"},
@@ -115,16 +133,115 @@ static void note_short_array(Analysis *analysis, uint32_t area, const GivenTenso
                                         given->array->tensor.name, tensor.name));
 }
 
-static void add_finding(Analysis *analysis, const ResultCheck *check) {
+bool analysis_reads_array(const Analysis *analysis, const Input *input) {
+    for (size_t i = 0; analysis->data && i < analysis->data->tensors.count; i++) {
+        const Array *array = analysis->data->tensors.items[i].array;
+        if (array && text_equals(array->tensor.name, input->path))
+            return true;
+    }
+    return false;
+}
+
+static const Explanation *explanation_of(const CheckedResults *results, uint32_t area) {
+    LIST_EACH (explanation, results->explanations)
+        if (explanation->wrong.check->area == area)
+            return explanation;
+    return NULL;
+}
+
+const WrongValues *analysis_wrong_values(const Analysis *analysis, size_t buffer) {
+    const Explanation *explanation =
+        analysis->results ? explanation_of(analysis->results, (uint32_t)buffer + 1) : NULL;
+    return explanation ? &explanation->wrong : NULL;
+}
+
+static void add_finding(Analysis *analysis, const Explanation *explanation) {
     Arena *arena = analysis->arena;
+    const KernelModel *model = analysis->kernel;
+    const ResultCheck *check = explanation->wrong.check;
     const Mismatch *mismatch = &check->mismatch;
-    LIST_ADD(arena, analysis->findings,
-             (Finding){.rule = "wrong-values",
-                       .severity = SEVERITY_ERROR,
-                       .message = say(arena, "%s of the %s elements of %s are not as expected. At worst, %s.",
-                                      grouped(arena, mismatch->wrong), grouped(arena, mismatch->elements),
-                                      check->tensor.name, result_worst_text(arena, check)),
-                       .count = mismatch->wrong});
+    const uint32_t width = type_bits(check->tensor.type);
+    Finding finding = {
+        .rule = "wrong-values",
+        .severity = SEVERITY_ERROR,
+        .message = say(arena, "%s of the %s elements of %s are not as expected. At worst, %s.",
+                       grouped(arena, mismatch->wrong), grouped(arena, mismatch->elements),
+                       check->tensor.name, result_worst_text(arena, check)),
+        .count = mismatch->wrong,
+        .tensor = {check->tensor.name, (int64_t)(explanation->wrong.first * width / 8), divide_up(width, 8)}};
+    if (explanation->trail.steps.count) {
+        const TrailStep *step = explanation->trail.steps.items;
+        uint32_t event = kernel_event_at(model, step->place.trace, step->place.position);
+        LIST_ADD(arena, finding.addresses,
+                 (uint32_t)program_address(model->program, place_op(model->run, step->place)->code_index));
+        if (event != NONE)
+            LIST_ADD(arena, finding.events, event);
+        finding.source = step_source(arena, analysis, step);
+    }
+    LIST_ADD(arena, analysis->findings, finding);
+}
+
+static void explain(Analysis *analysis, CheckedResults *results, const ResultCheck *check) {
+    Arena *arena = analysis->arena;
+    const KernelModel *model = analysis->kernel;
+    Explanation explanation = {wrong_values_find(arena, model, check),
+                               .is_followed = results->explanations.count < FOLLOWED_TENSORS};
+    explanation.pattern = wrong_values_pattern(arena, model, &explanation.wrong);
+    if (explanation.is_followed)
+        explanation.trail = trail_follow(
+            arena, model, element_trail_start(model, check->area, explanation.wrong.first), REPORTED_STEPS);
+    LIST_ADD(arena, results->explanations, explanation);
+    add_finding(analysis, &explanation);
+}
+
+// The worst of the floats in the buffers that were written, but for scratch space.
+static NumberClass worst_result(const KernelModel *model, uint32_t *worst_area, uint64_t *element) {
+    NumberClass worst = NUMBER_FINITE;
+    for (uint32_t area = ARGUMENT_BLOCK + 1; area < model->launch->areas.count; area++) {
+        const GlobalBuffer *buffer = &model->run->values->global.buffers.items[area - 1];
+        const Tensor *tensor = &model->launch->areas.items[area].tensor;
+        uint64_t index;
+        if (!buffer->bytes || !type_bytes(tensor->type) || tensor_is_workspace(tensor))
+            continue;
+        NumberClass found =
+            worst_number(buffer->bytes, tensor->type,
+                         MIN(buffer->written_end, buffer->size) / type_bytes(tensor->type), &index);
+        if (found > worst)
+            worst = found, *worst_area = area, *element = index;
+    }
+    return worst;
+}
+
+// An infinity may vanish again, as in 1 / inf, so wrong values are reason enough to look.
+static void find_origins(Analysis *analysis, CheckedResults *results) {
+    Arena *arena = analysis->arena;
+    const KernelModel *model = analysis->kernel;
+    uint32_t area = 0;
+    uint64_t element = 0;
+    NumberClass worst = worst_result(model, &area, &element);
+    if (!worst && !results->explanations.count)
+        return;
+    TrailStart origins[NUMBER_CLASSES];
+    find_non_finite(arena, model, origins);
+    for (NumberClass kind = NUMBER_INFINITE; kind < NUMBER_CLASSES; kind++) {
+        if (origins[kind].space) {
+            const char *sentence =
+                kind == NUMBER_NAN
+                    ? say(arena, "This is the first instruction that makes NaN from operands with none.")
+                    : say(arena, "This is the first instruction that makes infinity from finite operands.");
+            LIST_ADD(arena, results->non_finite,
+                     (NonFinite){sentence, trail_follow(arena, model, origins[kind], ORIGIN_STEPS)});
+        } else if (kind == worst) {
+            Tensor tensor = kernel_result_tensor(model, area);
+            const char *sentence =
+                say(arena, "%s is not finite, and no vector or cube instruction was seen to make it so.",
+                    tensor_element_name(arena, &tensor, element));
+            LIST_ADD(
+                arena, results->non_finite,
+                (NonFinite){sentence, trail_follow(arena, model, element_trail_start(model, area, element),
+                                                   REPORTED_STEPS)});
+        }
+    }
 }
 
 static void check_results(Analysis *analysis) {
@@ -142,13 +259,47 @@ static void check_results(Analysis *analysis) {
     }
     LIST_EACH (check, results->checks)
         if (check->mismatch.wrong)
-            add_finding(analysis, check);
+            explain(analysis, results, check);
+    if (model->outcome == OUTCOME_ENDS)
+        find_origins(analysis, results);
     analysis->results = results;
 }
 
+static void report_check(const Analysis *analysis, const ResultCheck *check, Json json) {
+    result_check_to_json(check, json);
+    json_add_string(json, "file", analysis->kernel->data->areas[check->area].expected->array->tensor.name);
+    const Explanation *explanation = explanation_of(analysis->results, check->area);
+    if (!explanation)
+        return;
+    const WrongValues *wrong = &explanation->wrong;
+    json_add_strings(json, "pattern", explanation->pattern);
+    json_add_strings(json, "sketch", wrong_values_sketch(json.arena, wrong));
+    if (!explanation->is_followed)
+        return;
+    Json first = json_add_object(json, "first");
+    json_add_string(
+        first, "sentence",
+        say(json.arena, "%s is %s, and not %s", tensor_element_name(json.arena, &check->tensor, wrong->first),
+            element_text(json.arena, array_element(wrong->got, check->tensor.type, wrong->first),
+                         check->tensor.type),
+            element_text(json.arena, array_element(wrong->expected, wrong->expected_type, wrong->first),
+                         wrong->expected_type)));
+    trail_to_json(analysis, &explanation->trail, first);
+}
+
 static void report(const Analysis *analysis, Json json) {
-    if (analysis->results)
-        values_to_json(analysis->kernel, analysis->results->checks, json_add_object(json, "values"));
+    if (!analysis->results)
+        return;
+    Json values = json_add_object(json, "values");
+    values_to_json(analysis->kernel, values);
+    Json expected = json_add_array(values, "expected"), origins = json_add_array(values, "non_finite");
+    LIST_EACH (check, analysis->results->checks)
+        report_check(analysis, check, json_add_object(expected, NULL));
+    LIST_EACH (origin, analysis->results->non_finite) {
+        Json entry = json_add_object(origins, NULL);
+        json_add_string(entry, "sentence", origin->sentence);
+        trail_to_json(analysis, &origin->trail, entry);
+    }
 }
 
 const Stage values_stage = {.analyse = check_results, .report = report};

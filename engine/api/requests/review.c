@@ -18,7 +18,7 @@ typedef struct {
     Request *request;
     Json document;
     Redactor redactor;
-    bool with_source;
+    bool with_source, with_tensors;
     Exposures exposures;
 } Making;
 
@@ -37,7 +37,10 @@ static void files_to_json(ReviewFiles files, Json list) {
 static ReviewFiles add_side(Making *making, const char *side_name) {
     Request *request = making->request;
     const Analysis *analysis = request_analysis(request, side_name);
-    ReviewContents contents = review_contents(&making->redactor, analysis, making->with_source);
+    if (!making->with_tensors)
+        analysis = analysis_without_values(request->arena, analysis);
+    ReviewContents contents =
+        review_contents(&making->redactor, analysis, making->with_source, making->with_tensors);
     Json side = json_add_object(making->document, side_name);
     files_to_json(contents.files, json_add_array(side, "files"));
     json_add_copy(side, "setup", contents.setup);
@@ -45,6 +48,8 @@ static ReviewFiles add_side(Making *making, const char *side_name) {
     Json told = json_add_object(request->answer, side_name);
     files_to_json(contents.files, json_add_array(told, "files"));
     json_add_bool(told, "has_code", contents.has_code);
+    if (contents.has_tensors)
+        json_add_bool(told, "has_tensors", true);
     LIST_EACH (exposure, contents.exposures.list)
         if (!making->with_source)
             expose(request->arena, &making->exposures, *exposure);
@@ -74,7 +79,8 @@ static void review_make(Request *request) {
     Making making = {request,
                      json_new_object(arena),
                      {arena},
-                     json_bool_or(arena, request->name, request->json, "with_source", false)};
+                     json_bool_or(arena, request->name, request->json, "with_source", false),
+                     json_bool_or(arena, request->name, request->json, "with_tensors", false)};
     Review review = {making.document.node};
     json_add_string(making.document, "model", PIPESCOPE_VERSION);
     add_words(&making);

@@ -1,6 +1,7 @@
 // A tensor's map, and the accesses to one of its elements (docs/tensors.md).
 #include "analysis/kernel/tensors.h"
 #include "analysis/kernel/source_lines.h"
+#include "analysis/kernel/values.h"
 #include "api/session.h"
 #include "base/i18n.h"
 #include "base/text.h"
@@ -64,16 +65,23 @@ static void add_count(Json json, const char *key, uint64_t bytes) {
         json_add_integer(json, key, (int64_t)bytes);
 }
 
-static void add_cell(const Asked *asked, const TensorCell *cell, Json json) {
+// A wrong value goes before any other state. `wrong` may be NULL.
+static void add_cell(const Asked *asked, const TensorCell *cell, const WrongCell *wrong, Json json) {
     static const char *const STATES[CELL_STATES] = {
         "untouched", "read", "written", "added", "rewritten", "read-outside", "gap", "written-outside"};
-    if (!cell->bytes && !cell->state) {
+    bool is_wrong = wrong && wrong->wrong;
+    int64_t focus = is_wrong ? wrong->focus : cell->focus;
+    if (!cell->bytes && !cell->state && !is_wrong) {
         json_add_string(json, "state", "none");
         return;
     }
-    json_add_string(json, "state", STATES[cell->state]);
-    json_add_integer(json, "offset", cell->focus);
-    json_add_string(json, "place", element_name(json.arena, asked, cell->focus));
+    json_add_string(json, "state",
+                    !is_wrong                        ? STATES[cell->state]
+                    : wrong->wrong < wrong->compared ? "partly-wrong"
+                                                     : "wrong");
+    json_add_integer(json, "offset", focus);
+    json_add_string(json, "place", element_name(json.arena, asked, focus));
+    add_count(json, "wrong", is_wrong ? wrong->wrong : 0);
     add_count(json, "bytes", cell->bytes);
     add_count(json, "read_bytes", cell->read);
     add_count(json, "written_bytes", cell->written);
@@ -112,27 +120,13 @@ static void answer_map(Request *request) {
     json_add_integer(answer, "cell_lines", (int64_t)grid->cell_lines);
     json_add_integer(answer, "rows", grid->rows);
     json_add_integer(answer, "columns", grid->columns);
+    const WrongValues *wrong = analysis_wrong_values(asked.analysis, asked.index);
+    const WrongCell *wrong_cells = wrong ? wrong_values_cells(arena, wrong, grid) : NULL;
     Json cells = json_add_array(answer, "cells");
     for (size_t i = 0; i < (size_t)grid->rows * grid->columns; i++)
-        add_cell(&asked, &map->cells[i], json_add_object(cells, NULL));
-    add_cell(&asked, &map->before, json_add_object(answer, "before"));
-    add_cell(&asked, &map->after, json_add_object(answer, "after"));
-}
-
-static uint32_t event_at(const KernelModel *model, Place place, uint32_t address) {
-    uint32_t found = NONE;
-    if (!model->timing || !model->timing->traces[place.trace].has_events)
-        return NONE;
-    const Schedule *schedule = model->timing->schedule;
-    for (uint32_t i = 0; i < schedule->events.count; i++) {
-        const Event *event = &schedule->events.items[i];
-        if (event->owner != place.trace || event->subject != place.position || event->address != address)
-            continue;
-        found = i;
-        if (event->kind != EVENT_STALL)
-            break;
-    }
-    return found;
+        add_cell(&asked, &map->cells[i], wrong ? &wrong_cells[i] : NULL, json_add_object(cells, NULL));
+    add_cell(&asked, &map->before, NULL, json_add_object(answer, "before"));
+    add_cell(&asked, &map->after, NULL, json_add_object(answer, "after"));
 }
 
 static void add_source(const Analysis *analysis, uint32_t code_index, uint32_t address, Json json) {
@@ -160,7 +154,7 @@ static void add_access(const Asked *asked, const Touch *touch, Json json) {
     const Trace *trace = &run->traces.items[touch->place.trace];
     const Op *op = place_op(run, touch->place);
     uint32_t address = (uint32_t)program_address(run->program, op->code_index);
-    uint32_t event = event_at(asked->analysis->kernel, touch->place, address);
+    uint32_t event = kernel_event_at(asked->analysis->kernel, touch->place.trace, touch->place.position);
     Region region;
     op_global_region(run, op, &region);
     json_add_string(json, "kind", KINDS[touch->kind]);

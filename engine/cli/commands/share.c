@@ -95,6 +95,7 @@ static int run(Cli *cli) {
     json_add_string(request, "title", cli_option(cli, "--title"));
     json_add_string(request, "base", base ? base : getenv("PIPESCOPE_BASE"));
     json_add_bool(request, "with_source", cli_option(cli, "--with-source"));
+    json_add_bool(request, "with_tensors", cli_option(cli, "--with-tensors"));
     json_add_string(request, "page", page ? cli_read_text(cli, page) : NULL);
     json_add_string(request, "page_name", page);
     const cJSON *made = cli_ask(cli, request);
@@ -121,6 +122,7 @@ static const Option OPTIONS[] = {
     {"--comment", "TEXT", "may be repeated; \"0x1c: words\" pins it to that instruction"},
     {"--baseline", "FILE", "an earlier version to compare with; may be repeated"},
     {"--with-source", NULL, "keep source text, debug information and its paths"},
+    {"--with-tensors", NULL, "carry the inputs and the expected arrays too"},
     {"--base", "URL", "where the page is hosted; by default $PIPESCOPE_BASE"},
     {"-o", "FILE", "write a review file, not a link"},
     {"--page", "FILE", "write a copy of this index.html that opens the review by itself"},

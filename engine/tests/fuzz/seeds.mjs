@@ -136,6 +136,22 @@ fault kernel_name=add, fault kernel info ext=none`;
       { query: 'files', files: [0] },
       { query: 'remove_files', files: [1] },
     ),
+    values: script(
+      { ...sets.kernel, 'z.npy': npy('<f4', [4, 8], new Float32Array(32).fill(1)) },
+      analyze({ launch: { blocks: 1, args: ['x', 'y', 'z'].map((buffer) => ({ buffer })) } }),
+      { query: 'event_values', events: [8, 9], example: true },
+      analyze({
+        launch: { blocks: 1, args: ['x', 'y', 'z'].map((buffer) => ({ buffer })) },
+        data: {
+          inputs: { x: { dtype: 'float32', shape: [64], low: 1, high: 3e38 }, y: 'z.npy' },
+          expect: { z: 'z.npy' },
+        },
+      }),
+      { query: 'tensor_map', tensor: 'z', rows: 4, columns: 8 },
+      { query: 'element_trail', tensor: 'z', offset: 8, steps: 3 },
+      { query: 'event_values', events: [8, 9] },
+      { query: 'review_make', main: 'main', with_tensors: true },
+    ),
     structs: script({}, ...[STRUCT, MACRO_STRUCT, HEADERS].map((text) => ({ query: 'tiling_struct', text }))),
     edits: script(
       sets.kernel,

@@ -1,10 +1,14 @@
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { Await, Button, formatCount, Notice, Select, t, useRequest, type ViewState, preference } from '../../kit';
+import { analyses, Await, Button, formatCount, MAIN, Notice, preference, Select, t, useRequest } from '../../kit';
+import type { ViewState } from '../../kit';
+import { MovingNumbers } from '../values/Numbers';
 import './core.css';
 import { Diagram, Flags, Registers } from './Diagram';
 import { type Pace, type Stepper, useStepper } from './stepper';
 import type { CoreState } from './types';
+
+const QUICK_RUN_BYTES = 2 ** 20;
 
 const pace = preference<Pace>('core.pace', 'normal');
 
@@ -100,6 +104,18 @@ function Controls({
   );
 }
 
+const runningEvents = ({ pipes }: CoreState): number[] =>
+  pipes.flatMap(({ ops }) =>
+    ops.flatMap(({ state, event, regions }) => (state === 'running' && regions?.length ? (event ?? []) : [])),
+  );
+
+// Each frame's numbers repeat the run, so a large one has them only at rest. Only a workbench makes inputs up.
+function showsNumbers(analysisId: string, { isPlaying }: Stepper): boolean {
+  const report = analyses.value[analysisId]?.report;
+  const isQuick = (report?.run?.gm_read_bytes ?? 0) <= QUICK_RUN_BYTES;
+  return (analysisId !== MAIN || !!report?.values) && (isQuick || !isPlaying);
+}
+
 /** One core of a kernel's analysis, at the cursor. */
 export function CoreView({ analysisId, cursor, onNext }: Props): JSX.Element {
   const stepper = useStepper(analysisId, cursor, pace.value);
@@ -122,6 +138,9 @@ export function CoreView({ analysisId, cursor, onNext }: Props): JSX.Element {
             <div class="core-columns">
               <Diagram state={state} />
               <div class="core-values">
+                {showsNumbers(analysisId, stepper) && (
+                  <MovingNumbers analysis={analysisId} events={runningEvents(state)} />
+                )}
                 <Flags flags={state.flags} />
                 <Registers registers={state.registers} />
               </div>

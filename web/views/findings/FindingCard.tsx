@@ -101,6 +101,8 @@ export function FindingCard({ finding, report }: Props): JSX.Element {
   const isChosen =
     events.length > 0 ? !chosen.schedule && chosen.event === events[0] : !!address && chosen.address === address;
   const hang = rule === 'deadlock' ? report.checks?.hang : undefined;
+  const check = report.values?.expected.find(({ name }) => name === tensor?.name);
+  const pattern = rule === 'wrong-values' ? check?.pattern : undefined;
   const choose = (): void => select(address ? { event: events[0], address } : { event: events[0] });
   return (
     <li class="findings-card" aria-current={isChosen} data-rule={rule}>
@@ -116,6 +118,7 @@ export function FindingCard({ finding, report }: Props): JSX.Element {
           <p class="findings-message">{message}</p>
         )}
         {hang && <WaitCycle hang={hang} />}
+        {pattern && <p>{pattern.join(' ')}</p>}
         <Source finding={finding} report={report} />
         {remedy && <p class="muted">{remedy}</p>}
         <div class="row wrap small">

@@ -58,6 +58,7 @@ function Contents({ made }: { made: MadeReview }): JSX.Element {
             ? t("The link has {count} characters, and contains the kernel's code.", { count })
             : t('The link has {count} characters, and contains the files that were analysed.', { count })}
         </strong>{' '}
+        {(main.has_tensors || baseline?.has_tensors) && <strong>{t('It contains the tensors too.')} </strong>}
         {t('Anyone with the link can read it all. Nothing is uploaded.')}
       </p>
       <p class="review-parts small muted" role="note" tabIndex={0} aria-label={t('What travels')}>
@@ -206,6 +207,13 @@ export function ShareDialog({ onClose }: { onClose(): void }): JSX.Element {
             label={extra}
             checked={Boolean(choices.withSource)}
             onChange={(withSource) => setChoices({ ...choices, withSource })}
+          />
+        )}
+        {(open?.build.setup.data ?? open?.baseline?.setup.data) && (
+          <Checkbox
+            label={t('Include the tensors')}
+            checked={Boolean(choices.withTensors)}
+            onChange={(withTensors) => setChoices({ ...choices, withTensors })}
           />
         )}
         {relatives.length > 0 && (

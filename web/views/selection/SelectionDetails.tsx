@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { activeTab, analyses, Await, BasisBadge, Button, drillInto, type EventAnswer, Facts } from '../../kit';
 import { formatDuration, formatLane, holds, loadedTracks, MAIN, PipeLabel, select, selection, t } from '../../kit';
 import { useRequest } from '../../kit';
+import { EventNumbers } from '../values/Numbers';
 import { RangeStatistics } from './RangeStatistics';
 import './selection.css';
 
@@ -57,6 +58,8 @@ export function SelectionDetails(): JSX.Element {
   const loaded = useRequest<EventAnswer>(
     event === undefined ? undefined : { query: 'event', analysis, schedule, event },
   );
+  const shown = analyses.value[analysis ?? MAIN]?.report;
+  const hasValues = shown?.values && (schedule ?? shown.schedules[0]?.id) === shown.schedules[0]?.id;
   const track = loadedTracks.value.find((candidate) => holds(candidate, selection.value));
   if (event === undefined && !range)
     return (
@@ -69,6 +72,7 @@ export function SelectionDetails(): JSX.Element {
   return (
     <div class="stack">
       {event !== undefined && <Await loaded={loaded}>{(answer) => <EventDetails event={answer} />}</Await>}
+      {event !== undefined && hasValues && <EventNumbers analysis={analysis} event={event} />}
       {range && track && <RangeStatistics events={track.events} range={range} />}
     </div>
   );

@@ -1,7 +1,8 @@
 // One tensor's map, with the accesses to the element that is chosen on it.
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { Await, Button, formatBytes, t, useRequest } from '../../kit';
+import { Await, Button, formatBytes, report, t, useRequest } from '../../kit';
+import { ElementTrail } from '../values/Steps';
 import { Accesses, selectAccess } from './Accesses';
 import { CellGrid, Swatch } from './CellGrid';
 import { cellText, paintAccesses, paintOfState, stateNames } from './painting';
@@ -132,6 +133,7 @@ export function TensorMap({ name, columns, rows, offset: first }: Props): JSX.El
           )}
         </p>
         {offset !== undefined && <Await loaded={touched}>{(answer) => <Accesses answer={answer} />}</Await>}
+        {offset !== undefined && offset >= 0 && report.value?.values && <ElementTrail tensor={name} offset={offset} />}
       </div>
     );
   };

@@ -9,6 +9,8 @@ const SIGNS: Partial<Record<CellState, string>> = {
   'read-outside': '?',
   gap: '×',
   'written-outside': '!',
+  'partly-wrong': '≠',
+  wrong: '≠',
 };
 
 export const stateNames = (): Record<CellState, string> => ({
@@ -21,6 +23,8 @@ export const stateNames = (): Record<CellState, string> => ({
   'read-outside': t('read outside'),
   gap: t('never written'),
   'written-outside': t('written outside'),
+  'partly-wrong': t('partly wrong'),
+  wrong: t('wrong'),
 });
 
 export const paintOfState = (state: CellState): Paint => ({ look: `is-${state}`, sign: SIGNS[state] });
@@ -48,7 +52,8 @@ export function cellText(cell: Cell): string {
     'written-outside': cell.written_outside_bytes,
   });
   const who = blockText(cell.writer ?? cell.reader);
-  return [...(parts.length > 0 ? parts : [stateNames()[cell.state]]), who].filter(Boolean).join(' · ');
+  const wrong = cell.wrong && t('{count} wrong', { count: formatCount(cell.wrong) });
+  return [wrong, ...(parts.length > 0 || wrong ? parts : [stateNames()[cell.state]]), who].filter(Boolean).join(' · ');
 }
 
 /** The shade changes with the block, so that each one's share stands out. */

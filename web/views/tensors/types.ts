@@ -1,6 +1,16 @@
 // The answers to `tensor_map` and `tensor_accesses` (docs/tensors.md).
 export type CellState =
-  'none' | 'untouched' | 'read' | 'written' | 'added' | 'rewritten' | 'read-outside' | 'gap' | 'written-outside';
+  | 'none'
+  | 'untouched'
+  | 'read'
+  | 'written'
+  | 'added'
+  | 'rewritten'
+  | 'read-outside'
+  | 'gap'
+  | 'written-outside'
+  | 'partly-wrong'
+  | 'wrong';
 
 export interface Cell {
   state: CellState;
@@ -8,6 +18,8 @@ export interface Cell {
   offset?: number;
   place?: string;
   bytes?: number;
+  /** Elements that are not as expected. */
+  wrong?: number;
   read_bytes?: number;
   written_bytes?: number;
   rewritten_bytes?: number;
