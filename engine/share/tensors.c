@@ -5,12 +5,15 @@
 // What the array was read as, which raw bytes and NumPy's stand-ins for other types do not say.
 static Tensor carried_tensor(const ReviewPacking *packing, const GivenTensor *given) {
     const Launch *launch = packing->model->launch;
-    DataType of_buffer =
-        launch->areas.items[data_area(packing->arena, launch, given->port, given->place)].tensor.type;
+    const Tensor *buffer =
+        &launch->areas.items[data_area(packing->arena, launch, given->port, given->place)].tensor;
+    const size_t size = given->array->bytes.size;
     Tensor tensor = given->array->tensor;
     if (!tensor.type) {
-        tensor.type = type_bytes(of_buffer) ? of_buffer : TYPE_UINT8;
-        tensor.shape = (Shape){1, {(int64_t)(given->array->bytes.size / type_bytes(tensor.type))}};
+        tensor.type = type_bytes(buffer->type) ? buffer->type : TYPE_UINT8;
+        tensor.shape = tensor.type == buffer->type && tensor_byte_count(buffer) == size
+                           ? buffer->shape
+                           : (Shape){1, {(int64_t)(size / type_bytes(tensor.type))}};
     }
     return tensor;
 }

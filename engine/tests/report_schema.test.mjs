@@ -52,6 +52,10 @@ const RARE_CASES = {
     kernelFile('idle.s', 'copy a, x, 32'),
     ...['--expect', `y=float32:${scratch('a.bin', 'a'.repeat(32))}`],
   ],
+  'a wrong value from the scalar unit': () => [
+    kernelFile('store.s', 'let to = y\nlet seven = 7\nST.b32 seven, [to, 0]'),
+    ...['--expect', `y=int32:${scratch('a.bin', 'a'.repeat(32))}`],
+  ],
   'a mangled name': () => [scratch('mangled.s', '.kernel _Z3addPf, vector\n    END\n')],
   'a sampled gain': () => [kernelFile('long.s', 'let sum = 0\nfor i in 0..100000\nlet sum = sum * 3 + i\nendfor')],
   'a what-if': () => withSetup({ what_if: 'no-double-buffering:UB' }, 'samples/add-single.s'),
@@ -97,13 +101,24 @@ const RARE_CASES = {
     withSetup({ fusion: { options: { dcci_disable_on_kernel: ['none'] } } }, 'samples/fused.json'),
 };
 
+// One function writes every trail, one every source line, and one all numbers.
+const byWriter = (path) =>
+  path
+    .replace(/^values\.(expected\[\]\.first|non_finite\[\])\./, 'trail.')
+    .replace('trail.steps[].source.', 'findings[].source.')
+    .replace('trail.steps[].result.', 'trail.steps[].operands[].');
+
 test('every declared member is written for some input', () => {
   const cases = [
     ...Object.entries(inputSets()).map(([name, files]) => writeSet(name, files)),
     ...Object.values(RARE_CASES).map((operands) => operands()),
   ];
   const reports = cases.map((operands) => analyze(operands, NATIVE));
-  assert.deepEqual(unusedMembers('report', reports), [], 'add an input to RARE_CASES, or take them out of the schema');
+  assert.deepEqual(
+    unusedMembers('report', reports, byWriter),
+    [],
+    'add an input to RARE_CASES, or take them out of the schema',
+  );
 });
 
 test('a member that is undeclared, missing or of the wrong type does not fit', () => {

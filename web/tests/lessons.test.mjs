@@ -114,7 +114,7 @@ const ATTEMPTS = {
     ['is a little larger', start(count(2048)), 'time'],
     ['is half the solution', start(count(8192)), 'time'],
     ['writes the size otherwise', start(count('TOTAL / 16')), ''],
-    ['does not fit', start(count(32768)), 'sound'],
+    ['does not fit', start(count(32768)), 'sound work'],
     ['drops the tail', start(count(24576)), 'work'],
     ['shrinks the tensor', start(['262144', '8192']), 'work'],
     ['hides the size from the buffer', solution(['2 * TILE', '4096']), 'sound'],

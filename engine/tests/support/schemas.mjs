@@ -53,10 +53,10 @@ function pathsIn(value, path) {
   ]);
 }
 
-// The paths of the declared members that none of the values has.
-export function unusedMembers(name, values) {
-  const used = new Set(values.flatMap((value) => pathsIn(value, '')));
+// The paths of the declared members that none of the values has. `same` gives one path for those that count as one.
+export function unusedMembers(name, values, same = (path) => path) {
+  const used = new Set(values.flatMap((value) => pathsIn(value, '').map(same)));
   return declaredMembers(name)
     .map(([path]) => path)
-    .filter((path) => !used.has(path));
+    .filter((path) => !used.has(same(path)));
 }
