@@ -19,7 +19,6 @@ typedef struct {
 
 typedef struct {
     Tally overflows, leftovers;
-    const Block *block;
     uint8_t marks;
     bool has_sets;
     Counter counters[BLOCK_CORES][CROSS_CORE_FLAGS];
@@ -155,20 +154,15 @@ static void judge_counter(Checks *checks, Flags *flags, uint32_t core, unsigned 
         report_leftover(checks, flags, core, number, most);
 }
 
-// Judges the block before.
 static void end_block(Checks *checks, void *state) {
     Flags *flags = state;
-    const Block *next = checks->block;
-    survey_turn_to(checks, flags->block);
     bool is_whole =
         checks->model->outcome == OUTCOME_ENDS && checks->saw_all && !checks->run->is_one_core_of_many;
     for (unsigned i = 0; flags->has_sets && i < BLOCK_CORES * CROSS_CORE_FLAGS; i++)
-        if (is_whole && i / CROSS_CORE_FLAGS < flags->block->count)
+        if (is_whole && i / CROSS_CORE_FLAGS < checks->block->count)
             judge_counter(checks, flags, i / CROSS_CORE_FLAGS, i % CROSS_CORE_FLAGS);
     if (flags->has_sets)
         *flags = (Flags){flags->overflows, flags->leftovers};
-    survey_turn_to(checks, flags->block = next);
 }
 
-const Rule CROSS_CORE_FLAGS_RULE = {sizeof(Flags), .start_block = end_block, .step = on_step,
-                                    .finish = end_block};
+const Rule CROSS_CORE_FLAGS_RULE = {sizeof(Flags), .step = on_step, .end_block = end_block};

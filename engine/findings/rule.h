@@ -53,6 +53,7 @@ typedef struct {
     void (*start_block)(Checks *checks, void *state);
     void (*step)(Checks *checks, void *state, const Step *step, const Footprint *footprint);
     void (*dependency)(Checks *checks, void *state, const Step *step, const Dependency *dependency);
+    void (*end_block)(Checks *checks, void *state);
     void (*finish)(Checks *checks, void *state);
     bool only_accesses;  // `step` is spared what surely touches no memory
     bool only_unordered; // `dependency` is spared what is in order

@@ -57,6 +57,10 @@ static void walk_blocks(Survey *survey) {
                 running->rule->start_block(checks, running->state);
         if (effort == 0 || !dependencies_walk(checks->scratch, checks->run, *block, &visitor))
             checks->saw_all = false;
+        survey_turn_to(checks, block);
+        LIST_EACH (running, survey->all)
+            if (running->rule->end_block)
+                running->rule->end_block(checks, running->state);
         blocks_left += effort == 0 ? block->copies : 0;
     }
     if (blocks_left > 0)

@@ -4,7 +4,10 @@
 
 static int run(Cli *cli) {
     const char *output = cli_option(cli, "-o"), *format = cli_option(cli, "--format");
-    cli_analyze(cli, cli_analyze_request(cli, cli->operands, "main"));
+    Json analyze = cli_analyze_request(cli, cli->operands, "main"), setup = json_object_member(analyze, "setup");
+    if (!json_get(setup.node, "folding") && !json_get(setup.node, "zoom"))
+        json_add_string(setup, "folding", "keep-events");
+    cli_analyze(cli, analyze);
     Json request = cli_new_request(cli, "export_timeline");
     json_add_string(request, "schedule", cli_option(cli, "--timeline"));
     json_add_string(request, "format",
