@@ -1,8 +1,8 @@
 #include "analysis/analysis.h"
 
-extern const Stage zoom_stage, data_stage, values_stage, unloaded_library_stage, host_stage, overlay_stage, profile_stage,
-    replay_stage, findings_stage, breakdown_stage, source_lines_stage, roofline_stage, buffers_stage,
-    tensors_stage, kernel_graphs_stage;
+extern const Stage zoom_stage, data_stage, values_stage, unloaded_library_stage, host_stage, overlay_stage,
+    profile_stage, replay_stage, findings_stage, breakdown_stage, source_lines_stage, roofline_stage,
+    buffers_stage, tensors_stage, kernel_graphs_stage;
 
 // Each may use what those before it found, and adds to the report after them.
 const Stage *const STAGES[] = {

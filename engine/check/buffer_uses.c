@@ -1,4 +1,5 @@
-// One look at each distinct operation, which is all that bounds need: a repeat lies between trips that are kept.
+// One look at each distinct operation, which is all that bounds need: a repeat lies between trips that are
+// kept.
 #include "check/touches.h"
 
 bool op_global_region(const Run *run, const Op *op, Region *region) {
@@ -30,7 +31,8 @@ bool is_stray(const Tensor *buffer, const Region *region) {
     Extent extent = region_extent(region);
     uint64_t size;
     return (region->writes && buffer->role == ROLE_INPUT) ||
-           (tensor_size(buffer, &size) && (extent.start < buffer->address || extent.end > buffer->address + size));
+           (tensor_size(buffer, &size) &&
+            (extent.start < buffer->address || extent.end > buffer->address + size));
 }
 
 static void add_use(Arena *arena, const Run *run, const Op *op, BufferUses *uses) {

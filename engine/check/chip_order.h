@@ -8,7 +8,7 @@ typedef struct ChipOrder ChipOrder;
 
 // When an operation starts.
 typedef struct {
-    Place place; // its position counts all trips, if the order does
+    Place place;                  // its position counts all trips, if the order does
     uint32_t first_trace, tracks; // of its block
     unsigned track;
     const uint32_t *clock;

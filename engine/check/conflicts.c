@@ -46,7 +46,8 @@ static uint8_t operand_marks(const ConflictFinder *finder, const Party *party) {
 static void add_meeting(Conflict *conflict, Meeting meeting) {
     Meeting *first = conflict->samples;
     conflict->bytes += meeting.bytes;
-    if (conflict->count == 1 && is_same_place(first->earlier, meeting.earlier) && is_same_place(first->later, meeting.later)) {
+    if (conflict->count == 1 && is_same_place(first->earlier, meeting.earlier) &&
+        is_same_place(first->later, meeting.later)) {
         first->first_bytes += first->address + first->first_bytes == meeting.address ? meeting.bytes : 0;
         first->bytes += meeting.bytes; // another burst of the same two
         return;
@@ -111,8 +112,7 @@ static bool has_landed(const ConflictFinder *finder, const Party *writer, const 
 static bool fills_after(ConflictFinder *finder, const Party *scalar, const Party *writer) {
     const CachedLine *line = line_of(finder, scalar);
     Moment fill;
-    return !line || !chip_moment(finder->order, line->fill, &fill) ||
-           has_landed(finder, writer, &fill);
+    return !line || !chip_moment(finder->order, line->fill, &fill) || has_landed(finder, writer, &fill);
 }
 
 // Where the bytes themselves are shared, their own accesses tell what is wrong.

@@ -198,7 +198,8 @@ static Region region_holding(const Run *run, const Op *op, const Dependency *dep
 // The shared bytes lie in each of these regions, so one with no more bytes than they is exactly them.
 const char *dependency_place(Arena *arena, const Run *run, Place later, const Dependency *dependency) {
     const Op ops[] = {op_at(run, dependency->from), op_at(run, later)};
-    Region before = region_holding(run, &ops[0], dependency), after = region_holding(run, &ops[1], dependency);
+    Region before = region_holding(run, &ops[0], dependency),
+           after = region_holding(run, &ops[1], dependency);
     uint64_t end = MIN(region_extent(&before).end, region_extent(&after).end);
     const Region regions[] = {before, after,
                               region_read(dependency->space, dependency->address, end - dependency->address)};

@@ -75,7 +75,8 @@ static void add_unwritten_read(Surveyor *surveyor, Extent range, const Touch *to
     GlobalCheck *check = surveyor->finder.check;
     if (check->unwritten_reads.count < MAX_LISTED)
         LIST_ADD(surveyor->finder.arena, check->unwritten_reads,
-                 (UnwrittenRead){touch->place, range, touch->kind == TOUCH_ATOMIC, place_rank(surveyor->finder.run, touch->place)});
+                 (UnwrittenRead){touch->place, range, touch->kind == TOUCH_ATOMIC,
+                                 place_rank(surveyor->finder.run, touch->place)});
 }
 
 // Reads that are sure to come before the first write. One that may or may not is a race.
@@ -116,7 +117,8 @@ static uint64_t visit_bytes(void *user, Extent range, Covering *coverings, size_
     }
     bool needs_order = count > 1 && of_kind[TOUCH_READ] < count && of_kind[TOUCH_ATOMIC] < count;
     surveyor->needs_trips |= is_joined && count > 1 && write;
-    uint64_t effort = needs_order && !is_joined ? find_conflicts(&surveyor->finder, range, coverings, count) : 0;
+    uint64_t effort =
+        needs_order && !is_joined ? find_conflicts(&surveyor->finder, range, coverings, count) : 0;
     Extent inside = {MAX(range.start, surveyor->bounds.start), MIN(range.end, surveyor->bounds.end)};
     if (inside.start >= inside.end)
         return effort;
@@ -150,7 +152,8 @@ static uint64_t visit_line(void *user, Extent range, Covering *coverings, size_t
 
 static int compare_places(const void *a, const void *b) {
     const UnwrittenRead *left = a, *right = b;
-    return left->place.trace != right->place.trace ? COMPARE(left->place.trace, right->place.trace) : COMPARE(left->rank, right->rank);
+    return left->place.trace != right->place.trace ? COMPARE(left->place.trace, right->place.trace)
+                                                   : COMPARE(left->rank, right->rank);
 }
 
 // Most of what a kernel reads it never writes, and such reads need no record.
@@ -194,8 +197,8 @@ static GlobalCheck *check_touches(Arena *arena, const Run *run, BufferUses uses,
     finder->touches = &lines;
     bool has_lines =
         check->has_coverage && touches_sweep(scratch, &lines, LIMIT_SWEEP_EFFORT, visit_line, &surveyor);
-    check->has_order &= has_lines && !surveyor.needs_trips &&
-                        (!finder->order || chip_order_is_complete(finder->order));
+    check->has_order &=
+        has_lines && !surveyor.needs_trips && (!finder->order || chip_order_is_complete(finder->order));
     if (!check->has_order)
         check->unwritten_reads.count = 0;
     LIST_SORT(arena, check->unwritten_reads, compare_places);
@@ -205,7 +208,8 @@ static GlobalCheck *check_touches(Arena *arena, const Run *run, BufferUses uses,
 
 static bool is_clean(const Run *run, const GlobalCheck *check) {
     for (size_t i = 0; i < run->buffers.count; i++)
-        if (check->coverage[i].gap_count && check->coverage[i].written_bytes && !tensor_is_workspace(&run->buffers.items[i]))
+        if (check->coverage[i].gap_count && check->coverage[i].written_bytes &&
+            !tensor_is_workspace(&run->buffers.items[i]))
             return false;
     return check->has_order && check->conflicts.count == 0 && check->unwritten_reads.count == 0;
 }
@@ -214,7 +218,8 @@ static bool is_clean(const Run *run, const GlobalCheck *check) {
 const GlobalCheck *check_global_memory(Arena *arena, const Run *run) {
     BufferUses uses = buffer_uses(arena, run);
     if (run->buffers.count == 0)
-        return arena_copy(arena, &(GlobalCheck){uses, .has_coverage = true, .has_order = true}, sizeof(GlobalCheck));
+        return arena_copy(arena, &(GlobalCheck){uses, .has_coverage = true, .has_order = true},
+                          sizeof(GlobalCheck));
     const uint8_t *wanted = wanted_accesses(arena, run, uses.buffers);
     Arena *scratch = arena_new(arena);
     Touches touches = touches_collect_joined(scratch, run, wanted);

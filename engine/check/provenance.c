@@ -199,7 +199,8 @@ ValueMatch compare_written_values(const Run *run, const BufferUse *uses, Place f
     if (*effort && a.method == b.method && a.inputs == b.inputs)
         return VALUES_EQUAL;
     Region one, other;
-    bool start_together = place_global_region(run, first, &one) && place_global_region(run, second, &other) && one.base == other.base;
+    bool start_together = place_global_region(run, first, &one) && place_global_region(run, second, &other) &&
+                          one.base == other.base;
     bool is_sure =
         !a.is_unsure && !b.is_unsure && (a.method != b.method || start_together || (!a.mixes && !b.mixes));
     return is_sure ? VALUES_DIFFER : VALUES_MAY_DIFFER;

@@ -12,7 +12,8 @@ static int compare_spans(const void *a, const void *b) {
 
 static bool continues(const Trace *trace, const Span *span, const Span *next) {
     const Region *a = &span->region, *b = &next->region;
-    bool does = span->repeat == next->repeat && span->kind == next->kind && span->is_scalar == next->is_scalar && a->base + a->length == b->base &&
+    bool does = span->repeat == next->repeat && span->kind == next->kind &&
+                span->is_scalar == next->is_scalar && a->base + a->length == b->base &&
                 a->is_exact == b->is_exact && !memcmp(a->counts, b->counts, sizeof a->counts) &&
                 !memcmp(a->strides, b->strides, sizeof a->strides);
     for (const Repeat *repeat = span->repeat; does && repeat; repeat = repeat_around(trace, repeat))

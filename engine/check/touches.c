@@ -113,7 +113,8 @@ static void flush_cache(Collector *collector, Place place) {
         }
         return;
     }
-    CachedLine *line = cached_line(collector, access_decode(instruction, op).address + place_shift(collector->run, place));
+    CachedLine *line =
+        cached_line(collector, access_decode(instruction, op).address + place_shift(collector->run, place));
     if (line)
         line->flush = place;
 }
@@ -160,11 +161,14 @@ static void collect_place(Collector *collector, uint32_t interest, Place place) 
         return;
     Wanted wanted = wanted_at(collector, interest, place);
     uint32_t line = wanted.is_scalar ? cache_access(collector, place, &wanted.region) : NONE;
-    add_touch(collector, (Touch){.place = place, .line = line, .kind = wanted.kind, .is_scalar = wanted.is_scalar}, &wanted.region);
+    add_touch(collector,
+              (Touch){.place = place, .line = line, .kind = wanted.kind, .is_scalar = wanted.is_scalar},
+              &wanted.region);
 }
 
 static bool is_of_interest(Collector *collector, const Trace *trace, const Repeat *repeat) {
-    for (size_t i = repeat->first_global; i < trace->global_positions.count && trace->global_positions.items[i] < repeat->end; i++)
+    for (size_t i = repeat->first_global;
+         i < trace->global_positions.count && trace->global_positions.items[i] < repeat->end; i++)
         if (interest_in(collector, trace, trace->global_positions.items[i]) != PASSED_OVER)
             return true;
     return false;
@@ -198,18 +202,25 @@ static void collect_joined(Collector *collector, uint32_t index) {
             collect_place(collector, interest, (Place){index, *position});
         } else if (interest >= FIRST_WANTED) {
             Wanted wanted = wanted_at(collector, interest, (Place){index, *position});
-            LIST_ADD(collector->scratch, collector->spans, (Span){region_ascending(&wanted.region), *position, repeat, wanted.kind, wanted.is_scalar});
+            LIST_ADD(
+                collector->scratch, collector->spans,
+                (Span){region_ascending(&wanted.region), *position, repeat, wanted.kind, wanted.is_scalar});
             touches->lacks_trips = true;
         }
     }
     touches->is_complete &= spans_join(collector->scratch, trace, &collector->spans);
     LIST_EACH (span, collector->spans) {
-        Touch touch = {.place = {index, span->position}, .line = NONE, .kind = span->kind, .is_scalar = span->is_scalar, .is_joined = span->moves};
+        Touch touch = {.place = {index, span->position},
+                       .line = NONE,
+                       .kind = span->kind,
+                       .is_scalar = span->is_scalar,
+                       .is_joined = span->moves};
         if (span->is_scalar) {
             Extent extent = region_extent(&span->region);
             touch.start = extent.start - extent.start % CACHE_LINE_BYTES;
             touch.is_joined = true;
-            LIST_ADD(collector->arena, touches->cached_spans, (struct CachedSpan){touch, round_up(extent.end, CACHE_LINE_BYTES)});
+            LIST_ADD(collector->arena, touches->cached_spans,
+                     (struct CachedSpan){touch, round_up(extent.end, CACHE_LINE_BYTES)});
         }
         add_touch(collector, touch, &span->region);
     }
@@ -248,14 +259,18 @@ static bool are_too_many(Collector *collector) {
     uint64_t count = 0;
     LIST_EACH (trace, collector->run->traces)
         LIST_EACH (position, trace->global_positions)
-            count += interest_in(collector, trace, *position) >= FIRST_WANTED ? position_instances(trace, *position) : 0;
+            count += interest_in(collector, trace, *position) >= FIRST_WANTED
+                         ? position_instances(trace, *position)
+                         : 0;
     return count > MAX_TOUCHES;
 }
 
-static Touches collect(Arena *arena, const Run *run, const uint8_t *wanted, void (*collect_one)(Collector *, uint32_t)) {
+static Touches collect(Arena *arena, const Run *run, const uint8_t *wanted,
+                       void (*collect_one)(Collector *, uint32_t)) {
     Collector collector = {arena, arena_new(arena), run, wanted};
     collector.interests = NEW_ARRAY(collector.scratch, uint32_t, run->ops.count);
-    collector.touches.is_complete = collect_one == collect_joined || !run->left_out || !are_too_many(&collector);
+    collector.touches.is_complete =
+        collect_one == collect_joined || !run->left_out || !are_too_many(&collector);
     for (uint32_t i = 0; i < run->traces.count && collector.touches.is_complete; i++) {
         collector.first_cached = (uint32_t)collector.touches.lines.count;
         collect_one(&collector, i);
@@ -277,15 +292,13 @@ Touches touches_collect_joined(Arena *arena, const Run *run, const uint8_t *want
 
 Touches touches_of_lines(Arena *arena, const Touches *touches) {
     Touches lines = {.lines = {touches->lines.items, touches->lines.count},
-                     .is_complete = touches->is_complete, .lacks_trips = touches->lacks_trips};
+                     .is_complete = touches->is_complete,
+                     .lacks_trips = touches->lacks_trips};
     LIST_EACH (line, touches->lines)
         if (line->stored)
             LIST_ADD(arena, lines.list,
-                     (Touch){line->address,
-                             line->store,
-                             (uint32_t)touches->patterns.count,
-                             (uint32_t)(line - touches->lines.items),
-                             TOUCH_WRITE_BACK, true});
+                     (Touch){line->address, line->store, (uint32_t)touches->patterns.count,
+                             (uint32_t)(line - touches->lines.items), TOUCH_WRITE_BACK, true});
     if (lines.list.count == 0 && touches->cached_spans.count == 0)
         return lines;
     LIST_EACH (pattern, touches->patterns)

@@ -42,7 +42,7 @@ bool is_stray(const Tensor *buffer, const Region *region);
 // store.
 typedef struct {
     uint64_t address;
-    uint64_t stored; // a bit for each byte
+    uint64_t stored;          // a bit for each byte
     Place fill, store, flush; // the first access, the first store and the DCCI; at position NONE for none
 } CachedLine;
 
@@ -73,7 +73,11 @@ typedef struct {
     LIST(UnsentMessage) unsent;
     bool is_complete; // false: they are too many
     bool lacks_trips; // the trips of repeats are joined, or stood for by one
-    LIST(struct CachedSpan { Touch touch; uint64_t end; }) cached_spans; // whole lines around the scalar ones
+    LIST(struct CachedSpan {
+        Touch touch;
+        uint64_t end;
+    })
+    cached_spans; // whole lines around the scalar ones
 } Touches;
 
 // What is guessed is an address or a size from tensor contents, as it is if those are zeros.

@@ -354,9 +354,11 @@ static void follow_trace(Follower *follower, uint32_t index, const UnwrittenRead
     size_t count = MIN(trace->ops.count, trace->first_after_data);
     // On the chip one trip of a repeat is like another, but not in what it reads from global memory.
     for (Place place = {index}; place.position < count && follower->effort && !follower->has_heard_enough;
-         place = follower->reads_end < end ? place_after(follower->run, place) : (Place){index, place.position + 1}) {
+         place = follower->reads_end < end ? place_after(follower->run, place)
+                                           : (Place){index, place.position + 1}) {
         uint32_t number = trace->ops.items[place.position], version = follower->version;
-        for (follower->reads = follower->reads_end; follower->reads_end < end && is_same_place(follower->reads_end->place, place);)
+        for (follower->reads = follower->reads_end;
+             follower->reads_end < end && is_same_place(follower->reads_end->place, place);)
             follower->reads_end++;
         follower->effort -= place.instance > 0;
         if (follower->idle_in[number] == version && follower->reads == follower->reads_end)

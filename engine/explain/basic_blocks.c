@@ -89,7 +89,8 @@ static void add_taken_jumps(Finder *finder, const Run *run) {
         for (PathCursor cursor = path_cursor(run, &run->traces.items[i], UINT64_MAX);
              copies[i] && path_step(&cursor);)
             if (is_inside(finder, cursor.code_index) && is_jump(cursor.instruction->operation))
-                add_transfer(finder, cursor.code_index, cursor.next_index, (uint64_t)copies[i] * repeat_instances(cursor.repeat));
+                add_transfer(finder, cursor.code_index, cursor.next_index,
+                             (uint64_t)copies[i] * repeat_instances(cursor.repeat));
 }
 
 static void cut_into_blocks(Finder *finder, const Run *run, uint32_t *block_of) {

@@ -209,7 +209,8 @@ void diagram_add_nodes(Diagram *diagram, DiagramCore *core) {
             continue;
         uint32_t code_index = core->outline.sites.items[occurrence.site].first_op->code_index;
         uint32_t instances = position_instances(trace, (uint32_t)position);
-        diagram->graph->nodes.items[node].cycles += instances * diagram->subject->timing->instruction_cycles[code_index] /
+        diagram->graph->nodes.items[node].cycles += instances *
+                                                    diagram->subject->timing->instruction_cycles[code_index] /
                                                     (double)MAX(run->executions[code_index], 1);
         count_operation(&diagram->facts.items[node], &run->ops.items[trace->ops.items[position]], instances);
         if (diagram->graph->nodes.items[node].pipe == PIPE_SCALAR)

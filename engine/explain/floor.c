@@ -56,7 +56,8 @@ static void add_traffic(Arena *arena, const Run *run, const Op *op, double times
         traffic->unplaced += path_is_access(run_instruction(run, op)->operation) ? 0 : bytes * times;
         return;
     }
-    if (!map_add_key(arena, seen, hash_mix(hash_mix(region.base << 1 | region.writes, (uint64_t)bytes), (uint64_t)ranges)))
+    if (!map_add_key(arena, seen,
+                     hash_mix(hash_mix(region.base << 1 | region.writes, (uint64_t)bytes), (uint64_t)ranges)))
         return;
     Extent extent = region_extent(&region);
     traffic->low = traffic->high ? MIN(traffic->low, extent.start) : extent.start;
@@ -66,7 +67,8 @@ static void add_traffic(Arena *arena, const Run *run, const Op *op, double times
 
 static double ranges_of_trips(const Trace *trace, uint32_t position) {
     double ranges = 1;
-    for (const Repeat *repeat = position_repeat(trace, position); repeat; repeat = repeat_around(trace, repeat))
+    for (const Repeat *repeat = position_repeat(trace, position); repeat;
+         repeat = repeat_around(trace, repeat))
         ranges *= repeat_stride(repeat, position) ? repeat->trips : 1;
     return ranges;
 }

@@ -193,7 +193,8 @@ static void place_operations(Reading *reading) {
     const Repeat *repeats = reading->trace->repeats.items, *within = NULL;
     size_t *first_trips = NEW_ARRAY(reading->scratch, size_t, reading->trace->repeats.count), opened = 0;
     for (PathCursor cursor = start_reading(reading); path_step(&cursor); follow_call(reading, &cursor)) {
-        for (; within && within->end_instruction < cursor.done; within = repeat_around(reading->trace, within))
+        for (; within && within->end_instruction < cursor.done;
+             within = repeat_around(reading->trace, within))
             count_left_out(reading, within, first_trips[within - repeats]);
         for (within = cursor.repeat; opened < cursor.next_repeat; opened++)
             first_trips[opened] = outline->trips.count;

@@ -17,13 +17,17 @@ typedef struct {
     uint32_t code_index;
     const Instruction *instruction;
     const Repeat *repeat; // the innermost around it, or NULL
-    bool is_op; // it is the next entry of the trace's `ops`
+    bool is_op;           // it is the next entry of the trace's `ops`
 } PathCursor;
 
 static inline PathCursor path_cursor(const Run *run, const Trace *trace, uint64_t most_instructions) {
     const uint8_t *path = trace->path.items;
-    return (PathCursor){run->program, path, path ? path + trace->path.count : NULL,
-                        MIN(trace->kept_instructions, most_instructions), trace->entry, trace};
+    return (PathCursor){run->program,
+                        path,
+                        path ? path + trace->path.count : NULL,
+                        MIN(trace->kept_instructions, most_instructions),
+                        trace->entry,
+                        trace};
 }
 
 static inline bool path_step(PathCursor *cursor) {
@@ -33,7 +37,8 @@ static inline bool path_step(PathCursor *cursor) {
     const Trace *trace = cursor->trace;
     while (cursor->repeat && cursor->repeat->end_instruction == cursor->done)
         cursor->repeat = repeat_around(trace, cursor->repeat);
-    while (cursor->next_repeat < trace->repeats.count && trace->repeats.items[cursor->next_repeat].first_instruction == cursor->done)
+    while (cursor->next_repeat < trace->repeats.count &&
+           trace->repeats.items[cursor->next_repeat].first_instruction == cursor->done)
         cursor->repeat = &trace->repeats.items[cursor->next_repeat++];
     cursor->done++;
     cursor->code_index = cursor->next_index;

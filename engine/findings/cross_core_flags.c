@@ -42,7 +42,8 @@ static bool waits_in(const Run *run, uint32_t trace, const Repeat *repeat) {
 static uint32_t unheld_instances(const Run *run, Place set) {
     const Trace *trace = &run->traces.items[set.trace];
     uint32_t instances = 1;
-    for (const Repeat *repeat = position_repeat(trace, set.position); repeat && !waits_in(run, set.trace, repeat); repeat = repeat_around(trace, repeat))
+    for (const Repeat *repeat = position_repeat(trace, set.position);
+         repeat && !waits_in(run, set.trace, repeat); repeat = repeat_around(trace, repeat))
         instances *= repeat->trips;
     return instances - 1;
 }
@@ -119,7 +120,8 @@ static void report_leftover(Checks *checks, Flags *flags, uint32_t core, unsigne
             "The kernel ends with cross-core flag %u still set: %s takes %zu of its %u sets, so a wait in "
             "the next kernel may pass too early.",
             number, trace_name(arena, checks->run, &checks->run->traces.items[checks->block->first + core]),
-            (size_t)MIN(flags->counters[core][number].all_waits, (uint64_t)UINT32_MAX), (uint32_t)MIN(most->all_sets, (uint64_t)UINT32_MAX)),
+            (size_t)MIN(flags->counters[core][number].all_waits, (uint64_t)UINT32_MAX),
+            (uint32_t)MIN(most->all_sets, (uint64_t)UINT32_MAX)),
         say(arena, "Give every CrossCoreSetFlag a CrossCoreWaitFlag before the kernel returns, or leave out "
                    "the last sets."));
     finding_add_place(checks, builder, most->last);

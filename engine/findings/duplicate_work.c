@@ -27,9 +27,8 @@ static double shared_traffic(Checks *checks, uint32_t repeater, uint32_t other) 
     for (unsigned pass = 0; pass < 2; pass++) {
         EACH_GLOBAL (walk, run, pass ? repeater : other) {
             Region region;
-            const Tensor *buffer = place_global_region(run, walk.place, &region)
-                                       ? run_buffer_near(run, region.base)
-                                       : NULL;
+            const Tensor *buffer =
+                place_global_region(run, walk.place, &region) ? run_buffer_near(run, region.base) : NULL;
             if (!buffer || tensor_is_workspace(buffer))
                 continue;
             double bytes = (double)region.length * (double)region_pieces(&region);

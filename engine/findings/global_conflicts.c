@@ -53,8 +53,7 @@ static Wording wording_of(Checks *checks, const Conflict *conflict) {
         byte_size(checks->arena, meeting->bytes),
         conflict->kind == CONFLICT_LINE
             ? range_text(checks, (Extent){meeting->address, meeting->address + meeting->first_bytes})
-            : dependency_place(checks->arena, checks->run, meeting->later,
-                               &dependency)};
+            : dependency_place(checks->arena, checks->run, meeting->later, &dependency)};
 }
 
 static bool is_between_kinds(const Run *run, const Conflict *conflict) {
@@ -107,7 +106,8 @@ static bool stays_in_cache(const Run *run, Place store) {
     const Trace *trace = &run->traces.items[store.trace];
     uint64_t last_line = 0;
     unsigned lines = 0, left = 1U << 24;
-    for (; store.position < trace->ops.count && lines <= LINES_THAT_STAY && left--; store = place_after(run, store)) {
+    for (; store.position < trace->ops.count && lines <= LINES_THAT_STAY && left--;
+         store = place_after(run, store)) {
         Region region;
         if (place_pipe(run, store) != PIPE_SCALAR || !place_global_region(run, store, &region))
             continue;

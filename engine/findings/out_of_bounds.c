@@ -30,7 +30,8 @@ static Extent outside_part(const Tensor *tensor, Extent extent) {
 static void count_stray(Checks *checks, Stray *strays, Place place) {
     const Run *run = checks->run;
     Region region;
-    const Tensor *tensor = place_global_region(run, place, &region) ? run_buffer_near(run, region.base) : NULL;
+    const Tensor *tensor =
+        place_global_region(run, place, &region) ? run_buffer_near(run, region.base) : NULL;
     if (!tensor || rests_on_data(place_op(run, place)) || !is_stray(tensor, &region))
         return;
     Extent outside = outside_part(tensor, region_extent(&region));

@@ -23,11 +23,14 @@ static void start_block(Checks *checks, void *state) {
 static void on_step(Checks *checks, void *state, const Step *step, const Footprint *footprint) {
     (void)footprint;
     Hazards *hazards = state;
-    const Repeat *repeat = position_repeat(&checks->run->traces.items[step->place.trace], step->place.position);
+    const Repeat *repeat =
+        position_repeat(&checks->run->traces.items[step->place.trace], step->place.position);
     const Repeat **last = &hazards->repeats[step->track];
-    if (*last && step->place.position >= (*last)->end && hazards->left_out[step->track] >= OPERATIONS_IN_FLIGHT)
+    if (*last && step->place.position >= (*last)->end &&
+        hazards->left_out[step->track] >= OPERATIONS_IN_FLIGHT)
         hazards->finished[step->track] = (*last)->first;
-    hazards->left_out[step->track] = (repeat == *last ? hazards->left_out[step->track] : 0) + (repeat ? MIN(repeat->trips - 1, OPERATIONS_IN_FLIGHT) : 0);
+    hazards->left_out[step->track] = (repeat == *last ? hazards->left_out[step->track] : 0) +
+                                     (repeat ? MIN(repeat->trips - 1, OPERATIONS_IN_FLIGHT) : 0);
     *last = repeat;
     hazards->recent[step->track][hazards->count[step->track]++ % OPERATIONS_IN_FLIGHT] = step->place.position;
 }

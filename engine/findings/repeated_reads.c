@@ -60,7 +60,8 @@ static void start_block(Checks *checks, void *state) {
     Reads *reads = state;
     for (uint32_t core = 0; core < checks->block->count && reads->fetched.count < MAX_REMEMBERED; core++) {
         GlobalWalk walk = global_walk(checks->run, checks->block->first + core);
-        for (unsigned left = FOLLOWED_OF_A_CORE; left && !global_walk_has_ended(&walk); left--, global_walk_on(&walk))
+        for (unsigned left = FOLLOWED_OF_A_CORE; left && !global_walk_has_ended(&walk);
+             left--, global_walk_on(&walk))
             add_fetch(checks, reads, walk.place, core);
         reads->is_in_part |= !global_walk_has_ended(&walk);
     }
@@ -124,5 +125,4 @@ static void finish(Checks *checks, void *state) {
     }
 }
 
-const Rule REPEATED_READS_RULE = {sizeof(Reads), true, .start_block = start_block,
-                                  .finish = finish};
+const Rule REPEATED_READS_RULE = {sizeof(Reads), true, .start_block = start_block, .finish = finish};

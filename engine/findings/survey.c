@@ -17,7 +17,8 @@ void survey_turn_to(Checks *checks, const Block *block) {
 }
 
 static void weigh(Checks *checks, Place place) {
-    checks->copies = (uint64_t)checks->block->copies * position_instances(&checks->run->traces.items[place.trace], place.position);
+    checks->copies = (uint64_t)checks->block->copies *
+                     position_instances(&checks->run->traces.items[place.trace], place.position);
 }
 
 static bool visit_step(void *user, const Step *step, const Footprint *footprint) {

@@ -59,7 +59,8 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
     }
     // Trips and blocks that are alike may differ in alignment, so all executions count.
     Flawed *flawed = &transfers->flawed.items[index];
-    flawed->count = flawed->flaw == UNALIGNED ? checks->run->executions[step->op->code_index] : flawed->count + checks->copies;
+    flawed->count = flawed->flaw == UNALIGNED ? checks->run->executions[step->op->code_index]
+                                              : flawed->count + checks->copies;
 }
 
 static FindingBuilder *start_finding(Checks *checks, const Flawed *worst, const char *who) {

@@ -82,7 +82,9 @@ static bool on_escape(void *user, const Escape *escape) {
     listener->escapes = listener->trace == escape->place.trace ? listener->escapes + 1 : 0;
     listener->trace = escape->place.trace;
     bool is_by_trip = escape->place.instance || source->space == SPACE_GM;
-    listener->copies = is_by_trip ? 1 : position_instances(&checks->run->traces.items[escape->place.trace], escape->place.position);
+    listener->copies = is_by_trip ? 1
+                                  : position_instances(&checks->run->traces.items[escape->place.trace],
+                                                       escape->place.position);
     listener->copies *= source->space == SPACE_GM ? 1 : listener->trace_copies[escape->place.trace];
     bool is_load = escape->range.end == 0;
     Extent range = is_load ? escape->range : part_in_output(checks, escape);

@@ -131,7 +131,8 @@ static Run *execute(Arena *arena, const KernelModel *model, uint64_t instruction
     return run_launch(arena, model->program, model->kernel, model->chip, model->launch,
                       &(RunOptions){.instruction_limit = instruction_limit,
                                     .is_for_verdict = true,
-                                    .values = model->data ? &model->data->options : NULL, .folding = model->folding});
+                                    .values = model->data ? &model->data->options : NULL,
+                                    .folding = model->folding});
 }
 
 // Timing all of a launch that does not end would triple the wait, and tell no more than its start does.
@@ -164,7 +165,8 @@ static void time_run(Arena *arena, KernelModel *model, const KernelRequest *requ
         .event_budget = request->totals_only ? 0 : LIMIT_DETAILED_EVENTS,
     };
     // A shorter launch keeps every event, and its time is that of stepping to the cycle.
-    uint64_t long_from = request->pace == PACE_ALL_EVENTS ? LIMIT_ENDLESS_INSTRUCTIONS : LIMIT_WHOLE_TIMELINE_INSTRUCTIONS;
+    uint64_t long_from =
+        request->pace == PACE_ALL_EVENTS ? LIMIT_ENDLESS_INSTRUCTIONS : LIMIT_WHOLE_TIMELINE_INSTRUCTIONS;
     if (request->pace != PACE_STEPS && model->run->instructions > long_from) {
         model->options.leaps = true;
         model->options.spare_events = request->pace == PACE_ALL_EVENTS ? 0 : LIMIT_SPARE_EVENTS;
@@ -180,7 +182,9 @@ KernelModel *kernel_model(Arena *arena, const KernelFile *file, const KernelRequ
     KernelModel *model = NEW(arena, KernelModel);
     model->file = file;
     model->launch = given;
-    model->folding = request->pace == PACE_STEPS ? FOLD_NEVER : request->pace == PACE_EAGER ? FOLD_ALWAYS : FOLD_IF_LONG;
+    model->folding = request->pace == PACE_STEPS   ? FOLD_NEVER
+                     : request->pace == PACE_EAGER ? FOLD_ALWAYS
+                                                   : FOLD_IF_LONG;
     model->outcome = OUTCOME_UNSUPPORTED;
     model->kernel = choose_kernel(arena, file, request->kernel ? request->kernel : given->kernel);
     model->chip = choose_chip(arena, model, request->chip ? request->chip : given->chip);

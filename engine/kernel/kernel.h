@@ -11,7 +11,7 @@ typedef struct KernelModel {
     const KernelFile *file;
     const Program *program;
     const Kernel *kernel;
-    const Launch *launch;  // complete: whatever was not given is chosen and listed as assumed
+    const Launch *launch; // complete: whatever was not given is chosen and listed as assumed
     FoldMode folding;
     const BoundData *data; // NULL unless it ran with values
     const Chip *chip;
@@ -38,7 +38,12 @@ typedef struct {
     const cJSON *constants; // the setup's: a set's name, or overrides
     uint64_t instruction_limit;
     bool totals_only; // keep no events
-    enum { PACE_USUAL, PACE_ALL_EVENTS, PACE_STEPS, PACE_EAGER } pace; // how much is left out (docs/folding.md)
+    enum {
+        PACE_USUAL,
+        PACE_ALL_EVENTS,
+        PACE_STEPS,
+        PACE_EAGER
+    } pace; // how much is left out (docs/folding.md)
     const Companion *companion;
     const KernelData *data; // to compute values
 } KernelRequest;
@@ -46,7 +51,7 @@ typedef struct {
 KernelModel *kernel_model(Arena *arena, const KernelFile *file, const KernelRequest *request);
 
 // The event of the operation at that position of a trace; NONE if the schedule does not keep it.
-uint32_t kernel_event_at(const KernelModel *model, uint32_t trace, uint32_t position);
+uint32_t kernel_event_at(const KernelModel *model, Place place);
 
 // False for a run that left by an early exit: it wrote nothing, though its code can, or it touched no tensor.
 bool kernel_did_work(const KernelModel *model);

@@ -94,14 +94,15 @@ static bool same_repeats(const Trace *a, const Trace *b) {
     bool is_same = a->repeats.count == b->repeats.count;
     for (size_t i = 0; is_same && i < a->repeats.count; i++) {
         const Repeat *left = &a->repeats.items[i], *right = &b->repeats.items[i];
-        is_same = left->first_instruction == right->first_instruction && left->end_instruction == right->end_instruction && left->trips == right->trips;
+        is_same = left->first_instruction == right->first_instruction &&
+                  left->end_instruction == right->end_instruction && left->trips == right->trips;
     }
     return is_same;
 }
 
 static bool same_path(const Trace *a, const Trace *b) {
-    return a->entry == b->entry && same_repeats(a, b) && a->instructions == b->instructions && a->ops.count == b->ops.count &&
-           a->path.count == b->path.count &&
+    return a->entry == b->entry && same_repeats(a, b) && a->instructions == b->instructions &&
+           a->ops.count == b->ops.count && a->path.count == b->path.count &&
            (!a->path.count || memcmp(a->path.items, b->path.items, a->path.count) == 0);
 }
 
@@ -109,7 +110,9 @@ static bool same_path(const Trace *a, const Trace *b) {
 enum { HASH_LANES = 4 };
 
 static uint64_t hash_of_trace(const Trace *trace, const OpFacts *facts) {
-    uint64_t lanes[HASH_LANES] = {trace->kind, trace->first_after_assumed, trace->first_after_data, trace->instructions}, word;
+    uint64_t lanes[HASH_LANES] = {trace->kind, trace->first_after_assumed, trace->first_after_data,
+                                  trace->instructions},
+             word;
     const uint8_t *path = trace->path.items;
     size_t op = 0, path_left = trace->path.count;
     while (op + HASH_LANES <= trace->ops.count)
@@ -156,7 +159,8 @@ void core_hand_in_trace(Core *core) {
     trace_settle_repeats(machine->arena, trace);
     trace->workload = hash_mix(trace->kind, trace->instructions);
     for (uint32_t position = 0; position < trace->ops.count; position++)
-        trace->workload += machine->facts.items[trace->ops.items[position]].local_hash * position_instances(trace, position);
+        trace->workload +=
+            machine->facts.items[trace->ops.items[position]].local_hash * position_instances(trace, position);
     share_or_trim_path(core);
     if (trace->ops.capacity * sizeof(uint32_t) > PAGE_BYTES) {
         trace->ops.items =

@@ -145,12 +145,12 @@ struct Core {
     RegisterTaint taints[REGISTER_COUNT];
 
     Machine *machine;
-    uint32_t index;    // of its trace
-    uint32_t place;    // of its block among those that run at once
+    uint32_t index; // of its trace
+    uint32_t place; // of its block among those that run at once
     unsigned effects;
     uint32_t closed_loop; // the branch whose countdown ended the stretch, or NONE
-    Trace trace;       // moved into the run when the core stops
-    uint8_t *path_end; // while it executes
+    Trace trace;          // moved into the run when the core stops
+    uint8_t *path_end;    // while it executes
     CoreState state;
     const char *stop_cause;
     uint8_t stop_marks;
@@ -192,12 +192,16 @@ static inline uint64_t machine_counted_instructions(const Machine *machine) {
 }
 
 static inline uint64_t machine_instructions_left(const Machine *machine) {
-    return machine->instruction_limit - MIN(machine->instruction_limit, machine_counted_instructions(machine));
+    return machine->instruction_limit -
+           MIN(machine->instruction_limit, machine_counted_instructions(machine));
 }
 
 // NULL for a memory in which nothing is followed.
 static inline Memory *core_memory(Core *core, Space space) {
-    return space == SPACE_GM ? &core->machine->global : space == SPACE_UB ? &core->ub : space == SPACE_L1 ? &core->l1 : NULL;
+    return space == SPACE_GM   ? &core->machine->global
+           : space == SPACE_UB ? &core->ub
+           : space == SPACE_L1 ? &core->l1
+                               : NULL;
 }
 
 // Of the 32 bytes at `block`, a bit for each from `start` to `end`.

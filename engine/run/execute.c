@@ -101,7 +101,8 @@ static void read_special(Core *core, const Instruction *instruction, uint64_t in
                               : special == SPECIAL_CONDITION      ? core->flag
                               : special == SPECIAL_SYSTEM_COUNTER ? instructions // it only has to grow
                                                                   : core->special[special];
-    taint_fill(core, instruction->d, special == SPECIAL_CONDITION ? core->flag_taint : core->special_taints[special]);
+    taint_fill(core, instruction->d,
+               special == SPECIAL_CONDITION ? core->flag_taint : core->special_taints[special]);
 }
 
 static void write_special(Core *core, const Instruction *instruction) {

@@ -1,5 +1,5 @@
-// Runs the blocks of a launch. As many as the chip holds are resident, and each has a turn that lasts until it
-// ends or must wait for another. Within it, so does each of its cores.
+// Runs the blocks of a launch. As many as the chip holds are resident, and each has a turn that lasts until
+// it ends or must wait for another. Within it, so does each of its cores.
 #include "base/failure.h"
 #include "base/i18n.h"
 #include "base/limits.h"
@@ -118,7 +118,8 @@ static bool refill(Scheduler *scheduler, Core *cores) {
 
 static const char *passed_limit(const Machine *machine) {
     Run *run = machine->run;
-    run->passed_instruction_limit = machine_counted_instructions(machine) + run->effort >= machine->instruction_limit;
+    run->passed_instruction_limit =
+        machine_counted_instructions(machine) + run->effort >= machine->instruction_limit;
     if (run->passed_instruction_limit)
         return say(machine->arena, "it had not ended after the limit of %s instructions",
                    grouped(machine->arena, machine->instruction_limit));
@@ -182,7 +183,8 @@ static void run_turn(Scheduler *scheduler, Core *cores, bool all_are_idle) {
     Machine *machine = scheduler->machine;
     uint64_t start = stepped_instructions(machine);
     fold_begin_turn(machine, cores, scheduler->blocks_ended);
-    for (bool goes_on = true; goes_on && stepped_instructions(machine) - start < TURN_INSTRUCTIONS; all_are_idle = false) {
+    for (bool goes_on = true; goes_on && stepped_instructions(machine) - start < TURN_INSTRUCTIONS;
+         all_are_idle = false) {
         uint64_t version = machine->memory_version;
         goes_on = false;
         for (Core *core = cores; core < cores + run_block_cores(machine->run); core++) {
@@ -195,14 +197,16 @@ static void run_turn(Scheduler *scheduler, Core *cores, bool all_are_idle) {
     fold_end_turn(machine);
     scheduler->blocks_ended += has_ended(scheduler, cores);
     if (stepped_instructions(machine) / TIME_SLICE_INSTRUCTIONS != start / TIME_SLICE_INSTRUCTIONS)
-        report_progress(machine->arena, say(machine->scratch, "Executing"), scheduler->blocks_ended, scheduler->last_block);
+        report_progress(machine->arena, say(machine->scratch, "Executing"), scheduler->blocks_ended,
+                        scheduler->last_block);
 }
 
 // False if no core got anywhere.
 static bool run_round(Scheduler *scheduler, bool all_are_idle) {
     Machine *machine = scheduler->machine;
     uint64_t before = machine->run->instructions + scheduler->blocks_ended;
-    for (Core *cores = scheduler->cores; cores < scheduler->cores + scheduler->core_count; cores += run_block_cores(machine->run))
+    for (Core *cores = scheduler->cores; cores < scheduler->cores + scheduler->core_count;
+         cores += run_block_cores(machine->run))
         if ((!has_ended(scheduler, cores) || refill(scheduler, cores)) && !has_ended(scheduler, cores))
             run_turn(scheduler, cores, all_are_idle);
     return machine->run->instructions + scheduler->blocks_ended > before && !machine->folding.is_spoilt;

@@ -132,7 +132,8 @@ uint64_t memory_digest(Memory *memory, uint64_t start, uint64_t end) {
     for (const MemoryPage *page; start < end && (page = next_page(&walk));) {
         for (uint64_t lines = filled_lines_in(page, start, end); lines; lines &= lines - 1) {
             unsigned index = (unsigned)__builtin_ctzll(lines);
-            digest += hash_mix(hash_bytes(page->lines[index], offsetof(Line, followed)), page->number * PAGE_LINES + index);
+            digest += hash_mix(hash_bytes(page->lines[index], offsetof(Line, followed)),
+                               page->number * PAGE_LINES + index);
         }
     }
     return digest;

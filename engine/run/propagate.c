@@ -60,7 +60,8 @@ static void copy_piece(Core *core, const Region *from, const Region *to, uint64_
 static bool propagate_copy(Core *core, uint32_t index, const Footprint *footprint) {
     const Op *op = &core->machine->run->ops.items[index];
     const Region *from = &footprint->regions[0], *to = &footprint->regions[1];
-    if (footprint->count < 2 || !to->writes || !core_memory(core, from->space) || !core_memory(core, to->space) ||
+    if (footprint->count < 2 || !to->writes || !core_memory(core, from->space) ||
+        !core_memory(core, to->space) ||
         !is_small(from, to->space == SPACE_GM ? MAX_WRITTEN_BYTES : MAX_READ_BYTES) ||
         region_pieces(from) != region_pieces(to) || (to->space == SPACE_GM && op->modes & MODE_ATOMIC))
         return false;

@@ -6,7 +6,8 @@
 static bool ends_countdown(Core *core, uint32_t from) {
     FastOp *fast_ops = core->machine->fast_ops;
     return core->code_index <= from && fast_ops && core->state == CORE_RUNNING &&
-           path_can_close_loop(core->machine->run->program->code[from].operation) && --fast_ops[from].countdown == 0;
+           path_can_close_loop(core->machine->run->program->code[from].operation) &&
+           --fast_ops[from].countdown == 0;
 }
 
 // Returns how many of the `budget` instructions ran.
@@ -18,7 +19,8 @@ STAYS_A_CALL static uint32_t execute_stretch(Core *core, uint32_t budget) {
         const FastOp *fast_op = fast_ops ? &fast_ops[core->code_index] : NULL;
         if (fast_op && fast_op->kind == FAST_UNTRIED)
             fast_op_prepare(core->machine, core->code_index);
-        if (fast_op && fast_op->kind != FAST_NONE && !(fast_op->registers & core->tainted) && !*is_following) {
+        if (fast_op && fast_op->kind != FAST_NONE && !(fast_op->registers & core->tainted) &&
+            !*is_following) {
             done += fast_path_run(core, budget - done);
             if (fast_ops[core->code_index].kind == FAST_UNTRIED)
                 fast_op_prepare(core->machine, core->code_index);

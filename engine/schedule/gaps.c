@@ -9,7 +9,8 @@ static double weight_at(const Schedule *schedule, double time) {
     double weight = 1;
     LIST_EACH (gap, schedule->gaps)
         if (time >= gap->sample_start && time < gap->end)
-            weight *= time < gap->start ? (gap->end - gap->sample_start) / (gap->start - gap->sample_start) : 0;
+            weight *=
+                time < gap->start ? (gap->end - gap->sample_start) / (gap->start - gap->sample_start) : 0;
     return weight;
 }
 

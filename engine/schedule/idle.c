@@ -57,7 +57,8 @@ static void tally_lane(const Schedule *schedule, const Lane *lane, Tally *tally)
         if (event_marks_gap(event))
             continue;
         charge_gap(schedule, i, covered, tally->accounts);
-        charge(&tally->accounts[account_of(event)], schedule_weigh(schedule, MAX(event->start, covered), event->end), i);
+        charge(&tally->accounts[account_of(event)],
+               schedule_weigh(schedule, MAX(event->start, covered), event->end), i);
         covered = MAX(covered, event->end);
     }
     charge(&tally->accounts[ACCOUNT_DONE], schedule_weigh(schedule, covered, schedule->cycles), NONE);

@@ -13,7 +13,8 @@ static const struct {
     JsonFilter filter;
 } SETUPS[] = {
     {"kernel",
-     {STRING_LIST("chip", "set", "instruction_limit", "folding", "what_if", "checks", "mhz"), .numbers = CONSTANTS}},
+     {STRING_LIST("chip", "set", "instruction_limit", "folding", "what_if", "checks", "mhz"),
+      .numbers = CONSTANTS}},
     {"measured", {STRING_LIST("chip", "set", "mhz", "launch_group"), .numbers = CONSTANTS}},
     {"fusion", {STRING_LIST("chip", "set", "instruction_limit"), .numbers = CONSTANTS}},
     {"tasks",

@@ -15,7 +15,8 @@ static uint32_t *index_events(Arena *scratch, CoreHistory *history) {
         history->end = MAX(history->end, (int64_t)event->end);
         if (event->kind == EVENT_SUMMARY)
             history->detail_end = MIN(history->detail_end, (int64_t)event->start);
-        else if (event->subject < run->traces.items[event->owner].ops.count && place_rank(run, event_place(event)) < count)
+        else if (event->subject < run->traces.items[event->owner].ops.count &&
+                 place_rank(run, event_place(event)) < count)
             events[place_rank(run, event_place(event))] = (uint32_t)(event - schedule->events.items);
     }
     LIST_EACH (gap, schedule->gaps)
@@ -85,7 +86,8 @@ CoreHistory core_history_make(Arena *arena, const KernelModel *model, uint32_t t
     const OpCost *costs = costs_of_ops(scratch, model->run, &model->options);
     const bool lacks_events = history.detail_end != NEVER;
     Place place = {trace};
-    for (size_t rank = 0; rank < history.issues.op_steps.count; rank++, place = place_after(model->run, place)) {
+    for (size_t rank = 0; rank < history.issues.op_steps.count;
+         rank++, place = place_after(model->run, place)) {
         Stay stay = {place, events[rank], history.issues.op_steps.items[rank]};
         const OpCost *cost = &costs[model->run->traces.items[trace].ops.items[place.position]];
         if (cost->action == ACTION_NOTHING || cost->action == ACTION_SETTING)

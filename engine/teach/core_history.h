@@ -11,7 +11,7 @@ typedef LIST(int64_t) StayTimes; // ascending
 // An operation's stay in its pipe.
 typedef struct {
     Place place;
-    uint32_t event; // NONE for one that never got to the head of its queue
+    uint32_t event;     // NONE for one that never got to the head of its queue
     uint64_t step;      // of its instruction
     int64_t start, end; // NEVER in a hang
     int64_t cleared;    // when it and all before it have ended

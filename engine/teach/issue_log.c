@@ -25,7 +25,8 @@ static void record(void *user, uint32_t code_index, int64_t time) {
         end = path_put(end, (uint32_t)MIN(time - recorder->last.time, (int64_t)UINT32_MAX));
         log->changes.count = (size_t)(end - log->changes.items);
     }
-    if (recorder->next.position < recorder->trace->ops.count && place_op(recorder->run, recorder->next)->code_index == code_index) {
+    if (recorder->next.position < recorder->trace->ops.count &&
+        place_op(recorder->run, recorder->next)->code_index == code_index) {
         LIST_ADD(recorder->arena, log->op_steps, log->count);
         recorder->next = place_after(recorder->run, recorder->next);
     }

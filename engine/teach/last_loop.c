@@ -6,7 +6,8 @@ LastLoop last_loop(const Run *run, const Trace *trace) {
     LastLoop loop = {0};
     const uint8_t *path = trace->path.items;
     uint32_t code_index = trace->entry;
-    for (uint64_t step = 0; step < trace->kept_instructions && code_index < run->program->code_words; step++) {
+    for (uint64_t step = 0; step < trace->kept_instructions && code_index < run->program->code_words;
+         step++) {
         const Instruction *instruction = &run->program->code[code_index];
         uint32_t next = code_index + instruction->length / WORD_BYTES;
         if (path_is_branch(instruction->operation))

@@ -38,7 +38,8 @@ RegisterWindow register_window_around(Arena *arena, const KernelModel *model, ui
     RunHooks hooks = {.user = &recorder, .step = record};
     Arena *scratch = arena_new(arena);
     run_launch(scratch, model->program, model->kernel, model->chip, model->launch,
-               &(RunOptions){.instruction_limit = MIN(model->run->instructions + model->run->effort + 1, LIMIT_INSTRUCTIONS),
+               &(RunOptions){.instruction_limit =
+                                 MIN(model->run->instructions + model->run->effort + 1, LIMIT_INSTRUCTIONS),
                              .hooks = &hooks,
                              .values = model->data ? &model->data->options : NULL});
     arena_free(scratch);

@@ -45,8 +45,9 @@ static void open_trace(TimedCore *core, uint32_t index, Bound start) {
     core->leapt_blocks = 0;
     core->start = start.time;
     timer->last_change = MAX(timer->last_change, start.time);
-    *core->times = (TraceTimes){
-        .start = (double)leaps_time(timer->leaps, start.time), .first_lane = core->lanes[PIPE_SCALAR], .has_events = core->is_detailed};
+    *core->times = (TraceTimes){.start = (double)leaps_time(timer->leaps, start.time),
+                                .first_lane = core->lanes[PIPE_SCALAR],
+                                .has_events = core->is_detailed};
     const IssueListener *listener = &timer->options->on_issue;
     core->listener = listener->call && listener->trace == index ? listener : NULL;
     core->stretch = core->summary = NONE;

@@ -127,7 +127,8 @@ void events_add_pause(TimedCore *core, int64_t from, Bound until, uint32_t posit
     if (!core->is_detailed)
         return;
     if (position != NONE) {
-        until.event = events_add_detail(core, PIPE_SCALAR, EVENT_SYNC, scalar_place(core, position), until, until.time);
+        until.event =
+            events_add_detail(core, PIPE_SCALAR, EVENT_SYNC, scalar_place(core, position), until, until.time);
         until.reason = REASON_IN_ORDER;
     } else if (until.reason == REASON_CACHE_MISS) {
         Event event = event_at(core, PIPE_SCALAR, EVENT_STALL, core->stretch_cause, until.time);
@@ -176,7 +177,8 @@ void events_consider_zoom(TimedCore *core) {
 
 static void mark_gap(Timer *timer, Gap gap, const bool *has_detail) {
     Schedule *schedule = timer->timing->schedule;
-    const char *label = say(timer->scratch, "%s cycles like those before", grouped(timer->scratch, (uint64_t)(gap.end - gap.start)));
+    const char *label = say(timer->scratch, "%s cycles like those before",
+                            grouped(timer->scratch, (uint64_t)(gap.end - gap.start)));
     for (uint16_t lane = 0; lane < schedule->lanes.count; lane++) {
         if (!has_detail[lane])
             continue;
@@ -192,7 +194,8 @@ void events_add_gaps(Timer *timer) {
     LIST_EACH (event, schedule->events) {
         double start = (double)leaps_time(timer->leaps, (int64_t)event->start);
         bool spans_gaps = event->kind == EVENT_SUMMARY || event->kind == EVENT_BLOCKED;
-        event->end = spans_gaps ? (double)leaps_time(timer->leaps, (int64_t)event->end) : event->end + start - event->start;
+        event->end = spans_gaps ? (double)leaps_time(timer->leaps, (int64_t)event->end)
+                                : event->end + start - event->start;
         event->start = start;
         has_detail[event->lane] |= event->kind == EVENT_WORK;
     }

@@ -2,7 +2,8 @@
 #include "timing/state.h"
 
 Lap lap_of(const TimedCore *core, uint32_t trip) {
-    Lap lap = {trip, leaps_time(core->timer->leaps, core->scalar.times.now), .filled_bytes = core->filled_bytes};
+    Lap lap = {trip, leaps_time(core->timer->leaps, core->scalar.times.now),
+               .filled_bytes = core->filled_bytes};
     for (Pipe pipe = PIPE_VECTOR; pipe <= PIPE_FIXP; pipe++)
         lap.busy[pipe] = core->pipes[pipe].busy;
     lap.busy[PIPE_SCALAR] = core->scalar.times.now - core->scalar.paused;
@@ -18,7 +19,8 @@ static uint32_t trips_left_out(TimedCore *core, const OpenRepeat *open) {
             LIST_ADD(playback->arena, record->skips, (Skip){core->laps, open->owed});
         return open->owed;
     }
-    bool is_due = record && core->next_skip < record->skips.count && record->skips.items[core->next_skip].lap == core->laps;
+    bool is_due = record && core->next_skip < record->skips.count &&
+                  record->skips.items[core->next_skip].lap == core->laps;
     return is_due ? record->skips.items[core->next_skip++].trips : 0;
 }
 
@@ -59,7 +61,8 @@ bool laps_go_on(TimedCore *core) {
     ScalarUnit *scalar = &core->scalar;
     if (!scalar->instructions_beyond)
         return false;
-    if (core->repeat_depth && core->repeats[core->repeat_depth - 1].repeat->end_instruction == scalar->kept_by_then)
+    if (core->repeat_depth &&
+        core->repeats[core->repeat_depth - 1].repeat->end_instruction == scalar->kept_by_then)
         end_trip(core, &core->repeats[core->repeat_depth - 1]);
     uint64_t until = enter_repeats(core);
     scalar->instance = 0;
@@ -74,6 +77,7 @@ bool laps_go_on(TimedCore *core) {
     // By itself it would run to its end, and no leap could be made.
     scalar->is_parked = core->repeat_depth && scalar->times.now >= timer->checkpoint;
     if (scalar->is_parked)
-        event_queue_add(timer, (PendingEvent){scalar->times.now, (uint32_t)(core - timer->cores), PIPE_SCALAR});
+        event_queue_add(timer,
+                        (PendingEvent){scalar->times.now, (uint32_t)(core - timer->cores), PIPE_SCALAR});
     return !scalar->is_parked;
 }

@@ -25,7 +25,8 @@ static uint32_t waves_alike_from(const Run *run, uint32_t first) {
 static bool is_straight(const Timer *timer, const Wave *first, const Wave *last) {
     double span = last->start - first->start, slope = span / (double)(last - first);
     for (const Wave *wave = first; wave < last; wave++)
-        if (fabs(wave->start - first->start - slope * (double)(wave - first)) > leap_tolerance(timer, MOST_WAVER) * span)
+        if (fabs(wave->start - first->start - slope * (double)(wave - first)) >
+            leap_tolerance(timer, MOST_WAVER) * span)
             return false;
     return first->has_room == last->has_room && span > 0;
 }
@@ -45,7 +46,8 @@ static TimedCore *core_with_lane(Timer *timer, uint32_t lane) {
     return core;
 }
 
-// Each block takes its times from its like in one of the sample's `ended` waves, which begin at trace `first`.
+// Each block takes its times from its like in one of the sample's `ended` waves, which begin at trace
+// `first`.
 static void leave_out(Timer *timer, uint32_t first, uint32_t ended, uint32_t waves, double cycles) {
     uint32_t size = timer->core_count, next = timer->next_block * run_block_cores(timer->run);
     TraceTimes *times = timer->timing->traces;
@@ -53,7 +55,8 @@ static void leave_out(Timer *timer, uint32_t first, uint32_t ended, uint32_t wav
         TimedCore *core = core_with_lane(timer, times[first + i].first_lane);
         for (uint32_t wave = 0; wave < waves; wave++) {
             uint32_t like = first + wave % ended * size + i, own = next + wave * size + i;
-            double shift = floor((own - like) / size * cycles); // NOLINT(bugprone-integer-division): it is whole
+            double shift =
+                floor((own - like) / size * cycles); // NOLINT(bugprone-integer-division): it is whole
             times[own] = times[like];
             times[own].start += shift, times[own].end += shift;
             times[own].has_events = false, times[own].is_leapt_over = true;
@@ -68,7 +71,8 @@ static void leave_out(Timer *timer, uint32_t first, uint32_t ended, uint32_t wav
 static uint32_t waves_to_leap(const Timer *timer, uint32_t sampled, Stretch stretch, int64_t now) {
     const Run *run = timer->run;
     const Zoom *zoom = timer->options->zoom;
-    uint32_t resident = run_resident_blocks(run), alike = waves_alike_from(run, timer->next_block - sampled * resident);
+    uint32_t resident = run_resident_blocks(run),
+             alike = waves_alike_from(run, timer->next_block - sampled * resident);
     double waves = (double)alike - sampled - WAVES_AFTER;
     waves = MIN(waves, leap_room(timer, now, stretch.filled_bytes / stretch.cycles) / stretch.cycles);
     if (zoom && zoom->block >= timer->next_block)
@@ -90,7 +94,8 @@ static void try_leap(Timer *timer, int64_t now) {
     uint32_t first_trace = timer->next_block * run_block_cores(timer->run) - sampled * timer->core_count;
     if (!is_straight(timer, first, last))
         return;
-    Stretch stretch = {0, (last->start - first->start) / sampled, (double)(last->filled_bytes - first->filled_bytes) / sampled, touch_waves};
+    Stretch stretch = {0, (last->start - first->start) / sampled,
+                       (double)(last->filled_bytes - first->filled_bytes) / sampled, touch_waves};
     stretch.units = waves_to_leap(timer, sampled, stretch, now);
     uint32_t ended = waves_ended_from(timer, first_trace);
     if (stretch.units < sampled / 2 || !ended || first->last_start >= now)
@@ -111,7 +116,8 @@ void leap_over_blocks(Timer *timer, int64_t now) {
     uint32_t resident = run_resident_blocks(timer->run);
     if (timer->next_block && timer->next_block % resident == 0) {
         const L2 *l2 = &timer->memory.l2;
-        LIST_ADD(timer->scratch, leaper->waves, (Wave){(double)leaper->start_sum / resident, now, l2->filled_bytes, l2_has_room(l2)});
+        LIST_ADD(timer->scratch, leaper->waves,
+                 (Wave){(double)leaper->start_sum / resident, now, l2->filled_bytes, l2_has_room(l2)});
         leaper->start_sum = 0;
         if (leaper->waves.count >= leaper->next_look) {
             leaper->next_look = leaper->waves.count + leaper->waves.count / 8 + 1;

@@ -35,7 +35,8 @@ static bool has_lapped(const OpenRepeat *open, const Lap *from, const Lap *to) {
 
 static OpenRepeat *outermost_lapped(TimedCore *core) {
     for (OpenRepeat *open = core->repeats; open < core->repeats + core->repeat_depth; open++)
-        if (open->earlier_count == 2 && !open->owed && has_lapped(open, &open->earlier[0], &open->earlier[1]) &&
+        if (open->earlier_count == 2 && !open->owed &&
+            has_lapped(open, &open->earlier[0], &open->earlier[1]) &&
             has_lapped(open, &open->earlier[1], &open->lap))
             return open;
     return NULL;
@@ -63,14 +64,16 @@ static bool take_paces(Arena *arena, Timer *timer, int64_t now, Paces *paces) {
         const Lap *first = &open->earlier[0], *middle = &open->earlier[1], *last = &open->lap;
         double cycles = trip_cycles(first, last);
         LIST_ADD(arena, paces->all,
-                 (Pace){core, open, cycles, cycles, trip_cycles(middle, last) / trip_cycles(first, middle) - 1,
+                 (Pace){core, open, cycles, cycles,
+                        trip_cycles(middle, last) / trip_cycles(first, middle) - 1,
                         (double)(last->filled_bytes - first->filled_bytes) / (last->trip - first->trip)});
     }
     return paces->all.count > 0;
 }
 
 static bool go_round_together(const Pace *a, const Pace *b) {
-    return a->core->trace->block == b->core->trace->block && a->open->repeat->serial == b->open->repeat->serial;
+    return a->core->trace->block == b->core->trace->block &&
+           a->open->repeat->serial == b->open->repeat->serial;
 }
 
 static bool run_same_loop(const Pace *a, const Pace *b) {
@@ -87,7 +90,8 @@ static bool pool(Paces *paces, double noise) {
             if (run_same_loop(pace, other))
                 sum += other->measured, count++;
         LIST_EACH (other, paces->all)
-            furthest = MAX(furthest, run_same_loop(pace, other) ? fabs(other->measured * count / sum - 1) : 0);
+            furthest =
+                MAX(furthest, run_same_loop(pace, other) ? fabs(other->measured * count / sum - 1) : 0);
         pace->cycles = furthest <= 3 * noise ? sum / count : pace->measured;
     }
     LIST_EACH (pace, paces->all) {
@@ -112,7 +116,8 @@ static bool are_steady(const Timer *timer, Paces *paces) {
         drift += pace->change / (double)paces->all.count;
         noise += fabs(pace->change) / (double)paces->all.count;
     }
-    return fabs(drift) <= leap_tolerance(timer, MOST_DRIFT) && noise <= leap_tolerance(timer, MOST_NOISE) && pool(paces, noise);
+    return fabs(drift) <= leap_tolerance(timer, MOST_DRIFT) && noise <= leap_tolerance(timer, MOST_NOISE) &&
+           pool(paces, noise);
 }
 
 static uint32_t trips_in(const Paces *paces, const Pace *pace, uint64_t units) {
@@ -172,8 +177,9 @@ static bool try_leap(Arena *arena, Timer *timer, int64_t now) {
     Leaper *leaper = timer->leaper;
     Paces paces = {0};
     if (leaper->checkpoint_count < 2 || timer->last_change > leaper->checkpoints[0] ||
- timer->instructions - leaper->instructions[0] < FEWEST_SAMPLED_INSTRUCTIONS ||
-        leaper->had_room[0] != l2_has_room(&timer->memory.l2) || !take_paces(arena, timer, now, &paces) || !are_steady(timer, &paces))
+        timer->instructions - leaper->instructions[0] < FEWEST_SAMPLED_INSTRUCTIONS ||
+        leaper->had_room[0] != l2_has_room(&timer->memory.l2) || !take_paces(arena, timer, now, &paces) ||
+        !are_steady(timer, &paces))
         return false;
     Stretch stretch = {units_to_leap(timer, &paces, now), paces.longest, 0, touch_trips, &paces};
     if ((double)stretch.units * stretch.cycles < (double)leaper->window)
@@ -183,7 +189,8 @@ static bool try_leap(Arena *arena, Timer *timer, int64_t now) {
     uint64_t units = leap_through_cache(timer, stretch, now);
     LIST_EACH (pace, paces.all)
         leave_out(timer, pace, trips_in(&paces, pace, units));
-    leap_add(timer, (Leap){leaper->checkpoints[0], now, (int64_t)((double)units * paces.longest)}, leaper->at_checkpoint);
+    leap_add(timer, (Leap){leaper->checkpoints[0], now, (int64_t)((double)units * paces.longest)},
+             leaper->at_checkpoint);
     return true;
 }
 
@@ -193,7 +200,8 @@ void leap_over_trips(Timer *timer, int64_t now) {
     bool has_leapt = try_leap(arena, timer, now);
     arena_free(arena);
     for (TimedCore *core = timer->cores; core < timer->cores + timer->core_count; core++) {
-        for (OpenRepeat *open = core->repeats; core->trace && open < core->repeats + core->repeat_depth; open++) {
+        for (OpenRepeat *open = core->repeats; core->trace && open < core->repeats + core->repeat_depth;
+             open++) {
             open->earlier[0] = open->earlier[1];
             open->earlier[1] = open->lap;
             open->earlier_count = has_leapt || open->owed ? 0 : MIN(open->earlier_count + 1, 2U);

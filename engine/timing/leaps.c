@@ -15,14 +15,17 @@ static Meter meter_new(const Timer *timer) {
 
 void leaper_start(Timer *timer) {
     timer->leaper = NEW(timer->scratch, Leaper);
-    *timer->leaper = (Leaper){timer, meter_new(timer), meter_new(timer), FIRST_WINDOW, .at_wave = meter_new(timer)};
+    *timer->leaper =
+        (Leaper){timer, meter_new(timer), meter_new(timer), FIRST_WINDOW, .at_wave = meter_new(timer)};
     timer->checkpoint = FIRST_WINDOW;
 }
 
 void meter_read(Timer *timer, Meter meter) {
     uint32_t count = timer->run->program->code_words;
     if (timer->instructions > LIMIT_TIMED_INSTRUCTIONS)
-        fail(timer->arena, "%s: the pipes settle in no pattern within %s instructions, so the launch cannot be timed; give it smaller sizes",
+        fail(timer->arena,
+             "%s: the pipes settle in no pattern within %s instructions, so the launch cannot be timed; give "
+             "it smaller sizes",
              timer->run->program->file->name, grouped(timer->arena, LIMIT_TIMED_INSTRUCTIONS));
     superblocks_charge(&timer->superblocks);
     for (uint32_t i = 0; i < count; i++) {
@@ -48,14 +51,17 @@ void leaper_finish(Timer *timer) {
     Meter steady = timer->leaper->steady;
     for (uint32_t i = 0; timer->leaps.count && i < timer->run->program->code_words; i++) {
         const IssueStep *step = &timer->steps[i];
-        double mean = steady.issues[i] > 0 ? steady.cycles[i] / steady.issues[i] : (double)step->cycles / MAX((double)step->issues, 1);
-        timer->timing->instruction_cycles[i] += floor(mean * (double)(timer->run->executions[i] - step->issues));
+        double mean = steady.issues[i] > 0 ? steady.cycles[i] / steady.issues[i]
+                                           : (double)step->cycles / MAX((double)step->issues, 1);
+        timer->timing->instruction_cycles[i] +=
+            floor(mean * (double)(timer->run->executions[i] - step->issues));
     }
 }
 
 void leap_add_work(Timer *timer, const Trace *trace, const Repeat *repeat, uint64_t times) {
     Timing *timing = timer->timing;
-    for (uint32_t position = repeat ? repeat->first : 0; position < (repeat ? repeat->end : trace->ops.count); position++) {
+    for (uint32_t position = repeat ? repeat->first : 0; position < (repeat ? repeat->end : trace->ops.count);
+         position++) {
         const OpCost *cost = &timer->costs[trace->ops.items[position]];
         uint64_t count = times * (position_instances(trace, position) / repeat_instances(repeat));
         if (cost->action == ACTION_READ) {
@@ -65,7 +71,8 @@ void leap_add_work(Timer *timer, const Trace *trace, const Repeat *repeat, uint6
         } else if (cost->action == ACTION_WORK) {
             timing->work.macs += cost->amount * count;
             timing->unknown_ops += cost->is_unknown * count;
-            timing->instruction_conflict_cycles[cost->code_index] += (double)cost->conflict_cycles * (double)count;
+            timing->instruction_conflict_cycles[cost->code_index] +=
+                (double)cost->conflict_cycles * (double)count;
         }
     }
 }
@@ -78,15 +85,19 @@ double leap_tolerance(const Timer *timer, double usual) {
 double leap_room(const Timer *timer, int64_t now, double filled_per_cycle) {
     const L2 *l2 = &timer->memory.l2;
     const Zoom *zoom = timer->options->zoom;
-    double room = l2_has_room(l2) && filled_per_cycle > 0 ? (double)(l2->capacity - l2->filled_bytes) / filled_per_cycle : INFINITY;
-    if (!zoom || timer->is_cut_short || timer->timing->traces[(size_t)zoom->block * run_block_cores(timer->run)].end > 0)
+    double room = l2_has_room(l2) && filled_per_cycle > 0
+                      ? (double)(l2->capacity - l2->filled_bytes) / filled_per_cycle
+                      : INFINITY;
+    if (!zoom || timer->is_cut_short ||
+        timer->timing->traces[(size_t)zoom->block * run_block_cores(timer->run)].end > 0)
         return room;
     return MIN(room, zoom->start - (double)leaps_time(timer->leaps, now));
 }
 
 uint64_t leap_touch(Timer *timer, GlobalWalk walk, uint64_t end_rank) {
     uint64_t count = 0;
-    for (; !global_walk_has_ended(&walk) && place_rank(timer->run, walk.place) < end_rank; global_walk_on(&walk)) {
+    for (; !global_walk_has_ended(&walk) && place_rank(timer->run, walk.place) < end_rank;
+         global_walk_on(&walk)) {
         Op op = op_at(timer->run, walk.place);
         global_memory_touch(&timer->memory, &op, &timer->costs[walk.trace->ops.items[walk.place.position]]);
         count += operation_has(run_instruction(timer->run, &op)->operation, TRANSFERS) ? TRANSFER_EFFORT : 1;
@@ -100,7 +111,8 @@ uint64_t leap_through_cache(Timer *timer, Stretch stretch, int64_t now) {
     const double chunk_share = 0.002, time_share = 0.001, fill_share = 0.02;
     L2 *l2 = &timer->memory.l2;
     double all = (double)leaps_time(timer->leaps, now) + (double)stretch.units * stretch.cycles;
-    double chunk_units = MIN(chunk_share * all / stretch.cycles, (double)l2->capacity / 8 / MAX(stretch.filled_bytes, 1));
+    double chunk_units =
+        MIN(chunk_share * all / stretch.cycles, (double)l2->capacity / 8 / MAX(stretch.filled_bytes, 1));
     double slowest_rate = (double)timer->core_count * L2_LINE_BYTES / timer->memory.memory_latency;
     uint64_t most = (uint64_t)MAX(chunk_units, 1), first_filled = l2->filled_bytes, done = 0, touched = 0;
     while (done < stretch.units && touched < MOST_EFFORT && l2->filled_bytes - first_filled <= l2->capacity) {

@@ -1,6 +1,6 @@
 // Leaps over time in which all cores go on at a steady rate, through the trips of repeats or through blocks
-// that are alike. The cores keep their clocks and queues. They only have less left to do, and the time of what
-// they left out is added to all that follows.
+// that are alike. The cores keep their clocks and queues. They only have less left to do, and the time of
+// what they left out is added to all that follows.
 #pragma once
 
 #include "timing/state.h"

@@ -116,7 +116,8 @@ ALWAYS_INLINE static bool issue_step(TimedCore *core, IssueStep *step, int64_t t
     step->issues++;
     take_issue_slot(&scalar->times, time);
     if (core->listener)
-        core->listener->call(core->listener->user, scalar_code_index(core), leaps_time(core->timer->leaps, time));
+        core->listener->call(core->listener->user, scalar_code_index(core),
+                             leaps_time(core->timer->leaps, time));
     scalar->step = next;
     scalar->instructions_left--;
     return true;
@@ -136,7 +137,8 @@ ALWAYS_INLINE static bool goes_its_way(const TimedCore *core, const Superblock *
     for (; at < superblock->path_bytes; at++)
         if (scalar->path[at] != superblock->path[at])
             return false;
-    for (const PredictedBranch *branch = superblock->branches; branch < superblock->branches + superblock->branch_count; branch++)
+    for (const PredictedBranch *branch = superblock->branches;
+         branch < superblock->branches + superblock->branch_count; branch++)
         if (predicts_taken(core->predictors[branch->predictor]) != branch->is_predicted)
             return false;
     return true;
@@ -166,12 +168,15 @@ ALWAYS_INLINE static bool issue_superblock(TimedCore *core, IssueStep *first, in
     while (superblock && !goes_its_way(core, superblock, slot))
         superblock = superblock->other;
     if (!superblock && ++first->singles == SINGLES_THAT_REPAY)
-        superblock_add(&core->timer->superblocks, (SuperblockStart){first, scalar->path, core->predictors, scalar->instructions_left, slot});
-    if (!superblock || !superblock_has_operands(superblock, &scalar->times, time) || !finds_its_lines(core, superblock, time))
+        superblock_add(&core->timer->superblocks, (SuperblockStart){first, scalar->path, core->predictors,
+                                                                    scalar->instructions_left, slot});
+    if (!superblock || !superblock_has_operands(superblock, &scalar->times, time) ||
+        !finds_its_lines(core, superblock, time))
         return false;
     first->cycles += time - scalar->times.now;
     superblock_apply(superblock, &scalar->times, time);
-    for (const PredictedBranch *branch = superblock->branches; branch < superblock->branches + superblock->branch_count; branch++)
+    for (const PredictedBranch *branch = superblock->branches;
+         branch < superblock->branches + superblock->branch_count; branch++)
         train_predictor(&core->predictors[branch->predictor], branch->is_taken);
     scalar->path = superblock->path_bytes ? scalar->path + superblock->path_bytes : scalar->path;
     scalar->step = superblock->next;
@@ -185,10 +190,12 @@ void scalar_advance(TimedCore *core) {
     const bool is_free = core->timer->scalar_is_free, is_quick = core->timer->uses_superblocks;
     if (scalar->is_parked)
         return;
-    while ((!scalar->is_waiting || scalar_end_wait(core)) && (scalar->instructions_left || laps_go_on(core))) {
+    while ((!scalar->is_waiting || scalar_end_wait(core)) &&
+           (scalar->instructions_left || laps_go_on(core))) {
         IssueStep *step = scalar->step;
         int64_t time = is_free ? scalar->times.now : await_inputs(core, step);
-        if (!(is_quick && fits_a_superblock(step) && issue_superblock(core, step, time)) && !issue_step(core, step, time))
+        if (!(is_quick && fits_a_superblock(step) && issue_superblock(core, step, time)) &&
+            !issue_step(core, step, time))
             return;
     }
 }

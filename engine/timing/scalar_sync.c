@@ -6,7 +6,8 @@ void scalar_begin_op(TimedCore *core, uint32_t op, int64_t time) {
     Action action = core->timer->costs[op].action;
     if (action == ACTION_SET || action == ACTION_CROSS_SET) {
         Bound fired = {MAX(time, core->scalar.times.loads_done), events_stretch(core), REASON_IN_ORDER};
-        uint32_t event = events_add(core, PIPE_SCALAR, EVENT_SYNC, scalar_place(core, core->scalar.position), fired, fired.time);
+        uint32_t event = events_add(core, PIPE_SCALAR, EVENT_SYNC, scalar_place(core, core->scalar.position),
+                                    fired, fired.time);
         bound_raise(&core->scalar.last_set, fired.time, event, REASON_IN_ORDER);
         flag_set(core, op, (Token){fired.time, event});
     } else {

@@ -134,7 +134,7 @@ typedef struct {
     OpenRepeat repeats[REPEAT_DEPTH];
     uint32_t repeat_depth, next_repeat;
     uint64_t laps, filled_bytes;
-    size_t next_skip; // in a playback
+    size_t next_skip;     // in a playback
     int64_t leapt_blocks; // the time of those that were leapt over while it ran
     PipeState pipes[FLAG_PIPES];
     uint32_t awake_pipes; // a bit for each. The rest are empty, or wait for a flag or for global memory.
@@ -191,10 +191,10 @@ struct Timer {
     uint32_t core_count;
     LIST(PendingEvent) event_queue; // a heap
     Indexes runnable;
-    int64_t checkpoint;     // at which a leap is next considered; INT64_MAX if never
-    int64_t last_change;    // when a block last began or ended
-    uint64_t instructions;  // that have been timed, or are about to be
-    struct Leaper *leaper;  // NULL unless it may leap
+    int64_t checkpoint;    // at which a leap is next considered; INT64_MAX if never
+    int64_t last_change;   // when a block last began or ended
+    uint64_t instructions; // that have been timed, or are about to be
+    struct Leaper *leaper; // NULL unless it may leap
     Leaps leaps;
 };
 
@@ -280,8 +280,7 @@ bool messages_await(TimedCore *core, uint32_t position, Bound *bound);
 // events.c
 void events_add_lanes(Timer *timer);
 void events_open_summary(TimedCore *core, Bound start);
-uint32_t events_add_detail(TimedCore *core, Pipe pipe, EventKind kind, Place place, Bound start,
-                           int64_t end);
+uint32_t events_add_detail(TimedCore *core, Pipe pipe, EventKind kind, Place place, Bound start, int64_t end);
 // Once the time of the zoom has come.
 void events_consider_zoom(TimedCore *core);
 // Moves events past the leaps before them, and marks those.

@@ -19,7 +19,7 @@ typedef struct {
     uint32_t latency, code_line;
     uint8_t way_count, singles;     // superblocks tried from here, and issues since that none was found for
     struct Superblock *superblocks; // that start here
-    int64_t cycles;                   // for which it has held its pipe or the scalar unit, on all cores
+    int64_t cycles;                 // for which it has held its pipe or the scalar unit, on all cores
     uint64_t issues;
 } IssueStep;
 

@@ -46,14 +46,16 @@ static bool add_line(uint32_t *lines, uint8_t *count, uint32_t line) {
 // False if its predictor has been used already, and so may have changed.
 static bool add_branch(Composer *composer, const IssueStep *step, int64_t time, bool is_taken) {
     Superblock *made = composer->made;
-    uint8_t predictor = (uint8_t)((size_t)(step - composer->steps) % PREDICTORS), history = composer->at.predictors[predictor];
+    uint8_t predictor = (uint8_t)((size_t)(step - composer->steps) % PREDICTORS),
+            history = composer->at.predictors[predictor];
     if (step->prediction == PREDICT_BY_HISTORY) {
         for (unsigned i = 0; i < made->branch_count; i++)
             if (made->branches[i].predictor == predictor)
                 return false;
         if (made->branch_count == MAX_SUPERBLOCK_BRANCHES)
             return false;
-        made->branches[made->branch_count++] = (PredictedBranch){predictor, is_taken, predicts_taken(history)};
+        made->branches[made->branch_count++] =
+            (PredictedBranch){predictor, is_taken, predicts_taken(history)};
     }
     after_branch(&composer->times, step, time, is_taken, &history);
     return true;
@@ -81,9 +83,10 @@ static IssueStep *carry_out(Composer *composer, IssueStep *step, int64_t time, u
 static bool add_step(Composer *composer) {
     Superblock *made = composer->made;
     IssueStep *step = composer->at.step;
-    if (made->length == MIN(composer->at.instructions_left, (uint64_t)MAX_SUPERBLOCK_STEPS) || !fits_a_superblock(step) ||
-        made->path_bytes + PATH_NUMBER_BYTES > MAX_SUPERBLOCK_PATH ||
-        (step->code_line != made->last_code_line && !add_line(made->code_lines, &made->code_line_count, step->code_line)))
+    if (made->length == MIN(composer->at.instructions_left, (uint64_t)MAX_SUPERBLOCK_STEPS) ||
+        !fits_a_superblock(step) || made->path_bytes + PATH_NUMBER_BYTES > MAX_SUPERBLOCK_PATH ||
+        (step->code_line != made->last_code_line &&
+         !add_line(made->code_lines, &made->code_line_count, step->code_line)))
         return false;
     const uint8_t *path = composer->at.path;
     int64_t time = earliest_issue(&composer->times, step), before = composer->times.now;
@@ -94,10 +97,12 @@ static bool add_step(Composer *composer) {
     }
     for (; composer->at.path < path; composer->at.path++)
         made->path[made->path_bytes++] = *composer->at.path;
-    composer->issued[made->length++] = (SuperblockStep){(uint32_t)(step - composer->steps), (uint32_t)(time - before)};
+    composer->issued[made->length++] =
+        (SuperblockStep){(uint32_t)(step - composer->steps), (uint32_t)(time - before)};
     made->last_code_line = step->code_line;
     take_issue_slot(&composer->times, time);
-    uint64_t from_before = register_set(step->sources, COUNT_OF(step->sources)) & ~composer->read & ~composer->written;
+    uint64_t from_before =
+        register_set(step->sources, COUNT_OF(step->sources)) & ~composer->read & ~composer->written;
     add_needs(composer, from_before, time);
     composer->read |= from_before;
     composer->written |= results_of(step);
@@ -110,7 +115,8 @@ static void finish(Composer *composer) {
     uint64_t kept = 0;
     for (unsigned index = 0; index <= CONDITION_REGISTER; index++) {
         if (times->ready[index] > next_issue(times)) {
-            made->results[made->result_count++] = (RegisterTime){(uint16_t)index, (uint16_t)times->ready[index]};
+            made->results[made->result_count++] =
+                (RegisterTime){(uint16_t)index, (uint16_t)times->ready[index]};
             kept |= (uint64_t)1 << index;
         }
     }
@@ -132,8 +138,9 @@ void superblock_add(Superblocks *superblocks, SuperblockStart start) {
         return;
     first->way_count++;
     Superblock made = {first->superblocks, .last_code_line = first->code_line, .slot = (uint8_t)start.slot};
-    Composer composer = {&made, superblocks->steps, start, {.issued_now = start.slot, .width = superblocks->width}, made.needs,
-                         register_set(first->sources, COUNT_OF(first->sources))};
+    Composer composer = {&made,      superblocks->steps,
+                         start,      {.issued_now = start.slot, .width = superblocks->width},
+                         made.needs, register_set(first->sources, COUNT_OF(first->sources))};
     while (add_step(&composer))
         continue;
     // Even a lone access is quicker so, but lone arithmetic is not.
@@ -141,7 +148,8 @@ void superblock_add(Superblocks *superblocks, SuperblockStart start) {
         return;
     finish(&composer);
     first->superblocks = arena_copy(superblocks->arena, &made, sizeof made);
-    first->superblocks->steps = arena_copy(superblocks->arena, composer.issued, made.length * sizeof(SuperblockStep));
+    first->superblocks->steps =
+        arena_copy(superblocks->arena, composer.issued, made.length * sizeof(SuperblockStep));
     LIST_ADD(superblocks->arena, superblocks->list, first->superblocks);
 }
 

@@ -6,7 +6,12 @@
 
 #include "timing/issue.h"
 
-enum { MAX_SUPERBLOCK_STEPS = 96, MAX_SUPERBLOCK_PATH = 64, MAX_SUPERBLOCK_LINES = 12, MAX_SUPERBLOCK_BRANCHES = 16 };
+enum {
+    MAX_SUPERBLOCK_STEPS = 96,
+    MAX_SUPERBLOCK_PATH = 64,
+    MAX_SUPERBLOCK_LINES = 12,
+    MAX_SUPERBLOCK_BRANCHES = 16
+};
 
 typedef struct {
     uint16_t index; // in the scoreboard
@@ -29,13 +34,15 @@ typedef struct Superblock {
     uint64_t uses;
     IssueStep *next;
     uint32_t last_code_line;
-    uint16_t now, hold, loads_done, all_ready; // the IssueTimes that it leaves; 0 for those that it does not set
+    uint16_t now, hold, loads_done,
+        all_ready; // the IssueTimes that it leaves; 0 for those that it does not set
     uint8_t issued_now;
     uint8_t slot; // that its first instruction takes
     uint8_t length, path_bytes, code_line_count, data_line_count, branch_count, result_count;
     uint8_t path[MAX_SUPERBLOCK_PATH];
     PredictedBranch branches[MAX_SUPERBLOCK_BRANCHES];
-    uint32_t code_lines[MAX_SUPERBLOCK_LINES], data_lines[MAX_SUPERBLOCK_LINES]; // the first of code is left out
+    uint32_t code_lines[MAX_SUPERBLOCK_LINES],
+        data_lines[MAX_SUPERBLOCK_LINES];  // the first of code is left out
     RegisterTime results[SCOREBOARD_SIZE]; // only those that the next instruction may have to wait for
     // Registers from before it, earliest first. The last is NO_SOURCE, at UINT16_MAX.
     RegisterTime needs[SCOREBOARD_SIZE];
@@ -66,7 +73,8 @@ void superblock_add(Superblocks *superblocks, SuperblockStart start);
 // Moves the time within superblocks, and their uses, to their steps.
 void superblocks_charge(const Superblocks *superblocks);
 
-static inline bool superblock_has_operands(const Superblock *superblock, const IssueTimes *times, int64_t start) {
+static inline bool superblock_has_operands(const Superblock *superblock, const IssueTimes *times,
+                                           int64_t start) {
     for (const RegisterTime *need = superblock->needs; start + need->time < times->all_ready; need++)
         if (need->index == NO_SOURCE || times->ready[need->index] > start + need->time)
             return false;

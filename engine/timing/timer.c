@@ -109,7 +109,8 @@ static void prepare(Timer *timer) {
             timer->steps[edit->code_index].made_local = (uint8_t)(1 + MIN(edit->amount, UINT8_MAX - 1));
     }
     timer->superblocks = (Superblocks){timer->scratch, timer->steps, timer->issue_width};
-    timer->uses_superblocks = !timer->scalar_is_free && !timer->options->on_issue.call && timer->issue_width <= UINT8_MAX;
+    timer->uses_superblocks =
+        !timer->scalar_is_free && !timer->options->on_issue.call && timer->issue_width <= UINT8_MAX;
     messages_list(timer);
     timer->core_count = run_resident_blocks(run) * size;
     timer->cores = NEW_ARRAY(timer->scratch, TimedCore, timer->core_count);

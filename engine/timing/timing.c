@@ -14,7 +14,8 @@ uint32_t timing_deciding_trace(const Run *run, const Timing *timing) {
 
 // `wanted`; then the blocks before it on its cores, which the critical path goes through; then the first of
 // the others. Returns how many fit.
-static uint32_t choose_blocks(const Run *run, const Timing *totals, uint32_t wanted, const TimingOptions *options, bool *detailed) {
+static uint32_t choose_blocks(const Run *run, const Timing *totals, uint32_t wanted,
+                              const TimingOptions *options, bool *detailed) {
     uint32_t size = run_block_cores(run), blocks = run_started_blocks(run), chosen = 1;
     uint64_t events = expected_events(run, wanted);
     detailed[wanted] = true;
@@ -22,7 +23,8 @@ static uint32_t choose_blocks(const Run *run, const Timing *totals, uint32_t wan
         for (uint32_t i = 0; i < blocks; i++) {
             uint32_t block = pass ? i : blocks - 1 - i;
             const TraceTimes *times = &totals->traces[block * size];
-            if (detailed[block] || times->is_leapt_over || (!pass && times->first_lane != totals->traces[wanted * size].first_lane) ||
+            if (detailed[block] || times->is_leapt_over ||
+                (!pass && times->first_lane != totals->traces[wanted * size].first_lane) ||
                 events + expected_events(run, block) > (pass ? options->spare_events : options->event_budget))
                 continue;
             events += expected_events(run, block);
@@ -88,15 +90,18 @@ Timing *timing_run(Arena *arena, const Run *run, const TimingOptions *given) {
     Constants constants = constants_at_clock(given->constants, given->mhz);
     TimingOptions options = *given;
     options.constants = &constants;
-    options.spare_events = given->spare_events ? MIN(given->spare_events, given->event_budget) : given->event_budget;
+    options.spare_events =
+        given->spare_events ? MIN(given->spare_events, given->event_budget) : given->event_budget;
     Arena *scratch = arena_new(arena);
     const OpCost *costs = costs_of_ops(scratch, run, &options);
     Timing *timing = options.event_budget && !options.zoom && !keeps_all(run, options.spare_events)
                          ? time_some_in_detail(arena, run, &options, costs)
                          : time_all_alike(arena, run, &options, costs);
     if (timing->schedule->gaps.count) {
-        const char *leapt = say(arena, "Where all cores go on at a steady rate, time is counted and no events are made.");
-        timing->schedule->note = timing->schedule->note ? format_string(arena, "%s %s", timing->schedule->note, leapt) : leapt;
+        const char *leapt =
+            say(arena, "Where all cores go on at a steady rate, time is counted and no events are made.");
+        timing->schedule->note =
+            timing->schedule->note ? format_string(arena, "%s %s", timing->schedule->note, leapt) : leapt;
     }
     arena_free(scratch);
     return timing;

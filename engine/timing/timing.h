@@ -49,10 +49,10 @@ typedef struct {
     double busy_cores[CORE_KIND_COUNT];
     Edits edits;
     IssueListener on_issue; // optional
-    uint32_t spare_events;  // blocks that do not set the launch's time keep theirs within this, unless it is 0
-    uint32_t event_budget;  // 0 keeps no events, which is the quickest way to a total
-    bool leaps;             // over time in which all cores go on at a steady rate (timing/leaps.h)
-    const Zoom *zoom;       // NULL, or the only events to keep
+    uint32_t spare_events; // blocks that do not set the launch's time keep theirs within this, unless it is 0
+    uint32_t event_budget; // 0 keeps no events, which is the quickest way to a total
+    bool leaps;            // over time in which all cores go on at a steady rate (timing/leaps.h)
+    const Zoom *zoom;      // NULL, or the only events to keep
 } TimingOptions;
 
 // An operation that could never go on.
@@ -67,7 +67,7 @@ typedef struct {
     double busy[PIPE_COUNT];
     uint32_t first_lane; // of its core
     bool has_events;
-    bool is_leapt_over; // so its times are those of an earlier block, moved on
+    bool is_leapt_over;        // so its times are those of an earlier block, moved on
     uint16_t overflowed_flags; // a bit for each cross-core flag whose counter here passes its limit
 } TraceTimes;
 

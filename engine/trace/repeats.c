@@ -13,7 +13,8 @@ static uint64_t shift_of(const Run *run, Place place, bool is_address) {
     const Trace *trace = &run->traces.items[place.trace];
     uint64_t shift = 0;
     if (trace->deltas) {
-        Delta delta = is_address ? trace->deltas[place.position].address : trace->deltas[place.position].number;
+        Delta delta =
+            is_address ? trace->deltas[place.position].address : trace->deltas[place.position].number;
         shift = moved(delta, trace->terms[delta.term]);
     }
     for (const Repeat *repeat = position_repeat(trace, place.position); repeat && place.instance;
@@ -99,13 +100,15 @@ GlobalWalk global_walk(const Run *run, uint32_t trace) {
 GlobalWalk global_walk_of_trip(const Run *run, uint32_t trace, const Repeat *repeat, uint32_t instance) {
     const Trace *walked = &run->traces.items[trace];
     uint32_t position = global_position(walked, repeat->first_global);
-    return (GlobalWalk){
-        walked, repeat->first_global, {trace, position, instance * instances_within(walked, repeat, position)}};
+    return (GlobalWalk){walked,
+                        repeat->first_global,
+                        {trace, position, instance * instances_within(walked, repeat, position)}};
 }
 
 void global_walk_on(GlobalWalk *walk) {
     const Trace *trace = walk->trace;
-    const Repeat *around, *again = next_trip(trace, &walk->place, global_position(trace, ++walk->index), &around);
+    const Repeat *around,
+        *again = next_trip(trace, &walk->place, global_position(trace, ++walk->index), &around);
     walk->index = again ? again->first_global : walk->index;
     walk->place.position = global_position(trace, walk->index);
     walk->place.instance *= instances_within(trace, around, walk->place.position);
@@ -136,7 +139,8 @@ Places run_extreme_places(Arena *arena, const Run *run) {
         if (is_first)
             LIST_ADD(arena, all, (Extremes){0});
         for (uint32_t term = 0; index != NONE && term < traces[i].term_count; term++) {
-            uint32_t *lowest = &LIST_AT(all, index).lowest[term], *highest = &LIST_AT(all, index).highest[term];
+            uint32_t *lowest = &LIST_AT(all, index).lowest[term],
+                     *highest = &LIST_AT(all, index).highest[term];
             *lowest = is_first || traces[i].terms[term] < traces[*lowest].terms[term] ? i : *lowest;
             *highest = is_first || traces[i].terms[term] > traces[*highest].terms[term] ? i : *highest;
         }
@@ -145,8 +149,10 @@ Places run_extreme_places(Arena *arena, const Run *run) {
     LIST_EACH (extremes, all) {
         const Trace *any = &traces[extremes->lowest[0]];
         LIST_EACH (position, any->global_positions) {
-            LIST_ADD(arena, places, (Place){extremes->lowest[any->deltas[*position].address.term], *position});
-            LIST_ADD(arena, places, (Place){extremes->highest[any->deltas[*position].address.term], *position});
+            LIST_ADD(arena, places,
+                     (Place){extremes->lowest[any->deltas[*position].address.term], *position});
+            LIST_ADD(arena, places,
+                     (Place){extremes->highest[any->deltas[*position].address.term], *position});
         }
     }
     return places;

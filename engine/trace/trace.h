@@ -41,8 +41,8 @@ typedef struct {
     uint32_t parent;            // or NONE
     uint32_t first_global;      // in `global_positions`
     uint64_t instructions, ops; // of one trip, with all the trips of the repeats in it
-    uint32_t serial, cores;     // so many cores of the block have a repeat of this serial, and go round together
-    const OpDeltas *strides;    // from `first` on
+    uint32_t serial, cores;  // so many cores of the block have a repeat of this serial, and go round together
+    const OpDeltas *strides; // from `first` on
 } Repeat;
 
 // Where a position stands among the repeats.
@@ -57,7 +57,7 @@ enum { LEFT_COUNT_MODE = 1, LEFT_MASK = 2, LEFT_ATOMIC = 4 };
 typedef struct {
     uint32_t block, sub_block;
     CoreKind kind;
-    uint32_t entry; // code index of the first instruction
+    uint32_t entry;                           // code index of the first instruction
     uint64_t instructions, kept_instructions; // with all trips of its repeats, and with one
     Indexes ops;                              // in Run.ops, in program order
     LIST(uint8_t) path;                       // the way through the code (trace/path.h)
@@ -75,7 +75,8 @@ typedef struct {
     uint64_t workload; // a hash of its operations but for their order, the same however they are folded
     // The first position that ran after a branch on an assumed value, and on tensor data; NONE if none did.
     uint32_t first_after_assumed, first_after_data;
-    uint64_t stored_hash; // a sum over the values that its scalar unit stored in UB, which are too many to keep
+    uint64_t
+        stored_hash; // a sum over the values that its scalar unit stored in UB, which are too many to keep
     uint8_t left_changed; // settings that it ended without restoring
     Outcome outcome;      // OUTCOME_DEADLOCK: it was left waiting for another core
     uint32_t last_index;  // where it ended or stopped
@@ -114,7 +115,7 @@ typedef struct {
     uint64_t *executions; // for each instruction, over all cores
     uint64_t instructions;
     uint64_t left_out; // of those, by folding
-    uint64_t effort; // what copies and vector functions cost us, in instructions' worth
+    uint64_t effort;   // what copies and vector functions cost us, in instructions' worth
     Work work;
     const struct RunValues *values; // NULL unless they were computed (run/values.h)
 

@@ -138,12 +138,16 @@ static bool is_all_assumed(const Launch *launch) {
 }
 
 static unsigned pace_of(Arena *arena, const cJSON *setup) {
-    static const char *const NAMES[] = {[PACE_USUAL] = "default", [PACE_ALL_EVENTS] = "keep-events", [PACE_STEPS] = "off", [PACE_EAGER] = "always"};
+    static const char *const NAMES[] = {[PACE_USUAL] = "default",
+                                        [PACE_ALL_EVENTS] = "keep-events",
+                                        [PACE_STEPS] = "off",
+                                        [PACE_EAGER] = "always"};
     const char *name = json_string_or(arena, "setup", setup, "folding", NAMES[PACE_USUAL]);
     for (unsigned pace = 0; pace < COUNT_OF(NAMES); pace++)
         if (same_word(name, NAMES[pace]))
             return pace;
-    fail(arena, "setup: \"folding\" must be \"default\", \"off\", \"keep-events\" or \"always\", not \"%s\"", name);
+    fail(arena, "setup: \"folding\" must be \"default\", \"off\", \"keep-events\" or \"always\", not \"%s\"",
+         name);
 }
 
 static Launch *given_launch(Analysis *analysis, const Input *file) {

@@ -57,7 +57,7 @@ static void step_to_json(const Analysis *analysis, Authorship *authorship, const
     Arena *arena = json.arena;
     const Run *run = analysis->kernel->run;
     const Op *op = place_op(run, step->place);
-    uint32_t event = kernel_event_at(analysis->kernel, step->place.trace, step->place.position);
+    uint32_t event = kernel_event_at(analysis->kernel, (Place){step->place.trace, step->place.position});
     json_add_string(json, "instruction",
                     instruction_name(arena, run->program->family, run_instruction(run, op)));
     json_add_hex(json, "address", program_address(run->program, op->code_index));

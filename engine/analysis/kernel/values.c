@@ -171,7 +171,7 @@ static void add_finding(Analysis *analysis, const Explanation *explanation) {
         .tensor = {check->tensor.name, (int64_t)(explanation->wrong.first * width / 8), divide_up(width, 8)}};
     if (explanation->trail.steps.count) {
         const TrailStep *step = explanation->trail.steps.items;
-        uint32_t event = kernel_event_at(model, step->place.trace, step->place.position);
+        uint32_t event = kernel_event_at(model, (Place){step->place.trace, step->place.position});
         LIST_ADD(arena, finding.addresses,
                  (uint32_t)program_address(model->program, place_op(model->run, step->place)->code_index));
         if (event != NONE)

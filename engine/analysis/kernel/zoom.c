@@ -1,4 +1,5 @@
-// Adds a schedule with the events of the block and the time that the setup names, whatever the first one keeps.
+// Adds a schedule with the events of the block and the time that the setup names, whatever the first one
+// keeps.
 #include "analysis/kernel/kernel.h"
 #include "base/i18n.h"
 #include "base/limits.h"
@@ -14,7 +15,8 @@ static uint32_t block_at(const KernelModel *model, double cycle) {
     const TraceTimes *times = model->timing->traces;
     uint32_t nearest = timing_deciding_trace(model->run, model->timing), lane = times[nearest].first_lane;
     for (uint32_t i = 0; i < model->run->traces.count; i++)
-        if (times[i].first_lane == lane && distance_from(&times[i], cycle) < distance_from(&times[nearest], cycle))
+        if (times[i].first_lane == lane &&
+            distance_from(&times[i], cycle) < distance_from(&times[nearest], cycle))
             nearest = i;
     return model->run->traces.items[nearest].block;
 }
@@ -29,7 +31,8 @@ static void analyse(Analysis *analysis) {
     uint64_t block = json_count_or(arena, "setup.zoom", json, "block", block_at(model, cycle), UINT32_MAX);
     // No failure: it may have been there until the launch was edited.
     if (block >= run_started_blocks(model->run)) {
-        LIST_ADD(arena, analysis->notes, say(arena, "There is no block %s to zoom into.", grouped(arena, block)));
+        LIST_ADD(arena, analysis->notes,
+                 say(arena, "There is no block %s to zoom into.", grouped(arena, block)));
         return;
     }
     const TraceTimes *times = &model->timing->traces[block * run_block_cores(model->run)];
@@ -40,7 +43,8 @@ static void analyse(Analysis *analysis) {
     Schedule *schedule = timing_run(arena, model->run, &options)->schedule;
     schedule->id = "zoom";
     schedule->basis = model->timing->schedule->basis;
-    schedule->title = say(arena, "Block %u from cycle %s", zoom.block, grouped(arena, (uint64_t)MAX(zoom.start, times->start)));
+    schedule->title = say(arena, "Block %u from cycle %s", zoom.block,
+                          grouped(arena, (uint64_t)MAX(zoom.start, times->start)));
     LIST_ADD(arena, analysis->schedules, schedule);
 }
 

@@ -154,7 +154,7 @@ static void add_access(const Asked *asked, const Touch *touch, Json json) {
     const Trace *trace = &run->traces.items[touch->place.trace];
     const Op *op = place_op(run, touch->place);
     uint32_t address = (uint32_t)program_address(run->program, op->code_index);
-    uint32_t event = kernel_event_at(asked->analysis->kernel, touch->place.trace, touch->place.position);
+    uint32_t event = kernel_event_at(asked->analysis->kernel, touch->place);
     Region region;
     place_global_region(run, touch->place, &region);
     json_add_string(json, "kind", KINDS[touch->kind]);

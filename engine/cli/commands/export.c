@@ -4,7 +4,8 @@
 
 static int run(Cli *cli) {
     const char *output = cli_option(cli, "-o"), *format = cli_option(cli, "--format");
-    Json analyze = cli_analyze_request(cli, cli->operands, "main"), setup = json_object_member(analyze, "setup");
+    Json analyze = cli_analyze_request(cli, cli->operands, "main"),
+         setup = json_object_member(analyze, "setup");
     if (!json_get(setup.node, "folding") && !json_get(setup.node, "zoom"))
         json_add_string(setup, "folding", "keep-events");
     cli_analyze(cli, analyze);

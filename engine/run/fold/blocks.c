@@ -25,9 +25,11 @@ static bool is_fresh(const Folder *folder) {
 void template_begin(Folder *folder) {
     uint32_t block = folder->cores->trace.block;
     bool is_eager = folder->machine->folding.mode == FOLD_ALWAYS;
-    if (folder->templates.count && LIST_LAST(folder->templates)->uses >= USES_THAT_PAY && LIST_LAST(folder->templates)->block + 1 == folder->last_followed)
+    if (folder->templates.count && LIST_LAST(folder->templates)->uses >= USES_THAT_PAY &&
+        LIST_LAST(folder->templates)->block + 1 == folder->last_followed)
         folder->next_template = folder->template_pause = 0;
-    if (block < folder->next_template || (!is_eager && folder->machine->run->blocks - block < FEWEST_BLOCKS_LEFT) ||
+    if (block < folder->next_template ||
+        (!is_eager && folder->machine->run->blocks - block < FEWEST_BLOCKS_LEFT) ||
         folder->templates.count == MAX_TEMPLATES || !is_fresh(folder))
         return;
     folder->next_template = block + 1 + folder->template_pause;
@@ -58,7 +60,10 @@ static void renumber(Template *template, Map *numbers, Delta *delta) {
 static Template *template_of(Folder *folder, Shadow *shadow) {
     Machine *machine = folder->machine;
     Template *template = NEW(shadow->arena, Template);
-    *template = (Template){shadow, folder->cores->trace.block, folder->cores->place, .digest = reaches_digest(shadow),
+    *template = (Template){shadow,
+                           folder->cores->trace.block,
+                           folder->cores->place,
+                           .digest = reaches_digest(shadow),
                            .memory_version = machine->memory_version,
                            .values = NEW_ARRAY(shadow->arena, int64_t, shadow->terms.list.count)};
     Map numbers = {0};
@@ -92,7 +97,8 @@ static bool fits(Machine *machine, Template *template, uint32_t block, uint32_t 
     if (!terms_evaluate(&template->shadow->terms, template->values) ||
         template->shadow->added.instructions >= fold_instructions_left(machine))
         return false;
-    if (template->memory_version != machine->memory_version && reaches_digest(template->shadow) != template->digest)
+    if (template->memory_version != machine->memory_version &&
+        reaches_digest(template->shadow) != template->digest)
         return false;
     template->memory_version = machine->memory_version;
     return reaches_repeat(template->shadow, template->values, template->values);
@@ -107,16 +113,18 @@ static void add_traces(Machine *machine, Template *template, uint32_t block) {
     for (uint32_t i = 0; i < size; i++) {
         const CoreShadow *own = &template->shadow->of_core[i];
         if (!template->uses && own->ops.count)
-            template->deltas[i] = arena_copy(machine->arena, own->ops.items, own->ops.count * sizeof(OpDeltas));
+            template->deltas[i] =
+                arena_copy(machine->arena, own->ops.items, own->ops.count * sizeof(OpDeltas));
         Trace trace = run->traces.items[first + i];
         trace.block = block;
         trace.deltas = template->deltas[i];
         trace.terms = terms;
-        trace.term_count = (uint32_t)template->moving_terms.count;
+        trace.term_count = (uint32_t) template->moving_terms.count;
         trace.model = first + i;
         trace.stored_hash += template->shadow->has_stored_moving ? hash_mix(1, block) : 0;
         if (trace.handovers.count)
-            trace.handovers.items = arena_copy(machine->arena, trace.handovers.items, trace.handovers.count * sizeof(Handover));
+            trace.handovers.items =
+                arena_copy(machine->arena, trace.handovers.items, trace.handovers.count * sizeof(Handover));
         LIST_EACH (handover, trace.handovers)
             handover->writer += block * size - first;
         machine->trace_bytes += trace.handovers.count * sizeof(Handover);

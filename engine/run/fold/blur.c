@@ -26,7 +26,8 @@ static bool meets_any(Extents extents, Extent extent) {
 }
 
 bool fold_is_blurred(const Machine *machine, Extent extent) {
-    return meets_any(machine->folding.blurred_by_loops, extent) || meets_any(machine->folding.blurred_by_blocks, extent);
+    return meets_any(machine->folding.blurred_by_loops, extent) ||
+           meets_any(machine->folding.blurred_by_blocks, extent);
 }
 
 bool block_wrote_all(Core *core, Extent extent) {

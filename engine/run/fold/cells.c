@@ -24,7 +24,8 @@ static Spot spot_in(const Shadow *shadow, Core *core, Space space, uint64_t addr
 
 static Spot spot_at(const Shadow *shadow, Core *core, uint64_t address) {
     if (address - core->stack_address < STACK_BYTES)
-        return (Spot){NULL, address, (uint64_t)(core - shadow->cores) * STACK_BYTES + address - core->stack_address};
+        return (Spot){NULL, address,
+                      (uint64_t)(core - shadow->cores) * STACK_BYTES + address - core->stack_address};
     if (address >= STACKS && address < GLOBAL_MEMORY)
         return (Spot){&core->other_stacks, address, (uint64_t)(core - shadow->cores + 1) << 60 | address};
     return address >= UB_WINDOW && address < STACKS ? spot_in(shadow, core, SPACE_UB, address - UB_WINDOW)
@@ -64,11 +65,13 @@ static uint64_t earlier_value(const EarlierState *earlier, uint32_t offset, unsi
     uint64_t value = 0;
     size_t first_kept = STACK_BYTES - earlier->stack.count;
     for (unsigned i = 0; i < size; i++)
-        value |= offset + i < first_kept ? 0 : (uint64_t)earlier->stack.items[offset + i - first_kept] << 8 * i;
+        value |=
+            offset + i < first_kept ? 0 : (uint64_t)earlier->stack.items[offset + i - first_kept] << 8 * i;
     return value;
 }
 
-static Delta carry_in(Shadow *shadow, Core *core, Word *word, uint64_t address, unsigned size, uint64_t value) {
+static Delta carry_in(Shadow *shadow, Core *core, Word *word, uint64_t address, unsigned size,
+                      uint64_t value) {
     uint32_t index = (uint32_t)(core - shadow->cores), offset = (uint32_t)(address - core->stack_address);
     int64_t stride = sign_extend(value - earlier_value(&shadow->earlier[index], offset, size), 8 * size);
     uint64_t bit = (uint64_t)1 << (address % CELL_WORD_BYTES * CELL_WORD_BYTES + size - 1);
@@ -88,11 +91,13 @@ static Delta load_from_word(Shadow *shadow, Core *core, Spot spot, unsigned size
     for (unsigned at = start, next; word && at < end; at = next) {
         unsigned stored = followed >> at & 1 ? word->sizes[at] : CONSTANT;
         bool is_cell = stored != UNWRITTEN && stored != CONSTANT;
-        for (next = at + 1; next < end && word->sizes[next] == stored && followed >> next & 1 && (!is_cell || next % stored);)
+        for (next = at + 1; next < end && word->sizes[next] == stored && followed >> next & 1 &&
+                            (!is_cell || next % stored);)
             next++;
         Delta part = STILL;
         if (is_cell)
-            part = delta_of_field(&shadow->terms, *cell_of(word, at, stored), 8 * (at % stored), 8 * (next - at), true);
+            part = delta_of_field(&shadow->terms, *cell_of(word, at, stored), 8 * (at % stored),
+                                  8 * (next - at), true);
         else if (stored == UNWRITTEN && carries)
             part = carry_in(shadow, core, word, spot.address + at - start, next - at,
                             bits(value, 8 * (next - start) - 1, 8 * (at - start)));
@@ -109,7 +114,8 @@ Delta cells_load(Shadow *shadow, Core *core, uint64_t address, unsigned size, ui
     Delta low = load_from_word(shadow, core, spot, first, value);
     if (first == size)
         return low;
-    Delta high = load_from_word(shadow, core, spot_at(shadow, core, address + first), size - first, value >> 8 * first);
+    Delta high = load_from_word(shadow, core, spot_at(shadow, core, address + first), size - first,
+                                value >> 8 * first);
     return delta_sum(&shadow->terms, low, delta_times(high, (uint64_t)1 << 8 * first));
 }
 
@@ -118,12 +124,14 @@ static void mark_followed(Shadow *shadow, Spot spot, unsigned bytes_of_word) {
     shadow->terms.has_failed |= !line;
     shadow->has_moving_memory = true;
     if (line)
-        line->followed |= (uint64_t)bytes_of_word << spot.address % CACHE_LINE_BYTES / CELL_WORD_BYTES * CELL_WORD_BYTES;
+        line->followed |= (uint64_t)bytes_of_word
+                          << spot.address % CACHE_LINE_BYTES / CELL_WORD_BYTES * CELL_WORD_BYTES;
 }
 
 void cells_store(Shadow *shadow, Core *core, uint64_t address, unsigned size, Moving moving) {
     Spot spot = spot_at(shadow, core, address);
-    // A loop may not read what it writes to global memory, and must leave the other memories as it found them.
+    // A loop may not read what it writes to global memory, and must leave the other memories as it found
+    // them.
     bool is_followed = address % size == 0 && (!spot.memory || !shadow->earlier);
     if (!is_followed && !(shadow->earlier && spot.memory == &core->machine->global))
         keep_still(&shadow->terms, moving.delta);
@@ -143,9 +151,12 @@ void cells_store(Shadow *shadow, Core *core, uint64_t address, unsigned size, Mo
         mark_followed(shadow, spot, ((1U << size) - 1) << address % CELL_WORD_BYTES);
 }
 
-void cells_copy(Shadow *shadow, Core *core, Space from, uint64_t source, Space to, uint64_t target, size_t length) {
-    for (size_t done = 0; shadow->has_moving_memory && done < length + source % CELL_WORD_BYTES; done += CELL_WORD_BYTES) {
-        Spot read = spot_in(shadow, core, from, source + done), written = spot_in(shadow, core, to, target + done);
+void cells_copy(Shadow *shadow, Core *core, Space from, uint64_t source, Space to, uint64_t target,
+                size_t length) {
+    for (size_t done = 0; shadow->has_moving_memory && done < length + source % CELL_WORD_BYTES;
+         done += CELL_WORD_BYTES) {
+        Spot read = spot_in(shadow, core, from, source + done),
+             written = spot_in(shadow, core, to, target + done);
         unsigned followed = followed_bytes(read);
         const Word *word = followed ? word_at(shadow, read, 0, false) : NULL;
         if (!word)

@@ -6,9 +6,11 @@ enum { WORTH_FOLDING = 400000 }; // instructions that the launch is expected to 
 Proof *proof_begin(Folder *folder, unsigned slot, const EarlierState *earlier) {
     Machine *machine = folder->machine;
     Proof *proof = &folder->proofs[slot];
-    uint32_t *places = proof->execution_places ? proof->execution_places : NEW_ARRAY(machine->scratch, uint32_t, machine->run->program->code_words);
-    *proof = (Proof){shadow_new(folder->cores, earlier, places), .serial = ++folder->serials, .budget = UINT64_MAX,
-                     .instances = 1, .execution_places = places};
+    uint32_t *places = proof->execution_places
+                           ? proof->execution_places
+                           : NEW_ARRAY(machine->scratch, uint32_t, machine->run->program->code_words);
+    *proof = (Proof){shadow_new(folder->cores, earlier, places), .serial = ++folder->serials,
+                     .budget = UINT64_MAX, .instances = 1, .execution_places = places};
     machine->folding.is_following = true;
     return proof;
 }
@@ -39,10 +41,13 @@ static void consider_folding(Machine *machine) {
     Folding *folding = &machine->folding;
     const Run *run = machine->run;
     if (folding->folder || folding->mode == FOLD_NEVER ||
-        (folding->mode == FOLD_IF_LONG && run->instructions * run->blocks / (folding->blocks_ended + 1) < WORTH_FOLDING))
+        (folding->mode == FOLD_IF_LONG &&
+         run->instructions * run->blocks / (folding->blocks_ended + 1) < WORTH_FOLDING))
         return;
     folding->folder = NEW(machine->scratch, Folder);
-    *folding->folder = (Folder){machine, folding->cores, .loops = NEW_ARRAY(machine->scratch, struct Loop *, run->program->code_words)};
+    *folding->folder =
+        (Folder){machine, folding->cores,
+                 .loops = NEW_ARRAY(machine->scratch, struct Loop *, run->program->code_words)};
 }
 
 void fold_begin_turn(Machine *machine, Core *cores, uint32_t blocks_ended) {
@@ -70,8 +75,9 @@ uint32_t fold_trip_ended(Core *core, uint32_t code_index) {
     enum { TRIPS_BETWEEN_LOOKS = 16 };
     consider_folding(core->machine);
     Folding *folding = &core->machine->folding;
-    return folding->folder ? loop_trip_ended(folding->folder, core, code_index)
-           : folding->mode == FOLD_NEVER ? UINT32_MAX : TRIPS_BETWEEN_LOOKS;
+    return folding->folder               ? loop_trip_ended(folding->folder, core, code_index)
+           : folding->mode == FOLD_NEVER ? UINT32_MAX
+                                         : TRIPS_BETWEEN_LOOKS;
 }
 
 // What an outer proof makes of a value must not change from one inner trip to the next.
@@ -85,7 +91,8 @@ static void compare_with_outer(Folder *folder, unsigned slot, size_t known_carri
         for (size_t i = known_carried; i < proof->shadow->carried.count; i++) {
             Carried *carried = &proof->shadow->carried.items[i];
             Core *core = &folder->cores[carried->core];
-            carried->in_others[outer] = cells_load(shadow, core, core->stack_address + carried->offset, carried->size, carried->value);
+            carried->in_others[outer] = cells_load(shadow, core, core->stack_address + carried->offset,
+                                                   carried->size, carried->value);
         }
     }
 }
@@ -93,7 +100,12 @@ static void compare_with_outer(Folder *folder, unsigned slot, size_t known_carri
 bool fold_execute_one(Core *core, uint32_t done) {
     Folder *folder = core->machine->folding.folder;
     const Instruction *instruction = &core->machine->run->program->code[core->code_index];
-    Executed executed = {core, instruction, core->code_index, core->x[instruction->d], core->x[instruction->n], core->x[instruction->m],
+    Executed executed = {core,
+                         instruction,
+                         core->code_index,
+                         core->x[instruction->d],
+                         core->x[instruction->n],
+                         core->x[instruction->m],
                          path_is_access(instruction->operation) ? core_access_address(core, instruction) : 0};
     size_t ops = core->trace.ops.count;
     core->effects &= ~(unsigned)EFFECTS_OF_ONE;

@@ -69,7 +69,8 @@ static Proof *room_for(Folder *folder, uint64_t instructions) {
             break;
         proof_abandon(folder, inner);
     }
-    bool is_inner = slot == BLOCK_PROOF + 1 || instructions < folder->proofs[slot - 1].period_instructions / 2;
+    bool is_inner =
+        slot == BLOCK_PROOF + 1 || instructions < folder->proofs[slot - 1].period_instructions / 2;
     return slot < SHADOWS && is_inner ? &folder->proofs[slot] : NULL;
 }
 
@@ -140,7 +141,9 @@ uint32_t loop_trip_ended(Folder *folder, Core *core, uint32_t code_index) {
         if (!loop->trips_to_pause)
             begin_learning(folder, trial);
     } else if (--trial->trips_left == 0) {
-        (trial->state == LEARNING ? begin_proof : trial->state == PROVING ? end_proof : settle)(folder, trial);
+        (trial->state == LEARNING  ? begin_proof
+         : trial->state == PROVING ? end_proof
+                                   : settle)(folder, trial);
     }
     bool is_busy = false;
     for (size_t i = 0; i < COUNT_OF(loop->trials); i++)

@@ -10,7 +10,8 @@ static uint64_t memory_digest_of(Core *core) {
     if (core->state == CORE_STOPPED)
         return 0;
     uint64_t digest = hash_mix(memory_digest(&core->ub, 0, UINT64_MAX), 1);
-    return hash_mix(hash_mix(digest, memory_digest(&core->l1, 0, UINT64_MAX)), memory_digest(&core->other_stacks, 0, UINT64_MAX));
+    return hash_mix(hash_mix(digest, memory_digest(&core->l1, 0, UINT64_MAX)),
+                    memory_digest(&core->other_stacks, 0, UINT64_MAX));
 }
 
 void period_begin(Folder *folder, const Proof *proof, PeriodStart *start) {
@@ -19,22 +20,24 @@ void period_begin(Folder *folder, const Proof *proof, PeriodStart *start) {
         start->memory_digests[i] = memory_digest_of(&folder->cores[i]);
         for (const Proof *outer = folder->proofs; outer < proof; outer++)
             if (outer->shadow)
-                memcpy(start->in_others[outer - folder->proofs][i], outer->shadow->of_core[i].x, sizeof start->in_others[0][0]);
+                memcpy(start->in_others[outer - folder->proofs][i], outer->shadow->of_core[i].x,
+                       sizeof start->in_others[0][0]);
     }
 }
 
 #define SAME(member) (memcmp(&then->member, &now->member, sizeof now->member) == 0)
 
 static bool has_same_settings(const Core *then, const Core *now) {
-    return SAME(code_index) && SAME(state) && SAME(flag) && SAME(flag_taint) && SAME(special) && SAME(special_taints) &&
-           SAME(loop_depth) && SAME(vector_addresses) && SAME(vector_address_marks) && SAME(compare_mask_marks) &&
-           SAME(compare_mask) && SAME(parameter_marks) && SAME(parameter_words) && SAME(parameters.words) &&
-           SAME(dropped_cache) && SAME(trace.first_after_assumed) && SAME(trace.first_after_data) &&
-           SAME(trace.handovers.count) && now->state != CORE_POLLING;
+    return SAME(code_index) && SAME(state) && SAME(flag) && SAME(flag_taint) && SAME(special) &&
+           SAME(special_taints) && SAME(loop_depth) && SAME(vector_addresses) && SAME(vector_address_marks) &&
+           SAME(compare_mask_marks) && SAME(compare_mask) && SAME(parameter_marks) && SAME(parameter_words) &&
+           SAME(parameters.words) && SAME(dropped_cache) && SAME(trace.first_after_assumed) &&
+           SAME(trace.first_after_data) && SAME(trace.handovers.count) && now->state != CORE_POLLING;
 }
 
 static bool has_same_taint(const Core *then, const Core *now, unsigned index) {
-    return (then->tainted >> index & 1) == (now->tainted >> index & 1) && (!(now->tainted >> index & 1) || SAME(taints[index]));
+    return (then->tainted >> index & 1) == (now->tainted >> index & 1) &&
+           (!(now->tainted >> index & 1) || SAME(taints[index]));
 }
 
 #undef SAME
@@ -45,8 +48,8 @@ static bool registers_repeat(const Shadow *shadow, uint32_t index, const Core *t
     for (uint32_t carried = own->carried; carried; carried &= carried - 1) {
         unsigned r = (unsigned)__builtin_ctz(carried);
         uint64_t stride = then->x[r] - shadow->earlier[index].x[r];
-        if (now->x[r] - then->x[r] != stride || !is_same_delta(own->x[r], (Delta){(int64_t)stride, TERM_TRIP}) ||
-            !has_same_taint(then, now, r))
+        if (now->x[r] - then->x[r] != stride ||
+            !is_same_delta(own->x[r], (Delta){(int64_t)stride, TERM_TRIP}) || !has_same_taint(then, now, r))
             return false;
     }
     return true;
@@ -56,7 +59,8 @@ static bool hardware_loops_repeat(Shadow *shadow, uint32_t index, const Core *th
     const Core *now = &shadow->cores[index];
     for (unsigned i = 0; i < now->loop_depth; i++) {
         uint64_t left = now->loops[i].iterations_left, step = then->loops[i].iterations_left - left;
-        if (now->loops[i].body != then->loops[i].body || (step && (i >= shadow->of_core[index].least_loop_depth || (int64_t)step < 0)))
+        if (now->loops[i].body != then->loops[i].body ||
+            (step && (i >= shadow->of_core[index].least_loop_depth || (int64_t)step < 0)))
             return false;
         keep_within(&shadow->terms, (Delta){-(int64_t)step, TERM_TRIP}, left - 1, 0);
     }
@@ -69,7 +73,8 @@ static uint64_t carried_now(const Shadow *shadow, const Carried *carried) {
 
 static Delta carried_delta(Shadow *shadow, Carried carried) {
     Core *core = &shadow->cores[carried.core];
-    return cells_load(shadow, core, core->stack_address + carried.offset, carried.size, carried_now(shadow, &carried));
+    return cells_load(shadow, core, core->stack_address + carried.offset, carried.size,
+                      carried_now(shadow, &carried));
 }
 
 // A look at bytes that were written in part adds the rest to the list.
@@ -78,7 +83,8 @@ static bool stack_repeats(Shadow *shadow) {
         Carried carried = shadow->carried.items[i];
         if (carried_now(shadow, &carried) != carried.value + (uint64_t)carried.stride ||
             !is_same_delta(carried_delta(shadow, carried), (Delta){carried.stride, TERM_TRIP}) ||
-            stack_taint_hash(&shadow->cores[carried.core], carried.offset, carried.size) != carried.taint_hash)
+            stack_taint_hash(&shadow->cores[carried.core], carried.offset, carried.size) !=
+                carried.taint_hash)
             return false;
     }
     return true;
@@ -132,12 +138,14 @@ static bool signals_balance(const Shadow *shadow, const PeriodStart *start) {
     for (uint32_t i = 0; i < shadow_core_count(shadow); i++) {
         const Core *core = &shadow->cores[i];
         Signals signals = signals_since(core, start->cores[i].trace.ops.count);
-        is_balanced &= core->trace.sub_block == 0 || memcmp(&signals, &of_kind[core->trace.kind], sizeof signals) == 0;
+        is_balanced &=
+            core->trace.sub_block == 0 || memcmp(&signals, &of_kind[core->trace.kind], sizeof signals) == 0;
         of_kind[core->trace.kind] = signals;
     }
     for (CoreKind kind = 0; kind < CORE_KIND_COUNT; kind++)
         for (unsigned flag = 0; flag < CROSS_CORE_FLAGS; flag++)
-            is_balanced &= of_kind[kind].waits[flag] == of_kind[kind].sets[0][flag] + of_kind[!kind].sets[1][flag];
+            is_balanced &=
+                of_kind[kind].waits[flag] == of_kind[kind].sets[0][flag] + of_kind[!kind].sets[1][flag];
     return is_balanced;
 }
 
@@ -154,7 +162,8 @@ static bool repeats(Shadow *shadow, const PeriodStart *start) {
             return false;
         if (has_run(then, now) &&
             (!registers_repeat(shadow, i, then) || !hardware_loops_repeat(shadow, i, then) ||
-             flag_imbalance(now, then->trace.ops.count, &is_supported) || !is_supported || memory_digest_of(now) != start->memory_digests[i]))
+             flag_imbalance(now, then->trace.ops.count, &is_supported) || !is_supported ||
+             memory_digest_of(now) != start->memory_digests[i]))
             return false;
     }
     return stack_repeats(shadow) && signals_balance(shadow, start) && !shadow->terms.has_failed;
@@ -164,7 +173,8 @@ static bool repeats(Shadow *shadow, const PeriodStart *start) {
 static bool keeps_deltas(Shadow *outer, unsigned slot, const Shadow *shadow, const PeriodStart *start) {
     for (uint32_t i = 0; i < shadow_core_count(shadow); i++)
         for (unsigned r = 0; r < REGISTER_COUNT; r++)
-            if (shadow->of_core[i].carried >> r & 1 && !is_same_delta(outer->of_core[i].x[r], start->in_others[slot][i][r]))
+            if (shadow->of_core[i].carried >> r & 1 &&
+                !is_same_delta(outer->of_core[i].x[r], start->in_others[slot][i][r]))
                 return false;
     LIST_EACH (carried, shadow->carried)
         if (!is_same_delta(carried_delta(outer, *carried), carried->in_others[slot]))
@@ -184,7 +194,8 @@ static void move_stack(Folder *folder, const Proof *proof, uint64_t skipped) {
             if (outer->shadow && moving.delta.scale && (carried->size & (carried->size - 1)))
                 outer->shadow->terms.has_failed = true;
             else if (outer->shadow && moving.delta.scale)
-                cells_store(outer->shadow, core, core->stack_address + carried->offset, carried->size, moving);
+                cells_store(outer->shadow, core, core->stack_address + carried->offset, carried->size,
+                            moving);
         }
     }
 }
@@ -195,9 +206,11 @@ static void move_core(Core *core, const CoreShadow *own, const Core *then, Repea
     uint64_t skipped = repeat.trips - 1;
     repeat.first = (uint32_t)then->trace.ops.count, repeat.end = (uint32_t)trace->ops.count;
     repeat.path_first = (uint32_t)then->trace.path.count, repeat.path_end = (uint32_t)trace->path.count;
-    repeat.first_instruction = then->trace.kept_instructions, repeat.end_instruction = trace->kept_instructions;
+    repeat.first_instruction = then->trace.kept_instructions,
+    repeat.end_instruction = trace->kept_instructions;
     repeat.instructions = trace->instructions - then->trace.instructions;
-    repeat.strides = own->ops.count ? arena_copy(machine->arena, own->ops.items, own->ops.count * sizeof(OpDeltas)) : NULL;
+    repeat.strides =
+        own->ops.count ? arena_copy(machine->arena, own->ops.items, own->ops.count * sizeof(OpDeltas)) : NULL;
     LIST_ADD(machine->arena, trace->repeats, repeat);
     machine->trace_bytes += sizeof repeat + own->ops.count * sizeof(OpDeltas);
     trace->instructions += repeat.instructions * skipped;
@@ -205,7 +218,8 @@ static void move_core(Core *core, const CoreShadow *own, const Core *then, Repea
     for (unsigned r = 0; r < REGISTER_COUNT; r++)
         core->x[r] += own->carried >> r & 1 ? (uint64_t)own->x[r].scale * skipped : 0;
     for (unsigned i = 0; i < core->loop_depth; i++)
-        core->loops[i].iterations_left -= (then->loops[i].iterations_left - core->loops[i].iterations_left) * skipped;
+        core->loops[i].iterations_left -=
+            (then->loops[i].iterations_left - core->loops[i].iterations_left) * skipped;
 }
 
 static void jump(Folder *folder, Proof *proof, const PeriodStart *start, uint32_t trips) {
@@ -241,7 +255,9 @@ bool period_fold(Folder *folder, Proof *proof, const PeriodStart *start) {
     if (trips > fold_instructions_left(folder->machine) / shadow->added.instructions)
         return false; // it is endless, or as good as that
     trips = MIN(trips, UINT32_MAX / proof->instances);
-    if (trips < FEWEST_TRIPS || (folder->machine->folding.mode != FOLD_ALWAYS && (trips - 1) * shadow->added.instructions < FEWEST_SAVED_INSTRUCTIONS) ||
+    if (trips < FEWEST_TRIPS ||
+        (folder->machine->folding.mode != FOLD_ALWAYS &&
+         (trips - 1) * shadow->added.instructions < FEWEST_SAVED_INSTRUCTIONS) ||
         !reaches_repeat(shadow, first, last))
         return false;
     reaches_blur(shadow, first, last);

@@ -52,7 +52,8 @@ void reach_add(Shadow *shadow, const Executed *executed, Delta delta) {
 }
 
 static Extent swept(const Reach *reach, const int64_t *first, const int64_t *last) {
-    int64_t a = reach->delta.scale * first[reach->delta.term], b = reach->delta.scale * last[reach->delta.term];
+    int64_t a = reach->delta.scale * first[reach->delta.term],
+            b = reach->delta.scale * last[reach->delta.term];
     return (Extent){reach->extent.start + (uint64_t)MIN(a, b), reach->extent.end + (uint64_t)MAX(a, b)};
 }
 
@@ -65,13 +66,16 @@ static bool is_blank(Machine *machine, Extent extent) {
 }
 
 // Within one block, a message is followed from its writer to its reader if they move together.
-static bool may_be_read(const Shadow *shadow, const Reach *written, const int64_t *first, const int64_t *last) {
+static bool may_be_read(const Shadow *shadow, const Reach *written, const int64_t *first,
+                        const int64_t *last) {
     LIST_EACH (read, shadow->reaches) {
         if (read == written && !shadow->earlier) {
             if (read->reads && !read->delta.scale)
                 return true;
-        } else if ((read->reads || read->reads_own || (!shadow->earlier && read->writes && written->reads_own)) &&
-                   (overlap(read->extent, written->extent) || overlap(swept(read, first, last), swept(written, first, last)))) {
+        } else if ((read->reads || read->reads_own ||
+                    (!shadow->earlier && read->writes && written->reads_own)) &&
+                   (overlap(read->extent, written->extent) ||
+                    overlap(swept(read, first, last), swept(written, first, last)))) {
             return true;
         }
     }
@@ -79,16 +83,19 @@ static bool may_be_read(const Shadow *shadow, const Reach *written, const int64_
 }
 
 static bool changes_known(Machine *machine, const Reach *reach, Extent extent) {
-    return reach->writes_known || (reach->writes && memory_holds_any(&machine->global, extent.start, extent.end));
+    return reach->writes_known ||
+           (reach->writes && memory_holds_any(&machine->global, extent.start, extent.end));
 }
 
 bool reaches_repeat(const Shadow *shadow, const int64_t *first, const int64_t *last) {
     Machine *machine = shadow->cores->machine;
     LIST_EACH (reach, shadow->reaches) {
         Extent extent = swept(reach, first, last);
-        if (reach->reads && (reach->delta.scale ? !is_blank(machine, extent) : fold_is_blurred(machine, extent)))
+        if (reach->reads &&
+            (reach->delta.scale ? !is_blank(machine, extent) : fold_is_blurred(machine, extent)))
             return false;
-        if (changes_known(machine, reach, extent) && (!machine->folding.may_blur || may_be_read(shadow, reach, first, last)))
+        if (changes_known(machine, reach, extent) &&
+            (!machine->folding.may_blur || may_be_read(shadow, reach, first, last)))
             return false;
         if (shadow->earlier && reach->polls && shadow->heeds_memory)
             return false; // it may be waiting for another core
@@ -100,7 +107,8 @@ void reaches_blur(const Shadow *shadow, const int64_t *first, const int64_t *las
     Machine *machine = shadow->cores->machine;
     LIST_EACH (reach, shadow->reaches)
         // A loop's next trip writes the same place again.
-        if ((reach->delta.scale || !shadow->earlier) && changes_known(machine, reach, swept(reach, first, last)))
+        if ((reach->delta.scale || !shadow->earlier) &&
+            changes_known(machine, reach, swept(reach, first, last)))
             fold_blur(machine, swept(reach, first, last), shadow->earlier);
 }
 
@@ -108,6 +116,7 @@ uint64_t reaches_digest(const Shadow *shadow) {
     uint64_t digest = 0;
     LIST_EACH (reach, shadow->reaches)
         if (reach->reads && !reach->delta.scale)
-            digest = hash_mix(digest, memory_digest(&shadow->cores->machine->global, reach->extent.start, reach->extent.end));
+            digest = hash_mix(digest, memory_digest(&shadow->cores->machine->global, reach->extent.start,
+                                                    reach->extent.end));
     return digest;
 }

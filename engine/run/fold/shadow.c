@@ -9,9 +9,14 @@ Shadow *shadow_new(Core *cores, const EarlierState *earlier, uint32_t *execution
     const Run *run = cores->machine->run;
     Arena *arena = arena_new(cores->machine->scratch);
     Shadow *shadow = NEW(arena, Shadow);
-    *shadow = (Shadow){arena, cores, terms_new(arena, !earlier), .before = totals_so_far(arena, run),
-                       .execution_places = execution_places, .earlier = earlier};
-    shadow->stack_words = NEW_ARRAY(arena, uint32_t, run_block_cores(run) * (STACK_BYTES / sizeof(uint64_t)) + 1);
+    *shadow = (Shadow){arena,
+                       cores,
+                       terms_new(arena, !earlier),
+                       .before = totals_so_far(arena, run),
+                       .execution_places = execution_places,
+                       .earlier = earlier};
+    shadow->stack_words =
+        NEW_ARRAY(arena, uint32_t, run_block_cores(run) * (STACK_BYTES / sizeof(uint64_t)) + 1);
     for (uint32_t i = 0; earlier && i < run_block_cores(run); i++) {
         CoreShadow *own = &shadow->of_core[i];
         own->least_loop_depth = cores[i].loop_depth;
@@ -49,12 +54,14 @@ static void keep_registers_still(const Following *following, uint32_t registers)
 }
 
 static Moving operand(const Following *following, unsigned index, uint64_t value) {
-    return following->instruction->reads >> index & 1 ? (Moving){value, following->own->x[index]} : (Moving){0};
+    return following->instruction->reads >> index & 1 ? (Moving){value, following->own->x[index]}
+                                                      : (Moving){0};
 }
 
 static Moving or_immediate(const Following *following, Moving otherwise) {
     const Instruction *instruction = following->instruction;
-    return instruction->flags & HAS_IMMEDIATE ? (Moving){(uint64_t)(int64_t)instruction->immediate} : otherwise;
+    return instruction->flags & HAS_IMMEDIATE ? (Moving){(uint64_t)(int64_t)instruction->immediate}
+                                              : otherwise;
 }
 
 static Delta negated(Delta delta) {
@@ -89,7 +96,9 @@ static Delta of_bitwise(const Following *following, Moving left, Moving right) {
     if (following->instruction->operation == OP_AND)
         return delta_of_masked(terms, moving, mask);
     Delta kept = delta_of_masked(terms, moving, ~mask);
-    return following->instruction->operation == OP_OR ? kept : delta_sum(terms, kept, negated(delta_of_masked(terms, moving, mask)));
+    return following->instruction->operation == OP_OR
+               ? kept
+               : delta_sum(terms, kept, negated(delta_of_masked(terms, moving, mask)));
 }
 
 static Delta of_shift(const Following *following, Moving old, Moving by) {
@@ -127,17 +136,21 @@ static bool of_integers(const Following *following, Moving old, Moving left, Mov
     case OP_SUB: *result = delta_sum(terms, left.delta, negated(right.delta)); return true;
     case OP_NEG: *result = negated(left.delta); return true;
     case OP_MUL: *result = of_product(following, left, right); return !both_move;
-    case OP_MADD: *result = delta_sum(terms, old.delta, of_product(following, left, right)); return !both_move;
+    case OP_MADD:
+        *result = delta_sum(terms, old.delta, of_product(following, left, right));
+        return !both_move;
     case OP_DIV:
     case OP_REM:
         if (right.delta.scale)
             return false;
-        *result = delta_of_division(terms, instruction, the_moving_one(following, left, right, &right.value), right.value);
+        *result = delta_of_division(terms, instruction, the_moving_one(following, left, right, &right.value),
+                                    right.value);
         return true;
     case OP_MAX:
     case OP_MIN:
         keep_outcome(following, picks_left, left, right);
-        *result = arithmetic_compare(instruction->type, picks_left, left.value, right.value) ? left.delta : right.delta;
+        *result = arithmetic_compare(instruction->type, picks_left, left.value, right.value) ? left.delta
+                                                                                             : right.delta;
         return true;
     default: return false;
     }
@@ -147,7 +160,8 @@ static Delta of_computation(const Following *following) {
     Terms *terms = following->terms;
     const Executed *executed = following->executed;
     const Instruction *instruction = following->instruction;
-    Moving old = operand(following, instruction->d, executed->d), left = operand(following, instruction->n, executed->n);
+    Moving old = operand(following, instruction->d, executed->d),
+           left = operand(following, instruction->n, executed->n);
     Moving right = or_immediate(following, operand(following, instruction->m, executed->m));
     Delta result;
     switch (instruction->operation) {
@@ -160,9 +174,11 @@ static Delta of_computation(const Following *following) {
     case OP_SHL:
     case OP_SHR: return of_shift(following, old, or_immediate(following, left));
     case OP_SIGNEXT:
-    case OP_ZEROEXT: return of_widened(terms, left, 8U << instruction->type, instruction->operation == OP_SIGNEXT);
+    case OP_ZEROEXT:
+        return of_widened(terms, left, 8U << instruction->type, instruction->operation == OP_SIGNEXT);
     case OP_INSERT:
-        result = delta_of_field(terms, or_immediate(following, left), 0, MIN(instruction->variant, 64 - instruction->offset), false);
+        result = delta_of_field(terms, or_immediate(following, left), 0,
+                                MIN(instruction->variant, 64 - instruction->offset), false);
         return delta_sum(terms, delta_of_masked(terms, old, ~inserted_bits(instruction)),
                          delta_times(result, (uint64_t)1 << instruction->offset));
     case OP_SBITSET:
@@ -180,7 +196,9 @@ static Delta of_computation(const Following *following) {
 
 static Delta of_core_number(const Following *following) {
     const Core *core = following->executed->core;
-    return following->shadow->earlier ? STILL : (Delta){core->machine->run->cores_per_block[core->trace.kind], TERM_PLACE};
+    return following->shadow->earlier
+               ? STILL
+               : (Delta){core->machine->run->cores_per_block[core->trace.kind], TERM_PLACE};
 }
 
 static Delta of_special(const Following *following) {
@@ -195,14 +213,15 @@ static Delta of_special(const Following *following) {
 
 static void add_op(const Following *following, OpDeltas deltas) {
     bool is_of_loop = following->shadow->earlier;
-    following->terms->has_failed |= following->own->ops.count == MAX_FOLLOWED_OPS ||
-                                    (is_of_loop && deltas.number.term == TERM_OPAQUE);
+    following->terms->has_failed |=
+        following->own->ops.count == MAX_FOLLOWED_OPS || (is_of_loop && deltas.number.term == TERM_OPAQUE);
     LIST_ADD(following->shadow->arena, following->own->ops, deltas);
 }
 
 static void keep_off_stack(const Following *following, uint64_t address) {
     uint64_t own = following->executed->core->stack_address;
-    keep_within(following->terms, delta_times(of_core_number(following), STACK_BYTES), address < own ? own - address - 1 : UINT64_MAX,
+    keep_within(following->terms, delta_times(of_core_number(following), STACK_BYTES),
+                address < own ? own - address - 1 : UINT64_MAX,
                 address < own ? UINT64_MAX : address - own - STACK_BYTES);
 }
 
@@ -251,7 +270,9 @@ static void follow_load(const Following *following, unsigned index, uint64_t add
     unsigned size = 1U << following->instruction->type;
     Moving loaded = {bits(core->x[index], 8 * size - 1, 0)};
     loaded.delta = cells_load(following->shadow, core, address, size, loaded.value);
-    give(following, index, following->instruction->flags & SIGN_EXTENDS ? of_widened(following->terms, loaded, 8 * size, true) : loaded.delta);
+    give(following, index,
+         following->instruction->flags & SIGN_EXTENDS ? of_widened(following->terms, loaded, 8 * size, true)
+                                                      : loaded.delta);
 }
 
 static void follow_access(const Following *following) {
@@ -260,19 +281,25 @@ static void follow_access(const Following *following) {
     Operation operation = instruction->operation;
     Delta base = operand(following, instruction->n, 0).delta, next = base;
     if (instruction->flags & IS_INDEXED)
-        next = delta_sum(following->terms, base, delta_times(following->own->x[instruction->m], 1U << instruction->type));
+        next = delta_sum(following->terms, base,
+                         delta_times(following->own->x[instruction->m], 1U << instruction->type));
     OpDeltas deltas = {0};
     if (operation != OP_DCCI || !instruction->variant)
-        deltas.address = follow_address(following, (Moving){operation == OP_DCCI ? executed->n : executed->address,
-                                                            instruction->flags & IS_POST_INDEXED ? base : next});
+        deltas.address =
+            follow_address(following, (Moving){operation == OP_DCCI ? executed->n : executed->address,
+                                               instruction->flags & IS_POST_INDEXED ? base : next});
     // The base takes the place of what was loaded, and that can no longer be seen.
-    following->terms->has_failed |= operation_has(operation, LOADS) &&
+    following->terms->has_failed |=
+        operation_has(operation, LOADS) &&
         ((instruction->flags & IS_POST_INDEXED && instruction->d == instruction->n) ||
-         (operation_has(operation, IS_PAIR) && (instruction->d == instruction->m || (instruction->flags & IS_POST_INDEXED && instruction->m == instruction->n))));
+         (operation_has(operation, IS_PAIR) &&
+          (instruction->d == instruction->m ||
+           (instruction->flags & IS_POST_INDEXED && instruction->m == instruction->n))));
     for (unsigned i = 0; operation != OP_DCCI && i <= operation_has(operation, IS_PAIR); i++) {
         uint64_t address = executed->address + ((uint64_t)i << instruction->type);
         if (operation_has(operation, STORES))
-            deltas.number = follow_store(following, i ? instruction->m : instruction->d, i ? executed->m : executed->d, address);
+            deltas.number = follow_store(following, i ? instruction->m : instruction->d,
+                                         i ? executed->m : executed->d, address);
         else
             follow_load(following, i ? instruction->m : instruction->d, address);
     }
@@ -287,16 +314,19 @@ static void follow_issue(const Following *following) {
     const Instruction *instruction = following->instruction;
     const Core *core = executed->core;
     Op op = *executed->op;
-    OpSlot address = global_address_slot(instruction, &op), number = number_slot(instruction), moving = MIN(address, number);
+    OpSlot address = global_address_slot(instruction, &op), number = number_slot(instruction),
+           moving = MIN(address, number);
     bool is_vector = instruction->operation == OP_VECTOR;
     if (is_vector && core->machine->facts.items[LIST_LAST(core->trace.ops)].may_fill)
         moving = number = NO_SLOT;
-    following->terms->has_failed |= (is_vector && vector_form(instruction) == FORM_LOAD_MASK && following->shadow->has_moving_memory) ||
-                                    sync_is_for_all_blocks(sync_decode(instruction, &op));
+    following->terms->has_failed |=
+        (is_vector && vector_form(instruction) == FORM_LOAD_MASK && following->shadow->has_moving_memory) ||
+        sync_is_for_all_blocks(sync_decode(instruction, &op));
     unsigned index = slot_register(instruction, moving);
     uint32_t still = moving == NO_SLOT ? instruction->reads : instruction->reads & ~(1U << index);
     for (OpSlot slot = 0; moving != NO_SLOT && slot < NO_SLOT; slot++)
-        if (slot != moving && slot_register(instruction, slot) == index && *op_slot(&op, slot) == core->x[index])
+        if (slot != moving && slot_register(instruction, slot) == index &&
+            *op_slot(&op, slot) == core->x[index])
             still |= 1U << index;
     keep_registers_still(following, still);
     OpDeltas deltas = {0};

@@ -7,7 +7,8 @@
 
 enum { MAX_BLOCK_CORES = 3, SHADOWS = REPEAT_DEPTH + 1 };
 
-// The registers and stack of a core, a period before the stretch. They suggest the strides that it must prove.
+// The registers and stack of a core, a period before the stretch. They suggest the strides that it must
+// prove.
 typedef struct {
     uint64_t x[REGISTER_COUNT];
     LIST(uint8_t) stack; // its last bytes; those before are 0
@@ -34,7 +35,8 @@ typedef struct {
 
 typedef struct {
     Delta x[REGISTER_COUNT];
-    uint32_t moving, written, carried; // a bit for each register; those carried are read before they are written
+    uint32_t moving, written,
+        carried; // a bit for each register; those carried are read before they are written
     LIST(OpDeltas) ops;
     unsigned least_loop_depth;
 } CoreShadow;
@@ -43,7 +45,11 @@ typedef struct {
 typedef struct {
     uint64_t instructions;
     Work work;
-    LIST(struct Executions { uint32_t code_index; uint64_t count; }) executions;
+    LIST(struct Executions {
+        uint32_t code_index;
+        uint64_t count;
+    })
+    executions;
     LIST(DataBranch) data_branches; // as the run's
 } Totals;
 
@@ -52,13 +58,13 @@ typedef struct Shadow {
     Core *cores;
     Terms terms;
     CoreShadow of_core[MAX_BLOCK_CORES];
-    Map words_by_key; // to indexes in `words`
+    Map words_by_key;      // to indexes in `words`
     uint32_t *stack_words; // the same, + 1, for each word of each stack
     LIST(struct Word *) words;
     LIST(Reach) reaches;
-    bool heeds_memory;      // a branch or a copy may have depended on what another core writes
-    bool has_moving_memory; // beyond the stack
-    bool has_stored_moving; // in UB
+    bool heeds_memory;        // a branch or a copy may have depended on what another core writes
+    bool has_moving_memory;   // beyond the stack
+    bool has_stored_moving;   // in UB
     uint32_t fixed_registers; // whose present values the last instruction's delta depends on
 
     Totals before;
@@ -92,7 +98,8 @@ static inline uint32_t shadow_core_count(const Shadow *shadow) {
 // cells.c: deltas in memory. `value` is what the bytes hold.
 Delta cells_load(Shadow *shadow, Core *core, uint64_t address, unsigned size, uint64_t value);
 void cells_store(Shadow *shadow, Core *core, uint64_t address, unsigned size, Moving moving);
-void cells_copy(Shadow *shadow, Core *core, Space from, uint64_t source, Space to, uint64_t target, size_t length);
+void cells_copy(Shadow *shadow, Core *core, Space from, uint64_t source, Space to, uint64_t target,
+                size_t length);
 uint64_t stack_taint_hash(const Core *core, uint32_t offset, uint32_t size);
 
 // reach.c: what the stretch does to global memory.

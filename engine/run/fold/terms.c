@@ -33,7 +33,8 @@ void keep_within(Terms *terms, Delta delta, uint64_t fall, uint64_t rise) {
 }
 
 static bool is_same_term(const Term *a, const Term *b) {
-    bool is_same = a->kind == b->kind && a->from == b->from && a->width == b->width && a->instruction == b->instruction;
+    bool is_same =
+        a->kind == b->kind && a->from == b->from && a->width == b->width && a->instruction == b->instruction;
     for (size_t i = 0; i < COUNT_OF(a->operands); i++)
         is_same &= a->operands[i].value == b->operands[i].value &&
                    is_same_delta(a->operands[i].delta, b->operands[i].delta);
@@ -44,9 +45,11 @@ static Delta delta_of_term(Terms *terms, Term term) {
     if (!terms->is_for_blocks)
         return (Delta){1, TERM_OPAQUE};
     terms->holds_values |= term.kind != TERM_SUM;
-    uint64_t hash = hash_mix(term.kind | term.from << 8 | term.width << 16, term.instruction ? term.instruction->word : 0);
+    uint64_t hash = hash_mix(term.kind | term.from << 8 | term.width << 16,
+                             term.instruction ? term.instruction->word : 0);
     for (const Moving *operand = term.operands; operand < term.operands + COUNT_OF(term.operands); operand++)
-        hash = hash_mix(hash_mix(hash_mix(hash, operand->value), (uint64_t)operand->delta.scale), operand->delta.term);
+        hash = hash_mix(hash_mix(hash_mix(hash, operand->value), (uint64_t)operand->delta.scale),
+                        operand->delta.term);
     uint32_t index = map_get(&terms->by_hash, hash);
     if (index != NONE && is_same_term(&LIST_AT(terms->list, index), &term))
         return (Delta){1, index};
@@ -62,7 +65,8 @@ Delta delta_sum(Terms *terms, Delta a, Delta b) {
         return a.scale ? a : b;
     if (a.term == b.term && (terms->is_for_blocks || a.term != TERM_OPAQUE))
         return delta_times((Delta){1, a.term}, (uint64_t)a.scale + (uint64_t)b.scale);
-    return delta_of_term(terms, (Term){TERM_SUM, .operands = {{0, a.term < b.term ? a : b}, {0, a.term < b.term ? b : a}}});
+    return delta_of_term(
+        terms, (Term){TERM_SUM, .operands = {{0, a.term < b.term ? a : b}, {0, a.term < b.term ? b : a}}});
 }
 
 static uint64_t common_divisor(uint64_t a, uint64_t b) {
@@ -93,14 +97,18 @@ Delta delta_of_field(Terms *terms, Moving whole, unsigned from, unsigned width, 
         return (Delta){1, TERM_OPAQUE};
     uint64_t scale = (uint64_t)whole.delta.scale;
     int64_t below = from ? sign_extend(scale, from) : 0;
-    Delta inside = delta_times((Delta){1, whole.delta.term}, (uint64_t)sign_extend((scale - (uint64_t)below) >> from, width));
-    if (terms->is_for_blocks && !is_linear && ((below && from < HIGH_FIELD_BIT) || (inside.scale && width < WIDE_FIELD_BITS))) {
+    Delta inside = delta_times((Delta){1, whole.delta.term},
+                               (uint64_t)sign_extend((scale - (uint64_t)below) >> from, width));
+    if (terms->is_for_blocks && !is_linear &&
+        ((below && from < HIGH_FIELD_BIT) || (inside.scale && width < WIDE_FIELD_BITS))) {
         whole.value = bits(whole.value, from + width - 1, 0);
         return delta_of_term(terms, (Term){TERM_FIELD, from, width, .operands = {whole}});
     }
     if (below)
-        keep_unwrapped(terms, (Moving){bits(whole.value, from - 1, 0), {below, whole.delta.term}}, bit_range(0, from - 1));
-    keep_unwrapped(terms, (Moving){bits(whole.value, from + width - 1, from), inside}, bit_range(0, width - 1));
+        keep_unwrapped(terms, (Moving){bits(whole.value, from - 1, 0), {below, whole.delta.term}},
+                       bit_range(0, from - 1));
+    keep_unwrapped(terms, (Moving){bits(whole.value, from + width - 1, from), inside},
+                   bit_range(0, width - 1));
     return inside;
 }
 
@@ -109,20 +117,24 @@ Delta delta_of_masked(Terms *terms, Moving whole, uint64_t mask) {
     while (mask && whole.delta.scale) {
         unsigned from = (unsigned)__builtin_ctzll(mask);
         unsigned width = ~(mask >> from) ? (unsigned)__builtin_ctzll(~(mask >> from)) : 64;
-        sum = delta_sum(terms, sum, delta_times(delta_of_field(terms, whole, from, width, false), (uint64_t)1 << from));
+        sum = delta_sum(terms, sum,
+                        delta_times(delta_of_field(terms, whole, from, width, false), (uint64_t)1 << from));
         mask &= ~bit_range(from, from + width - 1);
     }
     return sum;
 }
 
 Delta delta_of_result(Terms *terms, const Instruction *instruction, Moving old, Moving left, Moving right) {
-    return delta_of_term(terms, (Term){TERM_RESULT, .instruction = instruction, .operands = {old, left, right}});
+    return delta_of_term(terms,
+                         (Term){TERM_RESULT, .instruction = instruction, .operands = {old, left, right}});
 }
 
 Delta delta_of_division(Terms *terms, const Instruction *instruction, Moving dividend, uint64_t divisor) {
     Delta delta = dividend.delta;
-    bool is_plain = (int64_t)divisor > 0 && (int64_t)dividend.value >= 0 && (terms->is_for_blocks || delta.term == TERM_TRIP);
-    bool is_whole = is_plain && magnitude(delta.scale) % divisor == 0, is_quotient = instruction->operation == OP_DIV;
+    bool is_plain = (int64_t)divisor > 0 && (int64_t)dividend.value >= 0 &&
+                    (terms->is_for_blocks || delta.term == TERM_TRIP);
+    bool is_whole = is_plain && magnitude(delta.scale) % divisor == 0,
+         is_quotient = instruction->operation == OP_DIV;
     if (is_whole) {
         keep_within(terms, delta, dividend.value, INT64_MAX - dividend.value);
         return is_quotient ? (Delta){delta.scale / (int64_t)divisor, delta.term} : STILL;
@@ -151,9 +163,10 @@ void keep_comparison(Terms *terms, bool is_signed, Condition condition, Moving l
 }
 
 static uint64_t value_of(const Term *term, const uint64_t *operands) {
-    return term->kind == TERM_SUM     ? operands[0] + operands[1]
-           : term->kind == TERM_FIELD ? bits(operands[0], term->from + term->width - 1, term->from)
-                                      : arithmetic_result(term->instruction, operands[0], operands[1], operands[2]);
+    return term->kind == TERM_SUM ? operands[0] + operands[1]
+           : term->kind == TERM_FIELD
+               ? bits(operands[0], term->from + term->width - 1, term->from)
+               : arithmetic_result(term->instruction, operands[0], operands[1], operands[2]);
 }
 
 bool terms_evaluate(const Terms *terms, int64_t *values) {

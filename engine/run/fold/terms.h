@@ -1,7 +1,7 @@
 // How the values of a stretch of execution depend on what differs between its runs.
 //
-// A stretch is executed once. Each value is then what it was, plus a Delta, and each decision narrows the range
-// of a term. Another run whose terms all lie in their ranges provably takes the same way.
+// A stretch is executed once. Each value is then what it was, plus a Delta, and each decision narrows the
+// range of a term. Another run whose terms all lie in their ranges provably takes the same way.
 #pragma once
 
 #include "base/map.h"

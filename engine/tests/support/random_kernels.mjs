@@ -35,19 +35,41 @@ function loops({ one, below }, body) {
 function tileWork(random, bytes) {
   const { one, seldom, below } = random;
   const unless = (odds, line) => (seldom(odds) ? [] : [line]);
-  const special = one(`n == ${below(40)}`, `n % ${2 + below(6)} == 1`, `n > ${below(60)}`, `BLOCKID == ${below(9)}`, 'n * BLOCKID == 24');
-  const source = one('at', 'at', '0', `(n % ${one(3, 8, 50)}) * ${bytes}`, `(n >> ${1 + below(3)}) * ${bytes}`, `(at & 0xffff)`);
+  const special = one(
+    `n == ${below(40)}`,
+    `n % ${2 + below(6)} == 1`,
+    `n > ${below(60)}`,
+    `BLOCKID == ${below(9)}`,
+    'n * BLOCKID == 24',
+  );
+  const source = one(
+    'at',
+    'at',
+    '0',
+    `(n % ${one(3, 8, 50)}) * ${bytes}`,
+    `(n >> ${1 + below(3)}) * ${bytes}`,
+    `(at & 0xffff)`,
+  );
   const extra = one(
-    [], [], [],
+    [],
+    [],
+    [],
     [`if ${special}`, 'vec_abs.f32 slot, slot, 64', 'barrier VECTOR', 'endif'],
     [`if ${special}`, 'barrier ALL', 'endif'],
     ['vec_adds.f32 slot, slot, n, 64', 'barrier VECTOR'],
     ['vec_add.f32 slot, slot, b, 64', 'barrier VECTOR'],
     ['let spot = w + tile * 4', 'ST.b32 n, [spot, 0]'],
     ['let spot = x + n * 64', 'LD.b32 spot, [spot, 0]'],
-    ['let spot = w + BLOCKID * 4096 + (n & 7) * 64', 'LD.b32 at, [spot, 0]', 'ST.b32 n, [spot, 0]', `let at = tile * ${bytes}`],
+    [
+      'let spot = w + BLOCKID * 4096 + (n & 7) * 64',
+      'LD.b32 at, [spot, 0]',
+      'ST.b32 n, [spot, 0]',
+      `let at = tile * ${bytes}`,
+    ],
   );
-  const target = seldom(5) ? one('at + 32', `at - (n == ${below(50)}) * 64`, `n * ${bytes}`, 'at * 2', 'at / 64 * 32') : 'at';
+  const target = seldom(5)
+    ? one('at + 32', `at - (n == ${below(50)}) * 64`, `n * ${bytes}`, 'at * 2', 'at / 64 * 32')
+    : 'at';
   return [
     `let half = ${one('n & 1', 'n % 2', '0')}`,
     `let slot = a + half * ${bytes}`,
@@ -59,7 +81,9 @@ function tileWork(random, bytes) {
     ...extra,
     `vec_relu.f32 slot, slot, ${bytes / 4}`,
     ...unless(12, 'sync VECTOR, MTE3'),
-    ...(seldom(8) ? [`if !(${special})`.replace(/!\((.*)\)/, '($1) == 0'), `copy y + ${target}, slot, ${bytes}`, 'endif'] : [`copy y + ${target}, slot, ${bytes}`]),
+    ...(seldom(8)
+      ? [`if !(${special})`.replace(/!\((.*)\)/, '($1) == 0'), `copy y + ${target}, slot, ${bytes}`, 'endif']
+      : [`copy y + ${target}, slot, ${bytes}`]),
     'set_flag MTE3, MTE2, half',
   ];
 }
@@ -77,7 +101,11 @@ function handOver({ seldom }) {
   ];
   const vector = [
     ...['let turn = done & 1', 'let done = done + 1', 'cross_wait turn'],
-    ...['copy c, w + 0x400000 + BLOCKID * 1024 + turn * 512, 512', ...(isHeldBack ? ['cross_set MTE2, 2 + turn'] : []), 'barrier MTE2'],
+    ...[
+      'copy c, w + 0x400000 + BLOCKID * 1024 + turn * 512, 512',
+      ...(isHeldBack ? ['cross_set MTE2, 2 + turn'] : []),
+      'barrier MTE2',
+    ],
   ];
   return { cube, vector };
 }
@@ -89,13 +117,24 @@ export function randomKernel(seed) {
   const [bytes, blocks, mixed] = [one(256, 1024, 8192, 8480), one(1, 2, 9, 9, 12), seldom(4) && handOver(random)];
   const { tiles, lines } = loops(random, [...(mixed ? mixed.vector : []), ...tileWork(random, bytes)]);
   const [core, cores] = mixed ? ['(BLOCKID * 2 + SUBBLOCKID)', 2 * blocks] : ['BLOCKID', blocks];
-  const [first, step] = one([`${core} * ${tiles}`, 1], [core, cores], [`(${cores - 1} - ${core}) * ${tiles}`, 1],
-    [`(${core} % 3 * ${Math.ceil(cores / 3)} + ${core} / 3) * ${tiles}`, 1]);
+  const [first, step] = one(
+    [`${core} * ${tiles}`, 1],
+    [core, cores],
+    [`(${cores - 1} - ${core}) * ${tiles}`, 1],
+    [`(${core} % 3 * ${Math.ceil(cores / 3)} + ${core} / 3) * ${tiles}`, 1],
+  );
   const text = [
     ...['.chip Ascend910B3', '.arg x', '.arg y', '.arg w'],
-    ...(mixed ? ['.kernel random, cube', '.buffer l1, L1, 512', `for i in 0..${tiles}`, ...mixed.cube, 'endfor', 'END'] : []),
+    ...(mixed
+      ? ['.kernel random, cube', '.buffer l1, L1, 512', `for i in 0..${tiles}`, ...mixed.cube, 'endfor', 'END']
+      : []),
     ...['.kernel random, vector', '.buffer a, UB, 32768', '.buffer b, UB, 512', '.buffer c, UB, 512'],
-    ...['let stack = 0x100000 + COREID * 0x8000 + 0x7000', `let first = ${first}`, `let step = ${step}`, 'let done = 0'],
+    ...[
+      'let stack = 0x100000 + COREID * 0x8000 + 0x7000',
+      `let first = ${first}`,
+      `let step = ${step}`,
+      'let done = 0',
+    ],
     ...(seldom(4) ? [] : ['vec_fill.f32 b, 0, 64', 'barrier VECTOR']),
     ...['set_flag MTE3, MTE2, 0', 'set_flag MTE3, MTE2, 1', ...lines, 'wait_flag MTE3, MTE2, 0'],
     ...(seldom(10) ? [] : ['wait_flag MTE3, MTE2, 1']),
