@@ -4,13 +4,14 @@ import { availableParallelism } from 'node:os';
 import { corpus, needsCorpus, runBuild } from '../../engine/tests/support/pipescope.mjs';
 import { bestSecondsInTurn, record, skip } from '../support/bench.mjs';
 
-const SIGMOID = [corpus('CenZhihan_LLM4AscendC/SigmoidCustom.bb82ae.run'), '--input', 'x=float32:1024x4096'];
+const SIGMOID = [corpus('CenZhihan_LLM4AscendC/SigmoidCustom.bb82ae.run'), '--input', 'x=float32:1536x4096'];
+const POOLING = corpus('CenZhihan_LLM4AscendC/AveragePooling1dCustom.5ba810.run');
 
 const WORKS = [
   ['The whole corpus with `summary`', ['summary', corpus()], 1],
   ['A real operator with `sweep`', ['sweep', ...SIGMOID, '--vary', 'x.0=512..8192+128'], 3],
   ['A real operator with `tune`', ['tune', ...SIGMOID], 3],
-  ['A real operator with `hunt`', ['hunt', ...SIGMOID], 3],
+  ['A real operator with `hunt`', ['hunt', POOLING], 3],
 ];
 
 for (const [name, args, runs] of WORKS) {
