@@ -82,7 +82,7 @@ static void collect(Cli *cli, Worker worker, Strings answers) {
     fclose(worker.answers);
 }
 
-static void answer_in_workers(Cli *cli, Strings requests, size_t jobs, Tally tally, Strings answers) {
+static void answer_in_workers(Cli *cli, Strings requests, size_t jobs, JobTally tally, Strings answers) {
     Worker *workers = NEW_ARRAY(cli->arena, Worker, jobs);
     FILE *queue = new_queue(requests.count);
     int ticks[2];
@@ -100,7 +100,7 @@ static void answer_in_workers(Cli *cli, Strings requests, size_t jobs, Tally tal
         fclose(queue);
 }
 
-Strings cli_spread(Cli *cli, Strings requests, Tally tally) {
+Strings cli_spread(Cli *cli, Strings requests, JobTally tally) {
     size_t jobs = cli_count_jobs(cli);
     Strings answers = {NEW_ARRAY(cli->arena, const char *, requests.count), requests.count, requests.count};
     if (jobs > 1 && requests.count > 1)

@@ -10,9 +10,9 @@
 typedef struct {
     const char *stage;
     size_t done, total;
-} Tally;
+} JobTally;
 
 size_t cli_count_jobs(Cli *cli);
 // The answers, refusals included, in the order of the requests. Each is answered in a copy of the session as
 // it is now, so none may depend on another. With WebAssembly they are answered one by one.
-Strings cli_spread(Cli *cli, Strings requests, Tally tally);
+Strings cli_spread(Cli *cli, Strings requests, JobTally tally);

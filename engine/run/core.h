@@ -101,7 +101,7 @@ typedef struct {
     Extents blurred_by_loops, blurred_by_blocks;
     bool may_blur;
     bool is_spoilt; // blurred bytes were read
-} Folding;
+} FoldState;
 
 // What the cores of a launch share.
 typedef struct {
@@ -114,7 +114,7 @@ typedef struct {
     bool allows_null; // a copy at a null pointer goes ahead
     uint64_t instruction_limit;
     bool has_usual_limit;
-    Folding folding;
+    FoldState folding;
     uint64_t load_address, image_bytes, arguments_address;
     Memory global;
     uint64_t memory_version; // grows whenever a core could see something new from another

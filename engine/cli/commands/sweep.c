@@ -25,7 +25,7 @@ static void add_points(Cli *cli, const cJSON *plan, Json points) {
     Strings requests = {0};
     JSON_EACH (values, json_get(plan, "grid"))
         LIST_ADD(cli->arena, requests, point_request(cli, json_get(plan, "axes"), values));
-    Strings answers = cli_spread(cli, requests, (Tally){"Sweeping", 0, requests.count});
+    Strings answers = cli_spread(cli, requests, (JobTally){"Sweeping", 0, requests.count});
     LIST_EACH (answer, answers) {
         cli_fail_if_refused(cli, *answer);
         json_add_copy(points, NULL,

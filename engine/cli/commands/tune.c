@@ -20,7 +20,7 @@ static void try_next(Cli *cli, const cJSON *plan, Json points) {
     }
     const char *stage = format_string(cli->arena, "Tuning, best %s cycles; points tried",
                                       cli_count(cli, json_get(plan, "best"), "cycles"));
-    Strings answers = cli_spread(cli, requests, (Tally){stage, (size_t)cJSON_GetArraySize(points.node)});
+    Strings answers = cli_spread(cli, requests, (JobTally){stage, (size_t)cJSON_GetArraySize(points.node)});
     LIST_EACH (answer, answers) {
         cli_fail_if_refused(cli, *answer);
         json_add_copy(points, NULL, json_parse(cli->arena, "answer", *answer));

@@ -5,7 +5,7 @@
 enum { FEWEST_BLOCKS_LEFT = 6, MAX_TEMPLATES = 16, USES_THAT_PAY = 3 };
 
 typedef struct Template {
-    Shadow *shadow;
+    DeltaShadow *shadow;
     uint32_t block, place;
     uint64_t uses;
     uint64_t digest, memory_version;
@@ -57,7 +57,7 @@ static void renumber(Template *template, Map *numbers, Delta *delta) {
         LIST_ADD(template->shadow->arena, template->moving_terms, term);
 }
 
-static Template *template_of(Folder *folder, Shadow *shadow) {
+static Template *template_of(Folder *folder, DeltaShadow *shadow) {
     Machine *machine = folder->machine;
     Template *template = NEW(shadow->arena, Template);
     *template = (Template){shadow,

@@ -43,7 +43,7 @@ bool block_wrote_all(Core *core, Extent extent) {
 
 void fold_note_read(Core *core, Extent extent) {
     core->effects |= READS_FOLLOWED;
-    Folding *folding = &core->machine->folding;
+    FoldState *folding = &core->machine->folding;
     folding->is_spoilt |= meets_any(folding->blurred_by_loops, extent) ||
                           (meets_any(folding->blurred_by_blocks, extent) && !block_wrote_all(core, extent));
 }

@@ -6,7 +6,7 @@ enum { CELL_WORD_BYTES = 8, UNWRITTEN = 0, CONSTANT = 0xff };
 
 typedef struct Word {
     uint8_t sizes[CELL_WORD_BYTES]; // of the store that wrote each byte, or one of those two
-    uint64_t carried;               // a bit for each start and size that is in Shadow.carried
+    uint64_t carried;               // a bit for each start and size that is in DeltaShadow.carried
     // One for each size and aligned place, so that only a store of all its bytes replaces it.
     Moving cells[2 * CELL_WORD_BYTES - 1];
 } Word;
@@ -17,12 +17,12 @@ typedef struct {
     uint64_t address, key; // on the stack, the key is the core's index and the offset
 } Spot;
 
-static Spot spot_in(const Shadow *shadow, Core *core, Space space, uint64_t address) {
+static Spot spot_in(const DeltaShadow *shadow, Core *core, Space space, uint64_t address) {
     uint64_t owner = space == SPACE_GM ? 0 : (uint64_t)(core - shadow->cores + 1) << 4 | space;
     return (Spot){core_memory(core, space), address, owner << 56 | address};
 }
 
-static Spot spot_at(const Shadow *shadow, Core *core, uint64_t address) {
+static Spot spot_at(const DeltaShadow *shadow, Core *core, uint64_t address) {
     if (address - core->stack_address < STACK_BYTES)
         return (Spot){NULL, address,
                       (uint64_t)(core - shadow->cores) * STACK_BYTES + address - core->stack_address};
@@ -33,7 +33,7 @@ static Spot spot_at(const Shadow *shadow, Core *core, uint64_t address) {
 }
 
 // `ahead` bytes on from the spot.
-static Word *word_at(Shadow *shadow, Spot spot, unsigned ahead, bool makes) {
+static Word *word_at(DeltaShadow *shadow, Spot spot, unsigned ahead, bool makes) {
     uint64_t number = (spot.key + ahead) / CELL_WORD_BYTES;
     uint32_t index = spot.memory ? map_get(&shadow->words_by_key, number) : shadow->stack_words[number] - 1;
     if (index != NONE || !makes)
@@ -70,7 +70,7 @@ static uint64_t earlier_value(const EarlierState *earlier, uint32_t offset, unsi
     return value;
 }
 
-static Delta carry_in(Shadow *shadow, Core *core, Word *word, uint64_t address, unsigned size,
+static Delta carry_in(DeltaShadow *shadow, Core *core, Word *word, uint64_t address, unsigned size,
                       uint64_t value) {
     uint32_t index = (uint32_t)(core - shadow->cores), offset = (uint32_t)(address - core->stack_address);
     int64_t stride = sign_extend(value - earlier_value(&shadow->earlier[index], offset, size), 8 * size);
@@ -83,7 +83,7 @@ static Delta carry_in(Shadow *shadow, Core *core, Word *word, uint64_t address, 
 }
 
 // Of `size` bytes within one word.
-static Delta load_from_word(Shadow *shadow, Core *core, Spot spot, unsigned size, uint64_t value) {
+static Delta load_from_word(DeltaShadow *shadow, Core *core, Spot spot, unsigned size, uint64_t value) {
     unsigned followed = followed_bytes(spot), start = spot.address % CELL_WORD_BYTES, end = start + size;
     bool carries = shadow->earlier && !spot.memory;
     Word *word = followed ? word_at(shadow, spot, 0, carries) : NULL;
@@ -106,7 +106,7 @@ static Delta load_from_word(Shadow *shadow, Core *core, Spot spot, unsigned size
     return sum;
 }
 
-Delta cells_load(Shadow *shadow, Core *core, uint64_t address, unsigned size, uint64_t value) {
+Delta cells_load(DeltaShadow *shadow, Core *core, uint64_t address, unsigned size, uint64_t value) {
     unsigned first = MIN(size, CELL_WORD_BYTES - (unsigned)(address % CELL_WORD_BYTES));
     Spot spot = spot_at(shadow, core, address);
     if (spot.memory && !shadow->has_moving_memory)
@@ -119,7 +119,7 @@ Delta cells_load(Shadow *shadow, Core *core, uint64_t address, unsigned size, ui
     return delta_sum(&shadow->terms, low, delta_times(high, (uint64_t)1 << 8 * first));
 }
 
-static void mark_followed(Shadow *shadow, Spot spot, unsigned bytes_of_word) {
+static void mark_followed(DeltaShadow *shadow, Spot spot, unsigned bytes_of_word) {
     Line *line = memory_line(spot.memory, spot.address);
     shadow->terms.has_failed |= !line;
     shadow->has_moving_memory = true;
@@ -128,7 +128,7 @@ static void mark_followed(Shadow *shadow, Spot spot, unsigned bytes_of_word) {
                           << spot.address % CACHE_LINE_BYTES / CELL_WORD_BYTES * CELL_WORD_BYTES;
 }
 
-void cells_store(Shadow *shadow, Core *core, uint64_t address, unsigned size, Moving moving) {
+void cells_store(DeltaShadow *shadow, Core *core, uint64_t address, unsigned size, Moving moving) {
     Spot spot = spot_at(shadow, core, address);
     // A loop may not read what it writes to global memory, and must leave the other memories as it found
     // them.
@@ -151,7 +151,7 @@ void cells_store(Shadow *shadow, Core *core, uint64_t address, unsigned size, Mo
         mark_followed(shadow, spot, ((1U << size) - 1) << address % CELL_WORD_BYTES);
 }
 
-void cells_copy(Shadow *shadow, Core *core, Space from, uint64_t source, Space to, uint64_t target,
+void cells_copy(DeltaShadow *shadow, Core *core, Space from, uint64_t source, Space to, uint64_t target,
                 size_t length) {
     for (size_t done = 0; shadow->has_moving_memory && done < length + source % CELL_WORD_BYTES;
          done += CELL_WORD_BYTES) {

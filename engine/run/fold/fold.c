@@ -15,8 +15,8 @@ Proof *proof_begin(Folder *folder, unsigned slot, const EarlierState *earlier) {
     return proof;
 }
 
-Shadow *proof_end(Folder *folder, Proof *proof) {
-    Shadow *shadow = proof->shadow;
+DeltaShadow *proof_end(Folder *folder, Proof *proof) {
+    DeltaShadow *shadow = proof->shadow;
     proof->shadow = NULL;
     folder->machine->folding.is_following = false;
     for (unsigned slot = 0; slot < SHADOWS; slot++)
@@ -38,7 +38,7 @@ uint64_t fold_instructions_left(const Machine *machine) {
 }
 
 static void consider_folding(Machine *machine) {
-    Folding *folding = &machine->folding;
+    FoldState *folding = &machine->folding;
     const Run *run = machine->run;
     if (folding->folder || folding->mode == FOLD_NEVER ||
         (folding->mode == FOLD_IF_LONG &&
@@ -74,7 +74,7 @@ void fold_end_turn(Machine *machine) {
 uint32_t fold_trip_ended(Core *core, uint32_t code_index) {
     enum { TRIPS_BETWEEN_LOOKS = 16 };
     consider_folding(core->machine);
-    Folding *folding = &core->machine->folding;
+    FoldState *folding = &core->machine->folding;
     return folding->folder               ? loop_trip_ended(folding->folder, core, code_index)
            : folding->mode == FOLD_NEVER ? UINT32_MAX
                                          : TRIPS_BETWEEN_LOOKS;
@@ -84,7 +84,7 @@ uint32_t fold_trip_ended(Core *core, uint32_t code_index) {
 static void compare_with_outer(Folder *folder, unsigned slot, size_t known_carried, uint32_t moving) {
     Proof *proof = &folder->proofs[slot];
     for (unsigned outer = 0; outer < slot; outer++) {
-        Shadow *shadow = folder->proofs[outer].shadow;
+        DeltaShadow *shadow = folder->proofs[outer].shadow;
         if (!shadow)
             continue;
         proof->spoilt |= (uint32_t)((shadow->fixed_registers & moving) != 0) << outer;
@@ -128,7 +128,7 @@ bool fold_execute_one(Core *core, uint32_t done) {
 }
 
 void fold_note_copy(Core *core, Space from, uint64_t source, Space to, uint64_t target, size_t length) {
-    Shadow *shadow = core->machine->folding.folder->proofs[BLOCK_PROOF].shadow;
+    DeltaShadow *shadow = core->machine->folding.folder->proofs[BLOCK_PROOF].shadow;
     if (shadow)
         cells_copy(shadow, core, from, source, to, target, length);
 }

@@ -10,7 +10,7 @@ void fold_end_turn(Machine *machine);
 // True if the block's traces could be added without running it.
 bool fold_share_block(Machine *machine, uint32_t block, uint32_t place);
 
-// In place of core_execute_one while Folding.is_following.
+// In place of core_execute_one while FoldState.is_following.
 bool fold_execute_one(Core *core, uint32_t done);
 // The branch at `code_index` has gone back, and its countdown has run out. Returns the next.
 uint32_t fold_trip_ended(Core *core, uint32_t code_index);

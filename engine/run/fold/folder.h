@@ -4,11 +4,11 @@
 #include "run/fold/fold.h"
 #include "run/fold/shadow.h"
 
-typedef struct Trial Trial;
+typedef struct LoopTrial LoopTrial;
 
 typedef struct {
-    Shadow *shadow; // NULL for a free slot
-    Trial *trial;   // NULL for the block's
+    DeltaShadow *shadow; // NULL for a free slot
+    LoopTrial *trial;   // NULL for the block's
     uint64_t serial;
     uint64_t period_instructions; // as they were when its strides were taken
     uint64_t budget;              // of instructions to follow
@@ -34,14 +34,14 @@ typedef struct Folder {
 // fold.c
 Proof *proof_begin(Folder *folder, unsigned slot, const EarlierState *earlier);
 // The shadow is the caller's to free.
-Shadow *proof_end(Folder *folder, Proof *proof);
+DeltaShadow *proof_end(Folder *folder, Proof *proof);
 void proof_abandon(Folder *folder, Proof *proof);
 // How many instructions may still be left out.
 uint64_t fold_instructions_left(const Machine *machine);
 
 // loops.c
 uint32_t loop_trip_ended(Folder *folder, Core *core, uint32_t code_index);
-void trial_failed(Trial *trial, const Terms *terms);
+void trial_failed(LoopTrial *trial, const FoldTerms *terms);
 
 // period.c: whether a loop's period repeats, and the jump over its trips.
 typedef struct {

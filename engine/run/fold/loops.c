@@ -11,7 +11,7 @@ enum { LONGEST_PERIOD = 64, FIRST_PAUSE = 4, PAUSE_GROWTH = 4, TRIES_AFTER_SUCCE
 typedef enum { IDLE, LEARNING, PROVING, SETTLING } TrialState;
 
 // Of one loop, as one core of the block runs it.
-struct Trial {
+struct LoopTrial {
     struct Loop *loop;
     TrialState state;
     uint64_t turn;
@@ -26,10 +26,10 @@ struct Trial {
 typedef struct Loop {
     uint32_t period, candidate, tries_left;
     uint32_t pause, trips_to_pause, countdown;
-    Trial trials[MAX_BLOCK_CORES];
+    LoopTrial trials[MAX_BLOCK_CORES];
 } Loop;
 
-void trial_failed(Trial *trial, const Terms *terms) {
+void trial_failed(LoopTrial *trial, const FoldTerms *terms) {
     Loop *loop = trial->loop;
     trial->state = IDLE;
     if (terms->wanted_multiple > 1 && terms->wanted_multiple * trial->period <= LONGEST_PERIOD) {
@@ -45,7 +45,7 @@ void trial_failed(Trial *trial, const Terms *terms) {
     }
 }
 
-static void begin_learning(Folder *folder, Trial *trial) {
+static void begin_learning(Folder *folder, LoopTrial *trial) {
     for (uint32_t i = 0; i < run_block_cores(folder->machine->run); i++) {
         const Core *core = &folder->cores[i];
         EarlierState *earlier = &trial->earlier[i];
@@ -74,12 +74,12 @@ static Proof *room_for(Folder *folder, uint64_t instructions) {
     return slot < SHADOWS && is_inner ? &folder->proofs[slot] : NULL;
 }
 
-static void begin_proof(Folder *folder, Trial *trial) {
+static void begin_proof(Folder *folder, LoopTrial *trial) {
     enum { BUDGET_FACTOR = 2, LEAST_BUDGET = 256, LARGEST_BUDGET = 1 << 23 };
     uint64_t instructions = folder->machine->run->instructions - trial->instructions_before;
     Proof *proof = room_for(folder, instructions);
     if (!proof) {
-        trial_failed(trial, &(Terms){0});
+        trial_failed(trial, &(FoldTerms){0});
         return;
     }
     unsigned slot = (unsigned)(proof - folder->proofs);
@@ -95,7 +95,7 @@ static void begin_proof(Folder *folder, Trial *trial) {
     trial->trips_left = trial->period;
 }
 
-static void end_proof(Folder *folder, Trial *trial) {
+static void end_proof(Folder *folder, LoopTrial *trial) {
     Proof *proof = trial->proof;
     if (!period_fold(folder, proof, trial->start)) {
         proof_abandon(folder, proof);
@@ -115,7 +115,7 @@ static void end_proof(Folder *folder, Trial *trial) {
 }
 
 // The last period runs for real. It puts right what the jump left stale, and shows outer proofs the far end.
-static void settle(Folder *folder, Trial *trial) {
+static void settle(Folder *folder, LoopTrial *trial) {
     for (Proof *proof = folder->proofs; proof < folder->proofs + SHADOWS; proof++)
         proof->unsettled -= proof->shadow && proof->serial < trial->serial;
     trial->state = IDLE;
@@ -134,7 +134,7 @@ static Loop *loop_at(Folder *folder, uint32_t code_index) {
 
 uint32_t loop_trip_ended(Folder *folder, Core *core, uint32_t code_index) {
     Loop *loop = loop_at(folder, code_index);
-    Trial *trial = &loop->trials[core - folder->cores];
+    LoopTrial *trial = &loop->trials[core - folder->cores];
     loop->trips_to_pause -= MIN(loop->trips_to_pause, loop->countdown);
     if (trial->state == IDLE || trial->turn != folder->turn) {
         trial->state = IDLE;

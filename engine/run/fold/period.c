@@ -42,7 +42,7 @@ static bool has_same_taint(const Core *then, const Core *now, unsigned index) {
 
 #undef SAME
 
-static bool registers_repeat(const Shadow *shadow, uint32_t index, const Core *then) {
+static bool registers_repeat(const DeltaShadow *shadow, uint32_t index, const Core *then) {
     const Core *now = &shadow->cores[index];
     const CoreShadow *own = &shadow->of_core[index];
     for (uint32_t carried = own->carried; carried; carried &= carried - 1) {
@@ -55,7 +55,7 @@ static bool registers_repeat(const Shadow *shadow, uint32_t index, const Core *t
     return true;
 }
 
-static bool hardware_loops_repeat(Shadow *shadow, uint32_t index, const Core *then) {
+static bool hardware_loops_repeat(DeltaShadow *shadow, uint32_t index, const Core *then) {
     const Core *now = &shadow->cores[index];
     for (unsigned i = 0; i < now->loop_depth; i++) {
         uint64_t left = now->loops[i].iterations_left, step = then->loops[i].iterations_left - left;
@@ -67,18 +67,18 @@ static bool hardware_loops_repeat(Shadow *shadow, uint32_t index, const Core *th
     return true;
 }
 
-static uint64_t carried_now(const Shadow *shadow, const Carried *carried) {
+static uint64_t carried_now(const DeltaShadow *shadow, const Carried *carried) {
     return load_little_endian(shadow->cores[carried->core].stack->bytes + carried->offset, carried->size);
 }
 
-static Delta carried_delta(Shadow *shadow, Carried carried) {
+static Delta carried_delta(DeltaShadow *shadow, Carried carried) {
     Core *core = &shadow->cores[carried.core];
     return cells_load(shadow, core, core->stack_address + carried.offset, carried.size,
                       carried_now(shadow, &carried));
 }
 
 // A look at bytes that were written in part adds the rest to the list.
-static bool stack_repeats(Shadow *shadow) {
+static bool stack_repeats(DeltaShadow *shadow) {
     for (size_t i = 0; i < shadow->carried.count; i++) {
         Carried carried = shadow->carried.items[i];
         if (carried_now(shadow, &carried) != carried.value + (uint64_t)carried.stride ||
@@ -132,7 +132,7 @@ static Signals signals_since(const Core *core, size_t first) {
 }
 
 // Cores of one kind must signal alike, and wait as often as they are released.
-static bool signals_balance(const Shadow *shadow, const PeriodStart *start) {
+static bool signals_balance(const DeltaShadow *shadow, const PeriodStart *start) {
     Signals of_kind[CORE_KIND_COUNT] = {0};
     bool is_balanced = true;
     for (uint32_t i = 0; i < shadow_core_count(shadow); i++) {
@@ -153,7 +153,7 @@ static bool has_run(const Core *then, const Core *now) {
     return now->trace.instructions != then->trace.instructions;
 }
 
-static bool repeats(Shadow *shadow, const PeriodStart *start) {
+static bool repeats(DeltaShadow *shadow, const PeriodStart *start) {
     for (uint32_t i = 0; i < shadow_core_count(shadow); i++) {
         const Core *then = &start->cores[i];
         Core *now = &shadow->cores[i];
@@ -170,7 +170,7 @@ static bool repeats(Shadow *shadow, const PeriodStart *start) {
 }
 
 // An outer proof survives the jump if the period leaves its deltas as it found them.
-static bool keeps_deltas(Shadow *outer, unsigned slot, const Shadow *shadow, const PeriodStart *start) {
+static bool keeps_deltas(DeltaShadow *outer, unsigned slot, const DeltaShadow *shadow, const PeriodStart *start) {
     for (uint32_t i = 0; i < shadow_core_count(shadow); i++)
         for (unsigned r = 0; r < REGISTER_COUNT; r++)
             if (shadow->of_core[i].carried >> r & 1 &&
@@ -223,7 +223,7 @@ static void move_core(Core *core, const CoreShadow *own, const Core *then, Repea
 }
 
 static void jump(Folder *folder, Proof *proof, const PeriodStart *start, uint32_t trips) {
-    Shadow *shadow = proof->shadow;
+    DeltaShadow *shadow = proof->shadow;
     Repeat repeat = {.trips = trips, .serial = (uint32_t)proof->serial};
     for (Proof *outer = folder->proofs; outer < proof; outer++) {
         unsigned slot = (unsigned)(outer - folder->proofs);
@@ -245,7 +245,7 @@ static void jump(Folder *folder, Proof *proof, const PeriodStart *start, uint32_
 }
 
 bool period_fold(Folder *folder, Proof *proof, const PeriodStart *start) {
-    Shadow *shadow = proof->shadow;
+    DeltaShadow *shadow = proof->shadow;
     if (proof->unsettled || !repeats(shadow, start))
         return false;
     shadow_close_totals(shadow);

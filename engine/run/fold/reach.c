@@ -6,7 +6,7 @@
 
 enum { MAX_REACHES = 128 };
 
-static Reach *reach_for(Shadow *shadow, const Tensor *buffer, Delta delta) {
+static Reach *reach_for(DeltaShadow *shadow, const Tensor *buffer, Delta delta) {
     LIST_EACH (reach, shadow->reaches)
         if (reach->buffer == buffer && is_same_delta(reach->delta, delta))
             return reach;
@@ -24,7 +24,7 @@ static Region global_region(const Run *run, const Op *op) {
     return decoded.copy.to.space == SPACE_GM ? decoded.copy.to : decoded.copy.from;
 }
 
-void reach_add(Shadow *shadow, const Executed *executed, Delta delta) {
+void reach_add(DeltaShadow *shadow, const Executed *executed, Delta delta) {
     Core *core = executed->core;
     Machine *machine = core->machine;
     Region region = global_region(machine->run, executed->op);
@@ -66,7 +66,7 @@ static bool is_blank(Machine *machine, Extent extent) {
 }
 
 // Within one block, a message is followed from its writer to its reader if they move together.
-static bool may_be_read(const Shadow *shadow, const Reach *written, const int64_t *first,
+static bool may_be_read(const DeltaShadow *shadow, const Reach *written, const int64_t *first,
                         const int64_t *last) {
     LIST_EACH (read, shadow->reaches) {
         if (read == written && !shadow->earlier) {
@@ -87,7 +87,7 @@ static bool changes_known(Machine *machine, const Reach *reach, Extent extent) {
            (reach->writes && memory_holds_any(&machine->global, extent.start, extent.end));
 }
 
-bool reaches_repeat(const Shadow *shadow, const int64_t *first, const int64_t *last) {
+bool reaches_repeat(const DeltaShadow *shadow, const int64_t *first, const int64_t *last) {
     Machine *machine = shadow->cores->machine;
     LIST_EACH (reach, shadow->reaches) {
         Extent extent = swept(reach, first, last);
@@ -103,7 +103,7 @@ bool reaches_repeat(const Shadow *shadow, const int64_t *first, const int64_t *l
     return true;
 }
 
-void reaches_blur(const Shadow *shadow, const int64_t *first, const int64_t *last) {
+void reaches_blur(const DeltaShadow *shadow, const int64_t *first, const int64_t *last) {
     Machine *machine = shadow->cores->machine;
     LIST_EACH (reach, shadow->reaches)
         // A loop's next trip writes the same place again.
@@ -112,7 +112,7 @@ void reaches_blur(const Shadow *shadow, const int64_t *first, const int64_t *las
             fold_blur(machine, swept(reach, first, last), shadow->earlier);
 }
 
-uint64_t reaches_digest(const Shadow *shadow) {
+uint64_t reaches_digest(const DeltaShadow *shadow) {
     uint64_t digest = 0;
     LIST_EACH (reach, shadow->reaches)
         if (reach->reads && !reach->delta.scale)

@@ -5,11 +5,11 @@
 
 enum { ADDRESS_BITS = 48, MAX_FOLLOWED_OPS = 1 << 20 };
 
-Shadow *shadow_new(Core *cores, const EarlierState *earlier, uint32_t *execution_places) {
+DeltaShadow *shadow_new(Core *cores, const EarlierState *earlier, uint32_t *execution_places) {
     const Run *run = cores->machine->run;
     Arena *arena = arena_new(cores->machine->scratch);
-    Shadow *shadow = NEW(arena, Shadow);
-    *shadow = (Shadow){arena,
+    DeltaShadow *shadow = NEW(arena, DeltaShadow);
+    *shadow = (DeltaShadow){arena,
                        cores,
                        terms_new(arena, !earlier),
                        .before = totals_so_far(arena, run),
@@ -28,15 +28,15 @@ Shadow *shadow_new(Core *cores, const EarlierState *earlier, uint32_t *execution
     return shadow;
 }
 
-void shadow_free(Shadow *shadow) {
+void shadow_free(DeltaShadow *shadow) {
     LIST_EACH (executions, shadow->added.executions)
         shadow->execution_places[executions->code_index] = 0;
     arena_free(shadow->arena);
 }
 
 typedef struct {
-    Shadow *shadow;
-    Terms *terms;
+    DeltaShadow *shadow;
+    FoldTerms *terms;
     CoreShadow *own;
     const Executed *executed;
     const Instruction *instruction;
@@ -86,7 +86,7 @@ static Delta of_product(const Following *following, Moving left, Moving right) {
 }
 
 static Delta of_bitwise(const Following *following, Moving left, Moving right) {
-    Terms *terms = following->terms;
+    FoldTerms *terms = following->terms;
     if (left.delta.scale && right.delta.scale) {
         keep_still(terms, right.delta);
         right.delta = STILL;
@@ -111,7 +111,7 @@ static Delta of_shift(const Following *following, Moving old, Moving by) {
 }
 
 // A signed number is an unsigned one less half its range.
-static Delta of_widened(Terms *terms, Moving narrow, unsigned width, bool is_signed) {
+static Delta of_widened(FoldTerms *terms, Moving narrow, unsigned width, bool is_signed) {
     narrow.value += is_signed && width < 64 ? (uint64_t)1 << (width - 1) : 0;
     return delta_of_field(terms, narrow, 0, width, false);
 }
@@ -127,7 +127,7 @@ static void keep_outcome(const Following *following, Condition condition, Moving
 
 // False where no rule makes the result a multiple of its operands' terms.
 static bool of_integers(const Following *following, Moving old, Moving left, Moving right, Delta *result) {
-    Terms *terms = following->terms;
+    FoldTerms *terms = following->terms;
     const Instruction *instruction = following->instruction;
     Condition picks_left = instruction->operation == OP_MAX ? CONDITION_GT : CONDITION_LT;
     bool both_move = left.delta.scale && right.delta.scale;
@@ -157,7 +157,7 @@ static bool of_integers(const Following *following, Moving old, Moving left, Mov
 }
 
 static Delta of_computation(const Following *following) {
-    Terms *terms = following->terms;
+    FoldTerms *terms = following->terms;
     const Executed *executed = following->executed;
     const Instruction *instruction = following->instruction;
     Moving old = operand(following, instruction->d, executed->d),
@@ -228,7 +228,7 @@ static void keep_off_stack(const Following *following, uint64_t address) {
 // Returns how the address moves in global memory. Any other must stay where it is on the core.
 static Delta follow_address(const Following *following, Moving address) {
     const Executed *executed = following->executed;
-    Terms *terms = following->terms;
+    FoldTerms *terms = following->terms;
     uint64_t at = address.value & GLOBAL_ADDRESS_MASK, offset = at - executed->core->stack_address;
     Delta of_stack = delta_times(of_core_number(following), STACK_BYTES);
     if (!executed->op && offset < STACK_BYTES) {
@@ -337,7 +337,7 @@ static void follow_issue(const Following *following) {
     add_op(following, deltas);
 }
 
-void shadow_follow(Shadow *shadow, const Executed *executed) {
+void shadow_follow(DeltaShadow *shadow, const Executed *executed) {
     const Instruction *instruction = executed->instruction;
     Operation operation = instruction->operation;
     CoreShadow *own = &shadow->of_core[executed->core - shadow->cores];

@@ -53,10 +53,10 @@ typedef struct {
     LIST(DataBranch) data_branches; // as the run's
 } Totals;
 
-typedef struct Shadow {
+typedef struct DeltaShadow {
     Arena *arena;
     Core *cores;
-    Terms terms;
+    FoldTerms terms;
     CoreShadow of_core[MAX_BLOCK_CORES];
     Map words_by_key;      // to indexes in `words`
     uint32_t *stack_words; // the same, + 1, for each word of each stack
@@ -74,7 +74,7 @@ typedef struct Shadow {
     // Of a loop.
     const EarlierState *earlier; // by core
     LIST(Carried) carried;
-} Shadow;
+} DeltaShadow;
 
 // An instruction that has just run, with what it found.
 typedef struct {
@@ -87,35 +87,35 @@ typedef struct {
 } Executed;
 
 // shadow.c. `execution_places` is all zeros, and is again after shadow_free.
-Shadow *shadow_new(Core *cores, const EarlierState *earlier, uint32_t *execution_places);
-void shadow_free(Shadow *shadow);
-void shadow_follow(Shadow *shadow, const Executed *executed);
+DeltaShadow *shadow_new(Core *cores, const EarlierState *earlier, uint32_t *execution_places);
+void shadow_free(DeltaShadow *shadow);
+void shadow_follow(DeltaShadow *shadow, const Executed *executed);
 
-static inline uint32_t shadow_core_count(const Shadow *shadow) {
+static inline uint32_t shadow_core_count(const DeltaShadow *shadow) {
     return run_block_cores(shadow->cores->machine->run);
 }
 
 // cells.c: deltas in memory. `value` is what the bytes hold.
-Delta cells_load(Shadow *shadow, Core *core, uint64_t address, unsigned size, uint64_t value);
-void cells_store(Shadow *shadow, Core *core, uint64_t address, unsigned size, Moving moving);
-void cells_copy(Shadow *shadow, Core *core, Space from, uint64_t source, Space to, uint64_t target,
+Delta cells_load(DeltaShadow *shadow, Core *core, uint64_t address, unsigned size, uint64_t value);
+void cells_store(DeltaShadow *shadow, Core *core, uint64_t address, unsigned size, Moving moving);
+void cells_copy(DeltaShadow *shadow, Core *core, Space from, uint64_t source, Space to, uint64_t target,
                 size_t length);
 uint64_t stack_taint_hash(const Core *core, uint32_t offset, uint32_t size);
 
 // reach.c: what the stretch does to global memory.
-void reach_add(Shadow *shadow, const Executed *executed, Delta delta);
+void reach_add(DeltaShadow *shadow, const Executed *executed, Delta delta);
 // Whether the runs that are left out would have read what the stretch did. Each reach is moved by its scale
 // times all numbers from `first` to `last` of its term.
-bool reaches_repeat(const Shadow *shadow, const int64_t *first, const int64_t *last);
+bool reaches_repeat(const DeltaShadow *shadow, const int64_t *first, const int64_t *last);
 // Notes where those runs would have changed bytes that we follow.
-void reaches_blur(const Shadow *shadow, const int64_t *first, const int64_t *last);
+void reaches_blur(const DeltaShadow *shadow, const int64_t *first, const int64_t *last);
 // Of the known bytes that it read at places that do not move.
-uint64_t reaches_digest(const Shadow *shadow);
+uint64_t reaches_digest(const DeltaShadow *shadow);
 
 // totals.c
 Totals totals_so_far(Arena *arena, const Run *run);
-void shadow_count(Shadow *shadow, uint32_t code_index, uint64_t count);
+void shadow_count(DeltaShadow *shadow, uint32_t code_index, uint64_t count);
 // Completes `added`.
-void shadow_close_totals(Shadow *shadow);
+void shadow_close_totals(DeltaShadow *shadow);
 void totals_add_work(Run *run, const Totals *totals, uint64_t times);
 void totals_add_counts(Run *run, const Totals *totals, uint64_t times);

@@ -9,10 +9,10 @@ enum { MAX_TERMS = 1024, LARGEST_MULTIPLE = 32 };
 // A block's number soon carries out of a narrower field, or into a lower one.
 enum { WIDE_FIELD_BITS = 15, HIGH_FIELD_BIT = 24 };
 
-Terms terms_new(Arena *arena, bool is_for_blocks) {
-    Terms terms = {arena, is_for_blocks};
+FoldTerms terms_new(Arena *arena, bool is_for_blocks) {
+    FoldTerms terms = {arena, is_for_blocks};
     for (unsigned i = 0; i < 2; i++)
-        LIST_ADD(arena, terms.list, (Term){TERM_GIVEN, .low = -UNBOUNDED, .high = UNBOUNDED});
+        LIST_ADD(arena, terms.list, (FoldTerm){TERM_GIVEN, .low = -UNBOUNDED, .high = UNBOUNDED});
     return terms;
 }
 
@@ -20,10 +20,10 @@ static uint64_t magnitude(int64_t value) {
     return value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
 }
 
-void keep_within(Terms *terms, Delta delta, uint64_t fall, uint64_t rise) {
+void keep_within(FoldTerms *terms, Delta delta, uint64_t fall, uint64_t rise) {
     if (!delta.scale)
         return;
-    Term *term = &terms->list.items[delta.term];
+    FoldTerm *term = &terms->list.items[delta.term];
     uint64_t down = MIN(delta.scale > 0 ? fall : rise, (uint64_t)UNBOUNDED) / magnitude(delta.scale);
     uint64_t up = MIN(delta.scale > 0 ? rise : fall, (uint64_t)UNBOUNDED) / magnitude(delta.scale);
     term->low = MAX(term->low, -(int64_t)down);
@@ -32,7 +32,7 @@ void keep_within(Terms *terms, Delta delta, uint64_t fall, uint64_t rise) {
                                               : delta.term == TERM_OPAQUE || term->high < FEWEST_TRIPS;
 }
 
-static bool is_same_term(const Term *a, const Term *b) {
+static bool is_same_term(const FoldTerm *a, const FoldTerm *b) {
     bool is_same =
         a->kind == b->kind && a->from == b->from && a->width == b->width && a->instruction == b->instruction;
     for (size_t i = 0; i < COUNT_OF(a->operands); i++)
@@ -41,7 +41,7 @@ static bool is_same_term(const Term *a, const Term *b) {
     return is_same;
 }
 
-static Delta delta_of_term(Terms *terms, Term term) {
+static Delta delta_of_term(FoldTerms *terms, FoldTerm term) {
     if (!terms->is_for_blocks)
         return (Delta){1, TERM_OPAQUE};
     terms->holds_values |= term.kind != TERM_SUM;
@@ -60,13 +60,13 @@ static Delta delta_of_term(Terms *terms, Term term) {
     return (Delta){1, (uint32_t)terms->list.count - 1};
 }
 
-Delta delta_sum(Terms *terms, Delta a, Delta b) {
+Delta delta_sum(FoldTerms *terms, Delta a, Delta b) {
     if (!a.scale || !b.scale)
         return a.scale ? a : b;
     if (a.term == b.term && (terms->is_for_blocks || a.term != TERM_OPAQUE))
         return delta_times((Delta){1, a.term}, (uint64_t)a.scale + (uint64_t)b.scale);
     return delta_of_term(
-        terms, (Term){TERM_SUM, .operands = {{0, a.term < b.term ? a : b}, {0, a.term < b.term ? b : a}}});
+        terms, (FoldTerm){TERM_SUM, .operands = {{0, a.term < b.term ? a : b}, {0, a.term < b.term ? b : a}}});
 }
 
 static uint64_t common_divisor(uint64_t a, uint64_t b) {
@@ -78,7 +78,7 @@ static uint64_t common_divisor(uint64_t a, uint64_t b) {
 }
 
 // The value must stay between 0 and `last`. A loop in which it soon wraps round needs a longer period.
-static void keep_unwrapped(Terms *terms, Moving moving, uint64_t last) {
+static void keep_unwrapped(FoldTerms *terms, Moving moving, uint64_t last) {
     if (!terms->is_for_blocks && moving.delta.scale && last < UINT64_MAX) {
         uint64_t multiple = (last + 1) / common_divisor(magnitude(moving.delta.scale), last + 1);
         if (multiple <= LARGEST_MULTIPLE) {
@@ -90,7 +90,7 @@ static void keep_unwrapped(Terms *terms, Moving moving, uint64_t last) {
 }
 
 // The scale is cut into signed parts, one below the field and one in it, and neither may carry.
-Delta delta_of_field(Terms *terms, Moving whole, unsigned from, unsigned width, bool is_linear) {
+Delta delta_of_field(FoldTerms *terms, Moving whole, unsigned from, unsigned width, bool is_linear) {
     if (!whole.delta.scale || width == 64)
         return whole.delta;
     if (!terms->is_for_blocks && whole.delta.term == TERM_OPAQUE)
@@ -102,7 +102,7 @@ Delta delta_of_field(Terms *terms, Moving whole, unsigned from, unsigned width, 
     if (terms->is_for_blocks && !is_linear &&
         ((below && from < HIGH_FIELD_BIT) || (inside.scale && width < WIDE_FIELD_BITS))) {
         whole.value = bits(whole.value, from + width - 1, 0);
-        return delta_of_term(terms, (Term){TERM_FIELD, from, width, .operands = {whole}});
+        return delta_of_term(terms, (FoldTerm){TERM_FIELD, from, width, .operands = {whole}});
     }
     if (below)
         keep_unwrapped(terms, (Moving){bits(whole.value, from - 1, 0), {below, whole.delta.term}},
@@ -112,7 +112,7 @@ Delta delta_of_field(Terms *terms, Moving whole, unsigned from, unsigned width, 
     return inside;
 }
 
-Delta delta_of_masked(Terms *terms, Moving whole, uint64_t mask) {
+Delta delta_of_masked(FoldTerms *terms, Moving whole, uint64_t mask) {
     Delta sum = STILL;
     while (mask && whole.delta.scale) {
         unsigned from = (unsigned)__builtin_ctzll(mask);
@@ -124,12 +124,12 @@ Delta delta_of_masked(Terms *terms, Moving whole, uint64_t mask) {
     return sum;
 }
 
-Delta delta_of_result(Terms *terms, const Instruction *instruction, Moving old, Moving left, Moving right) {
+Delta delta_of_result(FoldTerms *terms, const Instruction *instruction, Moving old, Moving left, Moving right) {
     return delta_of_term(terms,
-                         (Term){TERM_RESULT, .instruction = instruction, .operands = {old, left, right}});
+                         (FoldTerm){TERM_RESULT, .instruction = instruction, .operands = {old, left, right}});
 }
 
-Delta delta_of_division(Terms *terms, const Instruction *instruction, Moving dividend, uint64_t divisor) {
+Delta delta_of_division(FoldTerms *terms, const Instruction *instruction, Moving dividend, uint64_t divisor) {
     Delta delta = dividend.delta;
     bool is_plain = (int64_t)divisor > 0 && (int64_t)dividend.value >= 0 &&
                     (terms->is_for_blocks || delta.term == TERM_TRIP);
@@ -145,7 +145,7 @@ Delta delta_of_division(Terms *terms, const Instruction *instruction, Moving div
     return is_quotient ? STILL : delta;
 }
 
-void keep_comparison(Terms *terms, bool is_signed, Condition condition, Moving left, Moving right) {
+void keep_comparison(FoldTerms *terms, bool is_signed, Condition condition, Moving left, Moving right) {
     uint64_t bias = (uint64_t)is_signed << 63, a = left.value ^ bias, b = right.value ^ bias;
     Delta lead = delta_sum(terms, left.delta, delta_times(right.delta, UINT64_MAX));
     if (condition == CONDITION_EQ || condition == CONDITION_NE) {
@@ -162,16 +162,16 @@ void keep_comparison(Terms *terms, bool is_signed, Condition condition, Moving l
         keep_within(terms, lead, a - b - equal_is_low, UINT64_MAX);
 }
 
-static uint64_t value_of(const Term *term, const uint64_t *operands) {
+static uint64_t value_of(const FoldTerm *term, const uint64_t *operands) {
     return term->kind == TERM_SUM ? operands[0] + operands[1]
            : term->kind == TERM_FIELD
                ? bits(operands[0], term->from + term->width - 1, term->from)
                : arithmetic_result(term->instruction, operands[0], operands[1], operands[2]);
 }
 
-bool terms_evaluate(const Terms *terms, int64_t *values) {
+bool terms_evaluate(const FoldTerms *terms, int64_t *values) {
     for (size_t i = 0; i < terms->list.count; i++) {
-        const Term *term = &terms->list.items[i];
+        const FoldTerm *term = &terms->list.items[i];
         uint64_t then[COUNT_OF(term->operands)], now[COUNT_OF(term->operands)];
         for (size_t k = 0; k < COUNT_OF(term->operands); k++) {
             Delta delta = term->operands[k].delta;

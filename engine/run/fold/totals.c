@@ -7,7 +7,7 @@ Totals totals_so_far(Arena *arena, const Run *run) {
     return totals;
 }
 
-void shadow_count(Shadow *shadow, uint32_t code_index, uint64_t count) {
+void shadow_count(DeltaShadow *shadow, uint32_t code_index, uint64_t count) {
     uint32_t *place = &shadow->execution_places[code_index];
     if (!*place) {
         LIST_ADD(shadow->arena, shadow->added.executions, (struct Executions){code_index});
@@ -23,7 +23,7 @@ static void add_work(Work *sum, const Work *work, uint64_t times) {
     sum->macs += work->macs * times;
 }
 
-void shadow_close_totals(Shadow *shadow) {
+void shadow_close_totals(DeltaShadow *shadow) {
     Totals now = totals_so_far(shadow->arena, shadow->cores->machine->run);
     const Totals *before = &shadow->before;
     now.instructions -= before->instructions;
