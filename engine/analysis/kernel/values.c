@@ -181,11 +181,17 @@ static void add_finding(Analysis *analysis, const Explanation *explanation) {
     LIST_ADD(arena, analysis->findings, finding);
 }
 
+// A sweep needs only the verdict, and each trail repeats the run.
+static bool wants_trails(const Analysis *analysis) {
+    return !text_equals(cJSON_GetStringValue(json_get(analysis->setup, "checks")), "faults");
+}
+
 static void explain(Analysis *analysis, CheckedResults *results, const ResultCheck *check) {
     Arena *arena = analysis->arena;
     const KernelModel *model = analysis->kernel;
     Explanation explanation = {wrong_values_find(arena, model, check),
-                               .is_followed = results->explanations.count < FOLLOWED_TENSORS};
+                               .is_followed =
+                                   results->explanations.count < FOLLOWED_TENSORS && wants_trails(analysis)};
     explanation.pattern = wrong_values_pattern(arena, model, &explanation.wrong);
     if (explanation.is_followed)
         explanation.trail = trail_follow(
@@ -260,7 +266,7 @@ static void check_results(Analysis *analysis) {
     LIST_EACH (check, results->checks)
         if (check->mismatch.wrong)
             explain(analysis, results, check);
-    if (model->outcome == OUTCOME_ENDS)
+    if (model->outcome == OUTCOME_ENDS && wants_trails(analysis))
         find_origins(analysis, results);
     analysis->results = results;
 }

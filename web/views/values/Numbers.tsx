@@ -4,6 +4,9 @@ import { Await, formatCount, type Numbers, PipeLabel, t, useRequest } from '../.
 import type { EventsAnswer, EventValues } from './types';
 import './values.css';
 
+// Of each operand, so that it takes one line.
+const MOVING_NUMBERS = 3;
+
 interface RowProps {
   lead: string;
   numbers: Numbers;
@@ -31,11 +34,15 @@ export function NumbersRow({ lead, numbers: { place, dtype, count, values }, chi
   );
 }
 
-function Operands({ event: { read, written } }: { event: EventValues }): JSX.Element {
+function Operands({ event: { read, written }, most }: { event: EventValues; most?: number }): JSX.Element {
   return (
     <>
       {[...read, ...written].map((numbers, index) => (
-        <NumbersRow key={index} lead={index < read.length ? t('Reads') : t('Writes')} numbers={numbers} />
+        <NumbersRow
+          key={index}
+          lead={index < read.length ? t('Reads') : t('Writes')}
+          numbers={{ ...numbers, values: numbers.values.slice(0, most) }}
+        />
       ))}
     </>
   );
@@ -64,7 +71,7 @@ export function MovingNumbers({ analysis, events }: { analysis: string; events: 
           <PipeLabel pipe={event.pipe}>
             <span class="mono small">{event.instruction}</span>
           </PipeLabel>
-          <Operands event={event} />
+          <Operands event={event} most={MOVING_NUMBERS} />
         </div>
       ))}
       {data?.is_example && <span class="muted small">{t('The inputs are drawn at random.')}</span>}

@@ -90,7 +90,7 @@ function Tolerance({ name, used }: { name: 'rtol' | 'atol'; used: number }): JSX
       <NumberInput
         label={name}
         step="any"
-        placeholder={String(used)}
+        placeholder={used ? used.toExponential() : '0'}
         value={setup.value.data?.[name]}
         onChange={(value) => tell(tryChange(({ data }) => ({ data: { ...data, [name]: value } })))}
       />
