@@ -158,7 +158,7 @@ static void observe(Follower *follower, const KernelModel *model, ValuesObserver
 }
 
 TrailStart element_trail_start(const KernelModel *model, uint32_t area, uint64_t element) {
-    DataType type = kernel_result_tensor(model, area).type;
+    DataType type = type_of_parts(kernel_result_tensor(model, area).type);
     return (TrailStart){
         SPACE_GM, model->run->buffers.items[area - 1].address + element * type_bits(type) / 8, type, {NONE}};
 }

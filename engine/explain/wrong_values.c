@@ -11,7 +11,7 @@ WrongValues wrong_values_find(Arena *arena, const KernelModel *model, const Resu
     WrongValues wrong = {check,
                          kernel_result(arena, model, check->area).bytes.data,
                          given->array->bytes.data,
-                         data_array_type(given, type),
+                         type_of_parts(data_array_type(given, kernel_result_tensor(model, check->area).type)),
                          NEW_ARRAY(arena, uint8_t, (size_t)divide_up(elements, 8)),
                          UINT64_MAX};
     for (uint64_t i = 0; i < elements; i++) {

@@ -55,6 +55,7 @@ static void check_array(Arena *arena, const GivenTensor *given, const Tensor *te
     DataType type = tensor->type ? data_array_type(given, tensor->type) : TYPE_UINT8;
     // A reference may be more precise than the kernel.
     bool compares_by_value = given->use == DATA_EXPECTED && number_type_is_known(tensor->type) &&
+                             number_type_is_known(type) &&
                              type_is_integer(type) == type_is_integer(tensor->type);
     if (tensor->type && type != tensor->type && !compares_by_value)
         fail(arena, "%s holds %s, but the buffer %s is %s", array->tensor.name, type_numpy_name(type),

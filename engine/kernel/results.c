@@ -51,6 +51,17 @@ Tensor kernel_result_tensor(const KernelModel *model, uint32_t area) {
     return tensor;
 }
 
+Tensor tensor_of_parts(Tensor tensor) {
+    Shape *shape = &tensor.shape;
+    if (type_of_parts(tensor.type) == tensor.type)
+        return tensor;
+    tensor.type = type_of_parts(tensor.type);
+    if (shape->rank < MAX_DIMENSIONS)
+        shape->sizes[shape->rank++] = 1;
+    shape->sizes[shape->rank - 1] *= 2;
+    return tensor;
+}
+
 static const uint8_t *first_bytes(Arena *arena, const KernelModel *model, uint32_t area, uint64_t size) {
     if (size > LIMIT_FILE_BYTES)
         fail_as(arena, FAILURE_LIMIT, "%s is larger than the limit of %zu MiB",
@@ -67,7 +78,9 @@ Array kernel_result(Arena *arena, const KernelModel *model, uint32_t area) {
 static ResultCheck check_against(Arena *arena, const KernelModel *model, uint32_t area,
                                  const uint8_t *expected, DataType type, uint64_t elements) {
     Arena *scratch = arena_new(arena);
-    ResultCheck check = {area, kernel_result_tensor(model, area)};
+    ResultCheck check = {area, tensor_of_parts(kernel_result_tensor(model, area))};
+    elements *= type_of_parts(type) == type ? 1 : 2;
+    type = type_of_parts(type);
     DataType own = check.tensor.type;
     if (elements > shape_element_count(&check.tensor.shape))
         check.tensor.shape = (Shape){1, {(int64_t)elements}};

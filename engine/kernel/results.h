@@ -13,6 +13,8 @@ const KernelModel *kernel_with_values(Arena *arena, const KernelModel *model, co
 
 // An area's tensor. With no type or shape of its own, it is as many bytes as were given or written.
 Tensor kernel_result_tensor(const KernelModel *model, uint32_t area);
+// Complex numbers are compared by their parts, which get an axis of their own where there is room.
+Tensor tensor_of_parts(Tensor tensor);
 // Its elements at the end of the run. They last as long as the model and `arena`.
 Array kernel_result(Arena *arena, const KernelModel *model, uint32_t area);
 

@@ -64,3 +64,11 @@ static inline uint32_t type_bytes(DataType type) {
 static inline bool type_is_integer(DataType type) {
     return DATA_TYPE_INFO[type].is_integer;
 }
+
+// That of a complex number's two parts; any other type is its own.
+static inline DataType type_of_parts(DataType type) {
+    return type == TYPE_COMPLEX32    ? TYPE_HALF
+           : type == TYPE_COMPLEX64  ? TYPE_FLOAT
+           : type == TYPE_COMPLEX128 ? TYPE_DOUBLE
+                                     : type;
+}

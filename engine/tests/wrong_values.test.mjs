@@ -115,6 +115,30 @@ test('the first wrong element leads back to the input, by source lines, in the r
   );
 });
 
+test('complex numbers are compared part by part', () => {
+  const copying = computing('copying.s', []);
+  for (const [descr, Parts] of [
+    ['<c8', Float32Array],
+    ['<c16', Float64Array],
+  ]) {
+    const file = (name, at) =>
+      scratch(
+        name,
+        npy(
+          descr,
+          [8],
+          Parts.from({ length: 16 }, (_, i) => at(i)),
+        ),
+      );
+    const [x, y] = [file('complex.npy', (i) => i), file('other.npy', (i) => (i === 6 ? -1 : i))];
+    const [{ wrong, elements, first }] = analyze([copying, '--input', `x=${x}`, '--expect', `y=${y}`]).values.expected;
+    assert.deepEqual(
+      [wrong, elements, first.sentence, first.steps[1].operands[0].values],
+      [1, 16, 'y[3, 0] is 6, and not -1', ['6']],
+    );
+  }
+});
+
 test('the map counts wrong elements, and any element can be followed', () => {
   const expected = expecting((i, y) => ([70, 71, 200].includes(i) ? -1 : y));
   const trailAt = (offset, steps) => ({ query: 'element_trail', tensor: 'y', offset, steps });

@@ -25,7 +25,7 @@ static FloatFormat format_of(DataType type) {
 }
 
 bool number_type_is_known(DataType type) {
-    return type_is_integer(type) || type_bits(type) >= 16;
+    return type_is_integer(type) || (type_bits(type) >= 16 && type_of_parts(type) == type);
 }
 
 bool number_type_is_signed(DataType type) {

@@ -22,7 +22,7 @@ static inline void doubt_if(Arithmetic *arithmetic, bool holds, Doubt doubt) {
     arithmetic->doubts |= (uint32_t)holds << doubt;
 }
 
-// Whether these functions know it: all but the floats of less than 16 bits.
+// Whether these functions know it: all but complex numbers, and the floats of less than 16 bits.
 bool number_type_is_known(DataType type);
 bool number_type_is_signed(DataType type);
 

@@ -21,6 +21,7 @@ static void element_trail(Request *request) {
     uint32_t area = launch_require_buffer(
         arena, model->launch, json_required_string(arena, request->name, request->json, "tensor"));
     Array array = kernel_result(arena, model, area);
+    array.tensor = tensor_of_parts(array.tensor);
     const DataType type = array.tensor.type;
     uint64_t offset = json_count_or(arena, request->name, request->json, "offset", 0, BUFFER_SPACING);
     uint32_t steps = json_positive_or(arena, request->name, request->json, "steps", USUAL_STEPS, MOST_STEPS);
@@ -31,9 +32,8 @@ static void element_trail(Request *request) {
         return;
     }
     json_add_string(request->answer, "place", tensor_element_name(arena, &array.tensor, element));
-    if (type_bits(type) <= 64)
-        json_add_string(request->answer, "value",
-                        element_text(arena, array_element(array.bytes.data, type, element), type));
+    json_add_string(request->answer, "value",
+                    element_text(arena, array_element(array.bytes.data, type, element), type));
     const WrongValues *wrong = analysis_wrong_values(analysis, area - 1);
     if (wrong && element_is_wrong(wrong, element))
         json_add_string(request->answer, "expected",
@@ -58,8 +58,10 @@ static void event_values(Request *request) {
     Arena *arena = request->arena;
     const Analysis *analysis = request_analysis(request, "analysis");
     const KernelModel *timed = analysis->kernel;
-    bool is_example = timed && timed->timing && !kernel_values(timed) &&
-                      json_bool_or(arena, request->name, request->json, "example", false);
+    if (!timed || !timed->timing)
+        fail(arena, "%s is no kernel that was run, so it cannot be stepped through", analysis->subject.title);
+    bool is_example =
+        !kernel_values(timed) && json_bool_or(arena, request->name, request->json, "example", false);
     const KernelModel *model = is_example ? run_on_examples(arena, timed, example_data(arena, timed))
                                           : model_with_values(request, analysis);
     LIST(Observed) observed = {0};
