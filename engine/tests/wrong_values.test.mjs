@@ -117,20 +117,13 @@ test('the first wrong element leads back to the input, by source lines, in the r
 
 test('complex numbers are compared part by part', () => {
   const copying = computing('copying.s', []);
-  for (const [descr, Parts] of [
-    ['<c8', Float32Array],
-    ['<c16', Float64Array],
-  ]) {
+  for (const [dtype, Parts] of Object.entries({ complex64: Float32Array, complex128: Float64Array })) {
     const file = (name, at) =>
-      scratch(
+      `${dtype}:${scratch(
         name,
-        npy(
-          descr,
-          [8],
-          Parts.from({ length: 16 }, (_, i) => at(i)),
-        ),
-      );
-    const [x, y] = [file('complex.npy', (i) => i), file('other.npy', (i) => (i === 6 ? -1 : i))];
+        Parts.from({ length: 16 }, (_, i) => at(i)),
+      )}`;
+    const [x, y] = [file('complex.bin', (i) => i), file('other.bin', (i) => (i === 6 ? -1 : i))];
     const [{ wrong, elements, first }] = analyze([copying, '--input', `x=${x}`, '--expect', `y=${y}`]).values.expected;
     assert.deepEqual(
       [wrong, elements, first.sentence, first.steps[1].operands[0].values],

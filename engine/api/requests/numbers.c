@@ -77,7 +77,7 @@ static void event_values(Request *request) {
     LIST_EACH (each, observed) {
         Json json = json_add_object(list, NULL), read = json_add_array(json, "read");
         Json written = json_add_array(json, "written");
-        if (!each->took_effect || !each->operands.count)
+        if (!model || !each->took_effect || !each->operands.count)
             continue;
         const Instruction *instruction = &model->program->code[each->code_index];
         json_add_string(json, "pipe", pipe_name(instruction->pipe));
