@@ -211,7 +211,13 @@ static KernelModel *model_of(Arena *arena, Sample *sample) {
         LIST_ADD(arena, trace.ops, i);
     LIST_ADD(arena, run->traces, trace);
     KernelModel *model = NEW(arena, KernelModel);
-    *model = (KernelModel){.program = program, .launch = launch_new(arena), .run = run};
+    static const KernelFile FILE_OF_NONE = {.name = "random.o"};
+    static const Kernel KERNEL = {.name = "random"};
+    *model = (KernelModel){.file = &FILE_OF_NONE,
+                           .kernel = &KERNEL,
+                           .program = program,
+                           .launch = launch_new(arena),
+                           .run = run};
     return model;
 }
 
@@ -223,7 +229,7 @@ static void compare_dependency(void *user, const Step *step, const Dependency *d
 }
 
 static bool reports_race(Arena *arena, const Sample *sample, const KernelModel *model) {
-    const Checked *checked = check_kernel(arena, model, (CheckRequest){.wants_advice = true});
+    const Checked *checked = check_kernel(arena, model, (CheckRequest){0});
     bool found = false;
     LIST_EACH (finding, checked->findings) {
         if (finding->severity != SEVERITY_ERROR)
@@ -267,13 +273,10 @@ TEST(a_race_that_rests_on_a_guess_is_no_error) {
     CHECK(reports_race(arena, sample, model));
     model->run->traces.items[0].first_after_assumed = 0;
     CHECK(!reports_race(arena, sample, model));
-    CHECK_CONTAINS(
-        check_kernel(arena, model, (CheckRequest){.wants_advice = true})->findings.items[0].message,
-        "were assumed");
+    CHECK_CONTAINS(check_kernel(arena, model, (CheckRequest){0})->findings.items[0].message, "were assumed");
     model->run->traces.items[0].first_after_assumed = NONE;
     for (uint32_t i = 0; i < sample->count; i++)
         sample->ops[i].address_marks = MARK_DATA;
     CHECK(!reports_race(arena, sample, model));
-    CHECK_CONTAINS(check_kernel(arena, model, (CheckRequest){.wants_advice = true})->unchecked.items[0],
-                   "not known exactly");
+    CHECK_CONTAINS(check_kernel(arena, model, (CheckRequest){0})->unchecked.items[0], "not known exactly");
 }
