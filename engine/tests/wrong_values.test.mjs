@@ -115,6 +115,23 @@ test('the first wrong element leads back to the input, by source lines, in the r
   );
 });
 
+test('complex numbers are compared part by part', () => {
+  const copying = computing('copying.s', []);
+  for (const [dtype, Parts] of Object.entries({ complex64: Float32Array, complex128: Float64Array })) {
+    const file = (name, at) =>
+      `${dtype}:${scratch(
+        name,
+        Parts.from({ length: 16 }, (_, i) => at(i)),
+      )}`;
+    const [x, y] = [file('complex.bin', (i) => i), file('other.bin', (i) => (i === 6 ? -1 : i))];
+    const [{ wrong, elements, first }] = analyze([copying, '--input', `x=${x}`, '--expect', `y=${y}`]).values.expected;
+    assert.deepEqual(
+      [wrong, elements, first.sentence, first.steps[1].operands[0].values],
+      [1, 16, 'y[3, 0] is 6, and not -1', ['6']],
+    );
+  }
+});
+
 test('the map counts wrong elements, and any element can be followed', () => {
   const expected = expecting((i, y) => ([70, 71, 200].includes(i) ? -1 : y));
   const trailAt = (offset, steps) => ({ query: 'element_trail', tensor: 'y', offset, steps });
