@@ -28,7 +28,8 @@ void cli_analyze_runs(Cli *cli, const cJSON *listed, Gate *gate, Json results) {
     JSON_EACH (run, json_get(listed, "runs"))
         if (is_wanted(run, gate))
             LIST_ADD(cli->arena, requests, json_print(cli->arena, json_get(run, "request"), false));
-    const char **answer = cli_spread(cli, requests, (JobTally){"Analysing launches", 0, requests.count}).items;
+    const char **answer =
+        cli_spread(cli, requests, (JobTally){"Analysing launches", 0, requests.count}).items;
     JSON_EACH (run, json_get(listed, "runs"))
         if (is_wanted(run, gate))
             add_result(cli, run, *answer++, gate, json_add_object(results, NULL));

@@ -248,7 +248,7 @@ Recording *chrome_trace_read(Arena *arena, const char *path, const char *text, s
     recording->is_simulated = !events->own_data.length && (events->is_operator_trace || recording->in_cycles);
     if (events->own_data.length) {
         add_joined_tracks(&reading);
-        exported_trace_restore(reading.scratch, recording, events->own_data);
+        exported_trace_restore(arena, reading.scratch, recording, events->own_data);
     } else if (recording->is_simulated) {
         finish_simulated(&reading);
     } else {

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MAX_MHZ = 1000000 };
+enum { MAX_MHZ = 1000000, MAX_GAPS = 2000 };
 #define MAX_CYCLES 1e15
 
 static void restore_span(RecordedSpan *span, size_t span_count) {
@@ -36,7 +36,21 @@ bool exported_trace_read_lane(Slice name_args, Track *track) {
     return json_slice_number(json_find_value(arguments, "busy_cycles"), 0, &track->busy);
 }
 
-void exported_trace_restore(Arena *scratch, Recording *recording, Slice own_data) {
+static void restore_gaps(Arena *arena, Recording *recording, const cJSON *data) {
+    const char *path = recording->path;
+    JSON_EACH (json, json_array_or_null(arena, path, data, "gaps")) {
+        Gap gap = {json_number_or(arena, path, json, "sample_start", 0),
+                   json_number_or(arena, path, json, "start", 0),
+                   json_number_or(arena, path, json, "end", 0)};
+        if (gap.sample_start >= 0 && gap.start >= gap.sample_start + 1 && gap.end >= gap.start &&
+            gap.end <= recording->cycles &&
+            (!recording->gaps.count || gap.start > LIST_LAST(recording->gaps).end) &&
+            recording->gaps.count < MAX_GAPS)
+            LIST_ADD(arena, recording->gaps, gap);
+    }
+}
+
+void exported_trace_restore(Arena *arena, Arena *scratch, Recording *recording, Slice own_data) {
     const cJSON *data =
         json_parse(scratch, recording->path, arena_substring(scratch, own_data.start, own_data.length));
     double mhz = json_number_or(scratch, recording->path, data, "mhz", 0);
@@ -48,6 +62,7 @@ void exported_trace_restore(Arena *scratch, Recording *recording, Slice own_data
     recording->cycles = MIN(json_number_or(scratch, recording->path, data, "cycles", 0), MAX_CYCLES);
     recording->ends_early = json_bool_or(scratch, recording->path, data, "ends_early", false);
     recording->is_clock_assumed = json_bool_or(scratch, recording->path, data, "is_clock_assumed", false);
+    restore_gaps(arena, recording, data);
     recording->in_cycles = true;
     recording->starts_at_zero = true;
     LIST_EACH (span, recording->spans)

@@ -36,6 +36,7 @@ typedef struct {
     // A trace that we exported states its cycles and its tracks' busy times, with those of events left out.
     bool has_totals;
     double cycles;
+    LIST(Gap) gaps;
     bool is_clock_assumed;
     bool ends_early; // the file is whole, but its run was not
     LIST(Track) tracks;

@@ -194,6 +194,11 @@ static void restore_totals(const Making *making, uint32_t part) {
     const Recording *recording = making->profile->parts.items[part].recording;
     Schedule *schedule = making->schedule;
     schedule->cycles = MAX(schedule->cycles, recording->cycles);
+    if (making->profile->parts.count == 1) {
+        LIST_EACH (gap, recording->gaps)
+            LIST_ADD(making->arena, schedule->gaps, *gap);
+        schedule_weigh_gaps(making->arena, schedule);
+    }
     for (uint32_t i = 0; recording->has_totals && i < recording->tracks.count; i++)
         if (making->lanes[part][i] != NONE)
             schedule->lanes.items[making->lanes[part][i]].busy =

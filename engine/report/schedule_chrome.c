@@ -145,10 +145,14 @@ char *schedule_to_chrome_trace(Arena *arena, const Schedule *schedule, TraceCave
     text_printf(&export.text,
                 "{\"displayTimeUnit\":\"ns\",\"profilingType\":\"op\",\"schemaVersion\":1,"
                 "\"pipescope\":{\"basis\":\"%s\",\"mhz\":%.15g,\"cycles\":%.15g,\"ends_early\":%s,\"is_clock_"
-                "assumed\":%s},"
-                "\"traceEvents\":[",
+                "assumed\":%s",
                 basis_name(schedule->basis), schedule->mhz, schedule->cycles,
                 caveats.ends_early ? "true" : "false", caveats.is_clock_assumed ? "true" : "false");
+    LIST_EACH (gap, schedule->gaps)
+        text_printf(&export.text, "%s{\"sample_start\":%.15g,\"start\":%.15g,\"end\":%.15g}",
+                    gap == schedule->gaps.items ? ",\"gaps\":[" : ",", gap->sample_start, gap->start,
+                    gap->end);
+    text_printf(&export.text, "%s},\"traceEvents\":[", schedule->gaps.count ? "]" : "");
     add_lanes(&export);
     Strings labels = {0};
     LIST_EACH (label, schedule->labels.list)

@@ -3,6 +3,7 @@
 #include "base/failure.h"
 #include "base/limits.h"
 #include "explain/elements.h"
+#include "run/run.h"
 
 typedef struct {
     uint64_t end;
@@ -35,6 +36,9 @@ const KernelData *example_data(Arena *arena, const KernelModel *model) {
     const Run *run = model->run;
     if (!run || run->program->family != FAMILY_A2 || run->instructions > LIMIT_EXAMPLE_INSTRUCTIONS)
         return NULL;
+    if (run->left_out)
+        run = run_launch(arena, model->program, model->kernel, model->chip, model->launch,
+                         &(RunOptions){.is_for_verdict = true});
     TypeFlow *flow = type_flow_new(arena, run);
     Reach *reaches = NEW_ARRAY(arena, Reach, run->buffers.count);
     LIST_EACH (trace, run->traces)

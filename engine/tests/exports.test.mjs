@@ -106,10 +106,10 @@ test('each arrow starts with "s" and ends with "t", as MindStudio Insight wants'
 });
 
 test('an export that leaves out events says so, and the trace reopens with the true totals', () => {
-  const launch = ['samples/add-double.s', '--blocks', '20000'];
+  const launch = ['samples/add-double.s', '--blocks', '20000', '--setup', '{"folding": "default"}'];
   const native = { builds: ['optimised'] };
   const { file, stderr } = exported(launch, 'partial.json', native);
-  assert.match(stderr, /The trace leaves out events[^]*kept for \d+ of 20000 blocks[^]*Details .* are left out/);
+  assert.match(stderr, /The trace leaves out events[^]*kept for \d+ of 20000 blocks[^]*steady rate/);
   assert.match(exported(launch, 'partial.csv', native).stderr, /The CSV leaves out events/);
   const reopened = analyze([file], native);
   assert.deepEqual(totalsOf(reopened), totalsOf(analyze(launch, native)));

@@ -106,7 +106,7 @@ test('a graph counts the trips that are left out', () => {
 test('leaps over trips, joint rounds and blocks stay within half a percent, and their shares add up', () => {
   const files = [
     resized('add-double.s', { TILES: 2500 }, 40),
-    resized('mixed.s', { ROUNDS: 1500 }, 20),
+    resized('mixed.s', { ROUNDS: 3000 }, 20),
     resized('add-double.s', { TILES: 8 }, 9000),
   ];
   for (const file of files) {

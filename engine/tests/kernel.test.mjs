@@ -99,7 +99,7 @@ test('a kernel that never ends is a result', () => {
 
 test('a launch that passes the usual limit is reported for its start', () => {
   const long = scratch('long.s', '.blocks 1\n.arg x\n.kernel long, vector\nfor i in 0..1000000000\nendfor\nEND');
-  const { run } = analyze([long], { builds: ['optimised'] });
+  const { run } = analyze([long, '--step'], { builds: ['optimised'] });
   assert.equal(run.outcome, 'limit');
   assert.equal(run.instructions, 20_000_000);
   assert.match(JSON.stringify(run), /limit of 200,000,000 instructions; the figures are for its first 20,000,000/);

@@ -56,6 +56,7 @@ const RARE_CASES = {
     kernelFile('store.s', 'let to = y\nlet seven = 7\nST.b32 seven, [to, 0]'),
     ...['--expect', `y=int32:${scratch('a.bin', 'a'.repeat(32))}`],
   ],
+  'a long launch': () => ['samples/add-double.s', '--blocks', '9000'],
   'a mangled name': () => [scratch('mangled.s', '.kernel _Z3addPf, vector\n    END\n')],
   'a sampled gain': () => [kernelFile('long.s', 'let sum = 0\nfor i in 0..100000\nlet sum = sum * 3 + i\nendfor')],
   'a what-if': () => withSetup({ what_if: 'no-double-buffering:UB' }, 'samples/add-single.s'),

@@ -88,6 +88,7 @@ const EXAMPLES = {
       edits: { struct: TILED_STRUCT, struct_name: 't.h', struct_type: 'Tiling', values: { tiles: 2, tileBytes: '64' } },
     },
     { edits: { matmul: '16x?x32' }, instruction_limit: 1000 },
+    { folding: 'off', zoom: { block: 0, cycle: 100 } },
   ],
   operator: [
     { launch: { op: 'LeakyReluSample', inputs: [X], outputs: [{ ...X, name: 'y' }], attrs: { slope: 0.5 } } },

@@ -50,7 +50,10 @@ static Observed event_asked(Request *request, const KernelModel *model, const cJ
         fail(request->arena, "%s: the timeline has no such event", request->name);
     const Event *event = &schedule->events.items[(size_t)number->valuedouble];
     bool is_work = event->kind != EVENT_STALL && event->owner < model->run->traces.count;
-    return (Observed){{event->owner, is_work ? event->subject : 0},
+    return (Observed){{event->owner, is_work && event->subject != NONE
+                                         ? (uint32_t)place_rank(model->run, event_place(event))
+                                     : is_work ? NONE
+                                               : 0},
                       is_work ? program_index(model->program, event->address) : NONE};
 }
 

@@ -119,7 +119,8 @@ static const cJSON *hunt_on_all_cores(Cli *cli) {
         }
         if (!requests.count)
             return hunt;
-        JobTally tally = {"Trying shapes", (size_t)cli_number(hunt, "done"), (size_t)cli_number(hunt, "total")};
+        JobTally tally = {"Trying shapes", (size_t)cli_number(hunt, "done"),
+                          (size_t)cli_number(hunt, "total")};
         answers = cli_spread(cli, requests, tally);
     }
 }

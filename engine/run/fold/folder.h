@@ -8,7 +8,7 @@ typedef struct LoopTrial LoopTrial;
 
 typedef struct {
     DeltaShadow *shadow; // NULL for a free slot
-    LoopTrial *trial;   // NULL for the block's
+    LoopTrial *trial;    // NULL for the block's
     uint64_t serial;
     uint64_t period_instructions; // as they were when its strides were taken
     uint64_t budget;              // of instructions to follow

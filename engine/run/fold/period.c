@@ -170,7 +170,8 @@ static bool repeats(DeltaShadow *shadow, const PeriodStart *start) {
 }
 
 // An outer proof survives the jump if the period leaves its deltas as it found them.
-static bool keeps_deltas(DeltaShadow *outer, unsigned slot, const DeltaShadow *shadow, const PeriodStart *start) {
+static bool keeps_deltas(DeltaShadow *outer, unsigned slot, const DeltaShadow *shadow,
+                         const PeriodStart *start) {
     for (uint32_t i = 0; i < shadow_core_count(shadow); i++)
         for (unsigned r = 0; r < REGISTER_COUNT; r++)
             if (shadow->of_core[i].carried >> r & 1 &&

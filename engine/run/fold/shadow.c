@@ -10,11 +10,11 @@ DeltaShadow *shadow_new(Core *cores, const EarlierState *earlier, uint32_t *exec
     Arena *arena = arena_new(cores->machine->scratch);
     DeltaShadow *shadow = NEW(arena, DeltaShadow);
     *shadow = (DeltaShadow){arena,
-                       cores,
-                       terms_new(arena, !earlier),
-                       .before = totals_so_far(arena, run),
-                       .execution_places = execution_places,
-                       .earlier = earlier};
+                            cores,
+                            terms_new(arena, !earlier),
+                            .before = totals_so_far(arena, run),
+                            .execution_places = execution_places,
+                            .earlier = earlier};
     shadow->stack_words =
         NEW_ARRAY(arena, uint32_t, run_block_cores(run) * (STACK_BYTES / sizeof(uint64_t)) + 1);
     for (uint32_t i = 0; earlier && i < run_block_cores(run); i++) {

@@ -65,8 +65,8 @@ Delta delta_sum(FoldTerms *terms, Delta a, Delta b) {
         return a.scale ? a : b;
     if (a.term == b.term && (terms->is_for_blocks || a.term != TERM_OPAQUE))
         return delta_times((Delta){1, a.term}, (uint64_t)a.scale + (uint64_t)b.scale);
-    return delta_of_term(
-        terms, (FoldTerm){TERM_SUM, .operands = {{0, a.term < b.term ? a : b}, {0, a.term < b.term ? b : a}}});
+    return delta_of_term(terms, (FoldTerm){TERM_SUM, .operands = {{0, a.term < b.term ? a : b},
+                                                                  {0, a.term < b.term ? b : a}}});
 }
 
 static uint64_t common_divisor(uint64_t a, uint64_t b) {
@@ -124,7 +124,8 @@ Delta delta_of_masked(FoldTerms *terms, Moving whole, uint64_t mask) {
     return sum;
 }
 
-Delta delta_of_result(FoldTerms *terms, const Instruction *instruction, Moving old, Moving left, Moving right) {
+Delta delta_of_result(FoldTerms *terms, const Instruction *instruction, Moving old, Moving left,
+                      Moving right) {
     return delta_of_term(terms,
                          (FoldTerm){TERM_RESULT, .instruction = instruction, .operands = {old, left, right}});
 }

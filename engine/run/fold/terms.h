@@ -62,7 +62,8 @@ Delta delta_of_masked(FoldTerms *terms, Moving whole, uint64_t mask);
 // Of an integer quotient or remainder, by a divisor that does not move.
 Delta delta_of_division(FoldTerms *terms, const Instruction *instruction, Moving dividend, uint64_t divisor);
 // Of any instruction that run/arithmetic.h computes.
-Delta delta_of_result(FoldTerms *terms, const Instruction *instruction, Moving old, Moving left, Moving right);
+Delta delta_of_result(FoldTerms *terms, const Instruction *instruction, Moving old, Moving left,
+                      Moving right);
 
 // The value may fall and rise by at most so much.
 void keep_within(FoldTerms *terms, Delta delta, uint64_t fall, uint64_t rise);

@@ -152,6 +152,7 @@ fault kernel_name=add, fault kernel info ext=none`;
       { query: 'event_values', events: [8, 9] },
       { query: 'review_make', main: 'main', with_tensors: true },
     ),
+    folded: script(sets.kernel, analyze({ folding: 'always', zoom: { block: 0, cycle: 900 }, edits: { blocks: 9 } })),
     structs: script({}, ...[STRUCT, MACRO_STRUCT, HEADERS].map((text) => ({ query: 'tiling_struct', text }))),
     edits: script(
       sets.kernel,
