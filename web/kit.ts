@@ -34,6 +34,7 @@ export * from './state/samples';
 export { inTurn } from './state/transactions';
 export * from './state/view';
 export { active, nameOfDocument, visited, workspace } from './state/workspace';
+export * from './state/zoom';
 export { ticks } from './timeline/axis';
 export { type EventIndex, firstAbove } from './timeline/events';
 export { Timeline } from './timeline/Timeline';

@@ -53,6 +53,7 @@ typedef struct Analysis {
     struct LaunchOrigin *launch_origin;
     const struct CheckedResults *results;
     const struct Floor *floor;
+    const struct ZoomedBlock *zoom;
     const struct KernelChecks *checks;
     const struct SourceLines *source_lines;
     const struct TaskModel *tasks;

@@ -28,4 +28,6 @@
 #define LIMIT_WHOLE_TIMELINE_INSTRUCTIONS 1500000 // past this, timing leaps
 #define LIMIT_SPARE_EVENTS 30000 // and blocks off the critical path keep theirs only within this
 #define LIMIT_ZOOM_EVENTS 200000
+// Of a folded launch, executed again for the registers of one step.
+#define LIMIT_REGISTER_INSTRUCTIONS 30000000
 #define LIMIT_LANES 65535

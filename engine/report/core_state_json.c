@@ -119,6 +119,7 @@ void core_state_to_json(const CoreHistory *history, CoreMoment moment, Json json
     const Run *run = history->model->run;
     bool has_detail = moment.time < history->detail_end;
     json_add_integer(json, "core", history->trace);
+    json_add_integer(json, "block", run->traces.items[history->trace].block);
     json_add_string(json, "name", trace_name(json.arena, run, &run->traces.items[history->trace]));
     json_add_integer(json, "start", history->start);
     json_add_integer(json, "end", history->end);
@@ -126,6 +127,10 @@ void core_state_to_json(const CoreHistory *history, CoreMoment moment, Json json
     json_add_integer(json, "step", (int64_t)moment.step);
     json_add_integer(json, "steps", (int64_t)history->issues.count);
     json_add_bool(json, "has_detail", has_detail);
+    if (history->detail_end < history->end)
+        json_add_integer(json, "detail_end", history->detail_end);
+    if (moment_is_leapt_over(history, moment))
+        json_add_bool(json, "is_leapt_over", true);
     add_neighbouring_events(history->moments, moment.time, json);
     if (moment.step < history->issues.count)
         add_instruction(run->program, issue_log_at(&history->issues, moment.step).code_index,

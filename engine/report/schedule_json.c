@@ -10,6 +10,8 @@ void schedule_summary_to_json(const Schedule *schedule, Json summary) {
     if (schedule->mhz > 0)
         json_add_number(summary, "mhz", schedule->mhz);
     json_add_integer(summary, "events", (int64_t)schedule->events.count);
+    if (schedule_is_partial(schedule))
+        json_add_bool(summary, "is_partial", true);
     json_add_string(summary, "note", schedule->note);
     Json pipes = json_add_array(summary, "pipes");
     PipeUses uses = schedule_pipe_uses(summary.arena, schedule);

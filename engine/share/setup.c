@@ -14,7 +14,7 @@ static const struct {
 } SETUPS[] = {
     {"kernel",
      {STRING_LIST("chip", "set", "instruction_limit", "folding", "what_if", "checks", "mhz"),
-      .numbers = CONSTANTS}},
+      .numbers = STRING_LIST("constants", "zoom")}},
     {"measured", {STRING_LIST("chip", "set", "mhz", "launch_group"), .numbers = CONSTANTS}},
     {"fusion", {STRING_LIST("chip", "set", "instruction_limit"), .numbers = CONSTANTS}},
     {"tasks",

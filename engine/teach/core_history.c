@@ -115,6 +115,13 @@ CoreMoment moment_at_step(const CoreHistory *history, uint64_t step) {
     return (CoreMoment){step, step ? issue_log_at(&history->issues, step - 1).time : history->start};
 }
 
+bool moment_is_leapt_over(const CoreHistory *history, CoreMoment moment) {
+    const KernelModel *model = history->model;
+    return model->timing->schedule->gaps.count && model->outcome == OUTCOME_ENDS &&
+           moment.step == history->issues.count &&
+           moment.step < model->run->traces.items[history->trace].instructions;
+}
+
 Stays core_history_queue(Arena *arena, const CoreHistory *history, Pipe pipe, CoreMoment moment) {
     Stays all = history->pipes[pipe], queue = {0};
     size_t low = 0, high = all.count;

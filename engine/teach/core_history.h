@@ -47,6 +47,8 @@ typedef struct {
 
 CoreMoment moment_at_time(const CoreHistory *history, int64_t time);
 CoreMoment moment_at_step(const CoreHistory *history, uint64_t step);
+// Whether it lies past a leap, where the timing does not say which instructions have issued.
+bool moment_is_leapt_over(const CoreHistory *history, CoreMoment moment);
 // What has issued to the pipe and not ended, oldest first.
 Stays core_history_queue(Arena *arena, const CoreHistory *history, Pipe pipe, CoreMoment moment);
 // The sets that no wait has taken.

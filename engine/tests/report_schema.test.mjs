@@ -32,6 +32,7 @@ function faultyOperator(fault) {
 // The operands of `analyze`, for members that no input set gives.
 const RARE_CASES = {
   'an operator': () => [SAMPLE_OPERATOR],
+  'a zoom': () => [`${root}/samples/add-double.s`, '--setup', '{"zoom": {"block": 1, "cycle": 3000}}'],
   'tiling data that does not fit': () => faultyOperator('room'),
   'a tiling function that gives no answer': () => faultyOperator('division'),
   'values that are not as expected': () => [

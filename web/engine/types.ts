@@ -103,6 +103,8 @@ export interface EventAnswer extends EventPlace {
   details: { name: string; value: string }[];
   /** Members to add to the setup to look inside this event. */
   opens?: Setup;
+  /** Of a summary: the setup's `zoom` that makes its events. */
+  zoom?: Setup['zoom'];
 }
 
 export interface CodeLine {

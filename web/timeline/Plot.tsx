@@ -99,6 +99,10 @@ export function Plot({ controller, track, scene, gridTimes, wheelZooms, onScroll
     controller.pointer = inPlot.x / scene.width;
     setPointer(isOnEvents ? { inPlot, inWindow: { x: event.clientX, y: event.clientY } } : undefined);
   };
+  const enter = (event: JSX.TargetedMouseEvent<HTMLElement>): void => {
+    if (event.target instanceof HTMLCanvasElement)
+      void controller.enterSelection(timeAt(scene, pointIn(event.currentTarget, event).x));
+  };
   const leave = (): void => {
     controller.pointer = undefined;
     setPointer(undefined);
@@ -110,7 +114,7 @@ export function Plot({ controller, track, scene, gridTimes, wheelZooms, onScroll
       onPointerDown={press}
       onPointerMove={hover}
       onPointerLeave={leave}
-      onDblClick={({ target }) => target instanceof HTMLCanvasElement && controller.enterSelection()}
+      onDblClick={enter}
       onWheel={(wheel) => onWheel(wheel, controller, wheelZooms)}
     >
       <Canvas width={scene.width} height={scene.height} draw={drawBelow} />

@@ -17,7 +17,7 @@ function Help(): JSX.Element {
     ['C', t('Go to what the event waited for')],
     ['R', t('Select the range in view')],
     ['Esc', t('Clear the selection')],
-    [t('Enter, double click'), t('Look inside a task, or zoom to the event')],
+    [t('Enter, double click'), t('Look inside a task or a summary, or zoom to the event')],
     [t('Ctrl + wheel'), t('Zoom at the pointer')],
     [t('Drag'), t('Pan')],
     [t('Shift + drag'), t('Select a range; so does a drag on the scale')],

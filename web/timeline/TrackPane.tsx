@@ -4,6 +4,7 @@ import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/ho
 import { formatCycles, formatDuration } from '../lib/format';
 import { t } from '../lib/i18n';
 import { selection, viewState } from '../state/view';
+import { timelineTakesFocus } from '../state/zoom';
 import { Await, BasisBadge, Empty } from '../ui/display';
 import { useSize } from '../ui/size';
 import type { Controller } from './controller';
@@ -85,6 +86,12 @@ function Lanes({ controller, track, width, gridTimes, ownsWheel }: Shared & { tr
     showLaneOf(selected);
     if (!selection.peek().range) controller.reveal(scaled(spanOf(events, selected), ratio));
   }, [selected]);
+
+  useEffect(() => {
+    if (!timelineTakesFocus.value) return;
+    timelineTakesFocus.value = false;
+    scroller.current?.focus({ preventScroll: true });
+  }, [timelineTakesFocus.value]);
 
   const wheelZooms = ownsWheel && layout.height <= height;
   return (

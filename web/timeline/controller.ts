@@ -5,6 +5,7 @@ import { engine, MAIN } from '../state/analysis';
 import { showError } from '../state/notices';
 import { drillInto } from '../state/commands';
 import { selection, type ViewState } from '../state/view';
+import { zoomInto } from '../state/zoom';
 import type { Span } from '../workspace/types';
 import { fitted, framing, panned, revealing, zoomed } from './axis';
 import { spanOf } from './scene';
@@ -91,14 +92,15 @@ export class Controller {
     selectIn(track, { range: [Math.min(from, to), Math.max(from, to)] });
   }
 
-  /** Looks inside the selected event if it has an inside, and otherwise zooms to it. */
-  async enterSelection(): Promise<void> {
+  /** Looks inside the selected event if it has an inside, makes a summary's events from `time` on, or zooms to it. */
+  async enterSelection(time = this.window[0]): Promise<void> {
     const { analysis = MAIN, schedule, event, range } = selection.value;
     const canOpen = analysis === MAIN && event !== undefined && !range;
     const details = canOpen
-      ? await engine.request<EventAnswer>({ query: 'event', schedule, event }).catch(showError)
+      ? await engine.request<EventAnswer>({ query: 'event', schedule, event, time }).catch(showError)
       : undefined;
     if (details?.opens) await drillInto(details.opens);
+    else if (details?.zoom) await zoomInto(details.zoom);
     else this.frameSelection();
   }
 

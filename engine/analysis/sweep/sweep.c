@@ -175,7 +175,7 @@ const cJSON *sweep_point_setup(Arena *arena, const Sweep *sweep, Strings values)
     add_limits(sweep, setup);
     json_add_copy(setup, "edits", json_first_child(edits.node) ? edits.node : NULL);
     JSON_EACH (member, sweep->analysis->setup)
-        if (!json_get(setup.node, member->string))
+        if (!json_get(setup.node, member->string) && !same_word(member->string, "zoom"))
             json_add_copy(setup, member->string, member);
     return json_parse(arena, "setup", json_print(arena, setup.node, false));
 }

@@ -1,17 +1,20 @@
-#include "analysis/kernel/kernel.h"
+#include "analysis/kernel/zoom.h"
 #include "api/session.h"
 #include "explain/buffer_map.h"
 #include "trace/places.h"
 
-static bool has_map(const KernelModel *model, uint64_t core) {
-    return core < model->run->traces.count && model->timing->traces[core].has_events &&
-           model->run->traces.items[core].ops.count > 0;
+// `zoom` is NULL for the first schedule.
+static bool has_map(const KernelModel *model, const ZoomedBlock *zoom, uint64_t core) {
+    if (core >= model->run->traces.count || model->run->traces.items[core].ops.count == 0)
+        return false;
+    return zoom ? model->run->traces.items[core].block == zoom->block
+                : model->timing->traces[core].has_events;
 }
 
-static void add_cores(const KernelModel *model, Json cores) {
+static void add_cores(const KernelModel *model, const ZoomedBlock *zoom, Json cores) {
     for (uint32_t i = 0; i < model->run->traces.count; i++) {
         const Trace *trace = &model->run->traces.items[i];
-        if (!has_map(model, i))
+        if (!has_map(model, zoom, i))
             continue;
         Json core = json_add_object(cores, NULL);
         json_add_integer(core, "core", i);
@@ -58,15 +61,15 @@ static void add_patches(Request *request, const BufferMap *map) {
 }
 
 // The other side of each transfer to or from a tensor that is known.
-static void add_tensor_places(Request *request, const KernelModel *model, const BufferMap *map) {
-    const Run *run = model->run;
+static void add_tensor_places(Request *request, const Run *run, const Schedule *schedule,
+                              const BufferMap *map) {
     Json places = json_add_array(request->answer, "tensor_places");
     LIST_EACH (patch, map->patches) {
         if (patch->kind == PATCH_HELD || patch->pipe == PIPE_VECTOR)
             continue;
-        const Event *event = &model->timing->schedule->events.items[patch->event];
-        const Op *op = &run->ops.items[run->traces.items[event->owner].ops.items[event->subject]];
-        const char *place = op_tensor_place(request->arena, run, op);
+        const Event *event = &schedule->events.items[patch->event];
+        Op op = op_at(run, event_place(event));
+        const char *place = op_tensor_place(request->arena, run, &op);
         if (!place)
             continue;
         Json entry = json_add_object(places, NULL);
@@ -76,13 +79,16 @@ static void add_tensor_places(Request *request, const KernelModel *model, const 
 }
 
 // A view keeps its choice of core while the launch changes, so it names another in case that one is gone.
-static uint32_t requested_core(Request *request, const KernelModel *model) {
+static uint32_t requested_core(Request *request, const KernelModel *model, const ZoomedBlock *zoom) {
     Arena *arena = request->arena;
     bool falls_back =
         json_get(request->json, "fallback_core") &&
-        !has_map(model, json_count_or(arena, request->name, request->json, "core", 0, UINT32_MAX));
-    return (uint32_t)json_count_or(arena, request->name, request->json, falls_back ? "fallback_core" : "core",
-                                   0, model->run->traces.count - 1);
+        !has_map(model, zoom, json_count_or(arena, request->name, request->json, "core", 0, UINT32_MAX));
+    uint32_t core =
+        (uint32_t)json_count_or(arena, request->name, request->json, falls_back ? "fallback_core" : "core", 0,
+                                model->run->traces.count - 1);
+    uint32_t size = run_block_cores(model->run);
+    return zoom ? zoom->block * size + core % size : core;
 }
 
 static void answer_buffer_map(Request *request) {
@@ -91,20 +97,24 @@ static void answer_buffer_map(Request *request) {
     const KernelModel *model = analysis->kernel;
     if (!model || !model->run || model->run->traces.count == 0)
         fail(arena, "%s has no buffer map, because it is not a kernel that ran", analysis->subject.title);
-    uint32_t trace = requested_core(request, model);
+    const ZoomedBlock *zoom = analysis->zoom;
+    if (zoom && request_schedule(request, analysis) != zoom->schedule)
+        zoom = NULL;
+    const Schedule *schedule = zoom ? zoom->schedule : model->timing->schedule;
+    uint32_t trace = requested_core(request, model, zoom);
     double from = json_number_or(arena, request->name, request->json, "from", 0);
-    double start = model->timing->traces[trace].start;
-    bool is_later = from > start && from < model->timing->traces[trace].end;
-    BufferMap map = buffer_map(arena, model->run, model->timing->schedule, trace, is_later ? from : start);
+    double start = zoom ? zoom->from : model->timing->traces[trace].start;
+    bool is_later = from > start && from < (zoom ? zoom->to : model->timing->traces[trace].end);
+    BufferMap map = buffer_map(arena, model->run, schedule, trace, is_later ? from : start);
     json_add_integer(request->answer, "core", trace);
     json_add_bool(request->answer, "is_later", is_later);
-    add_cores(model, json_add_array(request->answer, "cores"));
+    add_cores(model, zoom, json_add_array(request->answer, "cores"));
     json_add_rounded(request->answer, "from", map.start, 2);
     json_add_rounded(request->answer, "to", map.end, 2);
     json_add_bool(request->answer, "is_cut", map.is_cut);
     add_legend(request);
     add_patches(request, &map);
-    add_tensor_places(request, model, &map);
+    add_tensor_places(request, model->run, schedule, &map);
 }
 
 const RequestType buffers_requests[] = {{"buffer_map", answer_buffer_map}, {0}};

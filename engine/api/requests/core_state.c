@@ -1,6 +1,7 @@
 // One core at one moment (docs/teaching.md).
 #include "analysis/kernel/kernel.h"
 #include "api/session.h"
+#include "base/limits.h"
 #include "report/core_state_json.h"
 
 enum { MAX_LISTED_CORES = 256, QUICK_RUN_INSTRUCTIONS = 300000 };
@@ -41,6 +42,15 @@ static Stepper *stepper_for(Request *request, Analysis *analysis, uint32_t trace
         replace_arena(analysis, &stepper->history_arena, arena);
     }
     return stepper;
+}
+
+// They come from running every earlier block again, with nothing folded.
+static bool registers_are_in_reach(const Run *run, uint32_t trace, uint64_t step) {
+    uint32_t size = run_block_cores(run);
+    uint64_t instructions = step * size;
+    for (uint32_t i = 0; i < trace - trace % size; i++)
+        instructions += run->traces.items[i].instructions;
+    return !run->left_out || instructions <= LIMIT_REGISTER_INSTRUCTIONS;
 }
 
 static void add_registers(Request *request, Analysis *analysis, Stepper *stepper, uint64_t step) {
@@ -94,7 +104,11 @@ static void core_state(Request *request) {
                                              json_count_or(arena, request->name, json, "step", 0, UINT32_MAX))
                             : moment_at_time(&stepper->history, (int64_t)MIN(MAX(time, 0), LATEST_TIME));
     core_state_to_json(&stepper->history, moment, request->answer);
-    add_registers(request, analysis, stepper, moment.step);
+    if (moment_is_leapt_over(&stepper->history, moment) ||
+        !registers_are_in_reach(model->run, (uint32_t)trace, moment.step))
+        json_add_bool(request->answer, "lacks_registers", true);
+    else
+        add_registers(request, analysis, stepper, moment.step);
 }
 
 static void list_cores(Request *request) {

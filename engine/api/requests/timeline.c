@@ -1,3 +1,4 @@
+#include "analysis/kernel/zoom.h"
 #include "api/session.h"
 #include "base/i18n.h"
 #include "report/schedule_json.h"
@@ -60,6 +61,13 @@ static void describe_event(Request *request) {
     }
     if (details.opens)
         json_add_raw(request->answer, "opens", details.opens);
+    Zoom zoom;
+    double time = json_number_or(request->arena, request->name, request->json, "time", 0);
+    if (zoom_into_summary(analysis, schedule, &schedule->events.items[index], time, &zoom)) {
+        Json json = json_add_object(request->answer, "zoom");
+        json_add_integer(json, "block", zoom.block);
+        json_add_number(json, "cycle", zoom.start);
+    }
 }
 
 const RequestType timeline_requests[] = {{"timeline", timeline}, {"event", describe_event}, {0}};

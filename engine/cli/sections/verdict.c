@@ -50,6 +50,9 @@ static void print_time(Cli *cli, const cJSON *run) {
     printf(" (%s%s%s)\n", has_assumptions && strcmp(basis, "assumed") == 0 ? "modelled" : basis,
            json_get(run, "stop_cause") ? ", until it stopped" : "",
            has_assumptions ? ", for the assumed values below" : "");
+    if (json_get(run, "leapt_cycles"))
+        printf("Steady      %s of these were counted at a steady rate; --step times each\n",
+               cli_count(cli, run, "leapt_cycles"));
     const cJSON *band = json_get(run, "error_band");
     if (band)
         cli_print_wrapped("Likely      ",

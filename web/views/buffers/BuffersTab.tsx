@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useCallback, useMemo } from 'preact/hooks';
 import { Await, Button, Checkbox, Empty, formatAddress, formatBytes, formatCount, formatPercent } from '../../kit';
 import { type MemoryUse, Meter, pipeColour, PipeLabel, type Report, Select, select, selection } from '../../kit';
-import { type Span, t, timeWindow, useRequest, viewState } from '../../kit';
+import { showsZoom, type Span, t, timeWindow, useRequest, viewState, ZOOM } from '../../kit';
 import { MemoryMap, OPACITY, type Patch } from './MemoryMap';
 import type { BufferMapAnswer } from './types';
 
@@ -11,6 +11,8 @@ const chosenMemory = viewState('buffers.memory', '');
 const chosenCores = viewState<Record<string, number | undefined>>('buffers.cores', {});
 const firstCycle = viewState('buffers.from', 0);
 const showsWhole = viewState('buffers.whole', false);
+
+const mappedSchedule = (): string | undefined => (showsZoom.value ? ZOOM : undefined);
 
 interface Access extends Patch {
   pipe: string;
@@ -101,7 +103,8 @@ function Shades(): JSX.Element {
 function CoreMap({ answer, use }: { answer: BufferMapAnswer; use: MemoryUse }): JSX.Element {
   const accesses = useMemo(() => accessesOf(answer, use.memory), [answer, use.memory]);
   const pipes = useMemo(() => [...new Set(accesses.map(({ pipe }) => pipe))], [accesses]);
-  const { event } = selection.value;
+  const schedule = mappedSchedule();
+  const event = selection.value.schedule === schedule ? selection.value.event : undefined;
   const isPicked = useCallback((access: Access) => access.event === event && access.look !== 'held', [event]);
   const kind = answer.cores.find((other) => other.core === use.core)?.kind;
   const cores = answer.cores.filter((other) => !kind || other.kind === kind);
@@ -151,7 +154,7 @@ function CoreMap({ answer, use }: { answer: BufferMapAnswer; use: MemoryUse }): 
           window={span}
           describe={describe}
           isPicked={isPicked}
-          onPick={(access) => select({ event: access.event })}
+          onPick={(access) => select({ schedule, event: access.event })}
         />
       )}
     </div>
@@ -164,6 +167,7 @@ export function BuffersTab({ report }: { report: Report }): JSX.Element {
   const core = chosenCores.value[use.memory] ?? use.core;
   const loaded = useRequest<BufferMapAnswer>({
     query: 'buffer_map',
+    schedule: mappedSchedule(),
     core,
     fallback_core: use.core,
     from: firstCycle.value,

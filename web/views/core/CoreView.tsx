@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { analyses, Await, Button, formatCount, MAIN, Notice, preference, Select, t, useRequest } from '../../kit';
-import type { ViewState } from '../../kit';
+import { type ViewState, zoomInto } from '../../kit';
 import { MovingNumbers } from '../values/Numbers';
 import './core.css';
 import { Diagram, Flags, Registers } from './Diagram';
@@ -93,14 +93,35 @@ function Controls({
           onInput={(event) => stepper.goToTime(event.currentTarget.valueAsNumber)}
         />
         <span class="muted" data-testid="core-position" data-time={state.time} data-step={state.step}>
-          {t('cycle {time}, {step} of {steps} issued', {
-            time: formatCount(state.time),
-            step: formatCount(state.step),
-            steps: formatCount(state.steps),
-          })}
+          {state.is_leapt_over
+            ? t('cycle {time}', { time: formatCount(state.time) })
+            : t('cycle {time}, {step} of {steps} issued', {
+                time: formatCount(state.time),
+                step: formatCount(state.step),
+                steps: formatCount(state.steps),
+              })}
         </span>
       </span>
     </div>
+  );
+}
+
+function DetailEnd({ analysisId, state }: { analysisId: string; state: CoreState }): JSX.Element | null {
+  if (state.detail_end === undefined) return null;
+  const values = { cycle: formatCount(state.detail_end) };
+  if (state.has_detail && !state.is_leapt_over)
+    return <p class="muted small">{t('The run is long, so this diagram has detail up to cycle {cycle}.', values)}</p>;
+  return (
+    <Notice>
+      {state.is_leapt_over
+        ? t('Detail ends at cycle {cycle}. Later time was counted at a steady rate, and has no steps.', values)
+        : t('Detail ends at cycle {cycle}, so queues and flags are not shown.', values)}{' '}
+      {analysisId === MAIN && (
+        <Button kind="link" onClick={() => zoomInto({ block: state.block, cycle: state.time })}>
+          {t('Show these events on the timeline')}
+        </Button>
+      )}
+    </Notice>
   );
 }
 
@@ -130,11 +151,7 @@ export function CoreView({ analysisId, cursor, onNext }: Props): JSX.Element {
         <>
           <Controls analysisId={analysisId} stepper={stepper} state={state} />
           <div class="core scroll" role="group" aria-label={state.name} tabIndex={0}>
-            {!state.has_detail && (
-              <Notice>
-                {t('The run is too long to keep events for this part, so queues and flags are not shown.')}
-              </Notice>
-            )}
+            <DetailEnd analysisId={analysisId} state={state} />
             <div class="core-columns">
               <Diagram state={state} />
               <div class="core-values">
@@ -142,7 +159,11 @@ export function CoreView({ analysisId, cursor, onNext }: Props): JSX.Element {
                   <MovingNumbers analysis={analysisId} events={runningEvents(state)} />
                 )}
                 <Flags flags={state.flags} />
-                <Registers registers={state.registers} />
+                {state.lacks_registers ? (
+                  <p class="muted">{t('This is too far into a long launch to show the registers.')}</p>
+                ) : (
+                  <Registers registers={state.registers} />
+                )}
               </div>
             </div>
           </div>

@@ -44,6 +44,10 @@ export interface CoreState {
   step: number;
   steps: number;
   has_detail: boolean;
+  detail_end?: number;
+  is_leapt_over?: boolean;
+  lacks_registers?: boolean;
+  block: number;
   previous_event_time?: number;
   next_event_time?: number;
   next?: { address: string; text: string };

@@ -2,7 +2,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { Await, type BusyCores, Button, type ConstantOverrides, Dialog, formatCycles, type Report } from '../../kit';
-import { RANGES, SearchInput, Segmented, type Setup, setup, t, useRequest } from '../../kit';
+import { Checkbox, RANGES, SearchInput, Segmented, type Setup, setup, t, useRequest } from '../../kit';
 import { edit, editsOf, type Refusal, tell, tryChange } from './editing';
 import type { Constant, LaunchAnswer } from './types';
 import { ValueRow } from './ValueRow';
@@ -123,6 +123,11 @@ export function Conditions({ report }: { report: Report }): JSX.Element {
       />
       {busyRow('cube', t('Busy cube cores'))}
       {busyRow('vector', t('Busy vector cores'))}
+      <Checkbox
+        label={t('Step through every trip and block (slower)')}
+        checked={setup.value.folding === 'off'}
+        onChange={(steps) => tell(tryChange(() => ({ folding: steps ? 'off' : undefined })))}
+      />
       <Button onClick={() => setShowsConstants(true)}>
         {count > 0 ? t('Override constants ({count} set)', { count }) : t('Override constants')}
       </Button>

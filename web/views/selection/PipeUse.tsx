@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
-import { formatPercent, PipeLabel, type PipeUse as Use, type Report, shownSchedules, t, Table } from '../../kit';
+import { formatPercent, PipeLabel, type PipeUse as Use, type Report, shownSchedules, t, Table, ZOOM } from '../../kit';
 import { Share } from './Share';
 
 /** How busy each kind of lane is over the whole of the schedule that is shown. */
 export function PipeUse({ report: { schedules } }: { report: Report }): JSX.Element {
-  const { pipes, cycles } = schedules.find(({ id }) => id === shownSchedules.value[0]) ?? schedules[0];
+  const { pipes, cycles } = schedules.find(({ id }) => id === shownSchedules.value[0] && id !== ZOOM) ?? schedules[0];
   const share = (busy: number): number => (cycles > 0 ? busy / cycles : 0);
   const columns = [
     { title: t('Lane'), cell: ({ pipe, name }: Use) => <PipeLabel pipe={pipe}>{name}</PipeLabel> },

@@ -1,10 +1,16 @@
 import type { JSX } from 'preact';
-import { activeTab, analyses, Await, BasisBadge, Button, drillInto, type EventAnswer, Facts } from '../../kit';
+import { activeTab, analyses, Await, BasisBadge, Button, drillInto, engine, type EventAnswer, Facts } from '../../kit';
 import { formatDuration, formatLane, holds, loadedTracks, MAIN, PipeLabel, select, selection, t } from '../../kit';
-import { useRequest } from '../../kit';
+import { showError, timeWindow, useRequest, zoomInto } from '../../kit';
 import { EventNumbers } from '../values/Numbers';
 import { RangeStatistics } from './RangeStatistics';
 import './selection.css';
+
+// From where the bar comes into view.
+async function showEvents(schedule: string | undefined, event: number): Promise<void> {
+  const { zoom } = await engine.request<EventAnswer>({ query: 'event', schedule, event, time: timeWindow.peek()?.[0] });
+  if (zoom) await zoomInto(zoom);
+}
 
 function EventDetails({ event }: { event: EventAnswer }): JSX.Element {
   const { analysis = MAIN, schedule } = selection.value;
@@ -36,6 +42,11 @@ function EventDetails({ event }: { event: EventAnswer }): JSX.Element {
       {opens && analysis === MAIN && (
         <Button icon="forward" onClick={() => drillInto(opens)}>
           {t('Look inside')}
+        </Button>
+      )}
+      {event.zoom && analysis === MAIN && (
+        <Button icon="plus" onClick={() => showEvents(schedule, event.event).catch(showError)}>
+          {t('Show its events')}
         </Button>
       )}
       <Facts

@@ -3,7 +3,7 @@ import { signal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { Canvas, Checkbox, type CodeLine, firstAbove, formatPercent, type Report } from '../../kit';
-import { shownSchedules, t, token, type TrackView, useRequest, viewState } from '../../kit';
+import { shownSchedules, t, token, type TrackView, useRequest, viewState, ZOOM } from '../../kit';
 import type { CriticalPathAnswer } from './types';
 
 const showsPath = viewState('time.path', false);
@@ -12,9 +12,9 @@ let wasJustTicked = false;
 /** By address, its share of the path. The code's toolbar asks once, for all of its lines. */
 const shares = signal<ReadonlyMap<string, number>>(new Map());
 
-/** The first on the timeline. Undefined is the report's first. */
+/** The first on the timeline that covers the whole launch. Undefined is the report's first. */
 export const shownSchedule = (report: Report): string | undefined =>
-  report.schedules.find(({ id }) => shownSchedules.value.includes(id))?.id;
+  report.schedules.find(({ id }) => id !== ZOOM && shownSchedules.value.includes(id))?.id;
 
 export function PathSwitch(): JSX.Element {
   const change = (checked: boolean): void => {
