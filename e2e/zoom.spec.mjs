@@ -47,4 +47,9 @@ test('any cycle of a long launch opens by keyboard, travels in a link, and has a
   await page.getByRole('tab', { name: 'Core' }).click();
   await page.getByRole('slider', { name: 'Cycle' }).press('End');
   await expect(page.locator('.core')).toContainText(/Detail ends at cycle [\d,]+\. Later time was counted/);
+
+  await button(page, 'Time each').click();
+  await expect(page.getByTestId('steady')).toBeHidden();
+  await button(page, 'Timing conditions').click();
+  await expect(page.getByLabel('Step through every trip and block')).toBeChecked();
 });

@@ -12,17 +12,17 @@ import { selection, shownSchedules, timeWindow, viewState } from './view';
 export const ZOOM = 'zoom';
 const EVENTS_IN_VIEW = 400;
 
-const windowBefore = viewState<number[]>('zoom.back', []);
+const windowBefore = viewState<readonly number[]>('zoom.back', []);
 
 export const showsZoom = computed(() => !!report.value?.zoom && shownSchedules.value.includes(ZOOM));
-/** Set when the timeline that had the keyboard gives way to another. */
-export const timelineTakesFocus = signal(false);
+/** What the track that takes another's place does first. */
+export const nextTrackStep = signal<'focus' | 'reveal' | undefined>(undefined);
 
 function showInstead(schedules: string[], window: Span | undefined): void {
   batch(() => {
     shownSchedules.value = schedules;
     timeWindow.value = window;
-    timelineTakesFocus.value = true;
+    nextTrackStep.value = 'focus';
   });
 }
 

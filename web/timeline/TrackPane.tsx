@@ -4,7 +4,7 @@ import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/ho
 import { formatCycles, formatDuration } from '../lib/format';
 import { t } from '../lib/i18n';
 import { selection, viewState } from '../state/view';
-import { timelineTakesFocus } from '../state/zoom';
+import { nextTrackStep } from '../state/zoom';
 import { Await, BasisBadge, Empty } from '../ui/display';
 import { useSize } from '../ui/size';
 import type { Controller } from './controller';
@@ -88,10 +88,10 @@ function Lanes({ controller, track, width, gridTimes, ownsWheel }: Shared & { tr
   }, [selected]);
 
   useEffect(() => {
-    if (!timelineTakesFocus.value) return;
-    timelineTakesFocus.value = false;
-    scroller.current?.focus({ preventScroll: true });
-  }, [timelineTakesFocus.value]);
+    if (nextTrackStep.value === 'focus') scroller.current?.focus({ preventScroll: true });
+    else if (nextTrackStep.value && selected !== undefined) showLaneOf(selected);
+    nextTrackStep.value = undefined;
+  }, [nextTrackStep.value]);
 
   const wheelZooms = ownsWheel && layout.height <= height;
   return (

@@ -27,7 +27,7 @@ static void add_addresses(const Schedule *schedule, const CriticalPath *path, Js
         }
         Site *site = &sites.items[index];
         site->count++;
-        site->cycles += step->gap + step->end - step->start;
+        site->cycles += step->gap + step->cycles;
     }
     LIST_SORT(arena, sites, compare_sites);
     LIST_EACH (site, sites) {

@@ -152,20 +152,22 @@ export function CoreView({ analysisId, cursor, onNext }: Props): JSX.Element {
           <Controls analysisId={analysisId} stepper={stepper} state={state} />
           <div class="core scroll" role="group" aria-label={state.name} tabIndex={0}>
             <DetailEnd analysisId={analysisId} state={state} />
-            <div class="core-columns">
-              <Diagram state={state} />
-              <div class="core-values">
-                {showsNumbers(analysisId, stepper) && (
-                  <MovingNumbers analysis={analysisId} events={runningEvents(state)} />
-                )}
-                <Flags flags={state.flags} />
-                {state.lacks_registers ? (
-                  <p class="muted">{t('This is too far into a long launch to show the registers.')}</p>
-                ) : (
-                  <Registers registers={state.registers} />
-                )}
+            {!state.is_leapt_over && (
+              <div class="core-columns">
+                <Diagram state={state} />
+                <div class="core-values">
+                  {showsNumbers(analysisId, stepper) && (
+                    <MovingNumbers analysis={analysisId} events={runningEvents(state)} />
+                  )}
+                  <Flags flags={state.flags} />
+                  {state.lacks_registers ? (
+                    <p class="muted">{t('This is too far into a long launch to show the registers.')}</p>
+                  ) : (
+                    <Registers registers={state.registers} />
+                  )}
+                </div>
               </div>
-            </div>
+            )}
           </div>
         </>
       )}

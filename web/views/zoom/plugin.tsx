@@ -3,8 +3,8 @@ import { effect } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { Button, Field, formatCount, leaveZoom, MAIN, type Plugin, Popover, readNumber } from '../../kit';
-import { type Report, selection, shownSchedules, showPanel, showsZoom, t, TextInput } from '../../kit';
-import { timeWindow, zoomInto } from '../../kit';
+import { type Report, selection, shownSchedules, showsZoom, t, TextInput } from '../../kit';
+import { changeSetup, nextTrackStep, timeWindow, zoomInto } from '../../kit';
 
 function GoToForm({ report: { run, schedules }, onDone }: { report: Report; onDone(): void }): JSX.Element {
   const [texts, setTexts] = useState(['', '']);
@@ -68,8 +68,12 @@ function Steady({ report: { run } }: { report: Report }): JSX.Element {
   return (
     <p class="muted small" data-testid="steady">
       {t('{count} of the cycles were counted at a steady rate.', { count: formatCount(run?.leapt_cycles ?? 0) })}{' '}
-      <Button kind="link" onClick={() => showPanel('conditions')}>
-        {t('Timing conditions')}
+      <Button
+        kind="link"
+        title={t('Step through every trip and block (slower)')}
+        onClick={() => changeSetup({ folding: 'off' })}
+      >
+        {t('Time each')}
       </Button>
     </p>
   );
@@ -83,6 +87,7 @@ function followSelection(): void {
     if (!showsZoom.peek() || shownSchedules.peek().length > 1) return;
     shownSchedules.value = [];
     timeWindow.value = undefined;
+    nextTrackStep.value = 'reveal';
   });
 }
 
