@@ -1,7 +1,7 @@
 // The engine writes what report.schema.json declares, no more and no less. `analyze` and `query` check each report
 // that any test gets against the schema, so this file looks for the members and inputs that others may not reach.
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { assembled } from './support/assembly.mjs';
 import { kernelFile } from './support/gates.mjs';
@@ -32,7 +32,10 @@ function faultyOperator(fault) {
 // The operands of `analyze`, for members that no input set gives.
 const RARE_CASES = {
   'an operator': () => [SAMPLE_OPERATOR],
-  'a zoom': () => [`${root}/samples/add-double.s`, '--setup', '{"zoom": {"block": 1, "cycle": 3000}}'],
+  'a long launch, zoomed into': () => [
+    scratch('zoomed.s', readFileSync(`${root}/samples/add-double.s`, 'utf8').replace(/^TILES = \d+/m, 'TILES = 20000')),
+    ...['--setup', '{"zoom": {"block": 1, "cycle": 3000}}'],
+  ],
   'tiling data that does not fit': () => faultyOperator('room'),
   'a tiling function that gives no answer': () => faultyOperator('division'),
   'values that are not as expected': () => [
