@@ -62,5 +62,7 @@ const Input *request_kernel_input(Request *request);
 Analysis *request_analysis(Request *request, const char *key);
 // The schedule that the request's "schedule" names; else the first.
 const Schedule *request_schedule(Request *request, const Analysis *analysis);
+// Answers "runs" (requests/runs.c).
+void request_list_runs(Request *request);
 // Bulk numbers for the answer, zeroed. They cross as typed arrays if the request has "columns": "binary".
 void *request_add_column(Request *request, const char *name, ColumnType type, size_t count);

@@ -34,18 +34,25 @@ static const Definition DEFINITIONS[] = {
 static const Constants FITTED_VALUES = {
 #define FITTED(name, value) .name = (value),
 #define HELD_OUT(launches, median, ninetieth)
+#define BAND(class, launches, share)
 #include "chip/fitted.def"
 #undef FITTED
 #undef HELD_OUT
+#undef BAND
     .set = SET_BOARD,
 };
 
-HeldOutError constants_held_out_error(void) {
+HeldOutError constants_held_out_error(LaunchClass wanted) {
+    static const HeldOutError ERRORS[CLASS_COUNT] = {
 #define FITTED(name, value)
-#define HELD_OUT(launches, median, ninetieth) return (HeldOutError){launches, median, ninetieth};
+#define HELD_OUT(launches, median, ninetieth)
+#define BAND(class, launches, share) [class] = {launches, share},
 #include "chip/fitted.def"
 #undef FITTED
 #undef HELD_OUT
+#undef BAND
+    };
+    return ERRORS[wanted];
 }
 
 static double value_in(const Constants *constants, const Definition *definition) {
@@ -75,8 +82,6 @@ static void set_value(Constants *constants, const Definition *definition, double
     *(double *)((char *)constants + definition->offset) = value;
 }
 
-enum { MAX_VALUE = 1000000 };
-
 // Rates and sizes divide, and queues must hold something.
 static int min_value(const Definition *definition) {
     const char *name = definition->name;
@@ -93,7 +98,7 @@ static void override(Arena *arena, Constants *constants, const cJSON *member) {
     if (definition == DEFINITIONS + COUNT_OF(DEFINITIONS))
         fail(arena, "constants: there is none named \"%s\"; \"pipescope constants\" lists them",
              member->string);
-    double least = min_value(definition), most = MAX_VALUE;
+    double least = min_value(definition), most = MOST_CONSTANT;
     if (!cJSON_IsNumber(member) || !(member->valuedouble >= least && member->valuedouble <= most))
         fail(arena, "constants: \"%s\" must be a number from %.0f to %.0f", definition->name, least, most);
     constants->is_overridden |= member->valuedouble != value_in(constants, definition);
@@ -140,7 +145,8 @@ Constants constants_at_clock(const Constants *constants, double mhz) {
     double speedup = mhz / constants->chip->mhz;
     double *latencies[] = {&scaled.read_latency,    &scaled.latency_spread,  &scaled.latency_under_load,
                            &scaled.l2_read_latency, &scaled.write_latency,   &scaled.code_miss,
-                           &scaled.data_miss,       &scaled.cache_write_back};
+                           &scaled.data_miss,       &scaled.cache_write_back, &scaled.crowded_fetch,
+ &scaled.task_start, &scaled.block_start, &scaled.block_change};
     for (size_t i = 0; i < COUNT_OF(latencies); i++)
         *latencies[i] *= speedup;
     scaled.memory_rate_per_core /= speedup;
@@ -173,7 +179,7 @@ void constants_to_json(const Constants *constants, Json list) {
         json_add_number(entry, "default", usual_value(constants, definition));
         json_add_number(entry, "unfitted", unfitted_value(constants, definition));
         json_add_integer(entry, "min", min_value(definition));
-        json_add_integer(entry, "max", MAX_VALUE);
+        json_add_integer(entry, "max", MOST_CONSTANT);
         json_add_string(entry, "meaning", translate(list.arena, definition->meaning));
         json_add_string(entry, "source", translate(list.arena, source_of(constants, definition)));
     }

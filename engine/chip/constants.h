@@ -4,6 +4,8 @@
 #include "base/json.h"
 #include "chip/chip.h"
 
+enum { MOST_CONSTANT = 1000000 };
+
 typedef enum { SET_SIMULATOR, SET_BOARD, SET_950, SET_COUNT } ConstantSet;
 
 typedef struct Constants {
@@ -26,10 +28,13 @@ const char *constant_set_name(ConstantSet set);
 // Each with its value, meaning and source.
 void constants_to_json(const Constants *constants, Json list);
 
-// Relative errors of the board set, over launches that its fit did not see.
+// Launches whose errors have different causes.
+typedef enum { CLASS_SHORT, CLASS_CUBE, CLASS_SCALAR, CLASS_VECTOR, CLASS_COUNT } LaunchClass;
+
+// Of the board set, over launches of one class that its fit did not see.
 typedef struct {
     unsigned launches;
-    double median, ninetieth_percentile;
+    double band; // at least 9 in 10 were within a factor of 1 + this
 } HeldOutError;
 
-HeldOutError constants_held_out_error(void);
+HeldOutError constants_held_out_error(LaunchClass wanted);

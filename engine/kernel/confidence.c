@@ -1,12 +1,13 @@
-// The band starts as the held-out 90th percentile. It is widened by half for each way in which the launch is
-// unlike those measured; that factor is a judgement, since by definition nothing was measured there.
+// The band starts as the held-out one of the launch's class. It is widened by half for each way in which the
+// launch is unlike those measured; that factor is a judgement, since by definition nothing was measured there.
 #include "kernel/confidence.h"
 
 #include "base/i18n.h"
 #include "isa/vector.h"
 #include "schedule/pipe_use.h"
+#include "timing/launch_overhead.h"
 
-static const double WIDENING = 1.5, NOTABLE_SHARE = 0.1, DOMINANT_SHARE = 0.6;
+static const double WIDENING = 1.5, NOTABLE_SHARE = 0.1, DOMINANT_SHARE = 0.6, SHORT_MICROSECONDS = 10;
 
 static bool has_assumed_cost(const Instruction *instruction) {
     return instruction->operation == OP_VECTOR && VECTOR_OPCODES[instruction->variant].has_assumed_cost;
@@ -22,37 +23,50 @@ static bool spends_on_assumed_costs(const KernelModel *model) {
     return cycles / cores > NOTABLE_SHARE * model->timing->schedule->cycles;
 }
 
-static bool is_bound_by(Arena *arena, const Schedule *schedule, Pipe pipe) {
+// Its waits for its own cache count as the scalar unit's, so this goes by the other pipes.
+static bool is_scalar_work(Arena *arena, const Schedule *schedule) {
+    double others = 0;
     PipeUses uses = schedule_pipe_uses(arena, schedule);
     LIST_EACH (use, uses)
-        if (use->pipe == pipe && use->busy_most > DOMINANT_SHARE * schedule->cycles)
-            return true;
-    return false;
+        others += use->pipe == PIPE_SCALAR ? 0 : use->busy_most;
+    return others < (1 - DOMINANT_SHARE) * schedule->cycles;
 }
 
-static bool passes_messages(const Run *run) {
-    LIST_EACH (trace, run->traces)
-        if (trace->handovers.count)
-            return true;
-    return false;
+static LaunchClass class_of(Arena *arena, const KernelModel *model) {
+    const Schedule *schedule = model->timing->schedule;
+    return schedule->cycles < SHORT_MICROSECONDS * model->options.mhz ? CLASS_SHORT
+           : model->run->work.macs                                    ? CLASS_CUBE
+           : is_scalar_work(arena, schedule)                          ? CLASS_SCALAR
+                                                                      : CLASS_VECTOR;
+}
+
+static const char *evidence_for(Arena *arena, LaunchClass class, HeldOutError error) {
+    double percent = 100 * error.band;
+    switch (class) {
+    case CLASS_SHORT:
+        return say(arena, "Of %u launches under 10 us timed on boards, at least 9 in 10 were within %.0f%%.", error.launches, percent);
+    case CLASS_CUBE:
+        return say(arena, "Of %u cube launches timed on boards, at least 9 in 10 were within %.0f%%.", error.launches, percent);
+    case CLASS_SCALAR:
+        return say(arena, "Of %u scalar launches timed on boards, at least 9 in 10 were within %.0f%%.", error.launches, percent);
+    default:
+        return say(arena, "Of %u vector launches timed on boards, at least 9 in 10 were within %.0f%%.", error.launches, percent);
+    }
+}
+
+static bool spends_on_crowded_start(const KernelModel *model) {
+    const Run *run = model->run;
+    Constants constants = constants_at_clock(model->options.constants, model->options.mhz);
+    double first_code = MAX(crowded_fetch_cycles(run, &constants, CORE_CUBE), crowded_fetch_cycles(run, &constants, CORE_VECTOR));
+    return first_code > NOTABLE_SHARE * model->timing->schedule->cycles;
 }
 
 static Strings differences_from_measured(Arena *arena, const KernelModel *model) {
     const Run *run = model->run;
-    const Schedule *schedule = model->timing->schedule;
     Strings reasons = {0};
-    if (is_bound_by(arena, schedule, PIPE_CUBE) || is_bound_by(arena, schedule, PIPE_MTE1))
-        LIST_ADD(arena, reasons, say(arena, "No measured launch was bound by the cube or its loads."));
-    if (passes_messages(run))
-        LIST_ADD(arena, reasons, say(arena, "No measured launch polled global memory."));
-    if (run->blocks > run_resident_blocks(run))
-        LIST_ADD(arena, reasons, say(arena, "No measured launch had more blocks than cores."));
-    if (run->work.gm_read_bytes + run->work.gm_write_bytes > 2 * (uint64_t)model->chip->l2_bytes)
-        LIST_ADD(arena, reasons, say(arena, "No measured launch moved much more than L2 holds."));
-    if (!run->is_call && schedule->cycles < 10 * model->options.mhz)
-        LIST_ADD(
-            arena, reasons,
-            say(arena, "No measured launch of a whole kernel was under 10 us, where cold caches decide."));
+    if (spends_on_crowded_start(model))
+        LIST_ADD(arena, reasons,
+                 say(arena, "Starting many cores takes a notable share, and was measured on one kernel only."));
     if (spends_on_assumed_costs(model))
         LIST_ADD(arena, reasons,
                  say(arena, "Vector instructions with no published cost take a notable share."));
@@ -68,16 +82,18 @@ ErrorBand kernel_error_band(Arena *arena, const KernelModel *model) {
                            say(arena, "Unchecked: no time on the 950 has been compared with a measurement.")};
     if (constants->set == SET_SIMULATOR || constants->is_overridden)
         return (ErrorBand){0, say(arena, "The error is known only for the board's own constants.")};
-    HeldOutError error = constants_held_out_error();
-    ErrorBand band = {error.ninetieth_percentile};
+    static const char *const NAMES[] = {
+        [CLASS_SHORT] = "short", [CLASS_CUBE] = "cube", [CLASS_SCALAR] = "scalar", [CLASS_VECTOR] = "vector"};
+    LaunchClass class = class_of(arena, model);
+    HeldOutError error = constants_held_out_error(class);
+    ErrorBand band = {error.band, .class_name = NAMES[class]};
     Text reason = text_new(arena);
-    text_add(&reason, say(arena, "Of %u launches timed on boards, 9 in 10 were within %.0f%%.",
-                          error.launches, 100 * error.ninetieth_percentile));
+    text_add(&reason, evidence_for(arena, class, error));
     Strings differences = differences_from_measured(arena, model);
     if (differences.count)
         text_printf(&reason, " %s", say(arena, "The band is wider here."));
     LIST_EACH (difference, differences) {
-        band.share += error.ninetieth_percentile * (WIDENING - 1);
+        band.share += error.band * (WIDENING - 1);
         text_printf(&reason, " %s", *difference);
     }
     band.reason = text_string(&reason);

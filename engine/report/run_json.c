@@ -4,6 +4,7 @@
 #include "explain/control_flow.h"
 #include "kernel/confidence.h"
 #include "schedule/pipe_use.h"
+#include "timing/launch_overhead.h"
 
 // The vendor's profiler also calls a kernel latency bound when no pipe is this busy.
 static const double BOUND_SHARE = 0.8;
@@ -113,7 +114,15 @@ static void error_band_to_json(const KernelModel *model, Json run) {
     Json json = json_add_object(run, "error_band");
     json_add_rounded(json, "low_cycles", cycles / (1 + band.share), 0);
     json_add_rounded(json, "high_cycles", cycles * (1 + band.share), 0);
+    json_add_string(json, "class", band.class_name);
     json_add_string(json, "reason", band.reason);
+}
+
+// The simulator has no dispatch to compare with.
+static void task_duration_to_json(const KernelModel *model, Json run) {
+    double cycles = task_duration(run.arena, model->run, &model->options, model->timing);
+    if (cycles > 0 && model->options.constants->set != SET_SIMULATOR)
+        json_add_rounded(run, "task_microseconds", cycles / model->options.mhz, 4);
 }
 
 static void code_to_json(const KernelModel *model, Json code) {
@@ -141,8 +150,10 @@ void kernel_to_json(const KernelModel *model, Json report) {
         run_to_json(model->run, model->timing, model->outcome, run);
 
         json_add_string(run, "constants", constant_set_name(model->options.constants->set));
-        if (model->outcome == OUTCOME_ENDS)
+        if (model->outcome == OUTCOME_ENDS) {
+            task_duration_to_json(model, run);
             error_band_to_json(model, run);
+        }
     } else if (model->untimed_run) {
         untimed_run_to_json(model, run);
     } else {

@@ -2,29 +2,32 @@
 
 #include <math.h>
 
-// What `own` cores get while `others` keep asking too.
-static Bandwidth bandwidth_of(const Run *run, const Constants *constants, double own, double others) {
+// What `own` cores get of `busy` that keep asking. Main memory idles between requests, and the less the more ask.
+static Bandwidth bandwidth_of(const Run *run, const Constants *constants, double own, double busy) {
     double all = run->chip->cores[CORE_CUBE];
-    return (Bandwidth){constants->memory_rate_per_core * all * own / (own + others),
-                       constants->l2_rate_per_core * all * own / (own + others)};
+    return (Bandwidth){constants->memory_rate_per_core * all * own / MAX(busy, own + constants->half_bandwidth_cores),
+                       constants->l2_rate_per_core * all * own / MAX(busy, own)};
 }
 
-// A block competes with the cores that run other work even while the launch's other blocks ask for nothing.
+// What `busy_cores` costs a block does not depend on how many of them are the launch's own, or a further block
+// would speed the others up.
 GlobalMemory global_memory_new(Arena *arena, const Run *run, const TimingOptions *options) {
     const Constants *constants = options->constants;
-    double own = (double)run_resident_blocks(run) * run_block_cores(run), all = run->chip->cores[CORE_CUBE];
-    double busy = MAX(own, options->busy_cores[CORE_CUBE] + options->busy_cores[CORE_VECTOR]);
-    double load = MIN((busy - 1) / all, 1); // squared below, as queues grow slowly at first
+    double block = run_block_cores(run), own = run_resident_blocks(run) * block;
+    double busy = options->busy_cores[CORE_CUBE] + options->busy_cores[CORE_VECTOR];
+    // Squared below, as queues grow slowly at first.
+    double load = MIN(MAX(busy - block, 0) / run->chip->cores[CORE_CUBE], 1);
     Bandwidth *of_blocks = NEW_ARRAY(arena, Bandwidth, run_resident_blocks(run));
     for (uint32_t i = 0; i < run_resident_blocks(run); i++)
-        of_blocks[i] = bandwidth_of(run, constants, run_block_cores(run), busy - own);
+        of_blocks[i] = busy > block ? bandwidth_of(run, constants, block, busy) : bandwidth_of(run, constants, own, own);
     return (GlobalMemory){
         {arena, run->chip->l2_bytes},
         run,
         constants,
         options->l2_warm,
         .memory_latency = constants->read_latency + constants->latency_under_load * load * load,
-        .of_launch = bandwidth_of(run, constants, own, busy - own),
+        .write_weight = 1 + (constants->l2_write_cost - 1) * own / MAX(own, busy),
+        .of_launch = bandwidth_of(run, constants, own, busy),
         .of_blocks = of_blocks,
     };
 }
@@ -63,10 +66,10 @@ static double queue_for(double *free, double asked, double bytes, double rate) {
 }
 
 // When both main memory and L2 have served the transfer.
-static double wait_for(Bandwidth *bandwidth, double asked, uint64_t absent_lines, uint64_t bytes) {
+static double wait_for(Bandwidth *bandwidth, double asked, uint64_t absent_lines, double bytes) {
     double from_memory = queue_for(&bandwidth->memory_free, asked, (double)absent_lines * L2_LINE_BYTES,
                                    bandwidth->memory_rate);
-    double from_l2 = queue_for(&bandwidth->l2_free, asked, (double)bytes, bandwidth->l2_rate);
+    double from_l2 = queue_for(&bandwidth->l2_free, asked, bytes, bandwidth->l2_rate);
     return MAX(from_memory, from_l2);
 }
 
@@ -105,9 +108,9 @@ Served global_memory_serve(GlobalMemory *memory, uint32_t core, uint32_t index, 
     double asked = MAX((double)start, (double)pipe_free - lead);
     double alone = MAX(asked + MAX(occupancy, (double)cost->occupancy),
                        (double)start + slowest_line * cost->latency_share);
-    double in_launch = wait_for(&memory->of_launch, asked, counts.absent, payload);
+    double in_launch = wait_for(&memory->of_launch, asked, counts.absent, (double)payload * (is_read ? 1 : memory->write_weight));
     double in_block =
-        wait_for(&memory->of_blocks[core / run_block_cores(memory->run)], asked, counts.absent, payload);
+        wait_for(&memory->of_blocks[core / run_block_cores(memory->run)], asked, counts.absent, (double)payload);
     int64_t finish = (int64_t)ceil(lead + MAX(alone, MAX(in_launch, in_block)));
     return (Served){(int64_t)lead,
                     is_read ? finish_read(&memory->l2, counts, (Fetch){start, finish}) : finish};

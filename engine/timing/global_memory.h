@@ -19,6 +19,7 @@ typedef struct {
     const Constants *constants;
     bool starts_warm;
     double memory_latency;
+    double write_weight; // in the launch's part of L2's bandwidth; other work is taken to read
     Bandwidth of_launch;
     Bandwidth *of_blocks; // for each block that runs at once
 } GlobalMemory;

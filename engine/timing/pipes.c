@@ -187,9 +187,12 @@ ALWAYS_INLINE static void pass_set(Head head, Bound start) {
     leave(head, start, start);
 }
 
+// Its delay runs from the end of the last work, so a second barrier takes only its turn.
 ALWAYS_INLINE static void pass_barrier(Head head, Bound start) {
     Token done = after_earlier_work(head, start, REASON_BARRIER);
-    leave(head, start, (Bound){done.time + head.core->timer->barrier_cycles, done.event, REASON_BARRIER});
+    int64_t delay = head.core->timer->barrier_cycles;
+    int64_t next = MAX(done.time + MIN(delay, 1), head.pipe->busy_until + delay);
+    leave(head, start, (Bound){next, done.event, REASON_BARRIER});
 }
 
 // `start` is when the wait ends. It holds later work, and does not wait for earlier work.

@@ -1,4 +1,5 @@
 // The instruction cache, the data cache and the store buffer. A miss holds up only what needs its result.
+#include "timing/launch_overhead.h"
 #include "timing/state.h"
 #include "trace/path.h"
 
@@ -12,13 +13,20 @@ static uint32_t batch_lines(const Constants *constants) {
     return (uint32_t)divide_up((uint64_t)constants->code_batch_bytes, CODE_LINE_BYTES);
 }
 
+// Queueing spreads the cores out, so only the first code is crowded.
+static int64_t prefetch_cycles(const TimedCore *core, uint32_t lines_before) {
+    const Constants *constants = core->timer->constants;
+    bool is_crowded = lines_before * CODE_LINE_BYTES < constants->crowded_code_bytes;
+    return (int64_t)(constants->code_miss + (is_crowded ? crowded_fetch_cycles(core->timer->run, constants, core->kind) : 0));
+}
+
 void scalar_prefetch_code(TimedCore *core, int64_t time) {
     const Constants *constants = core->timer->constants;
     uint32_t first = core->trace->entry * WORD_BYTES / CODE_LINE_BYTES, batch = batch_lines(constants);
     uint32_t lines =
         MIN((uint32_t)constants->code_prefetch_bytes / CODE_LINE_BYTES, (uint32_t)CODE_SETS * CACHE_WAYS);
     for (uint32_t done = 0; done < lines; done += batch)
-        fetch_lines(core, first + done, batch, time += (int64_t)constants->code_miss);
+        fetch_lines(core, first + done, batch, time += prefetch_cycles(core, done));
 }
 
 int64_t scalar_fetch_missing(TimedCore *core, uint32_t code_line, int64_t time) {
@@ -28,13 +36,22 @@ int64_t scalar_fetch_missing(TimedCore *core, uint32_t code_line, int64_t time) 
     return time;
 }
 
-// In the simulator's logs the stack comes from L2, and the arguments from main memory.
-static int64_t miss_cycles(TimedCore *core, uint64_t line, int64_t time) {
+// In the simulator's logs the stack comes from L2, and the arguments from main memory. A caller has just had its
+// callee's.
+static int64_t fetch_cycles(TimedCore *core, uint64_t line, int64_t time) {
     const Constants *constants = core->timer->constants;
     PathAccess kind = path_access_kind((uint32_t)line);
     if (kind == ACCESS_OP)
         return request_scalar_line(core, (line >> 2) * CACHE_LINE_BYTES, time);
-    return (int64_t)(kind == ACCESS_STACK ? constants->data_miss : constants->read_latency);
+    bool is_in_l2 = kind == ACCESS_STACK || (kind == ACCESS_ARGUMENTS && core->timer->run->is_call);
+    return (int64_t)(is_in_l2 ? constants->data_miss : constants->read_latency);
+}
+
+// The line that makes room is written back first, if it was changed.
+static int64_t miss_cycles(TimedCore *core, uint64_t line, int64_t time) {
+    bool writes_back = core->data_cache.sets[data_cache_set(line)][CACHE_WAYS - 1].dirty;
+    int64_t room = writes_back ? (int64_t)core->timer->constants->cache_write_back : 0;
+    return room + fetch_cycles(core, line, time + room);
 }
 
 // In the simulator's logs, stores merge freely into the buffer's lines until it has been full. From then
@@ -107,6 +124,10 @@ static int64_t carry_out(TimedCore *core, const IssueStep *step, uint32_t number
     time = MAX(time, core->scalar.backlog_full_until);
     if (step->kind == STEP_FLUSH)
         return flush(core, line, timer->run->program->code[scalar_code_index(core)].variant, time);
+    if (in_ub)
+        time = MAX(time, core->scalar.ub_free);
+    if (in_ub && step->kind == STEP_STORE)
+        core->scalar.ub_free = time + (int64_t)timer->constants->ub_store_latency;
     if (step->kind == STEP_STORE)
         return in_ub ? time : store(core, line, time);
     after_load(&core->scalar.times, step,

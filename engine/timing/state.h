@@ -85,6 +85,7 @@ typedef struct {
     uint32_t position;
     Bound last_set; // which may fire after the last instruction
     int64_t stores_done;
+    int64_t ub_free; // when its last store to UB is done
     int64_t store_buffer[MAX_STORES];
     int64_t backlog[MAX_STORES], backlog_full_until;
     unsigned stores, backlogged;

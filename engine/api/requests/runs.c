@@ -163,7 +163,7 @@ static void list_unused(const Listing *listing, Subjects subjects, const Analysi
     }
 }
 
-static void list_runs(Request *request) {
+void request_list_runs(Request *request) {
     Arena *arena = request->arena;
     const cJSON *setup = json_get(request->json, "setup"), *stated = json_get(setup, "launch");
     const char *id = json_string_or(arena, "setup", setup, "subject", NULL);
@@ -196,4 +196,4 @@ static void list_runs(Request *request) {
     list_unused(&listing, subjects, analysis, json_add_array(request->answer, "unused"));
 }
 
-const RequestType runs_requests[] = {{"runs", list_runs}, {0}};
+const RequestType runs_requests[] = {{"runs", request_list_runs}, {0}};

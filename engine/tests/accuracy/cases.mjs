@@ -1,13 +1,38 @@
-// The launches that were timed on boards, held open in one engine so that they can be timed again quickly.
+// The launches that were timed on 910B boards, held open in one engine so that they can be timed again quickly.
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { corpus, needsCorpus, readTable, root, shared } from '../support/pipescope.mjs';
 
+// Too long to run whole. All its blocks do the same work, so it is timed on the first of them, and scaled.
+const SHORTENED = { 'rope-h32-t40960': { blocks: 2560, scale: 16 } };
+
+function timedRows() {
+  const rowsOf = (folder) => readTable(shared(`${folder}/cases.tsv`)).map((row) => ({ ...row, folder }));
+  return ['cases', 'timed'].flatMap(rowsOf).filter((row) => row.measured_us_median && !/950/.test(row.measured_chip));
+}
+
+function caseOf(row, report) {
+  const { blocks, scale = 1 } = SHORTENED[row.name] ?? {};
+  const { run } = report;
+  if (run.outcome !== 'ends') throw new Error(`${row.name}: ${run.stop_cause}`);
+  const busy = report.schedules[0].pipes.map((use) => [use.pipe, (scale * use.busy_mean) / run.mhz]);
+  return {
+    name: row.name,
+    group: row.timing_group,
+    measured: Number(row.measured_us_median),
+    scale,
+    shipped: scale * run.microseconds,
+    class: run.error_band.class,
+    band: run.error_band.high_cycles / run.cycles - 1,
+    busy: { ...Object.fromEntries(busy), TASK: blocks ? undefined : run.task_microseconds },
+  };
+}
+
 export async function openTimedCases() {
   if (needsCorpus.skip) throw new Error(`Accuracy cannot be measured: ${needsCorpus.skip}.`);
-  const rows = readTable(shared('cases/cases.tsv')).filter((row) => row.measured_us_median);
-  const paths = rows.flatMap((row) => [corpus(row.elf), shared(`cases/${row.name}.launch.json`)]);
+  const rows = timedRows();
+  const paths = rows.flatMap((row) => [corpus(row.elf), shared(`${row.folder}/${row.name}.launch.json`)]);
   const engine = spawn(join(root, 'build/pipescope'), ['query', ...paths], { stdio: ['pipe', 'pipe', 'inherit'] });
   const answers = createInterface({ input: engine.stdout })[Symbol.asyncIterator]();
 
@@ -22,15 +47,37 @@ export async function openTimedCases() {
     return received;
   }
 
-  await askAll(rows.map((row, index) => ({ query: 'analyze', analysis: row.name, files: [2 * index, 2 * index + 1] })));
+  const reports = await askAll(
+    rows.map(({ name }, index) => ({
+      query: 'analyze',
+      analysis: name,
+      files: [2 * index, 2 * index + 1],
+      setup: { checks: 'off', edits: { blocks: SHORTENED[name]?.blocks } },
+    })),
+  );
   const [{ constants }] = await askAll([{ query: 'constants' }]);
   return {
-    cases: rows.map((row) => ({ name: row.name, group: row.timing_group, measured: Number(row.measured_us_median) })),
+    cases: rows.map((row, index) => caseOf(row, reports[index])),
     constants,
-    async predict(cases, overrides) {
-      const timed = await askAll(cases.map(({ name }) => ({ query: 'retime', analysis: name, constants: overrides })));
-      return timed.map((answer) => answer.microseconds);
+    // `overridesOf` gives each case its constants.
+    async predict(cases, overridesOf) {
+      const timed = await askAll(
+        cases.map((entry) => ({ query: 'retime', analysis: entry.name, constants: overridesOf(entry) })),
+      );
+      return timed.map((answer, i) => answer.microseconds * cases[i].scale);
     },
     close: () => engine.stdin.end(),
   };
+}
+
+// The board's figures of over 1 us beside the model's, for each pipe or else for Task Duration.
+export function busyTimes(cases, ofTasks = false) {
+  return readTable(shared('timed/pipes.tsv'))
+    .map((row) => ({
+      name: `${row.case} ${row.pipe}`,
+      isTask: row.pipe === 'TASK',
+      measured: Number(row.busy_us),
+      predicted: cases.find(({ name }) => name === row.case)?.busy[row.pipe],
+    }))
+    .filter(({ isTask, measured, predicted }) => isTask === ofTasks && measured > 1 && predicted !== undefined);
 }

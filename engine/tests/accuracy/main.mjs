@@ -1,55 +1,50 @@
-// `make accuracy` prints the table and draws the plot. `make fit` passes --write, which also stores the fit.
+// `make accuracy` prints the tables and draws the plot. `make fit` passes --write, which first fits and stores.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../support/pipescope.mjs';
-import { openTimedCases } from './cases.mjs';
-import { fit, heldOutTimes, unfittedValues } from './fit.mjs';
+import { busyTimes, openTimedCases } from './cases.mjs';
+import { FOLDS, measure } from './figures.mjs';
+import { fit } from './fit.mjs';
 import { plot } from './plot.mjs';
-import { heldOutLine, percent, summarise } from './statistics.mjs';
+import { percent } from './statistics.mjs';
 
-function printCases(cases, heldOut, shipped) {
-  const row = (name, ...cells) => console.log(name.padEnd(28) + cells.map((cell) => cell.padStart(13)).join(''));
-  row('Launch (µs)', 'Measured', 'Held out', 'Error', 'As shipped', 'Error');
-  cases.forEach(({ name, measured }, i) => {
-    const columns = [heldOut[i], shipped[i]].flatMap((time) => [time.toFixed(2), percent(time / measured - 1)]);
-    row(name, measured.toFixed(2), ...columns);
-  });
+const row = (name, ...cells) => console.log(name.padEnd(46) + cells.map((cell) => `${cell}`.padStart(11)).join(''));
+const beside = (time, measured) => [time.toFixed(2), percent(time / measured - 1)];
+
+function print({ cases, classes, summaries }) {
+  row('Launch (µs)', 'Class', 'Measured', 'Held out', 'Error', 'Shipped', 'Error');
+  for (const { name, measured, heldOut, shipped, ...entry } of cases)
+    row(name, entry.class, measured.toFixed(2), ...beside(heldOut, measured), ...beside(shipped, measured));
+  row('\nBusy time (µs)', 'Measured', 'Shipped', 'Error');
+  for (const { name, measured, predicted } of [...busyTimes(cases), ...busyTimes(cases, true)])
+    row(name, measured.toFixed(2), ...beside(predicted, measured));
+  row('\n', 'Count', 'Median', '90th', 'Spearman');
+  for (const [title, { count, median, ninetieth, spearman }] of Object.entries(summaries))
+    row(title, count, percent(median), percent(ninetieth), spearman.toFixed(3));
+  row('\nClass, held out', 'Count', 'Median', '90th', 'Band');
+  for (const { name, count, median, ninetieth, band } of classes)
+    row(name, count, percent(median), percent(ninetieth), percent(band));
 }
 
-function printSummary(title, { median, ninetieth, spearman }) {
-  console.log(
-    `${title.padEnd(28)}median ${percent(median)}, 90th percentile ${percent(ninetieth)}, Spearman ${spearman.toFixed(3)}`,
-  );
-}
-
-function writeFit(values, launches, heldOut) {
+function store({ values, folds }, { classes, summaries }) {
+  const { count, median, ninetieth } = summaries['Each group held out'];
   const lines = [
     '// Written by `make fit` from launches timed on boards (docs/accuracy.md). Do not edit.',
     ...Object.entries(values).map(([name, value]) => `FITTED(${name}, ${value})`),
-    heldOutLine(launches, heldOut),
+    `HELD_OUT(${count}, ${median.toFixed(3)}, ${ninetieth.toFixed(3)})`,
+    ...classes.map(({ name, count, band }) => `BAND(CLASS_${name.toUpperCase()}, ${count}, ${band})`),
   ];
   writeFileSync(join(root, 'engine/chip/fitted.def'), `${lines.join('\n')}\n`);
+  writeFileSync(FOLDS, `${JSON.stringify(folds, null, 2)}\n`);
 }
 
-const writes = process.argv.includes('--write');
 const engine = await openTimedCases();
-const { cases } = engine;
-const measured = cases.map((entry) => entry.measured);
-const values = writes ? await fit(engine, cases) : {};
-const heldOut = await heldOutTimes(engine);
-const shipped = await engine.predict(cases, values);
-
-printCases(cases, heldOut, shipped);
-console.log();
-printSummary('Each group held out', summarise(heldOut, measured));
-printSummary('As shipped, fitted to all', summarise(shipped, measured));
-printSummary('Nothing fitted', summarise(await engine.predict(cases, unfittedValues(engine)), measured));
+const fitted = process.argv.includes('--write') ? await fit(engine) : undefined;
+const figures = await measure(engine, fitted?.folds);
 engine.close();
 
-const picture = writes ? 'docs/images/accuracy.svg' : 'build/accuracy.svg';
-writeFileSync(join(root, picture), plot(cases, heldOut));
+const picture = fitted ? 'docs/images/accuracy.svg' : 'build/accuracy.svg';
+writeFileSync(join(root, picture), plot(figures.cases));
+if (fitted) store(fitted, figures);
+else print(figures);
 console.log(`Predicted against measured: ${picture}`);
-if (writes) {
-  writeFit(values, cases.length, summarise(heldOut, measured));
-  console.log(values);
-}

@@ -1,15 +1,15 @@
 // Predicted against measured, on logarithmic axes.
 const SIZE = 420;
 const MARGIN = 56;
-const TICKS = [1, 3, 10, 30, 100, 300];
-const [LEAST, MOST] = [0.8, 400];
+const TICKS = [1, 10, 100, 1000, 10000, 100000];
+const [LEAST, MOST] = [0.7, 200000];
 const BAND = 0.25;
 
 const along = (value) => (Math.log(value / LEAST) / Math.log(MOST / LEAST)) * SIZE;
 const x = (value) => (MARGIN + along(value)).toFixed(1);
 const y = (value) => (16 + SIZE - along(value)).toFixed(1);
 
-export function plot(cases, predicted) {
+export function plot(cases) {
   const grid = TICKS.map(
     (tick) =>
       `<path d="M${x(tick)} ${y(LEAST)}V${y(MOST)}M${x(LEAST)} ${y(tick)}H${x(MOST)}" stroke="#e3e6ea"/>` +
@@ -25,8 +25,8 @@ export function plot(cases, predicted) {
     [LEAST / (1 - BAND), LEAST],
   ];
   const points = cases.map(
-    ({ name, measured }, i) =>
-      `<circle cx="${x(measured)}" cy="${y(predicted[i])}" r="4" fill="#0072b2" fill-opacity=".7"><title>${name}</title></circle>`,
+    ({ name, measured, heldOut }) =>
+      `<circle cx="${x(measured)}" cy="${y(heldOut)}" r="3" fill="#0072b2" fill-opacity=".7"><title>${name}</title></circle>`,
   );
   return `<svg xmlns="http://www.w3.org/2000/svg" width="${SIZE + MARGIN + 16}" height="${SIZE + 64}" font-family="sans-serif" font-size="12" fill="#333">
 <rect width="100%" height="100%" fill="#fff"/>

@@ -21,6 +21,7 @@ export function spearman(a, b) {
 export function summarise(predicted, measured) {
   const errors = predicted.map((time, i) => Math.abs(time / measured[i] - 1));
   return {
+    count: errors.length,
     median: percentile(errors, 0.5),
     ninetieth: percentile(errors, 0.9),
     spearman: spearman(predicted, measured),
@@ -29,6 +30,10 @@ export function summarise(predicted, measured) {
 
 export const percent = (share) => `${(100 * share).toFixed(1)}%`;
 
-// As engine/chip/fitted.def has it.
-export const heldOutLine = (launches, { median, ninetieth }) =>
-  `HELD_OUT(${launches}, ${median.toFixed(3)}, ${ninetieth.toFixed(3)})`;
+export const factorOff = ({ heldOut, measured }) => Math.max(heldOut / measured, measured / heldOut) - 1;
+
+// The share, in whole percent, that a further launch like these stays within 9 times in 10.
+export function band(cases) {
+  const sorted = cases.map(factorOff).sort((a, b) => a - b);
+  return Math.ceil(100 * sorted[Math.min(Math.ceil(0.9 * (sorted.length + 1)), sorted.length) - 1]) / 100;
+}

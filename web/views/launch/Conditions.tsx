@@ -2,7 +2,9 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { Await, type BusyCores, Button, type ConstantOverrides, Dialog, formatCycles, type Report } from '../../kit';
+import { FileButton, type InputFile, messageOf, notify, readText } from '../../kit';
 import { RANGES, SearchInput, Segmented, type Setup, setup, t, useRequest } from '../../kit';
+import { CalibrateButton } from './Calibration';
 import { edit, editsOf, type Refusal, tell, tryChange } from './editing';
 import type { Constant, LaunchAnswer } from './types';
 import { ValueRow } from './ValueRow';
@@ -15,6 +17,16 @@ const choose = (change: ConstantOverrides): Refusal =>
   tryChange((before) => ({ constants: { ...choiceOf(before), ...change } }));
 
 const asNumber = (text: string | undefined): number | undefined => (text === undefined ? undefined : Number(text));
+
+// The engine checks what the file holds.
+async function loadConstants([file]: InputFile[]): Promise<void> {
+  try {
+    const constants = JSON.parse(await readText(file)) as ConstantOverrides;
+    tell(tryChange(() => ({ constants })));
+  } catch (error) {
+    notify(`${file.path}: ${messageOf(error)}`, 'error');
+  }
+}
 
 function ConstantRow({
   constant: { name, value, meaning, source, default: usual, min, max },
@@ -57,6 +69,7 @@ function ConstantsDialog({ report: { run }, onClose }: { report: Report; onClose
     <Dialog title={t('Timing constants')} onClose={onClose}>
       <div class="row">
         <SearchInput class="grow" label={t('Filter')} value={filter} onChange={setFilter} />
+        <FileButton onFiles={loadConstants}>{t('Load constants file')}</FileButton>
         <strong role="status">{formatCycles(run?.cycles ?? 0)}</strong>
       </div>
       <div class="launch-constants">
@@ -126,6 +139,7 @@ export function Conditions({ report }: { report: Report }): JSX.Element {
       <Button onClick={() => setShowsConstants(true)}>
         {count > 0 ? t('Override constants ({count} set)', { count }) : t('Override constants')}
       </Button>
+      <CalibrateButton />
       {showsConstants && <ConstantsDialog report={report} onClose={() => setShowsConstants(false)} />}
     </div>
   );

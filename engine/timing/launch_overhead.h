@@ -1,0 +1,10 @@
+// What it costs to start a launch's cores.
+#pragma once
+
+#include "timing/timing.h"
+
+// Added to each of a core's first fetches of code. `constants` are at the launch's clock.
+double crowded_fetch_cycles(const Run *run, const Constants *constants, CoreKind kind);
+// What a profiler calls Task Duration, in cycles: the cores' own time, and that of handing them their blocks.
+// 0 for a function that is called on a running core, which is no task.
+double task_duration(Arena *arena, const Run *run, const TimingOptions *options, const Timing *timing);
