@@ -10,6 +10,7 @@
 static const Translation CHINESE[] = {
 #define PAIR(english, translated) {english, translated},
 #include "language/zh/advice.def"
+#include "language/zh/timing.def"
 #include "language/zh/files.def"
 #include "language/zh/host.def"
 #include "language/zh/host_cann.def"

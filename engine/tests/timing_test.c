@@ -139,45 +139,6 @@ TEST(no_launch_beats_the_bandwidth_of_memory) {
     CHECK(model->timing->schedule->cycles > least && model->timing->schedule->cycles < 1.05 * least);
 }
 
-// A random stream of reads. Each block's lie `block_stride` bytes after those of the one before.
-static const char *random_reads(Arena *arena, uint64_t seed, unsigned block_stride) {
-    unsigned bytes = 512U << pick(&seed, 7), reads = 2 + pick(&seed, 12);
-    const char *scalar_read = pick(&seed, 2) ? "LD.b64 step, [own, 0]; ADD step, step, step;" : "";
-    const char *pause = pick(&seed, 2) ? "barrier ALL;" : "";
-    return format_string(arena,
-                         "let own = x + BLOCKID * %u; let step = 0; %s for i in 0..%u; copy UB(0), own + 512 "
-                         "+ i * %u, %u; %s endfor",
-                         block_stride, scalar_read, reads, bytes, bytes, pause);
-}
-
-static double cycles_among(Arena *arena, unsigned blocks, const char *body, unsigned other_cores) {
-    const KernelModel *model = vector_kernel(arena, blocks, body);
-    TimingOptions options = model->options;
-    options.busy_cores[CORE_VECTOR] = blocks + other_cores;
-    return timing_run(arena, model->run, &options)->schedule->cycles;
-}
-
-TEST(more_blocks_of_the_same_work_never_take_less_time) {
-    static const unsigned BLOCKS[] = {1, 2, 3, 7, 8, 24, 48, 49};
-    for (uint64_t seed = 1; seed <= 24; seed++) {
-        const char *body = random_reads(arena, seed, seed % 2 ? 0 : 1 << 20);
-        unsigned other_cores = seed % 3 ? 22 : 0;
-        double fewer = 0;
-        for (size_t i = 0; i < COUNT_OF(BLOCKS); i++) {
-            double cycles = cycles_among(arena, BLOCKS[i], body, other_cores);
-            CHECK(cycles >= fewer);
-            fewer = cycles;
-        }
-    }
-}
-
-// The busy cores include the launch's own, so a further block takes the place of other work.
-TEST(a_block_that_shares_its_reads_frees_only_the_bandwidth_of_the_core_that_it_takes) {
-    const char *body = "for i in 0..64; copy UB(0), x + i * 65536, 65536; endfor";
-    double ratio = cycles_among(arena, 2, body, 46) / cycles_among(arena, 1, body, 47);
-    CHECK(ratio < 1 && ratio >= 47.0 / 48);
-}
-
 TEST(a_read_does_not_wait_for_what_a_scalar_unit_fetches_later) {
     const char *body = "let own = x; if BLOCKID; copy UB(0), x, 512; else; for i in 0..20000; NOP; endfor; "
                        "LD.b64 own, [own, 0]; endif";

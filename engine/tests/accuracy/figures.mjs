@@ -22,10 +22,11 @@ export async function measure(engine, folds = JSON.parse(readFileSync(FOLDS, 'ut
     heldOut: heldOut[i],
     unaided: unaided[witnesses.indexOf(entry)] ?? heldOut[i],
   }));
+  // A class has too few launches to claim less than all show, and a new kernel may need a mechanism that we lack.
+  const leastBand = band(cases.map(({ unaided, measured }) => ({ heldOut: unaided, measured })));
   const classes = CLASSES.map((name) => {
     const members = cases.filter((entry) => entry.class === name);
-    // A class has too few launches to claim less than all of them show.
-    return { name, members, ...summariseBy(members, 'heldOut'), band: Math.max(band(members), band(cases)) };
+    return { name, members, ...summariseBy(members, 'heldOut'), band: Math.max(band(members), leastBand) };
   });
   const summaries = {
     'Each group held out': summariseBy(cases, 'heldOut'),

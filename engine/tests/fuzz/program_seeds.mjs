@@ -70,6 +70,15 @@ export function programSeeds(sets) {
       { query: 'core_state', time: 100 },
       { query: 'endless_loop' },
     ],
+    calibrated: [
+      Object.fromEntries(
+        ['a', 'b', 'c'].flatMap((name) => [
+          [`${name}/k.s`, `.blocks 2\n.arg x\n.kernel ${name}, vector\ncopy UB(0), x, 512\nEND\n`],
+          [`${name}/OpBasicInfo.csv`, `Op Name,Op Type,Task Duration(us),Block Dim,\n${name},vector,3,2,\n`],
+        ]),
+      ),
+      { query: 'calibrate', setup: { instruction_limit: 20000 } },
+    ],
     catalogues: [{}, ...ordinary],
   };
 }
