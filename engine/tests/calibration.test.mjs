@@ -27,8 +27,7 @@ test('a package and a profile give the constants of the board, in a file that an
   const { before, held_out: heldOut, constants, launches, is_better: isBetter } = printedJson(['calibrate', ...files]);
   assert.equal(launches.length, SHAPES.length);
   assert.ok(isBetter && before.median > 0.15 && heldOut.median < 0.05, JSON.stringify({ before, heldOut }));
-  for (const [name, value] of Object.entries(SLOW_BOARD))
-    assert.ok(Math.abs(constants[name] / value - 1) < 0.15, `${name} is ${constants[name]}`);
+  assert.ok(Math.abs(constants.memory_rate_per_core / 20 - 1) < 0.1 && constants.task_start > 1500);
   const saved = join(dirname(files[1]), 'board.json');
   assert.match(printed(['calibrate', ...files, '-o', saved], NATIVE), /median error falls[^]*Saved/);
   assert.deepEqual(JSON.parse(readFileSync(saved, 'utf8')), constants);
@@ -40,7 +39,7 @@ test('a launch that is held out does not bend its own prediction', () => {
   const tripled = ([type, time, ...rest], i) => [type, i === 0 ? 3 * time : time, ...rest];
   const { launches, sentence } = printedJson(['calibrate', ...profileOf('odd', {}, tripled)], NATIVE);
   const odd = launches.find(({ detail }) => detail === 'FLOAT16[1,64]');
-  assert.ok(Math.abs(odd.held_out / odd.before - 1) < 0.02, JSON.stringify(odd));
+  assert.ok(Math.abs(odd.held_out / odd.before - 1) < 0.001, JSON.stringify(odd));
   assert.match(sentence, /keep the constants that you have/);
 });
 

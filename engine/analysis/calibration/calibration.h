@@ -11,7 +11,7 @@ typedef struct {
     const Analysis *analysis;
     const char *name, *detail; // the second tells launches of one name apart, or is NULL
     double measured, before, held_out;
-    uint32_t fold; // launches of one fold are held out together
+    uint32_t group; // launches of one group are held out together
 } TimedLaunch;
 
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
 void calibration_add_kernel(Calibration *calibration, Inputs inputs, const cJSON *setup);
 // Each group of the operator's launches in the profile, with the shapes that it gives.
 void calibration_add_operator(Calibration *calibration, Inputs inputs, const Subject *subject, const cJSON *setup);
-// Fails if too few are left. Returns whether the folds are whole kernels, and not single launches.
+// Fails if too few are left. Returns whether the groups are whole kernels, and not single launches.
 bool calibration_settle(Calibration *calibration);
 
 // fit.c

@@ -1,4 +1,4 @@
-// Gauss-Newton steps on relative errors. Each fold has one vote, large misses weigh less, and each constant is
+// Gauss-Newton steps on relative errors. Each group has one vote, large misses weigh less, and each constant is
 // pulled toward the value that it had, so one that no launch depends on stays. Nothing here calls libm's exp or
 // log, which may round differently in WebAssembly.
 #include "analysis/calibration/calibration.h"
@@ -15,7 +15,8 @@ static const struct {
 } FITTED_CONSTANTS[] = {FITTED(memory_rate_per_core), FITTED(l2_rate_per_core), FITTED(read_latency),
                         FITTED(crowded_fetch), FITTED(task_start)};
 
-enum { COUNT = COUNT_OF(FITTED_CONSTANTS), ROUNDS = 3, STEPS = 20 };
+enum { COUNT = COUNT_OF(FITTED_CONSTANTS), RATES = 2, // which come first
+ ROUNDS = 3, STEPS = 20, FOLDS = 4 };
 static const double NOISE = 0.05, FREEDOM = 0.7, PROBE = 0.1, MOST_SHIFT = 2;
 
 // About the logarithm of the factor on each constant.
@@ -26,7 +27,6 @@ typedef struct {
 // A launch's miss, taken to be straight about some shifts.
 typedef struct {
     double miss, slopes[COUNT], vote;
-    uint32_t fold;
 } FitRow;
 
 static double *constant_in(Constants *constants, size_t index) {
@@ -64,7 +64,7 @@ static double miss_with(Arena *arena, const TimedLaunch *launch, const Shifts *s
 }
 
 static FitRow row_about(const Calibration *calibration, const TimedLaunch *launch, const Shifts *around) {
-    FitRow row = {miss_with(calibration->arena, launch, around), .fold = launch->fold};
+    FitRow row = {miss_with(calibration->arena, launch, around)};
     for (size_t i = 0; i < COUNT; i++) {
         Shifts moved = *around;
         moved.of[i] += PROBE;
@@ -72,7 +72,7 @@ static FitRow row_about(const Calibration *calibration, const TimedLaunch *launc
     }
     double fellows = 0;
     LIST_EACH (other, calibration->launches)
-        fellows += other->fold == launch->fold;
+        fellows += other->group == launch->group;
     row.vote = 1 / fellows;
     return row;
 }
@@ -101,8 +101,7 @@ static void add_row(double system[COUNT][COUNT + 1], const FitRow *row, const Sh
             system[i][j] += weight * row->slopes[i] * (j < COUNT ? row->slopes[j] : miss);
 }
 
-// `held_out` is a fold, or NONE.
-static Shifts best_shifts(const FitRow *rows, size_t count, const Shifts *around, uint32_t held_out) {
+static Shifts best_shifts(const FitRow *rows, size_t count, const Shifts *around) {
     Shifts shifts = {0};
     for (int step = 0; step < STEPS; step++) {
         double system[COUNT][COUNT + 1] = {0};
@@ -111,7 +110,6 @@ static Shifts best_shifts(const FitRow *rows, size_t count, const Shifts *around
             system[i][COUNT] = shifts.of[i] * system[i][i];
         }
         for (const FitRow *row = rows; row < rows + count; row++)
-            if (row->fold != held_out)
                 add_row(system, row, &shifts, around);
         solve(system);
         for (size_t i = 0; i < COUNT; i++)
@@ -120,24 +118,60 @@ static Shifts best_shifts(const FitRow *rows, size_t count, const Shifts *around
     return shifts;
 }
 
+static double total_miss(const Calibration *calibration, const Shifts *shifts) {
+    double total = 0;
+    LIST_EACH (launch, calibration->launches)
+        total += fabs(miss_with(calibration->arena, launch, shifts));
+    return total;
+}
+
+// A bandwidth has no slope until it binds, so lower ones are tried outright.
+static Shifts first_guess(const Calibration *calibration) {
+    Shifts best = {0};
+    double least = total_miss(calibration, &best);
+    for (size_t rate = 0; rate < RATES; rate++) {
+        for (int halvings = 1; halvings <= 2; halvings++) {
+            Shifts lower = {0};
+            lower.of[rate] = -0.7 * halvings;
+            double miss = total_miss(calibration, &lower);
+            best = miss < least ? lower : best;
+            least = MIN(miss, least);
+        }
+    }
+    return best;
+}
+
+// Sees nothing of the launches in `fold`, which may be FOLDS for none.
+static Shifts fit_without(const Calibration *calibration, uint32_t fold) {
+    Calibration seen = {arena_new(calibration->arena)};
+    LIST_EACH (launch, calibration->launches)
+        if (launch->group % FOLDS != fold)
+            LIST_ADD(seen.arena, seen.launches, *launch);
+    size_t count = seen.launches.count;
+    FitRow *rows = NEW_ARRAY(seen.arena, FitRow, count);
+    Shifts shifts = first_guess(&seen);
+    for (size_t pass = 0; pass < ROUNDS; pass++) {
+        Shifts around = shifts;
+        for (size_t i = 0; i < count; i++) {
+            report_progress(seen.arena, translate(seen.arena, N_("Fitting")), (double)((fold * ROUNDS + pass) * count + i), (double)(count * ROUNDS * (FOLDS + 1)));
+            rows[i] = row_about(&seen, &seen.launches.items[i], &around);
+        }
+        shifts = best_shifts(rows, count, &around);
+    }
+    arena_free(seen.arena);
+    return shifts;
+}
+
 FittedConstants calibration_fit(Calibration *calibration) {
     Arena *arena = calibration->arena;
-    size_t count = calibration->launches.count;
-    FitRow *rows = NEW_ARRAY(arena, FitRow, count);
-    Shifts shifts = {0}, around = {0};
-    for (size_t pass = 0; pass < ROUNDS; pass++) {
-        around = shifts;
-        for (size_t i = 0; i < count; i++) {
-            report_progress(arena, translate(arena, N_("Fitting")), (double)(pass * count + i), (double)(ROUNDS * count));
-            rows[i] = row_about(calibration, &calibration->launches.items[i], &around);
-        }
-        shifts = best_shifts(rows, count, &around, NONE);
-    }
+    Shifts without[FOLDS];
+    for (uint32_t fold = 0; fold < FOLDS; fold++)
+        without[fold] = fit_without(calibration, fold);
     LIST_EACH (launch, calibration->launches) {
-        Shifts of_others = best_shifts(rows, count, &around, launch->fold);
         launch->before = time_with(arena, launch, &(Shifts){0});
-        launch->held_out = time_with(arena, launch, &of_others);
+        launch->held_out = time_with(arena, launch, &without[launch->group % FOLDS]);
     }
+    Shifts shifts = fit_without(calibration, FOLDS);
     const TimedLaunch *first = &LIST_AT(calibration->launches, 0);
     Constants before = shifted(first, &(Shifts){0}), after = shifted(first, &shifts);
     FittedConstants fitted = {0};

@@ -206,10 +206,10 @@ bool calibration_settle(Calibration *calibration) {
     }
     Names kernels = {0};
     LIST_EACH (launch, calibration->launches)
-        launch->fold = names_add(arena, &kernels, launch->name);
+        launch->group = names_add(arena, &kernels, launch->name);
     if (kernels.list.count >= LEAST_TIMED_LAUNCHES)
         return true;
     LIST_EACH (launch, calibration->launches)
-        launch->fold = (uint32_t)(launch - calibration->launches.items);
+        launch->group = (uint32_t)(launch - calibration->launches.items);
     return false;
 }
