@@ -143,10 +143,10 @@ Constants constants_at_clock(const Constants *constants, double mhz) {
     if (mhz <= 0 || constants->set == SET_SIMULATOR)
         return scaled;
     double speedup = mhz / constants->chip->mhz;
-    double *latencies[] = {&scaled.read_latency,    &scaled.latency_spread,  &scaled.latency_under_load,
-                           &scaled.l2_read_latency, &scaled.write_latency,   &scaled.code_miss,
+    double *latencies[] = {&scaled.read_latency,    &scaled.latency_spread,   &scaled.latency_under_load,
+                           &scaled.l2_read_latency, &scaled.write_latency,    &scaled.code_miss,
                            &scaled.data_miss,       &scaled.cache_write_back, &scaled.crowded_fetch,
- &scaled.task_start, &scaled.block_start, &scaled.block_change};
+                           &scaled.task_start,      &scaled.block_start,      &scaled.block_change};
     for (size_t i = 0; i < COUNT_OF(latencies); i++)
         *latencies[i] *= speedup;
     scaled.memory_rate_per_core /= speedup;

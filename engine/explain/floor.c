@@ -94,8 +94,11 @@ static double memory_cycles(const Run *run, const TimingOptions *options, const 
     double read_rate =
         cores[CORE_CUBE] * constants->l2_to_l1_rate + cores[CORE_VECTOR] * constants->ub_read_rate;
     double write_rate = cores[CORE_CUBE] * constants->fixpipe_rate + own * constants->write_rate;
-    double of_chip =
-        MAX(from_memory / constants->memory_rate_per_core, all / constants->l2_rate_per_core) / ports;
+    double memory_ports =
+        run->chip->cores[CORE_CUBE] * own / MAX(busy, own + constants->half_bandwidth_cores);
+    double through_l2 = all + moved.written * (constants->l2_write_cost - 1) * own / busy;
+    double of_chip = MAX(from_memory / constants->memory_rate_per_core / memory_ports,
+                         through_l2 / constants->l2_rate_per_core / ports);
     return MAX(of_chip, MAX(moved.read / read_rate, moved.written / write_rate));
 }
 
@@ -103,7 +106,7 @@ static double fixed_cycles(const Run *run, const Constants *constants, Moved mov
     double exit = run->is_call                        ? 0
                   : run->cores_per_block[CORE_VECTOR] ? constants->vector_exit
                                                       : constants->cube_exit;
-    return constants->code_miss + constants->read_latency + exit +
+    return constants->code_miss + (run->is_call ? constants->data_miss : constants->read_latency) + exit +
            (moved.read > 0 ? constants->l2_read_latency : 0) +
            (moved.written > 0 ? constants->write_latency : 0);
 }

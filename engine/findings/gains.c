@@ -2,6 +2,7 @@
 // without them, and gains the same share.
 #include "findings/rule.h"
 #include "schedule/critical_path.h"
+#include "timing/launch_overhead.h"
 #include "timing/sample.h"
 
 #include <math.h>
@@ -135,10 +136,12 @@ static double time_shared_out(Checks *checks, double work_share, Edits edits) {
     sample.options.edits = edits;
     CoreKind kind = run->cores_per_block[CORE_CUBE] ? CORE_CUBE : CORE_VECTOR;
     sample.options.busy_cores[CORE_CUBE] = 0;
-    sample.options.busy_cores[CORE_VECTOR] =
-        (double)run->chip->cores[kind] / run->cores_per_block[kind] * run_block_cores(run);
+    uint32_t blocks = run->chip->cores[kind] / run->cores_per_block[kind];
+    sample.options.busy_cores[CORE_VECTOR] = (double)blocks * run_block_cores(run);
     const Run *less = sample_with_less_work(checks->scratch, sample.run, run, work_share);
-    return scaled_time(checks, less, &sample.options, true);
+    return scaled_time(checks, less, &sample.options, true) +
+           crowded_start_cycles(run, &sample.options, blocks) -
+           crowded_start_cycles(run, &sample.options, run_resident_blocks(run));
 }
 
 static bool shares_work_anew(const FindingBuilder *builder) {
@@ -209,7 +212,9 @@ static const char *why_no_advice(const Checks *checks) {
         return say(checks->arena, "The launch ends without doing its work, so there is nothing to speed up.");
     if (cycles <= FLOOR_DONE_RATIO * checks->floor->cycles)
         return NULL;
-    if (checks->floor->fixed_cycles >= cycles / 3)
+    double crowded =
+        crowded_start_cycles(checks->run, &checks->model->options, run_resident_blocks(checks->run));
+    if (checks->floor->fixed_cycles + crowded >= cycles / 3)
         return say(checks->arena,
                    "The launch is so short that starting and ending take much of it. Only more "
                    "work for each launch, or fusing it with another, would gain.");

@@ -1,5 +1,6 @@
 // The band starts as the held-out one of the launch's class. It is widened by half for each way in which the
-// launch is unlike those measured; that factor is a judgement, since by definition nothing was measured there.
+// launch is unlike those measured; that factor is a judgement, since by definition nothing was measured
+// there.
 #include "kernel/confidence.h"
 
 #include "base/i18n.h"
@@ -44,29 +45,28 @@ static const char *evidence_for(Arena *arena, LaunchClass class, HeldOutError er
     double percent = 100 * error.band;
     switch (class) {
     case CLASS_SHORT:
-        return say(arena, "Of %u launches under 10 us timed on boards, at least 9 in 10 were within %.0f%%.", error.launches, percent);
+        return say(arena, "Of %u launches under 10 us timed on boards, at least 9 in 10 were within %.0f%%.",
+                   error.launches, percent);
     case CLASS_CUBE:
-        return say(arena, "Of %u cube launches timed on boards, at least 9 in 10 were within %.0f%%.", error.launches, percent);
+        return say(arena, "Of %u cube launches timed on boards, at least 9 in 10 were within %.0f%%.",
+                   error.launches, percent);
     case CLASS_SCALAR:
-        return say(arena, "Of %u scalar launches timed on boards, at least 9 in 10 were within %.0f%%.", error.launches, percent);
+        return say(arena, "Of %u scalar launches timed on boards, at least 9 in 10 were within %.0f%%.",
+                   error.launches, percent);
     default:
-        return say(arena, "Of %u vector launches timed on boards, at least 9 in 10 were within %.0f%%.", error.launches, percent);
+        return say(arena, "Of %u vector launches timed on boards, at least 9 in 10 were within %.0f%%.",
+                   error.launches, percent);
     }
-}
-
-static bool spends_on_crowded_start(const KernelModel *model) {
-    const Run *run = model->run;
-    Constants constants = constants_at_clock(model->options.constants, model->options.mhz);
-    double first_code = MAX(crowded_fetch_cycles(run, &constants, CORE_CUBE), crowded_fetch_cycles(run, &constants, CORE_VECTOR));
-    return first_code > NOTABLE_SHARE * model->timing->schedule->cycles;
 }
 
 static Strings differences_from_measured(Arena *arena, const KernelModel *model) {
     const Run *run = model->run;
     Strings reasons = {0};
-    if (spends_on_crowded_start(model))
-        LIST_ADD(arena, reasons,
-                 say(arena, "Starting many cores takes a notable share, and was measured on one kernel only."));
+    if (crowded_start_cycles(run, &model->options, run_resident_blocks(run)) >
+        NOTABLE_SHARE * model->timing->schedule->cycles)
+        LIST_ADD(
+            arena, reasons,
+            say(arena, "Starting many cores takes a notable share, and was measured on one kernel only."));
     if (spends_on_assumed_costs(model))
         LIST_ADD(arena, reasons,
                  say(arena, "Vector instructions with no published cost take a notable share."));

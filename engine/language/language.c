@@ -10,7 +10,6 @@
 static const Translation CHINESE[] = {
 #define PAIR(english, translated) {english, translated},
 #include "language/zh/advice.def"
-#include "language/zh/timing.def"
 #include "language/zh/files.def"
 #include "language/zh/host.def"
 #include "language/zh/host_cann.def"
@@ -18,6 +17,7 @@ static const Translation CHINESE[] = {
 #include "language/zh/kernels.def"
 #include "language/zh/programs.def"
 #include "language/zh/tensors.def"
+#include "language/zh/timing.def"
 #undef PAIR
 };
 

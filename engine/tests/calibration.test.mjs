@@ -9,7 +9,13 @@ import { analyze, printed, printedJson, query, refusal, scratch } from './suppor
 
 const NATIVE = { builds: ['optimised'] };
 const SLOW_BOARD = { memory_rate_per_core: 20, task_start: 3000 };
-const SHAPES = [[1, 64], [4, 2048], [64, 4096], [512, 4096], [1024, 4096]];
+const SHAPES = [
+  [1, 64],
+  [4, 2048],
+  [64, 4096],
+  [512, 4096],
+  [1024, 4096],
+];
 
 function profileOf(name, constants, change = (launch) => launch) {
   const requests = SHAPES.map((shape) => ({
@@ -44,7 +50,9 @@ test('a launch that is held out does not bend its own prediction', () => {
 });
 
 test('a launch with other blocks than the board ran is left out, and too few are refused', () => {
-  const otherBlocks = (count) => ([type, time, blocks, ...rest], i) => [type, time, blocks + (i < count), ...rest];
+  const otherBlocks =
+    (count) =>
+    ([type, time, blocks, ...rest], i) => [type, time, blocks + (i < count), ...rest];
   const { launches, notes } = printedJson(['calibrate', ...profileOf('one', {}, otherBlocks(1))], NATIVE);
   assert.equal(launches.length, SHAPES.length - 1);
   assert.match(notes.join(), /\[1,64\]\) is left out: the board ran 2 blocks, and the model 1/);
@@ -63,7 +71,10 @@ test('kernels are paired with the profiles in their own folders, and held out wh
     return dirname(scratch(`kernels/${copies}/OpBasicInfo.csv`, info));
   });
   const { launches, notes, before, held_out: heldOut } = printedJson(['calibrate', ...folders], NATIVE);
-  assert.deepEqual(launches.map(({ name }) => name), ['copy2', 'copy40', 'copy400']);
+  assert.deepEqual(
+    launches.map(({ name }) => name),
+    ['copy2', 'copy40', 'copy400'],
+  );
   assert.doesNotMatch(notes.join(), /single launches/);
   assert.ok(heldOut.median < before.median / 3, JSON.stringify({ before, heldOut }));
 });

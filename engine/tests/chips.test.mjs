@@ -114,7 +114,7 @@ test("nor does its latency; but a core's own work and port do, and the simulator
 });
 
 test('timing again keeps the clock, and an override is at the clock of the chip', () => {
-  const setup = { edits: { mhz: 900 } };
+  const setup = { edits: { mhz: 900 }, constants: { crowded_fetch: 0 } };
   const retime = (constants) => ({ query: 'retime', constants });
   const [{ run }, same, halved] = query(
     [{ query: 'analyze', setup }, retime({}), retime({ memory_rate_per_core: 16 })],

@@ -142,7 +142,8 @@ test('a vector barrier is missed where data needs it, and needless where none do
     [],
   );
   assert.ok(
-    only(check('vec_relu.f32 a, a, 8192; barrier VECTOR; vec_relu.f32 b, b, 8192'), 'needless-barrier').gain_cycles > 0,
+    only(check('vec_relu.f32 a, a, 8192; barrier VECTOR; vec_relu.f32 b, b, 8192', '.blocks 1'), 'needless-barrier')
+      .gain_cycles > 0,
   );
 });
 
@@ -213,7 +214,7 @@ test('short, small and unaligned transfers', () => {
 
 test('scalar work and bank conflicts are named when they bound the kernel', () => {
   const counted = 'let sum = 0; for i in 0..2000; let sum = sum * 3 + i; endfor';
-  assert.ok(only(check(counted), 'scalar-bound').gain_cycles > 0);
+  assert.ok(only(check(counted, '.blocks 1'), 'scalar-bound').gain_cycles > 0);
   const strided = (stride) =>
     check(
       `let to = b; let from = a; let control = ${(100n << 56n) | (BigInt(stride) << 16n) | 1n}; for i in 0..20; VABS.f32 to, from, control; endfor`,

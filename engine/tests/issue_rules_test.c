@@ -32,7 +32,10 @@ static void note_issue(void *user, uint32_t code_index, int64_t time) {
     issues->at[issues->count++] = time - issues->first;
 }
 
+// A miss takes 220 cycles, whatever the fit gives.
 static const Issues *issued_with(Arena *arena, const char *constants, const char *body) {
+    constants = format_string(arena, "{\"data_miss\": 220%s%s", constants ? ", " : "",
+                              constants ? constants + 1 : "}");
     Issues *issues = NEW(arena, Issues);
     issues->model = model_of_text(arena, format_string(arena, PROLOGUE "%s; END", body), constants);
     CHECK_EQUAL(issues->model->outcome, OUTCOME_ENDS);
@@ -135,9 +138,26 @@ TEST(a_store_waits_for_a_place_in_a_full_store_buffer) {
     CHECK(stall->kind == EVENT_STALL && stall->end == (double)issues->first + 220);
 }
 
-TEST(a_store_to_ub_needs_no_place_in_the_store_buffer) {
-    CHECK_STRING(listed(arena, issued(arena, repeated(arena, "ST.b64 X1, [X22, %u];", 9, 64))),
-                 "0 1 2 3 4 5 6 7 8");
+TEST(a_store_to_ub_needs_no_place_in_the_store_buffer_and_holds_only_the_next_access_to_ub) {
+    const char *stores = repeated(arena, "ST.b64 X1, [X22, %u];", 9, 64);
+    CHECK_STRING(listed(arena, issued_with(arena, "{\"ub_store_latency\": 0}", stores)), "0 1 2 3 4 5 6 7 8");
+    CHECK_STRING(
+        listed(arena, issued(arena, "ST.b64 X1, [X22, 0]; LD.b64 X2, [X23, 0]; LD.b64 X3, [X22, 64]")),
+        "0 1 13");
+}
+
+TEST(a_miss_that_evicts_a_changed_line_first_writes_it_back) {
+    const char *body = "X1, [X20, 0]; ADD X20, X20, X2; endfor; barrier ALL;"
+                       "LD.b64 X3, [X20, 0]; ADD X3, X3, X3";
+    const char *const ACCESSES[] = {"LD.b64", "ST.b64"};
+    int64_t waits[2];
+    for (size_t i = 0; i < COUNT_OF(ACCESSES); i++) {
+        const Issues *issues =
+            issued_with(arena, "{\"cache_write_back\": 100}",
+                        format_string(arena, "MOV X2, 8192; for i in 0..4; %s %s", ACCESSES[i], body));
+        waits[i] = issues->at[issues->count - 2] - issues->at[issues->count - 3];
+    }
+    CHECK_EQUAL(waits[1] - waits[0], 100);
 }
 
 TEST(the_arguments_come_from_main_memory) {

@@ -138,7 +138,7 @@ test('constants can be listed, chosen and overridden, and the error band goes wi
     timed('--constant', 'write_latency=5000'),
   ];
   assert.ok(board.error_band.low_cycles < board.cycles && board.cycles < board.error_band.high_cycles);
-  assert.match(board.error_band.reason, /wider here.*under 10 us/);
+  assert.match(board.error_band.reason, /launches under 10 us timed on boards/);
   assert.notEqual(simulator.cycles, board.cycles);
   assert.ok(slow.cycles > board.cycles + 4000);
   assert.ok(!simulator.error_band && !slow.error_band && slow.unchecked);

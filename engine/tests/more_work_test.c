@@ -26,7 +26,9 @@ static Load random_load(uint64_t seed) {
 static double cycles_of_body(Arena *arena, Load load, const char *body) {
     Arena *scratch = arena_new(arena);
     const KernelModel *model = model_of_text(
-        scratch, format_string(scratch, ".chip Ascend910B2; .arg x; .arg y; .blocks %u; %s; END", load.blocks, body), NULL);
+        scratch,
+        format_string(scratch, ".chip Ascend910B2; .arg x; .arg y; .blocks %u; %s; END", load.blocks, body),
+        NULL);
     TimingOptions options = model->options;
     options.busy_cores[CORE_VECTOR] = load.busy_cores;
     options.l2_warm = load.is_warm;
@@ -39,11 +41,12 @@ static double cycles_of(Arena *arena, Load load) {
     const char *write = format_string(arena, "copy out + i * 65536, UB(65536), %u;", load.bytes);
     return cycles_of_body(
         arena, load,
-        format_string(arena,
-                      "let own = x + BLOCKID * %u; let out = y + BLOCKID * %u; let step = 0; %s for i in 0..%u; "
-                      "copy UB(0), own + 512 + i * 65536, %u; %s %s endfor",
-                      load.block_stride, APART, load.reads_scalar ? "LD.b64 step, [own, 0]; ADD step, step, step;" : "",
-                      load.transfers, load.bytes, load.writes ? write : "", load.pauses ? "barrier ALL;" : ""));
+        format_string(
+            arena,
+            "let own = x + BLOCKID * %u; let out = y + BLOCKID * %u; let step = 0; %s for i in 0..%u; "
+            "copy UB(0), own + 512 + i * 65536, %u; %s %s endfor",
+            load.block_stride, APART, load.reads_scalar ? "LD.b64 step, [own, 0]; ADD step, step, step;" : "",
+            load.transfers, load.bytes, load.writes ? write : "", load.pauses ? "barrier ALL;" : ""));
 }
 
 // `member` points into `load`.
@@ -84,6 +87,8 @@ TEST(more_busy_cores_never_take_less_time) {
 
 // Each block starts at another place, and later finds in L2 what the other has fetched.
 TEST(a_further_block_that_fetches_shared_lines_ahead_does_save_time) {
-    const char *body = "for i in 0..64; copy UB(0), x + ((i + BLOCKID * 32) & 63) * 4096, 4096; barrier ALL; endfor";
-    CHECK(cycles_of_body(arena, (Load){.blocks = 2}, body) < cycles_of_body(arena, (Load){.blocks = 1}, body));
+    const char *body =
+        "for i in 0..64; copy UB(0), x + ((i + BLOCKID * 32) & 63) * 4096, 4096; barrier ALL; endfor";
+    CHECK(cycles_of_body(arena, (Load){.blocks = 2}, body) <
+          cycles_of_body(arena, (Load){.blocks = 1}, body));
 }

@@ -116,6 +116,12 @@ TEST(a_barrier_holds_its_pipe_until_it_has_drained_and_some_cycles_more) {
                 7 - usual->options.constants->pipe_barrier);
 }
 
+TEST(a_second_barrier_adds_no_delay) {
+    const KernelModel *once = timed(arena, HELD LONG "barrier VECTOR;" SHORT);
+    const KernelModel *twice = timed(arena, HELD LONG "barrier VECTOR; barrier VECTOR;" SHORT);
+    CHECK_EQUAL(end_of(twice, "VABS", 0), end_of(once, "VABS", 0) + 1);
+}
+
 TEST(a_setting_finishes_after_its_lead) {
     const KernelModel *model = timed(arena, HELD "MOVEMASK X1; set_flag VECTOR, MTE3");
     const Event *set = event_named(model, "SET_FLAG", 1);

@@ -223,7 +223,7 @@ static void compare_dependency(void *user, const Step *step, const Dependency *d
 }
 
 static bool reports_race(Arena *arena, const Sample *sample, const KernelModel *model) {
-    const Checked *checked = check_kernel(arena, model, (CheckRequest){0});
+    const Checked *checked = check_kernel(arena, model, false);
     bool found = false;
     LIST_EACH (finding, checked->findings) {
         if (finding->severity != SEVERITY_ERROR)
@@ -267,10 +267,10 @@ TEST(a_race_that_rests_on_a_guess_is_no_error) {
     CHECK(reports_race(arena, sample, model));
     model->run->traces.items[0].first_after_assumed = 0;
     CHECK(!reports_race(arena, sample, model));
-    CHECK_CONTAINS(check_kernel(arena, model, (CheckRequest){0})->findings.items[0].message, "were assumed");
+    CHECK_CONTAINS(check_kernel(arena, model, false)->findings.items[0].message, "were assumed");
     model->run->traces.items[0].first_after_assumed = NONE;
     for (uint32_t i = 0; i < sample->count; i++)
         sample->ops[i].address_marks = MARK_DATA;
     CHECK(!reports_race(arena, sample, model));
-    CHECK_CONTAINS(check_kernel(arena, model, (CheckRequest){0})->unchecked.items[0], "not known exactly");
+    CHECK_CONTAINS(check_kernel(arena, model, false)->unchecked.items[0], "not known exactly");
 }

@@ -216,10 +216,10 @@ test('real kernels give the same figures from their links', needsCorpus, async (
       const { args } = row;
       const made = share(args, options);
       if (row.name === 'llm4-add') assert.ok(made.length < 4000, `${made.length} characters`);
-      // A link has no debug information, which tells the author's flags from the library's.
+      // A link has no debug information, which tells the author's flags and barriers from the library's.
       const [shared, own] = [[scratch('real.pipescope', made)], args]
         .map((files) => analyze(files, options))
-        .map((report) => ({ ...report, findings: report.findings.filter(({ rule }) => rule !== 'needless-flag') }));
+        .map((report) => ({ ...report, findings: report.findings.filter(({ rule }) => !/^needless-/.test(rule)) }));
       assert.deepEqual(figuresOf(shared), figuresOf(own));
     });
 });

@@ -131,11 +131,30 @@ TEST(a_later_block_waits_for_a_core_and_finds_its_caches_warm) {
     CHECK(last->end - last->start < first->end - 300);
 }
 
-TEST(no_launch_beats_the_bandwidth_of_memory) {
+TEST(cores_that_start_together_queue_for_their_code_once) {
+    const char *body = "for i in 0..100; NOP; endfor";
+    const KernelModel *alone = vector_kernel(arena, 1, body);
+    double crowd = 47.0 / 48, queued = alone->options.constants->crowded_fetch * crowd * crowd;
+    const TraceTimes *traces = vector_kernel(arena, 96, body)->timing->traces;
+    CHECK(fabs(traces[0].end - alone->timing->schedule->cycles - queued) <= 1);
+    CHECK(traces[95].end - traces[95].start < alone->timing->schedule->cycles);
+}
+
+TEST(writes_take_more_of_l2_than_reads) {
     const KernelModel *model =
-        vector_kernel(arena, 48, "for i in 0..64; copy UB(0), x + (BLOCKID * 64 + i) * 65536, 65536; endfor");
-    double least =
-        (double)model->run->work.gm_read_bytes / (24 * model->options.constants->memory_rate_per_core);
+        vector_kernel(arena, 48, "for i in 0..60; copy y + (BLOCKID * 60 + i) * 65536, UB(0), 65536; endfor");
+    const Constants *constants = model->options.constants;
+    double least = (double)model->run->work.gm_write_bytes * constants->l2_write_cost /
+                   (24 * constants->l2_rate_per_core);
+    CHECK(model->timing->schedule->cycles > least && model->timing->schedule->cycles < 1.05 * least);
+}
+
+TEST(no_launch_beats_the_bandwidth_of_memory) {
+    const KernelModel *model = vector_kernel(
+        arena, 48, "for i in 0..256; copy UB(0), x + (BLOCKID * 256 + i) * 65536, 65536; endfor");
+    const Constants *constants = model->options.constants;
+    double least = (double)model->run->work.gm_read_bytes / (24 * constants->memory_rate_per_core) *
+                   (48 + constants->half_bandwidth_cores) / 48;
     CHECK(model->timing->schedule->cycles > least && model->timing->schedule->cycles < 1.05 * least);
 }
 

@@ -2,15 +2,17 @@
 
 #include <math.h>
 
-// What `own` cores get of `busy` that keep asking. Main memory idles between requests, and the less the more ask.
+// What `own` cores get of `busy` that keep asking. Main memory idles between requests, and the less the more
+// ask.
 static Bandwidth bandwidth_of(const Run *run, const Constants *constants, double own, double busy) {
     double all = run->chip->cores[CORE_CUBE];
-    return (Bandwidth){constants->memory_rate_per_core * all * own / MAX(busy, own + constants->half_bandwidth_cores),
+    return (Bandwidth){constants->memory_rate_per_core * all * own /
+                           MAX(busy, own + constants->half_bandwidth_cores),
                        constants->l2_rate_per_core * all * own / MAX(busy, own)};
 }
 
-// What `busy_cores` costs a block does not depend on how many of them are the launch's own, or a further block
-// would speed the others up.
+// What `busy_cores` costs a block does not depend on how many of them are the launch's own, or a further
+// block would speed the others up.
 GlobalMemory global_memory_new(Arena *arena, const Run *run, const TimingOptions *options) {
     const Constants *constants = options->constants;
     double block = run_block_cores(run), own = run_resident_blocks(run) * block;
@@ -19,7 +21,8 @@ GlobalMemory global_memory_new(Arena *arena, const Run *run, const TimingOptions
     double load = MIN(MAX(busy - block, 0) / run->chip->cores[CORE_CUBE], 1);
     Bandwidth *of_blocks = NEW_ARRAY(arena, Bandwidth, run_resident_blocks(run));
     for (uint32_t i = 0; i < run_resident_blocks(run); i++)
-        of_blocks[i] = busy > block ? bandwidth_of(run, constants, block, busy) : bandwidth_of(run, constants, own, own);
+        of_blocks[i] =
+            busy > block ? bandwidth_of(run, constants, block, busy) : bandwidth_of(run, constants, own, own);
     return (GlobalMemory){
         {arena, run->chip->l2_bytes},
         run,
@@ -108,9 +111,10 @@ Served global_memory_serve(GlobalMemory *memory, uint32_t core, uint32_t index, 
     double asked = MAX((double)start, (double)pipe_free - lead);
     double alone = MAX(asked + MAX(occupancy, (double)cost->occupancy),
                        (double)start + slowest_line * cost->latency_share);
-    double in_launch = wait_for(&memory->of_launch, asked, counts.absent, (double)payload * (is_read ? 1 : memory->write_weight));
-    double in_block =
-        wait_for(&memory->of_blocks[core / run_block_cores(memory->run)], asked, counts.absent, (double)payload);
+    double in_launch = wait_for(&memory->of_launch, asked, counts.absent,
+                                (double)payload * (is_read ? 1 : memory->write_weight));
+    double in_block = wait_for(&memory->of_blocks[core / run_block_cores(memory->run)], asked, counts.absent,
+                               (double)payload);
     int64_t finish = (int64_t)ceil(lead + MAX(alone, MAX(in_launch, in_block)));
     return (Served){(int64_t)lead,
                     is_read ? finish_read(&memory->l2, counts, (Fetch){start, finish}) : finish};

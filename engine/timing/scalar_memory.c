@@ -17,7 +17,8 @@ static uint32_t batch_lines(const Constants *constants) {
 static int64_t prefetch_cycles(const TimedCore *core, uint32_t lines_before) {
     const Constants *constants = core->timer->constants;
     bool is_crowded = lines_before * CODE_LINE_BYTES < constants->crowded_code_bytes;
-    return (int64_t)(constants->code_miss + (is_crowded ? crowded_fetch_cycles(core->timer->run, constants, core->kind) : 0));
+    return (int64_t)(constants->code_miss +
+                     (is_crowded ? crowded_fetch_cycles(core->timer->run, constants, core->kind) : 0));
 }
 
 void scalar_prefetch_code(TimedCore *core, int64_t time) {
@@ -36,8 +37,8 @@ int64_t scalar_fetch_missing(TimedCore *core, uint32_t code_line, int64_t time) 
     return time;
 }
 
-// In the simulator's logs the stack comes from L2, and the arguments from main memory. A caller has just had its
-// callee's.
+// In the simulator's logs the stack comes from L2, and the arguments from main memory. A caller has just had
+// its callee's.
 static int64_t fetch_cycles(TimedCore *core, uint64_t line, int64_t time) {
     const Constants *constants = core->timer->constants;
     PathAccess kind = path_access_kind((uint32_t)line);

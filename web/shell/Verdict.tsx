@@ -58,7 +58,11 @@ function Time({ report: { run, schedules } }: { report: Report }): JSX.Element |
       <div class="row small">
         {microseconds ? <span>{formatMicroseconds(microseconds)}</span> : undefined}
         {run?.task_microseconds !== undefined && (
-          <span class="muted" data-testid="task-duration" title={t('With dispatch: what a profiler calls Task Duration')}>
+          <span
+            class="muted"
+            data-testid="task-duration"
+            title={t('With dispatch: what a profiler calls Task Duration')}
+          >
             {t('task {time}', { time: formatMicroseconds(run.task_microseconds) })}
           </span>
         )}

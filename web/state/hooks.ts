@@ -15,7 +15,10 @@ export interface Loaded<Data> {
   retry(): void;
 }
 
-export function useLoaded<Data>(load: ((signal: AbortSignal) => Promise<Data>) | undefined, on: unknown[]): Loaded<Data> {
+export function useLoaded<Data>(
+  load: ((signal: AbortSignal) => Promise<Data>) | undefined,
+  on: unknown[],
+): Loaded<Data> {
   const [attempt, setAttempt] = useState(0);
   const retry = (): void => setAttempt(attempt + 1);
   const keys = [...on, attempt];

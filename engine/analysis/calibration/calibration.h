@@ -24,7 +24,8 @@ typedef struct {
 // `inputs` hold one kernel, one launch of it, and any profiles.
 void calibration_add_kernel(Calibration *calibration, Inputs inputs, const cJSON *setup);
 // Each group of the operator's launches in the profile, with the shapes that it gives.
-void calibration_add_operator(Calibration *calibration, Inputs inputs, const Subject *subject, const cJSON *setup);
+void calibration_add_operator(Calibration *calibration, Inputs inputs, const Subject *subject,
+                              const cJSON *setup);
 // Fails if too few are left. Returns whether the groups are whole kernels, and not single launches.
 bool calibration_settle(Calibration *calibration);
 

@@ -1,6 +1,6 @@
-// Gauss-Newton steps on relative errors. Each group has one vote, large misses weigh less, and each constant is
-// pulled toward the value that it had, so one that no launch depends on stays. Nothing here calls libm's exp or
-// log, which may round differently in WebAssembly.
+// Gauss-Newton steps on relative errors. Each group has one vote, large misses weigh less, and each constant
+// is pulled toward the value that it had, so one that no launch depends on stays. Nothing here calls libm's
+// exp or log, which may round differently in WebAssembly.
 #include "analysis/calibration/calibration.h"
 #include "base/failure.h"
 #include "base/i18n.h"
@@ -8,15 +8,21 @@
 
 #include <math.h>
 
-#define FITTED(name) {#name, offsetof(Constants, name)}
+#define FITTED(name)                                                                                         \
+    { #name, offsetof(Constants, name) }
 static const struct {
     const char *name;
     size_t offset;
 } FITTED_CONSTANTS[] = {FITTED(memory_rate_per_core), FITTED(l2_rate_per_core), FITTED(read_latency),
                         FITTED(crowded_fetch), FITTED(task_start)};
 
-enum { COUNT = COUNT_OF(FITTED_CONSTANTS), RATES = 2, // which come first
- ROUNDS = 3, STEPS = 20, FOLDS = 4 };
+enum {
+    COUNT = COUNT_OF(FITTED_CONSTANTS),
+    RATES = 2, // which come first
+    ROUNDS = 3,
+    STEPS = 20,
+    FOLDS = 4
+};
 static const double NOISE = 0.05, FREEDOM = 0.7, PROBE = 0.1, MOST_SHIFT = 2;
 
 // About the logarithm of the factor on each constant.
@@ -77,8 +83,8 @@ static FitRow row_about(const Calibration *calibration, const TimedLaunch *launc
     return row;
 }
 
-// The last column is the right-hand side, and becomes the answer. The rest is positive definite, so no pivoting
-// is needed.
+// The last column is the right-hand side, and becomes the answer. The rest is positive definite, so no
+// pivoting is needed.
 static void solve(double system[COUNT][COUNT + 1]) {
     for (size_t pivot = 0; pivot < COUNT; pivot++) {
         for (size_t row = 0; row < COUNT; row++) {
@@ -91,7 +97,8 @@ static void solve(double system[COUNT][COUNT + 1]) {
         system[row][COUNT] /= system[row][row];
 }
 
-static void add_row(double system[COUNT][COUNT + 1], const FitRow *row, const Shifts *shifts, const Shifts *around) {
+static void add_row(double system[COUNT][COUNT + 1], const FitRow *row, const Shifts *shifts,
+                    const Shifts *around) {
     double miss = row->miss;
     for (size_t i = 0; i < COUNT; i++)
         miss += row->slopes[i] * (shifts->of[i] - around->of[i]);
@@ -110,7 +117,7 @@ static Shifts best_shifts(const FitRow *rows, size_t count, const Shifts *around
             system[i][COUNT] = shifts.of[i] * system[i][i];
         }
         for (const FitRow *row = rows; row < rows + count; row++)
-                add_row(system, row, &shifts, around);
+            add_row(system, row, &shifts, around);
         solve(system);
         for (size_t i = 0; i < COUNT; i++)
             shifts.of[i] = MIN(MAX(shifts.of[i] - system[i][COUNT], -MOST_SHIFT), MOST_SHIFT);
@@ -153,7 +160,9 @@ static Shifts fit_without(const Calibration *calibration, uint32_t fold) {
     for (size_t pass = 0; pass < ROUNDS; pass++) {
         Shifts around = shifts;
         for (size_t i = 0; i < count; i++) {
-            report_progress(seen.arena, translate(seen.arena, N_("Fitting")), (double)((fold * ROUNDS + pass) * count + i), (double)(count * ROUNDS * (FOLDS + 1)));
+            report_progress(seen.arena, translate(seen.arena, N_("Fitting")),
+                            (double)((fold * ROUNDS + pass) * count + i),
+                            (double)(count * ROUNDS * (FOLDS + 1)));
             rows[i] = row_about(&seen, &seen.launches.items[i], &around);
         }
         shifts = best_shifts(rows, count, &around);
@@ -176,6 +185,8 @@ FittedConstants calibration_fit(Calibration *calibration) {
     Constants before = shifted(first, &(Shifts){0}), after = shifted(first, &shifts);
     FittedConstants fitted = {0};
     for (size_t i = 0; i < COUNT; i++)
-        LIST_ADD(arena, fitted, (FittedConstant){FITTED_CONSTANTS[i].name, *constant_in(&before, i), *constant_in(&after, i)});
+        LIST_ADD(
+            arena, fitted,
+            (FittedConstant){FITTED_CONSTANTS[i].name, *constant_in(&before, i), *constant_in(&after, i)});
     return fitted;
 }

@@ -34,7 +34,8 @@ static const char *objection(Arena *arena, const Calibration *calibration, const
     if (!analysis->operator_run && model->launch->assumptions.count)
         return say(arena, "its arguments are assumed.");
     if (profile->launch.blocks && profile->launch.blocks != model->run->blocks)
-        return say(arena, "the board ran %u blocks, and the model %u.", profile->launch.blocks, model->run->blocks);
+        return say(arena, "the board ran %u blocks, and the model %u.", profile->launch.blocks,
+                   model->run->blocks);
     if (model->options.constants->set == SET_SIMULATOR)
         return say(arena, "it has the simulator's constants.");
     if (calibration->launches.count && calibration->launches.items[0].analysis->kernel->chip != model->chip)
@@ -44,12 +45,13 @@ static const char *objection(Arena *arena, const Calibration *calibration, const
 
 // A table of launches states no clock, but one wave's cycles and time give it. No constant stands in for it.
 static void note_other_clock(Calibration *calibration, const KernelModel *model, const Profile *profile) {
-    if (profile->cores.count != 1 || profile->cores.items[0].extent != EXTENT_MEAN || !(profile->microseconds > 0) ||
-        model->run->blocks > run_resident_blocks(model->run))
+    if (profile->cores.count != 1 || profile->cores.items[0].extent != EXTENT_MEAN ||
+        !(profile->microseconds > 0) || model->run->blocks > run_resident_blocks(model->run))
         return;
     double mhz = round(profile->cycles / profile->microseconds / 50) * 50;
     if (fabs(mhz / model->options.mhz - 1) > CLOCK_TOLERANCE)
-        note(calibration, say(calibration->arena, "The board ran at about %.0f MHz, and the model at %.0f. Set the clock first.",
+        note(calibration, say(calibration->arena,
+                              "The board ran at about %.0f MHz, and the model at %.0f. Set the clock first.",
                               mhz, model->options.mhz));
 }
 
@@ -65,18 +67,22 @@ static void analyse(void *argument) {
     tried->analysis = analysis_make(tried->arena, tried->inputs, tried->setup);
 }
 
-static void add_launch(Calibration *calibration, Inputs inputs, Json setup, const char *name, const char *detail) {
+static void add_launch(Calibration *calibration, Inputs inputs, Json setup, const char *name,
+                       const char *detail) {
     Arena *arena = calibration->arena;
     const char *title = detail ? format_string(arena, "%s (%s)", name, detail) : name;
     if (calibration->launches.count == MOST_TIMED_LAUNCHES) {
         note(calibration, say(arena, "Only the first %d launches are used.", MOST_TIMED_LAUNCHES));
         return;
     }
-    report_progress(arena, translate(arena, N_("Modelling the profiled launches")), (double)calibration->launches.count, MOST_TIMED_LAUNCHES);
+    report_progress(arena, translate(arena, N_("Modelling the profiled launches")),
+                    (double)calibration->launches.count, MOST_TIMED_LAUNCHES);
     json_add_string(setup, "checks", "off");
     Attempt tried = {arena_new(arena), inputs, setup.node};
     Failure failure;
-    const char *why = attempt_input(tried.arena, analyse, &tried, &failure) ? objection(arena, calibration, tried.analysis) : failure.message;
+    const char *why = attempt_input(tried.arena, analyse, &tried, &failure)
+                          ? objection(arena, calibration, tried.analysis)
+                          : failure.message;
     if (why) {
         leave_out(calibration, title, why);
         arena_free(tried.arena);
@@ -86,7 +92,8 @@ static void add_launch(Calibration *calibration, Inputs inputs, Json setup, cons
     LIST_EACH (assumption, analysis->kernel->assumptions)
         note(calibration, say(arena, "Assumed for %s: %s", name, *assumption));
     note_other_clock(calibration, analysis->kernel, analysis->profile);
-    LIST_ADD(arena, calibration->launches, (TimedLaunch){analysis, name, detail, analysis->profile->launch.task_microseconds});
+    LIST_ADD(arena, calibration->launches,
+             (TimedLaunch){analysis, name, detail, analysis->profile->launch.task_microseconds});
 }
 
 // Of the user's setup, what holds for every launch on the board.
@@ -142,14 +149,16 @@ static LaunchGroups groups_of(Arena *arena, Inputs inputs, const Subject *subjec
     for (size_t i = tables.count; i-- > 0;) {
         if (!profile_group_launches(&tables.items[i]))
             continue;
-        const Profile *profile = profile_make(arena, tables.items[i].files, &(ProfileChoice){.kernel = subject->name});
+        const Profile *profile =
+            profile_make(arena, tables.items[i].files, &(ProfileChoice){.kernel = subject->name});
         if (profile->launches)
             return profile->launch_groups;
     }
     return (LaunchGroups){0};
 }
 
-void calibration_add_operator(Calibration *calibration, Inputs inputs, const Subject *subject, const cJSON *given) {
+void calibration_add_operator(Calibration *calibration, Inputs inputs, const Subject *subject,
+                              const cJSON *given) {
     Arena *arena = calibration->arena;
     Inputs unlaunched = {0};
     LIST_EACH (input, inputs)
@@ -157,7 +166,8 @@ void calibration_add_operator(Calibration *calibration, Inputs inputs, const Sub
             LIST_ADD(arena, unlaunched, *input);
     LaunchGroups groups = groups_of(arena, unlaunched, subject);
     if (groups.count > MOST_GROUPS_OF_OPERATOR)
-        note(calibration, say(arena, "Of %s, only the %d groups of launches with the most time are used.", subject->title, MOST_GROUPS_OF_OPERATOR));
+        note(calibration, say(arena, "Of %s, only the %d groups of launches with the most time are used.",
+                              subject->title, MOST_GROUPS_OF_OPERATOR));
     for (size_t i = 0; i < MIN(groups.count, (size_t)MOST_GROUPS_OF_OPERATOR); i++) {
         if (!groups.items[i].inputs) {
             leave_out(calibration, subject->title, say(arena, "the profile has no shapes."));
@@ -189,7 +199,9 @@ static void leave_out_rivals(Calibration *calibration) {
         if (claims == 1)
             LIST_ADD(arena, sole.launches, *launch);
         else
-            leave_out(calibration, launch->name, say(arena, "several of its launches fit one measurement. Put each beside its own profile."));
+            leave_out(
+                calibration, launch->name,
+                say(arena, "several of its launches fit one measurement. Put each beside its own profile."));
     }
     calibration->launches = sole.launches;
 }
@@ -201,7 +213,9 @@ bool calibration_settle(Calibration *calibration) {
         Text notes = text_new(arena);
         for (size_t i = 0; i < MIN(calibration->notes.count, (size_t)LEAST_TIMED_LAUNCHES); i++)
             text_printf(&notes, " %s", calibration->notes.items[i]);
-        fail(arena, "calibrating needs at least %d launches that a board's profile timed, and the files give %zu. Give the profile with its operators' packages, or with kernels and their launch files.%s",
+        fail(arena,
+             "calibrating needs at least %d launches that a board's profile timed, and the files give %zu. "
+             "Give the profile with its operators' packages, or with kernels and their launch files.%s",
              LEAST_TIMED_LAUNCHES, calibration->launches.count, text_string(&notes));
     }
     Names kernels = {0};

@@ -18,7 +18,8 @@ static void add_launches(Calibration *calibration, Request *request) {
     request_list_runs(&listing);
     JSON_EACH (run, json_get(listing.answer.node, "runs")) {
         listing.json = json_get(run, "request");
-        if (text_equals(cJSON_GetStringValue(json_get(run, "kind")), kernel_source.kind) && !json_get(run, "is_superseded"))
+        if (text_equals(cJSON_GetStringValue(json_get(run, "kind")), kernel_source.kind) &&
+            !json_get(run, "is_superseded"))
             calibration_add_kernel(calibration, request_inputs(&listing), json_get(listing.json, "setup"));
     }
 }
@@ -31,7 +32,8 @@ static int compare_errors(const void *a, const void *b) {
 static double errors_to_json(const Calibration *calibration, bool is_held_out, Json json) {
     LIST(double) errors = {0};
     LIST_EACH (launch, calibration->launches)
-        LIST_ADD(json.arena, errors, fabs((is_held_out ? launch->held_out : launch->before) / launch->measured - 1));
+        LIST_ADD(json.arena, errors,
+                 fabs((is_held_out ? launch->held_out : launch->before) / launch->measured - 1));
     LIST_SORT(json.arena, errors, compare_errors);
     double median = (LIST_AT(errors, errors.count / 2) + LIST_AT(errors, (errors.count - 1) / 2)) / 2;
     json_add_rounded(json, "median", median, 4);
@@ -83,13 +85,21 @@ static void calibrate(Request *request) {
     double before = errors_to_json(&calibration, false, json_add_object(answer, "before"));
     double after = errors_to_json(&calibration, true, json_add_object(answer, "held_out"));
     json_add_bool(answer, "is_better", after < before);
-    json_add_string(answer, "sentence",
-                    after < before
-                        ? say(arena, "On launches that the fit did not see, the median error falls from %.1f%% to %.1f%%.", 100 * before, 100 * after)
-                        : say(arena, "On launches that the fit did not see, the median error goes from %.1f%% to %.1f%%, so keep the constants that you have.", 100 * before, 100 * after));
+    json_add_string(
+        answer, "sentence",
+        after < before
+            ? say(arena,
+                  "On launches that the fit did not see, the median error falls from %.1f%% to %.1f%%.",
+                  100 * before, 100 * after)
+            : say(arena,
+                  "On launches that the fit did not see, the median error goes from %.1f%% to %.1f%%, so "
+                  "keep the constants that you have.",
+                  100 * before, 100 * after));
     if (!holds_out_kernels)
         LIST_ADD(arena, calibration.notes,
-                 say(arena, "With fewer than %d kernels, single launches are held out. Other kernels may gain less.", LEAST_TIMED_LAUNCHES));
+                 say(arena,
+                     "With fewer than %d kernels, single launches are held out. Other kernels may gain less.",
+                     LEAST_TIMED_LAUNCHES));
     json_add_strings(answer, "notes", calibration.notes);
 }
 

@@ -12,10 +12,12 @@ static void print_result(Cli *cli, const cJSON *result) {
     JSON_EACH (launch, json_get(result, "launches"))
         printf("%10.2f %10.2f %+6.1f%% %10.2f %+6.1f%%  %s %s\n", cli_number(launch, "measured"),
                cli_number(launch, "before"), percent_off(launch, "before"), cli_number(launch, "held_out"),
-               percent_off(launch, "held_out"), cli_string(cli, launch, "name"), cli_string(cli, launch, "detail"));
+               percent_off(launch, "held_out"), cli_string(cli, launch, "name"),
+               cli_string(cli, launch, "detail"));
     printf("\n%-22s %9s %9s\n", "constant", "before", "after");
     JSON_EACH (constant, json_get(result, "fitted"))
-        printf("%-22s %9g %9g\n", cli_string(cli, constant, "name"), cli_number(constant, "before"), cli_number(constant, "after"));
+        printf("%-22s %9g %9g\n", cli_string(cli, constant, "name"), cli_number(constant, "before"),
+               cli_number(constant, "after"));
     putchar('\n');
     cli_print_wrapped("", cli_string(cli, result, "sentence"));
     JSON_EACH (note, json_get(result, "notes"))
@@ -24,7 +26,8 @@ static void print_result(Cli *cli, const cJSON *result) {
 
 static int run(Cli *cli) {
     const char *path = cli_option(cli, "-o");
-    Json analyze = cli_analyze_request(cli, cli->operands, "main"), request = cli_new_request(cli, "calibrate");
+    Json analyze = cli_analyze_request(cli, cli->operands, "main"),
+         request = cli_new_request(cli, "calibrate");
     if (path)
         cli_check_output(cli, path);
     json_add_copy(request, "files", json_get(analyze.node, "files"));
@@ -59,7 +62,8 @@ const Command calibrate_command = {
     .summary = "Fit the constants that differ between boards to a profile of your own.",
     .options = OPTIONS,
     .shared_options = SETUP_OPTIONS,
-    .examples = "  pipescope calibrate custom_opp.run kernel_details.csv --chip Ascend910B3 -o board.json\n"
-                "  pipescope calibrate profiles/ -o board.json    # OPPROF folders, each with its launch file\n",
+    .examples =
+        "  pipescope calibrate custom_opp.run kernel_details.csv --chip Ascend910B3 -o board.json\n"
+        "  pipescope calibrate profiles/ -o board.json    # OPPROF folders, each with its launch file\n",
     .run = run,
 };

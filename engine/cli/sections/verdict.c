@@ -51,7 +51,8 @@ static void print_time(Cli *cli, const cJSON *run) {
            json_get(run, "stop_cause") ? ", until it stopped" : "",
            has_assumptions ? ", for the assumed values below" : "");
     if (json_get(run, "task_microseconds"))
-        printf("Task        %.2f us with dispatch, which is a profiler's Task Duration\n", cli_number(run, "task_microseconds"));
+        printf("Task        %.2f us with dispatch, which is a profiler's Task Duration\n",
+               cli_number(run, "task_microseconds"));
     const cJSON *band = json_get(run, "error_band");
     if (band)
         cli_print_wrapped("Likely      ",

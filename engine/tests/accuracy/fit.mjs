@@ -80,6 +80,12 @@ export async function fit(engine) {
     }
     shifts = bestShifts(rows, around);
   }
-  const without = (group) => valuesAt(bestShifts(rows.filter((row) => row.group !== group), around));
+  const without = (group) =>
+    valuesAt(
+      bestShifts(
+        rows.filter((row) => row.group !== group),
+        around,
+      ),
+    );
   return { values: valuesAt(shifts), folds: Object.fromEntries(cases.map(({ group }) => [group, without(group)])) };
 }
