@@ -16,8 +16,8 @@ import {
 const PROFILE = modelProfile([
   ['LeakyReluSample', 3, 1, 'FLOAT16', '1,64'],
   ['LeakyReluSample', 3.2, 1, 'FLOAT16', '2,64'],
-  ['LeakyReluSample', 30, 40, 'FLOAT16', '512,4096'],
-  ['LeakyReluSample', 44, 40, 'FLOAT16', '1024,4096'],
+  ['LeakyReluSample', 30, 48, 'FLOAT16', '512,4096'],
+  ['LeakyReluSample', 44, 48, 'FLOAT16', '1024,4096'],
 ]);
 
 test('calibration gives what the command line gives, and its constants can be saved, used and loaded', async ({

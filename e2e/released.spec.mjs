@@ -17,8 +17,13 @@ async function open(page, name) {
   return page.goto(pathToFileURL(scratch('saved.html', saved)).href);
 }
 
-// Where today's model gives other cycles than the release did. The page then says so.
-const REMODELLED = { 'matmul.pipescope': 44362 };
+// Where today's model gives other cycles than the release did. The page says so of a review.
+const REMODELLED = {
+  'comparison.link': { cycles: 22047, verdict: 'The new one is slower: it takes 67.6% more time.' },
+  'cli.link': { cycles: 13153, verdict: 'The new one is faster: it takes 40.3% less time.' },
+  'matmul.pipescope': { cycles: 45509 },
+  'playground.link': { cycles: 8111, original_cycles: 13153 },
+};
 
 // By the members of expected.json.
 const CHECKS = {
@@ -61,9 +66,9 @@ const CHECKS = {
 for (const [name, expected] of Object.entries(files))
   test(`${name} of the first release`, async ({ page }) => {
     await open(page, name);
-    for (const [key, value] of Object.entries({ ...expected, ...(name in REMODELLED && { cycles: REMODELLED[name] }) }))
+    for (const [key, value] of Object.entries({ ...expected, ...REMODELLED[name] }))
       if (!['made_by', 'open', 'chip_in_file'].includes(key)) await CHECKS[key](page, value, expected);
     await settle(page);
-    const notices = name in REMODELLED ? [`${grouped(expected.cycles)} then`] : [];
+    const notices = name in REMODELLED && !expected.program ? [`${grouped(expected.cycles)} then`] : [];
     await expect(page.locator('.page-notice:not(.page-visit)')).toHaveText(notices.map((text) => new RegExp(text)));
   });

@@ -36,7 +36,7 @@ function Result({ result, onClose }: { result: Calibration; onClose(): void }): 
   return (
     <>
       <Notice tone={isBetter ? 'success' : 'warning'}>{sentence}</Notice>
-      <div class="launch-constants">
+      <div class="launch-constants" tabIndex={0}>
         <Table
           label={t('Launches')}
           rows={launches}
