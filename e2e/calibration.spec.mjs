@@ -32,7 +32,6 @@ test('calibration gives what the command line gives, and its constants can be sa
   await page.getByRole('button', { name: 'Calibrate' }).click();
   await expect(page.getByRole('dialog')).toContainText(sentence);
   await expectAccessible(page);
-  await page.screenshot({ path: '/tmp/timing-r/cal.png' });
   const saving = page.waitForEvent('download');
   await page.getByRole('button', { name: 'Save constants file' }).click();
   const saved = readFileSync(await (await saving).path(), 'utf8');
@@ -51,7 +50,6 @@ test('calibration gives what the command line gives, and its constants can be sa
 test('with no profile, calibration says what it needs', async ({ page }) => {
   await openFiles(page, sample('add-single.s'));
   await page.getByRole('button', { name: 'Timing conditions' }).click();
-  await page.screenshot({ path: '/tmp/timing-r/verdict.png' });
   await page.getByRole('button', { name: 'Calibrate' }).click();
   await expect(page.getByRole('dialog')).toContainText('needs at least 3 launches');
 });
