@@ -1,5 +1,6 @@
 // Pairs each launch that a profile timed with its model.
 #include "analysis/calibration/calibration.h"
+#include "analysis/kernel/launch_files.h"
 #include "analysis/measured/profiles.h"
 #include "base/failure.h"
 #include "base/i18n.h"
@@ -109,8 +110,7 @@ static Json setup_of_board(Arena *arena, const cJSON *given) {
 }
 
 // One kernel file may have been profiled with several launches, each in a folder with its profile.
-static Inputs with_own_profile(Arena *arena, Inputs inputs, const Input *launch) {
-    const char *folder = profile_folder(arena, launch);
+static Inputs with_own_profile(Arena *arena, Inputs inputs, const char *folder) {
     ProfileGroups groups = profile_groups(arena, inputs);
     Map strangers = {0};
     bool has_own = false;
@@ -130,17 +130,21 @@ static Inputs with_own_profile(Arena *arena, Inputs inputs, const Input *launch)
 
 void calibration_add_kernel(Calibration *calibration, Inputs inputs, const cJSON *given) {
     Arena *arena = calibration->arena;
-    const Input *launch = NULL;
-    LIST_EACH (input, inputs)
-        launch = input_is(*input, "launch") && (!launch || !(*input)->container) ? *input : launch;
-    if (!launch && !json_get(given, "launch"))
+    const char *folder = NULL, *path = NULL; // of the launch file
+    LIST_EACH (input, inputs) {
+        if (!input_is(*input, "launch") || (path && launch_is_carried(*input)))
+            continue;
+        folder = profile_folder(arena, *input);
+        path = (*input)->path;
+    }
+    if (!path && !json_get(given, "launch"))
         return;
     Json setup = setup_of_board(arena, given);
     JSON_EACH (member, given)
         if (MATCHES_ANY(text_equals, member->string, "subject", "launch", "launch_name"))
             json_add_copy(setup, member->string, member);
-    add_launch(calibration, launch ? with_own_profile(arena, inputs, launch) : inputs, setup,
-               subject_choose(arena, inputs, setup.node).title, launch ? launch->path : NULL);
+    add_launch(calibration, path ? with_own_profile(arena, inputs, folder) : inputs, setup,
+               subject_choose(arena, inputs, setup.node).title, path);
 }
 
 // Of the latest table that has the operator, which is the one that gives it its shapes.
