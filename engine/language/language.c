@@ -18,6 +18,7 @@ static const Translation CHINESE[] = {
 #include "language/zh/programs.def"
 #include "language/zh/tensors.def"
 #include "language/zh/values.def"
+#include "language/zh/timing.def"
 #undef PAIR
 };
 
