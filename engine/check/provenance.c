@@ -67,7 +67,11 @@ static void follow_copy(Provenance *provenance, Strand strand, const Instruction
 static void follow_lane(Provenance *provenance, Strand strand, const VectorOp *vector,
                         const VectorOperand *sources, unsigned count) {
     uint32_t size = type_bytes(vector->to.type), chunk = BLOCK_BYTES / vector->element_bytes;
-    for (uint32_t repeat = lanes_repeats(&vector->lanes); repeat-- > 0;) {
+    // Later repeats start past the byte, and there may be millions of them.
+    uint64_t repeats = lanes_repeats(&vector->lanes), step = (uint64_t)BLOCK_BYTES * vector->to.repeat_stride;
+    if (step)
+        repeats = MIN(repeats, (strand.address - lane_address(vector->to, 0, 0)) / step + 1);
+    for (uint32_t repeat = (uint32_t)repeats; repeat-- > 0;) {
         for (uint32_t lane = 0; lane < vector->lanes.per_repeat; lane += chunk) {
             uint64_t offset = strand.address - lane_address(vector->to, repeat, lane);
             if (offset >= (uint64_t)chunk * size)

@@ -74,7 +74,8 @@ static uint32_t waves_to_leap(const Timer *timer, uint32_t sampled, Stretch stre
     uint32_t resident = run_resident_blocks(run),
              alike = waves_alike_from(run, timer->next_block - sampled * resident);
     double waves = (double)alike - sampled - WAVES_AFTER;
-    waves = MIN(waves, leap_room(timer, now, stretch.filled_bytes / stretch.cycles) / stretch.cycles);
+    waves = MIN(waves, leap_room(timer, now, stretch.filled_bytes / stretch.cycles, stretch.cycles) /
+                           stretch.cycles);
     if (zoom && zoom->block >= timer->next_block)
         waves = MIN(waves, (double)(zoom->block - timer->next_block) / resident - 1);
     return (uint32_t)MAX(waves, 0);

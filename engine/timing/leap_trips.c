@@ -131,7 +131,7 @@ static uint64_t units_to_leap(const Timer *timer, const Paces *paces, int64_t no
         filled += pace->filled_bytes / pace->cycles;
         room = MIN(room, (pace->open->repeat->trips - 1 - pace->open->trip) * pace->cycles);
     }
-    room = MIN(room, leap_room(timer, now, filled));
+    room = MIN(room, leap_room(timer, now, filled, paces->longest));
     uint64_t units = room > 0 ? (uint64_t)(room / paces->longest + 1e-6) : 0;
     for (unsigned tried = 0; units && tried < ROUNDINGS_TRIED; tried++, units--) {
         double cycles = (double)units * paces->longest, worst = 0;

@@ -82,7 +82,7 @@ double leap_tolerance(const Timer *timer, double usual) {
     return usual * MAX(1, (double)timer->instructions / patience);
 }
 
-double leap_room(const Timer *timer, int64_t now, double filled_per_cycle) {
+double leap_room(const Timer *timer, int64_t now, double filled_per_cycle, double unit) {
     const L2 *l2 = &timer->memory.l2;
     const Zoom *zoom = timer->options->zoom;
     double room = l2_has_room(l2) && filled_per_cycle > 0
@@ -91,7 +91,8 @@ double leap_room(const Timer *timer, int64_t now, double filled_per_cycle) {
     if (!zoom || timer->is_cut_short ||
         timer->timing->traces[(size_t)zoom->block * run_block_cores(timer->run)].end > 0)
         return room;
-    return MIN(room, zoom->start - (double)leaps_time(timer->leaps, now));
+    return MIN(room, zoom->start - (double)leaps_time(timer->leaps, now) -
+                         MAX(2 * unit, MIN(QUEUE_RING * unit, (double)timer->leaper->window)));
 }
 
 uint64_t leap_touch(Timer *timer, GlobalWalk walk, uint64_t end_rank) {

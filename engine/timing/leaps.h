@@ -44,8 +44,9 @@ typedef struct {
 
 // Returns how many of its units go on as the last did, as far as L2 can tell. It then holds what they leave.
 uint64_t leap_through_cache(Timer *timer, Stretch stretch, int64_t now);
-// How far a leap may go before the zoom, or before L2 is full.
-double leap_room(const Timer *timer, int64_t now, double filled_per_cycle);
+// How far a leap may go before L2 is full, or the zoom starts. What is under way must end before that, and
+// `unit` is how long a trip or a wave takes.
+double leap_room(const Timer *timer, int64_t now, double filled_per_cycle, double unit);
 // It grows with the wait, so that an unsteady launch still ends.
 double leap_tolerance(const Timer *timer, double usual);
 // `meter` is where the sample's last part began.

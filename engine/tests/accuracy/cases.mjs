@@ -4,28 +4,23 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { corpus, needsCorpus, readTable, root, shared } from '../support/pipescope.mjs';
 
-// Too long to run whole. All its blocks do the same work, so it is timed on the first of them, and scaled.
-const SHORTENED = { 'rope-h32-t40960': { blocks: 2560, scale: 16 } };
-
 function timedRows() {
   const rowsOf = (folder) => readTable(shared(`${folder}/cases.tsv`)).map((row) => ({ ...row, folder }));
   return ['cases', 'timed'].flatMap(rowsOf).filter((row) => row.measured_us_median && !/950/.test(row.measured_chip));
 }
 
 function caseOf(row, report) {
-  const { blocks, scale = 1 } = SHORTENED[row.name] ?? {};
   const { run } = report;
   if (run.outcome !== 'ends') throw new Error(`${row.name}: ${run.stop_cause}`);
-  const busy = report.schedules[0].pipes.map((use) => [use.pipe, (scale * use.busy_mean) / run.mhz]);
+  const busy = report.schedules[0].pipes.map((use) => [use.pipe, use.busy_mean / run.mhz]);
   return {
     name: row.name,
     group: row.timing_group,
     measured: Number(row.measured_us_median),
-    scale,
-    shipped: scale * run.microseconds,
+    shipped: run.microseconds,
     class: run.error_band.class,
     band: run.error_band.high_cycles / run.cycles - 1,
-    busy: { ...Object.fromEntries(busy), TASK: blocks ? undefined : run.task_microseconds },
+    busy: { ...Object.fromEntries(busy), TASK: run.task_microseconds },
   };
 }
 
@@ -52,7 +47,7 @@ export async function openTimedCases() {
       query: 'analyze',
       analysis: name,
       files: [2 * index, 2 * index + 1],
-      setup: { checks: 'off', edits: { blocks: SHORTENED[name]?.blocks } },
+      setup: { checks: 'off' },
     })),
   );
   const [{ constants }] = await askAll([{ query: 'constants' }]);
