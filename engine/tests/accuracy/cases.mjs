@@ -59,7 +59,7 @@ export async function openTimedCases() {
       const timed = await askAll(
         cases.map((entry) => ({ query: 'retime', analysis: entry.name, constants: overridesOf(entry) })),
       );
-      return timed.map((answer, i) => answer.microseconds * cases[i].scale);
+      return timed.map((answer) => answer.microseconds);
     },
     close: () => engine.stdin.end(),
   };
