@@ -15,8 +15,8 @@ const TENFOLD = {
 };
 const EXPORTED = { name: 'tilelang-gemm-20480-blocks', scale: 0.1 * SCALE };
 
-function analysed(name, scale) {
-  const { stdout, seconds, megabytes } = measured(['analyze', ...largeLaunch(name, scale), '--json']);
+function analysed(name, scale, ...options) {
+  const { stdout, seconds, megabytes } = measured(['analyze', ...largeLaunch(name, scale), ...options, '--json']);
   return { ...JSON.parse(stdout), seconds: Math.max(seconds, CLOCK_STEP_SECONDS), megabytes };
 }
 
@@ -59,7 +59,7 @@ function recordTenfold(name, whole) {
 }
 
 function recordExports({ name, scale }) {
-  const alone = analysed(name, scale);
+  const alone = analysed(name, scale, '--setup', '{"folding": "keep-events"}');
   for (const format of ['csv', 'trace']) {
     const { megabytes } = measured([
       'export',

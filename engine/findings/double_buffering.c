@@ -228,4 +228,5 @@ static void finish(Checks *checks, void *state) {
         report_core(checks, &((Buffers *)state)->kinds[core], core);
 }
 
-const Rule DOUBLE_BUFFERING_RULE = {sizeof(Buffers), true, start_block, on_step, on_dependency, finish};
+const Rule DOUBLE_BUFFERING_RULE = {sizeof(Buffers), true,          start_block,
+                                    on_step,         on_dependency, .finish = finish};

@@ -235,4 +235,4 @@ static void finish(Checks *checks, void *state) {
     }
 }
 
-const Rule NEEDLESS_SYNC_RULE = {sizeof(Syncs), true, start_block, on_step, on_dependency, finish};
+const Rule NEEDLESS_SYNC_RULE = {sizeof(Syncs), true, start_block, on_step, on_dependency, .finish = finish};

@@ -5,7 +5,8 @@
 
 enum {
     GRANULE_LINES = 64,
-    GROUP_GRANULES = 4,
+    GROUP_GRANULES = 16,
+    MAX_GROUPS = 1 << 17,
     MAX_PIECES = 4096,
     MAX_GRANULES = 1 << 20,
     PLENTY_TOUCHED = 1 << 26
@@ -27,7 +28,7 @@ typedef struct GranuleGroup {
 static bool find_group(L2 *l2, uint64_t number) {
     uint32_t index = map_get(&l2->groups_by_number, number);
     if (index == NONE) {
-        if (l2->granules_used == MAX_GRANULES)
+        if (l2->granules_used == MAX_GRANULES || l2->groups.count == MAX_GROUPS)
             return false;
         index = (uint32_t)l2->groups.count;
         LIST_ADD(l2->arena, l2->groups, (GranuleGroup){0});

@@ -5,13 +5,6 @@
 // A block gets at least this part of the sample, so that its stretch reaches well past its start.
 enum { MOST_CUT_BLOCKS = 8 };
 
-static uint64_t block_instructions(const Run *run, uint32_t block) {
-    uint64_t instructions = 1;
-    for (uint32_t i = 0; i < run_block_cores(run); i++)
-        instructions += run->traces.items[block * run_block_cores(run) + i].instructions;
-    return instructions;
-}
-
 // Only the operations that it can reach are kept, since each is priced for every timing.
 static void add_trace(Arena *arena, Run *sample, const Run *run, Trace trace, uint32_t first, Map *numbers) {
     Indexes ops = {0};

@@ -42,13 +42,40 @@ static bool keeps_all(const Run *run, uint32_t event_budget) {
     return events <= event_budget || run_started_blocks(run) == 1;
 }
 
-// NULL if the events ran out: blocks are played one after another, so the first would have had them all.
+static Timing *with_note(Arena *arena, const Run *run, Timing *timing, uint32_t kept) {
+    if (!timing->schedule->note)
+        timing->schedule->note = say(
+            arena, "Events are kept for %u of %u blocks, among them the last to end; the totals cover all.",
+            kept, run_started_blocks(run));
+    return timing;
+}
+
+// NULL if several blocks ran out of events: they are played one after another, so the first had them all.
 static Timing *play_back(Arena *arena, const Run *run, const TimingOptions *options, const OpCost *costs,
-                         const bool *detailed, Playback *playback) {
+                         const bool *detailed, uint32_t kept, Playback *playback) {
     Arena *attempt = arena_new(arena);
     Timing *timing = timing_of_blocks(attempt, run, options, costs, detailed, playback);
-    if (timing->schedule->events.count < options->event_budget)
+    if (kept == 1 || timing->schedule->events.count < options->event_budget)
         return timing;
+    arena_free(attempt);
+    return NULL;
+}
+
+// Where one block does much of the work, it probably decides, and one timing is enough. NULL otherwise.
+static Timing *time_heaviest_in_detail(Arena *arena, const Run *run, const TimingOptions *options,
+                                       const OpCost *costs) {
+    uint32_t heaviest = 0;
+    for (uint32_t block = 1; block < run_started_blocks(run); block++)
+        heaviest = block_instructions(run, block) > block_instructions(run, heaviest) ? block : heaviest;
+    if (block_instructions(run, heaviest) < run->instructions / 4 * 3 ||
+        expected_events(run, heaviest) < options->spare_events)
+        return NULL;
+    Arena *attempt = arena_new(arena);
+    bool *detailed = NEW_ARRAY(attempt, bool, run_started_blocks(run));
+    detailed[heaviest] = true;
+    Timing *timing = timing_of_blocks(attempt, run, options, costs, detailed, NULL);
+    if (timing->traces[timing_deciding_trace(run, timing)].has_events)
+        return with_note(arena, run, timing, 1);
     arena_free(attempt);
     return NULL;
 }
@@ -56,6 +83,9 @@ static Timing *play_back(Arena *arena, const Run *run, const TimingOptions *opti
 // The deciding block must keep its events, but is known only once all have been timed.
 static Timing *time_some_in_detail(Arena *arena, const Run *run, const TimingOptions *options,
                                    const OpCost *costs) {
+    Timing *timing = time_heaviest_in_detail(arena, run, options, costs);
+    if (timing)
+        return timing;
     Arena *scratch = arena_new(arena);
     bool *detailed = NEW_ARRAY(scratch, bool, run_started_blocks(run));
     TimingOptions totals_only = *options;
@@ -67,15 +97,11 @@ static Timing *time_some_in_detail(Arena *arena, const Run *run, const TimingOpt
         playback = NULL;
     uint32_t deciding = run->traces.items[timing_deciding_trace(run, totals)].block;
     uint32_t kept = choose_blocks(run, totals, deciding, options, detailed);
-    Timing *timing = playback ? play_back(arena, run, options, costs, detailed, playback) : NULL;
+    timing = playback ? play_back(arena, run, options, costs, detailed, kept, playback) : NULL;
     if (!timing)
         timing = timing_of_blocks(arena, run, options, costs, detailed, NULL);
-    if (!timing->schedule->note)
-        timing->schedule->note = say(
-            arena, "Events are kept for %u of %u blocks, among them the last to end; the totals cover all.",
-            kept, run_started_blocks(run));
     arena_free(scratch);
-    return timing;
+    return with_note(arena, run, timing, kept);
 }
 
 static Timing *time_all_alike(Arena *arena, const Run *run, const TimingOptions *options,

@@ -85,6 +85,14 @@ typedef struct {
         *instruction_conflict_cycles; // for each instruction: the part of its time lost to UB bank conflicts
 } Timing;
 
+// At least 1.
+static inline uint64_t block_instructions(const Run *run, uint32_t block) {
+    uint64_t instructions = 1;
+    for (uint32_t i = 0; i < run_block_cores(run); i++)
+        instructions += run->traces.items[block * run_block_cores(run) + i].instructions;
+    return instructions;
+}
+
 static inline Place event_place(const Event *event) {
     return (Place){event->owner, event->subject, event->instance};
 }

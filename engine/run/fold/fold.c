@@ -27,8 +27,10 @@ DeltaShadow *proof_end(Folder *folder, Proof *proof) {
 void proof_abandon(Folder *folder, Proof *proof) {
     if (!proof->shadow)
         return;
-    if (proof->trial)
+    if (proof->trial) {
+        folder->wasted += proof->followed;
         trial_failed(proof->trial, &proof->shadow->terms);
+    }
     shadow_free(proof_end(folder, proof));
 }
 
@@ -121,7 +123,7 @@ bool fold_execute_one(Core *core, uint32_t done) {
         uint32_t moving = own->moving;
         shadow_follow(proof->shadow, &executed);
         compare_with_outer(folder, slot, known_carried, moving | own->moving);
-        if (proof->shadow->terms.has_failed || --proof->budget == 0)
+        if (proof->shadow->terms.has_failed || ++proof->followed == proof->budget)
             proof_abandon(folder, proof);
     }
     return true;

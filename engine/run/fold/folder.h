@@ -15,6 +15,7 @@ typedef struct {
     uint32_t spoilt;              // a bit for each proof around it that holds only for one of its trips
     uint32_t instances;           // the most that an operation in it has so far
     uint32_t unsettled;           // repeats in it whose last trip has not yet run
+    uint64_t followed;
     uint32_t *execution_places;
 } Proof;
 
@@ -24,6 +25,7 @@ typedef struct Folder {
     Machine *machine;
     Core *cores; // of the block in hand
     uint64_t turn, serials;
+    uint64_t wasted;       // instructions that were followed for proofs of loops that failed
     Proof proofs[SHADOWS]; // outer ones first
     struct Loop **loops;   // by the instruction that closes them
     LIST(struct Template *) templates;

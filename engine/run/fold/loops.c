@@ -77,7 +77,12 @@ static Proof *room_for(Folder *folder, uint64_t instructions) {
 static void begin_proof(Folder *folder, LoopTrial *trial) {
     enum { BUDGET_FACTOR = 2, LEAST_BUDGET = 256, LARGEST_BUDGET = 1 << 23 };
     uint64_t instructions = folder->machine->run->instructions - trial->instructions_before;
-    Proof *proof = room_for(folder, instructions);
+    // Following is some ten times as slow as running, so failures get a small share of the launch.
+    enum { WASTE_AT_FIRST = 150000, WASTE_SHARE = 64 };
+    const Machine *machine = folder->machine;
+    bool may_waste = machine->folding.mode == FOLD_ALWAYS ||
+                     folder->wasted < WASTE_AT_FIRST + machine->run->instructions / WASTE_SHARE;
+    Proof *proof = may_waste ? room_for(folder, instructions) : NULL;
     if (!proof) {
         trial_failed(trial, &(FoldTerms){0});
         return;
