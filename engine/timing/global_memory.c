@@ -2,6 +2,13 @@
 
 #include <math.h>
 
+enum { RECENT_REGIONS = 4096 };
+
+typedef struct RecentRegion {
+    uint32_t op; // + 1
+    Region region;
+} RecentRegion;
+
 // What `own` cores get of `busy` that keep asking. Main memory idles between requests, and the less the more
 // ask.
 static Bandwidth bandwidth_of(const Run *run, const Constants *constants, double own, double busy) {
@@ -32,26 +39,50 @@ GlobalMemory global_memory_new(Arena *arena, const Run *run, const TimingOptions
         .write_weight = 1 + (constants->l2_write_cost - 1) * own / MAX(own, busy),
         .of_launch = bandwidth_of(run, constants, own, busy),
         .of_blocks = of_blocks,
+        .recent_regions = run->left_out ? NEW_ARRAY(arena, RecentRegion, RECENT_REGIONS) : NULL,
     };
 }
 
-static LineCounts touch_op(GlobalMemory *memory, const Op *op, uint64_t bytes) {
-    const Run *run = memory->run;
+// An address that came from a tensor is 0 here, but is probably a new place each time. So it has no space.
+static Region global_region(const Run *run, const Op *op) {
     Footprint footprint;
     op_footprint(run, op, &footprint);
-    // An address that came from a tensor is 0 here, but is probably a new place each time.
     for (const Region *region = footprint.regions; region < footprint.regions + footprint.count; region++)
         if (region->space == SPACE_GM && !(op->address_marks & MARK_DATA))
-            return l2_touch_region(&memory->l2, region);
-    return l2_touch_elsewhere(&memory->l2, bytes);
+            return *region;
+    return (Region){SPACE_NONE};
 }
 
-void global_memory_touch(GlobalMemory *memory, const Op *op, const OpCost *cost) {
+static Region region_at(GlobalMemory *memory, Place place) {
+    const Run *run = memory->run;
+    if (!memory->recent_regions)
+        return global_region(run, place_op(run, place));
+    uint32_t op = run->traces.items[place.trace].ops.items[place.position];
+    RecentRegion *recent = &memory->recent_regions[op % RECENT_REGIONS];
+    if (recent->op != op + 1)
+        *recent = (RecentRegion){op + 1, global_region(run, &run->ops.items[op])};
+    Region region = recent->region;
+    region.base += place_shift(run, place);
+    return region;
+}
+
+static LineCounts touch_op(GlobalMemory *memory, Place place, uint64_t bytes) {
+    Region region = region_at(memory, place);
+    return region.space == SPACE_GM ? l2_touch_region(&memory->l2, &region)
+                                    : l2_touch_elsewhere(&memory->l2, bytes);
+}
+
+bool global_memory_touch(GlobalMemory *memory, Place place, const OpCost *cost) {
+    const Op *op = place_op(memory->run, place);
     const Instruction *instruction = run_instruction(memory->run, op);
-    if (cost->action == ACTION_READ || cost->action == ACTION_WRITE)
-        touch_op(memory, op, cost->amount);
+    bool is_transfer = cost->action == ACTION_READ || cost->action == ACTION_WRITE;
+    if (is_transfer)
+        touch_op(memory, place, cost->amount);
     else if (operation_has(instruction->operation, LOADS | STORES))
-        l2_touch_lines(&memory->l2, access_decode(instruction, op).address / L2_LINE_BYTES, 1);
+        l2_touch_lines(
+            &memory->l2,
+            (access_decode(instruction, op).address + place_shift(memory->run, place)) / L2_LINE_BYTES, 1);
+    return is_transfer;
 }
 
 static bool is_warm(const GlobalMemory *memory) {
@@ -92,12 +123,12 @@ static int64_t finish_read(L2 *l2, LineCounts counts, Fetch own) {
     return l2->awaited.asked <= own.asked ? MAX(own.arrives, l2->awaited.arrives) : own.arrives;
 }
 
-Served global_memory_serve(GlobalMemory *memory, uint32_t core, const Op *op, const OpCost *cost,
+Served global_memory_serve(GlobalMemory *memory, uint32_t core, Place place, const OpCost *cost,
                            int64_t start, int64_t pipe_free) {
     const Constants *constants = memory->constants;
-    const Instruction *instruction = run_instruction(memory->run, op);
+    const Instruction *instruction = run_instruction(memory->run, place_op(memory->run, place));
     uint64_t payload = cost->amount;
-    LineCounts counts = touch_op(memory, op, payload);
+    LineCounts counts = touch_op(memory, place, payload);
     // Writes stay in L2, and warm data is there, until it is full.
     bool is_read = cost->action == ACTION_READ;
     if (is_read ? is_warm(memory) : l2_has_room(&memory->l2))

@@ -21,7 +21,8 @@ typedef struct {
     double memory_latency;
     double write_weight; // in the launch's part of L2's bandwidth; other work is taken to read
     Bandwidth of_launch;
-    Bandwidth *of_blocks; // for each block that runs at once
+    Bandwidth *of_blocks;                // for each block that runs at once
+    struct RecentRegion *recent_regions; // by operation; NULL unless trips and blocks share those
 } GlobalMemory;
 
 GlobalMemory global_memory_new(Arena *arena, const Run *run, const TimingOptions *options);
@@ -31,9 +32,9 @@ typedef struct {
 } Served;
 
 // `core` counts the launch's cores. `pipe_free` is when the pipe's earlier work finishes.
-Served global_memory_serve(GlobalMemory *memory, uint32_t core, const Op *op, const OpCost *cost,
+Served global_memory_serve(GlobalMemory *memory, uint32_t core, Place place, const OpCost *cost,
                            int64_t start, int64_t pipe_free);
-// Brings an access that is leapt over into L2.
-void global_memory_touch(GlobalMemory *memory, const Op *op, const OpCost *cost);
+// Brings an access that is leapt over into L2. True for a transfer.
+bool global_memory_touch(GlobalMemory *memory, Place place, const OpCost *cost);
 // How long a miss of the scalar unit's data cache takes. Its few bytes are not charged to the bandwidth.
 int64_t global_memory_scalar_miss(GlobalMemory *memory, uint64_t address, int64_t time);

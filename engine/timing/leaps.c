@@ -99,9 +99,8 @@ uint64_t leap_touch(Timer *timer, GlobalWalk walk, uint64_t end_rank) {
     uint64_t count = 0;
     for (; !global_walk_has_ended(&walk) && place_rank(timer->run, walk.place) < end_rank;
          global_walk_on(&walk)) {
-        Op op = op_at(timer->run, walk.place);
-        global_memory_touch(&timer->memory, &op, &timer->costs[walk.trace->ops.items[walk.place.position]]);
-        count += operation_has(run_instruction(timer->run, &op)->operation, TRANSFERS) ? TRANSFER_EFFORT : 1;
+        const OpCost *cost = &timer->costs[walk.trace->ops.items[walk.place.position]];
+        count += global_memory_touch(&timer->memory, walk.place, cost) ? TRANSFER_EFFORT : 1;
     }
     return count;
 }

@@ -17,10 +17,10 @@ Served request_transfer(TimedCore *core, Pipe pipe, const Queued *entry) {
         return (Served){answer.lead, answer.finish};
     }
     const PipeState *state = &core->pipes[pipe];
-    Op op = op_at(timer->run, queued_place(core, entry));
     uint64_t filled = timer->memory.l2.filled_bytes;
-    Served served = global_memory_serve(&timer->memory, (uint32_t)(core - timer->cores), &op,
-                                        &timer->costs[entry->op], state->request.time, state->last_finish);
+    Served served =
+        global_memory_serve(&timer->memory, (uint32_t)(core - timer->cores), queued_place(core, entry),
+                            &timer->costs[entry->op], state->request.time, state->last_finish);
     core->filled_bytes += timer->memory.l2.filled_bytes - filled;
     record(core, (MemoryAnswer){served.finish, (uint32_t)served.lead, pipe});
     return served;

@@ -123,20 +123,26 @@ ALWAYS_INLINE static bool issue_step(TimedCore *core, IssueStep *step, int64_t t
     return true;
 }
 
+// A word at a time, but for the end of the trace's path.
+ALWAYS_INLINE static bool starts_with_path(const uint8_t *path, size_t bytes, const Superblock *superblock) {
+    if (bytes < MAX_SUPERBLOCK_PATH)
+        return !superblock->path_bytes || memcmp(path, superblock->path, superblock->path_bytes) == 0;
+    for (unsigned at = 0; at < superblock->path_bytes; at += sizeof(uint64_t)) {
+        uint64_t own, its, left = superblock->path_bytes - at;
+        memcpy(&own, path + at, sizeof own), memcpy(&its, superblock->path + at, sizeof its);
+        if ((own ^ its) << 8 * (sizeof own - MIN(left, sizeof own)))
+            return false;
+    }
+    return true;
+}
+
 ALWAYS_INLINE static bool goes_its_way(const TimedCore *core, const Superblock *superblock, uint32_t slot) {
     const ScalarUnit *scalar = &core->scalar;
     if (superblock->slot != slot || superblock->length > scalar->instructions_left ||
         superblock->path_bytes > scalar->path_end - scalar->path)
         return false;
-    unsigned at = 0;
-    for (uint64_t own, its; at + sizeof own <= superblock->path_bytes; at += sizeof own) {
-        memcpy(&own, scalar->path + at, sizeof own), memcpy(&its, superblock->path + at, sizeof its);
-        if (own != its)
-            return false;
-    }
-    for (; at < superblock->path_bytes; at++)
-        if (scalar->path[at] != superblock->path[at])
-            return false;
+    if (!starts_with_path(scalar->path, (size_t)(scalar->path_end - scalar->path), superblock))
+        return false;
     for (const PredictedBranch *branch = superblock->branches;
          branch < superblock->branches + superblock->branch_count; branch++)
         if (predicts_taken(core->predictors[branch->predictor]) != branch->is_predicted)
@@ -164,9 +170,15 @@ ALWAYS_INLINE static bool issue_superblock(TimedCore *core, IssueStep *first, in
     enum { SINGLES_THAT_REPAY = 6 };
     ScalarUnit *scalar = &core->scalar;
     uint32_t slot = issue_slot_at(&scalar->times, time);
-    Superblock *superblock = first->superblocks;
-    while (superblock && !goes_its_way(core, superblock, slot))
-        superblock = superblock->other;
+    Superblock **link = &first->superblocks;
+    while (*link && !goes_its_way(core, *link, slot))
+        link = &(*link)->other;
+    Superblock *superblock = *link;
+    if (superblock && link != &first->superblocks) {
+        *link = superblock->other;
+        superblock->other = first->superblocks;
+        first->superblocks = superblock;
+    }
     if (!superblock && ++first->singles == SINGLES_THAT_REPAY)
         superblock_add(&core->timer->superblocks, (SuperblockStart){first, scalar->path, core->predictors,
                                                                     scalar->instructions_left, slot});

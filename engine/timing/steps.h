@@ -17,8 +17,8 @@ typedef struct {
     uint8_t pipe;       // of an operation
     uint8_t made_local; // by EDIT_LOCAL_ACCESS: 1 + the cycles of its transfer
     uint32_t latency, code_line;
-    uint8_t way_count, singles;     // superblocks tried from here, and issues since that none was found for
-    struct Superblock *superblocks; // that start here
+    uint8_t singles;                // issues for which no superblock was found
+    struct Superblock *superblocks; // that start here, the one used last first
     int64_t cycles;                 // for which it has held its pipe or the scalar unit, on all cores
     uint64_t issues;
 } IssueStep;

@@ -2,7 +2,7 @@
 
 #include "trace/path.h"
 
-enum { MAX_SUPERBLOCKS = 1 << 15, MAX_WAYS = 8 };
+enum { MAX_SUPERBLOCKS = 1 << 15, MAX_WAYS = 12 };
 
 static uint64_t register_set(const uint8_t *indexes, size_t count) {
     uint64_t set = 0;
@@ -133,10 +133,8 @@ static void finish(Composer *composer) {
 
 void superblock_add(Superblocks *superblocks, SuperblockStart start) {
     IssueStep *first = start.step;
-    first->singles = 0;
-    if (superblocks->list.count == MAX_SUPERBLOCKS || first->way_count == MAX_WAYS)
+    if (superblocks->list.count == MAX_SUPERBLOCKS)
         return;
-    first->way_count++;
     Superblock made = {first->superblocks, .last_code_line = first->code_line, .slot = (uint8_t)start.slot};
     Composer composer = {&made,      superblocks->steps,
                          start,      {.issued_now = start.slot, .width = superblocks->width},
@@ -151,6 +149,15 @@ void superblock_add(Superblocks *superblocks, SuperblockStart start) {
     first->superblocks->steps =
         arena_copy(superblocks->arena, composer.issued, made.length * sizeof(SuperblockStep));
     LIST_ADD(superblocks->arena, superblocks->list, first->superblocks);
+    // The way used longest ago makes room. The next try then waits, as after a failure, for the count to
+    // wrap.
+    Superblock *last = first->superblocks;
+    for (unsigned ways = 1; last && ways < MAX_WAYS; ways++)
+        last = last->other;
+    if (last)
+        last->other = NULL;
+    else
+        first->singles = 0;
 }
 
 void superblocks_charge(const Superblocks *superblocks) {
