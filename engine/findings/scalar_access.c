@@ -8,7 +8,7 @@ enum { MIN_ACCESSES = 32 }; // for each block
 
 typedef struct {
     uint64_t count, scattered;
-    uint64_t last_address;
+    uint64_t last_address, last_of_trips; // the second is that in the last trips of the repeats around it
     const Tensor *tensor;
     bool writes;
 } ScalarAccess;
@@ -17,6 +17,10 @@ typedef struct {
     ScalarAccess *by_index;
     Indexes code_indexes;
 } ScalarAccesses;
+
+static bool is_far(uint64_t address, uint64_t other) {
+    return address - other + BLOCK_BYTES > (uint64_t)2 * BLOCK_BYTES;
+}
 
 static void on_step(Checks *checks, void *state, const Step *step, const Footprint *footprint) {
     ScalarAccesses *accesses = state;
@@ -34,9 +38,12 @@ static void on_step(Checks *checks, void *state, const Step *step, const Footpri
         LIST_ADD(checks->scratch, accesses->code_indexes, code_index);
     }
     access->count += checks->copies;
-    if (region->base - access->last_address + BLOCK_BYTES > (uint64_t)2 * BLOCK_BYTES)
+    if (is_far(region->base, access->last_address) && is_far(region->base, access->last_of_trips))
         access->scattered += checks->copies;
+    Place last = step->place;
+    last.instance = position_instances(&checks->run->traces.items[last.trace], last.position) - 1;
     access->last_address = region->base;
+    access->last_of_trips = region->base + place_shift(checks->run, last);
 }
 
 // Not tiling data or descriptors, whose bytes the launch gives, nor the library's messages and dumps.

@@ -50,12 +50,13 @@ static Timing *with_note(Arena *arena, const Run *run, Timing *timing, uint32_t 
     return timing;
 }
 
-// NULL if several blocks ran out of events: they are played one after another, so the first had them all.
+// NULL if the events ran out: blocks are played one after another, so the first would have had them all. A
+// long launch is not timed again for the sake of a lone block.
 static Timing *play_back(Arena *arena, const Run *run, const TimingOptions *options, const OpCost *costs,
                          const bool *detailed, uint32_t kept, Playback *playback) {
     Arena *attempt = arena_new(arena);
     Timing *timing = timing_of_blocks(attempt, run, options, costs, detailed, playback);
-    if (kept == 1 || timing->schedule->events.count < options->event_budget)
+    if ((kept == 1 && options->leaps) || timing->schedule->events.count < options->event_budget)
         return timing;
     arena_free(attempt);
     return NULL;
