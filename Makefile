@@ -8,7 +8,7 @@ MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
 endif
 
 # Each uses the variables of those before it.
-include $(patsubst %,wasm-build/mk/%.mk,third-party engine page samples types install fuzz accuracy checks hosts)
+include $(patsubst %,wasm-build/mk/%.mk,third-party engine page samples types install fuzz accuracy checks python hosts)
 
 .PHONY: all clean
 all: build/pipescope

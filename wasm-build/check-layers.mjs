@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 
 // They are no layers: one is the public header, and the other may include anything.
-const OUTSIDE = ['include', 'tests'];
+const OUTSIDE = ['include', 'python', 'tests'];
 
 const table = readFileSync('docs/architecture.md', 'utf8').split('## Folders of the engine')[1].split('\n## ')[0];
 const layers = [...table.matchAll(/^\| `(\w+)` \|/gm)].map(([, name]) => name);

@@ -10,18 +10,23 @@ import timeit
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
     os.environ[variable] = "1"
 
-import numpy as np
+import numpy as np  # noqa: E402
 
 name, size, folder, runs = sys.argv[1:]
 random = np.random.default_rng(1)
 if name == "sigmoid":
     x = random.uniform(-8, 8, int(size)).astype(np.float32)
     saved = {"x": x}
-    work = lambda: 1 / (1 + np.exp(-x))
+
+    def work():
+        return 1 / (1 + np.exp(-x))
 else:
     saved = {key: random.uniform(-1, 1, (int(size), int(size))).astype(np.float16) for key in "ab"}
     a, b = (array.astype(np.float32) for array in saved.values())
-    work = lambda: a @ b
+
+    def work():
+        return a @ b
+
 
 for key, array in {**saved, "expected": work()}.items():
     np.save(f"{folder}/{key}.npy", array)

@@ -42,6 +42,10 @@ void pipescope_on_progress(Pipescope *session, PipescopeProgress callback, void 
     session->context.progress_user = user;
 }
 
+void pipescope_cancel(Pipescope *session) {
+    session->context.is_cancelled = true;
+}
+
 void pipescope_on_text(Pipescope *session, PipescopeWrite callback, void *user) {
     session->text_sink = (TextSink){callback, user};
 }
@@ -127,7 +131,7 @@ static void forget_request(Pipescope *session) {
 }
 
 static const char *answer_with_failure(Pipescope *session, Failure *failure) {
-    static const char *const KINDS[] = {"input", "limit", "memory", "input"};
+    static const char *const KINDS[] = {"input", "limit", "memory", "input", "cancelled"};
     text_mend_utf8(failure->message);
     cJSON message = {.type = cJSON_String, .valuestring = failure->message};
     char *answer = session->failure_answer;
@@ -150,6 +154,7 @@ static const char *answer(Call call) {
     // The caller may pass in a part of the last answer, so that is freed only afterwards.
     Arena *last = call.session->request.arena;
     call.session->request = (Request){.session = call.session};
+    call.session->context.is_cancelled = false;
     bool succeeded = attempt(call.session->arena, answer_call, &call, &failure);
     arena_free(last);
     if (succeeded)

@@ -229,6 +229,7 @@ bool candidate_explore(LaunchCandidate *candidate, uint32_t blocks) {
 }
 
 Score candidate_try(LaunchCandidate *candidate, uint32_t blocks, double to_beat) {
+    hints_fit_grid(candidate->hints, candidate->launch);
     Arena *scratch = arena_new(candidate->arena);
     const Run *run =
         run_launch(scratch, candidate->program, candidate->kernel, candidate->chip, candidate->launch,

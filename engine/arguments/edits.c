@@ -1,5 +1,6 @@
 #include "arguments/edits.h"
 
+#include "arguments/hints.h"
 #include "arguments/matmul_tiling.h"
 #include "arguments/tensor_edits.h"
 #include "arguments/tiling_struct.h"
@@ -253,6 +254,12 @@ static void apply_settings(Editor *editor, const char *shape, uint32_t blocks) {
     JSON_EACH (choice, json_get(editor->edits, "branches"))
         apply_branch(editor, choice);
     launch_read_conditions(editor->arena, editor->launch, NULL, editor->edits);
+    const LaunchTarget *target = editor->target;
+    if (target->companion && target->companion->is_of_triton) {
+        ArgumentHints hints =
+            hints_gather(editor->arena, target->program->file, target->kernel, target->companion);
+        hints_fit_grid(&hints, editor->launch);
+    }
 }
 
 // Only the edited launch tells its blocks and can be tried. So the edits are then made again, from `before`.

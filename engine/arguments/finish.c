@@ -159,7 +159,27 @@ static void list_assumptions(Finisher *finisher, const Signature *signature) {
     }
 }
 
+// So that a saved or shared launch has the names and types without the files that declared them.
+static void annotate_declared(Arena *arena, const ArgumentHints *hints, LaunchArea *arguments) {
+    FieldAnnotations declared = {0};
+    LIST_EACH (parameter, hints->parameters) {
+        if (parameter->is_pointer || !parameter->tensor || !parameter->name)
+            continue;
+        DataType type = parameter->tensor->type;
+        ScalarType scalar = type == TYPE_FLOAT    ? SCALAR_F32
+                            : type == TYPE_DOUBLE ? SCALAR_F64
+                            : type == TYPE_INT32  ? SCALAR_I32
+                            : type == TYPE_INT64  ? SCALAR_I64
+                                                  : scalar_unsigned(parameter->size);
+        LIST_ADD(arena, declared,
+                 (FieldAnnotation){parameter->offset, scalar, arena_string(arena, parameter->name)});
+    }
+    if (declared.count)
+        launch_add_annotations(arena, arguments, declared, false);
+}
+
 Launch *candidate_finish(Arena *arena, LaunchCandidate *candidate) {
+    hints_fit_grid(candidate->hints, candidate->launch);
     const Launch *found = candidate->launch;
     Signature signature =
         signature_observe(candidate->arena, candidate->program, candidate->kernel, candidate->chip, found,
@@ -173,6 +193,7 @@ Launch *candidate_finish(Arena *arena, LaunchCandidate *candidate) {
     LIST_ADD(arena, finisher.sources, ARGUMENT_BLOCK);
     for (uint32_t index = 0; index < finisher.sources.count; index++)
         copy_area(&finisher, index);
+    annotate_declared(arena, candidate->hints, &launch->areas.items[ARGUMENT_BLOCK]);
     list_assumptions(&finisher, &signature);
     return launch;
 }

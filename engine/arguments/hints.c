@@ -3,7 +3,7 @@
 #include "dwarf/parameters.h"
 #include "isa/program.h"
 
-enum { MIN_ALIGNMENT = 4, MAX_PARAMETERS = 512 };
+enum { MIN_ALIGNMENT = 4, MAX_PARAMETERS = 512, GRID_BYTES = 4 };
 
 static void place_parameters(Arena *arena, ArgumentHints *hints, Parameters parameters) {
     uint64_t offset = 0;
@@ -65,6 +65,37 @@ static void place_tensors(Arena *arena, ArgumentHints *hints, const Kernel *kern
         place_pointer(arena, hints, "tiling", NULL);
 }
 
+static void place_declared(Arena *arena, ArgumentHints *hints, const KernelFile *file,
+                           const Companion *companion) {
+    if (companion->is_of_triton && file->family == FAMILY_A2)
+        place_pointer(arena, hints, "sync", NULL);
+    uint32_t offset = (uint32_t)hints->parameters.count * POINTER_BYTES;
+    LIST_EACH (argument, companion->arguments) {
+        uint32_t size = argument->is_pointer ? POINTER_BYTES : type_bytes(argument->tensor.type);
+        if (!size)
+            return;
+        offset = (uint32_t)round_up(offset, MAX(size, (uint32_t)MIN_ALIGNMENT));
+        LIST_ADD(
+            arena, hints->parameters,
+            (ParameterPlace){offset, size, argument->tensor.name, argument->is_pointer, &argument->tensor});
+        offset += size;
+    }
+    hints->grid_offset = companion->is_of_triton ? offset - GRID_AXES * GRID_BYTES : 0;
+}
+
+void hints_fit_grid(const ArgumentHints *hints, Launch *launch) {
+    LaunchArea *area = &launch->areas.items[ARGUMENT_BLOCK];
+    uint64_t left = launch->blocks;
+    for (uint32_t axis = GRID_AXES; hints->grid_offset && axis-- > 0;) {
+        uint32_t offset = hints->grid_offset + axis * GRID_BYTES;
+        if (offset + GRID_BYTES > area->bytes.count)
+            continue;
+        if (launch_any_assumed(area, offset, GRID_BYTES))
+            store_little_endian(area->bytes.items + offset, axis ? 1 : MAX(left, 1U), GRID_BYTES);
+        left /= MAX(load_little_endian(area->bytes.items + offset, GRID_BYTES), 1U);
+    }
+}
+
 static const Function *entry_of(const KernelFile *file, const Kernel *kernel) {
     return &file->functions
                 .items[kernel->entries[kernel->entries[CORE_VECTOR] != NONE ? CORE_VECTOR : CORE_CUBE]];
@@ -80,8 +111,10 @@ ArgumentHints hints_gather(Arena *arena, const KernelFile *file, const Kernel *k
     const DebugInfo *debug = companion ? NULL : dwarf_read(arena, file, &problem);
     Parameters parameters = {0};
     Demangled demangled;
-    hints.is_of_companion = companion;
-    if (companion)
+    hints.is_of_companion = companion && !companion->arguments.count;
+    if (companion && companion->arguments.count)
+        place_declared(arena, &hints, file, companion);
+    else if (companion)
         place_tensors(arena, &hints, kernel, companion);
     else if (debug && dwarf_parameters(arena, debug, entry_of(file, kernel)->address, &parameters))
         place_parameters(arena, &hints, parameters);

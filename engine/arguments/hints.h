@@ -2,6 +2,7 @@
 #pragma once
 
 #include "elf/companion.h"
+#include "run/launch.h"
 
 enum { POINTER_BYTES = 8 };
 
@@ -18,11 +19,14 @@ typedef struct {
     bool is_task;                    // it is called by a runtime, and not launched
     uint32_t blocks;                 // 0 unless recorded
     bool is_of_companion, lists_all; // the second: it counts its parameters
+    uint32_t grid_offset;            // of Triton's three numbers; 0 if there are none
 } ArgumentHints;
 
 // `companion` may be NULL.
 ArgumentHints hints_gather(Arena *arena, const KernelFile *file, const Kernel *kernel,
                            const Companion *companion);
+// Those of the grid's numbers that are assumed are made to agree with the block count.
+void hints_fit_grid(const ArgumentHints *hints, Launch *launch);
 // The one that covers this offset, or NULL.
 const ParameterPlace *hints_parameter_at(const ArgumentHints *hints, uint32_t offset);
 // A launched kernel finishes on END, or never; an ordinary function returns.

@@ -214,4 +214,6 @@ void report_progress(Arena *arena, const char *stage, double done, double total)
     Context *context = arena->context;
     if (context->progress)
         context->progress(context->progress_user, stage, done, total);
+    if (context->is_cancelled)
+        fail_as(arena, FAILURE_CANCELLED, "the request was cancelled");
 }

@@ -22,6 +22,7 @@ typedef struct Context {
     size_t allocations_until_failure; // tests only; 0 never fails
     ProgressCallback progress;
     void *progress_user;
+    bool is_cancelled; // by that callback
 } Context;
 
 // NULL when memory is short: there is nothing yet that could catch a failure.
@@ -43,7 +44,7 @@ char *arena_substring(Arena *arena, const char *text, size_t length) __attribute
 // Reserves a slot for memory that a library allocates: `release` is called on it, unless it is still NULL.
 void **arena_on_free(Arena *arena, void (*release)(void *));
 
-// `stage` is shown to the user. `total` is 0 when it is not known.
+// `stage` is shown to the user. `total` is 0 when it is not known. Fails if the user cancels.
 void report_progress(Arena *arena, const char *stage, double done, double total);
 
 #define NEW(arena, Type) ((Type *)arena_alloc((arena), 1, sizeof(Type)))

@@ -68,7 +68,7 @@ bool attempt(Arena *arena, void (*work)(void *), void *argument, Failure *failur
 bool attempt_input(Arena *arena, void (*work)(void *), void *argument, Failure *failure) {
     if (attempt(arena, work, argument, failure))
         return true;
-    if (failure->kind == FAILURE_MEMORY)
+    if (failure->kind == FAILURE_MEMORY || failure->kind == FAILURE_CANCELLED)
         fail_again(arena, failure);
     return false;
 }

@@ -5,7 +5,7 @@
 #include "base/arena.h"
 
 // A foreign file is sound, but holds nothing for us: the host's own code.
-typedef enum { FAILURE_INPUT, FAILURE_LIMIT, FAILURE_MEMORY, FAILURE_FOREIGN } FailureKind;
+typedef enum { FAILURE_INPUT, FAILURE_LIMIT, FAILURE_MEMORY, FAILURE_FOREIGN, FAILURE_CANCELLED } FailureKind;
 
 struct Failure {
     FailureKind kind;
@@ -26,5 +26,5 @@ _Noreturn void fail_again(Arena *arena, const Failure *failure);
 
 // False, with `failure` filled, if `work` failed.
 bool attempt(Arena *arena, void (*work)(void *), void *argument, Failure *failure);
-// The same, but short memory is passed on: it says nothing about the input.
+// The same, but short memory and a cancellation are passed on: they say nothing about the input.
 bool attempt_input(Arena *arena, void (*work)(void *), void *argument, Failure *failure);

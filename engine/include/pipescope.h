@@ -47,6 +47,8 @@ const void *pipescope_column(const Pipescope *session, size_t index, size_t *byt
 void pipescope_on_text(Pipescope *session, PipescopeWrite callback, void *user);
 
 void pipescope_on_progress(Pipescope *session, PipescopeProgress callback, void *user);
+// Only for the progress callback to call: the request then fails as "cancelled".
+void pipescope_cancel(Pipescope *session);
 
 #ifdef __cplusplus
 }

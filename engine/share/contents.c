@@ -1,3 +1,4 @@
+#include "analysis/kernel/companions.h"
 #include "base/failure.h"
 #include "base/json_cursor.h"
 #include "base/text.h"
@@ -87,6 +88,11 @@ static bool method_applies(const ReviewPacking *packing) {
         return carries_operator(packing);
     if (!packing->model)
         return !method.has_final_launch && !method.has_other_kernels;
+    // Declarations are source text. What they told travels in the final launch.
+    const Analysis *analysis = packing->analysis;
+    const Companion *companion = kernel_companion(packing->arena, analysis->inputs, analysis->subject.input);
+    if (companion && companion->arguments.count)
+        return method.has_final_launch;
     return method.has_final_launch || can_carry_given_launch(packing);
 }
 

@@ -20,6 +20,7 @@ test:
 	@$(MAKE) test-engine
 	@$(MAKE) test-web
 	@$(MAKE) test-packages
+	@$(MAKE) test-python
 	@$(MAKE) test-browser
 
 test-web: build/pipescope build/pipescope.mjs $(NODE_MODULES)
@@ -55,7 +56,8 @@ build/tidy/%.ok: %.c build/native/%.o .clang-tidy | tools-linters
 format: tools-linters $(NODE_MODULES)
 	@clang-format -i $(C_FILES)
 	npx prettier --log-level warn --write $(SCRIPT_FILES)
+	@$(MAKE) $(PYTHON_TOOLS)/ready && $(PYTHON_TOOLS)/ruff format --quiet
 
 # `make bench ONLY=timeline` runs those whose names hold that word.
-bench: all build/pipescope.cjs $(NODE_MODULES) tools-browsers
+bench: all wheel build/pipescope.cjs $(NODE_MODULES) tools-browsers
 	@PIPESCOPE_BUILDS=optimised $(WITH_NODE) node e2e/support/run-benchmarks.mjs $(ONLY)

@@ -9,7 +9,8 @@ WARNING_FLAGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 
 EMCC := NODE_PATH=/usr/share/nodejs emcc
 EMSCRIPTEN_CLANG := $$(em-config LLVM_ROOT)/clang$$(em-config CLANG_ADD_VERSION 2>/dev/null | sed -n 's/^[0-9]/-&/p')
-COMPILE_native = $(CC) -O2 -fPIC -fno-semantic-interposition $(CPPFLAGS) $(CFLAGS)
+NATIVE_FLAGS := -O2 -fPIC -fno-semantic-interposition
+COMPILE_native = $(CC) $(NATIVE_FLAGS) $(CPPFLAGS) $(CFLAGS)
 COMPILE_sanitized = $(CC) -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -DPIPESCOPE_SANITIZE
 COMPILE_wasm = build/wasm/cc -O3 -msign-ext -mnontrapping-fptoint
 TOOLS_native := tools-compiler
@@ -28,7 +29,8 @@ build/wasm/cc: | tools-emscripten
 $(addprefix build/wasm/,engine/base/utf8.o engine/check/order.o engine/check/signals.o): COMPILE_wasm += -msimd128
 # Loops over elements become vector instructions. None of these flags changes a result.
 VALUES_SOURCES := $(filter engine/values/%,$(ENGINE_SOURCES))
-$(VALUES_SOURCES:%.c=build/native/%.o): COMPILE_native += -O3 -fno-math-errno -fno-trapping-math
+VALUES_FLAGS := -O3 -fno-math-errno -fno-trapping-math
+$(VALUES_SOURCES:%.c=build/native/%.o): COMPILE_native += $(VALUES_FLAGS)
 $(VALUES_SOURCES:%.c=build/wasm/%.o): COMPILE_wasm += -msimd128
 EXTRA_OBJECTS_wasm := build/wasm/wasm-build/text_decoder.o
 LEFT_OUT_wasm := engine/base/iconv_convert.c
@@ -52,13 +54,13 @@ endef
 $(foreach build,native sanitized wasm,$(eval $(call compile_rules,$(build))))
 
 # These folders are lists: adding a file adds a format, a request or a command.
+API_PARTS := api/session.h engine/analysis/formats:Format:format engine/api/requests:RequestType:requests
+CLI_PARTS := cli/cli.h engine/cli/commands:Command:command engine/cli/sections:ReportSection:section
 .PHONY: always
 build/generated/api_registry.c: always
-	@wasm-build/list-parts $@ api/session.h engine/analysis/formats:Format:format \
-		engine/api/requests:RequestType:requests
+	@wasm-build/list-parts $@ $(API_PARTS)
 build/generated/cli_registry.c: always
-	@wasm-build/list-parts $@ cli/cli.h engine/cli/commands:Command:command \
-		engine/cli/sections:ReportSection:section
+	@wasm-build/list-parts $@ $(CLI_PARTS)
 
 ENGINE_HEADERS := $(sort $(shell cd engine && find * -name '*.h' -not -path 'tests/*'))
 build/generated/every_header.h: always

@@ -13,7 +13,8 @@ NATIVE_LIBRARIES := $(SYSTEM_LIBRARIES:%=-l%) -lm
 HEADER_cjson := $(CJSON_DIR)/cJSON.h
 HEADER_z := $(ZLIB_DIR)/zlib.h
 OBJECTS_cjson := cJSON.o
-OBJECTS_z := $(patsubst %,zlib/%.o,adler32 crc32 deflate inffast inflate inftrees trees zutil)
+ZLIB_PARTS := adler32 crc32 deflate inffast inflate inftrees trees zutil
+OBJECTS_z := $(ZLIB_PARTS:%=zlib/%.o)
 
 # Each takes the name of a build.
 from_source = $(filter-out $(FROM_SYSTEM_$(1)),cjson z)
@@ -31,4 +32,4 @@ $(CHOICE_native):
 
 # `tools-NAME` fails, and says what to install, unless a group of programs is there. See wasm-build/need.
 tools-%:
-	@CC="$(CC)" wasm-build/need $*
+	@CC="$(CC)" PYTHON="$(PYTHON)" wasm-build/need $*

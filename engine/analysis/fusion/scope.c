@@ -93,12 +93,11 @@ static const KernelModel *model_of(Gathering *gathering, const Subject *subject,
     const KernelModel **model = &gathering->models[subject - gathering->open.items];
     if (*model)
         return *model;
-    const Input *companion = inputs_companion(arena, analysis->inputs, subject->input);
     KernelRequest request = {
         .kernel = subject->name,
         .chip = gathering->chip,
         .launch = launch_of(arena, analysis->inputs, gathering->open, subject),
-        .companion = companion ? companion->parsed : NULL,
+        .companion = kernel_companion(arena, analysis->inputs, subject->input),
         .constants = json_get(analysis->setup, "constants"),
         .instruction_limit =
             json_positive_or(arena, "setup", analysis->setup, "instruction_limit", 0, UINT32_MAX),

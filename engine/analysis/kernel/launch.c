@@ -222,8 +222,9 @@ KernelRequest analysis_kernel_request(Analysis *analysis) {
         .instruction_limit = json_positive_or(arena, "setup", setup, "instruction_limit", 0, UINT32_MAX),
     };
     request.pace = pace_of(arena, setup);
-    const Input *companion = inputs_companion(arena, analysis->inputs, analysis->subject.input);
-    request.companion = companion ? companion->parsed : NULL;
+    request.companion = kernel_companion(arena, analysis->inputs, analysis->subject.input);
+    if (!chip && !launch->chip && request.companion && request.companion->chip)
+        launch->chip = chip_find(request.companion->chip);
     bool names_kernel = request.launch->kernel && !json_get(setup, "subject");
     if (!request.kernel && !names_kernel)
         request.kernel = analysis->subject.name;

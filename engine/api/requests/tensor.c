@@ -16,6 +16,8 @@ static void tensor(Request *request) {
     tensor_write_members(&array.tensor, request->answer);
     json_add_bool(request->answer, "is_typed", model->launch->areas.items[area].tensor.type);
     json_add_bool(request->answer, "is_complete", model->outcome == OUTCOME_ENDS);
+    json_add_bool(request->answer, "is_lasting",
+                  array.bytes.data == model->run->values->global.buffers.items[area - 1].bytes);
     request_lend_bytes(request, "elements", array.bytes);
     request_lend_bytes(request, "npy_header", npy_header(arena, &array.tensor));
 }

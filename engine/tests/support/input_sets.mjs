@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { spawnSync } from 'node:child_process';
 import { gzipSync } from 'node:zlib';
+import { TILELANG, TRITON, tritonKernel } from './caches.mjs';
 import { debugKernel, SOURCE } from './debug_kernel.mjs';
 import { bytes, deviceElf, sectionOf, u16 } from './elf.mjs';
 import { query, root, scratch } from './pipescope.mjs';
@@ -74,6 +75,8 @@ function kernelSets() {
   return {
     kernel: withLaunch({ 'add.o': kernel }),
     companion: { 'add.o': kernel, 'add.json': json(companion) },
+    triton: { 'double.npubin': tritonKernel(), ...TRITON },
+    tilelang: { 'kernel.o': tritonKernel(), ...TILELANG },
     msprof: {
       'add.o': kernel,
       'op.json': json({ kernel_name: 'add', blockdim: 1, test_cases: [{ param_desc: parameters }] }),

@@ -14,7 +14,7 @@ import numpy as np
 action, references_folder, folder, seed = sys.argv[1:]
 sys.dont_write_bytecode = True
 sys.path.insert(0, references_folder)
-import references
+import references  # noqa: E402
 
 
 def path_of(case, use, name):
