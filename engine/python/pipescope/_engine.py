@@ -84,6 +84,12 @@ def _plain(value: Any) -> Any:
     raise TypeError(f"a {type(value).__name__} cannot be sent to the engine")
 
 
+def _request_text(query: str, members: Json) -> bytes:
+    given = {key: value for key, value in members.items() if value is not None}
+    text = json.dumps({"query": query, **given, "columns": "binary"}, default=_plain, ensure_ascii=False)
+    return text.encode(errors="replace")
+
+
 class _Watch:
     """What the engine's thread and the caller's tell each other."""
 
@@ -144,22 +150,18 @@ class Session:
         array, dtype = _tensors.elements_of(path, tensor)
         self._borrowed.append(array)
         described = (os.fsencode(path), dtype.encode(), str(list(array.shape)).encode())
-        answer = self._call(_library().pipescope_add_array, *described, array.ctypes.data, array.nbytes, 1)
+        answer = self._call_here(_library().pipescope_add_array, *described, array.ctypes.data, array.nbytes, 1)
         return dict(answer["files"][0])
 
     def request(self, query: str, **members: Any) -> Json:
         """Members that are None are left out. Columns come as NumPy arrays, which are yours to keep."""
-        return self._request(query, members, may_lend=False)
+        return self._call(_library().pipescope_request, _request_text(query, members))
 
     def _result(self, name: str, place: int) -> NDArray[Any]:
         """A buffer after a run. A large one is the engine's own memory, so the analysis must not be replaced."""
-        answer = self._request("tensor", {"name": name, "place": place}, may_lend=True)
+        text = _request_text("tensor", {"name": name, "place": place})
+        answer = self._call_here(_library().pipescope_request, text, may_lend=True)
         return _tensors.typed(answer["columns"]["elements"], answer["dtype"], answer["shape"])
-
-    def _request(self, query: str, members: Json, may_lend: bool) -> Json:
-        given = {key: value for key, value in members.items() if value is not None}
-        text = json.dumps({"query": query, **given, "columns": "binary"}, default=_plain, ensure_ascii=False)
-        return self._call(_library().pipescope_request, text.encode(errors="replace"), may_lend=may_lend)
 
     def _column(self, entry: Json, lends: bool) -> NDArray[Any]:
         import numpy as np
@@ -182,7 +184,12 @@ class Session:
             answer["columns"] = {name: self._column(entry, lends) for name, entry in answer["columns"].items()}
         return answer
 
-    def _call(self, function: Any, *arguments: Any, may_lend: bool = False) -> Json:
+    def _call_here(self, function: Any, *arguments: Any, may_lend: bool = False) -> Json:
+        """For a call that takes no time."""
+        with self._lock:
+            return self._read(function(self._handle, *arguments), may_lend)
+
+    def _call(self, function: Any, *arguments: Any) -> Json:
         """Python takes signals only on its main thread and between its own steps, so the engine runs on another."""
         __tracebackhide__ = True
         outcome: list[Json | Exception] = []
@@ -194,7 +201,7 @@ class Session:
                 with self._lock:
                     self._watch.latest, self._watch.is_cancelled = None, False
                     if is_wanted:
-                        outcome.append(self._read(function(self._handle, *arguments), may_lend))
+                        outcome.append(self._read(function(self._handle, *arguments), may_lend=False))
             except Exception as error:
                 outcome.append(error.with_traceback(None))
             finally:

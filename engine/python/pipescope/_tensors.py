@@ -31,7 +31,7 @@ def elements_of(name: str, tensor: Any) -> tuple[NDArray[Any], str]:
         raise TypeError(f"{name} has one 4-bit element in each byte; pack two in each, and give it as int8")
     if array.dtype.byteorder == ">":
         array = array.astype(array.dtype.newbyteorder("<"))
-    return np.require(array, requirements="CA"), dtype or array.dtype.name
+    return np.require(array, requirements=["C", "A"]), dtype or array.dtype.name
 
 
 def typed(raw: NDArray[Any], dtype: str, shape: list[int]) -> NDArray[Any]:
