@@ -8,7 +8,7 @@ from typing import Any
 
 from ._engine import Json
 
-_PICTURE_WIDTH, _LABEL_WIDTH, _ROW_HEIGHT, _MOST_GROUPS, _MOST_LANES = 720, 190, 16, 3, 24
+_PICTURE_WIDTH, _LABEL_WIDTH, _ROW_HEIGHT, _MOST_LANES = 720, 190, 16, 24
 _COLOURS = {
     "SCALAR": "#999999",
     "VECTOR": "#009e73",
@@ -16,7 +16,7 @@ _COLOURS = {
     "MTE1": "#cc79a7",
     "MTE2": "#0072b2",
     "MTE3": "#56b4e9",
-    "FIXPIPE": "#e69f00",
+    "FIXP": "#e69f00",
 }
 
 
@@ -114,8 +114,7 @@ def _busy_path(timeline: Json, lane: Json, scale: float) -> str:
 
 def _picture(timeline: Json) -> str:
     lanes: list[Any] = [lane for lane in timeline["lanes"] if lane["count"]]
-    groups = list(dict.fromkeys(lane["group"] for lane in lanes))[:_MOST_GROUPS]
-    shown = [lane for lane in lanes if lane["group"] in groups][:_MOST_LANES]
+    shown = lanes[:_MOST_LANES]
     total = max(timeline.get("cycles", 0), 1)
     parts = []
     for row, lane in enumerate(shown):

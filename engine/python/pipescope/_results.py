@@ -146,6 +146,8 @@ class Outputs(dict[str, Any]):
             raise RunError(f"Not as expected: {_display.printable(', '.join(wrong))}.\n\n{report}", report)
         for tensor in values["tensors"]:
             role = tensor.get("role")
+            if role == "input" and tensor["start"] == "zeros":
+                warnings.warn(f"{tensor['name']} is all zeros, since it was not given", stacklevel=3)
             if role in ("output", "inout") or (tensor["is_written"] and role != "workspace"):
                 port, mark, place = tensor["name"].rpartition("#")
                 if mark and place.isdigit():

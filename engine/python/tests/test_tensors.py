@@ -94,3 +94,8 @@ def test_tensors_of_pytorch(monkeypatch, changed):
 def test_what_is_no_tensor_is_refused_by_name(x):
     with pytest.raises(TypeError, match=r"inputs\.x"):
         relu(x)
+
+
+def test_an_input_that_is_forgotten_is_told_of():
+    with pytest.warns(UserWarning, match="x is all zeros"):
+        pipescope.run("leaky_relu.run")
