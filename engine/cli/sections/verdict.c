@@ -53,6 +53,9 @@ static void print_time(Cli *cli, const cJSON *run) {
     if (json_get(run, "leapt_cycles"))
         printf("Steady      %s of these were counted at a steady rate; --step times each\n",
                cli_count(cli, run, "leapt_cycles"));
+    if (json_get(run, "task_microseconds"))
+        printf("Task        %.2f us with dispatch, which is a profiler's Task Duration\n",
+               cli_number(run, "task_microseconds"));
     const cJSON *band = json_get(run, "error_band");
     if (band)
         cli_print_wrapped("Likely      ",
