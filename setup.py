@@ -14,7 +14,6 @@ from setuptools.command.build_py import build_py
 
 VERSION = re.search(r'PIPESCOPE_VERSION "(.*)"', Path("engine/include/pipescope.h").read_text("utf-8"))[1]
 LIBRARY, PROGRAM, PAGE = "build/lib/libpipescope.so.0", "build/pipescope", "build/index.html"
-STAND_INS = "wasm-build/stand-ins"
 
 
 def setting(name):
@@ -34,16 +33,6 @@ def native_command():
 def system_libraries():
     trial = ["wasm-build/system/usable", *native_command(), *setting("LDFLAGS")]
     return os.environ.get("SYSTEM_LIBRARIES", subprocess.check_output(trial, text=True)).split()
-
-
-def avoid_downloads():
-    """Stand-ins serve for a library that neither the system nor the checkout has."""
-    system = system_libraries()
-    if "cjson" not in system and not Path(*setting("CJSON_DIR")).exists():
-        os.environ.setdefault("CJSON_DIR", f"{STAND_INS}/cjson")
-    if "z" not in system and not Path(*setting("ZLIB_DIR")).exists():
-        os.environ["CPPFLAGS"] = shlex.join([*setting("CPPFLAGS"), f"-I{STAND_INS}/z"])
-        os.environ["LDFLAGS"] = shlex.join([*setting("LDFLAGS"), f"-L{STAND_INS}/z"])
 
 
 def third_party_sources(folder, names):
@@ -86,7 +75,6 @@ def build_without_make():
 class BuildWithEngine(build_py):
     def run(self):
         super().run()
-        avoid_downloads()
         has_page = Path(PAGE).exists()
         if shutil.which("make"):
             unnested = {name: value for name, value in os.environ.items() if name != "MAKELEVEL"}

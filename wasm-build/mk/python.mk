@@ -12,12 +12,12 @@ wheel: build/pipescope build/lib/$(SONAME) $(wildcard build/index.html) $(PYTHON
 	@rm -rf build/wheel build/python/lib.*
 	+@$(PYTHON_TOOLS)/pip wheel --quiet --disable-pip-version-check --no-build-isolation --no-deps -w build/wheel .
 
-test-python: all build/python/with-stand-ins
+test-python: all
 	@$(MAKE) wheel
 	@engine/python/test-installed $(PYTHON_TOOLS) build/wheel/*.whl
 
-# pip clones the last commit and builds it from nothing, with no make, Node or apt. That is too slow for `make test`.
-test-pip-git: $(SAMPLE_OPERATOR) build/pipescope build/python/with-stand-ins | tools-python
+# pip clones the last commit and builds it from nothing, with no make or Node. That is too slow for `make test`.
+test-pip-git: $(SAMPLE_OPERATOR) build/pipescope | tools-python
 	@engine/python/test-installed --from-git $(PYTHON)
 
 lint-python: $(PYTHON_TOOLS)/ready
@@ -27,12 +27,3 @@ lint-python: $(PYTHON_TOOLS)/ready
 
 lint: lint-python
 test-programs: $(PYTHON_TOOLS)/ready
-
-# The tests hold this to the usual command's output.
-STAND_INS := wasm-build/stand-ins
-ZLIB_USERS := $(shell grep -rl --include="*.c" zlib engine/archive engine/review)
-build/python/with-stand-ins: $(STAND_INS)/cjson/cJSON.c $(ZLIB_USERS) $(wildcard $(STAND_INS)/*/*.h) \
-		$(filter-out $(call third_party_objects,native) $(call objects,native,$(ZLIB_USERS)),$(call cli_objects,native))
-	@mkdir -p $(@D)
-	@$(CC) $(LANGUAGE_FLAGS) $(WARNING_FLAGS) -I$(STAND_INS)/cjson -I$(STAND_INS)/z $(filter-out %.h,$^) \
-		-L$(STAND_INS)/z -lz -lm -o $@

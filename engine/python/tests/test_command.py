@@ -1,4 +1,3 @@
-import json
 import os
 import re
 import subprocess
@@ -37,21 +36,3 @@ def test_open_shows_the_files_in_the_page(folder, native):
     assert native("analyze", pipescope.analyze(SINGLE).share("saved.html"))["run"]["blocks"] == 8
     assert outcome(COMMAND, "open", "absent.o", env=environment)[0] == 2
     assert len(list(folder.glob("pipescope-*"))) == 1
-
-
-def test_the_stand_ins_for_cjson_and_zlib_change_no_output(root):
-    def compare(*words, **options):
-        usual = outcome(root / "build/pipescope", *words, **options)
-        assert outcome(root / "build/python/with-stand-ins", *words, **options) == usual
-        return usual[1]
-
-    for path in [SINGLE, "samples/task-graph", "samples/fused.json", "leaky_relu.run"]:
-        assert json.loads(compare("analyze", path, "--json"))["subject"]
-    assert compare("launch", "leaky_relu.run", "--write-launch", "-")
-    assert compare("analyze", compare("share", SINGLE).strip())
-    title = r'"\u00e9\u4e2d\ud83d\ude00\t\u0001\"\\\/"'
-    view = '{"a": [1.5e300, -0, 0.1, 0.30000000000000004, 3000000000, true, false, null, {}, []]}'
-    whole = f'{{"query": "review_make", "title": {title}, "view": {view}}}'
-    damaged = [whole[:end] + mark + whole[end + 1 :] for end in range(len(whole)) for mark in ("", "x", ",")]
-    answers = compare("query", input="\n".join([whole, *damaged, *(whole[:end] for end in range(len(whole)))]).encode())
-    assert b'"link"' in answers and b"not valid JSON" in answers
