@@ -152,7 +152,7 @@ static void check_same_times(const Run *run, const Timing *fast, const Timing *g
             CHECK_EQUAL(fast->traces[i].busy[pipe], general->traces[i].busy[pipe]);
 }
 
-// A listener turns the timing of whole basic blocks off.
+// A listener turns the timing of superblocks off.
 static void check_timing(Arena *arena, const Run *run, TimingOptions options) {
     TimingOptions heard = options, totals_only = options;
     heard.on_issue.call = ignore_issue;
