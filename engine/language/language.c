@@ -17,8 +17,8 @@ static const Translation CHINESE[] = {
 #include "language/zh/kernels.def"
 #include "language/zh/programs.def"
 #include "language/zh/tensors.def"
-#include "language/zh/values.def"
 #include "language/zh/timing.def"
+#include "language/zh/values.def"
 #undef PAIR
 };
 

@@ -74,7 +74,7 @@ static Bound place_free(const Timer *timer, const TimedCore *cores) {
 }
 
 static void start_next_block(Timer *timer, TimedCore *cores) {
-    if (timer->next_block >= run_started_blocks(timer->run))
+    if ((size_t)timer->next_block * run_block_cores(timer->run) >= timer->run->traces.count)
         return;
     Bound start = place_free(timer, cores);
     if (timer->leaper)

@@ -179,10 +179,10 @@ static void mark_gap(Timer *timer, Gap gap, const bool *has_detail) {
     Schedule *schedule = timer->timing->schedule;
     const char *label = say(timer->scratch, "%s cycles like those before",
                             grouped(timer->scratch, (uint64_t)(gap.end - gap.start)));
-    for (uint16_t lane = 0; lane < schedule->lanes.count; lane++) {
+    for (size_t lane = 0; lane < schedule->lanes.count; lane++) {
         if (!has_detail[lane])
             continue;
-        Event event = schedule_event(timer->arena, schedule, lane, label, gap.start, gap.end);
+        Event event = schedule_event(timer->arena, schedule, (uint16_t)lane, label, gap.start, gap.end);
         event.kind = EVENT_SUMMARY;
         schedule_add(timer->arena, schedule, event);
     }
