@@ -158,7 +158,7 @@ test('400 kernels are told apart and searched at 800 px, and an error log finds 
   await dropFiles(page, ...files, { name: 'add.s', content: readFileSync(SINGLE) });
   const rows = await listDocuments(page, 'layer25');
   await expect(rows.locator('.document-name').first()).toHaveText('entry · layer25.s');
-  await expect(rows.first()).toContainText('µs');
+  await expect(rows.first()).toContainText(/cycles · .* [µn]s/);
   await expect(rows.nth(1)).toContainText(/layer250\.s.*deadlock.*error/s);
   await expectAccessible(page);
   await page.keyboard.press('Enter');

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { query } from '../engine/tests/support/pipescope.mjs';
 import { analyze, dropFiles, expect, expectAccessible, realCase, sample } from './support/page.mjs';
-import { settle, shownCycles, skipWithoutCorpus, startDrop, test } from './support/page.mjs';
+import { scratch, settle, shownCycles, skipWithoutCorpus, startDrop, test } from './support/page.mjs';
 import { pointAt } from './support/timeline.mjs';
 
 const details = (page) => page.getByRole('region', { name: 'Selection' });
@@ -40,17 +40,26 @@ test("a real kernel with its launch gives the command line's cycles, and a trans
   await expectClickToShowTransfer(page, [kernel, launch]);
 });
 
-test('62 million instructions get their verdict while the page stays alive', async ({ page }) => {
-  skipWithoutCorpus();
+test('a launch that cannot be folded gets its verdict while the page stays alive', async ({ page }) => {
   test.setTimeout(240_000);
-  const { kernel, launch } = realCase('llm4-sigmoid-6gib');
-  await startDrop(page, kernel, launch);
+  const loop = 'let sum = 0\nfor i in 0..15000000\nlet sum = sum * 3 + i\nendfor';
+  await startDrop(
+    page,
+    scratch('long.s', `.blocks 1\n.arg x\n.kernel long, vector\n${loop}\ncopy x, UB(0), 32\nEND\n`),
+  );
   await expect(page.getByRole('progressbar')).toBeVisible();
   // A page that computed on its own thread could not answer this before the verdict.
   await page.getByRole('button', { name: 'Dark theme' }).click();
   await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark');
   await expect(page.getByTestId('cycles')).toBeHidden();
   await settle(page, 220_000);
+  await expect(page.getByTestId('cycles')).toBeVisible();
+});
+
+test('a real launch of 62 million instructions has its totals and a timeline', async ({ page }) => {
+  skipWithoutCorpus();
+  const { kernel, launch } = realCase('llm4-sigmoid-6gib');
+  await dropFiles(page, kernel, launch);
   await expect(page.getByTestId('bytes-written')).toHaveAttribute('title', '6,442,450,944 bytes');
   await expect(page.locator('.timeline-name.lane').first()).toBeVisible();
 });

@@ -19,10 +19,10 @@ async function open(page, name) {
 
 // Where today's model gives other cycles than the release did. The page says so of a review.
 const REMODELLED = {
-  'comparison.link': { cycles: 22047, verdict: 'The new one is slower: it takes 67.6% more time.' },
-  'cli.link': { cycles: 13153, verdict: 'The new one is faster: it takes 40.3% less time.' },
-  'matmul.pipescope': { cycles: 45509 },
-  'playground.link': { cycles: 8111, original_cycles: 13153 },
+  'comparison.link': { cycles: 21904, verdict: 'The new one is slower: it takes 67.4% more time.' },
+  'cli.link': { cycles: 13082, verdict: 'The new one is faster: it takes 40.3% less time.' },
+  'matmul.pipescope': { cycles: 45173 },
+  'playground.link': { cycles: 8076, original_cycles: 13082 },
 };
 
 // By the members of expected.json.

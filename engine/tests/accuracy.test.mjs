@@ -14,12 +14,12 @@ const STORED = /HELD_OUT\((.*), (.*), (.*)\)/.exec(read('engine/chip/fitted.def'
 // These need no real kernel, so they guard the model everywhere. Change them only with the model.
 const SAMPLE_CYCLES = {
   'samples/add-950.s': 11640,
-  'samples/add-double.s': 13153,
-  'samples/add-single.s': 22047,
+  'samples/add-double.s': 13082,
+  'samples/add-single.s': 21904,
   'samples/fused.json': 54792,
-  'samples/fused.s': 4379,
-  'samples/matmul.s': 24514,
-  'samples/mixed.s': 21116,
+  'samples/fused.s': 4362,
+  'samples/matmul.s': 24346,
+  'samples/mixed.s': 21081,
   'samples/task-graph': 54314,
 };
 
@@ -55,7 +55,7 @@ test('the error against boards is what is published', needsCorpus, async (t) => 
   t.after(engine.close);
   const { classes, summaries } = await measure(engine);
   for (const [title, summary] of Object.entries(summaries)) assertPublished(title, summary);
-  assert.ok(summaries['Each group held out'].median <= 0.075 && summaries['Each group held out'].ninetieth <= 0.18);
+  assert.ok(summaries['Each group held out'].median <= 0.07 && summaries['Each group held out'].ninetieth <= 0.18);
   assert.ok(summaries['As shipped'].median <= 0.06 && summaries['As shipped'].ninetieth <= 0.18);
   assert.ok(summaries['Busy times of pipes'].median <= 0.15);
   for (const { name, members, ...summary } of classes) {
