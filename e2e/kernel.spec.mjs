@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { query } from '../engine/tests/support/pipescope.mjs';
 import { analyze, dropFiles, expect, expectAccessible, realCase, sample } from './support/page.mjs';
-import { scratch, settle, shownCycles, skipWithoutCorpus, startDrop, test } from './support/page.mjs';
+import { LONG_RUN, settle, shownCycles, skipWithoutCorpus, startDrop, test } from './support/page.mjs';
 import { pointAt } from './support/timeline.mjs';
 
 const details = (page) => page.getByRole('region', { name: 'Selection' });
@@ -42,11 +42,7 @@ test("a real kernel with its launch gives the command line's cycles, and a trans
 
 test('a launch that cannot be folded gets its verdict while the page stays alive', async ({ page }) => {
   test.setTimeout(240_000);
-  const loop = 'let sum = 0\nfor i in 0..15000000\nlet sum = sum * 3 + i\nendfor';
-  await startDrop(
-    page,
-    scratch('long.s', `.blocks 1\n.arg x\n.kernel long, vector\n${loop}\ncopy x, UB(0), 32\nEND\n`),
-  );
+  await startDrop(page, LONG_RUN);
   await expect(page.getByRole('progressbar')).toBeVisible();
   // A page that computed on its own thread could not answer this before the verdict.
   await page.getByRole('button', { name: 'Dark theme' }).click();

@@ -4,7 +4,16 @@ import { dirname } from 'node:path';
 import { pipescope } from '../engine/tests/support/pipescope.mjs';
 import { boardFiles } from '../engine/tests/support/profiles.mjs';
 import { listDocuments, showDocument, verdict } from './support/documents.mjs';
-import { analyze, chooseFiles, dropFiles, expect, expectAccessible, openSample, sample } from './support/page.mjs';
+import {
+  LONG_RUN,
+  analyze,
+  chooseFiles,
+  dropFiles,
+  expect,
+  expectAccessible,
+  openSample,
+  sample,
+} from './support/page.mjs';
 import { scratch, settle, shownCycles, startDrop, test } from './support/page.mjs';
 import { pointAt, regularTrace } from './support/timeline.mjs';
 
@@ -12,7 +21,6 @@ const SINGLE = sample('add-single.s');
 const DOUBLE = sample('add-double.s');
 const cyclesOf = (...args) => analyze(args).run.cycles;
 const pageError = (page) => page.locator('.page-notice').getByRole('alert');
-const withTiles = (tiles) => readFileSync(SINGLE, 'utf8').replace(/^TILES = \d+/m, `TILES = ${tiles}`);
 
 function launch(changes) {
   const args = ['x', 'y', 'z'].map((buffer) => ({ buffer }));
@@ -123,7 +131,7 @@ test('an empty file beside a kernel is named', async ({ page }) => {
 test('Cancel stops a long run and keeps what was open', async ({ page }) => {
   await dropFiles(page, DOUBLE);
   const cycles = await shownCycles(page);
-  await startDrop(page, { name: 'long.s', content: withTiles(250_000) });
+  await startDrop(page, LONG_RUN);
   await expect(page.getByRole('progressbar')).toBeVisible();
   await page.getByRole('button', { name: 'Cancel' }).click();
   await settle(page, 10_000);
@@ -133,7 +141,7 @@ test('Cancel stops a long run and keeps what was open', async ({ page }) => {
 });
 
 test('a later drop overtakes a long run', async ({ page }) => {
-  await startDrop(page, { name: 'long.s', content: withTiles(250_000) });
+  await startDrop(page, LONG_RUN);
   await expect(page.getByRole('progressbar')).toBeVisible();
   await startDrop(page, DOUBLE);
   await expect(page.getByTestId('cycles')).toBeVisible();

@@ -99,3 +99,19 @@ export async function expectAccessible(page) {
     grave.flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`)),
   ).toEqual([]);
 }
+
+// It takes seconds, since a sum that is tripled on each trip cannot be folded.
+export const LONG_RUN = {
+  name: 'long.s',
+  content: [
+    ...['.blocks 1', '.arg x', '.kernel long, vector', 'let sum = 0'],
+    ...[
+      'for i in 0..2500000',
+      'let sum = sum * 3 + i',
+      'let at = x + (sum & 0xffc)',
+      'LD.b32 at, [at, 0]',
+      'endfor',
+      'END',
+    ],
+  ].join('\n'),
+};
