@@ -1,15 +1,19 @@
 // Where infinity and NaN first appear. One that is filled in or copied, as masks are, is not made there.
 #include "explain/trail.h"
+#include "values/loops.h"
 
 enum { STRETCH = 256 };
 
 // Without its sign, NaN is above infinity.
 #define LARGEST_SIZE(name, Bits)                                                                             \
-    static uint32_t name(const uint8_t *bytes, size_t count) {                                               \
-        Bits numbers[STRETCH] = {0}, largest = 0;                                                            \
-        memcpy(numbers, bytes, count * sizeof(Bits));                                                        \
-        for (size_t i = 0; i < STRETCH; i++)                                                                 \
-            largest = MAX(largest, (Bits)(numbers[i] & (Bits)-1 >> 1));                                      \
+    WIDE_LOOPS static uint32_t name(const uint8_t *bytes, size_t count) {                                    \
+        Bits padded[STRETCH], number, largest = 0;                                                           \
+        if (count < STRETCH)                                                                                 \
+            bytes = memcpy(memset(padded, 0, sizeof padded), bytes, count * sizeof(Bits));                   \
+        for (size_t i = 0; i < STRETCH; i++) {                                                               \
+            memcpy(&number, bytes + i * sizeof number, sizeof number);                                       \
+            largest = MAX(largest, (Bits)(number & (Bits)-1 >> 1));                                          \
+        }                                                                                                    \
         return largest;                                                                                      \
     }
 LARGEST_SIZE(largest_of_16, uint16_t)
