@@ -13,7 +13,7 @@ typedef struct {
 
 void survey_turn_to(Checks *checks, const Block *block) {
     checks->block = block;
-    checks->copies = block ? block->copies : 0;
+    checks->copies = block->copies;
 }
 
 static void weigh(Checks *checks, Place place) {

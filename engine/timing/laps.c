@@ -1,7 +1,7 @@
 // Takes the scalar unit round the repeats of its trace.
 #include "timing/state.h"
 
-Lap lap_of(const TimedCore *core, uint32_t trip) {
+static Lap lap_of(const TimedCore *core, uint32_t trip) {
     Lap lap = {trip, leaps_time(core->timer->leaps, core->scalar.times.now),
                .filled_bytes = core->filled_bytes};
     for (Pipe pipe = PIPE_VECTOR; pipe <= PIPE_FIXP; pipe++)

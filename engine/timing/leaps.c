@@ -15,8 +15,7 @@ static Meter meter_new(const Timer *timer) {
 
 void leaper_start(Timer *timer) {
     timer->leaper = NEW(timer->scratch, Leaper);
-    *timer->leaper =
-        (Leaper){timer, meter_new(timer), meter_new(timer), FIRST_WINDOW, .at_wave = meter_new(timer)};
+    *timer->leaper = (Leaper){meter_new(timer), meter_new(timer), FIRST_WINDOW, .at_wave = meter_new(timer)};
     timer->checkpoint = FIRST_WINDOW;
 }
 

@@ -11,7 +11,6 @@ typedef struct {
 } Meter;
 
 typedef struct Leaper {
-    Timer *timer;
     Meter steady;
 
     // Of repeats.

@@ -229,7 +229,6 @@ void blocks_play_back(Timer *timer);
 
 // laps.c: at the start or end of a repeat, sets how far the scalar unit may go on. False if not at all.
 bool laps_go_on(TimedCore *core);
-Lap lap_of(const TimedCore *core, uint32_t trip);
 
 // requests.c
 Served request_transfer(TimedCore *core, Pipe pipe, const Queued *entry);

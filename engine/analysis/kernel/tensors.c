@@ -73,15 +73,8 @@ static bool is_long(const Run *run) {
     return operations > MAX_OPERATIONS_FOR_READS;
 }
 
-static bool *find_strays(Arena *arena, const Run *run, const GlobalCheck *global) {
-    bool *has_stray = NEW_ARRAY(arena, bool, run->buffers.count);
-    for (size_t i = 0; i < run->buffers.count; i++)
-        has_stray[i] = global->uses.buffers[i].has_stray;
-    return has_stray;
-}
-
 // A tensor in which something is amiss gets a whole map; for the others the checks have counted the writes.
-static TensorMap *summary_maps(Arena *arena, const Analysis *analysis, const bool *has_stray) {
+static TensorMap *summary_maps(Arena *arena, const Analysis *analysis) {
     const Run *run = analysis_checked_run(analysis);
     const GlobalCheck *global = analysis_global_check(analysis);
     TensorMap *maps = NEW_ARRAY(arena, TensorMap, run->buffers.count);
@@ -91,7 +84,8 @@ static TensorMap *summary_maps(Arena *arena, const Analysis *analysis, const boo
         uint64_t size;
         if (!tensor_size(tensor, &size))
             size = (uint64_t)tensor_shown_bytes(tensor, &global->uses.buffers[i]);
-        bool is_amiss = has_stray[i] || (counts_reads && global->coverage[i].rewritten_bytes) ||
+        bool is_amiss = global->uses.buffers[i].has_stray ||
+                        (counts_reads && global->coverage[i].rewritten_bytes) ||
                         has_finding(analysis, tensor, NULL);
         is_any_amiss |= is_amiss;
         maps[i].wanted = is_amiss ? WANTS_READS | WANTS_WRITES : counts_reads ? WANTS_READS : 0;
@@ -110,15 +104,14 @@ static void add_bytes(Json json, const char *key, bool is_known, uint64_t bytes)
         json_add_integer(json, key, (int64_t)bytes);
 }
 
-static void add_tensor(const Analysis *analysis, size_t index, const TensorMap *map, bool has_stray,
-                       Json json) {
+static void add_tensor(const Analysis *analysis, size_t index, const TensorMap *map, Json json) {
     const GlobalCheck *global = analysis_global_check(analysis);
     const Tensor *tensor = &analysis_checked_run(analysis)->buffers.items[index];
     const Coverage *coverage = &global->coverage[index];
     const BufferUse *use = &global->uses.buffers[index];
     uint64_t size = 0;
     bool is_sized = tensor_size(tensor, &size), is_mapped = map->wanted & WANTS_WRITES;
-    bool knows_outside = is_sized && (is_mapped || !has_stray);
+    bool knows_outside = is_sized && (is_mapped || !use->has_stray);
     json_add_string(json, "name", tensor->name);
     Tensor described = *tensor;
     described.shape_source = SHAPE_GIVEN; // `host` tells where a shape is from
@@ -144,15 +137,14 @@ static void report(const Analysis *analysis, Json json) {
         return;
     const Run *run = analysis_checked_run(analysis);
     Arena *scratch = arena_new(json.arena);
-    const bool *has_stray = find_strays(scratch, run, global);
-    const TensorMap *maps = summary_maps(scratch, analysis, has_stray);
+    const TensorMap *maps = summary_maps(scratch, analysis);
     Json list = json_add_array(json, "tensors");
     for (size_t i = 0; i < run->buffers.count; i++) {
         const Tensor *tensor = &run->buffers.items[i];
         const BufferUse *use = &global->uses.buffers[i];
         bool is_read = use->reads.is_used && !text_equals(tensor->name, "tiling");
         if (is_read || use->writes.is_used || (tensor->role && tensor->role != ROLE_WORKSPACE))
-            add_tensor(analysis, i, &maps[i], has_stray[i], json_add_object(list, NULL));
+            add_tensor(analysis, i, &maps[i], json_add_object(list, NULL));
     }
     arena_free(scratch);
 }

@@ -20,7 +20,7 @@ void fold_blur(Machine *machine, Extent extent, bool is_by_loop) {
 
 static bool meets_any(Extents extents, Extent extent) {
     LIST_EACH (other, extents)
-        if (other->start < extent.end && extent.start < other->end)
+        if (extents_meet(*other, extent))
             return true;
     return false;
 }

@@ -17,6 +17,10 @@ uint32_t fold_trip_ended(Core *core, uint32_t code_index);
 void fold_note_copy(Core *core, Space from, uint64_t source, Space to, uint64_t target, size_t length);
 void fold_finish(Machine *machine);
 
+static inline bool extents_meet(Extent a, Extent b) {
+    return a.start < b.end && b.start < a.end;
+}
+
 // blur.c. Bytes are blurred where what was left out would have changed what we know of them. To read them
 // spoils the run.
 void fold_blur(Machine *machine, Extent extent, bool is_by_loop);

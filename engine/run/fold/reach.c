@@ -57,10 +57,6 @@ static Extent swept(const Reach *reach, const int64_t *first, const int64_t *las
     return (Extent){reach->extent.start + (uint64_t)MIN(a, b), reach->extent.end + (uint64_t)MAX(a, b)};
 }
 
-static bool overlap(Extent a, Extent b) {
-    return a.start < b.end && b.start < a.end;
-}
-
 static bool is_blank(Machine *machine, Extent extent) {
     return !memory_holds_any(&machine->global, extent.start, extent.end) && !fold_is_blurred(machine, extent);
 }
@@ -74,8 +70,8 @@ static bool may_be_read(const DeltaShadow *shadow, const Reach *written, const i
                 return true;
         } else if ((read->reads || read->reads_own ||
                     (!shadow->earlier && read->writes && written->reads_own)) &&
-                   (overlap(read->extent, written->extent) ||
-                    overlap(swept(read, first, last), swept(written, first, last)))) {
+                   (extents_meet(read->extent, written->extent) ||
+                    extents_meet(swept(read, first, last), swept(written, first, last)))) {
             return true;
         }
     }
